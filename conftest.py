@@ -1,0 +1,55 @@
+"""Settings shared by the unit tests, the doctests, the docs' examples and the lessons."""
+
+import doctest
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from sybil import Sybil
+from sybil.parsers.myst import PythonCodeBlockParser, SkipParser
+
+from tests.browser.chromium import find_chromium
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+pytest_collect_file = Sybil(
+    parsers=[PythonCodeBlockParser(doctest_optionflags=doctest.ELLIPSIS), SkipParser()],
+    patterns=["*.md"],
+).pytest()
+
+collect_ignore = ["docs/conf.py", "notebooks/assignments"]
+
+NEEDS = {
+    "browser": ("Chromium", find_chromium()),
+    "sandbox": ("bubblewrap", shutil.which("bwrap")),
+}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail the run if any test is skipped")
+
+
+def pytest_configure(config):
+    # Set in the environment, so that the lessons' kernels see them too.
+    scratch = tempfile.TemporaryDirectory()
+    config.add_cleanup(scratch.cleanup)
+    os.environ["COURSEWORK_PROGRESS"] = str(Path(scratch.name, "progress"))
+    os.environ["TQDM_DISABLE"] = "1"  # on a slow machine a bar would count as changed output
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for marker, (program, path) in NEEDS.items():
+            if path is None and item.get_closest_marker(marker):
+                item.add_marker(pytest.mark.skip(reason=f"{program} is not installed"))
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--no-skips") and reporter.stats.get("skipped"):
+        reporter.write_line("\nTests were skipped, and --no-skips allows none.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
