@@ -1,0 +1,5 @@
+"""All tuples of digits, in counting order or in Gray code order."""
+
+from coursework.tuples.mixed_radix import MixedRadixTuples
+
+__all__ = ["MixedRadixTuples"]
