@@ -1,5 +1,6 @@
-"""Infix, prefix and postfix expressions, through one tree."""
+"""Infix, prefix and postfix expressions: read, written and evaluated through one tree."""
 
+from coursework.expressions.reading import parse
 from coursework.expressions.tree import Expression, Negation, Operand, Operation, number
 
-__all__ = ["Expression", "Negation", "Operand", "Operation", "number"]
+__all__ = ["Expression", "Negation", "Operand", "Operation", "number", "parse"]

@@ -1,15 +1,27 @@
 """What an expression is written with: operators, names and numbers."""
 
 import re
-from fractions import Fraction
 
-Number = int | Fraction
+NOTATIONS = ("infix", "prefix", "postfix")
+MAX_CHARACTERS = 1_000_000
+MAX_DIGITS = 4_000  # Python itself refuses to read more than 4,300
 
-MAX_DIGITS = 4_000
 PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2}  # the higher, the more tightly it binds
-TIGHTEST = 3  # an operand, or a minus sign with its operand
+TIGHTEST = 3  # how a minus sign binds: -a * b is (-a) * b
+PUNCTUATION = frozenset("+-*/()")
 
-NAME = r"[^\W\d]\w*"
-NUMBER = r"[0-9]*\.[0-9]+|[0-9]+"
-is_operand = re.compile(f"{NAME}|{NUMBER}").fullmatch
-is_number = re.compile(NUMBER).fullmatch
+NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
+
+
+def is_operand(symbol: str) -> bool:
+    """Whether the symbol is a name, an integer or a decimal.
+
+    >>> [is_operand(symbol) for symbol in ("rate", "12", ".5", "2x")]
+    [True, True, True, False]
+    """
+    return symbol.isidentifier() or NUMBER.fullmatch(symbol) is not None
+
+
+def is_sign(tokens: list[str], at: int) -> bool:
+    """Whether the infix token at this index is the minus of -x, rather than that of a - x."""
+    return tokens[at] == "-" and (at == 0 or tokens[at - 1] in PRECEDENCE or tokens[at - 1] == "(")

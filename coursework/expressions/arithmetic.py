@@ -1,0 +1,89 @@
+"""Exact numbers: reading them, combining them, and showing the very long ones."""
+
+import math
+import operator
+from fractions import Fraction
+from numbers import Rational
+
+from coursework.expressions.symbols import MAX_DIGITS
+from coursework.support import InputTypeError, quoted
+
+Number = int | Fraction
+
+SHOWN_DIGITS = 20  # at each end of a number that is too long to show
+TOO_LONG = 10**MAX_DIGITS
+_EXACT_ALREADY = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+
+
+def literal(symbol: str) -> Number:
+    """The value of a number as it is spelled.
+
+    >>> literal("12"), literal(".10"), literal("1.0")
+    (12, Fraction(1, 10), 1)
+    """
+    return _simplest(Fraction(symbol)) if "." in symbol else int(symbol)
+
+
+def calculate(symbol: str, left: Number, right: Number) -> Number:
+    """The exact result of one operator: an `int` whenever it is whole.
+
+    >>> calculate("/", 1, 3), calculate("/", 6, 3)
+    (Fraction(1, 3), 2)
+    """
+    if symbol == "/":
+        return _simplest(Fraction(left) / right)
+    return _simplest(_EXACT_ALREADY[symbol](left, right))
+
+
+def _simplest(value: Number) -> Number:
+    return value.numerator if value.denominator == 1 else value
+
+
+def require_exact(value: object, name: str) -> Number:
+    """The value as a plain `int` or `Fraction`. NumPy's integers would overflow."""
+    if isinstance(value, Rational) and not isinstance(value, bool):
+        return _simplest(Fraction(int(value.numerator), int(value.denominator)))
+    raise InputTypeError(
+        f"{name} must be an int or a Fraction, not {quoted(value)} ({type(value).__name__}). "
+        'Arithmetic here is exact: write 0.1 as Fraction("0.1"), from the module fractions.'
+    )
+
+
+def displayable(value: Number) -> Number:
+    """The same number, safe to print: Python refuses to write more than 4,300 digits.
+
+    >>> displayable(10**5000 + 7)
+    10000000000000000000…00000000000000000007 (5,001 digits)
+    """
+    if abs(value.numerator) < TOO_LONG and value.denominator < TOO_LONG:
+        return value
+    return LongInt(value) if isinstance(value, int) else LongFraction(value)
+
+
+class LongInt(int):
+    """An exact integer that shows only its two ends."""
+
+    def __repr__(self) -> str:
+        return _abbreviated(self)
+
+
+class LongFraction(Fraction):
+    """An exact fraction that shows only the ends of its two parts."""
+
+    def __repr__(self) -> str:
+        return f"Fraction({_abbreviated(self.numerator)}, {_abbreviated(self.denominator)})"
+
+    def __str__(self) -> str:
+        return f"{_abbreviated(self.numerator)}/{_abbreviated(self.denominator)}"
+
+
+def _abbreviated(number: int) -> str:
+    size = abs(number)
+    if size < 10 ** (3 * SHOWN_DIGITS):
+        return str(int(number))
+    # The logarithm may be out by one, so take spare digits and count them.
+    dropped = int(math.log10(size)) - SHOWN_DIGITS
+    start = str(size // 10**dropped)
+    end = str(size % 10**SHOWN_DIGITS).zfill(SHOWN_DIGITS)
+    sign = "-" if number < 0 else ""
+    return f"{sign}{start[:SHOWN_DIGITS]}…{end} ({dropped + len(start):,} digits)"

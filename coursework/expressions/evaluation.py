@@ -1,0 +1,132 @@
+"""The exact value of a tree: by recursion, or with a stack."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
+
+from coursework.expressions.arithmetic import (
+    Number,
+    calculate,
+    displayable,
+    literal,
+    require_exact,
+)
+from coursework.support import (
+    DivisionByZeroError,
+    InputTypeError,
+    TextError,
+    quoted,
+    with_progress,
+)
+
+if TYPE_CHECKING:
+    from coursework.expressions.tree import Expression
+
+Values = Mapping[str, Number]
+
+# A larger tree may take seconds, and only a loop can show its progress.
+LARGEST_BY_RECURSION = 200
+
+
+# TAUGHT tree_view
+def value_of(node: Expression, values: Values) -> Number:
+    """A leaf has its own value; an operator combines the values of its two operands."""
+    if node.is_leaf:
+        return _leaf_value(node, values)
+    left = value_of(node.left, values)
+    right = value_of(node.right, values)
+    return _applied(node, left, right)
+
+
+# TAUGHT value_stack_view
+def value_by_stack(tree: Expression, values: Values) -> Number:
+    """In postfix order: push each operand; an operator pops two values and pushes its result."""
+    operands: list[Number] = []
+    for node in with_progress(tree.nodes(), tree.size, "Evaluating"):
+        if node.is_leaf:
+            operands.append(_leaf_value(node, values))
+        else:
+            right = operands.pop()
+            left = operands.pop()
+            operands.append(_applied(node, left, right))
+    return operands.pop()
+
+
+def _leaf_value(leaf: Expression, values: Values) -> Number:
+    return values[leaf.symbol] if leaf.symbol in values else literal(leaf.symbol)
+
+
+class ZeroDivisorError(DivisionByZeroError):
+    """A division by zero, on its way up to the root, which knows the text."""
+
+    division: Expression
+
+
+def _applied(node: Expression, left: Number, right: Number) -> Number:
+    if node.symbol == "/" and right == 0:
+        error = ZeroDivisorError("The divisor is zero.")
+        error.division = node
+        raise error
+    return calculate(node.symbol, left, right)
+
+
+def evaluate(tree: Expression, values: Values | None, *, by_stack: bool) -> Number:
+    """The value of a whole expression, or an error that points into its text."""
+    bound = _bound(tree, {} if values is None else values)
+    method: Callable[[Expression, Values], Number] = value_of
+    if by_stack or tree.size > LARGEST_BY_RECURSION:
+        method = value_by_stack
+    try:
+        return displayable(method(tree, bound))
+    except ZeroDivisorError as error:
+        source = tree.source
+        position = source.divisor_position(_operands_before_divisor(tree, error.division))
+        message = "Division by zero: the divisor that starts here is 0."
+        raise DivisionByZeroError(message, source.text, position) from None
+
+
+def _operands_before_divisor(tree: Expression, division: Expression) -> int:
+    """How many operands are written to the left of this division's divisor."""
+    count = 0
+    unvisited = [tree]
+    while (node := unvisited.pop()) is not division:
+        if node.is_leaf:
+            count += 1
+        else:
+            unvisited += [node.right] if node.is_negation else [node.right, node.left]
+    # Each negation holds a 0 that the text does not show.
+    return count + sum(node.is_leaf - node.is_negation for node in division.left.nodes())
+
+
+def _bound(tree: Expression, values: Values) -> Values:
+    """The exact value of each name in the tree."""
+    if not isinstance(values, Mapping):
+        raise InputTypeError(
+            f"values must be a dictionary such as {{'x': 3}}, not {quoted(values)} "
+            f"({type(values).__name__})."
+        )
+    bound = {}
+    for name in tree.names():
+        try:
+            bound[name] = require_exact(values[name], f"The value of {quoted(name)}")
+        except KeyError:
+            raise _unbound(tree, name, values) from None
+    return bound
+
+
+def _unbound(tree: Expression, name: str, values: Values) -> TextError:
+    similar = [key for key in values if _loosely(str(key)) == _loosely(name)]
+    if similar:
+        hint = f"There is a value for {quoted(similar[0])}, but the spelling must match exactly."
+    else:
+        hint = f"Give it one, as in evaluate({{{quoted(name)}: 1}})."
+    source = tree.source
+    position = source.position(source.tokens().index(name))
+    return TextError(f"The name {quoted(name)} has no value. {hint}", source.text, position)
+
+
+def _loosely(name: str) -> str:
+    """The name without its letter case, or the italics of an equation editor."""
+    return unicodedata.normalize("NFKC", name).casefold().strip()
