@@ -1,20 +1,16 @@
 """From tokens to a tree, in each notation. `syntax` has already made sure that they are right."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from coursework.expressions.source import Source
-from coursework.expressions.symbols import (
-    MAX_CHARACTERS,
-    NOTATIONS,
-    PRECEDENCE,
-    PUNCTUATION,
-    TIGHTEST,
-    is_sign,
-)
+from coursework.expressions.symbols import MAX_CHARACTERS, NOTATIONS, PRECEDENCE
 from coursework.expressions.syntax import checked_tokens
-from coursework.expressions.tree import Expression, Negation, Operand, Operation, with_source
+from coursework.expressions.tree import Expression, Negation, Operation, checked_leaf, with_source
 from coursework.support import deep_recursion, require_choice, require_text
 
-SIGN = "neg"  # the minus of -x, while it waits for its operand
-BINDING = {"(": 0, **PRECEDENCE, SIGN: TIGHTEST}
+END = ""  # follows the last infix token, so that it is always safe to look at the next one
 
 
 def parse(text: str, notation: str = "infix") -> Expression:
@@ -31,8 +27,20 @@ def read(source: Source) -> Expression:
     """The tree of a text of any length."""
     tokens = checked_tokens(source)
     reader = {"infix": read_infix, "prefix": read_prefix, "postfix": read_postfix}[source.notation]
-    with deep_recursion(len(tokens)):
+    with deep_recursion(3 * len(tokens)), _collector_paused():  # a "(" costs three calls
         return with_source(reader(tokens), source)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A tree has no cycles, yet Python would spend a quarter of the time looking for them."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 # TAUGHT tokens_view
@@ -40,7 +48,7 @@ def read_prefix(tokens: list[str], at: int = 0) -> Expression:
     """<prefix> = <operand> | <operator> <prefix> <prefix>"""
     token = tokens[at]
     if token not in PRECEDENCE:
-        return Operand(token)
+        return checked_leaf(token)
     left = read_prefix(tokens, at + 1)
     right = read_prefix(tokens, at + 1 + left.size)
     return Operation(token, left, right)
@@ -56,39 +64,44 @@ def read_postfix(tokens: list[str]) -> Expression:
             left = operands.pop()
             operands.append(Operation(tokens[at], left, right))
         else:
-            operands.append(Operand(tokens[at]))
+            operands.append(checked_leaf(tokens[at]))
     return operands.pop()
 
 
-# TAUGHT stacks_view
 def read_infix(tokens: list[str]) -> Expression:
-    """Dijkstra's shunting yard: an operator waits until one that binds no tighter comes along."""
-    operands: list[Expression] = []
-    waiting: list[str] = []
-    for at, token in enumerate(tokens):
-        if token not in PUNCTUATION:
-            operands.append(Operand(token))
-        elif token == "(":
-            waiting.append(token)
-        elif token == ")":
-            while waiting[-1] != "(":
-                _join(waiting.pop(), operands)
-            waiting.pop()
-        elif token == "-" and is_sign(tokens, at):
-            waiting.append(SIGN)
-        else:
-            while waiting and BINDING[waiting[-1]] >= BINDING[token]:
-                _join(waiting.pop(), operands)
-            waiting.append(token)
-    while waiting:
-        _join(waiting.pop(), operands)
-    return operands.pop()
+    """Each rule of the grammar is a function, which returns its tree and the next token's index."""
+    tree, _ = read_sum([*tokens, END], 0)
+    return tree
 
 
-def _join(operator: str, operands: list[Expression]) -> None:
-    """Replace the top of the stack by the operator applied to it."""
-    right = operands.pop()
-    if operator == SIGN:
-        operands.append(Negation(right))
-    else:
-        operands[-1] = Operation(operator, operands[-1], right)
+# TAUGHT tokens_view
+def read_sum(tokens: list[str], at: int) -> tuple[Expression, int]:
+    """<sum> = <product> | <sum> + <product> | <sum> - <product>"""
+    tree, at = read_product(tokens, at)
+    while (operator := tokens[at]) in {"+", "-"}:
+        right, at = read_product(tokens, at + 1)
+        tree = Operation(operator, tree, right)
+    return tree, at
+
+
+# TAUGHT tokens_view
+def read_product(tokens: list[str], at: int) -> tuple[Expression, int]:
+    """<product> = <factor> | <product> * <factor> | <product> / <factor>"""
+    tree, at = read_factor(tokens, at)
+    while (operator := tokens[at]) in {"*", "/"}:
+        right, at = read_factor(tokens, at + 1)
+        tree = Operation(operator, tree, right)
+    return tree, at
+
+
+# TAUGHT tokens_view
+def read_factor(tokens: list[str], at: int) -> tuple[Expression, int]:
+    """<factor> = ( <sum> ) | - <factor> | <operand>"""
+    token = tokens[at]
+    if token == "(":
+        tree, at = read_sum(tokens, at + 1)
+        return tree, at + 1
+    if token == "-":
+        tree, at = read_factor(tokens, at + 1)
+        return Negation(tree), at
+    return checked_leaf(token), at + 1

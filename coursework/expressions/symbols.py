@@ -20,8 +20,3 @@ def is_operand(symbol: str) -> bool:
     [True, True, True, False]
     """
     return symbol.isidentifier() or NUMBER.fullmatch(symbol) is not None
-
-
-def is_sign(tokens: list[str], at: int) -> bool:
-    """Whether the infix token at this index is the minus of -x, rather than that of a - x."""
-    return tokens[at] == "-" and (at == 0 or tokens[at - 1] in PRECEDENCE or tokens[at - 1] == "(")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, ClassVar, NoReturn, Self
+from operator import attrgetter
+from typing import ClassVar, NoReturn, Self
 
 from coursework.expressions import evaluation, writing
 from coursework.expressions.arithmetic import TOO_LONG, Number, literal, require_exact
@@ -36,12 +37,18 @@ class Expression:
     ('*', False, 2)
     """
 
-    __slots__ = ("_source", "symbol")
+    __slots__ = ("_source", "_symbol")
 
-    symbol: str  # what the node shows: an operator, a name or a number
-    size: int  # how many nodes the tree has
-    left: Expression | Any  # None in a leaf
-    right: Expression | Any
+    _symbol: str
+    _source: Source
+    _left: Expression | None = None  # a leaf keeps these three as they are
+    _right: Expression | None = None
+    _size = 1
+
+    symbol = property(attrgetter("_symbol"), doc="The operator, name or number at this node.")
+    left = property(attrgetter("_left"), doc="The left operand, or None in a leaf.")
+    right = property(attrgetter("_right"), doc="The right operand, or None in a leaf.")
+    size = property(attrgetter("_size"), doc="How many nodes the tree has.")
     is_leaf: ClassVar[bool] = False
     is_negation: ClassVar[bool] = False
 
@@ -161,11 +168,6 @@ class Expression:
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def __setattr__(self, name: str, value: object = None) -> NoReturn:
-        raise AttributeError("An expression cannot be changed. Build a new one with Operation.")
-
-    __delattr__ = __setattr__
-
     def __str__(self) -> str:
         return "".join(self._written(writing.write_infix))
 
@@ -186,13 +188,11 @@ class Operand(Expression):
     __slots__ = ()
     __match_args__ = ("symbol",)
     is_leaf = True
-    size = 1
-    left = right = None
 
     def __init__(self, symbol: str) -> None:
         if type(symbol) is not str or len(symbol) > MAX_DIGITS or not is_operand(symbol):
             symbol = _checked_symbol(symbol)
-        _set_symbol(self, symbol)
+        self._symbol = symbol
 
 
 class Operation(Expression):
@@ -202,7 +202,7 @@ class Operation(Expression):
     <Expression a - 1>
     """
 
-    __slots__ = ("left", "right", "size")
+    __slots__ = ("_left", "_right", "_size")
     __match_args__ = ("operator", "left", "right")
 
     def __init__(self, operator: str, left: Expression, right: Expression) -> None:
@@ -210,13 +210,12 @@ class Operation(Expression):
             _refuse_operand(right if isinstance(left, Expression) else left)
         if not isinstance(operator, str) or operator not in PRECEDENCE:
             raise InputError(f"operator must be '+', '-', '*' or '/', not {quoted(operator)}.")
-        size = left.size + right.size + 1
-        if size > MAX_NODES:
+        self._symbol = operator
+        self._left = left
+        self._right = right
+        self._size = left._size + right._size + 1
+        if self._size > MAX_NODES:
             raise LimitError(f"The expression is past the limit of {MAX_NODES:,} nodes.")
-        _set_symbol(self, operator)
-        _set_size(self, size)
-        _set_left(self, left)
-        _set_right(self, right)
 
 
 class Negation(Operation):
@@ -233,17 +232,16 @@ class Negation(Operation):
         super().__init__("-", Operand("0"), operand)
 
 
-# Assignment is closed, so the constructors write to the slots directly.
-_set_symbol = vars(Expression)["symbol"].__set__
-_set_source = vars(Expression)["_source"].__set__
-_set_size = vars(Operation)["size"].__set__
-_set_left = vars(Operation)["left"].__set__
-_set_right = vars(Operation)["right"].__set__
+def checked_leaf(token: str) -> Expression:
+    """`Operand(token)` in half the time, for a token whose spelling has been checked."""
+    leaf = object.__new__(Operand)
+    leaf._symbol = token
+    return leaf
 
 
 def with_source(root: Expression, source: Source) -> Expression:
     """The root of a tree that has just been read, which now remembers its text."""
-    _set_source(root, source)
+    root._source = source
     return root
 
 
