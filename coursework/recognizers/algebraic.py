@@ -1,0 +1,155 @@
+"""Prefix, postfix and infix expressions, in which an operand is one letter or digit.
+
+Each recursive function finds the other end of the expression at a given index, or returns -1.
+Knowing where one operand ends saves trying every way to split the text, so the time is linear.
+"""
+
+import string
+
+from coursework.recognizers.running import room_for
+from coursework.support import normalise, require_int
+
+OPERANDS = frozenset(string.ascii_letters + string.digits)
+OPERATORS = frozenset("+-*/")
+
+
+def end_prefix(text: str, first: int = 0, last: int | None = None) -> int:
+    """The index at which the prefix expression that starts at `first` ends, by `last`; or -1.
+
+    >>> end_prefix("+*ab-cd"), end_prefix("+*ab-cd", 1), end_prefix("+*ab-cd", 1, 2)
+    (6, 3, -1)
+    """
+    with room_for(text):
+        text, first, last = _plain_part(text, first, last)
+        return prefix_end(text, first, last) if first >= 0 else -1
+
+
+def _plain_part(text: str, first: int, last: int | None) -> tuple[str, int, int]:
+    plain = normalise(text)
+    end = len(plain) - 1 if last is None else min(require_int(last, "last"), len(plain) - 1)
+    return plain, require_int(first, "first"), end
+
+
+def is_prefix(text: str) -> bool:
+    """Whether the text is one prefix expression.
+
+    >>> is_prefix("– * 3 8 + 6 5"), is_prefix("+ab c")
+    (True, False)
+    """
+    with room_for(text):
+        text = _without_spaces(text)
+        return text != "" and prefix_end(text, 0, len(text) - 1) == len(text) - 1
+
+
+# TAUGHT text_view
+def prefix_end(text: str, first: int, last: int) -> int:
+    """<prefix> = <operand> | <operator> <prefix> <prefix>"""
+    first = _past_spaces(text, first, last)
+    if first > last:
+        return -1
+    if text[first] in OPERANDS:
+        return first
+    if text[first] in OPERATORS:
+        first_end = prefix_end(text, first + 1, last)
+        if first_end != -1:
+            return prefix_end(text, first_end + 1, last)
+    return -1
+
+
+def is_postfix(text: str) -> bool:
+    """Whether the text is one postfix expression.
+
+    >>> is_postfix("ab+c*"), is_postfix("ab/+c")
+    (True, False)
+    """
+    with room_for(text):
+        text = _without_spaces(text)
+        return postfix_start(text, len(text) - 1) == 0
+
+
+# TAUGHT text_view
+def postfix_start(text: str, last: int) -> int:
+    """<postfix> = <operand> | <postfix> <postfix> <operator>"""
+    if last < 0:
+        return -1
+    if text[last] in OPERANDS:
+        return last
+    if text[last] in OPERATORS:
+        second_start = postfix_start(text, last - 1)
+        if second_start != -1:
+            return postfix_start(text, second_start - 1)
+    return -1
+
+
+def is_infix(text: str) -> bool:
+    """Whether the text is one infix expression, with or without brackets.
+
+    >>> is_infix("a / (b + c)"), is_infix("a / (b + c")
+    (True, False)
+    """
+    with room_for(text):
+        text = _without_spaces(text)
+        return text != "" and infix_end(text, 0) == len(text) - 1
+
+
+# TAUGHT text_view
+def infix_end(text: str, first: int) -> int:
+    """<infix> = <factor> | <factor> <operator> <infix>"""
+    end = factor_end(text, first)
+    if end != -1 and _character(text, end + 1) in OPERATORS:
+        return infix_end(text, end + 2)
+    return end
+
+
+# TAUGHT text_view
+def factor_end(text: str, first: int) -> int:
+    """<factor> = <operand> | ( <infix> )"""
+    if _character(text, first) in OPERANDS:
+        return first
+    if _character(text, first) == "(":
+        end = infix_end(text, first + 1)
+        if end != -1 and _character(text, end + 1) == ")":
+            return end + 1
+    return -1
+
+
+def is_fully_parenthesized(text: str) -> bool:
+    """Whether the text is one infix expression with exactly one pair of brackets for each operator.
+
+    >>> is_fully_parenthesized("(A + ((B – C) * D))"), is_fully_parenthesized("A + B")
+    (True, False)
+    """
+    with room_for(text):
+        text = _without_spaces(text)
+        return text != "" and full_end(text, 0) == len(text) - 1
+
+
+# TAUGHT text_view
+def full_end(text: str, first: int) -> int:
+    """<full> = <operand> | ( <full> <operator> <full> )"""
+    if _character(text, first) in OPERANDS:
+        return first
+    if _character(text, first) != "(":
+        return -1
+    left_end = full_end(text, first + 1)
+    if left_end == -1 or _character(text, left_end + 1) not in OPERATORS:
+        return -1
+    right_end = full_end(text, left_end + 2)
+    if right_end == -1 or _character(text, right_end + 1) != ")":
+        return -1
+    return right_end + 1
+
+
+def _character(text: str, index: int) -> str:
+    """The character at the index, or "" past the end."""
+    return text[index : index + 1]
+
+
+def _without_spaces(text: str) -> str:
+    return "".join(normalise(text).split())
+
+
+def _past_spaces(text: str, first: int, last: int) -> int:
+    while first <= last and text[first].isspace():
+        first += 1
+    return first

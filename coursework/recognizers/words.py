@@ -1,0 +1,81 @@
+"""Identifiers, palindromes and AⁿBⁿ.
+
+The recursion moves indices instead of slicing. A slice copies the string at every call, which
+would make the time quadratic.
+"""
+
+import string
+import unicodedata
+
+from coursework.recognizers.running import room_for
+from coursework.support import require_flag
+
+LETTERS = frozenset(string.ascii_letters + "_")
+DIGITS = frozenset(string.digits)
+
+
+def is_identifier(text: str) -> bool:
+    """Whether the text is a letter and then letters and digits. An underscore is a letter.
+
+    >>> is_identifier("total_2"), is_identifier("2nd"), is_identifier("")
+    (True, False, False)
+    """
+    with room_for(text):
+        return text != "" and identifier(text, len(text) - 1)
+
+
+# TAUGHT start_view
+def identifier(word: str, last: int) -> bool:
+    """<identifier> = <letter> | <identifier> <letter> | <identifier> <digit>"""
+    if last == 0:
+        return word[0] in LETTERS
+    if word[last] in LETTERS or word[last] in DIGITS:
+        return identifier(word, last - 1)
+    return False
+
+
+def is_palindrome(text: str, letters_only: bool = False) -> bool:
+    """Whether the text reads the same backwards. `letters_only` ignores case and punctuation.
+
+    >>> is_palindrome("RADAR"), is_palindrome("Madam, I’m Adam", letters_only=True)
+    (True, True)
+    """
+    with room_for(text):
+        word = _letters_and_digits(text) if require_flag(letters_only, "letters_only") else text
+        return palindrome(word, 0, len(word) - 1)
+
+
+def _letters_and_digits(text: str) -> str:
+    # An accent may be stored in its letter or after it, and the two must count alike.
+    folded = unicodedata.normalize("NFC", text.casefold())
+    return "".join(filter(str.isalnum, folded))
+
+
+# TAUGHT word_view
+def palindrome(word: str, first: int, last: int) -> bool:
+    """<pal> = empty string | <ch> | a <pal> a | ... | z <pal> z"""
+    if first >= last:
+        return True
+    if word[first] == word[last]:
+        return palindrome(word, first + 1, last - 1)
+    return False
+
+
+def is_anbn(text: str) -> bool:
+    """Whether the text is some number of As, and then as many Bs.
+
+    >>> is_anbn("AABB"), is_anbn(""), is_anbn("ABAB")
+    (True, True, False)
+    """
+    with room_for(text):
+        return anbn(text, 0, len(text) - 1)
+
+
+# TAUGHT word_view
+def anbn(word: str, first: int, last: int) -> bool:
+    """<word> = empty string | A <word> B"""
+    if first > last:
+        return True
+    if word[first] == "A" and word[last] == "B":
+        return anbn(word, first + 1, last - 1)
+    return False
