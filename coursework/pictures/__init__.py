@@ -1,0 +1,28 @@
+"""Plain data in, SVG out: boards, trees, strings, stacks and pegs."""
+
+from coursework.pictures.boards import board, grid
+from coursework.pictures.layout import above, beside, captioned
+from coursework.pictures.picture import Picture, Pictured
+from coursework.pictures.sequences import cells, pegs, stack
+from coursework.pictures.tree import labelled_tree
+from coursework.pictures.views import View, is_taught, pegs_view, taught, text_view, view_of
+
+__all__ = [
+    "Picture",
+    "Pictured",
+    "View",
+    "above",
+    "beside",
+    "board",
+    "captioned",
+    "cells",
+    "grid",
+    "is_taught",
+    "labelled_tree",
+    "pegs",
+    "pegs_view",
+    "stack",
+    "taught",
+    "text_view",
+    "view_of",
+]

@@ -1,0 +1,94 @@
+"""Pictures of square grids: the chessboard, and any table of symbols."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from coursework.pictures.picture import Picture
+from coursework.pictures.shapes import GREY, RED, SMALL, box, line, outline, text_width, words
+from coursework.support import require_int
+
+Square = tuple[int, int]  # (row, column), from 1
+
+LARGEST_BOARD = 100
+RULER = 18  # room for the row and column numbers
+QUEEN = "♛\ufe0e"  # the suffix asks for the plain glyph, not an emoji
+
+
+def board(
+    n: int,
+    queens: Iterable[Square],
+    *,
+    attacked: Iterable[Square] = (),
+    focus: Square | None = None,
+    attacks: Iterable[tuple[Square, Square]] = (),
+) -> Picture:
+    """A chessboard, with crosses on `attacked` squares and a line for each of the `attacks`.
+
+    >>> board(4, [(2, 1), (4, 2)])
+    <Picture: A 4 by 4 board with queens at (row, column) (2, 1), (4, 2).>
+    """
+    n = require_int(n, "The size of a drawn board", minimum=0, limit=LARGEST_BOARD)
+    side = max(5, min(32, 480 // max(n, 1)))
+    placed = sorted(queens, key=lambda square: square[::-1])
+
+    def centre(square: Square) -> tuple[float, float]:
+        return RULER + (square[1] - 0.5) * side, RULER + (square[0] - 0.5) * side
+
+    parts = [_chequers(n, side) + "".join(_rulers(n, n, side))]
+    crosses = sorted(set(attacked) - set(placed))
+    parts += [words(*centre(square), "×", f'fill="{RED}"') for square in crosses]
+    if focus is not None:
+        x, y = centre(focus)
+        parts.append(box(x - side / 2, y - side / 2, side, side, outline("focus")))
+    ray = f'stroke="{RED}" stroke-width="3" stroke-opacity=".7"'
+    parts += [line(*centre(one), *centre(other), ray) for one, other in attacks]
+    parts += [words(*centre(square), QUEEN, f'font-size="{side * 0.85:g}"') for square in placed]
+    size = RULER + n * side
+    return Picture(size, size, tuple(parts), _board_alt(n, placed))
+
+
+def _chequers(n: int, side: int) -> str:
+    # One thick dashed line draws all the dark squares of a row.
+    rows = "".join(
+        f"M{RULER + side * (1 - row % 2)} {RULER + (row + 0.5) * side:g}H{RULER + n * side}"
+        for row in range(n)
+    )
+    dashes = f'stroke="{GREY}" stroke-opacity=".28" stroke-width="{side}" stroke-dasharray="{side}"'
+    frame = box(RULER, RULER, n * side, n * side, f'fill="none" stroke="{GREY}"')
+    return f'<path d="{rows}" {dashes}/>{frame}'
+
+
+def _rulers(rows: int, columns: int, side: float) -> Iterator[str]:
+    step = 1 if side >= 16 else 10
+    for column in range(step, columns + 1, step):
+        yield words(RULER + (column - 0.5) * side, 8, str(column), SMALL)
+    for row in range(step, rows + 1, step):
+        yield words(7, RULER + (row - 0.5) * side, str(row), SMALL)
+
+
+def _board_alt(n: int, queens: list[Square]) -> str:
+    if not queens:
+        return f"An empty {n} by {n} board."
+    return f"A {n} by {n} board with queens at (row, column) {', '.join(map(str, queens))}."
+
+
+def grid(rows: Sequence[Sequence[object]], marks: Mapping[Square, str] | None = None) -> Picture:
+    """A table of symbols, such as a maze or a game. `marks` maps squares to their marks.
+
+    >>> grid(["XO", " X"], marks={(1, 1): "good"})
+    <Picture: A grid with rows: X O; blank X.>
+    """
+    table = [[str(entry).strip() for entry in row] for row in rows]
+    marks = marks or {}
+    side = max([32.0, *(text_width(entry) + 8 for row in table for entry in row)])
+    columns = max(map(len, table), default=0)
+    parts = list(_rulers(len(table), columns, side))
+    for row, entries in enumerate(table, start=1):
+        for column, entry in enumerate(entries, start=1):
+            x, y = RULER + (column - 1) * side, RULER + (row - 1) * side
+            parts.append(
+                box(x + 1, y + 1, side - 2, side - 2, outline(marks.get((row, column))), 3)
+            )
+            parts.append(words(x + side / 2, y + side / 2, entry))
+    spoken = "; ".join(" ".join(entry or "blank" for entry in row) for row in table)
+    width, height = RULER + columns * side, RULER + len(table) * side
+    return Picture(width, height, tuple(parts), f"A grid with rows: {spoken}.")

@@ -1,0 +1,130 @@
+"""Pictures of things in a line: a string or array with cursors, a stack, discs on pegs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from coursework.pictures.layout import beside, captioned
+from coursework.pictures.picture import Picture
+from coursework.pictures.shapes import (
+    BLUE,
+    FAINT,
+    GREY,
+    SMALL,
+    box,
+    clipped,
+    line,
+    outline,
+    text_width,
+    words,
+)
+
+CELL = 28
+MOST_CELLS = 32
+MOST_STACKED = 12
+CURSOR_HEIGHT = 15
+DISC_HEIGHT = 18
+BASE_LINE = f'stroke="{GREY}" stroke-width="2"'
+
+
+def cells(
+    items: Sequence[object],
+    *,
+    cursors: Mapping[str, int] | None = None,
+    span: tuple[int, int] | None = None,
+    first_index: int = 0,
+    title: str = "",
+) -> Picture:
+    """A string or an array, with named cursors. Cells outside `span` (first, last) are faint.
+
+    >>> cells("RADAR", cursors={"first": 1, "last": 3})
+    <Picture: R A D A R, with first at 1, last at 3.>
+    """
+    cursors = cursors or {}
+    shown = _window(range(first_index, first_index + len(items)), min(cursors.values(), default=0))
+    labels = [clipped(str(items[index - first_index]), 12) for index in shown]
+    width = max([CELL, *(text_width(text) + 8 for text in [*labels, str(shown.stop)])])
+    # A cursor may stand just outside either end.
+    left = text_width(title) + (width + 10 if cursors else 10 if title else 0)
+    parts = [words(text_width(title) / 2, 16 + CELL / 2, title)] if title else []
+    for slot, (index, label) in enumerate(zip(shown, labels, strict=True)):
+        outside = span is not None and not span[0] <= index <= span[1]
+        mark = "focus" if index in cursors.values() else "faint" if outside else None
+        parts += _cell(left + slot * width, width, index, label, mark)
+    for level, (name, index) in enumerate(cursors.items()):
+        slot = min(max(index - shown.start, -1), len(shown))
+        y = CELL + 27 + level * CURSOR_HEIGHT
+        style = f'fill="{BLUE}" font-size="12"'
+        parts.append(words(left + (slot + 0.5) * width, y, f"↑{name}", style))
+    right = left + len(shown) * width
+    alt = _cells_alt(title, labels, cursors)
+    size = right + (width + 10 if cursors else 0), CELL + 20 + len(cursors) * CURSOR_HEIGHT
+    picture = Picture(*size, tuple(parts), alt)
+    if len(shown) < len(items):
+        return captioned(picture, f"{len(shown)} of {len(items):,} entries")
+    return picture
+
+
+def _window(indices: range, centre: int) -> range:
+    """As many of the indices as fit, around the centre."""
+    start = min(centre - MOST_CELLS // 2, indices.stop - MOST_CELLS) - indices.start
+    return indices[max(start, 0) :][:MOST_CELLS]
+
+
+def _cell(x: float, width: float, index: int, label: str, mark: str | None) -> Iterator[str]:
+    yield words(x + width / 2, 6, str(index), SMALL)
+    yield box(x + 1, 16, width - 2, CELL, outline(mark), 3)
+    yield words(x + width / 2, 16 + CELL / 2, label, FAINT if mark == "faint" else "")
+
+
+def _cells_alt(title: str, labels: list[str], cursors: Mapping[str, int]) -> str:
+    alt = (f"{title}: " if title else "") + (" ".join(labels) or "empty")
+    places = ", ".join(f"{name} at {index}" for name, index in cursors.items())
+    return f"{alt}, with {places}." if places else f"{alt}."
+
+
+def stack(items: Sequence[object], title: str = "") -> Picture:
+    """A stack, with its last item on top.
+
+    >>> stack([3, 8])
+    <Picture: A stack holding, from the bottom: 3, 8.>
+    """
+    labels = [clipped(str(item), 24) for item in items[-MOST_STACKED:]]
+    if len(items) > MOST_STACKED:
+        labels[0] = "…"
+    width = max([64.0, *(text_width(label) + 16 for label in labels)])
+    floor = max(len(labels), 3) * CELL
+    parts = [line(0, floor + 2, width, floor + 2, BASE_LINE)]
+    for height, label in enumerate(labels, start=1):
+        y = floor - height * CELL
+        parts.append(box(2, y, width - 4, CELL - 2, outline(None), 3))
+        parts.append(words(width / 2, y + CELL / 2 - 1, label))
+    alt = f"A stack holding, from the bottom: {', '.join(labels) or 'nothing'}."
+    picture = Picture(width, floor + 4, tuple(parts), alt)
+    return captioned(picture, title) if title else picture
+
+
+def pegs(discs_by_peg: Mapping[str, Sequence[int]]) -> Picture:
+    """The Towers of Hanoi. Each peg lists the sizes of its discs, from the bottom up.
+
+    >>> pegs({"A": [3, 2], "B": [], "C": [1]})
+    <Picture: Peg A: 3, 2. Peg B: empty. Peg C: 1.>
+    """
+    sizes = [disc for discs in discs_by_peg.values() for disc in discs]
+    largest = max([1, *sizes])
+    towers = (_peg(str(name), discs, largest) for name, discs in discs_by_peg.items())
+    return beside(*towers, gap=8)
+
+
+def _peg(name: str, discs: Sequence[int], largest: int) -> Picture:
+    width, floor = 100, (max(min(largest, 20), len(discs)) + 1) * DISC_HEIGHT
+    parts = [
+        line(0, floor, width, floor, BASE_LINE),
+        words(width / 2, floor + 13, clipped(name, 11)),
+        line(width / 2, 0, width / 2, floor - len(discs) * DISC_HEIGHT, BASE_LINE),
+    ]
+    for height, disc in enumerate(discs, start=1):
+        span, y = round(20 + 74 * disc / largest), floor - height * DISC_HEIGHT
+        style = f'fill="{BLUE}" fill-opacity=".28" stroke="{BLUE}"'
+        parts.append(box((width - span) / 2, y, span, DISC_HEIGHT - 2, style, 7))
+        parts.append(words(width / 2, y + DISC_HEIGHT / 2 - 1, str(disc), 'font-size="12"'))
+    alt = f"Peg {name}: {', '.join(map(str, discs)) or 'empty'}."
+    return Picture(width, floor + 22, tuple(parts), alt)

@@ -1,0 +1,132 @@
+"""The one picture of a labelled tree: shapes, parse trees, expressions and calls."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import TypeVar
+
+from coursework.pictures.picture import Picture
+from coursework.pictures.shapes import FAINT, box, clipped, line, outline, text_width, words
+
+Node = TypeVar("Node")
+Contour = list[tuple[float, float]]  # the left and right edge of a subtree, level by level
+
+NODE_HEIGHT = 26
+LEVEL_HEIGHT = 44
+GAP = 10
+LONGEST_LABEL = 28
+MOST_NODES = 150
+MOST_LEVELS = 24
+
+
+@dataclass
+class _Box:
+    """A node as drawn. An empty slot has no label: it takes up room, but is not seen."""
+
+    label: str | None
+    mark: str | None = None
+    children: list["_Box"] = field(default_factory=list)
+    offset: float = 0  # from the centre of its parent
+
+    @property
+    def width(self) -> float:
+        if self.label is None or len(self.label) <= 2:
+            return NODE_HEIGHT
+        return text_width(self.label) + 14
+
+
+def labelled_tree(
+    root: Node | None,
+    *,
+    children: Callable[[Node], Iterable[Node | None]],
+    label: Callable[[Node], object],
+    mark: Callable[[Node], str | None] | None = None,
+    alt: str | None = None,
+) -> Picture:
+    """A tree of any type, read through functions. What does not fit is drawn as "…".
+
+    A child that is None is an empty slot, which keeps a lone child on its own side. A node's
+    mark is "focus", "good", "bad", "faint" or None.
+
+    >>> labelled_tree(1, children=lambda k: [2 * k, 2 * k + 1] if k < 3 else [], label=str)
+    <Picture: A tree: 1 (2 (4, 5), 3).>
+    """
+    if root is None:
+        return Picture(90, NODE_HEIGHT, (words(45, 13, "empty tree", FAINT),), "The empty tree.")
+
+    def boxed(node: Node | None) -> _Box:
+        if node is None:
+            return _Box(None)
+        return _Box(clipped(str(label(node)), LONGEST_LABEL), mark(node) if mark else None)
+
+    top = _top_levels(root, children, boxed)
+    contour = _arrange(top)
+    left = min(edge for edge, _ in contour)
+    right = max(edge for _, edge in contour)
+    height = (len(contour) - 1) * LEVEL_HEIGHT + NODE_HEIGHT
+    parts = tuple(_drawn(top, -left, 0))
+    return Picture(right - left, height, parts, alt or f"A tree: {clipped(_spoken(top), 400)}.")
+
+
+def _top_levels(
+    root: Node,
+    children: Callable[[Node], Iterable[Node | None]],
+    boxed: Callable[[Node | None], _Box],
+) -> _Box:
+    """Boxes for as much of the tree as fits, breadth first."""
+    top = boxed(root)
+    room = MOST_NODES - 1
+    waiting = deque([(root, top, 1)])
+    while waiting:
+        node, parent, level = waiting.popleft()
+        below = list(islice(children(node), MOST_NODES))
+        real = sum(child is not None for child in below)
+        if real and (real > room or level == MOST_LEVELS):
+            parent.children = [_Box("…", "faint")]
+        elif real:
+            room -= real
+            parent.children = [boxed(child) for child in below]
+            for child, drawn in zip(below, parent.children, strict=True):
+                if child is not None:
+                    waiting.append((child, drawn, level + 1))
+    return top
+
+
+def _arrange(node: _Box) -> Contour:
+    """Push the node's subtrees together until they almost touch, and centre it over them."""
+    below: Contour = []
+    for child in node.children:
+        contour = _arrange(child)
+        overlaps = [
+            right + GAP - left for (_, right), (left, _) in zip(below, contour, strict=False)
+        ]
+        child.offset = max(overlaps, default=0)
+        below = _merged(below, _shifted(contour, child.offset))
+    middle = round(node.children[-1].offset / 2) if node.children else 0
+    for child in node.children:
+        child.offset -= middle
+    return [(-node.width / 2, node.width / 2), *_shifted(below, -middle)]
+
+
+def _shifted(contour: Contour, distance: float) -> Contour:
+    return [(left + distance, right + distance) for left, right in contour]
+
+
+def _merged(first: Contour, second: Contour) -> Contour:
+    shared = [(left, right) for (left, _), (_, right) in zip(first, second, strict=False)]
+    return shared + first[len(shared) :] + second[len(shared) :]
+
+
+def _drawn(node: _Box, x: float, y: float) -> Iterator[str]:
+    yield box(x - node.width / 2, y, node.width, NODE_HEIGHT, outline(node.mark), NODE_HEIGHT / 2)
+    yield words(x, y + NODE_HEIGHT / 2, node.label or "", FAINT if node.mark == "faint" else "")
+    for child in node.children:
+        if child.label is not None:
+            yield line(x, y + NODE_HEIGHT, x + child.offset, y + LEVEL_HEIGHT)
+            yield from _drawn(child, x + child.offset, y + LEVEL_HEIGHT)
+
+
+def _spoken(node: _Box) -> str:
+    name = "none" if node.label is None else node.label or "node"
+    return f"{name} ({', '.join(map(_spoken, node.children))})" if node.children else name
