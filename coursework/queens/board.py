@@ -1,0 +1,125 @@
+"""The slides' board, and its search for one solution."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from coursework.pictures import Picture, Pictured, taught
+from coursework.queens.placement import Placement
+from coursework.queens.squares import Attack, Square, drawing, in_line, pairs_in_line
+from coursework.support import require_int
+
+LARGEST_BOARD = 20
+
+
+def _board_view(variables: Mapping[str, Any]) -> Picture | None:
+    board = variables.get("self")
+    if not isinstance(board, Board):
+        return None
+    focus = (variables["row"], variables["column"]) if "row" in variables else None
+    return drawing(board.n, board.queens, focus)
+
+
+class Board(Pictured):
+    """An n × n board. Squares are (row, column), both counted from 1.
+
+    >>> board = Board(4)
+    >>> board.place_queens()
+    True
+    >>> board.display()
+    . . Q .
+    Q . . .
+    . . . Q
+    . Q . .
+    """
+
+    def __init__(self, n: int = 8) -> None:
+        advice = "queens.solve looks ahead, and so goes further."
+        self.n = require_int(n, "n", minimum=0, limit=LARGEST_BOARD, advice=advice)
+        self.queens: list[Square] = []
+
+    @taught(view=_board_view)
+    def place_queens(self, column: int = 1) -> bool:
+        """Fill the columns from this one on, and say whether that could be done."""
+        if column > self.n:
+            return True
+        if self.has_queen(column):  # one that was set by hand stays where it is
+            return self.is_safe(column) and self.place_queens(column + 1)
+        for row in range(1, self.n + 1):
+            if not self.is_under_attack(row, column):
+                self.set_queen(row, column)
+                if self.place_queens(column + 1):
+                    return True
+                self.remove_queen(row, column)
+        return False
+
+    def set_queen(self, row: int, column: int) -> None:
+        """Put a queen on the square, safe or not."""
+        square = self._square(row, column)
+        if square not in self.queens:
+            self.queens.append(square)
+
+    def remove_queen(self, row: int, column: int) -> None:
+        """Leave the square empty."""
+        square = self._square(row, column)
+        if square in self.queens:
+            self.queens.remove(square)
+
+    def clear(self) -> None:
+        """Leave every square empty."""
+        self.queens.clear()
+
+    def is_under_attack(self, row: int, column: int) -> bool:
+        """Whether a queen on some other square attacks this one."""
+        square = self._square(row, column)
+        return any(in_line(queen, square) for queen in self.queens)
+
+    def has_queen(self, column: int) -> bool:
+        """Whether there is a queen anywhere in the column."""
+        return bool(self._queens_in(column))
+
+    def is_safe(self, column: int) -> bool:
+        """Whether no queen in the column is under attack."""
+        return not any(self.is_under_attack(*queen) for queen in self._queens_in(column))
+
+    def attacks(self) -> tuple[Attack, ...]:
+        """Each pair of queens that share a line."""
+        return pairs_in_line(self.queens)
+
+    def index(self, number: int) -> int:
+        """The list index, from 0, of a row or column, which counts from 1."""
+        return require_int(number, "A row or column", minimum=1, maximum=self.n) - 1
+
+    @property
+    def placement(self) -> Placement:
+        """The row of each column's queen (the latest, if it has several), or 0."""
+        rows = [0] * self.n
+        for row, column in self.queens:
+            rows[self.index(column)] = row
+        return Placement(rows)
+
+    def display(self) -> None:
+        """Print the board as text."""
+        print(self)
+
+    def picture(self) -> Picture:
+        """The board, with its attacked squares marked and a line for each attack."""
+        return drawing(self.n, self.queens)
+
+    def __str__(self) -> str:
+        squares = [["."] * self.n for _ in range(self.n)]
+        for row, column in self.queens:
+            squares[self.index(row)][self.index(column)] = "Q"
+        return "\n".join(" ".join(line) for line in squares)
+
+    def __repr__(self) -> str:
+        return f"<Board {self.placement}>"
+
+    def _square(self, row: int, column: int) -> Square:
+        return (
+            require_int(row, "row", minimum=1, maximum=self.n),
+            require_int(column, "column", minimum=1, maximum=self.n),
+        )
+
+    def _queens_in(self, column: int) -> list[Square]:
+        column = require_int(column, "column", minimum=1, maximum=self.n)
+        return [queen for queen in self.queens if queen[1] == column]

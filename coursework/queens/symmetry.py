@@ -1,0 +1,64 @@
+"""Turning and mirroring a solution gives another."""
+
+from collections.abc import Iterable, Iterator
+
+from coursework.queens.lookahead import Lookahead
+from coursework.queens.placement import Placement, Placements
+from coursework.queens.search import extensions
+from coursework.support import InputError, quoted, require_int, require_ints, with_progress
+
+LARGEST_CLASSIFIED = 15
+LARGEST_TURNED = 1_000_000
+
+
+def symmetries(placement: Iterable[int]) -> Placements:
+    """The different placements among its four turns clockwise and then their mirror images.
+
+    >>> symmetries((2, 4, 1, 3))
+    ((2, 4, 1, 3), (3, 1, 4, 2))
+    """
+    rows = require_ints(placement, "placement", limit=LARGEST_TURNED)
+    if sorted(rows) != list(range(1, len(rows) + 1)):
+        raise InputError(
+            f"placement must use each row from 1 to {len(rows)} once, and {quoted(rows)} does not."
+        )
+    return Placements(map(Placement, dict.fromkeys(_images(rows))))
+
+
+def fundamental(n: int) -> Placements:
+    """The first solution of each symmetry class.
+
+    >>> fundamental(5)
+    ((1, 3, 5, 2, 4), (2, 5, 3, 1, 4))
+    """
+    n = require_int(n, "n", minimum=0, limit=LARGEST_CLASSIFIED)
+    candidates = with_progress(_candidates(n), None, "Comparing solutions")
+    return Placements(rows for rows in candidates if rows == min(_images(rows)))
+
+
+def _candidates(n: int) -> Iterator[Placement]:
+    """The solutions in which no queen on an edge is nearer a corner than the first queen is."""
+    if n == 0:
+        yield Placement()
+    look = Lookahead(n)
+    free = look.everything
+    for row in range(1, (n + 1) // 2 + 1):
+        yield from extensions((row,), n, look.after(free, (row, 1)), look)
+        for edge in (1, n):
+            for along in (row, n + 1 - row):
+                free &= ~(look.bit((along, edge)) | look.bit((edge, along)))
+
+
+def _images(rows: tuple[int, ...]) -> list[tuple[int, ...]]:
+    turns = [rows]
+    for _ in range(3):
+        turns.append(_turned(turns[-1]))
+    return turns + [turn[::-1] for turn in turns]
+
+
+def _turned(rows: tuple[int, ...]) -> tuple[int, ...]:
+    """A quarter turn clockwise: the top row becomes the last column."""
+    turned = [0] * len(rows)
+    for column, row in enumerate(rows, start=1):
+        turned[-row] = column
+    return tuple(turned)
