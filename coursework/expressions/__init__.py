@@ -2,5 +2,6 @@
 
 from coursework.expressions.reading import parse
 from coursework.expressions.tree import Expression, Negation, Operand, Operation, number
+from coursework.expressions.views import view
 
-__all__ = ["Expression", "Negation", "Operand", "Operation", "number", "parse"]
+__all__ = ["Expression", "Negation", "Operand", "Operation", "number", "parse", "view"]

@@ -13,6 +13,8 @@ from coursework.expressions.arithmetic import (
     literal,
     require_exact,
 )
+from coursework.expressions.views import value_stack_view, view
+from coursework.pictures import taught
 from coursework.support import (
     DivisionByZeroError,
     InputTypeError,
@@ -30,7 +32,7 @@ Values = Mapping[str, Number]
 LARGEST_BY_RECURSION = 200
 
 
-# TAUGHT tree_view
+@taught(view("node"))
 def value_of(node: Expression, values: Values) -> Number:
     """A leaf has its own value; an operator combines the values of its two operands."""
     if node.is_leaf:
@@ -40,7 +42,7 @@ def value_of(node: Expression, values: Values) -> Number:
     return _applied(node, left, right)
 
 
-# TAUGHT value_stack_view
+@taught(value_stack_view)
 def value_by_stack(tree: Expression, values: Values) -> Number:
     """In postfix order: push each operand; an operator pops two values and pushes its result."""
     operands: list[Number] = []

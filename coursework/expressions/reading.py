@@ -8,6 +8,8 @@ from coursework.expressions.source import Source
 from coursework.expressions.symbols import MAX_CHARACTERS, NOTATIONS, PRECEDENCE
 from coursework.expressions.syntax import checked_tokens
 from coursework.expressions.tree import Expression, Negation, Operation, checked_leaf, with_source
+from coursework.expressions.views import tokens_view, tree_stack_view
+from coursework.pictures import taught
 from coursework.support import deep_recursion, require_choice, require_text
 
 END = ""  # follows the last infix token, so that it is always safe to look at the next one
@@ -43,7 +45,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-# TAUGHT tokens_view
+@taught(tokens_view)
 def read_prefix(tokens: list[str], at: int = 0) -> Expression:
     """<prefix> = <operand> | <operator> <prefix> <prefix>"""
     token = tokens[at]
@@ -54,7 +56,7 @@ def read_prefix(tokens: list[str], at: int = 0) -> Expression:
     return Operation(token, left, right)
 
 
-# TAUGHT stacks_view
+@taught(tree_stack_view)
 def read_postfix(tokens: list[str]) -> Expression:
     """Push each operand. An operator pops two trees, and pushes the one that joins them."""
     operands: list[Expression] = []
@@ -74,7 +76,7 @@ def read_infix(tokens: list[str]) -> Expression:
     return tree
 
 
-# TAUGHT tokens_view
+@taught(tokens_view)
 def read_sum(tokens: list[str], at: int) -> tuple[Expression, int]:
     """<sum> = <product> | <sum> + <product> | <sum> - <product>"""
     tree, at = read_product(tokens, at)
@@ -84,7 +86,7 @@ def read_sum(tokens: list[str], at: int) -> tuple[Expression, int]:
     return tree, at
 
 
-# TAUGHT tokens_view
+@taught(tokens_view)
 def read_product(tokens: list[str], at: int) -> tuple[Expression, int]:
     """<product> = <factor> | <product> * <factor> | <product> / <factor>"""
     tree, at = read_factor(tokens, at)
@@ -94,7 +96,7 @@ def read_product(tokens: list[str], at: int) -> tuple[Expression, int]:
     return tree, at
 
 
-# TAUGHT tokens_view
+@taught(tokens_view)
 def read_factor(tokens: list[str], at: int) -> tuple[Expression, int]:
     """<factor> = ( <sum> ) | - <factor> | <operand>"""
     token = tokens[at]

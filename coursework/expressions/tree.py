@@ -12,6 +12,8 @@ from coursework.expressions.arithmetic import TOO_LONG, Number, literal, require
 from coursework.expressions.source import Source
 from coursework.expressions.symbols import MAX_CHARACTERS, MAX_DIGITS, PRECEDENCE, is_operand
 from coursework.expressions.syntax import check_digits
+from coursework.expressions.views import tree_picture, whole_view
+from coursework.pictures import Picture, Pictured, captioned, taught
 from coursework.support import (
     InputError,
     InputTypeError,
@@ -24,10 +26,10 @@ from coursework.support import (
 
 MAX_NODES = 2 * MAX_CHARACTERS  # each minus sign of a text makes two nodes
 SMALL = 100  # nodes: few enough for a repr, and for Python's own recursion limit
-REPR_WIDTH = 200
+SUMMARY_WIDTH = 100
 
 
-class Expression:
+class Expression(Pictured):
     """An immutable tree. Get one from `parse`, or build one from `Operand` and `Operation`.
 
     >>> e = Operation("*", Operation("+", Operand("a"), number(1)), number(2))
@@ -70,6 +72,7 @@ class Expression:
         """The text that errors point into: as it was typed, or else as it prints."""
         return getattr(self, "_source", None) or Source(self.infix(), "infix")
 
+    @taught(whole_view)
     def prefix(self) -> str:
         """The text with each operator before its operands.
 
@@ -78,6 +81,7 @@ class Expression:
         """
         return " ".join(self._written(writing.write_prefix))
 
+    @taught(whole_view)
     def postfix(self) -> str:
         """The text with each operator after its operands.
 
@@ -86,6 +90,7 @@ class Expression:
         """
         return " ".join(self._written(writing.write_postfix))
 
+    @taught(whole_view)
     def infix(self, full: bool = False) -> str:
         """The text with the fewest brackets that keep the tree, or a pair for every operator.
 
@@ -104,6 +109,7 @@ class Expression:
                 write(self, written)
         return written
 
+    @taught(whole_view)
     def evaluate(self, values: evaluation.Values | None = None) -> Number:
         """The exact value, given the value of each name.
 
@@ -143,6 +149,16 @@ class Expression:
         """
         return tuple(filter(str.isidentifier, dict.fromkeys(self._symbols())))
 
+    def picture(self) -> Picture:
+        """The tree as a notebook draws it; a large one is drawn from the top, as far as fits."""
+        return captioned(tree_picture(self), self._summary())
+
+    def _summary(self) -> str:
+        if self.size > SMALL:
+            return f"{self.size:,} nodes, with {self.symbol} at the root"
+        text = str(self)
+        return text if len(text) <= SUMMARY_WIDTH else text[:SUMMARY_WIDTH] + "…"
+
     # Python's own comparing, hashing and pickling would recurse through C, and fail on a deep
     # tree. The symbols in postfix order are flat, and they determine the tree.
 
@@ -172,10 +188,7 @@ class Expression:
         return "".join(self._written(writing.write_infix))
 
     def __repr__(self) -> str:
-        if self.size > SMALL:
-            return f"<Expression of {self.size:,} nodes, with {self.symbol} at the root>"
-        text = str(self)
-        return f"<Expression {text if len(text) <= REPR_WIDTH else text[:REPR_WIDTH] + '…'}>"
+        return f"<Expression {'of ' if self.size > SMALL else ''}{self._summary()}>"
 
 
 class Operand(Expression):

@@ -9,11 +9,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from coursework.expressions.symbols import PRECEDENCE, TIGHTEST
+from coursework.expressions.views import writing_view
+from coursework.pictures import taught
 
 if TYPE_CHECKING:
     from coursework.expressions.tree import Expression
 
 
+@taught(writing_view)
 def write_prefix(node: Expression, written: list[str]) -> None:
     """The operator, then its operands."""
     written.append(node.symbol)
@@ -22,6 +25,7 @@ def write_prefix(node: Expression, written: list[str]) -> None:
         write_prefix(node.right, written)
 
 
+@taught(writing_view)
 def write_postfix(node: Expression, written: list[str]) -> None:
     """The operands, then their operator."""
     if not node.is_leaf:
@@ -30,6 +34,7 @@ def write_postfix(node: Expression, written: list[str]) -> None:
     written.append(node.symbol)
 
 
+@taught(writing_view)
 def write_infix(node: Expression, written: list[str], needed: int = 0) -> None:
     """The operator between its operands, in brackets if it binds less tightly than `needed`."""
     if node.is_leaf:
@@ -48,6 +53,7 @@ def write_infix(node: Expression, written: list[str], needed: int = 0) -> None:
             written.append(")")
 
 
+@taught(writing_view)
 def write_full_infix(node: Expression, written: list[str]) -> None:
     """The operator between its operands, always in brackets."""
     if node.is_leaf:

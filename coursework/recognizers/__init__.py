@@ -7,6 +7,7 @@ from coursework.recognizers.algebraic import (
     is_postfix,
     is_prefix,
 )
+from coursework.recognizers.views import view
 from coursework.recognizers.words import is_anbn, is_identifier, is_palindrome
 
 __all__ = [
@@ -18,4 +19,5 @@ __all__ = [
     "is_palindrome",
     "is_postfix",
     "is_prefix",
+    "view",
 ]

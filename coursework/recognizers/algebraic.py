@@ -6,13 +6,16 @@ Knowing where one operand ends saves trying every way to split the text, so the 
 
 import string
 
+from coursework.pictures import taught
 from coursework.recognizers.running import room_for
+from coursework.recognizers.views import view
 from coursework.support import normalise, require_int
 
 OPERANDS = frozenset(string.ascii_letters + string.digits)
 OPERATORS = frozenset("+-*/")
 
 
+@taught(view())
 def end_prefix(text: str, first: int = 0, last: int | None = None) -> int:
     """The index at which the prefix expression that starts at `first` ends, by `last`; or -1.
 
@@ -30,6 +33,7 @@ def _plain_part(text: str, first: int, last: int | None) -> tuple[str, int, int]
     return plain, require_int(first, "first"), end
 
 
+@taught(view())
 def is_prefix(text: str) -> bool:
     """Whether the text is one prefix expression.
 
@@ -41,7 +45,7 @@ def is_prefix(text: str) -> bool:
         return text != "" and prefix_end(text, 0, len(text) - 1) == len(text) - 1
 
 
-# TAUGHT text_view
+@taught(view())
 def prefix_end(text: str, first: int, last: int) -> int:
     """<prefix> = <operand> | <operator> <prefix> <prefix>"""
     first = _past_spaces(text, first, last)
@@ -56,6 +60,7 @@ def prefix_end(text: str, first: int, last: int) -> int:
     return -1
 
 
+@taught(view())
 def is_postfix(text: str) -> bool:
     """Whether the text is one postfix expression.
 
@@ -67,7 +72,7 @@ def is_postfix(text: str) -> bool:
         return postfix_start(text, len(text) - 1) == 0
 
 
-# TAUGHT text_view
+@taught(view())
 def postfix_start(text: str, last: int) -> int:
     """<postfix> = <operand> | <postfix> <postfix> <operator>"""
     if last < 0:
@@ -81,6 +86,7 @@ def postfix_start(text: str, last: int) -> int:
     return -1
 
 
+@taught(view())
 def is_infix(text: str) -> bool:
     """Whether the text is one infix expression, with or without brackets.
 
@@ -92,7 +98,7 @@ def is_infix(text: str) -> bool:
         return text != "" and infix_end(text, 0) == len(text) - 1
 
 
-# TAUGHT text_view
+@taught(view())
 def infix_end(text: str, first: int) -> int:
     """<infix> = <factor> | <factor> <operator> <infix>"""
     end = factor_end(text, first)
@@ -101,7 +107,7 @@ def infix_end(text: str, first: int) -> int:
     return end
 
 
-# TAUGHT text_view
+@taught(view())
 def factor_end(text: str, first: int) -> int:
     """<factor> = <operand> | ( <infix> )"""
     if _character(text, first) in OPERANDS:
@@ -113,6 +119,7 @@ def factor_end(text: str, first: int) -> int:
     return -1
 
 
+@taught(view())
 def is_fully_parenthesized(text: str) -> bool:
     """Whether the text is one infix expression with exactly one pair of brackets for each operator.
 
@@ -124,7 +131,7 @@ def is_fully_parenthesized(text: str) -> bool:
         return text != "" and full_end(text, 0) == len(text) - 1
 
 
-# TAUGHT text_view
+@taught(view())
 def full_end(text: str, first: int) -> int:
     """<full> = <operand> | ( <full> <operator> <full> )"""
     if _character(text, first) in OPERANDS:

@@ -7,13 +7,16 @@ would make the time quadratic.
 import string
 import unicodedata
 
+from coursework.pictures import taught
 from coursework.recognizers.running import room_for
+from coursework.recognizers.views import view
 from coursework.support import require_flag
 
 LETTERS = frozenset(string.ascii_letters + "_")
 DIGITS = frozenset(string.digits)
 
 
+@taught(view())
 def is_identifier(text: str) -> bool:
     """Whether the text is a letter and then letters and digits. An underscore is a letter.
 
@@ -24,7 +27,7 @@ def is_identifier(text: str) -> bool:
         return text != "" and identifier(text, len(text) - 1)
 
 
-# TAUGHT start_view
+@taught(view("word"))
 def identifier(word: str, last: int) -> bool:
     """<identifier> = <letter> | <identifier> <letter> | <identifier> <digit>"""
     if last == 0:
@@ -34,6 +37,7 @@ def identifier(word: str, last: int) -> bool:
     return False
 
 
+@taught(view())
 def is_palindrome(text: str, letters_only: bool = False) -> bool:
     """Whether the text reads the same backwards. `letters_only` ignores case and punctuation.
 
@@ -51,7 +55,7 @@ def _letters_and_digits(text: str) -> str:
     return "".join(filter(str.isalnum, folded))
 
 
-# TAUGHT word_view
+@taught(view("word"))
 def palindrome(word: str, first: int, last: int) -> bool:
     """<pal> = empty string | <ch> | a <pal> a | ... | z <pal> z"""
     if first >= last:
@@ -61,6 +65,7 @@ def palindrome(word: str, first: int, last: int) -> bool:
     return False
 
 
+@taught(view())
 def is_anbn(text: str) -> bool:
     """Whether the text is some number of As, and then as many Bs.
 
@@ -71,7 +76,7 @@ def is_anbn(text: str) -> bool:
         return anbn(text, 0, len(text) - 1)
 
 
-# TAUGHT word_view
+@taught(view("word"))
 def anbn(word: str, first: int, last: int) -> bool:
     """<word> = empty string | A <word> B"""
     if first > last:

@@ -1,0 +1,111 @@
+"""Pictures of expressions, at rest and while a function works on them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeGuard
+
+from coursework.expressions.arithmetic import displayable
+from coursework.pictures import Picture, View, above, beside, cells, labelled_tree, stack
+from coursework.support import InputTypeError, quoted, require_text
+
+if TYPE_CHECKING:
+    from coursework.expressions.tree import Expression
+
+Variables = Mapping[str, Any]
+
+LARGEST_SEARCHED = 500  # nodes; a search at every step of a larger tree would be slow
+
+
+def tree_picture(root: Expression, current: Expression | None = None) -> Picture:
+    """The tree. With a current node, that node is lit and all but its subtree is faint."""
+    inside = set() if current is None or current is root else set(map(id, current.nodes()))
+
+    def mark(node: Expression) -> str | None:
+        if node is current:
+            return "focus"
+        return "faint" if inside and id(node) not in inside else None
+
+    return labelled_tree(
+        root,
+        children=lambda node: () if node.is_leaf else (node.left, node.right),
+        label=lambda node: node.symbol,
+        mark=mark,
+    )
+
+
+def view(node: str = "node", root: Expression | None = None) -> View:
+    """A view of the subtree in the variable named `node`, lit within the whole of `root`.
+
+    >>> from coursework.expressions import parse
+    >>> e = parse("a * (b + c)")
+    >>> view("part", root=e)({"part": e.right})
+    <Picture: A tree: * (a, + (b, c)).>
+    """
+    require_text(node, "The name of the variable")
+    if root is not None and not _is_expression(root):
+        raise InputTypeError(f"root must be an expression from parse(), not {quoted(root)}.")
+
+    def draw(variables: Variables) -> Picture | None:
+        current = variables.get(node)
+        # Where no root is given, a caller may still hold one under another name.
+        known = [value for value in (root, *variables.values()) if _is_expression(value)]
+        if not _is_expression(current):
+            return None if root is None else tree_picture(root)
+        wholes = (tree for tree in known if _contains(tree, current))
+        return tree_picture(max(wholes, key=lambda tree: tree.size, default=current), current)
+
+    return draw
+
+
+def _is_expression(value: object) -> TypeGuard[Expression]:
+    from coursework.expressions.tree import Expression  # which imports this module
+
+    return isinstance(value, Expression)
+
+
+def _contains(tree: Expression, node: Expression) -> bool:
+    """Whether this very node, and not just an equal one, is found in the tree."""
+    return tree.size <= LARGEST_SEARCHED and any(other is node for other in tree.nodes())
+
+
+def whole_view(variables: Variables) -> Picture:
+    """The tree whose method was called."""
+    return tree_picture(variables["self"])
+
+
+def writing_view(variables: Variables) -> Picture | None:
+    """The tree, over what has been written so far."""
+    tree = view("node")(variables)
+    written = [token.strip() for token in variables["written"]]
+    return tree and above(tree, cells(written, title="written"))
+
+
+def tokens_view(variables: Variables) -> Picture:
+    """The tokens, with a cursor on the one being read."""
+    return _tape(variables["tokens"], "at", variables.get("at"))
+
+
+def tree_stack_view(variables: Variables) -> Picture:
+    """The tokens, beside the stack of the trees made from them."""
+    operands = variables.get("operands", [])
+    labels = [tree if tree.size <= LARGEST_SEARCHED else "…" for tree in operands]
+    return beside(tokens_view(variables), stack(labels, "operands"))
+
+
+def value_stack_view(variables: Variables) -> Picture:
+    """The postfix text, beside the stack of values."""
+    tree = variables["tree"]
+    operands = stack([displayable(value) for value in variables.get("operands", [])], "operands")
+    if tree.size > LARGEST_SEARCHED:
+        return operands
+    nodes = tree.nodes()
+    places = [at for at, node in enumerate(nodes) if node is variables.get("node")]
+    return beside(_tape([node.symbol for node in nodes], "node", *places[:1]), operands)
+
+
+def _tape(tokens: list[str], cursor: str, at: int | None = None) -> Picture:
+    """Tokens, faint as far as they have been read."""
+    if at is None:
+        return cells(tokens)
+    return cells(tokens, cursors={cursor: at}, span=(at, len(tokens)))
