@@ -139,5 +139,7 @@ class Lab:
     def set_theme(self, scheme):
         """Switch to the "light" or the "dark" theme."""
         self.page.emulate_media(color_scheme=scheme)
-        self.page.wait_for_selector(f"body[data-jp-theme-light='{str(scheme == 'light').lower()}']")
+        self.page.wait_for_function(
+            "light => document.body.dataset.jpThemeLight === String(light)", arg=scheme == "light"
+        )
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
