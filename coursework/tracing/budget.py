@@ -1,0 +1,47 @@
+"""What a run may spend, apart from steps and depth."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+MAX_ITEMS = 10_000_000
+MAX_BITS = 2_000_000
+TICKS_PER_READING = 64
+SLOW_TICK = 20e-6  # seconds; an ordinary statement takes a tenth of this, recording included
+LONGEST_READING = 0.4  # one long wait, such as an import, does not end a run
+
+
+class SlowWork:
+    """Processor time spent in statements far slower than ordinary ones.
+
+    Counting steps cannot end a loop that searches an ever longer list. Ordinary statements
+    add nothing here, so a slow or busy machine does not end a run that a fast one finishes.
+    """
+
+    def __init__(self) -> None:
+        self._seconds = 0.0
+        self._last_reading = time.thread_time()
+
+    def reading(self) -> float:
+        """The total so far. To be read every `TICKS_PER_READING` ticks."""
+        now = time.thread_time()
+        elapsed, self._last_reading = now - self._last_reading, now
+        if elapsed > SLOW_TICK * TICKS_PER_READING:
+            self._seconds += min(elapsed, LONGEST_READING)
+        return self._seconds
+
+
+def huge_variable(variables: Mapping[str, Any]) -> str | None:
+    """The name of a value that would fill the memory if it doubled a few more times.
+
+    >>> huge_variable({"n": 3, "text": "ab" * MAX_ITEMS})
+    'text'
+    """
+    for name, value in variables.items():
+        kind = type(value)
+        if kind is int:
+            if value.bit_length() > MAX_BITS:
+                return name
+        elif kind in (str, list, tuple) and len(value) > MAX_ITEMS:
+            return name
+    return None

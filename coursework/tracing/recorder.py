@@ -1,0 +1,169 @@
+"""Running a function under watch."""
+
+import builtins
+import gc
+import io
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from itertools import islice
+from typing import Any, NoReturn
+
+from coursework.support import InputTypeError, deep_recursion, quoted, require_flag, require_int
+from coursework.tracing import stops
+from coursework.tracing.run import Run
+from coursework.tracing.stops import Stop
+from coursework.tracing.watching import Limits, Watcher
+
+FRAMES_PER_CALL = 6  # room for the wrappers and comprehensions between two shown calls
+STEPS_LIMIT = 20_000_000
+DEPTH_LIMIT = 5_000  # recursion through a cache uses the C stack, which no limit protects
+
+
+class Recorder:
+    """Records runs within limits. With `lines=False` it keeps only the calls, which is faster.
+
+    >>> def forever(n):
+    ...     return forever(n)
+    >>> Recorder(max_depth=50).trace(forever, 1).error.kind
+    'runaway-recursion'
+    """
+
+    def __init__(
+        self,
+        max_steps: int = 500_000,
+        *,
+        max_depth: int = 1_500,
+        max_output: int = 100_000,
+        max_slow_seconds: float = 1.0,
+        lines: bool = True,
+    ) -> None:
+        if isinstance(max_slow_seconds, bool) or not isinstance(max_slow_seconds, int | float):
+            raise InputTypeError(
+                f"max_slow_seconds must be a number, not {quoted(max_slow_seconds)}."
+            )
+        self.lines = require_flag(lines, "lines")
+        self.limits = Limits(
+            require_int(max_steps, "max_steps", minimum=1, limit=STEPS_LIMIT),
+            require_int(max_depth, "max_depth", minimum=1, limit=DEPTH_LIMIT),
+            require_int(max_output, "max_output", minimum=0),
+            max_slow_seconds,
+        )
+
+    def trace(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Run:
+        """Record `function(*args, **kwargs)`. If that gives an iterator, run it to its end."""
+        if not callable(function):
+            raise InputTypeError(
+                f"trace needs a function, not {quoted(function)}. "
+                "Give the function and its arguments apart: trace(f, 3), not trace(f(3))."
+            )
+        watcher = Watcher(function, self.limits, self.lines)
+        console = _Console(watcher)
+        run = Run(function, watcher.calls, watcher.events)
+        with deep_recursion(FRAMES_PER_CALL * self.limits.max_depth), console.attached():
+            _watch(lambda: function(*args, **kwargs), watcher, run)
+        if watcher.stop is not None:
+            run.error = watcher.stop.with_traceback(None)
+        if run.error is not None and not run.is_lazy:
+            run.result = None
+        run.steps = watcher.steps
+        run.output = "".join(console.printed)
+        run.library_calls = tuple(watcher.library_calls)
+        return run
+
+    __call__ = trace
+
+
+def trace(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Run:
+    """Record `function(*args, **kwargs)`. In a notebook, the result displays as the player.
+
+    >>> def factorial(n):
+    ...     return 1 if n == 0 else n * factorial(n - 1)
+    >>> trace(factorial, 3)
+    <Run of factorial(3): returned 6, after 4 calls>
+    """
+    return Recorder().trace(function, *args, **kwargs)
+
+
+def _watch(start: Callable[[], Any], watcher: Watcher, run: Run) -> None:
+    """Fill in the run's result or error, and put back any debugger's trace function."""
+    earlier, was_collecting = sys.gettrace(), gc.isenabled()
+    gc.disable()  # it would search the growing recording again and again
+    sys.settrace(watcher.on_call)
+    try:
+        run.result = start()
+        if isinstance(run.result, Iterator):
+            _exhaust(run, watcher.limits.max_steps)
+    except KeyboardInterrupt as interrupt:
+        raise interrupt.with_traceback(None) from None  # it may be thousands of calls long
+    except SystemExit:
+        run.error = stops.exited()
+    except BaseException as error:
+        run.error = error
+    finally:
+        sys.settrace(earlier)
+        if was_collecting:
+            gc.enable()
+
+
+def _exhaust(run: Run, most: int) -> None:
+    items, run.result, run.is_lazy = run.result, [], True
+    run.result.extend(islice(items, most + 1))
+    if len(run.result) > most:
+        raise stops.endless_line(None, 0)
+
+
+class _Console:
+    """Stands in for the screen and the keyboard."""
+
+    def __init__(self, watcher: Watcher) -> None:
+        self.printed: list[str] = []
+        self._watcher = watcher
+        self._room = watcher.limits.max_output
+        self._stderr = sys.stderr
+
+    @contextmanager
+    def attached(self) -> Iterator[None]:
+        with ExitStack() as restore:
+            restore.enter_context(redirect_stdout(_Stream(self._print)))
+            restore.enter_context(redirect_stderr(_Stream(self._warn)))
+            restore.callback(setattr, builtins, "input", builtins.input)
+            builtins.input = self._input
+            yield
+
+    def _print(self, text: str) -> None:
+        if self._accepts(text):
+            self.printed.append(text)
+            self._watcher.note_output(text)
+
+    def _warn(self, text: str) -> None:
+        """Warnings and progress bars are not the function's output, so they pass through."""
+        if self._accepts(text):
+            self._stderr.write(text)
+
+    def _accepts(self, text: str) -> bool:
+        if self._watcher.stop is not None:
+            return False
+        self._room -= len(text)
+        if self._room < 0:
+            self._end(stops.print_flood(self._watcher.limits.max_output))
+        return True
+
+    def _input(self, prompt: object = "", /) -> NoReturn:
+        self._end(stops.asked_for_input())
+
+    def _end(self, stop: Stop) -> NoReturn:
+        if self._watcher.stop is None:
+            sys.settrace(None)  # or the recorder would watch itself stopping
+            self._watcher.freeze(stop, sys._getframe())
+        raise stop
+
+
+class _Stream(io.StringIO):
+    def __init__(self, receive: Callable[[str], None]) -> None:
+        super().__init__()
+        self._receive = receive
+
+    def write(self, text: str, /) -> int:
+        self._receive(text)
+        return len(text)

@@ -1,0 +1,132 @@
+"""What the recorder knows about a function before it runs: its source, statements and names."""
+
+import ast
+import dis
+import inspect
+import linecache
+import sys
+import tokenize
+import warnings
+from collections.abc import Iterator
+from functools import lru_cache
+from types import CodeType
+from typing import Any
+
+Statement = ast.stmt | ast.ExceptHandler | ast.match_case
+LOOPS = (ast.For, ast.While)
+COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+class Routine:
+    """One function. Lines are numbered as in its file or cell.
+
+    Versions of Python disagree on the lines that they report within a statement, so the
+    recorder works in whole statements, each known by its first line.
+    """
+
+    def __init__(self, code: CodeType, lines: tuple[str, ...]) -> None:
+        self.code = code
+        self.name = code.co_name.strip("<>")
+        self.first_line = code.co_firstlineno
+        self.lines = lines  # empty if the source cannot be found
+        self.parameters = _parameters(code)
+        self.global_names = tuple(sorted(set(_global_names(code))))
+        self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
+        self.silent_jumps = _silent_jumps(code)
+        self.definition = _definition(lines, self.first_line)
+        self.statements: dict[int, Statement] = {}  # by first line
+        self.starts: dict[int, int] = {}  # the first line of the statement on each line
+        self.one_line_loops: set[int] = set()
+        for statement in _statements(self.definition) if self.definition else ():
+            self._add(statement)
+
+    def _add(self, statement: Statement) -> None:
+        first, last = head_of(statement)
+        start = self.starts.get(first, first)
+        self.statements.setdefault(start, statement)
+        for line in range(first, last + 1):
+            self.starts.setdefault(line, start)
+        if isinstance(statement, LOOPS) and statement.body[0].lineno == first:
+            if not any(isinstance(node, COMPREHENSIONS) for node in ast.walk(statement)):
+                self.one_line_loops.add(first)
+
+    def shown_line(self, line: int) -> int:
+        """The line's number in the player, which counts from the function's first line."""
+        return line - self.first_line + 1
+
+
+def routine_of(code: CodeType, namespace: dict[str, Any]) -> Routine:
+    """The routine for a code object whose global variables are `namespace`."""
+    rest = linecache.getlines(code.co_filename, namespace)[code.co_firstlineno - 1 :]
+    return _routine(code, code.co_filename, "".join(rest))
+
+
+@lru_cache(maxsize=512)
+def _routine(code: CodeType, filename: str, rest: str) -> Routine:
+    """Equal code objects may come from different files, so the name is part of the key."""
+    try:
+        block = inspect.getblock([line + "\n" for line in rest.split("\n")]) if rest else []
+    except (tokenize.TokenError, SyntaxError):  # the file has changed since it was loaded
+        block = []
+    return Routine(code, tuple(line.rstrip() for line in block))
+
+
+def head_of(statement: Statement) -> tuple[int, int]:
+    """The first and last lines of a statement, without the block that it governs."""
+    if isinstance(statement, ast.match_case):
+        last_part = statement.guard or statement.pattern
+        return statement.pattern.lineno, last_part.end_lineno or last_part.lineno
+    if isinstance(statement, DEFINITIONS):
+        decorators = [decorator.lineno for decorator in statement.decorator_list]
+        return min([statement.lineno, *decorators]), statement.end_lineno or statement.lineno
+    parts = [part for part in ast.iter_child_nodes(statement) if not isinstance(part, Statement)]
+    if not hasattr(statement, "body") and not isinstance(statement, ast.Match):
+        return statement.lineno, statement.end_lineno or statement.lineno
+    ends = [getattr(node, "end_lineno", 0) for part in parts for node in ast.walk(part)]
+    return statement.lineno, max([statement.lineno, *ends])
+
+
+def _definition(lines: tuple[str, ...], first_line: int) -> ast.FunctionDef | None:
+    """The syntax tree of a `def`; None for a lambda, or without source."""
+    source = "\n".join(lines)
+    is_indented = source[:1].isspace()
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Python gave them when it compiled this
+            module = ast.parse("if True:\n" + source if is_indented else source)
+    except SyntaxError:
+        return None
+    ast.increment_lineno(module, first_line - 1 - is_indented)
+    return next((node for node in ast.walk(module) if isinstance(node, ast.FunctionDef)), None)
+
+
+def _statements(parent: ast.AST) -> Iterator[Statement]:
+    """The statements in order, leaving out the insides of inner functions and classes."""
+    for child in ast.iter_child_nodes(parent):
+        if isinstance(child, Statement):
+            yield child
+            if not isinstance(child, DEFINITIONS):
+                yield from _statements(child)
+
+
+def _silent_jumps(code: CodeType) -> set[int]:
+    """Python 3.11 reports no line when `while True: pass` jumps to the jump itself."""
+    if sys.version_info >= (3, 12):
+        return set()
+    jumps = (step for step in dis.get_instructions(code) if step.opname == "JUMP_BACKWARD")
+    return {jump.offset for jump in jumps if jump.argval == jump.offset}
+
+
+def _parameters(code: CodeType) -> tuple[str, ...]:
+    names, star, double_star = inspect.getargs(code)
+    positional, keyword_only = names[: code.co_argcount], names[code.co_argcount :]
+    return tuple(filter(None, [*positional, star, *keyword_only, double_star]))
+
+
+def _global_names(code: CodeType) -> Iterator[str]:
+    for instruction in dis.get_instructions(code):
+        if instruction.opname in ("LOAD_GLOBAL", "STORE_GLOBAL"):
+            yield instruction.argval
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _global_names(constant)

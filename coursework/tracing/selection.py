@@ -1,0 +1,87 @@
+"""Which frames a recording shows."""
+
+import functools
+import inspect
+from enum import Enum
+from types import CodeType, FrameType
+
+from coursework.pictures import is_taught
+from coursework.tracing.origins import Origin, origin_of_file
+from coursework.tracing.routines import Routine, routine_of
+
+COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
+# Calling one of these would shut the kernel down, or close its input.
+EXIT_FUNCTIONS = ("ExitAutocall.__call__", "ZMQExitAutocall.__call__", "Quitter.__call__")
+
+
+class Hidden(Enum):
+    """Why a frame is not shown."""
+
+    INLINE = "part of a shown function's statement, such as a comprehension"
+    COURSE = "the course's code"
+    LIBRARY = "a library's code, or the recorder's own"
+    EXIT = "exit() or quit()"
+
+
+class Selection:
+    """Shows the traced function and the student's code; in a course function, what is taught."""
+
+    def __init__(self, function: object) -> None:
+        self._target = code_of(function)
+        filename = self._target.co_filename if self._target else ""
+        self._shows_taught = origin_of_file(filename) is Origin.COURSE
+        # By id, since a code object is slow to hash. The list keeps each id in use.
+        self._roles: dict[int, Routine | Hidden] = {}
+        self._codes: list[CodeType] = []
+
+    def role_of(self, frame: FrameType) -> Routine | Hidden:
+        """The routine to show for a frame, or the reason to hide it."""
+        role = self._roles.get(id(frame.f_code))
+        if role is None:
+            role = self._roles[id(frame.f_code)] = self._decide(frame)
+            self._codes.append(frame.f_code)
+        return role
+
+    def is_watched(self, frame: FrameType) -> bool:
+        """Whether the frame was met during this run, and is shown or part of one that is."""
+        role = self._roles.get(id(frame.f_code))
+        return role is Hidden.INLINE or isinstance(role, Routine)
+
+    def _decide(self, frame: FrameType) -> Routine | Hidden:
+        code = frame.f_code
+        origin = _origin_of_frame(frame)
+        if code.co_qualname in EXIT_FUNCTIONS:
+            return Hidden.EXIT
+        if origin is Origin.STUDENT or self._is_chosen(code):
+            is_function = code.co_flags & inspect.CO_OPTIMIZED  # not a module or a class body
+            if is_function and code.co_name not in COMPREHENSIONS:
+                return routine_of(code, frame.f_globals)
+            return Hidden.INLINE
+        is_recorder = frame.f_globals.get("__package__") == __package__
+        return Hidden.COURSE if origin is Origin.COURSE and not is_recorder else Hidden.LIBRARY
+
+    def _is_chosen(self, code: CodeType) -> bool:
+        if code is self._target or (self._shows_taught and is_taught(code)):
+            return True
+        target = self._target
+        if target is None or code.co_filename != target.co_filename or code.co_name == "<lambda>":
+            return False
+        return code.co_qualname.startswith(f"{target.co_qualname}.<locals>.")
+
+
+def _origin_of_frame(frame: FrameType) -> Origin:
+    """Dataclasses and named tuples write methods at run time; nobody has read those."""
+    code = frame.f_code
+    if code.co_filename == "<string>":
+        is_named_tuple = str(frame.f_globals.get("__name__")).startswith("namedtuple_")
+        if is_named_tuple or code.co_qualname.startswith("__create_fn__"):
+            return Origin.LIBRARY
+    return origin_of_file(code.co_filename)
+
+
+def code_of(function: object) -> CodeType | None:
+    """The code behind a function, method, cache or partial; None for a built-in."""
+    while isinstance(function, functools.partial):
+        function = function.func
+    code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
+    return code if isinstance(code, CodeType) else None

@@ -1,0 +1,168 @@
+"""Copies of values as they are at one moment, at a bounded cost."""
+
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice
+from types import FunctionType, MemberDescriptorType, ModuleType
+from typing import Any
+
+from coursework.tracing.origins import Origin, origin_of_class
+
+ATOMS = frozenset(
+    {int, float, complex, bool, str, bytes, type(None), range, Fraction, FunctionType}
+)
+SEQUENCES = (list, deque)
+MAPPINGS = (dict, defaultdict, Counter, OrderedDict)
+
+MAX_DEPTH = 40
+ITEMS_PER_SNAPSHOT = 20_000
+# Once a run has copied this much, its snapshots shrink, so that it still ends in time.
+WORK_PER_RUN = 4_000_000
+ITEMS_WHEN_SPENT = 40
+WORK_PER_CONTAINER = 30  # starting a copy costs about as much as copying this many items
+ITEMS_KEPT = 8
+
+
+@dataclass(frozen=True)
+class Abridged:
+    """Stands for a value that was too big to copy: its type, its length and how it began."""
+
+    kind: type
+    length: int | None = None
+    start: tuple[Any, ...] = ()
+
+
+class Camera:
+    """Takes the snapshots of one run. It never runs the student's code.
+
+    >>> rows = [1, 3]
+    >>> snapshot = Camera().snapshot({"rows": rows})
+    >>> rows.append(5)
+    >>> snapshot
+    {'rows': [1, 3]}
+    """
+
+    def __init__(self) -> None:
+        self._work = 0
+        self._room = 0
+        self._copies: dict[int, Any] = {}  # by id, so that sharing and cycles are kept
+
+    def snapshot(self, variables: dict[str, Any]) -> dict[str, Any]:
+        """The variables with their values copied; the same dictionary if none can change."""
+        if ATOMS.issuperset(map(type, variables.values())):
+            return variables
+        self._begin()
+        return {
+            name: value if type(value) in ATOMS else self._copy(value, 0)
+            for name, value in variables.items()
+        }
+
+    def snapshot_of(self, value: Any) -> Any:
+        """A copy of one value."""
+        if type(value) in ATOMS:
+            return value
+        self._begin()
+        return self._copy(value, 0)
+
+    def _begin(self) -> None:
+        self._room = ITEMS_PER_SNAPSHOT if self._work < WORK_PER_RUN else ITEMS_WHEN_SPENT
+        self._copies = {}
+
+    def _copy(self, value: Any, depth: int) -> Any:
+        kind = type(value)
+        if kind in ATOMS:
+            return value
+        if id(value) in self._copies:
+            return self._copies[id(value)]
+        if kind in SEQUENCES or kind in MAPPINGS or kind is set:
+            return self._copy_container(value, depth)
+        if issubclass(kind, tuple):
+            return self._copy_tuple(value, depth)
+        if kind.__name__ == "ndarray":
+            return value.copy() if self._has_room(value.size, depth) else Abridged(kind, value.size)
+        return self._copy_object(value, depth) if _is_plain_class(kind) else value
+
+    def _has_room(self, items: int, depth: int) -> bool:
+        if items > self._room or depth > MAX_DEPTH:
+            return False
+        self._room -= items
+        self._work += items + WORK_PER_CONTAINER
+        return True
+
+    def _copy_container(self, container: Any, depth: int) -> Any:
+        if not self._has_room(len(container), depth):
+            return _abridged(container)
+        twin = self._copies[id(container)] = container.copy()
+        if isinstance(container, dict):
+            if not ATOMS.issuperset(map(type, container.values())):
+                for key, item in container.items():
+                    twin[key] = self._copy(item, depth + 1)
+        elif not isinstance(container, set) and not ATOMS.issuperset(map(type, container)):
+            twin.clear()
+            twin.extend(self._copy_each(container, depth))
+        return twin
+
+    def _copy_tuple(self, items: tuple[Any, ...], depth: int) -> Any:
+        if not self._has_room(len(items), depth) or ATOMS.issuperset(map(type, items)):
+            return items
+        copies = self._copy_each(items, depth)
+        if all(twin is item for twin, item in zip(copies, items, strict=True)):
+            return items
+        is_named = hasattr(items, "_fields")
+        return tuple.__new__(type(items) if is_named else tuple, copies)
+
+    def _copy_each(self, items: Iterable[Any], depth: int) -> list[Any]:
+        return [self._copy(item, depth + 1) for item in items]
+
+    def _copy_object(self, original: object, depth: int) -> Any:
+        attributes = attributes_of(original)
+        if not self._has_room(len(attributes), depth):
+            return Abridged(type(original))
+        twin = self._copies[id(original)] = object.__new__(type(original))
+        for name, value in attributes.items():
+            object.__setattr__(twin, name, self._copy(value, depth + 1))
+        return twin
+
+
+@lru_cache(maxsize=256)
+def _is_plain_class(cls: type) -> bool:
+    """Whether its objects are just attributes that may change. Any others are shared."""
+    is_frozen = cls.__setattr__ is not object.__setattr__
+    if is_frozen or issubclass(cls, Enum) or hasattr(cls, "__del__"):
+        return False
+    if origin_of_class(cls) is Origin.LIBRARY:
+        return False
+    try:
+        object.__new__(cls)
+    except TypeError:  # it is built on a type written in C
+        return False
+    return True
+
+
+def is_definition(value: object) -> bool:
+    """Whether the value is a function, class or module, and so no data to watch."""
+    return callable(value) or isinstance(value, ModuleType)
+
+
+def attributes_of(value: object) -> dict[str, Any]:
+    """What an object holds, in its dictionary and in its slots."""
+    attributes = dict(vars(value)) if type(value).__dictoffset__ else {}
+    for cls in type(value).__mro__[:-1]:
+        if "__slots__" not in vars(cls):
+            continue
+        for name, slot in vars(cls).items():
+            if isinstance(slot, MemberDescriptorType) and hasattr(value, name):
+                attributes[name] = slot.__get__(value)
+    return attributes
+
+
+def _abridged(container: Collection[Any]) -> Abridged:
+    if isinstance(container, set | Mapping):
+        return Abridged(type(container), len(container))
+    start = tuple(islice(container, ITEMS_KEPT))
+    is_flat = ATOMS.issuperset(map(type, start))
+    return Abridged(type(container), len(container), start if is_flat else ())
