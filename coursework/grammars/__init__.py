@@ -1,0 +1,40 @@
+"""A workbench for grammars, typed as on the slides."""
+
+from coursework.grammars.findings import Ambiguity, Disagreement
+from coursework.grammars.grammar import Grammar, GrammarWarning
+from coursework.grammars.parse_tree import Derivation, ParseTree
+from coursework.grammars.standard import (
+    AMBIGUOUS_INFIX,
+    ANBN,
+    BALANCED,
+    FAULTY_IDENTIFIER,
+    FULLY_PARENTHESIZED,
+    IDENTIFIER,
+    INFIX,
+    PALINDROME,
+    POSTFIX,
+    PREFIX,
+    STANDARD,
+)
+from coursework.grammars.strings import Strings
+
+__all__ = [
+    "AMBIGUOUS_INFIX",
+    "ANBN",
+    "BALANCED",
+    "FAULTY_IDENTIFIER",
+    "FULLY_PARENTHESIZED",
+    "IDENTIFIER",
+    "INFIX",
+    "PALINDROME",
+    "POSTFIX",
+    "PREFIX",
+    "STANDARD",
+    "Ambiguity",
+    "Derivation",
+    "Disagreement",
+    "Grammar",
+    "GrammarWarning",
+    "ParseTree",
+    "Strings",
+]

@@ -1,0 +1,88 @@
+"""Syntax graphs, laid out by the railroad-diagrams library."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import railroad
+
+from coursework.grammars.ranges import runs
+from coursework.grammars.rules import Body, Rules, Symbol, is_terminal
+from coursework.grammars.writing import visible, written_rules
+from coursework.pictures import Picture
+from coursework.pictures.shapes import BLUE, GREEN, GREY, clipped, text_width, words
+
+Track = Any  # a piece of a railroad diagram; the library's annotations are not published
+
+TITLE_HEIGHT = 24
+GAP = 18
+PAGE_WIDTH = 720  # rules go side by side while they fit
+TRACK_STYLE = f'fill="none" stroke="{GREY}" stroke-width="1.5"'
+
+
+def syntax_graph(rules: Rules, loops: bool) -> Picture:
+    """One graph for each rule. Terminals have round boxes, and nonterminals square ones."""
+    graphs = [_titled(head, _rule(head, bodies, loops)) for head, bodies in rules.items()]
+    parts = []
+    x = y = width = height = 0.0
+    for graph in graphs:
+        if x and x + graph.width > PAGE_WIDTH:
+            x, y = 0, height + GAP
+        parts.append(f'<g transform="translate({x:g} {y:g})">{"".join(graph.parts)}</g>')
+        width, height = max(width, x + graph.width), max(height, y + graph.height)
+        x += graph.width + 2 * GAP
+    spoken = written_rules(rules).replace("\n", "; ")
+    return Picture(width, height, tuple(parts), clipped(f"The syntax graph of {spoken}", 1000))
+
+
+def _rule(head: Symbol, bodies: Sequence[Body], loops: bool) -> Track:
+    """<list> = a | <list> b is an a, then any number of b's."""
+    repeats = [body[1:] for body in bodies if body[:1] == (head,)]
+    bases = [body for body in bodies if body[:1] != (head,)]
+    recursive_elsewhere = any(head in body for body in bases + repeats)
+    if not (loops and bases and repeats and all(repeats)) or recursive_elsewhere:
+        return _choice(bodies)
+    return railroad.Sequence(_choice(bases), railroad.ZeroOrMore(_choice(repeats), skip=True))
+
+
+def _choice(bodies: Sequence[Body]) -> Track:
+    tracks = [track for run in runs(bodies) for track in _run(run)]
+    return railroad.Choice(0, *tracks) if len(tracks) > 1 else tracks[0]
+
+
+def _run(run: list[Body]) -> list[Track]:
+    if len(run) == 1:
+        return [_row(run[0])]
+    if len(run[0]) == 1:
+        return [railroad.Terminal(f"{run[0][0]} … {run[-1][0]}")]
+    return [_row(run[0]), railroad.Comment("and so on"), _row(run[-1])]
+
+
+def _row(body: Body) -> Track:
+    boxes = [
+        railroad.Terminal(visible(symbol)) if is_terminal(symbol) else railroad.NonTerminal(symbol)
+        for symbol in body
+    ]
+    return railroad.Sequence(*boxes) if boxes else railroad.Skip()
+
+
+def _titled(title: str, track: Track) -> Picture:
+    diagram = railroad.Diagram(track, type="complex").format(TITLE_HEIGHT, 2, 2, 2)
+    (drawing,) = diagram.children
+    _paint(drawing)
+    parts = [words(0, 8, title, 'text-anchor="start" font-weight="bold"'), f"<g {TRACK_STYLE}>"]
+    drawing.writeSvg(parts.append)
+    width = max(float(diagram.attrs["width"]), text_width(title))
+    return Picture(width, float(diagram.attrs["height"]), (*parts, "</g>"), title)
+
+
+def _paint(element: Track) -> None:
+    """Colour by attributes: the library's style sheet is for light pages, and would leak out."""
+    element.attrs.pop("class", None)
+    if element.name == "text":
+        element.attrs |= {"fill": "currentColor", "stroke": "none"}
+    elif element.name == "rect":
+        colour = GREEN if "rx" in element.attrs else BLUE
+        element.attrs |= {"fill": colour, "fill-opacity": ".16", "stroke": colour}
+    for child in element.children:
+        if isinstance(child, railroad.DiagramItem):
+            _paint(child)

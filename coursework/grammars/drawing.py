@@ -1,0 +1,96 @@
+"""Rules, derivations and verdicts, drawn as lines of coloured text."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from coursework.grammars.rules import Body, Rules, Symbol, is_terminal
+from coursework.grammars.writing import EMPTY, written_body, written_choices, written_rules
+from coursework.pictures import Picture
+from coursework.pictures.shapes import FAINT, box, clipped, outline, text_width, words
+
+LINE_HEIGHT = 26
+WIDEST = 96  # characters that fit across a notebook
+WIDEST_FORM = 60
+MOST_LINES = 40
+MUTED = 'opacity=".7"'
+
+
+class _Span(NamedTuple):
+    """Text on a grid of characters, in a box if it has a mark."""
+
+    row: int
+    column: int
+    text: str
+    style: str = ""
+    mark: str | None = None
+
+
+def _drawn(spans: Sequence[_Span], alt: str) -> Picture:
+    parts = []
+    for row, column, text, style, mark in spans:
+        x, y, width = text_width(" " * column), row * LINE_HEIGHT, text_width(text)
+        if mark:
+            parts.append(box(x, y + 2, width, LINE_HEIGHT - 4, outline(mark), radius=4))
+        # textLength keeps the columns true in fonts of another width.
+        fitted = f'textLength="{width:g}" xml:space="preserve" {style}'
+        parts.append(words(x + width / 2, y + LINE_HEIGHT / 2, text, fitted))
+    width = max(text_width(" " * span.column + span.text) for span in spans)
+    height = (max(span.row for span in spans) + 1) * LINE_HEIGHT
+    return Picture(width, height, tuple(parts), clipped(alt, 1000))
+
+
+def draw_rules(rules: Rules) -> Picture:
+    """The rules, with their = signs in line."""
+    margin = max(map(len, rules))
+    spans: list[_Span] = []
+    row = 0
+    for head, bodies in rules.items():
+        spans.append(_Span(row, margin - len(head), head, 'font-weight="bold"'))
+        for line in textwrap.wrap(f"= {written_choices(bodies)}", max(WIDEST - margin, 40)):
+            spans.append(_Span(row, margin + 1, line))
+            row += 1
+    return _drawn(spans, "A grammar: " + written_rules(rules).replace("\n", "; "))
+
+
+def draw_derivation(forms: Sequence[Body], steps: Sequence[tuple[Symbol, Body]]) -> Picture:
+    """Each form with its leftmost nonterminal boxed, beside the rule that will replace it."""
+    shown = forms[: MOST_LINES - 1] if len(forms) > MOST_LINES else forms
+    rows = [_form_spans(row, form) for row, form in enumerate(shown)]
+    margin = max(spans[-1].column + len(spans[-1].text) for spans in rows) + 4
+    spans = [span for spans in rows for span in spans]
+    for row, (head, body) in enumerate(steps[: len(shown)]):
+        spans.append(_Span(row, margin, clipped(f"{head} = {written_body(body)}", 60), MUTED))
+    if len(shown) < len(forms):
+        spans.append(_Span(len(shown), 2, f"… and {len(forms) - len(shown):,} more steps", MUTED))
+    spoken = ", then ".join("".join(form) or "the empty string" for form in shown)
+    return _drawn(spans, f"A leftmost derivation: {spoken}.")
+
+
+def _form_spans(row: int, form: Body) -> list[_Span]:
+    arrow = [_Span(row, 0, "⇒", FAINT)] if row else []
+    place = next((at for at, symbol in enumerate(form) if not is_terminal(symbol)), None)
+    if place is None:
+        return [*arrow, _Span(row, 2, clipped("".join(form), WIDEST_FORM) or EMPTY, mark="good")]
+    done, name = clipped("".join(form[:place]), WIDEST_FORM // 2), form[place]
+    rest = clipped("".join(form[place + 1 :]), WIDEST_FORM - len(done))
+    spans = [
+        _Span(row, 2, done),
+        _Span(row, 2 + len(done), name, mark="focus"),
+        _Span(row, 2 + len(done) + len(name), rest),
+    ]
+    return arrow + [span for span in spans if span.text]
+
+
+def draw_verdicts(word: str, accepted_by: str, rejected_by: str, note: str) -> Picture:
+    """A string, and what each of two sides makes of it."""
+    accepted, rejected = f" ✓ accepted by {accepted_by} ", f" ✗ rejected by {rejected_by} "
+    spans = [
+        _Span(0, 0, clipped(word, WIDEST), 'font-weight="bold"'),
+        _Span(1, 0, accepted, mark="good"),
+        _Span(1, len(accepted) + 2, rejected, mark="bad"),
+    ]
+    if note:
+        spans.append(_Span(2, 0, note, MUTED))
+    alt = f"{word} is accepted by {accepted_by}, but rejected by {rejected_by}. {note}"
+    return _drawn(spans, alt.rstrip())

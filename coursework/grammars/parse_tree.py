@@ -1,0 +1,147 @@
+"""Parse trees, and the leftmost derivations that they spell out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from coursework.grammars.drawing import draw_derivation
+from coursework.grammars.rules import Body, Symbol, is_terminal
+from coursework.grammars.writing import EMPTY, visible, written_symbol
+from coursework.pictures import Picture, Pictured, labelled_tree
+from coursework.support import LimitError
+
+MOST_STEPS = 5_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ParseTree(Pictured):
+    """A symbol, with a subtree for each symbol of the alternative that replaced it.
+
+    >>> ParseTree("<word>", (ParseTree("A"), ParseTree("<word>"), ParseTree("B")))
+    <word>[A <word>[ε] B]
+    """
+
+    symbol: Symbol
+    children: tuple["ParseTree", ...] = ()
+
+    @property
+    def text(self) -> str:
+        """The string that the leaves spell."""
+        return "".join(node.symbol for node in self.nodes() if is_terminal(node.symbol))
+
+    @property
+    def body(self) -> Body:
+        """The alternative that was used at the root."""
+        return tuple(child.symbol for child in self.children)
+
+    def nodes(self) -> Iterator["ParseTree"]:
+        """Every subtree, in preorder."""
+        waiting = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting.extend(reversed(node.children))
+
+    def derivation(self) -> "Derivation":
+        """The leftmost derivation that builds this tree."""
+        return Derivation(self)
+
+    def picture(self, focus: "ParseTree | None" = None) -> Picture:
+        """The tree, with one of its nodes picked out if `focus` is given."""
+
+        def mark(node: ParseTree) -> str | None:
+            if node is focus:
+                return "focus"
+            return "faint" if node is _EMPTY_LEAF else None
+
+        return labelled_tree(
+            self,
+            children=_drawn_children,
+            label=lambda node: visible(node.symbol) or EMPTY,
+            mark=mark,
+            alt=f"A parse tree of {self.text!r}: {self!r}"[:500],
+        )
+
+    def _shape(self) -> tuple[tuple[Symbol, int], ...]:
+        # Flat, because comparing or hashing nested tuples overflows the stack on a deep tree.
+        return tuple((node.symbol, len(node.children)) for node in self.nodes())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ParseTree) and self._shape() == other._shape()
+
+    def __hash__(self) -> int:
+        return hash(self._shape())
+
+    def __repr__(self) -> str:
+        written = []
+        waiting: list[ParseTree | str] = [self]
+        while waiting:
+            item = waiting.pop()
+            if isinstance(item, str):
+                written.append(item)
+            elif is_terminal(item.symbol):
+                is_bracket = item.symbol in "[]"
+                written.append(f'"{item.symbol}"' if is_bracket else written_symbol(item.symbol))
+            elif not item.children:
+                written.append(f"{item.symbol}[{EMPTY}]")
+            else:
+                written.append(f"{item.symbol}[")
+                waiting += ["]", item.children[-1]]
+                for child in reversed(item.children[:-1]):
+                    waiting += [" ", child]
+        return "".join(written)
+
+
+_EMPTY_LEAF = ParseTree("")
+
+
+def _drawn_children(node: ParseTree) -> tuple[ParseTree, ...]:
+    if node is _EMPTY_LEAF or is_terminal(node.symbol):
+        return ()
+    return node.children or (_EMPTY_LEAF,)
+
+
+class Derivation(Pictured, tuple[str, ...]):
+    """A tuple of strings from the start symbol to the text, replacing the leftmost name each time.
+
+    >>> steps = Derivation(ParseTree("<s>", (ParseTree("a"), ParseTree("<s>"))))
+    >>> tuple(steps)
+    ('<s>', 'a<s>', 'a')
+    """
+
+    tree: ParseTree
+
+    def __new__(cls, tree: ParseTree) -> Self:
+        derivation = super().__new__(cls, ["".join(form) for form in _forms(tree)])
+        derivation.tree = tree
+        return derivation
+
+    def __getnewargs__(self) -> tuple[ParseTree]:  # type: ignore[override]
+        return (self.tree,)
+
+    def picture(self) -> Picture:
+        """One line for each step, with the rule that it uses."""
+        return draw_derivation(list(_forms(self.tree)), _rules_used(self.tree))
+
+    def __repr__(self) -> str:
+        return "  " + "\n⇒ ".join(form or EMPTY for form in self)
+
+
+def _rules_used(tree: ParseTree) -> list[tuple[Symbol, Body]]:
+    return [(node.symbol, node.body) for node in tree.nodes() if not is_terminal(node.symbol)]
+
+
+def _forms(tree: ParseTree) -> Iterator[Body]:
+    """Preorder meets the nonterminals in the order in which a leftmost derivation does."""
+    steps = _rules_used(tree)
+    if len(steps) > MOST_STEPS:
+        raise LimitError(
+            f"This derivation has {len(steps):,} steps, past the limit of {MOST_STEPS:,}. "
+            "Use a shorter string."
+        )
+    form: Body = (tree.symbol,)
+    yield form
+    for head, body in steps:
+        place = form.index(head)
+        form = form[:place] + body + form[place + 1 :]
+        yield form

@@ -1,0 +1,162 @@
+"""The shortest string that is ambiguous, and the shortest on which two judges differ."""
+
+import string
+from collections.abc import Callable, Iterable, Iterator
+from itertools import product
+from typing import NamedTuple
+
+from coursework.grammars.language import NOTHING, Language, Words
+from coursework.grammars.rules import Rules, alphabet_of, interchangeable, representatives
+from coursework.support import InputError, quoted, with_progress
+
+Recognizer = Callable[[str], object]
+
+# No space: recognizers of expressions skip spaces, and their grammars do not mention them.
+KEYBOARD = string.ascii_lowercase + string.ascii_uppercase + string.digits + string.punctuation
+BRACKETS = ("()", "[]", "{}", "<>", '""', "''")
+NEAR_MISS_SHARE = 50  # each kind of near miss gets about one in this many of the strings allowed
+
+
+class Effort(NamedTuple):
+    max_length: int
+    max_strings: int  # a length with more strings than this is sampled
+
+
+def first_ambiguous(rules: Rules, max_length: int) -> str | None:
+    """The first string with two parse trees.
+
+    Putting one terminal for all of its class turns two trees into two trees, so a search
+    with one terminal from each class misses nothing.
+    """
+    classes = interchangeable(alphabet_of(rules), rules)
+    language = Language(rules, representatives(classes, 1))
+    for length in range(max_length + 1):
+        words = language.of_length(length)
+        if words.ambiguous:
+            return words.first_ambiguous()
+    return None
+
+
+def first_between_grammars(
+    ours: Rules, theirs: Rules, alphabet: str, effort: Effort
+) -> tuple[str, bool] | None:
+    """The first string that only one grammar makes, and whether that grammar is ours."""
+    left, right = Language(ours, alphabet), Language(theirs, alphabet)
+    few_letters = representatives(interchangeable(alphabet, ours, theirs), 2)
+    few_left, few_right = Language(ours, few_letters), Language(theirs, few_letters)
+    for length in range(effort.max_length + 1):
+        our_words, their_words = left.of_length(length), right.of_length(length)
+        word = _first_difference(our_words, their_words, alphabet, set())
+        if word is not None:
+            return word, word in our_words
+        if our_words.count > effort.max_strings:
+            left, right = few_left, few_right
+    return None
+
+
+def _first_difference(
+    left: Words, right: Words, alphabet: str, compared: set[tuple[Words, Words]]
+) -> str | None:
+    if (left, right) in compared:
+        return None
+    compared.add((left, right))
+    if not left.endings and not right.endings:
+        return None if left.count == right.count else ""
+    for first in alphabet:
+        if first in left.endings or first in right.endings:
+            rests = left.endings.get(first, NOTHING), right.endings.get(first, NOTHING)
+            ending = _first_difference(*rests, alphabet, compared)
+            if ending is not None:
+                return first + ending
+    return None
+
+
+class RecognizerSearch:
+    """Looks for a string on which a grammar and a function differ.
+
+    The function can only be asked about one string at a time, so the search chooses what to ask.
+    """
+
+    def __init__(self, rules: Rules, alphabet: str, effort: Effort) -> None:
+        self.rules = rules
+        self.alphabet = alphabet
+        self.lengths = range(effort.max_length + 1)
+        self.max_strings = effort.max_strings
+        known = alphabet_of(rules)
+        self.own = "".join(letter for letter in alphabet if letter in known)
+        classes = interchangeable(self.own, rules)
+        self.whole = Language(rules, self.own)
+        self.pairs = Language(rules, representatives(classes, 2))
+        self.singles = Language(rules, representatives(classes, 1))
+        self.to_pairs = {ord(other): members[1] for members in classes for other in members[2:]}
+
+    def first(self, recognizer: Recognizer) -> tuple[str, bool] | None:
+        """The first string that only one side accepts, and whether that side is the grammar."""
+        for length in with_progress(self.lengths, len(self.lengths), "Comparing"):
+            for word, in_grammar in self._questions(length):
+                try:
+                    recognized = bool(recognizer(word))
+                except Exception as error:
+                    raise InputError(
+                        f"The recognizer raised {type(error).__name__} on {quoted(word)}: {error}. "
+                        "It should return True or False for every string."
+                    ) from error
+                if recognized != in_grammar:
+                    return word, in_grammar
+        return None
+
+    def _questions(self, length: int) -> Iterator[tuple[str, bool]]:
+        """Strings of that length to ask about, each with the grammar's answer."""
+        letters = self._most_letters(length)
+        members = set(Language(self.rules, letters).of_length(length))
+        for word in map("".join, product(letters, repeat=length)):
+            yield word, word in members
+        if letters == self.alphabet:
+            return
+        if letters != self.own:
+            yield from ((word, True) for word in self._sentences(length))
+        words = self.pairs.of_length(length)
+        for word in dict.fromkeys(self._near_misses(length)):
+            yield word, word.translate(self.to_pairs) in words
+
+    def _most_letters(self, length: int) -> str:
+        """The largest choice of letters whose strings of that length can all be tried."""
+        for letters in (self.alphabet, self.own, self.pairs.letters, self.singles.letters):
+            if len(letters) ** length <= self.max_strings:
+                return letters
+        return ""
+
+    def _sentences(self, length: int) -> Iterable[str]:
+        """The grammar's own strings: all of them while they are few."""
+        if all(self.whole.of_length(n).count <= self.max_strings for n in range(length + 1)):
+            return self.whole.of_length(length)
+        return _spread(self.pairs.of_length(length), self.max_strings)
+
+    def _near_misses(self, length: int) -> Iterator[str]:
+        """Strings that are one small change away from the grammar's."""
+        yield from (letter * length for letter in self.alphabet)
+        allowance = self.max_strings // NEAR_MISS_SHARE // length
+        for letters in (self.pairs.letters, self.alphabet):
+            seeds = max(1, allowance // max(1, len(letters)))
+            yield from self._changed(length, letters, seeds)
+
+    def _changed(self, length: int, letters: str, seeds: int) -> Iterator[str]:
+        def sample(size: int) -> Iterable[str]:
+            return _spread(self.singles.of_length(size), seeds) if size >= 0 else ()
+
+        for word, place in product(sample(length), range(length)):
+            yield from (word[:place] + letter + word[place + 1 :] for letter in letters)
+        for word, place in product(sample(length - 1), range(length)):
+            yield from (word[:place] + letter + word[place:] for letter in letters)
+        for word, (opening, closing) in product(sample(length - 2), BRACKETS):
+            if opening in letters and closing in letters:
+                yield opening + word + closing
+        for word, place in product(sample(length + 1), range(length + 1)):
+            yield word[:place] + word[place + 1 :]
+
+
+def _spread(words: Words, count: int) -> Iterable[str]:
+    """At most `count` of the words, evenly spaced."""
+    if words.count <= count:
+        return words
+    return (words.at(number * words.count // count) for number in range(count))
