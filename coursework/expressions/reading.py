@@ -4,10 +4,11 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from coursework.expressions.building import Negation, joined, leaf, with_source
 from coursework.expressions.source import Source
 from coursework.expressions.symbols import MAX_CHARACTERS, NOTATIONS, PRECEDENCE
 from coursework.expressions.syntax import checked_tokens
-from coursework.expressions.tree import Expression, Negation, Operation, checked_leaf, with_source
+from coursework.expressions.tree import Expression
 from coursework.expressions.views import tokens_view, tree_stack_view
 from coursework.pictures import taught
 from coursework.support import deep_recursion, require_choice, require_text
@@ -50,10 +51,10 @@ def read_prefix(tokens: list[str], at: int = 0) -> Expression:
     """<prefix> = <operand> | <operator> <prefix> <prefix>"""
     token = tokens[at]
     if token not in PRECEDENCE:
-        return checked_leaf(token)
+        return leaf(token)
     left = read_prefix(tokens, at + 1)
     right = read_prefix(tokens, at + 1 + left.size)
-    return Operation(token, left, right)
+    return joined(token, left, right)
 
 
 @taught(tree_stack_view)
@@ -64,9 +65,9 @@ def read_postfix(tokens: list[str]) -> Expression:
         if tokens[at] in PRECEDENCE:
             right = operands.pop()
             left = operands.pop()
-            operands.append(Operation(tokens[at], left, right))
+            operands.append(joined(tokens[at], left, right))
         else:
-            operands.append(checked_leaf(tokens[at]))
+            operands.append(leaf(tokens[at]))
     return operands.pop()
 
 
@@ -82,7 +83,7 @@ def read_sum(tokens: list[str], at: int) -> tuple[Expression, int]:
     tree, at = read_product(tokens, at)
     while (operator := tokens[at]) in {"+", "-"}:
         right, at = read_product(tokens, at + 1)
-        tree = Operation(operator, tree, right)
+        tree = joined(operator, tree, right)
     return tree, at
 
 
@@ -92,7 +93,7 @@ def read_product(tokens: list[str], at: int) -> tuple[Expression, int]:
     tree, at = read_factor(tokens, at)
     while (operator := tokens[at]) in {"*", "/"}:
         right, at = read_factor(tokens, at + 1)
-        tree = Operation(operator, tree, right)
+        tree = joined(operator, tree, right)
     return tree, at
 
 
@@ -106,4 +107,4 @@ def read_factor(tokens: list[str], at: int) -> tuple[Expression, int]:
     if token == "-":
         tree, at = read_factor(tokens, at + 1)
         return Negation(tree), at
-    return checked_leaf(token), at + 1
+    return leaf(token), at + 1

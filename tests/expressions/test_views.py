@@ -1,0 +1,46 @@
+"""What a student sees of an expression, at rest and in a trace."""
+
+import re
+
+import pytest
+
+from coursework import expressions, trace
+from coursework.expressions import parse
+from coursework.pictures.shapes import FAINT, outline
+from coursework.support import InputTypeError
+
+
+def lit(picture):
+    """The position, in preorder, of each lit node."""
+    boxes = [part for part in picture.parts if part.startswith("<rect")]
+    return [index for index, box in enumerate(boxes) if outline("focus") in box]
+
+
+def faint(picture):
+    return "".join(re.findall(f"{FAINT}>(.*?)<", picture.svg))
+
+
+def test_only_the_current_one_of_two_equal_subtrees_is_lit():
+    tree = parse("(a + a) * (a + a)")
+    picture = expressions.view("part", root=tree)({"part": tree.right})
+    assert (lit(picture), faint(picture)) == ([4], "*+aa")
+    assert lit(expressions.view()({"node": tree.right.right, "whole": tree})) == [6]
+
+
+def test_a_view_waits_for_its_variable():
+    assert expressions.view()({"node": None}) is None
+    with pytest.raises(InputTypeError, match="root"):
+        expressions.view("node", root="a + b")
+
+
+def test_a_deep_tree_displays_briefly():
+    shown = parse("-" * 20_000 + "1")._repr_mimebundle_()
+    assert shown["text/plain"] == "<Expression of 40,001 nodes, with - at the root>"
+    assert len(shown["text/html"]) < 50_000
+
+
+def test_evaluation_is_traced_node_by_node():
+    run = trace(parse("(3 + 4) * 2").evaluate)
+    visited = [call.arguments["node"] for call in run.calls[1:]]
+    assert visited == [f"<Expression {text}>" for text in ("(3 + 4) * 2", "3 + 4", 3, 4, 2)]
+    assert run.result == 14
