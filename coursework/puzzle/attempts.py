@@ -1,0 +1,158 @@
+"""Judge an attempt that a student has typed: its value, and whether it keeps the rules."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from coursework.expressions import Expression, parse
+from coursework.expressions.arithmetic import Number, displayable
+from coursework.puzzle.parts import has_leading_zero
+from coursework.puzzle.rules import LONGEST_TEXT, Rules
+from coursework.support import CourseworkError, normalise, quoted
+
+CLAIMED = re.compile(r"\s*(-?[0-9./]+)?")  # the value after "=", which is worked out anyway
+BRACKETED_NEGATIVE = re.compile(r"\(\s*-\s*[0-9]+\s*\)")
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """What an attempt comes to. It counts as true if it solves the puzzle."""
+
+    reason: str  # when the text cannot be read, further lines point at the place
+    expression: Expression | None = None  # None if the text cannot be read
+    value: Number | None = None  # None too if it divides by zero
+    legal: bool = False  # it has a value, and keeps every rule
+    solved: bool = False  # it is legal, and makes the target
+
+    def __bool__(self) -> bool:
+        return self.solved
+
+    def __repr__(self) -> str:
+        return self.reason
+
+
+def verdict(text: str, rules: Rules, target: Number) -> Verdict:
+    """The verdict on any text at all."""
+    if not normalise(text):
+        return Verdict(f"Type an expression that uses {_listed(rules.numbers)}, in that order.")
+    if len(text) > LONGEST_TEXT + len(str(rules.numbers)):
+        return Verdict(f"That has {len(text):,} characters, far more than any solution needs.")
+    expression = None
+    try:
+        expression = parse(_without_claim(text, target))
+        if names := expression.names():
+            return Verdict(f"Use only numbers and operators, not {quoted(names[0])}.", expression)
+        value = expression.evaluate()
+    except CourseworkError as error:
+        return Verdict(str(error), expression)
+    if fault := _broken_rule(expression, rules):
+        return Verdict(f"That makes {value}, but {fault}.", expression, value)
+    if value == target:
+        return Verdict(f"Solved: {expression} = {value}.", expression, value, True, True)
+    gap = f"{displayable(max(value, target) - min(value, target))} {'more' if value > target else 'less'}"
+    reason = f"That keeps the rules, but makes {value}, which is {gap} than {target}."
+    return Verdict(reason, expression, value, legal=True)
+
+
+def _without_claim(text: str, target: Number) -> str:
+    """The text without its "= 100" or "100 =", and with everything else where it was typed."""
+    left, equals, right = text.partition("=")
+    if equals and normalise(left).replace(" ", "") == str(target) and right.strip():
+        return " " * len(left + equals) + right
+    return left if CLAIMED.fullmatch(normalise(right)) else text
+
+
+def _broken_rule(expression: Expression, rules: Rules) -> str | None:
+    """The first rule that the expression breaks, in words."""
+    written = _written_numbers(expression, rules)
+    return (
+        _misspelling(written, rules)
+        or _misuse_of_numbers(written, rules)
+        or _barred_operator(expression, rules)
+        or _barred_parentheses(expression, rules)
+        or _barred_minus(expression, written, rules)
+    )
+
+
+def _written_numbers(expression: Expression, rules: Rules) -> list[Expression]:
+    """The numbers from left to right, with their signs where the puzzle's own are negative."""
+    written: list[Expression] = []
+    unvisited = [expression]
+    while unvisited:
+        node = unvisited.pop()
+        negative_due = len(written) < len(rules.numbers) and rules.numbers[len(written)] < 0
+        if node.is_leaf or (negative_due and node.is_negation and node.right.is_leaf):
+            written.append(node)
+        else:
+            unvisited += [node.right] if node.is_negation else [node.right, node.left]
+    return written
+
+
+def _misspelling(written: list[Expression], rules: Rules) -> str | None:
+    for spelling in map(str, written):
+        if "." in spelling and not rules.decimal_point:
+            return f"{spelling} has a decimal point, which is not allowed"
+        if has_leading_zero(spelling.removeprefix("-")):
+            return f"{spelling} starts with a needless zero, so it is not a number"
+    return None
+
+
+def _misuse_of_numbers(written: list[Expression], rules: Rules) -> str | None:
+    due, used = list(map(str, rules.numbers)), list(map(str, written))
+    if rules.concatenate:
+        used = list("".join(used).replace(".", ""))
+    for at, (found, expected) in enumerate(zip(used, due, strict=False)):
+        if found == expected:
+            continue
+        if any(found == "".join(due[at:stop]) for stop in range(at + 2, len(due) + 1)):
+            return f"{found} joins numbers together, which is not allowed"
+        return f"it has {found} where {expected} is due: use {_listed(due)}, in that order"
+    if len(used) < len(due):
+        return f"it leaves out {_listed(due[len(used) :])}"
+    if len(used) > len(due):
+        return f"it goes on to {used[len(due)]} after the last number, {due[-1]}"
+    return None
+
+
+def _barred_operator(expression: Expression, rules: Rules) -> str | None:
+    for node in expression.nodes():
+        if not (node.is_leaf or node.is_negation or node.symbol in rules.operators):
+            allowed = " ".join(rules.operators) or "none"
+            return f"{node.symbol} is not allowed (the operators are: {allowed})"
+    return None
+
+
+def _barred_parentheses(expression: Expression, rules: Rules) -> str | None:
+    text = normalise(expression.source.text)
+    if min(rules.numbers) < 0:
+        text = BRACKETED_NEGATIVE.sub("", text)  # in 1 - (-3) they group nothing
+    return "parentheses are not allowed" if "(" in text and not rules.parentheses else None
+
+
+def _barred_minus(expression: Expression, written: list[Expression], rules: Rules) -> str | None:
+    allowed = [*written, _leading_minus(expression)] if rules.leading_minus else written
+    for node in expression.nodes():
+        if node.is_negation and not any(node is sign for sign in allowed):
+            if rules.leading_minus:
+                return f"a minus sign may negate only the first term, unlike the one in {node}"
+            return f"a minus sign may only subtract, unlike the one in {node}"
+    return None
+
+
+def _leading_minus(node: Expression) -> Expression | None:
+    """The node where a minus sign would negate the first term, and nothing more."""
+    while _is_sum(node):
+        node = node.left
+    if node.is_negation and _is_sum(node.right):
+        return None
+    while node.symbol in ("*", "/"):
+        node = node.left
+    return node
+
+
+def _is_sum(node: Expression) -> bool:
+    return node.symbol in ("+", "-") and not node.is_negation
+
+
+def _listed(numbers: Iterable[object]) -> str:
+    return ", ".join(map(str, numbers))

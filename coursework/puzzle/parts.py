@@ -1,0 +1,128 @@
+"""The subproblems: which expressions can be written on a run of the numbers.
+
+The rules of the puzzle amount to a grammar. With parentheses and pruning it is
+
+    <expression> = <number> | <sum> | <product>
+    <term>       = <number> | <product>
+    <factor>     = <number> | <sum>
+    <sum>        = <expression> + <term>   | <expression> - <term>
+    <product>    = <expression> * <factor> | <expression> / <factor>
+
+so 1 + (2 + 3), which only regroups 1 + 2 + 3, cannot be written. A leading minus adds
+
+    <whole>      = <expression> | <negated>
+    <negated>    = <nothing> - <term> | <negated> + <term> | <negated> - <term>
+"""
+
+from typing import NamedTuple
+
+from coursework.puzzle.arithmetic import ZERO, Value, divide
+from coursework.puzzle.rules import Rules
+
+
+class Part(NamedTuple):
+    """The expressions of one kind that use numbers[start:stop]."""
+
+    kind: str
+    start: int
+    stop: int
+
+    def __repr__(self) -> str:
+        return f"{self.kind}[{self.start}:{self.stop}]"
+
+
+class Leaf(NamedTuple):
+    """One number in an expression."""
+
+    value: Value
+    spelling: str
+
+
+Split = tuple[Part, str, Part]
+
+CHOICES = {
+    "whole": ("expression", "negated"),
+    "expression": ("term", "sum"),
+    "term": ("number", "product"),
+    "factor": ("number", "sum"),
+}
+# On one run of numbers, a kind is made only of kinds that come before it here.
+KINDS = ("number", "product", "sum", "term", "factor", "expression", "negated", "whole")
+OPERATORS = {"sum": "+-", "negated": "+-", "product": "*/"}
+
+
+def whole(rules: Rules) -> Part:
+    """The part that is the puzzle itself."""
+    return Part("whole" if rules.leading_minus else "expression", 0, len(rules.numbers))
+
+
+def parts_within(outer: Part, shortest: int) -> list[Part]:
+    """The parts on every run inside this one, each after all those that it is made of."""
+    return [
+        Part(kind, start, start + length)
+        for length in range(shortest, outer.stop - outer.start + 1)
+        for start in range(outer.start, outer.stop - length + 1)
+        for kind in KINDS
+    ]
+
+
+def choices(part: Part) -> list[Part]:
+    """The narrower kinds that make up this one, if it is a choice.
+
+    >>> choices(Part("term", 0, 3))
+    [number[0:3], product[0:3]]
+    """
+    kind, start, stop = part
+    return [Part(choice, start, stop) for choice in CHOICES.get(kind, ())]
+
+
+def splits(part: Part, rules: Rules) -> list[Split]:
+    """Every (left, operator, right) that can stand at the top of a sum or a product."""
+    kind, start, stop = part
+    if kind not in OPERATORS:
+        return []
+    operators = [operator for operator in OPERATORS[kind] if operator in rules.operators]
+    left_kind, right_kind = _operand_kinds(kind, rules)
+    found = []
+    for middle in range(start + 1, stop):
+        left, right = Part(left_kind, start, middle), Part(right_kind, middle, stop)
+        for operator in operators:
+            found.append((left, operator, right))
+    if kind == "negated":
+        found.append((Part("nothing", start, start), "-", Part("term", start, stop)))
+    return found
+
+
+def _operand_kinds(kind: str, rules: Rules) -> tuple[str, str]:
+    regroups = rules.parentheses and not rules.prune
+    if kind != "product":
+        left = "negated" if kind == "negated" else "expression"
+        return left, "expression" if regroups else "term"
+    if not rules.parentheses:
+        return "term", "number"
+    return "expression", "expression" if regroups else "factor"
+
+
+def leaves(part: Part, rules: Rules) -> list[Leaf]:
+    """Each way to write the part with no operator."""
+    kind, start, stop = part
+    if kind == "nothing":
+        return [Leaf(ZERO, "")]
+    if kind != "number" or (stop - start > 1 and not rules.concatenate):
+        return []
+    digits = "".join(map(str, rules.numbers[start:stop]))
+    found = [Leaf((int(digits), 1), digits)]
+    if rules.decimal_point:
+        for point in range(len(digits)):
+            value = divide((int(digits), 1), (10 ** (len(digits) - point), 1))
+            found.append(Leaf(value, f"{digits[:point]}.{digits[point:]}"))
+    return [leaf for leaf in found if not has_leading_zero(leaf.spelling)]
+
+
+def has_leading_zero(spelling: str) -> bool:
+    """Whether a needless zero makes this no number.
+
+    >>> [has_leading_zero(spelling) for spelling in ("05", "00.5", "0.5", ".05", "0")]
+    [True, True, False, False, False]
+    """
+    return spelling.startswith("0") and spelling[1:2].isdigit()

@@ -1,0 +1,111 @@
+"""The same trial of every tree, compiled: flatten a shape to postfix, and run it on a stack.
+
+Machine numbers would either round or overflow. So the machine keeps each numerator and
+denominator modulo a prime, where nothing can overflow. Equal fractions stay equal there, so no
+solution is lost. Unequal ones might become equal, so each survivor is then evaluated exactly.
+"""
+
+from array import array
+from collections.abc import Iterable, Iterator, MutableSequence, Sequence
+from itertools import chain
+from typing import cast
+
+from coursework.pictures import taught
+from coursework.puzzle.arithmetic import Value
+from coursework.puzzle.rules import Rules
+from coursework.puzzle.walk import (
+    Codes,
+    Solution,
+    operator_choices,
+    regroups,
+    root,
+    shapes,
+    value_of,
+)
+from coursework.support import compiled
+from coursework.trees import Tree, catalan
+
+PRIME = 2**31 - 1  # a * d + c * b stays below 2**63
+MOST_UNCOMPILED = 600_000  # trials that Python finishes in about the time Numba takes to load
+
+
+def postfix(rules: Rules, target: Value) -> Iterator[Solution]:
+    """What `walk` finds, in the same order."""
+    choices = operator_choices(rules)
+    all_codes = _machine_words(chain.from_iterable(choices))
+    goal = _machine_words(term % PRIME for term in target)
+    stack, found = _machine_words([0, 0] * len(rules.numbers)), _machine_words(range(len(choices)))
+    machine = survivors
+    if catalan(len(rules.numbers) - 1) * len(choices) > MOST_UNCOMPILED:
+        machine = compiled(survivors, regroups, run)
+    for tree in shapes(rules):
+        program = _machine_words(flatten(root(tree), tree, iter(rules.numbers)))
+        right = _machine_words(tree.right)
+        count = machine(program, right, all_codes, rules.prune, goal, stack, found)
+        for choice in found[:count]:
+            if value_of(root(tree), tree, choices[choice], iter(rules.numbers)) == target:
+                yield tree, choices[choice]
+
+
+def _machine_words(numbers: Iterable[int]) -> MutableSequence[int]:
+    """An array that both Python and Numba can read, with no wait for NumPy."""
+    return cast(MutableSequence[int], memoryview(array("q", numbers)))
+
+
+@taught()
+def flatten(node: int, tree: Tree, numbers: Iterator[int]) -> list[int]:
+    """The subtree in postfix: a number stands for itself, and -k for the operator at node k.
+
+    >>> flatten(1, Tree((0, 0), (2, 0)), iter([7, 8, 9]))
+    [7, 8, 9, -2, -1]
+    """
+    if node == 0:
+        return [next(numbers) % PRIME]
+    left = flatten(tree.left[node - 1], tree, numbers)
+    right = flatten(tree.right[node - 1], tree, numbers)
+    return [*left, *right, -node]
+
+
+def survivors(
+    program: Sequence[int],
+    right: Sequence[int],
+    all_codes: Codes,
+    prune: bool,
+    goal: Sequence[int],
+    stack: MutableSequence[int],
+    found: MutableSequence[int],
+) -> int:
+    """Note in `found` the choices of operators that may make the goal, and say how many."""
+    count, nodes = 0, len(right)
+    for choice in range(len(found)):
+        codes = all_codes[choice * nodes : (choice + 1) * nodes]
+        if prune and regroups(right, codes):
+            continue
+        top, bottom = run(program, codes, stack)
+        if (top * goal[1] - goal[0] * bottom) % PRIME == 0:
+            found[count] = choice
+            count += 1
+    return count
+
+
+def run(program: Sequence[int], codes: Codes, stack: MutableSequence[int]) -> Value:
+    """The program's value. Each fraction takes two places on the stack."""
+    height = 0
+    for step in program:
+        if step >= 0:
+            top, bottom = step, 1
+        else:
+            height -= 4
+            a, b, c, d = stack[height], stack[height + 1], stack[height + 2], stack[height + 3]
+            code = codes[-step - 1]
+            if code == 0:
+                top, bottom = a * d + c * b, b * d
+            elif code == 1:
+                top, bottom = a * d - c * b, b * d
+            elif code == 2:
+                top, bottom = a * c, b * d
+            else:
+                top, bottom = a * d, b * c
+        stack[height], stack[height + 1] = top % PRIME, bottom % PRIME
+        height += 2
+    return stack[0], stack[1]

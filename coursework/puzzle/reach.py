@@ -1,0 +1,106 @@
+"""Every value that the numbers can make."""
+
+from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
+from fractions import Fraction
+from functools import cached_property, partial
+
+from coursework.expressions.arithmetic import Number, displayable
+from coursework.puzzle.arithmetic import Value, as_number
+from coursework.puzzle.parts import Part, choices, parts_within, splits, whole
+from coursework.puzzle.rules import Rules
+from coursework.puzzle.tables import Table, combine, leaf_table, merged, table
+from coursework.support import with_progress
+
+SHOWN = 30  # entries in a repr
+LONG_RUN = 7  # numbers, whose table takes long enough to be a step of its own
+
+
+def whole_table(rules: Rules) -> Table:
+    """The table of the whole puzzle, as `table` would make it.
+
+    It is by far the largest, so it is made in steps that show progress, and in one piece.
+    """
+    root, known = whole(rules), dict[Part, Table]()
+    ways: Table = {}
+
+    def add_split(left: Part, operator: str, right: Part) -> None:
+        combine(table(left, rules, known), operator, table(right, rules, known), ways)
+
+    steps: list[Callable[[], object]] = [
+        partial(table, part, rules, known)
+        for part in parts_within(root, shortest=LONG_RUN)
+        if part.kind in ("sum", "product") and part.stop - part.start < root.stop
+    ]
+    for part in _narrowest(root):
+        ways = merged(ways, leaf_table(part, rules))
+        steps += [partial(add_split, *split) for split in splits(part, rules)]
+    for step in with_progress(steps, len(steps), "Finding values"):
+        step()
+    return ways
+
+
+def _narrowest(part: Part) -> list[Part]:
+    """The kinds that make up the part, and are not themselves choices."""
+    return [narrow for choice in choices(part) for narrow in _narrowest(choice)] or [part]
+
+
+class Reachable(Mapping[Number, int]):
+    """A read-only dictionary from each value, in increasing order, to its number of expressions.
+
+    There may be millions, so they are sorted and turned into fractions only when looped over.
+    """
+
+    def __init__(self, ways: Table) -> None:
+        self._ways = ways
+
+    def __len__(self) -> int:
+        return len(self._ways)
+
+    def __getitem__(self, value: Number) -> int:
+        try:
+            return self._ways[Fraction(value + 0).as_integer_ratio()]
+        except (KeyError, TypeError, ValueError, OverflowError):
+            raise KeyError(value) from None
+
+    def __iter__(self) -> Iterator[Number]:
+        return map(as_number, self._in_order)
+
+    def items(self) -> ItemsView[Number, int]:
+        return _Items(self)
+
+    def values(self) -> ValuesView[int]:
+        return _Values(self)
+
+    def _counts(self) -> Iterator[int]:
+        return map(self._ways.__getitem__, self._in_order)
+
+    @cached_property
+    def _in_order(self) -> list[Value]:
+        # Unequal a/b and c/d differ by at least 1/(b*d), so this scale keeps them apart.
+        scale = max((bottom for _, bottom in self._ways), default=1) ** 2
+        return sorted(self._ways, key=lambda value: value[0] * scale // value[1])
+
+    def __repr__(self) -> str:
+        if len(self) > SHOWN:
+            return f"<{len(self):,} values, made by {sum(self._ways.values()):,} expressions>"
+        return (
+            "{" + ", ".join(f"{displayable(value)!r}: {ways}" for value, ways in self.items()) + "}"
+        )
+
+
+class _Items(ItemsView[Number, int]):
+    """As the inherited view, but without looking each value up again."""
+
+    _mapping: Reachable
+
+    def __iter__(self) -> Iterator[tuple[Number, int]]:
+        return zip(self._mapping, self._mapping._counts(), strict=True)
+
+
+class _Values(ValuesView[int]):
+    """As the inherited view, but without making any fractions."""
+
+    _mapping: Reachable
+
+    def __iter__(self) -> Iterator[int]:
+        return self._mapping._counts()
