@@ -34,6 +34,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    config.option.nbval_sanitize_with = str(Path(__file__).parent / "tests" / "nbval.cfg")
     # Set in the environment, so that the lessons' kernels see them too.
     scratch = tempfile.TemporaryDirectory()
     config.add_cleanup(scratch.cleanup)

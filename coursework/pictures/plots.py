@@ -1,0 +1,93 @@
+"""Growth plots, drawn by matplotlib."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from html import escape
+from io import BytesIO
+from itertools import cycle
+from typing import TYPE_CHECKING
+
+from coursework.pictures.shapes import BLUE, GREEN, RED
+from coursework.support import InputError, quoted
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+INK = "#7d7d7d"  # readable on both themes, since the plot has no background
+LINES = [(BLUE, "o"), (RED, "s"), (GREEN, "^"), ("#a371f7", "D"), ("#bf8700", "v")]
+INCHES = (5.6, 3.2)
+
+
+@dataclass(frozen=True, repr=False)
+class Plot:
+    """Named lines over the same values of x."""
+
+    xs: tuple[float, ...]
+    lines: tuple[tuple[str, tuple[float, ...]], ...]
+    xlabel: str
+    ylabel: str
+    log: bool
+
+    @property
+    def alt(self) -> str:
+        scale = ", on a log scale" if self.log else ""
+        ends = "; ".join(f"{name} from {ys[0]:,.6g} to {ys[-1]:,.6g}" for name, ys in self.lines)
+        return f"A plot of {self.ylabel} against {self.xlabel}{scale}: {ends}."
+
+    def png(self) -> bytes:
+        from matplotlib.figure import Figure
+
+        figure = Figure(figsize=INCHES, layout="constrained")
+        axes = figure.add_subplot(yscale="log" if self.log else "linear")
+        for (name, ys), (colour, marker) in zip(self.lines, cycle(LINES)):
+            axes.plot(self.xs, ys, label=name, color=colour, marker=marker, markersize=4)
+        self._label(axes)
+        image = BytesIO()
+        figure.savefig(image, format="png", dpi=150, transparent=True, metadata={"Software": None})
+        return image.getvalue()
+
+    def _label(self, axes: "Axes") -> None:
+        axes.set_xlabel(self.xlabel, color=INK)
+        axes.set_ylabel(self.ylabel, color=INK)
+        axes.locator_params(axis="x", integer=True)
+        axes.tick_params(which="both", colors=INK)
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.spines[["bottom", "left"]].set_color(INK)
+        axes.grid(color=INK, alpha=0.2)
+        axes.legend(frameon=False, labelcolor=INK)
+
+    def __repr__(self) -> str:
+        # The image differs between versions of matplotlib, so nbval compares this digest instead.
+        digest = sha256(repr((self.xs, self.lines)).encode()).hexdigest()[:8]
+        return f"<Plot {digest}: {self.alt}>"
+
+    def _repr_html_(self) -> str:
+        source = "data:image/png;base64," + b64encode(self.png()).decode()
+        size = f'width="{INCHES[0] * 100:g}" style="max-width:100%"'
+        return f'<img src="{source}" alt="{escape(self.alt)}" {size}>'
+
+
+def growth_plot(
+    xs: Iterable[float],
+    lines: Mapping[str, Iterable[float]],
+    *,
+    xlabel: str = "n",
+    ylabel: str = "count",
+    log: bool = True,
+) -> Plot:
+    """How each of the named quantities grows with x.
+
+    >>> growth_plot([1, 2, 3], {"moves": [1, 3, 7]}, log=False).alt
+    'A plot of count against n: moves from 1 to 7.'
+    """
+    points = tuple(map(float, xs))
+    series = tuple((name, tuple(map(float, ys))) for name, ys in lines.items())
+    for name, ys in series:
+        if not ys or len(ys) != len(points):
+            raise InputError(
+                f"The line {quoted(name)} has {len(ys)} values for {len(points)} values of "
+                f"{xlabel}. Give one for each, and at least one."
+            )
+    return Plot(points, series, xlabel, ylabel, log)
