@@ -1,0 +1,38 @@
+# Every target sets up what it needs, in .venv. OPTIONS are passed on to Jupyter or pytest.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: lab test lint refresh site bench
+
+lab: .venv/.course  ## Open the course, on your own copy of the lessons
+	$(BIN)/coursework lab -- $(OPTIONS)
+
+test: .venv/.dev  ## Unit tests, doctests, the docs' examples and every lesson
+	$(BIN)/pytest $(OPTIONS)
+
+lint: .venv/.dev  ## Style, types and the order of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+refresh: .venv/.dev  ## Run the lessons and save their outputs
+	$(BIN)/python tools/refresh.py
+
+site: .venv/.dev  ## The web edition, in build/site
+	$(BIN)/python tools/build_site.py
+
+bench: .venv/.dev  ## Our speed beside the baselines; needs a C compiler
+	$(BIN)/python -m benchmarks $(OPTIONS)
+
+$(BIN)/python:
+	$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=...")'
+	$(PYTHON) -m venv .venv
+
+.venv/.course: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable .
+	touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable '.[dev]'
+	touch $@ .venv/.course
