@@ -1,0 +1,117 @@
+"""Thinking recursively."""
+
+import math
+from itertools import permutations, product
+
+from coursework.exercises.definition import FixBug, PredictTrace, WriteFunction, all_strings
+
+
+def hanoi_by_counting(n: int, source: str, target: str, spare: str) -> list[tuple[str, str]]:
+    """The binary digits of a move's number say which pegs it joins."""
+    pegs = (source, spare, target) if n % 2 else (source, target, spare)
+    return [(pegs[(k & (k - 1)) % 3], pegs[((k | (k - 1)) + 1) % 3]) for k in range(1, 2**n)]
+
+
+EXERCISES = (
+    PredictTrace(
+        name="there-and-back",
+        level="warm-up",
+        task="What does `there_and_back(3)` print? Give the numbers in order, as a list.",
+        code="""
+            def there_and_back(n):
+                if n > 0:
+                    print(n)
+                    there_and_back(n - 1)
+                    print(10 * n)
+        """,
+        call="there_and_back(3)",
+        ask="printed",
+        starter="there_and_back_prints = ...",
+        hints=(
+            "Each call with `n > 0` prints twice: once before its own call, and once after it.",
+            "A call waits while the one below it runs. Which is the first to carry on?",
+        ),
+    ),
+    WriteFunction(
+        name="digit-sum",
+        level="warm-up",
+        task="""Write `digit_sum(n)`, which returns the sum of the digits of a whole number
+            `n >= 0`. For example, `digit_sum(472)` is `13`.""",
+        starter="def digit_sum(n):\n    ...",
+        oracle=lambda n: sum(map(int, str(n))),
+        inputs=range(112),
+        random_input=lambda random: random.randrange(10 ** random.randint(4, 24)),
+        hints=(
+            "For which numbers do you know the answer without adding anything?",
+            "`n % 10` is the last digit, and `n // 10` is the number without it.",
+            "Trust the call: `digit_sum(n // 10)` is the sum of all the digits but the last.",
+        ),
+    ),
+    WriteFunction(
+        name="reverse",
+        level="warm-up",
+        task="""Write `reverse(text)`, which returns the string backwards, by recursion.
+            For example, `reverse("stop")` is `"pots"`.""",
+        starter="def reverse(text):\n    ...",
+        oracle=lambda text: text[::-1],
+        inputs=all_strings("abc", 3),
+        random_input=lambda random: "".join(random.choices("abcdefg", k=random.randint(4, 24))),
+        hints=(
+            "What is the shortest string there is, and what is its reverse?",
+            "Suppose that you already have `text[1:]` reversed. Where does `text[0]` belong?",
+        ),
+    ),
+    FixBug(
+        name="fix-gcd",
+        task="""`gcd(a, b)` should return the greatest common divisor of two whole numbers, by
+            Euclid's rule. But `gcd(12, 18)` does not give `6`. Find the bug and fix it.""",
+        starter="""
+            def gcd(a, b):
+                if b == 0:
+                    return a
+                gcd(b, a % b)
+        """,
+        oracle=math.gcd,
+        inputs=sorted(product(range(1, 9), range(9)), key=sum),
+        random_input=lambda random: (6 * random.randint(9, 9999), 4 * random.randint(9, 9999)),
+        shortcuts=("math.gcd",),
+        hints=(
+            "Step through `trace(gcd, 12, 18)`, and watch each value on its way back.",
+            "The deepest call finds the answer. What does its caller do with it?",
+        ),
+    ),
+    WriteFunction(
+        name="hanoi",
+        task="""Write `hanoi(n, source, target, spare)`, which returns the shortest list of moves
+            that takes `n >= 0` discs from peg `source` to peg `target`. A move is a pair of pegs:
+            `hanoi(2, "A", "C", "B")` is `[("A", "B"), ("A", "C"), ("B", "C")]`.""",
+        starter="def hanoi(n, source, target, spare):\n    ...",
+        oracle=hanoi_by_counting,
+        inputs=[(n, *pegs) for n in range(5) for pegs in permutations("ACB")],
+        random_input=lambda random: (random.randint(5, 7), *random.sample("LMR", 3)),
+        random_count=4,
+        hints=(
+            "No discs need no moves. What list is that?",
+            "Before the largest disc can move, where must the other `n - 1` be?",
+            "Join three lists: `n - 1` discs to the spare peg, one move, `n - 1` to the target.",
+        ),
+    ),
+    WriteFunction(
+        name="fast-power",
+        level="challenge",
+        task="""Write `power(base, exponent, modulus)`, which returns `base ** exponent % modulus`
+            without using `**` or `pow`. The modulus is at least 2, and the exponent may be
+            anything from 0 to a million.""",
+        starter="def power(base, exponent, modulus):\n    ...",
+        oracle=pow,
+        inputs=[(base, exponent, 7) for exponent in range(10) for base in (2, 3, 10)],
+        random_input=lambda random: (random.randint(2, 9), random.randint(10**5, 10**6), 1009),
+        shortcuts=("builtins.pow",),
+        speed_advice="Halve the exponent at each call, and make that call only once.",
+        hints=(
+            "Taking 1 from the exponent needs a million calls. Halving it needs twenty.",
+            "If `half` is the answer for `exponent // 2`, what is it for an even exponent?",
+            "An odd exponent needs one more factor of `base`. Take the remainder every time.",
+        ),
+    ),
+)

@@ -1,0 +1,162 @@
+"""All binary trees. A shape is `None` when empty, and otherwise a pair `(left, right)`."""
+
+from itertools import product
+from math import comb
+from random import Random
+from typing import Any
+
+from coursework.exercises.definition import FixBug, PredictTrace, WriteFunction
+
+Shape = tuple[Any, Any] | None
+
+
+def catalan_by_formula(n: int) -> int:
+    return comb(2 * n, n) // (n + 1)
+
+
+def shapes_by_table(n: int) -> list[Shape]:
+    """In order of the left subtree's size, then of the left subtree, then of the right."""
+    table: list[list[Shape]] = [[None]]
+    for size in range(1, n + 1):
+        splits = (product(table[left], table[size - 1 - left]) for left in range(size))
+        table.append([shape for split in splits for shape in split])
+    return table[n]
+
+
+def random_shape(random: Random) -> tuple[Shape]:
+    parts: list[Any] = [None] * random.randint(6, 20)
+    while len(parts) > 1:
+        at = random.randrange(len(parts) - 1)
+        parts[at : at + 2] = [(parts[at], parts[at + 1])]
+    return (parts[0],)
+
+
+def height_by_levels(shape: Shape) -> int:
+    height, level = 0, [shape]
+    while any(level):
+        height, level = height + 1, [child for node in level if node for child in node]
+    return height
+
+
+def links_by_stack(shape: Shape) -> tuple[list[int], list[int]]:
+    left: list[int] = []
+    right: list[int] = []
+    waiting = [(shape, [0], 0)]  # a subtree, and the slot that is to hold its number
+    while waiting:
+        node, links, slot = waiting.pop()
+        if node is not None:
+            left.append(0)
+            right.append(0)
+            links[slot] = len(left)
+            waiting += [(node[1], right, len(left) - 1), (node[0], left, len(left) - 1)]
+    return left, right
+
+
+SMALL_SHAPES = [(shape,) for n in range(5) for shape in shapes_by_table(n)]
+
+EXERCISES = (
+    PredictTrace(
+        name="parentheses-of-a-shape",
+        level="warm-up",
+        task="""A shape is `None` when empty, and otherwise a pair `(left, right)`. What string does
+            `parentheses(((None, (None, None)), (None, None)))` return?""",
+        code="""
+            def parentheses(shape):
+                if shape is None:
+                    return ""
+                left, right = shape
+                return "(" + parentheses(left) + ")" + parentheses(right)
+        """,
+        call="parentheses(((None, (None, None)), (None, None)))",
+        starter="shape_as_parentheses = ...",
+        hints=(
+            "Draw the shape first. It has four nodes, and each node gives one pair of brackets.",
+            "A node's left subtree goes inside its brackets, and its right subtree after them.",
+        ),
+    ),
+    WriteFunction(
+        name="height",
+        level="warm-up",
+        task="""A shape is `None` when empty, and otherwise a pair `(left, right)`. Write
+            `height(shape)`, the number of nodes on its longest path down from the root.
+            `height(None)` is `0`, and `height(((None, None), None))` is `2`.""",
+        starter="def height(shape):\n    ...",
+        oracle=height_by_levels,
+        inputs=SMALL_SHAPES,
+        random_input=random_shape,
+        hints=(
+            "The empty shape is the only base case that you need.",
+            "Trust the calls for both subtrees. Which matters, and what does the root add?",
+        ),
+    ),
+    WriteFunction(
+        name="catalan",
+        task="""Write `catalan(n)`, which counts the binary trees with `n >= 0` nodes by sharing
+            the nodes between the two subtrees in every way. `catalan(3)` is `5`.""",
+        starter="def catalan(n):\n    ...",
+        oracle=catalan_by_formula,
+        inputs=range(9),
+        shortcuts=("math.comb", "math.factorial"),
+        hints=(
+            "There is one tree with no nodes: the empty one.",
+            "The root takes one node. If `k` go to the left, how many go to the right?",
+            "Any left subtree goes with any right one, so multiply. Then add over every `k`.",
+        ),
+    ),
+    FixBug(
+        name="fix-slow-count",
+        task="""`count_shapes(n)` gives the right answers, but `count_shapes(30)` would take years.
+            Keep it recursive, and make it quick.""",
+        starter="""
+            def count_shapes(n):
+                known = {0: 1}
+                if n not in known:
+                    known[n] = 0
+                    for left in range(n):
+                        known[n] += count_shapes(left) * count_shapes(n - 1 - left)
+                return known[n]
+        """,
+        oracle=catalan_by_formula,
+        inputs=range(7),
+        random_input=lambda random: random.randint(20, 40),
+        random_count=3,
+        shortcuts=("math.comb", "math.factorial"),
+        speed_advice="Remember each answer in one place that all the calls share.",
+        max_steps=50_000,
+        hints=(
+            "Look at `trace(count_shapes, 4)`. How often is `count_shapes(1)` worked out?",
+            "How many dictionaries called `known` are there, and how long does each one last?",
+        ),
+    ),
+    WriteFunction(
+        name="all-shapes",
+        task="""A shape is `None` when empty, and otherwise a pair `(left, right)`. Write
+            `all_shapes(n)`, which lists every shape with `n >= 0` nodes, in any order.
+            `all_shapes(2)` might be `[(None, (None, None)), ((None, None), None)]`.""",
+        starter="def all_shapes(n):\n    ...",
+        oracle=shapes_by_table,
+        inputs=range(7),
+        any_order=True,
+        hints=(
+            "Follow `catalan`, with lists in place of numbers. Which list stands for its 1?",
+            "For each size of left subtree, pair every left shape with every right shape.",
+        ),
+    ),
+    WriteFunction(
+        name="links",
+        level="challenge",
+        task="""Number the nodes of a shape from 1 in preorder. Write `links(shape)`, which returns
+            the lists `(L, R)`: entry `k - 1` of each is the number of node `k`'s left or right
+            child, or 0 for none. `links(((None, None), (None, None)))` is
+            `([2, 0, 0], [3, 0, 0])`.""",
+        starter="def links(shape):\n    ...",
+        oracle=links_by_stack,
+        inputs=SMALL_SHAPES,
+        random_input=random_shape,
+        hints=(
+            "Let a helper add a subtree to two shared lists, and return the number of its root.",
+            "A node takes its number, and a place in each list, before its subtrees take theirs.",
+            "The empty subtree adds nothing, and its number is 0.",
+        ),
+    ),
+)

@@ -1,0 +1,70 @@
+"""The look that reports, hints and progress share.
+
+Styles are inline and colours are translucent, which suits both themes and is all that an
+untrusted notebook keeps.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from html import escape
+
+GREEN, AMBER, BLUE, GREY = "46,160,67", "219,132,18", "56,139,253", "128,128,128"
+
+
+class Card(ABC):
+    """A result that shows itself as a card in a notebook, and as plain text elsewhere."""
+
+    @abstractmethod
+    def text(self) -> str:
+        """The plain form."""
+
+    @abstractmethod
+    def html(self) -> str:
+        """The form for a page, with all text escaped."""
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def _repr_html_(self) -> str:
+        return self.html()
+
+
+def card(colour: str, heading: str, subject: str, body: str) -> str:
+    """A tinted box with a heading, round a body that is already HTML."""
+    style = (
+        f"border-left:4px solid rgb({colour});background-color:rgba({colour},0.1);"
+        "padding:10px 14px;margin:4px 0;max-width:760px;line-height:1.5;text-align:left"
+    )
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">'
+        f'<div><b>{escape(heading)}</b> <span style="opacity:0.7">· {escape(subject)}</span></div>'
+        f"{body}</div>"
+    )
+
+
+def paragraph(text: str) -> str:
+    """Text in which backticks mark code.
+
+    >>> paragraph("Is `a<b`?")
+    '<div ...>Is <code ...>a&lt;b</code>?</div>'
+    """
+    pieces = enumerate(re.split("`([^`]+)`", text))
+    inner = "".join(code(piece) if at % 2 else escape(piece) for at, piece in pieces)
+    return f'<div style="margin-top:4px">{inner}</div>'
+
+
+def code(text: str) -> str:
+    """Text in the code font, with its spaces kept."""
+    style = "background-color:rgba(128,128,128,0.16);color:inherit;white-space:pre-wrap"
+    return f'<code style="{style}">{escape(text)}</code>'
+
+
+def labelled_rows(rows: Iterable[tuple[str, str]]) -> str:
+    """A column of labels beside a column of HTML."""
+    return "".join(
+        '<div style="display:flex;margin-top:4px">'
+        f'<div style="min-width:84px;opacity:0.7">{escape(label)}</div>'
+        f'<div style="min-width:0">{content}</div></div>'
+        for label, content in rows
+    )

@@ -1,0 +1,28 @@
+"""Checking an answer in the student's own kernel."""
+
+from dataclasses import replace
+from typing import Any
+
+from coursework.exercises.catalogue import find
+from coursework.exercises.definition import Exercise
+from coursework.exercises.judging import judge
+from coursework.exercises.observing import observe
+from coursework.exercises.record import record
+from coursework.exercises.report import Report
+
+
+def check(exercise: str | Exercise, answer: Any) -> Report:
+    """Try a function, a grammar or a prediction, and say what is wrong with it, if anything.
+
+    >>> check("palindrome", lambda text: text == text[::-1]).diagnosis
+    'not-recursive'
+    """
+    found = find(exercise)
+    request = found.request()
+    report = judge(found, request, observe(request, answer))
+    if report.diagnosis == "not-attempted":
+        return report
+    if not record(found.name, report.passed) and report.passed:
+        note = "This folder is read-only, so `progress()` will not show it."
+        report = replace(report, message=f"{report.message} {note}")
+    return report

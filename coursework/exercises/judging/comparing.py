@@ -1,0 +1,79 @@
+"""Whether a result is right, and what can be said about one that is not."""
+
+import reprlib
+from collections import Counter
+from typing import Any
+
+from coursework.exercises.data import Opaque, frozen
+from coursework.exercises.definition import Arguments, WriteFunction
+
+WIDTH = 240
+# What a comparison written for right answers may raise on a result of another shape.
+MISFITS = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
+WRONG_FORM = "The result does not have the form that the task asks for."
+
+
+def difference(exercise: WriteFunction, arguments: Arguments, actual: Any) -> str | None:
+    """None if the result is right; otherwise a remark on it, which may be empty."""
+    expected = exercise.expected(arguments)
+    if isinstance(actual, Opaque):
+        return f"The result is a `{actual.kind}`, which is not what the task asks for."
+    if expected is None or actual is None:
+        return None if expected is actual else ""
+    try:
+        if exercise.objection is not None:
+            return exercise.objection(frozen(actual), *arguments)
+        return _difference_of_values(exercise, expected, actual)
+    except MISFITS:
+        return WRONG_FORM
+
+
+def _difference_of_values(exercise: WriteFunction, expected: Any, actual: Any) -> str | None:
+    if _is_collection(expected) != _is_collection(actual):
+        return WRONG_FORM
+    if exercise.canonical is not None:
+        expected, actual = exercise.canonical(expected), exercise.canonical(actual)
+    if exercise.any_order:
+        return _difference_of_items(list(expected), list(actual))
+    if frozen(expected) == frozen(actual):
+        return None
+    if _is_collection(expected) and _difference_of_items(list(expected), list(actual)) is None:
+        return "The items are right, but their order is not."
+    if isinstance(actual, str) != isinstance(expected, str):
+        return WRONG_FORM
+    return ""
+
+
+def _difference_of_items(expected: list[Any], actual: list[Any]) -> str | None:
+    wanted, given = Counter(map(frozen, expected)), Counter(map(frozen, actual))
+    if wanted == given:
+        return None
+    if missing := [item for item in expected if frozen(item) not in given]:
+        return f"`{_least(missing)}` is missing."
+    if strangers := [item for item in actual if frozen(item) not in wanted]:
+        return f"`{_least(strangers)}` does not belong."
+    miscounted = [item for item in actual if given[frozen(item)] != wanted[frozen(item)]]
+    often = "too often" if given - wanted else "too seldom"
+    return f"`{_least(miscounted)}` appears {often}."
+
+
+def _least(items: list[Any]) -> str:
+    """A choice that does not depend on the order of a set."""
+    return min(map(shown, items), key=lambda text: (len(text), text))
+
+
+def _is_collection(value: object) -> bool:
+    return isinstance(value, list | tuple | set | frozenset | dict)
+
+
+def shown(value: object) -> str:
+    """A repr of plain data that fits a card, with sets in order.
+
+    >>> shown({"b", "a"})
+    "{'a', 'b'}"
+    """
+    short = reprlib.Repr()
+    short.maxlist = short.maxtuple = short.maxset = short.maxdict = short.maxlevel = 40
+    short.maxstring = short.maxlong = short.maxother = WIDTH
+    text = short.repr(value)
+    return text if len(text) <= WIDTH else text[: WIDTH - 1] + "…"

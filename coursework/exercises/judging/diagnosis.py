@@ -1,0 +1,232 @@
+"""Naming the mistake. Each rule gives a code and a message, or None if it does not fit."""
+
+from coursework.exercises.definition import WriteFunction
+from coursework.exercises.judging.evidence import Failure
+from coursework.exercises.observing.notes import CallNote, FunctionNotes, RunNote
+from coursework.exercises.observing.runs import is_empty
+
+Diagnosis = tuple[str, str]
+
+ENDLESS = ("runaway-recursion", "endless-loop", "print-flood", "huge-value")
+GROWTH = 50  # a run that follows one of a fiftieth of the budget is just the next size up
+RECURSION_ADVICE = {
+    "absent": "No function here calls itself. Solve a smaller case by a call, and build on that.",
+    "shallow": "The recursion goes no deeper on larger inputs, so something else solves them. "
+    "Let each call do one small step, and leave the rest to the next.",
+    "idle": "The results stay the same when the recursive calls are skipped, so something else "
+    "solves the problem. Build each answer from what the smaller call returns.",
+}
+
+
+def diagnose(failure: Failure) -> Diagnosis:
+    """The first rule that fits. The more telling evidence comes first."""
+    rules = (
+        _stopped,
+        _prints_instead,
+        _raised,
+        _no_recursion,
+        _missing_undo,
+        _shared_state,
+        _result_dropped,
+        _wrong_base_case,
+    )
+    return next(filter(None, (rule(failure) for rule in rules)), None) or _wrong_step(failure)
+
+
+def not_by_recursion(exercise: WriteFunction, notes: FunctionNotes) -> Diagnosis:
+    """What does the work, given that recursion does not."""
+    for name in notes["library"]:
+        if name in exercise.shortcuts or name.partition(".")[0] == "coursework":
+            return "uses-library", (
+                f"This hands the job to `{name.rpartition('.')[2]}`, which is ready-made. "
+                "Write the recursion yourself, and use the library to compare results."
+            )
+    return "not-recursive", RECURSION_ADVICE.get(notes["recursion"], RECURSION_ADVICE["absent"])
+
+
+def _stopped(failure: Failure) -> Diagnosis | None:
+    fault = failure.fault
+    if fault is None or not fault["is_stop"]:
+        return None
+    if fault["kind"] in ("input", "exit"):
+        return "raises", fault["message"]
+    if fault["repeats"] or (fault["kind"] in ENDLESS and not _is_just_bigger(failure)):
+        return "never-stops", fault["message"]
+    if not failure.tries_recursion:
+        return not_by_recursion(failure.exercise, failure.notes)
+    advice = failure.exercise.speed_advice or "Look for work that is done again and again."
+    return "too-slow", f"This input takes far more steps than it needs to. {advice}"
+
+
+def _is_just_bigger(failure: Failure) -> bool:
+    """Whether a slow but finite method would also have been stopped here."""
+    exercise, earlier = failure.exercise, failure.notes["runs"][: failure.position]
+    if exercise.speed_advice and failure.arguments not in exercise.inputs:
+        return True
+    return any(run["steps"] * GROWTH > exercise.max_steps for run in earlier)
+
+
+def _prints_instead(failure: Failure) -> Diagnosis | None:
+    runs = failure.notes["runs"]
+    gave_nothing = failure.actual in (None, []) and (not failure.fault or _tripped_on_none(failure))
+    if not gave_nothing or not any(run["printed"].strip() for run in runs):
+        return None
+    # Prints for debugging may go with any other mistake.
+    printed_answer = failure.run["printed"].strip() == str(failure.expected)
+    if _some_call_gives_a_value(failure.notes) and not (printed_answer and failure.actual is None):
+        return None
+    return "prints-instead", (
+        "`print` shows a value to you, but the caller never receives it. "
+        "Use `return` to hand the answer back."
+    )
+
+
+def _some_call_gives_a_value(notes: FunctionNotes) -> bool:
+    names = {notes["name"], *notes["recursive_names"]}
+    calls = (call for run in notes["runs"] for call in run["calls"] if call["name"] in names)
+    return any(call["gave"] not in (None, "None", "[]") for call in calls)
+
+
+def _tripped_on_none(failure: Failure) -> bool:
+    """Whether the error came from using the `None` that some call returned."""
+    fault = failure.fault
+    if fault is None or "NoneType" not in fault["message"] or failure.exercise.objection:
+        return False
+    return any(call["gave"] == "None" for call in failure.run["calls"])
+
+
+def _raised(failure: Failure) -> Diagnosis | None:
+    fault, calls = failure.fault, failure.run["calls"]
+    if fault is None:
+        return None
+    if fault["call"] is None:
+        return "raises", (
+            f"The call could not start (`{fault['message']}`). "
+            "Keep the parameters that the task gives; any extra ones need default values."
+        )
+    call = calls[fault["call"]] if calls else None
+    label = f"`{call['label']}`" if call else "A call"
+    place = f" at `{fault['statement']}`" if fault["statement"] else ""
+    event = f"{label} raised `{fault['message']}`{place}."
+    looked_inside = fault["kind"] == "IndexError" or any(
+        words in fault["message"] for words in ("unpack", "not subscriptable")
+    )
+    if _tripped_on_none(failure):
+        silent = next(call for call in reversed(calls) if call["gave"] == "None")
+        return "result-dropped", (
+            f"`{silent['label']}` returned `None`, and its caller then failed{place}. "
+            "Does every path through the function end in `return` with a value?"
+        )
+    if call and call["has_empty_argument"] and looked_inside and _is_smallest_call(failure, call):
+        return "wrong-base-case", f"{event} No base case catches the empty input before that."
+    return _missing_undo(failure) or _carried_over(failure) or ("raises", event)
+
+
+def _is_smallest_call(failure: Failure, call: CallNote) -> bool:
+    """Whether the empty argument is the problem itself, and not, say, a list to be filled."""
+    is_reached = call["parent"] is not None and "arguments" in call
+    return failure.tries_recursion and (is_reached or any(map(is_empty, failure.arguments)))
+
+
+def _no_recursion(failure: Failure) -> Diagnosis | None:
+    return None if failure.tries_recursion else not_by_recursion(failure.exercise, failure.notes)
+
+
+def _missing_undo(failure: Failure) -> Diagnosis | None:
+    slip = failure.notes["not_undone"]
+    if slip is None or not failure.exercise.backtracking or failure.run["nesting"] < 2:
+        return None
+    return "missing-undo", (
+        f"`{slip['statement']}` changes `{slip['variable']}`, which all the calls share, and the "
+        "change is still there when the next choice is tried. Undo it after the recursive call."
+    )
+
+
+def _shared_state(failure: Failure) -> Diagnosis | None:
+    if any(run["aliased"] for run in failure.notes["runs"]):
+        return "shared-state", (
+            "The result holds one and the same list several times, so a change to it shows "
+            "everywhere. Store a copy, such as `list(chosen)`, or build a new list."
+        )
+    return _carried_over(failure)
+
+
+def _carried_over(failure: Failure) -> Diagnosis | None:
+    runs = failure.notes["runs"]
+    if all(run.get("alone", run["result"]) == run["result"] for run in runs):
+        return None
+    return "shared-state", (
+        "The result depends on which calls came before. Look for a global variable, or a default "
+        "argument such as `found=[]`, that keeps its contents from one call to the next."
+    )
+
+
+def _result_dropped(failure: Failure) -> Diagnosis | None:
+    slip, calls = failure.notes["dropped"], failure.run["calls"]
+    made_calls = len(calls) != 1
+    if slip is not None and (made_calls or failure.position > 0):
+        return "result-dropped", (
+            f"`{slip['statement']}` works out an answer, but nothing uses it. "
+            "Return it, or combine it into this call's own result."
+        )
+    if failure.actual is None and made_calls and not failure.exercise.objection:
+        return "result-dropped", (
+            f"{_culprit(failure)} makes its calls, but then returns `None`. "
+            "Does every path through the function end in `return` with a value?"
+        )
+    return None
+
+
+def _wrong_base_case(failure: Failure) -> Diagnosis | None:
+    blame, calls = failure.blame, failure.run["calls"]
+    if blame is None:
+        return None
+    culprit, recursive = calls[blame.index], failure.notes["recursive_names"]
+    chain = [culprit] * (culprit["name"] in recursive) + blame.below
+    last = chain[-1] if chain else culprit
+    if len(chain) > 1:
+        # Without an oracle for the helper, all that can be told is that its answer went up intact.
+        passed_up = failure.position == 0 and last["gave"] == culprit["gave"] and len(chain) == 2
+        if not passed_up or blame.trusts_below:
+            return None
+    elif not _is_base_case(failure, last, blame.arguments or failure.arguments):
+        return None
+    return "wrong-base-case", (
+        f"`{last['label']}` answers `{last['gave']}` without recursing. "
+        "Is that the right value, and should this input stop there?"
+    )
+
+
+def _is_base_case(failure: Failure, call: CallNote, arguments: tuple[object, ...]) -> bool:
+    """A call that does not recurse may only have failed a test that belongs to the step."""
+    if all(map(_is_tiny, arguments, failure.cases[0])):
+        return True
+    if call["line"] == _last_line(failure.notes["runs"][0], call["name"]):
+        return failure.notes["runs"][0]["nesting"] == 1
+    return call["gave"] not in ("True", "False", "None", "-1", "0", "[]")
+
+
+def _is_tiny(argument: object, smallest: object) -> bool:
+    size = len(argument) if isinstance(argument, str | list) else argument
+    return argument == smallest or size in (0, 1)
+
+
+def _last_line(run: RunNote, name: str) -> int | None:
+    return next((call["line"] for call in run["calls"] if call["name"] == name), None)
+
+
+def _wrong_step(failure: Failure) -> Diagnosis:
+    if failure.blame and failure.blame.trusts_below:
+        gave = failure.run["calls"][failure.blame.index]["gave"]
+        return "wrong-step", (
+            f"{_culprit(failure)} gets right answers from its calls, but then returns `{gave}`. "
+            "Check what it asks them, and what it does with their answers."
+        )
+    size = "smallest" if failure.arguments in failure.exercise.inputs else "first"
+    return "wrong-step", f"This is the {size} input tried on which the result is wrong."
+
+
+def _culprit(failure: Failure) -> str:
+    if failure.blame is None:
+        return "The function"
+    return f"`{failure.run['calls'][failure.blame.index]['label']}`"

@@ -1,0 +1,55 @@
+"""The verdict on a function."""
+
+from coursework.exercises.cells import run_cell
+from coursework.exercises.definition import Arguments, FixBug, WriteFunction
+from coursework.exercises.judging.comparing import shown
+from coursework.exercises.judging.diagnosis import diagnose, not_by_recursion
+from coursework.exercises.judging.evidence import Failure, first_failure
+from coursework.exercises.observing.notes import FunctionNotes
+from coursework.exercises.observing.survey import Survey
+from coursework.exercises.report import Report
+
+
+def judge_function(exercise: WriteFunction, cases: list[Arguments], notes: FunctionNotes) -> Report:
+    if notes["blank"]:
+        return _not_attempted(exercise)
+    failure = first_failure(exercise, cases, notes)
+    if failure is not None:
+        return _not_attempted(exercise) if _is_untouched(exercise, notes) else _failed(failure)
+    if notes["recursion"] != "needed":
+        code, message = not_by_recursion(exercise, notes)
+        return Report(exercise.name, code, f"The results are all right. {message}")
+    return Report(exercise.name, None, f"Right on all {len(cases)} inputs, and by recursion.")
+
+
+def _is_untouched(exercise: WriteFunction, notes: FunctionNotes) -> bool:
+    starter = run_cell(exercise.starter)[exercise.answer_name]
+    return Survey(starter).fingerprint() == notes["fingerprint"]
+
+
+def _not_attempted(exercise: WriteFunction) -> Report:
+    todo = "Find the bug in" if isinstance(exercise, FixBug) else "Write"
+    message = f"{todo} `{exercise.answer_name}`, run its cell, and then check again."
+    return Report(exercise.name, "not-attempted", message)
+
+
+def _failed(failure: Failure) -> Report:
+    code, message = diagnose(failure)
+    call = f"{failure.notes['name']}({', '.join(map(shown, failure.arguments))})"
+    is_one_of_many = failure.exercise.objection and failure.expected is not None
+    details = [
+        ("Call", call),
+        ("One answer" if is_one_of_many else "Expected", shown(failure.expected)),
+        ("Yours", _outcome(failure)),
+    ]
+    if code in ("wrong-step", "wrong-base-case") and failure.remark:
+        message = f"{failure.remark} {message}"
+    return Report(
+        failure.exercise.name, code, message, failure.arguments, tuple(details), failure.focus
+    )
+
+
+def _outcome(failure: Failure) -> str:
+    if failure.fault is None:
+        return shown(failure.actual)
+    return "no result" if failure.fault["is_stop"] else failure.fault["kind"]

@@ -1,0 +1,84 @@
+"""The verdict on a grammar: the shortest string that it gets wrong."""
+
+from coursework.exercises.cells import run_cell
+from coursework.exercises.cycles import has_cycle
+from coursework.exercises.definition import WriteGrammar, all_strings
+from coursework.exercises.report import Report
+from coursework.grammars import Grammar
+from coursework.support import CourseworkError
+
+
+def judge_grammar(exercise: WriteGrammar, longer: list[str], text: str) -> Report:
+    given = run_cell(exercise.starter)[exercise.answer_name]
+    if not text.strip():
+        return _not_attempted(exercise, "Write your rules in")
+    try:
+        grammar = Grammar(text, warn=False)
+    except CourseworkError as error:
+        message, _, place = str(error).partition("\n")
+        details = (("Where", place),) if place else ()
+        return Report(exercise.name, "raises", message, details=details)
+    word = _first_mistake(exercise, grammar, longer)
+    if word is None:
+        searched = f"every string of up to {exercise.max_length} characters"
+        more = ", and some longer ones" if longer else ""
+        return Report(exercise.name, None, f"Right on {searched}{more}.")
+    if isinstance(given, str) and "".join(text.split()) == "".join(given.split()):
+        return _not_attempted(exercise, "Find the bug in")
+    return _failed(exercise, grammar, word)
+
+
+def _not_attempted(exercise: WriteGrammar, todo: str) -> Report:
+    message = f"{todo} `{exercise.answer_name}`, run its cell, and then check again."
+    return Report(exercise.name, "not-attempted", message)
+
+
+def _first_mistake(exercise: WriteGrammar, grammar: Grammar, longer: list[str]) -> str | None:
+    def is_wanted(word: str) -> bool:
+        return set(word) <= set(exercise.alphabet) and bool(exercise.oracle(word))
+
+    alphabet = exercise.alphabet + grammar.alphabet
+    found = grammar.disagreement(is_wanted, exercise.max_length, alphabet=alphabet)
+    if found is not None:
+        return found.text
+    return next((word for word in longer if grammar.accepts(word) != is_wanted(word)), None)
+
+
+def _failed(exercise: WriteGrammar, grammar: Grammar, word: str) -> Report:
+    derived = grammar.accepts(word)
+    named = f"`{word}`" if word.strip() else "the empty string" if not word else f"`{word!r}`"
+    if derived:
+        message = f"Your grammar derives {named}, which is not in the language."
+    else:
+        message = f"Your grammar cannot derive {named}, which is in the language."
+    code, advice = _diagnose(exercise, grammar, word, derived)
+    details = (
+        ("String", repr(word)),
+        ("Expected", "rejected" if derived else "accepted"),
+        ("Yours", "accepted" if derived else "rejected"),
+    )
+    tree = grammar.parse(word).picture().img if derived else ""
+    return Report(exercise.name, code, f"{message} {advice}", (word,), details, exhibit=tree)
+
+
+def _diagnose(
+    exercise: WriteGrammar, grammar: Grammar, word: str, derived: bool
+) -> tuple[str, str]:
+    if not derived and not _is_recursive(grammar):
+        return "not-recursive", "No rule leads back to itself, so its strings run out."
+    if not any(map(exercise.oracle, all_strings(exercise.alphabet, min(len(word) - 1, 4)))):
+        return "wrong-base-case", "Start with the alternatives that make the shortest strings."
+    if grammar.warnings:
+        return "wrong-step", grammar.warnings[0]
+    if derived:
+        return "wrong-step", "Its parse tree shows which rules allow it."
+    return "wrong-step", "Try deriving it by hand, and see where you get stuck."
+
+
+def _is_recursive(grammar: Grammar) -> bool:
+    return has_cycle(
+        {
+            name: {symbol for body in bodies for symbol in body}
+            for name, bodies in grammar.rules.items()
+        }
+    )

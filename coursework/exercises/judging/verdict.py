@@ -1,0 +1,50 @@
+"""From an observation of any kind to a report."""
+
+from coursework.exercises.data import Json, decode
+from coursework.exercises.definition import (
+    Exercise,
+    PredictTrace,
+    Request,
+    WriteFunction,
+    WriteGrammar,
+)
+from coursework.exercises.judging.functions import judge_function
+from coursework.exercises.judging.predictions import judge_prediction
+from coursework.exercises.report import Report
+from coursework.support import InputError
+
+WANTED = {
+    "function": "the function itself: its name, with no brackets after it",
+    "grammar": "the grammar's rules, as a string",
+}
+
+
+def judge(exercise: Exercise, request: Request, observation: Json) -> Report:
+    """The verdict on what `observe(request, answer)` saw.
+
+    An observation of another form, such as one that was tampered with, raises `InputError`.
+    """
+    try:
+        return _judge(exercise, request, observation)
+    except InputError:
+        raise
+    except (TypeError, ValueError, LookupError, AttributeError, RecursionError) as error:
+        raise InputError(
+            f"An answer to {exercise.name!r} could not be judged ({error!r}). "
+            "Either the observation is damaged, or the exercise's oracle fails on an input."
+        ) from error
+
+
+def _judge(exercise: Exercise, request: Request, observation: Json) -> Report:
+    if "unsuitable" in observation:
+        message = f"`check` needs {WANTED[exercise.kind]}. It got `{observation['unsuitable']}`."
+        return Report(exercise.name, "not-attempted", message)
+    if isinstance(exercise, WriteFunction):
+        cases = [tuple(arguments) for arguments in decode(request["inputs"])]
+        return judge_function(exercise, cases, observation)
+    if isinstance(exercise, WriteGrammar):
+        from coursework.exercises.judging.grammars import judge_grammar  # only these need it
+
+        return judge_grammar(exercise, request["inputs"], observation["text"])
+    assert isinstance(exercise, PredictTrace)
+    return judge_prediction(exercise, decode(observation["value"]))

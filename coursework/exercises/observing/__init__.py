@@ -1,0 +1,5 @@
+"""The half of a check that runs a student's code. It knows no oracle and no expected value."""
+
+from coursework.exercises.observing.observer import observe
+
+__all__ = ["observe"]

@@ -1,0 +1,132 @@
+"""Watching a function on each input in turn."""
+
+import ast
+from collections.abc import Callable
+from typing import Any
+
+from coursework.exercises.data import Json
+from coursework.exercises.observing.notes import FunctionNotes, RunNote, Slip
+from coursework.exercises.observing.probing import Probe
+from coursework.exercises.observing.reading import dropped_call, lasting_choice
+from coursework.exercises.observing.runs import nestings, note_run, outcome, record, result_of
+from coursework.exercises.observing.state import State
+from coursework.exercises.observing.survey import Survey
+from coursework.tracing import Call, Run, describe
+from coursework.tracing.describing import shortened
+from coursework.tracing.routines import Routine
+
+SPARE_STEPS = 300_000  # all the runs together get this much more than one of them does
+CALLS_KEPT = 2_000
+RERUN_STEPS = 30_000
+STATEMENT_WIDTH = 80
+
+
+def observe_function(
+    answer: Callable[..., Any], inputs: list[Json], max_steps: int
+) -> FunctionNotes:
+    """Run the answer, and leave its globals and default arguments as they were."""
+    survey = Survey(answer)
+    state = State(survey)
+    session = _Session(answer, max_steps)
+    recursion = "absent"
+    state.restore()
+    try:
+        if not survey.is_blank():
+            session.run_in_turn(inputs)
+            if state.has_changed():
+                session.run_each_alone(inputs, state)
+            if not any(run["fault"] for run in session.runs):
+                probe = Probe(answer, survey, state, max_steps)
+                recursion = probe.role_of_recursion(inputs, session.runs)
+    finally:
+        state.restore()
+    return {
+        "name": describe(answer) if hasattr(answer, "__name__") else "function",
+        "blank": survey.is_blank(),
+        "fingerprint": survey.fingerprint(),
+        "mentions_itself": survey.mentions_itself(),
+        "library": sorted(survey.library_names | session.course_calls, key=_longest_first),
+        "runs": session.runs,
+        "recursive_names": sorted(session.recursive),
+        "recursion": recursion,
+        "dropped": session.dropped(),
+        "not_undone": session.not_undone(),
+    }
+
+
+def _longest_first(name: str) -> tuple[int, str]:
+    return -name.count("."), name
+
+
+class _Session:
+    """The runs of one answer, and what they show of its functions."""
+
+    def __init__(self, answer: Callable[..., Any], max_steps: int) -> None:
+        self.answer = answer
+        self.max_steps = max_steps
+        self.runs: list[RunNote] = []
+        self.course_calls: set[str] = set()
+        self.recursive: set[str] = set()
+        self.routines: dict[str, Routine] = {}
+        self.givers: set[str] = set()  # functions whose results carry something
+
+    def run_in_turn(self, inputs: list[Json]) -> None:
+        """In one process and with nothing reset, so that leftover state shows."""
+        steps_left, calls_left = self.max_steps + SPARE_STEPS, CALLS_KEPT
+        for arguments in inputs:
+            run = record(self.answer, arguments, max(1, min(self.max_steps, steps_left)))
+            with_calls = len(run.calls) <= calls_left
+            note = note_run(run, len(arguments), with_calls)
+            self.runs.append(note)
+            self._learn_from(run)
+            steps_left -= run.steps
+            calls_left -= len(note["calls"])
+            if note["fault"] and note["fault"]["is_stop"]:
+                return
+
+    def run_each_alone(self, inputs: list[Json], state: State) -> None:
+        steps_left = RERUN_STEPS
+        for arguments, note in zip(inputs, self.runs, strict=False):
+            if steps_left <= note["steps"]:
+                return
+            state.restore()
+            run = record(self.answer, arguments, steps_left)
+            steps_left -= run.steps
+            if run.error is None:
+                note["alone"] = outcome(run)
+
+    def _learn_from(self, run: Run) -> None:
+        self.course_calls.update(run.library_calls)
+        self.recursive.update(name for name, nesting in nestings(run).items() if nesting > 1)
+        for call in run.calls[:CALLS_KEPT]:
+            self.routines[call.name] = call.routine
+            if call.name not in self.givers and _gives_something(call):
+                self.givers.add(call.name)
+
+    def dropped(self) -> Slip | None:
+        for name, routine in self.routines.items():
+            names = self.givers & (self.recursive | {name})
+            if routine.definition and (statement := dropped_call(routine.definition, names)):
+                return _slip(name, statement, "")
+        return None
+
+    def not_undone(self) -> Slip | None:
+        for name in sorted(self.recursive & self.routines.keys()):
+            definition = self.routines[name].definition
+            if definition and (choice := lasting_choice(definition, self.recursive)):
+                return _slip(name, *choice)
+        return None
+
+
+def _gives_something(call: Call) -> bool:
+    """A function that hands back the very list it was given to fill loses nothing if ignored."""
+    if call.routine.is_generator:
+        return True
+    result = result_of(call)
+    filled = (value for value in call.exit_values.values() if type(value) in (list, set, dict))
+    return result is not None and not any(describe(value) == describe(result) for value in filled)
+
+
+def _slip(function: str, statement: ast.stmt, variable: str) -> Slip:
+    text = shortened(ast.unparse(statement), STATEMENT_WIDTH)
+    return {"function": function, "statement": text, "variable": variable}

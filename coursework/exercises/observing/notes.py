@@ -1,0 +1,60 @@
+"""What observing a function writes down. All of it is JSON; values are in `data.encode`'s form."""
+
+from typing import NotRequired, TypedDict
+
+from coursework.exercises.data import Json
+
+
+class CallNote(TypedDict):
+    name: str
+    label: str
+    parent: int | None
+    line: int  # the last that it ran
+    gave: str | None  # its result as text; None if it never returned
+    has_empty_argument: bool
+    # Only where the answer calls itself with arguments like the exercise's own:
+    arguments: NotRequired[Json]
+    result: NotRequired[Json]
+
+
+class Fault(TypedDict):
+    """An exception, or the recorder's stop."""
+
+    kind: str  # the exception's name, or the kind of stop
+    is_stop: bool
+    repeats: bool  # whether the recursion met the same arguments again
+    message: str
+    call: int | None
+    statement: str
+
+
+class RunNote(TypedDict):
+    """One input. The runs end with the first that has to be stopped."""
+
+    result: Json
+    fault: Fault | None
+    printed: str
+    steps: int
+    nesting: int  # the most calls of one function that were open at once
+    aliased: bool  # whether the result holds the very same list twice
+    calls: list[CallNote]  # empty if there were too many to keep
+    alone: NotRequired[Json]  # the result without the earlier runs, if those left anything behind
+
+
+class Slip(TypedDict):
+    function: str
+    statement: str
+    variable: str
+
+
+class FunctionNotes(TypedDict):
+    name: str
+    blank: bool
+    fingerprint: str
+    mentions_itself: bool
+    library: list[str]  # the qualified names of the library functions that it mentions
+    runs: list[RunNote]
+    recursive_names: list[str]
+    recursion: str  # "needed"; or else "absent", "shallow" or "idle"
+    dropped: Slip | None
+    not_undone: Slip | None

@@ -1,0 +1,103 @@
+"""Two slips that show in the source of a recursive function.
+
+Neither fails an answer. They only help to explain one that gives a wrong result.
+"""
+
+import ast
+from collections.abc import Collection, Iterator
+
+CHOOSING = {"append", "add", "insert", "remove", "discard", "pop", "set_queen", "place", "push"}
+
+
+def dropped_call(function: ast.FunctionDef, names: Collection[str]) -> ast.stmt | None:
+    """A statement that calls one of the named functions, and makes no use of the result."""
+    read = {node.id for node in _names(function) if isinstance(node.ctx, ast.Load)}
+    outer = (node for node in ast.walk(function) if isinstance(node, ast.Global | ast.Nonlocal))
+    read.update(name for declaration in outer for name in declaration.names)
+    for statement in ast.walk(function):
+        match statement:
+            case ast.Expr(value) if _callee(_last_operand(value)) in names:
+                return statement
+            case ast.Assign([ast.Name(name)], value) if _callee(value) in names:
+                if name not in read:
+                    return statement
+    return None
+
+
+def lasting_choice(
+    function: ast.FunctionDef, names: Collection[str]
+) -> tuple[ast.stmt, str] | None:
+    """A change to something shared that precedes a recursive call, with none to follow the call."""
+    stored = {node.id for node in _names(function) if isinstance(node.ctx, ast.Store)}
+    for block, in_loop in _blocks(function, in_loop=False):
+        calls = [at for at, statement in enumerate(block) if _calls(statement, names)]
+        for at, statement in enumerate(block[: max(calls, default=0)]):
+            changed = _chosen(statement, in_loop)
+            next_call = min(call for call in calls if call > at)
+            is_shared = changed is not None and changed.partition(".")[0] not in stored
+            if changed and is_shared and not _changes(block[next_call:], changed):
+                return statement, changed
+    return None
+
+
+def _blocks(node: ast.AST, in_loop: bool) -> Iterator[tuple[list[ast.stmt], bool]]:
+    in_loop = in_loop or isinstance(node, ast.For | ast.While)
+    for field in ("body", "orelse"):
+        block = getattr(node, field, [])
+        yield block, in_loop
+        for statement in block:
+            if not isinstance(statement, ast.FunctionDef):
+                yield from _blocks(statement, in_loop)
+
+
+def _chosen(statement: ast.stmt, in_loop: bool) -> str | None:
+    """What the statement changes, if it looks like a choice and not like saving a result."""
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(holder, method), arguments)) if method in CHOOSING:
+            # Outside a loop, adding to a set marks a place as visited, which may rightly last.
+            is_step = method == "append" and not any(map(_is_copy, arguments))
+            return _holder(holder) if in_loop or is_step else None
+        case ast.Assign([ast.Subscript() as target, *_], ast.Constant()) if in_loop:
+            return _holder(target)
+        case ast.Assign([ast.Tuple([ast.Subscript() as target, ast.Subscript()])]):  # a swap
+            return _holder(target)
+    return None
+
+
+def _changes(statements: list[ast.stmt], holder: str) -> bool:
+    for node in (node for statement in statements for node in ast.walk(statement)):
+        match node:
+            case ast.Expr(ast.Call(ast.Attribute(target))) if _holder(target) == holder:
+                return True
+            case ast.Subscript(ctx=ast.Store() | ast.Del()) if _holder(node) == holder:
+                return True
+    return False
+
+
+def _holder(node: ast.expr) -> str:
+    """`board` for `board[row][column]`."""
+    return _holder(node.value) if isinstance(node, ast.Subscript) else ast.unparse(node)
+
+
+def _is_copy(node: ast.expr) -> bool:
+    is_slice = isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice)
+    return is_slice or isinstance(node, ast.Call | ast.List | ast.BinOp)
+
+
+def _last_operand(node: ast.expr) -> ast.expr:
+    return node.values[-1] if isinstance(node, ast.BoolOp) else node
+
+
+def _callee(node: ast.AST) -> str | None:
+    match node:
+        case ast.Call(ast.Name(name)) | ast.Call(ast.Attribute(attr=name)):
+            return name
+    return None
+
+
+def _calls(statement: ast.stmt, names: Collection[str]) -> bool:
+    return any(_callee(node) in names for node in ast.walk(statement))
+
+
+def _names(function: ast.FunctionDef) -> Iterator[ast.Name]:
+    return (node for node in ast.walk(function) if isinstance(node, ast.Name))

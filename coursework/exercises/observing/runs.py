@@ -1,0 +1,117 @@
+"""One recorded run, boiled down to notes."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from coursework.exercises.data import Json, decode, encode
+from coursework.exercises.observing.notes import CallNote, Fault, RunNote
+from coursework.tracing import Call, Recorder, Run, Stop, describe, describe_error
+from coursework.tracing.calls import Kind
+from coursework.tracing.selection import code_of
+
+MAX_DEPTH = 400
+MAX_OUTPUT = 1_000_000  # generous, since a right answer may still have its debugging prints
+PRINTED_KEPT = 300
+
+
+def record(answer: Callable[..., Any], arguments: Json, max_steps: int, lines: bool = False) -> Run:
+    """Run the answer on a fresh copy of the arguments."""
+    recorder = Recorder(max_steps, max_depth=MAX_DEPTH, max_output=MAX_OUTPUT, lines=lines)
+    return recorder.trace(answer, *decode(arguments))
+
+
+def outcome(run: Run) -> Json:
+    """The result, or a stand-in that equals no result."""
+    return encode(run.result) if run.error is None else {"opaque": "no result"}
+
+
+def note_run(run: Run, arity: int, with_calls: bool) -> RunNote:
+    endings = (Kind.RETURN, Kind.RAISE)
+    last_lines = {call: line for kind, call, line, _, _ in run.events if kind in endings}
+    calls = run.calls if with_calls else []
+    return {
+        "result": encode(run.result),
+        "fault": _note_fault(run, last_lines),
+        "printed": run.output[:PRINTED_KEPT],
+        "steps": run.steps,
+        "nesting": max(nestings(run).values(), default=0),
+        "aliased": _is_aliased(run.result),
+        "calls": [_note_call(run, call, arity, last_lines.get(call, 0)) for call in calls],
+    }
+
+
+def nestings(run: Run) -> dict[str, int]:
+    """For each function, the most calls of it that were open at once."""
+    deepest: dict[str, int] = {}
+    open_calls: Counter[int] = Counter()
+    waiting = [(call, 1) for call in run.calls if call.parent is None]
+    while waiting:
+        call, change = waiting.pop()
+        key = id(call.routine)
+        open_calls[key] += change
+        if change == 1:
+            deepest[call.name] = max(deepest.get(call.name, 0), open_calls[key])
+            waiting.append((call, -1))
+            waiting.extend((child, 1) for child in call.children)
+    return deepest
+
+
+def result_of(call: Call) -> Any:
+    return call.yielded if call.routine.is_generator else call.result
+
+
+def _note_call(run: Run, call: Call, arity: int, line: int) -> CallNote:
+    values = list(call.values.values())
+    note: CallNote = {
+        "name": call.name,
+        "label": call.label,
+        "parent": call.parent.index if call.parent else None,
+        "line": line,
+        "gave": describe(result_of(call)) if call.returned else None,
+        "has_empty_argument": any(map(is_empty, values)),
+    }
+    if call.routine.code is code_of(run.function):
+        extras = list(run.calls[0].values.values())[arity:]
+        if len(values) >= arity and encode(values[arity:]) == encode(extras):
+            note["arguments"], note["result"] = encode(values[:arity]), encode(result_of(call))
+    return note
+
+
+def is_empty(value: object) -> bool:
+    return value is None or (isinstance(value, str | list | tuple | set | dict) and not value)
+
+
+def _note_fault(run: Run, last_lines: dict[Call, int]) -> Fault | None:
+    error = run.error
+    if error is None:
+        return None
+    if isinstance(error, Stop):
+        call = error.repeated or error.call
+        if error.kind == "runaway-recursion" and not error.repeated:
+            call = run.calls[0]  # the way down says more than the 400th call does
+        return {
+            "kind": error.kind,
+            "is_stop": True,
+            "repeats": error.repeated is not None,
+            "message": error.message,
+            "call": call.index if call else None,
+            "statement": "",
+        }
+    call = next((call for call in reversed(run.calls) if call.error is error), None)
+    source = call.routine.lines[call.routine.shown_line(last_lines[call]) - 1 :] if call else ()
+    return {
+        "kind": type(error).__name__,
+        "is_stop": False,
+        "repeats": False,
+        "message": describe_error(error),
+        "call": call.index if call else None,
+        "statement": source[0].strip() if source else "",
+    }
+
+
+def _is_aliased(result: object) -> bool:
+    if not isinstance(result, list | tuple):
+        return False
+    mutable = [id(item) for item in result if isinstance(item, list | set | dict)]
+    return len(set(mutable)) < len(mutable)

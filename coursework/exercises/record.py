@@ -1,0 +1,42 @@
+"""Which exercises have been tried and passed, kept in a file in the course folder.
+
+The file is only ever added to, a line at a time, so two kernels cannot undo each other's work.
+"""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+FILE_NAME = ".coursework-progress"
+FORMAT = 1
+
+
+def record_path() -> Path:
+    return Path(os.environ.get("COURSEWORK_PROGRESS") or FILE_NAME)
+
+
+def outcomes() -> dict[str, bool]:
+    """For each exercise tried, whether it has ever passed."""
+    passed: dict[str, bool] = {}
+    with suppress(OSError):
+        for line in record_path().read_bytes().splitlines():
+            with suppress(ValueError):  # a damaged line costs only itself
+                match json.loads(line):
+                    case {"format": version, "exercise": str(name), "passed": bool(outcome)}:
+                        if version == FORMAT:
+                            passed[name] = outcome or passed.get(name, False)
+    return passed
+
+
+def record(exercise: str, passed: bool) -> bool:
+    """Note an attempt if it is news. False means that the file could not be written."""
+    if outcomes().get(exercise) in (True, passed):
+        return True
+    line = json.dumps({"format": FORMAT, "exercise": exercise, "passed": passed})
+    try:
+        with record_path().open("a", encoding="utf-8") as file:
+            file.write("\n" + line)  # the break comes first, in case the last line was cut short
+    except OSError:
+        return False
+    return True

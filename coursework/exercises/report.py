@@ -1,0 +1,62 @@
+"""The verdict on one answer."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from coursework.exercises import cards
+
+DIAGNOSES = {
+    "not-attempted": "Not attempted yet",
+    "not-recursive": "Recursion is not doing the work",
+    "uses-library": "The library is doing the work",
+    "never-stops": "It never stops",
+    "result-dropped": "A result gets lost",
+    "prints-instead": "It prints instead of returning",
+    "wrong-base-case": "Check the base case",
+    "wrong-step": "Not right yet",
+    "missing-undo": "A choice is never undone",
+    "shared-state": "Something is shared that should not be",
+    "raises": "It stops with an error",
+    "too-slow": "It does too much work",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Report(cards.Card):
+    """Whether an answer passed and, if not, why. It names at most one failing input."""
+
+    exercise: str
+    diagnosis: str | None
+    message: str  # backticks mark code
+    failing_input: tuple[Any, ...] | None = None
+    details: tuple[tuple[str, str], ...] = ()  # labelled values: the call, expected, actual
+    focus: int | None = None  # which call to blame, counting from 0 in call order
+    exhibit: str = ""  # HTML to go below the card: the player, or a parse tree
+
+    @property
+    def passed(self) -> bool:
+        return self.diagnosis is None
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    @property
+    def heading(self) -> str:
+        """The verdict in a few words."""
+        return "Passed" if self.diagnosis is None else DIAGNOSES[self.diagnosis]
+
+    def text(self) -> str:
+        lines = [f"{self._sign()[0]} {self.heading} · {self.exercise}", self.message]
+        lines += [f"  {label + ':':<10}{value}" for label, value in self.details]
+        return "\n".join(lines)
+
+    def html(self) -> str:
+        sign, colour = self._sign()
+        rows = cards.labelled_rows((label, cards.code(value)) for label, value in self.details)
+        body = cards.paragraph(self.message) + rows
+        return cards.card(colour, f"{sign} {self.heading}", self.exercise, body) + self.exhibit
+
+    def _sign(self) -> tuple[str, str]:
+        if self.diagnosis == "not-attempted":
+            return "○", cards.GREY
+        return ("✓", cards.GREEN) if self.passed else ("✗", cards.AMBER)
