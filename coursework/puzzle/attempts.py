@@ -49,8 +49,9 @@ def verdict(text: str, rules: Rules, target: Number) -> Verdict:
         return Verdict(f"That makes {value}, but {fault}.", expression, value)
     if value == target:
         return Verdict(f"Solved: {expression} = {value}.", expression, value, True, True)
-    gap = f"{displayable(max(value, target) - min(value, target))} {'more' if value > target else 'less'}"
-    reason = f"That keeps the rules, but makes {value}, which is {gap} than {target}."
+    gap, side = (value - target, "more") if value > target else (target - value, "less")
+    miss = f"{displayable(gap)} {side} than {target}"
+    reason = f"That keeps the rules, but makes {value}, which is {miss}."
     return Verdict(reason, expression, value, legal=True)
 
 

@@ -7,9 +7,9 @@ meets a dead end.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from coursework.expressions import Expression, Negation, Operand, Operation
+from coursework.expressions import Expression, Negation, Operand, Operation, number
 from coursework.puzzle.arithmetic import ZERO, Value
-from coursework.puzzle.parts import Part, Split, choices, leaves, splits
+from coursework.puzzle.parts import CHOICES, OPERATORS, Leaf, Part, Split, choices, leaves, splits
 from coursework.puzzle.search import Search, left_operands, right_operands
 from coursework.puzzle.sieve import matches
 
@@ -30,27 +30,31 @@ class Listing:
 
     def making(self, part: Part, value: Value) -> Iterable[Expression]:
         """The expressions of the part that have this value."""
-        if (part, value) in self.kept:
-            return self.kept[part, value]
+        if kept := self.kept.get((part, value)):
+            return kept
         ways = self.search.table(part).get(value, 0)
         if ways == 0:
             return ()
-        if ways > FEW:
-            return self._making(part, value)
-        self.kept[part, value] = list(self._making(part, value))
-        return self.kept[part, value]
+        if part.kind in CHOICES:
+            made = self._chosen(part, value)
+        elif part.kind in OPERATORS:
+            made = self._operations(part, value)
+        else:
+            made = (spelled(leaf) for leaf in leaves(part, self.rules) if leaf.value == value)
+        return made if ways > FEW else self.kept.setdefault((part, value), list(made))
 
-    def _making(self, part: Part, value: Value) -> Iterator[Expression]:
-        for leaf in leaves(part, self.rules):
-            if leaf.value == value:
-                yield spelled(leaf.spelling)
+    def _chosen(self, part: Part, value: Value) -> Iterator[Expression]:
         for choice in choices(part):
             yield from self.making(choice, value)
-        for split, x, y in self._recipes(part).get(value, ()):
-            left, _, right = split
+
+    def _operations(self, part: Part, value: Value) -> Iterator[Expression]:
+        for (left, operator, right), x, y in self._recipes(part).get(value, ()):
+            if left.kind == "nothing":
+                yield from map(_negated, self.making(right, y))
+                continue
             for first in self.making(left, x):
                 for second in self.making(right, y):
-                    yield _joined(split, first, second)
+                    yield Operation(operator, first, second)
         if value == ZERO and part.kind == "product":
             for split in splits(part, self.rules):
                 yield from self._zero_products(split)
@@ -101,7 +105,7 @@ class Listing:
             return
         for leaf in leaves(part, self.rules):
             if leaf.value not in banned:
-                yield spelled(leaf.spelling)
+                yield spelled(leaf)
         for choice in choices(part):
             yield from self.avoiding(choice, banned)
         for split in splits(part, self.rules):
@@ -132,16 +136,9 @@ class Listing:
                     yield Operation(operator, first, second)
 
 
-def spelled(spelling: str) -> Expression:
+def spelled(leaf: Leaf) -> Expression:
     """The expression for one number."""
-    if spelling.startswith("-"):
-        return Negation(Operand(spelling[1:]))
-    return Operand(spelling or "0")
-
-
-def _joined(split: Split, first: Expression, second: Expression) -> Expression:
-    left, operator, _ = split
-    return _negated(second) if left.kind == "nothing" else Operation(operator, first, second)
+    return number(leaf.value[0]) if leaf.value[0] < 0 else Operand(leaf.spelling)
 
 
 def _negated(term: Expression) -> Expression:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import partial
+from heapq import merge
+from itertools import islice
 
 from coursework.expressions.arithmetic import Number, displayable
 from coursework.puzzle.arithmetic import Value, as_number
@@ -12,6 +14,7 @@ from coursework.puzzle.tables import Table, combine, leaf_table, merged, table
 from coursework.support import with_progress
 
 SHOWN = 30  # entries in a repr
+PIECE = 250_000  # values sorted at a time
 LONG_RUN = 7  # numbers, whose table takes long enough to be a step of its own
 
 
@@ -58,12 +61,13 @@ class Reachable(Mapping[Number, int]):
 
     def __getitem__(self, value: Number) -> int:
         try:
+            # Adding 0 turns away a string, which Fraction would read.
             return self._ways[Fraction(value + 0).as_integer_ratio()]
         except (KeyError, TypeError, ValueError, OverflowError):
             raise KeyError(value) from None
 
     def __iter__(self) -> Iterator[Number]:
-        return map(as_number, self._in_order)
+        return map(as_number, self._in_order())
 
     def items(self) -> ItemsView[Number, int]:
         return _Items(self)
@@ -71,14 +75,20 @@ class Reachable(Mapping[Number, int]):
     def values(self) -> ValuesView[int]:
         return _Values(self)
 
-    def _counts(self) -> Iterator[int]:
-        return map(self._ways.__getitem__, self._in_order)
-
-    @cached_property
-    def _in_order(self) -> list[Value]:
+    def _in_order(self) -> Iterator[Value]:
+        """Sorted in pieces and then merged, because one huge sort could not be interrupted."""
         # Unequal a/b and c/d differ by at least 1/(b*d), so this scale keeps them apart.
         scale = max((bottom for _, bottom in self._ways), default=1) ** 2
-        return sorted(self._ways, key=lambda value: value[0] * scale // value[1])
+
+        def size(value: Value) -> int:
+            return value[0] * scale // value[1]
+
+        unsorted, starts = iter(self._ways), range(0, len(self), PIECE)
+        pieces = [
+            sorted(islice(unsorted, PIECE), key=size)
+            for _ in with_progress(starts, len(starts), "Sorting values")
+        ]
+        return merge(*pieces, key=size)
 
     def __repr__(self) -> str:
         if len(self) > SHOWN:
@@ -94,7 +104,8 @@ class _Items(ItemsView[Number, int]):
     _mapping: Reachable
 
     def __iter__(self) -> Iterator[tuple[Number, int]]:
-        return zip(self._mapping, self._mapping._counts(), strict=True)
+        ways = self._mapping._ways
+        return ((as_number(value), ways[value]) for value in self._mapping._in_order())
 
 
 class _Values(ValuesView[int]):
@@ -103,4 +114,4 @@ class _Values(ValuesView[int]):
     _mapping: Reachable
 
     def __iter__(self) -> Iterator[int]:
-        return self._mapping._counts()
+        return map(self._mapping._ways.__getitem__, self._mapping._in_order())

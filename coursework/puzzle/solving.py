@@ -1,6 +1,7 @@
 """The public calls: check the puzzle, then hand it to a solver."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from coursework.expressions import Expression
 from coursework.expressions.arithmetic import Number
@@ -14,9 +15,10 @@ from coursework.puzzle.reach import Reachable, whole_table
 from coursework.puzzle.rules import Numbers, Rules, read_rules, read_target
 from coursework.puzzle.search import Search, Shared
 from coursework.puzzle.walk import expression_of, root, walk
-from coursework.support import require_choice, require_text
+from coursework.support import require_choice, require_text, with_progress
 
 DIGITS = range(1, 10)
+QUIET_SOLUTIONS = 20_000  # no bar for these, which may be taken at leisure with `next`
 EVERY_TREE = {"walk": walk, "postfix": postfix}
 
 
@@ -129,5 +131,7 @@ def _checked_method(method: str, rules: Rules, target: Value) -> str:
 
 
 def _listed(search: Search) -> Iterator[Expression]:
-    search.count(show_progress=True)
-    yield from Listing(search).making(search.root, search.target)
+    total = search.count(show_progress=True)
+    found = iter(Listing(search).making(search.root, search.target))
+    yield from islice(found, QUIET_SOLUTIONS)
+    yield from with_progress(found, total - QUIET_SOLUTIONS, "More solutions")

@@ -53,8 +53,9 @@ def test_operators_in_any_order_or_spelling():
         ({"numbers": range(11), "method": "postfix"}, LimitError, "limit of 10"),
         ({"numbers": [10**4000]}, LimitError, "4,000 digits"),
         ({"target": Fraction(1, 10**4000)}, LimitError, "4,000 digits"),
-        ({"numbers": [10**20] * 11}, LimitError, "150 digits"),
-        ({"numbers": [10**200] * 8}, LimitError, "1,000 digits"),
+        ({"numbers": [10**30] * 13}, LimitError, "300 digits"),
+        ({"numbers": [10**2000] * 9}, LimitError, "10,000 digits"),
+        ({"numbers": [10**200] * 11}, LimitError, "1,000 digits"),
     ],
 )
 @pytest.mark.parametrize("call", [puzzle.count, puzzle.solutions])
@@ -70,6 +71,9 @@ def test_bad_input_is_refused_at_the_call(call, arguments, error, message):
         ({"numbers": range(10), "concatenate": True}, "limit of 9"),
         ({"numbers": range(8), "decimal_point": True}, "limit of 7"),
         ({"numbers": PRIMES}, "million values"),
+        ({"numbers": range(1, 11), "leading_minus": True}, "million values"),
+        ({"numbers": [10**20] * 9}, "100 digits"),
+        ({"numbers": [10**200] * 7}, "1,000 digits"),
     ],
 )
 def test_the_limits_of_reachable(arguments, message):
@@ -109,8 +113,10 @@ def test_reachable_reads_like_a_dictionary_in_increasing_order():
     assert pickle.loads(pickle.dumps(ways)) == ways == dict(ways)
 
 
-def test_values_too_close_for_floats_are_still_in_order():
+def test_values_too_close_for_floats_are_still_in_order(monkeypatch):
+    monkeypatch.setattr("coursework.puzzle.reach.PIECE", 50)
     values = list(puzzle.reachable([10**30, 3, 10**30 + 1, 7]))
+    assert len(values) > 100
     assert values == sorted(set(values))
 
 
