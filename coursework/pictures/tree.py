@@ -13,7 +13,8 @@ Node = TypeVar("Node")
 Contour = list[tuple[float, float]]  # the left and right edge of a subtree, level by level
 
 NODE_HEIGHT = 26
-LEVEL_HEIGHT = 44
+NOTE_HEIGHT = 14
+EDGE_HEIGHT = 18
 GAP = 10
 LONGEST_LABEL = 28
 MOST_NODES = 150
@@ -26,14 +27,15 @@ class _Box:
 
     label: str | None
     mark: str | None = None
+    note: str | None = None
+    key: int | None = None
     children: list["_Box"] = field(default_factory=list)
     offset: float = 0  # from the centre of its parent
 
     @property
     def width(self) -> float:
-        if self.label is None or len(self.label) <= 2:
-            return NODE_HEIGHT
-        return text_width(self.label) + 14
+        longest = max(self.label or "", self.note or "", key=len)
+        return NODE_HEIGHT if len(longest) <= 2 else text_width(longest) + 14
 
 
 def labelled_tree(
@@ -43,11 +45,14 @@ def labelled_tree(
     label: Callable[[Node], object],
     mark: Callable[[Node], str | None] | None = None,
     alt: str | None = None,
+    note: Callable[[Node], str] | None = None,
+    key: Callable[[Node], int] | None = None,
 ) -> Picture:
     """A tree of any type, read through functions. What does not fit is drawn as "…".
 
     A child that is None is an empty slot, which keeps a lone child on its own side. A node's
-    mark is "focus", "good", "bad", "faint" or None.
+    mark is "focus", "good", "bad", "faint" or None. Its note is a second line under its label.
+    With a key, the node and the edge above it form a `<g data-key>` that a script can restyle.
 
     >>> labelled_tree(1, children=lambda k: [2 * k, 2 * k + 1] if k < 3 else [], label=str)
     <Picture: A tree: 1 (2 (4, 5), 3).>
@@ -58,14 +63,16 @@ def labelled_tree(
     def boxed(node: Node | None) -> _Box:
         if node is None:
             return _Box(None)
-        return _Box(clipped(str(label(node)), LONGEST_LABEL), mark(node) if mark else None)
+        text = clipped(str(label(node)), LONGEST_LABEL)
+        return _Box(text, mark and mark(node), note and note(node), key and key(node))
 
     top = _top_levels(root, children, boxed)
     contour = _arrange(top)
     left = min(edge for edge, _ in contour)
     right = max(edge for _, edge in contour)
-    height = (len(contour) - 1) * LEVEL_HEIGHT + NODE_HEIGHT
-    parts = tuple(_drawn(top, -left, 0))
+    node_height = NODE_HEIGHT + (NOTE_HEIGHT if note else 0)
+    height = len(contour) * (node_height + EDGE_HEIGHT) - EDGE_HEIGHT
+    parts = tuple(_drawn(top, -left, 0, node_height))
     return Picture(right - left, height, parts, alt or f"A tree: {clipped(_spoken(top), 400)}.")
 
 
@@ -118,13 +125,23 @@ def _merged(first: Contour, second: Contour) -> Contour:
     return shared + first[len(shared) :] + second[len(shared) :]
 
 
-def _drawn(node: _Box, x: float, y: float) -> Iterator[str]:
-    yield box(x - node.width / 2, y, node.width, NODE_HEIGHT, outline(node.mark), NODE_HEIGHT / 2)
-    yield words(x, y + NODE_HEIGHT / 2, node.label or "", FAINT if node.mark == "faint" else "")
+def _drawn(node: _Box, x: float, y: float, height: float) -> Iterator[str]:
+    shapes = list(_shapes(node, x, y, height))
+    yield from shapes if node.key is None else [f'<g data-key="{node.key}">', *shapes, "</g>"]
     for child in node.children:
         if child.label is not None:
-            yield line(x, y + NODE_HEIGHT, x + child.offset, y + LEVEL_HEIGHT)
-            yield from _drawn(child, x + child.offset, y + LEVEL_HEIGHT)
+            yield from _drawn(child, x + child.offset, y + height + EDGE_HEIGHT, height)
+
+
+def _shapes(node: _Box, x: float, y: float, height: float) -> Iterator[str]:
+    """The edge from the node's parent, and then the node."""
+    if y > 0:
+        yield line(x - node.offset, y - EDGE_HEIGHT, x, y)
+    radius = NODE_HEIGHT / 2 if node.note is None else NOTE_HEIGHT / 2
+    yield box(x - node.width / 2, y, node.width, height, outline(node.mark), radius)
+    yield words(x, y + NODE_HEIGHT / 2, node.label or "", FAINT if node.mark == "faint" else "")
+    if node.note:
+        yield words(x, y + NODE_HEIGHT / 2 + NOTE_HEIGHT + 2, node.note)
 
 
 def _spoken(node: _Box) -> str:

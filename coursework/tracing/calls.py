@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
+from coursework.tracing.comparing import same
 from coursework.tracing.describing import describe, shortened
 from coursework.tracing.routines import Routine
 
 Variables = dict[str, Any]
 LABEL_WIDTH = 100
-COMPARED_WIDTH = 100_000
 FINGERPRINT_WIDTH = 400
 
 
@@ -67,10 +67,7 @@ class Call:
     def changed_arguments(self) -> tuple[str, ...]:
         """The names of the arguments that the call did not leave as it found them."""
         return tuple(
-            name
-            for name, before in self.values.items()
-            if before is not (after := self.exit_values[name])
-            and describe(before, COMPARED_WIDTH) != describe(after, COMPARED_WIDTH)
+            name for name, before in self.values.items() if not same(before, self.exit_values[name])
         )
 
     @property

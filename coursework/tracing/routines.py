@@ -5,16 +5,18 @@ import dis
 import inspect
 import linecache
 import sys
+import textwrap
 import tokenize
 import warnings
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import CodeType
 from typing import Any
 
 Statement = ast.stmt | ast.ExceptHandler | ast.match_case
 LOOPS = (ast.For, ast.While)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+MOST_LINES = 300
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -35,6 +37,7 @@ class Routine:
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
         self.silent_jumps = _silent_jumps(code)
         self.definition = _definition(lines, self.first_line)
+        self.heading = self.definition.lineno if self.definition else self.first_line
         self.statements: dict[int, Statement] = {}  # by first line
         self.starts: dict[int, int] = {}  # the first line of the statement on each line
         self.one_line_loops: set[int] = set()
@@ -47,13 +50,42 @@ class Routine:
         self.statements.setdefault(start, statement)
         for line in range(first, last + 1):
             self.starts.setdefault(line, start)
-        if isinstance(statement, LOOPS) and statement.body[0].lineno == first:
-            if not any(isinstance(node, COMPREHENSIONS) for node in ast.walk(statement)):
-                self.one_line_loops.add(first)
+        fits_one_line = isinstance(statement, LOOPS) and statement.body[0].lineno == first
+        if fits_one_line and not any(isinstance(n, COMPREHENSIONS) for n in ast.walk(statement)):
+            self.one_line_loops.add(first)
 
     def shown_line(self, line: int) -> int:
         """The line's number in the player, which counts from the function's first line."""
-        return line - self.first_line + 1
+        return self._shown_lines.get(line, line - self.first_line + 1)
+
+    def text_of(self, node: ast.expr) -> str:
+        """An expression as it was typed, or "" if it takes several lines."""
+        if node.lineno != node.end_lineno:
+            return ""
+        line = self.lines[node.lineno - self.first_line]
+        return line.encode()[node.col_offset : node.end_col_offset].decode()
+
+    @cached_property
+    def listing(self) -> dict[int, str]:
+        """The lines to show, by number: no margin, `@taught` or rest of a long docstring."""
+        unindented = textwrap.dedent("\n".join(self.lines)).split("\n") if self.lines else []
+        lines = dict(enumerate(unindented[:MOST_LINES], start=self.first_line))
+        definition = self.definition
+        if definition is None:
+            return lines
+        for decorator in definition.decorator_list:
+            if self.text_of(decorator).startswith("taught("):
+                del lines[decorator.lineno]
+        docstring = definition.body[0]
+        first, last = docstring.lineno, docstring.end_lineno or 0
+        if ast.get_docstring(definition) and first < last and last in lines:
+            lines[first] += lines[last][-3:]
+            lines = {number: text for number, text in lines.items() if not first < number <= last}
+        return lines
+
+    @cached_property
+    def _shown_lines(self) -> dict[int, int]:
+        return {line: place for place, line in enumerate(self.listing, start=1)}
 
 
 def routine_of(code: CodeType, namespace: dict[str, Any]) -> Routine:

@@ -73,7 +73,7 @@ class Camera:
         self._copies = {}
 
     def _copy(self, value: Any, depth: int) -> Any:
-        kind = type(value)
+        kind: Any = type(value)
         if kind in ATOMS:
             return value
         if id(value) in self._copies:
@@ -84,7 +84,7 @@ class Camera:
             return self._copy_tuple(value, depth)
         if kind.__name__ == "ndarray":
             return value.copy() if self._has_room(value.size, depth) else Abridged(kind, value.size)
-        return self._copy_object(value, depth) if _is_plain_class(kind) else value
+        return self._copy_object(value, depth) if is_plain_class(kind) else value
 
     def _has_room(self, items: int, depth: int) -> bool:
         if items > self._room or depth > MAX_DEPTH:
@@ -129,9 +129,9 @@ class Camera:
 
 
 @lru_cache(maxsize=256)
-def _is_plain_class(cls: type) -> bool:
+def is_plain_class(cls: type) -> bool:
     """Whether its objects are just attributes that may change. Any others are shared."""
-    is_frozen = cls.__setattr__ is not object.__setattr__
+    is_frozen = any("__setattr__" in vars(base) for base in cls.__mro__[:-1])
     if is_frozen or issubclass(cls, Enum) or hasattr(cls, "__del__"):
         return False
     if origin_of_class(cls) is Origin.LIBRARY:

@@ -26,7 +26,7 @@ class Stop(BaseException):
         self.kind = kind
         self.message = message
         self.repeated = repeated  # the first call to have the arguments of one waiting for it
-        self.call: Call | None = None  # the call that was running
+        self.call: Call | None = None  # the call that was running, or whose loop it was
 
     def __repr__(self) -> str:
         return f"Stop({self.kind!r}, {self.message!r})"
@@ -65,11 +65,13 @@ def _first_repeat(stack: list[Call]) -> Call | None:
 
 def endless_loop(call: Call, line: int, rounds: int) -> Stop:
     """The loop that starts on a line of the call has used up the run."""
-    return Stop(
+    stop = Stop(
         "endless-loop",
         f"The loop on line {call.routine.shown_line(line)} of {call.label} went round {rounds:,} "
         "times without finishing. Does each round bring it closer to its end?",
     )
+    stop.call = call
+    return stop
 
 
 def endless_line(call: Call | None, line: int) -> Stop:

@@ -127,7 +127,7 @@ class Watcher:
     def freeze(self, stop: Stop, frame: FrameType) -> Unwinder:
         """Record nothing more, and see to it that the frames come to an end."""
         self.stop = stop
-        stop.call = self.stack[-1].call if self.stack else None
+        stop.call = stop.call or (self.stack[-1].call if self.stack else None)
         unwinder = Unwinder(stop, self.selection.is_watched)
         unwinder.take_over(frame)
         return unwinder
@@ -159,7 +159,7 @@ class CallWatcher:
         if len(run.stack) >= run.limits.max_depth:
             run.end(stops.runaway_recursion([waiting.call for waiting in run.stack]), frame)
         run.count_step(frame)
-        self.call = self._new_call()
+        self.call: Call = self._new_call()
         run.stack.append(self)
         run.events.append((Kind.CALL, self.call, 0, self._variables(frame), None))
 

@@ -116,7 +116,7 @@ def every_statement(n):
         n -= 1
         if n % 2:
             continue
-        elif n < 0:
+        elif n < 0:  # noqa: RET507
             break
         else:
             pass

@@ -1,0 +1,147 @@
+// The buttons, the keys and the sentence.
+
+const STEP_MS = 1100, SHORTEST_TICK_MS = 33;
+const KEYS = {
+  ArrowRight: "next", ArrowLeft: "back", ArrowDown: "over", ArrowUp: "out",
+  Home: "first", End: "last", " ": "play", "+": "faster", "=": "faster", "-": "slower",
+};
+
+class Player {
+  constructor(data, root) {
+    Object.assign(this, { data, root, calls: unpackCalls(data), timer: null, panels: [] });
+    this.steps = unpackSteps(data, this.calls);
+    this.end = this.steps.length - 1;
+    this.slider = this.find("input");
+    this.slider.max = this.end;
+    this.speed = this.find("select");
+    this.find(".title").append(data.title);
+    this.find(".notice").append(data.notice);
+    this.find(".notice").hidden = !data.notice;
+    this.find(".counter").style.minWidth = `${2 * this.steps.length.toLocaleString("en").length + 2}ch`;
+    root.ariaLabel = `Step through ${data.title}. The arrow keys step, and space plays.`;
+    for (const name in PANELS) this.addPanel(name);
+    root.addEventListener("click", event => this.onClick(event));
+    root.addEventListener("keydown", event => this.onKey(event));
+    this.slider.oninput = () => this.jump(this.slider.valueAsNumber);
+    this.show(data.start);
+    // The page may lay the player out later, and only then can a panel scroll to its place.
+    new ResizeObserver(() => this.showPanels()).observe(root);
+  }
+
+  find(selector) {
+    return this.root.querySelector(selector);
+  }
+
+  addPanel(name) {
+    const section = this.find(`section.${name}`), body = section.querySelector(".body");
+    if (!this.data.offered.includes(name)) return section.remove();
+    this.panels.push({ section, body, show: PANELS[name](this, body) });
+    const toggle = make("button", "", name[0].toUpperCase() + name.slice(1));
+    const setOpen = isOpen => [toggle.ariaPressed, section.hidden] = [isOpen, !isOpen];
+    toggle.onclick = () => { setOpen(section.hidden); this.showPanels(); };
+    setOpen(this.data.panels.includes(name));
+    this.find(".toggles").append(toggle);
+  }
+
+  show(at) {
+    this.at = Math.max(0, Math.min(at, this.end));
+    const step = this.steps[this.at], count = number => number.toLocaleString("en");
+    this.root.classList.toggle("returning", step.action === RETURN || step.action === YIELD);
+    this.root.classList.toggle("failing", step.action === RAISE);
+    this.find(".sentence").replaceChildren(...this.sentence(step));
+    this.find(".counter").textContent = `${count(this.at + 1)} / ${count(this.end + 1)}`;
+    this.slider.value = this.at;
+    this.slider.ariaValueText = `Step ${this.at + 1} of ${this.end + 1}`;
+    for (const button of this.root.querySelectorAll("[data-do]")) {
+      const target = this.target(button.dataset.do);
+      button.ariaDisabled = target === this.at;
+    }
+    this.showPanels();
+  }
+
+  showPanels() {
+    const open = this.panels.filter(panel => !panel.section.hidden);
+    const marked = open.map(panel => panel.show(this.steps[this.at], this.at));
+    open.forEach((panel, index) => reveal(panel.body, marked[index]));
+  }
+
+  sentence({ sentence, frame, value }) {
+    const slots = { call: frame?.call.label, caller: frame?.below?.call.label, value: this.data.texts[value] };
+    const code = (sign, rest) => sign === "@" ? slots[rest] : sign === "$" ? frame?.variables.get(rest) : rest;
+    return this.data.sentences[sentence].map((piece, at) =>
+      at % 2 ? make("code", "", code(piece[0], piece.slice(1))) : piece);
+  }
+
+  // The step that a command leads to.
+  target(command) {
+    const { at, end, steps } = this, step = steps[at], next = Math.min(at + 1, end);
+    const finish = frame => frame?.visit.last ?? end;
+    switch (command) {
+      case "first": return 0;
+      case "back": return Math.max(at - 1, 0);
+      case "next": return next;
+      case "last": return end;
+      case "out": return finish(leaves(step) ? step.frame?.below : step.frame);
+      case "over":
+        if (enters(step) && at > 0) return finish(step.frame);
+        return enters(steps[next]) ? finish(steps[next].frame) : next;
+    }
+  }
+
+  perform(command) {
+    if (command === "play") return this.setPlaying(!this.timer);
+    const change = { faster: 1, slower: -1 }[command];
+    if (!change) return this.jump(this.target(command));
+    if (this.speed.options[this.speed.selectedIndex + change]) this.speed.selectedIndex += change;
+  }
+
+  jump(at) {
+    this.setPlaying(false);
+    this.show(at);
+  }
+
+  setPlaying(isPlaying) {
+    clearTimeout(this.timer);
+    this.timer = null;
+    this.find("[data-do=play]").textContent = isPlaying ? "Pause" : "Play";
+    // A screen reader cannot keep up with fast play, so it waits for the pause.
+    this.find(".sentence").ariaBusy = isPlaying && this.speed.value > 1;
+    if (isPlaying) this.tick(this.at === this.end ? 0 : this.at + 1);
+  }
+
+  tick(at) {
+    this.show(at);
+    if (this.at === this.end || !this.root.isConnected) return this.setPlaying(false);
+    const wanted = STEP_MS / this.speed.value, delay = Math.max(wanted, SHORTEST_TICK_MS);
+    this.timer = setTimeout(() => this.tick(this.at + Math.round(delay / wanted)), delay);
+  }
+
+  onClick({ target }) {
+    const { do: command, call } = target.closest("[data-do], [data-call]")?.dataset ?? {};
+    if (command) this.perform(command);
+    else if (this.calls[call]) this.jump(this.calls[call].first);
+  }
+
+  onKey(event) {
+    const { key, target } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey || key === "Escape") return;
+    if (key === "Enter" && event.shiftKey) return;
+    // Otherwise the notebook would take the key, and move to another cell or delete this one.
+    event.stopPropagation();
+    const isPress = key === " " || key === "Enter";
+    if (target === this.speed || (isPress && target.matches("button"))) return;
+    if (isPress && target.dataset.call) this.onClick(event);
+    else if (KEYS[key]) this.perform(KEYS[key]);
+    else return;
+    event.preventDefault();
+  }
+}
+
+// A shadow root keeps the page's styles out, and takes the place of the still.
+function start(host, shell) {
+  if (host.shadowRoot) return;
+  const data = JSON.parse(host.querySelector("script").text);
+  host.attachShadow({ mode: "open" }).innerHTML = shell;
+  host.dataset.lmSuppressShortcuts = "true";
+  new Player(data, host.shadowRoot.querySelector(".player"));
+}

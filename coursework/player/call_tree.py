@@ -1,0 +1,113 @@
+"""The call tree: drawn whole where it fits, and otherwise summed up for folding."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from coursework.pictures import Picture, labelled_tree
+from coursework.pictures.shapes import clipped
+from coursework.player.frames import NOTHING, CallRecord, Frames
+
+MOST_DRAWN = 100
+DEEPEST_DRAWN = 20
+COMFORTABLE_WIDTH = 680  # pixels; a drawing shrinks a little to fit the panel
+WIDEST = 1_100
+LONGEST_OUTCOME = 16
+LONG_ARGUMENT = 26
+SKYLINE_BARS = 280
+
+
+@dataclass(frozen=True)
+class Drawing:
+    picture: Picture
+    caption: str  # says what the boxes leave out
+
+
+class CallTree:
+    """The calls of some frames, by index. NOTHING stands for the caller of the first."""
+
+    def __init__(self, frames: Frames) -> None:
+        self.frames = frames
+        self.children: dict[int, list[int]] = {NOTHING: []}
+        self.depths: list[int] = []
+        for index, call in enumerate(frames.calls):
+            self.children[index] = []
+            self.children[call.parent].append(index)
+            self.depths.append(0 if call.parent == NOTHING else self.depths[call.parent] + 1)
+
+    def drawing(self) -> Drawing | None:
+        """The whole tree, with the fullest labels that fit; None if it has to fold."""
+        if not 0 < len(self.depths) <= MOST_DRAWN or max(self.depths) >= DEEPEST_DRAWN:
+            return None
+        drawings = [Drawing(self._drawn(labels), caption) for labels, caption in self._labellings()]
+        for width in (COMFORTABLE_WIDTH, WIDEST):
+            for drawing in drawings if width == COMFORTABLE_WIDTH else reversed(drawings):
+                if drawing.picture.width <= width:
+                    return drawing
+        return None
+
+    def skyline(self) -> list[int]:
+        """The shape of a big tree: the greatest depth in each stretch of its calls."""
+        count = len(self.depths)
+        bars = min(SKYLINE_BARS, count)
+        stretches = (self.depths[k * count // bars : (k + 1) * count // bars] for k in range(bars))
+        return [max(stretch) + 1 for stretch in stretches]
+
+    def outline(self, rows: int) -> str:
+        """The first calls as indented text."""
+        frames = self.frames
+        lines = [
+            clipped(f"{'  ' * depth}{frames.label_of(call)} {frames.outcome_of(call)}".rstrip(), 76)
+            for call, depth in zip(frames.calls[:rows], self.depths, strict=False)
+        ]
+        if len(frames.calls) > rows:
+            lines.append("…")
+        return "\n".join(lines)
+
+    def _drawn(self, labels: list[str]) -> Picture:
+        frames, roots = self.frames, self.children[NOTHING]
+        outcomes = [clipped(frames.outcome_of(call), LONGEST_OUTCOME) for call in frames.calls]
+        return labelled_tree(
+            roots[0] if len(roots) == 1 else NOTHING,
+            children=self.children.__getitem__,
+            label=lambda index: "start" if index == NOTHING else labels[index],
+            note=lambda index: "" if index == NOTHING else outcomes[index],
+            key=lambda index: index,
+        )
+
+    def _labellings(self) -> Iterator[tuple[list[str], str]]:
+        """Ways to label the calls, from the fullest to the shortest, each with its caption."""
+        frames = self.frames
+        yield [frames.label_of(call) for call in frames.calls], ""
+        telling = [self._telling_arguments(source) for source in range(len(frames.sources))]
+        yield [self._named(call, telling[call.source]) for call in frames.calls], ""
+        sources = [call.source for call in frames.calls]
+        main = max(sources, key=sources.count)
+        source = frames.sources[main]
+        for places in (telling[main], telling[main][:2], telling[main][:1]):
+            if places:
+                labels = [
+                    self._bare(call, places) if call.source == main else self._named(call, [])
+                    for call in frames.calls
+                ]
+                shown = ", ".join(source.parameters[place] for place in places)
+                yield labels, f"Each box shows {shown} in a call of {source.name}."
+
+    def _telling_arguments(self, source: int) -> list[int]:
+        """The places of the arguments that tell a function's calls apart, and are short."""
+        frames = self.frames
+        rows = [frames.arguments_of(call) for call in frames.calls if call.source == source]
+        return [
+            place
+            for place, column in enumerate(zip(*rows, strict=True))
+            if len(set(column)) > 1 and max(map(len, column)) <= LONG_ARGUMENT
+        ]
+
+    def _named(self, call: CallRecord, places: list[int]) -> str:
+        shown: list[str] = []
+        for place, argument in enumerate(self.frames.arguments_of(call)):
+            if place in places or shown[-1:] != ["…"]:
+                shown.append(argument if place in places else "…")
+        return f"{self.frames.sources[call.source].name}({', '.join(shown)})"
+
+    def _bare(self, call: CallRecord, places: list[int]) -> str:
+        return ", ".join(self.frames.texts[call.arguments[place]] for place in places)

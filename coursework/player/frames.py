@@ -1,0 +1,106 @@
+"""A step-through as plain data. Whatever repeats is stored once, and named by its index."""
+
+import json
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+NOTHING = -1  # in place of an index
+PANELS = ("code", "picture", "stack", "tree", "output")
+
+
+class Action(IntEnum):
+    """What a step does to the stack. A call that leaves is still on it during that step."""
+
+    LINE = 0
+    CALL = 1
+    RESUME = 2
+    RETURN = 3
+    YIELD = 4
+    RAISE = 5
+    END = 6
+
+
+class Source(NamedTuple):
+    name: str
+    parameters: list[str]
+    lines: list[str]
+
+
+class CallRecord(NamedTuple):
+    source: int
+    parent: int
+    outcome: int  # a text, such as "→ 6"
+    arguments: list[int]  # texts, one for each parameter
+
+
+class Move(NamedTuple):
+    """What happens in a step. Many steps share one move."""
+
+    action: int
+    line: int  # from 1; 0 for none
+    sentence: int
+    value: int  # the text that goes back; for RESUME, the call
+    picture: int  # NOTHING keeps the one before
+    printed: int
+    changes: list[int]  # texts: a name, its value (NOTHING once deleted), the next name, …
+
+
+# A piece is the index of a text, or [start, length]: a stretch copied from the base picture.
+Pieces = list[int | list[int]]
+
+
+class PictureRecord(NamedTuple):
+    width: int
+    height: int
+    base: int
+    parts: Pieces
+    alt: Pieces
+
+
+@dataclass
+class Frames:
+    """All that the player shows.
+
+    A sentence alternates between words and code. Code starts with "=" if it is literal, "$" if
+    it names a variable of the running call, or is one of "@call", "@caller" and "@value".
+    """
+
+    title: str = ""
+    summary: str = ""
+    notice: str = ""
+    start: int = 0
+    panels: list[str] = field(default_factory=list)  # those open at first; empty for the usual
+    texts: list[str] = field(default_factory=list)
+    markup: list[str] = field(default_factory=list)  # SVG elements, kept apart from mere text
+    sentences: list[list[str]] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)
+    calls: list[CallRecord] = field(default_factory=list)
+    pictures: list[PictureRecord] = field(default_factory=list)
+    moves: list[Move] = field(default_factory=list)
+    steps: list[int] = field(default_factory=list)
+
+    def to_json(self) -> str:
+        """The frames as JSON, which `read_frames` reads back."""
+        return compact_json(vars(self))
+
+    def arguments_of(self, call: CallRecord) -> list[str]:
+        return [self.texts[argument] for argument in call.arguments]
+
+    def label_of(self, call: CallRecord) -> str:
+        return f"{self.sources[call.source].name}({', '.join(self.arguments_of(call))})"
+
+    def outcome_of(self, call: CallRecord) -> str:
+        return "" if call.outcome == NOTHING else self.texts[call.outcome]
+
+
+_ENCODER = json.JSONEncoder(separators=(",", ":"))
+
+
+def compact_json(data: object) -> str:
+    r"""JSON that is safe inside a <script> element.
+
+    >>> print(compact_json(["</script>", 1]))
+    ["\u003c/script>",1]
+    """
+    return _ENCODER.encode(data).replace("<", r"\u003c")

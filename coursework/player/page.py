@@ -1,0 +1,138 @@
+"""The player's HTML: a still that any page shows, and a script that brings it to life."""
+
+import re
+from functools import cache, cached_property
+from html import escape
+from importlib.resources import files
+
+from coursework.pictures import Picture
+from coursework.pictures.picture import FONT, MARGIN
+from coursework.player.call_tree import CallTree, Drawing
+from coursework.player.colouring import coloured
+from coursework.player.deltas import ALT_SEPARATOR, lengths, whole
+from coursework.player.frames import NOTHING, Frames, compact_json
+from coursework.player.reading import read_frames
+from coursework.player.writer import LARGEST_PICTURE
+from coursework.support import LimitError
+
+LARGEST_HTML = 2_000_000
+STILL_ROWS = 14
+LONGEST_COLOURED = 400
+SCRIPTS = ("timeline.js", "panels.js", "controls.js")
+
+# A widget that sets innerHTML runs no scripts, but it does load images.
+_BLANK = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
+_RUN_SCRIPT = (
+    "if(!this.parentNode.shadowRoot){const script=document.createElement('script');"
+    "script.text=this.previousElementSibling.text;this.after(script)}"
+)
+
+
+class Player:
+    """Frames as one HTML output, which needs no kernel and no network."""
+
+    def __init__(self, frames: Frames) -> None:
+        self.frames = frames
+
+    @classmethod
+    def from_json(cls, text: str) -> "Player":
+        """A player for JSON from `Frames.to_json`. The JSON need not be trusted."""
+        return cls(read_frames(text))
+
+    @cached_property
+    def html(self) -> str:
+        """The player, for a notebook, an `ipywidgets.HTML` or any page."""
+        tree = CallTree(self.frames)
+        drawing = tree.drawing()
+        html = (
+            '<div class="coursework-player tex2jax_ignore mathjax_ignore">'
+            f'<script type="application/json">{compact_json(self._data(tree, drawing))}</script>'
+            f'<script>{_script()}</script><img hidden alt="" src="{_BLANK}" onload="{_RUN_SCRIPT}">'
+            f"{self._still(tree, drawing)}</div>"
+        )
+        encoded = html.encode(errors="replace")  # a notebook cannot hold half a surrogate pair
+        if len(encoded) > LARGEST_HTML:
+            raise LimitError("This recording is too big to show. Trace a smaller input.")
+        return encoded.decode()
+
+    def _data(self, tree: CallTree, drawing: Drawing | None) -> dict[str, object]:
+        frames = self.frames
+        listings = [
+            [coloured(line[:LONGEST_COLOURED]) for line in source.lines]
+            for source in frames.sources
+        ]
+        return vars(frames) | {
+            "sources": [source[:2] for source in frames.sources],
+            "listings": listings,
+            "offered": self._offered_panels(),
+            "panels": frames.panels or self._usual_panels(),
+            "drawing": drawing and [drawing.picture.svg, drawing.caption],
+            "skyline": None if drawing else tree.skyline(),
+            "canvas": [FONT, MARGIN],
+        }
+
+    def _offered_panels(self) -> list[str]:
+        frames = self.frames
+        has_content = {
+            "code": any(source.lines for source in frames.sources),
+            "picture": frames.pictures,
+            "stack": frames.calls,
+            "tree": frames.calls,
+            "output": any(move.printed != NOTHING for move in frames.moves),
+        }
+        return [panel for panel, content in has_content.items() if content]
+
+    def _usual_panels(self) -> list[str]:
+        """Few panels: a picture shows the variables, and one call makes no tree."""
+        spare = "tree" if len(self.frames.calls) == 1 else "stack" if self.frames.pictures else ""
+        return [panel for panel in self._offered_panels() if panel != spare]
+
+    def _still(self, tree: CallTree, drawing: Drawing | None) -> str:
+        frames = self.frames
+        parts = [f"<p><code>{escape(frames.summary)}</code></p>"]
+        if frames.notice:
+            parts.append(f"<p>{escape(frames.notice)}</p>")
+        if picture := self._fullest_picture():
+            parts.append(f"<p>{picture.img}</p>")
+        if drawing:
+            parts.append(f"<p>{drawing.picture.img}<br>{escape(drawing.caption)}</p>")
+        else:
+            parts.append(f"<pre>{escape(tree.outline(STILL_ROWS))}</pre>")
+        parts.append("<p><em>Run this cell, or trust the notebook, to step through it.</em></p>")
+        return f"<div>{''.join(parts)}</div>"
+
+    def _fullest_picture(self) -> Picture | None:
+        frames = self.frames
+        if not frames.pictures:
+            return None
+        sizes = list(lengths(frames.pictures))
+        index = sizes.index(max(sizes))
+        part_indices, alt_indices = whole(frames.pictures, index)
+        parts = tuple(frames.markup[part] for part in part_indices)
+        alt = [frames.texts[piece] for piece in alt_indices]
+        if sum(map(len, [*parts, *alt])) > LARGEST_PICTURE:
+            return None
+        record = frames.pictures[index]
+        return Picture(record.width, record.height, parts, ALT_SEPARATOR.join(alt))
+
+    def __repr__(self) -> str:
+        return f"<Player of {self.frames.summary}>"
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return {"text/plain": repr(self), "text/html": self.html}
+
+
+@cache
+def _script() -> str:
+    """The same for every player. It is one block, so that its names stay its own."""
+    shell = f"<style>{_asset('player.css')}</style>{_asset('player.html')}".replace("\n", " ")
+    code = "\n".join(map(_asset, SCRIPTS))
+    start = f"start(document.currentScript.parentNode, {compact_json(shell)});"
+    return f'(() => {{"use strict";\n{code}\n{start}}})();'
+
+
+def _asset(name: str) -> str:
+    """A file's text without its indentation and comments, which every output would repeat."""
+    text = files("coursework.player").joinpath("assets", name).read_text(encoding="utf-8")
+    lines = (line.strip() for line in text.splitlines())
+    return "\n".join(line for line in lines if line and not re.match(r"//|/\*", line))

@@ -1,0 +1,126 @@
+"""Frames from JSON that anyone may have written, such as a submission in its sandbox."""
+
+import json
+import re
+from collections.abc import Iterable, Sized
+from types import UnionType
+from typing import Any, get_args, get_origin, get_type_hints
+
+from coursework.player.frames import NOTHING, PANELS, Action, Frames, Pieces
+from coursework.support import InputError, require_text
+
+LARGEST_JSON = 2_000_000
+LARGEST_NUMBER = 10_000_000
+MOST_PARTS = 10_000  # in one picture
+MOST_PARTS_IN_ALL = 20_000_000
+
+# The player writes everything else as text. Pictures alone are markup, so they may hold only
+# plain shapes: no scripts, styles, links, images or references.
+_SHAPE = "g|rect|circle|ellipse|line|path|polygon|polyline|text|tspan"
+_PROPERTY = (
+    "[cdr]?[xy]|[xy][12]|[dr]|points|width|height|transform|opacity|fill(?:-opacity)?"
+    "|stroke(?:-(?:width|opacity|dasharray|linecap|linejoin))?"
+    "|font-(?:size|weight|style)|text-anchor"
+)
+_ATTRIBUTE = rf' +(?:{_PROPERTY})="(?:(?!(?i:url))[\w #.,%()+-])*"'
+SAFE_MARKUP = re.compile(rf"(?:<(?:{_SHAPE})(?:{_ATTRIBUTE})*+ *+/?>|</(?:{_SHAPE})>|[^<>])*+")
+
+
+def read_frames(text: str) -> Frames:
+    """The frames in this JSON, if they are well formed and safe to show.
+
+    >>> read_frames('{"title": "<b>"}')
+    Traceback (most recent call last):
+    coursework.support.errors.InputError: This is not a recording: its fields are wrong.
+    """
+    require_text(text, "A recording's JSON", limit=LARGEST_JSON)
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError):
+        raise _refusal("it is not JSON") from None
+    fields = get_type_hints(Frames)
+    _insist(isinstance(data, dict) and data.keys() == fields.keys(), "its fields are wrong")
+    frames = Frames(**{name: _as(kind, data[name]) for name, kind in fields.items()})
+    _insist(all(map(SAFE_MARKUP.fullmatch, frames.markup)), "a picture has more than shapes")
+    _insist(set(frames.panels) <= set(PANELS), "a panel is unknown")
+    _check_calls(frames)
+    _check_pictures(frames)
+    _check_steps(frames)
+    return frames
+
+
+def _as(kind: Any, value: Any) -> Any:
+    """The value as the annotated type: a number, a string, a list or a named tuple."""
+    if isinstance(kind, UnionType):
+        kind = get_args(kind)[isinstance(value, list)]
+    if kind in (int, str):
+        _insist(type(value) is kind, "a value has the wrong type")
+        _insist(kind is str or NOTHING <= value <= LARGEST_NUMBER, "a number is out of range")
+        return value
+    _insist(isinstance(value, list), "a value has the wrong type")
+    if get_origin(kind) is list:
+        return [_as(kind.__args__[0], item) for item in value]
+    _insist(len(value) == len(kind._fields), "a record has the wrong length")
+    return kind(*map(_as, kind.__annotations__.values(), value))
+
+
+def _check_calls(frames: Frames) -> None:
+    for index, call in enumerate(frames.calls):
+        _check_indices([call.source], frames.sources)
+        _check_indices([call.parent], range(index), optional=True)
+        _check_indices([call.outcome], frames.texts, optional=True)
+        _check_indices(call.arguments, frames.texts)
+        parameters = frames.sources[call.source].parameters
+        _insist(len(call.arguments) == len(parameters), "a call has the wrong arguments")
+
+
+def _check_pictures(frames: Frames) -> None:
+    lengths = {NOTHING: (0, 0)}
+    for index, picture in enumerate(frames.pictures):
+        _check_indices([picture.base], range(index), optional=True)
+        parts, alt = lengths[picture.base]
+        lengths[index] = (
+            _checked_length(picture.parts, parts, frames.markup),
+            _checked_length(picture.alt, alt, frames.texts),
+        )
+    _insist(sum(map(sum, lengths.values())) <= MOST_PARTS_IN_ALL, "its pictures are too big")
+
+
+def _checked_length(pieces: Pieces, base_length: int, table: Sized) -> int:
+    single = [piece for piece in pieces if isinstance(piece, int)]
+    copies = [piece for piece in pieces if isinstance(piece, list)]
+    _check_indices(single, table)
+    for copy in copies:
+        fits = len(copy) == 2 and min(copy) >= 0 and sum(copy) <= base_length
+        _insist(fits, "a picture copies what is not there")
+    length = len(single) + sum(copy[1] for copy in copies)
+    _insist(length <= MOST_PARTS, "a picture is too big")
+    return length
+
+
+def _check_steps(frames: Frames) -> None:
+    for move in frames.moves:
+        _check_indices([move.action], Action)
+        _check_indices([move.sentence], frames.sentences)
+        _check_indices([move.picture], frames.pictures, optional=True)
+        _check_indices([move.printed, *move.changes], frames.texts, optional=True)
+        values = frames.calls if move.action == Action.RESUME else frames.texts
+        _check_indices([move.value], values, optional=move.action != Action.RESUME)
+    _check_indices(frames.steps, frames.moves)
+    _check_indices([frames.start], frames.steps)
+    started = sum(frames.moves[step].action == Action.CALL for step in frames.steps)
+    _insist(started == len(frames.calls), "its steps do not match its calls")
+
+
+def _check_indices(indices: Iterable[int], table: Sized, *, optional: bool = False) -> None:
+    allowed = range(NOTHING if optional else 0, len(table))
+    _insist(all(index in allowed for index in indices), "an index is out of range")
+
+
+def _insist(condition: bool, problem: str) -> None:
+    if not condition:
+        raise _refusal(problem)
+
+
+def _refusal(problem: str) -> InputError:
+    return InputError(f"This is not a recording: {problem}.")

@@ -1,0 +1,126 @@
+"""One sentence for each step. The player fills in the calls and values (see `Frames`)."""
+
+import ast
+from dataclasses import dataclass, field
+
+from coursework.player import Sentence
+from coursework.tracing.calls import Call, Kind
+from coursework.tracing.describing import describe_error, shortened
+from coursework.tracing.routines import Routine
+
+CALL, CALLER, VALUE = "@call", "@caller", "@value"
+LONGEST_CONDITION = 44
+LONGEST_PRINTED = 50
+MOST_CHANGES = 3
+
+
+@dataclass
+class Progress:
+    """What is known about a statement that has started."""
+
+    line: int
+    has_waited: bool = False  # a call that it made has ended
+    printed: str = ""
+    error: BaseException | None = None
+    changed: list[str] = field(default_factory=list)
+    next_line: int | None = None
+
+
+def entering(kind: Kind, has_caller: bool) -> Sentence:
+    """A call starts, or a generator goes on."""
+    if kind is Kind.RESUME:
+        if has_caller:
+            return ("", CALLER, " asks ", CALL, " for its next value.")
+        return ("", CALL, " goes on from where it paused.")
+    return ("", CALLER, " calls ", CALL, ".") if has_caller else ("", CALL, " is called.")
+
+
+def leaving(kind: Kind, call: Call, line: int, has_caller: bool) -> Sentence:
+    """A value or an exception goes back."""
+    onward = (" to ", CALLER, ".") if has_caller else (".",)
+    if kind is Kind.RAISE:
+        return ("", CALL, " ends without a result, and passes ", VALUE, *onward)
+    if kind is Kind.YIELD:
+        return ("", CALL, " pauses, and yields ", VALUE, *onward)
+    if call.routine.is_generator:
+        return ("", CALL, " has nothing more to yield.")
+    if call.result is None and call.routine.statements and not can_return(call.routine, line):
+        return ("", CALL, " reaches its end, and so returns ", VALUE, *onward)
+    return ("", CALL, " returns ", VALUE, *onward)
+
+
+def can_return(routine: Routine, line: int) -> bool:
+    """Whether the line holds a `return`, perhaps after a condition."""
+    statement = routine.statements.get(line)
+    if isinstance(statement, ast.If) and routine.starts[statement.body[-1].lineno] == line:
+        statement = statement.body[-1]
+    return isinstance(statement, ast.Return)
+
+
+def waiting(routine: Routine, progress: Progress) -> Sentence:
+    """A statement gets as far as a call."""
+    start = f"Line {routine.shown_line(progress.line)}"
+    if progress.printed:
+        return (f"{start} prints ", _printed(progress), ", and goes on to a call.")
+    return (f"{start} makes a call, and ", CALL, " must wait until that is over.")
+
+
+def statement_done(routine: Routine, progress: Progress) -> Sentence:
+    """A statement has run: what it decided, printed, changed or raised."""
+    line = f"line {routine.shown_line(progress.line)}"
+    clause = _decision(routine, progress, line) or _effect(progress, line)
+    if progress.has_waited:
+        return ("Back in ", CALL, f", {clause[0]}", *clause[1:])
+    return (clause[0][0].upper() + clause[0][1:], *clause[1:])
+
+
+def _decision(routine: Routine, progress: Progress, line: str) -> Sentence | None:
+    statement = routine.statements.get(progress.line)
+    if progress.error is not None or not isinstance(statement, ast.If | ast.While | ast.For):
+        return None
+    start, end = statement.body[0].lineno, statement.body[-1].end_lineno or 0
+    if routine.starts[start] == progress.line and not can_return(routine, progress.line):
+        return None  # the body shares the line, so the next line does not tell
+    is_entered = start <= (progress.next_line or 0) <= end
+    if isinstance(statement, ast.For):
+        if not is_entered:
+            return (f"the loop on {line} has run out of items.",)
+        if progress.changed:
+            return _joined((f"the loop on {line} takes its next item: ",), _changes(progress))
+        return (f"the loop on {line} takes its next item.",)
+    verdict = "true" if is_entered else "false"
+    if isinstance(statement, ast.While):
+        verdict += ", so the loop goes round" if is_entered else ", so the loop ends"
+    condition = routine.text_of(statement.test)
+    if not 0 < len(condition) <= LONGEST_CONDITION:
+        return (f"the condition on {line} is {verdict}.",)
+    return (f"on {line}, ", f"={condition}", f" is {verdict}.")
+
+
+def _effect(progress: Progress, line: str) -> Sentence:
+    if progress.error is not None:
+        verb = "receives" if progress.has_waited else "raises"
+        return (f"{line} {verb} ", f"={describe_error(progress.error)}", ".")
+    if progress.printed:
+        return (f"{line} prints ", _printed(progress), ".")
+    verb = "is done" if progress.has_waited else "runs"
+    if progress.changed:
+        return _joined((f"{line} {verb}: ",), _changes(progress))
+    return (f"{line} {verb}.",)
+
+
+def _printed(progress: Progress) -> str:
+    return "=" + shortened(progress.printed.strip().replace("\n", " ⏎ ") or "⏎", LONGEST_PRINTED)
+
+
+def _changes(progress: Progress) -> Sentence:
+    sentence: Sentence = ("",)
+    for index, name in enumerate(progress.changed[:MOST_CHANGES]):
+        clause = (", and " if index else "", f"={name}", " is now ", f"${name}", "")
+        sentence = _joined(sentence, clause)
+    return _joined(sentence, (".",))
+
+
+def _joined(first: Sentence, second: Sentence) -> Sentence:
+    """Each starts and ends with words, so those that meet run together."""
+    return (*first[:-1], first[-1] + second[0], *second[1:])
