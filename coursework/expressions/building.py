@@ -25,7 +25,7 @@ class Operand(Expression):
     """A leaf: a name, or a number that keeps its spelling.
 
     >>> Operand(".10"), Operand(".10").value
-    (<Expression .10>, Fraction(1, 10))
+    (<.10>, Fraction(1, 10))
     """
 
     __slots__ = ()
@@ -40,7 +40,7 @@ class Operation(Expression):
     """An operator with its two operands, which other trees may share.
 
     >>> Operation("-", Operand("a"), number(1))
-    <Expression a - 1>
+    <a - 1>
     """
 
     __slots__ = ()
@@ -60,7 +60,7 @@ class Negation(Operation):
     """The tree of 0 - x, which infix writes as -x.
 
     >>> Negation(Operand("x"))
-    <Expression -x>
+    <-x>
     """
 
     __slots__ = ()
@@ -101,7 +101,7 @@ def number(value: Number) -> Expression:
     """The expression for an `int` or a `Fraction`, of either sign.
 
     >>> number(12), number(Fraction(-1, 3))
-    (<Expression 12>, <Expression -1 / 3>)
+    (<12>, <-1 / 3>)
     """
     exact = value if type(value) is int else require_exact(value, "value")
     if isinstance(exact, Fraction):

@@ -34,7 +34,7 @@ LARGEST_BY_RECURSION = 200
 
 @taught(view("node"))
 def value_of(node: Expression, values: Values) -> Number:
-    """A leaf has its own value; an operator combines the values of its two operands."""
+    """A leaf has a value; an operator combines those of its operands."""
     if node.is_leaf:
         return _leaf_value(node, values)
     left = value_of(node.left, values)
@@ -44,7 +44,7 @@ def value_of(node: Expression, values: Values) -> Number:
 
 @taught(value_stack_view)
 def value_by_stack(tree: Expression, values: Values) -> Number:
-    """In postfix order: push each operand; an operator pops two values and pushes its result."""
+    """In postfix order: push each operand; an operator pops two, pushes one."""
     operands: list[Number] = []
     for node in with_progress(tree.nodes(), tree.size, "Evaluating"):
         if node.is_leaf:

@@ -47,13 +47,13 @@ def _collector_paused() -> Iterator[None]:
 
 
 @taught(tokens_view)
-def read_prefix(tokens: list[str], at: int = 0) -> Expression:
+def read_prefix(tokens: list[str], index: int = 0) -> Expression:
     """<prefix> = <operand> | <operator> <prefix> <prefix>"""
-    token = tokens[at]
+    token = tokens[index]
     if token not in PRECEDENCE:
         return leaf(token)
-    left = read_prefix(tokens, at + 1)
-    right = read_prefix(tokens, at + 1 + left.size)
+    left = read_prefix(tokens, index + 1)
+    right = read_prefix(tokens, index + 1 + left.size)
     return joined(token, left, right)
 
 
@@ -61,13 +61,13 @@ def read_prefix(tokens: list[str], at: int = 0) -> Expression:
 def read_postfix(tokens: list[str]) -> Expression:
     """Push each operand. An operator pops two trees, and pushes the one that joins them."""
     operands: list[Expression] = []
-    for at in range(len(tokens)):
-        if tokens[at] in PRECEDENCE:
+    for index in range(len(tokens)):
+        if tokens[index] in PRECEDENCE:
             right = operands.pop()
             left = operands.pop()
-            operands.append(joined(tokens[at], left, right))
+            operands.append(joined(tokens[index], left, right))
         else:
-            operands.append(leaf(tokens[at]))
+            operands.append(leaf(tokens[index]))
     return operands.pop()
 
 
@@ -78,33 +78,33 @@ def read_infix(tokens: list[str]) -> Expression:
 
 
 @taught(tokens_view)
-def read_sum(tokens: list[str], at: int) -> tuple[Expression, int]:
+def read_sum(tokens: list[str], index: int) -> tuple[Expression, int]:
     """<sum> = <product> | <sum> + <product> | <sum> - <product>"""
-    tree, at = read_product(tokens, at)
-    while (operator := tokens[at]) in {"+", "-"}:
-        right, at = read_product(tokens, at + 1)
+    tree, index = read_product(tokens, index)
+    while (operator := tokens[index]) in {"+", "-"}:
+        right, index = read_product(tokens, index + 1)
         tree = joined(operator, tree, right)
-    return tree, at
+    return tree, index
 
 
 @taught(tokens_view)
-def read_product(tokens: list[str], at: int) -> tuple[Expression, int]:
+def read_product(tokens: list[str], index: int) -> tuple[Expression, int]:
     """<product> = <factor> | <product> * <factor> | <product> / <factor>"""
-    tree, at = read_factor(tokens, at)
-    while (operator := tokens[at]) in {"*", "/"}:
-        right, at = read_factor(tokens, at + 1)
+    tree, index = read_factor(tokens, index)
+    while (operator := tokens[index]) in {"*", "/"}:
+        right, index = read_factor(tokens, index + 1)
         tree = joined(operator, tree, right)
-    return tree, at
+    return tree, index
 
 
 @taught(tokens_view)
-def read_factor(tokens: list[str], at: int) -> tuple[Expression, int]:
+def read_factor(tokens: list[str], index: int) -> tuple[Expression, int]:
     """<factor> = ( <sum> ) | - <factor> | <operand>"""
-    token = tokens[at]
+    token = tokens[index]
     if token == "(":
-        tree, at = read_sum(tokens, at + 1)
-        return tree, at + 1
+        tree, index = read_sum(tokens, index + 1)
+        return tree, index + 1
     if token == "-":
-        tree, at = read_factor(tokens, at + 1)
-        return Negation(tree), at
-    return leaf(token), at + 1
+        tree, index = read_factor(tokens, index + 1)
+        return Negation(tree), index
+    return leaf(token), index + 1

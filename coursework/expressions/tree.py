@@ -40,7 +40,7 @@ class Expression(Draft):
     >>> from coursework.expressions import parse
     >>> e = parse("(a+1)*2")
     >>> e
-    <Expression (a + 1) * 2>
+    <(a + 1) * 2>
     >>> e.operator, e.left.is_leaf, e.right.value
     ('*', False, 2)
     """
@@ -131,7 +131,7 @@ class Expression(Draft):
 
         >>> from coursework.expressions import parse
         >>> parse("a + 1").nodes()
-        [<Expression a>, <Expression 1>, <Expression a + 1>]
+        [<a>, <1>, <a + 1>]
         """
         backwards = []
         unvisited = [self]
@@ -157,7 +157,7 @@ class Expression(Draft):
 
     def _summary(self) -> str:
         if self.size > SMALL:
-            return f"{self.size:,} nodes, with {self.symbol} at the root"
+            return f"an expression of {self.size:,} nodes, with {self.symbol} at the root"
         text = str(self)
         return text if len(text) <= SUMMARY_WIDTH else text[:SUMMARY_WIDTH] + "…"
 
@@ -195,4 +195,4 @@ class Expression(Draft):
         return "".join(self._written(writing.write_infix))
 
     def __repr__(self) -> str:
-        return f"<Expression {'of ' if self.size > SMALL else ''}{self._summary()}>"
+        return f"<{self._summary()}>"  # short, so that it fits in a box of a call tree

@@ -83,7 +83,7 @@ def writing_view(variables: Variables) -> Picture | None:
 
 def tokens_view(variables: Variables) -> Picture:
     """The tokens, with a cursor on the one being read."""
-    return _tape(variables["tokens"], "at", variables.get("at"))
+    return _tape(variables["tokens"], "index", variables.get("index"))
 
 
 def tree_stack_view(variables: Variables) -> Picture:

@@ -6,6 +6,7 @@ import pytest
 
 from coursework import expressions, trace
 from coursework.expressions import parse
+from coursework.pictures import view_of
 from coursework.pictures.shapes import FAINT, outline
 from coursework.support import InputTypeError
 
@@ -35,12 +36,38 @@ def test_a_view_waits_for_its_variable():
 
 def test_a_deep_tree_displays_briefly():
     shown = parse("-" * 20_000 + "1")._repr_mimebundle_()
-    assert shown["text/plain"] == "<Expression of 40,001 nodes, with - at the root>"
+    assert shown["text/plain"] == "<an expression of 40,001 nodes, with - at the root>"
     assert len(shown["text/html"]) < 50_000
 
 
 def test_evaluation_is_traced_node_by_node():
     run = trace(parse("(3 + 4) * 2").evaluate)
     visited = [call.arguments["node"] for call in run.calls[1:]]
-    assert visited == [f"<Expression {text}>" for text in ("(3 + 4) * 2", "3 + 4", 3, 4, 2)]
+    assert visited == [f"<{text}>" for text in ("(3 + 4) * 2", "3 + 4", 3, 4, 2)]
     assert run.result == 14
+
+
+TREE = parse("-(3 + 4) * 2")
+
+
+@pytest.mark.parametrize(
+    ("call", "seen"),
+    [
+        ([TREE.evaluate], "A tree: * (- (0, + (3, 4)), 2)"),
+        ([TREE.evaluate_postfix], "from the bottom: -7, 2"),
+        ([TREE.prefix], "written: * - 0 +"),
+        ([TREE.postfix], "written: 0 3 4 +"),
+        ([TREE.infix], "written: - ( 3 + 4 )"),
+        ([TREE.infix, True], "written: ( ( - ( 3"),
+        ([parse, "3 + 4"], "with index at 2"),
+        ([parse, "+34", "prefix"], "+ 3 4, with index at 2"),
+        ([parse, "3 4 + 2 *", "postfix"], "from the bottom: 3 + 4, 2"),
+    ],
+)
+def test_each_trace_has_its_pictures(call, seen):
+    run = trace(*call)
+    assert not run.frames().notice
+    attached = view_of(run.calls[-1].routine.code)
+    drawn = []
+    run.frames(view=lambda variables: drawn.append(attached(variables)) or drawn[-1])
+    assert any(seen in picture.alt for picture in drawn if picture)
