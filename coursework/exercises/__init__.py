@@ -1,27 +1,36 @@
-"""Exercises that say why a recursion is wrong. The bank is loaded only when a name is looked up."""
+"""Exercises that say why a recursion is wrong.
 
-from coursework.exercises.catalogue import find, lesson_exercises, lessons, register
-from coursework.exercises.cells import run_cell
-from coursework.exercises.checking import check
-from coursework.exercises.definition import (
-    Exercise,
-    FixBug,
-    PredictTrace,
-    WriteFunction,
-    WriteGrammar,
-    all_strings,
-)
-from coursework.exercises.hints import hint
-from coursework.exercises.judging import judge
-from coursework.exercises.observing import observe
-from coursework.exercises.overview import progress
-from coursework.exercises.report import DIAGNOSES, Report
+Each name loads on first use, so a marking sandbox that only observes loads no oracle or quiz.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from coursework.exercises.catalogue import find, lesson_exercises, lessons, register
+    from coursework.exercises.cells import run_cell
+    from coursework.exercises.checking import check
+    from coursework.exercises.definition import (
+        Exercise,
+        FixBug,
+        PredictTrace,
+        WriteFunction,
+        WriteGrammar,
+        all_strings,
+    )
+    from coursework.exercises.hints import hint
+    from coursework.exercises.judging import judge
+    from coursework.exercises.observing import observe
+    from coursework.exercises.overview import progress
+    from coursework.exercises.quizzes import Quiz, quiz
+    from coursework.exercises.report import DIAGNOSES, Report
 
 __all__ = [
     "DIAGNOSES",
     "Exercise",
     "FixBug",
     "PredictTrace",
+    "Quiz",
     "Report",
     "WriteFunction",
     "WriteGrammar",
@@ -34,6 +43,38 @@ __all__ = [
     "lessons",
     "observe",
     "progress",
+    "quiz",
     "register",
     "run_cell",
 ]
+
+_HOMES = {
+    "catalogue": ("find", "lesson_exercises", "lessons", "register"),
+    "cells": ("run_cell",),
+    "checking": ("check",),
+    "definition": (
+        "Exercise",
+        "FixBug",
+        "PredictTrace",
+        "WriteFunction",
+        "WriteGrammar",
+        "all_strings",
+    ),
+    "hints": ("hint",),
+    "judging": ("judge",),
+    "observing": ("observe",),
+    "overview": ("progress",),
+    "quizzes": ("Quiz", "quiz"),
+    "report": ("DIAGNOSES", "Report"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

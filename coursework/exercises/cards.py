@@ -43,15 +43,19 @@ def card(colour: str, heading: str, subject: str, body: str) -> str:
     )
 
 
-def paragraph(text: str) -> str:
+def inline(text: str) -> str:
     """Text in which backticks mark code.
 
-    >>> paragraph("Is `a<b`?")
-    '<div ...>Is <code ...>a&lt;b</code>?</div>'
+    >>> inline("Is `a<b`?")
+    'Is <code ...>a&lt;b</code>?'
     """
     pieces = enumerate(re.split("`([^`]+)`", text))
-    inner = "".join(code(piece) if at % 2 else escape(piece) for at, piece in pieces)
-    return f'<div style="margin-top:4px">{inner}</div>'
+    return "".join(code(piece) if at % 2 else escape(piece) for at, piece in pieces)
+
+
+def paragraph(text: str) -> str:
+    """Such text, on lines of its own."""
+    return f'<div style="margin-top:4px">{inline(text)}</div>'
 
 
 def code(text: str) -> str:

@@ -33,9 +33,9 @@ def register(exercise: Exercise) -> Exercise:
     """Let `check` and `hint` find an instructor's exercise by name. Doing so again replaces it."""
     if not isinstance(exercise, Exercise):
         raise InputTypeError(f"register takes an exercise, not {quoted(exercise)}.")
-    if _key(exercise.name) in _bank():
+    if name_key(exercise.name) in _bank():
         raise InputError(f"A lesson has an exercise called {exercise.name!r}. Choose another name.")
-    _registered[_key(exercise.name)] = exercise
+    _registered[name_key(exercise.name)] = exercise
     return exercise
 
 
@@ -51,7 +51,7 @@ def find(exercise: str | Exercise) -> Exercise:
         raise InputTypeError(
             'The exercise\'s name comes first, in quotes, as in check("palindrome", my_function).'
         )
-    key = _key(exercise)
+    key = name_key(exercise)
     known = _registered if key in _registered else _bank() | _registered
     if key in known:
         return known[key]
@@ -64,5 +64,6 @@ def _bank() -> dict[str, Exercise]:
     return {exercise.name: exercise for lesson in lessons().values() for exercise in lesson}
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
+    """The spelling by which names are compared."""
     return "-".join(normalise(name).lower().replace("_", " ").split())

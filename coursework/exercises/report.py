@@ -47,7 +47,8 @@ class Report(cards.Card):
 
     def text(self) -> str:
         lines = [f"{self._sign()[0]} {self.heading} · {self.exercise}", self.message]
-        lines += [f"  {label + ':':<10}{value}" for label, value in self.details]
+        for label, value in self.details:
+            lines.append(f"  {label + ':':<12}" + value.replace("\n", "\n" + " " * 14))
         return "\n".join(lines)
 
     def html(self) -> str:

@@ -109,13 +109,14 @@ EXERCISES = (
     WriteFunction(
         name="count-queens",
         task="""Write `count_queens(n)`, which returns the number of ways to place `n >= 1` queens
-            on an n×n board so that none attacks another. `count_queens(4)` is `2`.""",
+            on an n×n board so that none attacks another. Backtrack as soon as a queen is
+            attacked. `count_queens(4)` is `2`.""",
         starter="def count_queens(n):\n    ...",
         oracle=lambda n: len(placements(n, n)),
         inputs=range(1, 8),
         backtracking=True,
         speed_advice="Give up on a placement as soon as its newest queen is attacked.",
-        max_steps=600_000,
+        max_steps=400_000,
         hints=(
             "Write a helper that counts the ways to finish a board, given the rows so far.",
             "A full board is one solution. A column with no safe square gives none.",

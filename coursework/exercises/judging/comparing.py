@@ -19,13 +19,21 @@ def difference(exercise: WriteFunction, arguments: Arguments, actual: Any) -> st
     if isinstance(actual, Opaque):
         return f"The result is a `{actual.kind}`, which is not what the task asks for."
     if expected is None or actual is None:
-        return None if expected is actual else ""
+        return None if expected is actual else _difference_of_existence(exercise, expected)
     try:
         if exercise.objection is not None:
             return exercise.objection(frozen(actual), *arguments)
         return _difference_of_values(exercise, expected, actual)
     except MISFITS:
         return WRONG_FORM
+
+
+def _difference_of_existence(exercise: WriteFunction, expected: Any) -> str:
+    if exercise.objection is None:
+        return ""
+    if expected is None:
+        return "It has no solution, so the result should be `None`."
+    return "It has a solution, so the search gives up too soon."
 
 
 def _difference_of_values(exercise: WriteFunction, expected: Any, actual: Any) -> str | None:

@@ -1,20 +1,20 @@
 """Naming the mistake. Each rule gives a code and a message, or None if it does not fit."""
 
+from coursework.exercises.data import decode
 from coursework.exercises.definition import WriteFunction
 from coursework.exercises.judging.evidence import Failure
 from coursework.exercises.observing.notes import CallNote, FunctionNotes, RunNote
-from coursework.exercises.observing.runs import is_empty
 
 Diagnosis = tuple[str, str]
 
 ENDLESS = ("runaway-recursion", "endless-loop", "print-flood", "huge-value")
 GROWTH = 50  # a run that follows one of a fiftieth of the budget is just the next size up
 RECURSION_ADVICE = {
-    "absent": "No function here calls itself. Solve a smaller case by a call, and build on that.",
-    "shallow": "The recursion goes no deeper on larger inputs, so something else solves them. "
+    "absent": "no function calls itself. Solve a smaller case by a call, and build on that.",
+    "shallow": "the recursion goes no deeper on larger inputs, so something else solves them. "
     "Let each call do one small step, and leave the rest to the next.",
-    "idle": "The results stay the same when the recursive calls are skipped, so something else "
-    "solves the problem. Build each answer from what the smaller call returns.",
+    "idle": "skipping the recursive calls changes nothing, so something else does the work. "
+    "Build each answer from what the smaller call returns.",
 }
 
 
@@ -33,15 +33,18 @@ def diagnose(failure: Failure) -> Diagnosis:
     return next(filter(None, (rule(failure) for rule in rules)), None) or _wrong_step(failure)
 
 
-def not_by_recursion(exercise: WriteFunction, notes: FunctionNotes) -> Diagnosis:
+def not_by_recursion(
+    exercise: WriteFunction, notes: FunctionNotes, opening: str = "When it runs,"
+) -> Diagnosis:
     """What does the work, given that recursion does not."""
     for name in notes["library"]:
         if name in exercise.shortcuts or name.partition(".")[0] == "coursework":
             return "uses-library", (
-                f"This hands the job to `{name.rpartition('.')[2]}`, which is ready-made. "
-                "Write the recursion yourself, and use the library to compare results."
+                f"{opening} the ready-made `{name.rpartition('.')[2]}` does the job. "
+                "Write the recursion yourself, and keep the library for comparing results."
             )
-    return "not-recursive", RECURSION_ADVICE.get(notes["recursion"], RECURSION_ADVICE["absent"])
+    advice = RECURSION_ADVICE.get(notes["recursion"], RECURSION_ADVICE["absent"])
+    return "not-recursive", f"{opening} {advice}"
 
 
 def _stopped(failure: Failure) -> Diagnosis | None:
@@ -52,6 +55,11 @@ def _stopped(failure: Failure) -> Diagnosis | None:
         return "raises", fault["message"]
     if fault["repeats"] or (fault["kind"] in ENDLESS and not _is_just_bigger(failure)):
         return "never-stops", fault["message"]
+    if failure.run["nesting"] <= 2 and not _is_just_bigger(failure):
+        return "never-stops", (
+            "It was still working long after a right answer would have finished. "
+            "Does every loop end? One that adds to the list it runs over does not."
+        )
     if not failure.tries_recursion:
         return not_by_recursion(failure.exercise, failure.notes)
     advice = failure.exercise.speed_advice or "Look for work that is done again and again."
@@ -68,12 +76,12 @@ def _is_just_bigger(failure: Failure) -> bool:
 
 def _prints_instead(failure: Failure) -> Diagnosis | None:
     runs = failure.notes["runs"]
-    gave_nothing = failure.actual in (None, []) and (not failure.fault or _tripped_on_none(failure))
+    gave_nothing = _tripped_on_none(failure) if failure.fault else failure.actual in (None, [])
     if not gave_nothing or not any(run["printed"].strip() for run in runs):
         return None
     # Prints for debugging may go with any other mistake.
     printed_answer = failure.run["printed"].strip() == str(failure.expected)
-    if _some_call_gives_a_value(failure.notes) and not (printed_answer and failure.actual is None):
+    if _ever_gives_a_value(failure.notes) and not (printed_answer and failure.actual is None):
         return None
     return "prints-instead", (
         "`print` shows a value to you, but the caller never receives it. "
@@ -81,9 +89,10 @@ def _prints_instead(failure: Failure) -> Diagnosis | None:
     )
 
 
-def _some_call_gives_a_value(notes: FunctionNotes) -> bool:
-    names = {notes["name"], *notes["recursive_names"]}
-    calls = (call for run in notes["runs"] for call in run["calls"] if call["name"] in names)
+def _ever_gives_a_value(notes: FunctionNotes) -> bool:
+    calls = (
+        call for run in notes["runs"] for call in run["calls"] if call["name"] == notes["name"]
+    )
     return any(call["gave"] not in (None, "None", "[]") for call in calls)
 
 
@@ -117,15 +126,15 @@ def _raised(failure: Failure) -> Diagnosis | None:
             f"`{silent['label']}` returned `None`, and its caller then failed{place}. "
             "Does every path through the function end in `return` with a value?"
         )
-    if call and call["has_empty_argument"] and looked_inside and _is_smallest_call(failure, call):
+    if call and looked_inside and _met_empty_input(failure, call):
         return "wrong-base-case", f"{event} No base case catches the empty input before that."
     return _missing_undo(failure) or _carried_over(failure) or ("raises", event)
 
 
-def _is_smallest_call(failure: Failure, call: CallNote) -> bool:
-    """Whether the empty argument is the problem itself, and not, say, a list to be filled."""
-    is_reached = call["parent"] is not None and "arguments" in call
-    return failure.tries_recursion and (is_reached or any(map(is_empty, failure.arguments)))
+def _met_empty_input(failure: Failure, call: CallNote) -> bool:
+    """Only the exercise's own arguments count: a helper's empty list may be there to be filled."""
+    arguments = decode(call["arguments"]) if "arguments" in call else failure.arguments
+    return failure.tries_recursion and any(value in (None, "", [], ()) for value in arguments)
 
 
 def _no_recursion(failure: Failure) -> Diagnosis | None:
@@ -216,14 +225,15 @@ def _last_line(run: RunNote, name: str) -> int | None:
 
 
 def _wrong_step(failure: Failure) -> Diagnosis:
-    if failure.blame and failure.blame.trusts_below:
-        gave = failure.run["calls"][failure.blame.index]["gave"]
+    blame = failure.blame
+    if blame and blame.trusts_below:
+        advice = "Check what it asks them, and what it does with their answers."
         return "wrong-step", (
-            f"{_culprit(failure)} gets right answers from its calls, but then returns `{gave}`. "
-            "Check what it asks them, and what it does with their answers."
+            f"{_culprit(failure)} gets right answers from its calls, but its own is wrong. "
+            f"{failure.remark if failure.remark and blame.index == 0 else advice}"
         )
-    size = "smallest" if failure.arguments in failure.exercise.inputs else "first"
-    return "wrong-step", f"This is the {size} input tried on which the result is wrong."
+    advice = failure.remark or "Work it out by hand, and see where the run parts from you."
+    return "wrong-step", f"This is the smallest input tried that goes wrong. {advice}"
 
 
 def _culprit(failure: Failure) -> str:

@@ -17,8 +17,9 @@ def judge_function(exercise: WriteFunction, cases: list[Arguments], notes: Funct
     if failure is not None:
         return _not_attempted(exercise) if _is_untouched(exercise, notes) else _failed(failure)
     if notes["recursion"] != "needed":
-        code, message = not_by_recursion(exercise, notes)
-        return Report(exercise.name, code, f"The results are all right. {message}")
+        return Report(
+            exercise.name, *not_by_recursion(exercise, notes, "The results are right, but")
+        )
     return Report(exercise.name, None, f"Right on all {len(cases)} inputs, and by recursion.")
 
 
@@ -42,8 +43,6 @@ def _failed(failure: Failure) -> Report:
         ("One answer" if is_one_of_many else "Expected", shown(failure.expected)),
         ("Yours", _outcome(failure)),
     ]
-    if code in ("wrong-step", "wrong-base-case") and failure.remark:
-        message = f"{failure.remark} {message}"
     return Report(
         failure.exercise.name, code, message, failure.arguments, tuple(details), failure.focus
     )

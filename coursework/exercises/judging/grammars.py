@@ -1,5 +1,7 @@
 """The verdict on a grammar: the shortest string that it gets wrong."""
 
+from textwrap import dedent
+
 from coursework.exercises.cells import run_cell
 from coursework.exercises.cycles import has_cycle
 from coursework.exercises.definition import WriteGrammar, all_strings
@@ -16,7 +18,7 @@ def judge_grammar(exercise: WriteGrammar, longer: list[str], text: str) -> Repor
         grammar = Grammar(text, warn=False)
     except CourseworkError as error:
         message, _, place = str(error).partition("\n")
-        details = (("Where", place),) if place else ()
+        details = (("Where", dedent(place)),) if place else ()
         return Report(exercise.name, "raises", message, details=details)
     word = _first_mistake(exercise, grammar, longer)
     if word is None:

@@ -15,7 +15,7 @@ from coursework.tracing import Call, Run, describe
 from coursework.tracing.describing import shortened
 from coursework.tracing.routines import Routine
 
-SPARE_STEPS = 300_000  # all the runs together get this much more than one of them does
+SPARE_STEPS = 150_000  # all the runs together get this much more than one of them does
 CALLS_KEPT = 2_000
 RERUN_STEPS = 30_000
 STATEMENT_WIDTH = 80
@@ -45,7 +45,7 @@ def observe_function(
         "blank": survey.is_blank(),
         "fingerprint": survey.fingerprint(),
         "mentions_itself": survey.mentions_itself(),
-        "library": sorted(survey.library_names | session.course_calls, key=_longest_first),
+        "library": sorted(survey.library_names, key=_longest_first) + sorted(session.course_calls),
         "runs": session.runs,
         "recursive_names": sorted(session.recursive),
         "recursion": recursion,
@@ -97,7 +97,8 @@ class _Session:
 
     def _learn_from(self, run: Run) -> None:
         self.course_calls.update(run.library_calls)
-        self.recursive.update(name for name, nesting in nestings(run).items() if nesting > 1)
+        if len(run.calls) <= CALLS_KEPT or not self.recursive:
+            self.recursive.update(name for name, nesting in nestings(run).items() if nesting > 1)
         for call in run.calls[:CALLS_KEPT]:
             self.routines[call.name] = call.routine
             if call.name not in self.givers and _gives_something(call):

@@ -11,7 +11,6 @@ class CallNote(TypedDict):
     parent: int | None
     line: int  # the last that it ran
     gave: str | None  # its result as text; None if it never returned
-    has_empty_argument: bool
     # Only where the answer calls itself with arguments like the exercise's own:
     arguments: NotRequired[Json]
     result: NotRequired[Json]

@@ -6,13 +6,14 @@ It does if it goes deeper on larger inputs, and if the results change when it is
 from collections.abc import Callable
 from typing import Any
 
-from coursework.exercises.data import Json
+from coursework.exercises.data import Json, encode
 from coursework.exercises.observing.cutting import CONSTANTS, Cut
 from coursework.exercises.observing.notes import RunNote
 from coursework.exercises.observing.runs import nestings, outcome, record
 from coursework.exercises.observing.state import State, refill
 from coursework.exercises.observing.survey import Survey
 from coursework.tracing import Run
+from coursework.tracing.selection import code_of
 
 DIFFERENT_DEPTHS = 3  # a wrapper that calls itself once shows two
 FRESH_RUNS = 8
@@ -39,7 +40,7 @@ class Probe:
             return "shallow" if max(depths, default=0) > 1 else "absent"
         if any(self._survives_cut(trials, constant) for constant in CONSTANTS):
             return "idle"
-        return "needed"
+        return "idle" if self._last_call_does_it_all(trials) else "needed"
 
     def _depths_without_memory(
         self, trials: list[tuple[Json, RunNote]], known: set[int]
@@ -62,6 +63,20 @@ class Probe:
             with Cut(self._survey, constant) as cut:
                 run = self._run_afresh(arguments, note["steps"] + SPARE_STEPS)
             if outcome(run) != note["result"] or not cut.is_complete:
+                return False
+        return True
+
+    def _last_call_does_it_all(self, trials: list[tuple[Json, RunNote]]) -> bool:
+        """Whether the calls only count an extra argument down, and its last value is enough."""
+        code = code_of(self._answer)
+        if code is None or code.co_argcount <= len(trials[0][0]):
+            return False
+        calls = self._run_afresh(trials[0][0], self._max_steps).calls
+        last = [call for call in calls if call.routine.code is code][-1:]
+        extras = [encode(value) for call in last for value in call.values.values()]
+        for arguments, note in trials:
+            run = self._run_afresh(arguments + extras[len(arguments) :], self._max_steps)
+            if outcome(run) != note["result"] or max(nestings(run).values(), default=0) != 1:
                 return False
         return True
 

@@ -28,16 +28,21 @@ def lasting_choice(
     function: ast.FunctionDef, names: Collection[str]
 ) -> tuple[ast.stmt, str] | None:
     """A change to something shared that precedes a recursive call, with none to follow the call."""
-    stored = {node.id for node in _names(function) if isinstance(node.ctx, ast.Store)}
     for block, in_loop in _blocks(function, in_loop=False):
         calls = [at for at, statement in enumerate(block) if _calls(statement, names)]
         for at, statement in enumerate(block[: max(calls, default=0)]):
             changed = _chosen(statement, in_loop)
             next_call = min(call for call in calls if call > at)
-            is_shared = changed is not None and changed.partition(".")[0] not in stored
+            is_shared = changed and not _is_assigned(function, changed, before=statement.lineno)
             if changed and is_shared and not _changes(block[next_call:], changed):
                 return statement, changed
     return None
+
+
+def _is_assigned(function: ast.FunctionDef, holder: str, before: int) -> bool:
+    """Whether the call has made this variable for itself, by then."""
+    stored = (node for node in _names(function) if isinstance(node.ctx, ast.Store))
+    return any(node.id == holder.partition(".")[0] and node.lineno < before for node in stored)
 
 
 def _blocks(node: ast.AST, in_loop: bool) -> Iterator[tuple[list[ast.stmt], bool]]:
@@ -59,6 +64,8 @@ def _chosen(statement: ast.stmt, in_loop: bool) -> str | None:
             return _holder(holder) if in_loop or is_step else None
         case ast.Assign([ast.Subscript() as target, *_], ast.Constant()) if in_loop:
             return _holder(target)
+        case ast.AugAssign(target, value=ast.List() | ast.Set()) if in_loop:
+            return _holder(target)
         case ast.Assign([ast.Tuple([ast.Subscript() as target, ast.Subscript()])]):  # a swap
             return _holder(target)
     return None
@@ -67,9 +74,12 @@ def _chosen(statement: ast.stmt, in_loop: bool) -> str | None:
 def _changes(statements: list[ast.stmt], holder: str) -> bool:
     for node in (node for statement in statements for node in ast.walk(statement)):
         match node:
-            case ast.Expr(ast.Call(ast.Attribute(target))) if _holder(target) == holder:
-                return True
-            case ast.Subscript(ctx=ast.Store() | ast.Del()) if _holder(node) == holder:
+            case (
+                ast.Expr(ast.Call(ast.Attribute(target)))
+                | ast.Call(ast.Attribute(target, "pop"))
+                | ast.AugAssign(target)
+                | ast.Subscript(target, ctx=ast.Store() | ast.Del())
+            ) if _holder(target) == holder:
                 return True
     return False
 

@@ -12,12 +12,19 @@ from coursework.tracing.selection import code_of
 
 MAX_DEPTH = 400
 MAX_OUTPUT = 1_000_000  # generous, since a right answer may still have its debugging prints
+MAX_SLOW_SECONDS = 0.6
 PRINTED_KEPT = 300
 
 
 def record(answer: Callable[..., Any], arguments: Json, max_steps: int, lines: bool = False) -> Run:
     """Run the answer on a fresh copy of the arguments."""
-    recorder = Recorder(max_steps, max_depth=MAX_DEPTH, max_output=MAX_OUTPUT, lines=lines)
+    recorder = Recorder(
+        max_steps,
+        max_depth=MAX_DEPTH,
+        max_output=MAX_OUTPUT,
+        max_slow_seconds=MAX_SLOW_SECONDS,
+        lines=lines,
+    )
     return recorder.trace(answer, *decode(arguments))
 
 
@@ -27,11 +34,11 @@ def outcome(run: Run) -> Json:
 
 
 def note_run(run: Run, arity: int, with_calls: bool) -> RunNote:
-    endings = (Kind.RETURN, Kind.RAISE)
+    endings = (Kind.RETURN, Kind.RAISE) if with_calls else (Kind.RAISE,)
     last_lines = {call: line for kind, call, line, _, _ in run.events if kind in endings}
     calls = run.calls if with_calls else []
     return {
-        "result": encode(run.result),
+        "result": outcome(run),
         "fault": _note_fault(run, last_lines),
         "printed": run.output[:PRINTED_KEPT],
         "steps": run.steps,
@@ -69,17 +76,12 @@ def _note_call(run: Run, call: Call, arity: int, line: int) -> CallNote:
         "parent": call.parent.index if call.parent else None,
         "line": line,
         "gave": describe(result_of(call)) if call.returned else None,
-        "has_empty_argument": any(map(is_empty, values)),
     }
     if call.routine.code is code_of(run.function):
         extras = list(run.calls[0].values.values())[arity:]
         if len(values) >= arity and encode(values[arity:]) == encode(extras):
             note["arguments"], note["result"] = encode(values[:arity]), encode(result_of(call))
     return note
-
-
-def is_empty(value: object) -> bool:
-    return value is None or (isinstance(value, str | list | tuple | set | dict) and not value)
 
 
 def _note_fault(run: Run, last_lines: dict[Call, int]) -> Fault | None:
