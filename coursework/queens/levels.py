@@ -3,16 +3,23 @@
 NumPy pays Python's overhead once for an array instead of once for a board, and needs no compiler.
 """
 
+from collections.abc import Iterator
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
+from coursework.queens.sharing import Job
+from coursework.queens.strips import Strip, upright_strips
+
 Boards = NDArray[np.uint32]  # three rows, the masks of masks.py, and a column for each board
 
+COLUMNS_IN_A_JOB = 14  # a fraction of a second
 BATCH = 16_384  # boards extended at once: enough to hide the overhead, few enough for the cache
 
 
-def sizes_below(n: int, start: tuple[int, ...]) -> list[int]:
-    """For 0 to n queens, the number of safe boards whose first queens are on these rows (from 0).
+def sizes_below(n: int, start: Strip) -> list[int]:
+    """For 0 to n queens, the number of safe boards that begin with this strip.
 
     >>> sizes_below(4, (1,))
     [0, 1, 1, 1, 1]
@@ -26,8 +33,13 @@ def sizes_below(n: int, start: tuple[int, ...]) -> list[int]:
     return sizes
 
 
-def count_below(n: int, start: tuple[int, ...], weight: int) -> int:
-    """`weight` times the number of solutions whose first queens are on these rows."""
+def jobs(n: int) -> Iterator[Job]:
+    """Jobs whose results add up to the number of solutions."""
+    filled = max(min(n, 1), n - COLUMNS_IN_A_JOB)
+    return (partial(_count_below, n, *weighted) for weighted in upright_strips(n, filled))
+
+
+def _count_below(n: int, start: Strip, weight: int) -> int:
     return weight * sizes_below(n, start)[-1]
 
 

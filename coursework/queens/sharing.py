@@ -1,22 +1,44 @@
-"""Independent jobs, run here or on any executor."""
+"""Independent jobs, run here or on any executor, and added up."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from itertools import islice
+from contextlib import closing
+from itertools import chain, islice
+
+from coursework.support import with_progress
 
 Job = Callable[[], int]
+Results = Generator[int, None, None]
 
-# On Windows, an interrupt does not end a wait that has no time limit.
-WAKE_SECONDS = 0.2
+MOST_LISTED = 5000  # more jobs than this are made only as they are needed
+WAKE_SECONDS = 0.2  # on Windows, an interrupt does not end a wait that has no time limit
 
 
-def results_from(executor: Executor, jobs: Iterable[Job], window: int) -> Iterator[int]:
-    """The jobs' results as they come. At most `window` are out at once, and none is left queued."""
-    waiting = iter(jobs)
+def total_of(jobs: Iterator[Job], workers: int, executor: Executor | None = None) -> int:
+    """The sum of the jobs' results, from the executor or else from this many threads.
+
+    >>> total_of(iter([lambda: 1, lambda: 2]), workers=2)
+    3
+    """
+    listed = list(islice(jobs, MOST_LISTED))
+    number = len(listed) if len(listed) < MOST_LISTED else None
+    every_job = chain(listed, jobs)
+    if executor is not None:
+        results = _results_from(executor, every_job, workers)
+    elif workers > 1:
+        results = _results_from_threads(every_job, workers)
+    else:
+        results = (job() for job in every_job)
+    with closing(results):
+        return sum(with_progress(results, number, "Counting"))
+
+
+def _results_from(executor: Executor, jobs: Iterator[Job], workers: int) -> Results:
+    """The results as they come. Each worker has one job in hand and at most one waiting."""
     running: set[Future[int]] = set()
     try:
         while True:
-            for job in islice(waiting, window - len(running)):
+            for job in islice(jobs, 2 * workers - len(running)):
                 running.add(executor.submit(job))
             if not running:
                 return
@@ -28,10 +50,9 @@ def results_from(executor: Executor, jobs: Iterable[Job], window: int) -> Iterat
             future.cancel()
 
 
-def results_here(jobs: Iterable[Job], workers: int) -> Iterator[int]:
-    """The jobs' results, from this many threads."""
-    if workers == 1:
-        yield from (job() for job in jobs)
-        return
-    with ThreadPoolExecutor(workers) as threads:
-        yield from results_from(threads, jobs, window=2 * workers)
+def _results_from_threads(jobs: Iterator[Job], workers: int) -> Results:
+    threads = ThreadPoolExecutor(workers)
+    try:
+        yield from _results_from(threads, jobs, workers)
+    finally:
+        threads.shutdown(wait=False)  # an interrupt need not wait for the jobs in hand
