@@ -1,7 +1,8 @@
-"""Items as the rows of NumPy arrays."""
+"""Items as the rows of NumPy arrays, filled by a kernel that Numba compiles for large jobs."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from math import prod
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from coursework.support import compiled
@@ -11,28 +12,44 @@ if TYPE_CHECKING:
 
 Batch: TypeAlias = "NDArray[Any]"
 
-BATCH_BYTES = 2**19  # small enough to stay in the processor's cache
+BATCH_BYTES = 2**22  # the larger a batch, the more of it can be copied from its own earlier rows
+OPENING_ROWS = 1_000
+WORTH_COMPILING = 500_000  # rows: fewer take less time in Python than Numba takes to load
+
+_already_compiled: set[tuple[Callable[..., None], str]] = set()
 
 
 @dataclass(frozen=True)
 class Kernel:
-    """A function that fills arrays with consecutive items, and what it needs to do so."""
+    """A function that fills arrays with consecutive items, and all that it needs."""
 
-    fill: Callable[..., None]
-    """`fill(rows, state, *tables)` starts from `state`, and leaves the next item there."""
-    step: Callable[..., int]
-    """The successor function that `fill` calls."""
-    state: Batch
+    fill: Callable[..., None]  # fill(rows, item, *tables) starts at item, and moves it on
+    helpers: tuple[Callable[..., Any], ...]  # the functions that fill calls
+    item: tuple[int, ...]
     row_shape: tuple[int, ...]
+    largest_entry: int
     tables: tuple[Batch, ...] = ()
 
     def batches(self, count: int, compile: bool) -> Iterator[Batch]:
-        """The next `count` items, each array newly made."""
+        """The next `count` items, in arrays of the smallest signed type that holds them."""
         import numpy as np
 
-        fill = compiled(self.fill, self.step) if compile else self.fill
-        most_rows = max(1, BATCH_BYTES // self.state.nbytes)
+        item = np.array(self.item, np.min_scalar_type(-self.largest_entry - 1))
+        most_rows = BATCH_BYTES // (item.itemsize * max(1, prod(self.row_shape)))
+        version = (self.fill, item.dtype.name)
+
+        def batch(fill: Callable[..., None], size: int) -> Batch:
+            rows = np.empty((size, *self.row_shape), item.dtype)
+            fill(rows, item, *self.tables)
+            return rows
+
+        if compile and count >= WORTH_COMPILING and version not in _already_compiled:
+            # Someone who only looks at the first batch should not wait for the compiler.
+            opening = min(OPENING_ROWS, most_rows)
+            yield batch(self.fill, opening)
+            count -= opening
+            _already_compiled.add(version)
+        use_numba = compile and version in _already_compiled
+        fill = compiled(self.fill, *self.helpers) if use_numba else self.fill
         for done in range(0, count, most_rows):
-            rows = np.empty((min(most_rows, count - done), *self.row_shape), self.state.dtype)
-            fill(rows, self.state, *self.tables)
-            yield rows
+            yield batch(fill, min(most_rows, count - done))

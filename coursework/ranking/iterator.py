@@ -1,14 +1,13 @@
 """The base class of the ranked iterators."""
 
 from abc import ABC, abstractmethod
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import filterfalse
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
-from coursework.ranking.batches import Batch
-from coursework.ranking.splitting import split_ranks
+from coursework.ranking.batches import Batch, Kernel
+from coursework.ranking.bookmark import Bookmark
+from coursework.ranking.splitting import Item, Run, split_ranks
 from coursework.support import (
     CourseworkError,
     InputError,
@@ -18,20 +17,115 @@ from coursework.support import (
     require_int,
 )
 
-Item = TypeVar("Item", bound=tuple[Any, ...])
-
 MAX_PRINTED_ROWS = 1_000_000
 
 
 class RankedIterator(ABC, Generic[Item]):
-    """All objects of one kind in a fixed order, where an object's place is its rank, from 1."""
+    """All objects of one kind in a fixed order. An object's rank is its place, counted from 1.
+
+    A pass is a loop, or a call of `print` or `batches`. `rank=` says where the first one starts;
+    later passes, and those of a copy, start at 1.
+    """
 
     def __init__(self, argument: object, total: int, rank: int, compile: bool) -> None:
+        self.compile = require_flag(compile, "compile")
         self._argument = argument
         self._total = total
-        self._compile = require_flag(compile, "compile")
-        self._latest: deque[Item] = deque(maxlen=1)
+        self._bookmark = Bookmark()
         self.reset(rank)
+
+    def number(self) -> int:
+        """How many items there are from rank 1, found without listing them."""
+        return self._total
+
+    def rank(self, item: Any = None) -> int:
+        """The rank of the item; with none given, of the latest item that a loop was given."""
+        if item is not None:
+            return self._rank(item)
+        latest = self._bookmark.rank()
+        if latest is None:
+            raise InputError(
+                f"{self._name()} has yielded no item yet. "
+                "Call rank() in a loop over it, or give rank an item."
+            )
+        return latest
+
+    def unrank(self, rank: int) -> Item:
+        """The item of that rank, found by arithmetic."""
+        return self._unrank(self._require_rank(rank))
+
+    def reset(self, rank: int = 1) -> None:
+        """Start the next pass at that rank. Loops already under way carry on."""
+        self._first = self._require_rank(rank)
+        self._bookmark.clear()
+
+    def __iter__(self) -> Iterator[Item]:
+        run = self._start_pass()
+        return self._bookmark.follow(run, run.first)
+
+    def batches(self) -> Iterator[Batch]:
+        """The items as the rows of NumPy arrays, each array the caller's to keep."""
+        return self._start_pass().batches()
+
+    def split(self, parts: int) -> list[Run[Item]]:
+        """All the ranks as `parts` picklable runs of nearly equal length, none of them empty."""
+        return [Run(self, first, count) for first, count in split_ranks(self._total, parts)]
+
+    def print(self, count: int | None = None, show_rank: bool = False) -> None:
+        """Print the items, or the first `count` of them, one to a row."""
+        show_rank = require_flag(show_rank, "show_rank")
+        ranks = range(self._first, self._first + self._rows_to_print(count))
+        # Python writes a Decimal of any length, but no integer of more than 4,300 digits.
+        width = len(str(Decimal(ranks.stop - 1)))
+        for rank, item in zip(ranks, self, strict=False):
+            label = f"{Decimal(rank):>{width}}: " if show_rank else ""
+            print(label + self._row(item))
+
+    def __contains__(self, item: object) -> bool:
+        try:
+            self._rank(item)
+        except CourseworkError:
+            return False
+        return True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._argument, 1, self.compile)
+
+    def __repr__(self) -> str:
+        return self._name("" if self._first == 1 else f", rank={quoted(self._first)}")
+
+    def _name(self, options: str = "") -> str:
+        return f"{type(self).__name__}({quoted(self._argument)}{options})"
+
+    def _start_pass(self) -> Run[Item]:
+        first, self._first = self._first, 1
+        return Run(self, first, self._total - first + 1)
+
+    def _require_rank(self, rank: int) -> int:
+        rank = require_int(rank, "rank")
+        if not 1 <= rank <= self._total:
+            raise InputError(
+                f"{self._name()} has no rank {quoted(rank)}. "
+                f"Choose one from 1 to {quoted(self._total)}."
+            )
+        return rank
+
+    def _rows_to_print(self, count: int | None) -> int:
+        rows = self._total - self._first + 1
+        if count is not None:
+            rows = min(rows, require_int(count, "count", minimum=0))
+        if rows > MAX_PRINTED_ROWS:
+            raise LimitError(
+                f"That is {quoted(rows)} rows, past the limit of {MAX_PRINTED_ROWS:,}. "
+                "Print the first few, as in print(count=20)."
+            )
+        return rows
+
+    # What each kind of item supplies.
+
+    def _row(self, item: Item) -> str:
+        """The item as `print` shows it."""
+        return " ".join(map(str, item))
 
     @abstractmethod
     def _rank(self, item: Any) -> int:
@@ -42,54 +136,9 @@ class RankedIterator(ABC, Generic[Item]):
         """The item of a valid rank."""
 
     @abstractmethod
-    def _items(self, first: int, count: int) -> Iterator[Item]:
-        """The `count` items from rank `first` on."""
+    def _blocks(self, first: int, wanted: int) -> Iterator[Iterable[Item]]:
+        """All items from rank `first` on, in blocks of a size that suits reading `wanted`."""
 
-    def _row(self, item: Item) -> str:
-        return " ".join(map(str, item))
-
-    def number(self) -> int:
-        """How many items there are from rank 1, found without listing them."""
-        return self._total
-
-    def rank(self, item: Any = None) -> int:
-        """The rank of the item; with none given, of the latest item yielded."""
-        if item is not None:
-            return self._rank(item)
-        if not self._latest:
-            raise InputError(
-                f"{self!r} has yielded nothing yet. Call rank() inside a loop, or give it an item."
-            )
-        return self._rank(self._latest[0])
-
-    def unrank(self, rank: int) -> Item:
-        """The item of that rank, found by arithmetic."""
-        return self._unrank(self._require_rank(rank))
-
-    def reset(self, rank: int = 1) -> None:
-        """Start the next pass at that rank. Passes already under way carry on."""
-        self._first = self._require_rank(rank)
-        self._latest.clear()
-
-    def __iter__(self) -> Iterator[Item]:
-        return filterfalse(self._latest.append, self._start_pass())
-
-    def _start_pass(self) -> "Run[Item]":
-        first, self._first = self._first, 1
-        return Run(self, first, self._total - first + 1)
-
-    def _require_rank(self, rank: int) -> int:
-        return require_int(rank, "rank", minimum=1, maximum=self._total)
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({quoted(self._argument)})"
-
-
-class Run(Generic[Item]):
-    """Consecutive ranks."""
-
-    def __init__(self, source: RankedIterator[Item], first: int, count: int) -> None:
-        self.source, self.first, self.count = source, first, count
-
-    def __iter__(self) -> Iterator[Item]:
-        return self.source._items(self.first, self.count)
+    @abstractmethod
+    def _kernel(self, first: int) -> Kernel:
+        """What fills batches from rank `first` on."""

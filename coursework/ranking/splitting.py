@@ -1,8 +1,48 @@
-"""Sharing ranks out among workers."""
+"""Runs of consecutive ranks, to share out among workers."""
 
-from coursework.support import require_int
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from coursework.ranking.batches import Batch
+from coursework.support import quoted, require_int
+
+if TYPE_CHECKING:
+    from coursework.ranking.iterator import RankedIterator
+
+Item = TypeVar("Item", bound=tuple[Any, ...])
 
 MAX_PARTS = 1_000_000
+
+
+@dataclass(frozen=True, repr=False)
+class Run(Generic[Item]):
+    """The `count` items of `source` from rank `first` on, the same at every pass."""
+
+    source: "RankedIterator[Item]"
+    first: int
+    count: int
+
+    @property
+    def last(self) -> int:
+        """The rank of the last item."""
+        return self.first + self.count - 1
+
+    def __iter__(self) -> Iterator[Item]:
+        items = chain.from_iterable(self.source._blocks(self.first, self.count))
+        # islice cannot count past sys.maxsize, but nor will any loop get that far.
+        if self.last == self.source.number() or self.count > sys.maxsize:
+            return items
+        return islice(items, self.count)
+
+    def batches(self) -> Iterator[Batch]:
+        """The same items as the rows of NumPy arrays, each array the caller's to keep."""
+        return self.source._kernel(self.first).batches(self.count, self.source.compile)
+
+    def __repr__(self) -> str:
+        return f"Run({self.source._name()}, first={quoted(self.first)}, count={quoted(self.count)})"
 
 
 def split_ranks(total: int, parts: int) -> list[tuple[int, int]]:

@@ -1,8 +1,11 @@
 """Knuth's Algorithm B (The Art of Computer Programming, 7.2.1.6): from one tree to the next."""
 
+from coursework.pictures import taught
 from coursework.trees.tree import Tree, TreeLike, require_tree, trusted_tree
+from coursework.trees.views import links_view
 
 
+@taught(view=links_view)
 def algorithm_b(left: list[int], right: list[int], n: int) -> int:
     """Relink the tree as the next one. Return the node that changed, or 0 after the last tree."""
     # Find the first node with a left child. Those before it start again, as a leftward chain.

@@ -5,16 +5,24 @@ and `depth` of them waiting to be closed. The next character closes a pair or op
 
     ways(unopened, depth) = ways(unopened, depth - 1) + ways(unopened - 1, depth + 1)
 
-These are the ballot numbers. Each is a simple fraction of its neighbour, so no table is kept.
+These are the ballot numbers. Each is a simple fraction of its neighbour, so ranking needs no table.
 """
 
 from collections.abc import Iterable
+from itertools import accumulate
 from math import comb
+from typing import TypeAlias
 
+from coursework.pictures import taught
 from coursework.support import require_int
+from coursework.trees.views import parentheses_view
+
+Bits: TypeAlias = tuple[int, ...]
 
 OPEN, CLOSE = 0, 1
 MAX_RANKED_NODES = 5_000
+TABLE_ROWS = 16
+PLENTY = 2**31  # more rows than any block holds
 
 
 def catalan(n: int) -> int:
@@ -50,3 +58,28 @@ def rank_of_bits(n: int, bits: Iterable[int]) -> int:
             rank += closing  # every string that closes here comes earlier
             ways, unopened, depth = ways - closing, unopened - 1, depth + 1
     return rank
+
+
+@taught(view=parentheses_view)
+def bits_of_rank(n: int, rank: int) -> Bits:
+    """The n nested pairs of that rank: Knuth's Algorithm U."""
+    bits = []
+    ways, unopened, depth = catalan(n), n, 0
+    for _ in range(2 * n):
+        closing = ways_that_close(ways, unopened, depth)
+        if rank <= closing:
+            bits.append(CLOSE)
+            ways, depth = closing, depth - 1
+        else:
+            bits.append(OPEN)
+            rank -= closing
+            ways, unopened, depth = ways - closing, unopened - 1, depth + 1
+    return tuple(bits)
+
+
+def ways_table(n: int) -> list[list[int]]:
+    """table[unopened][depth] for the first few `unopened` and depths to n, capped at PLENTY."""
+    table = [[1] * (n + TABLE_ROWS)]
+    for _ in range(1, min(n, TABLE_ROWS)):
+        table.append([min(ways, PLENTY) for ways in accumulate(table[-1][1:])])
+    return [row[: n + 1] for row in table]

@@ -1,10 +1,12 @@
 """The shape of a binary tree, as two tuples of links."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
-from itertools import islice
-from typing import Any, Self, TypeAlias
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import islice, starmap
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
+from coursework.pictures import Picture, Pictured
 from coursework.support import InputError, InputTypeError, quoted, require_ints
+from coursework.trees.sketches import sketch_tree
 
 Links: TypeAlias = tuple[int, ...]
 TreeLike: TypeAlias = Sequence[Sequence[int]]
@@ -13,7 +15,17 @@ MAX_NODES = 1_000_000
 MAX_NODES_IN_REPR = 100
 
 
-class Tree(tuple[Links, Links]):
+class _Checked(type):
+    """Checks the links when `Tree` is called. A `__new__` would slow the unchecked route too."""
+
+    def __call__(cls, left: Iterable[int], right: Iterable[int]) -> Any:
+        left = require_ints(left, "left", limit=MAX_NODES)
+        right = require_ints(right, "right", limit=MAX_NODES)
+        _check_links(left, right)
+        return super().__call__((left, right))
+
+
+class Tree(tuple[Links, Links], Pictured, metaclass=_Checked):
     """A binary tree whose nodes are numbered from 1 in preorder.
 
     Entry k-1 of `left` and of `right` is a child of node k, or 0 where it has none.
@@ -26,14 +38,9 @@ class Tree(tuple[Links, Links]):
     __slots__ = ()
     __match_args__ = ("left", "right")
 
-    def __new__(cls, left: Iterable[int], right: Iterable[int]) -> Self:
-        left = require_ints(left, "left", limit=MAX_NODES)
-        right = require_ints(right, "right", limit=MAX_NODES)
-        _check_links(left, right)
-        return super().__new__(cls, (left, right))
+    if TYPE_CHECKING:
 
-    def __getnewargs__(self) -> tuple[Links, Links]:
-        return self.left, self.right
+        def __new__(cls, left: Iterable[int], right: Iterable[int]) -> Self: ...
 
     @property
     def left(self) -> Links:
@@ -50,9 +57,21 @@ class Tree(tuple[Links, Links]):
         """The number of nodes."""
         return len(self.left)
 
+    @property
+    def root(self) -> int:
+        """Node 1, or 0 in the empty tree."""
+        return min(self.size, 1)
+
+    def picture(self) -> Picture:
+        """The tree as a notebook shows it."""
+        return sketch_tree([0, *self.left], [0, *self.right], {})
+
     def __repr__(self) -> str:
         show = repr if self.size <= MAX_NODES_IN_REPR else quoted
         return f"Tree(left={show(self.left)}, right={show(self.right)})"
+
+
+_unchecked = type.__call__.__get__(Tree)
 
 
 def trusted_tree(left: Iterable[int], right: Iterable[int]) -> Tree:
@@ -60,12 +79,17 @@ def trusted_tree(left: Iterable[int], right: Iterable[int]) -> Tree:
     return tuple.__new__(Tree, (tuple(left), tuple(right)))
 
 
+def trusted_trees(lefts: Iterable[Links], rights: Iterable[Links]) -> Iterator[Tree]:
+    """`trusted_tree` for each pair of tuples, with no Python call for each."""
+    return starmap(_unchecked, zip(zip(lefts, rights, strict=False), strict=False))
+
+
 def require_tree(value: Any) -> Tree:
     """The value, a `Tree` or any `(left, right)` pair, as a `Tree`."""
     if isinstance(value, Tree):
         return value
     ordered = isinstance(value, Iterable) and not isinstance(value, str | bytes | Set | Mapping)
-    pair = tuple(islice(value, 3)) if ordered and getattr(value, "ndim", 1) else ()
+    pair = tuple(islice(value, 3)) if ordered and getattr(value, "ndim", 1) > 0 else ()
     if len(pair) != 2:
         raise InputTypeError(
             f"A tree is a (left, right) pair such as ((2, 0), (0, 0)), not {quoted(value)}. "

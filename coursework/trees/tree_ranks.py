@@ -8,10 +8,13 @@ one, so the ballot numbers say how many trees lie each way.
 
 from collections.abc import Iterator
 
+from coursework.pictures import taught
 from coursework.trees.ballots import CLOSE, OPEN, catalan, rank_of_bits, ways_that_close
 from coursework.trees.tree import Tree, trusted_tree
+from coursework.trees.views import forest_view
 
 
+@taught(view=forest_view)
 def unrank_tree(n: int, rank: int) -> Tree:
     """The tree of n nodes with that rank."""
     left, right = [0] * (n + 1), [0] * (n + 1)

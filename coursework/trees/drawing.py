@@ -1,0 +1,131 @@
+"""Pictures of trees, of the forests that they stand for, and of their parentheses."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from coursework.pictures import Picture, above, beside, captioned, cells
+from coursework.support import (
+    InputError,
+    InputTypeError,
+    LimitError,
+    quoted,
+    require_flag,
+    require_int,
+)
+from coursework.trees.formats import convert, parentheses
+from coursework.trees.sketches import sketch_forest, sketch_tree
+from coursework.trees.tree import Tree, TreeLike, require_tree
+from coursework.trees.tree_ranks import rank_tree
+
+MAX_GALLERY = 500
+GALLERY_WIDTH = 880
+GALLERY_GAP = 28
+MAX_NODES_RANKED_IN_CAPTION = 20
+
+
+def tree_picture(
+    tree: TreeLike, *, labels: Sequence[object] | None = None, focus: int | None = None
+) -> Picture:
+    """The binary tree, with one node in `focus`. `labels` stand in for the nodes' numbers.
+
+    >>> tree_picture(((2, 0, 0), (3, 0, 0)), labels="+ab")
+    <Picture: A tree: + (a, b).>
+    """
+    tree = require_tree(tree)
+    if labels is not None and len(labels := _listed(labels, "labels", tree.size + 1)) != tree.size:
+        raise InputError(f"Give a label for each node, {tree.size:,} in all, not {quoted(labels)}.")
+    marks = _focus_mark(focus, tree.size)
+    return sketch_tree([0, *tree.left], [0, *tree.right], marks, labels)
+
+
+def forest_picture(tree: TreeLike, *, focus: int | None = None) -> Picture:
+    """The forest that the tree stands for: left is first child, and right is next sibling.
+
+    >>> forest_picture(((2, 0, 0, 0), (4, 3, 0, 0)))
+    <Picture: A tree: 1 (2, 3). A tree: 4.>
+    """
+    tree = require_tree(tree)
+    marks = _focus_mark(focus, tree.size)
+    return sketch_forest([0, *tree.left], [0, *tree.right], [1] if tree.size else [], marks)
+
+
+def parentheses_picture(tree: TreeLike, *, focus: int | None = None) -> Picture:
+    """The tree's parentheses, numbered from 1 as in format Z, with one node's pair in `focus`.
+
+    >>> parentheses_picture(((2, 0), (0, 0)), focus=2)
+    <Picture: ( ( ) ), with opens at 2, closes at 3.>
+    """
+    tree = require_tree(tree)
+    if not _focus_mark(focus, tree.size) or focus is None:
+        return cells(parentheses(tree), first_index=1)
+    opens = convert(tree, "LR", "Z")[focus - 1]
+    closes = opens + 2 * convert(tree, "LR", "S")[focus - 1] + 1
+    cursors = {"opens": opens, "closes": closes}
+    return cells(parentheses(tree), cursors=cursors, span=(opens, closes), first_index=1)
+
+
+def gallery(
+    trees: Iterable[TreeLike],
+    *,
+    captions: Iterable[object] | None = None,
+    columns: int | None = None,
+    forests: bool = False,
+) -> Picture:
+    """Several trees, or their forests, in a grid. By default each is captioned with its rank.
+
+    >>> gallery([((0, 0), (2, 0)), ((2, 0), (0, 0))])
+    <Picture: rank 2. A tree: 1 (none, 2). rank 1. A tree: 1 (2, none).>
+    """
+    shown = [require_tree(tree) for tree in _listed(trees, "trees", MAX_GALLERY + 1)]
+    if len(shown) > MAX_GALLERY:
+        raise LimitError(
+            f"A gallery holds at most {MAX_GALLERY} trees. Take a few with itertools.islice."
+        )
+    draw = forest_picture if require_flag(forests, "forests") else tree_picture
+    pictures = [draw(tree) for tree in shown]
+    texts = (
+        [_rank_caption(tree) for tree in shown]
+        if captions is None
+        else _listed(captions, "captions", len(shown))
+    )
+    if len(texts) < len(shown):
+        raise InputError(f"Give a caption for each tree, {len(shown)} in all, not {len(texts)}.")
+    panels = [captioned(picture, str(text)) for picture, text in zip(pictures, texts, strict=True)]
+    return _grid(panels, columns) if panels else Picture(0, 0, (), "No trees.")
+
+
+def _grid(panels: list[Picture], columns: int | None) -> Picture:
+    """The panels in cells of one width, as many to a row as fit on a page."""
+    width = max(panel.width for panel in panels)
+    if columns is None:
+        columns = max(1, int((GALLERY_WIDTH + GALLERY_GAP) // (width + GALLERY_GAP)))
+    columns = min(require_int(columns, "columns", minimum=1), len(panels))
+    rows = []
+    for start in range(0, len(panels), columns):
+        row = beside(
+            *(_centred(panel, width) for panel in panels[start : start + columns]), gap=GALLERY_GAP
+        )
+        rows.append(replace(row, width=columns * (width + GALLERY_GAP) - GALLERY_GAP))
+    return above(*rows, gap=GALLERY_GAP)
+
+
+def _centred(panel: Picture, width: float) -> Picture:
+    return replace(above(panel, Picture(width, 0, (), ""), gap=0), alt=panel.alt)
+
+
+def _rank_caption(tree: Tree) -> str:
+    if tree.size > MAX_NODES_RANKED_IN_CAPTION:
+        return f"{tree.size:,} nodes"
+    return f"rank {rank_tree(tree):,}"
+
+
+def _focus_mark(focus: int | None, n: int) -> dict[int, str]:
+    return {} if focus is None else {require_int(focus, "focus", minimum=1, maximum=n): "focus"}
+
+
+def _listed(values: Any, name: str, most: int) -> list[Any]:
+    if not isinstance(values, Iterable) or isinstance(values, Tree):
+        raise InputTypeError(f"{name} must be a list or another iterable, not {quoted(values)}.")
+    return list(islice(values, most))

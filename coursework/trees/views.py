@@ -1,0 +1,70 @@
+"""What a student sees while stepping through the tree algorithms."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from coursework.pictures import Picture, above, beside, captioned, cells
+from coursework.trees.sketches import sketch_forest, sketch_tree
+
+Variables = Mapping[str, Any]
+
+MOST_PIECES = 3
+
+
+def links_view(variables: Variables) -> Picture | None:
+    """Algorithm B: the tree, any piece that is cut off for the moment, and the two arrays."""
+    if not _has_lists(variables, "left", "right"):
+        return None
+    left, right = variables["left"], variables["right"]
+    cursors = {name: variables[name] for name in ("node", "before", "last") if variables.get(name)}
+    marks = {cursors.get("last", 0): "good", cursors.get("node", 0): "focus"}
+    linked = {*left, *right}
+    loose = [node for node in range(2, len(left)) if node not in linked]
+    pieces = [sketch_tree(left, right, marks, root=root) for root in loose[:MOST_PIECES]]
+    drawn = beside(
+        sketch_tree(left, right, marks), *(captioned(piece, "cut off") for piece in pieces)
+    )
+    return above(_arrays(left, right, cursors), drawn)
+
+
+def forest_view(variables: Variables) -> Picture | None:
+    """Unranking: the forest built so far, and how many trees are still in question."""
+    if not _has_lists(variables, "left", "right", "roots") or "node" not in variables:
+        return None
+    left, right, roots, node = (variables[name] for name in ("left", "right", "roots", "node"))
+    linked = {*left, *right}
+    firsts = [root for root in dict.fromkeys([node, *reversed(roots)]) if root not in linked]
+    forest = sketch_forest(left, right, firsts, {node: "focus"})
+    return above(_arrays(left, right, {"node": node}), captioned(forest, "the forest so far"))
+
+
+def walk_view(variables: Variables) -> Picture | None:
+    """A traversal: the node being called on, and the nodes visited so far."""
+    if not _has_lists(variables, "tree"):
+        return None
+    left, right = variables["tree"]
+    visited = variables["visited"] if _has_lists(variables, "visited") else []
+    marks = dict.fromkeys(visited, "good") | {variables.get("node", 0): "focus"}
+    tree = sketch_tree([0, *left], [0, *right], marks)
+    return above(tree, cells(visited, title="visited", first_index=1)) if visited else tree
+
+
+def parentheses_view(variables: Variables) -> Picture | None:
+    """Algorithms P and U: the bits as parentheses."""
+    if not _has_lists(variables, "bits"):
+        return None
+    cursors = {"place": variables["place"]} if "place" in variables else {}
+    return cells(["()"[bit] for bit in variables["bits"]], cursors=cursors)
+
+
+def _has_lists(variables: Variables, *names: str) -> bool:
+    return all(isinstance(variables.get(name), Sequence) for name in names)
+
+
+def _arrays(left: Sequence[int], right: Sequence[int], cursors: Mapping[str, int]) -> Picture:
+    # Titles of one length keep the two arrays' columns in line.
+    return above(
+        cells(left[1:], first_index=1, title="L", cursors={"node": cursors.get("node", 1)}),
+        cells(right[1:], first_index=1, title="R", cursors=cursors or {"node": 1}),
+        gap=0,
+    )

@@ -1,0 +1,33 @@
+"""From one tuple to the next. A step returns the place that moved on, from 1, or 0 at the end."""
+
+from collections.abc import Sequence
+
+from coursework.pictures import taught, text_view
+
+
+@taught(view=text_view("digits", "place"))
+def add_one(digits: list[int], radices: Sequence[int]) -> int:
+    """Turn the odometer: full wheels go back to 0, and the first that is not full moves on."""
+    for place in range(len(digits)):
+        if digits[place] < radices[place] - 1:
+            digits[place] += 1
+            return place + 1
+        digits[place] = 0
+    return 0
+
+
+@taught(view=text_view("bits", "place"))
+def flip_one(bits: list[int]) -> int:
+    """With an even number of ones, flip the first bit; otherwise the bit after the first one."""
+    odd = False
+    for bit in bits:
+        odd ^= bit == 1
+    place = 0
+    if odd:
+        while bits[place] == 0:
+            place += 1
+        place += 1
+    if place == len(bits):
+        return 0
+    bits[place] = 1 - bits[place]
+    return place + 1

@@ -1,0 +1,233 @@
+"""What all four ranked iterators promise."""
+
+import copy
+import pickle
+import subprocess
+import sys
+from itertools import islice
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coursework.ranking import Run, batches
+from coursework.support import InputError, InputTypeError, LimitError
+from coursework.trees import BinaryTrees, NestedParentheses
+from coursework.tuples import BinaryGrayCode, MixedRadixTuples
+
+SMALL = [
+    (BinaryTrees, 5),
+    (NestedParentheses, 5),
+    (MixedRadixTuples, [2, 4, 1, 3]),
+    (BinaryGrayCode, 5),
+]
+SINGLE = [
+    (BinaryTrees, 0),
+    (BinaryTrees, 1),
+    (NestedParentheses, 0),
+    (NestedParentheses, 1),
+    (MixedRadixTuples, []),
+    (MixedRadixTuples, [1, 1]),
+    (BinaryGrayCode, 0),
+]
+MEDIUM = [
+    (BinaryTrees, 9),
+    (NestedParentheses, 9),
+    (MixedRadixTuples, [3, 1, 7, 2, 5, 11, 2]),
+    (MixedRadixTuples, [1500, 3]),
+    (MixedRadixTuples, [2, 2000]),
+    (BinaryGrayCode, 12),
+]
+HUGE = [
+    (BinaryTrees, 30),
+    (BinaryTrees, 127),
+    (BinaryTrees, 128),
+    (BinaryTrees, 255),
+    (BinaryTrees, 256),
+    (NestedParentheses, 70),
+    (MixedRadixTuples, [2, 128, 129, 10**18, 3, 10**18]),
+    (MixedRadixTuples, [10**18, 2]),
+    (BinaryGrayCode, 100),
+]
+
+
+def each(cases):
+    return pytest.mark.parametrize(("kind", "size"), cases, ids=lambda value: str(value)[:30])
+
+
+def unranked(items, first, count):
+    return [items.unrank(rank) for rank in range(first, first + count)]
+
+
+def same_rows(arrays, items):
+    return np.concatenate(list(arrays)).tolist() == np.array(items, np.int64).tolist()
+
+
+@each(SMALL + SINGLE + MEDIUM)
+def test_loops_ranks_and_batches_agree_at_every_rank(kind, size):
+    items = kind(size)
+    expected = unranked(items, 1, items.number())
+    assert len(set(expected)) == items.number()
+    assert [(items.rank(), item) for item in items] == list(enumerate(expected, start=1))
+    assert [items.rank(item) for item in expected] == list(range(1, items.number() + 1))
+    assert same_rows(kind(size, compile=False).batches(), expected)
+
+
+@each(MEDIUM + HUGE)
+def test_a_run_may_start_anywhere(kind, size):
+    items = kind(size, compile=False)
+    for first in (1, 2, items.number() // 3, items.number() - 300, items.number()):
+        run = Run(items, first, min(300, items.number() - first + 1))
+        expected = unranked(items, run.first, run.count)
+        assert list(run) == expected
+        assert list(islice(kind(size, rank=first), 300)) == expected
+        assert same_rows(run.batches(), expected)
+
+
+@each(
+    [(BinaryTrees, 13), (NestedParentheses, 13), (MixedRadixTuples, [7] * 7), (BinaryGrayCode, 20)]
+)
+def test_compiled_batches_hold_the_same_items_as_a_loop(kind, size):
+    arrays = list(kind(size, rank=4321).batches())
+    assert len(arrays) > 2
+    rows = np.concatenate(arrays)
+    assert len(rows) == kind(size).number() - 4320
+    sampled = list(islice(kind(size, rank=4321), 0, None, 37))
+    assert same_rows([rows[::37]], sampled)
+    plain = next(kind(size, rank=4321, compile=False).batches())
+    assert np.array_equal(rows[: len(plain)], plain)
+
+
+@each(SMALL)
+@given(data=st.data())
+def test_batches_of_any_size_are_the_callers_to_change(kind, size, data):
+    items = kind(size, compile=False)
+    kept = []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(batches, "BATCH_BYTES", data.draw(st.integers(10, 300)))
+        for batch in items.batches():
+            kept.append(batch.copy())
+            batch[:] = 0
+    assert same_rows(kept, list(items))
+
+
+@each(SMALL)
+def test_the_starting_rank_holds_for_the_first_pass_only(kind, size):
+    everything = list(kind(size))
+    items = kind(size, rank=4)
+    assert repr(items).endswith(", rank=4)")
+    assert everything[0] in items
+    assert [item for run in items.split(3) for item in run] == everything
+    for twin in (copy.copy(items), copy.deepcopy(items), pickle.loads(pickle.dumps(items))):
+        assert list(twin) == everything
+    assert list(items) == everything[3:]
+    assert list(items) == everything
+    items.reset(7)
+    assert same_rows(items.batches(), everything[6:])
+    assert list(items) == everything
+    items.reset(7)
+    items.reset()
+    assert list(items) == everything
+
+
+@each(SMALL)
+def test_nested_loops_over_one_object(kind, size):
+    items = kind(size)
+    seen = []
+    for outer in items:
+        assert items.unrank(items.rank()) == outer
+        seen.extend((outer, items.rank()) for _ in items)
+    assert seen == [(outer, rank) for outer in items for rank in range(1, items.number() + 1)]
+
+
+@given(st.lists(st.tuples(st.integers(0, 2), st.sampled_from([1, 2, 499, 500, 501])), max_size=9))
+def test_rank_follows_whichever_pass_moved_last(moves):
+    shapes = BinaryTrees(9)
+    passes, taken = [iter(shapes) for _ in range(3)], [0, 0, 0]
+    for which, count in moves:
+        *_, latest = islice(passes[which], count)
+        taken[which] += count
+        assert shapes.rank() == shapes.rank(latest) == taken[which]
+
+
+def test_rank_after_a_loop_and_after_a_reset():
+    items = MixedRadixTuples([500])
+    with pytest.raises(InputError, match="no item yet"):
+        items.rank()
+    list(items)
+    assert items.rank() == 500
+    items.reset()
+    with pytest.raises(InputError, match="no item yet"):
+        items.rank()
+
+
+def test_print_is_a_pass_and_lines_up_the_ranks(capsys):
+    shapes = BinaryTrees(4, rank=9)
+    shapes.print(2, show_rank=True)
+    shapes.print(count=1)
+    shapes.print(count=0)
+    assert capsys.readouterr().out.splitlines() == [
+        " 9: 2 3 0 0 - 4 0 0 0",
+        "10: 0 3 0 0 - 2 4 0 0",
+        "2 3 4 0 - 0 0 0 0",
+    ]
+    assert shapes.rank() == 1
+
+
+def test_print_refuses_a_flood():
+    with pytest.raises(LimitError, match="count=20"):
+        BinaryTrees(30).print()
+
+
+def test_ranks_too_long_for_python_to_write(capsys):
+    items = MixedRadixTuples([10] * 5000, rank=10**4999)
+    assert "about 10**4999" in repr(items)
+    assert "about 10**4999" in repr(items.split(2)[1])
+    items.print(1, show_rank=True)
+    assert capsys.readouterr().out.startswith("1" + "0" * 4999 + ": 9 9 ")
+    with pytest.raises(InputError, match=r"from 1 to about 10\*\*5000"):
+        items.unrank(10**6000)
+
+
+@each(SMALL)
+def test_bad_ranks_and_options(kind, size):
+    items = kind(size)
+    for use in (items.unrank, items.reset, lambda rank: kind(size, rank=rank)):
+        for rank in (0, -1, items.number() + 1):
+            with pytest.raises(InputError, match=f"from 1 to {items.number()}"):
+                use(rank)
+        for rank in (1.0, "1", True, None):
+            with pytest.raises(InputTypeError, match="whole number"):
+                use(rank)
+    with pytest.raises(InputTypeError, match="True or False"):
+        kind(size, compile="False")
+    assert items.unrank(np.int8(3)) == items.unrank(3)
+    assert items.rank(next(items.batches())[2]) == 3
+    assert 5 not in items
+    assert (9, 9) not in items
+
+
+@pytest.mark.parametrize("kind", [BinaryTrees, NestedParentheses, BinaryGrayCode])
+def test_the_largest_size_works_and_the_next_is_refused(kind):
+    items = kind(5000)
+    rank = items.number() // 7
+    items.reset(rank)
+    assert [items.rank(item) for item in islice(items, 2)] == [rank, rank + 1]
+    with pytest.raises(LimitError, match="5,000"):
+        kind(5001)
+    with pytest.raises(InputError, match="at least 0"):
+        kind(-1)
+
+
+def test_small_jobs_and_first_looks_never_load_the_compiler():
+    script = """
+import sys
+from coursework.trees import BinaryTrees
+from coursework.tuples import MixedRadixTuples
+list(BinaryTrees(10)), list(MixedRadixTuples([4] * 8))
+assert "numpy" not in sys.modules
+list(BinaryTrees(9).batches()), next(BinaryTrees(30).batches()), next(BinaryTrees(30).batches())
+assert "numba" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
