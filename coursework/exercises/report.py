@@ -31,6 +31,7 @@ class Report(cards.Card):
     failing_input: tuple[Any, ...] | None = None
     details: tuple[tuple[str, str], ...] = ()  # labelled values: the call, expected, actual
     focus: int | None = None  # which call to blame, counting from 0 in call order
+    remark: str = ""  # follows the message, and may give part of the right answer away
     exhibit: str = ""  # HTML to go below the card: the player, or a parse tree
 
     @property
@@ -46,7 +47,7 @@ class Report(cards.Card):
         return "Passed" if self.diagnosis is None else DIAGNOSES[self.diagnosis]
 
     def text(self) -> str:
-        lines = [f"{self._sign()[0]} {self.heading} · {self.exercise}", self.message]
+        lines = [f"{self._sign()[0]} {self.heading} · {self.exercise}", self._explanation()]
         for label, value in self.details:
             lines.append(f"  {label + ':':<12}" + value.replace("\n", "\n" + " " * 14))
         return "\n".join(lines)
@@ -54,8 +55,11 @@ class Report(cards.Card):
     def html(self) -> str:
         sign, colour = self._sign()
         rows = cards.labelled_rows((label, cards.code(value)) for label, value in self.details)
-        body = cards.paragraph(self.message) + rows
+        body = cards.paragraph(self._explanation()) + rows
         return cards.card(colour, f"{sign} {self.heading}", self.exercise, body) + self.exhibit
+
+    def _explanation(self) -> str:
+        return f"{self.message} {self.remark}".rstrip()
 
     def _sign(self) -> tuple[str, str]:
         if self.diagnosis == "not-attempted":

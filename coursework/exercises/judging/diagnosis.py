@@ -228,12 +228,11 @@ def _wrong_step(failure: Failure) -> Diagnosis:
     blame = failure.blame
     if blame and blame.trusts_below:
         advice = "Check what it asks them, and what it does with their answers."
-        return "wrong-step", (
-            f"{_culprit(failure)} gets right answers from its calls, but its own is wrong. "
-            f"{failure.remark if failure.remark and blame.index == 0 else advice}"
-        )
-    advice = failure.remark or "Work it out by hand, and see where the run parts from you."
-    return "wrong-step", f"This is the smallest input tried that goes wrong. {advice}"
+        finding = f"{_culprit(failure)} gets right answers from its calls, but its own is wrong."
+    else:
+        advice = "Work it out by hand, and see where the run parts from you."
+        finding = "This is the smallest input tried that goes wrong."
+    return "wrong-step", finding if failure.remark else f"{finding} {advice}"
 
 
 def _culprit(failure: Failure) -> str:

@@ -51,7 +51,8 @@ class Failure:
     def focus(self) -> int | None:
         """The call at which to open the player."""
         if self.fault:
-            return self.fault["call"]
+            is_just_long = self.fault["kind"] in ("too-many-steps", "too-slow")
+            return None if is_just_long else self.fault["call"]
         return self.blame.index if self.blame else None
 
     @property

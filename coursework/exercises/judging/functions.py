@@ -43,9 +43,9 @@ def _failed(failure: Failure) -> Report:
         ("One answer" if is_one_of_many else "Expected", shown(failure.expected)),
         ("Yours", _outcome(failure)),
     ]
-    return Report(
-        failure.exercise.name, code, message, failure.arguments, tuple(details), failure.focus
-    )
+    remark = failure.remark if code == "wrong-step" else ""
+    name = failure.exercise.name
+    return Report(name, code, message, failure.arguments, tuple(details), failure.focus, remark)
 
 
 def _outcome(failure: Failure) -> str:

@@ -58,7 +58,8 @@ def judge_prediction(exercise: PredictTrace, guess: Any) -> Report:
         return Report(exercise.name, None, "That is just what happens.")
     message = f"{_remark(wanted, given)} {ADVICE[exercise.ask]}"
     details = (("Call", exercise.call), ("Yours", shown(guess)))
-    return Report(exercise.name, "wrong-step", message, details=details)
+    player = predicted_run(exercise).show().html
+    return Report(exercise.name, "wrong-step", message, details=details, exhibit=player)
 
 
 def _as_words(printed: str, guess: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:
