@@ -54,7 +54,7 @@ def _run(run: list[Body]) -> list[Track]:
         return [_row(run[0])]
     if len(run[0]) == 1:
         return [railroad.Terminal(f"{run[0][0]} … {run[-1][0]}")]
-    return [_row(run[0]), railroad.Comment("and so on"), _row(run[-1])]
+    return [_row(run[0]), railroad.Comment("  and so on  "), _row(run[-1])]
 
 
 def _row(body: Body) -> Track:

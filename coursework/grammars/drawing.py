@@ -1,15 +1,16 @@
 """Rules, derivations and verdicts, drawn as lines of coloured text."""
 
-import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from coursework.grammars.ranges import runs
 from coursework.grammars.rules import Body, Rules, Symbol, is_terminal
 from coursework.grammars.writing import EMPTY, written_body, written_choices, written_rules
 from coursework.pictures import Picture
 from coursework.pictures.shapes import FAINT, box, clipped, outline, text_width, words
 
 LINE_HEIGHT = 26
+PADDING = 4
 WIDEST = 96  # characters that fit across a notebook
 WIDEST_FORM = 60
 MOST_LINES = 40
@@ -31,13 +32,22 @@ def _drawn(spans: Sequence[_Span], alt: str) -> Picture:
     for row, column, text, style, mark in spans:
         x, y, width = text_width(" " * column), row * LINE_HEIGHT, text_width(text)
         if mark:
-            parts.append(box(x, y + 2, width, LINE_HEIGHT - 4, outline(mark), radius=4))
+            parts.append(
+                box(
+                    x - PADDING,
+                    y + 2,
+                    width + 2 * PADDING,
+                    LINE_HEIGHT - 4,
+                    outline(mark),
+                    radius=4,
+                )
+            )
         # textLength keeps the columns true in fonts of another width.
         fitted = f'textLength="{width:g}" xml:space="preserve" {style}'
         parts.append(words(x + width / 2, y + LINE_HEIGHT / 2, text, fitted))
     width = max(text_width(" " * span.column + span.text) for span in spans)
     height = (max(span.row for span in spans) + 1) * LINE_HEIGHT
-    return Picture(width, height, tuple(parts), clipped(alt, 1000))
+    return Picture(width + PADDING, height, tuple(parts), clipped(alt, 1000))
 
 
 def draw_rules(rules: Rules) -> Picture:
@@ -47,10 +57,22 @@ def draw_rules(rules: Rules) -> Picture:
     row = 0
     for head, bodies in rules.items():
         spans.append(_Span(row, margin - len(head), head, 'font-weight="bold"'))
-        for line in textwrap.wrap(f"= {written_choices(bodies)}", max(WIDEST - margin, 40)):
+        for line in _wrapped(bodies, WIDEST - margin):
             spans.append(_Span(row, margin + 1, line))
             row += 1
     return _drawn(spans, "A grammar: " + written_rules(rules).replace("\n", "; "))
+
+
+def _wrapped(bodies: Sequence[Body], width: int) -> list[str]:
+    """A rule's right side in lines that break only at a bar, and never inside a range."""
+    first, *others = map(written_choices, runs(bodies))
+    lines = [f"= {first}"]
+    for choice in others:
+        if len(lines[-1]) + len(choice) > width:
+            lines.append(f"| {choice}")
+        else:
+            lines[-1] += f" | {choice}"
+    return lines
 
 
 def draw_derivation(forms: Sequence[Body], steps: Sequence[tuple[Symbol, Body]]) -> Picture:
@@ -74,21 +96,22 @@ def _form_spans(row: int, form: Body) -> list[_Span]:
         return [*arrow, _Span(row, 2, clipped("".join(form), WIDEST_FORM) or EMPTY, mark="good")]
     done, name = clipped("".join(form[:place]), WIDEST_FORM // 2), form[place]
     rest = clipped("".join(form[place + 1 :]), WIDEST_FORM - len(done))
+    column = 3 + len(done) if done else 2
     spans = [
         _Span(row, 2, done),
-        _Span(row, 2 + len(done), name, mark="focus"),
-        _Span(row, 2 + len(done) + len(name), rest),
+        _Span(row, column, name, mark="focus"),
+        _Span(row, column + len(name) + 1, rest),
     ]
     return arrow + [span for span in spans if span.text]
 
 
 def draw_verdicts(word: str, accepted_by: str, rejected_by: str, note: str) -> Picture:
     """A string, and what each of two sides makes of it."""
-    accepted, rejected = f" ✓ accepted by {accepted_by} ", f" ✗ rejected by {rejected_by} "
+    accepted, rejected = f"✓ accepted by {accepted_by}", f"✗ rejected by {rejected_by}"
     spans = [
         _Span(0, 0, clipped(word, WIDEST), 'font-weight="bold"'),
         _Span(1, 0, accepted, mark="good"),
-        _Span(1, len(accepted) + 2, rejected, mark="bad"),
+        _Span(1, len(accepted) + 3, rejected, mark="bad"),
     ]
     if note:
         spans.append(_Span(2, 0, note, MUTED))

@@ -33,7 +33,7 @@ class Ambiguity(_Finding):
         first, second = self.trees
         pairs = zip(first.nodes(), second.nodes(), strict=False)
         left, right = next((left, right) for left, right in pairs if _part_at(left, right))
-        both = beside(first.picture(focus=left), second.picture(focus=right))
+        both = beside(first.picture(focus=left), second.picture(focus=right), gap=56)
         return captioned(both, f"{self._named()} has two parse trees")
 
     def __repr__(self) -> str:

@@ -145,7 +145,7 @@ class Grammar(Pictured):
         """The shortest string found that only one of the two accepts, or None.
 
         `alphabet` gives the only characters to try. A length is tried in full while it has
-        at most `max_strings` strings, and sampled beyond that.
+        at most `max_strings` strings, and sampled beyond that; a lower figure answers sooner.
 
         >>> Grammar("<even> = aa | aa <even>").disagreement(lambda w: w == "aa" * (len(w) // 2))
         The empty string is accepted by the recognizer, but rejected by the grammar.

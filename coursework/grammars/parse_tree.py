@@ -116,7 +116,7 @@ class Derivation(Pictured, tuple[str, ...]):
         derivation.tree = tree
         return derivation
 
-    def __getnewargs__(self) -> tuple[ParseTree]:  # type: ignore[override]
+    def __getnewargs__(self) -> tuple[ParseTree]:
         return (self.tree,)
 
     def picture(self) -> Picture:

@@ -5,7 +5,7 @@ from typing import Any
 
 from lark import Lark, Token, UnexpectedEOF, UnexpectedToken
 from lark.lexer import Lexer
-from lark.parsers.earley_forest import TokenNode
+from lark.parsers.earley_forest import StableSymbolNode, TokenNode
 
 from coursework.grammars.parse_tree import ParseTree
 from coursework.grammars.rules import Rules, Symbol, alphabet_of, start_of
@@ -14,7 +14,7 @@ from coursework.support import LimitError, TextError, deep_recursion, with_progr
 
 MOST_NODES = 50_000
 
-Forest = Any  # Lark's record of every parse tree of one text; its nodes carry no annotations
+Forest = Any  # Lark's record of the parse trees of one text; its nodes carry no annotations
 
 
 def _terminal_name(character: str) -> str:
@@ -28,6 +28,17 @@ class _OneTokenPerCharacter(Lexer):
     def lex(self, text: str) -> Iterator[Token]:  # type: ignore[override]
         for position, character in enumerate(with_progress(text, len(text), "Parsing")):
             yield Token(_terminal_name(character), character, start_pos=position)
+
+
+class _TwoWays(StableSymbolNode):
+    """A node of the forest that keeps just two ways to make it, which is all that we show.
+
+    With every way kept, 300 characters of an ambiguous grammar take gigabytes.
+    """
+
+    def add_family(self, *way: Any) -> None:
+        if len(self._children) < 2:
+            super().add_family(*way)  # type: ignore[no-untyped-call]
 
 
 class Parser:
@@ -49,9 +60,10 @@ class Parser:
             lexer=_OneTokenPerCharacter,
             ambiguity="forest",
         )
+        self.lark.parser.parser.SymbolNode = _TwoWays
 
     def forest(self, text: str) -> Forest:
-        """Every parse of the text, or an error that says where it goes wrong."""
+        """The text's parses, or an error that says where it goes wrong."""
         try:
             return self.lark.parse(text)
         except UnexpectedToken as failure:

@@ -13,7 +13,7 @@ Recognizer = Callable[[str], object]
 
 # No space: recognizers of expressions skip spaces, and their grammars do not mention them.
 KEYBOARD = string.ascii_lowercase + string.ascii_uppercase + string.digits + string.punctuation
-BRACKETS = ("()", "[]", "{}", "<>", '""', "''")
+BRACKETS = tuple(zip("([{<", ")]}>", strict=True))
 NEAR_MISS_SHARE = 50  # each kind of near miss gets about one in this many of the strings allowed
 
 
@@ -41,8 +41,11 @@ def first_between_grammars(
     ours: Rules, theirs: Rules, alphabet: str, effort: Effort
 ) -> tuple[str, bool] | None:
     """The first string that only one grammar makes, and whether that grammar is ours."""
-    left, right = Language(ours, alphabet), Language(theirs, alphabet)
-    few_letters = representatives(interchangeable(alphabet, ours, theirs), 2)
+    classes = interchangeable(alphabet, ours, theirs)
+    # A string cannot hold more different letters than its length, so this choice misses nothing.
+    enough_letters = representatives(classes, effort.max_length)
+    left, right = Language(ours, enough_letters), Language(theirs, enough_letters)
+    few_letters = representatives(classes, 2)
     few_left, few_right = Language(ours, few_letters), Language(theirs, few_letters)
     for length in range(effort.max_length + 1):
         our_words, their_words = left.of_length(length), right.of_length(length)

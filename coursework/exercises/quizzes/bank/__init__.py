@@ -1,0 +1,1 @@
+"""The lessons' quizzes: each file lists its own in QUIZZES."""

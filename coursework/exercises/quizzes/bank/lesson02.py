@@ -1,0 +1,5 @@
+"""Eight queens."""
+
+from coursework.exercises.quizzes.definition import Quiz
+
+QUIZZES: list[Quiz] = []

@@ -1,0 +1,5 @@
+"""More backtracking."""
+
+from coursework.exercises.quizzes.definition import Quiz
+
+QUIZZES: list[Quiz] = []

@@ -1,0 +1,5 @@
+"""Languages and grammars."""
+
+from coursework.exercises.quizzes.definition import Quiz
+
+QUIZZES: list[Quiz] = []

@@ -1,0 +1,5 @@
+"""Recognizers."""
+
+from coursework.exercises.quizzes.definition import Quiz
+
+QUIZZES: list[Quiz] = []

@@ -1,0 +1,5 @@
+"""Prefix and postfix."""
+
+from coursework.exercises.quizzes.definition import Quiz
+
+QUIZZES: list[Quiz] = []

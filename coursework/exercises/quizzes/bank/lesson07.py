@@ -1,0 +1,5 @@
+"""All binary trees."""
+
+from coursework.exercises.quizzes.definition import Quiz
+
+QUIZZES: list[Quiz] = []

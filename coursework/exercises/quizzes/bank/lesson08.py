@@ -1,0 +1,5 @@
+"""Ranking and unranking."""
+
+from coursework.exercises.quizzes.definition import Quiz
+
+QUIZZES: list[Quiz] = []

@@ -1,0 +1,5 @@
+"""The century puzzle."""
+
+from coursework.exercises.quizzes.definition import Quiz
+
+QUIZZES: list[Quiz] = []

@@ -1,0 +1,161 @@
+"""Review."""
+
+from coursework import expressions, recognizers
+from coursework.exercises.definition import all_strings
+from coursework.exercises.quizzes.definition import Quiz
+
+_CUTS = {
+    "w[1:]": slice(1, None),
+    "w[:-1]": slice(None, -1),
+    "w[1:-1]": slice(1, -1),
+    "w[:2]": slice(None, 2),
+    "w[::2]": slice(None, None, 2),
+}
+
+
+def _keeps_every_palindrome(cut: str) -> bool:
+    palindromes = filter(recognizers.is_palindrome, all_strings("ab", 6))
+    return all(recognizers.is_palindrome(word[_CUTS[cut]]) for word in palindromes)
+
+
+_PREFIX = "- * 3 8 + 6 5"
+
+QUIZZES = [
+    Quiz(
+        "review-backtracking",
+        "A program fills in a puzzle by making a guess and carrying on. At a dead end it takes "
+        "back its latest guess and tries another. What is this technique called?",
+        options={
+            "Induction": "Induction is a way to prove that a recursion is right. It searches for "
+            "nothing.",
+            "Recursion": "Recursion is the usual way to write such a program, but most recursive "
+            "functions, such as factorial, never guess or take anything back.",
+            "Backtracking": "Choose, explore, undo: the guesses are taken back in the reverse of "
+            "the order in which they were made.",
+            "Iteration": "Iteration only repeats a step. Nothing in it says to undo one.",
+        },
+        key="Backtracking",
+    ),
+    Quiz(
+        "review-queens-step",
+        "The eight queens solver puts down a queen and calls itself. In what way is the problem "
+        "that it hands on smaller?",
+        options={
+            "One column fewer is left to fill": "Each call looks after one column. The base case "
+            "comes when no column is left.",
+            "One square fewer is left to try": "Squares are tried by the loop within one call. "
+            "After a queen is placed, the rest of her column is never offered to the next call.",
+            "The board is one row and one column smaller": "The board keeps its size. Later queens "
+            "must still keep off the earlier queens' diagonals, so it is no fresh 7 × 7 puzzle.",
+            "Half as many columns are left to fill": "Then eight columns would take about three "
+            "calls, and each call places only one queen.",
+        },
+        key="One column fewer is left to fill",
+    ),
+    Quiz(
+        "review-language",
+        "In this course, what is a language?",
+        options={
+            "A set of rules": "That is a grammar. Different grammars can define one language.",
+            "A set of symbols": "That is an alphabet. A language is made from one.",
+            "A set of strings of letters": "Too narrow: `+a*bc` and `(())` belong to languages, "
+            "and their symbols are not all letters.",
+            "A set of strings of symbols": "Any symbols will do, and the set may be infinite. A "
+            "grammar describes it, and a recognizer tests what belongs to it.",
+        },
+        key="A set of strings of symbols",
+    ),
+    Quiz(
+        "review-set-notation",
+        "Let `Programs = {w : w is a string that obeys Python's syntax}`. What follows?",
+        options={
+            "Every string is in `Programs`": "The condition after the colon keeps only some "
+            "strings. `def (` is not one of them.",
+            "Every member of `Programs` is a string": "The set is made by picking out strings, so "
+            "a whole program is one string, line breaks and all.",
+            "Every member of `Programs` runs without error": "Syntax is only about form. `1 / 0` "
+            "is well formed, and fails when it is run.",
+            "Every member of `Programs` is a language": "The whole set is the language. Each "
+            "member is one string of it.",
+        },
+        key="Every member of `Programs` is a string",
+    ),
+    Quiz(
+        "review-recognizer",
+        "Which of these acts as a recognizer for the language of Java programs?",
+        options={
+            "The Java compiler": "Given any text, it decides whether the text obeys the syntax, "
+            "before it translates anything.",
+            "The Java grammar": "The grammar defines the language, but is not an algorithm. A "
+            "recognizer is a program that follows it.",
+            "A plain text editor": "It will save any string at all, whether a program or not.",
+            "A program's unit tests": "They ask whether one program does the right thing, which "
+            "is about meaning. They cannot even start unless its syntax is right.",
+        },
+        key="The Java compiler",
+    ),
+    Quiz(
+        "review-palindrome-step",
+        "`w` is a palindrome. Which of these is sure to be a palindrome too?",
+        options={
+            "`w[1:]`": "Without its first letter, `level` is `evel`.",
+            "`w[:-1]`": "Without its last letter, `level` is `leve`.",
+            "`w[:2]`": "The first two letters of `level` are `le`.",
+            "`w[1:-1]`": "Taking off both ends leaves every other letter facing its partner. "
+            "This is the recognizer's recursive step.",
+            "`w[::2]`": "It works for `level`, but every second letter of `noon` gives `no`.",
+        },
+        key=_keeps_every_palindrome,
+    ),
+    Quiz(
+        "review-palindrome",
+        "Which of these strings is a palindrome?",
+        options={
+            "`murmur`": "It repeats its first half. A palindrome mirrors it.",
+            "`redder`": "The ends match, then those of `edde`, then those of `dd`, which leaves "
+            "the empty string.",
+            "`reader`": "The two outer pairs match, but `ad` is left in the middle.",
+            "`banana`": "Its ends, `b` and `a`, differ. Only `anana` is a palindrome.",
+        },
+        key=recognizers.is_palindrome,
+    ),
+    Quiz(
+        "review-anbn",
+        "Which of these strings has the form AⁿBⁿ?",
+        options={
+            "`ABABAB`": "That is `AB` three times over. In AⁿBⁿ every A comes before every B.",
+            "`AAABB`": "The order is right, but both letters must appear the same n times.",
+            "`AAABBB`": "A run of n A's and then a run of n B's, here with n = 3.",
+            "`AnBn`": "The n is a count, not a character of the string.",
+        },
+        key=recognizers.is_anbn,
+    ),
+    Quiz(
+        "review-infix",
+        "Which of these is written in infix notation?",
+        options={
+            "`* - x y z`": "Each operator comes before its operands, so this is prefix.",
+            "`x y - z *`": "Each operator comes after its operands, so this is postfix.",
+            "`x y - * z`": "This is in no notation: `-` follows its operands, while `*` stands "
+            "between its own.",
+            "`(x - y) * z`": "Each operator stands between its operands. Of the three notations, "
+            "only infix ever needs brackets.",
+        },
+        key=recognizers.is_infix,
+    ),
+    Quiz(
+        "review-prefix-value",
+        f"Work out the value of the prefix expression `{_PREFIX}`.",
+        key=lambda: expressions.parse(_PREFIX, "prefix").evaluate(),
+        explanation="The first operand of `-` is `* 3 8`, which is 24. Its second is `+ 6 5`, "
+        "which is 11.",
+        mistakes={
+            -13: "The operands of `-` are the wrong way round. The one that is read first goes "
+            "on the left.",
+            23: "That is `3 * 8 - 6 + 5`. The whole of `+ 6 5` is one operand, and all of it is "
+            "subtracted.",
+            24: "That is only the first operand of `-`. A second one follows it.",
+            11: "That is only the second operand of `-`. It is subtracted from the first.",
+        },
+    ),
+]
