@@ -1,0 +1,151 @@
+"""Mark generated submissions, check every mark, and race one plain `nbgrader autograde`.
+
+    python benchmarks/marking.py [--size 100]
+
+A fifth of the submissions are faulty. The rest are sound, though one answer in eight is wrong.
+Both markers get the same sound notebooks; nbgrader runs only their visible checks.
+"""
+
+import argparse
+import json
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from coursework.classroom.assignment import load_assignment
+from coursework.classroom.course import Course
+from tests.classroom.handing_in import COSTLY_FAULTS, HARMLESS_FAULTS, Paper, read_csv
+
+NAME = "backtracking"
+TARGET = 2
+SLIPS = {
+    "spaced-words": (' and not word.endswith("1")', ""),
+    "fix-payments": ("paid.pop()", "pass"),
+    "frog-routes": ("if hop != last:", "if hop:"),
+    "colourings": ("return 1", "return 0"),
+    "best-load": ("first <= room", "first < room"),
+    "count-spellings": ("used.remove((row, column))", "pass"),
+}
+UNMARKABLE = {"no notebook": "not a notebook", "wrong assignment": "wrong assignment"}
+FAULTS = [*UNMARKABLE, *COSTLY_FAULTS, *HARMLESS_FAULTS]
+
+
+def run(folder, program, *arguments):
+    """The seconds that a command takes."""
+    start = time.perf_counter()
+    command = [Path(sys.executable).with_name(program), *map(str, arguments)]
+    finished = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if finished.returncode:
+        sys.exit(finished.stdout + finished.stderr)
+    return time.perf_counter() - start
+
+
+def new_course(folder, secret=None):
+    run(folder.parent, "coursework", "class", "init", folder)
+    if secret:
+        (folder / "secret.txt").write_text(secret, encoding="utf-8")
+    run(folder, "coursework", "class", "release", NAME)
+    return Course(folder)
+
+
+def generate(course, size, folder):
+    """Save the submissions. Returns each student's right marks, or why they can have none."""
+    chance = random.Random(size)
+    assignment = load_assignment(course, NAME)
+    wanted = {}
+    for count in range(size):
+        student = f"student{count:03}"
+        paper = Paper(course, NAME, student, assignment).solve()
+        marks = {name: question.points for name, question in paper.questions.items()}
+        if count % 5 == 4:
+            fault = FAULTS[count // 5 % len(FAULTS)]
+            wanted[student] = spoil(paper, marks, fault, chance.choice(list(marks)))
+            path = paper.save(folder / "all" / f"{student}.ipynb")
+            if fault == "no notebook":
+                path.write_bytes(b"%PDF-1.7")
+            continue
+        for question in [name for name in marks if chance.random() < 1 / 8]:
+            paper.answer(question, paper.answer_cell(question)["source"].replace(*SLIPS[question]))
+            marks[question] = 0
+        wanted[student] = marks
+        for group in ("all", "sound"):
+            paper.save(folder / group / f"{student}.ipynb")
+    return wanted
+
+
+def spoil(paper, marks, fault, question):
+    if fault in COSTLY_FAULTS:
+        COSTLY_FAULTS[fault][0](paper, question)
+        return marks | {question: 0}
+    if fault in HARMLESS_FAULTS:
+        HARMLESS_FAULTS[fault](paper, question)
+        return marks
+    paper.notebook = json.loads(json.dumps(paper.notebook).replace(NAME, "trees"))
+    return UNMARKABLE[fault]
+
+
+def mistakes(course, wanted, students):
+    rows = {row["student"]: row for row in read_csv(course.grades(f"{NAME}.csv"))}
+    return [student for student in students if not is_right(rows.get(student), wanted[student])]
+
+
+def is_right(row, wanted):
+    if row is None or isinstance(wanted, str):
+        return row is not None and row["score"] == "" and row["status"].startswith(wanted)
+    marks = {**wanted, "score": sum(wanted.values())}
+    return row["status"] == "ok" and all(row[name] == str(mark) for name, mark in marks.items())
+
+
+def plain_nbgrader(course, folder, sound):
+    """The seconds for one batch in a course with no settings, and the scores that it gives."""
+    source = json.loads(course.release(NAME).read_bytes())
+    for cell in source["cells"]:
+        if cell["id"].startswith("check-"):
+            cell["source"] = f"assert {''.join(cell['source'])}.passed"
+    plain = Course(folder)
+    files = {plain.submitted(NAME, path.stem): path.read_bytes() for path in sound.iterdir()}
+    for path, data in {plain.source(NAME): json.dumps(source).encode(), **files}.items():
+        path.parent.mkdir(parents=True)
+        path.write_bytes(data)
+    run(folder, "nbgrader", "generate_assignment", NAME)
+    seconds = run(folder, "nbgrader", "autograde", NAME)
+    run(folder, "nbgrader", "export")
+    return seconds, {
+        row["student_id"]: float(row["score"]) for row in read_csv(folder / "grades.csv")
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--size", type=int, default=100, help="how many submissions")
+    size = parser.parse_args().size
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        course = new_course(folder / "whole")
+        wanted = generate(course, size, folder)
+        seconds = run(course.root, "coursework", "class", "grade", NAME, folder / "all")
+        wrong = mistakes(course, wanted, wanted)
+        print(
+            f"{size} submissions, {size // 5} faulty: {seconds:.1f} s, {len(wrong)} marked wrongly"
+        )
+
+        sound = sorted(path.stem for path in (folder / "sound").iterdir())
+        course = new_course(folder / "timed", course.secret)
+        ours = run(course.root, "coursework", "class", "grade", NAME, folder / "sound")
+        wrong += mistakes(course, wanted, sound)
+        theirs, scores = plain_nbgrader(course, folder / "plain", folder / "sound")
+        agreed = sum(scores[student] == sum(wanted[student].values()) for student in sound)
+
+    print(f"{len(sound)} sound: coursework {ours:.1f} s, nbgrader {theirs:.1f} s ({agreed} agree)")
+    print(f"{theirs / ours:.2f} times the rate; the target is {TARGET}")
+    if wrong:
+        sys.exit(f"Marked wrongly: {', '.join(wrong)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,10 @@
+"""Assignments and marking, on nbgrader.
+
+The commands are the way in: see `coursework class --help`. A questions file needs only
+`Question`, and a released notebook only `begin`.
+"""
+
+from coursework.classroom.student.handout import begin
+from coursework.classroom.student.questions import Question
+
+__all__ = ["Question", "begin"]

@@ -1,0 +1,170 @@
+"""The course folder: nbgrader's layout, with our questions, secret and marks beside it."""
+
+import hashlib
+import hmac
+import json
+import re
+import secrets
+import shutil
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from coursework.support import InputError, notebooks_folder, quoted
+
+FORMAT = 1  # of course.json, the records in marks/, and the data in a release
+
+NBGRADER_CONFIG = """\
+from pathlib import Path
+
+from coursework.classroom.formgrader import configure
+
+c = get_config()
+c.CourseDirectory.root = str(Path(__file__).resolve().parent)
+c.CourseDirectory.course_id = "{course_id}"
+
+# Sends nbgrader's Generate, Autograde and Generate Feedback through coursework.
+# Without this line, nbgrader would run the students' code outside the sandbox.
+configure(c)
+"""
+
+
+@dataclass(frozen=True)
+class Course:
+    """Where everything in a course folder is."""
+
+    root: Path
+
+    @cached_property
+    def secret(self) -> str:
+        path = self.root / "secret.txt"
+        secret = path.read_text(encoding="utf-8").strip() if path.is_file() else ""
+        if not secret:
+            raise InputError(
+                f"{path} is missing or empty. Restore it from a backup: "
+                "the variants that were released to the class depend on it."
+            )
+        return secret
+
+    def draw(self, *purpose: object) -> str:
+        """Hex digits that the secret and the purpose fix, and that give neither away."""
+        return hmac.new(self.secret.encode(), repr(purpose).encode(), "sha256").hexdigest()
+
+    def assignments(self) -> list[str]:
+        return sorted(path.stem for path in (self.root / "questions").glob("*.py"))
+
+    def questions(self, name: str) -> Path:
+        # Not in source/, since nbgrader copies every file there into the release.
+        return self.root / "questions" / f"{name}.py"
+
+    def source(self, name: str) -> Path:
+        return self.root / "source" / name / f"{name}.ipynb"
+
+    def release(self, name: str) -> Path:
+        return self.root / "release" / name / f"{name}.ipynb"
+
+    def submitted(self, name: str, student: str) -> Path:
+        return self.root / "submitted" / student / name / f"{name}.ipynb"
+
+    def autograded(self, name: str, student: str) -> Path:
+        return self.root / "autograded" / student / name / f"{name}.ipynb"
+
+    def feedback(self, name: str, student: str) -> Path:
+        return self.root / "feedback" / student / name / f"{name}.html"
+
+    def grades(self, filename: str) -> Path:
+        return self.root / "grades" / filename
+
+    def marks(self, *parts: str) -> Path:
+        return self.root.joinpath("marks", *parts)
+
+
+def open_course(folder: Path) -> Course:
+    """The course that is in the folder, or in one above it."""
+    folder = folder.resolve()
+    for root in (folder, *folder.parents):
+        if (root / "course.json").is_file():
+            read_stored(root / "course.json")
+            return Course(root)
+    raise InputError(
+        f"{folder} is not a course folder. Change to yours, "
+        "or make one with `coursework class init FOLDER`."
+    )
+
+
+def create_course(folder: Path) -> Course:
+    """A course with the four assignments and a new secret. Files already there are kept."""
+    course = Course(folder.resolve())
+    if re.search(r"[\[\]*?]", str(course.root)):
+        raise InputError(
+            f"nbgrader cannot work in {course.root}, as the path has one of [ ] * ? in it. "
+            "Choose another folder."
+        )
+    config = course.root / "nbgrader_config.py"
+    if config.exists() and "configure(c)" not in config.read_text(encoding="utf-8"):
+        raise InputError(f"{course.root} holds another nbgrader course. Choose a new folder.")
+    for questions in sorted((notebooks_folder() / "assignments").glob("*.py")):
+        _copy_if_absent(questions, course.questions(questions.stem))
+        _copy_if_absent(questions.with_suffix(".ipynb"), course.source(questions.stem))
+    if (course.root / "course.json").exists():
+        return open_course(course.root)
+
+    if not config.exists():
+        course_id = re.sub(r"[^\w-]+", "-", course.root.name, flags=re.ASCII)
+        write_file(config, NBGRADER_CONFIG.format(course_id=course_id))
+    secret = course.root / "secret.txt"
+    if not secret.exists():
+        secret.touch(mode=0o600)
+        secret.write_text(secrets.token_hex(32) + "\n", encoding="utf-8")
+    write_stored(course.root / "course.json", {})
+    return course
+
+
+def _copy_if_absent(source: Path, target: Path) -> None:
+    if not target.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, target)
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    """Write all of a file or none of it, so that an interrupt leaves nothing half done."""
+    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{secrets.token_hex(4)}.part")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_stored(path: Path, fields: dict[str, Any]) -> None:
+    write_file(path, json.dumps({"format": FORMAT, **fields}, indent=1) + "\n")
+
+
+def read_stored(path: Path) -> dict[str, Any]:
+    """The fields of one of our JSON files, if this version knows its format."""
+    try:
+        fields = dict(json.loads(path.read_bytes()))
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{path} is damaged ({error}). Restore it from a backup.") from None
+    require_format(fields.pop("format", None), str(path))
+    return fields
+
+
+def require_format(found: object, what: str) -> None:
+    if found != FORMAT:
+        raise InputError(
+            f"{what} has format {quoted(found)}, and this version of coursework reads format "
+            f"{FORMAT}. Upgrade coursework."
+        )
+
+
+def digest(*parts: object) -> str:
+    """A short fingerprint of plain values.
+
+    >>> digest("a", "b") == digest("ab")
+    False
+    """
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

@@ -1,0 +1,116 @@
+"""Entering the results in the gradebook, and writing out what the gradebook then says."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from coursework.classroom.assignment import Assignment
+from coursework.classroom.course import Course, write_file
+from coursework.classroom.intake.names import Sender
+from coursework.classroom.intake.roster import Member
+from coursework.classroom.intake.tables import csv_bytes
+from coursework.classroom.outputs.autograded import autograded
+from coursework.classroom.outputs.grades import marks_table, write_grades
+from coursework.classroom.outputs.pages import class_report, feedback_page
+from coursework.classroom.outputs.rows import Move, Row
+from coursework.classroom.records import save_record
+from coursework.classroom.release import draft, graded_cells, write_notebook
+from coursework.classroom.submissions import Submission
+
+if TYPE_CHECKING:
+    from coursework.classroom.gradebook import Book
+
+EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")  # for nbgrader's release_feedback
+
+
+@dataclass(frozen=True)
+class Published:
+    rows: list[Row]
+    moves: list[Move]
+    table: Path
+    report: Path
+
+
+def publish(
+    course: Course,
+    assignment: Assignment,
+    submissions: Sequence[Submission],
+    roster: Sequence[Member],
+    warn: Callable[[str], None],
+) -> Published:
+    from coursework.classroom.gradebook import open_book  # nbgrader takes seconds to import
+
+    name = assignment.name
+    notebook = draft(course, assignment)
+    marked = [submission for submission in submissions if submission.is_marked]
+    with open_book(course, name) as book:
+        book.load(graded_cells(notebook))
+        for submission in marked:
+            book.enter(submission)
+        book.commit()
+        rows = _labelled([_row(book, submission) for submission in submissions])
+        present = {submission.identity.member for submission in submissions}
+        rows += [_missing(book, member) for member in roster if member not in present]
+
+    for submission, row in zip(submissions, rows, strict=False):
+        if submission.is_marked:
+            save_record(course, name, submission.record)
+            write_notebook(course.autograded(name, row.key), autograded(notebook, submission))
+            write_file(course.feedback(name, row.key), feedback_page(name, row))
+            _copy_exchange_files(course, name, row.key)
+    report = course.grades(f"{name}.html")
+    write_file(report, class_report(name, rows, book.moves))
+    table = csv_bytes(marks_table(list(book.points), rows))
+    return Published(rows, book.moves, write_grades(course, f"{name}.csv", table, warn), report)
+
+
+def _row(book: "Book", submission: Submission) -> Row:
+    record, identity = submission.record, submission.identity
+    marks = book.marks(record.key)
+    reviews = [f"{name} changed after a manual mark or comment" for name in record.changed]
+    if not submission.is_marked:
+        reviews.append("not marked in its present form")
+    elif waiting := [n for n in marks if marks[n].score is None and n not in record.results]:
+        reviews.append(f"to be marked by hand: {', '.join(waiting)}")
+    ids: tuple[str, ...] = () if identity.flags else (identity.id,)
+    if identity.member:
+        ids = (identity.member.id, identity.member.email.casefold())
+    return Row(
+        record.sender.name,
+        record.sender,
+        marks,
+        flags=submission.flags,
+        reviews=tuple(reviews),
+        key=record.key,
+        ids=ids,
+        note=record.note,
+        penalty=book.penalty(record.key),
+        results=record.results if submission.is_marked else {},
+        answers=submission.answers,
+        tasks={name: exercise.task for name, exercise in submission.exercises.items()},
+    )
+
+
+def _labelled(rows: list[Row]) -> list[Row]:
+    """The rows, with namesakes told apart by their number on the platform."""
+    times = Counter(row.label for row in rows)
+    return [
+        replace(row, label=f"{row.label} ({row.sender.platform_id})")
+        if times[row.label] > 1 and row.sender.platform_id
+        else row
+        for row in rows
+    ]
+
+
+def _missing(book: "Book", member: Member) -> Row:
+    return Row(member.name, Sender(member.name), book.marks(""), flags=("missing",))
+
+
+def _copy_exchange_files(course: Course, name: str, key: str) -> None:
+    for filename in EXCHANGE_FILES:
+        source = course.submitted(name, key).with_name(filename)
+        if source.is_file():
+            for target in (course.autograded(name, key), course.feedback(name, key)):
+                write_file(target.with_name(filename), source.read_bytes())

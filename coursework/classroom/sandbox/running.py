@@ -1,0 +1,126 @@
+"""Jobs, each in a process of its own and within limits."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import Enum
+from typing import IO, Any
+
+from coursework.classroom.sandbox import inside
+from coursework.classroom.sandbox.walls import PACKAGE, SandboxError, interpreter, libraries
+
+ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"}
+START_SECONDS = 20
+
+
+class Stopped(Enum):
+    """Stands for the reply of a job that gave none."""
+
+    OUT_OF_TIME = "out of time"
+    CRASHED = "crashed"
+
+
+@dataclass(frozen=True)
+class Job:
+    arguments: dict[str, Any]
+    seconds: int = 10  # of processor time, so that a busy machine changes no mark
+    megabytes: int = 1024
+
+    @property
+    def patience(self) -> int:
+        """Seconds by the clock, for code that sleeps or waits."""
+        return 4 * self.seconds
+
+
+class Sandbox:
+    """Runs jobs behind `walls`: the command that isolates Python, or an empty one."""
+
+    def __init__(self, walls: Sequence[str]) -> None:
+        self.walls = walls
+        self._running: set[subprocess.Popen[bytes]] = set()
+        self._closed = False
+
+    def run(
+        self, function: Callable[..., Any], jobs: Sequence[Job], *, walled: bool = True
+    ) -> list[Any]:
+        """What the function returns for each job, as JSON, or else how the job was `Stopped`.
+
+        The jobs of one call can see each other's arguments, so they must be one student's.
+        """
+        replies: list[Any] = []
+        while waiting := jobs[len(replies) :]:
+            batch = waiting[:1] if sys.platform == "win32" else waiting  # which cannot fork
+            replies += self._run_batch(function, batch, self.walls if walled else [])
+        return replies
+
+    def close(self) -> None:
+        """End the jobs that are running, and any that start later."""
+        self._closed = True
+        for process in self._running.copy():
+            _kill(process)
+
+    def _run_batch(
+        self, function: Callable[..., Any], jobs: Sequence[Job], walls: Sequence[str]
+    ) -> list[Any]:
+        """The replies, up to that of any job which brought the whole script down."""
+        request = {
+            "function": f"{function.__module__}:{function.__name__}",
+            "jobs": [vars(job) | {"patience": job.patience} for job in jobs],
+            "path": [str(folder) for folder in (PACKAGE.parent, *libraries())],
+        }
+        patience = START_SECONDS + sum(job.patience for job in jobs)
+        with tempfile.TemporaryFile() as channel:
+            ending = self._wait(walls, json.dumps(request).encode(), channel, patience)
+            channel.seek(0)
+            written = channel.read(len(jobs) * inside.MAX_REPLY)
+        complaint, ready, lines = written.partition(inside.READY)
+        if not ready:
+            # No student's code has run yet, so this must not cost anyone a mark.
+            reason = complaint.decode(errors="replace").strip()[-500:]
+            raise SandboxError(f"Python did not start in the sandbox. {reason}")
+        replies = [_reply(line) for line in lines.split(b"\n", len(jobs))[:-1]]
+        return [*replies, ending][: len(jobs)]
+
+    def _wait(
+        self, walls: Sequence[str], request: bytes, channel: IO[bytes], patience: int
+    ) -> Stopped:
+        """Run the script to its end. Returns what to say of a job that was then unfinished."""
+        windows_needs = {name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ}
+        with subprocess.Popen(
+            [*walls, str(interpreter()), "-S", "-P", inside.__file__],
+            stdin=subprocess.PIPE,
+            stdout=channel,
+            stderr=channel,
+            env=ENVIRONMENT | windows_needs,
+            start_new_session=True,  # or Ctrl-C would look like the student's crash
+        ) as process:
+            self._running.add(process)
+            try:
+                process.communicate(request, timeout=0 if self._closed else patience)
+            except subprocess.TimeoutExpired:
+                return Stopped.OUT_OF_TIME
+            finally:
+                self._running.discard(process)
+                _kill(process)
+        return Stopped.CRASHED
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform == "win32":
+        process.kill()
+    elif process.poll() is None:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)  # with the job that it has forked
+
+
+def _reply(line: bytes) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        return Stopped.OUT_OF_TIME if line == inside.OUT_OF_TIME.strip() else Stopped.CRASHED

@@ -1,0 +1,82 @@
+"""The command that starts Python with no network, and nothing in view but Python itself."""
+
+import json
+import shutil
+import site
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from coursework.support import CourseworkError, notebooks_folder
+
+PACKAGE = Path(__file__).resolve().parents[2]
+SYSTEM = ("/usr", "/bin", "/lib", "/lib32", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")
+MACOS_SYSTEM = ("/usr/lib", "/usr/share", "/System", "/opt/homebrew", "/private/var/db/dyld")
+
+
+class SandboxError(CourseworkError):
+    """The sandbox is missing, or does not hold."""
+
+
+def interpreter() -> Path:
+    # On Windows, the python.exe of a virtual environment only starts another process.
+    return Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+
+
+def libraries() -> list[Path]:
+    """The folders of installed packages."""
+    folders = site.getsitepackages()
+    if site.ENABLE_USER_SITE:
+        folders.append(site.getusersitepackages())
+    return [Path(folder).resolve() for folder in folders if Path(folder).is_dir()]
+
+
+def walls(private: Sequence[Path]) -> list[str]:
+    """What to put before a command. The `private` paths stay hidden wherever they are."""
+    # Of a clone, only the package is shown: the model answers are beside it.
+    shown = [Path(sys.base_prefix).resolve(), interpreter(), *libraries(), PACKAGE]
+    hidden = [folder.resolve() for folder in (*private, notebooks_folder()) if folder.exists()]
+    program = "sandbox-exec" if sys.platform == "darwin" else "bwrap"
+    path = shutil.which(program)
+    if path is None:
+        raise SandboxError(
+            f"{program} is not installed. On Linux and WSL, install the package bubblewrap."
+        )
+    if program == "bwrap":
+        return [path, *_bubblewrap_options([*map(Path, SYSTEM), *shown], hidden)]
+    return [path, "-p", _macos_profile([*map(Path, MACOS_SYSTEM), *shown], hidden)]
+
+
+def _bubblewrap_options(shown: list[Path], hidden: list[Path]) -> list[str]:
+    options = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
+    covered = [folder for folder in hidden if any(map(folder.is_relative_to, shown))]
+    # Outer folders come first, so that a Python inside the course folder still shows.
+    for folder in sorted({*shown, *covered}):
+        if folder in covered and folder.is_file():
+            options += ["--ro-bind", "/dev/null", str(folder)]
+        elif folder in covered:
+            options += ["--tmpfs", str(folder)]
+        else:
+            options += ["--ro-bind-try", str(folder), str(folder)]
+    options += ["--dev", "/dev", "--chdir", "/"]
+    # With nowhere to write, nothing can fill the memory or be left for the next student.
+    for writable in (*sorted(set(map(str, covered))), "/dev", "/"):
+        options += ["--remount-ro", writable]
+    return options
+
+
+def _macos_profile(shown: list[Path], hidden: list[Path]) -> str:
+    def reading(verdict: str, folder: Path) -> str:
+        return f"({verdict} file-read* (subpath {json.dumps(str(folder), ensure_ascii=False)}))"
+
+    rules = [
+        "(version 1)",
+        "(deny default)",
+        "(allow process-exec sysctl-read file-read-metadata file-map-executable)",
+        '(allow file-read* (literal "/") (literal "/dev/urandom") (literal "/dev/null"))',
+        '(allow file-write-data (literal "/dev/null"))',
+    ]
+    # A later rule overrides an earlier one, so again the outer folders come first.
+    for folder in sorted({*shown, *hidden}):
+        rules.append(reading("deny" if folder in hidden else "allow", folder))
+    return "\n".join(rules)

@@ -1,0 +1,1 @@
+"""The side of an assignment that a student has too. Nothing here needs nbgrader or Unix."""

@@ -1,0 +1,143 @@
+"""The one rule that finds an answer in a notebook, for the marker and for `verify` alike.
+
+An answer is the last definition of its name above the question's check cell, or else the first
+one below. The names that it uses are looked for in its own cell first, and then in the same way.
+Only the statements that set those names are run: the imports, and then the rest in their order.
+"""
+
+import ast
+import builtins
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from coursework.classroom.student.notebooks import SETUP_CALL, Notebook
+from coursework.classroom.student.questions import Posed
+from coursework.classroom.student.statements import Statement, statements_of
+
+ID_NAME = "STUDENT_ID"
+MAX_ID = 100
+
+
+@dataclass(frozen=True)
+class Answer:
+    program: str = ""  # all that the marker runs, or "" if the answer is missing
+    cells: tuple[int, ...] = ()
+    error: str = ""
+    note: str = ""
+
+
+class Code:
+    """The code of one notebook."""
+
+    def __init__(self, notebook: Notebook) -> None:
+        self.cells = [cell for cell in notebook.cells if cell.is_code]
+        statements = [found for cell in self.cells for found in statements_of(cell)]
+        # The set-up holds the answers to the visible checks, so it never goes to the sandbox.
+        self.statements = [found for found in statements if not SETUP_CALL.search(found.text)]
+        self._setting: dict[str, list[Statement]] = {}
+        for statement in self.statements:
+            for name in statement.defines | statement.changes:
+                self._setting.setdefault(name, []).append(statement)
+
+    def definitions(self, name: str) -> list[Statement]:
+        return [found for found in self._setting.get(name, []) if name in found.defines]
+
+    def check_cell(self, question: str) -> int | None:
+        """The number of the last cell that checks the question."""
+        call = re.compile(rf"""^[^#\n]*\bcheck\(\s*["']{re.escape(question)}["']""", re.MULTILINE)
+        return max((cell.number for cell in self.cells if call.search(cell.source)), default=None)
+
+    def typed_id(self) -> str:
+        """The last id that is not blank, as `plain_id` spells it."""
+        typed = [plain_id(_constant(statement)) for statement in self.definitions(ID_NAME)]
+        return next(filter(None, reversed(typed)), "")
+
+    def answer(self, question: Posed) -> Answer:
+        """The question's answer with all that it needs. An untouched starter is the last resort."""
+        name = question.answer_name
+        definitions = self.definitions(name)
+        if not definitions:
+            return Answer()
+        edited = [found for found in definitions if not question.starter.endswith(found.text)]
+        attempts = edited or definitions
+        check = self.check_cell(question.name) or self.cells[-1].number
+        chosen = _nearest(attempts, check)
+        needed = self._needed(name, chosen, check)
+        rivals = sorted({found.cell for found in attempts})
+        listed = ", ".join(map(str, rivals))
+        note = f"{name} is defined in cells {listed}: the one in cell {chosen.cell} counts."
+        return Answer(
+            program="\n\n".join(statement.text for statement in needed) + "\n",
+            cells=tuple(sorted({statement.cell for statement in needed})),
+            error=next((statement.error for statement in needed if statement.error), ""),
+            note=note if len(rivals) > 1 else "",
+        )
+
+    def _needed(self, name: str, answer: Statement, check: int) -> list[Statement]:
+        needed = set(self._with_changes(name, answer, check))
+        seen = {name}
+        waiting = [used for statement in needed for used in statement.uses]
+        while waiting:
+            used = waiting.pop()
+            if used not in seen:
+                seen.add(used)
+                found = self._providing(used, answer.cell, check)
+                needed.update(found)
+                waiting.extend(more for statement in found for more in statement.uses)
+        future = [found for found in self.statements if found.is_future]
+        in_order = [found for found in self.statements if found in needed and not found.is_future]
+        return future + sorted(in_order, key=lambda statement: not statement.is_import)
+
+    def _providing(self, name: str, home: int, check: int) -> list[Statement]:
+        definitions = self.definitions(name)
+        if hasattr(builtins, name):
+            # A scratch `sum = 0`, below or broken, is not what the check saw.
+            definitions = [
+                found for found in definitions if found.cell <= check and not found.error
+            ]
+        if definitions:
+            at_home = [found for found in definitions if found.cell == home]
+            readable = [found for found in definitions if not found.error]
+            definition = _nearest(at_home or readable or definitions, check)
+            return self._with_changes(name, definition, check)
+        if hasattr(builtins, name):
+            return []
+        return [found for found in self.statements if found.is_import and found.text.endswith("*")]
+
+    def _with_changes(self, name: str, definition: Statement, check: int) -> list[Statement]:
+        """A definition, and what builds on it before the check or the next definition."""
+        found = [definition]
+        setting = self._setting[name]
+        for later in setting[setting.index(definition) + 1 :]:
+            if definition.is_import or name in later.defines:
+                break
+            if later.cell <= max(check, definition.cell):
+                found.append(later)
+        return found
+
+
+def _constant(statement: Statement) -> object:
+    """The string or number that a statement assigns, or else the empty string."""
+    match [] if statement.error else ast.parse(statement.text).body:
+        case [ast.Assign(value=value) | ast.AnnAssign(value=value)]:
+            if isinstance(value, ast.Constant) and len(statement.text) < 2 * MAX_ID:
+                return value.value or ""
+    return ""
+
+
+def _nearest(definitions: list[Statement], check: int) -> Statement:
+    above = [found for found in definitions if found.cell <= check]
+    if above:
+        return above[-1]
+    return [found for found in definitions if found.cell == definitions[0].cell][-1]
+
+
+def plain_id(typed: object) -> str:
+    """An id without the differences that mean nothing: case, spaces and invisible characters.
+
+    >>> plain_id(" S1234 567\\u200b"), plain_id(42)
+    ('s1234567', '42')
+    """
+    text = unicodedata.normalize("NFKC", str(typed)[:MAX_ID]).casefold()
+    return "".join(letter for letter in text if letter.isprintable() and not letter.isspace())

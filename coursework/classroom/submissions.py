@@ -1,0 +1,103 @@
+"""The submissions in the course folder, read and identified but not yet run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import version
+
+from coursework.classroom.assignment import Assignment, edition_of
+from coursework.classroom.course import Course, digest
+from coursework.classroom.intake.identity import Identity, identify
+from coursework.classroom.intake.roster import Member
+from coursework.classroom.records import Record, load_records
+from coursework.classroom.sandbox.walls import PACKAGE
+from coursework.classroom.student.answers import Answer, Code
+from coursework.classroom.student.notebooks import MAX_BYTES, Cell, UnreadableError, read_notebook
+from coursework.exercises import Exercise
+from coursework.support import quoted
+
+
+@dataclass
+class Submission:
+    record: Record
+    problem: str = ""  # why nothing in it can be marked
+    contents: str = ""  # a digest of the file
+    cells: tuple[Cell, ...] = ()
+    answers: dict[str, Answer] = field(default_factory=dict)
+    typed_id: str = ""
+    foreign: tuple[str, ...] = ()  # the questions whose variants came from another release
+    identity: Identity = field(default_factory=Identity)
+    exercises: dict[str, Exercise] = field(default_factory=dict)  # those that can be marked
+    fingerprint: str = ""
+
+    @property
+    def is_marked(self) -> bool:
+        return self.record.fingerprint == self.fingerprint
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        foreign = f"from another class or release: {' and '.join(self.foreign)} not marked"
+        own = [self.problem or (foreign if self.foreign else "")]
+        return (*filter(None, own), *self.identity.flags)
+
+
+def read_submissions(
+    course: Course, assignment: Assignment, roster: Sequence[Member]
+) -> list[Submission]:
+    records = load_records(course, assignment.name)
+    submissions = {key: _submission(course, assignment, record) for key, record in records.items()}
+    senders = {key: record.sender for key, record in records.items()}
+    typed = {key: each.typed_id for key, each in submissions.items() if not each.problem}
+    for key, identity in identify(senders, typed, roster).items():
+        each = submissions[key]
+        each.identity = identity
+        each.exercises = {
+            question.name: question.exercise(question.index_for(identity.id))
+            for question in assignment.questions
+            if question.name in each.answers
+            and (not question.varies or (identity.id and question.name not in each.foreign))
+        }
+        each.fingerprint = digest(
+            each.contents, each.problem, identity.id, assignment.fingerprint, package_version()
+        )
+    return list(submissions.values())
+
+
+@cache
+def package_version() -> str:
+    """The version with a digest of the source, since a git URL gives many sources one version."""
+    sources = [path.read_bytes() for path in sorted(PACKAGE.rglob("*.py"))]
+    return f"{version('coursework')}+{digest(*sources)}"
+
+
+def _submission(course: Course, assignment: Assignment, record: Record) -> Submission:
+    try:
+        data = _contents(course, assignment.name, record)
+        notebook = read_notebook(data)
+    except UnreadableError as error:
+        return Submission(record, problem=str(error))
+    if notebook.assignment not in ("", assignment.name):
+        return Submission(record, problem=f"wrong assignment: it is {quoted(notebook.assignment)}")
+    code = Code(notebook)
+    questions = assignment.questions
+    if not notebook.assignment and not any(code.definitions(q.answer_name) for q in questions):
+        return Submission(record, problem=f"wrong assignment: it has nothing of {assignment.name}")
+    varying = [question for question in questions if question.varies and notebook.assignment]
+    return Submission(
+        record,
+        contents=digest(data),
+        cells=notebook.cells,
+        answers={question.name: code.answer(question) for question in questions},
+        typed_id=code.typed_id(),
+        foreign=tuple(q.name for q in varying if edition_of(q) not in notebook.edition),
+    )
+
+
+def _contents(course: Course, name: str, record: Record) -> bytes:
+    path = course.submitted(name, record.key)
+    if record.refusal:
+        raise UnreadableError(record.refusal)
+    if path.is_symlink() or not path.is_file():
+        raise UnreadableError(f"not a notebook: there is no {path.name} in submitted/{record.key}")
+    with path.open("rb") as file:
+        return file.read(MAX_BYTES + 1)

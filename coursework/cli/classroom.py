@@ -1,0 +1,159 @@
+"""`coursework verify` for students, and `coursework class ...` for instructors."""
+
+import shlex
+import sys
+from argparse import ArgumentParser, Namespace
+from importlib.util import find_spec
+from pathlib import Path
+from textwrap import indent
+from typing import TYPE_CHECKING, Any
+
+from coursework.support import CourseworkError
+
+if TYPE_CHECKING:
+    from coursework.classroom.marking import Summary
+
+
+def add_commands(subparsers: Any) -> None:
+    verify = _command(subparsers, "verify", "check an assignment by the marker's own rules")
+    verify.add_argument("notebook", type=Path, metavar="NOTEBOOK")
+    verify.add_argument("--show", action="store_true", help="print the code that the marker runs")
+    verify.set_defaults(run=run_verify)
+
+    group = _command(subparsers, "class", "release and mark assignments")
+    commands = group.add_subparsers(required=True, metavar="COMMAND")
+
+    init = _command(commands, "init", "make a course folder with the four assignments")
+    init.add_argument("folder", type=Path, metavar="FOLDER")
+    init.set_defaults(run=run_init)
+
+    release = _command(commands, "release", "write the notebook to give to the students")
+    release.add_argument("name", metavar="NAME")
+    release.set_defaults(run=run_release)
+
+    _add_grade_options(_command(commands, "grade", "mark submissions, and write the feedback"))
+
+
+def _command(subparsers: Any, name: str, summary: str) -> ArgumentParser:
+    parser: ArgumentParser = subparsers.add_parser(name, help=summary, description=summary)
+    return parser
+
+
+def _add_grade_options(grade: ArgumentParser) -> None:
+    option = grade.add_argument
+    option("name", metavar="NAME")
+    option("source", type=Path, nargs="?", metavar="FOLDER_OR_ZIP", help="omit it to mark again")
+    option("--roster", type=Path, metavar="CSV", help="names and ids; it is remembered")
+    option("--sheet", type=Path, metavar="CSV", help="a Canvas or Moodle grade sheet to fill in")
+    option("--column", metavar="TITLE", help="the sheet's column, if not named like NAME")
+    option("--student", help="mark only the submission with this name or id")
+    option("--jobs", type=int, metavar="N", help="how many to mark at once (default: every core)")
+    option("--no-sandbox", action="store_true", help="run students' code with your own rights")
+    grade.set_defaults(run=run_grade)
+
+
+def run_verify(arguments: Namespace) -> int:
+    from coursework.classroom.student.results import PASSED
+    from coursework.classroom.student.verify import verify
+
+    verified = verify(arguments.notebook)
+    whose = f"id {verified.student_id}" if verified.student_id else "no id: set STUDENT_ID"
+    _say(f"{verified.assignment}, with {whose}\n")
+    earned = total = 0.0
+    for question, answer, result in verified.questions:
+        points = question.points if result.outcome == PASSED else 0
+        earned, total = earned + points, total + question.points
+        _say(f"{points:g}/{question.points:g}  {question.name}: {result.heading}")
+        remarks = [answer.note]
+        if result.outcome != PASSED:
+            remarks += [result.message, result.call and f"It fails on {result.call}"]
+        if arguments.show:
+            remarks.append(indent(answer.program, "| ", lambda line: True))
+        for remark in filter(None, remarks):
+            _say(indent(remark, "     "))
+    _say(f"\n{earned:g} of {total:g} points on the visible checks. The marker tries more inputs.")
+    return 0 if earned == total and verified.student_id else 1
+
+
+def run_init(arguments: Namespace) -> int:
+    from coursework.classroom.course import create_course
+
+    course = create_course(arguments.folder)
+    _say(f"The course is in {course.root}, with {', '.join(course.assignments())}.")
+    _say("Keep the folder private, and back up secret.txt. Next:")
+    _say(f"  cd {shlex.quote(str(arguments.folder))}\n  coursework class release backtracking")
+    return 0
+
+
+def run_release(arguments: Namespace) -> int:
+    from coursework.classroom.assignment import load_assignment
+    from coursework.classroom.course import open_course
+    from coursework.classroom.release import release
+
+    _require_nbgrader()
+    course = open_course(Path.cwd())
+    release(course, load_assignment(course, arguments.name))
+    _say(f"Give your students {course.release(arguments.name).relative_to(course.root)}")
+    return 0
+
+
+def run_grade(arguments: Namespace) -> int:
+    _require_nbgrader()
+    from coursework.classroom.course import open_course
+    from coursework.classroom.marking import Options, mark
+
+    course = open_course(Path.cwd())
+    given = ("source", "roster", "sheet", "column", "student", "jobs")
+    chosen = {name: getattr(arguments, name) for name in given}
+    options = Options(**chosen, sandboxed=not arguments.no_sandbox)
+    try:
+        summary = mark(course, arguments.name, options, _warn)
+    except KeyboardInterrupt:
+        _warn("Stopped. Run the same command again to go on from here.")
+        return 130
+    _report(summary, course.root)
+    return 0
+
+
+def _report(summary: "Summary", root: Path) -> None:
+    published = summary.published
+    _say(f"Marked {summary.marked}, and skipped {summary.unchanged} that had not changed.")
+    sections = {
+        "Versions and late work": [
+            f"{row.label}: {row.note}" for row in published.rows if row.note
+        ],
+        "Flagged": [f"{row.label}: {row.status}" for row in published.rows if row.status != "ok"],
+        "Marks that moved": list(map(str, published.moves)),
+    }
+    for title, lines in sections.items():
+        if lines:
+            _say(f"\n{title} ({len(lines)})")
+            for line in lines:
+                _say("  " + line.replace("\n", " "))
+    _say(f"\nMarks:         {published.table.relative_to(root)}")
+    if summary.sheet:
+        _say(f"Sheet:         {summary.sheet.relative_to(root)}")
+    _say(f"Class report:  {published.report.relative_to(root)}")
+    _say("Feedback:      feedback/")
+
+
+def _require_nbgrader() -> None:
+    if find_spec("nbgrader") is None:
+        raise CourseworkError(
+            "This command needs nbgrader. Install coursework again with its [classroom] extra."
+        )
+
+
+def _say(text: str) -> None:
+    print(_harmless(text))
+
+
+def _warn(text: str) -> None:
+    print(_harmless(text), file=sys.stderr)
+
+
+def _harmless(text: str) -> str:
+    """Students' text, without what a terminal would obey, or could not show."""
+    shown = "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
+    encoding = sys.stdout.encoding or "utf-8"
+    return shown.encode(encoding, "replace").decode(encoding)

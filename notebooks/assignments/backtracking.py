@@ -1,0 +1,222 @@
+"""The questions of the backtracking assignment. Each oracle works by loops, so none would pass."""
+
+from itertools import combinations, pairwise, product
+
+from coursework.classroom import Question
+from coursework.exercises import FixBug, WriteFunction
+
+
+def spaced_words(length, ones):
+    words = ("".join(bits) for bits in product("01", repeat=length))
+    return [word for word in words if word.count("1") == ones and "11" not in word]
+
+
+SPACED_WORDS = WriteFunction(
+    name="spaced-words",
+    task="""Write `spaced_words(length, ones)`, which lists, in any order, the strings of `length`
+        bits that have exactly `ones` ones, no two of them side by side. `spaced_words(4, 2)` might
+        be `["0101", "1001", "1010"]`, and `spaced_words(0, 0)` is `[""]`.""",
+    starter="def spaced_words(length, ones):\n    ...",
+    oracle=spaced_words,
+    inputs=product(range(5), range(4)),
+    random_input=lambda random: (random.randint(5, 9), random.randint(0, 4)),
+    random_count=4,
+    any_order=True,
+    backtracking=True,
+    hints=(
+        "Choose the next bit. A `0` is always allowed. When is a `1`?",
+        "Let a helper carry the word so far, and the number of ones still to place.",
+    ),
+)
+
+
+def payments(amount, coins):
+    found = []
+    for counts in product(*(range(amount // coin + 1) for coin in coins)):
+        paid = [coin for coin, count in zip(coins, counts, strict=True) for _ in range(count)]
+        if sum(paid) == amount:
+            found.append(paid)
+    return found
+
+
+FIX_PAYMENTS = FixBug(
+    name="fix-payments",
+    task="""`payments(amount, coins)` should list, in any order, the ways to pay an amount with as
+        many of each coin as you like. A way lists its coins in the order of `coins`, so
+        `payments(4, [1, 2])` might be `[[1, 1, 1, 1], [1, 1, 2], [2, 2]]`. There are two bugs:
+        find and fix both.""",
+    starter="""
+        def payments(amount, coins):
+            found = []
+            paid = []
+
+            def pay(owed, first):
+                if owed == 0:
+                    found.append(list(paid))
+                for index in range(first, len(coins)):
+                    if coins[index] <= owed:
+                        paid.append(coins[index])
+                        pay(owed - coins[index], index + 1)
+
+            pay(amount, 0)
+            return found
+    """,
+    oracle=payments,
+    inputs=product(range(5), [[], [1], [1, 2], [2, 3]]),
+    random_input=lambda random: (random.randint(6, 12), sorted(random.sample(range(2, 9), 3))),
+    random_count=5,
+    any_order=True,
+    backtracking=True,
+    hints=(
+        "After `pay` has tried a coin, what is left in `paid`?",
+        "A coin may be used again. Which coins is the inner call allowed to use?",
+    ),
+)
+
+
+def frog_routes(hops):
+    def count_routes(distance, holes):
+        ways = {(0, 0): 1}  # by the stone reached, and the hop that reached it
+        for stone, hop in product(range(1, distance + 1), hops):
+            if stone not in holes:
+                before = [ways.get((stone - hop, last), 0) for last in (0, *hops) if last != hop]
+                ways[stone, hop] = sum(before)
+        return sum(count for (stone, _), count in ways.items() if stone == distance)
+
+    def random_pond(random):
+        distance = random.randint(14, 20)
+        return distance, sorted(random.sample(range(1, distance), 3))
+
+    a, b, c, d = hops
+    return WriteFunction(
+        name="frog-routes",
+        task=f"""A frog sits on stone 0 of a line of stones. It hops forwards by **{a}, {b}, {c} or
+            {d}** stones, but never by the same number twice running. Write
+            `frog_routes(distance, holes)`, which counts its ways to land exactly on stone
+            `distance` without ever landing on a stone in the list `holes`. `frog_routes(0, [])` is
+            `1`, and `frog_routes({a + b}, [{a}])` is `{count_routes(a + b, [a])}`.""",
+        starter="def frog_routes(distance, holes):\n    ...",
+        oracle=count_routes,
+        inputs=[(distance, []) for distance in range(17)] + [(a, [a]), (a + b, [a])],
+        random_input=random_pond,
+        random_count=5,
+        hints=(
+            "A helper needs to know where the frog is, and how long its last hop was.",
+            "A hole, or a stone past the goal, gives no routes. The goal itself gives one.",
+        ),
+    )
+
+
+def colourings(regions, borders, colours):
+    paintings = product(range(colours), repeat=regions)
+    return sum(all(paint[a - 1] != paint[b - 1] for a, b in borders) for paint in paintings)
+
+
+def all_maps(regions):
+    pairs = list(combinations(range(1, regions + 1), 2))
+    return [list(some) for count in range(len(pairs) + 1) for some in combinations(pairs, count)]
+
+
+def random_map(random):
+    regions = random.randint(4, 5)
+    pairs = random.sample(list(combinations(range(1, regions + 1), 2)), regions)
+    return regions, [tuple(random.sample(pair, 2)) for pair in pairs], 3
+
+
+COLOURINGS = WriteFunction(
+    name="colourings",
+    task="""A map has regions numbered from 1 to `regions`, and `borders` lists the pairs that
+        touch, each either way round. Write `colourings(regions, borders, colours)`, which counts
+        the ways to paint the map with that many colours so that no two touching regions match.
+        `colourings(3, [(1, 2), (3, 2)], 2)` is `2`, and a map with no regions has one
+        colouring.""",
+    starter="def colourings(regions, borders, colours):\n    ...",
+    oracle=colourings,
+    inputs=[(n, borders, 2) for n in range(4) for borders in all_maps(n)] + [(2, [(2, 1)], 1)],
+    random_input=random_map,
+    random_count=3,
+    backtracking=True,
+    hints=(
+        "Paint the regions in order, as you placed the queens column by column.",
+        "A colour is safe when no neighbour that is already painted has it.",
+    ),
+)
+
+
+def best_load(limits):
+    capacity, most = limits
+
+    def heaviest(weights):
+        loads = (sum(load) for count in range(most + 1) for load in combinations(weights, count))
+        return max(load for load in loads if load <= capacity)
+
+    def random_parcels(random):
+        return [random.randint(1, capacity // 2) for _ in range(random.randint(4, 6))]
+
+    half = capacity // 2
+    example = [half + 2, half, half - 1]
+    edges = [[], [1], [capacity], [capacity + 1], [1, capacity], [half, capacity - half]]
+    return WriteFunction(
+        name="best-load",
+        task=f"""A van carries at most **{capacity} kg**, in at most **{most} parcels**. Write
+            `best_load(weights)`, which is given the weights of the parcels that are waiting, and
+            returns the greatest total weight that the van can take. `best_load([])` is `0`, and
+            `best_load({example})` is `{heaviest(example)}`.""",
+        starter="def best_load(weights):\n    ...",
+        oracle=heaviest,
+        inputs=[*edges, example, [1] * (most + 1)],
+        random_input=random_parcels,
+        random_count=4,
+        hints=(
+            "The first parcel is either left behind or, if it fits, taken. Try both.",
+            "Let a helper know how many kilograms, and how many parcels, there is still room for.",
+        ),
+    )
+
+
+def count_spellings(grid, word):
+    letters = {(r, c): letter for r, row in enumerate(grid) for c, letter in enumerate(row)}
+    paths = [()]
+    for wanted in word:
+        squares = [square for square, letter in letters.items() if letter == wanted]
+        longer = [(*path, square) for path in paths for square in squares if square not in path]
+        paths = [path for path in longer if all(map(are_neighbours, pairwise(path)))]
+    return len(paths)
+
+
+def are_neighbours(squares):
+    (row, column), (other_row, other_column) = squares
+    return abs(row - other_row) + abs(column - other_column) == 1
+
+
+def random_word_search(random):
+    grid = ["".join(random.choices("ab", k=3)) for _ in range(3)]
+    return grid, "".join(random.choices("ab", k=random.randint(3, 4)))
+
+
+COUNT_SPELLINGS = WriteFunction(
+    name="count-spellings",
+    task="""A grid is a list of strings of equal length. Write `count_spellings(grid, word)`, which
+        counts the paths that spell a word of one letter or more. A path starts anywhere, steps up,
+        down, left or right, and uses no square twice. `count_spellings(["ab", "ba"], "aba")` is
+        `4`.""",
+    starter="def count_spellings(grid, word):\n    ...",
+    oracle=count_spellings,
+    inputs=product([["a"], ["ab"], ["a", "b"], ["aba"], ["ab", "ba"]], ["a", "b", "ab", "aba"]),
+    random_input=random_word_search,
+    random_count=4,
+    backtracking=True,
+    hints=(
+        "Write a helper that counts the ways to spell the rest of the word from one square.",
+        "Mark a square as used before you explore from it, and free it again afterwards.",
+    ),
+)
+
+QUESTIONS = [
+    Question(SPACED_WORDS, points=3),
+    Question(FIX_PAYMENTS, points=3),
+    Question(frog_routes, points=3, variants=combinations(range(2, 17), 4)),
+    Question(COLOURINGS, points=3),
+    Question(best_load, points=4, variants=product(range(100, 1000), range(2, 5))),
+    Question(COUNT_SPELLINGS, points=4),
+]

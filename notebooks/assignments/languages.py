@@ -1,0 +1,216 @@
+"""The questions of the languages assignment. Each oracle works by loops, so none would pass."""
+
+import re
+from itertools import permutations, product
+
+from coursework.classroom import Question
+from coursework.exercises import FixBug, WriteFunction, WriteGrammar, all_strings
+
+
+def perhaps_spoilt(random, text, alphabet):
+    """The text, or half of the time one that differs from it in one place."""
+    if random.random() < 0.5:
+        return text
+    at = random.randrange(len(text))
+    return text[:at] + random.choice(["", *alphabet]) + text[at + 1 :]
+
+
+def has_more_as(text):
+    return bool(re.fullmatch("a*b*", text)) and text.count("a") > text.count("b")
+
+
+MORE_AS = WriteGrammar(
+    name="more-as-grammar",
+    task="""Write a grammar for the strings of some `a`s followed by fewer `b`s. `a`, `aaa` and
+        `aaabb` are in the language. `ab`, `aba` and the empty string are not.""",
+    starter='more_as_grammar = """\n\n"""',
+    oracle=has_more_as,
+    alphabet="ab",
+    random_input=lambda random: "a" * random.randint(5, 10) + "b" * random.randint(4, 8),
+    random_count=4,
+    hints=(
+        "What is the shortest string in the language?",
+        "A longer one has another `a` in front, with or without another `b` behind.",
+    ),
+)
+
+
+def sandwich_grammar(variant):
+    (left, right), (before, after), filling = variant
+    filling = filling.replace("L", left).replace("R", right)
+
+    def sandwich(n):
+        return left * before * n + filling + right * after * n
+
+    return WriteGrammar(
+        name="sandwich-grammar",
+        task=f"""Write a grammar for the strings made of *n* copies of **`{left * before}`**, then
+            **`{filling}`**, and then *n* copies of **`{right * after}`**, for any *n* from 0 up.
+            The shortest are `{sandwich(0)}`, `{sandwich(1)}` and `{sandwich(2)}`.""",
+        starter='sandwich_grammar = """\n\n"""',
+        oracle=lambda text: text == sandwich(len(text[len(filling) :]) // (before + after)),
+        alphabet=left + right,
+        random_input=lambda random: perhaps_spoilt(random, sandwich(random.randint(2, 5)), left),
+        random_count=4,
+        hints=(
+            "One alternative gives the shortest string.",
+            "The other puts one more copy on each side of a shorter string.",
+        ),
+    )
+
+
+FIX_PATH = FixBug(
+    name="fix-path",
+    task="""`is_path(text)` should follow the grammar below, in which a letter is one of `a` to `z`.
+        So `"a"` and `"usr/bin"` are paths, while `"a/"` and `"a//b"` are not. Fix it.
+
+        ```text
+        <path> = <letter> | <letter> <path> | <letter> / <path>
+        ```""",
+    starter="""
+        def is_path(text):
+            if text == "":
+                return True
+            if not "a" <= text[0] <= "z":
+                return False
+            if text[1:2] == "/":
+                return is_path(text[2:])
+            return is_path(text[1:])
+    """,
+    oracle=lambda text: bool(re.fullmatch("[a-z]+(/[a-z]+)*", text)),
+    inputs=[*all_strings("a/", 4), "1", "A", "a1"],
+    random_input=lambda random: perhaps_spoilt(
+        random, "/".join(random.choices(["usr", "x", "lib", "go"], k=4)), "//7"
+    ),
+    random_count=8,
+    hints=(
+        "Is the empty string a path? Which alternative of the grammar has no `<path>` in it?",
+        "That alternative needs a base case of its own.",
+    ),
+)
+
+
+def secret_words(letters):
+    core, x, y, z = letters
+    wrappers = [(x, y), (y, z + z)]
+
+    def is_word(text):
+        while fitting := [pair for pair in wrappers if re.fullmatch(".+".join(pair), text)]:
+            front, back = fitting[0]
+            text = text[len(front) : -len(back)]
+        return text == core
+
+    def wrapped(layers):
+        fronts = "".join(front for front, _ in layers)
+        return fronts + core + "".join(back for _, back in reversed(layers))
+
+    def random_word(random):
+        layers = random.choices(wrappers, k=random.randint(3, 6))
+        return perhaps_spoilt(random, wrapped(layers), letters)
+
+    words = [wrapped(layers) for depth in range(3) for layers in product(wrappers, repeat=depth)]
+    near_misses = ["", x, z, x + y, y + z + z, x + core + x, y + core + z, x + core + z + z]
+    return WriteFunction(
+        name="secret-words",
+        task=f"""Write `is_secret_word(text)`, which says whether a string is in the language of
+            this grammar. `"{words[1]}"` is, and `"{y + core + z}"` is not.
+
+            ```text
+            <word> = {core} | {x} <word> {y} | {y} <word> {z} {z}
+            ```""",
+        starter="def is_secret_word(text):\n    ...",
+        oracle=is_word,
+        inputs=sorted([*words, *near_misses, x + x + y, y + core + x + z, core + core], key=len),
+        random_input=random_word,
+        random_count=8,
+        hints=(
+            "Give each alternative of the grammar an `if` of its own.",
+            "Check both ends of the text, and then ask about what lies between them.",
+        ),
+    )
+
+
+def expanded(text):
+    while "[" in text:
+        text = re.sub(r"(\d)\[([a-z]*)\]", lambda group: int(group[1]) * group[2], text)
+    return text
+
+
+def random_packed(random):
+    text = random.choice("abc")
+    for _ in range(random.randint(2, 4)):
+        piece = random.choice(["a", "b", "c", "2[x]", "3[y]"])
+        text = random.choice([f"{random.randint(1, 3)}[{text}{piece}]", f"{piece}2[{text}]z"])
+    return text
+
+
+UNPACK = WriteFunction(
+    name="unpack",
+    task="""In packed text, a digit and brackets stand for that many copies of what is inside. Write
+        `unpack(text)` for well-formed packed text. `unpack("a2[b3[c]]d")` is `"abcccbcccd"`.
+
+        ```text
+        <packed> = empty string | <letter> <packed> | <digit> [ <packed> ] <packed>
+        ```""",
+    starter="def unpack(text):\n    ...",
+    oracle=expanded,
+    inputs=["", "a", "ab", "2[]", "2[a]", "0[a]", "3[ab]", "a2[b]c", "2[a]2[b]", "2[a2[b]]c"],
+    random_input=random_packed,
+    random_count=5,
+    hints=(
+        "Write a helper that reads one `<packed>` from a position, up to a `]` or the end.",
+        "Have it return both the unpacked text and the position at which it stopped.",
+    ),
+)
+
+
+def is_item(text):
+    while (shorter := re.sub(r"\[(x(,x)*)?\]", "x", text)) != text:
+        text = shorter
+    return text == "x"
+
+
+def random_item(random):
+    text = "[x]"
+    for _ in range(random.randint(2, 3)):
+        items = [text, *random.choices(["x", "[]", "[x,x]"], k=random.randint(0, 2))]
+        text = "[" + ",".join(random.sample(items, len(items))) + "]"
+    return perhaps_spoilt(random, text, "[],x")
+
+
+NESTED_LIST = WriteFunction(
+    name="nested-list",
+    task="""Write `is_item(text)`, which says whether a string is an `<item>`. `"[x,[],[x]]"` is,
+        while `"[x,]"` and `"[x][x]"` are not. There are no spaces.
+
+        ```text
+        <item>  = x | [ ] | [ <items> ]
+        <items> = <item> | <item> , <items>
+        ```""",
+    starter="def is_item(text):\n    ...",
+    oracle=is_item,
+    inputs=[
+        *all_strings("x[],", 2),
+        *["[x]", "x,x", "[,]", "[[]", "[]]", "[[]]", "[x,]", "[,x]", "[xx]", "[x,x]", "[x][x]"],
+        *["[x,[]]", "[[x],x]", "[x,,x]", "[x],[x]", "[[x,x],[x]]"],
+    ],
+    random_input=random_item,
+    random_count=8,
+    hints=(
+        "As with `end_prefix`, write a helper that says where the item at a position ends.",
+        "A second helper can do the same for `<items>`. The two call each other.",
+    ),
+)
+
+SANDWICHES = product(
+    permutations("abcdefghkm", 2), [(1, 2), (2, 1), (1, 3), (3, 1), (2, 3), (3, 2)], ["RL", "RRL"]
+)
+
+QUESTIONS = [
+    Question(MORE_AS, points=3),
+    Question(sandwich_grammar, points=3, variants=SANDWICHES),
+    Question(FIX_PATH, points=2),
+    Question(secret_words, points=4, variants=permutations("abcdefghk", 4)),
+    Question(UNPACK, points=4),
+    Question(NESTED_LIST, points=4),
+]

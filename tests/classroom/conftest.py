@@ -1,0 +1,47 @@
+"""A course with a small assignment of an instructor's own, made once and copied for each test."""
+
+import shutil
+
+import pytest
+
+from coursework.classroom.assignment import load_assignment
+from coursework.classroom.course import Course, create_course
+from coursework.classroom.release import release
+from coursework.cli import main
+from tests.classroom.sums import QUESTIONS
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    course = create_course(tmp_path_factory.mktemp("released"))
+    (course.root / "secret.txt").write_text("the same in every test run", encoding="utf-8")
+    course.questions("sums").write_text(QUESTIONS, encoding="utf-8")
+    release(course, load_assignment(course, "sums"))
+    return course
+
+
+@pytest.fixture
+def course(released, tmp_path, monkeypatch):
+    root = tmp_path.resolve() / "my coursé"
+    shutil.copytree(released.root, root)
+    monkeypatch.chdir(root)
+    return Course(root)
+
+
+@pytest.fixture
+def inbox(tmp_path):
+    (tmp_path / "inbox").mkdir()
+    return tmp_path / "inbox"
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs a `coursework` command that must end with `status`, and gives all that it printed."""
+
+    def run(*words, status=0):
+        found = main(list(map(str, words)))
+        printed = "".join(capsys.readouterr())
+        assert found == status, printed
+        return printed
+
+    return run

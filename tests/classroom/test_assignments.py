@@ -1,0 +1,184 @@
+"""The four assignments, their releases, and assignments of an instructor's own."""
+
+import json
+import runpy
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from coursework.classroom.assignment import load_assignment
+from coursework.classroom.course import create_course
+from coursework.classroom.student.tabling import from_table, to_table
+from coursework.exercises import FixBug, check, judge, lessons, observe, run_cell
+from coursework.support import notebooks_folder
+from tests.classroom.handing_in import Paper
+from tests.classroom.model_answers import model_answer
+from tests.classroom.sums import marks, solved
+
+NAMES = ["backtracking", "expressions", "languages", "trees"]
+
+
+def diagnosis(exercise, source, seed):
+    """By a table of the oracle's results, as in marking."""
+    tabled = from_table(json.loads(json.dumps(to_table(exercise, seed))))
+    answer = run_cell(source)[exercise.answer_name]
+    return judge(tabled, tabled.request(), observe(tabled.request(), answer)).diagnosis
+
+
+@pytest.fixture(scope="module", params=NAMES)
+def assignment(request, released):
+    return load_assignment(released, request.param)
+
+
+def test_each_has_new_questions_and_two_that_vary(assignment):
+    taught = {exercise.name for lesson in lessons().values() for exercise in lesson}
+    assert len(assignment.questions) in (5, 6)
+    assert not taught & {question.name for question in assignment.questions}
+    assert sum(len(question.variants) == 200 for question in assignment.questions) >= 2
+
+
+def test_model_answers_pass_and_starters_do_not(assignment):
+    for question in assignment.questions:
+        for at in range(4):
+            exercise = question.exercise(at)
+            model = model_answer(question.name, question.variants and question.variants[at])
+            assert diagnosis(exercise, model, seed=at) is None, question.name
+        assert diagnosis(exercise, exercise.starter, seed=0) == "not-attempted"
+
+
+def test_no_oracle_would_pass_as_an_answer(assignment):
+    for exercise in (question.exercise(0) for question in assignment.questions):
+        assert not check(exercise, exercise.oracle).passed
+
+
+def test_the_visible_checks_tell_every_variant_from_the_others(assignment):
+    for question in (question for question in assignment.questions if question.varies):
+        for at in range(1, 200, 13):
+            copied = model_answer(question.name, question.variants[at - 1])
+            assert diagnosis(question.exercise(at), copied, None) is not None, question.name
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "half_fixed"),
+    [
+        ("backtracking", "fix-payments", ("index + 1", "index")),
+        ("expressions", "fix-to-prefix", ("last - 2", "before")),
+        ("trees", "fix-level", (" or ", " and ")),
+        ("trees", "fix-level", ("height(left) - height(right)", "abs(height(left)-height(right))")),
+    ],
+)
+def test_fixing_one_bug_of_two_is_not_enough(name, question, half_fixed):
+    defined = runpy.run_path(str(notebooks_folder() / "assignments" / f"{name}.py")).values()
+    exercise = next(each for each in defined if isinstance(each, FixBug) and each.name == question)
+    assert diagnosis(exercise, exercise.starter.replace(*half_fixed), None) in (
+        "wrong-step",
+        "missing-undo",
+    )
+
+
+def test_variants_differ_from_class_to_class(assignment, tmp_path):
+    other = load_assignment(create_course(tmp_path), assignment.name)
+    for ours, theirs in zip(assignment.questions, other.questions, strict=True):
+        assert not ours.varies or ours.variants[:5] != theirs.variants[:5]
+
+
+@pytest.mark.sandbox
+def test_each_goes_from_release_to_full_marks(assignment, course, inbox, run):
+    name = assignment.name
+    run("class", "release", name)
+    nbformat.validate(nbformat.read(course.release(name), as_version=4))
+    path = Paper(course, name, "s1", assignment).solve().save(inbox / "ada.ipynb")
+    assert "20 of 20 points" in run("verify", path)
+    run("class", "grade", name, inbox)
+    assert b"ada,20,20,ok," in course.grades(f"{name}.csv").read_bytes()
+
+
+def shown_by(paper):
+    """What each check and task of a notebook gives, when all of its cells are run in turn."""
+    namespace, shown = {}, {}
+    for cell in (cell for cell in paper.cells if cell["cell_type"] == "code"):
+        if cell["id"].startswith(("check", "task")):
+            shown[cell["id"]] = eval(cell["source"], namespace)
+        else:
+            run_cell(cell["source"], namespace)
+    return shown, namespace
+
+
+def test_a_fresh_release_runs_calmly(course):
+    shown, _ = shown_by(Paper(course, "sums", ""))
+    assert shown["check-1"].diagnosis == "not-attempted"
+    assert "depends on your id" in repr(shown["task-2"])
+    assert "depends on your id" in repr(shown["check-2"])
+
+
+def test_a_release_coaches_and_follows_the_id(course):
+    shown, namespace = shown_by(solved(course, " S1 "))
+    assert shown["check-1"].passed
+    assert shown["check-2"].passed
+    assert "For the id `s1`" in repr(shown["task-2"])
+    assert "Start with the empty list." in repr(namespace["hint"]("total"))
+    namespace["STUDENT_ID"] = "s2"
+    assert namespace["check"]("stairs", namespace["stairs"]).failing_input == (1,)
+
+
+def test_verify_tells_what_the_marker_will_see(course, inbox, run):
+    paper = solved(course, "s1").answer(
+        "total", "%time x = 1\ndef total(numbers): return go(numbers)"
+    )
+    paper.add("def go(numbers):\n    return numbers[0] + go(numbers[1:])\nprint('unused')")
+    printed = run("verify", paper.save(inbox / "ada.ipynb"), "--show", status=1)
+    assert "0/2  total: Wrong base case" in printed
+    assert "| def go(numbers):" in printed
+    assert "unused" not in printed
+    assert "3 of 5 points" in printed
+    run("class", "grade", "sums", inbox, "--no-sandbox")
+    assert marks(course)["ada"]["score"] == "3"
+    assert "no id" in run("verify", paper.type_id("").save(inbox / "ada.ipynb"), status=1)
+
+
+def test_verify_needs_neither_nbgrader_nor_unix(course, inbox):
+    absent = ["nbgrader", "sqlalchemy", "resource", "fcntl", "pwd", "grp"]
+    script = (
+        f"import sys, shutil; sys.modules.update(dict.fromkeys({absent}))\n"
+        "shutil.which = lambda program: None\n"
+        "from coursework.cli import main; sys.exit(main())"
+    )
+    path = solved(course, "s1").save(inbox / "ada.ipynb")
+    subprocess.run([sys.executable, "-c", script, "verify", path], check=True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("QUESTIONS =", "QUIZ =", "QUESTIONS must be a list"),
+        ("oracle=sum", "oracle=summ", "sums.py, line 9: NameError"),
+        ("points=2", "points=0", "points must be a number above 0"),
+        ('name="total"', 'name="stairs"', "'stairs' is already in use"),
+        ('name="total"', 'name="a b"', "only letters"),
+        ("oracle=sum", "oracle=sum, canonical=abs", "no `canonical` or `objection`"),
+        (", variants=range(1000, 9000)", "", "or else `variants`"),
+    ],
+)
+def test_a_mistake_in_the_questions_is_explained(course, run, old, new, reason):
+    course.questions("sums").write_text(course.questions("sums").read_text().replace(old, new))
+    assert reason in run("class", "release", "sums", status=1)
+
+
+def test_commands_say_what_to_do_first(course, run, inbox, monkeypatch):
+    assert "The assignments are: backtracking," in run("class", "release", "tree", status=1)
+    assert "class release trees" in run("class", "grade", "trees", inbox, status=1)
+    assert "no file" in run("verify", "absent.ipynb", status=1)
+    assert "no set-up cell" in run("verify", course.source("trees"), status=1)
+    (course.root / "course.json").write_text('{"format": 2}')
+    assert "Upgrade coursework" in run("class", "release", "sums", status=1)
+    monkeypatch.chdir(inbox)
+    assert "coursework class init" in run("class", "release", "sums", status=1)
+
+
+def test_init_again_keeps_the_secret_and_the_instructors_edits(course, run):
+    course.questions("trees").write_text("# Mine")
+    before = {path: path.read_bytes() for path in course.root.rglob("*") if path.is_file()}
+    run("class", "init", ".")
+    assert {path: path.read_bytes() for path in before} == before

@@ -1,0 +1,185 @@
+"""From downloads of every shape to one notebook for each student."""
+
+import json
+import os
+import zipfile
+
+import pytest
+
+from coursework.classroom.course import Course
+from coursework.classroom.intake import collect as collecting
+from coursework.classroom.records import load_records
+from coursework.support import InputError, LimitError
+
+
+def notebook(text, assignment="sums"):
+    metadata = {"coursework": {"assignment": assignment}}
+    return json.dumps({"cells": [], "metadata": metadata, "text": text})
+
+
+@pytest.fixture(params=["folder", "zip"])
+def download(request, tmp_path):
+    def make(files):
+        if request.param == "zip":
+            return zipped(tmp_path / "download.zip", files)
+        for name, text in files.items():
+            path = tmp_path / "download" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+            os.utime(path, (10**9, 10**9))
+        return tmp_path / "download"
+
+    return make
+
+
+def zipped(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
+    return path
+
+
+@pytest.fixture
+def course(tmp_path):
+    (tmp_path / "course").mkdir()
+    return Course(tmp_path.resolve() / "course")
+
+
+def collected(course, source, warn=pytest.fail):
+    collecting.collect(course, "sums", source, warn)
+    return load_records(course, "sums")
+
+
+def filed(course, key):
+    return json.loads(course.submitted("sums", key).read_bytes())["text"]
+
+
+LAYOUTS = {
+    "files": {"Ada L.ipynb": "Ada L", "Zoe\u0308.IPYNB": "Zoë", "j.doe.ipynb.json": "j.doe"},
+    "folders": {"ada/sums.ipynb": "ada", "bob/deep/er/work.ipynb": "bob"},
+    "one folder": {"ada/sums.ipynb": "ada"},
+    "wrapped": {"week 1/ada.ipynb": "ada", "week 1/bob.ipynb": "bob"},
+    "wrapped folders": {"week 1/ada/sums.ipynb": "ada", "week 1/bob/sums.ipynb": "bob"},
+    "nbgrader": {"ada/sums/sums.ipynb": "ada"},
+    "canvas": {
+        "lovelaceada_12_340_sums.ipynb": "lovelaceada",
+        "o_b_LATE_7_9_s_1_2_-1.ipynb": "o_b",
+    },
+    "canvas, anonymous": {"anon_x7Yz2_340_sums.ipynb": "anon"},
+    "moodle": {"Ada Lovelace_51_assignsubmission_file_/sums.ipynb": "Ada Lovelace"},
+    "moodle 4": {"José Ñ_51_assignsubmission_file/sums (1).ipynb": "José Ñ"},
+    "moodle, flat": {"all/Ada L_51_assignsubmission_file_my_1_2_sums.ipynb": "Ada L"},
+    "numbered": {"s (1).ipynb": "s (1)", "s (2).ipynb": "s (2)"},
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_layout_gives_each_student_their_own_file(course, download, layout):
+    files = {path: notebook(name) for path, name in LAYOUTS[layout].items()}
+    litter = ["__MACOSX/._a.ipynb", ".DS_Store", ".ipynb_checkpoints/a-checkpoint.ipynb"]
+    records = collected(course, download(files | dict.fromkeys(litter, "")))
+    assert {key: filed(course, key) for key in records} == {n: n for n in LAYOUTS[layout].values()}
+
+
+@pytest.mark.parametrize(
+    ("chosen", "other"),
+    [
+        ("ada_1_100_sums-1.ipynb", "ada_1_99_sums.ipynb"),
+        ("ada (1).ipynb", "ada.ipynb"),
+        ("ada/sums (1).ipynb", "ada/sums.ipynb"),
+    ],
+)
+def test_the_latest_version_is_chosen_and_the_choice_reported(course, download, chosen, other):
+    records = collected(course, download({chosen: notebook("new"), other: notebook("old")}))
+    assert filed(course, "ada") == "new"
+    assert records["ada"].note == f"Marked {chosen}, and not {other}."
+
+
+def test_this_assignment_is_preferred_to_other_notebooks(course, download):
+    files = {"ada/sums.ipynb": notebook("this"), "ada/zzzzz.ipynb": notebook("other", "trees")}
+    collected(course, download(files | {"ada/zzzzzz.ipynb": "damaged"}))
+    assert filed(course, "ada") == "this"
+
+
+def test_namesakes_stay_apart_from_one_download_to_the_next(course, tmp_path):
+    first = {"Li Wei_9_assignsubmission_file/a.ipynb": notebook("nine")}
+    second = {"Li Wei_1_assignsubmission_file/a.ipynb": notebook("one"), **first}
+    collected(course, zipped(tmp_path / "1.zip", first))
+    records = collected(course, zipped(tmp_path / "2.zip", second))
+    assert {key: filed(course, key) for key in records} == {"Li Wei": "nine", "Li Wei-1": "one"}
+
+
+def test_a_file_sent_later_replaces_the_platforms_which_is_kept(course, tmp_path):
+    collected(course, zipped(tmp_path / "1.zip", {"ada_5_6_sums.ipynb": notebook("first")}))
+    (tmp_path / "ada.ipynb").write_text(notebook("second"))
+    (record,) = collected(course, tmp_path / "ada.ipynb").values()
+    assert (record.sender.platform_id, filed(course, "ada")) == ("5", "second")
+    (earlier,) = (course.root / "submitted/ada/sums/earlier").iterdir()
+    assert "first" in earlier.read_text()
+
+
+def test_awkward_names_get_safe_and_distinct_keys(course, tmp_path):
+    names = ["a*", "a?", "a+b", "x[1]", ".dot", "<b>", "Ann", "ann", "CON", "é" * 200]
+    source = zipped(tmp_path / "d.zip", {f"{name}.ipynb": notebook(name) for name in names})
+    records = collected(course, source)
+    assert sorted(filed(course, key) for key in records) == sorted(names)
+    assert len({key.casefold() for key in records}) == len(names)
+    assert not any(set(key) & set("*?[]<>") or key[0] == "." for key in records)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
+def test_a_zip_that_does_not_say_how_its_names_are_encoded(course, tmp_path, encoding):
+    name = "José".encode(encoding)
+    path = zipped(tmp_path / "d.zip", {"Q" * len(name) + ".ipynb": notebook("")})
+    path.write_bytes(path.read_bytes().replace(b"Q" * len(name), name))
+    assert list(collected(course, path)) == ["José"]
+
+
+def test_a_zip_writes_nothing_outside(course, tmp_path):
+    escapes = ["../out.ipynb", "a/../../out.ipynb", "..\\out.ipynb", f"/{tmp_path}/out.ipynb"]
+    source = zipped(tmp_path / "d.zip", dict.fromkeys([*escapes, "ada.ipynb"], notebook("")))
+    warnings = []
+    assert list(collected(course, source, warnings.append)) == ["ada"]
+    assert len(warnings) == len(escapes)
+    assert not list(tmp_path.rglob("out*"))
+
+
+def test_a_zip_cannot_fill_the_disk(course, tmp_path, monkeypatch):
+    files = {"big.ipynb": " " * 26_000_000, "ada/data": " " * 10**7, "ada/a.ipynb": notebook("")}
+    source = zipped(tmp_path / "d.zip", files)
+    assert collected(course, source)["big"].refusal.startswith("too large")
+    assert sum(path.stat().st_size for path in course.root.rglob("*.*")) < 10_000
+    monkeypatch.setattr(collecting, "MAX_TOTAL", 10)
+    with pytest.raises(LimitError, match="come to"):
+        collected(course, source)
+
+
+def test_a_damaged_member_costs_only_its_owner(course, tmp_path):
+    source = zipped(tmp_path / "d.zip", {"ada.ipynb": notebook("a"), "bob.ipynb": notebook("b")})
+    data = bytearray(source.read_bytes())
+    data[45] ^= 0xFF
+    source.write_bytes(data)
+    assert collected(course, source)["ada"].refusal.startswith("the file cannot be read")
+    assert filed(course, "bob") == "b"
+
+
+@pytest.mark.sandbox  # and so not on Windows, where making a link needs special rights
+def test_a_link_is_not_followed(course, inbox, tmp_path):
+    (tmp_path / "private").write_text(notebook("private"))
+    (inbox / "eve.ipynb").symlink_to(tmp_path / "private")
+    (inbox / "ada.ipynb").write_text(notebook(""))
+    warnings = []
+    assert list(collected(course, inbox, warnings.append)) == ["ada"]
+    assert "eve.ipynb" in warnings[0]
+
+
+def test_the_wrong_source_is_refused(course, inbox, tmp_path):
+    (inbox / "notes.txt").write_text("Hello")
+    for source, reason in [
+        (tmp_path / "absent", "does not exist"),
+        (inbox, "no notebooks"),
+        (inbox / "notes.txt", "not a folder, a zip or a notebook"),
+        (course.root, "holds the course itself"),
+    ]:
+        with pytest.raises(InputError, match=reason):
+            collected(course, source)

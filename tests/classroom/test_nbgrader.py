@@ -1,0 +1,151 @@
+"""nbgrader's gradebook, buttons and exchange, on the same course folder."""
+
+import json
+from contextlib import contextmanager
+
+import pytest
+from nbgrader.api import Gradebook
+from nbgrader.apps import NbGraderAPI
+from traitlets.config.loader import PyFileConfigLoader
+
+from coursework.classroom.sandbox import probe
+from tests.classroom.sums import TOTAL, feedback, marks, solved
+
+pytestmark = pytest.mark.sandbox
+
+GRADE = ("class", "grade", "sums")
+
+
+@contextmanager
+def gradebook(course):
+    with Gradebook(f"sqlite:///{course.root / 'gradebook.db'}") as book:
+        yield book
+        book.db.commit()
+
+
+def grade_by_hand(course, cell, score):
+    """What Formgrader does when a mark is typed, or Resolve is pressed."""
+    with gradebook(course) as book:
+        grade = book.find_grade(cell, "sums", "sums", "ada")
+        grade.manual_score, grade.needs_manual_grade = score, False
+
+
+@pytest.fixture
+def buttons(course, tmp_path):
+    """What Formgrader's buttons call."""
+    config = PyFileConfigLoader("nbgrader_config.py", path=str(course.root)).load_config()
+    config.Exchange.root = str(tmp_path / "exchange")
+    config.Exchange.cache = str(tmp_path / "cache")
+    (tmp_path / "exchange").mkdir()
+    return NbGraderAPI(config=config)
+
+
+def test_manual_marks_are_kept_and_flagged_when_the_answer_changes(course, inbox, run):
+    solved(course, "ada").answer("total", "def total(x): return 0").save(inbox / "ada.ipynb")
+    run(*GRADE, inbox)
+    grade_by_hand(course, "total", 0.5)
+    grade_by_hand(course, "stairs", 2)
+    with gradebook(course) as book:
+        book.find_comment("total-answer", "sums", "sums", "ada").manual_comment = "<i>Nearly</i>"
+    run(*GRADE, inbox)
+    assert list(marks(course)["ada"].values()) == ["ada", "2.5", "5", "ok", "0.5", "2"]
+
+    solved(course, "ada").save(inbox / "ada.ipynb")
+    assert "total: 0 -> 2 (the manual mark still counts)" in run(*GRADE, inbox)
+    run(*GRADE)
+    assert marks(course)["ada"]["status"] == "total changed after a manual mark or comment"
+    assert marks(course)["ada"]["total"] == "0.5"
+    assert "&lt;i&gt;Nearly" in feedback(course, "ada")
+
+    grade_by_hand(course, "total", None)
+    run(*GRADE)
+    assert list(marks(course)["ada"].values()) == ["ada", "4", "5", "ok", "2", "2"]
+
+
+def test_a_written_question_is_released_blank_and_marked_by_hand(course, inbox, run):
+    source = json.loads(course.source("sums").read_bytes())
+    settings = {"grade": True, "solution": True, "locked": False, "points": 4, "schema_version": 3}
+    metadata = {"nbgrader": {"grade_id": "essay", **settings}}
+    source["cells"].append({"cell_type": "markdown", "metadata": metadata, "source": "Induction."})
+    course.source("sums").write_text(json.dumps(source))
+    solved(course, "ada").save(inbox / "ada.ipynb")
+    assert "has changed since its release" in run(*GRADE, inbox, status=1)
+    run("class", "release", "sums")
+    assert b"Induction" not in course.release("sums").read_bytes()
+
+    paper = solved(course, "ada")
+    paper.cell("essay")["source"] = "It <b>shrinks</b>."
+    paper.save(inbox / "ada.ipynb")
+    assert "to be marked by hand: essay" in run(*GRADE, inbox)
+    cells = json.loads(course.autograded("sums", "ada").read_bytes())["cells"]
+    assert [cell["cell_type"] for cell in cells if "shrinks" in cell["source"]] == ["code"]
+    grade_by_hand(course, "essay", 3)
+    run(*GRADE)
+    assert list(marks(course)["ada"].values()) == ["ada", "8", "9", "ok", "2", "3", "3"]
+
+
+def test_questions_cannot_be_added_once_there_are_marks(course, inbox, run):
+    solved(course, "ada").save(inbox / "ada.ipynb")
+    run(*GRADE, inbox)
+    released = course.release("sums").read_bytes()
+    questions = course.questions("sums")
+    questions.write_text(questions.read_text().replace('"total"', '"renamed"'))
+    assert "there are submissions" in run("class", "release", "sums", status=1)
+    assert course.release("sums").read_bytes() == released
+
+
+def test_generate_gives_the_same_release_and_nothing_more(course, buttons):
+    released = json.loads(course.release("sums").read_bytes())
+    result = buttons.generate_assignment("sums")
+    assert result["success"], result
+    (path,) = course.release("sums").parent.iterdir()
+    sources = ["".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"]]
+    assert sources == [cell["source"] for cell in released["cells"]]
+
+
+def test_autograde_takes_the_same_route(course, buttons, tmp_path, monkeypatch):
+    trespass = f"open({str(tmp_path / 'trespass')!r}, 'w')"
+    paper = solved(course, "ada").add(trespass)
+    paper.answer("total", TOTAL.replace("else 0", f"else {trespass} and 0"))
+    paper.save(course.submitted("sums", "ada"))
+    result = buttons.autograde("sums", "ada")
+    assert result["success"], result
+    assert not (tmp_path / "trespass").exists()
+    assert buttons.get_submission("sums", "ada")["score"] == 3
+    assert marks(course)["ada"]["score"] == "3"
+
+    page = feedback(course, "ada")
+    result = buttons.generate_feedback("sums", "ada")
+    assert result["success"], result
+    assert feedback(course, "ada") == page
+
+    monkeypatch.setattr(probe, "walls", lambda private: [])
+    assert "cannot be isolated" in buttons.autograde("sums", "ada")["log"]
+
+
+def test_work_goes_out_and_comes_back_through_the_exchange(course, buttons, run, tmp_path):
+    def as_student(command):
+        app = getattr(buttons.exchange, command)(
+            coursedir=buttons.coursedir, authenticator=buttons.authenticator, config=buttons.config
+        )
+        app.assignment_dir, app.coursedir.assignment_id = str(tmp_path), "sums"
+        app.start()
+
+    assert buttons.release_assignment("sums")["success"]
+    as_student("FetchAssignment")
+    solved(course, "s1").save(tmp_path / "sums" / "sums.ipynb")
+    as_student("Submit")
+    assert buttons.collect("sums")["success"]
+    with gradebook(course) as book:
+        book.update_or_create_assignment("sums", duedate="2000-01-01")
+    with (course.root / "nbgrader_config.py").open("a") as config:
+        config.write('c.LateSubmissionPlugin.penalty_method = "zero"\n')
+
+    run(*GRADE)
+    ((key, row),) = marks(course).items()
+    assert (row["score"], row["total"], row["stairs"]) == ("0", "2", "3")
+    assert buttons.get_submission("sums", key)["autograded"]
+    assert buttons.release_feedback("sums")["success"]
+    as_student("FetchFeedback")
+    (page,) = (tmp_path / "sums" / "feedback").rglob("*.html")
+    assert "Handed in late" in page.read_text(encoding="utf-8")

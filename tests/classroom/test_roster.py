@@ -1,0 +1,76 @@
+"""The roster, and what it says about each submission's id."""
+
+import pytest
+
+from coursework.classroom.intake.identity import identify
+from coursework.classroom.intake.names import Sender
+from coursework.classroom.intake.roster import Member, members_named, read_roster
+from coursework.support import InputError
+
+ROSTERS = {
+    "plain": "id,name\ns1,Ada Lovelace\ns2,José Núñez\n",
+    "excel": "\ufeffsep=;\r\nName;Student ID;;\r\nAda Lovelace;S1;;\r\n;;;\r\nJosé Núñez; s2;;\r\n",
+    "titled": "Recursion, spring\n\nStudent_ID\tFull name\ns1\tAda  Lovelace\ns2\tJose Nunez\n",
+    "repeated": "id,name\ns1,Ada Lovelace\nid,name\ns2,José Núñez\ns2,José Núñez",
+    "moodle": "First name,Last name,ID number\nAda,Lovelace,s1\nJose\u0301,Núñez,s2\n",
+    "canvas": "Student,ID,SIS User ID,Section\n  Points Possible,,,\n"
+    '"Lovelace, Ada",7,s1,A\n"Núñez, José",8,s2,A\n"Student, Test",9,,A\n',
+}
+
+
+@pytest.mark.parametrize("form", ROSTERS)
+def test_every_form_of_roster_gives_the_same_ids(tmp_path, form):
+    (tmp_path / "roster.csv").write_bytes(ROSTERS[form].encode())
+    roster = read_roster(tmp_path / "roster.csv")
+    names = ["Ada Lovelace", "lovelaceada", "S1", "núñezjosé", "José Núñez", "Bob"]
+    found = [[member.id for member in members_named(roster, Sender(name))] for name in names]
+    assert found == [["s1"]] * 3 + [["s2"]] * 2 + [[]]
+    assert len(roster) == 2
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"),
+    [
+        (b"s1,Ada\n", "no header row"),
+        (b"id,name\n", "no students"),
+        (b"id,name\ns1,Ada\nS1,Bob\n", "row 3: the id 's1' is on an earlier row"),
+        (b"id,name\n,Ada\n", "row 2: 'Ada' has no id"),
+        (b"id,name\n1.23E+11,Ada\n", "rounded"),
+        (b"id,name\ns1,Jos\xe9\n", "CSV UTF-8"),
+    ],
+)
+def test_a_doubtful_roster_is_refused(tmp_path, data, reason):
+    (tmp_path / "roster.csv").write_bytes(data)
+    with pytest.raises(InputError, match=reason):
+        read_roster(tmp_path / "roster.csv")
+
+
+def identities(typed, roster=()):
+    found = identify({name: Sender(name.strip()) for name in typed}, typed, roster)
+    return {name: (each.id, "; ".join(each.flags)) for name, each in found.items()}
+
+
+def test_without_a_roster_the_typed_id_counts_and_doubts_are_flagged():
+    found = identities({"a": "s1", "b": "", "c": "s3", "d": "s3", "e": "a", "f": "f"})
+    assert (found["a"], found["f"]) == (("s1", ""), ("f", ""))
+    assert found["b"] == ("", "blank id: the questions that vary were not marked")
+    assert found["c"] == found["d"] == ("s3", "duplicated id: another submission also has 's3'")
+    assert found["e"][1] == "conflicting id: 'a' is another student's"
+
+
+def test_with_a_roster_its_id_counts():
+    roster = [Member("s1", "a"), Member("s2", "b"), Member("s3", "c")]
+    assert identities({"a": "s1", "b": "", "c": "s9", "d": "s4"}, roster) == {
+        "a": ("s1", ""),
+        "b": ("s2", "blank id, so marked for the roster's 's2'"),
+        "c": ("s3", "conflicting id: 's9' was typed, so marked for the roster's 's3'"),
+        "d": ("s4", "not on the roster"),
+    }
+
+
+def test_namesakes_are_told_apart_by_their_ids():
+    roster = [Member("s1", "Li Wei"), Member("s2", "Li Wei")]
+    assert identities({"Li Wei": "s2", "Li Wei ": "s1"}, roster) == {
+        "Li Wei": ("s2", ""),
+        "Li Wei ": ("s1", ""),
+    }

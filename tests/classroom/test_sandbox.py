@@ -1,0 +1,111 @@
+"""The walls, tried only against files and a loopback listener that the tests make themselves."""
+
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from coursework.classroom.sandbox import probe, walls
+from coursework.classroom.sandbox.answering import run_answer
+from coursework.classroom.sandbox.running import Job, Sandbox, Stopped
+from tests.classroom.sums import marks, solved
+
+
+def job(program, **limits):
+    request = {"kind": "prediction"}
+    return Job({"program": program, "name": "x", "request": request, "replay": None}, **limits)
+
+
+def value(reply):
+    return reply["observation"]["value"]
+
+
+def test_the_probe_finds_every_leak_where_there_are_no_walls(tmp_path):
+    leaks = probe.leaks(Sandbox([]), [tmp_path])
+    assert leaks == ["change your files", "read your files", "use the network"]
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.sandbox
+def test_the_probe_finds_none_behind_them(tmp_path):
+    assert probe.leaks(Sandbox(walls.walls([tmp_path])), [tmp_path]) == []
+
+
+@pytest.mark.sandbox
+def test_private_paths_and_the_oracles_are_hidden_even_among_the_libraries(tmp_path, monkeypatch):
+    names = ["course/secret.txt", "notebooks/oracles.py", "roster.csv", "library.py"]
+    for name in names:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("text")
+    libraries = walls.libraries()
+    monkeypatch.setattr(walls, "libraries", lambda: [*libraries, tmp_path])
+    monkeypatch.setattr(walls, "notebooks_folder", lambda: tmp_path / "notebooks")
+    sandbox = probe.proven_sandbox([tmp_path / "course", tmp_path / "roster.csv"])
+    jobs = [job(f"x = open({str(tmp_path / name)!r}).read()") for name in names]
+    *hidden, shown = sandbox.run(run_answer, jobs)
+    assert all("error" in reply for reply in hidden)
+    assert value(shown) == "text"
+
+
+@pytest.mark.sandbox
+def test_nothing_of_the_instructors_environment_or_of_a_clone_is_shown(tmp_path, monkeypatch):
+    monkeypatch.setenv("MADE_UP_FOR_THIS_TEST", "1")
+    program = f"import os\nx = [os.getenv('MADE_UP_FOR_THIS_TEST'), os.path.exists({__file__!r})]"
+    (reply,) = probe.proven_sandbox([tmp_path]).run(run_answer, [job(program)])
+    assert value(reply) == [None, False]
+
+
+@pytest.mark.sandbox
+def test_each_way_of_going_wrong_costs_one_job(tmp_path, monkeypatch):
+    monkeypatch.setattr(Job, "patience", 2)
+    jobs = [
+        job("while True: pass", seconds=1),
+        job("import time\ntime.sleep(99)"),
+        job("import os\nos.abort()"),
+        job("import os\nos.kill(os.getppid(), 9)"),
+        job("x = bytearray(2**31)"),
+        job("import sys\nprint('[]')\nsys.__stdout__.flush()\nx = 1"),
+    ]
+    *stopped, memory, sound = probe.proven_sandbox([tmp_path]).run(run_answer, jobs)
+    assert stopped == [Stopped.OUT_OF_TIME] * 2 + [Stopped.CRASHED] * 2
+    assert "MemoryError" in memory["error"]
+    assert value(sound) == 1
+
+
+def test_sets_and_random_numbers_come_out_the_same_every_time():
+    program = "import random\nx = [list(set('abcdefgh')), random.random()]"
+    first, second = (Sandbox([]).run(run_answer, [job(program)]) for _ in range(2))
+    assert first == second
+    assert len(value(first[0])[0]) == 8
+
+
+def test_a_sandbox_that_does_not_start_costs_no_mark():
+    broken = Sandbox([sys.executable, "-c", "raise SystemExit('No permission')"])
+    with pytest.raises(walls.SandboxError, match=r"did not start.*No permission"):
+        broken.run(run_answer, [job("x = 1")])
+
+
+@pytest.mark.parametrize("trouble", ["is not installed", "does not hold"])
+def test_without_isolation_marking_needs_no_sandbox(course, inbox, run, monkeypatch, trouble):
+    solved(course, "s1").save(inbox / "ada.ipynb")
+    if trouble == "does not hold":
+        monkeypatch.setattr(probe, "walls", lambda private: [])
+    else:
+        monkeypatch.setattr(walls.shutil, "which", lambda program: None)
+    printed = run("class", "grade", "sums", inbox, status=1)
+    assert trouble in printed
+    assert "--no-sandbox" in printed
+    assert not (course.root / "grades").exists()
+    assert "There is no sandbox" in run("class", "grade", "sums", inbox, "--no-sandbox")
+    assert marks(course)["ada"]["score"] == "5"
+
+
+def test_the_macos_profile_denies_by_default_and_hides_inner_folders_last():
+    outer, inner = Path("/python"), Path("/python/course")
+    rules = walls._macos_profile([outer], [inner]).replace(os.sep * 2, "/").splitlines()
+    assert rules[1] == "(deny default)"
+    assert rules[-2:] == [
+        '(allow file-read* (subpath "/python"))',
+        '(deny file-read* (subpath "/python/course"))',
+    ]
