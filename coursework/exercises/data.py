@@ -37,6 +37,8 @@ def encode(value: object) -> Json:
         return _Encoder().encode(value, 0)
     except _TooLargeError:
         return {"opaque": f"very large {type(value).__name__}"}
+    except Exception:  # a student's own container may fail when it is read
+        return {"opaque": type(value).__name__}
 
 
 class _Encoder:

@@ -109,8 +109,12 @@ class WriteFunction(Exercise):
         return list(result) if isinstance(result, Iterator) else result
 
     def request(self, seed: Seed | None = None) -> Request:
-        inputs = [encode(list(case)) for case in self.cases(seed)]
-        return {"kind": self.kind, "inputs": inputs, "max_steps": self.max_steps}
+        return {
+            "kind": self.kind,
+            "inputs": [encode(list(case)) for case in self.cases(seed)],
+            "small": len(set(map(_size, self.inputs))),  # how many come before the random ones
+            "max_steps": self.max_steps,
+        }
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

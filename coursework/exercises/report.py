@@ -16,7 +16,7 @@ DIAGNOSES = {
     "wrong-step": "Not right yet",
     "missing-undo": "A choice is never undone",
     "shared-state": "Something is shared that should not be",
-    "raises": "It stops with an error",
+    "raises": "It runs into an error",
     "too-slow": "It does too much work",
 }
 

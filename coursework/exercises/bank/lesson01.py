@@ -101,15 +101,15 @@ EXERCISES = (
         level="challenge",
         task="""Write `power(base, exponent, modulus)`, which returns `base ** exponent % modulus`
             without using `**` or `pow`. The modulus is at least 2, and the exponent may be
-            anything from 0 to a million.""",
+            anything from 0 to 100,000.""",
         starter="def power(base, exponent, modulus):\n    ...",
         oracle=pow,
         inputs=[(base, exponent, 7) for exponent in range(10) for base in (2, 3, 10)],
-        random_input=lambda random: (random.randint(2, 9), random.randint(10**5, 10**6), 1009),
+        random_input=lambda random: (random.randint(2, 9), random.randint(50_000, 100_000), 1009),
         shortcuts=("builtins.pow",),
         speed_advice="Halve the exponent at each call, and make that call only once.",
         hints=(
-            "Taking 1 from the exponent needs a million calls. Halving it needs twenty.",
+            "Taking 1 from the exponent may need 100,000 calls. Halving it needs under twenty.",
             "If `half` is the answer for `exponent // 2`, what is it for an even exponent?",
             "An odd exponent needs one more factor of `base`. Take the remainder every time.",
         ),

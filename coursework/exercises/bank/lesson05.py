@@ -60,7 +60,7 @@ EXERCISES = (
         random_count=16,
         hints=(
             "The grammar has two base cases. Which strings are too short to fail?",
-            "A longer string needs two things: its ends match, and what lies between them...",
+            "The ends of a longer string must match. What must be true of the part between them?",
             "`text[1:-1]` is the string without its first and last characters.",
         ),
     ),

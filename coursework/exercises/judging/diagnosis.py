@@ -3,7 +3,7 @@
 from coursework.exercises.data import decode
 from coursework.exercises.definition import WriteFunction
 from coursework.exercises.judging.evidence import Failure
-from coursework.exercises.observing.notes import CallNote, FunctionNotes, RunNote
+from coursework.exercises.observing.notes import CallNote, Fault, FunctionNotes, RunNote
 
 Diagnosis = tuple[str, str]
 
@@ -54,7 +54,7 @@ def _stopped(failure: Failure) -> Diagnosis | None:
     if fault["kind"] in ("input", "exit"):
         return "raises", fault["message"]
     if fault["repeats"] or (fault["kind"] in ENDLESS and not _is_just_bigger(failure)):
-        return "never-stops", fault["message"]
+        return "never-stops", _why_endless(fault)
     if failure.run["nesting"] <= 2 and not _is_just_bigger(failure):
         return "never-stops", (
             "It was still working long after a right answer would have finished. "
@@ -64,6 +64,21 @@ def _stopped(failure: Failure) -> Diagnosis | None:
         return not_by_recursion(failure.exercise, failure.notes)
     advice = failure.exercise.speed_advice or "Look for work that is done again and again."
     return "too-slow", f"This input takes far more steps than it needs to. {advice}"
+
+
+def _why_endless(fault: Fault) -> str:
+    calls = ", ".join(f"`{label}`" for label in fault["descent"])
+    if fault["repeats"]:
+        return (
+            f"{calls} leads to the very same call again, so it comes no closer to an end. "
+            "Is a base case missing, or does the problem fail to shrink?"
+        )
+    if calls:
+        return (
+            f"The calls go {calls} and on, and meet no base case. "
+            "Is one missing, or do the arguments step past it?"
+        )
+    return fault["message"]
 
 
 def _is_just_bigger(failure: Failure) -> bool:

@@ -63,8 +63,7 @@ class Failure:
 def first_failure(
     exercise: WriteFunction, cases: list[Arguments], notes: FunctionNotes
 ) -> Failure | None:
-    for position, arguments in enumerate(cases):
-        run = notes["runs"][position]
+    for position, (arguments, run) in enumerate(zip(cases, notes["runs"], strict=False)):
         remark = "" if run["fault"] else difference(exercise, arguments, decode(run["result"]))
         if remark is not None:
             return Failure(exercise, cases, notes, position, remark)

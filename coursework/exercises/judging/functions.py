@@ -2,12 +2,15 @@
 
 from coursework.exercises.cells import run_cell
 from coursework.exercises.definition import Arguments, FixBug, WriteFunction
+from coursework.exercises.judging.blame import Blame
 from coursework.exercises.judging.comparing import shown
 from coursework.exercises.judging.diagnosis import diagnose, not_by_recursion
 from coursework.exercises.judging.evidence import Failure, first_failure
 from coursework.exercises.observing.notes import FunctionNotes
 from coursework.exercises.observing.survey import Survey
 from coursework.exercises.report import Report
+
+CALLS_SHOWN = 4
 
 
 def judge_function(exercise: WriteFunction, cases: list[Arguments], notes: FunctionNotes) -> Report:
@@ -20,6 +23,8 @@ def judge_function(exercise: WriteFunction, cases: list[Arguments], notes: Funct
         return Report(
             exercise.name, *not_by_recursion(exercise, notes, "The results are right, but")
         )
+    if len(notes["runs"]) != len(cases):
+        raise ValueError("some inputs were never run")
     return Report(exercise.name, None, f"Right on all {len(cases)} inputs, and by recursion.")
 
 
@@ -43,9 +48,17 @@ def _failed(failure: Failure) -> Report:
         ("One answer" if is_one_of_many else "Expected", shown(failure.expected)),
         ("Yours", _outcome(failure)),
     ]
+    if failure.blame and failure.blame.trusts_below and code == "wrong-step":
+        details.append(("Its calls", _sub_calls(failure.blame)))
     remark = failure.remark if code == "wrong-step" else ""
     name = failure.exercise.name
     return Report(name, code, message, failure.arguments, tuple(details), failure.focus, remark)
+
+
+def _sub_calls(blame: Blame) -> str:
+    direct = [call for call in blame.below if call["parent"] == blame.index] or blame.below
+    lines = list(dict.fromkeys(f"{call['label']} → {call['gave']}" for call in direct))
+    return "\n".join(lines if len(lines) <= CALLS_SHOWN else [*lines[:CALLS_SHOWN], "…"])
 
 
 def _outcome(failure: Failure) -> str:

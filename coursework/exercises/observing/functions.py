@@ -11,7 +11,7 @@ from coursework.exercises.observing.reading import dropped_call, lasting_choice
 from coursework.exercises.observing.runs import nestings, note_run, outcome, record, result_of
 from coursework.exercises.observing.state import State
 from coursework.exercises.observing.survey import Survey
-from coursework.tracing import Call, Run, describe
+from coursework.tracing import Call, Run, Stop, describe
 from coursework.tracing.describing import shortened
 from coursework.tracing.routines import Routine
 
@@ -22,7 +22,7 @@ STATEMENT_WIDTH = 80
 
 
 def observe_function(
-    answer: Callable[..., Any], inputs: list[Json], max_steps: int
+    answer: Callable[..., Any], inputs: list[Json], small: int, max_steps: int
 ) -> FunctionNotes:
     """Run the answer, and leave its globals and default arguments as they were."""
     survey = Survey(answer)
@@ -32,7 +32,10 @@ def observe_function(
     state.restore()
     try:
         if not survey.is_blank():
-            session.run_in_turn(inputs)
+            session.run_in_turn(inputs[:small])
+            # Without recursion it cannot pass, and a library might fill the memory on more.
+            if session.recursive or survey.mentions_itself():
+                session.run_in_turn(inputs[small:])
             if state.has_changed():
                 session.run_each_alone(inputs, state)
             if not any(run["fault"] for run in session.runs):
@@ -69,20 +72,22 @@ class _Session:
         self.recursive: set[str] = set()
         self.routines: dict[str, Routine] = {}
         self.givers: set[str] = set()  # functions whose results carry something
+        self._steps_left = max_steps + SPARE_STEPS
+        self._calls_left = CALLS_KEPT
+        self._was_stopped = False
 
     def run_in_turn(self, inputs: list[Json]) -> None:
         """In one process and with nothing reset, so that leftover state shows."""
-        steps_left, calls_left = self.max_steps + SPARE_STEPS, CALLS_KEPT
         for arguments in inputs:
-            run = record(self.answer, arguments, max(1, min(self.max_steps, steps_left)))
-            with_calls = len(run.calls) <= calls_left
-            note = note_run(run, len(arguments), with_calls)
+            if self._was_stopped:
+                return
+            run = record(self.answer, arguments, max(1, min(self.max_steps, self._steps_left)))
+            note = note_run(run, len(arguments), with_calls=len(run.calls) <= self._calls_left)
             self.runs.append(note)
             self._learn_from(run)
-            steps_left -= run.steps
-            calls_left -= len(note["calls"])
-            if note["fault"] and note["fault"]["is_stop"]:
-                return
+            self._steps_left -= run.steps
+            self._calls_left -= len(note["calls"])
+            self._was_stopped = isinstance(run.error, Stop)
 
     def run_each_alone(self, inputs: list[Json], state: State) -> None:
         steps_left = RERUN_STEPS

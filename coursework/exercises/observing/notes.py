@@ -22,6 +22,7 @@ class Fault(TypedDict):
     kind: str  # the exception's name, or the kind of stop
     is_stop: bool
     repeats: bool  # whether the recursion met the same arguments again
+    descent: list[str]  # for runaway recursion: the call that repeats, or the first few
     message: str
     call: int | None
     statement: str

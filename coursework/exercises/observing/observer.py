@@ -21,7 +21,7 @@ def observe(request: dict[str, Json], answer: Any) -> Json:
         return _observe_grammar(answer)
     if not callable(answer):
         return {"unsuitable": describe(answer)}
-    return observe_function(answer, request["inputs"], request["max_steps"])
+    return observe_function(answer, request["inputs"], request["small"], request["max_steps"])
 
 
 def _observe_grammar(answer: object) -> Json:

@@ -32,9 +32,10 @@ class Probe:
 
     def role_of_recursion(self, inputs: list[Json], runs: list[RunNote]) -> str:
         """One of "needed", "idle", "shallow" and "absent"."""
-        trials = list(zip(inputs, runs, strict=True))[::-1]  # the largest tell the most
+        trials = list(zip(inputs, runs, strict=False))[::-1]  # the largest tell the most
         depths = {run["nesting"] for run in runs} - {0}
-        if len(depths) < DIFFERENT_DEPTHS and self._survey.mentions_itself():
+        could_recurse = max(depths, default=0) > 1 or self._survey.mentions_itself()
+        if len(depths) < DIFFERENT_DEPTHS and could_recurse:
             depths = self._depths_without_memory(trials[:FRESH_RUNS], depths)
         if len(depths) < DIFFERENT_DEPTHS:
             return "shallow" if max(depths, default=0) > 1 else "absent"

@@ -14,6 +14,7 @@ MAX_DEPTH = 400
 MAX_OUTPUT = 1_000_000  # generous, since a right answer may still have its debugging prints
 MAX_SLOW_SECONDS = 0.6
 PRINTED_KEPT = 300
+CALLS_QUOTED = 3
 
 
 def record(answer: Callable[..., Any], arguments: Json, max_steps: int, lines: bool = False) -> Run:
@@ -96,6 +97,7 @@ def _note_fault(run: Run, last_lines: dict[Call, int]) -> Fault | None:
             "kind": error.kind,
             "is_stop": True,
             "repeats": error.repeated is not None,
+            "descent": _descent(error) if error.kind == "runaway-recursion" else [],
             "message": error.message,
             "call": call.index if call else None,
             "statement": "",
@@ -106,10 +108,18 @@ def _note_fault(run: Run, last_lines: dict[Call, int]) -> Fault | None:
         "kind": type(error).__name__,
         "is_stop": False,
         "repeats": False,
+        "descent": [],
         "message": describe_error(error),
         "call": call.index if call else None,
         "statement": source[0].strip() if source else "",
     }
+
+
+def _descent(stop: Stop) -> list[str]:
+    if stop.repeated or not stop.call:
+        return [stop.repeated.label] if stop.repeated else []
+    path = [call for call in stop.call.ancestors() if call.routine is stop.call.routine]
+    return [call.label for call in reversed(path[-CALLS_QUOTED:])]
 
 
 def _is_aliased(result: object) -> bool:

@@ -16,6 +16,7 @@ from coursework.exercises.cycles import has_cycle
 from coursework.tracing.origins import Origin, origin_of_class, origin_of_file
 
 MOST_OBJECTS = 5_000
+ATOMS = (int, bool, float, str, type(None))
 
 
 class Survey:
@@ -35,7 +36,8 @@ class Survey:
             value = waiting.popleft()
             if id(value) not in seen:
                 seen[id(value)] = value
-                waiting.extend(islice(self._visit(value), MOST_OBJECTS))
+                found = islice(self._visit(value), MOST_OBJECTS)
+                waiting.extend(part for part in found if type(part) not in ATOMS)
 
     def _visit(self, value: Any) -> Iterator[object]:
         """Note the value, and yield those that it leads to."""
