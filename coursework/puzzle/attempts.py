@@ -33,13 +33,14 @@ class Verdict:
 
 def verdict(text: str, rules: Rules, target: Number) -> Verdict:
     """The verdict on any text at all."""
-    if not normalise(text):
-        return Verdict(f"Type an expression that uses {_listed(rules.numbers)}, in that order.")
     if len(text) > LONGEST_TEXT + len(str(rules.numbers)):
         return Verdict(f"That has {len(text):,} characters, far more than any solution needs.")
+    text = _without_claim(text, target)
+    if not normalise(text):
+        return Verdict(f"Type an expression that uses {_listed(rules.numbers)}, in that order.")
     expression = None
     try:
-        expression = parse(_without_claim(text, target))
+        expression = parse(text)
         if names := expression.names():
             return Verdict(f"Use only numbers and operators, not {quoted(names[0])}.", expression)
         value = expression.evaluate()

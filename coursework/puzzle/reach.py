@@ -93,9 +93,7 @@ class Reachable(Mapping[Number, int]):
     def __repr__(self) -> str:
         if len(self) > SHOWN:
             return f"<{len(self):,} values, made by {sum(self._ways.values()):,} expressions>"
-        return (
-            "{" + ", ".join(f"{displayable(value)!r}: {ways}" for value, ways in self.items()) + "}"
-        )
+        return repr({displayable(value): ways for value, ways in self.items()})
 
 
 class _Items(ItemsView[Number, int]):

@@ -35,6 +35,10 @@ class Rules(NamedTuple):
     leading_minus: bool
     prune: bool
 
+    def __repr__(self) -> str:
+        # Short, because a trace shows it in every call.
+        return f"<Rules for {quoted(list(self.numbers))} with {self.operators}>"
+
 
 def read_rules(
     numbers: Numbers,

@@ -33,9 +33,11 @@ class Shared:
         self.zeros: dict[Part, int] = {}
 
     def is_short(self, part: Part) -> bool:
+        """Whether the part gets a full table."""
         return part.stop - part.start <= self.longest_short
 
     def table(self, part: Part) -> Table:
+        """The full table of a short part."""
         return table(part, self.rules, self.tables)
 
     def total(self, part: Part) -> int:

@@ -36,8 +36,8 @@ def solutions(
 ) -> Iterator[Expression]:
     """The expressions that make the target from the numbers in order, one at a time.
 
-    >>> list(solutions([1, 2, 3], 6))
-    [<Expression 1 * 2 * 3>, <Expression 1 + 2 + 3>]
+    >>> [str(solution) for solution in solutions([1, 2, 3], 6)]
+    ['1 * 2 * 3', '1 + 2 + 3']
     """
     rules = read_rules(
         numbers, operators, parentheses, concatenate, decimal_point, leading_minus, prune
@@ -131,6 +131,7 @@ def _checked_method(method: str, rules: Rules, target: Value) -> str:
 
 
 def _listed(search: Search) -> Iterator[Expression]:
+    """Counting fills the tables, from which the solutions are then read."""
     total = search.count(show_progress=True)
     found = iter(Listing(search).making(search.root, search.target))
     yield from islice(found, QUIET_SOLUTIONS)

@@ -51,6 +51,7 @@ def test_a_legal_attempt_that_misses():
         ("1 + x + 3", {}, None, "not 'x'"),
         ("1 / (3 - 3)", {}, None, "Division by zero"),
         ("1 + * 3", {}, None, "1 + * 3\n        ^"),
+        (" = 6", {}, None, "uses 1, 2, 3"),
         ("  \n", {}, None, "uses 1, 2, 3"),
         pytest.param("(" * 100_000, {}, None, "100,000 characters", id="long"),
     ],
