@@ -14,7 +14,10 @@ Batch: TypeAlias = "NDArray[Any]"
 
 BATCH_BYTES = 2**22  # the larger a batch, the more of it can be copied from its own earlier rows
 OPENING_ROWS = 1_000
-WORTH_COMPILING = 500_000  # rows: fewer take less time in Python than Numba takes to load
+
+# Fewer rows than these take less time without Numba than Numba takes to load.
+WORTH_COMPILING_STEPS = 500_000  # where Python does some work for each row
+WORTH_COMPILING_COPIES = 50_000_000  # where NumPy copies nearly all of them
 
 _already_compiled: set[tuple[Callable[..., None], str]] = set()
 
@@ -29,6 +32,7 @@ class Kernel:
     row_shape: tuple[int, ...]
     largest_entry: int
     tables: tuple[Batch, ...] = ()
+    mostly_copies: bool = True
 
     def batches(self, count: int, compile: bool) -> Iterator[Batch]:
         """The next `count` items, in arrays of the smallest signed type that holds them."""
@@ -43,7 +47,8 @@ class Kernel:
             fill(rows, item, *self.tables)
             return rows
 
-        if compile and count >= WORTH_COMPILING and version not in _already_compiled:
+        enough = WORTH_COMPILING_COPIES if self.mostly_copies else WORTH_COMPILING_STEPS
+        if compile and count >= enough and version not in _already_compiled:
             # Someone who only looks at the first batch should not wait for the compiler.
             opening = min(OPENING_ROWS, most_rows)
             yield batch(self.fill, opening)

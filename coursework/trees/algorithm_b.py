@@ -11,8 +11,8 @@ def algorithm_b(left: list[int], right: list[int], n: int) -> int:
     # Find the first node with a left child. Those before it start again, as a leftward chain.
     node = 1
     while node < n and left[node] == 0:
-        left[node] = node + 1
         right[node] = 0
+        left[node] = node + 1
         node += 1
     if node >= n:
         return 0

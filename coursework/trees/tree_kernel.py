@@ -70,4 +70,5 @@ def tree_kernel(tree: Tree) -> Kernel:
     n = tree.size
     helpers = (algorithm_b, copy_cells, rows_to_copy, relink)
     ways = np.array(ways_table(n), np.int64)
-    return Kernel(fill_trees, helpers, (0, *tree.left, *tree.right), (2, n), n, (ways,))
+    start = (0, *tree.left, *tree.right)
+    return Kernel(fill_trees, helpers, start, (2, n), n, (ways,), mostly_copies=False)

@@ -24,18 +24,18 @@ def links_view(variables: Variables) -> Picture | None:
     drawn = beside(
         sketch_tree(left, right, marks), *(captioned(piece, "cut off") for piece in pieces)
     )
-    return above(_arrays(left, right, cursors), drawn)
+    return beside(_arrays(left, right, cursors), drawn, gap=0)
 
 
 def forest_view(variables: Variables) -> Picture | None:
-    """Unranking: the forest built so far, and how many trees are still in question."""
+    """Unranking: the two arrays, and the forest built so far."""
     if not _has_lists(variables, "left", "right", "roots") or "node" not in variables:
         return None
     left, right, roots, node = (variables[name] for name in ("left", "right", "roots", "node"))
     linked = {*left, *right}
     firsts = [root for root in dict.fromkeys([node, *reversed(roots)]) if root not in linked]
     forest = sketch_forest(left, right, firsts, {node: "focus"})
-    return above(_arrays(left, right, {"node": node}), captioned(forest, "the forest so far"))
+    return beside(_arrays(left, right, {"node": node}), captioned(forest, "forest so far"), gap=0)
 
 
 def walk_view(variables: Variables) -> Picture | None:
@@ -62,7 +62,7 @@ def _has_lists(variables: Variables, *names: str) -> bool:
 
 
 def _arrays(left: Sequence[int], right: Sequence[int], cursors: Mapping[str, int]) -> Picture:
-    # Titles of one length keep the two arrays' columns in line.
+    # Both arrays always have a cursor, which keeps their columns in line.
     return above(
         cells(left[1:], first_index=1, title="L", cursors={"node": cursors.get("node", 1)}),
         cells(right[1:], first_index=1, title="R", cursors=cursors or {"node": 1}),

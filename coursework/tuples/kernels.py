@@ -13,6 +13,7 @@ from coursework.ranking.copying import copy_cells, repeat_rows
 from coursework.tuples.digits import Digits
 from coursework.tuples.steps import add_one, flip_one
 
+LARGE_RADIX = 10_000  # a wheel takes a step for each digit, so a large one saves little by copying
 FAST_BITS = 32  # a slower bit's block would never fit in a batch
 
 
@@ -38,7 +39,7 @@ def fill_gray_code(rows: Batch, bits: Any) -> None:
         if 2 <= place <= FAST_BITS and 2 ** (place - 1) <= done:
             block = repeat_rows(rows, done, 2 ** (place - 1))
             block[:, place - 1] = bits[place - 1]
-            # The copy should run backwards. That is the same as swapping its two halves' top bits.
+            # The copy should run backwards. That is the same as flipping its top bit.
             half = 2 ** (place - 2)
             block[:half, place - 2] = bits[place - 2]
             block[half:, place - 2] = 1 - bits[place - 2]
@@ -55,7 +56,8 @@ def odometer_kernel(digits: Digits, radices: Digits, periods: list[int]) -> Kern
     helpers = (add_one, copy_cells, repeat_rows)
     tables = (np.array(radices, np.int64), np.array(periods, np.int64))
     largest_digit = max(radices, default=1) - 1
-    return Kernel(fill_odometer, helpers, digits, (len(digits),), largest_digit, tables)
+    copies = largest_digit < LARGE_RADIX
+    return Kernel(fill_odometer, helpers, digits, (len(digits),), largest_digit, tables, copies)
 
 
 def gray_kernel(bits: Digits) -> Kernel:

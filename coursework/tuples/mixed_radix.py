@@ -1,7 +1,7 @@
 """Counting like an odometer whose wheels have different sizes."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, product, repeat, takewhile
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain, cycle, islice, product, repeat, takewhile
 from math import prod
 from operator import mul
 from typing import Any
@@ -12,7 +12,7 @@ from coursework.tuples.digits import MAX_PLACES, Digits, digits_of, require_digi
 from coursework.tuples.steps import add_one
 
 MAX_RADIX = 10**18  # a digit must fit NumPy's largest integers
-LONGEST_BLOCK = 1_024
+LONGEST_CYCLE = 256
 
 
 class MixedRadixTuples(RankedIterator[Digits]):
@@ -35,18 +35,24 @@ class MixedRadixTuples(RankedIterator[Digits]):
         return digits_of(rank - 1, self.radices)
 
     def _blocks(self, first: int, wanted: int) -> Iterator[Iterable[Digits]]:
-        """The fast wheels show the same columns between any two moves of the slow ones."""
+        """A block is one turn of a wheel, while faster wheels cycle and slower ones wait."""
         if not self.radices:
             yield [()]
             return
-        places = max(1, len(self._periods(up_to=min(wanted, LONGEST_BLOCK))))
-        fast, slow = self.radices[:places], self.radices[places:]
-        columns = _columns(fast)
-        moves, start = divmod(first - 1, prod(fast))
-        tail = list(digits_of(moves, slow))
-        yield zip(*(column[start:] for column in columns), *map(repeat, tail), strict=False)
+        wheel = len(self._periods(up_to=min(wanted, LONGEST_CYCLE))[: len(self.radices) - 1])
+        fast, radix, slow = self.radices[:wheel], self.radices[wheel], self.radices[wheel + 1 :]
+        period, columns = prod(fast), _columns(fast)
+        start, *tail = self._unrank(first)[wheel:]
+
+        def turn(start: int) -> Iterator[Digits]:
+            digits: Iterable[int] = range(start, radix)
+            if period > 1:
+                digits = chain.from_iterable(map(repeat, digits, repeat(period)))
+            return zip(*map(cycle, columns), digits, *map(repeat, tail), strict=False)
+
+        yield islice(turn(start), (first - 1) % period, None)
         while add_one(tail, slow):
-            yield zip(*columns, *map(repeat, tail), strict=False)
+            yield turn(0)
 
     def _kernel(self, first: int) -> Kernel:
         from coursework.tuples.kernels import odometer_kernel
@@ -58,9 +64,7 @@ class MixedRadixTuples(RankedIterator[Digits]):
         return list(takewhile(lambda period: period <= up_to, accumulate(self.radices, mul)))
 
 
-def _columns(radices: Digits) -> Sequence[Sequence[int]]:
+def _columns(radices: Digits) -> list[Digits]:
     """What each wheel shows, until they all return to 0."""
-    if len(radices) == 1:
-        return [range(radices[0])]  # a single wheel may be too large to list
     last_place_first = product(*map(range, reversed(radices)))
     return list(zip(*last_place_first, strict=True))[::-1]
