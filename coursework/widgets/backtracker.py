@@ -1,0 +1,90 @@
+"""Be the algorithm: the student makes each move of the search for queens, and is checked."""
+
+from collections.abc import Iterator
+
+from coursework import queens
+from coursework.pictures.boards import Square
+from coursework.support import require_int
+from coursework.widgets.explorer import Explorer
+from coursework.widgets.scene import Note, Part, as_html
+from coursework.widgets.squares import Squares, require_size
+
+
+class BeTheAlgorithm(Explorer):
+    """Make the next placement or backtrack, as `Board.place_queens` would."""
+
+    title = "Be the algorithm"
+
+    def __init__(self, n: int = 4, start: int = 0) -> None:
+        self.n = require_size(n)
+        self.moves = queens.moves(self.n)
+        self.start = require_int(start, "start", minimum=0, maximum=len(self.moves))
+        self.done = self.start
+        self.squares = Squares(self.n, lambda square: self.act(lambda: self.click(square)))
+        self.move = self.move_box("row column", lambda text: self.click(self.squares.read(text)))
+        self.back = self.button("Backtrack", self.backtrack)
+        self.reveal = self.button("Show me", self.advance)
+        self.again = self.button("Start again", self.restart)
+        super().__init__([self.squares.widget], [self.move, self.back, self.reveal, self.again])
+
+    @property
+    def rows(self) -> dict[int, int]:
+        """The queens that stand on the board now, as {column: row}."""
+        squares = self.moves[self.done - 1].placement.squares if self.done else ()
+        return {column: row for row, column in squares}
+
+    @property
+    def due(self) -> queens.Move | None:
+        """The move that the algorithm makes next."""
+        return self.moves[self.done] if self.done < len(self.moves) else None
+
+    def click(self, square: Square) -> Note | None:
+        if (due := self.due) is None:
+            return None
+        if square == (due.row, due.column):
+            return self.advance()
+        return Note(self._objection(square, due), "bad")
+
+    def backtrack(self) -> Note | None:
+        if self.due and self.due.kind == "place":
+            return Note(f"Not yet: column {self.due.column} has a safe square left to try.", "bad")
+        return self.advance()
+
+    def advance(self) -> Note | None:
+        if (due := self.due) is None:
+            return None
+        self.done += 1
+        if due.kind == "place":
+            return Note(f"Row {due.row} is the next safe square in column {due.column}.", "good")
+        dead_end = f"Column {due.column + 1} has nothing left to try"
+        return Note(
+            f"{dead_end}, so the queen leaves row {due.row} of column {due.column}.", "good"
+        )
+
+    def restart(self) -> None:
+        self.done = self.start
+
+    def _objection(self, square: Square, due: queens.Move) -> str:
+        row, column = square
+        current = len(self.rows) + 1
+        if column != current:
+            return f"The search goes from left to right, and is now in column {current}."
+        if square in queens.attacked_squares(self.rows, self.n):
+            return f"Row {row} of column {column} is under attack."
+        if due.kind == "place" and row > due.row:
+            return "That square is safe, but the search tries the rows from the top down."
+        return f"Row {row} has been tried with these queens already, and led to a dead end."
+
+    def scene(self) -> Iterator[Part]:
+        self.squares.show_queens(self.rows)
+        if self.due:
+            column = len(self.rows) + 1
+            yield Note(f"Move {self.done + 1}: place a queen in column {column}, or backtrack?")
+        elif self.rows:
+            yield Note(f"Solved in {self.done} moves, just as the algorithm does it.", "good")
+        else:
+            yield Note("Every choice has failed, so this board has no solution.", "good")
+        yield {"Rows so far": " ".join(map(str, self.rows.values())) or "none"}
+
+    def still(self) -> str:
+        return as_html([queens.picture(self.rows, self.n), *self.parts], still=True)

@@ -1,0 +1,94 @@
+"""What all explorers share: one look, a still, and errors shown in place."""
+
+from collections.abc import Callable, Iterator
+from html import escape
+from importlib.resources import files
+from typing import Any
+
+import ipywidgets
+from IPython.display import display
+
+from coursework.widgets.scene import Note, Part, as_html, note_of
+
+STYLE = files(__package__).joinpath("explorer.css").read_text(encoding="utf-8")
+STILL_STYLE = files(__package__).joinpath("still.css").read_text(encoding="utf-8")
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+class Explorer:
+    """Controls above a scene, which is drawn again after each of them is used.
+
+    A subclass makes its controls, passes them to `__init__`, and says in `scene` what to show.
+    """
+
+    title = "Explorer"
+
+    def __init__(self, *rows: list[Any], below: tuple[Any, ...] = ()) -> None:
+        heading = ipywidgets.HTML(f"<style>{STYLE}</style><b>{escape(self.title)}</b>")
+        self.screen = ipywidgets.HTML().add_class("cw-screen")
+        self.parts: list[Part] = []
+        lines = [ipywidgets.HBox(row).add_class("cw-row") for row in rows]
+        self.widget = ipywidgets.VBox([heading, *lines, self.screen, *below])
+        self.widget.add_class("cw-explorer")
+        self.act()
+
+    def scene(self) -> Iterator[Part]:
+        """What to show now. If this raises, the message follows what it has already given."""
+        raise NotImplementedError
+
+    def still(self) -> str:
+        """The HTML that stands in for the explorer where there is no kernel."""
+        return as_html(self.parts, still=True)
+
+    def act(self, action: Callable[[], Note | None] = lambda: None) -> None:
+        """Carry out an action, and show its note and then the scene."""
+        # An error in a callback would go to a log that no student reads.
+        try:
+            note = action()
+        except Exception as error:
+            note = note_of(error)
+        self.parts = [note] if note else []
+        try:
+            for part in self.scene():
+                self.parts.append(part)
+        except Exception as error:
+            self.parts.append(note_of(error))
+        self.screen.value = f'<div role="status">{as_html(self.parts)}</div>'
+
+    def watch(self, control: Any, action: Callable[[], Note | None] = lambda: None) -> Any:
+        """The control, set to act whenever its value changes."""
+        control.observe(lambda _: self.act(action), names="value")
+        return control
+
+    def button(self, label: str, action: Callable[[], Note | None]) -> Any:
+        button = ipywidgets.Button(description=label)
+        button.on_click(lambda _: self.act(action))
+        return button
+
+    def move_box(self, example: str, action: Callable[[str], Note | None]) -> Any:
+        """A box that acts on what was typed when Enter is pressed, and then empties itself."""
+        box = ipywidgets.Text(description="Move", placeholder=example, continuous_update=False)
+
+        def submit(change: Any) -> None:
+            if change.new:
+                box.value = ""
+                self.act(lambda: action(change.new))
+
+        box.observe(submit, names="value")
+        return box.add_class("cw-move")
+
+    def __repr__(self) -> str:
+        return f"<Explorer: {self.title}>"
+
+    def _ipython_display_(self) -> None:
+        # Two outputs, because a widget without its kernel hides the rest of its own output.
+        view = self.widget._repr_mimebundle_()[WIDGET_VIEW]
+        display({WIDGET_VIEW: view, "text/plain": ""}, raw=True)
+        display({"text/html": self._still_card(), "text/plain": repr(self)}, raw=True)
+
+    def _still_card(self) -> str:
+        return (
+            f'<div class="cw-still"><style>{STYLE}{STILL_STYLE}</style><b>{escape(self.title)}</b>'
+            f"{self.still()}<p><i>This is a still of an explorer. To use it, open the lesson with "
+            "<code>coursework lab</code> and run this cell.</i></p></div>"
+        )

@@ -1,0 +1,81 @@
+"""Tic-tac-toe against minimax."""
+
+from collections.abc import Iterator
+
+from coursework import tictactoe
+from coursework.pictures.boards import Square
+from coursework.tictactoe.position import EMPTY, START, Position, require_position
+from coursework.tictactoe.strategy import SCORES
+from coursework.widgets.explorer import Explorer
+from coursework.widgets.scene import Note, Part, as_html
+from coursework.widgets.squares import Face, Squares
+
+OUTCOMES = {1: "win", 0: "draw", -1: "lose"}
+
+
+class TicTacToeExplorer(Explorer):
+    """Play whoever's turn it is. Each empty square says how the game ends if you choose it."""
+
+    title = "Tic-tac-toe against minimax"
+
+    def __init__(self, position: Position | str = START) -> None:
+        self.start = self.position = require_position(position)
+        self.outcomes: dict[int, str] = {}
+        self.squares = Squares(3, lambda square: self.act(lambda: self.play(square)))
+        self.squares.widget.add_class("cw-large")
+        self.move = self.move_box("row column", lambda text: self.play(self.squares.read(text)))
+        self.swap = self.button("Swap sides", self.reply)
+        self.again = self.button("New game", self.restart)
+        super().__init__([self.squares.widget], [self.move, self.swap, self.again])
+
+    def play(self, square: Square) -> Note | None:
+        if self.position.is_over:
+            return None
+        if _number(square) not in self.position.moves:
+            return Note("That square is taken. Choose an empty one.", "bad")
+        self.position = self.position.play(_number(square))
+        return self.reply()
+
+    def reply(self) -> Note | None:
+        if self.position.is_over:
+            return None
+        player, number = self.position.player, tictactoe.best_move(self.position)
+        self.position = self.position.play(number)
+        row, column = _square(number)
+        return Note(f"Minimax puts {player} on row {row}, column {column}.")
+
+    def restart(self) -> None:
+        self.position = self.start
+
+    def scene(self) -> Iterator[Part]:
+        position = self.position
+        values = tictactoe.move_values(position)
+        self.outcomes = {move: OUTCOMES[values[move] * SCORES[position.player]] for move in values}
+        self.squares.show(self._face)
+        if position.is_over:
+            yield Note(f"{position.winner} has won." if position.winner else "The game is drawn.")
+        else:
+            yield Note(f"You are {position.player}. Each square shows your result with best play.")
+        yield {"Board, row by row": str(position).replace("\n", " / ")}
+
+    def _face(self, square: Square) -> Face:
+        number = _number(square)
+        mark = self.position.cells[number - 1]
+        if mark == EMPTY:
+            outcome = self.outcomes.get(number, "")
+            return Face(outcome, outcome or "empty")
+        shade = "cw-won" if number in self.position.winning_squares else "cw-dark"
+        return Face(mark, mark, ("cw-piece", shade))
+
+    def still(self) -> str:
+        return as_html([self.position.picture(self.outcomes), self.parts[0]], still=True)
+
+
+def _number(square: Square) -> int:
+    row, column = square
+    return 3 * (row - 1) + column
+
+
+def _square(number: int) -> Square:
+    row, column = divmod(number - 1, 3)
+    return row + 1, column + 1

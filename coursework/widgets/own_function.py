@@ -1,0 +1,77 @@
+"""Controls for any function: move a slider, and see its result again."""
+
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
+from io import StringIO
+from typing import Any
+
+import ipywidgets
+from IPython.core.formatters import DisplayFormatter
+
+from coursework.support import InputTypeError, quoted
+from coursework.widgets.explorer import Explorer
+from coursework.widgets.scene import Part, as_html
+
+
+class FunctionExplorer(Explorer):
+    """A control for each argument of a function, over what the function gives."""
+
+    def __init__(self, function: Callable[..., object], choices: dict[str, object]) -> None:
+        self.function = function
+        self.title = f"Explore {getattr(function, '__name__', 'a function')}"
+        self.controls = {name: self.watch(_control(name, choices[name])) for name in choices}
+        self.result = ipywidgets.Output()  # an HTML widget would not run a player's script
+        super().__init__(list(self.controls.values()), below=(self.result,))
+
+    def scene(self) -> Iterator[Part]:
+        arguments = {name: control.value for name, control in self.controls.items()}
+        try:
+            with redirect_stdout(StringIO()) as printed:
+                value = self.function(**arguments)
+        except Exception:
+            self.result.outputs = ()
+            raise
+        forms, _ = DisplayFormatter().format(value)
+        is_pictured = "text/html" in forms
+        output = {"output_type": "display_data", "data": forms, "metadata": {}}
+        self.result.outputs = (output,) if is_pictured else ()
+        if printed.getvalue():
+            yield {"Printed": printed.getvalue()}
+        if value is not None and not is_pictured:
+            yield {"Result": forms.get("text/plain") or quoted(value)}
+
+    def still(self) -> str:
+        pictured = "".join(output["data"]["text/html"] for output in self.result.outputs)
+        values = {name: control.value for name, control in self.controls.items()}
+        return as_html([values, *self.parts], still=True) + pictured
+
+
+def explore(function: Callable[..., object], /, **choices: object) -> FunctionExplorer:
+    """An explorer that calls the function again whenever one of its controls changes.
+
+    `n=(1, 8)` makes a slider, and `n=(1, 8, 3)` one that starts at 3. A string makes a text box,
+    a list a menu, and True or False a tick box.
+
+    >>> explore(pow, base=[2, 3], exp=(0, 10, 5)).parts
+    [{'Result': '32'}]
+    """
+    if not callable(function):
+        raise InputTypeError(f"Give a function without calling it, not {quoted(function)}.")
+    return FunctionExplorer(function, choices)
+
+
+def _control(name: str, choice: object) -> Any:
+    match choice:
+        case tuple((int(low), int(high), *start)) if len(start) <= 1 and low <= high:
+            value = start[0] if start else low
+            return ipywidgets.IntSlider(value, low, high, description=name, continuous_update=False)
+        case str():
+            return ipywidgets.Text(choice, description=name)
+        case list([_, *_]):
+            return ipywidgets.Dropdown(options=choice, description=name)
+        case bool():
+            return ipywidgets.Checkbox(choice, description=name, indent=False)
+    raise InputTypeError(
+        f"{name}={quoted(choice)} makes no control. Give (lowest, highest) for a slider, a string "
+        "for a text box, a list for a menu, or True or False for a tick box."
+    )

@@ -1,0 +1,54 @@
+"""What an explorer shows (notes, tables and pictures), and its HTML."""
+
+from collections.abc import Iterable, Mapping
+from html import escape
+from typing import Literal, NamedTuple
+
+from coursework.pictures import Picture
+from coursework.support import CourseworkError
+
+LONGEST_ENTRY = 600
+SIGNS = {"plain": "", "good": "✓ ", "bad": "✗ "}
+
+
+class Note(NamedTuple):
+    """A sentence for the student. Any further lines, such as a caret's, keep their columns."""
+
+    text: str
+    tone: Literal["plain", "good", "bad"] = "plain"
+
+
+Table = Mapping[str, object]
+Part = Note | Table | Picture
+
+
+def note_of(error: Exception) -> Note:
+    if isinstance(error, CourseworkError):
+        return Note(str(error), "bad")
+    return Note(f"{type(error).__name__}: {error}", "bad")
+
+
+def as_html(parts: Iterable[Part], *, still: bool = False) -> str:
+    """The parts, one under another. A still's pictures survive an untrusted notebook."""
+    return "".join(_part_html(part, still) for part in parts)
+
+
+def _part_html(part: Part, still: bool) -> str:
+    match part:
+        case Picture():
+            return f'<div class="cw-picture">{part.img if still else part.svg}</div>'
+        case Note(text, tone):
+            sentence, _, rest = text.partition("\n")
+            lines = f"<pre>{_text(rest)}</pre>" if rest else ""
+            return f'<div class="cw-note cw-{tone}">{SIGNS[tone]}{_text(sentence)}{lines}</div>'
+        case _:
+            rows = (
+                f'<tr><th scope="row">{_text(name)}</th><td>{_text(value)}</td></tr>'
+                for name, value in part.items()
+            )
+            return f'<table class="cw-table">{"".join(rows)}</table>'
+
+
+def _text(value: object) -> str:
+    text = str(value)
+    return escape(text if len(text) <= LONGEST_ENTRY else text[:LONGEST_ENTRY] + "…")

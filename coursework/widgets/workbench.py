@@ -1,0 +1,71 @@
+"""Type a grammar, and question it."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import ipywidgets
+
+from coursework import grammars
+from coursework.support import require_choice, require_text
+from coursework.widgets.explorer import Explorer
+from coursework.widgets.scene import Note, Part
+
+VIEWS = ("Parse tree", "Derivation", "Strings", "Syntax graph", "Ambiguity")
+OWN_GRAMMAR = "Your own"
+MOST_STRINGS = 30
+MAX_LENGTH = 8
+
+
+class GrammarWorkbench(Explorer):
+    """Edit a grammar, and see its parse trees, derivations, strings, graph and ambiguity."""
+
+    title = "Grammar workbench"
+
+    def __init__(
+        self, grammar: str = grammars.ANBN, text: str = "AABB", show: str = "Parse tree"
+    ) -> None:
+        names = {rules: name for name, rules in grammars.STANDARD.items()}
+        self.examples = {OWN_GRAMMAR: require_text(grammar, "grammar"), **grammars.STANDARD}
+        self.chosen = names.get(grammar, OWN_GRAMMAR)
+        example = ipywidgets.Dropdown(
+            options=list(self.examples), value=self.chosen, description="Grammar"
+        )
+        view = require_choice(show, "show", VIEWS)
+        self.example = self.watch(example, self.load_example)
+        self.view = self.watch(ipywidgets.Dropdown(options=VIEWS, value=view, description="Show"))
+        self.rules = self.watch(ipywidgets.Textarea(grammar, description="Rules", rows=4))
+        self.text = self.watch(ipywidgets.Text(require_text(text, "text"), description="String"))
+        super().__init__([self.example], [self.rules], [self.text, self.view])
+
+    def load_example(self) -> None:
+        self.examples[self.chosen] = self.rules.value  # so that no edit is lost by looking away
+        self.chosen = self.example.value
+        self.rules.value = self.examples[self.chosen]
+
+    def scene(self) -> Iterator[Part]:
+        grammar = grammars.Grammar(self.rules.value, warn=False)
+        yield from (Note(warning, "bad") for warning in grammar.warnings)
+        match self.view.value:
+            case "Strings":
+                yield _shortest_strings(grammar)
+            case "Syntax graph":
+                yield grammar.diagram()
+            case "Ambiguity":
+                found = grammar.ambiguous_string(MAX_LENGTH)
+                nothing = f"No string with two parse trees was found, up to length {MAX_LENGTH}."
+                yield found.picture() if found else Note(nothing)
+            case view:
+                tree = grammar.parse(self.text.value)
+                yield Note(f"{self.text.value!r} is in the language.", "good")
+                yield tree.picture() if view == "Parse tree" else _steps(tree.derivation())
+
+
+def _shortest_strings(grammar: grammars.Grammar) -> Part:
+    strings = [word or "ε" for word in islice(grammar.strings(MAX_LENGTH), MOST_STRINGS + 1)]
+    if len(strings) > MOST_STRINGS:
+        strings[-1] = "…"
+    return {f"Up to length {MAX_LENGTH}": "  ".join(strings) or "none"}
+
+
+def _steps(derivation: grammars.Derivation) -> Part:
+    return {f"Step {step}": form or "ε" for step, form in enumerate(derivation)}

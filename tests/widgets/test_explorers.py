@@ -1,0 +1,183 @@
+"""The explorers through their controls, without a browser."""
+
+import pytest
+
+from coursework import CourseworkError, grammars, queens, tictactoe, widgets
+from coursework.widgets.scene import Note
+
+HOSTILE = "</script><b>"
+
+
+def shown(explorer):
+    return explorer.screen.value
+
+
+def tone(explorer):
+    return explorer.parts[0].tone
+
+
+def click(explorer, *squares):
+    for square in squares:
+        explorer.squares.buttons[square].click()
+
+
+@pytest.mark.parametrize("typed", ["2 1", "(2,1)", "row 2, column 1", "2;1 "])
+def test_a_typed_move_places_a_queen_and_again_removes_her(typed):
+    explorer = widgets.QueensExplorer(4)
+    explorer.move.value = typed
+    assert explorer.squares.buttons[2, 1].tooltip == "Row 2, column 1: queen"
+    assert explorer.squares.buttons[1, 2].tooltip == "Row 1, column 2: attacked"
+    explorer.move.value = typed
+    assert explorer.rows == {}
+
+
+@pytest.mark.parametrize("typed", ["21", "5 1", "0 1", "-1 2", "b2"])
+def test_a_move_off_the_board_is_a_message(typed):
+    explorer = widgets.QueensExplorer(4)
+    explorer.move.value = typed
+    assert (tone(explorer), explorer.rows) == ("bad", {})
+
+
+@pytest.mark.parametrize(("row", "answer"), [(1, "No"), (2, "Yes"), (3, "Yes"), (4, "No")])
+def test_four_queens_cannot_start_in_a_corner(row, answer):
+    explorer = widgets.QueensExplorer(4, [row])
+    explorer.ask.click()
+    assert explorer.parts[0].text.startswith(answer)
+
+
+@pytest.mark.parametrize("n", [1, 3, 4])
+def test_only_the_algorithms_own_move_is_accepted(n):
+    explorer = widgets.BeTheAlgorithm(n)
+    for done, move in enumerate(queens.moves(n)):
+        click(explorer, *set(explorer.squares.buttons) - {(move.row, move.column)})
+        if move.kind == "place":
+            explorer.back.click()
+        assert (explorer.done, tone(explorer)) == (done, "bad")
+        click(explorer, (move.row, move.column)) if move.kind == "place" else explorer.back.click()
+    assert ("no solution" if n == 3 else "Solved") in shown(explorer)
+
+
+@pytest.mark.parametrize(
+    ("start", "square", "reason"),
+    [
+        (1, (1, 3), "column 2"),
+        (1, (2, 2), "under attack"),
+        (1, (4, 2), "top down"),
+        (3, (3, 2), "dead end"),
+    ],
+)
+def test_a_wrong_move_is_told_why(start, square, reason):
+    explorer = widgets.BeTheAlgorithm(4, start)
+    click(explorer, square)
+    assert reason in explorer.parts[0].text
+
+
+def test_outcomes_are_the_students_own_on_either_side():
+    assert widgets.TicTacToeExplorer("XOX OOX ...").outcomes == {7: "lose", 8: "draw", 9: "win"}
+    assert widgets.TicTacToeExplorer("XX. OO. X..").outcomes[6] == "win"
+
+
+def test_minimax_beats_a_careless_player():
+    explorer = widgets.TicTacToeExplorer()
+    click(explorer, (1, 1), (1, 2), (2, 1), (3, 3))
+    assert "O has won" in shown(explorer)
+    explorer.again.click()
+    assert explorer.position == tictactoe.Position()
+
+
+@pytest.mark.parametrize(
+    ("view", "expected"),
+    [
+        ("Parse tree", "A tree"),
+        ("Derivation", "x-&lt;e&gt;"),
+        ("Strings", "x  x-x  x-x-x"),
+        ("Syntax graph", "<svg"),
+        ("Ambiguity", "two parse trees"),
+    ],
+)
+def test_each_view_of_the_workbench(view, expected):
+    assert expected in shown(widgets.GrammarWorkbench("<e> = x | <e> - <e>", "x-x", view))
+
+
+def test_an_edited_grammar_survives_a_look_at_another():
+    explorer = widgets.GrammarWorkbench()
+    explorer.rules.value = "<s> = mine"
+    explorer.example.value = "Prefix"
+    assert explorer.rules.value == grammars.PREFIX
+    explorer.example.value = "AⁿBⁿ"
+    assert explorer.rules.value == "<s> = mine"
+
+
+def test_the_tester_survives_a_students_runaway_recognizer():
+    def forever(text):
+        return forever(text)
+
+    assert "No answer" in shown(widgets.RecognizerTester(forever))
+
+
+def test_the_converter_reads_values_as_typed():
+    explorer = widgets.ExpressionConverter(values="A=1; B = 1/2, C=–2 D=.4")
+    assert explorer.parts[-1] == {"Value": 2}
+
+
+def test_the_rank_stays_within_the_trees():
+    explorer = widgets.TreeGallery(5, 42)
+    explorer.nodes.value = 4
+    assert explorer.parts[0]["Rank"] == "14 of 14"
+    assert explorer.parts[0]["R"] == "2 3 4 0"
+
+
+def test_browsing_reaches_every_solution_and_follows_the_rules():
+    explorer = widgets.CenturyExplorer(digits="1234567")
+    listed = {}
+    while not explorer.next.disabled:
+        explorer.next.click()
+        listed |= explorer.parts[1]
+    assert len(set(listed.values())) == 7
+    explorer.digits.value = "123456789"
+    explorer.operators.value = "+-"
+    explorer.rules["parentheses"].value = False
+    explorer.rules["concatenate"].value = True
+    assert explorer.parts[0] == Note("Solutions under these rules: 11.")
+
+
+def test_a_functions_printing_and_errors_show_inside_its_explorer():
+    def share(n):
+        print("sharing")
+        return 6 // n
+
+    explorer = widgets.explore(share, n=(0, 3, 2))
+    assert explorer.parts == [{"Printed": "sharing\n"}, {"Result": "3"}]
+    explorer.controls["n"].value = 0
+    assert "ZeroDivisionError" in shown(explorer)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: widgets.GrammarWorkbench(HOSTILE),
+        lambda: widgets.GrammarWorkbench(text=HOSTILE),
+        lambda: widgets.RecognizerTester(text=HOSTILE),
+        lambda: widgets.ExpressionConverter(HOSTILE),
+        lambda: widgets.CenturyExplorer(HOSTILE),
+        lambda: widgets.explore(lambda text: text, text=HOSTILE),
+    ],
+)
+def test_typed_markup_stays_text(make):
+    explorer = make()
+    assert "&lt;b&gt;" in shown(explorer)
+    assert "<b>" not in shown(explorer) + explorer.still()
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: widgets.QueensExplorer(13),
+        lambda: widgets.TreeGallery(3, 6),
+        lambda: widgets.ExpressionConverter(notation="polish"),
+        lambda: widgets.explore(abs, x=1.5),
+    ],
+)
+def test_bad_arguments_are_refused(make):
+    with pytest.raises(CourseworkError):
+        make()
