@@ -108,5 +108,5 @@ def test_an_explorer_answers_alone_and_leaves_a_still(lab, call):
     assert lab.errors() == []
 
     lab.save_restart_reopen()
-    expect(lab.output(1).locator(".cw-still img")).to_be_visible()
+    expect(lab.output(1).locator(".cw-still img").first).to_be_visible()
     expect(lab.output(1).get_by_text("model not found")).to_be_hidden()

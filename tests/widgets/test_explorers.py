@@ -88,7 +88,7 @@ def test_minimax_beats_a_careless_player():
 @pytest.mark.parametrize(
     ("view", "expected"),
     [
-        ("Parse tree", "A tree"),
+        ("Parse tree", ">&lt;e&gt;</text>"),
         ("Derivation", "x-&lt;e&gt;"),
         ("Strings", "x  x-x  x-x-x"),
         ("Syntax graph", "<svg"),
