@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from coursework.grammars.rules import Body, Rules, alternatives, is_terminal, start_of
 from coursework.support import LimitError, deep_recursion
 
-MOST_STEPS = 1_500_000
+MOST_STEPS = 900_000
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -86,7 +86,7 @@ class Language:
     def of_length(self, length: int) -> Words:
         """The start symbol's strings of that length."""
         longest_body = max((len(body) for rule in self.rules.values() for body in rule), default=0)
-        with deep_recursion(3 * (length + longest_body)):
+        with deep_recursion(3 * length + longest_body):
             while len(self.finished) <= length:
                 self.finished.append(self._next_length())
         return self.finished[length][self.start]
@@ -115,11 +115,11 @@ class Language:
                 beginnings = [(1, self._node({first: ONCE}))] if length else []
             else:
                 beginnings = [(used, table[used][first]) for used in range(length + 1)]
-            self.tails[length][body] = self._union(
-                self._join(beginning, self._made_by(rest, length - used, table))
-                for used, beginning in beginnings
-                if beginning is not NOTHING
-            )
+            ways = []
+            for used, beginning in beginnings:
+                if beginning is not NOTHING:
+                    ways.append(self._join(beginning, self._made_by(rest, length - used, table)))
+            self.tails[length][body] = self._union(ways)
         return self.tails[length][body]
 
     def _join(self, left: Words, right: Words) -> Words:

@@ -13,12 +13,26 @@ from coursework.grammars.writing import written_choices
 from coursework.support import LimitError, TextError, deep_recursion, with_progress
 
 MOST_NODES = 50_000
+LONGEST_ROW = 8  # Lark's preparation is cubic in the length of an alternative
 
 Forest = Any  # Lark's record of the parse trees of one text; its nodes carry no annotations
 
 
 def _terminal_name(character: str) -> str:
     return f"T{ord(character)}"
+
+
+def _shortened(row: list[str], lines: list[str]) -> str:
+    """An alternative for Lark. The halves of a long one become rules, which go into `lines`."""
+    if len(row) <= LONGEST_ROW:
+        return " ".join(row)
+    middle = len(row) // 2
+    names = []
+    for half in (row[:middle], row[middle:]):
+        written = _shortened(half, lines)
+        names.append(f"part{len(lines)}")
+        lines.append(f"{names[-1]}: {written}")
+    return " ".join(names)
 
 
 class _OneTokenPerCharacter(Lexer):
@@ -51,7 +65,7 @@ class Parser:
         self.symbols = {name: symbol for symbol, name in names.items()}
         lines = [f"%declare {names[character]}" for character in self.alphabet]
         for head, bodies in rules.items():
-            choices = (" ".join(names[symbol] for symbol in body) for body in bodies)
+            choices = [_shortened([names[symbol] for symbol in body], lines) for body in bodies]
             lines.append(f"{names[head]}: {' | '.join(choices)}")
         self.lark = Lark(
             "\n".join(lines),
@@ -118,7 +132,7 @@ class _TreeReader:
             return (ParseTree(str(node.token)),)
         way = self.way_to_make(node)
         children = self.trees(way.left) + self.trees(way.right)
-        if node.is_intermediate:
+        if node.is_intermediate or node.s.name not in self.symbols:
             return children
         return (ParseTree(self.symbols[node.s.name], children),)
 

@@ -43,6 +43,12 @@ def test_a_tree_thousands_deep_is_compared_printed_and_drawn():
     assert sys.getrecursionlimit() == limit
 
 
+def test_a_long_alternative_is_one_node_of_the_tree():
+    grammar = Grammar("<s> = " + "ab" * 150 + " | " + "<t>" * 20 + "\n<t> = c | ε")
+    assert grammar.parse("ab" * 150).body == tuple("ab" * 150)
+    assert [tree.body for tree in grammar.ambiguous_string().trees] == [("<t>",) * 20] * 2
+
+
 def test_refusals():
     with pytest.raises(LimitError, match="300"):
         Grammar(grammars.ANBN).accepts("A" * 301)

@@ -106,6 +106,10 @@ def test_strings_are_counted_and_indexed_without_being_listed():
         Grammar(grammars.ANBN).strings(2)[2]
 
 
+def test_a_very_long_alternative_does_not_overflow_the_stack():
+    assert Grammar("<s> = " + "<t>" * 1500 + "\n<t> = a | ε").strings(1) == ["", "a"]
+
+
 def test_refusals():
     grammar = Grammar(grammars.ANBN)
     with pytest.raises(InputError, match="IndexError on ''"):
