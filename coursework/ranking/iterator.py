@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from operator import length_hint
 from typing import Any, Generic
 
 from coursework.ranking.batches import Batch, Kernel
@@ -32,6 +33,7 @@ class RankedIterator(ABC, Generic[Item]):
         self._argument = argument
         self._total = total
         self._bookmark = Bookmark()
+        self._newest_pass = Run(self, 1, 0)
         self.reset(rank)
 
     def number(self) -> int:
@@ -62,6 +64,10 @@ class RankedIterator(ABC, Generic[Item]):
     def __iter__(self) -> Iterator[Item]:
         run = self._start_pass()
         return self._bookmark.follow(run, run.first)
+
+    def __length_hint__(self) -> int:
+        # `list` starts its pass first, and asks afterwards.
+        return length_hint(self._newest_pass)
 
     def batches(self) -> Iterator[Batch]:
         """The items as the rows of NumPy arrays, each array the caller's to keep."""
@@ -99,7 +105,8 @@ class RankedIterator(ABC, Generic[Item]):
 
     def _start_pass(self) -> Run[Item]:
         first, self._first = self._first, 1
-        return Run(self, first, self._total - first + 1)
+        run = self._newest_pass = Run(self, first, self._total - first + 1)
+        return run
 
     def _require_rank(self, rank: int) -> int:
         rank = require_int(rank, "rank")

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from coursework.ranking.batches import Batch
-from coursework.support import quoted, require_int
+from coursework.support import LimitError, quoted, require_int
 
 if TYPE_CHECKING:
     from coursework.ranking.iterator import RankedIterator
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item", bound=tuple[Any, ...])
 
 MAX_PARTS = 1_000_000
+MAX_LISTED = 20_000_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,6 +37,15 @@ class Run(Generic[Item]):
         if self.last == self.source.number() or self.count > sys.maxsize:
             return items
         return islice(items, self.count)
+
+    def __length_hint__(self) -> int:
+        """`list` asks for this before it starts, which is the chance to save the kernel."""
+        if self.count > MAX_LISTED:
+            raise LimitError(
+                f"A list of {quoted(self.count)} items would fill the memory; the limit is "
+                f"{MAX_LISTED:,}. Loop over them, or take a few with itertools.islice."
+            )
+        return self.count
 
     def batches(self) -> Iterator[Batch]:
         """The same items as the rows of NumPy arrays, each array the caller's to keep."""

@@ -14,8 +14,9 @@ from operator import itemgetter
 
 from coursework.trees.algorithm_b import algorithm_b
 from coursework.trees.ballots import ways_table
-from coursework.trees.tree import Tree, trusted_tree, trusted_trees
+from coursework.trees.tree import Pair, Tree
 
+WORTH_PATTERNS = 2_000  # fewer trees come sooner one by one
 LARGEST_BYTE = 255
 LONGEST_HEAD = 7
 LONGEST_BLOCK = 30_000
@@ -25,7 +26,7 @@ LONGEST_BLOCK = 30_000
 class Pattern:
     """A block whose roots are single nodes, numbered straight after the head."""
 
-    leaves: bytes  # for each tree, a binary digit for each head node: 1 if it has no left child
+    leaves: bytes  # for each tree, a binary digit for each head node: 1 if it adopts no root
     rights: list[bytes]
 
     @cached_property
@@ -37,34 +38,41 @@ class Pattern:
 Patterns = dict[tuple[int, int], Pattern]
 
 
-def tree_blocks(tree: Tree, wanted: int) -> Iterator[Iterable[Tree]]:
-    """All trees from `tree` on, in blocks of a size that repays reading `wanted` of them."""
+def pair_blocks(tree: Tree, wanted: int) -> Iterator[Iterable[Pair]]:
+    """The links of all trees from `tree` on, in blocks that suit reading `wanted` of them."""
     n = tree.size
     left, right = [0, *tree.left], [0, *tree.right]
-    longest_head = _longest_head(n, wanted)
-    ways = ways_table(n) if longest_head else []
+    if wanted < WORTH_PATTERNS or n > LARGEST_BYTE:
+        yield _one_by_one(left, right, n)
+        return
+    # Longer heads mean fewer blocks but larger patterns. The square root balances the two.
+    longest_head = min((wanted.bit_length() + 6) // 4, LONGEST_HEAD)
+    ways = ways_table(n)
     patterns: Patterns = {}
     node = 1
     while node:
         head = min(node - 1, longest_head)
-        if head and ways[head][len(_roots(right, head))] > LONGEST_BLOCK:
+        if ways[head][len(_roots(right, head))] > LONGEST_BLOCK:
             head -= 1  # then there is one root, since the head is a leftward chain
-        if head == 0:
-            yield [trusted_tree(left[1:], right[1:])]
-        else:
-            pattern, columns = _block(right, head, patterns)
-            choices = [(child, 0) for child in left[1 : head + 1]]
-            lefts = list(product(*choices, *zip(left[head + 1 :])))
-            rights = [columns.get(node) or repeat(right[node]) for node in range(1, n + 1)]
-            yield trusted_trees(pattern.pick_lefts(lefts), zip(*rights, strict=False))
+        yield _pairs(left, right, head, patterns)
         node = _leave_block(left, right, head)
 
 
-def _longest_head(n: int, wanted: int) -> int:
-    """Longer heads mean fewer blocks but larger patterns. The square root balances the two."""
-    if n > LARGEST_BYTE:
-        return 0
-    return min((wanted.bit_length() + 6) // 4, LONGEST_HEAD)
+def _one_by_one(left: list[int], right: list[int], n: int) -> Iterator[Pair]:
+    yield tuple(left[1:]), tuple(right[1:])
+    while algorithm_b(left, right, n):
+        yield tuple(left[1:]), tuple(right[1:])
+
+
+def _pairs(left: list[int], right: list[int], head: int, patterns: Patterns) -> Iterable[Pair]:
+    """The block that starts at this tree."""
+    if head == 0:
+        return [(tuple(left[1:]), tuple(right[1:]))]
+    pattern, columns = _block(right, head, patterns)
+    choices = [(child, 0) for child in left[1 : head + 1]]
+    lefts = list(product(*choices, *zip(left[head + 1 :])))
+    rights = [columns.get(node) or repeat(right[node]) for node in range(1, len(right))]
+    return zip(pattern.pick_lefts(lefts), zip(*rights, strict=False), strict=False)
 
 
 def _roots(right: list[int], head: int) -> list[int]:

@@ -34,9 +34,11 @@ def tree_picture(
     <Picture: A tree: + (a, b).>
     """
     tree = require_tree(tree)
-    if labels is not None and len(labels := _listed(labels, "labels", tree.size + 1)) != tree.size:
-        raise InputError(f"Give a label for each node, {tree.size:,} in all, not {quoted(labels)}.")
-    marks = _focus_mark(focus, tree.size)
+    if labels is not None:
+        labels = _listed(labels, "labels", tree.size + 1)
+        if len(labels) != tree.size:
+            raise InputError(f"Give a label for each node, {tree.size:,} in all.")
+    marks = _marks(focus, tree)
     return sketch_tree([0, *tree.left], [0, *tree.right], marks, labels)
 
 
@@ -47,7 +49,7 @@ def forest_picture(tree: TreeLike, *, focus: int | None = None) -> Picture:
     <Picture: A tree: 1 (2, 3). A tree: 4.>
     """
     tree = require_tree(tree)
-    marks = _focus_mark(focus, tree.size)
+    marks = _marks(focus, tree)
     return sketch_forest([0, *tree.left], [0, *tree.right], [1] if tree.size else [], marks)
 
 
@@ -58,8 +60,9 @@ def parentheses_picture(tree: TreeLike, *, focus: int | None = None) -> Picture:
     <Picture: ( ( ) ), with opens at 2, closes at 3.>
     """
     tree = require_tree(tree)
-    if not _focus_mark(focus, tree.size) or focus is None:
+    if focus is None:
         return cells(parentheses(tree), first_index=1)
+    focus = _require_node(focus, tree)
     opens = convert(tree, "LR", "Z")[focus - 1]
     closes = opens + 2 * convert(tree, "LR", "S")[focus - 1] + 1
     cursors = {"opens": opens, "closes": closes}
@@ -84,15 +87,12 @@ def gallery(
             f"A gallery holds at most {MAX_GALLERY} trees. Take a few with itertools.islice."
         )
     draw = forest_picture if require_flag(forests, "forests") else tree_picture
-    pictures = [draw(tree) for tree in shown]
-    texts = (
-        [_rank_caption(tree) for tree in shown]
-        if captions is None
-        else _listed(captions, "captions", len(shown))
-    )
+    if captions is None:
+        captions = map(_rank_caption, shown)
+    texts = _listed(captions, "captions", len(shown))
     if len(texts) < len(shown):
         raise InputError(f"Give a caption for each tree, {len(shown)} in all, not {len(texts)}.")
-    panels = [captioned(picture, str(text)) for picture, text in zip(pictures, texts, strict=True)]
+    panels = [captioned(draw(tree), str(text)) for tree, text in zip(shown, texts, strict=True)]
     return _grid(panels, columns) if panels else Picture(0, 0, (), "No trees.")
 
 
@@ -102,11 +102,11 @@ def _grid(panels: list[Picture], columns: int | None) -> Picture:
     if columns is None:
         columns = max(1, int((GALLERY_WIDTH + GALLERY_GAP) // (width + GALLERY_GAP)))
     columns = min(require_int(columns, "columns", minimum=1), len(panels))
+    panels = [_centred(panel, width) for panel in panels]
     rows = []
     for start in range(0, len(panels), columns):
-        row = beside(
-            *(_centred(panel, width) for panel in panels[start : start + columns]), gap=GALLERY_GAP
-        )
+        row = beside(*panels[start : start + columns], gap=GALLERY_GAP)
+        # A short last row is as wide as the others, so that its columns stay in line.
         rows.append(replace(row, width=columns * (width + GALLERY_GAP) - GALLERY_GAP))
     return above(*rows, gap=GALLERY_GAP)
 
@@ -121,8 +121,12 @@ def _rank_caption(tree: Tree) -> str:
     return f"rank {rank_tree(tree):,}"
 
 
-def _focus_mark(focus: int | None, n: int) -> dict[int, str]:
-    return {} if focus is None else {require_int(focus, "focus", minimum=1, maximum=n): "focus"}
+def _marks(focus: int | None, tree: Tree) -> dict[int, str]:
+    return {} if focus is None else {_require_node(focus, tree): "focus"}
+
+
+def _require_node(focus: int, tree: Tree) -> int:
+    return require_int(focus, "focus", minimum=1, maximum=tree.size)
 
 
 def _listed(values: Any, name: str, most: int) -> list[Any]:

@@ -9,6 +9,7 @@ from coursework.support import InputError, InputTypeError, quoted, require_ints
 from coursework.trees.sketches import sketch_tree
 
 Links: TypeAlias = tuple[int, ...]
+Pair: TypeAlias = tuple[Links, Links]
 TreeLike: TypeAlias = Sequence[Sequence[int]]
 
 MAX_NODES = 1_000_000
@@ -71,7 +72,7 @@ class Tree(tuple[Links, Links], Pictured, metaclass=_Checked):
         return f"Tree(left={show(self.left)}, right={show(self.right)})"
 
 
-_unchecked = type.__call__.__get__(Tree)
+_unchecked = type.__call__.__get__(Tree)  # what calling Tree would do without its metaclass
 
 
 def trusted_tree(left: Iterable[int], right: Iterable[int]) -> Tree:
@@ -79,9 +80,9 @@ def trusted_tree(left: Iterable[int], right: Iterable[int]) -> Tree:
     return tuple.__new__(Tree, (tuple(left), tuple(right)))
 
 
-def trusted_trees(lefts: Iterable[Links], rights: Iterable[Links]) -> Iterator[Tree]:
+def trusted_trees(pairs: Iterable[Pair]) -> Iterator[Tree]:
     """`trusted_tree` for each pair of tuples, with no Python call for each."""
-    return starmap(_unchecked, zip(zip(lefts, rights, strict=False), strict=False))
+    return starmap(_unchecked, zip(pairs))  # noqa: RUF058 (zip reuses its tuple; map is slower)
 
 
 def require_tree(value: Any) -> Tree:

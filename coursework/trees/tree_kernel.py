@@ -3,7 +3,7 @@
 A step of Algorithm B moves one node's last child to its right. The nodes before it then run
 through all their arrangements again, and many of those they have just been through: all that keep
 the node and the moved child together. So those rows are copied from earlier in the batch, and the
-same three links are changed in each. Algorithm B takes one step for every 30 rows or so.
+same three links are changed in each. Algorithm B takes one step for every few dozen rows.
 """
 
 from typing import Any
@@ -16,7 +16,7 @@ from coursework.trees.algorithm_b import algorithm_b
 from coursework.trees.ballots import ways_table
 from coursework.trees.tree import Tree
 
-STRIP = 64  # rows relinked straight after they are copied, while they are in the fastest cache
+STRIP = 128  # rows relinked straight after they are copied, while they are in the fastest cache
 
 
 def fill_trees(rows: Batch, tree: Any, ways: Batch) -> None:

@@ -90,6 +90,7 @@ def test_a_run_may_start_anywhere(kind, size):
 )
 def test_compiled_batches_hold_the_same_items_as_a_loop(kind, size, monkeypatch):
     monkeypatch.setattr(batches, "WORTH_COMPILING_COPIES", 500_000)
+    monkeypatch.setattr(batches, "BATCH_BYTES", 2**20)
     arrays = list(kind(size, rank=4321).batches())
     assert len(arrays) > 2
     rows = np.concatenate(arrays)
@@ -179,6 +180,16 @@ def test_print_is_a_pass_and_lines_up_the_ranks(capsys):
 def test_print_refuses_a_flood():
     with pytest.raises(LimitError, match="count=20"):
         BinaryTrees(30).print()
+
+
+@pytest.mark.parametrize("collect", [list, tuple, sorted])
+def test_a_list_too_long_for_the_memory_is_refused(collect):
+    items = MixedRadixTuples([20_000_001])
+    for too_many in (items, *items.split(1)):
+        with pytest.raises(LimitError, match="islice"):
+            collect(too_many)
+    items.reset(items.number() - 1)
+    assert len(collect(items)) == 2
 
 
 def test_ranks_too_long_for_python_to_write(capsys):

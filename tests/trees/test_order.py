@@ -53,6 +53,14 @@ def test_a_loop_gives_what_algorithm_b_does_step_by_step(n):
     assert {type(tree) for tree in BinaryTrees(n)} == {Tree}
 
 
+def test_pairs_are_a_pass_of_plain_tuples():
+    shapes = BinaryTrees(9, rank=100)
+    pairs = {shapes.rank(): pair for pair in shapes.pairs()}
+    assert pairs == {rank: shapes.unrank(rank) for rank in range(100, 4863)}
+    assert type(pairs[100]) is tuple
+    assert list(shapes.pairs()) == list(shapes)
+
+
 @pytest.mark.parametrize("n", [16, 60])
 def test_a_loop_among_trees_with_many_roots(n):
     shapes = BinaryTrees(n)
