@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 from coursework.pictures import Picture, labelled_tree
 from coursework.pictures.shapes import clipped
+from coursework.pictures.tree import LONGEST_LABEL
 from coursework.player.frames import NOTHING, CallRecord, Frames
 
 MOST_DRAWN = 100
 DEEPEST_DRAWN = 20
-COMFORTABLE_WIDTH = 680  # pixels; a drawing shrinks a little to fit the panel
+COMFORTABLE_WIDTH = 720  # pixels; a drawing shrinks a little to fit the panel
 WIDEST = 1_100
 LONGEST_OUTCOME = 16
 LONG_ARGUMENT = 26
-SKYLINE_BARS = 280
+SKYLINE_BARS = 200
 
 
 @dataclass(frozen=True)
@@ -38,19 +39,19 @@ class CallTree:
         """The whole tree, with the fullest labels that fit; None if it has to fold."""
         if not 0 < len(self.depths) <= MOST_DRAWN or max(self.depths) >= DEEPEST_DRAWN:
             return None
-        drawings = [Drawing(self._drawn(labels), caption) for labels, caption in self._labellings()]
-        for width in (COMFORTABLE_WIDTH, WIDEST):
-            for drawing in drawings if width == COMFORTABLE_WIDTH else reversed(drawings):
-                if drawing.picture.width <= width:
-                    return drawing
-        return None
+        for labels, caption in self._labellings():
+            drawing = Drawing(self._drawn(labels), caption)
+            is_uncut = max(map(len, labels)) <= LONGEST_LABEL
+            if is_uncut and drawing.picture.width <= COMFORTABLE_WIDTH:
+                return drawing
+        return drawing if drawing.picture.width <= WIDEST else None
 
-    def skyline(self) -> list[int]:
-        """The shape of a big tree: the greatest depth in each stretch of its calls."""
+    def skyline(self) -> list[tuple[int, int]]:
+        """The shape of a big tree: the levels that each stretch of its calls covers."""
         count = len(self.depths)
         bars = min(SKYLINE_BARS, count)
         stretches = (self.depths[k * count // bars : (k + 1) * count // bars] for k in range(bars))
-        return [max(stretch) + 1 for stretch in stretches]
+        return [(min(stretch), max(stretch) + 1) for stretch in stretches]
 
     def outline(self, rows: int) -> str:
         """The first calls as indented text."""
@@ -90,7 +91,7 @@ class CallTree:
                     for call in frames.calls
                 ]
                 shown = ", ".join(source.parameters[place] for place in places)
-                yield labels, f"Each box shows {shown} in a call of {source.name}."
+                yield labels, f"a box shows {shown} for a call of {source.name}"
 
     def _telling_arguments(self, source: int) -> list[int]:
         """The places of the arguments that tell a function's calls apart, and are short."""
@@ -99,7 +100,7 @@ class CallTree:
         return [
             place
             for place, column in enumerate(zip(*rows, strict=True))
-            if len(set(column)) > 1 and max(map(len, column)) <= LONG_ARGUMENT
+            if len(set(column)) > 1 and not any(map(_is_long, column))
         ]
 
     def _named(self, call: CallRecord, places: list[int]) -> str:
@@ -111,3 +112,7 @@ class CallTree:
 
     def _bare(self, call: CallRecord, places: list[int]) -> str:
         return ", ".join(self.frames.texts[call.arguments[place]] for place in places)
+
+
+def _is_long(argument: str) -> bool:
+    return len(argument) > LONG_ARGUMENT or argument.endswith("…")

@@ -40,7 +40,7 @@ class Move(NamedTuple):
     action: int
     line: int  # from 1; 0 for none
     sentence: int
-    value: int  # the text that goes back; for RESUME, the call
+    value: int  # the text that goes back; for CALL, the caller's line; for RESUME, the call
     picture: int  # NOTHING keeps the one before
     printed: int
     changes: list[int]  # texts: a name, its value (NOTHING once deleted), the next name, …

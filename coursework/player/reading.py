@@ -11,6 +11,7 @@ from coursework.support import InputError, require_text
 
 LARGEST_JSON = 2_000_000
 LARGEST_NUMBER = 10_000_000
+LONGEST_CALL = 5_000  # characters
 MOST_PARTS = 10_000  # in one picture
 MOST_PARTS_IN_ALL = 20_000_000
 
@@ -72,6 +73,8 @@ def _check_calls(frames: Frames) -> None:
         _check_indices(call.arguments, frames.texts)
         parameters = frames.sources[call.source].parameters
         _insist(len(call.arguments) == len(parameters), "a call has the wrong arguments")
+        pieces = [frames.sources[call.source].name, *frames.arguments_of(call)]
+        _insist(sum(map(len, pieces)) <= LONGEST_CALL, "a call is too long")
 
 
 def _check_pictures(frames: Frames) -> None:
@@ -104,8 +107,10 @@ def _check_steps(frames: Frames) -> None:
         _check_indices([move.sentence], frames.sentences)
         _check_indices([move.picture], frames.pictures, optional=True)
         _check_indices([move.printed, *move.changes], frames.texts, optional=True)
-        values = frames.calls if move.action == Action.RESUME else frames.texts
-        _check_indices([move.value], values, optional=move.action != Action.RESUME)
+        if move.action == Action.RESUME:
+            _check_indices([move.value], frames.calls)
+        elif move.action != Action.CALL:
+            _check_indices([move.value], frames.texts, optional=True)
     _check_indices(frames.steps, frames.moves)
     _check_indices([frames.start], frames.steps)
     started = sum(frames.moves[step].action == Action.CALL for step in frames.steps)

@@ -8,6 +8,7 @@ MAX_ITEMS = 10_000_000
 MAX_BITS = 2_000_000
 TICKS_PER_READING = 64
 SLOW_TICK = 20e-6  # seconds; an ordinary statement takes a tenth of this, recording included
+COPYING_TIME = 60e-9  # seconds allowed for each unit of `Camera.work`
 LONGEST_READING = 0.4  # one long wait, such as an import, does not end a run
 
 
@@ -22,9 +23,9 @@ class SlowWork:
         self._seconds = 0.0
         self._last_reading = time.thread_time()
 
-    def reading(self) -> float:
-        """The total so far. To be read every `TICKS_PER_READING` ticks."""
-        now = time.thread_time()
+    def reading(self, copying: int) -> float:
+        """The total so far, without the recorder's own copying. Read every few ticks."""
+        now = time.thread_time() - COPYING_TIME * copying
         elapsed, self._last_reading = now - self._last_reading, now
         if elapsed > SLOW_TICK * TICKS_PER_READING:
             self._seconds += min(elapsed, LONGEST_READING)

@@ -9,7 +9,8 @@ from coursework.tracing.describing import describe, shortened
 from coursework.tracing.routines import Routine
 
 Variables = dict[str, Any]
-LABEL_WIDTH = 100
+LABEL_WIDTH = 44
+SHORTEST_ARGUMENT = 12
 FINGERPRINT_WIDTH = 400
 
 
@@ -73,8 +74,17 @@ class Call:
     @property
     def label(self) -> str:
         """The call as it would be written, such as `fib(3)`."""
-        shown = [describe(value) for name, value in self.values.items() if name != "self"]
-        return f"{self.name}({shortened(', '.join(shown), LABEL_WIDTH)})"
+        return f"{self.name}({', '.join(self.brief_arguments().values())})"
+
+    def brief_arguments(self) -> dict[str, str]:
+        """The arguments without `self`, the longest cut short so that they fit a label."""
+        texts = {name: text for name, text in self.arguments.items() if name != "self"}
+        excess = sum(len(text) + 2 for text in texts.values()) - LABEL_WIDTH
+        for name in sorted(texts, key=lambda name: -len(texts[name])) if excess > 0 else ():
+            brief = shortened(texts[name], max(len(texts[name]) - excess, SHORTEST_ARGUMENT))
+            excess -= len(texts[name]) - len(brief)
+            texts[name] = brief
+        return texts
 
     def fingerprint(self) -> str:
         """Text that is the same for calls with equal arguments, unless those are very long."""

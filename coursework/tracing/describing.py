@@ -1,11 +1,13 @@
 """Values as short text that is the same on every run."""
 
 import re
+import sys
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import is_dataclass
 from fractions import Fraction
-from itertools import islice
-from types import GeneratorType
+from itertools import count, islice
+from types import FrameType, GeneratorType
 from typing import Any
 
 from coursework.support import quoted
@@ -14,6 +16,7 @@ from coursework.tracing.snapshots import Abridged, attributes_of
 
 WIDTH = 80
 MAX_DEPTH = 12
+REPR_STEPS = 20_000
 MAX_SORTED = 20_000
 ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+")
 
@@ -101,8 +104,12 @@ def _in_order(members: Collection[Any]) -> list[Any]:
 
 
 def _has_no_repr(value: object) -> bool:
+    """A dataclass's automatic repr counts as none, as it would not put its sets in order."""
     kind = type(value)
-    return kind.__repr__ is object.__repr__ and origin_of_class(kind) is not Origin.LIBRARY
+    is_automatic = kind.__repr__ is object.__repr__ or (
+        is_dataclass(kind) and hasattr(kind.__repr__, "__wrapped__")
+    )
+    return is_automatic and origin_of_class(kind) is not Origin.LIBRARY
 
 
 def _single(value: Any, width: int) -> str:
@@ -118,7 +125,11 @@ def _single(value: Any, width: int) -> str:
         return f"<generator {value.__name__}>"
     if callable(value) and hasattr(value, "__name__"):
         return str(value.__name__)
-    return " ".join(_safely(repr, value)[: 10 * width].split())
+    text = " ".join(_safely(repr, value)[: 10 * width].split())
+    prefix = f"<{type(value).__name__} "
+    if text.startswith(prefix) and origin_of_class(type(value)) is Origin.COURSE:
+        return f"‹{text.removeprefix(prefix).removesuffix('>')}›"  # a call's box has little room
+    return text
 
 
 def _abridged(value: Abridged) -> str:
@@ -131,8 +142,19 @@ def _abridged(value: Abridged) -> str:
 
 
 def _safely(as_text: Callable[[object], str], value: object) -> str:
-    """A student's `__repr__` may fail, above all on an object that is still being built."""
+    """A student's `__repr__` may fail or never end on an object that is half changed."""
+    steps = count()
+
+    def end_if_endless(frame: FrameType, event: str, arg: Any) -> Any:
+        if next(steps) > REPR_STEPS:
+            raise TimeoutError
+        return end_if_endless
+
+    earlier = sys.gettrace()
+    sys.settrace(end_if_endless)
     try:
         return ADDRESS.sub("", as_text(value))
     except Exception:
         return f"{type(value).__name__}(…)"
+    finally:
+        sys.settrace(earlier)

@@ -11,7 +11,7 @@ from coursework.tracing.routines import Routine
 from coursework.tracing.scopes import Scope
 from coursework.tracing.viewing import Painter
 
-ENTERING = {Kind.CALL: Action.CALL, Kind.RESUME: Action.RESUME}
+ENTERING = (Kind.CALL, Kind.RESUME)
 LEAVING = {Kind.RETURN: Action.RETURN, Kind.YIELD: Action.YIELD, Kind.RAISE: Action.RAISE}
 LONGEST_PRINTED = 4_000  # in one step
 OUTCOME_WIDTH = 44
@@ -70,22 +70,25 @@ class Framer:
 
     def _enter(self, kind: Kind, call: Call, line: int, seen: Variables | None) -> None:
         caller = self._stack[-1] if self._stack else None
-        if caller and caller.progress:
+        if caller and caller.progress and (line or caller.progress.line == call.called_from):
             self._show_wait(caller, caller.progress)
         scope = self._scopes[call] if kind is Kind.RESUME else self._new_scope(call)
         scope.enter(caller)
         scope.progress = None
         self._stack.append(scope)
         sentence = narration.entering(kind, caller is not None)
-        number = scope.number if kind is Kind.RESUME else NOTHING
-        line = line or call.routine.heading
-        self._step(ENTERING[kind], scope, line, sentence, scope.update(seen), number)
+        changes = scope.update(seen)
+        if kind is Kind.RESUME:
+            self._step(Action.RESUME, scope, line, sentence, changes, scope.number)
+        else:
+            waits_at = caller.call.routine.shown_line(call.called_from) if caller else 0
+            self._step(Action.CALL, scope, call.routine.heading, sentence, changes, waits_at)
 
     def _new_scope(self, call: Call) -> Scope:
         writer, routine = self._writer, call.routine
         scope = self._scopes[call] = Scope(call, len(writer.frames.calls))
         if routine not in self._sources:
-            source = Source(routine.name, list(scope.texts), list(routine.listing.values()))
+            source = Source(routine.name, list(scope.texts), list(routine.lines))
             self._sources[routine] = writer.add_source(source)
         parent, arguments = self._numbers[call.parent], list(scope.texts.values())
         self._numbers[call] = writer.add_call(self._sources[routine], parent, arguments)
@@ -117,8 +120,7 @@ class Framer:
         if scope.progress and self._needs_own_step(kind, call, scope.progress, line):
             self._finish_statement(scope, seen, None)
         sentence = narration.leaving(kind, call, line, len(self._stack) > 1)
-        text = describe_error(call.error) if call.error is not None else describe(value)
-        text = describe(value) if kind is Kind.YIELD else text
+        text = describe_error(call.error) if kind is Kind.RAISE and call.error else describe(value)
         changes = scope.update(seen)
         self._step(LEAVING[kind], scope, line, sentence, changes, self._writer.text(text))
         self._stack.pop()
@@ -133,8 +135,8 @@ class Framer:
         if kind is Kind.RAISE:
             return not progress.has_waited
         hands_back = kind is Kind.YIELD or narration.can_return(call.routine, line)
-        is_lambda = not call.routine.statements
-        return bool(self._printed) or not (hands_back or is_lambda)
+        is_unread = not call.routine.statements  # a lambda, or a function without source
+        return bool(self._printed) or not (hands_back or is_unread)
 
     def _show_unfinished(self) -> None:
         """A stopped run ends within a statement."""

@@ -13,7 +13,7 @@ from coursework.support import InputTypeError, deep_recursion, quoted, require_f
 from coursework.tracing import stops
 from coursework.tracing.run import Run
 from coursework.tracing.stops import Stop
-from coursework.tracing.watching import DETAILED_STEPS, Limits, Watcher
+from coursework.tracing.watching import Limits, Watcher
 
 FRAMES_PER_CALL = 6  # room for the wrappers and comprehensions between two shown calls
 STEPS_LIMIT = 20_000_000
@@ -67,7 +67,7 @@ class Recorder:
         if run.error is not None and not run.is_lazy:
             run.result = None
         run.steps = watcher.steps
-        run.has_all_lines = not self.lines or watcher.steps <= DETAILED_STEPS
+        run.has_all_lines = watcher.has_all_lines
         run.output = "".join(console.printed)
         run.library_calls = tuple(watcher.library_calls)
         return run
@@ -103,6 +103,7 @@ def _watch(start: Callable[[], Any], watcher: Watcher, run: Run) -> None:
         run.error = error
     finally:
         sys.settrace(earlier)
+        watcher.is_over = True
         if was_collecting:
             gc.enable()
 

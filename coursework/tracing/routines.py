@@ -31,12 +31,12 @@ class Routine:
         self.code = code
         self.name = code.co_name.strip("<>")
         self.first_line = code.co_firstlineno
-        self.lines = lines  # empty if the source cannot be found
+        self._source = lines  # empty if it cannot be found
         self.parameters = _parameters(code)
         self.global_names = tuple(sorted(set(_global_names(code))))
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
         self.silent_jumps = _silent_jumps(code)
-        self.definition = _definition(lines, self.first_line)
+        self.definition = _definition(lines, code)
         self.heading = self.definition.lineno if self.definition else self.first_line
         self.statements: dict[int, Statement] = {}  # by first line
         self.starts: dict[int, int] = {}  # the first line of the statement on each line
@@ -56,19 +56,23 @@ class Routine:
 
     def shown_line(self, line: int) -> int:
         """The line's number in the player, which counts from the function's first line."""
-        return self._shown_lines.get(line, line - self.first_line + 1)
+        return self._shown_lines.get(line, max(line - self.first_line + 1, 0))
 
     def text_of(self, node: ast.expr) -> str:
         """An expression as it was typed, or "" if it takes several lines."""
         if node.lineno != node.end_lineno:
             return ""
-        line = self.lines[node.lineno - self.first_line]
+        line = self._source[node.lineno - self.first_line]
         return line.encode()[node.col_offset : node.end_col_offset].decode()
 
     @cached_property
-    def listing(self) -> dict[int, str]:
-        """The lines to show, by number: no margin, `@taught` or rest of a long docstring."""
-        unindented = textwrap.dedent("\n".join(self.lines)).split("\n") if self.lines else []
+    def lines(self) -> tuple[str, ...]:
+        """The lines that the player shows: no margin, `@taught` or rest of a long docstring."""
+        return tuple(self._listing.values())
+
+    @cached_property
+    def _listing(self) -> dict[int, str]:
+        unindented = textwrap.dedent("\n".join(self._source)).split("\n") if self._source else []
         lines = dict(enumerate(unindented[:MOST_LINES], start=self.first_line))
         definition = self.definition
         if definition is None:
@@ -85,7 +89,7 @@ class Routine:
 
     @cached_property
     def _shown_lines(self) -> dict[int, int]:
-        return {line: place for place, line in enumerate(self.listing, start=1)}
+        return {line: place for place, line in enumerate(self._listing, start=1)}
 
 
 def routine_of(code: CodeType, namespace: dict[str, Any]) -> Routine:
@@ -119,7 +123,7 @@ def head_of(statement: Statement) -> tuple[int, int]:
     return statement.lineno, max([statement.lineno, *ends])
 
 
-def _definition(lines: tuple[str, ...], first_line: int) -> ast.FunctionDef | None:
+def _definition(lines: tuple[str, ...], code: CodeType) -> ast.FunctionDef | None:
     """The syntax tree of a `def`; None for a lambda, or without source."""
     source = "\n".join(lines)
     is_indented = source[:1].isspace()
@@ -128,8 +132,9 @@ def _definition(lines: tuple[str, ...], first_line: int) -> ast.FunctionDef | No
             module = ast.parse("if True:\n" + source if is_indented else source)
     except SyntaxError:
         return None
-    ast.increment_lineno(module, first_line - 1 - is_indented)
-    return next((node for node in ast.walk(module) if isinstance(node, ast.FunctionDef)), None)
+    ast.increment_lineno(module, code.co_firstlineno - 1 - is_indented)
+    functions = (node for node in ast.walk(module) if isinstance(node, ast.FunctionDef))
+    return next((node for node in functions if node.name == code.co_name), None)
 
 
 def _statements(parent: ast.AST) -> Iterator[Statement]:

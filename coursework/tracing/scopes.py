@@ -9,7 +9,6 @@ from coursework.tracing.origins import Origin, origin_of_file
 from coursework.tracing.routines import Routine
 from coursework.tracing.snapshots import is_definition
 
-ARGUMENT_WIDTH = 44
 MOST_VARIABLES = 40
 
 
@@ -22,11 +21,7 @@ class Scope:
         self.progress: Progress | None = None
         self.view: View | None = None
         self.variables: Variables = call.values
-        self.texts = {
-            name: describe(value, ARGUMENT_WIDTH)
-            for name, value in call.values.items()
-            if name != "self"
-        }
+        self.texts = call.brief_arguments()
         self._described: Variables = {}
         self._callers: dict[Routine, Variables] = {}
         self._outer: Variables = {}

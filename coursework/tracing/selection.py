@@ -20,6 +20,7 @@ class Hidden(Enum):
     INLINE = "part of a shown function's statement, such as a comprehension"
     COURSE = "the course's code"
     LIBRARY = "a library's code, or the recorder's own"
+    IMPORT = "the start of an import"
     EXIT = "exit() or quit()"
 
 
@@ -52,6 +53,8 @@ class Selection:
         origin = _origin_of_frame(frame)
         if code.co_qualname in EXIT_FUNCTIONS:
             return Hidden.EXIT
+        if code.co_name == "_find_and_load" and origin is Origin.LIBRARY:
+            return Hidden.IMPORT
         if origin is Origin.STUDENT or self._is_chosen(code):
             is_function = code.co_flags & inspect.CO_OPTIMIZED  # not a module or a class body
             if is_function and code.co_name not in COMPREHENSIONS:

@@ -1,7 +1,8 @@
 """Copies of values as they are at one moment, at a bounded cost."""
 
+import marshal
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
@@ -21,19 +22,26 @@ MAPPINGS = (dict, defaultdict, Counter, OrderedDict)
 MAX_DEPTH = 40
 ITEMS_PER_SNAPSHOT = 20_000
 # Once a run has copied this much, its snapshots shrink, so that it still ends in time.
-WORK_PER_RUN = 4_000_000
+WORK_PER_RUN = 12_000_000
 ITEMS_WHEN_SPENT = 40
-WORK_PER_CONTAINER = 30  # starting a copy costs about as much as copying this many items
+# Work is counted in items of a flat list. Starting a copy, or looking into an item, costs more.
+WORK_PER_CONTAINER = 40
+WORK_PER_NESTED_ITEM = 8
+BYTES_PER_WORK = 8
+LARGEST_FINGERPRINT = 100_000
 ITEMS_KEPT = 8
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, repr=False)
 class Abridged:
     """Stands for a value that was too big to copy: its type, its length and how it began."""
 
     kind: type
     length: int | None = None
     start: tuple[Any, ...] = ()
+
+    def __repr__(self) -> str:
+        return "…"
 
 
 class Camera:
@@ -47,9 +55,12 @@ class Camera:
     """
 
     def __init__(self) -> None:
-        self._work = 0
+        self.work = 0
         self._room = 0
+        self._deepest = 0
         self._copies: dict[int, Any] = {}  # by id, so that sharing and cycles are kept
+        self._known: dict[bytes, Any] = {}  # earlier copies of nested data, by fingerprint
+        self._unprintable: set[int] = set()  # ids of containers that give no fingerprint
 
     def snapshot(self, variables: dict[str, Any]) -> dict[str, Any]:
         """The variables with their values copied; the same dictionary if none can change."""
@@ -68,8 +79,15 @@ class Camera:
         self._begin()
         return self._copy(value, 0)
 
+    @property
+    def is_tired(self) -> bool:
+        """Whether what is left of the run's work should be saved for its calls."""
+        return self.work > WORK_PER_RUN // 2
+
     def _begin(self) -> None:
-        self._room = ITEMS_PER_SNAPSHOT if self._work < WORK_PER_RUN else ITEMS_WHEN_SPENT
+        is_spent = self.work > WORK_PER_RUN
+        self._room = ITEMS_WHEN_SPENT if is_spent else ITEMS_PER_SNAPSHOT
+        self._deepest = 0 if is_spent else MAX_DEPTH
         self._copies = {}
 
     def _copy(self, value: Any, depth: int) -> Any:
@@ -87,21 +105,47 @@ class Camera:
         return self._copy_object(value, depth) if is_plain_class(kind) else value
 
     def _has_room(self, items: int, depth: int) -> bool:
-        if items > self._room or depth > MAX_DEPTH:
+        if items > self._room or depth > self._deepest:
             return False
         self._room -= items
-        self._work += items + WORK_PER_CONTAINER
+        self.work += items + WORK_PER_CONTAINER
         return True
 
     def _copy_container(self, container: Any, depth: int) -> Any:
         if not self._has_room(len(container), depth):
             return _abridged(container)
+        items = container.values() if isinstance(container, dict) else container
+        if type(container) is set or ATOMS.issuperset(map(type, items)):
+            return self._copies.setdefault(id(container), container.copy())
+        # A grid changes far less often than it is looked at, so its last copy usually serves.
+        fingerprint = self._fingerprint(container) if depth <= 1 else b""
+        twin = self._known.get(fingerprint) or self._copy_nested(container, depth)
+        if fingerprint:
+            self._known[fingerprint] = twin
+        return twin
+
+    def _fingerprint(self, container: Any) -> bytes:
+        """Bytes that are equal only for equal plain data; empty for any other, or too much."""
+        if id(container) in self._unprintable:
+            return b""
+        try:
+            fingerprint = marshal.dumps(container)
+        except ValueError:
+            fingerprint = b""
+        self.work += len(fingerprint) // BYTES_PER_WORK
+        if 0 < len(fingerprint) <= (LARGEST_FINGERPRINT if self.work < WORK_PER_RUN else 0):
+            return fingerprint
+        self._unprintable.add(id(container))
+        return b""
+
+    def _copy_nested(self, container: Any, depth: int) -> Any:
         twin = self._copies[id(container)] = container.copy()
         if isinstance(container, dict):
-            if not ATOMS.issuperset(map(type, container.values())):
-                for key, item in container.items():
-                    twin[key] = self._copy(item, depth + 1)
-        elif not isinstance(container, set) and not ATOMS.issuperset(map(type, container)):
+            for key, item in zip(
+                container, self._copy_each(container.values(), depth), strict=True
+            ):
+                twin[key] = item
+        else:
             twin.clear()
             twin.extend(self._copy_each(container, depth))
         return twin
@@ -115,16 +159,18 @@ class Camera:
         is_named = hasattr(items, "_fields")
         return tuple.__new__(type(items) if is_named else tuple, copies)
 
-    def _copy_each(self, items: Iterable[Any], depth: int) -> list[Any]:
+    def _copy_each(self, items: Collection[Any], depth: int) -> list[Any]:
+        self.work += WORK_PER_NESTED_ITEM * len(items)
         return [self._copy(item, depth + 1) for item in items]
 
     def _copy_object(self, original: object, depth: int) -> Any:
-        attributes = attributes_of(original)
-        if not self._has_room(len(attributes), depth):
+        attributes = attributes_of(original) if depth < self._deepest else None
+        if attributes is None or not self._has_room(len(attributes), depth):
             return Abridged(type(original))
         twin = self._copies[id(original)] = object.__new__(type(original))
-        for name, value in attributes.items():
-            object.__setattr__(twin, name, self._copy(value, depth + 1))
+        self.work += 4 * WORK_PER_CONTAINER  # objects are slower to read and to make
+        for name, item in zip(attributes, self._copy_each(attributes.values(), depth), strict=True):
+            object.__setattr__(twin, name, item)
         return twin
 
 
@@ -161,7 +207,7 @@ def attributes_of(value: object) -> dict[str, Any]:
 
 
 def _abridged(container: Collection[Any]) -> Abridged:
-    if isinstance(container, set | Mapping):
+    if isinstance(container, set | dict):
         return Abridged(type(container), len(container))
     start = tuple(islice(container, ITEMS_KEPT))
     is_flat = ATOMS.issuperset(map(type, start))

@@ -19,7 +19,7 @@ from coursework.tracing.unwinding import Unwinder
 # No player has room for more, so past these a run takes fewer snapshots.
 DETAILED_STEPS = 60_000
 DETAILED_EVENTS = 100_000
-SPARE_UNSEEN = 500_000  # a small budget of steps still leaves room for an import
+SPARE_UNSEEN = 500_000  # a small budget of steps still leaves room for calls of libraries
 UNSEEN_PER_STEP = 2
 DOUBLING_ROUNDS = range(4, 48)  # a value that doubles each time is huge within these
 ENDLESS_ROUNDS = 500
@@ -51,6 +51,9 @@ class Watcher:
         self.library_calls: Counter[str] = Counter()
         self.steps = 0
         self.stop: Stop | None = None
+        self.has_all_lines = True
+        self.is_over = False
+        self._imports = 0  # those under way
         self._unseen = 0
         self._max_unseen = SPARE_UNSEEN + UNSEEN_PER_STEP * limits.max_steps
         self._slow_work = SlowWork()
@@ -64,8 +67,8 @@ class Watcher:
             suspended = frame.f_trace
             if isinstance(suspended, CallWatcher) and suspended.run is self:
                 return suspended.resume(frame)
-            if frame.f_code.co_code[frame.f_lasti] != RESUME:  # closed before it started
-                return None
+            if suspended is not None or frame.f_code.co_code[frame.f_lasti] != RESUME:
+                return self.on_hidden_event  # left from an earlier run, or closed unstarted
         return CallWatcher(self, role, frame)
 
     def _on_hidden_call(self, frame: FrameType, role: Hidden) -> Any:
@@ -73,13 +76,22 @@ class Watcher:
             self.end(stops.exited(), frame)
         if role is Hidden.INLINE:
             return self.on_hidden_event
+        if role is Hidden.IMPORT:
+            self._imports += 1
+            return self._on_import_event
+        if self._imports:  # stopping half way could leave the module broken for good
+            return None
         if role is Hidden.COURSE and frame.f_back and self.selection.is_watched(frame.f_back):
             self.library_calls[f"{frame.f_globals['__name__']}.{frame.f_code.co_qualname}"] += 1
         self.count_unseen(frame)
         return None
 
+    def _on_import_event(self, frame: FrameType, event: str, arg: Any) -> Any:
+        self._imports -= event == "return"
+        return self._on_import_event
+
     def on_hidden_event(self, frame: FrameType, event: str, arg: Any) -> Any:
-        if event == "line" and self.stop is None:
+        if event == "line" and not self.is_over:
             self.count_unseen(frame)
         return frame.f_trace
 
@@ -103,7 +115,7 @@ class Watcher:
             self._check_time(frame)
 
     def _check_time(self, frame: FrameType) -> None:
-        if self._slow_work.reading() > self.limits.max_slow_seconds:
+        if self._slow_work.reading(self.camera.work) > self.limits.max_slow_seconds:
             self.end(stops.too_slow(), frame)
 
     def check_sizes(self, variables: Variables, frame: FrameType) -> None:
@@ -126,7 +138,7 @@ class Watcher:
 
     def freeze(self, stop: Stop, frame: FrameType) -> Unwinder:
         """Record nothing more, and see to it that the frames come to an end."""
-        self.stop = stop
+        self.stop, self.is_over = stop, True
         stop.call = stop.call or (self.stack[-1].call if self.stack else None)
         unwinder = Unwinder(stop, self.selection.is_watched)
         unwinder.take_over(frame)
@@ -179,6 +191,8 @@ class CallWatcher:
         return self
 
     def __call__(self, frame: FrameType, event: str, arg: Any) -> Any:
+        if self.run.is_over:
+            return None
         if event == "line":
             self._on_line(frame)
         elif event == "return":
@@ -202,8 +216,9 @@ class CallWatcher:
             self._on_backward_jump(frame)
         elif line in self.rounds:
             del self.rounds[line]  # the loop starts afresh
-        if run.lines and run.steps <= DETAILED_STEPS:
+        if run.lines and run.has_all_lines:
             run.events.append((Kind.LINE, call, line, self._variables(frame), None))
+            run.has_all_lines = run.steps < DETAILED_STEPS and not run.camera.is_tired
 
     def _on_backward_jump(self, frame: FrameType) -> None:
         if type(self.routine.statements.get(self.line)) is ast.With:

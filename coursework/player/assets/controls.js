@@ -17,7 +17,6 @@ class Player {
     this.find(".title").append(data.title);
     this.find(".notice").append(data.notice);
     this.find(".notice").hidden = !data.notice;
-    this.find(".counter").style.minWidth = `${2 * this.steps.length.toLocaleString("en").length + 2}ch`;
     root.ariaLabel = `Step through ${data.title}. The arrow keys step, and space plays.`;
     for (const name in PANELS) this.addPanel(name);
     root.addEventListener("click", event => this.onClick(event));

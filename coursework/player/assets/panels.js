@@ -43,7 +43,7 @@ function picturePanel({ data }, body) {
   const width = greatest("width"), height = greatest("height");
   body.innerHTML = `<svg role="img" width="${width}" height="${height}" ${font} fill="currentColor"
     text-anchor="middle" viewBox="${-margin} ${-margin} ${width} ${height}"></svg>`;
-  body.parentNode.style.flexBasis = `${width + 22}px`;
+  body.parentNode.style.flexBasis = `${0.78 * width + 22}px`;
   const svg = body.firstChild;
   let shown;
   return ({ picture }) => {
@@ -61,8 +61,10 @@ function stackPanel({ data }, body) {
     const isTop = frame === step.frame;
     const names = step.changes.filter((_, at) => at % 2 === 0).map(name => data.texts[name]);
     const changed = isTop && step.action === LINE ? names : [];
-    const variables = [...frame.variables].map(([name, text]) =>
-      make("span", changed.includes(name) ? "changed" : "", `${name} = ${text}`));
+    // A waiting call does not repeat the arguments that its label shows.
+    const variables = [...frame.variables]
+      .filter(([name, text]) => isTop || frame.call.given.get(name) !== text)
+      .map(([name, text]) => make("span", changed.includes(name) ? "changed" : "", `${name} = ${text}`));
     const place = isTop || !frame.line ? "" : `waits at line ${frame.line}`;
     const element = make("div", isTop ? "frame current" : "frame",
       make("div", "", make("b", "", frame.call.label), make("small", "", place)),
@@ -108,8 +110,8 @@ function drawnTree({ data, calls }, body) {
   const drawing = body.firstChild, width = drawing.width.baseVal.value;
   drawing.setAttribute("role", "group");
   drawing.style.cssText += `;width:${0.9 * width}px;min-width:${0.68 * width}px`;
-  body.parentNode.style.flexBasis = `${Math.max(0.8 * width + 22, 150)}px`;
-  body.parentNode.querySelector("small").append(caption || "click a call");
+  body.parentNode.style.flexBasis = `${Math.max(0.8 * width + 22, 170)}px`;
+  body.parentNode.querySelector("small").append(caption || "click a call to go there");
   const nodes = calls.map(call => {
     const node = body.querySelector(`[data-key="${call.index}"]`);
     Object.assign(node, { role: "button", tabIndex: 0, ariaLabel: call.label });
@@ -125,10 +127,10 @@ function drawnTree({ data, calls }, body) {
 
 // The whole tree in miniature, with a line at the running call. A click jumps there.
 function skyline({ data, calls }, body) {
-  const width = data.skyline.length, height = Math.max(...data.skyline);
-  const path = data.skyline.map((depth, at) => `V${depth}H${at + 1}`).join("");
+  const width = data.skyline.length, height = Math.max(...data.skyline.flat());
+  const path = data.skyline.map(([top, bottom], at) => `M${at} ${top}h1V${bottom}h-1z`).join("");
   body.insertAdjacentHTML("beforebegin", `<svg class="skyline" aria-hidden="true"
-    viewBox="0 0 ${width} ${height}" preserveAspectRatio="none"><path d="M0 0${path}V0z" fill="#8886"/>
+    viewBox="0 0 ${width} ${height}" preserveAspectRatio="none"><path d="${path}" fill="#888a"/>
     <rect height="${height}" fill="#2f81f733"/><path d="M0 0V${height}" stroke="#2f81f7"
     stroke-width="2" vector-effect="non-scaling-stroke"/></svg>`);
   const svg = body.previousElementSibling, [, past, marker] = svg.children;
@@ -148,7 +150,7 @@ function foldedTree(player, body) {
   const NEIGHBOURS = 3, LEVELS = 14;
   const showSkyline = skyline(player, body);
   body.parentNode.classList.add("folded");
-  body.parentNode.querySelector("small").append(`${counted(player.calls.length, "call")}, folded; click one`);
+  body.parentNode.querySelector("small").append(`${counted(player.calls.length, "call")}, folded`);
   function row(call, level, className, ...children) {
     const element = make("button", `row ${className}`, ...children);
     element.dataset.call = call.index;

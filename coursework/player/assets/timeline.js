@@ -13,7 +13,7 @@ function unpackCalls(data) {
     const call = {
       index: calls.length, source, parent: calls[parent] ?? top, children: [], size: 0,
       label: `${name}(${values.join(", ")})`, outcome: data.texts[outcome] ?? "",
-      variables: parameters.map((parameter, place) => [parameter, values[place]]),
+      given: new Map(parameters.map((parameter, place) => [parameter, values[place]])),
       first: Infinity, last: Infinity,
     };
     call.depth = call.parent.depth + 1;
@@ -49,12 +49,13 @@ function unpackSteps(data, calls) {
       const call = calls[action === CALL ? started++ : value];
       call.first = Math.min(call.first, at);
       const height = (frame?.height ?? 0) + 1;
-      frame = { call, below: frame, height, variables: new Map(call.variables), visit: {} };
+      const below = frame && action === CALL ? { ...frame, line: value } : frame;
+      frame = { call, below, height, variables: call.kept ?? call.given, visit: {} };
     }
     if (frame && action !== END) frame = nextFrame(data, frame, line, changes);
     if (frame && leaves(step)) {
       frame.visit.last = at;
-      if (action === YIELD) frame.call.variables = frame.variables;
+      if (action === YIELD) frame.call.kept = frame.variables;
       else Object.assign(frame.call, { last: at, failed: action === RAISE });
     }
     steps.push(Object.assign(step, { frame, started }));

@@ -1,0 +1,237 @@
+"""The player, in plain pages and in real JupyterLab."""
+
+import inspect
+import json
+
+import nbformat
+import pytest
+from nbconvert import HTMLExporter
+from playwright.sync_api import expect
+
+from coursework import pictures, queens, trace
+from coursework.player import Player
+from tests.tracing import programs
+
+pytestmark = pytest.mark.browser
+
+MARKUP = "</script><b>"
+SETUP = "from coursework import trace\n" + "\n".join(
+    map(inspect.getsource, [programs.factorial, programs.fib])
+)
+
+
+def button(player, name):
+    return player.get_by_role("button", name=name, exact=True)
+
+
+def says(player, sentence):
+    expect(player.get_by_role("status")).to_have_text(sentence)
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    """Open players in a file of their own, offline. No script may fail."""
+    errors = []
+    page.on("pageerror", errors.append)
+    page.context.set_offline(True)
+
+    def show(*players):
+        path = tmp_path / "page.html"
+        html = "".join(player if isinstance(player, str) else player.html for player in players)
+        path.write_text(f'<meta charset="utf-8">{html}', encoding="utf-8")
+        page.goto(path.as_uri())
+        return page.locator(".player")
+
+    yield show
+    assert errors == []
+
+
+def test_one_click_moves_every_panel(show):
+    player = show(trace(programs.factorial, 2).show())
+    says(player, "factorial(2) is called.")
+    expect(player.locator("g.future")).to_have_count(2)
+    button(player, "factorial(0)").click()
+    says(player, "factorial(1) calls factorial(0).")
+    for _ in range(2):
+        button(player, "Step ›").click()
+    says(player, "factorial(0) returns 1 to factorial(1).")
+    expect(player.locator(".line.current")).to_have_text("return 1")
+    expect(player.locator(".frame b")).to_have_text([f"factorial({n})" for n in range(3)])
+    expect(player.locator(".frame.current")).to_contain_text("returns 1")
+    expect(player.locator("g.current").get_by_text("→ 1")).to_be_visible()
+    expect(player.get_by_text("→ 2")).to_be_hidden()
+    button(player, "Step ›").click()
+    says(player, "Back in factorial(1), line 4 is done: smaller is now 1.")
+    button(player, "‹ Back").click()
+    says(player, "factorial(0) returns 1 to factorial(1).")
+
+
+def test_over_out_and_the_slider(show):
+    run = trace(programs.fib, 4)
+    player = show(run.show(at=run.calls[1]))
+    says(player, "fib(4) calls fib(3).")
+    button(player, "Over").click()
+    says(player, "fib(3) returns 2 to fib(4).")
+    button(player, "Over").click()
+    says(player, "fib(2) returns 1 to fib(4).")
+    button(player, "Out").click()
+    says(player, "fib(4) returns 3.")
+    player.get_by_role("slider").fill("1")
+    says(player, "On line 2, n < 2 is false.")
+
+
+def test_play_pause_and_speed(show, page):
+    page.clock.install()
+    player = show(trace(programs.fib, 4).show())
+    page.clock.pause_at(4_000_000_000)
+    counter = player.locator(".counter")
+    expect(counter).to_have_text("1 / 32")
+    button(player, "Play").click()
+    page.clock.run_for(2_500)
+    button(player, "Pause").click()
+    page.clock.run_for(5_000)
+    expect(counter).to_have_text("4 / 32")
+    player.get_by_label("Speed").select_option("100")
+    button(player, "Play").click()
+    page.clock.run_for(1_000)
+    says(player, "The run is over, after 9 calls. The result is 3.")
+    expect(button(player, "Play")).to_be_visible()
+
+
+def test_the_picture_and_the_output_follow_the_steps(show):
+    run = trace(programs.hanoi, 2, {"A": [2, 1], "B": [], "C": []})
+    player = show(run.show(view=pictures.pegs_view("pegs")))
+    picture, output = player.locator(".picture svg"), player.locator(".output pre")
+    expect(player.locator(".stack")).to_be_hidden()
+    button(player, "Last step").click()
+    expect(picture).to_have_attribute(
+        "aria-label", pictures.pegs(run.calls[0].exit_values["pegs"]).alt
+    )
+    expect(output).to_have_text(run.output)
+    button(player, "First step").click()
+    expect(picture).to_have_attribute("aria-label", pictures.pegs(run.calls[0].values["pegs"]).alt)
+    expect(output).to_be_empty()
+    button(player, "Stack").click()
+    expect(player.locator(".frame")).to_contain_text("pegs = {'A': [2, 1], 'B': [], 'C': []}")
+
+
+def test_the_whole_search_for_eight_queens_folds(show):
+    run = trace(programs.count_queens, 8, [])
+    solution = next(call for call in run.calls if call.depth == 8)
+    shown = run.show(view=queens.view("rows"), at=solution)
+    assert len(shown.frames.calls) == 2_057
+    assert len(json.dumps(shown.html)) < 1_000_000
+    player = show(shown)
+    expect(player.locator(".row.current")).to_contain_text("[1, 5, 8, 6, 3, 7, 2, 4]")
+    expect(player.locator(".picture text", has_text="♛")).to_have_count(8)
+    assert player.locator(".row").count() < 50
+    player.locator(".row", has_text="count_queens(8, [2])").click()
+    says(player, "count_queens(8, []) calls count_queens(8, [2]).")
+    expect(player.locator(".row", has_text="count_queens(8, [1])")).to_contain_text("→ 4")
+    expect(player.locator(".picture text", has_text="♛")).to_have_count(1)
+
+
+def test_every_step_of_every_program_shows(show):
+    calls = [*programs.FINISHING, (programs.repeats, 1), (programs.fib,), (len, "built in")]
+    players = show(*(trace(*call).show() for call in calls))
+    expect(players).to_have_count(len(calls))
+    said = players.evaluate_all(
+        """players => players.flatMap(player => {
+            const texts = [], next = player.querySelector("[data-do=next]");
+            do {
+                next.click();
+                texts.push(player.querySelector(".sentence").textContent);
+            } while (next.ariaDisabled === "false");
+            return texts;
+        })"""
+    )
+    assert len(said) > 500
+    assert [text for text in said if "undefined" in text or not text.endswith(".")] == []
+
+
+def test_markup_stays_text_also_by_way_of_json(show, page):
+    def echo(text):
+        print(text)
+        return text
+
+    frames = trace(echo, MARKUP).frames(view=pictures.text_view("text"))
+    player = show(Player.from_json(frames.to_json()))
+    button(player, "Last step").click()
+    says(player, f"The run is over, after 1 call. The result is '{MARKUP}'.")
+    expect(player.locator(".output pre")).to_have_text(MARKUP)
+    expect(page.locator("b")).to_have_count(0)
+
+
+def test_two_players_in_jupyterlab_and_the_next_day(lab, show):
+    lab.new_notebook(SETUP, "trace(factorial, 2)", "trace(fib, 3)", f"trace(fib, {MARKUP!r})")
+    lab.run_all()
+    first, second, third = (lab.output(index).locator(".player") for index in (1, 2, 3))
+    button(first, "Step ›").click()
+    says(first, "On line 2, n == 0 is false.")
+    says(second, "fib(3) is called.")
+    says(third, f"fib('{MARKUP}') is called.")
+
+    second.get_by_role("status").click()
+    for key, sentence in [
+        ("ArrowRight", "On line 2, n < 2 is false."),
+        ("ArrowRight", "Line 4 makes a call, and fib(3) must wait until that is over."),
+        ("ArrowDown", "fib(2) returns 1 to fib(3)."),
+        ("ArrowUp", "fib(3) returns 2."),
+        ("End", "The run is over, after 5 calls. The result is 2."),
+        ("ArrowLeft", "fib(3) returns 2."),
+        ("Home", "fib(3) is called."),
+        ("x", "fib(3) is called."),  # which would cut the cell, if the notebook got it
+    ]:
+        lab.page.keyboard.press(key)
+        says(second, sentence)
+    button(second, "fib(0)").press("Enter")
+    says(second, "fib(2) calls fib(0).")
+    says(first, "On line 2, n == 0 is false.")
+
+    lab.save_restart_reopen()
+    button(second, "Last step").click()
+    says(second, "The run is over, after 5 calls. The result is 2.")
+    says(first, "factorial(2) is called.")
+
+    lab.shut_down_kernel()
+    html, _ = HTMLExporter().from_filename(str(lab.folder / lab.name))
+    exported = show(html).nth(1)
+    button(exported, "fib(0)").click()
+    says(exported, "fib(2) calls fib(0).")
+    lab.page.context.set_offline(False)
+
+
+def test_in_widgets_and_with_a_kernel_that_survives(lab):
+    lab.new_notebook(
+        SETUP,
+        "import ipywidgets\nipywidgets.VBox([ipywidgets.HTML(trace(fib, 2).show().html)])",
+        "def leave():\n    exit()\ntrace(leave)",
+        "def ask():\n    return input()\ntrace(ask)",
+        "fib(6)",
+    )
+    lab.run_all()
+    player = lab.output(1).locator(".player")
+    button(player, "Step ›").click()
+    says(player, "On line 2, n < 2 is false.")
+    expect(lab.output(2).locator(".notice")).to_contain_text("called exit()")
+    expect(lab.output(3).locator(".notice")).to_contain_text("called input()")
+    expect(lab.output(4)).to_contain_text("8")
+
+
+def test_an_untrusted_notebook_shows_the_still(lab):
+    bundle = trace(programs.count_queens, 4, []).show(queens.view("rows"))._repr_mimebundle_()
+    cell = nbformat.v4.new_code_cell(
+        "run", outputs=[nbformat.v4.new_output("display_data", bundle)]
+    )
+    notebook = nbformat.v4.new_notebook(cells=[cell])
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, lab.folder / "downloaded-player.ipynb")
+    lab.open("downloaded-player.ipynb")
+    output = lab.output(0)
+    expect(output).to_contain_text("count_queens(4, []): returned 2, after 17 calls")
+    expect(output.locator(".player")).to_have_count(0)
+    expect(output.locator("img:visible")).to_have_count(2)
+    assert all(
+        output.locator("img:visible").evaluate_all("all => all.map(i => i.naturalWidth > 99)")
+    )
+    assert len(output.inner_text()) < 300

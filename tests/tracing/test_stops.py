@@ -1,0 +1,90 @@
+import sys
+
+import pytest
+
+from coursework import trace
+from coursework.tracing import Recorder, Stop, watching
+from tests.tracing import programs
+
+
+@pytest.mark.parametrize("lines", [True, False])
+@pytest.mark.parametrize("case", programs.STOPPED, ids=lambda case: case[1].__name__)
+def test_each_kind_of_trouble_is_stopped_and_named(case, lines):
+    kind, *call = case
+    run = Recorder(20_000, max_output=5_000, lines=lines).trace(*call)
+    assert isinstance(run.error, Stop)
+    assert run.error.kind == kind
+    assert run.calls[0].name == call[0].__name__
+    assert run.error.message in run.frames().notice
+    assert len(run.show().html) < 150_000
+
+
+def test_the_budget_is_exact():
+    steps = trace(programs.fib, 6).steps
+    assert Recorder(steps).trace(programs.fib, 6).result == 8
+    run = Recorder(steps - 1).trace(programs.fib, 6)
+    assert (run.result, run.error.kind, run.steps) == (None, "too-many-steps", steps - 1)
+
+
+def test_repeating_arguments_are_named():
+    def swap(a, b):
+        return swap(b, a)
+
+    stop = trace(swap, 1, 2).error
+    assert stop.repeated.index == 2
+    assert "swap(1, 2) leads to swap(1, 2) again" in stop.message
+
+
+def test_arguments_that_only_look_alike_are_not_called_repeats():
+    def longer(items):
+        return longer([*items, 0])
+
+    assert trace(longer, []).error.repeated is None
+    assert "steps_past(3), steps_past(1), steps_past(-1)" in str(
+        trace(programs.steps_past, 3).error
+    )
+
+
+def test_the_loop_that_does_not_end_is_blamed_and_not_the_one_inside_it():
+    assert "The loop on line 3 of spins()" in Recorder(5_000).trace(programs.spins).error.message
+
+
+def test_a_swallowed_stop_leaves_no_result():
+    assert Recorder(500).trace(programs.swallows_and_returns).result is None
+
+
+def test_finally_blocks_still_run():
+    tidied = []
+
+    def tidy(n):
+        try:
+            tidy(n + 1)
+        finally:
+            tidied.append(n)
+
+    Recorder(max_depth=5).trace(tidy, 0)
+    assert tidied == [4, 3, 2, 1, 0]
+
+
+def test_a_loop_of_slow_steps_is_stopped():
+    def search():
+        haystack = [0] * 50_000
+        while 1 not in haystack:
+            pass
+
+    assert Recorder(max_slow_seconds=0.05).trace(search).error.kind == "too-slow"
+
+
+def test_an_import_is_never_left_half_done(tmp_path, monkeypatch):
+    source = "import random\nrandom.sample(range(999), 999)\nDONE = 1"
+    monkeypatch.setattr(watching, "SPARE_UNSEEN", 100)
+    (tmp_path / "slow_to_import.py").write_text(source, encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    run = Recorder(10).trace(lambda: __import__("slow_to_import").DONE)
+    del sys.modules["slow_to_import"]
+    assert run.result == 1
+
+
+def test_an_endless_iterator_without_frames():
+    run = Recorder(100).trace(lambda: iter(int, 1))
+    assert run.error.kind == "endless-loop"
