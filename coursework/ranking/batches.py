@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 Batch: TypeAlias = "NDArray[Any]"
 
-BATCH_BYTES = 2**23  # the larger a batch, the more of it can be copied from its own earlier rows
+BATCH_BYTES = 6 * 2**20  # the larger a batch, the more of it can be copied from its earlier rows
 OPENING_ROWS = 1_000
 
 # Fewer rows than these take less time without Numba than Numba takes to load.
