@@ -3,6 +3,7 @@
 from coursework.queens.board import Board
 from coursework.queens.counting import count, level_sizes
 from coursework.queens.formula import construct
+from coursework.queens.masks import count_from
 from coursework.queens.placement import Placement, Placements
 from coursework.queens.replay import Move, moves
 from coursework.queens.rules import attacked_squares, attacks, is_solution, picture
@@ -19,6 +20,7 @@ __all__ = [
     "attacks",
     "construct",
     "count",
+    "count_from",
     "fundamental",
     "is_solution",
     "level_sizes",

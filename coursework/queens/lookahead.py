@@ -5,66 +5,103 @@ single `&`. Adding n ones to a column's bits carries into the spare bit unless t
 so a single `+` finds every column that has no square left.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import count, filterfalse
 
-from coursework.queens.squares import Square, squares_in_line
+from coursework.queens.squares import Square
+from coursework.support import has_numba, with_progress
 
 # With this few columns to go, trying them costs less than asking whether they can be filled.
-SHORT_SEARCH = 13
+SHORT_SEARCH = 12
+PATIENCE = 60_000  # steps that take about as long as loading Numba
 
 
+@dataclass(frozen=True)
 class Lookahead:
     """Sets of squares on an n × n board, and what can still be done with them."""
 
-    def __init__(self, n: int) -> None:
-        self.n = n
-        numbers = range(1, n + 1)
-        self.columns = [sum(self.bit((row, column)) for row in numbers) for column in numbers]
-        self.rows = [sum(self.bit((row, column)) for column in numbers) for row in numbers]
-        self.everything = sum(self.columns)
-        self.spare_bits = self.rows[-1] << 1 if n else 0
-        self.spared_by = cache(self._spared_by)
-
-    def __repr__(self) -> str:
-        return f"Lookahead({self.n})"
-
-    def bit(self, square: Square) -> int:
-        """The set that holds just this square."""
-        row, column = square
-        return 1 << (column - 1) * (self.n + 1) + row - 1
-
-    def _spared_by(self, place: int) -> int:
-        """The squares that a queen on bit number `place`, from 1, does not attack."""
-        column, row = divmod(place, self.n + 1)
-        return self.everything - sum(map(self.bit, squares_in_line(self.n, [(row, column + 1)])))
+    n: int
+    everything: int = field(repr=False)
+    spare_bits: int = field(repr=False)
+    columns: tuple[int, ...] = field(repr=False)
+    rows: tuple[int, ...] = field(repr=False)
+    spared: dict[int, int] = field(repr=False)  # for a queen on each bit, what she does not attack
+    patience: Iterator[int] = field(repr=False)  # the steps left before the compiler is called
 
     def after(self, free: int, square: Square) -> int:
         """The squares that stay free once a queen stands on this one. Her own is among them."""
-        return free & self.spared_by(self.bit(square).bit_length())
+        return free & self.spared[bit(self.n, square).bit_length()]
 
     def choices(self, free: int, column: int) -> Iterator[tuple[int, int]]:
         """Each row of the column that is worth trying, with the squares that it leaves free."""
-        untried = free & self.columns[column - 1]
+        hopeful = self._placings(free, free & self.columns[column - 1])
+        if self.n - column <= SHORT_SEARCH:
+            return hopeful
+        lines = [*self.columns, *self.rows]
+        return ((row, left) for row, left in hopeful if self._can_fill(left, lines))
+
+    def _placings(self, free: int, untried: int) -> Iterator[tuple[int, int]]:
+        """The row of each untried square that leaves no column without a free one, and those."""
         while untried:
             queen = untried & -untried
             untried ^= queen
             place = queen.bit_length()
-            left = free & self.spared_by(place)
-            if (left + self.everything) & self.spare_bits != self.spare_bits:
-                continue
-            if self.n - column <= SHORT_SEARCH or self.can_fill(left, self.columns + self.rows):
+            left = free & self.spared[place]
+            if (left + self.everything) & self.spare_bits == self.spare_bits:
                 yield place % (self.n + 1), left
 
-    def can_fill(self, free: int, lines: list[int]) -> bool:
+    def _can_fill(self, free: int, lines: list[int]) -> bool:
         """Whether each of these rows and columns can get a queen, trying the tightest first."""
         if not lines:
             return True
-        untried = min((free & line for line in lines), key=int.bit_count)
-        while untried:
-            queen = untried & -untried
-            untried ^= queen
-            others = [line for line in lines if not line & queen]
-            if self.can_fill(free & self.spared_by(queen.bit_length()), others):
+        if next(self.patience, None) is None:
+            return self._can_fill_compiled(free)
+        tightest = min(map(free.__and__, lines), key=int.bit_count)
+        for _, left in self._placings(free, tightest):
+            queen = left & tightest  # she attacks the rest of her own line
+            if self._can_fill(left, list(filterfalse(queen.__and__, lines))):
                 return True
         return False
+
+    def _can_fill_compiled(self, free: int) -> bool:
+        from coursework.queens.crowded import can_complete
+
+        shifts = range(0, self.n * (self.n + 1), self.n + 1)
+        return can_complete([free >> shift & self.columns[0] for shift in shifts])
+
+
+def lookahead(n: int) -> Lookahead:
+    """The look-ahead for one search."""
+    if n <= SHORT_SEARCH:
+        return _tables(n)
+    steps = range(PATIENCE) if has_numba() else with_progress(count(), None, "Looking ahead")
+    return replace(_tables(n), patience=iter(steps))
+
+
+def bit(n: int, square: Square) -> int:
+    """The set that holds just this square."""
+    row, column = square
+    return 1 << (column - 1) * (n + 1) + row - 1
+
+
+@cache
+def _tables(n: int) -> Lookahead:
+    numbers = range(1, n + 1)
+    squares = [(row, column) for row in numbers for column in numbers]
+    columns = [sum(bit(n, (row, column)) for row in numbers) for column in numbers]
+    rows = [sum(bit(n, (row, column)) for column in numbers) for row in numbers]
+    rising: dict[int, int] = defaultdict(int)
+    falling: dict[int, int] = defaultdict(int)
+    for row, column in squares:
+        rising[row + column] |= bit(n, (row, column))
+        falling[row - column] |= bit(n, (row, column))
+    everything, spared = sum(columns), {}
+    for row, column in squares:
+        own = bit(n, (row, column))
+        lines = rows[row - 1] | columns[column - 1] | rising[row + column] | falling[row - column]
+        spared[own.bit_length()] = everything & ~lines | own
+    spare_bits = sum(bit(n, (n + 1, column)) for column in numbers)
+    return Lookahead(n, everything, spare_bits, tuple(columns), tuple(rows), spared, iter(()))

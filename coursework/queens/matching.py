@@ -72,17 +72,17 @@ def _count_partners(table: Words, others: Words, piece_bits: Word) -> int:
             partners = ~Word(0)
             for piece in range(PIECES):
                 partners &= table[_row(~other, piece, piece_bits), word]
-            total += _ones(partners)
+            total += ones(partners)
     return int(total)
 
 
-def _ones(word: Word) -> Word:
+def ones(word: Word) -> Word:
     """`int.bit_count`, which Numba lacks. The compiler knows this loop, and makes it one step."""
-    ones = Word(0)
+    number = Word(0)
     while word:
         word &= word - Word(1)
-        ones += Word(1)
-    return ones
+        number += Word(1)
+    return number
 
 
-HELPERS = (count_disjoint, _table, _row, _count_one_by_one, _count_partners, _ones)
+HELPERS = (count_disjoint, _table, _row, _count_one_by_one, _count_partners, ones)

@@ -40,6 +40,11 @@ class Placements(tuple[Placement, ...]):
 
     __slots__ = ()
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.pretty(self[:MOST_BOARDS])
+        if len(self) > MOST_BOARDS:
+            printer.text(f"\nThe first {MOST_BOARDS} of {len(self):,}")
+
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         if not self or not 0 < len(self[0]) <= LARGEST_PICTURE:
             return {}

@@ -1,15 +1,15 @@
 """Solutions in the slides' order: column by column, each from the top row down."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain, islice
+from typing import Any
 
-from coursework.pictures import taught
+from coursework.pictures import Picture, taught
 from coursework.queens.board import Board
-from coursework.queens.lookahead import Lookahead
+from coursework.queens.lookahead import Lookahead, lookahead
 from coursework.queens.placement import Placement
 from coursework.queens.rules import Position, require_position
-from coursework.queens.squares import Square
-from coursework.queens.views import view
+from coursework.queens.squares import Square, drawing
 from coursework.support import require_int, with_progress
 
 LARGEST_SEARCH = 29
@@ -42,7 +42,11 @@ def solutions(n: int, fixed: Position | None = None) -> Iterator[Placement]:
     return chain(islice(found, QUIET_SOLUTIONS), with_progress(found, None, "More solutions"))
 
 
-@taught(view=view("rows", first=1))
+def _rows_view(variables: Mapping[str, Any]) -> Picture:
+    return drawing(variables["n"], Placement(variables["rows"]).squares)
+
+
+@taught(view=_rows_view)
 def extensions(rows: tuple[int, ...], n: int, free: int, look: Lookahead) -> Iterator[Placement]:
     """Every solution that starts with these rows and keeps to the free squares."""
     if len(rows) == n:
@@ -53,7 +57,7 @@ def extensions(rows: tuple[int, ...], n: int, free: int, look: Lookahead) -> Ite
 
 
 def _completions(n: int, queens: list[Square]) -> Iterator[Placement]:
-    look = Lookahead(n)
+    look = lookahead(n)
     free = look.everything
     for queen in queens:
         free = look.after(free, queen)

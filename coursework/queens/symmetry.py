@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from coursework.queens.lookahead import Lookahead
+from coursework.queens.lookahead import bit, lookahead
 from coursework.queens.placement import Placement, Placements
 from coursework.queens.search import extensions
 from coursework.support import InputError, quoted, require_int, require_ints, with_progress
@@ -40,13 +40,13 @@ def _candidates(n: int) -> Iterator[Placement]:
     """The solutions in which no queen on an edge is nearer a corner than the first queen is."""
     if n == 0:
         yield Placement()
-    look = Lookahead(n)
+    look = lookahead(n)
     free = look.everything
     for row in range(1, (n + 1) // 2 + 1):
         yield from extensions((row,), n, look.after(free, (row, 1)), look)
         for edge in (1, n):
             for along in (row, n + 1 - row):
-                free &= ~(look.bit((along, edge)) | look.bit((edge, along)))
+                free &= ~(bit(n, (along, edge)) | bit(n, (edge, along)))
 
 
 def _images(rows: tuple[int, ...]) -> list[tuple[int, ...]]:

@@ -78,7 +78,7 @@ class Position(Pictured):
         player = self.player
         return [self._marked(square, player) for square in self.moves]
 
-    def picture(self, notes: Mapping[int, str] | None = None) -> Picture:
+    def picture(self, notes: Mapping[int, object] | None = None) -> Picture:
         """The grid with any winning line marked. `notes` gives text for empty squares."""
         texts = [
             (notes or {}).get(square, "") if cell == EMPTY else cell
