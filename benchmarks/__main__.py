@@ -51,6 +51,7 @@ RACES = [
     *(Race(f"`BinaryTrees({n}).batches()`", f"tree_batches {n}", f"trees.c {n}") for n in (15, 17)),
     Race("`for left, right in BinaryTrees(14)`", "tree_loop 14", "plain_tree_loop 14", "2x, 3x"),
     Race("`for left, right in BinaryTrees(11)`", "tree_loop 11", "plain_tree_loop 11"),
+    Race("`for left, right in BinaryTrees(14).pairs()`", "pair_loop 14", "plain_tree_loop 14"),
     Race("parse 200,000 characters", "parse_infix 200000", "lark_infix 200000", "4x, 8x"),
     Race("parse 2,000 characters", "parse_infix 2000", "lark_infix 2000"),
 ]
@@ -102,6 +103,7 @@ def _print_row(cells):
 
 if __name__ == "__main__":
     os.environ["TQDM_DISABLE"] = "1"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     build_baselines()
     _print_row(["Job", "Baseline", "Ours", "Ours, first call", "Peak MB", "Must, aim"])
     _print_row(["---"] * 6)

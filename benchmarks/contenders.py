@@ -40,6 +40,12 @@ def tree_loop(n):
     return lambda: _count_in_a_loop(trees.BinaryTrees(n))
 
 
+def pair_loop(n):
+    from coursework import trees
+
+    return lambda: _count_in_a_loop(trees.BinaryTrees(n).pairs())
+
+
 def plain_tree_loop(n):
     return lambda: _count_in_a_loop(_plain_algorithm_b(n))
 

@@ -1,0 +1,40 @@
+"""Build the web edition, from the manual and the lessons' saved outputs, into build/site."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import nbformat
+from sphinx.cmd.build import build_main
+
+ROOT = Path(__file__).parent.parent
+
+
+def build_site(folder: Path) -> int:
+    source = folder / "site-source"
+    shutil.rmtree(source, ignore_errors=True)
+    shutil.copytree(ROOT / "docs", source)
+    (source / "lessons").mkdir()
+    for path in (ROOT / "notebooks").glob("*.ipynb"):
+        lesson = nbformat.read(path, as_version=4)
+        for cell in lesson.cells:
+            _prepare_for_the_web(cell)
+        nbformat.write(lesson, source / "lessons" / path.name)
+    options = ["--fail-on-warning", "--quiet", "--fresh-env", "-d", str(folder / "site-doctrees")]
+    return build_main([*options, str(source), str(folder / "site")])
+
+
+def _prepare_for_the_web(cell: nbformat.NotebookNode) -> None:
+    """Fold away the answer to a prediction, and drop the blank that an explorer leaves."""
+    is_answer = "answer" in cell.metadata.get("tags", [])
+    if cell.cell_type == "code":
+        cell.outputs = [out for out in cell.outputs if out.get("data") != {"text/plain": ""}]
+        if is_answer:
+            cell.metadata.tags.append("hide-output")
+    elif is_answer:
+        summary = "<summary>Show the explanation</summary>"
+        cell.source = f'<details class="answer">{summary}\n\n{cell.source}\n\n</details>'
+
+
+if __name__ == "__main__":
+    sys.exit(build_site(ROOT / "build"))
