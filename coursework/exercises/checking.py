@@ -30,7 +30,7 @@ def check(exercise: str | Exercise, answer: Any) -> Report:
     if isinstance(found, WriteFunction) and report.failing_input is not None:
         report = replace(report, exhibit=_player(answer, request, observation, report))
     if not record(found.name, report.passed) and report.passed:
-        note = "This folder is read-only, so `progress()` will not show it."
+        note = "The pass could not be saved in this folder, so `progress()` will not show it."
         report = replace(report, message=f"{report.message} {note}")
     return report
 

@@ -113,6 +113,11 @@ def decode(data: Json) -> Any:
     return data
 
 
+def is_plain(value: object) -> bool:
+    """Whether the value is plain data through and through."""
+    return "{'opaque':" not in repr(encode(value))
+
+
 def frozen(value: Any) -> Any:
     """A hashable form of plain data, in which a list and a tuple of the same items are equal.
 

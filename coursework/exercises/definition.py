@@ -10,10 +10,11 @@ from random import Random
 from textwrap import dedent
 from typing import Any, ClassVar
 
-from coursework.exercises.data import Json, encode
+from coursework.exercises.data import Json, encode, is_plain
 from coursework.support import InputError, InputTypeError, quoted, require_choice, require_text
 
 LEVELS = ("warm-up", "core", "challenge")
+FEWEST_INPUTS = 3
 QUESTIONS = ("result", "printed", "calls", "depth")
 
 Arguments = tuple[Any, ...]
@@ -94,8 +95,11 @@ class WriteFunction(Exercise):
         if not callable(self.oracle):
             raise InputTypeError(f"oracle must be a function, not {quoted(self.oracle)}.")
         self._settle("inputs", tuple(map(_as_arguments, self.inputs)))
-        if not self.inputs:
-            raise InputError(f"The exercise {self.name!r} needs at least one input.")
+        if len(self.cases()) < FEWEST_INPUTS:
+            raise InputError(
+                f"{self.name!r} needs at least {FEWEST_INPUTS} inputs of different sizes, "
+                "to show that an answer recurses."
+            )
 
     def cases(self, seed: Seed | None = None) -> list[Arguments]:
         """The arguments to try, smallest first and each once. A seed adds more random ones."""
@@ -106,7 +110,7 @@ class WriteFunction(Exercise):
     def expected(self, arguments: Arguments) -> Any:
         """The oracle's answer. It gets a copy of the arguments, which it is free to change."""
         result = self.oracle(*deepcopy(arguments))
-        return list(result) if isinstance(result, Iterator) else result
+        return list(result) if isinstance(result, Iterator | range) else result
 
     def request(self, seed: Seed | None = None) -> Request:
         return {
@@ -188,7 +192,7 @@ def _drawn(
 
 def _as_arguments(value: Any) -> Arguments:
     arguments = value if isinstance(value, tuple) else (value,)
-    if "{'opaque':" in repr(encode(arguments)):
+    if not is_plain(arguments):
         raise InputTypeError(
             f"An input must be made of numbers, strings, lists, tuples, sets and dicts, "
             f"not {quoted(value)}."

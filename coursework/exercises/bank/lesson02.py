@@ -41,10 +41,12 @@ EXERCISES = (
             `search([], 3)` take to find that out, counting the first?""",
         code="""
             def search(rows, n):
+                attacked = []
+                for away, other in enumerate(reversed(rows), 1):
+                    attacked += [other - away, other, other + away]
                 for row in range(1, n + 1):
-                    gaps = [abs(row - other) for other in reversed(rows)]
-                    if all(gap not in (0, away) for away, gap in enumerate(gaps, 1)):
-                        search(rows + [row], n)
+                    if row not in attacked:
+                        search([*rows, row], n)
         """,
         call="search([], 3)",
         ask="calls",
@@ -81,13 +83,19 @@ EXERCISES = (
         task="""`all_placements(n)` should list every way to place `n` queens, but it finds none
             for `n = 4`, where there are two. Find the bug and fix it.""",
         starter="""
+            def is_free(rows, row):
+                for away, other in enumerate(reversed(rows), 1):
+                    if row in (other - away, other, other + away):
+                        return False
+                return True
+
+
             def extend(rows, n, found):
                 if len(rows) == n:
                     found.append(tuple(rows))
                     return
                 for row in range(1, n + 1):
-                    gaps = [abs(row - other) for other in reversed(rows)]
-                    if all(gap not in (0, away) for away, gap in enumerate(gaps, 1)):
+                    if is_free(rows, row):
                         rows.append(row)
                         extend(rows, n, found)
 

@@ -13,6 +13,8 @@ RECURSION_ADVICE = {
     "absent": "no function calls itself. Solve a smaller case by a call, and build on that.",
     "shallow": "the recursion goes no deeper on larger inputs, so something else solves them. "
     "Let each call do one small step, and leave the rest to the next.",
+    "token": "the recursion does only a small job, and something else does the real work. "
+    "Let each call do one step of the problem itself.",
     "idle": "skipping the recursive calls changes nothing, so something else does the work. "
     "Build each answer from what the smaller call returns.",
 }
@@ -96,7 +98,9 @@ def _prints_instead(failure: Failure) -> Diagnosis | None:
         return None
     # Prints for debugging may go with any other mistake.
     printed_answer = failure.run["printed"].strip() == str(failure.expected)
-    if _ever_gives_a_value(failure.notes) and not (printed_answer and failure.actual is None):
+    printed_in_base_case = failure.position == 0 and failure.run["printed"].strip()
+    is_in_place_of_result = failure.actual is None and (printed_answer or printed_in_base_case)
+    if _ever_gives_a_value(failure.notes) and not is_in_place_of_result:
         return None
     return "prints-instead", (
         "`print` shows a value to you, but the caller never receives it. "
@@ -172,6 +176,11 @@ def _shared_state(failure: Failure) -> Diagnosis | None:
             "The result holds one and the same list several times, so a change to it shows "
             "everywhere. Store a copy, such as `list(chosen)`, or build a new list."
         )
+    if slip := failure.notes["repeated_row"]:
+        return "shared-state", (
+            f"`{slip['statement']}` repeats one and the same row, so a change to it shows in all. "
+            "Make each row afresh, with a comprehension."
+        )
     return _carried_over(failure)
 
 
@@ -213,6 +222,11 @@ def _wrong_base_case(failure: Failure) -> Diagnosis | None:
         passed_up = failure.position == 0 and last["gave"] == culprit["gave"] and len(chain) == 2
         if not passed_up or blame.trusts_below:
             return None
+    elif last["gave"] == "None" and not failure.exercise.objection:
+        return "wrong-base-case", (
+            f"`{last['label']}` stops without recursing, and returns `None`. "
+            "Each case that stops needs a `return` with a value."
+        )
     elif not _is_base_case(failure, last, blame.arguments or failure.arguments):
         return None
     return "wrong-base-case", (

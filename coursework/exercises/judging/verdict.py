@@ -8,6 +8,7 @@ from coursework.exercises.definition import (
     WriteFunction,
     WriteGrammar,
 )
+from coursework.exercises.judging.comparing import MISFITS
 from coursework.exercises.judging.functions import judge_function
 from coursework.exercises.judging.predictions import judge_prediction
 from coursework.exercises.report import Report
@@ -28,7 +29,7 @@ def judge(exercise: Exercise, request: Request, observation: Json) -> Report:
         return _judge(exercise, request, observation)
     except InputError:
         raise
-    except (TypeError, ValueError, LookupError, AttributeError, RecursionError) as error:
+    except (*MISFITS, RecursionError) as error:
         raise InputError(
             f"An answer to {exercise.name!r} could not be judged ({error!r}). "
             "Either the observation is damaged, or the exercise's oracle fails on an input."

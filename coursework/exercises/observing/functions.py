@@ -7,7 +7,7 @@ from typing import Any
 from coursework.exercises.data import Json
 from coursework.exercises.observing.notes import FunctionNotes, RunNote, Slip
 from coursework.exercises.observing.probing import Probe
-from coursework.exercises.observing.reading import dropped_call, lasting_choice
+from coursework.exercises.observing.reading import dropped_call, lasting_choice, repeated_row
 from coursework.exercises.observing.runs import nestings, note_run, outcome, record, result_of
 from coursework.exercises.observing.state import State
 from coursework.exercises.observing.survey import Survey
@@ -54,6 +54,7 @@ def observe_function(
         "recursion": recursion,
         "dropped": session.dropped(),
         "not_undone": session.not_undone(),
+        "repeated_row": session.repeated_row(),
     }
 
 
@@ -123,6 +124,12 @@ class _Session:
                 return _slip(name, *choice)
         return None
 
+    def repeated_row(self) -> Slip | None:
+        for name, routine in self.routines.items():
+            if routine.definition and (grid := repeated_row(routine.definition)):
+                return _slip(name, grid, "")
+        return None
+
 
 def _gives_something(call: Call) -> bool:
     """A function that hands back the very list it was given to fill loses nothing if ignored."""
@@ -133,6 +140,6 @@ def _gives_something(call: Call) -> bool:
     return result is not None and not any(describe(value) == describe(result) for value in filled)
 
 
-def _slip(function: str, statement: ast.stmt, variable: str) -> Slip:
+def _slip(function: str, statement: ast.AST, variable: str) -> Slip:
     text = shortened(ast.unparse(statement), STATEMENT_WIDTH)
     return {"function": function, "statement": text, "variable": variable}

@@ -36,6 +36,8 @@ class RunNote(TypedDict):
     printed: str
     steps: int
     nesting: int  # the most calls of one function that were open at once
+    work_within: int  # statements and rounds of comprehensions, in or below a recursive call
+    work_outside: int
     aliased: bool  # whether the result holds the very same list twice
     calls: list[CallNote]  # empty if there were too many to keep
     alone: NotRequired[Json]  # the result without the earlier runs, if those left anything behind
@@ -55,6 +57,7 @@ class FunctionNotes(TypedDict):
     library: list[str]  # the qualified names of the library functions that it mentions
     runs: list[RunNote]
     recursive_names: list[str]
-    recursion: str  # "needed"; or else "absent", "shallow" or "idle"
+    recursion: str  # "needed"; or else "absent", "shallow", "idle" or "token"
     dropped: Slip | None
     not_undone: Slip | None
+    repeated_row: Slip | None

@@ -1,12 +1,12 @@
-"""Two slips that show in the source of a recursive function.
+"""Slips that show in the source of a function.
 
-Neither fails an answer. They only help to explain one that gives a wrong result.
+None of them fails an answer. They only help to explain one that gives a wrong result.
 """
 
 import ast
 from collections.abc import Collection, Iterator
 
-CHOOSING = {"append", "add", "insert", "remove", "discard", "pop", "set_queen", "place", "push"}
+CHOOSING = ("append", "add", "insert", "remove", "discard", "pop", "set_", "place", "put", "mark")
 
 
 def dropped_call(function: ast.FunctionDef, names: Collection[str]) -> ast.stmt | None:
@@ -31,11 +31,20 @@ def lasting_choice(
     for block, in_loop in _blocks(function, in_loop=False):
         calls = [at for at, statement in enumerate(block) if _calls(statement, names)]
         for at, statement in enumerate(block[: max(calls, default=0)]):
-            changed = _chosen(statement, in_loop)
+            changed = None if at in calls else _chosen(statement, in_loop)
             next_call = min(call for call in calls if call > at)
             is_shared = changed and not _is_assigned(function, changed, before=statement.lineno)
-            if changed and is_shared and not _changes(block[next_call:], changed):
+            if changed and is_shared and not _changes(block[next_call:], changed, names):
                 return statement, changed
+    return None
+
+
+def repeated_row(function: ast.FunctionDef) -> ast.expr | None:
+    """A grid made as `[[0] * n] * n`, whose rows are all one list."""
+    for node in ast.walk(function):
+        match node:
+            case ast.BinOp(ast.List([ast.List() | ast.BinOp(ast.List())]), ast.Mult()):
+                return node
     return None
 
 
@@ -58,10 +67,14 @@ def _blocks(node: ast.AST, in_loop: bool) -> Iterator[tuple[list[ast.stmt], bool
 def _chosen(statement: ast.stmt, in_loop: bool) -> str | None:
     """What the statement changes, if it looks like a choice and not like saving a result."""
     match statement:
-        case ast.Expr(ast.Call(ast.Attribute(holder, method), arguments)) if method in CHOOSING:
+        case ast.Expr(ast.Call(ast.Attribute(holder, method), arguments)) if method.startswith(
+            CHOOSING
+        ):
             # Outside a loop, adding to a set marks a place as visited, which may rightly last.
             is_step = method == "append" and not any(map(_is_copy, arguments))
             return _holder(holder) if in_loop or is_step else None
+        case ast.Expr(ast.Call(ast.Name(helper), [ast.Name(holder_name), *_])) if in_loop:
+            return holder_name if helper.startswith(CHOOSING) else None
         case ast.Assign([ast.Subscript() as target, *_], ast.Constant()) if in_loop:
             return _holder(target)
         case ast.AugAssign(target, value=ast.List() | ast.Set()) if in_loop:
@@ -71,7 +84,7 @@ def _chosen(statement: ast.stmt, in_loop: bool) -> str | None:
     return None
 
 
-def _changes(statements: list[ast.stmt], holder: str) -> bool:
+def _changes(statements: list[ast.stmt], holder: str, recursive: Collection[str]) -> bool:
     for node in (node for statement in statements for node in ast.walk(statement)):
         match node:
             case (
@@ -81,6 +94,9 @@ def _changes(statements: list[ast.stmt], holder: str) -> bool:
                 | ast.Subscript(target, ctx=ast.Store() | ast.Del())
             ) if _holder(target) == holder:
                 return True
+            case ast.Expr(ast.Call(ast.Name(helper), [ast.Name(first), *_])) if first == holder:
+                if helper not in recursive and helper != "print":
+                    return True
     return False
 
 

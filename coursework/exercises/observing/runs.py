@@ -38,12 +38,16 @@ def note_run(run: Run, arity: int, with_calls: bool) -> RunNote:
     endings = (Kind.RETURN, Kind.RAISE) if with_calls else (Kind.RAISE,)
     last_lines = {call: line for kind, call, line, _, _ in run.events if kind in endings}
     calls = run.calls if with_calls else []
+    depths = nestings(run)
+    outside = _work_outside(run, {name for name, depth in depths.items() if depth > 1})
     return {
         "result": outcome(run),
         "fault": _note_fault(run, last_lines),
         "printed": run.output[:PRINTED_KEPT],
         "steps": run.steps,
-        "nesting": max(nestings(run).values(), default=0),
+        "nesting": max(depths.values(), default=0),
+        "work_within": sum(call.steps + call.unseen for call in run.calls) - outside,
+        "work_outside": outside,
         "aliased": _is_aliased(run.result),
         "calls": [_note_call(run, call, arity, last_lines.get(call, 0)) for call in calls],
     }
@@ -63,6 +67,16 @@ def nestings(run: Run) -> dict[str, int]:
             waiting.append((call, -1))
             waiting.extend((child, 1) for child in call.children)
     return deepest
+
+
+def _work_outside(run: Run, recursive: set[str]) -> int:
+    work, waiting = 0, [call for call in run.calls if call.parent is None]
+    while waiting:
+        call = waiting.pop()
+        if call.name not in recursive:
+            work += call.steps + call.unseen
+            waiting.extend(call.children)
+    return work
 
 
 def result_of(call: Call) -> Any:

@@ -19,6 +19,7 @@ class State:
         self._contents = [(container, _items(container)) for container in survey.containers]
         self._variables = [(home, name, home.get(name, UNSET)) for home, name in survey.variables]
         self._cells = [(cell, cell.cell_contents) for cell in survey.cells]
+        self._attributes = [(cls, *entry) for cls in survey.classes for entry in vars(cls).items()]
 
     def has_changed(self) -> bool:
         return (
@@ -26,6 +27,7 @@ class State:
             or any(not _holds(container, items) for container, items in self._contents)
             or any(home.get(name, UNSET) is not value for home, name, value in self._variables)
             or any(cell.cell_contents is not value for cell, value in self._cells)
+            or any(vars(cls).get(name) is not value for cls, name, value in self._attributes)
         )
 
     def restore(self) -> None:
@@ -42,6 +44,9 @@ class State:
                 home[name] = value
         for cell, value in self._cells:
             cell.cell_contents = value
+        for cls, name, value in self._attributes:
+            if vars(cls).get(name) is not value:
+                setattr(cls, name, value)
 
     def emptier_memos(self) -> Iterator[tuple[Any, list[Any]]]:
         """Guesses at a container that is a memo, each with what it held before it was used."""

@@ -14,6 +14,7 @@ from typing import Any
 
 from coursework.exercises.cycles import has_cycle
 from coursework.tracing.origins import Origin, origin_of_class, origin_of_file
+from coursework.tracing.selection import code_of
 
 MOST_OBJECTS = 5_000
 ATOMS = (int, bool, float, str, type(None))
@@ -26,9 +27,11 @@ class Survey:
         self.functions: list[FunctionType] = []  # the student's own
         self.containers: list[Any] = []  # lists, sets and dicts that outlive a call
         self.variables: list[tuple[dict[str, Any], str]] = []  # a namespace, and a global's name
+        self.classes: list[type] = []
         self.cells: list[CellType] = []
         self.caches: list[Any] = []  # made by functools.cache
         self.library_names: set[str] = set()
+        self._named: dict[str, object] = {}
 
         seen: dict[int, object] = {}
         waiting = deque([answer])
@@ -59,6 +62,7 @@ class Survey:
         if isinstance(value, type) and origin_of_class(value) is Origin.STUDENT:
             yield from (member for name, member in vars(value).items() if name != "__annotations__")
             yield from value.__bases__
+            self.classes.append(value)
         elif origin_of_class(type(value)) is not Origin.LIBRARY:
             yield from (type(value), getattr(value, "__dict__", None))
         elif callable(value):
@@ -71,8 +75,10 @@ class Survey:
     def _visit_function(self, function: FunctionType) -> Iterator[object]:
         self.functions.append(function)
         yield from (function.__defaults__, function.__kwdefaults__, vars(function))
-        for cell in function.__closure__ or ():
+        closure = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+        for name, cell in closure:
             with suppress(ValueError):  # the cell is empty
+                self._named[name] = cell.cell_contents
                 yield cell.cell_contents
                 self.cells.append(cell)
         codes = list(nested_codes(function.__code__))
@@ -82,6 +88,7 @@ class Survey:
             if instruction.opname in ("LOAD_GLOBAL", "STORE_GLOBAL"):
                 self.variables.append((function.__globals__, name))
                 value = function.__globals__.get(name, vars(builtins).get(name))
+                self._named[name] = value
                 yield from _members(value, attributes)
             elif instruction.opname == "IMPORT_NAME":
                 self.library_names.add(name)
@@ -97,7 +104,11 @@ class Survey:
     def mentions_itself(self) -> bool:
         """Whether some function names itself, directly or by way of others."""
         codes = [code for function in self.functions for code in nested_codes(function.__code__)]
-        return has_cycle({code.co_name: _names_in(code) for code in codes})
+        mentions = {code.co_name: _names_in(code) for code in codes}
+        for name, value in self._named.items():  # a lambda is known only by its variable
+            if (code := code_of(value)) and code in codes:
+                mentions[name] = _names_in(code)
+        return has_cycle(mentions)
 
     def fingerprint(self) -> str:
         """The same for two answers whose code differs only in comments and layout."""

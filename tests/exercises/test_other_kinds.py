@@ -1,0 +1,77 @@
+import pytest
+
+from coursework import check
+from coursework.exercises import PredictTrace
+from coursework.grammars import Grammar
+
+
+@pytest.mark.parametrize(
+    ("grammar", "diagnosis", "string"),
+    [
+        ("<s> = ABB | A <s> BB", "wrong-base-case", ""),
+        ("<s> = empty string | A <s> B", "wrong-step", "AB"),
+        ("<s> = empty string | A <s> BB | C", "wrong-step", "C"),
+        ("<s> = empty string | ABB <s>", "wrong-step", "AABBBB"),
+        ("<s> = empty string | ABB", "not-recursive", "AABBBB"),
+        ("<s> = A <s> BB", "wrong-base-case", ""),
+    ],
+)
+def test_a_grammar_is_judged_by_the_shortest_disagreement(grammar, diagnosis, string):
+    report = check("anb2n-grammar", grammar)
+    assert (report.diagnosis, report.failing_input) == (diagnosis, (string,))
+
+
+def test_a_grammar_may_be_pasted_or_built():
+    text = "< s > → ε | A < s > B B\r\n"
+    assert check("anb2n-grammar", text).passed
+    assert check("anb2n-grammar", Grammar(text)).passed
+
+
+@pytest.mark.parametrize("blank", ["", " \n", ..., None, 3])
+def test_no_grammar_is_no_attempt(blank):
+    assert check("anb2n-grammar", blank).diagnosis == "not-attempted"
+
+
+def test_an_unreadable_grammar_gets_a_caret():
+    report = check("anb2n-grammar", "<s> = A <t>")
+    assert report.diagnosis == "raises"
+    assert dict(report.details)["Where"] == "<s> = A <t>\n        ^"
+
+
+@pytest.mark.parametrize(
+    "guess",
+    [(3, 2, 1, 10, 20, 30), ["3", "2", "1", "10", "20", "30"], "3 2 1 10 20 30", "3,2,1,10,20,30"],
+)
+def test_printed_output_is_compared_by_meaning(guess):
+    assert check("there-and-back", guess).passed
+
+
+@pytest.mark.parametrize(
+    ("guess", "remark"),
+    [
+        ([3, 2, 1], "there is more"),
+        ([1, 2, 3, 10, 20, 30], "order"),
+        ([32, 1, 10, 20, 30], "not what"),
+    ],
+)
+def test_a_wrong_prediction_gets_the_player_and_not_the_key(guess, remark):
+    report = check("there-and-back", guess)
+    assert report.diagnosis == "wrong-step"
+    assert remark in report.message
+    assert "Expected" not in dict(report.details)
+    assert "coursework-player" in report.exhibit
+
+
+@pytest.mark.parametrize(("ask", "key"), [("result", 5), ("calls", 15), ("depth", 5)])
+def test_the_key_comes_from_running_the_code(ask, key):
+    exercise = PredictTrace(
+        name="fib",
+        task="Predict.",
+        code="def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)",
+        call="fib(n=5)",
+        ask=ask,
+        starter="guess = ...",
+    )
+    assert check(exercise, key).passed
+    assert check(exercise, f" {key} ").passed
+    assert not check(exercise, key + 1).passed
