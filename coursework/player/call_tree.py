@@ -1,7 +1,9 @@
 """The call tree: drawn whole where it fits, and otherwise summed up for folding."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from coursework.pictures import Picture, labelled_tree
 from coursework.pictures.shapes import clipped
@@ -14,6 +16,7 @@ COMFORTABLE_WIDTH = 720  # pixels; a drawing shrinks a little to fit the panel
 WIDEST = 1_100
 LONGEST_OUTCOME = 16
 LONG_ARGUMENT = 26
+LONGEST_ROW = 24
 SKYLINE_BARS = 200
 
 
@@ -21,6 +24,13 @@ SKYLINE_BARS = 200
 class Drawing:
     picture: Picture
     caption: str  # says what the boxes leave out
+
+
+class Folding(NamedTuple):
+    skyline: list[tuple[int, int]]
+    caption: str
+    source: int  # the function whose calls are labelled with just the arguments at `places`
+    places: list[int]
 
 
 class CallTree:
@@ -46,7 +56,18 @@ class CallTree:
                 return drawing
         return drawing if drawing.picture.width <= WIDEST else None
 
-    def skyline(self) -> list[tuple[int, int]]:
+    def folding(self) -> Folding:
+        """What the folded tree needs. Its rows are narrow, so long labels keep only what varies."""
+        frames = self.frames
+        caption = f"{len(frames.calls):,} calls"
+        if max(map(len, map(frames.label_of, frames.calls)), default=0) > LONGEST_ROW:
+            main = self._main_source()
+            if places := self._telling_arguments(main):
+                caption += f"; {self._legend(main, places)}"
+                return Folding(self._skyline(), caption, main, places)
+        return Folding(self._skyline(), caption, NOTHING, [])
+
+    def _skyline(self) -> list[tuple[int, int]]:
         """The shape of a big tree: the levels that each stretch of its calls covers."""
         count = len(self.depths)
         bars = min(SKYLINE_BARS, count)
@@ -81,17 +102,24 @@ class CallTree:
         yield [frames.label_of(call) for call in frames.calls], ""
         telling = [self._telling_arguments(source) for source in range(len(frames.sources))]
         yield [self._named(call, telling[call.source]) for call in frames.calls], ""
-        sources = [call.source for call in frames.calls]
-        main = max(sources, key=sources.count)
-        source = frames.sources[main]
+        main = self._main_source()
         for places in (telling[main], telling[main][:2], telling[main][:1]):
             if places:
                 labels = [
                     self._bare(call, places) if call.source == main else self._named(call, [])
                     for call in frames.calls
                 ]
-                shown = ", ".join(source.parameters[place] for place in places)
-                yield labels, f"a box shows {shown} for a call of {source.name}"
+                yield labels, self._legend(main, places)
+
+    def _main_source(self) -> int:
+        """The function that makes the most calls: the recursive one, and not its helper."""
+        calls = self.frames.calls
+        callers = Counter(calls[call.parent].source for call in calls if call.parent != NOTHING)
+        return callers.most_common(1)[0][0] if callers else calls[0].source
+
+    def _legend(self, source: int, places: list[int]) -> str:
+        name, parameters, _ = self.frames.sources[source]
+        return f"labels show only {', '.join(parameters[place] for place in places)} of {name}"
 
     def _telling_arguments(self, source: int) -> list[int]:
         """The places of the arguments that tell a function's calls apart, and are short."""
@@ -115,4 +143,4 @@ class CallTree:
 
 
 def _is_long(argument: str) -> bool:
-    return len(argument) > LONG_ARGUMENT or argument.endswith("…")
+    return len(argument) > LONG_ARGUMENT or "…" in argument

@@ -47,7 +47,8 @@ class Player:
         html = (
             '<div class="coursework-player tex2jax_ignore mathjax_ignore">'
             f'<script type="application/json">{compact_json(self._data(tree, drawing))}</script>'
-            f'<script>{_script()}</script><img hidden alt="" src="{_BLANK}" onload="{_RUN_SCRIPT}">'
+            f"<script>{_script()}</script>"
+            f'<img width="0" height="0" alt="" src="{_BLANK}" onload="{_RUN_SCRIPT}">'
             f"{self._still(tree, drawing)}</div>"
         )
         encoded = html.encode(errors="replace")  # a notebook cannot hold half a surrogate pair
@@ -67,7 +68,7 @@ class Player:
             "offered": self._offered_panels(),
             "panels": frames.panels or self._usual_panels(),
             "drawing": drawing and [drawing.picture.svg, drawing.caption],
-            "skyline": None if drawing else tree.skyline(),
+            "folding": None if drawing else tree.folding(),
             "canvas": [FONT, MARGIN],
         }
 
@@ -83,8 +84,11 @@ class Player:
         return [panel for panel, content in has_content.items() if content]
 
     def _usual_panels(self) -> list[str]:
-        """Few panels: a picture shows the variables, and one call makes no tree."""
-        spare = "tree" if len(self.frames.calls) == 1 else "stack" if self.frames.pictures else ""
+        """Few panels: beside a picture, the tree shows a recursion and the stack a loop."""
+        frames = self.frames
+        spare = "tree" if len(frames.calls) == 1 else ""
+        if frames.pictures:
+            spare = "stack" if len(frames.calls) > len(frames.sources) else "tree"
         return [panel for panel in self._offered_panels() if panel != spare]
 
     def _still(self, tree: CallTree, drawing: Drawing | None) -> str:

@@ -5,7 +5,7 @@ from enum import Enum
 from typing import Any
 
 from coursework.tracing.comparing import same
-from coursework.tracing.describing import describe, shortened
+from coursework.tracing.describing import abbreviated, describe
 from coursework.tracing.routines import Routine
 
 Variables = dict[str, Any]
@@ -81,7 +81,7 @@ class Call:
         texts = {name: text for name, text in self.arguments.items() if name != "self"}
         excess = sum(len(text) + 2 for text in texts.values()) - LABEL_WIDTH
         for name in sorted(texts, key=lambda name: -len(texts[name])) if excess > 0 else ():
-            brief = shortened(texts[name], max(len(texts[name]) - excess, SHORTEST_ARGUMENT))
+            brief = abbreviated(texts[name], max(len(texts[name]) - excess, SHORTEST_ARGUMENT))
             excess -= len(texts[name]) - len(brief)
             texts[name] = brief
         return texts

@@ -18,6 +18,7 @@ WIDTH = 80
 MAX_DEPTH = 12
 REPR_STEPS = 20_000
 MAX_SORTED = 20_000
+BRACKETS = {"[": "]", "(": ")", "{": "}"}
 ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+")
 
 
@@ -38,6 +39,22 @@ def describe(value: Any, width: int = WIDTH) -> str:
 def shortened(text: str, width: int) -> str:
     """The text, cut with an ellipsis if it is longer than `width`."""
     return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def abbreviated(text: str, width: int) -> str:
+    """Like `shortened`, but a list or the like loses whole items and keeps its brackets.
+
+    >>> abbreviated("[[1, 2], [3, 4], [5, 6]]", 16)
+    '[[1, 2], …]'
+    """
+    if len(text) <= width or text[0] not in BRACKETS:
+        return shortened(text, width)
+    depth, end = 0, 1
+    for at, symbol in enumerate(text[: width - 3]):
+        depth += (symbol in BRACKETS) - (symbol in BRACKETS.values())
+        if symbol == "," and depth == 1:
+            end = at + 2
+    return f"{text[:end]}…{BRACKETS[text[0]]}"
 
 
 def counted(number: int, noun: str) -> str:

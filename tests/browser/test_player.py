@@ -33,9 +33,9 @@ def show(page, tmp_path):
     """Open players in a file of their own, offline. No script may fail."""
     errors = []
     page.on("pageerror", errors.append)
-    page.context.set_offline(True)
 
     def show(*players):
+        page.context.set_offline(True)
         path = tmp_path / "page.html"
         html = "".join(player if isinstance(player, str) else player.html for player in players)
         path.write_text(f'<meta charset="utf-8">{html}', encoding="utf-8")
@@ -125,9 +125,9 @@ def test_the_whole_search_for_eight_queens_folds(show):
     expect(player.locator(".row.current")).to_contain_text("[1, 5, 8, 6, 3, 7, 2, 4]")
     expect(player.locator(".picture text", has_text="♛")).to_have_count(8)
     assert player.locator(".row").count() < 50
-    player.locator(".row", has_text="count_queens(8, [2])").click()
+    player.get_by_title("count_queens(8, [2])").click()
     says(player, "count_queens(8, []) calls count_queens(8, [2]).")
-    expect(player.locator(".row", has_text="count_queens(8, [1])")).to_contain_text("→ 4")
+    expect(player.get_by_title("count_queens(8, [1])")).to_contain_text("→ 4")
     expect(player.locator(".picture text", has_text="♛")).to_have_count(1)
 
 

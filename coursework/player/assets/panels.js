@@ -75,13 +75,20 @@ function stackPanel({ data }, body) {
     }
     return element;
   }
-  return step => {
+  function cardsBelow(step) {
     const cards = [];
-    let frame = step.frame;
+    let frame = step.frame?.below;
     for (; frame && cards.length < MOST_FRAMES; frame = frame.below) cards.push(card(frame, step));
     if (frame) cards.push(make("div", "gap", `… and ${counted(frame.height, "more call")}`));
-    body.replaceChildren(...cards.length ? cards : [make("div", "gap", "The stack is empty.")]);
-    return cards[0];
+    return cards;
+  }
+  let below = {};
+  return step => {
+    const top = step.frame ? card(step.frame, step) : make("div", "gap", "The stack is empty.");
+    if (step.frame?.below === below) body.firstChild.replaceWith(top);
+    else body.replaceChildren(top, ...cardsBelow(step));
+    below = step.frame?.below;
+    return top;
   };
 }
 
@@ -110,8 +117,8 @@ function drawnTree({ data, calls }, body) {
   const drawing = body.firstChild, width = drawing.width.baseVal.value;
   drawing.setAttribute("role", "group");
   drawing.style.cssText += `;width:${0.9 * width}px;min-width:${0.68 * width}px`;
-  body.parentNode.style.flexBasis = `${Math.max(0.8 * width + 22, 170)}px`;
-  body.parentNode.querySelector("small").append(caption || "click a call to go there");
+  body.parentNode.style.flexBasis = `${Math.max(0.8 * width + 22, 130)}px`;
+  body.parentNode.querySelector("small").append(caption || "click to jump");
   const nodes = calls.map(call => {
     const node = body.querySelector(`[data-key="${call.index}"]`);
     Object.assign(node, { role: "button", tabIndex: 0, ariaLabel: call.label });
@@ -126,9 +133,9 @@ function drawnTree({ data, calls }, body) {
 }
 
 // The whole tree in miniature, with a line at the running call. A click jumps there.
-function skyline({ data, calls }, body) {
-  const width = data.skyline.length, height = Math.max(...data.skyline.flat());
-  const path = data.skyline.map(([top, bottom], at) => `M${at} ${top}h1V${bottom}h-1z`).join("");
+function skyline(bars, calls, body) {
+  const width = bars.length, height = Math.max(...bars.flat());
+  const path = bars.map(([top, bottom], at) => `M${at} ${top}h1V${bottom}h-1z`).join("");
   body.insertAdjacentHTML("beforebegin", `<svg class="skyline" aria-hidden="true"
     viewBox="0 0 ${width} ${height}" preserveAspectRatio="none"><path d="${path}" fill="#888a"/>
     <rect height="${height}" fill="#2f81f733"/><path d="M0 0V${height}" stroke="#2f81f7"
@@ -147,22 +154,25 @@ function skyline({ data, calls }, body) {
 
 // Only the path to the running call is unfolded, with a few neighbours at each level.
 function foldedTree(player, body) {
-  const NEIGHBOURS = 3, LEVELS = 14;
-  const showSkyline = skyline(player, body);
+  const NEIGHBOURS = 3, LEVELS = 12;
+  const [bars, caption, bareSource, places] = player.data.folding;
+  const showSkyline = skyline(bars, player.calls, body);
   body.parentNode.classList.add("folded");
-  body.parentNode.querySelector("small").append(`${counted(player.calls.length, "call")}, folded`);
+  body.parentNode.querySelector("small").append(caption);
   function row(call, level, className, ...children) {
     const element = make("button", `row ${className}`, ...children);
     element.dataset.call = call.index;
-    element.style.setProperty("--indent", `${12 * level}px`);
+    element.style.setProperty("--indent", `${10 * level}px`);
     return element;
   }
   const skipped = (call, level, text) => row(call, level, "", make("small", "", `… ${text}`));
   function callRow(call, level, state, isOpen) {
     const sign = !call.size ? "·" : isOpen ? "▾" : "▸";
-    const element = row(call, level, state, make("span", "", `${sign} ${call.label}`));
+    const label = call.source === bareSource ? places.map(at => call.values[at]).join(", ") : call.label;
+    const element = row(call, level, state, make("span", "", `${sign} ${label}`));
+    element.title = `${call.label}, with ${counted(call.size, "call")} below it`;
     if (state.includes("finished")) element.append(make("span", "back", call.outcome));
-    if (call.size && !isOpen) element.append(make("small", "", `+${counted(call.size, "call")}`));
+    if (call.size && !isOpen) element.append(make("small", "", `+${call.size.toLocaleString("en")}`));
     return element;
   }
   function rowsBelow(parent, path, level, stateOf, at) {
@@ -191,10 +201,21 @@ function foldedTree(player, body) {
   };
 }
 
+// The tree changes only when a call starts or ends, so most steps leave it alone.
+function treePanel(player, body) {
+  const show = (player.data.drawing ? drawnTree : foldedTree)(player, body);
+  let shown, current;
+  return (step, at) => {
+    if (step.turns !== shown) current = show(step, at);
+    shown = step.turns;
+    return current;
+  };
+}
+
 const PANELS = {
   code: codePanel,
   picture: picturePanel,
   stack: stackPanel,
-  tree: (player, body) => (player.data.drawing ? drawnTree : foldedTree)(player, body),
+  tree: treePanel,
   output: outputPanel,
 };

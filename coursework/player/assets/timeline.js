@@ -11,7 +11,7 @@ function unpackCalls(data) {
     const [name, parameters] = data.sources[source];
     const values = given.map(index => data.texts[index]);
     const call = {
-      index: calls.length, source, parent: calls[parent] ?? top, children: [], size: 0,
+      index: calls.length, source, values, parent: calls[parent] ?? top, children: [], size: 0,
       label: `${name}(${values.join(", ")})`, outcome: data.texts[outcome] ?? "",
       given: new Map(parameters.map((parameter, place) => [parameter, values[place]])),
       first: Infinity, last: Infinity,
@@ -37,7 +37,7 @@ function nextFrame(data, frame, line, changes) {
 
 function unpackSteps(data, calls) {
   const steps = [];
-  let frame = null, picture = -1, output = "", started = 0;
+  let frame = null, picture = -1, output = "", started = 0, turns = 0;
   for (const move of data.steps) {
     const [action, line, sentence, value, newPicture, printed, changes] = data.moves[move];
     const at = steps.length;
@@ -58,7 +58,8 @@ function unpackSteps(data, calls) {
       if (action === YIELD) frame.call.kept = frame.variables;
       else Object.assign(frame.call, { last: at, failed: action === RAISE });
     }
-    steps.push(Object.assign(step, { frame, started }));
+    if (action !== LINE || leaves(steps.at(-1))) turns++;
+    steps.push(Object.assign(step, { frame, started, turns }));
   }
   return steps;
 }
