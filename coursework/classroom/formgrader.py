@@ -5,6 +5,7 @@ work in the place of nbgrader's, so no student's code ever reaches a kernel.
 """
 
 import json
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,11 @@ from nbconvert.preprocessors import Preprocessor
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.course import Course, open_course
 from coursework.classroom.gradebook import as_node
-from coursework.classroom.marking import Options, mark
+from coursework.classroom.marking import Options, current_rows, mark
+from coursework.classroom.outputs.pages import feedback_page
+from coursework.classroom.outputs.rows import Row
 from coursework.classroom.release import Json, release
+from coursework.support import InputError
 
 
 def configure(config: Any) -> None:
@@ -31,37 +35,50 @@ def _course() -> Course:
     return open_course(Path.cwd())  # nbgrader works in the course's root
 
 
-def _mark_one(resources: Json, log: Any) -> tuple[str, str]:
-    """Mark the submission that nbgrader is converting, and give its assignment and student."""
-    name, key = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
-    published = mark(_course(), name, Options(student=key), log.warning).published
-    for move in published.moves:
-        log.warning("Moved: %s", move)
-    for row in published.rows:
-        if row.key == key and row.status != "ok":
-            log.warning("Flagged: %s", row.status)
-    return name, key
+def _whose(resources: Json) -> tuple[str, str]:
+    """The assignment and the student that nbgrader is working on."""
+    return resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
 
 
 class Release(Preprocessor):
     enabled = True
 
     def preprocess(self, notebook: Any, resources: Json) -> tuple[Any, Json]:
-        assignment = load_assignment(_course(), resources["nbgrader"]["assignment"])
-        return as_node(release(_course(), assignment)), resources
+        name, _ = _whose(resources)
+        return as_node(release(_course(), load_assignment(_course(), name))), resources
 
 
 class Mark(Preprocessor):
     enabled = True
 
     def preprocess(self, notebook: Any, resources: Json) -> tuple[Any, Json]:
-        path = _course().autograded(*_mark_one(resources, self.log))
-        return as_node(json.loads(path.read_bytes())), resources
+        name, key = _whose(resources)
+        published = mark(_course(), name, Options(student=key), self.log.warning).published
+        for move in published.moves:
+            self.log.warning("Moved: %s", move)
+        for row in published.rows:
+            if row.key == key and row.status != "ok":
+                self.log.warning("Flagged: %s", row.status)
+        return as_node(json.loads(_course().autograded(name, key).read_bytes())), resources
 
 
 class Feedback(Exporter):
+    """nbgrader makes one of these for a whole class, so the marks are read only once."""
+
     file_extension = ".html"
 
+    @cached_property
+    def _rows(self) -> dict[str, dict[str, Row]]:
+        return {}
+
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Json]:
-        path = _course().feedback(*_mark_one(resources, self.log))
-        return path.read_text(encoding="utf-8"), {**resources, "output_extension": ".html"}
+        name, key = _whose(resources)
+        if name not in self._rows:
+            rows = current_rows(_course(), name, self.log.warning)
+            self._rows[name] = {row.key: row for row in rows}
+        if key not in self._rows[name]:
+            raise InputError(f"The marks of {key} are out of date. Mark {name} again first.")
+        return feedback_page(name, self._rows[name][key]), {
+            **resources,
+            "output_extension": ".html",
+        }

@@ -90,7 +90,7 @@ class Book:
             if not grade.needs_manual_grade and name in record.changed:
                 record.changed.remove(name)
             grade.auto_score = score
-        record.shown = shown
+        record.shown, record.entered = shown, record.fingerprint
 
     def _automatic(self, submission: Submission, name: str) -> float | None:
         result = submission.record.results.get(name)

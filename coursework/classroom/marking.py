@@ -1,5 +1,6 @@
 """From the submissions in a course folder to marks, feedback and the class report."""
 
+import compileall
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -13,11 +14,12 @@ from coursework.classroom.intake.collect import collect
 from coursework.classroom.intake.roster import Member, read_roster
 from coursework.classroom.intake.tables import squashed
 from coursework.classroom.outputs.publishing import Published, publish
+from coursework.classroom.outputs.rows import Row
 from coursework.classroom.outputs.sheets import read_sheet, write_sheet
 from coursework.classroom.records import save_record
 from coursework.classroom.sandbox.probe import proven_sandbox
 from coursework.classroom.sandbox.running import Sandbox
-from coursework.classroom.sandbox.walls import SandboxError
+from coursework.classroom.sandbox.walls import PACKAGE, SandboxError
 from coursework.classroom.student.examiner import Attempt, examine
 from coursework.classroom.student.results import NOT_MARKED, Result
 from coursework.classroom.submissions import Submission, read_submissions
@@ -60,9 +62,18 @@ def mark(course: Course, name: str, options: Options, warn: Callable[[str], None
     chosen = _chosen(submissions, name, options.student)
     due = [submission for submission in chosen if not submission.is_marked]
     _mark_all(course, assignment, due, sandbox, jobs)
-    published = publish(course, assignment, submissions, roster, warn)
+    published = publish(course, assignment, submissions, roster, warn, chosen)
     filled = write_sheet(course, name, sheet, published.rows, warn) if sheet else None
     return Summary(len(due), len(chosen) - len(due), published, filled)
+
+
+def current_rows(course: Course, name: str, warn: Callable[[str], None]) -> list[Row]:
+    """Everyone's marks as they stand, with no code run."""
+    assignment, roster = load_assignment(course, name), _roster(course, None)
+    submissions = read_submissions(course, assignment, roster)
+    marked = {each.record.key: each for each in submissions if each.is_marked}
+    rows = publish(course, assignment, submissions, roster, warn, list(marked.values())).rows
+    return [row for row in rows if row.key in marked]
 
 
 def _cores() -> int:
@@ -73,6 +84,8 @@ def _sandbox(course: Course, options: Options, warn: Callable[[str], None]) -> S
     if not options.sandboxed:
         warn("There is no sandbox: the students' code can read and change all that you can.")
         return Sandbox([])
+    # Python cannot save bytecode from inside, and would compile the package for every student.
+    compileall.compile_dir(PACKAGE, quiet=2)
     files = [path for path in (options.source, options.roster, options.sheet) if path]
     try:
         return proven_sandbox([course.root, *files])

@@ -16,6 +16,7 @@ class Record:
     refusal: str = ""  # why the upload gave no file to mark
     fingerprint: str = ""  # of everything that the results depend on
     results: dict[str, Result] = field(default_factory=dict)
+    entered: str = ""  # the fingerprint of the results that the gradebook has
     # Fingerprints of the answers as Formgrader last showed them, and those that then changed
     # under a manual mark or comment.
     shown: dict[str, str] = field(default_factory=dict)

@@ -13,7 +13,7 @@ from coursework.exercises import WriteFunction, run_cell
 STUB = "def f():\n    ..."
 CHECK = 'check("q", f)'
 QUESTION = Posed(
-    Question(WriteFunction(name="q", task="", starter=STUB, oracle=int, inputs=[()]), points=1)
+    Question(WriteFunction(name="q", task="", starter=STUB, oracle=int, inputs=range(3)), points=1)
 )
 
 
@@ -53,6 +53,8 @@ CASES = {
     "other language": ["def f(): return 1", "%%writefile f.py\ndef f(): return 2"],
     "broken neighbour": ["def g(:", "def f(): return 1", "x = (", CHECK],
     "broken copy of a helper": ["def g(): return 1", "def g(:", "def f(): return g()"],
+    "broken second try": ["def f(): return 1", "def f(:", CHECK],
+    "comprehension": ["n = 1", "rows = [n for n in (5, 6)] and 1 / 0", "def f(): return n"],
     "builtin reused later": ["def f(): return sum([1])", CHECK, "sum = 0"],
     "one line": ["é = 'é'; n = 1; 1 / 0", "def f(): return n"],
     "windows line ends": ["def f():\r\n    return 1\r\n"],

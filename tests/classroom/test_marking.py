@@ -148,7 +148,8 @@ def test_feedback_has_the_diagnosis_and_the_report_counts_it(course, inbox, run)
     run(*GRADE, inbox)
     page = feedback(course, "ada")
     assert "Wrong base case" in page
-    assert "It fails on <code>total([])</code>" in page
+    assert "It fails on total([]), giving 1." in re.sub("<[^>]+>", "", page)
+    assert page.count('<div class="coursework-player') == 1
     report = course.grades("sums.html").read_text(encoding="utf-8")
     text = " ".join(html.unescape(re.sub("<[^>]+>", " ", report)).split())
     assert "Median 3 and mean 3.67, out of 5" in text

@@ -5,6 +5,7 @@ import pytest
 from coursework.classroom.intake.identity import identify
 from coursework.classroom.intake.names import Sender
 from coursework.classroom.intake.roster import Member, members_named, read_roster
+from coursework.classroom.student.answers import plain_id
 from coursework.support import InputError
 
 ROSTERS = {
@@ -43,6 +44,13 @@ def test_a_doubtful_roster_is_refused(tmp_path, data, reason):
     (tmp_path / "roster.csv").write_bytes(data)
     with pytest.raises(InputError, match=reason):
         read_roster(tmp_path / "roster.csv")
+
+
+def test_an_id_that_lost_its_leading_zeros_is_the_same_id(tmp_path):
+    (tmp_path / "roster.csv").write_text("id,name\n123,Ada\n")
+    assert identities({"Ada": plain_id("00123")}, read_roster(tmp_path / "roster.csv")) == {
+        "Ada": ("123", "")
+    }
 
 
 def identities(typed, roster=()):

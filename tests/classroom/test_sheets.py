@@ -50,13 +50,19 @@ def filled(tmp_path, text, rows, warn=pytest.fail, title=None):
     [
         (CANVAS, ["7.5", "", "0"]),
         (WORKSHEET, ["75", "", "0"]),
+        (WORKSHEET + "Total,,,,,300.00,\n", ["75", "", "0"]),
         (GERMAN, ["7,5", "", "0"]),
         (GRADEBOOK, ["3", "", "0"]),
     ],
 )
 def test_only_the_marks_change_and_they_are_scaled_to_the_sheet(tmp_path, sheet, expected):
     rows = [row("Ada Lovelace", 3), row("Li Wei", None, "12"), row("Li Wei", 0, "13", ["s3"])]
-    assert filled(tmp_path, sheet.format("", "", ""), rows) == sheet.format(*expected)
+    warnings = []
+    assert filled(tmp_path, sheet.format("", "", ""), rows, warnings.append) == sheet.format(
+        *expected
+    )
+    unscaled = ["No maximum can be read in the sheet, so marks are out of 4."]
+    assert warnings == (unscaled if sheet is GRADEBOOK else [])
 
 
 def test_doubts_are_reported_and_left_blank(tmp_path):

@@ -87,9 +87,9 @@ def cell_id(cell: str) -> str:
     """An id without what spreadsheets add to it.
 
     >>> cell_id('="00123"'), cell_id("'00123"), cell_id("123.0")
-    ('00123', '00123', '123')
+    ('123', '123', '123')
     """
-    return re.sub(r"""^="(.*)"$|^'(.*)$|^(\d+)[.,]0+$""", r"\1\2\3", plain_id(cell))
+    return plain_id(re.sub(r"""^="(.*)"$|^'(.*)$|^(\d+)[.,]0+$""", r"\1\2\3", cell.strip()))
 
 
 def _is_student(member: Member) -> bool:

@@ -4,9 +4,11 @@ It is built from the instructor's cells. What a student wrote appears only as th
 cells and as plain output, both of which Formgrader escapes.
 """
 
+import re
 from copy import deepcopy
 
 from coursework.classroom.release import Json, answer_id, new_cell, task_call
+from coursework.classroom.student.answers import ID_NAME
 from coursework.classroom.student.notebooks import SETUP_CALL
 from coursework.classroom.student.results import Result
 from coursework.classroom.submissions import Submission
@@ -26,10 +28,12 @@ def autograded(draft: Json, submission: Submission) -> Json:
         if cell.source.strip()
         and cell.number not in used
         and cell.source not in released
+        and not re.fullmatch(f"{ID_NAME}.*", cell.source)
         and not (cell.grade_id or SETUP_CALL.search(cell.source))
     ]
-    notebook["cells"].append(new_cell("markdown", "others-title", "## The student's other cells"))
-    notebook["cells"].append(new_cell("code", "others", "\n\n".join(others)))
+    if others:
+        notebook["cells"].append(new_cell("markdown", "others-title", "## The other cells"))
+        notebook["cells"].append(new_cell("code", "others", "\n\n".join(others)))
     return notebook
 
 
@@ -38,7 +42,7 @@ def _filled(cell: Json, submission: Submission) -> Json:
     grade_id = settings.get("grade_id")
     answers = {answer_id(name): answer for name, answer in submission.answers.items()}
     if cell["id"] == "student-id":
-        typed = cell | {"source": f"STUDENT_ID = {submission.typed_id!r}"}
+        typed = cell | {"source": f"{ID_NAME} = {submission.typed_id!r}"}
         return _with_output(typed, "\n".join(submission.flags))
     if grade_id in submission.record.results:
         return _with_output(cell, _verdict(submission.record.results[grade_id]))
@@ -55,7 +59,7 @@ def _filled(cell: Json, submission: Submission) -> Json:
 
 
 def _verdict(result: Result) -> str:
-    return "\n".join(filter(None, [result.heading, result.call, result.message]))
+    return "\n".join(filter(None, [result.heading, result.message, result.failure]))
 
 
 def _with_output(cell: Json, text: str) -> Json:

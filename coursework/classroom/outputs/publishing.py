@@ -39,27 +39,29 @@ def publish(
     submissions: Sequence[Submission],
     roster: Sequence[Member],
     warn: Callable[[str], None],
+    chosen: Sequence[Submission],
 ) -> Published:
+    """Write the table and the report for everyone, and the rest for the `chosen` submissions."""
     from coursework.classroom.gradebook import open_book  # nbgrader takes seconds to import
 
     name = assignment.name
     notebook = draft(course, assignment)
-    marked = [submission for submission in submissions if submission.is_marked]
     with open_book(course, name) as book:
         book.load(graded_cells(notebook))
-        for submission in marked:
+        for submission in chosen:
             book.enter(submission)
         book.commit()
         rows = _labelled([_row(book, submission) for submission in submissions])
         present = {submission.identity.member for submission in submissions}
         rows += [_missing(book, member) for member in roster if member not in present]
 
-    for submission, row in zip(submissions, rows, strict=False):
-        if submission.is_marked:
-            save_record(course, name, submission.record)
-            write_notebook(course.autograded(name, row.key), autograded(notebook, submission))
-            write_file(course.feedback(name, row.key), feedback_page(name, row))
-            _copy_exchange_files(course, name, row.key)
+    by_key = {row.key: row for row in rows}
+    for submission in chosen:
+        key = submission.record.key
+        save_record(course, name, submission.record)
+        write_notebook(course.autograded(name, key), autograded(notebook, submission))
+        write_file(course.feedback(name, key), feedback_page(name, by_key[key]))
+        _copy_exchange_files(course, name, key)
     report = course.grades(f"{name}.html")
     write_file(report, class_report(name, rows, book.moves))
     table = csv_bytes(marks_table(list(book.points), rows))
@@ -70,7 +72,7 @@ def _row(book: "Book", submission: Submission) -> Row:
     record, identity = submission.record, submission.identity
     marks = book.marks(record.key)
     reviews = [f"{name} changed after a manual mark or comment" for name in record.changed]
-    if not submission.is_marked:
+    if record.entered != submission.fingerprint:
         reviews.append("not marked in its present form")
     elif waiting := [n for n in marks if marks[n].score is None and n not in record.results]:
         reviews.append(f"to be marked by hand: {', '.join(waiting)}")
@@ -87,7 +89,7 @@ def _row(book: "Book", submission: Submission) -> Row:
         ids=ids,
         note=record.note,
         penalty=book.penalty(record.key),
-        results=record.results if submission.is_marked else {},
+        results=record.results,
         answers=submission.answers,
         tasks={name: exercise.task for name, exercise in submission.exercises.items()},
     )

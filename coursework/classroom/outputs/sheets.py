@@ -72,27 +72,25 @@ def _canvas(header: list[str], body: list[list[str]], assignment: str, title: st
     grade = _grade_column(header, assignment, title)
     points = [row[grade].strip() for row in body if squashed(row[name]) == "pointspossible"]
     lines = [_line(header, row, row[name], cell_id(row[user])) for row in body if row[user].strip()]
-    return "canvas", lines, grade, "".join(filter(DECIMAL.fullmatch, points[:1]))
+    return "canvas", lines, grade, "".join(points[:1])
 
 
 def _moodle_worksheet(
     header: list[str], body: list[list[str]], assignment: str, title: str | None
 ) -> Layout:
     # The headers are in the site's language, so the columns are told by what is in them.
-    identifiers = [PARTICIPANT.fullmatch(row[0].strip()) for row in body]
-    if len(header) < 4 or not all(identifiers) or PARTICIPANT.fullmatch(header[0].strip()):
+    first = column(header, "identifier") or 0
+    numbers = [(row, PARTICIPANT.fullmatch(row[first].strip())) for row in body]
+    students = [(row, found[1]) for row, found in numbers if found]
+    if len(header) < 4 or not students or not all(map(str.strip, header[:4])):
         return None
-    maximum = _maximum_column(header, body)
+    maximum = _maximum_column(header, [row for row, _ in students])
     if maximum is None:
         return None
     grade = _grade_column(header, assignment, title) if title else column(header, "grade")
     name = column(header, "fullname") or 1
-    lines = [
-        _line(header, row, row[name], identifier[1])
-        for row, identifier in zip(body, identifiers, strict=True)
-        if identifier
-    ]
-    return "moodle", lines, grade or maximum - 1, body[0][maximum].strip()
+    lines = [_line(header, row, row[name], participant) for row, participant in students]
+    return "moodle", lines, maximum - 1 if grade is None else grade, students[0][0][maximum].strip()
 
 
 def _maximum_column(header: list[str], body: list[list[str]]) -> int | None:
@@ -143,6 +141,8 @@ def write_sheet(
     """Write a copy of the sheet, with a mark on each line that is certain to be that student's."""
     marked = [(row, row.score, _lines_of(row, sheet)) for row in rows if row.score is not None]
     claims = Counter(id(lines[0]) for _, _, lines in marked if len(lines) == 1)
+    if marked and not _value(sheet.out_of):
+        warn(f"No maximum can be read in the sheet, so marks are out of {number(rows[0].points)}.")
     for row, score, lines in marked:
         if len(lines) != 1 or claims[id(lines[0])] > 1:
             problem = "no line that is theirs alone" if lines else "no line"

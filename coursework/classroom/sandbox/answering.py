@@ -2,15 +2,19 @@
 
 import random
 
-from coursework.exercises import observe, run_cell
+from coursework.exercises import observe, observing, run_cell
 from coursework.exercises.data import Json
 from coursework.tracing import describe_error
 
 
 def run_answer(program: str, name: str, request: Json, replay: Json) -> Json:
+    """What the answer does with the request's inputs and, if asked, the player's frames."""
     random.seed(0)
     try:
         answer = run_cell(program)[name]
     except BaseException as error:
         return {"error": describe_error(error)}
-    return {"observation": observe(request, answer)}
+    reply = {"observation": observe(request, answer)}
+    if replay is not None:
+        reply["frames"] = observing.replay(answer, **replay).to_json()
+    return reply

@@ -60,7 +60,7 @@ class Code:
         if not definitions:
             return Answer()
         edited = [found for found in definitions if not question.starter.endswith(found.text)]
-        attempts = edited or definitions
+        attempts = _readable(edited) or edited or definitions
         check = self.check_cell(question.name) or self.cells[-1].number
         chosen = _nearest(attempts, check)
         needed = self._needed(name, chosen, check)
@@ -93,13 +93,10 @@ class Code:
         definitions = self.definitions(name)
         if hasattr(builtins, name):
             # A scratch `sum = 0`, below or broken, is not what the check saw.
-            definitions = [
-                found for found in definitions if found.cell <= check and not found.error
-            ]
+            definitions = [found for found in _readable(definitions) if found.cell <= check]
         if definitions:
             at_home = [found for found in definitions if found.cell == home]
-            readable = [found for found in definitions if not found.error]
-            definition = _nearest(at_home or readable or definitions, check)
+            definition = _nearest(at_home or _readable(definitions) or definitions, check)
             return self._with_changes(name, definition, check)
         if hasattr(builtins, name):
             return []
@@ -126,6 +123,10 @@ def _constant(statement: Statement) -> object:
     return ""
 
 
+def _readable(statements: list[Statement]) -> list[Statement]:
+    return [found for found in statements if not found.error]
+
+
 def _nearest(definitions: list[Statement], check: int) -> Statement:
     above = [found for found in definitions if found.cell <= check]
     if above:
@@ -134,10 +135,11 @@ def _nearest(definitions: list[Statement], check: int) -> Statement:
 
 
 def plain_id(typed: object) -> str:
-    """An id without the differences that mean nothing: case, spaces and invisible characters.
+    """An id without its case, its spaces, or the leading zeros that a spreadsheet would drop.
 
-    >>> plain_id(" S1234 567\\u200b"), plain_id(42)
-    ('s1234567', '42')
+    >>> plain_id(" S1234 567\\u200b"), plain_id(42), plain_id("0042")
+    ('s1234567', '42', '42')
     """
     text = unicodedata.normalize("NFKC", str(typed)[:MAX_ID]).casefold()
-    return "".join(letter for letter in text if letter.isprintable() and not letter.isspace())
+    text = "".join(letter for letter in text if letter.isprintable() and not letter.isspace())
+    return str(int(text)) if text.isdecimal() else text

@@ -11,13 +11,15 @@ from dataclasses import dataclass, field, replace
 from coursework.classroom.sandbox.answering import run_answer
 from coursework.classroom.sandbox.running import Job, Sandbox, Stopped
 from coursework.classroom.student.answers import Answer
-from coursework.classroom.student.results import PASSED, Result
+from coursework.classroom.student.results import Result
 from coursework.classroom.student.tabling import from_table, to_table
 from coursework.classroom.student.verdicts import Verdict, stopped, verdict_on
 from coursework.exercises import Exercise
+from coursework.exercises.checking import STOPPED_STEPS
 from coursework.exercises.data import Json
 
-UNREPEATABLE = "It failed on the marker's inputs, though not when that one was tried again alone."
+ENDLESS = ("never-stops", "too-slow")
+UNREPEATABLE = "It failed in marking, but not in the same way when it was tried again."
 
 
 @dataclass(frozen=True)
@@ -42,12 +44,17 @@ def examine(
     verdicts = _verdicts(sandbox, runnable, {})
     failed = {name: verdict for name, verdict in verdicts.items() if explain and verdict.is_telling}
     again = _verdicts(sandbox, {name: attempts[name] for name in failed}, failed)
-    for name, verdict in again.items():
-        first = failed[name].result
-        if verdict.result.outcome == PASSED:
-            verdict = replace(verdict, result=Result(first.outcome, UNREPEATABLE, first.call))
-        verdicts[name] = verdict
+    verdicts |= {name: _to_show(failed[name], second) for name, second in again.items()}
     return {name: result or verdicts[name].result for name, result in results.items()}
+
+
+def _to_show(first: Verdict, second: Verdict) -> Verdict:
+    """The first run decides the mark. The second may only explain it."""
+    if not second.is_telling:
+        return Verdict(Result(first.result.outcome, UNREPEATABLE, first.result.call))
+    if second.failing != first.failing:
+        return Verdict(replace(second.result, player=""))
+    return second
 
 
 def _without_running(attempt: Attempt) -> Result | None:
@@ -73,19 +80,31 @@ def _verdicts(
 def _job(attempt: Attempt, earlier: Verdict | None) -> Job:
     exercise = from_table(attempt.table)
     request = exercise.request()
-    replay = earlier.failing if earlier else None
+    replay = None
     if earlier:
-        shown = [*attempt.visible, replay]
+        shown = [*attempt.visible, earlier.failing]
         request["inputs"] = [case for case in request["inputs"] if case in shown]
+        replay = _replay(earlier, request)
     arguments = {"program": attempt.answer.program, "name": exercise.answer_name}
     return Job(arguments | {"request": request, "replay": replay}, attempt.seconds)
+
+
+def _replay(failure: Verdict, request: Json) -> Json:
+    """What to record for the player, which only a function that fails on an input has."""
+    if request["kind"] != "function" or failure.failing is None:
+        return None
+    outcome, at = failure.result.outcome, request["inputs"].index(failure.failing)
+    return {
+        "inputs": request["inputs"][0 if outcome == "shared-state" else at : at + 1],
+        "max_steps": STOPPED_STEPS if outcome in ENDLESS else request["max_steps"],
+        "focus": failure.focus,
+    }
 
 
 def _judged(sandbox: Sandbox, attempt: Attempt, job: Job, reply: Json) -> Verdict:
     if isinstance(reply, Stopped):
         return stopped(reply, attempt.seconds)
-    evidence = {"table": attempt.table, "reply": reply}
-    evidence |= {name: job.arguments[name] for name in ("request", "replay")}
+    evidence = {"table": attempt.table, "request": job.arguments["request"], "reply": reply}
     if attempt.table["kind"] != "grammar":
         return Verdict.from_json(verdict_on(**evidence))
     # A grammar is only text, but searching it can take any amount of time and memory.

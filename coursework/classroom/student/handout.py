@@ -13,7 +13,7 @@ from coursework.classroom.student.answers import ID_NAME, plain_id
 from coursework.classroom.student.notebooks import SETUP_CALL, Notebook
 from coursework.classroom.student.questions import Posed, Question
 from coursework.classroom.student.tabling import from_table, to_table
-from coursework.exercises import Exercise, check, hint
+from coursework.exercises import Exercise
 from coursework.support import InputError, quoted
 
 MAX_UNPACKED = 100_000_000
@@ -74,6 +74,8 @@ def begin(
     assignment: str, edition: str, typed_id: Callable[[], object], packed: str
 ) -> tuple[Callable[..., object], ...]:
     """A released notebook's `check`, `hint` and `task`. `edition` is there for the marker."""
+    from coursework.exercises import check, hint  # the sandbox loads this module, but not these
+
     questions = {question.name: question for question in unpack(packed)}
 
     def with_own_variant(show: Callable[..., object]) -> Callable[..., object]:

@@ -31,8 +31,15 @@ class Result:
     outcome: str  # a key of HEADINGS
     message: str = ""
     call: str = ""  # the one failing input that is revealed
+    gave: str = ""  # what the answer made of it
     player: str = ""  # HTML of ours, on that input
 
     @property
+    def failure(self) -> str:
+        """A sentence on the failing input, if there is one. Backticks mark code."""
+        giving = f", giving `{self.gave}`" if self.gave else ""
+        return f"It fails on `{self.call}`{giving}." if self.call else ""
+
+    @property
     def heading(self) -> str:
-        return HEADINGS.get(self.outcome, self.outcome)
+        return HEADINGS[self.outcome]
