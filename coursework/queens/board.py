@@ -39,10 +39,10 @@ class Board(Pictured):
 
     @taught(view=_board_view)
     def place_queens(self, column: int = 1) -> bool:
-        """Fill the columns from this one on, and say whether that could be done."""
+        """Fill the columns from this one on, if possible."""
         if column > self.n:
             return True
-        if self.has_queen(column):  # one that was set by hand stays where it is
+        if self.has_queen(column):  # set by hand
             return self.is_safe(column) and self.place_queens(column + 1)
         for row in range(1, self.n + 1):
             if not self.is_under_attack(row, column):

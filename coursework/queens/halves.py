@@ -5,6 +5,8 @@ Decide which rows have their queen in the west half of the board and which in th
 make two halves clash. With sixteen queens a split has about 1,200 ways to fill each half, and
 the work of filling one half is no longer repeated for every way to fill the other.
 
+Evgeny Kluev's counter, which suggested this one, does the same with quarters.
+
 Halves grow a row at a time, a whole list at once. The lists lie end to end on a stack, so the
 next split keeps them for as many rows as it shares out in the same way.
 

@@ -16,7 +16,7 @@ from coursework.support import has_numba, with_progress
 
 # With this few columns to go, trying them costs less than asking whether they can be filled.
 SHORT_SEARCH = 12
-PATIENCE = 60_000  # steps that take about as long as loading Numba
+PATIENCE = 120_000  # about a second: shorter searches never wait for the compiler
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Lookahead:
         return ((row, left) for row, left in hopeful if self._can_fill(left, lines))
 
     def _placings(self, free: int, untried: int) -> Iterator[tuple[int, int]]:
-        """The row of each untried square that leaves no column without a free one, and those."""
+        """Like `choices`, among the untried squares: those that leave every column a square."""
         while untried:
             queen = untried & -untried
             untried ^= queen

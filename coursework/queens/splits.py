@@ -88,6 +88,7 @@ def _unmirrored(n: int, spine: Strip, splits: Numbers) -> tuple[Numbers, Weights
         is_symmetric = (splits == flipped) | (splits == last - flipped)
         return splits[is_first], np.where(is_symmetric[is_first], 2, 4).astype(np.int8)
     if len(spine) == 1:
+        # The middle row is the highest bit. No queen is nearer to the edge than one on it.
         western = splits[: len(splits) // 2 if spine[0] else 0]
         return western, np.full_like(western, 8, np.int8)
     return splits, np.full_like(splits, spines, np.int8)

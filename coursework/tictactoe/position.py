@@ -80,11 +80,12 @@ class Position(Pictured):
 
     def picture(self, notes: Mapping[int, object] | None = None) -> Picture:
         """The grid with any winning line marked. `notes` gives text for empty squares."""
+        noted = {square: _note_text(note) for square, note in (notes or {}).items()}
         texts = [
-            (notes or {}).get(square, "") if cell == EMPTY else cell
+            noted.get(square, "") if cell == EMPTY else cell
             for square, cell in enumerate(self.cells, start=1)
         ]
-        marks = {_row_and_column(square): "faint" for square in notes or ()}
+        marks = {_row_and_column(square): "faint" for square in noted}
         marks |= {_row_and_column(square): "good" for square in self.winning_squares}
         return grid([texts[:3], texts[3:6], texts[6:]], marks=marks)
 
@@ -104,6 +105,11 @@ class Position(Pictured):
 def require_position(value: Any) -> Position:
     """The value as a `Position`, which it may also spell out."""
     return value if isinstance(value, Position) else Position(value)
+
+
+def _note_text(note: object) -> str:
+    """Brackets keep a value of 0 from looking like an O."""
+    return note if isinstance(note, str) else f"({note})"
 
 
 def _row_and_column(square: int) -> tuple[int, int]:

@@ -88,7 +88,7 @@ def test_positions_as_people_type_them(text):
 def test_the_picture_shows_marks_and_notes():
     position = Position("XOX OOX ...")
     assert "X O X; O O X; blank blank blank" in position._repr_mimebundle_()["text/html"]
-    assert "-1 0 1" in position.picture(tictactoe.move_values(position)).alt
+    assert "(-1) (0) (1)" in position.picture(tictactoe.move_values(position)).alt
 
 
 def test_a_trace_shows_the_recursion_every_time():
