@@ -16,7 +16,7 @@ from coursework.support import has_numba, with_progress
 
 # With this few columns to go, trying them costs less than asking whether they can be filled.
 SHORT_SEARCH = 12
-PATIENCE = 120_000  # about a second: shorter searches never wait for the compiler
+PATIENCE = 180_000  # about a second: shorter searches never wait for the compiler
 
 
 @dataclass(frozen=True)
