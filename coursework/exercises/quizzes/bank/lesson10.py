@@ -1,5 +1,7 @@
 """Review."""
 
+from functools import cache
+
 from coursework import expressions, recognizers
 from coursework.exercises.definition import all_strings
 from coursework.exercises.quizzes.definition import Quiz
@@ -18,7 +20,21 @@ def _keeps_every_palindrome(cut: str) -> bool:
     return all(recognizers.is_palindrome(word[_CUTS[cut]]) for word in palindromes)
 
 
+def _seatings(seats: int) -> list[str]:
+    return [row for row in all_strings("oX", seats) if len(row) == seats and "XX" not in row]
+
+
+def _calls_with_a_cache(seats: int) -> int:
+    @cache
+    def count(n: int) -> int:
+        return n + 1 if n <= 1 else count(n - 1) + count(n - 2)
+
+    count(seats)
+    return count.cache_info().misses
+
+
 _PREFIX = "- * 3 8 + 6 5"
+_CROWDED_ROW = "XooXXo"
 
 QUIZZES = [
     Quiz(
@@ -156,6 +172,43 @@ QUIZZES = [
             "subtracted.",
             24: "That is only the first operand of `-`. A second one follows it.",
             11: "That is only the second operand of `-`. It is subtracted from the first.",
+        },
+    ),
+    Quiz(
+        "seating-stops",
+        f'What is `first` in the deepest call that `is_seating("{_CROWDED_ROW}")` makes?',
+        options={
+            0: "The text starts with `Xo`, so the first call makes another.",
+            2: "There is an `o` at index 2, so this call makes another.",
+            3: "The calls have `first` = 0, 2 and 3. No alternative starts with `XX`, so that call "
+            "returns `False`, and each caller passes it on.",
+            4: "The second `X` of the pair is at index 4, but no call steps past the first.",
+            6: "Only an accepted string is read to its end.",
+        },
+        key=lambda first: first == _CROWDED_ROW.index("XX"),
+    ),
+    Quiz(
+        "seating-count",
+        "Three seats have 5 seatings, and four have 8. Use the grammar: how many do six have?",
+        key=lambda: len(_seatings(6)),
+        explanation="Five seats have 8 + 5 = 13, which answers the opening puzzle. Of the seatings "
+        "of six, 13 start with `o` and 8 with `Xo`.",
+        mistakes={
+            13: "That is the number for five seats. Go one step further.",
+            64: "That counts every string of six symbols, even those with `XX`.",
+            14: "The gaps do not stay at 3. Split the seatings by how they start.",
+        },
+    ),
+    Quiz(
+        "seating-calls",
+        "Starting with an empty cache, how many times does the body of `count` run for "
+        "`count(15)`?",
+        key=lambda: _calls_with_a_cache(15),
+        explanation="Once for each `n` from 15 down to 0. Every other call is answered from the "
+        "cache.",
+        mistakes={
+            15: "Nearly. `count(2)` needs `count(0)` as well as `count(1)`.",
+            29: "That includes the calls that the cache answers, which never reach the body.",
         },
     ),
 ]
