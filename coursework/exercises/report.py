@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from coursework.exercises import cards
+from coursework.exercises.definition import Exercise
 
 DIAGNOSES = {
     "not-attempted": "Not attempted yet",
@@ -65,3 +66,9 @@ class Report(cards.Card):
         if self.diagnosis == "not-attempted":
             return "○", cards.GREY
         return ("✓", cards.GREEN) if self.passed else ("✗", cards.AMBER)
+
+
+def not_attempted(exercise: Exercise, todo: str) -> Report:
+    """A calm report that says what to do with the answer's name, such as "Write"."""
+    message = f"{todo} `{exercise.answer_name}`, run its cell, and then check again."
+    return Report(exercise.name, "not-attempted", message)

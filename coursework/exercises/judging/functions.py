@@ -8,7 +8,7 @@ from coursework.exercises.judging.diagnosis import diagnose, not_by_recursion
 from coursework.exercises.judging.evidence import Failure, first_failure
 from coursework.exercises.observing.notes import FunctionNotes
 from coursework.exercises.observing.survey import Survey
-from coursework.exercises.report import Report
+from coursework.exercises.report import Report, not_attempted
 
 CALLS_SHOWN = 4
 
@@ -34,9 +34,7 @@ def _is_untouched(exercise: WriteFunction, notes: FunctionNotes) -> bool:
 
 
 def _not_attempted(exercise: WriteFunction) -> Report:
-    todo = "Find the bug in" if isinstance(exercise, FixBug) else "Write"
-    message = f"{todo} `{exercise.answer_name}`, run its cell, and then check again."
-    return Report(exercise.name, "not-attempted", message)
+    return not_attempted(exercise, "Find the bug in" if isinstance(exercise, FixBug) else "Write")
 
 
 def _failed(failure: Failure) -> Report:

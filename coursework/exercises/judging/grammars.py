@@ -5,7 +5,7 @@ from textwrap import dedent
 from coursework.exercises.cells import run_cell
 from coursework.exercises.cycles import has_cycle
 from coursework.exercises.definition import WriteGrammar, all_strings
-from coursework.exercises.report import Report
+from coursework.exercises.report import Report, not_attempted
 from coursework.grammars import Grammar
 from coursework.support import CourseworkError
 
@@ -13,7 +13,7 @@ from coursework.support import CourseworkError
 def judge_grammar(exercise: WriteGrammar, longer: list[str], text: str) -> Report:
     given = run_cell(exercise.starter)[exercise.answer_name]
     if not text.strip():
-        return _not_attempted(exercise, "Write your rules in")
+        return not_attempted(exercise, "Write your rules in")
     try:
         grammar = Grammar(text, warn=False)
     except CourseworkError as error:
@@ -26,13 +26,8 @@ def judge_grammar(exercise: WriteGrammar, longer: list[str], text: str) -> Repor
         more = ", and some longer ones" if longer else ""
         return Report(exercise.name, None, f"Right on {searched}{more}.")
     if isinstance(given, str) and "".join(text.split()) == "".join(given.split()):
-        return _not_attempted(exercise, "Find the bug in")
+        return not_attempted(exercise, "Find the bug in")
     return _failed(exercise, grammar, word)
-
-
-def _not_attempted(exercise: WriteGrammar, todo: str) -> Report:
-    message = f"{todo} `{exercise.answer_name}`, run its cell, and then check again."
-    return Report(exercise.name, "not-attempted", message)
 
 
 def _first_mistake(exercise: WriteGrammar, grammar: Grammar, longer: list[str]) -> str | None:

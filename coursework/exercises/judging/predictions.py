@@ -9,7 +9,7 @@ from coursework.exercises.cells import run_cell
 from coursework.exercises.data import Opaque, decode, encode, frozen
 from coursework.exercises.definition import PredictTrace
 from coursework.exercises.judging.comparing import shown
-from coursework.exercises.report import Report
+from coursework.exercises.report import Report, not_attempted
 from coursework.support import InputError, normalise
 from coursework.tracing import Run, trace
 
@@ -48,8 +48,7 @@ def key_of(exercise: PredictTrace) -> Any:
 def judge_prediction(exercise: PredictTrace, guess: Any) -> Report:
     key = key_of(exercise)
     if guess == Opaque("ellipsis") or (guess is None and key is not None):
-        message = f"Put your prediction in `{exercise.answer_name}`, and then check again."
-        return Report(exercise.name, "not-attempted", message)
+        return not_attempted(exercise, "Put your prediction in")
     if exercise.ask == "printed":
         wanted, given = _as_words(key, guess)
     else:
