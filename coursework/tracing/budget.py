@@ -1,11 +1,13 @@
 """What a run may spend, apart from steps and depth."""
 
+import sys
 import time
 from collections.abc import Mapping
 from typing import Any
 
 MAX_ITEMS = 10_000_000
 MAX_BITS = 2_000_000
+LIFTED_LIMIT = 50_000  # code that asks for more knows its depth, which is slow to measure
 TICKS_PER_READING = 64
 SLOW_TICK = 20e-6  # seconds; an ordinary statement takes a tenth of this, recording included
 COPYING_TIME = 60e-9  # seconds allowed for each unit of `Camera.work`
@@ -30,6 +32,18 @@ class SlowWork:
         if elapsed > SLOW_TICK * TICKS_PER_READING:
             self._seconds += min(elapsed, LONGEST_READING)
         return self._seconds
+
+
+def is_near_recursion_limit() -> bool:
+    """At the limit the trace function itself would fail, and Python would switch it off."""
+    limit = sys.getrecursionlimit()
+    if limit > LIFTED_LIMIT:
+        return False
+    try:
+        sys._getframe(limit - 2 * TICKS_PER_READING)
+    except ValueError:
+        return False
+    return True
 
 
 def huge_variable(variables: Mapping[str, Any]) -> str | None:

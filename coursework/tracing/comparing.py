@@ -12,34 +12,41 @@ def same(first: Any, second: Any) -> bool:
     >>> same([1, {"a": [2]}], [1, {"a": [2]}]), same([1], [True])
     (True, False)
     """
-    return first is second or _same(first, second, set())
+    waiting = [(first, second)]  # no recursion: a tuple may be nested to any depth
+    met: set[tuple[int, int]] = set()
+    while waiting:
+        one, other = waiting.pop()
+        if one is other or (id(one), id(other)) in met:
+            continue
+        if type(one) is not type(other):
+            return False
+        ours, theirs = _contents(one), _contents(other)
+        if ours is None or theirs is None:
+            if not _same_leaves(one, other):
+                return False
+        elif len(ours) == len(theirs):
+            met.add((id(one), id(other)))
+            waiting += zip(ours, theirs, strict=True)
+        else:
+            return False
+    return True
 
 
-def _same(first: Any, second: Any, met: set[tuple[int, int]]) -> bool:
-    kind = type(first)
-    if first is second or kind is not type(second):
-        return first is second
-    if kind in ATOMS or kind is set or kind is Abridged:
-        return bool(first == second)
+def _same_leaves(one: Any, other: Any) -> bool:
+    """For two objects of one type. One that was shared and not copied equals only itself."""
+    kind = type(one)
     if kind.__name__ == "ndarray":
-        return bool(first.shape == second.shape and first.tobytes() == second.tobytes())
-    if (id(first), id(second)) in met:
-        return True
-    met.add((id(first), id(second)))
-    ours, theirs = _contents(first), _contents(second)
-    if ours is None or theirs is None or len(ours) != len(theirs):
-        return False
-    pairs = zip(ours, theirs, strict=True)
-    return all(one is other or _same(one, other, met) for one, other in pairs)
+        return bool(one.shape == other.shape and one.tobytes() == other.tobytes())
+    return (kind in ATOMS or kind in (set, frozenset, Abridged)) and bool(one == other)
 
 
 def _contents(value: Any) -> list[Any] | None:
-    """What a copied value holds. None for a shared one, which equals only itself."""
+    """What a copied container or object holds; None for any other value."""
     if isinstance(value, list | tuple | deque):
         return list(value)
     if not isinstance(value, dict):
         kind: Any = type(value)
-        if not is_plain_class(kind):
+        if kind in ATOMS or not is_plain_class(kind):
             return None
         value = attributes_of(value)
     return [*value, *value.values()]

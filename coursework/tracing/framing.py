@@ -2,6 +2,7 @@
 
 from coursework.pictures import View
 from coursework.player import NOTHING, Action, Frames, FramesWriter, Sentence, Source
+from coursework.support import with_progress
 from coursework.tracing import narration
 from coursework.tracing.calls import Call, Event, Kind, Variables
 from coursework.tracing.describing import describe, describe_error, shortened
@@ -33,7 +34,7 @@ class Framer:
         self._printed = ""
 
     def add_all(self, events: list[Event]) -> Frames:
-        for event in events:
+        for event in with_progress(events, len(events), "Drawing the steps"):
             kind, call = event[:2]
             if kind in ENTERING and (self._skipped or not self._admits(kind, call)):
                 self._skipped += 1

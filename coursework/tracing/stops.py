@@ -63,6 +63,14 @@ def _first_repeat(stack: list[Call]) -> Call | None:
     return None
 
 
+def runaway_library() -> Stop:
+    return Stop(
+        "runaway-recursion",
+        "A library function recursed as deep as Python allows. "
+        "Was it given a value that is nested thousands of levels deep?",
+    )
+
+
 def endless_loop(call: Call, line: int, rounds: int) -> Stop:
     """The loop that starts on a line of the call has used up the run."""
     stop = Stop(

@@ -8,7 +8,12 @@ from types import FrameType
 from typing import Any, NoReturn
 
 from coursework.tracing import stops
-from coursework.tracing.budget import TICKS_PER_READING, SlowWork, huge_variable
+from coursework.tracing.budget import (
+    TICKS_PER_READING,
+    SlowWork,
+    huge_variable,
+    is_near_recursion_limit,
+)
 from coursework.tracing.calls import Call, Event, Kind, Variables
 from coursework.tracing.routines import Routine
 from coursework.tracing.selection import Hidden, Selection
@@ -20,7 +25,6 @@ from coursework.tracing.unwinding import Unwinder
 DETAILED_STEPS = 60_000
 DETAILED_EVENTS = 100_000
 SPARE_UNSEEN = 500_000  # a small budget of steps still leaves room for calls of libraries
-UNSEEN_PER_STEP = 2
 DOUBLING_ROUNDS = range(4, 48)  # a value that doubles each time is huge within these
 ENDLESS_ROUNDS = 500
 
@@ -55,7 +59,7 @@ class Watcher:
         self.is_over = False
         self._imports = 0  # those under way
         self._unseen = 0
-        self._max_unseen = SPARE_UNSEEN + UNSEEN_PER_STEP * limits.max_steps
+        self._max_unseen = SPARE_UNSEEN + limits.max_steps
         self._slow_work = SlowWork()
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
@@ -109,10 +113,11 @@ class Watcher:
         if top:
             top.call.unseen += 1
         if self._unseen > self._max_unseen:
-            place = (top.call, top.line) if top else (None, 0)
-            self.end(self._endless_loop() or stops.endless_line(*place), frame)
+            self.end(self._endless_loop() or self._endless_line() or self._out_of_steps(), frame)
         if self._unseen % TICKS_PER_READING == 0:
             self._check_time(frame)
+            if is_near_recursion_limit():
+                self.end(stops.runaway_library(), frame)
 
     def _check_time(self, frame: FrameType) -> None:
         if self._slow_work.reading(self.camera.work) > self.limits.max_slow_seconds:
@@ -124,6 +129,13 @@ class Watcher:
 
     def _out_of_steps(self) -> Stop:
         return self._endless_loop() or stops.too_many_steps(self.steps, len(self.calls))
+
+    def _endless_line(self) -> Stop | None:
+        if not self.stack:
+            return stops.endless_line(None, 0)
+        top = max(self.stack, key=lambda waiting: waiting.call.unseen)
+        is_to_blame = top.call.unseen > self._unseen // 2
+        return stops.endless_line(top.call, top.line) if is_to_blame else None
 
     def _endless_loop(self) -> Stop | None:
         loops = [(top.call, *loop) for top in self.stack for loop in top.rounds.items()]

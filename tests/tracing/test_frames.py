@@ -206,3 +206,17 @@ def test_the_html_is_the_same_under_any_hash_seed_and_version():
     assert len(expected) == len(programs.FINISHING) + len(programs.STOPPED)
     for seed, python in enumerate(other_pythons() or [sys.executable], start=1):
         assert digests(python, seed) == expected
+
+
+@pytest.mark.parametrize("wrap", [lambda inner: (inner,), lambda inner: [inner]])
+def test_values_nested_deeper_than_python_can_compare(wrap):
+    def nested():
+        value = ()
+        for _ in range(3_000):
+            value = wrap(value)
+        return value
+
+    def swap(one, other):
+        one, other = other, one
+
+    assert "returned None" in trace(swap, nested(), nested()).show().html

@@ -1,3 +1,5 @@
+import contextlib
+import copy
 import sys
 
 import pytest
@@ -88,3 +90,24 @@ def test_an_import_is_never_left_half_done(tmp_path, monkeypatch):
 def test_an_endless_iterator_without_frames():
     run = Recorder(100).trace(lambda: iter(int, 1))
     assert run.error.kind == "endless-loop"
+
+
+def test_a_library_that_reaches_the_recursion_limit_cannot_switch_the_recorder_off():
+    def retries():
+        nested = []
+        for _ in range(20_000):
+            nested = [nested]
+        for _ in range(3):
+            with contextlib.suppress(BaseException):
+                copy.deepcopy(nested)
+
+    assert Recorder(lines=False).trace(retries).error.kind == "runaway-recursion"
+
+
+def test_many_short_comprehensions_are_not_called_an_endless_one(monkeypatch):
+    def wide(n):
+        return n and sum(k for k in range(50)) + wide(n - 1) + wide(n - 1)
+
+    monkeypatch.setattr(watching, "SPARE_UNSEEN", 0)
+    run = Recorder(5_000).trace(wide, 30)
+    assert (run.error.kind, run.steps < 5_000) == ("too-many-steps", True)
