@@ -1,6 +1,8 @@
 """Whether two snapshots show the same thing."""
 
 from collections import deque
+from itertools import compress
+from operator import is_not
 from typing import Any
 
 from coursework.tracing.snapshots import ATOMS, Abridged, attributes_of, is_plain_class
@@ -26,7 +28,7 @@ def same(first: Any, second: Any) -> bool:
                 return False
         elif len(ours) == len(theirs):
             met.add((id(one), id(other)))
-            waiting += zip(ours, theirs, strict=True)
+            waiting += compress(zip(ours, theirs, strict=True), map(is_not, ours, theirs))
         else:
             return False
     return True
