@@ -46,7 +46,8 @@ def load_assignment(course: Course, name: str) -> Assignment:
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
         problem = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         raise InputError(f"questions/{name}.py{''.join(lines[-1:])}: {problem}") from error
-    return Assignment(name, questions, digest(path.read_bytes(), secret))
+    files = [each.read_bytes() for each in (path, course.source(name)) if each.exists()]
+    return Assignment(name, questions, digest(*files, secret))
 
 
 def _require_questions(found: object) -> None:

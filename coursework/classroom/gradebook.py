@@ -5,19 +5,20 @@ import os
 import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import nbformat
 from nbgrader import api, preprocessors
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy.exc import OperationalError
-from sqlalchemy.orm import Load
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from coursework.classroom.course import Course, digest
 from coursework.classroom.outputs.rows import Mark, Move
+from coursework.classroom.records import Record
 from coursework.classroom.release import Json, answer_id
-from coursework.classroom.student.results import NOT_MARKED, PASSED
 from coursework.classroom.submissions import Submission
 from coursework.support import InputError
 
@@ -29,107 +30,100 @@ RELEASE_STEPS = (
 QUIET = logging.Logger("coursework", logging.CRITICAL)
 
 
-class Book:
-    """One assignment's part of the gradebook."""
+@dataclass(frozen=True)
+class Database:
+    gradebook: Any
+    directory: Any
+    config: Config
 
-    def __init__(self, course: Course, name: str, gradebook: Any, config: Config) -> None:
-        self.course, self.name, self.gradebook, self.config = course, name, gradebook, config
-        self.directory = CourseDirectory(config=config, log=QUIET)
-        self.moves: list[Move] = []
-
-    def resources(self, key: str = ".") -> Json:
+    def resources(self, name: str, key: str = ".") -> Json:
         """What nbgrader's preprocessors need to know."""
-        names = {"assignment": self.name, "notebook": self.name, "student": key}
-        return {"nbgrader": {**names, "db_url": self.directory.db_url}}
+        names = {"assignment": name, "notebook": name, "student": key}
+        return {"nbgrader": {**names, "db_url": self.directory.db_url}, "language": "python"}
 
-    def load(self, points: dict[str, float]) -> None:
-        """Read what the gradebook has, which must be a release with these points."""
+
+class Book:
+    """One assignment's part of the gradebook, which must be a release with these `points`."""
+
+    def __init__(self, database: Database, name: str, points: dict[str, float]) -> None:
+        self.database, self.name, self.points = database, name, points
+        self.moves: list[Move] = []
+        self._session = database.gradebook.db
         try:
-            self.notebook = self.gradebook.find_notebook(self.name, self.name)
-            graded = self.notebook.grade_cells + self.notebook.task_cells
+            self._notebook = database.gradebook.find_notebook(name, name)
         except api.MissingEntry:
-            graded = []
-        if {cell.name: cell.max_score for cell in graded} != points:
-            state = "has changed since its release" if graded else "has not been released"
-            raise InputError(f"{self.name} {state}. Run `coursework class release {self.name}`.")
-        self.points = points
-        commented = self.notebook.solution_cells + self.notebook.task_cells
-        self.cells = {cell.id: cell.name for cell in graded + commented}
-        self.graded, self.commented = [c.id for c in graded], [c.id for c in commented]
-        self.students = {key for (key,) in self.gradebook.db.query(api.Student.id)}
-        entries = self._rows(api.SubmittedNotebook, "flagged", "late_submission_penalty")
-        self.entries = {entry.assignment.student_id: entry for entry in entries}
+            raise _not_released(name, "is not in the gradebook") from None
+        self._graded = self._notebook.grade_cells + self._notebook.task_cells
+        self._commented = self._notebook.solution_cells + self._notebook.task_cells
+        if {cell.name: cell.max_score for cell in self._graded} != points:
+            raise _not_released(name, "has changed since its release")
+        self._students = {key for (key,) in self._session.query(api.Student.id)}
+        self._entries = {entry.assignment.student_id: entry for entry in self._notebook.submissions}
 
-    def _rows(self, table: Any, *columns: str) -> Any:
-        # nbgrader's totals are subqueries, which would be run for every row.
-        needed = Load(table).load_only(*(getattr(table, column) for column in columns))
-        return self.gradebook.db.query(table).options(needed).filter_by(notebook=self.notebook)
-
-    def enter(self, submission: Submission) -> None:
+    def enter(self, submission: Submission, folder: Path) -> None:
         """Put in the automatic marks. Manual marks and comments are never touched."""
         record = submission.record
-        is_new = record.key not in self.entries
-        entry = self._add(record.key) if is_new else self.entries[record.key]
-        folder = self.course.submitted(self.name, record.key).parent
-        entry.assignment.timestamp = self.directory.get_existing_timestamp(str(folder))
-        shown = {name: digest(_answer_text(submission, name)) for name in self.points}
-        shown[""] = digest(submission.flags)
-        if submission.flags and shown[""] != record.shown.get(""):
+        entry = self._entries.get(record.key) or self._add(record.key)
+        entry.assignment.timestamp = self.database.directory.get_existing_timestamp(str(folder))
+        if submission.flags and record.entered != record.fingerprint:
             entry.flagged = True
         for name, grade, comment in self._marks(entry):
-            score = self._automatic(submission, name)
-            if score != grade.auto_score and (record.shown or grade.auto_score is not None):
-                by_hand = grade.manual_score is not None
-                self.moves.append(Move(record.key, name, grade.auto_score, score, by_hand))
-            changed = record.shown.get(name, shown[name]) != shown[name]
-            if changed and (grade.manual_score is not None or comment):
+            self._enter_grade(record, name, grade)
+            answer = digest(_answer_text(submission, name))
+            has_changed = record.shown.get(name, answer) != answer
+            if has_changed and (grade.manual_score is not None or comment):
                 grade.needs_manual_grade = True  # until someone presses Resolve in Formgrader
                 record.changed = sorted({*record.changed, name})
-            elif is_new or changed or score != grade.auto_score:
-                grade.needs_manual_grade = score is None or name in record.changed
-            if not grade.needs_manual_grade and name in record.changed:
-                record.changed.remove(name)
-            grade.auto_score = score
-        record.shown, record.entered = shown, record.fingerprint
+            record.shown[name] = answer
+        record.entered = record.fingerprint
 
-    def _automatic(self, submission: Submission, name: str) -> float | None:
-        result = submission.record.results.get(name)
-        if result is None or result.outcome == NOT_MARKED:
-            return None
-        return self.points[name] if result.outcome == PASSED else 0.0
+    def _enter_grade(self, record: Record, name: str, grade: Any) -> None:
+        if name in record.changed and not grade.needs_manual_grade:
+            record.changed.remove(name)
+        result = record.results.get(name)
+        score = result.score(self.points[name]) if result else None
+        if score == grade.auto_score:
+            return
+        if record.entered or grade.auto_score is not None:
+            by_hand = grade.manual_score is not None
+            self.moves.append(Move(record.key, name, grade.auto_score, score, by_hand))
+        grade.auto_score = score
+        grade.needs_manual_grade = score is None or name in record.changed
 
     def _add(self, key: str) -> Any:
         # Gradebook.add_submission would commit, and reload the assignment, for each student.
-        if key not in self.students:
-            self.gradebook.db.add(api.Student(id=key))
-        owner = api.SubmittedAssignment(assignment_id=self.notebook.assignment_id, student_id=key)
-        entry = api.SubmittedNotebook(notebook_id=self.notebook.id, assignment=owner)
-        entry.grades = [api.Grade(cell_id=cell) for cell in self.graded]
-        entry.comments = [api.Comment(cell_id=cell) for cell in self.commented]
-        self.gradebook.db.add(entry)
-        self.entries[key] = entry
+        if key not in self._students:
+            self._session.add(api.Student(id=key))
+        owner = api.SubmittedAssignment(assignment_id=self._notebook.assignment_id, student_id=key)
+        entry = api.SubmittedNotebook(notebook_id=self._notebook.id, assignment=owner)
+        entry.grades = [api.Grade(cell_id=cell.id) for cell in self._graded]
+        entry.comments = [api.Comment(cell_id=cell.id) for cell in self._commented]
+        self._session.add(entry)
+        self._entries[key] = entry
         return entry
 
     def _marks(self, entry: Any) -> Iterator[tuple[str, Any, str]]:
-        grades = {self.cells[grade.cell_id]: grade for grade in entry.grades}
-        comments = {self.cells[each.cell_id]: each.manual_comment for each in entry.comments}
+        """Each question's name, its grade, and the instructor's comment."""
+        names = {cell.id: cell.name for cell in self._graded + self._commented}
+        grades = {names[grade.cell_id]: grade for grade in entry.grades}
+        comments = {names[each.cell_id]: each.manual_comment for each in entry.comments}
         for name in self.points:
             yield name, grades[name], comments.get(answer_id(name)) or comments.get(name) or ""
 
     def commit(self) -> None:
         """Save, and let the instructor's nbgrader plug-in set the penalties for lateness."""
-        self.gradebook.db.commit()
-        for key, entry in self.entries.items():
+        self._session.commit()
+        for key, entry in self._entries.items():
             if entry.late_submission_penalty or entry.assignment.total_seconds_late:
-                step = preprocessors.AssignLatePenalties(config=self.config, log=QUIET)
-                step.preprocess(as_node({"cells": []}), self.resources(key))
-                self.gradebook.db.expire(entry)
+                step = preprocessors.AssignLatePenalties(config=self.database.config, log=QUIET)
+                step.preprocess(as_node({"cells": []}), self.database.resources(self.name, key))
+                self._session.expire(entry)
 
     def marks(self, key: str) -> dict[str, Mark]:
-        if key not in self.entries:
+        if key not in self._entries:
             return {name: Mark(None, points) for name, points in self.points.items()}
         marks = {}
-        for name, grade, comment in self._marks(self.entries[key]):
+        for name, grade, comment in self._marks(self._entries[key]):
             by_hand = grade.manual_score is not None
             score = grade.manual_score if by_hand else grade.auto_score
             if grade.extra_credit:
@@ -138,7 +132,11 @@ class Book:
         return marks
 
     def penalty(self, key: str) -> float:
-        return (key in self.entries and self.entries[key].late_submission_penalty) or 0
+        return (key in self._entries and self._entries[key].late_submission_penalty) or 0
+
+
+def _not_released(name: str, state: str) -> InputError:
+    return InputError(f"{name} {state}. Run `coursework class release {name}`.")
 
 
 def _answer_text(submission: Submission, name: str) -> str:
@@ -148,7 +146,7 @@ def _answer_text(submission: Submission, name: str) -> str:
 
 
 @contextmanager
-def open_book(course: Course, name: str) -> Iterator[Book]:
+def open_database(course: Course) -> Iterator[Database]:
     """The gradebook that the course's nbgrader_config.py names."""
     # nbgrader runs `alembic` to make a gradebook, and the environment may not be activated.
     scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
@@ -160,7 +158,7 @@ def open_book(course: Course, name: str) -> Iterator[Book]:
     try:
         with api.Gradebook(directory.db_url, directory.course_id) as gradebook:
             gradebook.db().expire_on_commit = False
-            yield Book(course, name, gradebook, config)
+            yield Database(gradebook, directory, config)
     except OperationalError as error:
         raise InputError(f"The gradebook cannot be used: {error.orig}. Try again.") from None
 
@@ -173,16 +171,16 @@ def as_node(notebook: Json) -> Any:
 def register(course: Course, name: str, draft: Json) -> Json:
     """Enter a notebook's cells, and return it without the instructor's solutions."""
     notebook = as_node(draft)
-    with open_book(course, name) as book:
-        book.gradebook.update_or_create_assignment(name)
-        resources = book.resources() | {"language": "python"}
-        clearing = preprocessors.ClearSolutions(config=book.config, log=QUIET)
+    with open_database(course) as database:
+        database.gradebook.update_or_create_assignment(name)
+        resources = database.resources(name)
+        clearing = preprocessors.ClearSolutions(config=database.config, log=QUIET)
         try:
             for at, cell in enumerate(notebook.cells):
                 if not cell.id.startswith("answer-"):  # those are starters already
                     clearing.preprocess_cell(cell, resources, at)
             for step in RELEASE_STEPS.split():
-                preprocessor = getattr(preprocessors, step)(config=book.config, log=QUIET)
+                preprocessor = getattr(preprocessors, step)(config=database.config, log=QUIET)
                 notebook, resources = preprocessor.preprocess(notebook, resources)
         except (RuntimeError, nbformat.ValidationError) as error:
             raise InputError(f"nbgrader cannot release {name}: {error}.") from None

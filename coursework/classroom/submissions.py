@@ -95,9 +95,8 @@ def _submission(course: Course, assignment: Assignment, record: Record) -> Submi
 
 def _contents(course: Course, name: str, record: Record) -> bytes:
     path = course.submitted(name, record.key)
-    if record.refusal:
-        raise UnreadableError(record.refusal)
     if path.is_symlink() or not path.is_file():
-        raise UnreadableError(f"not a notebook: there is no {path.name} in submitted/{record.key}")
+        absent = f"not a notebook: there is no {path.name} in submitted/{record.key}"
+        raise UnreadableError(record.refusal or absent)
     with path.open("rb") as file:
         return file.read(MAX_BYTES + 1)

@@ -61,7 +61,7 @@ def run_verify(arguments: Namespace) -> int:
     _say(f"{verified.assignment}, with {whose}\n")
     earned = total = 0.0
     for question, answer, result in verified.questions:
-        points = question.points if result.outcome == PASSED else 0
+        points = result.score(question.points) or 0
         earned, total = earned + points, total + question.points
         _say(f"{points:g}/{question.points:g}  {question.name}: {result.heading}")
         remarks = [answer.note]
@@ -98,11 +98,12 @@ def run_release(arguments: Namespace) -> int:
 
 
 def run_grade(arguments: Namespace) -> int:
-    _require_nbgrader()
     from coursework.classroom.course import open_course
-    from coursework.classroom.marking import Options, mark
 
+    _require_nbgrader()
     course = open_course(Path.cwd())
+    from coursework.classroom.marking import Options, mark  # takes seconds, so it comes last
+
     given = ("source", "roster", "sheet", "column", "student", "jobs")
     chosen = {name: getattr(arguments, name) for name in given}
     options = Options(**chosen, sandboxed=not arguments.no_sandbox)

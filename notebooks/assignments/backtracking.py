@@ -84,8 +84,9 @@ def frog_routes(hops):
         return sum(count for (stone, _), count in ways.items() if stone == distance)
 
     def random_pond(random):
-        distance = random.randint(14, 20)
-        return distance, sorted(random.sample(range(1, distance), 3))
+        route = random.sample(hops, 3)
+        distance = sum(route) + random.choice([0, min(hops)])
+        return distance, sorted({random.choice(hops), random.randrange(1, distance)})
 
     a, b, c, d = hops
     return WriteFunction(

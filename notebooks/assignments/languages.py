@@ -50,7 +50,7 @@ def sandwich_grammar(variant):
         starter='sandwich_grammar = """\n\n"""',
         oracle=lambda text: text == sandwich(len(text[len(filling) :]) // (before + after)),
         alphabet=left + right,
-        random_input=lambda random: perhaps_spoilt(random, sandwich(random.randint(2, 5)), left),
+        random_input=lambda random: perhaps_spoilt(random, sandwich(random.randint(2, 9)), left),
         random_count=4,
         hints=(
             "One alternative gives the shortest string.",

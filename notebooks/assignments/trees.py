@@ -216,11 +216,16 @@ REBUILD = WriteFunction(
     ),
 )
 
+# Any two of these differ in at least two letters, since an answer need not mention all four.
+CODES = [
+    letters for letters in permutations("abcdefghijklm", 4) if sum(map(ord, letters)) % 13 == 0
+]
+
 QUESTIONS = [
     Question(ONLY_CHILDREN, points=3),
     Question(FIX_LEVEL, points=3),
     Question(mobile_weight, points=3, variants=product(range(2, 40), range(2, 10), range(2, 10))),
     Question(LONGEST_PATH, points=3),
-    Question(read_code, points=4, variants=permutations("abcdefghk", 4)),
+    Question(read_code, points=4, variants=CODES),
     Question(REBUILD, points=4),
 ]

@@ -60,6 +60,7 @@ LAYOUTS = {
     "one folder": {"ada/sums.ipynb": "ada"},
     "wrapped": {"week 1/ada.ipynb": "ada", "week 1/bob.ipynb": "bob"},
     "wrapped folders": {"week 1/ada/sums.ipynb": "ada", "week 1/bob/sums.ipynb": "bob"},
+    "wrapped, prefixed": {"w/sums_ada.ipynb": "sums_ada", "w/sums_bob.ipynb": "sums_bob"},
     "nbgrader": {"ada/sums/sums.ipynb": "ada"},
     "canvas": {
         "lovelaceada_12_340_sums.ipynb": "lovelaceada",
@@ -76,7 +77,12 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_each_layout_gives_each_student_their_own_file(course, download, layout):
     files = {path: notebook(name) for path, name in LAYOUTS[layout].items()}
-    litter = ["__MACOSX/._a.ipynb", ".DS_Store", ".ipynb_checkpoints/a-checkpoint.ipynb"]
+    litter = [
+        "__MACOSX/._a.ipynb",
+        ".DS_Store",
+        "roster.csv",
+        ".ipynb_checkpoints/a-checkpoint.ipynb",
+    ]
     records = collected(course, download(files | dict.fromkeys(litter, "")))
     assert {key: filed(course, key) for key in records} == {n: n for n in LAYOUTS[layout].values()}
 

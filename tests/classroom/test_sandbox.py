@@ -3,10 +3,11 @@
 import os
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from coursework.classroom.sandbox import probe, walls
+from coursework.classroom.sandbox import probe, running, walls
 from coursework.classroom.sandbox.answering import run_answer
 from coursework.classroom.sandbox.running import Job, Sandbox, Stopped
 from tests.classroom.sums import marks, solved
@@ -78,6 +79,18 @@ def test_sets_and_random_numbers_come_out_the_same_every_time():
     first, second = (Sandbox([]).run(run_answer, [job(program)]) for _ in range(2))
     assert first == second
     assert len(value(first[0])[0]) == 8
+
+
+def test_where_there_is_no_fork_each_job_has_a_python_of_its_own(monkeypatch):
+    as_on_windows = (
+        "import os, runpy, sys, coursework.classroom.sandbox.answering\n"
+        "sys.platform, os.fork = 'win32', None\n"
+        "runpy.run_path(sys.argv[-1], run_name='__main__')"
+    )
+    monkeypatch.setattr(running, "sys", SimpleNamespace(platform="win32"))
+    sandbox = Sandbox([sys.executable, "-c", as_on_windows])
+    crashed, sound = sandbox.run(run_answer, [job("import os\nos._exit(1)"), job("x = 1")])
+    assert (crashed, value(sound)) == (Stopped.CRASHED, 1)
 
 
 def test_a_sandbox_that_does_not_start_costs_no_mark():

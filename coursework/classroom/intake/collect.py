@@ -86,26 +86,35 @@ def safe_key(name: str) -> str:
 
 
 def _file(course: Course, assignment: str, record: Record, uploads: list[Upload]) -> None:
-    notebooks = [upload for upload in uploads if upload.entry.is_notebook]
     record.note = record.refusal = ""
-    if not notebooks:
-        record.refusal = f"not a notebook: {uploads[0].entry.parts[-1]}"
-        return
-    chosen = notebooks[0]
-    if len(notebooks) > 1:
-        chosen = max(notebooks, key=lambda upload: _preference(upload, assignment))
-        others = ", ".join(upload.entry.path for upload in notebooks if upload is not chosen)
-        record.note = f"Marked {chosen.entry.path}, and not {others}. "
-    record.note = (record.note + "Handed in late." * chosen.late).strip()
+    data = None
     try:
+        chosen, record.note = _choice(uploads, assignment)
         data = chosen.entry.read()
     except UnreadableError as error:
         record.refusal = str(error)
-        return
     target = course.submitted(assignment, record.key)
+    target.parent.mkdir(parents=True, exist_ok=True)
     if target.exists() and (earlier := target.read_bytes()) != data:
         write_file(target.parent / "earlier" / f"{digest(earlier)}.ipynb", earlier)
-    write_file(target, data)
+        target.unlink()
+    if data is not None:
+        write_file(target, data)
+
+
+def _choice(uploads: list[Upload], assignment: str) -> tuple[Upload, str]:
+    """The notebook to mark, and what the instructor should know about it."""
+    notebooks = [upload for upload in uploads if upload.entry.is_notebook]
+    if not notebooks:
+        raise UnreadableError(f"not a notebook: {uploads[0].entry.parts[-1]}")
+    chosen, notes = notebooks[0], []
+    if len(notebooks) > 1:
+        chosen = max(notebooks, key=lambda upload: _preference(upload, assignment))
+        others = ", ".join(upload.entry.path for upload in notebooks if upload is not chosen)
+        notes.append(f"Marked {chosen.entry.path}, and not {others}.")
+    if chosen.late:
+        notes.append("Handed in late.")
+    return chosen, " ".join(notes)
 
 
 def _preference(upload: Upload, assignment: str) -> tuple[object, ...]:

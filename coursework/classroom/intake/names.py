@@ -30,11 +30,19 @@ class Upload:
 
 def uploads_of(entries: list[Entry], assignment: str, download: str) -> list[Upload]:
     """Each file with its sender. `download` is the name of the zip or folder."""
+    entries = [entry for entry in entries if not _is_class_list(entry)]
     depth = 0
     while _is_wrapper(entries, depth, assignment, download):
         depth += 1
     names = {_plain_name(entry.parts[depth:]) for entry in entries}
     return [_as_copy(_upload(entry, entry.parts[depth:]), names) for entry in entries]
+
+
+def _is_class_list(entry: Entry) -> bool:
+    """Whether this is a roster or grade sheet that the instructor keeps beside the notebooks."""
+    name = entry.parts[0]
+    from_student = len(entry.parts) > 1 or CANVAS.fullmatch(name) or MOODLE.fullmatch(name)
+    return name.lower().endswith((".csv", ".xlsx")) and not from_student
 
 
 def _is_wrapper(entries: list[Entry], depth: int, assignment: str, download: str) -> bool:
@@ -48,9 +56,10 @@ def _is_wrapper(entries: list[Entry], depth: int, assignment: str, download: str
         return False
     if any(MOODLE.fullmatch(name) or CANVAS.fullmatch(name) for name in inside):
         return True
-    if any(name.casefold().startswith(assignment.casefold()) for name in inside):
-        return False
-    return len(inside) > 1 or folder in (download, assignment, "submissions")
+    named_as_one = folder in (download, assignment, "submissions")
+    if f"{assignment}.ipynb" in inside or assignment in inside:
+        return named_as_one and len(inside) > 1
+    return named_as_one or len(inside) > 1
 
 
 def _upload(entry: Entry, parts: tuple[str, ...]) -> Upload:

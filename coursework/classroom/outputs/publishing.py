@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from coursework.classroom.assignment import Assignment
 from coursework.classroom.course import Course, write_file
+from coursework.classroom.gradebook import Book, open_database
 from coursework.classroom.intake.names import Sender
 from coursework.classroom.intake.roster import Member
 from coursework.classroom.intake.tables import csv_bytes
@@ -18,9 +18,6 @@ from coursework.classroom.outputs.rows import Move, Row
 from coursework.classroom.records import save_record
 from coursework.classroom.release import draft, graded_cells, write_notebook
 from coursework.classroom.submissions import Submission
-
-if TYPE_CHECKING:
-    from coursework.classroom.gradebook import Book
 
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")  # for nbgrader's release_feedback
 
@@ -42,14 +39,13 @@ def publish(
     chosen: Sequence[Submission],
 ) -> Published:
     """Write the table and the report for everyone, and the rest for the `chosen` submissions."""
-    from coursework.classroom.gradebook import open_book  # nbgrader takes seconds to import
 
     name = assignment.name
     notebook = draft(course, assignment)
-    with open_book(course, name) as book:
-        book.load(graded_cells(notebook))
+    with open_database(course) as database:
+        book = Book(database, name, graded_cells(notebook))
         for submission in chosen:
-            book.enter(submission)
+            book.enter(submission, course.submitted(name, submission.record.key).parent)
         book.commit()
         rows = _labelled([_row(book, submission) for submission in submissions])
         present = {submission.identity.member for submission in submissions}
@@ -68,7 +64,7 @@ def publish(
     return Published(rows, book.moves, write_grades(course, f"{name}.csv", table, warn), report)
 
 
-def _row(book: "Book", submission: Submission) -> Row:
+def _row(book: Book, submission: Submission) -> Row:
     record, identity = submission.record, submission.identity
     marks = book.marks(record.key)
     reviews = [f"{name} changed after a manual mark or comment" for name in record.changed]
@@ -106,7 +102,7 @@ def _labelled(rows: list[Row]) -> list[Row]:
     ]
 
 
-def _missing(book: "Book", member: Member) -> Row:
+def _missing(book: Book, member: Member) -> Row:
     return Row(member.name, Sender(member.name), book.marks(""), flags=("missing",))
 
 

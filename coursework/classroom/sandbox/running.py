@@ -91,13 +91,13 @@ class Sandbox:
         self, walls: Sequence[str], request: bytes, channel: IO[bytes], patience: int
     ) -> Stopped:
         """Run the script to its end. Returns what to say of a job that was then unfinished."""
-        windows_needs = {name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ}
+        windows_needs = ["SYSTEMROOT", "PATH"] if sys.platform == "win32" else []
         with subprocess.Popen(
             [*walls, str(interpreter()), "-S", "-P", inside.__file__],
             stdin=subprocess.PIPE,
             stdout=channel,
             stderr=channel,
-            env=ENVIRONMENT | windows_needs,
+            env=ENVIRONMENT | {name: os.environ.get(name, "") for name in windows_needs},
             start_new_session=True,  # or Ctrl-C would look like the student's crash
         ) as process:
             self._running.add(process)

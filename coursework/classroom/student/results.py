@@ -34,6 +34,11 @@ class Result:
     gave: str = ""  # what the answer made of it
     player: str = ""  # HTML of ours, on that input
 
+    def score(self, points: float) -> float | None:
+        if self.outcome == NOT_MARKED:
+            return None
+        return points if self.outcome == PASSED else 0
+
     @property
     def failure(self) -> str:
         """A sentence on the failing input, if there is one. Backticks mark code."""

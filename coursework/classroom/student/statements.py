@@ -1,11 +1,14 @@
 """A notebook's code as top-level statements, each with the names that it sets and uses."""
 
 import ast
+import dis
 import re
 import symtable
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from types import CodeType
+from typing import cast
 
 from coursework.classroom.student.notebooks import Cell
 
@@ -55,9 +58,13 @@ def _parsed(source: str) -> tuple[str, ast.Module]:
         # Each magic becomes a call that sets no name, and so no answer ever needs it.
         source = TransformerManager().transform_cell(PYTHON_CELL_MAGIC.sub("pass", source))
         tree = ast.parse(source)
-    # Some mistakes, such as a `return` outside its function, show only now.
-    compile(tree, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    _compiled(source)  # some mistakes, such as a `return` outside its function, show only now
     return source, tree
+
+
+def _compiled(source: str) -> CodeType:
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    return cast(CodeType, compile(source, "<cell>", "exec", flags, dont_inherit=True))
 
 
 def _broken(cell: Cell, error: Exception) -> Statement:
@@ -71,11 +78,12 @@ def _broken(cell: Cell, error: Exception) -> Statement:
 
 def _statement(cell: int, node: ast.stmt, lines: list[bytes]) -> Statement:
     text = _text_of(node, lines)
-    scope = symtable.symtable(text, "<cell>", "exec")
-    symbols = scope.get_symbols()
-    bound = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
-    used = set(_global_names(scope))
-    is_import = any(symbol.is_imported() for symbol in symbols) or text.startswith("from ")
+    # The bytecode says what is set. From Python 3.12, the symbol table would add the variables
+    # of comprehensions.
+    steps = list(dis.get_instructions(_compiled(text)))
+    bound = {step.argval for step in steps if step.opname in ("STORE_NAME", "STORE_GLOBAL")}
+    is_import = any(step.opname == "IMPORT_NAME" for step in steps)
+    used = set(_global_names(symtable.symtable(text, "<cell>", "exec")))
     changed = set() if isinstance(node, DEFINITIONS) else set(_changed_names(node))
     if isinstance(node, ast.Assign | ast.AnnAssign):
         changed |= bound & used

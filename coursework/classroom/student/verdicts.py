@@ -50,6 +50,9 @@ def _verdict(exercise: Exercise, request: Json, reply: Json) -> Verdict:
     if sum(len(run["calls"]) for run in observation.get("runs", [])) > CALLS_KEPT:
         raise ValueError("No true observation has so many calls.")
     report = judge(exercise, request, observation)
+    if report.diagnosis == "not-attempted":
+        message = f"`{exercise.answer_name}` is untouched, or is not a {exercise.kind}."
+        return Verdict(Result(report.diagnosis, message))
     # The report's remark, and its row of what was expected, would give the answer away.
     result = Result(report.diagnosis or PASSED, report.message[:LONGEST_TEXT])
     if report.failing_input is None:
