@@ -204,7 +204,7 @@ class Grammar(Pictured):
         return Parser(self._useful)
 
     def _forest(self, text: str) -> Any:
-        word = _plain(require_text(text, "The text", limit=LONGEST_TEXT))
+        word = _plain(require_text(text, "The text", limit=LONGEST_TEXT).rstrip("\r\n"))
         if not self._useful[self.start]:
             raise TextError(f"The grammar makes no strings: {self.start} never finishes.", text, 0)
         return self._parser.forest(word)

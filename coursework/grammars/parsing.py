@@ -92,6 +92,8 @@ class Parser:
             problem = "The string ends too soon."
         elif text[position] not in self.alphabet:
             problem = f"No string of this grammar has {text[position]!r} in it."
+            if text[position] == " ":
+                problem += " Spaces count as characters here, so leave them out."
         else:
             problem = f"{text[position]!r} cannot come at position {position}."
         if not following:

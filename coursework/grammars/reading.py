@@ -11,6 +11,8 @@ from coursework.support import LimitError, TextError
 
 MOST_ALTERNATIVES = 2_000
 EXAMPLE = "<word> = empty string | A <word> B"
+SIGNS = "=  ::=  ->  →"
+OTHER_NAMES_FOR_EMPTY = ("λ", "epsilon", "empty")  # as some books write it
 _NUMBER_AT_END = re.compile(r"[ _]?[0-9₀-₉]+>$")
 
 
@@ -37,8 +39,7 @@ class _Reader:
 
     def rules(self) -> Rules:
         if not self.heads or self.heads[0] != 0:
-            message = f"A grammar starts with a name in angle brackets and =, as in {EXAMPLE}"
-            raise TextError(message, self.text, self.tokens[0].position if self.tokens else 0)
+            raise self.wrong_start()
         found: dict[Symbol, list[Body]] = {name: [] for name in self.names}
         for first, end in pairwise([*self.heads, len(self.tokens)]):
             found[self.tokens[first].text] += self.bodies(self.tokens[first + 1 : end])
@@ -48,6 +49,12 @@ class _Reader:
                 "Give each range a rule of its own, and use that rule's name."
             )
         return {name: tuple(dict.fromkeys(bodies)) for name, bodies in found.items()}
+
+    def wrong_start(self) -> TextError:
+        if len(self.tokens) > 1 and self.tokens[0].kind == "name":
+            return self.error(f"After a rule's name comes one of {SIGNS}", self.tokens[1])
+        message = f"A grammar starts with a name in angle brackets and =, as in {EXAMPLE}"
+        return TextError(message, self.text, self.tokens[0].position if self.tokens else 0)
 
     def find_heads(self) -> list[int]:
         """Where each rule starts. Rules may share a line, yet = may also be a terminal."""
@@ -76,6 +83,9 @@ class _Reader:
 
     def bodies(self, tokens: list[Token]) -> list[Body]:
         """The alternatives in a rule's tokens, from its = sign on, with ranges filled in."""
+        if self.text.startswith("=> ", tokens[0].position):
+            message = 'Is => an arrow? Then write -> instead. If > is a terminal, write ">".'
+            raise self.error(message, tokens[0])
         parts = self.split_at_bars(tokens)
         found: list[Body] = []
         for part, following in zip(parts, [*parts[1:], []], strict=True):
@@ -126,6 +136,10 @@ class _Reader:
         return [shifted(first, last, steps) for steps in range(1, length)]
 
     def body(self, tokens: list[Token]) -> Body:
+        typed = self.text[tokens[0].position : tokens[-1].position + len(tokens[-1].text)]
+        if typed.lower() in OTHER_NAMES_FOR_EMPTY:
+            message = f'To mean nothing, write empty string. For the text itself, write "{typed}".'
+            raise self.error(message, tokens[0])
         return tuple(symbol for token in tokens for symbol in self.symbols(token))
 
     def symbols(self, token: Token) -> Body:

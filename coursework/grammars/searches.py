@@ -2,7 +2,7 @@
 
 import string
 from collections.abc import Callable, Iterable, Iterator
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from coursework.grammars.language import NOTHING, Language, Words
@@ -15,6 +15,7 @@ Recognizer = Callable[[str], object]
 KEYBOARD = string.ascii_lowercase + string.ascii_uppercase + string.digits + string.punctuation
 BRACKETS = tuple(zip("([{<", ")]}>", strict=True))
 NEAR_MISS_SHARE = 50  # each kind of near miss gets about one in this many of the strings allowed
+VARIED_SHARE = 10
 
 
 class Effort(NamedTuple):
@@ -30,7 +31,7 @@ def first_ambiguous(rules: Rules, max_length: int) -> str | None:
     """
     classes = interchangeable(alphabet_of(rules), rules)
     language = Language(rules, representatives(classes, 1))
-    for length in range(max_length + 1):
+    for length in with_progress(range(max_length + 1), max_length + 1, "Searching"):
         words = language.of_length(length)
         if words.ambiguous:
             return words.first_ambiguous()
@@ -47,7 +48,8 @@ def first_between_grammars(
     left, right = Language(ours, enough_letters), Language(theirs, enough_letters)
     few_letters = representatives(classes, 2)
     few_left, few_right = Language(ours, few_letters), Language(theirs, few_letters)
-    for length in range(effort.max_length + 1):
+    lengths = range(effort.max_length + 1)
+    for length in with_progress(lengths, len(lengths), "Comparing"):
         our_words, their_words = left.of_length(length), right.of_length(length)
         word = _first_difference(our_words, their_words, alphabet, set())
         if word is not None:
@@ -91,21 +93,15 @@ class RecognizerSearch:
         self.whole = Language(rules, self.own)
         self.pairs = Language(rules, representatives(classes, 2))
         self.singles = Language(rules, representatives(classes, 1))
+        self.varied = Language(rules, "".join(map(_ends_and_middle, classes)))
         self.to_pairs = {ord(other): members[1] for members in classes for other in members[2:]}
 
     def first(self, recognizer: Recognizer) -> tuple[str, bool] | None:
         """The first string that only one side accepts, and whether that side is the grammar."""
-        for length in with_progress(self.lengths, len(self.lengths), "Comparing"):
-            for word, in_grammar in self._questions(length):
-                try:
-                    recognized = bool(recognizer(word))
-                except Exception as error:
-                    raise InputError(
-                        f"The recognizer raised {type(error).__name__} on {quoted(word)}: {error}. "
-                        "It should return True or False for every string."
-                    ) from error
-                if recognized != in_grammar:
-                    return word, in_grammar
+        questions = chain.from_iterable(map(self._questions, self.lengths))
+        for word, in_grammar in with_progress(questions, None, "Comparing"):
+            if _verdict(recognizer, word) != in_grammar:
+                return word, in_grammar
         return None
 
     def _questions(self, length: int) -> Iterator[tuple[str, bool]]:
@@ -131,9 +127,13 @@ class RecognizerSearch:
 
     def _sentences(self, length: int) -> Iterable[str]:
         """The grammar's own strings: all of them while they are few."""
-        if all(self.whole.of_length(n).count <= self.max_strings for n in range(length + 1)):
+        if _stays_within(self.whole, length, self.max_strings):
             return self.whole.of_length(length)
-        return _spread(self.pairs.of_length(length), self.max_strings)
+        sample = _spread(self.pairs.of_length(length), self.max_strings)
+        # Two neighbours cannot show a fault that needs a third letter, or a capital.
+        if _stays_within(self.varied, length, self.max_strings // VARIED_SHARE):
+            return chain(sample, self.varied.of_length(length))
+        return sample
 
     def _near_misses(self, length: int) -> Iterator[str]:
         """Strings that are one small change away from the grammar's."""
@@ -156,6 +156,25 @@ class RecognizerSearch:
                 yield opening + word + closing
         for word, place in product(sample(length + 1), range(length + 1)):
             yield word[:place] + word[place + 1 :]
+
+
+def _verdict(recognizer: Recognizer, word: str) -> bool:
+    try:
+        return bool(recognizer(word))
+    except Exception as error:
+        raise InputError(
+            f"The recognizer raised {type(error).__name__} on {quoted(word)}: {error}. "
+            "It should return True or False for every string."
+        ) from error
+
+
+def _ends_and_middle(members: str) -> str:
+    return "".join(dict.fromkeys(members[0] + members[len(members) // 2] + members[-1]))
+
+
+def _stays_within(language: Language, length: int, most: int) -> bool:
+    """Whether no length up to this one has more strings than that. It stops at one that has."""
+    return all(language.of_length(shorter).count <= most for shorter in range(length + 1))
 
 
 def _spread(words: Words, count: int) -> Iterable[str]:

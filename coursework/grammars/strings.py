@@ -1,16 +1,16 @@
 """A grammar's strings as a sequence that makes each one only when it is asked for."""
 
 import operator
-import sys
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import overload
 
 from coursework.grammars.language import Language, Words
 from coursework.grammars.rules import Rules, alphabet_of
-from coursework.support import LimitError, quoted
+from coursework.support import LimitError, quoted, require_int
 
 SHOWN = 30
+MOST_LISTED = 20_000_000
 
 
 class Strings(Sequence[str]):
@@ -43,10 +43,8 @@ class Strings(Sequence[str]):
         return any(words.count for words in self._by_length())
 
     def __len__(self) -> int:
-        total = sum(self.counts())
-        if total > sys.maxsize:
-            raise LimitError(f"{quoted(total)} strings are too many for len(). Use .counts().")
-        return total
+        """`list` asks for this before it starts, which is the chance to save the kernel."""
+        return _listable(sum(self.counts()))
 
     @overload
     def __getitem__(self, index: int) -> str: ...
@@ -57,26 +55,39 @@ class Strings(Sequence[str]):
     def __getitem__(self, index: int | slice) -> str | list[str]:
         if isinstance(index, slice):
             return self._slice(index)
-        place = operator.index(index)
+        place = number = require_int(index, "The index")
         if place < 0:
             place += sum(self.counts())
         for words in self._by_length():
             if 0 <= place < words.count:
                 return words.at(place)
             place -= words.count
-        raise IndexError(f"There is no string number {quoted(index)}.")
+        raise IndexError(f"There is no string number {quoted(number)}.")
 
     def _slice(self, index: slice) -> list[str]:
-        if index.start in (None, 0) and index.step is None and (index.stop or 0) > 0:
+        if index.start in (None, 0) and index.step is None and 0 < (index.stop or 0) <= MOST_LISTED:
             return list(islice(self, index.stop))  # the first few need no count of the rest
-        return [self[place] for place in range(sum(self.counts()))[index]]
+        places = range(sum(self.counts()))[index]
+        if places:
+            _listable((places[-1] - places[0]) // places.step + 1)  # len() stops at 2**63
+        return [self[place] for place in places]
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, list | tuple | Strings):
             return NotImplemented
-        return len(self) == len(other) and all(map(operator.eq, self, other))
+        size = sum(other.counts()) if isinstance(other, Strings) else len(other)
+        return sum(self.counts()) == size and all(map(operator.eq, self, other))
 
     def __repr__(self) -> str:
         first = self[: SHOWN + 1]
         more = ["..."] if len(first) > SHOWN else []
         return "[" + ", ".join([*map(repr, first[:SHOWN]), *more]) + "]"
+
+
+def _listable(count: int) -> int:
+    if count > MOST_LISTED:
+        raise LimitError(
+            f"That is {quoted(count)} strings, and a list or len() takes at most {MOST_LISTED:,}. "
+            "Take the first few with [:20], or count them with .counts()."
+        )
+    return count

@@ -6,7 +6,7 @@ from coursework.grammars.ranges import runs
 from coursework.grammars.rules import Body, Rules, Symbol, is_terminal
 
 EMPTY = "ε"
-_NEEDS_QUOTES = " |<'=→.…⋯εϵ"
+_NEEDS_QUOTES = " |<'=→.…⋯εϵλΛ"
 
 
 def written_symbol(symbol: Symbol) -> str:

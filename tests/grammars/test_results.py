@@ -18,7 +18,7 @@ from coursework.support import InputTypeError, LimitError, TextError
         (grammars.ANBN, "AAB", 3, "The string ends too soon. What could come next: B"),
         (grammars.ANBN, "AABA", 3, "'A' cannot come at position 3. What could come next: B"),
         (grammars.ANBN, "ABB", 2, "The string should have ended before it."),
-        (grammars.ANBN, "AB ", 2, "No string of this grammar has ' ' in it."),
+        (grammars.ANBN, "AB ", 2, "No string of this grammar has ' ' in it. Spaces count as"),
         (grammars.IDENTIFIER, "1", 0, "next: A | B | ... | Z | _ | a | b | ... | z"),
         ("<s> = ab | ac <t>\n<t> = <t>", "ac", 1, "What could come next: b"),
         ("<s> = a <s>", "a", 0, "makes no strings"),
@@ -100,3 +100,9 @@ def test_lark_and_railroad_load_only_when_used():
         "print({'lark', 'railroad'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_pasted_line_break_is_no_part_of_the_string():
+    grammar = Grammar(grammars.ANBN)
+    assert grammar.parse("AB\r\n") == grammar.parse("AB\n") == grammar.parse("AB")
+    assert not grammar.accepts("A\nB")

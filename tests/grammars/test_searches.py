@@ -10,6 +10,10 @@ from coursework.grammars import Grammar
 from coursework.support import InputError, InputTypeError, LimitError
 
 
+def _two_letter_palindrome(word):
+    return word == word[::-1] and len(set(word)) <= 2
+
+
 def test_the_slides_identifier_grammar_misses_a_two_letter_word():
     faulty, full = Grammar(grammars.FAULTY_IDENTIFIER), Grammar(grammars.IDENTIFIER)
     found = faulty.disagreement(recognizers.is_identifier)
@@ -52,6 +56,12 @@ def test_characters_that_only_the_recognizer_knows():
         (grammars.IDENTIFIER, lambda w: recognizers.is_identifier(w) and w != "ab01ba10", 8),
         (grammars.IDENTIFIER, lambda w: recognizers.is_identifier(w) and w[4:5] != "7", 5),
         (grammars.IDENTIFIER, lambda w: re.fullmatch(r"[A-Za-z_]\w*(\.\w\w)?", w), 4),
+        (grammars.IDENTIFIER, lambda w: re.fullmatch(r"(?!.*\d_[A-Z])[A-Za-z_]\w*", w), 4),
+        (
+            grammars.PALINDROME,
+            lambda w: re.fullmatch("[A-Za-z]*", w) and _two_letter_palindrome(w),
+            5,
+        ),
         (grammars.PALINDROME, lambda w: (w.isalpha() or not w) and w[:1] == w[-1:], 4),
         (grammars.INFIX, lambda w: recognizers.is_infix(w) and "*(" not in w, 5),
         (grammars.INFIX, lambda w: recognizers.is_infix(w.replace(")(", ")*(")), 6),
@@ -124,3 +134,15 @@ def test_refusals():
         len(Grammar(grammars.PALINDROME).strings(8))
     with pytest.raises(LimitError, match="counts"):
         len(Grammar(grammars.IDENTIFIER).strings(20))
+
+
+@pytest.mark.parametrize("max_length", [5, 8, 20])
+def test_a_list_that_would_fill_the_memory_is_refused(max_length):
+    identifiers = Grammar(grammars.IDENTIFIER).strings(max_length)
+    for job in (list, sorted, lambda words: words[:], lambda words: words[: 10**30]):
+        with pytest.raises(LimitError, match=r"\[:20\]"):
+            job(identifiers)
+    assert identifiers[-2:] == ["z" * (max_length - 1) + last for last in "yz"]
+    assert identifiers != ["A"] and identifiers[5:2] == []
+    with pytest.raises(InputTypeError, match="whole number"):
+        identifiers["a"]
