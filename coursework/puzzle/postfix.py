@@ -16,10 +16,9 @@ from coursework.puzzle.rules import Rules
 from coursework.puzzle.walk import (
     Codes,
     Solution,
+    on_every_shape,
     operator_choices,
     regroups,
-    root,
-    shapes,
     value_of,
 )
 from coursework.support import compiled
@@ -38,13 +37,16 @@ def postfix(rules: Rules, target: Value) -> Iterator[Solution]:
     machine = survivors
     if catalan(len(rules.numbers) - 1) * len(choices) > MOST_UNCOMPILED:
         machine = compiled(survivors, regroups, run)
-    for tree in shapes(rules):
-        program = _machine_words(flatten(root(tree), tree, iter(rules.numbers)))
+
+    def solutions_on(tree: Tree) -> Iterator[Solution]:
+        program = _machine_words(flatten(tree.root, tree, iter(rules.numbers)))
         right = _machine_words(tree.right)
         count = machine(program, right, all_codes, rules.prune, goal, stack, found)
         for choice in found[:count]:
-            if value_of(root(tree), tree, choices[choice], iter(rules.numbers)) == target:
+            if value_of(tree.root, tree, choices[choice], iter(rules.numbers)) == target:
                 yield tree, choices[choice]
+
+    return on_every_shape(solutions_on, rules)
 
 
 def _machine_words(numbers: Iterable[int]) -> MutableSequence[int]:

@@ -1,7 +1,6 @@
 """The public calls: check the puzzle, then hand it to a solver."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from coursework.expressions import Expression
 from coursework.expressions.arithmetic import Number
@@ -14,11 +13,10 @@ from coursework.puzzle.postfix import postfix
 from coursework.puzzle.reach import Reachable, whole_table
 from coursework.puzzle.rules import Numbers, Rules, read_rules, read_target
 from coursework.puzzle.search import Search, Shared
-from coursework.puzzle.walk import expression_of, root, walk
+from coursework.puzzle.walk import expression_of, walk
 from coursework.support import require_choice, require_text, with_progress
 
 DIGITS = range(1, 10)
-QUIET_SOLUTIONS = 20_000  # no bar for these, which may be taken at leisure with `next`
 EVERY_TREE = {"walk": walk, "postfix": postfix}
 
 
@@ -47,7 +45,7 @@ def solutions(
     if method == "search":
         return _listed(Search(Shared(rules), whole(rules), goal))
     found = EVERY_TREE[method](rules, goal)
-    return (expression_of(root(tree), tree, codes, iter(rules.numbers)) for tree, codes in found)
+    return (expression_of(tree.root, tree, codes, iter(rules.numbers)) for tree, codes in found)
 
 
 def count(
@@ -133,6 +131,5 @@ def _checked_method(method: str, rules: Rules, target: Value) -> str:
 def _listed(search: Search) -> Iterator[Expression]:
     """Counting fills the tables, from which the solutions are then read."""
     total = search.count(show_progress=True)
-    found = iter(Listing(search).making(search.root, search.target))
-    yield from islice(found, QUIET_SOLUTIONS)
-    yield from with_progress(found, total - QUIET_SOLUTIONS, "More solutions")
+    found = Listing(search).making(search.root, search.target)
+    yield from with_progress(found, total, "Listing solutions", lazy=True)

@@ -3,7 +3,7 @@
 A shape has one node for each operator, and its empty slots take the numbers from left to right.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from coursework.expressions import Expression, Operation, number
 from coursework.pictures import taught
@@ -22,18 +22,25 @@ SYMBOLS = "+-*/"
 def walk(rules: Rules, target: Value) -> Iterator[Solution]:
     """Each shape, with each choice of operators that makes the target on it."""
     choices = operator_choices(rules)
-    for tree in shapes(rules):
+
+    def solutions_on(tree: Tree) -> Iterator[Solution]:
         for codes in choices:
             if rules.prune and regroups(tree.right, codes):
                 continue
-            if value_of(root(tree), tree, codes, iter(rules.numbers)) == target:
+            if value_of(tree.root, tree, codes, iter(rules.numbers)) == target:
                 yield tree, codes
 
+    return on_every_shape(solutions_on, rules)
 
-def shapes(rules: Rules) -> Iterator[Tree]:
-    """Every shape with a slot for each number."""
-    trees = BinaryTrees(len(rules.numbers) - 1, compile=False)
-    return with_progress(trees, trees.number(), "Trying trees")
+
+def on_every_shape(
+    solutions_on: Callable[[Tree], Iterator[Solution]], rules: Rules
+) -> Iterator[Solution]:
+    """The solutions on each shape that has a slot for each number."""
+    shapes = BinaryTrees(len(rules.numbers) - 1, compile=False)
+    by_shape = (list(solutions_on(tree)) for tree in shapes)
+    for solutions in with_progress(by_shape, shapes.number(), "Trying trees", lazy=True):
+        yield from solutions
 
 
 def operator_choices(rules: Rules) -> list[Codes]:
@@ -56,11 +63,6 @@ def regroups(right: Sequence[int], codes: Codes) -> bool:
         if right[node] and codes[node] // 2 == codes[right[node] - 1] // 2:
             return True
     return False
-
-
-def root(tree: Tree) -> int:
-    """Node 1, or the empty slot that is all there is to a tree with no nodes."""
-    return 1 if tree.left else 0
 
 
 @taught()

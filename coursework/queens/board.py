@@ -1,11 +1,13 @@
 """The slides' board, and its search for one solution."""
 
 from collections.abc import Mapping
-from typing import Any
+from copy import deepcopy
+from typing import Any, Self
 
 from coursework.pictures import Picture, Pictured, taught
 from coursework.queens.placement import Placement
 from coursework.queens.squares import Attack, Square, drawing, in_line, pairs_in_line
+from coursework.queens.supervising import supervised
 from coursework.support import require_int
 
 LARGEST_BOARD = 20
@@ -37,6 +39,7 @@ class Board(Pictured):
         self.n = require_int(n, "n", minimum=0, limit=LARGEST_BOARD, advice=advice)
         self.queens: list[Square] = []
 
+    @supervised
     @taught(view=_board_view)
     def place_queens(self, column: int = 1) -> bool:
         """Fill the columns from this one on, if possible."""
@@ -104,6 +107,9 @@ class Board(Pictured):
     def picture(self) -> Picture:
         """The board, with its attacked squares marked and a line for each attack."""
         return drawing(self.n, self.queens)
+
+    def __copy__(self) -> Self:
+        return deepcopy(self)  # or a queen set on the copy would stand on this board too
 
     def __str__(self) -> str:
         squares = [["."] * self.n for _ in range(self.n)]

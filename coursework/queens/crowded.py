@@ -7,13 +7,13 @@ queens' diagonals have a sum that is known in advance. If even the nearest free 
 to more, there is no solution.
 """
 
-from itertools import count
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from coursework.queens.matching import Word, ones
-from coursework.support import compiled, with_progress
+from coursework.support import compiled
 
 Masks = NDArray[np.int64]
 
@@ -24,10 +24,11 @@ STEPS_AT_ONCE = 200_000  # compiled code cannot be interrupted, so it returns th
 UNTRIED = 5
 
 
-def can_complete(allowed: list[int]) -> bool:
+def can_complete(allowed: list[int], ticks: Iterator[int]) -> bool:
     """Whether a solution has each column's queen on one of the rows in that column's mask.
 
-    >>> can_complete([0b0010, 15, 15, 15]), can_complete([0b0001, 15, 15, 15])
+    >>> from itertools import count
+    >>> can_complete([0b0010, 15, 15, 15], count()), can_complete([0b0001, 15, 15, 15], count())
     (True, False)
     """
     n = len(allowed)
@@ -37,10 +38,9 @@ def can_complete(allowed: list[int]) -> bool:
     stack = np.zeros((n + 1, 6), np.int64)
     stack[0] = 2**n - 1, 2**n - 1, 0, 0, 0, allowed[0]
     depth, masks = 0, np.array(allowed, np.int64)
-    for _ in with_progress(count(), None, "Looking ahead"):
+    while depth not in (-1, n):
+        next(ticks)
         depth = advance(masks, stack, depth)
-        if depth in (-1, n):
-            break
     return depth == n
 
 

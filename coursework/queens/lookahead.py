@@ -12,7 +12,7 @@ from functools import cache
 from itertools import count, filterfalse
 
 from coursework.queens.squares import Square
-from coursework.support import has_numba, with_progress
+from coursework.support import has_numba
 
 # With this few columns to go, trying them costs less than asking whether they can be filled.
 SHORT_SEARCH = 12
@@ -30,6 +30,7 @@ class Lookahead:
     rows: tuple[int, ...] = field(repr=False)
     spared: dict[int, int] = field(repr=False)  # for a queen on each bit, what she does not attack
     patience: Iterator[int] = field(repr=False)  # the steps left before the compiler is called
+    ticks: Iterator[int] = field(repr=False)  # taken while it works, to drive a progress bar
 
     def after(self, free: int, square: Square) -> int:
         """The squares that stay free once a queen stands on this one. Her own is among them."""
@@ -57,6 +58,7 @@ class Lookahead:
         """Whether each of these rows and columns can get a queen, trying the tightest first."""
         if not lines:
             return True
+        next(self.ticks)
         if next(self.patience, None) is None:
             return self._can_fill_compiled(free)
         tightest = min(map(free.__and__, lines), key=int.bit_count)
@@ -70,15 +72,14 @@ class Lookahead:
         from coursework.queens.crowded import can_complete
 
         shifts = range(0, self.n * (self.n + 1), self.n + 1)
-        return can_complete([free >> shift & self.columns[0] for shift in shifts])
+        return can_complete([free >> shift & self.columns[0] for shift in shifts], self.ticks)
 
 
-def lookahead(n: int) -> Lookahead:
-    """The look-ahead for one search."""
-    if n <= SHORT_SEARCH:
-        return _tables(n)
-    steps = range(PATIENCE) if has_numba() else with_progress(count(), None, "Looking ahead")
-    return replace(_tables(n), patience=iter(steps))
+def lookahead(n: int, ticks: Iterator[int]) -> Lookahead:
+    """The look-ahead for one search, whose `ticks` must never run out."""
+    may_compile = n > SHORT_SEARCH and has_numba()
+    patience = iter(range(PATIENCE)) if may_compile else count()
+    return replace(_tables(n), patience=patience, ticks=ticks)
 
 
 def bit(n: int, square: Square) -> int:
@@ -104,4 +105,6 @@ def _tables(n: int) -> Lookahead:
         lines = rows[row - 1] | columns[column - 1] | rising[row + column] | falling[row - column]
         spared[own.bit_length()] = everything & ~lines | own
     spare_bits = sum(bit(n, (n + 1, column)) for column in numbers)
-    return Lookahead(n, everything, spare_bits, tuple(columns), tuple(rows), spared, iter(()))
+    return Lookahead(
+        n, everything, spare_bits, tuple(columns), tuple(rows), spared, count(), count()
+    )

@@ -12,10 +12,11 @@ from coursework.queens.squares import (
     pairs_in_line,
     squares_in_line,
 )
-from coursework.support import InputTypeError, quoted, require_int, require_ints
+from coursework.support import InputTypeError, quoted, require_int, require_ints, with_progress
 
 MOST_QUEENS = 10_000_000
 LARGEST_INSPECTED = 1000
+PIECE = 100_000  # columns checked between looks at the clock
 
 # The rows column by column (0 or None for an empty one), or {column: row}.
 Position = Sequence[int | None] | Mapping[int, int]
@@ -31,10 +32,12 @@ def is_solution(placement: Iterable[int]) -> bool:
     n = len(rows)
     # A square's row + column names its rising diagonal, and row - column its falling one.
     level, rising, falling = bytearray(n + 1), bytearray(2 * n + 1), bytearray(2 * n + 1)
-    for column, row in enumerate(rows, start=1):
-        if not 1 <= row <= n or level[row] or rising[row + column] or falling[row - column]:
-            return False
-        level[row] = rising[row + column] = falling[row - column] = 1
+    starts = range(0, n, PIECE)
+    for start in with_progress(starts, len(starts), "Checking"):
+        for column, row in enumerate(rows[start : start + PIECE], start=start + 1):
+            if not 1 <= row <= n or level[row] or rising[row + column] or falling[row - column]:
+                return False
+            level[row] = rising[row + column] = falling[row - column] = 1
     return True
 
 
@@ -73,7 +76,7 @@ def require_position(
     """The board's size and its queens from left to right. Without `n`, the size that fits."""
     rows = _rows_by_column(position, limit, name)
     if n is None:
-        n = max(0, 0, *rows, *rows.values())
+        n = max([0, *rows, *rows.values()])
     n = require_int(n, "The board's size", minimum=0, limit=limit)
     for column, row in rows.items():
         require_int(column, f"Each column of {name}", minimum=1, maximum=n)

@@ -1,7 +1,7 @@
 """Solutions in the slides' order: column by column, each from the top row down."""
 
 from collections.abc import Iterator, Mapping
-from itertools import chain, islice
+from itertools import count
 from typing import Any
 
 from coursework.pictures import Picture, taught
@@ -14,7 +14,6 @@ from coursework.support import require_int, with_progress
 
 LARGEST_SEARCH = 29
 LARGEST_PLAIN_SEARCH = 9
-QUIET_SOLUTIONS = 100  # whoever takes a few by hand, however slowly, wants no progress bar
 
 
 def solve(n: int, fixed: Position | None = None) -> Placement | None:
@@ -38,8 +37,7 @@ def solutions(n: int, fixed: Position | None = None) -> Iterator[Placement]:
     >>> list(solutions(4)), list(solutions(4, fixed={1: 3}))
     ([(2, 4, 1, 3), (3, 1, 4, 2)], [(3, 1, 4, 2)])
     """
-    found = _completions(*_require_problem(n, fixed))
-    return chain(islice(found, QUIET_SOLUTIONS), with_progress(found, None, "More solutions"))
+    return _completions(*_require_problem(n, fixed))
 
 
 def _rows_view(variables: Mapping[str, Any]) -> Picture:
@@ -57,11 +55,15 @@ def extensions(rows: tuple[int, ...], n: int, free: int, look: Lookahead) -> Ite
 
 
 def _completions(n: int, queens: list[Square]) -> Iterator[Placement]:
-    look = lookahead(n)
+    # One bar serves a search that finds many solutions, and one that looks long for the next.
+    ticks = with_progress(count(), None, "Searching", lazy=True)
+    look = lookahead(n, ticks)
     free = look.everything
     for queen in queens:
         free = look.after(free, queen)
-    return extensions((), n, free, look)
+    for placement in extensions((), n, free, look):
+        next(ticks)
+        yield placement
 
 
 def _require_problem(n: int, fixed: Position | None) -> tuple[int, list[Square]]:

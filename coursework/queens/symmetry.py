@@ -1,6 +1,7 @@
 """Turning and mirroring a solution gives another."""
 
 from collections.abc import Iterable, Iterator
+from itertools import count
 
 from coursework.queens.lookahead import bit, lookahead
 from coursework.queens.placement import Placement, Placements
@@ -40,7 +41,7 @@ def _candidates(n: int) -> Iterator[Placement]:
     """The solutions in which no queen on an edge is nearer a corner than the first queen is."""
     if n == 0:
         yield Placement()
-    look = lookahead(n)
+    look = lookahead(n, count())
     free = look.everything
     for row in range(1, (n + 1) // 2 + 1):
         yield from extensions((row,), n, look.after(free, (row, 1)), look)

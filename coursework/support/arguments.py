@@ -48,13 +48,19 @@ def require_ints(values: Any, name: str, *, limit: int | None = None) -> tuple[i
     unsuitable = isinstance(values, str | bytes | Set | Mapping)
     if unsuitable or not isinstance(values, Iterable) or getattr(values, "ndim", 1) == 0:
         raise _wrong_type(values, name, "a sequence of whole numbers")
-    items = tuple(values if limit is None else islice(values, limit + 1))
+    items = _first_entries(values, None if limit is None else limit + 1)
     if limit is not None and len(items) > limit:
         raise LimitError(f"{name} is past the limit of {limit:,} entries. Give fewer.")
     if set(map(type, items)) <= {int}:
         return items
     entry = f"Each entry of {name}"
     return tuple(_whole_number(item, entry) for item in items)
+
+
+def _first_entries(values: Any, most: int | None) -> tuple[Any, ...]:
+    if getattr(values, "ndim", None) == 1 and hasattr(values, "tolist"):
+        return tuple(values[:most].tolist())  # NumPy makes plain integers faster than a loop can
+    return tuple(islice(values, most))
 
 
 def require_text(value: Any, name: str, *, limit: int | None = None) -> str:

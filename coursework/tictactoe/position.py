@@ -8,6 +8,7 @@ from typing import Any
 from coursework.pictures import Picture, Pictured, grid
 from coursework.support import (
     InputError,
+    InputTypeError,
     TextError,
     normalise,
     quoted,
@@ -66,7 +67,7 @@ class Position(Pictured):
 
     def play(self, square: int) -> "Position":
         """The position after the player marks this square."""
-        square = require_int(square, "square", minimum=1, maximum=9)
+        square = _require_square(square)
         if self.is_over:
             raise InputError(f"The game is over in {self!r}. Start another with Position().")
         if square not in self.moves:
@@ -80,7 +81,7 @@ class Position(Pictured):
 
     def picture(self, notes: Mapping[int, object] | None = None) -> Picture:
         """The grid with any winning line marked. `notes` gives text for empty squares."""
-        noted = {square: _note_text(note) for square, note in (notes or {}).items()}
+        noted = {} if notes is None else _read_notes(notes)
         texts = [
             noted.get(square, "") if cell == EMPTY else cell
             for square, cell in enumerate(self.cells, start=1)
@@ -105,6 +106,16 @@ class Position(Pictured):
 def require_position(value: Any) -> Position:
     """The value as a `Position`, which it may also spell out."""
     return value if isinstance(value, Position) else Position(value)
+
+
+def _read_notes(notes: Any) -> dict[int, str]:
+    if not isinstance(notes, Mapping):
+        raise InputTypeError(f"notes must be a dict from square to text, not {quoted(notes)}.")
+    return {_require_square(square): _note_text(note) for square, note in notes.items()}
+
+
+def _require_square(square: Any) -> int:
+    return require_int(square, "square", minimum=1, maximum=9)
 
 
 def _note_text(note: object) -> str:

@@ -130,6 +130,7 @@ def _require_node(focus: int, tree: Tree) -> int:
 
 
 def _listed(values: Any, name: str, most: int) -> list[Any]:
-    if not isinstance(values, Iterable) or isinstance(values, Tree):
+    is_single = isinstance(values, Tree) or getattr(values, "ndim", 1) == 0
+    if is_single or not isinstance(values, Iterable):
         raise InputTypeError(f"{name} must be a list or another iterable, not {quoted(values)}.")
     return list(islice(values, most))

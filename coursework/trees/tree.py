@@ -104,7 +104,7 @@ def _check_links(left: Links, right: Links) -> None:
     n = len(left)
     if len(right) != n:
         raise InputError(
-            f"left has {n:,} entries and right has {len(right):,}. Give both one for each node."
+            f"left has length {n:,} and right {len(right):,}. Give both an entry for each node."
         )
     waiting = [(1, "", 0)] if n else []
     for expected in range(1, n + 1):

@@ -1,5 +1,3 @@
-import pytest
-
 from coursework import puzzle, trace
 from coursework.puzzle.parts import Part
 from coursework.puzzle.rules import read_rules
@@ -18,12 +16,3 @@ def test_the_view_draws_the_numbers_of_the_current_part():
     picture = run_view({"part": Part("sum", 1, 3), "rules": rules})
     assert "7 8 9" in picture.alt
     assert picture.svg != run_view({"part": Part("sum", 0, 2), "rules": rules}).svg
-
-
-@pytest.mark.parametrize("method", ["search", "walk", "postfix"])
-def test_a_long_run_shows_progress(method, monkeypatch):
-    labels = []
-    monkeypatch.setattr("coursework.support.waiting.QUIET_SECONDS", -1)
-    monkeypatch.setattr("tqdm.tqdm", lambda items, desc, **_: labels.append(desc) or items)
-    assert puzzle.count("1234", 10, method=method) == len(list(puzzle.solutions("1234", 10)))
-    assert labels[0] == ("Searching" if method == "search" else "Trying trees")

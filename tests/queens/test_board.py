@@ -1,7 +1,9 @@
+import copy
+
 import pytest
 
-from coursework import queens
-from coursework.support import InputError, LimitError
+from coursework import queens, trace
+from coursework.support import InputError, InputTypeError, LimitError
 
 
 def test_the_first_solution_takes_the_published_work():
@@ -65,3 +67,39 @@ def test_squares_off_the_board_are_refused():
         queens.Board().is_under_attack(1, 9)
     with pytest.raises(LimitError, match=r"queens\.solve"):
         queens.Board(21)
+
+
+def test_the_column_to_start_from_is_checked():
+    with pytest.raises(InputTypeError, match="column must be a whole number"):
+        queens.Board(4).place_queens("1")
+    with pytest.raises(InputError, match="column must be at most 5, not 8"):
+        queens.Board(4).place_queens(column=8)
+    assert queens.Board(4).place_queens(5) and queens.Board(0).place_queens()
+
+
+def test_an_interrupted_search_leaves_the_board_as_it_was():
+    class InterruptedBoard(queens.Board):
+        def remove_queen(self, row, column):
+            raise KeyboardInterrupt
+
+    board = InterruptedBoard(8)
+    board.set_queen(1, 1)
+    with pytest.raises(KeyboardInterrupt):
+        board.place_queens()
+    assert board.queens == [(1, 1)]
+    with pytest.raises(InputTypeError):  # so the next call counts as a new search
+        board.place_queens(None)
+
+
+def test_a_copy_has_queens_of_its_own():
+    board = queens.Board(4)
+    board.set_queen(2, 1)
+    other = copy.copy(board)
+    assert other.place_queens()
+    assert (board.placement, other.placement) == ((2, 0, 0, 0), (2, 4, 1, 3))
+
+
+def test_a_trace_shows_the_recursion_and_nothing_around_it():
+    run = trace(queens.Board(4).place_queens)
+    assert [call.name for call in run.calls] == ["place_queens"] * 9
+    assert max(call.depth for call in run.calls) == 4

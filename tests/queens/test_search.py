@@ -1,6 +1,6 @@
 import pickle
 import random
-from itertools import islice
+from itertools import count, islice
 
 import numpy as np
 import pytest
@@ -65,7 +65,7 @@ def test_the_crowded_search_agrees_with_brute_force(monkeypatch, is_compiled):
             for rows in brute_force(8)
         )
         answers.append(any(fits))
-        assert crowded.can_complete(allowed) == answers[-1]
+        assert crowded.can_complete(allowed, count()) == answers[-1]
     assert 20 < sum(answers) < 130
 
 
@@ -162,3 +162,10 @@ def test_huge_results_display_briefly():
 def test_bad_input_is_refused_at_the_call(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_an_attack_is_seen_across_a_long_placement():
+    rows = list(queens.construct(250_000))
+    assert queens.is_solution(rows)
+    rows[-1] = rows[0]
+    assert not queens.is_solution(rows)

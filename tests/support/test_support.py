@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coursework import support
-from coursework.support import compiler, waiting
+from coursework.support import compiler
 
 
 @pytest.mark.parametrize("value", [True, 2.0, "2", None, [2], np.float64(2)])
@@ -62,13 +62,14 @@ def test_deep_recursion_restores_the_limit_and_shortens_the_traceback():
     assert len(traceback.extract_tb(caught.tb)) < 5
 
 
-def test_a_bar_appears_only_in_a_long_run(monkeypatch):
-    labels = []
-    monkeypatch.setattr("tqdm.tqdm", lambda items, desc, **_: labels.append(desc) or items)
-    assert list(support.with_progress(range(5), 5, "Quick")) == [0, 1, 2, 3, 4]
-    monkeypatch.setattr(waiting, "QUIET_SECONDS", -1)
-    assert list(support.with_progress(range(5), 5, "Slow")) == [0, 1, 2, 3, 4]
-    assert labels == ["Slow"]
+def test_an_array_is_read_as_a_list_would_be():
+    numbers = support.require_ints(np.array([1, 200], np.uint8), "rows", limit=2)
+    assert numbers == (1, 200) and set(map(type, numbers)) == {int}
+    with pytest.raises(support.LimitError):
+        support.require_ints(np.broadcast_to(1, 10**12), "rows", limit=2)
+    for wrong in (np.ones(2), np.ones(2, bool), np.ones((2, 2), int)):
+        with pytest.raises(support.InputTypeError, match="Each entry of rows"):
+            support.require_ints(wrong, "rows")
 
 
 def test_without_numba_a_function_runs_as_it_is(monkeypatch):

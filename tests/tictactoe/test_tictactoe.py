@@ -114,3 +114,9 @@ def test_a_trace_shows_the_recursion_every_time():
 def test_bad_input(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+@pytest.mark.parametrize("notes", ["win", [1], {"a": 1}, {0: "x"}, {10: "x"}])
+def test_notes_must_name_squares(notes):
+    with pytest.raises((InputError, InputTypeError), match="square"):
+        Position().picture(notes)

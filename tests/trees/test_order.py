@@ -126,7 +126,7 @@ def test_a_tree_is_an_immutable_pair():
 @pytest.mark.parametrize(
     ("pair", "message"),
     [
-        (((2, 0), (0,)), "left has 2 entries and right has 1"),
+        (((2, 0), (0,)), "left has length 2 and right 1"),
         (((0, 0), (0, 0)), "Node 2 is not joined"),
         (((2, 0), (2, 0)), "right child of node 1 is 2, but that node is already"),
         (((2, 1), (0, 0)), "left child of node 2 is 1, but that node is already"),

@@ -1,5 +1,6 @@
 """Pictures, and stepping through the taught functions."""
 
+import numpy as np
 import pytest
 
 from coursework import trace, trees
@@ -82,3 +83,8 @@ def test_stepping_through(function, argument, taught, drawn):
 def test_a_piece_that_is_cut_off_is_still_drawn():
     variables = {"left": [0, 2, 0, 0], "right": [0, 0, 0, 0], "node": 1, "last": 3}
     assert views.links_view(variables).alt.endswith("A tree: 1 (2, none). cut off. A tree: 3.")
+
+
+def test_a_numpy_scalar_is_no_list_of_trees():
+    with pytest.raises(InputTypeError, match="trees must be a list"):
+        trees.gallery(np.array(3))

@@ -1,0 +1,82 @@
+"""Progress bars, on a clock that the tests move."""
+
+from itertools import islice
+from types import SimpleNamespace
+
+import pytest
+
+from coursework import grammars, puzzle, queens, recognizers
+from coursework.queens import lookahead
+from coursework.support import waiting, with_progress
+
+ANBN = grammars.Grammar(grammars.ANBN)
+
+
+@pytest.fixture
+def screen(monkeypatch):
+    """Each look at the clock moves it on by `tick`. `bars` holds the label of each bar shown."""
+    screen = SimpleNamespace(now=0.0, tick=0.0, bars=[])
+
+    def monotonic():
+        screen.now += screen.tick
+        return screen.now
+
+    monkeypatch.setattr(waiting, "time", SimpleNamespace(monotonic=monotonic))
+    monkeypatch.setattr("tqdm.tqdm", lambda items, desc, **_: screen.bars.append(desc) or items)
+    return screen
+
+
+@pytest.mark.parametrize(("items", "bars"), [(2, []), (3, []), (4, ["Working"])])
+def test_a_bar_appears_after_two_seconds_if_there_is_more_to_do(screen, items, bars):
+    seen = []
+    for item in with_progress(range(items), items, "Working"):
+        screen.now += 0.9
+        seen.append(item)
+    assert (seen, screen.bars) == (list(range(items)), bars)
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        lambda: queens.solutions(8),
+        lambda: queens.solutions(14),
+        lambda: puzzle.solutions("123456", 1),
+        lambda: puzzle.solutions("12345", 1, method="walk"),
+        lambda: puzzle.solutions("12345", 1, method="postfix"),
+    ],
+)
+def test_solutions_taken_at_leisure_show_no_bar(screen, start):
+    taken = 0
+    for _ in islice(start(), 200):
+        screen.now += 60
+        taken += 1
+    assert taken > 10 and screen.bars == []
+
+
+@pytest.mark.parametrize(
+    ("job", "label"),
+    [
+        (lambda: queens.Board(8).place_queens(), "Placing queens"),
+        (lambda: queens.solve(20), "Searching"),
+        (lambda: list(queens.solutions(8)), "Searching"),
+        (lambda: queens.is_solution(queens.construct(10**6)), "Checking"),
+        (lambda: puzzle.count("12345", 10), "Searching"),
+        (lambda: puzzle.count("12345", 10, method="walk"), "Trying trees"),
+        (lambda: puzzle.count("12345", 10, method="postfix"), "Trying trees"),
+        (lambda: list(puzzle.solutions("123456", 1)), "Listing solutions"),
+        (lambda: ANBN.disagreement(recognizers.is_anbn, max_length=1), "Comparing"),
+        (lambda: ANBN.disagreement(ANBN), "Comparing"),
+        (lambda: ANBN.ambiguous_string(), "Searching"),
+    ],
+)
+def test_a_long_run_shows_one_bar(screen, job, label):
+    screen.tick = 0.4
+    job()
+    assert screen.bars.count(label) == 1
+
+
+def test_many_short_compiled_searches_share_a_bar(screen, monkeypatch):
+    monkeypatch.setattr(lookahead, "PATIENCE", 0)
+    screen.tick = 0.4
+    assert queens.is_solution(queens.solve(16))
+    assert screen.bars == ["Searching"]
