@@ -60,7 +60,7 @@ def test_every_example_in_a_task_is_true():
 
 
 def test_each_lesson_has_four_to_six_exercises_with_two_or_three_hints():
-    assert list(lessons()) == list(range(1, 10))
+    assert list(lessons()) == list(range(1, 11))
     assert all(4 <= len(lesson) <= 6 for lesson in lessons().values())
     assert all(2 <= len(exercise.hints) <= 3 for exercise in BANK)
     assert {type(each) for each in BANK} == {WriteFunction, FixBug, WriteGrammar, PredictTrace}

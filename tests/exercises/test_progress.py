@@ -62,7 +62,7 @@ def test_a_folder_that_cannot_be_written_does_not_break_a_check(course_folder, m
 
 
 def test_an_unknown_lesson_is_refused():
-    with pytest.raises(CourseworkError, match="at most 9"):
+    with pytest.raises(CourseworkError, match="at most 10"):
         progress(12)
 
 

@@ -13,6 +13,7 @@ from coursework.exercises.bank import (
     lesson07,
     lesson08,
     lesson09,
+    lesson10,
 )
 
 LESSONS = {
@@ -25,6 +26,7 @@ LESSONS = {
     7: lesson07.EXERCISES,
     8: lesson08.EXERCISES,
     9: lesson09.EXERCISES,
+    10: lesson10.EXERCISES,
 }
 
 __all__ = ["LESSONS"]

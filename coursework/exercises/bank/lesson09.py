@@ -77,7 +77,8 @@ EXERCISES = (
                     return 1
                 ways = 0
                 for cut in range(1, len(numbers)):
-                    ways += bracketings(numbers[:cut]) * bracketings(numbers[cut:])
+                    left, right = numbers[:cut], numbers[cut:]
+                    ways += bracketings(left) * bracketings(right)
                 return ways
         """,
         call="bracketings([1, 2, 3])",
