@@ -71,9 +71,9 @@ QUIZZES = [
         options={
             "`((()()))`": "Node 3 gives up node 4, which becomes its sibling. Then node 2 goes "
             "inside node 1, and both of those siblings inside node 2.",
-            "`()()()()`": "That is right after step 2. Step 3 then nests the earlier nodes again.",
+            "`()()()()`": "That is right after step 2. Step 3 then nests nodes 1 to 3 again.",
             "`((()))()`": "Node 4 becomes the sibling of node 3, so it goes wherever node 3 goes.",
-            "`()(()())`": "Step 3 nests all the earlier nodes, and node 1 is one of them.",
+            "`()(()())`": "The chain that step 3 makes starts at node 1.",
         },
         key=_comes_next,
         picture=lambda: trees.forest_picture(trees.convert(_BEFORE_THE_STEP, "A", "LR")),
