@@ -1,6 +1,7 @@
 """Solutions in the slides' order: column by column, each from the top row down."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from itertools import count
 from typing import Any
 
@@ -61,9 +62,10 @@ def _completions(n: int, queens: list[Square]) -> Iterator[Placement]:
     free = look.everything
     for queen in queens:
         free = look.after(free, queen)
-    for placement in extensions((), n, free, look):
-        next(ticks)
-        yield placement
+    with closing(ticks):
+        for placement in extensions((), n, free, look):
+            next(ticks)
+            yield placement
 
 
 def _require_problem(n: int, fixed: Position | None) -> tuple[int, list[Square]]:

@@ -32,7 +32,8 @@ def supervised(place_queens: Search) -> Search:
 def _whole_search(place_queens: Callable[..., bool], board: Any, column: int) -> bool:
     column = require_int(column, "column", minimum=1, maximum=board.n + 1)
     before = list(board.queens)
-    token = _calls.set(with_progress(count(), None, "Placing queens"))
+    calls = with_progress(count(), None, "Placing queens")
+    token = _calls.set(calls)
     try:
         return place_queens(board, column)
     except KeyboardInterrupt:
@@ -40,3 +41,4 @@ def _whole_search(place_queens: Callable[..., bool], board: Any, column: int) ->
         raise
     finally:
         _calls.reset(token)
+        calls.close()

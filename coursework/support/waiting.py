@@ -1,7 +1,7 @@
 """A progress bar that only long runs ever show."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -12,7 +12,7 @@ PAUSE_SECONDS = 0.5
 
 def with_progress(
     items: Iterable[Item], total: int | None, label: str, *, lazy: bool = False
-) -> Iterator[Item]:
+) -> Generator[Item, None, None]:
     """The items, with a bar on stderr once they have taken two seconds.
 
     `lazy` items go to a reader who may put them aside, so a pause starts the two seconds again.
