@@ -31,7 +31,7 @@ def lesson_quizzes(lesson: int) -> tuple[Quiz, ...]:
     """The quizzes of one lesson.
 
     >>> lesson_quizzes(10)[0]
-    <Quiz 'review-backtracking'>
+    <Quiz 'review-guessing'>
     """
     number = require_int(lesson, "lesson", minimum=LESSONS[0], maximum=LESSONS[-1])
     return tuple(import_module(f"{__package__}.bank.lesson{number:02}").QUIZZES)

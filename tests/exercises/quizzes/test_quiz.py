@@ -44,7 +44,7 @@ def test_a_lessons_quiz_is_small_answerable_and_gives_nothing_away(asked):
     ("name", "answer"),
     [
         ("base-cases", 4),
-        ("review-backtracking", "backtracking"),
+        ("review-guessing", "backtracking"),
         ("review-queens-step", "(A)"),
         ("review-language", "d."),
         ("review-set-notation", "b)"),

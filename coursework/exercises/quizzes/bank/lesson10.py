@@ -38,7 +38,7 @@ _CROWDED_ROW = "XooXXo"
 
 QUIZZES = [
     Quiz(
-        "review-backtracking",
+        "review-guessing",
         "A program fills in a puzzle by making a guess and carrying on. At a dead end it takes "
         "back its latest guess and tries another. What is this technique called?",
         options={
