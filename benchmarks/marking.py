@@ -8,6 +8,7 @@ Both markers get the same sound notebooks; nbgrader runs only their visible chec
 
 import argparse
 import json
+import os
 import random
 import subprocess
 import sys
@@ -39,7 +40,9 @@ def run(folder, program, *arguments):
     """The seconds that a command takes."""
     start = time.perf_counter()
     command = [Path(sys.executable).with_name(program), *map(str, arguments)]
-    finished = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    # Plain nbgrader finds alembic, and the kernel's Python, on the PATH.
+    activated = os.environ | {"PATH": f"{command[0].parent}{os.pathsep}{os.environ['PATH']}"}
+    finished = subprocess.run(command, cwd=folder, env=activated, capture_output=True, text=True)
     if finished.returncode:
         sys.exit(finished.stdout + finished.stderr)
     return time.perf_counter() - start

@@ -89,6 +89,7 @@ def frog_routes(hops):
         return distance, sorted({random.choice(hops), random.randrange(1, distance)})
 
     a, b, c, d = hops
+    edges = [(a, [a]), (a + b, [a]), (a + a, []), (a + b + a, [])]
     return WriteFunction(
         name="frog-routes",
         task=f"""A frog sits on stone 0 of a line of stones. It hops forwards by **{a}, {b}, {c} or
@@ -98,7 +99,7 @@ def frog_routes(hops):
             `1`, and `frog_routes({a + b}, [{a}])` is `{count_routes(a + b, [a])}`.""",
         starter="def frog_routes(distance, holes):\n    ...",
         oracle=count_routes,
-        inputs=[(distance, []) for distance in range(17)] + [(a, [a]), (a + b, [a])],
+        inputs=[(distance, []) for distance in range(17)] + edges,
         random_input=random_pond,
         random_count=5,
         hints=(
