@@ -23,6 +23,7 @@ pytest_collect_file = Sybil(
 
 collect_ignore = ["docs/conf.py", "notebooks/assignments"]
 
+SCRATCH = pytest.StashKey[Path]()
 NEEDS = {
     "browser": ("Chromium", find_chromium()),
     "sandbox": ("bubblewrap", shutil.which("bwrap")),
@@ -35,11 +36,16 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.option.nbval_sanitize_with = str(Path(__file__).parent / "tests" / "nbval.cfg")
-    # Set in the environment, so that the lessons' kernels see them too.
     scratch = tempfile.TemporaryDirectory()
     config.add_cleanup(scratch.cleanup)
-    os.environ["COURSEWORK_PROGRESS"] = str(Path(scratch.name, "progress"))
+    config.stash[SCRATCH] = Path(scratch.name)
     os.environ["TQDM_DISABLE"] = "1"  # on a slow machine a bar would count as changed output
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    # In the environment, where a lesson's kernel sees it. Each lesson starts with no progress.
+    os.environ["COURSEWORK_PROGRESS"] = str(item.config.stash[SCRATCH] / item.path.name)
 
 
 def pytest_collection_modifyitems(items):
