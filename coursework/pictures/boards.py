@@ -24,7 +24,7 @@ def board(
     """A chessboard, with crosses on `attacked` squares and a line for each of the `attacks`.
 
     >>> board(4, [(2, 1), (4, 2)])
-    <Picture: A 4 by 4 board with queens at (row, column) (2, 1), (4, 2).>
+    <Picture: A board, 4 by 4, with queens at (row, column) (2, 1), (4, 2).>
     """
     n = require_int(n, "The size of a drawn board", minimum=0, limit=LARGEST_BOARD)
     side = max(5, min(32, 480 // max(n, 1)))
@@ -68,7 +68,7 @@ def _rulers(rows: int, columns: int, side: float) -> Iterator[str]:
 def _board_alt(n: int, queens: list[Square]) -> str:
     if not queens:
         return f"An empty {n} by {n} board."
-    return f"A {n} by {n} board with queens at (row, column) {', '.join(map(str, queens))}."
+    return f"A board, {n} by {n}, with queens at (row, column) {', '.join(map(str, queens))}."
 
 
 def grid(rows: Sequence[Sequence[object]], marks: Mapping[Square, str] | None = None) -> Picture:

@@ -42,8 +42,8 @@ def cells(
     shown = _window(range(first_index, first_index + len(items)), min(cursors.values(), default=0))
     labels = [clipped(str(items[index - first_index]), 12) for index in shown]
     width = max([CELL, *(text_width(text) + 8 for text in [*labels, str(shown.stop)])])
-    # A cursor may stand just outside either end.
-    left = text_width(title) + (width + 10 if cursors else 10 if title else 0)
+    margin = width + 10 if cursors else 0  # a cursor may stand just outside either end
+    left = margin + (text_width(title) + 10 if title else 0)
     parts = [words(text_width(title) / 2, 16 + CELL / 2, title)] if title else []
     for slot, (index, label) in enumerate(zip(shown, labels, strict=True)):
         outside = span is not None and not span[0] <= index <= span[1]
@@ -51,13 +51,11 @@ def cells(
         parts += _cell(left + slot * width, width, index, label, mark)
     for level, (name, index) in enumerate(cursors.items()):
         slot = min(max(index - shown.start, -1), len(shown))
-        y = CELL + 27 + level * CURSOR_HEIGHT
-        style = f'fill="{BLUE}" font-size="12"'
-        parts.append(words(left + (slot + 0.5) * width, y, f"↑{name}", style))
+        parts += _cursor(left + (slot + 0.5) * width, level, name)
     right = left + len(shown) * width
     alt = _cells_alt(title, labels, cursors)
-    size = right + (width + 10 if cursors else 0), CELL + 20 + len(cursors) * CURSOR_HEIGHT
-    picture = Picture(*size, tuple(parts), alt)
+    height = CELL + 20 + (10 + len(cursors) * CURSOR_HEIGHT if cursors else 0)
+    picture = Picture(right + margin, height, tuple(parts), alt)
     if len(shown) < len(items):
         return captioned(picture, f"{len(shown)} of {len(items):,} entries")
     return picture
@@ -73,6 +71,11 @@ def _cell(x: float, width: float, index: int, label: str, mark: str | None) -> I
     yield words(x + width / 2, 6, str(index), SMALL)
     yield box(x + 1, 16, width - 2, CELL, outline(mark), 3)
     yield words(x + width / 2, 16 + CELL / 2, label, FAINT if mark == "faint" else "")
+
+
+def _cursor(x: float, level: int, name: str) -> Iterator[str]:
+    yield words(x, CELL + 24, "▲", f'fill="{BLUE}" font-size="11"')
+    yield words(x, CELL + 36 + level * CURSOR_HEIGHT, name, f'fill="{BLUE}" font-size="12"')
 
 
 def _cells_alt(title: str, labels: list[str], cursors: Mapping[str, int]) -> str:

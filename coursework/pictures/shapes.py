@@ -35,9 +35,10 @@ def line(x1: float, y1: float, x2: float, y2: float, style: str = f'stroke="{GRE
 def words(x: float, y: float, text: str, style: str = "") -> str:
     """Text centred on (x, y)."""
     # XML forbids control characters, even escaped.
-    printable = "".join(symbol if symbol.isprintable() else "·" for symbol in text)
+    if not text.isprintable():
+        text = "".join(symbol if symbol.isprintable() else "·" for symbol in text)
     attributes = f'x="{x:g}" y="{y:g}" dy=".35em" {style}'.rstrip()
-    return f"<text {attributes}>{escape(printable, quote=False)}</text>"
+    return f"<text {attributes}>{escape(text, quote=False)}</text>"
 
 
 def text_width(text: str) -> float:

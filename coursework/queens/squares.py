@@ -1,6 +1,7 @@
 """Squares, the lines that join them, and their picture. Arguments are checked elsewhere."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from itertools import combinations, product
 
 from coursework import pictures
@@ -42,5 +43,10 @@ def squares_in_line(n: int, queens: Collection[Square]) -> tuple[Square, ...]:
 
 def drawing(n: int, queens: Collection[Square], focus: Square | None = None) -> pictures.Picture:
     """The board with its attacks. On a full board every square is attacked, so none is marked."""
+    return _drawing(n, tuple(queens), focus)
+
+
+@lru_cache(maxsize=256)  # a player asks for the same board at step after step
+def _drawing(n: int, queens: tuple[Square, ...], focus: Square | None) -> pictures.Picture:
     attacked = squares_in_line(n, queens) if len(queens) < n else ()
     return pictures.board(n, queens, attacked=attacked, focus=focus, attacks=pairs_in_line(queens))

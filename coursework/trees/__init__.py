@@ -9,6 +9,7 @@ from coursework.trees.nested_parentheses import NestedParentheses
 from coursework.trees.reshaping import conjugate, rotate_left, rotate_right, transpose
 from coursework.trees.sampling import random_tree
 from coursework.trees.tree import Tree
+from coursework.trees.views import links_view
 from coursework.trees.walks import height, inorder, level_order, postorder, preorder
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "height",
     "inorder",
     "level_order",
+    "links_view",
     "parentheses",
     "parentheses_picture",
     "postorder",

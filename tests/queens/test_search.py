@@ -130,7 +130,7 @@ def test_a_placement_is_a_tuple_that_shows_as_a_board():
     rows = queens.solve(4)
     assert pickle.loads(pickle.dumps(rows)) == rows and {rows} == {(2, 4, 1, 3)}
     assert "(2, 1), (4, 2), (1, 3), (3, 4)" in rows._repr_mimebundle_()["text/html"]
-    assert queens.fundamental(8)._repr_mimebundle_()["text/html"].count("8 by 8 board") == 12
+    assert queens.fundamental(8)._repr_mimebundle_()["text/html"].count("8 by 8") == 12
 
 
 def test_huge_results_display_briefly():
