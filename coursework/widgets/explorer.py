@@ -25,7 +25,7 @@ class Explorer:
 
     def __init__(self, *rows: list[Any], below: tuple[Any, ...] = ()) -> None:
         heading = ipywidgets.HTML(f"<style>{STYLE}</style><b>{escape(self.title)}</b>")
-        self.screen = ipywidgets.HTML().add_class("cw-screen")
+        self.screen = ipywidgets.HTML()
         self.parts: list[Part] = []
         lines = [ipywidgets.HBox(row).add_class("cw-row") for row in rows]
         self.widget = ipywidgets.VBox([heading, *lines, self.screen, *below])

@@ -20,30 +20,24 @@ class FunctionExplorer(Explorer):
         self.function = function
         self.title = f"Explore {getattr(function, '__name__', 'a function')}"
         self.controls = {name: self.watch(_control(name, choices[name])) for name in choices}
-        self.result = ipywidgets.Output()  # an HTML widget would not run a player's script
+        self.result = ipywidgets.HTML()
         super().__init__(list(self.controls.values()), below=(self.result,))
 
     def scene(self) -> Iterator[Part]:
         arguments = {name: control.value for name, control in self.controls.items()}
-        try:
-            with redirect_stdout(StringIO()) as printed:
-                value = self.function(**arguments)
-        except Exception:
-            self.result.outputs = ()
-            raise
-        forms, _ = DisplayFormatter().format(value)
-        is_pictured = "text/html" in forms
-        output = {"output_type": "display_data", "data": forms, "metadata": {}}
-        self.result.outputs = (output,) if is_pictured else ()
+        with self.result.hold_sync(), redirect_stdout(StringIO()) as printed:
+            self.result.value = ""  # so that no old picture stands beside an error
+            value = self.function(**arguments)
+            forms, _ = DisplayFormatter().format(value)
+            self.result.value = forms.get("text/html", "")
         if printed.getvalue():
             yield {"Printed": printed.getvalue()}
-        if value is not None and not is_pictured:
+        if value is not None and not self.result.value:
             yield {"Result": forms.get("text/plain") or quoted(value)}
 
     def still(self) -> str:
-        pictured = "".join(output["data"]["text/html"] for output in self.result.outputs)
         values = {name: control.value for name, control in self.controls.items()}
-        return as_html([values, *self.parts], still=True) + pictured
+        return as_html([values, *self.parts], still=True) + str(self.result.value)
 
 
 def explore(function: Callable[..., object], /, **choices: object) -> FunctionExplorer:

@@ -12,6 +12,8 @@ from coursework.widgets.scene import Note, Part
 
 VIEWS = ("Parse tree", "Derivation", "Strings", "Syntax graph", "Ambiguity")
 OWN_GRAMMAR = "Your own"
+SET_AS_EXERCISES = (grammars.BALANCED, grammars.POSTFIX)
+EXAMPLES = {name: text for name, text in grammars.STANDARD.items() if text not in SET_AS_EXERCISES}
 MOST_STRINGS = 30
 MAX_LENGTH = 8
 
@@ -24,8 +26,8 @@ class GrammarWorkbench(Explorer):
     def __init__(
         self, grammar: str = grammars.ANBN, text: str = "AABB", show: str = "Parse tree"
     ) -> None:
-        names = {rules: name for name, rules in grammars.STANDARD.items()}
-        self.examples = {OWN_GRAMMAR: require_text(grammar, "grammar"), **grammars.STANDARD}
+        names = {rules: name for name, rules in EXAMPLES.items()}
+        self.examples = {OWN_GRAMMAR: require_text(grammar, "grammar"), **EXAMPLES}
         self.chosen = names.get(grammar, OWN_GRAMMAR)
         example = ipywidgets.Dropdown(
             options=list(self.examples), value=self.chosen, description="Grammar"

@@ -80,7 +80,7 @@ def use_century(explorer):
 
 def use_own_function(explorer):
     nudge(explorer, 0)
-    expect(explorer.get_by_alt_text("A 5 by 5 board")).to_be_visible()
+    expect(explorer.get_by_alt_text("A board, 5 by 5")).to_be_visible()
 
 
 USES = {
