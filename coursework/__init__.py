@@ -1,6 +1,7 @@
 """A hands-on course on recursion as a problem-solving technique."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from coursework.support import CourseworkError
@@ -13,11 +14,13 @@ __all__ = ["CourseworkError", "check", "hint", "progress", "quiz", "trace"]
 
 
 def __getattr__(name: str) -> Any:
-    """Load a tool on first use, so that importing one topic does not import them all."""
-    if name not in __all__:
-        raise AttributeError(f"module 'coursework' has no attribute {name!r}")
-    home = "tracing" if name == "trace" else "exercises"
-    return getattr(import_module(f"coursework.{home}"), name)
+    """Load a tool or a topic on first use, so that importing one topic does not import them all."""
+    if name in __all__:
+        home = "tracing" if name == "trace" else "exercises"
+        return getattr(import_module(f"coursework.{home}"), name)
+    if name.isalpha() and find_spec(f"coursework.{name}"):
+        return import_module(f"coursework.{name}")
+    raise AttributeError(f"module 'coursework' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
