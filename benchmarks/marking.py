@@ -26,7 +26,7 @@ NAME = "backtracking"
 TARGET = 2
 SLIPS = {
     "spaced-words": (' and not word.endswith("1")', ""),
-    "fix-payments": ("paid.pop()", "pass"),
+    "fix-rising": ("kept.pop()", "pass"),
     "frog-routes": ("if hop != last:", "if hop:"),
     "colourings": ("return 1", "return 0"),
     "best-load": ("first <= room", "first < room"),

@@ -30,46 +30,42 @@ SPACED_WORDS = WriteFunction(
 )
 
 
-def payments(amount, coins):
-    found = []
-    for counts in product(*(range(amount // coin + 1) for coin in coins)):
-        paid = [coin for coin, count in zip(coins, counts, strict=True) for _ in range(count)]
-        if sum(paid) == amount:
-            found.append(paid)
-    return found
+def rising(numbers, length):
+    return [list(run) for run in combinations(numbers, length) if list(run) == sorted(run)]
 
 
-FIX_PAYMENTS = FixBug(
-    name="fix-payments",
-    task="""`payments(amount, coins)` should list, in any order, the ways to pay an amount with as
-        many of each coin as you like. A way lists its coins in the order of `coins`, so
-        `payments(4, [1, 2])` might be `[[1, 1, 1, 1], [1, 1, 2], [2, 2]]`. There are two bugs:
-        find and fix both.""",
+FIX_RISING = FixBug(
+    name="fix-rising",
+    task="""`rising(numbers, length)` is given a list of different numbers. It should list, in any
+        order, the ways to keep `length` of them, in their places, so that each is larger than the
+        one before. `rising([1, 3, 2], 2)` might be `[[1, 3], [1, 2]]`. There are two bugs: find and
+        fix both.""",
     starter="""
-        def payments(amount, coins):
+        def rising(numbers, length):
             found = []
-            paid = []
+            kept = []
 
-            def pay(owed, first):
-                if owed == 0:
-                    found.append(list(paid))
-                for index in range(first, len(coins)):
-                    if coins[index] <= owed:
-                        paid.append(coins[index])
-                        pay(owed - coins[index], index + 1)
+            def extend(first):
+                if len(kept) == length:
+                    found.append(list(kept))
+                    return
+                for index in range(first, len(numbers)):
+                    if not kept or numbers[index] > kept[-1]:
+                        kept.append(numbers[index])
+                        extend(first + 1)
 
-            pay(amount, 0)
+            extend(0)
             return found
     """,
-    oracle=payments,
-    inputs=product(range(5), [[], [1], [1, 2], [2, 3]]),
-    random_input=lambda random: (random.randint(6, 12), sorted(random.sample(range(2, 9), 3))),
+    oracle=rising,
+    inputs=product([[], [1], [1, 2], [2, 1], [1, 3, 2], [2, 3, 1]], range(4)),
+    random_input=lambda random: (random.sample(range(1, 20), 7), random.randint(2, 4)),
     random_count=5,
     any_order=True,
     backtracking=True,
     hints=(
-        "After `pay` has tried a coin, what is left in `paid`?",
-        "A coin may be used again. Which coins is the inner call allowed to use?",
+        "After `extend` has tried a number, what is left in `kept`?",
+        "Once the number at `index` is kept, where may the next one come from?",
     ),
 )
 
@@ -216,7 +212,7 @@ COUNT_SPELLINGS = WriteFunction(
 
 QUESTIONS = [
     Question(SPACED_WORDS, points=3),
-    Question(FIX_PAYMENTS, points=3),
+    Question(FIX_RISING, points=3),
     Question(frog_routes, points=3, variants=combinations(range(2, 17), 4)),
     Question(COLOURINGS, points=3),
     Question(best_load, points=4, variants=product(range(100, 1000), range(2, 5))),

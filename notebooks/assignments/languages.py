@@ -164,41 +164,41 @@ UNPACK = WriteFunction(
 )
 
 
-def is_item(text):
-    while (shorter := re.sub(r"\[(x(,x)*)?\]", "x", text)) != text:
+def is_statement(text):
+    while (shorter := re.sub(r"ises|is(?!e)|\{s*\}", "s", text)) != text:
         text = shorter
-    return text == "x"
+    return text == "s"
 
 
-def random_item(random):
-    text = "[x]"
-    for _ in range(random.randint(2, 3)):
-        items = [text, *random.choices(["x", "[]", "[x,x]"], k=random.randint(0, 2))]
-        text = "[" + ",".join(random.sample(items, len(items))) + "]"
-    return perhaps_spoilt(random, text, "[],x")
+def random_statement(random):
+    text = "s"
+    for _ in range(random.randint(3, 4)):
+        text = random.choice(["i_", "i_es", "ise_", "{_s}", "{is_}"]).replace("_", text)
+    return perhaps_spoilt(random, text, "ies{}")
 
 
-NESTED_LIST = WriteFunction(
-    name="nested-list",
-    task="""Write `is_item(text)`, which says whether a string is an `<item>`. `"[x,[],[x]]"` is,
-        while `"[x,]"` and `"[x][x]"` are not. There are no spaces.
+STATEMENTS = WriteFunction(
+    name="statements",
+    task="""In a tiny programming language, `s` is a simple statement, `i` stands for *if* with its
+        condition, and `e` for *else*. Write `is_statement(text)`, which follows the grammar below.
+        `"i{sis}es"` is a statement, while `"ses"` and `"ss"` are not. There are no spaces.
 
         ```text
-        <item>  = x | [ ] | [ <items> ]
-        <items> = <item> | <item> , <items>
+        <statement> = s | i <statement> | i <statement> e <statement> | { <block> }
+        <block>     = empty string | <statement> <block>
         ```""",
-    starter="def is_item(text):\n    ...",
-    oracle=is_item,
+    starter="def is_statement(text):\n    ...",
+    oracle=is_statement,
     inputs=[
-        *all_strings("x[],", 2),
-        *["[x]", "x,x", "[,]", "[[]", "[]]", "[[]]", "[x,]", "[,x]", "[xx]", "[x,x]", "[x][x]"],
-        *["[x,[]]", "[[x],x]", "[x,,x]", "[x],[x]", "[[x,x],[x]]"],
+        *all_strings("sie{}", 2),
+        *["iis", "ise", "ses", "iss", "{s}", "{i}", "{{}", "{}}", "ises", "{ss}", "{{}}", "{}{}"],
+        *["iseis", "{ses}", "iseses", "iiseses", "{isess}", "i{sis}es"],
     ],
-    random_input=random_item,
+    random_input=random_statement,
     random_count=8,
     hints=(
-        "As with `end_prefix`, write a helper that says where the item at a position ends.",
-        "A second helper can do the same for `<items>`. The two call each other.",
+        "As with `end_prefix`, write a helper that says where the statement at a position ends.",
+        "An `e` can always go with the nearest `i`. A second helper can read a `<block>`.",
     ),
 )
 
@@ -212,5 +212,5 @@ QUESTIONS = [
     Question(FIX_PATH, points=2),
     Question(secret_words, points=4, variants=permutations("abcdefghk", 4)),
     Question(UNPACK, points=4),
-    Question(NESTED_LIST, points=4),
+    Question(STATEMENTS, points=4),
 ]

@@ -18,22 +18,21 @@ ANSWERS = {
 
             return extend("", ones)
     """,
-    "fix-payments": """
-        def payments(amount, coins):
-            found = []
-            paid = []
+    "fix-rising": """
+        def rising(numbers, length):
+            kept = []
 
-            def pay(owed, first):
-                if owed == 0:
-                    found.append(list(paid))
-                for index in range(first, len(coins)):
-                    if coins[index] <= owed:
-                        paid.append(coins[index])
-                        pay(owed - coins[index], index)
-                        paid.pop()
+            def extend(first):
+                if len(kept) == length:
+                    yield list(kept)
+                    return
+                for index in range(first, len(numbers)):
+                    if not kept or numbers[index] > kept[-1]:
+                        kept.append(numbers[index])
+                        yield from extend(index + 1)
+                        kept.pop()
 
-            pay(amount, 0)
-            return found
+            return list(extend(0))
     """,
     "frog-routes": lambda hops: (
         f"""
@@ -124,25 +123,27 @@ ANSWERS = {
 
             return read(0)[0]
     """,
-    "nested-list": """
-        def after_item(text, at):
-            if text.startswith("x", at):
+    "statements": """
+        def after_statement(text, at):
+            if text.startswith("s", at):
                 return at + 1
-            if text.startswith("[]", at):
-                return at + 2
-            if not text.startswith("[", at):
+            if text.startswith("{", at):
+                return after_block(text, at + 1)
+            if not text.startswith("i", at):
                 return -1
-            end = after_items(text, at + 1)
-            return end + 1 if end != -1 and text.startswith("]", end) else -1
-
-        def after_items(text, at):
-            end = after_item(text, at)
-            if end != -1 and text.startswith(",", end):
-                return after_items(text, end + 1)
+            end = after_statement(text, at + 1)
+            if end != -1 and text.startswith("e", end):
+                return after_statement(text, end + 1)
             return end
 
-        def is_item(text):
-            return after_item(text, 0) == len(text)
+        def after_block(text, at):
+            if text.startswith("}", at):
+                return at + 1
+            end = after_statement(text, at)
+            return -1 if end == -1 else after_block(text, end)
+
+        def is_statement(text):
+            return after_statement(text, 0) == len(text)
     """,
     "nesting": """
         def nesting(text):

@@ -63,7 +63,8 @@ def test_the_visible_checks_tell_every_variant_from_the_others(assignment):
 @pytest.mark.parametrize(
     ("name", "question", "half_fixed"),
     [
-        ("backtracking", "fix-payments", ("index + 1", "index")),
+        ("backtracking", "fix-rising", ("first + 1", "index + 1")),
+        ("backtracking", "fix-rising", ("extend(first + 1)", "extend(first + 1); kept.pop()")),
         ("expressions", "fix-to-prefix", ("last - 2", "before")),
         ("trees", "fix-level", (" or ", " and ")),
         ("trees", "fix-level", ("height(left) - height(right)", "abs(height(left)-height(right))")),
