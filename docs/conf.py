@@ -11,7 +11,7 @@ nb_code_prompt_show = "Show the answer"
 nb_code_prompt_hide = "Hide the answer"
 
 html_theme = "sphinx_book_theme"
-html_theme_options = {"use_download_button": False}
+html_theme_options = {"use_download_button": False, "logo": {"text": "Recursion"}}
 html_copy_source = False
 html_static_path = ["_static"]
 html_css_files = ["site.css"]
