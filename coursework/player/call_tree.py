@@ -1,5 +1,6 @@
 """The call tree: drawn whole where it fits, and otherwise summed up for folding."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,16 +9,17 @@ from typing import NamedTuple
 from coursework.pictures import Picture, labelled_tree
 from coursework.pictures.shapes import clipped
 from coursework.pictures.tree import LONGEST_LABEL
-from coursework.player.frames import NOTHING, CallRecord, Frames
+from coursework.player.frames import NOTHING, CallRecord, Frames, call_text
 
 MOST_DRAWN = 100
 DEEPEST_DRAWN = 20
 COMFORTABLE_WIDTH = 720  # pixels; a drawing shrinks a little to fit the panel
-WIDEST = 1_100
+WIDEST = 860  # at its smallest, this fits a notebook in a window 1,000 pixels wide
 LONGEST_OUTCOME = 16
 LONG_ARGUMENT = 26
 LONGEST_ROW = 24
 SKYLINE_BARS = 200
+WRAPPED = re.compile(r"[A-Z]\w*\(([^()]+)\)|<[A-Z]\w+ ([(\[].*)>")
 
 
 @dataclass(frozen=True)
@@ -134,13 +136,25 @@ class CallTree:
     def _named(self, call: CallRecord, places: list[int]) -> str:
         shown: list[str] = []
         for place, argument in enumerate(self.frames.arguments_of(call)):
-            if place in places or shown[-1:] != ["…"]:
-                shown.append(argument if place in places else "…")
-        return f"{self.frames.sources[call.source].name}({', '.join(shown)})"
+            if place in places:
+                shown.append(argument)
+            elif argument and shown[-1:] != ["…"]:
+                shown.append("…")
+        return call_text(self.frames.sources[call.source].name, shown)
 
     def _bare(self, call: CallRecord, places: list[int]) -> str:
-        return ", ".join(self.frames.texts[call.arguments[place]] for place in places)
+        return ", ".join(_unwrapped(self.frames.texts[call.arguments[place]]) for place in places)
+
+
+def _unwrapped(argument: str) -> str:
+    """An object without the name of its class, which every box would repeat.
+
+    >>> _unwrapped("Position('XO. ...')"), _unwrapped("<Board (1, 3)>"), _unwrapped("(1, 3)")
+    ("'XO. ...'", '(1, 3)', '(1, 3)')
+    """
+    wrapped = WRAPPED.fullmatch(argument)
+    return wrapped[1] or wrapped[2] if wrapped else argument
 
 
 def _is_long(argument: str) -> bool:
-    return len(argument) > LONG_ARGUMENT or "…" in argument
+    return len(_unwrapped(argument)) > LONG_ARGUMENT or "…" in argument

@@ -1,6 +1,7 @@
 """A step-through as plain data. Whatever repeats is stored once, and named by its index."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
@@ -88,10 +89,19 @@ class Frames:
         return [self.texts[argument] for argument in call.arguments]
 
     def label_of(self, call: CallRecord) -> str:
-        return f"{self.sources[call.source].name}({', '.join(self.arguments_of(call))})"
+        return call_text(self.sources[call.source].name, self.arguments_of(call))
 
     def outcome_of(self, call: CallRecord) -> str:
         return "" if call.outcome == NOTHING else self.texts[call.outcome]
+
+
+def call_text(name: str, arguments: Iterable[str]) -> str:
+    """A call as it is written. An empty argument stands for `*args` or `**kwargs` with none.
+
+    >>> call_text("f", ["1", "", "z=2"])
+    'f(1, z=2)'
+    """
+    return f"{name}({', '.join(filter(None, arguments))})"
 
 
 _ENCODER = json.JSONEncoder(separators=(",", ":"))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
+from coursework.player.frames import call_text
 from coursework.tracing.comparing import same
 from coursework.tracing.describing import abbreviated, describe
 from coursework.tracing.routines import Routine
@@ -74,11 +75,16 @@ class Call:
     @property
     def label(self) -> str:
         """The call as it would be written, such as `fib(3)`."""
-        return f"{self.name}({', '.join(self.brief_arguments().values())})"
+        return call_text(self.name, self.brief_arguments().values())
 
     def brief_arguments(self) -> dict[str, str]:
-        """The arguments without `self`, the longest cut short so that they fit a label."""
-        texts = {name: text for name, text in self.arguments.items() if name != "self"}
+        """The arguments as written, without `self`, the longest cut short to fit a label."""
+        signs = self.routine.parameters
+        texts = {
+            name: _as_written(signs[name], value)
+            for name, value in self.values.items()
+            if name != "self"
+        }
         excess = sum(len(text) + 2 for text in texts.values()) - LABEL_WIDTH
         for name in sorted(texts, key=lambda name: -len(texts[name])) if excess > 0 else ():
             brief = abbreviated(texts[name], max(len(texts[name]) - excess, SHORTEST_ARGUMENT))
@@ -99,6 +105,15 @@ class Call:
 
     def __repr__(self) -> str:
         return f"<Call {self.label}>"
+
+
+def _as_written(sign: str, value: Any) -> str:
+    """What `*args` and `**kwargs` have gathered is spread out again."""
+    if sign == "*" and type(value) is tuple:
+        return ", ".join(map(describe, value[:LABEL_WIDTH]))
+    if sign == "**" and type(value) is dict:
+        return ", ".join(f"{name}={describe(item)}" for name, item in value.items())
+    return sign + describe(value)
 
 
 class Kind(Enum):

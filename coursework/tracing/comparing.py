@@ -14,6 +14,12 @@ def same(first: Any, second: Any) -> bool:
     >>> same([1, {"a": [2]}], [1, {"a": [2]}]), same([1], [True])
     (True, False)
     """
+    if first is second:
+        return True
+    if type(first) in ATOMS:
+        return type(first) is type(second) and bool(first == second)
+    if type(first) is list is type(second) and _hold_the_same_objects(first, second):
+        return True  # the usual case: two copies of a flat list
     waiting = [(first, second)]  # no recursion: a tuple may be nested to any depth
     met: set[tuple[int, int]] = set()
     while waiting:
@@ -32,6 +38,10 @@ def same(first: Any, second: Any) -> bool:
         else:
             return False
     return True
+
+
+def _hold_the_same_objects(one: list[Any], other: list[Any]) -> bool:
+    return len(one) == len(other) and not any(map(is_not, one, other))
 
 
 def _same_leaves(one: Any, other: Any) -> bool:

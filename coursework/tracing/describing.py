@@ -12,12 +12,14 @@ from typing import Any
 
 from coursework.support import quoted
 from coursework.tracing.origins import Origin, origin_of_class
+from coursework.tracing.routines import HAS_SILENT_JUMPS
 from coursework.tracing.snapshots import Abridged, attributes_of
 
 WIDTH = 80
 MAX_DEPTH = 12
 REPR_STEPS = 20_000
 MAX_SORTED = 20_000
+SMALL_NUMBER = 10**9
 BRACKETS = {"[": "]", "(": ")", "{": "}"}
 ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+")
 
@@ -28,6 +30,8 @@ def describe(value: Any, width: int = WIDTH) -> str:
     >>> describe({"b", "a"}), describe(list(range(10**6)), 20), describe(len)
     ("{'a', 'b'}", '[0, 1, 2, 3, 4, 5, …', 'len')
     """
+    if _is_small(value):
+        return shortened(repr(value), width)
     text = ""
     for piece in _pieces(value, width, 0):
         text += piece
@@ -75,6 +79,12 @@ def describe_error(error: BaseException) -> str:
     message = _safely(str, error).partition("\n")[0]
     name = type(error).__name__
     return shortened(f"{name}: {message}", 3 * WIDTH) if message else name
+
+
+def _is_small(value: Any) -> bool:
+    """Most values are a small number or a short list of them, for which `repr` is quickest."""
+    items = value if type(value) in (list, tuple) and len(value) <= WIDTH else (value,)
+    return {int, bool}.issuperset(map(type, items)) and sum(map(abs, items)) < SMALL_NUMBER
 
 
 def _pieces(value: Any, width: int, depth: int) -> Iterator[str]:
@@ -142,11 +152,7 @@ def _single(value: Any, width: int) -> str:
         return f"<generator {value.__name__}>"
     if callable(value) and hasattr(value, "__name__"):
         return str(value.__name__)
-    text = " ".join(_safely(repr, value)[: 10 * width].split())
-    prefix = f"<{type(value).__name__} "
-    if text.startswith(prefix) and origin_of_class(type(value)) is Origin.COURSE:
-        return f"‹{text.removeprefix(prefix).removesuffix('>')}›"  # a call's box has little room
-    return text
+    return " ".join(_safely(repr, value)[: 10 * width].split())
 
 
 def _abridged(value: Abridged) -> str:
@@ -160,9 +166,18 @@ def _abridged(value: Abridged) -> str:
 
 def _safely(as_text: Callable[[object], str], value: object) -> str:
     """A student's `__repr__` may fail or never end on an object that is half changed."""
+    try:
+        # A stop is worded inside a trace function, where Python would otherwise trace nothing.
+        return ADDRESS.sub("", sys.call_tracing(_within_steps, (as_text, value)))
+    except Exception:
+        return f"{type(value).__name__}(…)"
+
+
+def _within_steps(as_text: Callable[[object], str], value: object) -> str:
     steps = count()
 
     def end_if_endless(frame: FrameType, event: str, arg: Any) -> Any:
+        frame.f_trace_opcodes = HAS_SILENT_JUMPS
         if next(steps) > REPR_STEPS:
             raise TimeoutError
         return end_if_endless
@@ -170,8 +185,6 @@ def _safely(as_text: Callable[[object], str], value: object) -> str:
     earlier = sys.gettrace()
     sys.settrace(end_if_endless)
     try:
-        return ADDRESS.sub("", as_text(value))
-    except Exception:
-        return f"{type(value).__name__}(…)"
+        return as_text(value)
     finally:
         sys.settrace(earlier)

@@ -9,7 +9,7 @@ from coursework.tracing.describing import describe, describe_error, shortened
 from coursework.tracing.narration import Progress
 from coursework.tracing.room import Room
 from coursework.tracing.routines import Routine
-from coursework.tracing.scopes import Scope
+from coursework.tracing.scopes import Scope, changing_globals
 from coursework.tracing.viewing import Painter
 
 ENTERING = (Kind.CALL, Kind.RESUME)
@@ -32,8 +32,10 @@ class Framer:
         self._sources: dict[Routine, int] = {}
         self._skipped = 0  # how many calls that are left out are running
         self._printed = ""
+        self._shown_globals: set[str] = set()
 
     def add_all(self, events: list[Event]) -> Frames:
+        self._shown_globals = changing_globals(events)
         for event in with_progress(events, len(events), "Drawing the steps"):
             kind, call = event[:2]
             if kind in ENTERING and (self._skipped or not self._admits(kind, call)):
@@ -78,16 +80,16 @@ class Framer:
         scope.progress = None
         self._stack.append(scope)
         sentence = narration.entering(kind, caller is not None)
-        changes = scope.update(seen)
         if kind is Kind.RESUME:
-            self._step(Action.RESUME, scope, line, sentence, changes, scope.number)
+            self._step(Action.RESUME, scope, line, sentence, scope.update(seen), scope.number)
         else:
+            changes = scope.update(seen or call.values)
             waits_at = caller.call.routine.shown_line(call.called_from) if caller else 0
             self._step(Action.CALL, scope, call.routine.heading, sentence, changes, waits_at)
 
     def _new_scope(self, call: Call) -> Scope:
         writer, routine = self._writer, call.routine
-        scope = self._scopes[call] = Scope(call, len(writer.frames.calls))
+        scope = self._scopes[call] = Scope(call, len(writer.frames.calls), self._shown_globals)
         if routine not in self._sources:
             source = Source(routine.name, list(scope.texts), list(routine.lines))
             self._sources[routine] = writer.add_source(source)
@@ -122,12 +124,18 @@ class Framer:
             self._finish_statement(scope, seen, None)
         sentence = narration.leaving(kind, call, line, len(self._stack) > 1)
         text = describe_error(call.error) if kind is Kind.RAISE and call.error else describe(value)
-        changes = scope.update(seen)
+        changes = {} if self._is_passed_over(scope) else scope.update(seen)
         self._step(LEAVING[kind], scope, line, sentence, changes, self._writer.text(text))
         self._stack.pop()
         if kind is not Kind.YIELD:
             self._writer.set_outcome(scope.number, _outcome(call))
             del self._scopes[call]
+
+    def _is_passed_over(self, scope: Scope) -> bool:
+        """Late in a long run, the scratch variables of a small helper are not worth a picture."""
+        call = scope.call
+        is_late = self._room.lines_end is not None and call is not self._room.focus
+        return is_late and not (call.children or call.yielded or call.changed_arguments)
 
     def _needs_own_step(self, kind: Kind, call: Call, progress: Progress, line: int) -> bool:
         """A `return` or `yield` is told by the step that hands the value back."""

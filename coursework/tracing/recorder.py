@@ -1,17 +1,20 @@
 """Running a function under watch."""
 
 import builtins
-import gc
 import io
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from itertools import islice
 from typing import Any, NoReturn
 
 from coursework.support import InputTypeError, deep_recursion, quoted, require_flag, require_int
 from coursework.tracing import stops
+from coursework.tracing.budget import collector_paused
+from coursework.tracing.describing import describe
+from coursework.tracing.interrupts import interruptible
 from coursework.tracing.run import Run
+from coursework.tracing.sleeping import without_sleep
 from coursework.tracing.stops import Stop
 from coursework.tracing.watching import Limits, Watcher
 
@@ -54,13 +57,20 @@ class Recorder:
         """Record `function(*args, **kwargs)`. If that gives an iterator, run it to its end."""
         if not callable(function):
             raise InputTypeError(
-                f"trace needs a function, not {quoted(function)}. "
+                f"trace needs a function, not {describe(function, 40)}. "
                 "Give the function and its arguments apart: trace(f, 3), not trace(f(3))."
             )
         watcher = Watcher(function, self.limits, self.lines)
         console = _Console(watcher)
         run = Run(function, watcher.calls, watcher.events)
-        with deep_recursion(FRAMES_PER_CALL * self.limits.max_depth), console.attached():
+        depth = FRAMES_PER_CALL * self.limits.max_depth
+        with (
+            deep_recursion(depth),
+            interruptible(watcher),
+            console.attached(),
+            without_sleep(function),
+            collector_paused(),
+        ):
             _watch(lambda: function(*args, **kwargs), watcher, run)
         if watcher.stop is not None:
             run.error = watcher.stop.with_traceback(None)
@@ -88,13 +98,14 @@ def trace(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Run:
 
 def _watch(start: Callable[[], Any], watcher: Watcher, run: Run) -> None:
     """Fill in the run's result or error, and put back any debugger's trace function."""
-    earlier, was_collecting = sys.gettrace(), gc.isenabled()
-    gc.disable()  # it would search the growing recording again and again
+    earlier = sys.gettrace()
     sys.settrace(watcher.on_call)
     try:
         run.result = start()
         if isinstance(run.result, Iterator):
             _exhaust(run, watcher.limits.max_steps)
+        elif isinstance(run.result, Coroutine):
+            run.result.close()  # or Python would warn that it was never awaited
     except KeyboardInterrupt as interrupt:
         raise interrupt.with_traceback(None) from None  # it may be thousands of calls long
     except SystemExit:
@@ -104,8 +115,6 @@ def _watch(start: Callable[[], Any], watcher: Watcher, run: Run) -> None:
     finally:
         sys.settrace(earlier)
         watcher.is_over = True
-        if was_collecting:
-            gc.enable()
 
 
 def _exhaust(run: Run, most: int) -> None:

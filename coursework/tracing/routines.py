@@ -17,6 +17,7 @@ Statement = ast.stmt | ast.ExceptHandler | ast.match_case
 LOOPS = (ast.For, ast.While)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 MOST_LINES = 300
+HAS_SILENT_JUMPS = sys.version_info < (3, 12)  # there, `while True: pass` reports no lines
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -32,8 +33,9 @@ class Routine:
         self.name = code.co_name.strip("<>")
         self.first_line = code.co_firstlineno
         self._source = lines  # empty if it cannot be found
-        self.parameters = _parameters(code)
-        self.global_names = tuple(sorted(set(_global_names(code))))
+        self.parameters = _parameters(code)  # each with what comes before its value in a call
+        own_names = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
+        self.global_names = tuple(sorted(set(_global_names(code)) - own_names))
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
         self.silent_jumps = _silent_jumps(code)
         self.definition = _definition(lines, code)
@@ -147,17 +149,22 @@ def _statements(parent: ast.AST) -> Iterator[Statement]:
 
 
 def _silent_jumps(code: CodeType) -> set[int]:
-    """Python 3.11 reports no line when `while True: pass` jumps to the jump itself."""
-    if sys.version_info >= (3, 12):
+    """The offsets of the jumps to themselves that Python does not report."""
+    if not HAS_SILENT_JUMPS:
         return set()
     jumps = (step for step in dis.get_instructions(code) if step.opname == "JUMP_BACKWARD")
     return {jump.offset for jump in jumps if jump.argval == jump.offset}
 
 
-def _parameters(code: CodeType) -> tuple[str, ...]:
+def _parameters(code: CodeType) -> dict[str, str]:
     names, star, double_star = inspect.getargs(code)
-    positional, keyword_only = names[: code.co_argcount], names[code.co_argcount :]
-    return tuple(filter(None, [*positional, star, *keyword_only, double_star]))
+    signs = dict.fromkeys(names[: code.co_argcount], "")
+    if star:
+        signs[star] = "*"
+    signs |= {name: f"{name}=" for name in names[code.co_argcount :]}
+    if double_star:
+        signs[double_star] = "**"
+    return signs
 
 
 def _global_names(code: CodeType) -> Iterator[str]:

@@ -1,11 +1,12 @@
 """A finished recording."""
 
-from collections.abc import Iterable
+from collections.abc import Coroutine, Iterable
 from typing import Any
 
 from coursework.pictures import View
 from coursework.player import PANELS, Action, Frames, FramesWriter, Player, Sentence
 from coursework.support import InputError, InputTypeError, quoted, require_choice, require_int
+from coursework.tracing.budget import collector_paused
 from coursework.tracing.calls import Call, Event
 from coursework.tracing.describing import counted, describe, describe_error
 from coursework.tracing.framing import Framer
@@ -55,7 +56,8 @@ class Run:
         writer = FramesWriter()
         room = Room(writer, len(self.calls), self.error, self._call_at(at))
         framer = Framer(writer, room, view)
-        frames = framer.add_all(self.events)
+        with collector_paused():
+            frames = framer.add_all(self.events)
         complaint = framer.painter.complaint() if view and self.calls else ""
         if complaint and not framer.painter.has_drawn and self.error is None:
             raise InputError(complaint)
@@ -99,11 +101,13 @@ class Run:
 
     def _trouble(self) -> str:
         if isinstance(self.error, Stop):
-            return f"Stopped. {self.error.message}"
+            return f"Stopped. {self.error.message} {_way_out(self.error)}".rstrip()
         if self.error is not None:
             return f"This run ends with {describe_error(self.error).rstrip('.')}."
         if self.calls:
             return ""
+        if isinstance(self.result, Coroutine):
+            return "An async function runs only when it is awaited. Trace a plain def instead."
         if hasattr(self.function, "cache_clear"):
             return f"The answer was in the cache. Call {self._title()}.cache_clear() to watch it."
         return "There is nothing to step through: no function written in Python was called."
@@ -120,3 +124,12 @@ class Run:
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return {"text/plain": repr(self), "text/html": self.show().html}
+
+
+def _way_out(stop: Stop) -> str:
+    """A right function can meet a limit too."""
+    if stop.kind == "runaway-recursion" and not stop.repeated:
+        return "If it is meant to go so deep, trace a smaller input."
+    if stop.kind == "endless-loop":
+        return "If it is meant to take so long, trace a smaller input."
+    return ""

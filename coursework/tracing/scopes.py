@@ -1,7 +1,7 @@
 """The variables of a call on show, and how they change from step to step."""
 
 from coursework.pictures import View, view_of
-from coursework.tracing.calls import Call, Variables
+from coursework.tracing.calls import Call, Event, Variables
 from coursework.tracing.comparing import same
 from coursework.tracing.describing import describe
 from coursework.tracing.narration import Progress
@@ -12,10 +12,25 @@ from coursework.tracing.snapshots import is_definition
 MOST_VARIABLES = 40
 
 
+def changing_globals(events: list[Event]) -> set[str]:
+    """The student's global variables that change during a run. Constants would only be clutter."""
+    first_values: Variables = {}
+    changing: set[str] = set()
+    for _, call, _, variables, _ in events:
+        if variables is None or origin_of_file(call.routine.code.co_filename) is Origin.COURSE:
+            continue
+        for name in call.routine.global_names:
+            if name in changing or name not in variables:
+                continue
+            if not same(first_values.setdefault(name, variables[name]), variables[name]):
+                changing.add(name)
+    return changing
+
+
 class Scope:
     """One call, as the player knows it so far."""
 
-    def __init__(self, call: Call, number: int) -> None:
+    def __init__(self, call: Call, number: int, shown_globals: set[str]) -> None:
         self.call = call
         self.number = number  # among the calls on show
         self.progress: Progress | None = None
@@ -25,8 +40,7 @@ class Scope:
         self._described: Variables = {}
         self._callers: dict[Routine, Variables] = {}
         self._outer: Variables = {}
-        is_course = origin_of_file(call.routine.code.co_filename) is Origin.COURSE
-        self._constants = call.routine.global_names if is_course else ()
+        self._constants = set(call.routine.global_names) - shown_globals
 
     def enter(self, caller: "Scope | None") -> None:
         """Take on the callers' view and variables, but not those of this same function.

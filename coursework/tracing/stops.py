@@ -14,6 +14,7 @@ StopKind = Literal[
     "too-slow",
     "input",
     "exit",
+    "interrupt",  # only while the frames unwind: `trace` then raises KeyboardInterrupt
 ]
 CALLS_QUOTED = 3
 
@@ -51,9 +52,10 @@ def runaway_recursion(stack: list[Call]) -> Stop:
 
 def _first_repeat(stack: list[Call]) -> Call | None:
     """A repeat counts only if the deepest call is one too: early repeats may be innocent."""
+    if "…" in stack[-1].fingerprint():  # what was left out may differ
+        return None
     keys = [(call.routine, call.fingerprint()) for call in stack]
-    was_cut = keys[-1][1].endswith("…")
-    if was_cut or keys[-1] not in keys[:-1]:
+    if keys[-1] not in keys[:-1]:
         return None
     seen = set()
     for call, key in zip(stack, keys, strict=True):
@@ -129,6 +131,10 @@ def asked_for_input() -> Stop:
         "The function called input(), but nobody can type during a recording. "
         "Pass the value as an argument instead.",
     )
+
+
+def interrupted() -> Stop:
+    return Stop("interrupt", "The run was interrupted.")
 
 
 def exited() -> Stop:

@@ -7,7 +7,7 @@ from coursework.pictures import Picture, View
 from coursework.tracing.calls import Variables
 from coursework.tracing.comparing import same
 from coursework.tracing.describing import describe, describe_error
-from coursework.tracing.snapshots import Abridged, is_definition
+from coursework.tracing.snapshots import Abridged, attributes_of, is_definition
 
 MISSING = object()
 
@@ -24,6 +24,11 @@ class _Noting(Mapping[str, Any]):
         self.read[name] = self._variables.get(name, MISSING)
         return self._variables[name]
 
+    def get(self, name: str, default: Any = None) -> Any:
+        """As inherited, but without the cost of a KeyError for each name that a view guesses."""
+        value = self.read[name] = self._variables.get(name, MISSING)
+        return default if value is MISSING else value
+
     def __iter__(self) -> Iterator[str]:
         self.was_listed = True
         return iter(sorted(self._variables))  # versions of Python order them differently
@@ -35,7 +40,11 @@ class _Noting(Mapping[str, Any]):
     def would_read_the_same(self, variables: Variables) -> bool:
         if self.was_listed and variables.keys() != self._variables.keys():
             return False
-        return all(same(value, variables.get(name, MISSING)) for name, value in self.read.items())
+        for name, before in self.read.items():
+            now = variables.get(name, MISSING)
+            if now is not before and not same(before, now):
+                return False
+        return True
 
 
 class Painter:
@@ -49,15 +58,15 @@ class Painter:
         self._wanted: Variables = {}  # what the view asked for, until it first drew
         self._offered: set[str] = set()
 
-    def picture(self, view: View | None, variables: Variables) -> Picture | None:
+    def picture(self, view: View, variables: Variables) -> Picture | None:
         """The new picture, or None to keep the one on show."""
-        if view is None or (view is self._view and self._latest.would_read_the_same(variables)):
+        picture = None
+        if view is not self._view or not self._latest.would_read_the_same(variables):
+            self._view, self._latest = view, _Noting(variables)
+            picture = self._attempt(view)
+            self.has_drawn |= picture is not None
+        if not self.has_drawn:
             self._note_names(variables)
-            return None
-        self._view, self._latest = view, _Noting(variables)
-        picture = self._attempt(view)
-        self.has_drawn |= picture is not None
-        self._note_names(variables)
         return picture
 
     def _attempt(self, view: View) -> Picture | None:
@@ -74,11 +83,12 @@ class Painter:
         return picture
 
     def _note_names(self, variables: Variables) -> None:
-        if not self.has_drawn:
-            self._offered.update(name for name in variables if not is_definition(variables[name]))
-            for name, value in self._latest.read.items():
-                if self._wanted.get(name, MISSING) is MISSING:
-                    self._wanted[name] = value
+        self._offered.update(name for name in variables if not is_definition(variables[name]))
+        if "self" in variables:
+            self._offered.update(f"self.{name}" for name in attributes_of(variables["self"]))
+        for name, value in self._latest.read.items():
+            if self._wanted.get(name, MISSING) is MISSING:
+                self._wanted[name] = value
 
     def complaint(self) -> str:
         """What went wrong with the view, if anything."""

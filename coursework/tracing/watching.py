@@ -26,6 +26,7 @@ DETAILED_STEPS = 60_000
 DETAILED_EVENTS = 100_000
 SPARE_UNSEEN = 500_000  # a small budget of steps still leaves room for calls of libraries
 DOUBLING_ROUNDS = range(4, 48)  # a value that doubles each time is huge within these
+ROUNDS_PER_WEIGHING = 1_024  # for values that grow more slowly
 ENDLESS_ROUNDS = 500
 
 RESUME = dis.opmap["RESUME"]
@@ -57,6 +58,7 @@ class Watcher:
         self.stop: Stop | None = None
         self.has_all_lines = True
         self.is_over = False
+        self.is_interrupted = False
         self._imports = 0  # those under way
         self._unseen = 0
         self._max_unseen = SPARE_UNSEEN + limits.max_steps
@@ -118,8 +120,14 @@ class Watcher:
             self._check_time(frame)
             if is_near_recursion_limit():
                 self.end(stops.runaway_library(), frame)
+        if self._unseen % ROUNDS_PER_WEIGHING == 0:
+            caller = frame.f_back  # a generator expression may be feeding the list it runs over
+            if caller and self.selection.is_watched(caller):
+                self.check_sizes(caller.f_locals, frame)
 
     def _check_time(self, frame: FrameType) -> None:
+        if self.is_interrupted:
+            self.end(stops.interrupted(), frame)
         if self._slow_work.reading(self.camera.work) > self.limits.max_slow_seconds:
             self.end(stops.too_slow(), frame)
 
@@ -239,6 +247,8 @@ class CallWatcher:
         rounds = self.rounds[self.line] = self.rounds.get(self.line, 0) + 1
         if rounds in DOUBLING_ROUNDS:
             self.run.check_sizes(frame.f_locals, frame)
+        elif rounds % ROUNDS_PER_WEIGHING == 0:
+            self.run.check_sizes({**self._globals(frame), **frame.f_locals}, frame)
 
     def _on_exception(self, frame: FrameType, error: BaseException) -> Any:
         run = self.run
@@ -277,8 +287,11 @@ class CallWatcher:
         if not run.lines or len(run.events) > DETAILED_EVENTS:
             return None
         variables = dict(frame.f_locals)
-        namespace = frame.f_globals
-        for name in self.routine.global_names:
-            if name in namespace and not is_definition(namespace[name]):
-                variables.setdefault(name, namespace[name])
+        for name, value in self._globals(frame).items():
+            variables.setdefault(name, value)
         return run.camera.snapshot(variables)
+
+    def _globals(self, frame: FrameType) -> Variables:
+        namespace = frame.f_globals
+        named = (name for name in self.routine.global_names if name in namespace)
+        return {name: namespace[name] for name in named if not is_definition(namespace[name])}

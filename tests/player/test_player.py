@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coursework import CourseworkError, pictures, queens, trace
+from coursework import CourseworkError, pictures, queens, tictactoe, trace
 from coursework.player import Player, read_frames
-from coursework.player.call_tree import CallTree
+from coursework.player.call_tree import COMFORTABLE_WIDTH, CallTree
 from coursework.player.colouring import coloured
 from coursework.player.deltas import difference, rebuilt
 from tests.tracing import programs
@@ -157,3 +157,14 @@ def test_half_a_surrogate_pair_can_be_saved():
         raise ValueError("\ud800")
 
     assert b"ValueError" in trace(fail).show().html.encode()
+
+
+def test_boxes_drop_the_name_of_a_class_to_fit():
+    def explore(position):
+        for square in position.moves:
+            explore(position.play(square))
+
+    drawing = CallTree(trace(explore, tictactoe.Position("XOX OOX ...")).frames()).drawing()
+    assert drawing.picture.width <= COMFORTABLE_WIDTH
+    assert "XOX OOX X.." in drawing.picture.alt
+    assert "Position" not in drawing.picture.alt

@@ -14,6 +14,8 @@ from coursework.tracing import Recorder, room
 from tests.tracing import programs
 
 TOTAL = 0
+SIGNS = {"+": 1, "-": -1}
+SEEN = []
 
 
 def sentences(run, **options):
@@ -220,3 +222,62 @@ def test_values_nested_deeper_than_python_can_compare(wrap):
         one, other = other, one
 
     assert "returned None" in trace(swap, nested(), nested()).show().html
+
+
+def test_only_globals_that_change_are_listed():
+    def note(symbol):
+        sign = SIGNS[symbol]
+        SEEN.append(sign)
+
+    run = trace(note, "-")
+    frames = run.frames()
+    listed = {frames.texts[name] for move in frames.moves for name in move.changes[::2]}
+    assert listed == {"sign", "SEEN"}
+    assert seen_by_view(run, "SIGNS") == [SIGNS]
+
+
+@pytest.mark.parametrize(
+    ("args", "kwargs", "label"),
+    [
+        ([1], {}, "f(1, by=0)"),
+        ([1, 2, "a"], {"by": 5, "z": [1]}, "f(1, 2, 'a', by=5, z=[1])"),
+        ([queens.Board(2)], {}, "f(<Board (0, 0)>, by=0)"),
+    ],
+)
+def test_a_label_is_the_call_as_it_would_be_written(args, kwargs, label):
+    def f(first, *rest, by=0, **options):
+        pass
+
+    frames = trace(f, *args, **kwargs).frames()
+    assert frames.title == frames.label_of(frames.calls[0]) == label
+
+
+def test_a_view_that_misses_an_attribute_is_told_its_name():
+    class Search:
+        def __init__(self):
+            self.rows = [1]
+
+    with pytest.raises(CourseworkError, match=r"self\.rows"):
+        trace(Search).show(view=queens.view("rows"))
+
+
+def test_an_async_function_is_explained():
+    async def later():
+        pass
+
+    assert "async" in trace(later).frames().notice
+
+
+def test_late_in_a_long_run_a_helper_that_changes_its_argument_is_still_drawn(monkeypatch):
+    def push(items, item):
+        items.append(item)
+
+    def fill(items):
+        push(items, 1)
+        push(items, 2)
+
+    monkeypatch.setattr(room, "SIZE_FOR_LINES", 0)
+    frames = trace(fill, []).frames(view=pictures.text_view("items"))
+    moves = [frames.moves[step] for step in frames.steps]
+    drawn_at = [move.action for move in moves if move.picture >= 0]
+    assert drawn_at == [Action.CALL, Action.RETURN, Action.RETURN]

@@ -1,11 +1,14 @@
 import contextlib
 import copy
+import signal
 import sys
+import time
+from time import sleep as nap
 
 import pytest
 
 from coursework import trace
-from coursework.tracing import Recorder, Stop, watching
+from coursework.tracing import Recorder, Stop, sleeping, watching
 from tests.tracing import programs
 
 
@@ -111,3 +114,72 @@ def test_many_short_comprehensions_are_not_called_an_endless_one(monkeypatch):
     monkeypatch.setattr(watching, "SPARE_UNSEEN", 0)
     run = Recorder(5_000).trace(wide, 30)
     assert (run.error.kind, run.steps < 5_000) == ("too-many-steps", True)
+
+
+@pytest.mark.parametrize("pause", [lambda: time.sleep(60), lambda: nap(60)])
+def test_a_loop_that_sleeps_is_an_endless_loop(pause):
+    def dozes():
+        while True:
+            pause()
+
+    real_sleep = time.sleep
+    assert Recorder(2_000).trace(dozes).error.kind == "endless-loop"
+    assert time.sleep is nap is real_sleep
+
+
+def test_a_library_still_sleeps(monkeypatch):
+    pauses = []
+    monkeypatch.setattr(sleeping, "REAL_SLEEP", pauses.append)
+    monkeypatch.setattr(time, "sleep", sleeping.REAL_SLEEP)
+
+    def waits():
+        time.sleep(1)
+        with contextlib.ExitStack() as library:
+            library.callback(time.sleep, 2)
+
+    trace(waits)
+    assert pauses == [2]
+
+
+class Ring:
+    """A linked list that bites its tail, so that its repr never ends."""
+
+    def __init__(self):
+        self.next = self
+
+    def __repr__(self):
+        while True: pass  # fmt: skip  # noqa: E701
+
+
+def test_a_repr_that_never_ends_does_not_hold_up_the_stop():
+    def length(node):
+        return 1 + length(node.next)
+
+    run = trace(length, Ring())
+    assert run.error.kind == "runaway-recursion"
+    assert run.frames().title == "length(Ring(…))"
+
+
+@pytest.mark.parametrize("moment", ["in the function", "in the recorder"])
+def test_a_bare_except_cannot_swallow_an_interrupt(moment, monkeypatch):
+    rounds = []
+
+    def stubborn():
+        while len(rounds) < 10_000:
+            with contextlib.suppress(BaseException):
+                rounds.append(1)
+                if moment == "in the function" and len(rounds) == 1:
+                    signal.raise_signal(signal.SIGINT)
+
+    if moment == "in the recorder":
+        monkeypatch.setattr(watching, "huge_variable", lambda _: signal.raise_signal(signal.SIGINT))
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        trace(stubborn)
+    assert signal.signal(signal.SIGINT, earlier) is signal.default_int_handler
+    assert len(rounds) < 100
+
+
+def test_a_right_function_that_meets_a_limit_is_told_what_to_do():
+    assert "smaller input" in trace(programs.factorial, 2_000).frames().notice
+    assert "smaller input" not in trace(programs.repeats, 1).frames().notice

@@ -116,7 +116,7 @@ function drawnTree({ data, calls }, body) {
   body.innerHTML = svg;
   const drawing = body.firstChild, width = drawing.width.baseVal.value;
   drawing.setAttribute("role", "group");
-  drawing.style.cssText += `;width:${0.9 * width}px;min-width:${0.68 * width}px`;
+  drawing.style.cssText += `;width:${0.9 * width}px;min-width:${0.6 * width}px`;
   body.parentNode.style.flexBasis = `${Math.max(0.8 * width + 22, 130)}px`;
   body.parentNode.querySelector("small").append(caption || "click to jump");
   const nodes = calls.map(call => {

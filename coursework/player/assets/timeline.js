@@ -12,7 +12,7 @@ function unpackCalls(data) {
     const values = given.map(index => data.texts[index]);
     const call = {
       index: calls.length, source, values, parent: calls[parent] ?? top, children: [], size: 0,
-      label: `${name}(${values.join(", ")})`, outcome: data.texts[outcome] ?? "",
+      label: `${name}(${values.filter(Boolean).join(", ")})`, outcome: data.texts[outcome] ?? "",
       given: new Map(parameters.map((parameter, place) => [parameter, values[place]])),
       first: Infinity, last: Infinity,
     };
