@@ -39,6 +39,11 @@ def find_blame(
     )
 
 
+def are_all_right(exercise: WriteFunction, cases: list[Arguments], calls: list[CallNote]) -> bool:
+    """Whether the oracle finds fault with none of the calls."""
+    return all(_is_right(exercise, cases, call) is not False for call in calls)
+
+
 def _is_right(exercise: WriteFunction, cases: list[Arguments], call: CallNote) -> bool | None:
     """None where the oracle cannot say."""
     if "arguments" not in call or call["gave"] is None:

@@ -56,6 +56,9 @@ def _difference_of_items(expected: list[Any], actual: list[Any]) -> str | None:
     wanted, given = Counter(map(frozen, expected)), Counter(map(frozen, actual))
     if wanted == given:
         return None
+    rounded = [item for item in actual if isinstance(item, float) and item not in wanted]
+    if rounded and not any(isinstance(item, float) for item in expected):
+        return f"`{_least(rounded)}` is a float, and so not exact."
     if missing := [item for item in expected if frozen(item) not in given]:
         return f"`{_least(missing)}` is missing."
     if strangers := [item for item in actual if frozen(item) not in wanted]:

@@ -29,7 +29,9 @@ def diagnose(failure: Failure) -> Diagnosis:
         _no_recursion,
         _missing_undo,
         _shared_state,
+        _shared_between_calls,
         _result_dropped,
+        _returns_too_much,
         _wrong_base_case,
     )
     return next(filter(None, (rule(failure) for rule in rules)), None) or _wrong_step(failure)
@@ -42,7 +44,7 @@ def not_by_recursion(
     for name in notes["library"]:
         if name in exercise.shortcuts or name.partition(".")[0] == "coursework":
             return "uses-library", (
-                f"{opening} the ready-made `{name.rpartition('.')[2]}` does the job. "
+                f"{opening} it relies on the ready-made `{name.rpartition('.')[2]}`. "
                 "Write the recursion yourself, and keep the library for comparing results."
             )
     advice = RECURSION_ADVICE.get(notes["recursion"], RECURSION_ADVICE["absent"])
@@ -184,6 +186,24 @@ def _shared_state(failure: Failure) -> Diagnosis | None:
     return _carried_over(failure)
 
 
+def _shared_between_calls(failure: Failure) -> Diagnosis | None:
+    slip, blame = failure.notes["overwritten"], failure.blame
+    if slip is not None and failure.run["nesting"] > 2:
+        return "shared-state", (
+            f"`{slip['statement']}` keeps a result in `{slip['variable']}`, which all the calls "
+            "share, so the next call can overwrite it. Use a local variable."
+        )
+    if blame is None or not blame.trusts_below:
+        return None
+    for call in [call for call in blame.below if call["parent"] == blame.index][:-1]:
+        if (changed := call.get("changed")) and failure.run["calls"][0].get("changed"):
+            return "shared-state", (
+                f"`{call['label']}` changes `{changed[0]}`, and the next call gets what is left. "
+                "Give each call a slice or a copy, or put back what you take."
+            )
+    return None
+
+
 def _carried_over(failure: Failure) -> Diagnosis | None:
     runs = failure.notes["runs"]
     if all(run.get("alone", run["result"]) == run["result"] for run in runs):
@@ -208,6 +228,18 @@ def _result_dropped(failure: Failure) -> Diagnosis | None:
             "Does every path through the function end in `return` with a value?"
         )
     return None
+
+
+def _returns_too_much(failure: Failure) -> Diagnosis | None:
+    is_pair = isinstance(failure.actual, tuple) and len(failure.actual) == 2
+    if not is_pair or not isinstance(failure.expected, int | str):
+        return None
+    if failure.expected not in failure.actual:
+        return None
+    return "wrong-step", (
+        "The right value is there, but as half of a pair. "
+        "Let a helper return the pair, and return only the value from this function."
+    )
 
 
 def _wrong_base_case(failure: Failure) -> Diagnosis | None:

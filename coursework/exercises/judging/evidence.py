@@ -6,9 +6,9 @@ from typing import Any
 
 from coursework.exercises.data import decode
 from coursework.exercises.definition import Arguments, WriteFunction
-from coursework.exercises.judging.blame import Blame, find_blame
+from coursework.exercises.judging.blame import Blame, are_all_right, find_blame
 from coursework.exercises.judging.comparing import difference
-from coursework.exercises.observing.notes import Fault, FunctionNotes, RunNote
+from coursework.exercises.observing.notes import CallNote, Fault, FunctionNotes, RunNote
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,23 @@ class Failure:
         if self.fault or not self.run["calls"]:
             return None
         recursive = self.notes["recursive_names"]
-        return find_blame(self.exercise, self.cases, self.run["calls"], recursive)
+        calls = self.run["calls"]
+        if not self._helpers_fit_the_oracle():
+            calls = [
+                _unjudged(call) if self._is_within_helper(call, calls) else call for call in calls
+            ]
+        return find_blame(self.exercise, self.cases, calls, recursive)
+
+    def _helpers_fit_the_oracle(self) -> bool:
+        """A helper that seems wrong in a run that passed was never solving the same problem."""
+        passed = [run["calls"] for run in self.notes["runs"][: self.position]]
+        inner = [call for calls in passed for call in calls if self._is_within_helper(call, calls)]
+        return are_all_right(self.exercise, self.cases, inner)
+
+    def _is_within_helper(self, call: CallNote, calls: list[CallNote]) -> bool:
+        if call["parent"] is None or call["name"] == self.notes["name"]:
+            return False
+        return calls[call["parent"]]["name"] in self.notes["recursive_names"]
 
     @property
     def focus(self) -> int | None:
@@ -58,6 +74,12 @@ class Failure:
     @property
     def tries_recursion(self) -> bool:
         return self.notes["mentions_itself"] or bool(self.notes["recursive_names"])
+
+
+def _unjudged(call: CallNote) -> CallNote:
+    bare = call.copy()
+    bare.pop("arguments", None)
+    return bare
 
 
 def first_failure(

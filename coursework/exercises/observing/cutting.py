@@ -16,14 +16,19 @@ from coursework.exercises.observing.survey import Survey, is_students
 CONSTANTS = ("None", "True", "False", "''", "[]")  # True and False serve as 1 and 0 too
 
 
+class _OverrunError(Exception):
+    """With its calls cut off, the answer has gone on for far longer than it did with them."""
+
+
 class Cut:
     """Within this block, every recursive call of a student's function returns `constant`."""
 
-    def __init__(self, survey: Survey, constant: str) -> None:
+    def __init__(self, survey: Survey, constant: str, most_calls: int) -> None:
         self._known = survey.functions
         self._constant = constant
+        self._calls_left = most_calls  # rounds of generator expressions count, though not steps
         self._running: dict[CodeType, list[FunctionType]] = {}
-        self.is_complete = True  # false if some recursive call got through
+        self.is_complete = True  # false if some recursive call got through, or the run overran
 
     def __enter__(self) -> "Cut":
         self._earlier = sys.getprofile()
@@ -37,6 +42,10 @@ class Cut:
 
     def _notice(self, frame: FrameType, event: str, _: Any) -> None:
         code = frame.f_code
+        self._calls_left -= event == "call"
+        if self._calls_left < 0 and is_students(code):
+            self.is_complete = False
+            raise _OverrunError
         if event == "return":
             self._mend(code)
         elif event == "call" and code in self._running:

@@ -5,11 +5,18 @@ from collections.abc import Callable
 from typing import Any
 
 from coursework.exercises.data import Json
+from coursework.exercises.observing.chores import Chores
 from coursework.exercises.observing.notes import FunctionNotes, RunNote, Slip
 from coursework.exercises.observing.probing import Probe
-from coursework.exercises.observing.reading import dropped_call, lasting_choice, repeated_row
-from coursework.exercises.observing.runs import nestings, note_run, outcome, record, result_of
+from coursework.exercises.observing.reading import (
+    dropped_call,
+    lasting_choice,
+    overwritten_result,
+    repeated_row,
+)
+from coursework.exercises.observing.runs import nestings, note_run, outcome, record
 from coursework.exercises.observing.state import State
+from coursework.exercises.observing.subproblems import result_of
 from coursework.exercises.observing.survey import Survey
 from coursework.tracing import Call, Run, Stop, describe
 from coursework.tracing.describing import shortened
@@ -26,11 +33,9 @@ def observe_function(
 ) -> FunctionNotes:
     """Run the answer, and leave its globals and default arguments as they were."""
     survey = Survey(answer)
-    state = State(survey)
     session = _Session(answer, max_steps)
     recursion = "absent"
-    state.restore()
-    try:
+    with State(survey) as state:
         if not survey.is_blank():
             session.run_in_turn(inputs[:small])
             # Without recursion it cannot pass, and a library might fill the memory on more.
@@ -41,8 +46,8 @@ def observe_function(
             if not any(run["fault"] for run in session.runs):
                 probe = Probe(answer, survey, state, max_steps)
                 recursion = probe.role_of_recursion(inputs, session.runs)
-    finally:
-        state.restore()
+                if recursion == "needed" and session.chores.are_all_it_does():
+                    recursion = "token"
     return {
         "name": describe(answer) if hasattr(answer, "__name__") else "function",
         "blank": survey.is_blank(),
@@ -55,6 +60,7 @@ def observe_function(
         "dropped": session.dropped(),
         "not_undone": session.not_undone(),
         "repeated_row": session.repeated_row(),
+        "overwritten": session.overwritten(),
     }
 
 
@@ -73,6 +79,7 @@ class _Session:
         self.recursive: set[str] = set()
         self.routines: dict[str, Routine] = {}
         self.givers: set[str] = set()  # functions whose results carry something
+        self.chores = Chores()
         self._steps_left = max_steps + SPARE_STEPS
         self._calls_left = CALLS_KEPT
         self._was_stopped = False
@@ -105,6 +112,7 @@ class _Session:
         self.course_calls.update(run.library_calls)
         if len(run.calls) <= CALLS_KEPT or not self.recursive:
             self.recursive.update(name for name, nesting in nestings(run).items() if nesting > 1)
+        self.chores.learn_from(run, self.recursive)
         for call in run.calls[:CALLS_KEPT]:
             self.routines[call.name] = call.routine
             if call.name not in self.givers and _gives_something(call):
@@ -118,10 +126,16 @@ class _Session:
         return None
 
     def not_undone(self) -> Slip | None:
+        return self._slip_in_recursion(lasting_choice)
+
+    def overwritten(self) -> Slip | None:
+        return self._slip_in_recursion(overwritten_result)
+
+    def _slip_in_recursion(self, find: Callable[..., tuple[ast.stmt, str] | None]) -> Slip | None:
         for name in sorted(self.recursive & self.routines.keys()):
             definition = self.routines[name].definition
-            if definition and (choice := lasting_choice(definition, self.recursive)):
-                return _slip(name, *choice)
+            if definition and (found := find(definition, self.recursive)):
+                return _slip(name, *found)
         return None
 
     def repeated_row(self) -> Slip | None:

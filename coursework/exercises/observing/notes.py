@@ -11,9 +11,10 @@ class CallNote(TypedDict):
     parent: int | None
     line: int  # the last that it ran
     gave: str | None  # its result as text; None if it never returned
-    # Only where the answer calls itself with arguments like the exercise's own:
+    # Only where the call stands for an instance of the exercise itself:
     arguments: NotRequired[Json]
     result: NotRequired[Json]
+    changed: NotRequired[list[str]]  # the arguments that it did not leave as it found them
 
 
 class Fault(TypedDict):
@@ -61,3 +62,4 @@ class FunctionNotes(TypedDict):
     dropped: Slip | None
     not_undone: Slip | None
     repeated_row: Slip | None
+    overwritten: Slip | None

@@ -66,7 +66,8 @@ class Probe:
 
     def _survives_cut(self, trials: list[tuple[Json, RunNote]], constant: str) -> bool:
         for arguments, note in trials:
-            with Cut(self._survey, constant) as cut:
+            work = note["steps"] + note["work_within"] + note["work_outside"]
+            with Cut(self._survey, constant, work + SPARE_STEPS) as cut:
                 run = self._run_afresh(arguments, note["steps"] + SPARE_STEPS)
             if outcome(run) != note["result"] or not cut.is_complete:
                 return False

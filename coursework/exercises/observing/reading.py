@@ -5,6 +5,7 @@ None of them fails an answer. They only help to explain one that gives a wrong r
 
 import ast
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 
 CHOOSING = ("append", "add", "insert", "remove", "discard", "pop", "set_", "place", "put", "mark")
 
@@ -12,8 +13,7 @@ CHOOSING = ("append", "add", "insert", "remove", "discard", "pop", "set_", "plac
 def dropped_call(function: ast.FunctionDef, names: Collection[str]) -> ast.stmt | None:
     """A statement that calls one of the named functions, and makes no use of the result."""
     read = {node.id for node in _names(function) if isinstance(node.ctx, ast.Load)}
-    outer = (node for node in ast.walk(function) if isinstance(node, ast.Global | ast.Nonlocal))
-    read.update(name for declaration in outer for name in declaration.names)
+    read.update(_outer_names(function))
     for statement in ast.walk(function):
         match statement:
             case ast.Expr(value) if _callee(_last_operand(value)) in names:
@@ -39,6 +39,21 @@ def lasting_choice(
     return None
 
 
+def overwritten_result(
+    function: ast.FunctionDef, names: Collection[str]
+) -> tuple[ast.stmt, str] | None:
+    """A call's result, put in a variable that all the calls share just before another call."""
+    for block, _ in _blocks(function, in_loop=False):
+        for statement, following in pairwise(block):
+            match statement:
+                case ast.Assign([target], value) if _callee(value) in names:
+                    variable = ast.unparse(target)
+                    is_shared = variable in _outer_names(function) or variable.startswith("self.")
+                    if is_shared and _calls(following, names):
+                        return statement, variable
+    return None
+
+
 def repeated_row(function: ast.FunctionDef) -> ast.expr | None:
     """A grid made as `[[0] * n] * n`, whose rows are all one list."""
     for node in ast.walk(function):
@@ -50,8 +65,27 @@ def repeated_row(function: ast.FunctionDef) -> ast.expr | None:
 
 def _is_assigned(function: ast.FunctionDef, holder: str, before: int) -> bool:
     """Whether the call has made this variable for itself, by then."""
-    stored = (node for node in _names(function) if isinstance(node.ctx, ast.Store))
-    return any(node.id == holder.partition(".")[0] and node.lineno < before for node in stored)
+    variable = holder.partition(".")[0]
+    stored = {node for node in _names(function) if isinstance(node.ctx, ast.Store)}
+    for node in ast.walk(function):
+        if _fills_in_default(node, variable):
+            stored.difference_update(ast.walk(node))
+    return any(node.id == variable and node.lineno < before for node in stored)
+
+
+def _fills_in_default(node: ast.AST, variable: str) -> bool:
+    """Only the first call makes the list in `if rows is None: rows = []`; the rest share it."""
+    match node:
+        case ast.If(test) | ast.Assign(value=ast.IfExp(test)):
+            return ast.unparse(test) in (f"{variable} is None", f"{variable} == None")
+        case ast.Assign(value=ast.BoolOp(ast.Or(), [ast.Name(name), _])):
+            return name == variable
+    return False
+
+
+def _outer_names(function: ast.FunctionDef) -> set[str]:
+    outer = (node for node in ast.walk(function) if isinstance(node, ast.Global | ast.Nonlocal))
+    return {name for declaration in outer for name in declaration.names}
 
 
 def _blocks(node: ast.AST, in_loop: bool) -> Iterator[tuple[list[ast.stmt], bool]]:

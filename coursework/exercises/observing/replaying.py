@@ -17,14 +17,10 @@ def replay(
 
     The other inputs run first, unrecorded, to leave behind whatever they left in the check.
     """
-    state = State(Survey(answer))
-    state.restore()
-    try:
+    with State(Survey(answer)):
         for arguments in inputs[:-1]:
             record(answer, arguments, max_steps)
         run = record(answer, inputs[-1], max_steps, lines=True)
-    finally:
-        state.restore()
     frames = run.frames(at=focus if focus is not None and focus < len(run.calls) else None)
     if run.error is not None:
         frames.notice = ""  # the report has said what went wrong

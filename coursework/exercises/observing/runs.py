@@ -1,14 +1,14 @@
 """One recorded run, boiled down to notes."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from coursework.exercises.data import Json, decode, encode
 from coursework.exercises.observing.notes import CallNote, Fault, RunNote
+from coursework.exercises.observing.subproblems import Claim, claims, result_of
 from coursework.tracing import Call, Recorder, Run, Stop, describe, describe_error
 from coursework.tracing.calls import Kind
-from coursework.tracing.selection import code_of
 
 MAX_DEPTH = 400
 MAX_OUTPUT = 1_000_000  # generous, since a right answer may still have its debugging prints
@@ -39,7 +39,9 @@ def note_run(run: Run, arity: int, with_calls: bool) -> RunNote:
     last_lines = {call: line for kind, call, line, _, _ in run.events if kind in endings}
     calls = run.calls if with_calls else []
     depths = nestings(run)
-    outside = _work_outside(run, {name for name, depth in depths.items() if depth > 1})
+    recursive = {name for name, depth in depths.items() if depth > 1}
+    outside = _work_outside(run, recursive)
+    claimed = claims(run, arity, outermost_calls(run, recursive)) if with_calls else {}
     return {
         "result": outcome(run),
         "fault": _note_fault(run, last_lines),
@@ -49,7 +51,7 @@ def note_run(run: Run, arity: int, with_calls: bool) -> RunNote:
         "work_within": sum(call.steps + call.unseen for call in run.calls) - outside,
         "work_outside": outside,
         "aliased": _is_aliased(run.result),
-        "calls": [_note_call(run, call, arity, last_lines.get(call, 0)) for call in calls],
+        "calls": [_note_call(call, last_lines.get(call, 0), claimed.get(call)) for call in calls],
     }
 
 
@@ -69,22 +71,26 @@ def nestings(run: Run) -> dict[str, int]:
     return deepest
 
 
-def _work_outside(run: Run, recursive: set[str]) -> int:
-    work, waiting = 0, [call for call in run.calls if call.parent is None]
+def outermost_calls(run: Run, recursive: Collection[str]) -> list[Call]:
+    """The calls at which a recursion starts."""
+    return [call for call in _down_to_recursion(run, recursive) if call.name in recursive]
+
+
+def _work_outside(run: Run, recursive: Collection[str]) -> int:
+    calls = _down_to_recursion(run, recursive)
+    return sum(call.steps + call.unseen for call in calls if call.name not in recursive)
+
+
+def _down_to_recursion(run: Run, recursive: Collection[str]) -> Iterator[Call]:
+    waiting = [call for call in run.calls if call.parent is None]
     while waiting:
         call = waiting.pop()
+        yield call
         if call.name not in recursive:
-            work += call.steps + call.unseen
             waiting.extend(call.children)
-    return work
 
 
-def result_of(call: Call) -> Any:
-    return call.yielded if call.routine.is_generator else call.result
-
-
-def _note_call(run: Run, call: Call, arity: int, line: int) -> CallNote:
-    values = list(call.values.values())
+def _note_call(call: Call, line: int, claim: Claim | None) -> CallNote:
     note: CallNote = {
         "name": call.name,
         "label": call.label,
@@ -92,10 +98,9 @@ def _note_call(run: Run, call: Call, arity: int, line: int) -> CallNote:
         "line": line,
         "gave": describe(result_of(call)) if call.returned else None,
     }
-    if call.routine.code is code_of(run.function):
-        extras = list(run.calls[0].values.values())[arity:]
-        if len(values) >= arity and encode(values[arity:]) == encode(extras):
-            note["arguments"], note["result"] = encode(values[:arity]), encode(result_of(call))
+    if claim is not None:
+        note["arguments"], note["result"] = claim
+        note["changed"] = list(call.changed_arguments)
     return note
 
 

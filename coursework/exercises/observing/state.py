@@ -21,6 +21,13 @@ class State:
         self._cells = [(cell, cell.cell_contents) for cell in survey.cells]
         self._attributes = [(cls, *entry) for cls in survey.classes for entry in vars(cls).items()]
 
+    def __enter__(self) -> "State":
+        self.restore()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.restore()
+
     def has_changed(self) -> bool:
         return (
             any(cache.cache_info().currsize for cache in self._caches)
