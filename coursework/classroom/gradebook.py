@@ -16,6 +16,7 @@ from sqlalchemy.exc import OperationalError
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from coursework.classroom.course import Course, digest
+from coursework.classroom.intake.collect import UNSAFE
 from coursework.classroom.outputs.rows import Mark, Move
 from coursework.classroom.records import Record
 from coursework.classroom.release import Json, answer_id
@@ -27,6 +28,7 @@ RELEASE_STEPS = (
     "LockCells ClearOutput CheckCellMetadata ComputeChecksums SaveCells "
     "ClearHiddenTests ClearMarkScheme ComputeChecksums"
 )
+MAX_NAME = 128  # the width of nbgrader's column
 QUIET = logging.Logger("coursework", logging.CRITICAL)
 
 
@@ -57,13 +59,14 @@ class Book:
         self._commented = self._notebook.solution_cells + self._notebook.task_cells
         if {cell.name: cell.max_score for cell in self._graded} != points:
             raise _not_released(name, "has changed since its release")
-        self._students = {key for (key,) in self._session.query(api.Student.id)}
+        self._students = {student.id: student for student in self._session.query(api.Student)}
         self._entries = {entry.assignment.student_id: entry for entry in self._notebook.submissions}
 
     def enter(self, submission: Submission, folder: Path) -> None:
         """Put in the automatic marks. Manual marks and comments are never touched."""
         record = submission.record
         entry = self._entries.get(record.key) or self._add(record.key)
+        self._name_student(submission)
         entry.assignment.timestamp = self.database.directory.get_existing_timestamp(str(folder))
         if submission.flags and record.entered != record.fingerprint:
             entry.flagged = True
@@ -76,6 +79,15 @@ class Book:
                 record.changed = sorted({*record.changed, name})
             record.shown[name] = answer
         record.entered = record.fingerprint
+
+    def _name_student(self, submission: Submission) -> None:
+        """Give Formgrader the best name that is known, unless the instructor has typed one."""
+        record, member = submission.record, submission.identity.member
+        student = self._students[record.key]
+        from_file = last_and_first(record.sender.name)
+        if (student.last_name, student.first_name) in ((None, None), from_file):
+            best = last_and_first(member.name) if member else from_file
+            student.last_name, student.first_name = best
 
     def _enter_grade(self, record: Record, name: str, grade: Any) -> None:
         if name in record.changed and not grade.needs_manual_grade:
@@ -93,7 +105,8 @@ class Book:
     def _add(self, key: str) -> Any:
         # Gradebook.add_submission would commit, and reload the assignment, for each student.
         if key not in self._students:
-            self._session.add(api.Student(id=key))
+            self._students[key] = api.Student(id=key)
+            self._session.add(self._students[key])
         owner = api.SubmittedAssignment(assignment_id=self._notebook.assignment_id, student_id=key)
         entry = api.SubmittedNotebook(notebook_id=self._notebook.id, assignment=owner)
         entry.grades = [api.Grade(cell_id=cell.id) for cell in self._graded]
@@ -133,6 +146,20 @@ class Book:
 
     def penalty(self, key: str) -> float:
         return (key in self._entries and self._entries[key].late_submission_penalty) or 0
+
+
+def last_and_first(name: str) -> tuple[str, str]:
+    """A name in the two parts that Formgrader shows, without what it would take for markup.
+
+    >>> last_and_first("Ada King Lovelace"), last_and_first("Lovelace, Ada"), last_and_first("<b>")
+    (('Lovelace', 'Ada King'), ('Lovelace', 'Ada'), ('_b_', ''))
+    """
+    name = UNSAFE.sub("_", name[:MAX_NAME])
+    if "," in name:
+        last, _, first = name.partition(",")
+    else:
+        first, _, last = name.rpartition(" ")
+    return last.strip(), first.strip()
 
 
 def _not_released(name: str, state: str) -> InputError:

@@ -12,7 +12,6 @@ from coursework.classroom.assignment import Assignment, load_assignment
 from coursework.classroom.course import Course, write_file
 from coursework.classroom.intake.collect import collect
 from coursework.classroom.intake.roster import Member, read_roster
-from coursework.classroom.intake.tables import squashed
 from coursework.classroom.outputs.publishing import Published, publish
 from coursework.classroom.outputs.rows import Row
 from coursework.classroom.outputs.sheets import read_sheet, write_sheet
@@ -111,11 +110,8 @@ def _chosen(submissions: list[Submission], name: str, student: str | None) -> li
         raise InputError(f"No one has handed in {name}. Give the folder or zip of submissions.")
     if student is None:
         return submissions
-    chosen = [each for each in submissions if each.record.key == student] or [
-        each
-        for each in submissions
-        if squashed(student) in (squashed(each.record.sender.name), squashed(each.identity.id))
-    ]
+    chosen = [each for each in submissions if each.record.key == student]
+    chosen = chosen or [each for each in submissions if each.answers_to(student)]
     if not chosen:
         raise InputError(f"No submission of {name} has the name or id {quoted(student)}.")
     return chosen

@@ -14,6 +14,7 @@ class Record:
     sender: Sender
     note: str = ""  # about the upload: which version was chosen, or that it was late
     refusal: str = ""  # why the upload gave no file to mark
+    receipts: list[str] = field(default_factory=list)  # a digest of each upload so far
     fingerprint: str = ""  # of everything that the results depend on
     results: dict[str, Result] = field(default_factory=dict)
     entered: str = ""  # the fingerprint of the results that the gradebook has

@@ -9,9 +9,10 @@ from coursework.classroom.assignment import Assignment, edition_of
 from coursework.classroom.course import Course, digest
 from coursework.classroom.intake.identity import Identity, identify
 from coursework.classroom.intake.roster import Member
+from coursework.classroom.intake.tables import spellings, squashed
 from coursework.classroom.records import Record, load_records
 from coursework.classroom.sandbox.walls import PACKAGE
-from coursework.classroom.student.answers import Answer, Code
+from coursework.classroom.student.answers import Answer, Code, plain_id
 from coursework.classroom.student.notebooks import MAX_BYTES, Cell, UnreadableError, read_notebook
 from coursework.exercises import Exercise
 from coursework.support import quoted
@@ -33,6 +34,13 @@ class Submission:
     @property
     def is_marked(self) -> bool:
         return self.record.fingerprint == self.fingerprint
+
+    def answers_to(self, name_or_id: str) -> bool:
+        """Whether this is the student's id, or their name in the download or on the roster."""
+        names = spellings(self.record.sender.name)
+        if self.identity.member:
+            names |= self.identity.member.spellings
+        return squashed(name_or_id) in names or plain_id(name_or_id) == (self.identity.id or None)
 
     @property
     def flags(self) -> tuple[str, ...]:

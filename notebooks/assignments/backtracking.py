@@ -37,9 +37,9 @@ def rising(numbers, length):
 FIX_RISING = FixBug(
     name="fix-rising",
     task="""`rising(numbers, length)` is given a list of different numbers. It should list, in any
-        order, the ways to keep `length` of them, in their places, so that each is larger than the
-        one before. `rising([1, 3, 2], 2)` might be `[[1, 3], [1, 2]]`. There are two bugs: find and
-        fix both.""",
+        order, the ways to keep `length` of them, without rearranging them, so that each is larger
+        than the one before. `rising([1, 3, 2], 2)` might be `[[1, 3], [1, 2]]`. There are two bugs:
+        find and fix both.""",
     starter="""
         def rising(numbers, length):
             found = []
@@ -124,8 +124,9 @@ def random_map(random):
 COLOURINGS = WriteFunction(
     name="colourings",
     task="""A map has regions numbered from 1 to `regions`, and `borders` lists the pairs that
-        touch, each either way round. Write `colourings(regions, borders, colours)`, which counts
-        the ways to paint the map with that many colours so that no two touching regions match.
+        touch, each pair once and in either order. There are `colours` colours, which need not all
+        be used. Write `colourings(regions, borders, colours)`, which counts the ways to give each
+        region a colour so that no two touching regions match.
         `colourings(3, [(1, 2), (3, 2)], 2)` is `2`, and a map with no regions has one
         colouring.""",
     starter="def colourings(regions, borders, colours):\n    ...",

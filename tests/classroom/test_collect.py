@@ -12,9 +12,10 @@ from coursework.classroom.records import load_records
 from coursework.support import InputError, LimitError
 
 
-def notebook(text, assignment="sums"):
+def notebook(text, assignment="sums", student_id=""):
     metadata = {"coursework": {"assignment": assignment}}
-    return json.dumps({"cells": [], "metadata": metadata, "text": text})
+    cells = [{"cell_type": "code", "source": f"STUDENT_ID = {student_id!r}"}]
+    return json.dumps({"cells": cells, "metadata": metadata, "text": text})
 
 
 @pytest.fixture(params=["folder", "zip"])
@@ -92,6 +93,7 @@ def test_each_layout_gives_each_student_their_own_file(course, download, layout)
     [
         ("ada_1_100_sums-1.ipynb", "ada_1_99_sums.ipynb"),
         ("ada (1).ipynb", "ada.ipynb"),
+        ("ada-Copy1.ipynb", "ada.ipynb"),
         ("ada/sums (1).ipynb", "ada/sums.ipynb"),
     ],
 )
@@ -122,6 +124,51 @@ def test_a_file_sent_later_replaces_the_platforms_which_is_kept(course, tmp_path
     assert (record.sender.platform_id, filed(course, "ada")) == ("5", "second")
     (earlier,) = (course.root / "submitted/ada/sums/earlier").iterdir()
     assert "first" in earlier.read_text()
+
+
+def test_a_copys_name_on_a_namesakes_notebook_loses_neither(course, download):
+    ids = {"Li Wei": "s1", "Li Wei (1)": "s2", "Li Wei (2)": "s1"}
+    files = {f"{name}.ipynb": notebook(name, student_id=ids[name]) for name in ids}
+    records = collected(course, download(files))
+    assert {key: filed(course, key) for key in records} == {
+        "Li Wei": "Li Wei (2)",
+        "Li Wei (1)": "Li Wei (1)",
+    }
+
+
+def test_versions_with_different_ids_are_pointed_out(course, download):
+    files = {f"hw_1_2_{name}.ipynb": notebook(name, student_id=name) for name in ("ada", "bob")}
+    assert "Their ids differ" in collected(course, download(files))["hw"].note
+
+
+def test_a_notebook_that_replaces_one_with_another_id_is_pointed_out(course, tmp_path):
+    warnings = []
+    for student_id in ("s1", "S1", "s2"):
+        (tmp_path / "sums.ipynb").write_text(notebook("", student_id=student_id))
+        collected(course, tmp_path / "sums.ipynb", warnings.append)
+    (warning,) = warnings
+    assert "the id 's2' replaced one with 's1'" in warning
+
+
+@pytest.mark.parametrize("first", ["ada.ipynb", "ada.pdf"])
+def test_an_old_download_given_again_does_not_undo_a_resubmission(
+    course, download, tmp_path, first
+):
+    source = download({first: notebook("first"), "bob.ipynb": notebook("bob")})
+    collected(course, source)
+    (tmp_path / "ada.ipynb.json").write_text(notebook("second"))
+    collected(course, tmp_path / "ada.ipynb.json")
+    warnings = []
+    assert not collected(course, source, warnings.append)["ada"].refusal
+    assert filed(course, "ada") == "second"
+    assert [warning[:9] for warning in warnings] == ["ada: kept"]
+
+
+def test_a_notebook_given_alone_always_counts(course, tmp_path):
+    for text in ("first", "second", "first"):
+        (tmp_path / "ada.ipynb").write_text(notebook(text))
+        collected(course, tmp_path / "ada.ipynb")
+        assert filed(course, "ada") == text
 
 
 def test_awkward_names_get_safe_and_distinct_keys(course, tmp_path):

@@ -36,6 +36,7 @@ def test_a_fault_costs_its_question_and_nothing_else(course, inbox, run):
     for fault, row in marks(course).items():
         total = 2 if fault in HARMLESS_FAULTS else 0
         assert list(row.values()) == [fault, str(total + 3), "5", "ok", str(total), "3"]
+    assert "giving" not in feedback(course, "endless loop")
 
 
 def test_work_that_the_recorder_cannot_see_is_stopped_by_the_clock(course, inbox, run):
@@ -192,6 +193,16 @@ def test_only_what_has_changed_is_marked_again(course, inbox, run, monkeypatch):
     printed = run(*GRADE)
     assert "Marked 2, and skipped 0" in printed
     assert "moved" not in printed
+
+
+def test_one_student_is_found_by_any_name_or_id_of_theirs(course, inbox, run, tmp_path):
+    solved(course, "42").save(inbox / "lovelaceada_11_501_sums.ipynb")
+    solved(course, "").save(inbox / "bob.ipynb")
+    (tmp_path / "roster.csv").write_text("id,name\n42,Ada Lovelace")
+    run(*GRADE, inbox, "--roster", tmp_path / "roster.csv")
+    for student in ("Ada Lovelace", "Lovelace, Ada", "0042"):
+        assert "Marked 0, and skipped 1" in run(*GRADE, "--student", student)
+    assert "No submission" in run(*GRADE, "--student", " ", status=1)
 
 
 def test_an_interrupted_run_goes_on_where_it_stopped(course, inbox, run, monkeypatch):

@@ -62,6 +62,37 @@ def test_manual_marks_are_kept_and_flagged_when_the_answer_changes(course, inbox
     assert list(marks(course)["ada"].values()) == ["ada", "4", "5", "ok", "2", "2"]
 
 
+def test_formgrader_has_each_name_and_keeps_one_that_was_typed(course, inbox, run, tmp_path):
+    def names():
+        with gradebook(course) as book:
+            return {each.id: (each.last_name, each.first_name) for each in book.students}
+
+    for student_id, name in enumerate(["Ada Lovelace", "nunezjose", "s3"], start=1):
+        solved(course, f"s{student_id}").save(inbox / f"{name}.ipynb")
+    run(*GRADE, inbox)
+    assert names()["nunezjose"] == ("nunezjose", "")
+    with gradebook(course) as book:
+        book.update_or_create_student("s3", last_name="Hopper", first_name="Admiral")
+    roster = 'id,name\ns1,Ada Lovelace\ns2,"Núñez, José"\ns3,Grace Hopper'
+    (tmp_path / "roster.csv").write_text(roster, encoding="utf-8")
+    run(*GRADE, "--roster", tmp_path / "roster.csv")
+    assert names() == {
+        "Ada Lovelace": ("Lovelace", "Ada"),
+        "nunezjose": ("Núñez", "José"),
+        "s3": ("Hopper", "Admiral"),
+    }
+
+
+def test_releasing_again_keeps_manual_marks(course, inbox, run, buttons):
+    solved(course, "ada").save(inbox / "ada.ipynb")
+    run(*GRADE, inbox)
+    grade_by_hand(course, "total", 0.5)
+    run("class", "release", "sums")
+    assert buttons.generate_assignment("sums")["success"]
+    assert buttons.autograde("sums", "ada")["success"]
+    assert list(marks(course)["ada"].values()) == ["ada", "3.5", "5", "ok", "0.5", "3"]
+
+
 def test_a_written_question_is_released_blank_and_marked_by_hand(course, inbox, run):
     source = json.loads(course.source("sums").read_bytes())
     settings = {"grade": True, "solution": True, "locked": False, "points": 4, "schema_version": 3}

@@ -82,3 +82,4 @@ def test_namesakes_are_told_apart_by_their_ids():
         "Li Wei": ("s2", ""),
         "Li Wei ": ("s1", ""),
     }
+    assert identities({"Li Wei (1)": "s1"}, roster) == {"Li Wei (1)": ("s1", "")}

@@ -1,10 +1,12 @@
 """Grade sheets, laid out as the platforms' source code lays them out."""
 
+from dataclasses import replace
+
 import pytest
 
 from coursework.classroom.course import Course
 from coursework.classroom.intake.names import Sender
-from coursework.classroom.outputs.rows import Mark, Row
+from coursework.classroom.outputs.rows import OUT_OF_DATE, Mark, Row
 from coursework.classroom.outputs.sheets import read_sheet, write_sheet
 from coursework.support import InputError
 
@@ -75,6 +77,16 @@ def test_doubts_are_reported_and_left_blank(tmp_path):
         "Bob has no line",
         "s1 had 6.00",
     ]
+
+
+@pytest.mark.parametrize(
+    "change", [{"marks": {"q": Mark(4, 4), "r": Mark(None, 4)}}, {"reviews": (OUT_OF_DATE,)}]
+)
+def test_what_is_not_marked_is_never_uploaded_as_a_zero(tmp_path, change):
+    sheet, warnings = CANVAS.format("", "", ""), []
+    rows = [replace(row("Ada Lovelace", 4), **change)]
+    assert filled(tmp_path, sheet, rows, warnings.append) == sheet
+    assert "Ada Lovelace is only partly marked" in warnings[0]
 
 
 def test_a_typed_id_does_not_move_a_mark_to_another_students_line(tmp_path):

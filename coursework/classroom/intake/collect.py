@@ -2,17 +2,18 @@
 
 import re
 import shutil
-from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from coursework.classroom.course import Course, digest, write_file
-from coursework.classroom.intake.downloads import open_download
-from coursework.classroom.intake.names import Sender, Upload, uploads_of
+from coursework.classroom.intake.downloads import is_lone_notebook, open_download
+from coursework.classroom.intake.names import Sender, Upload, typed_ids, uploads_of
 from coursework.classroom.records import Record, load_records, save_record
+from coursework.classroom.student.answers import id_typed_in
 from coursework.classroom.student.notebooks import MAX_BYTES, UnreadableError, read_notebook
-from coursework.support import InputError, LimitError
+from coursework.support import InputError, LimitError, quoted
 
 MAX_TOTAL = 2_000_000_000  # bytes of notebooks in one download
 MAX_STUDENTS = 5_000
@@ -22,6 +23,19 @@ MAX_KEY = 50  # characters of up to four bytes each, in file names of up to 255
 UNSAFE = re.compile(r"""[^\w '=@+,().~-]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)$""", re.I)
 
 
+@dataclass(frozen=True)
+class Delivery:
+    """What a download has from one student."""
+
+    data: bytes | None  # the notebook to mark
+    note: str = ""
+    refusal: str = ""  # why there is none
+
+    @property
+    def receipt(self) -> str:
+        return digest(self.data, self.refusal)
+
+
 def collect(course: Course, assignment: str, source: Path, warn: Callable[[str], None]) -> None:
     """File the submissions of a folder or zip. Those that were filed earlier stay."""
     if source.resolve() == course.root / "submitted":
@@ -29,14 +43,22 @@ def collect(course: Course, assignment: str, source: Path, warn: Callable[[str],
     if course.root.is_relative_to(source.resolve()):
         raise InputError(f"{source} holds the course itself. Give the folder of submissions alone.")
     with open_download(source, warn) as entries:
-        by_sender: dict[Sender, list[Upload]] = defaultdict(list)
-        for upload in uploads_of(entries, assignment, source.resolve().stem):
-            by_sender[upload.sender].append(upload)
+        by_sender = uploads_of(entries, assignment, source.resolve().stem)
         _check_size(by_sender, source, course)
         records = load_records(course, assignment)
         for sender, uploads in by_sender.items():
             record = _record_for(sender, records, others=set(by_sender) - {sender})
-            _file(course, assignment, record, uploads)
+            delivery, target = (
+                _delivery(uploads, assignment),
+                course.submitted(assignment, record.key),
+            )
+            if _is_superseded(delivery, record, target) and not is_lone_notebook(source):
+                warn(
+                    f"{record.key}: kept the notebook that has replaced the file in this download. "
+                    "To go back to that file, give it alone."
+                )
+            else:
+                _file(delivery, record, target, warn)
             save_record(course, assignment, record)
 
 
@@ -85,36 +107,53 @@ def safe_key(name: str) -> str:
     return name if safe == name else f"{safe}-{digest(name)[:6]}"
 
 
-def _file(course: Course, assignment: str, record: Record, uploads: list[Upload]) -> None:
-    record.note = record.refusal = ""
-    data = None
-    try:
-        chosen, record.note = _choice(uploads, assignment)
-        data = chosen.entry.read()
-    except UnreadableError as error:
-        record.refusal = str(error)
-    target = course.submitted(assignment, record.key)
+def _is_superseded(delivery: Delivery, record: Record, target: Path) -> bool:
+    """Whether this came before, and has been replaced since, as when an old zip is given again."""
+    came_before = delivery.receipt in record.receipts
+    return came_before and target.exists() and target.read_bytes() != delivery.data
+
+
+def _file(delivery: Delivery, record: Record, target: Path, warn: Callable[[str], None]) -> None:
+    record.note, record.refusal = delivery.note, delivery.refusal
+    record.receipts = sorted({*record.receipts, delivery.receipt})
     target.parent.mkdir(parents=True, exist_ok=True)
-    if target.exists() and (earlier := target.read_bytes()) != data:
-        write_file(target.parent / "earlier" / f"{digest(earlier)}.ipynb", earlier)
+    earlier = None
+    if target.exists() and (present := target.read_bytes()) != delivery.data:
+        earlier = target.parent / "earlier" / f"{digest(present)}.ipynb"
+        write_file(earlier, present)
         target.unlink()
-    if data is not None:
-        write_file(target, data)
+    if delivery.data is not None:
+        write_file(target, delivery.data)
+        if earlier:
+            _compare_ids(record.key, earlier, target, warn)
 
 
-def _choice(uploads: list[Upload], assignment: str) -> tuple[Upload, str]:
-    """The notebook to mark, and what the instructor should know about it."""
+def _compare_ids(key: str, earlier: Path, later: Path, warn: Callable[[str], None]) -> None:
+    before, after = id_typed_in(earlier.read_bytes), id_typed_in(later.read_bytes)
+    if before and after and before != after:
+        warn(
+            f"{key}: a notebook with the id {quoted(after)} replaced one with {quoted(before)}. "
+            f"If they are two students, give {earlier} another name, and mark it too."
+        )
+
+
+def _delivery(uploads: list[Upload], assignment: str) -> Delivery:
     notebooks = [upload for upload in uploads if upload.entry.is_notebook]
     if not notebooks:
-        raise UnreadableError(f"not a notebook: {uploads[0].entry.parts[-1]}")
+        return Delivery(None, refusal=f"not a notebook: {uploads[0].entry.parts[-1]}")
     chosen, notes = notebooks[0], []
     if len(notebooks) > 1:
         chosen = max(notebooks, key=lambda upload: _preference(upload, assignment))
         others = ", ".join(upload.entry.path for upload in notebooks if upload is not chosen)
         notes.append(f"Marked {chosen.entry.path}, and not {others}.")
+        if len(typed_ids(notebooks)) > 1:
+            notes.append("Their ids differ, so they may not all be one student's.")
     if chosen.late:
         notes.append("Handed in late.")
-    return chosen, " ".join(notes)
+    try:
+        return Delivery(chosen.entry.read(), " ".join(notes))
+    except UnreadableError as error:
+        return Delivery(None, " ".join(notes), refusal=str(error))
 
 
 def _preference(upload: Upload, assignment: str) -> tuple[object, ...]:

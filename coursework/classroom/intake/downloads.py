@@ -16,6 +16,7 @@ from coursework.classroom.student.notebooks import MAX_BYTES, UnreadableError
 from coursework.support import InputError, LimitError
 
 MAX_FILES = 50_000
+NOTEBOOK_ENDINGS = (".ipynb", ".ipynb.json", ".ipynb.txt")  # browsers sometimes add to the name
 LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 
 
@@ -32,8 +33,7 @@ class Entry:
 
     @property
     def is_notebook(self) -> bool:
-        # Browsers sometimes add .json or .txt to a notebook's name.
-        return self.parts[-1].lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
+        return self.parts[-1].lower().endswith(NOTEBOOK_ENDINGS)
 
     def read(self) -> bytes:
         try:
@@ -50,11 +50,15 @@ def open_download(source: Path, warn: Callable[[str], None]) -> Iterator[list[En
     """The files of a folder, a zip or a single notebook, without the litter."""
     if source.is_dir():
         yield _kept(_folder_entries(source, warn))
-    elif source.suffix.lower() == ".ipynb" and source.is_file():
+    elif is_lone_notebook(source):
         yield [_file_entry(source, source.parent)]
     else:
         with _open_zip(source) as archive:
             yield _kept(_zip_entries(archive, warn))
+
+
+def is_lone_notebook(source: Path) -> bool:
+    return source.name.lower().endswith(NOTEBOOK_ENDINGS) and source.is_file()
 
 
 def _kept(entries: Iterator[Entry]) -> list[Entry]:

@@ -44,7 +44,7 @@ def identify(
 
 
 def _member(roster: Sequence[Member], sender: Sender, typed: str | None) -> Member | None:
-    candidates = members_named(roster, sender)
+    candidates = members_named(roster, sender) or members_named(roster, sender.original)
     if len(candidates) > 1 or sender.name == "anon":
         # Only the typed id can tell namesakes, or anonymous senders, apart.
         candidates = [member for member in candidates or roster if member.id == typed]

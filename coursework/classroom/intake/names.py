@@ -1,16 +1,18 @@
 """Whose each file is, going by the names that people, Canvas and Moodle give to downloads."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from coursework.classroom.intake.downloads import Entry
+from coursework.classroom.student.answers import id_typed_in
 
 CANVAS = re.compile(
     r"(?P<name>.+?)_(?P<late>LATE_|late_)?(?P<id>\d+)_(?P<version>\d+)_.+"
     r"|(?P<anon>anon)_(?P<anon_late>LATE_)?(?P<anon_id>[^\W_]+)_(?P<anon_version>\d+)_.+"
 )
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*")
-COPY = re.compile(r"(?P<name>.+?)(?: ?\((?P<number>\d+)\)|-Copy(?P<copy>\d+)| (?:- )?[Cc]opy)")
+COPY = re.compile(r"(?P<name>.+?)(?: ?\(\d+\)|-Copy\d+| (?:- )?[Cc]opy)")
 EXTENSION = re.compile(r"\.ipynb(\.json|\.txt)?$|\.\w+$", re.IGNORECASE)
 
 
@@ -18,6 +20,12 @@ EXTENSION = re.compile(r"\.ipynb(\.json|\.txt)?$|\.\w+$", re.IGNORECASE)
 class Sender:
     name: str
     platform_id: str = ""
+
+    @property
+    def original(self) -> "Sender":
+        """The sender, without what a browser or file manager adds to the name of a second file."""
+        copy = COPY.fullmatch(self.name)
+        return Sender(copy["name"]) if copy else self
 
 
 @dataclass(frozen=True)
@@ -28,14 +36,24 @@ class Upload:
     late: bool = False
 
 
-def uploads_of(entries: list[Entry], assignment: str, download: str) -> list[Upload]:
-    """Each file with its sender. `download` is the name of the zip or folder."""
+def uploads_of(entries: list[Entry], assignment: str, download: str) -> dict[Sender, list[Upload]]:
+    """Each sender's files. `download` is the name of the zip or folder."""
     entries = [entry for entry in entries if not _is_class_list(entry)]
     depth = 0
     while _is_wrapper(entries, depth, assignment, download):
         depth += 1
-    names = {_plain_name(entry.parts[depth:]) for entry in entries}
-    return [_as_copy(_upload(entry, entry.parts[depth:]), names) for entry in entries]
+    by_sender: dict[Sender, list[Upload]] = defaultdict(list)
+    for entry in entries:
+        upload = _upload(entry, entry.parts[depth:])
+        by_sender[upload.sender].append(upload)
+    for sender in list(by_sender):
+        if _is_later_version(sender, by_sender):
+            by_sender[sender.original] += map(_as_version, by_sender.pop(sender))
+    return dict(by_sender)
+
+
+def typed_ids(uploads: list[Upload]) -> set[str]:
+    return {id_typed_in(each.entry.read) for each in uploads if each.entry.is_notebook} - {""}
 
 
 def _is_class_list(entry: Entry) -> bool:
@@ -76,10 +94,13 @@ def _plain_name(parts: tuple[str, ...]) -> str:
     return parts[0] if len(parts) > 1 else EXTENSION.sub("", parts[0]) or parts[0]
 
 
-def _as_copy(upload: Upload, names: set[str]) -> Upload:
-    """Beside `ada.ipynb`, the file `ada (1).ipynb` is a later version, not another student."""
-    copy = COPY.fullmatch(upload.sender.name)
-    if copy is None or copy["name"] not in names:
-        return upload
-    version = int(copy["number"] or copy["copy"] or 1)
-    return replace(upload, sender=Sender(copy["name"]), version=version)
+def _is_later_version(sender: Sender, by_sender: dict[Sender, list[Upload]]) -> bool:
+    """Beside `ada.ipynb`, the file `ada (1).ipynb` is Ada's too, unless it has a namesake's id."""
+    if sender.original == sender or sender.original not in by_sender:
+        return False
+    return len(typed_ids(by_sender[sender] + by_sender[sender.original])) <= 1
+
+
+def _as_version(upload: Upload) -> Upload:
+    number = re.search(r"(\d+)\)?$", upload.sender.name)
+    return replace(upload, version=int(number[1]) if number else 1)

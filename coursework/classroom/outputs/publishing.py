@@ -14,7 +14,7 @@ from coursework.classroom.intake.tables import csv_bytes
 from coursework.classroom.outputs.autograded import autograded
 from coursework.classroom.outputs.grades import marks_table, write_grades
 from coursework.classroom.outputs.pages import class_report, feedback_page
-from coursework.classroom.outputs.rows import Move, Row
+from coursework.classroom.outputs.rows import OUT_OF_DATE, Move, Row
 from coursework.classroom.records import save_record
 from coursework.classroom.release import draft, graded_cells, write_notebook
 from coursework.classroom.submissions import Submission
@@ -39,7 +39,6 @@ def publish(
     chosen: Sequence[Submission],
 ) -> Published:
     """Write the table and the report for everyone, and the rest for the `chosen` submissions."""
-
     name = assignment.name
     notebook = draft(course, assignment)
     with open_database(course) as database:
@@ -69,7 +68,7 @@ def _row(book: Book, submission: Submission) -> Row:
     marks = book.marks(record.key)
     reviews = [f"{name} changed after a manual mark or comment" for name in record.changed]
     if record.entered != submission.fingerprint:
-        reviews.append("not marked in its present form")
+        reviews.append(OUT_OF_DATE)
     elif waiting := [n for n in marks if marks[n].score is None and n not in record.results]:
         reviews.append(f"to be marked by hand: {', '.join(waiting)}")
     ids: tuple[str, ...] = () if identity.flags else (identity.id,)

@@ -6,6 +6,8 @@ from coursework.classroom.intake.names import Sender
 from coursework.classroom.student.answers import Answer
 from coursework.classroom.student.results import Result
 
+OUT_OF_DATE = "not marked in its present form"
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -34,6 +36,12 @@ class Row:
     def score(self) -> float | None:
         given = [mark.score for mark in self.marks.values() if mark.score is not None]
         return sum(given) - self.penalty if given else None
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the score covers every question, for the notebook as it now is."""
+        has_gaps = any(mark.score is None for mark in self.marks.values())
+        return not has_gaps and OUT_OF_DATE not in self.reviews
 
     @property
     def points(self) -> float:

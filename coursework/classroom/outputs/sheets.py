@@ -148,6 +148,11 @@ def write_sheet(
             problem = "no line that is theirs alone" if lines else "no line"
             warn(f"{row.label} has {problem} in the sheet. Enter their mark yourself.")
             continue
+        if not row.is_complete:
+            warn(
+                f"{row.label} is only partly marked, so their line in the sheet is left as it was."
+            )
+            continue
         cells = lines[0].cells
         earlier, cells[sheet.grade] = cells[sheet.grade].strip(), _scaled(score, row.points, sheet)
         if earlier not in ("", "-") and _value(earlier) != _value(cells[sheet.grade]):

@@ -9,9 +9,15 @@ import ast
 import builtins
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from coursework.classroom.student.notebooks import SETUP_CALL, Notebook
+from coursework.classroom.student.notebooks import (
+    SETUP_CALL,
+    Notebook,
+    UnreadableError,
+    read_notebook,
+)
 from coursework.classroom.student.questions import Posed
 from coursework.classroom.student.statements import Statement, statements_of
 
@@ -112,6 +118,14 @@ class Code:
             if later.cell <= max(check, definition.cell):
                 found.append(later)
         return found
+
+
+def id_typed_in(read: Callable[[], bytes]) -> str:
+    """The id in the file that `read` gives, or "" if it has none or is no notebook."""
+    try:
+        return Code(read_notebook(read())).typed_id()
+    except UnreadableError:
+        return ""
 
 
 def _constant(statement: Statement) -> object:

@@ -42,7 +42,7 @@ class Result:
     @property
     def failure(self) -> str:
         """A sentence on the failing input, if there is one. Backticks mark code."""
-        giving = f", giving `{self.gave}`" if self.gave else ""
+        giving = f", giving `{self.gave}`" if self.gave not in ("", "no result") else ""
         return f"It fails on `{self.call}`{giving}." if self.call else ""
 
     @property
