@@ -5,7 +5,7 @@ from itertools import compress
 from operator import is_not
 from typing import Any
 
-from coursework.tracing.snapshots import ATOMS, Abridged, attributes_of, is_plain_class
+from coursework.tracing.snapshots import ATOMS, BUFFERS, Abridged, attributes_of, is_plain_class
 
 
 def same(first: Any, second: Any) -> bool:
@@ -49,7 +49,7 @@ def _same_leaves(one: Any, other: Any) -> bool:
     kind = type(one)
     if kind.__name__ == "ndarray":
         return bool(one.shape == other.shape and one.tobytes() == other.tobytes())
-    return (kind in ATOMS or kind in (set, frozenset, Abridged)) and bool(one == other)
+    return (kind in ATOMS or kind in (set, frozenset, Abridged, *BUFFERS)) and bool(one == other)
 
 
 def _contents(value: Any) -> list[Any] | None:

@@ -6,9 +6,17 @@ import sys
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from itertools import islice
+from traceback import walk_stack
 from typing import Any, NoReturn
 
-from coursework.support import InputTypeError, deep_recursion, quoted, require_flag, require_int
+from coursework.support import (
+    InputTypeError,
+    LimitError,
+    deep_recursion,
+    quoted,
+    require_flag,
+    require_int,
+)
 from coursework.tracing import stops
 from coursework.tracing.budget import collector_paused
 from coursework.tracing.describing import describe
@@ -19,6 +27,7 @@ from coursework.tracing.stops import Stop
 from coursework.tracing.watching import Limits, Watcher
 
 FRAMES_PER_CALL = 6  # room for the wrappers and comprehensions between two shown calls
+NESTING_LIMIT = 8
 STEPS_LIMIT = 20_000_000
 DEPTH_LIMIT = 5_000  # recursion through a cache uses the C stack, which no limit protects
 
@@ -55,11 +64,7 @@ class Recorder:
 
     def trace(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Run:
         """Record `function(*args, **kwargs)`. If that gives an iterator, run it to its end."""
-        if not callable(function):
-            raise InputTypeError(
-                f"trace needs a function, not {describe(function, 40)}. "
-                "Give the function and its arguments apart: trace(f, 3), not trace(f(3))."
-            )
+        _require_traceable(function)
         watcher = Watcher(function, self.limits, self.lines)
         console = _Console(watcher)
         run = Run(function, watcher.calls, watcher.events)
@@ -72,6 +77,8 @@ class Recorder:
             collector_paused(),
         ):
             _watch(lambda: function(*args, **kwargs), watcher, run)
+        if isinstance(run.result, Coroutine):
+            run.result.close()  # or Python would warn that it was never awaited
         if watcher.stop is not None:
             run.error = watcher.stop.with_traceback(None)
         if run.error is not None and not run.is_lazy:
@@ -96,6 +103,21 @@ def trace(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Run:
     return Recorder().trace(function, *args, **kwargs)
 
 
+def _require_traceable(function: object) -> None:
+    if not callable(function):
+        raise InputTypeError(
+            f"trace needs a function, not {describe(function, 40)}. "
+            "Give the function and its arguments apart: trace(f, 3), not trace(f(3))."
+        )
+    # Each recording has limits of its own, so none of them would end this kind of runaway.
+    under_way = sum(frame.f_code is _watch.__code__ for frame, _ in walk_stack(sys._getframe()))
+    if under_way >= NESTING_LIMIT:
+        raise LimitError(
+            "trace keeps calling itself. Call it once, outside your function: "
+            "it follows the recursive calls unaided."
+        )
+
+
 def _watch(start: Callable[[], Any], watcher: Watcher, run: Run) -> None:
     """Fill in the run's result or error, and put back any debugger's trace function."""
     earlier = sys.gettrace()
@@ -104,8 +126,6 @@ def _watch(start: Callable[[], Any], watcher: Watcher, run: Run) -> None:
         run.result = start()
         if isinstance(run.result, Iterator):
             _exhaust(run, watcher.limits.max_steps)
-        elif isinstance(run.result, Coroutine):
-            run.result.close()  # or Python would warn that it was never awaited
     except KeyboardInterrupt as interrupt:
         raise interrupt.with_traceback(None) from None  # it may be thousands of calls long
     except SystemExit:

@@ -1,6 +1,7 @@
 """Copies of values as they are at one moment, at a bounded cost."""
 
 import marshal
+from array import array
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ ATOMS = frozenset(
     {int, float, complex, bool, str, bytes, type(None), range, Fraction, FunctionType}
 )
 SEQUENCES = (list, deque)
+BUFFERS = (bytearray, array)
 MAPPINGS = (dict, defaultdict, Counter, OrderedDict)
 
 MAX_DEPTH = 40
@@ -102,6 +104,10 @@ class Camera:
             return self._copy_tuple(value, depth)
         if kind.__name__ == "ndarray":
             return value.copy() if self._has_room(value.size, depth) else Abridged(kind, value.size)
+        if kind in BUFFERS:
+            return value[:] if self._has_room(len(value), depth) else _abridged(value)
+        if base := _extended_container(kind):
+            return self._copy_extended(value, base, depth)
         return self._copy_object(value, depth) if is_plain_class(kind) else value
 
     def _has_room(self, items: int, depth: int) -> bool:
@@ -168,10 +174,33 @@ class Camera:
         if attributes is None or not self._has_room(len(attributes), depth):
             return Abridged(type(original))
         twin = self._copies[id(original)] = object.__new__(type(original))
+        self._fill_in(twin, attributes, depth)
+        return twin
+
+    def _copy_extended(self, original: Any, base: Any, depth: int) -> Any:
+        """Only the base's methods are used, since the student's class may override any."""
+        if not self._has_room(base.__len__(original), depth):
+            return Abridged(type(original), base.__len__(original))
+        twin = self._copies[id(original)] = base.__new__(type(original))
+        if base is dict:
+            copies = self._copy_each(dict.values(original), depth)
+            dict.update(twin, zip(dict.keys(original), copies, strict=True))
+        else:
+            list.extend(twin, self._copy_each(list.copy(original), depth))
+        self._fill_in(twin, attributes_of(original), depth)
+        return twin
+
+    def _fill_in(self, twin: object, attributes: dict[str, Any], depth: int) -> None:
         self.work += 4 * WORK_PER_CONTAINER  # objects are slower to read and to make
         for name, item in zip(attributes, self._copy_each(attributes.values(), depth), strict=True):
             object.__setattr__(twin, name, item)
-        return twin
+
+
+@lru_cache(maxsize=256)
+def _extended_container(cls: type) -> type | None:
+    """`list` for a student's `class Stack(list)`, and likewise `dict`; otherwise None."""
+    base = next(base for base in cls.__mro__ if origin_of_class(base) is not Origin.STUDENT)
+    return base if base in (list, dict) and not hasattr(cls, "__del__") else None
 
 
 @lru_cache(maxsize=256)

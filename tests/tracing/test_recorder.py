@@ -1,3 +1,4 @@
+import array
 import functools
 import gc
 import statistics
@@ -203,6 +204,50 @@ def test_everything_is_put_back(function):
     finally:
         sys.settrace(earlier)
     assert after == before
+
+
+class Stack(list):
+    def __init__(self, name):
+        self.name = name
+
+    def push(self):
+        self.append([len(self)])
+
+
+class Tally(dict):
+    def push(self):
+        self[len(self)] = self
+
+
+@pytest.mark.parametrize(
+    ("value", "change"),
+    [
+        (Stack("mine"), Stack.push),
+        (Tally(), Tally.push),
+        (bytearray(), lambda data: data.append(1)),
+        (array.array("i"), lambda data: data.append(1)),
+    ],
+)
+def test_other_containers_are_kept_as_they_were(value, change):
+    def grow(items):
+        if len(items) < 2:
+            change(items)
+            grow(items)
+
+    calls = [call for call in trace(grow, value).calls if call.name == "grow"]
+    assert [len(call.values["items"]) for call in calls] == [0, 1, 2]
+    assert [call.changed_arguments for call in calls] == [("items",), ("items",), ()]
+    kept = calls[0].values["items"]
+    assert type(kept) is type(value)
+    assert getattr(kept, "name", None) == getattr(value, "name", None)
+
+
+def test_a_function_that_traces_itself_is_told_so():
+    def again():
+        inner = trace(again)
+        return inner.result or inner.error
+
+    assert "Call it once, outside your function" in str(trace(again).result)
 
 
 def test_an_interrupt_gets_through():
