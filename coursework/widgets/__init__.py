@@ -5,6 +5,7 @@ from coursework.widgets.century import CenturyExplorer
 from coursework.widgets.converter import ExpressionConverter
 from coursework.widgets.gallery import TreeGallery
 from coursework.widgets.game import TicTacToeExplorer
+from coursework.widgets.hanoi import HanoiExplorer
 from coursework.widgets.own_function import explore
 from coursework.widgets.queens_board import QueensExplorer
 from coursework.widgets.tester import RecognizerTester
@@ -15,6 +16,7 @@ __all__ = [
     "CenturyExplorer",
     "ExpressionConverter",
     "GrammarWorkbench",
+    "HanoiExplorer",
     "QueensExplorer",
     "RecognizerTester",
     "TicTacToeExplorer",

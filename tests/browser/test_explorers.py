@@ -23,6 +23,11 @@ def nudge(explorer, slider):
     explorer.get_by_role("slider").nth(slider).press("ArrowRight")
 
 
+def use_hanoi(explorer):
+    press(explorer, "A to C")
+    expect(explorer.get_by_role("img", name="Peg C: 1.")).to_be_visible()
+
+
 def use_queens(explorer):
     square(explorer, 2, 1).click()
     expect(square(explorer, 2, 4)).to_have_text("×")
@@ -84,6 +89,7 @@ def use_own_function(explorer):
 
 
 USES = {
+    "HanoiExplorer(3)": use_hanoi,
     "QueensExplorer(4)": use_queens,
     "BeTheAlgorithm(4)": use_backtracker,
     "TicTacToeExplorer()": use_game,

@@ -181,3 +181,21 @@ def test_typed_markup_stays_text(make):
 def test_bad_arguments_are_refused(make):
     with pytest.raises(CourseworkError):
         make()
+
+
+@pytest.mark.parametrize(
+    ("moves", "counted", "message"),
+    [
+        ("AC AB CB AC BA BC AC", 7, "nobody can do it in fewer"),
+        ("AB BC AB CB AC BA BC AC", 8, "Can you do it in fewer"),
+        ("AC AC", 1, "Disc 2 may not go"),
+        ("BC", 0, "Peg B has no disc"),
+    ],
+)
+def test_hanoi_counts_the_legal_moves_and_refuses_the_others(moves, counted, message):
+    explorer = widgets.HanoiExplorer(3)
+    for move in moves.split():
+        explorer.buttons[move].click()
+    assert explorer.moves == counted and message in shown(explorer)
+    explorer.again.click()
+    assert (explorer.pegs, explorer.moves) == ({"A": [3, 2, 1], "B": [], "C": []}, 0)
