@@ -1,6 +1,7 @@
 """Pictures of square grids: the chessboard, and any table of symbols."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from coursework.pictures.picture import Picture
 from coursework.pictures.shapes import GREY, RED, SMALL, box, line, outline, text_width, words
@@ -20,30 +21,49 @@ def board(
     attacked: Iterable[Square] = (),
     focus: Square | None = None,
     attacks: Iterable[tuple[Square, Square]] = (),
+    small: bool = False,
 ) -> Picture:
     """A chessboard, with crosses on `attacked` squares and a line for each of the `attacks`.
+
+    A `small` board is for a gallery of several.
 
     >>> board(4, [(2, 1), (4, 2)])
     <Picture: A board, 4 by 4, with queens at (row, column) (2, 1), (4, 2).>
     """
     n = require_int(n, "The size of a drawn board", minimum=0, limit=LARGEST_BOARD)
-    side = max(5, min(32, 480 // max(n, 1)))
+    widest_square, widest_board = (18, 240) if small else (32, 480)
+    side = max(5, min(widest_square, widest_board // max(n, 1)))
     placed = sorted(queens, key=lambda square: square[::-1])
-
-    def centre(square: Square) -> tuple[float, float]:
-        return RULER + (square[1] - 0.5) * side, RULER + (square[0] - 0.5) * side
-
-    parts = [_chequers(n, side) + "".join(_rulers(n, n, side))]
-    crosses = sorted(set(attacked) - set(placed))
-    parts += [words(*centre(square), "×", f'fill="{RED}"') for square in crosses]
+    parts = [_empty_board(n, side)]
+    parts += [_cross(square, side) for square in sorted(set(attacked) - set(placed))]
     if focus is not None:
-        x, y = centre(focus)
+        x, y = _centre(focus, side)
         parts.append(box(x - side / 2, y - side / 2, side, side, outline("focus")))
     ray = f'stroke="{RED}" stroke-width="3" stroke-opacity=".7"'
-    parts += [line(*centre(one), *centre(other), ray) for one, other in attacks]
-    parts += [words(*centre(square), QUEEN, f'font-size="{side * 0.85:g}"') for square in placed]
+    parts += [line(*_centre(one, side), *_centre(other, side), ray) for one, other in attacks]
+    parts += [_queen((row, column), side) for row, column in placed]
     size = RULER + n * side
     return Picture(size, size, tuple(parts), _board_alt(n, placed))
+
+
+def _centre(square: Square, side: int) -> tuple[float, float]:
+    return RULER + (square[1] - 0.5) * side, RULER + (square[0] - 0.5) * side
+
+
+# A player draws thousands of boards from the same few parts, so each part is made once.
+@lru_cache(maxsize=1024)
+def _cross(square: Square, side: int) -> str:
+    return words(*_centre(square, side), "×", f'fill="{RED}"')
+
+
+@lru_cache(maxsize=1024)
+def _queen(square: Square, side: int) -> str:
+    return words(*_centre(square, side), QUEEN, f'font-size="{side * 0.85:g}"')
+
+
+@lru_cache
+def _empty_board(n: int, side: int) -> str:
+    return _chequers(n, side) + "".join(_rulers(n, n, side))
 
 
 def _chequers(n: int, side: int) -> str:
@@ -81,7 +101,7 @@ def grid(rows: Sequence[Sequence[object]], marks: Mapping[Square, str] | None = 
     marks = marks or {}
     side = max([32.0, *(text_width(entry) + 8 for row in table for entry in row)])
     columns = max(map(len, table), default=0)
-    parts = list(_rulers(len(table), columns, side))
+    parts = list(_rulers(len(table), columns if columns > 1 else 0, side))
     for row, entries in enumerate(table, start=1):
         for column, entry in enumerate(entries, start=1):
             x, y = RULER + (column - 1) * side, RULER + (row - 1) * side

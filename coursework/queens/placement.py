@@ -7,7 +7,8 @@ from coursework.queens.squares import LARGEST_PICTURE, Square, drawing
 from coursework.support import quoted
 
 MOST_BOARDS = 48
-BOARDS_IN_A_ROW = 4
+GALLERY_WIDTH = 560  # pixels: what a narrow notebook shows without shrinking it
+GALLERY_GAP = 20
 
 
 class Placement(tuple[int, ...]):
@@ -48,10 +49,14 @@ class Placements(tuple[Placement, ...]):
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         if not self or not 0 < len(self[0]) <= LARGEST_PICTURE:
             return {}
-        boards = [drawing(len(rows), rows.squares) for rows in self[:MOST_BOARDS]]
-        starts = range(0, len(boards), BOARDS_IN_A_ROW)
-        rows = [pictures.beside(*boards[start : start + BOARDS_IN_A_ROW]) for start in starts]
-        gallery = pictures.above(*rows)
+        gallery = _gallery(self[:MOST_BOARDS])
         if len(self) > MOST_BOARDS:
             gallery = pictures.captioned(gallery, f"The first {MOST_BOARDS} of {len(self):,}")
         return gallery.bundle(repr(self[:MOST_BOARDS]))
+
+
+def _gallery(solutions: tuple[Placement, ...]) -> pictures.Picture:
+    boards = [pictures.board(len(rows), rows.squares, small=True) for rows in solutions]
+    in_a_row = int(GALLERY_WIDTH // (boards[0].width + GALLERY_GAP))
+    lines = [boards[start : start + in_a_row] for start in range(0, len(boards), in_a_row)]
+    return pictures.above(*(pictures.beside(*line, gap=GALLERY_GAP) for line in lines))

@@ -1,6 +1,8 @@
 import pickle
 import random
+from base64 import b64decode
 from itertools import count, islice
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -131,6 +133,13 @@ def test_a_placement_is_a_tuple_that_shows_as_a_board():
     assert pickle.loads(pickle.dumps(rows)) == rows and {rows} == {(2, 4, 1, 3)}
     assert "(2, 1), (4, 2), (1, 3), (3, 4)" in rows._repr_mimebundle_()["text/html"]
     assert queens.fundamental(8)._repr_mimebundle_()["text/html"].count("8 by 8") == 12
+
+
+@pytest.mark.parametrize("n", [1, 6, 8, 9])
+def test_a_gallery_fits_a_narrow_notebook(n):
+    html = queens.fundamental(n)._repr_mimebundle_()["text/html"]
+    svg = ElementTree.fromstring(b64decode(html.split("base64,")[1].split('"')[0]))
+    assert int(svg.get("width")) <= 560
 
 
 def test_huge_results_display_briefly():
