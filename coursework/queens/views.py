@@ -7,7 +7,7 @@ from typing import Any
 from coursework.pictures import Picture, View
 from coursework.queens.board import Board
 from coursework.queens.row_list import COUNTER_NAMES, RowList, Rows
-from coursework.queens.squares import LARGEST_PICTURE, drawing
+from coursework.queens.squares import LARGEST_PICTURE, Square, drawing
 from coursework.support import InputError, quoted, require_int, require_text
 
 Variables = Mapping[str, Any]
@@ -46,7 +46,7 @@ class _BoardView:
     def __call__(self, variables: Variables) -> Picture | None:
         value = _look_up(variables, self.name)
         if isinstance(value, Board):
-            return value.picture()
+            return drawing(value.n, value.queens, _square_in_hand(variables, value.n))
         if hasattr(value, "tolist"):
             value = value.tolist()
         if not isinstance(value, list | tuple | set | frozenset | dict):
@@ -84,6 +84,14 @@ class _BoardView:
             self.first = 1
         elif 0 in numbers:
             self.first = 0
+
+
+def _square_in_hand(variables: Variables, n: int) -> Square | None:
+    """The square that `row` and `column` name, if they name one."""
+    match list(_numbers(variables, ("row", "column", "col")).items()):
+        case [("row", row), (_, column)] if 1 <= row <= n and 1 <= column <= n:
+            return row, column
+    return None
 
 
 def _picture(n: int, queens: list[Pair], first: int) -> Picture | None:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from coursework import queens, trace
+from coursework import pictures, queens, trace
 from coursework.queens import views
 from coursework.support import InputError
 from tests.queens.oracle import is_peaceful
@@ -197,3 +197,17 @@ def test_what_is_no_board_draws_nothing():
 def test_the_taught_searches_trace_as_the_slides_count_them():
     assert len(trace(queens.solve, 8).calls) == 1 + 1 + 113
     assert len(trace(queens.count, 8).calls) == 1 + 2057
+
+
+@pytest.mark.parametrize(
+    ("variables", "focus"),
+    [
+        ({"row": 2, "column": 3}, (2, 3)),
+        ({"row": 2, "col": 3}, (2, 3)),
+        ({"column": 3}, None),
+        ({"row": 2, "column": 5}, None),
+    ],
+)
+def test_a_board_shows_the_square_being_tried(variables, focus):
+    drawn = queens.view("board")({"board": queens.Board(4), **variables})
+    assert drawn == pictures.board(4, [], focus=focus)
