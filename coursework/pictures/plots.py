@@ -33,7 +33,9 @@ class Plot:
     @property
     def alt(self) -> str:
         scale = ", on a log scale" if self.log else ""
-        ends = "; ".join(f"{name} from {ys[0]:,.6g} to {ys[-1]:,.6g}" for name, ys in self.lines)
+        ends = "; ".join(
+            f"{name} from {_written(ys[0])} to {_written(ys[-1])}" for name, ys in self.lines
+        )
         return f"A plot of {self.ylabel} against {self.xlabel}{scale}: {ends}."
 
     def png(self) -> bytes:
@@ -52,6 +54,8 @@ class Plot:
         axes.set_xlabel(self.xlabel, color=INK)
         axes.set_ylabel(self.ylabel, color=INK)
         axes.locator_params(axis="x", integer=True)
+        if not self.log:
+            axes.yaxis.set_major_formatter(lambda y, _: _written(y))
         axes.tick_params(which="both", colors=INK)
         axes.spines[["top", "right"]].set_visible(False)
         axes.spines[["bottom", "left"]].set_color(INK)
@@ -67,6 +71,11 @@ class Plot:
         source = "data:image/png;base64," + b64encode(self.png()).decode()
         size = f'width="{INCHES[0] * 100:g}" style="max-width:100%"'
         return f'<img src="{source}" alt="{escape(self.alt)}" {size}>'
+
+
+def _written(y: float) -> str:
+    """A count as the lessons print it, unless it has more digits than a float holds."""
+    return f"{y:,.0f}" if 1e6 <= y < 1e15 else f"{y:,.6g}"
 
 
 def growth_plot(
