@@ -62,7 +62,11 @@ def random_maze(random: Random) -> list[str]:
 WINDING_MAZES = [[".#...", ".#.#.", "...#."], ["...", "##.", "...", ".##", "..."]]
 
 
-def wins_by_table(stones: int, takes: list[int]) -> bool:
+def random_pile(random: Random) -> tuple[int, tuple[int, ...]]:
+    return random.randint(9, 13), tuple(sorted(random.sample(range(1, 7), 3)))
+
+
+def wins_by_table(stones: int, takes: tuple[int, ...]) -> bool:
     wins: list[bool] = []
     for left in range(stones + 1):
         wins.append(any(take <= left and not wins[left - take] for take in takes))
@@ -187,16 +191,16 @@ EXERCISES = (
     WriteFunction(
         name="take-away",
         level="challenge",
-        task="""Two players take turns to remove stones from a pile, and `takes` lists how many a
-            move may remove. A player who cannot move loses. Write `can_win(stones, takes)`, which
-            says whether the player about to move can force a win. `can_win(3, [1, 2])` is
-            `False`, and `can_win(4, [1, 2])` is `True`.""",
+        task="""Two players take turns to remove stones from a pile, and the tuple `takes` says how
+            many a move may remove. A player who cannot move loses. Write `can_win(stones, takes)`,
+            which says whether the player about to move can force a win. `can_win(3, (1, 2))` is
+            `False`, and `can_win(4, (1, 2))` is `True`.""",
         starter="def can_win(stones, takes):\n    ...",
         oracle=wins_by_table,
         inputs=[
-            (stones, takes) for stones in range(9) for takes in ([1], [1, 2], [2, 3], [1, 3, 4])
+            (stones, takes) for stones in range(9) for takes in [(1,), (1, 2), (2, 3), (1, 3, 4)]
         ],
-        random_input=lambda random: (random.randint(9, 13), sorted(random.sample(range(1, 7), 3))),
+        random_input=random_pile,
         random_count=6,
         hints=(
             "This is minimax: after your move, your opponent faces the same question.",
