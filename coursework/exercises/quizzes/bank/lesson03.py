@@ -42,8 +42,8 @@ QUIZZES = [
     ),
     Quiz(
         "queens-families",
-        "Eight queens have 92 solutions, and 92 is not a multiple of 8. One family must be "
-        "smaller than the rest. How many families are there?",
+        "Eight queens have 92 solutions, and 92 is not a multiple of 8. In fact just one family "
+        "has fewer than eight members. How many families are there?",
         key=lambda: len(queens.fundamental(8)),
         explanation="Eleven families have 8 members, and one has 4: 11 × 8 + 4 = 92.",
         mistakes={
