@@ -39,7 +39,8 @@ CLOSING = """\
 
 The marker does not run the whole notebook. For each question it runs your answer, with the \
 imports, helpers and variables that the answer uses. A name means its last definition in the \
-answer's own cell, or else the last one above the question's check, or else the first one below.
+answer's own cell, or else the last one above the question's check, or else the first one below. \
+If you leave the starter alone and check an answer of another name, that answer is marked.
 
 Save the notebook. Then, to see what the marker will see, run this in a terminal, or in a new \
 cell with `!` in front:

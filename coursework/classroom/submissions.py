@@ -37,7 +37,8 @@ class Submission:
 
     def answers_to(self, name_or_id: str) -> bool:
         """Whether this is the student's id, or their name in the download or on the roster."""
-        names = spellings(self.record.sender.name)
+        sender = self.record.sender
+        names = spellings(sender.name) | {squashed(sender.name + sender.platform_id)} - {""}
         if self.identity.member:
             names |= self.identity.member.spellings
         return squashed(name_or_id) in names or plain_id(name_or_id) == (self.identity.id or None)

@@ -66,7 +66,7 @@ def run_verify(arguments: Namespace) -> int:
         _say(f"{points:g}/{question.points:g}  {question.name}: {result.heading}")
         remarks = [answer.note]
         if result.outcome != PASSED:
-            remarks += [result.message, result.failure]
+            remarks += result.remarks
         if arguments.show:
             remarks.append(indent(answer.program, "| ", lambda line: True))
         for remark in filter(None, remarks):

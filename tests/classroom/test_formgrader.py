@@ -34,6 +34,8 @@ def test_autograde_marks_and_no_markup_gets_through(course, tmp_path):
         page.wait_for_selector("#success-modal, #error-modal")
         expect(page.locator("#success-modal")).to_be_visible()
         assert marks(course)["Zoë O'Brien"]["score"] == "3"
+        page.reload()
+        expect(page.locator("td.student-name")).to_have_text("O'Brien, Zoë")
 
         page.goto(f"{address}/formgrader/gradebook/sums/sums")
         submission = page.get_attribute("td.name a", "href")

@@ -200,7 +200,7 @@ def test_one_student_is_found_by_any_name_or_id_of_theirs(course, inbox, run, tm
     solved(course, "").save(inbox / "bob.ipynb")
     (tmp_path / "roster.csv").write_text("id,name\n42,Ada Lovelace")
     run(*GRADE, inbox, "--roster", tmp_path / "roster.csv")
-    for student in ("Ada Lovelace", "Lovelace, Ada", "0042"):
+    for student in ("Ada Lovelace", "Lovelace, Ada", "lovelaceada (11)", "0042"):
         assert "Marked 0, and skipped 1" in run(*GRADE, "--student", student)
     assert "No submission" in run(*GRADE, "--student", " ", status=1)
 

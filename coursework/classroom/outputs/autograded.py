@@ -59,7 +59,7 @@ def _filled(cell: Json, submission: Submission) -> Json:
 
 
 def _verdict(result: Result) -> str:
-    return "\n".join(filter(None, [result.heading, result.message, result.failure]))
+    return "\n".join([result.heading, *result.remarks])
 
 
 def _with_output(cell: Json, text: str) -> Json:

@@ -51,8 +51,18 @@ class Code:
 
     def check_cell(self, question: str) -> int | None:
         """The number of the last cell that checks the question."""
-        call = re.compile(rf"""^[^#\n]*\bcheck\(\s*["']{re.escape(question)}["']""", re.MULTILINE)
+        call = _check_call(question)
         return max((cell.number for cell in self.cells if call.search(cell.source)), default=None)
+
+    def answer_name(self, question: Posed) -> str:
+        """The name that was asked for or, if that is untouched, the last one given to `check`."""
+        call = _check_call(question.name)
+        checked = [name for cell in self.cells for name in call.findall(cell.source)]
+        names = [question.answer_name, *reversed(checked)]
+        return next((name for name in names if self._edited(name, question)), names[0])
+
+    def _edited(self, name: str, question: Posed) -> list[Statement]:
+        return [each for each in self.definitions(name) if not question.starter.endswith(each.text)]
 
     def typed_id(self) -> str:
         """The last id that is not blank, as `plain_id` spells it."""
@@ -61,11 +71,11 @@ class Code:
 
     def answer(self, question: Posed) -> Answer:
         """The question's answer with all that it needs. An untouched starter is the last resort."""
-        name = question.answer_name
+        name = self.answer_name(question)
         definitions = self.definitions(name)
         if not definitions:
             return Answer()
-        edited = [found for found in definitions if not question.starter.endswith(found.text)]
+        edited = self._edited(name, question)
         attempts = _readable(edited) or edited or definitions
         check = self.check_cell(question.name) or self.cells[-1].number
         chosen = _nearest(attempts, check)
@@ -73,8 +83,9 @@ class Code:
         rivals = sorted({found.cell for found in attempts})
         listed = ", ".join(map(str, rivals))
         note = f"{name} is defined in cells {listed}: the one in cell {chosen.cell} counts."
+        renaming = [] if name == question.answer_name else [f"{question.answer_name} = {name}"]
         return Answer(
-            program="\n\n".join(statement.text for statement in needed) + "\n",
+            program="\n\n".join([statement.text for statement in needed] + renaming) + "\n",
             cells=tuple(sorted({statement.cell for statement in needed})),
             error=next((statement.error for statement in needed if statement.error), ""),
             note=note if len(rivals) > 1 else "",
@@ -118,6 +129,12 @@ class Code:
             if later.cell <= max(check, definition.cell):
                 found.append(later)
         return found
+
+
+def _check_call(question: str) -> re.Pattern[str]:
+    """Finds a call of `check` on the question, and captures the name that it is given, if any."""
+    opening = rf"""^[^#\n]*\bcheck\(\s*["']{re.escape(question)}["']"""
+    return re.compile(rf"{opening}(?:\s*,\s*(\w+)\s*\))?", re.MULTILINE)
 
 
 def id_typed_in(read: Callable[[], bytes]) -> str:

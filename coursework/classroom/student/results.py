@@ -40,10 +40,11 @@ class Result:
         return points if self.outcome == PASSED else 0
 
     @property
-    def failure(self) -> str:
-        """A sentence on the failing input, if there is one. Backticks mark code."""
+    def remarks(self) -> list[str]:
+        """The failing input, if there is one, and then the diagnosis. Backticks mark code."""
         giving = f", giving `{self.gave}`" if self.gave not in ("", "no result") else ""
-        return f"It fails on `{self.call}`{giving}." if self.call else ""
+        failure = f"It fails on `{self.call}`{giving}." if self.call else ""
+        return [remark for remark in (failure, self.message) if remark]
 
     @property
     def heading(self) -> str:
