@@ -106,9 +106,9 @@ EXERCISES = (
     ),
     WriteFunction(
         name="evaluate-prefix",
-        task="""Write `evaluate_prefix(text)`, which returns the value of a well-formed prefix
-            expression made of single digits and `+ - *`, with no spaces.
-            `evaluate_prefix("-*38+65")` is `13`.""",
+        task="""Write `evaluate_prefix(text)`, which finds by recursion the value of a well-formed
+            prefix expression made of single digits and `+ - *`, with no spaces.
+            `evaluate_prefix("-*45+12")` is `17`.""",
         starter="def evaluate_prefix(text):\n    ...",
         oracle=lambda text: fold(text, int, lambda symbol, a, b: OPERATIONS[symbol](a, b)),
         inputs=["0", *all_prefix("+-*", "23")],
@@ -145,8 +145,8 @@ EXERCISES = (
     WriteFunction(
         name="prefix-to-postfix",
         level="challenge",
-        task="""Write `to_postfix(text)`, which turns a well-formed prefix expression made of
-            letters and `+ - * /` into postfix, with no spaces. `to_postfix("*+abc")` is
+        task="""Write a recursive `to_postfix(text)`, which turns a well-formed prefix expression
+            made of letters and `+ - * /` into postfix, with no spaces. `to_postfix("*+abc")` is
             `"ab+c*"`.""",
         starter="def to_postfix(text):\n    ...",
         oracle=lambda text: fold(text, str, lambda symbol, a, b: a + b + symbol),

@@ -65,7 +65,8 @@ EXERCISES = (
                 if shape is None:
                     return ""
                 left, right = shape
-                return "(" + parentheses(left) + ")" + parentheses(right)
+                inside = parentheses(left)
+                return "(" + inside + ")" + parentheses(right)
         """,
         call="parentheses(((None, (None, None)), (None, None)))",
         starter="shape_as_parentheses = ...",
@@ -113,7 +114,8 @@ EXERCISES = (
                 if n not in known:
                     known[n] = 0
                     for left in range(n):
-                        known[n] += count_shapes(left) * count_shapes(n - 1 - left)
+                        right = n - 1 - left
+                        known[n] += count_shapes(left) * count_shapes(right)
                 return known[n]
         """,
         oracle=catalan_by_formula,

@@ -100,7 +100,8 @@ EXERCISES = (
             def tuple_rank(radices, digits):
                 if not radices:
                     return 1
-                return digits[0] + radices[0] * tuple_rank(radices[1:], digits[1:])
+                rest = tuple_rank(radices[1:], digits[1:])
+                return digits[0] + radices[0] * rest
         """,
         oracle=rank_by_place_value,
         inputs=[
@@ -127,9 +128,10 @@ EXERCISES = (
     ),
     WriteFunction(
         name="unrank-permutation",
-        task="""Write `unrank_permutation(items, rank)`, which returns the ordering of a sorted list
-            that has this rank in dictionary order, counting from 1. There may be far too many to
-            list. `unrank_permutation([1, 2, 3], 4)` is `[2, 3, 1]`.""",
+        task="""Put all the orderings of the sorted list `items` in dictionary order. Write
+            `unrank_permutation(items, rank)`, which returns the one with this rank, counting
+            from 1. There may be far too many to list. `unrank_permutation([1, 2, 3], 4)` is
+            `[2, 3, 1]`.""",
         starter="def unrank_permutation(items, rank):\n    ...",
         oracle=permutation_by_factorials,
         inputs=[(list(range(1, n + 1)), k + 1) for n in range(5) for k in range(factorial(n))],
