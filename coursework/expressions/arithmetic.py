@@ -76,6 +76,10 @@ class LongFraction(Fraction):
     def __str__(self) -> str:
         return f"{_abbreviated(self.numerator)}/{_abbreviated(self.denominator)}"
 
+    def __format__(self, spec: str, /) -> str:
+        # From Python 3.13, a Fraction in an f-string no longer goes through `str`.
+        return super().__format__(spec) if spec else str(self)
+
 
 def _abbreviated(number: int) -> str:
     size = abs(number)
