@@ -32,4 +32,4 @@ def with_progress(
             # tqdm has a delay of its own, but importing it takes longer than most jobs do.
             from tqdm import tqdm
 
-            yield from tqdm(remaining, desc=label, total=total, initial=done, leave=False)
+            yield from tqdm(remaining, desc=label, total=total, initial=done)
