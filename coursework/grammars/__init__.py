@@ -1,4 +1,4 @@
-"""A workbench for grammars, typed as on the slides."""
+"""A workbench for grammars, typed as in a textbook."""
 
 from coursework.grammars.findings import Ambiguity, Disagreement
 from coursework.grammars.grammar import Grammar, GrammarWarning

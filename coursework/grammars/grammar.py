@@ -45,7 +45,7 @@ class GrammarWarning(UserWarning):
 
 
 class Grammar(Pictured):
-    """A grammar, written as on the slides. Its first rule defines the start symbol.
+    """A grammar, written as in the lessons. Its first rule defines the start symbol.
 
     With `warn=False`, useless rules are only listed in `warnings`.
 

@@ -1,4 +1,4 @@
-"""Grammar text, as the slides write it, read into rules."""
+"""Grammar text read into rules."""
 
 import re
 from difflib import get_close_matches

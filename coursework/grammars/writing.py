@@ -30,7 +30,7 @@ def visible(symbol: Symbol) -> str:
 
 
 def written_body(body: Body) -> str:
-    """One alternative, as on the slides."""
+    """One alternative, as a student would type it."""
     return " ".join(map(written_symbol, body)) or "empty string"
 
 

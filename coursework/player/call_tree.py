@@ -121,7 +121,7 @@ class CallTree:
 
     def _legend(self, source: int, places: list[int]) -> str:
         name, parameters, _ = self.frames.sources[source]
-        return f"labels show only {', '.join(parameters[place] for place in places)} of {name}"
+        return f"labels read {name}({', '.join(parameters[place] for place in places)})"
 
     def _telling_arguments(self, source: int) -> list[int]:
         """The places of the arguments that tell a function's calls apart, and are short."""

@@ -1,4 +1,4 @@
-"""The slides' board, and its search for one solution."""
+"""The board of lesson 2, and its search for one solution."""
 
 from collections.abc import Mapping
 from copy import deepcopy

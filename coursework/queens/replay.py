@@ -33,7 +33,7 @@ class _WatchedBoard(Board):
 
 
 def moves(n: int) -> tuple[Move, ...]:
-    """Every move of the slides' search, until it finds a solution or gives up.
+    """Every move of the board's search, until it finds a solution or gives up.
 
     >>> moves(4)[2]
     Move(kind='backtrack', row=3, column=2, placement=(1, 0, 0, 0))

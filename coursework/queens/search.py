@@ -1,4 +1,4 @@
-"""Solutions in the slides' order: column by column, each from the top row down."""
+"""Solutions in the board's order: column by column, each from the top row down."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing

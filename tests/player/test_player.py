@@ -147,7 +147,7 @@ def test_labels_shorten_before_the_tree_folds():
 
     assert "fib(4)" in drawing(programs.fib, 4).picture.svg
     assert drawing(programs.count_queens, 4, []).caption == (
-        "labels show only rows of count_queens"
+        "labels read count_queens(rows)"
     )
     assert drawing(programs.fib, 12) is None
 
