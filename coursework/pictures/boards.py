@@ -99,7 +99,7 @@ def grid(rows: Sequence[Sequence[object]], marks: Mapping[Square, str] | None = 
     """
     table = [[str(entry).strip() for entry in row] for row in rows]
     marks = marks or {}
-    side = max([32.0, *(text_width(entry) + 8 for row in table for entry in row)])
+    side = max([32.0, *(text_width(entry) + 14 for row in table for entry in row)])
     columns = max(map(len, table), default=0)
     parts = list(_rulers(len(table), columns if columns > 1 else 0, side))
     for row, entries in enumerate(table, start=1):
