@@ -59,7 +59,7 @@ def _other_notation(source: Source) -> str:
         tokens = Source(source.text, notation).tokens()
         spelled = all(token in PUNCTUATION or is_operand(token) for token in set(tokens))
         if spelled and _FIRST_MISTAKE[notation](tokens) is None:
-            return f"It was read as {source.notation}, but it looks like {notation}: check the notation."
+            return f"Check the notation: this looks like {notation}, not {source.notation}."
     return ""
 
 
