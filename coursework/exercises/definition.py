@@ -11,6 +11,7 @@ from textwrap import dedent
 from typing import Any, ClassVar
 
 from coursework.exercises.data import Json, encode, is_plain
+from coursework.exercises.solvers import Solvers, solvers_of
 from coursework.support import InputError, InputTypeError, quoted, require_choice, require_text
 
 LEVELS = ("warm-up", "core", "challenge")
@@ -87,6 +88,7 @@ class WriteFunction(Exercise):
     objection: Callable[..., str | None] | None = None  # (result, *arguments) -> what is wrong
     backtracking: bool = False  # whether choices may need undoing
     shortcuts: Sequence[str] = ()  # library functions that do the whole job, like "math.comb"
+    allowed: Sequence[str] = ()  # the course's solvers that it may call, like "queens.solve"
     speed_advice: str = ""  # set when the larger inputs call for a better algorithm
     max_steps: int = 100_000  # for one input
 
@@ -95,6 +97,8 @@ class WriteFunction(Exercise):
         if not callable(self.oracle):
             raise InputTypeError(f"oracle must be a function, not {quoted(self.oracle)}.")
         self._settle("inputs", tuple(map(_as_arguments, self.inputs)))
+        if isinstance(self.allowed, str):
+            self._settle("allowed", (self.allowed,))
         if len(self.cases()) < FEWEST_INPUTS:
             raise InputError(
                 f"{self.name!r} needs at least {FEWEST_INPUTS} inputs of different sizes, "
@@ -112,12 +116,17 @@ class WriteFunction(Exercise):
         result = self.oracle(*deepcopy(arguments))
         return list(result) if isinstance(result, Iterator | range) else result
 
+    def solvers(self) -> Solvers:
+        """The course's own functions that would do the work."""
+        return solvers_of(self.answer_name, self.inputs, self.allowed)
+
     def request(self, seed: Seed | None = None) -> Request:
         return {
             "kind": self.kind,
             "inputs": [encode(list(case)) for case in self.cases(seed)],
             "small": len(set(map(_size, self.inputs))),  # how many come before the random ones
             "max_steps": self.max_steps,
+            "solvers": self.solvers(),
         }
 
 

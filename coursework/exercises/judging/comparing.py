@@ -6,6 +6,7 @@ from typing import Any
 
 from coursework.exercises.data import Opaque, frozen
 from coursework.exercises.definition import Arguments, WriteFunction
+from coursework.pictures.shapes import clipped
 
 WIDTH = 240
 # What a comparison written for right answers may raise on a result of another shape.
@@ -86,5 +87,4 @@ def shown(value: object) -> str:
     short = reprlib.Repr()
     short.maxlist = short.maxtuple = short.maxset = short.maxdict = short.maxlevel = 40
     short.maxstring = short.maxlong = short.maxother = WIDTH
-    text = short.repr(value)
-    return text if len(text) <= WIDTH else text[: WIDTH - 1] + "…"
+    return clipped(short.repr(value), WIDTH)

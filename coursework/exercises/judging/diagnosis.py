@@ -4,6 +4,7 @@ from coursework.exercises.data import decode
 from coursework.exercises.definition import WriteFunction
 from coursework.exercises.judging.evidence import Failure
 from coursework.exercises.observing.notes import CallNote, Fault, FunctionNotes, RunNote
+from coursework.exercises.solvers import solver_among
 
 Diagnosis = tuple[str, str]
 
@@ -41,14 +42,18 @@ def not_by_recursion(
     exercise: WriteFunction, notes: FunctionNotes, opening: str = "When it runs,"
 ) -> Diagnosis:
     """What does the work, given that recursion does not."""
-    for name in notes["library"]:
-        if name in exercise.shortcuts or name.partition(".")[0] == "coursework":
-            return "uses-library", (
-                f"{opening} it relies on the ready-made `{name.rpartition('.')[2]}`. "
-                "Write the recursion yourself, and keep the library for comparing results."
-            )
+    shortcuts = (name.rpartition(".")[2] for name in notes["library"] if name in exercise.shortcuts)
+    if name := next(shortcuts, None) or solver_among(notes["library"], exercise.solvers()):
+        return uses_library(name, opening)
     advice = RECURSION_ADVICE.get(notes["recursion"], RECURSION_ADVICE["absent"])
     return "not-recursive", f"{opening} {advice}"
+
+
+def uses_library(name: str, opening: str = "When it runs,") -> Diagnosis:
+    return "uses-library", (
+        f"{opening} it relies on the ready-made `{name}`. "
+        "Write the recursion yourself, and keep the library for comparing results."
+    )
 
 
 def _stopped(failure: Failure) -> Diagnosis | None:

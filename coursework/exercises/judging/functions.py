@@ -4,7 +4,7 @@ from coursework.exercises.cells import run_cell
 from coursework.exercises.definition import Arguments, FixBug, WriteFunction
 from coursework.exercises.judging.blame import Blame
 from coursework.exercises.judging.comparing import shown
-from coursework.exercises.judging.diagnosis import diagnose, not_by_recursion
+from coursework.exercises.judging.diagnosis import diagnose, not_by_recursion, uses_library
 from coursework.exercises.judging.evidence import Failure, first_failure
 from coursework.exercises.observing.notes import FunctionNotes
 from coursework.exercises.observing.survey import Survey
@@ -17,8 +17,12 @@ def judge_function(exercise: WriteFunction, cases: list[Arguments], notes: Funct
     if notes["blank"]:
         return _not_attempted(exercise)
     failure = first_failure(exercise, cases, notes)
+    if failure is not None and _is_untouched(exercise, notes):
+        return _not_attempted(exercise)
+    if solver := notes["solver"]:
+        return Report(exercise.name, *uses_library(solver))
     if failure is not None:
-        return _not_attempted(exercise) if _is_untouched(exercise, notes) else _failed(failure)
+        return _failed(failure)
     if notes["recursion"] != "needed":
         return Report(
             exercise.name, *not_by_recursion(exercise, notes, "The results are right, but")

@@ -18,22 +18,23 @@ from coursework.exercises.observing.runs import nestings, note_run, outcome, rec
 from coursework.exercises.observing.state import State
 from coursework.exercises.observing.subproblems import result_of
 from coursework.exercises.observing.survey import Survey
+from coursework.exercises.solvers import Solvers, solver_among
+from coursework.pictures.shapes import clipped
 from coursework.tracing import Call, Run, Stop, describe
-from coursework.tracing.describing import shortened
 from coursework.tracing.routines import Routine
 
-SPARE_STEPS = 150_000  # all the runs together get this much more than one of them does
+SPARE_STEPS = 75_000  # all the runs together get this much more than one of them does
 CALLS_KEPT = 2_000
 RERUN_STEPS = 30_000
 STATEMENT_WIDTH = 80
 
 
 def observe_function(
-    answer: Callable[..., Any], inputs: list[Json], small: int, max_steps: int
+    answer: Callable[..., Any], inputs: list[Json], small: int, max_steps: int, solvers: Solvers
 ) -> FunctionNotes:
     """Run the answer, and leave its globals and default arguments as they were."""
     survey = Survey(answer)
-    session = _Session(answer, max_steps)
+    session = _Session(answer, max_steps, solvers)
     recursion = "absent"
     with State(survey) as state:
         if not survey.is_blank():
@@ -43,7 +44,7 @@ def observe_function(
                 session.run_in_turn(inputs[small:])
             if state.has_changed():
                 session.run_each_alone(inputs, state)
-            if not any(run["fault"] for run in session.runs):
+            if not session.solver and not any(run["fault"] for run in session.runs):
                 probe = Probe(answer, survey, state, max_steps)
                 recursion = probe.role_of_recursion(inputs, session.runs)
                 if recursion == "needed" and session.chores.are_all_it_does():
@@ -53,7 +54,8 @@ def observe_function(
         "blank": survey.is_blank(),
         "fingerprint": survey.fingerprint(),
         "mentions_itself": survey.mentions_itself(),
-        "library": sorted(survey.library_names, key=_longest_first) + sorted(session.course_calls),
+        "library": sorted(survey.library_names),
+        "solver": session.solver,
         "runs": session.runs,
         "recursive_names": sorted(session.recursive),
         "recursion": recursion,
@@ -64,22 +66,19 @@ def observe_function(
     }
 
 
-def _longest_first(name: str) -> tuple[int, str]:
-    return -name.count("."), name
-
-
 class _Session:
     """The runs of one answer, and what they show of its functions."""
 
-    def __init__(self, answer: Callable[..., Any], max_steps: int) -> None:
+    def __init__(self, answer: Callable[..., Any], max_steps: int, solvers: Solvers) -> None:
         self.answer = answer
         self.max_steps = max_steps
         self.runs: list[RunNote] = []
-        self.course_calls: set[str] = set()
+        self.solver: str | None = None
         self.recursive: set[str] = set()
         self.routines: dict[str, Routine] = {}
         self.givers: set[str] = set()  # functions whose results carry something
         self.chores = Chores()
+        self._solvers = solvers
         self._steps_left = max_steps + SPARE_STEPS
         self._calls_left = CALLS_KEPT
         self._was_stopped = False
@@ -87,7 +86,7 @@ class _Session:
     def run_in_turn(self, inputs: list[Json]) -> None:
         """In one process and with nothing reset, so that leftover state shows."""
         for arguments in inputs:
-            if self._was_stopped:
+            if self._was_stopped or self.solver:
                 return
             run = record(self.answer, arguments, max(1, min(self.max_steps, self._steps_left)))
             note = note_run(run, len(arguments), with_calls=len(run.calls) <= self._calls_left)
@@ -109,7 +108,7 @@ class _Session:
                 note["alone"] = outcome(run)
 
     def _learn_from(self, run: Run) -> None:
-        self.course_calls.update(run.library_calls)
+        self.solver = solver_among(run.library_calls, self._solvers)
         if len(run.calls) <= CALLS_KEPT or not self.recursive:
             self.recursive.update(name for name, nesting in nestings(run).items() if nesting > 1)
         self.chores.learn_from(run, self.recursive)
@@ -155,5 +154,5 @@ def _gives_something(call: Call) -> bool:
 
 
 def _slip(function: str, statement: ast.AST, variable: str) -> Slip:
-    text = shortened(ast.unparse(statement), STATEMENT_WIDTH)
+    text = clipped(ast.unparse(statement), STATEMENT_WIDTH)
     return {"function": function, "statement": text, "variable": variable}

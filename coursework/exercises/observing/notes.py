@@ -56,6 +56,7 @@ class FunctionNotes(TypedDict):
     fingerprint: str
     mentions_itself: bool
     library: list[str]  # the qualified names of the library functions that it mentions
+    solver: str | None  # one of the course's that it called; the runs end there
     runs: list[RunNote]
     recursive_names: list[str]
     recursion: str  # "needed"; or else "absent", "shallow", "idle" or "token"

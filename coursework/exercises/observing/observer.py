@@ -21,7 +21,9 @@ def observe(request: dict[str, Json], answer: Any) -> Json:
         return _observe_grammar(answer)
     if not callable(answer):
         return {"unsuitable": describe(answer)}
-    return observe_function(answer, request["inputs"], request["small"], request["max_steps"])
+    return observe_function(
+        answer, request["inputs"], request["small"], request["max_steps"], request["solvers"]
+    )
 
 
 def _observe_grammar(answer: object) -> Json:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+from itertools import repeat
 from typing import Any
 
 from coursework.exercises.data import Json, decode, encode
@@ -67,7 +68,7 @@ def nestings(run: Run) -> dict[str, int]:
         if change == 1:
             deepest[call.name] = max(deepest.get(call.name, 0), open_calls[key])
             waiting.append((call, -1))
-            waiting.extend((child, 1) for child in call.children)
+            waiting.extend(zip(call.children, repeat(1)))
     return deepest
 
 
