@@ -11,6 +11,7 @@ from typing import Any
 
 MAX_ITEMS = 10_000_000
 MAX_BITS = 2_000_000
+GROWING = frozenset({str, list, tuple, set})
 LIFTED_LIMIT = 50_000  # code that asks for more knows its depth, which is slow to measure
 TICKS_PER_READING = 64
 SLOW_TICK = 20e-6  # seconds; an ordinary statement takes a tenth of this, recording included
@@ -94,7 +95,7 @@ def huge_variable(variables: Mapping[str, Any]) -> str | None:
 def _size(items: Any) -> int:
     """The length or, where the items themselves grow from first to last, about their total."""
     values = items.values() if isinstance(items, dict) else items
-    first, last = next(iter(values), ""), next(reversed(values), "")
-    if not {type(first), type(last)} <= {str, list, tuple, set}:
+    first: Any = next(iter(values), 0)
+    if type(first) not in GROWING or type(last := next(reversed(values))) not in GROWING:
         return len(items)
     return len(items) * max(1, abs(len(last) - len(first)) // 2)

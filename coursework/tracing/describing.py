@@ -10,6 +10,7 @@ from itertools import count, islice
 from types import FrameType, GeneratorType
 from typing import Any
 
+from coursework.pictures.shapes import clipped
 from coursework.support import quoted
 from coursework.tracing.origins import Origin, origin_of_class
 from coursework.tracing.routines import HAS_SILENT_JUMPS
@@ -19,6 +20,7 @@ WIDTH = 80
 MAX_DEPTH = 12
 REPR_STEPS = 20_000
 MAX_SORTED = 20_000
+LARGEST_ARRAY = 1_000  # NumPy abridges larger ones itself
 SMALL_NUMBER = 10**9
 BRACKETS = {"[": "]", "(": ")", "{": "}"}
 ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+")
@@ -31,28 +33,23 @@ def describe(value: Any, width: int = WIDTH) -> str:
     ("{'a', 'b'}", '[0, 1, 2, 3, 4, 5, …', 'len')
     """
     if _is_small(value):
-        return shortened(repr(value), width)
+        return clipped(repr(value), width)
     text = ""
     for piece in _pieces(value, width, 0):
         text += piece
         if len(text) > width:
             break
-    return shortened(text, width)
-
-
-def shortened(text: str, width: int) -> str:
-    """The text, cut with an ellipsis if it is longer than `width`."""
-    return text if len(text) <= width else text[: width - 1] + "…"
+    return clipped(text, width)
 
 
 def abbreviated(text: str, width: int) -> str:
-    """Like `shortened`, but a list or the like loses whole items and keeps its brackets.
+    """Like `clipped`, but a list or the like loses whole items and keeps its brackets.
 
     >>> abbreviated("[[1, 2], [3, 4], [5, 6]]", 16)
     '[[1, 2], …]'
     """
     if len(text) <= width or text[0] not in BRACKETS:
-        return shortened(text, width)
+        return clipped(text, width)
     depth, end = 0, 1
     for at, symbol in enumerate(text[: width - 3]):
         depth += (symbol in BRACKETS) - (symbol in BRACKETS.values())
@@ -78,7 +75,7 @@ def describe_error(error: BaseException) -> str:
     """
     message = _safely(str, error).partition("\n")[0]
     name = type(error).__name__
-    return shortened(f"{name}: {message}", 3 * WIDTH) if message else name
+    return clipped(f"{name}: {message}", 3 * WIDTH) if message else name
 
 
 def _is_small(value: Any) -> bool:
@@ -96,6 +93,8 @@ def _pieces(value: Any, width: int, depth: int) -> Iterator[str]:
     elif isinstance(value, dict):
         labelled = ((f"{describe(key, width)}: ", item) for key, item in value.items())
         yield from _listed("{", labelled, "}", width, depth)
+    elif type(value).__name__ == "ndarray" and value.size <= LARGEST_ARRAY:
+        yield from _listed("array(", [("", value.tolist())], ")", width, depth)  # its repr is slow
     elif _has_no_repr(value):
         labelled = ((f"{name}=", item) for name, item in attributes_of(value).items())
         yield from _listed(f"{type(value).__name__}(", labelled, ")", width, depth)

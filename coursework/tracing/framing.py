@@ -1,11 +1,12 @@
 """From a recording's events to the player's steps."""
 
 from coursework.pictures import View
+from coursework.pictures.shapes import clipped
 from coursework.player import NOTHING, Action, Frames, FramesWriter, Sentence, Source
 from coursework.support import with_progress
 from coursework.tracing import narration
 from coursework.tracing.calls import Call, Event, Kind, Variables
-from coursework.tracing.describing import describe, describe_error, shortened
+from coursework.tracing.describing import describe, describe_error
 from coursework.tracing.narration import Progress
 from coursework.tracing.room import Room
 from coursework.tracing.routines import Routine
@@ -67,7 +68,7 @@ class Framer:
             self._finish_statement(scope, seen, line)
             scope.progress = Progress(line) if self._room.admits_line(call) else None
         elif kind is Kind.PRINT:
-            self._printed = shortened(self._printed + str(value), LONGEST_PRINTED)
+            self._printed = clipped(self._printed + str(value), LONGEST_PRINTED)
         elif scope.progress and isinstance(value, BaseException):
             scope.progress.error = value
 

@@ -3,9 +3,10 @@
 import ast
 from dataclasses import dataclass, field
 
+from coursework.pictures.shapes import clipped
 from coursework.player import Sentence
 from coursework.tracing.calls import Call, Kind
-from coursework.tracing.describing import describe_error, shortened
+from coursework.tracing.describing import describe_error
 from coursework.tracing.routines import Routine
 
 CALL, CALLER, VALUE = "@call", "@caller", "@value"
@@ -110,7 +111,7 @@ def _effect(progress: Progress, line: str) -> Sentence:
 
 
 def _printed(progress: Progress) -> str:
-    return "=" + shortened(progress.printed.strip().replace("\n", " ⏎ ") or "⏎", LONGEST_PRINTED)
+    return "=" + clipped(progress.printed.strip().replace("\n", " ⏎ ") or "⏎", LONGEST_PRINTED)
 
 
 def _changes(progress: Progress) -> Sentence:

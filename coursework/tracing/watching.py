@@ -4,6 +4,7 @@ import ast
 import dis
 from collections import Counter
 from dataclasses import dataclass
+from operator import is_not
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -26,9 +27,10 @@ DETAILED_STEPS = 60_000
 DETAILED_EVENTS = 100_000
 SPARE_UNSEEN = 500_000  # a small budget of steps still leaves room for calls of libraries
 DOUBLING_ROUNDS = range(4, 48)  # a value that doubles each time is huge within these
-ROUNDS_PER_WEIGHING = 1_024  # for values that grow more slowly
+ROUNDS_PER_WEIGHING = 16 * TICKS_PER_READING  # for values that grow more slowly
 ENDLESS_ROUNDS = 500
 
+INLINE = Hidden.INLINE
 RESUME = dis.opmap["RESUME"]
 RETURNS = {dis.opmap[name] for name in ("RETURN_VALUE", "RETURN_CONST") if name in dis.opmap}
 YIELDS = {dis.opmap["YIELD_VALUE"], RESUME}  # Python 3.13 reports the instruction after it
@@ -67,7 +69,9 @@ class Watcher:
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         """The function for `sys.settrace`."""
         role = self.selection.role_of(frame)
-        if isinstance(role, Hidden):
+        if role is INLINE:  # by far the commonest: each round of a generator expression
+            return self.on_hidden_event
+        if not isinstance(role, Routine):
             return self._on_hidden_call(frame, role)
         if role.is_generator:
             suspended = frame.f_trace
@@ -80,8 +84,6 @@ class Watcher:
     def _on_hidden_call(self, frame: FrameType, role: Hidden) -> Any:
         if role is Hidden.EXIT:
             self.end(stops.exited(), frame)
-        if role is Hidden.INLINE:
-            return self.on_hidden_event
         if role is Hidden.IMPORT:
             self._imports += 1
             return self._on_import_event
@@ -111,15 +113,17 @@ class Watcher:
     def count_unseen(self, frame: FrameType) -> None:
         """Work that is not a step has a budget too, or an endless comprehension would hang."""
         self._unseen += 1
-        top = self.stack[-1] if self.stack else None
-        if top:
-            top.call.unseen += 1
+        if self.stack:
+            self.stack[-1].call.unseen += 1
         if self._unseen > self._max_unseen:
             self.end(self._endless_loop() or self._endless_line() or self._out_of_steps(), frame)
         if self._unseen % TICKS_PER_READING == 0:
-            self._check_time(frame)
-            if is_near_recursion_limit():
-                self.end(stops.runaway_library(), frame)
+            self._check_unseen(frame)
+
+    def _check_unseen(self, frame: FrameType) -> None:
+        self._check_time(frame)
+        if is_near_recursion_limit():
+            self.end(stops.runaway_library(), frame)
         if self._unseen % ROUNDS_PER_WEIGHING == 0:
             caller = frame.f_back  # a generator expression may be feeding the list it runs over
             if caller and self.selection.is_watched(caller):
@@ -275,7 +279,9 @@ class CallWatcher:
             call.yielded.append(value)
         else:
             kind, call.error, value = Kind.RAISE, self.error, self.error
-        if kind is not Kind.YIELD:
+        # An argument that needed no copy at the call needs none now.
+        was_copied = any(map(is_not, call.values.values(), self.arguments.values()))
+        if was_copied and kind is not Kind.YIELD:
             call.exit_values = run.camera.snapshot(self.arguments)
         self.error_at = -1
         run.events.append((kind, call, self.line, self._variables(frame), value))

@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -50,6 +51,11 @@ def test_nothing_varies_from_run_to_run():
     assert describe([object(), iter([]), Fraction(1, 2)]) == (
         "[<object object>, <list_iterator object>, 1/2]"
     )
+
+
+def test_an_array_reads_like_the_lists_that_make_it():
+    assert describe(np.eye(2, dtype=bool)) == "array([[True, False], [False, True]])"
+    assert describe(np.arange(100), 16) == "array([0, 1, 2,…"
 
 
 def test_huge_and_cyclic_values():
