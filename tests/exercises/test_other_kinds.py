@@ -75,3 +75,12 @@ def test_the_key_comes_from_running_the_code(ask, key):
     assert check(exercise, key).passed
     assert check(exercise, f" {key} ").passed
     assert not check(exercise, key + 1).passed
+
+
+def test_a_start_rule_that_is_not_first_is_pointed_out():
+    report = check("binary-grammar", "<n> = 1 | <n>0 | <n>1\n<b> = 0 | <n>")
+    assert "<b> is unreachable" in report.message
+
+
+def test_the_start_of_a_string_result_is_not_called_partly_right():
+    assert "as far as it goes" not in check("derive", "aacbb").message

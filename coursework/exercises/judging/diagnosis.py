@@ -262,7 +262,7 @@ def _wrong_base_case(failure: Failure) -> Diagnosis | None:
     elif last["gave"] == "None" and not failure.exercise.objection:
         return "wrong-base-case", (
             f"`{last['label']}` stops without recursing, and returns `None`. "
-            "Each case that stops needs a `return` with a value."
+            "A case that stops must still return the whole answer for its input."
         )
     elif not _is_base_case(failure, last, blame.arguments or failure.arguments):
         return None

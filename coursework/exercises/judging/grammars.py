@@ -64,7 +64,8 @@ def _diagnose(
     if not derived and not _is_recursive(grammar):
         return "not-recursive", "No rule leads back to itself, so its strings run out."
     if not any(map(exercise.oracle, all_strings(exercise.alphabet, min(len(word) - 1, 4)))):
-        return "wrong-base-case", "Start with the alternatives that make the shortest strings."
+        advice = "Start with the alternatives that make the shortest strings."
+        return "wrong-base-case", next(iter(grammar.warnings), advice)
     if grammar.warnings:
         return "wrong-step", grammar.warnings[0]
     if derived:

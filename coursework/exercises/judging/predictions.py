@@ -91,6 +91,6 @@ def _remark(wanted: Any, given: Any) -> str:
         return "That is not what happens."
     if sorted(map(repr, given)) == sorted(map(repr, wanted)):
         return "You have the right pieces, but not in the right order."
-    if given and wanted[: len(given)] == given:
+    if isinstance(given, tuple) and given and wanted[: len(given)] == given:
         return "That is right as far as it goes, but there is more."
     return "That is not what happens."
