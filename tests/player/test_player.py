@@ -146,9 +146,7 @@ def test_labels_shorten_before_the_tree_folds():
         return CallTree(trace(*call).frames()).drawing()
 
     assert "fib(4)" in drawing(programs.fib, 4).picture.svg
-    assert drawing(programs.count_queens, 4, []).caption == (
-        "labels read count_queens(rows)"
-    )
+    assert drawing(programs.count_queens, 4, []).caption == ("labels read count_queens(rows)")
     assert drawing(programs.fib, 12) is None
 
 
