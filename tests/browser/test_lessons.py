@@ -19,8 +19,10 @@ def touch_a_control(explorer):
     elif (sliders := explorer.get_by_role("slider")).count():
         now, lowest = (sliders.last.get_attribute(f"aria-value{end}") for end in ("now", "min"))
         sliders.last.press("ArrowRight" if now == lowest else "ArrowLeft")
+    elif (boxes := explorer.locator("input[type=text]")).count():
+        boxes.last.fill("?")
     else:
-        explorer.locator("input[type=text]").last.fill("?")
+        explorer.get_by_role("button").first.click()
 
 
 @pytest.mark.parametrize("name", [path.name for path in lessons_in(notebooks_folder())])
