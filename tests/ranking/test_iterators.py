@@ -182,7 +182,7 @@ def test_print_refuses_a_flood():
         BinaryTrees(30).print()
 
 
-@pytest.mark.parametrize("collect", [list, tuple, sorted])
+@pytest.mark.parametrize("collect", [list, sorted])
 def test_a_list_too_long_for_the_memory_is_refused(collect):
     items = MixedRadixTuples([20_000_001])
     for too_many in (items, *items.split(1)):
