@@ -50,6 +50,8 @@ def _difference_of_values(exercise: WriteFunction, expected: Any, actual: Any) -
         return "The items are right, but their order is not."
     if isinstance(actual, str) != isinstance(expected, str):
         return WRONG_FORM
+    if isinstance(actual, float) and isinstance(expected, int):
+        return "The result is a float. `/` always gives one; `//` keeps to whole numbers."
     return ""
 
 

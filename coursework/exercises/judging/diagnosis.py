@@ -1,101 +1,36 @@
 """Naming the mistake. Each rule gives a code and a message, or None if it does not fit."""
 
 from coursework.exercises.data import decode
-from coursework.exercises.definition import WriteFunction
-from coursework.exercises.judging.evidence import Failure
-from coursework.exercises.observing.notes import CallNote, Fault, FunctionNotes, RunNote
-from coursework.exercises.solvers import solver_among
-
-Diagnosis = tuple[str, str]
-
-ENDLESS = ("runaway-recursion", "endless-loop", "print-flood", "huge-value")
-GROWTH = 50  # a run that follows one of a fiftieth of the budget is just the next size up
-RECURSION_ADVICE = {
-    "absent": "no function calls itself. Solve a smaller case by a call, and build on that.",
-    "shallow": "the recursion goes no deeper on larger inputs, so something else solves them. "
-    "Let each call do one small step, and leave the rest to the next.",
-    "token": "the recursion does only a small job, and something else does the real work. "
-    "Let each call do one step of the problem itself.",
-    "idle": "skipping the recursive calls changes nothing, so something else does the work. "
-    "Build each answer from what the smaller call returns.",
-}
+from coursework.exercises.judging.evidence import Diagnosis, Failure
+from coursework.exercises.judging.loops import choices_lost, undo_without_choice
+from coursework.exercises.judging.sharing import (
+    carried_over,
+    missing_undo,
+    shared_between_calls,
+    shared_state,
+)
+from coursework.exercises.judging.shortcuts import no_recursion
+from coursework.exercises.judging.stops import stopped
+from coursework.exercises.observing.notes import CallNote, FunctionNotes, RunNote
 
 
 def diagnose(failure: Failure) -> Diagnosis:
     """The first rule that fits. The more telling evidence comes first."""
     rules = (
-        _stopped,
+        undo_without_choice,
+        stopped,
         _prints_instead,
         _raised,
-        _no_recursion,
-        _missing_undo,
-        _shared_state,
-        _shared_between_calls,
+        no_recursion,
+        missing_undo,
+        shared_state,
+        shared_between_calls,
         _result_dropped,
         _returns_too_much,
         _wrong_base_case,
+        choices_lost,
     )
     return next(filter(None, (rule(failure) for rule in rules)), None) or _wrong_step(failure)
-
-
-def not_by_recursion(
-    exercise: WriteFunction, notes: FunctionNotes, opening: str = "When it runs,"
-) -> Diagnosis:
-    """What does the work, given that recursion does not."""
-    shortcuts = (name.rpartition(".")[2] for name in notes["library"] if name in exercise.shortcuts)
-    if name := next(shortcuts, None) or solver_among(notes["library"], exercise.solvers()):
-        return uses_library(name, opening)
-    advice = RECURSION_ADVICE.get(notes["recursion"], RECURSION_ADVICE["absent"])
-    return "not-recursive", f"{opening} {advice}"
-
-
-def uses_library(name: str, opening: str = "When it runs,") -> Diagnosis:
-    return "uses-library", (
-        f"{opening} it relies on the ready-made `{name}`. "
-        "Write the recursion yourself, and keep the library for comparing results."
-    )
-
-
-def _stopped(failure: Failure) -> Diagnosis | None:
-    fault = failure.fault
-    if fault is None or not fault["is_stop"]:
-        return None
-    if fault["kind"] in ("input", "exit"):
-        return "raises", fault["message"]
-    if fault["repeats"] or (fault["kind"] in ENDLESS and not _is_just_bigger(failure)):
-        return "never-stops", _why_endless(fault)
-    if failure.run["nesting"] <= 2 and not _is_just_bigger(failure):
-        return "never-stops", (
-            "It was still working long after a right answer would have finished. "
-            "Does every loop end? One that adds to the list it runs over does not."
-        )
-    if not failure.tries_recursion:
-        return not_by_recursion(failure.exercise, failure.notes)
-    advice = failure.exercise.speed_advice or "Look for work that is done again and again."
-    return "too-slow", f"This input takes far more steps than it needs to. {advice}"
-
-
-def _why_endless(fault: Fault) -> str:
-    calls = ", ".join(f"`{label}`" for label in fault["descent"])
-    if fault["repeats"]:
-        return (
-            f"{calls} leads to the very same call again, so it comes no closer to an end. "
-            "Is a base case missing, or does the problem fail to shrink?"
-        )
-    if calls:
-        return (
-            f"The calls go {calls} and on, and meet no base case. "
-            "Is one missing, or do the arguments step past it?"
-        )
-    return fault["message"]
-
-
-def _is_just_bigger(failure: Failure) -> bool:
-    """Whether a slow but finite method would also have been stopped here."""
-    exercise, earlier = failure.exercise, failure.notes["runs"][: failure.position]
-    if exercise.speed_advice and failure.arguments not in exercise.inputs:
-        return True
-    return any(run["steps"] * GROWTH > exercise.max_steps for run in earlier)
 
 
 def _prints_instead(failure: Failure) -> Diagnosis | None:
@@ -154,69 +89,13 @@ def _raised(failure: Failure) -> Diagnosis | None:
         )
     if call and looked_inside and _met_empty_input(failure, call):
         return "wrong-base-case", f"{event} No base case catches the empty input before that."
-    return _missing_undo(failure) or _carried_over(failure) or ("raises", event)
+    return missing_undo(failure) or carried_over(failure) or ("raises", event)
 
 
 def _met_empty_input(failure: Failure, call: CallNote) -> bool:
     """Only the exercise's own arguments count: a helper's empty list may be there to be filled."""
     arguments = decode(call["arguments"]) if "arguments" in call else failure.arguments
     return failure.tries_recursion and any(value in (None, "", [], ()) for value in arguments)
-
-
-def _no_recursion(failure: Failure) -> Diagnosis | None:
-    return None if failure.tries_recursion else not_by_recursion(failure.exercise, failure.notes)
-
-
-def _missing_undo(failure: Failure) -> Diagnosis | None:
-    slip = failure.notes["not_undone"]
-    if slip is None or not failure.exercise.backtracking or failure.run["nesting"] < 2:
-        return None
-    return "missing-undo", (
-        f"`{slip['statement']}` changes `{slip['variable']}`, which all the calls share, and the "
-        "change is still there when the next choice is tried. Undo it after the recursive call."
-    )
-
-
-def _shared_state(failure: Failure) -> Diagnosis | None:
-    if any(run["aliased"] for run in failure.notes["runs"]):
-        return "shared-state", (
-            "The result holds one and the same list several times, so a change to it shows "
-            "everywhere. Store a copy, such as `list(chosen)`, or build a new list."
-        )
-    if slip := failure.notes["repeated_row"]:
-        return "shared-state", (
-            f"`{slip['statement']}` repeats one and the same row, so a change to it shows in all. "
-            "Make each row afresh, with a comprehension."
-        )
-    return _carried_over(failure)
-
-
-def _shared_between_calls(failure: Failure) -> Diagnosis | None:
-    slip, blame = failure.notes["overwritten"], failure.blame
-    if slip is not None and failure.run["nesting"] > 2:
-        return "shared-state", (
-            f"`{slip['statement']}` keeps a result in `{slip['variable']}`, which all the calls "
-            "share, so the next call can overwrite it. Use a local variable."
-        )
-    if blame is None or not blame.trusts_below:
-        return None
-    for call in [call for call in blame.below if call["parent"] == blame.index][:-1]:
-        if (changed := call.get("changed")) and failure.run["calls"][0].get("changed"):
-            return "shared-state", (
-                f"`{call['label']}` changes `{changed[0]}`, and the next call gets what is left. "
-                "Give each call a slice or a copy, or put back what you take."
-            )
-    return None
-
-
-def _carried_over(failure: Failure) -> Diagnosis | None:
-    runs = failure.notes["runs"]
-    if all(run.get("alone", run["result"]) == run["result"] for run in runs):
-        return None
-    return "shared-state", (
-        "The result depends on which calls came before. Look for a global variable, or a default "
-        "argument such as `found=[]`, that keeps its contents from one call to the next."
-    )
 
 
 def _result_dropped(failure: Failure) -> Diagnosis | None:

@@ -10,6 +10,8 @@ from coursework.exercises.judging.blame import Blame, are_all_right, find_blame
 from coursework.exercises.judging.comparing import difference
 from coursework.exercises.observing.notes import CallNote, Fault, FunctionNotes, RunNote
 
+Diagnosis = tuple[str, str]  # a code, and its message
+
 
 @dataclass(frozen=True)
 class Failure:

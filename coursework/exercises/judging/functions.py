@@ -4,8 +4,9 @@ from coursework.exercises.cells import run_cell
 from coursework.exercises.definition import Arguments, FixBug, WriteFunction
 from coursework.exercises.judging.blame import Blame
 from coursework.exercises.judging.comparing import shown
-from coursework.exercises.judging.diagnosis import diagnose, not_by_recursion, uses_library
+from coursework.exercises.judging.diagnosis import diagnose
 from coursework.exercises.judging.evidence import Failure, first_failure
+from coursework.exercises.judging.shortcuts import not_by_recursion, uses_library
 from coursework.exercises.observing.notes import FunctionNotes
 from coursework.exercises.observing.survey import Survey
 from coursework.exercises.report import Report, not_attempted

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from coursework.exercises.data import Json
+from coursework.exercises.observing import loops
 from coursework.exercises.observing.chores import Chores
 from coursework.exercises.observing.notes import FunctionNotes, RunNote, Slip
 from coursework.exercises.observing.probing import Probe
@@ -63,6 +64,7 @@ def observe_function(
         "not_undone": session.not_undone(),
         "repeated_row": session.repeated_row(),
         "overwritten": session.overwritten(),
+        "in_loops": session.in_loops(),
     }
 
 
@@ -129,6 +131,10 @@ class _Session:
 
     def overwritten(self) -> Slip | None:
         return self._slip_in_recursion(overwritten_result)
+
+    def in_loops(self) -> dict[str, Slip]:
+        found = {kind: self._slip_in_recursion(find) for kind, find in loops.SLIPS.items()}
+        return {kind: slip for kind, slip in found.items() if slip}
 
     def _slip_in_recursion(self, find: Callable[..., tuple[ast.stmt, str] | None]) -> Slip | None:
         for name in sorted(self.recursive & self.routines.keys()):
