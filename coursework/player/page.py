@@ -4,9 +4,11 @@ import re
 from functools import cache, cached_property
 from html import escape
 from importlib.resources import files
+from itertools import chain, islice
 
 from coursework.pictures import Picture
 from coursework.pictures.picture import FONT, MARGIN
+from coursework.pictures.shapes import clipped
 from coursework.player.call_tree import CallTree, Drawing
 from coursework.player.colouring import coloured
 from coursework.player.deltas import ALT_SEPARATOR, lengths, whole
@@ -17,6 +19,7 @@ from coursework.support import LimitError
 
 LARGEST_HTML = 2_000_000
 STILL_ROWS = 14
+STILL_CHARACTERS = 1_000
 LONGEST_COLOURED = 400
 SCRIPTS = ("timeline.js", "panels.js", "controls.js")
 
@@ -102,8 +105,18 @@ class Player:
             parts.append(f"<p>{drawing.picture.img}<br>{escape(drawing.caption)}</p>")
         else:
             parts.append(f"<pre>{escape(tree.outline(STILL_ROWS))}</pre>")
+        if printed := self._first_lines_printed():
+            parts.append(f"<p>It printed:</p><pre>{escape(printed)}</pre>")
         parts.append("<p><em>Run this cell, or trust the notebook, to step through it.</em></p>")
         return f"<div>{''.join(parts)}</div>"
+
+    def _first_lines_printed(self) -> str:
+        frames = self.frames
+        pieces = (frames.moves[step].printed for step in frames.steps)
+        output = chain.from_iterable(frames.texts[piece] for piece in pieces if piece != NOTHING)
+        beginning = "".join(islice(output, STILL_CHARACTERS + 1))  # a flood is never joined up
+        lines = clipped(beginning, STILL_CHARACTERS).splitlines()
+        return "\n".join(lines if len(lines) <= STILL_ROWS else [*lines[:STILL_ROWS], "…"])
 
     def _fullest_picture(self) -> Picture | None:
         frames = self.frames

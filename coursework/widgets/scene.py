@@ -9,6 +9,8 @@ from coursework.support import CourseworkError
 
 LONGEST_ENTRY = 600
 SIGNS = {"plain": "", "good": "✓ ", "bad": "✗ "}
+# Inline, because an untrusted notebook drops a still's style sheet.
+CELL = 'style="text-align:left;vertical-align:baseline;white-space:pre-wrap"'
 
 
 class Note(NamedTuple):
@@ -43,7 +45,7 @@ def _part_html(part: Part, still: bool) -> str:
             return f'<div class="cw-note cw-{tone}">{SIGNS[tone]}{_text(sentence)}{lines}</div>'
         case _:
             rows = (
-                f'<tr><th scope="row">{_text(name)}</th><td>{_text(value)}</td></tr>'
+                f'<tr><th scope="row" {CELL}>{_text(name)}</th><td {CELL}>{_text(value)}</td></tr>'
                 for name, value in part.items()
             )
             return f'<table class="cw-table">{"".join(rows)}</table>'

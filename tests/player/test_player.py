@@ -1,6 +1,7 @@
 import base64
 import json
 import re
+from html import unescape
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -139,6 +140,19 @@ def test_the_still_shows_the_board_and_the_whole_tree():
     board, tree = (base64.b64decode(data) for data in re.findall(r'svg\+xml;base64,(.*?)"', html))
     assert "♛" in "".join(ElementTree.fromstring(board).itertext())
     assert {"[2, 4, 1, 3]", "→ 2"} <= set(ElementTree.fromstring(tree).itertext())
+
+
+def test_the_still_shows_the_first_lines_printed_as_text():
+    def shout(n):
+        if n:
+            print(MARKUP, n)
+            shout(n - 1)
+
+    html = Player(trace(shout, 20).frames()).html
+    printed = unescape(re.search("It printed:</p><pre>(.*?)</pre>", html, re.DOTALL)[1])
+    assert printed.splitlines() == [*(f"{MARKUP} {n}" for n in range(20, 6, -1)), "…"]
+    assert "b" not in tags(html)
+    assert "It printed" not in Player(QUEENS).html
 
 
 def test_labels_shorten_before_the_tree_folds():
