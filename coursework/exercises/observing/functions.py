@@ -17,6 +17,7 @@ from coursework.exercises.observing.reading import (
 )
 from coursework.exercises.observing.runs import nestings, note_run, outcome, record
 from coursework.exercises.observing.state import State
+from coursework.exercises.observing.statements import Found
 from coursework.exercises.observing.subproblems import result_of
 from coursework.exercises.observing.survey import Survey
 from coursework.exercises.solvers import Solvers, solver_among
@@ -136,7 +137,7 @@ class _Session:
         found = {kind: self._slip_in_recursion(find) for kind, find in loops.SLIPS.items()}
         return {kind: slip for kind, slip in found.items() if slip}
 
-    def _slip_in_recursion(self, find: Callable[..., tuple[ast.stmt, str] | None]) -> Slip | None:
+    def _slip_in_recursion(self, find: Callable[..., Found]) -> Slip | None:
         for name in sorted(self.recursive & self.routines.keys()):
             definition = self.routines[name].definition
             if definition and (found := find(definition, self.recursive)):

@@ -1,16 +1,11 @@
-"""Slips in a loop that makes a recursive call for each choice, as its source shows them.
-
-Each function gives the statement at fault and the variable concerned, or None.
-"""
+"""Slips in a loop that makes a recursive call for each choice, as its source shows them."""
 
 import ast
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 from types import UnionType
 
-from coursework.exercises.observing.statements import changes, chosen, has_call, names_in
-
-Found = tuple[ast.stmt, str] | None
+from coursework.exercises.observing.statements import Found, changes, chosen, has_call, names_read
 
 
 def early_return(function: ast.FunctionDef, names: Collection[str]) -> Found:
@@ -33,7 +28,7 @@ def returned_call(function: ast.FunctionDef, names: Collection[str]) -> Found:
 def replaced_result(function: ast.FunctionDef, names: Collection[str]) -> Found:
     """A call's result, put in a variable that the next turn overwrites before anything reads it."""
     for loop in _recursive_loops(function, names):
-        read = {node.id for node in names_in(loop) if isinstance(node.ctx, ast.Load)}
+        read = names_read(loop)
         if _within(loop, ast.Break | ast.Return | ast.AugAssign):
             continue
         for statement in _within(loop, ast.Assign):

@@ -8,19 +8,20 @@ from collections.abc import Collection
 from itertools import pairwise
 
 from coursework.exercises.observing.statements import (
+    Found,
     blocks,
     callee,
     changes,
     chosen,
     has_call,
     names_in,
+    names_read,
 )
 
 
 def dropped_call(function: ast.FunctionDef, names: Collection[str]) -> ast.stmt | None:
     """A statement that calls one of the named functions, and makes no use of the result."""
-    read = {node.id for node in names_in(function) if isinstance(node.ctx, ast.Load)}
-    read.update(_outer_names(function))
+    read = names_read(function) | _outer_names(function)
     for statement in ast.walk(function):
         match statement:
             case ast.Expr(value) if callee(_last_operand(value)) in names:
@@ -31,9 +32,7 @@ def dropped_call(function: ast.FunctionDef, names: Collection[str]) -> ast.stmt 
     return None
 
 
-def lasting_choice(
-    function: ast.FunctionDef, names: Collection[str]
-) -> tuple[ast.stmt, str] | None:
+def lasting_choice(function: ast.FunctionDef, names: Collection[str]) -> Found:
     """A change to something shared that precedes a recursive call, with none to follow the call."""
     for block, in_loop in blocks(function, in_loop=False):
         calls = [at for at, statement in enumerate(block) if has_call(statement, names)]
@@ -46,9 +45,7 @@ def lasting_choice(
     return None
 
 
-def overwritten_result(
-    function: ast.FunctionDef, names: Collection[str]
-) -> tuple[ast.stmt, str] | None:
+def overwritten_result(function: ast.FunctionDef, names: Collection[str]) -> Found:
     """A call's result, put in a variable that all the calls share just before another call."""
     for block, _ in blocks(function, in_loop=False):
         for statement, following in pairwise(block):

@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Collection, Iterator
 
+Found = tuple[ast.stmt, str] | None  # a statement at fault, and the variable concerned
+
 CHOOSING = ("append", "add", "insert", "remove", "discard", "pop", "set_", "place", "put", "mark")
 
 
@@ -70,6 +72,11 @@ def has_call(code: ast.AST, names: Collection[str]) -> bool:
 def names_in(code: ast.AST) -> Iterator[ast.Name]:
     """Each use of a variable."""
     return (node for node in ast.walk(code) if isinstance(node, ast.Name))
+
+
+def names_read(code: ast.AST) -> set[str]:
+    """The variables whose values the code uses."""
+    return {node.id for node in names_in(code) if isinstance(node.ctx, ast.Load)}
 
 
 def _holder(node: ast.expr) -> str:
