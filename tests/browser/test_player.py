@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from coursework import pictures, queens, trace
 from coursework.player import Player
+from tests.browser.lab import PANEL
 from tests.tracing import programs
 
 pytestmark = pytest.mark.browser
@@ -18,6 +19,17 @@ MARKUP = "</script><b>"
 SETUP = "from coursework import trace\n" + "\n".join(
     map(inspect.getsource, [programs.factorial, programs.fib])
 )
+# The controls that spill out of their group or the player, or whose own words spill out of them.
+CLIPPED = """async controls => {
+    for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
+    const spills = (inner, outer) => {
+        const [a, b] = [inner, outer].map(element => element.getBoundingClientRect());
+        return a.left < b.left - 1 || a.right > b.right + 1 || a.bottom > b.bottom + 1;
+    };
+    return controls.filter(one => spills(one, one.parentNode) || spills(one, one.closest(".player"))
+        || one.matches("button") && one.scrollHeight > one.clientHeight
+    ).map(one => one.title || one.textContent);
+}"""
 
 
 def button(player, name):
@@ -180,7 +192,6 @@ def test_two_players_in_jupyterlab_and_the_next_day(lab, show):
         ("End", "The run is over, after 5 calls. The result is 2."),
         ("ArrowLeft", "fib(3) returns 2."),
         ("Home", "fib(3) is called."),
-        ("x", "fib(3) is called."),  # which would cut the cell, if the notebook got it
     ]:
         lab.page.keyboard.press(key)
         says(second, sentence)
@@ -199,6 +210,80 @@ def test_two_players_in_jupyterlab_and_the_next_day(lab, show):
     button(exported, "fib(0)").click()
     says(exported, "fib(2) calls fib(0).")
     lab.page.context.set_offline(False)
+
+
+def test_jupyter_gets_the_keys_that_the_player_does_not_use(lab):
+    lab.new_notebook(SETUP, "trace(fib, 3)", "'last'")
+    lab.run_all()
+    player, press = lab.output(1).locator(".player"), lab.page.keyboard.press
+    step, cells = button(player, "Step ›"), lab.page.locator(f"{PANEL} .jp-Cell")
+
+    step.click()
+    with lab.page.expect_response(lambda reply: is_save(reply, lab.name), timeout=30_000):
+        press("Control+s")
+    saved = nbformat.read(lab.folder / lab.name, as_version=4)
+    assert saved.cells[1].outputs[0].data["text/plain"].startswith("<Run of fib(3)")
+    press("ArrowDown")
+    press("ArrowLeft")
+    says(player, "On line 2, n < 2 is false.")
+    expect(lab.cell(1)).to_contain_class("jp-mod-active")
+
+    press("Escape")
+    press("ArrowDown")
+    expect(lab.cell(2)).to_contain_class("jp-mod-active")
+    says(player, "On line 2, n < 2 is false.")
+
+    step.click()
+    press("Shift+ArrowDown")
+    expect(lab.cell(2)).to_contain_class("jp-mod-multiSelected")
+    press("ArrowUp")
+
+    step.click()
+    press("Enter")
+    expect(lab.cell(1).locator(".cm-content")).to_be_focused()
+
+    step.click()
+    press("b")
+    expect(cells).to_have_count(4)
+
+    step.click()
+    press("Shift+Enter")
+    expect(lab.cell(1).locator(".jp-InputPrompt")).to_have_text("[4]:")
+    says(player, "fib(3) is called.")
+
+
+def is_save(reply, name):
+    return reply.request.method == "PUT" and f"/api/contents/{name}" in reply.url
+
+
+def test_space_plays_whatever_was_clicked_last(lab):
+    lab.new_notebook(SETUP, "trace(fib, 4)", "trace(fib, 12)")
+    lab.run_all()
+    drawn, folded = (lab.output(index).locator(".player") for index in (1, 2))
+    for player, control in [
+        (drawn, button(drawn, "Step ›")),
+        (drawn, button(drawn, "Stack")),
+        (drawn, button(drawn, "fib(3)")),
+        (drawn, drawn.get_by_role("slider")),
+        (folded, folded.get_by_title("fib(11)")),
+    ]:
+        control.click()
+        lab.page.keyboard.press("Space")
+        expect(button(player, "Pause")).to_be_visible()
+        lab.page.keyboard.press("Space")
+        expect(button(player, "Play")).to_be_visible()
+
+
+def test_no_control_is_clipped_in_a_narrow_window(lab):
+    lab.new_notebook(SETUP, "trace(fib, 3)")
+    lab.run_all()
+    controls = lab.output(1).locator(".player :is(header, .controls) :is(button, select, input)")
+    expect(controls).to_have_count(12)
+    for width in (600, 390, 320):
+        lab.page.set_viewport_size({"width": width, "height": 900})
+        assert controls.evaluate_all(CLIPPED) == []
+        if width == 600:
+            lab.command("application:toggle-left-area")
 
 
 def test_in_widgets_and_with_a_kernel_that_survives(lab):

@@ -5,6 +5,7 @@ const KEYS = {
   ArrowRight: "next", ArrowLeft: "back", ArrowDown: "over", ArrowUp: "out",
   Home: "first", End: "last", " ": "play", "+": "faster", "=": "faster", "-": "slower",
 };
+const MENU_KEYS = ["ArrowDown", "ArrowUp", "Enter"];
 
 class Player {
   constructor(data, root) {
@@ -115,24 +116,33 @@ class Player {
     this.timer = setTimeout(() => this.tick(this.at + Math.round(delay / wanted)), delay);
   }
 
-  onClick({ target }) {
+  onClick({ target, detail: clicks }) {
+    // A control that the mouse pressed does not keep the focus, or Enter would press it again.
+    if (clicks && !this.speed.contains(target)) this.root.focus({ preventScroll: true });
     const { do: command, call } = target.closest("[data-do], [data-call]")?.dataset ?? {};
     if (command) this.perform(command);
     else if (this.calls[call]) this.jump(this.calls[call].first);
   }
 
+  // The notebook gets every key whose propagation is not stopped here.
   onKey(event) {
     const { key, target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || key === "Escape") return;
-    if (key === "Enter" && event.shiftKey) return;
-    // Otherwise the notebook would take the key, and move to another cell or delete this one.
-    event.stopPropagation();
-    const isPress = key === " " || key === "Enter";
-    if (target === this.speed || (isPress && target.matches("button"))) return;
-    if (isPress && target.dataset.call) this.onClick(event);
+    const isShifted = event.shiftKey && !"+=-".includes(key);
+    if (event.ctrlKey || event.metaKey || event.altKey || isShifted) return;
+    if (target === this.speed && MENU_KEYS.includes(key)) return event.stopPropagation();
+    if (key === "Enter" && target.matches("button")) return event.stopPropagation();
+    if (key === "Enter" && target.dataset.call) this.onClick(event);
     else if (KEYS[key]) this.perform(KEYS[key]);
+    else if (key === "Escape" || key === "Enter") return this.leave(target);
     else return;
+    event.stopPropagation();
     event.preventDefault();
+  }
+
+  // Hands the arrow keys back to the notebook.
+  leave(focused) {
+    focused.blur();
+    this.root.getRootNode().host.closest(".jp-Cell")?.focus({ preventScroll: true });
   }
 }
 
@@ -141,6 +151,5 @@ function start(host, shell) {
   if (host.shadowRoot) return;
   const data = JSON.parse(host.querySelector("script").text);
   host.attachShadow({ mode: "open" }).innerHTML = shell;
-  host.dataset.lmSuppressShortcuts = "true";
   new Player(data, host.shadowRoot.querySelector(".player"));
 }
