@@ -1,5 +1,6 @@
 """A puzzle's numbers and rules, checked once so that the solvers need not."""
 
+import re
 from collections.abc import Iterable
 from string import digits
 from typing import NamedTuple
@@ -22,6 +23,8 @@ Numbers = Iterable[int] | str
 
 MOST_NUMBERS = 13
 LONGEST_TEXT = 1000
+DIGIT_RANGE = re.compile(r"\s*([0-9])\s*(?:-|\.{2,3}|…|to)\s*([0-9])")
+WRITTEN_LIST = re.compile(r"\s*\[[\s,]*(-?[0-9]+[\s,]+)*(-?[0-9]+)?\]")
 
 
 class Rules(NamedTuple):
@@ -51,7 +54,7 @@ def read_rules(
 ) -> Rules:
     """The rules in their plain form, or an error that says what is wrong with them."""
     rules = Rules(
-        _read_numbers(numbers),
+        read_numbers(numbers),
         _read_operators(operators),
         require_flag(parentheses, "parentheses"),
         require_flag(concatenate, "concatenate") | require_flag(decimal_point, "decimal_point"),
@@ -63,7 +66,7 @@ def read_rules(
         if rules.concatenate and not 0 <= number <= 9:
             raise InputError(
                 f"Only single digits can be joined or given a decimal point, not {quoted(number)}. "
-                "Give digits from 0 to 9, or leave concatenate and decimal_point off."
+                "Give digits from 0 to 9, or turn those rules off."
             )
     return rules
 
@@ -75,13 +78,20 @@ def read_target(target: Number) -> Value:
     return value
 
 
-def _read_numbers(numbers: Numbers) -> tuple[int, ...]:
+def read_numbers(
+    numbers: Numbers, name: str = "numbers", limit: int = MOST_NUMBERS
+) -> tuple[int, ...]:
+    """The numbers of a sequence, or of text. Messages call them `name`.
+
+    >>> read_numbers("1, 2, 3"), read_numbers("1-3"), read_numbers("[12, -3]")
+    ((1, 2, 3), (1, 2, 3), (12, -3))
+    """
     if isinstance(numbers, str):
-        numbers = _read_digits(require_text(numbers, "numbers", limit=LONGEST_TEXT))
-    plain = require_ints(numbers, "numbers", limit=MOST_NUMBERS)
+        numbers = _read_text(require_text(numbers, name, limit=LONGEST_TEXT), name)
+    plain = require_ints(numbers, name, limit=limit)
     if not plain:
-        raise InputError("numbers is empty. Give at least one, as in [1, 2, 3] or '123'.")
-    _require_short(plain, "numbers")
+        raise InputError(f"{name} is empty. Give at least one number, as in [1, 2, 3].")
+    _require_short(plain, name)
     return plain
 
 
@@ -94,11 +104,22 @@ def _require_short(integers: Iterable[int], name: str) -> None:
         )
 
 
-def _read_digits(text: str) -> list[int]:
+def _read_text(text: str, name: str) -> Iterable[int]:
+    plain = normalise(text)
+    if ends := DIGIT_RANGE.fullmatch(plain):
+        first, last = map(int, ends.groups())
+        step = 1 if first <= last else -1
+        return range(first, last + step, step)
+    if WRITTEN_LIST.fullmatch(plain):
+        return map(int, re.findall("-?[0-9]+", plain))
+    return _read_digits(text, name)
+
+
+def _read_digits(text: str, name: str) -> list[int]:
     """The digits of "123" or "1, 2, 3". In "12 3" they might mean twelve, so that is refused."""
     plain = normalise(text).replace(",", " ")
     spaced = len(plain.split()) > 1
-    advice = "A string holds single digits. Give other numbers as a list, such as [12, -3]."
+    advice = f"{name} takes single digits, a range such as 1-7, or a list such as [12, -3]."
     for position, character in enumerate(plain):
         if character.isspace():
             continue

@@ -34,7 +34,7 @@ def test_operators_in_any_order_or_spelling():
         ({"numbers": 123456789}, InputTypeError, "123456789"),
         ({"numbers": {1, 2}}, InputTypeError, "sequence"),
         ({"numbers": [1, 2.5]}, InputTypeError, "2.5"),
-        ({"numbers": "1-2"}, TextError, "'-' is not a digit"),
+        ({"numbers": "1-2-3"}, TextError, "'-' is not a digit"),
         ({"numbers": "12 3"}, TextError, "one number, or several"),
         ({"target": 0.1}, InputTypeError, "Fraction"),
         ({"target": "100"}, InputTypeError, "'100'"),
