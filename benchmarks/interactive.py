@@ -42,8 +42,8 @@ USES = [
     ("widgets.GrammarWorkbench(grammars.INFIX)", TEXT, ["a+b*(c-d)", "(a+b)*c/d-e"]),
     ("widgets.RecognizerTester()", TEXT, ["amanaplanacanalpanama", "neveroddoreven"]),
     ("widgets.ExpressionConverter()", TEXT + ":not([placeholder^=A])", ["1+2*(3-4)/5", "a*b-c"]),
-    ("widgets.TreeGallery(8)", ".widget-readout", ["700", "1200"]),
-    ("widgets.CenturyExplorer()", TEXT, ["1+2+3+4+5+6+7+8*9", "1*2*3*4+5+6+7*8+9"]),
+    ("widgets.TreeGallery(8)", TEXT, ["700", "1200"]),
+    ("widgets.CenturyExplorer()", TEXT + ":enabled", ["1+2+3+4+5+6+7+8*9", "1*2*3*4+5+6+7*8+9"]),
 ]
 TIME_ONE_USE = """(control, text) => new Promise(done => requestAnimationFrame(() => {
     const start = performance.now();
@@ -58,9 +58,9 @@ TIME_ONE_USE = """(control, text) => new Promise(done => requestAnimationFrame((
     }
     if (text === null) control.click();
     else {
-        control[control.tagName === "INPUT" ? "value" : "textContent"] = text;
+        control.value = text;
         control.dispatchEvent(new Event("input", {bubbles: true}));
-        control.dispatchEvent(new KeyboardEvent("keydown", {bubbles: true, keyCode: 13}));
+        control.dispatchEvent(new Event("change", {bubbles: true}));
     }
     if (!screen) afterPaint();
 }))"""

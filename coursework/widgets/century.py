@@ -1,19 +1,25 @@
 """Try the century puzzle, and browse its solutions under each rule."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
+from math import ceil
 from typing import Any
 
 import ipywidgets
 
 from coursework import puzzle
 from coursework.expressions import Expression
-from coursework.support import require_flag, require_int, require_text
+from coursework.expressions.arithmetic import Number, require_exact
+from coursework.puzzle.rules import read_numbers
+from coursework.support import require_flag, require_text
 from coursework.widgets.explorer import Explorer
+from coursework.widgets.numbers import read_number, read_whole_number
 from coursework.widgets.scene import Note, Part
 
 PAGE = 6
-MOST_DIGITS = 9  # more could keep the explorer waiting for minutes
+MAX_NUMBERS = 9  # more could keep the explorer waiting for minutes
+MAX_PAGES = 25_000  # a jump has to list every solution before its page
 OPERATORS = ("+-*/", "+-*", "+-", "+*")
 RULES = {
     "parentheses": "Parentheses",
@@ -32,61 +38,93 @@ class CenturyExplorer(Explorer):
         self,
         attempt: str = "1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 + 9",
         digits: str = "123456789",
-        target: int = 100,
+        target: Number = 100,
         *,
         parentheses: bool = True,
     ) -> None:
-        digits, target = require_text(digits, "digits"), require_int(target, "target")
-        self.digits = self._setting(ipywidgets.Text(digits, description="Digits"))
-        self.target = self._setting(ipywidgets.IntText(target, description="Target"))
-        self.operators = self._setting(ipywidgets.Dropdown(options=OPERATORS, description="Use"))
+        digits, goal = require_text(digits, "digits"), str(require_exact(target, "target"))
+        self.digits = self.watch(ipywidgets.Text(digits, description="Digits"), self.forget)
+        self.target = self.watch(ipywidgets.Text(goal, description="Target"), self.forget)
+        operators = ipywidgets.Dropdown(options=OPERATORS, description="Use")
+        self.operators = self.watch(operators, self.forget)
         ticked = {"parentheses": require_flag(parentheses, "parentheses")}
-        self.rules = {
-            rule: self._setting(
-                ipywidgets.Checkbox(ticked.get(rule, False), description=label, indent=False)
-            )
-            for rule, label in RULES.items()
-        }
+        self.rules = {rule: self._tick_box(rule, ticked.get(rule, False)) for rule in RULES}
         typed = ipywidgets.Text(require_text(attempt, "attempt"), description="Attempt")
         self.attempt = self.watch(typed, self.stop_browsing)
-        self.previous = self.button("Previous", lambda: self.turn(-1))
-        self.next = self.button("Show solutions", lambda: self.turn(+1))
-        self.page: int | None = None  # None while the attempt is on show
+        self.judge = self.button("Show attempt", self.stop_browsing)
+        self.browse = self.button("Show solutions", self.start_browsing)
+        self.previous = self.button("Previous", partial(self.turn, -1))
+        self.next = self.button("Next", partial(self.turn, +1))
+        page_box = ipywidgets.Text(description="Page", continuous_update=False)
+        self.page_box = self.watch(page_box.add_class("cw-number"), self.jump)
+        self.browsing = False
         self.forget()
         super().__init__(
             [self.digits, self.target, self.operators],
             list(self.rules.values()),
             [self.attempt],
-            [self.previous, self.next],
+            [self.judge, self.browse, self.previous, self.page_box, self.next],
         )
 
-    def _setting(self, control: Any) -> Any:
-        return self.watch(control, self.forget)
+    def _tick_box(self, rule: str, ticked: bool) -> Any:
+        box = ipywidgets.Checkbox(ticked, description=RULES[rule], indent=False)
+        return self.watch(box, partial(self.change_rule, rule))
 
     def _puzzle(self) -> dict[str, Any]:
-        require_text(self.digits.value.replace(" ", ""), "Digits", limit=MOST_DIGITS)
-        rules = {rule: box.value for rule, box in self.rules.items()}
-        rules["operators"] = self.operators.value
-        return {"numbers": self.digits.value, "target": self.target.value, **rules}
+        return {
+            "numbers": read_numbers(self.digits.value, "Digits", MAX_NUMBERS),
+            "target": read_number(self.target.value, "Target"),
+            "operators": self.operators.value,
+            **{rule: box.value for rule, box in self.rules.items()},
+        }
+
+    def change_rule(self, rule: str) -> Note | None:
+        """The puzzle has no decimal points without joining, so neither do the boxes."""
+        self.forget()
+        join, point = self.rules["concatenate"], self.rules["decimal_point"]
+        if join.value or not point.value:
+            return None
+        join.value = point.value = self.rules[rule].value
+        state = "on" if join.value else "off"
+        return Note(f"Decimal points needs Join digits, as in 1.2, so both are now {state}.")
 
     def forget(self) -> None:
         """The puzzle has changed, so its solutions must be sought again."""
         self.total: int | None = None
         self.found: list[Expression] = []
         self.unseen: Iterator[Expression] = iter(())
-        self.page = None if self.page is None else 0
+        self.page = 1
+
+    @property
+    def last_page(self) -> int:
+        return min(ceil((self.total or 1) / PAGE), MAX_PAGES)
+
+    def start_browsing(self) -> None:
+        self.browsing = True
 
     def stop_browsing(self) -> None:
-        self.page = None
+        self.browsing = False
 
     def turn(self, pages: int) -> None:
-        self.page = 0 if self.page is None else self.page + pages
+        # The second half of a double click arrives before its button can be disabled.
+        self.page = min(max(self.page + pages, 1), self.last_page)
+
+    def jump(self) -> None:
+        self.page = read_whole_number(self.page_box.value, "Page", 1, self.last_page)
 
     def scene(self) -> Iterator[Part]:
-        self.next.description = "Show solutions" if self.page is None else "Next"
-        self.next.disabled = self.page is not None
-        self.previous.disabled = not self.page
-        yield from self._verdict() if self.page is None else self._solutions(self.page * PAGE)
+        try:
+            yield from self._solutions() if self.browsing else self._verdict()
+        finally:
+            self._show_controls()
+
+    def _show_controls(self) -> None:
+        has_pages = self.browsing and bool(self.total)
+        self.judge.disabled, self.browse.disabled = not self.browsing, self.browsing
+        self.previous.disabled = not has_pages or self.page == 1
+        self.next.disabled = not has_pages or self.page == self.last_page
+        self.page_box.disabled = not has_pages
+        self.page_box.value = f"{self.page:,}" if has_pages else ""
 
     def _verdict(self) -> Iterator[Part]:
         verdict = puzzle.judge(self.attempt.value, **self._puzzle())
@@ -94,12 +132,15 @@ class CenturyExplorer(Explorer):
         if verdict.expression is not None:
             yield verdict.expression.picture()
 
-    def _solutions(self, first: int) -> Iterator[Part]:
+    def _solutions(self) -> Iterator[Part]:
+        question = self._puzzle()
         if self.total is None:
-            self.total = puzzle.count(**self._puzzle())
-            self.unseen = puzzle.solutions(**self._puzzle())
+            self.total, self.unseen = puzzle.count(**question), puzzle.solutions(**question)
+        first = (self.page - 1) * PAGE
         self.found += islice(self.unseen, max(first + PAGE - len(self.found), 0))
-        self.next.disabled = first + PAGE >= self.total
-        yield Note(f"Solutions under these rules: {self.total:,}.")
+        place = f" Page {self.page:,} of {self.last_page:,}." if self.total else ""
+        yield Note(f"Solutions under these rules: {self.total:,}.{place}")
+        if self.total > MAX_PAGES * PAGE:
+            yield Note(f"The pages hold only the first {MAX_PAGES * PAGE:,}.")
         shown = enumerate(self.found[first : first + PAGE], start=first + 1)
-        yield {f"{rank:,}": f"{solution} = {self.target.value}" for rank, solution in shown}
+        yield {f"{rank:,}": f"{solution} = {question['target']}" for rank, solution in shown}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 import ipywidgets
 
@@ -9,7 +10,8 @@ from coursework import expressions
 from coursework.expressions.arithmetic import Number
 from coursework.support import InputError, quoted, require_choice, require_text
 from coursework.widgets.explorer import Explorer
-from coursework.widgets.scene import Part
+from coursework.widgets.numbers import read_number
+from coursework.widgets.scene import Note, Part
 
 NOTATIONS = ("infix", "prefix", "postfix")
 NAMED_VALUE = re.compile(r"([^\W\d]\w*)\s*=")
@@ -46,13 +48,26 @@ class ExpressionConverter(Explorer):
         yield expression.picture()
         values = _read_values(self.values.value)
         missing = [name for name in expression.names() if name not in values]
-        yield {"Value": f"needs {', '.join(missing)}" if missing else expression.evaluate(values)}
+        yield _request(missing, values) if missing else {"Value": expression.evaluate(values)}
 
 
 def _read_values(text: str) -> dict[str, Number]:
     """The names and numbers in text such as "A = 1, B = -1/2"."""
     before, *pieces = NAMED_VALUE.split(text)
-    if before.strip():
-        raise InputError(f"Write the values as A = 1, B = 5, not as {quoted(text)}.")
-    pairs = zip(pieces[::2], pieces[1::2], strict=True)
-    return {name: expressions.parse(value.strip(" ,;")).evaluate() for name, value in pairs}
+    if before.strip(" ,;"):
+        raise InputError(f"In Values, write A = 1, B = 5 and so on, not {quoted(text)}.")
+    values = {}
+    for name, typed in zip(pieces[::2], pieces[1::2], strict=True):
+        if name in values:
+            raise InputError(f"In Values, {name} is given twice. Keep one.")
+        values[name] = read_number(typed.strip(" ,;"), f"In Values, {name}")
+    return values
+
+
+def _request(missing: list[str], values: dict[str, Number]) -> Note:
+    """Ask for the missing values, and point out one that was given in the other letter case."""
+    request = f"To see the value, Values needs a number for {', '.join(missing)}."
+    for name, given in product(missing, values):
+        if name.casefold() == given.casefold():
+            return Note(f"{request} It has {given}, which is not the same name as {name}.", "bad")
+    return Note(request)

@@ -8,6 +8,7 @@ from typing import Any
 import ipywidgets
 from IPython.display import display
 
+from coursework.widgets.numbers import Slider
 from coursework.widgets.scene import Note, Part, as_html, note_of
 
 STYLE = files(__package__).joinpath("explorer.css").read_text(encoding="utf-8")
@@ -22,6 +23,7 @@ class Explorer:
     """
 
     title = "Explorer"
+    acting = False
 
     def __init__(self, *rows: list[Any], below: tuple[Any, ...] = ()) -> None:
         heading = ipywidgets.HTML(f"<style>{STYLE}</style><b>{escape(self.title)}</b>")
@@ -42,23 +44,39 @@ class Explorer:
 
     def act(self, action: Callable[[], Note | None] = lambda: None) -> None:
         """Carry out an action, and show its note and then the scene."""
+        if self.acting:  # a control that the explorer sets was not used by the student
+            return
+        self.acting = True
+        try:
+            self.parts = list(self._outcome(action))
+        finally:
+            self.acting = False
+        self.draw()
+
+    def _outcome(self, action: Callable[[], Note | None]) -> Iterator[Part]:
         # An error in a callback would go to a log that no student reads.
         try:
-            note = action()
+            if note := action():
+                yield note
         except Exception as error:
-            note = note_of(error)
-        self.parts = [note] if note else []
+            yield note_of(error)
         try:
-            for part in self.scene():
-                self.parts.append(part)
+            yield from self.scene()
         except Exception as error:
-            self.parts.append(note_of(error))
+            yield note_of(error)
+
+    def draw(self) -> None:
         self.screen.value = f'<div role="status">{as_html(self.parts)}</div>'
 
     def watch(self, control: Any, action: Callable[[], Note | None] = lambda: None) -> Any:
         """The control, set to act whenever its value changes."""
         control.observe(lambda _: self.act(action), names="value")
         return control
+
+    def slider(self, name: str, value: int, low: int, high: int) -> Slider:
+        slider = Slider(name, value, low, high)
+        self.watch(slider.box, slider.read)  # sliding fills the box, and so acts too
+        return slider
 
     def button(self, label: str, action: Callable[[], Note | None]) -> Any:
         button = ipywidgets.Button(description=label)
@@ -84,11 +102,15 @@ class Explorer:
         # Two outputs, because a widget without its kernel hides the rest of its own output.
         view = self.widget._repr_mimebundle_()[WIDGET_VIEW]
         display({WIDGET_VIEW: view, "text/plain": ""}, raw=True)
-        display({"text/html": self._still_card(), "text/plain": repr(self)}, raw=True)
+        self.display_still()
 
-    def _still_card(self) -> str:
-        return (
+    def display_still(self) -> None:
+        display(self.still_bundle(), raw=True)
+
+    def still_bundle(self) -> dict[str, str]:
+        card = (
             f'<div class="cw-still"><style>{STYLE}{STILL_STYLE}</style><b>{escape(self.title)}</b>'
-            f"{self.still()}<p><i>This is a still of an explorer. To use it, open the lesson with "
-            "<code>coursework lab</code> and run this cell.</i></p></div>"
+            f"{self.still()}<p><i>This is a still of an explorer. To use it, run the notebook "
+            "as far as this cell.</i></p></div>"
         )
+        return {"text/html": card, "text/plain": repr(self)}

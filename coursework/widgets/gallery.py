@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import ipywidgets
-
 from coursework import pictures, trees
 from coursework.support import require_int
 from coursework.widgets.explorer import Explorer
@@ -13,32 +11,39 @@ MOST_NODES = 12
 
 
 class TreeGallery(Explorer):
-    """The tree of each rank, with its L and R arrays, its parentheses and its forest."""
+    """The tree of each rank, in every format, with its picture and its forest."""
 
     title = "Tree gallery"
 
     def __init__(self, n: int = 4, rank: int = 1) -> None:
         n = require_int(n, "n", minimum=1, limit=MOST_NODES)
         rank = require_int(rank, "rank", minimum=1, maximum=trees.catalan(n))
-        nodes = ipywidgets.IntSlider(n, 1, MOST_NODES, description="Nodes")
-        self.nodes = self.watch(nodes, self.fit_ranks)
-        self.rank = self.watch(ipywidgets.IntSlider(rank, 1, trees.catalan(n), description="Rank"))
-        super().__init__([self.nodes, self.rank])
-
-    def fit_ranks(self) -> None:
-        self.rank.max = trees.catalan(self.nodes.value)
+        self.nodes = self.slider("Nodes", n, 1, MOST_NODES)
+        self.rank = self.slider("Rank", rank, 1, trees.catalan(n))
+        super().__init__([self.nodes.widget, self.rank.widget])
 
     def scene(self) -> Iterator[Part]:
         shapes = trees.BinaryTrees(self.nodes.value)
+        self.rank.track.max = shapes.number()
         tree = shapes.unrank(self.rank.value)
         yield {
             "Rank": f"{self.rank.value:,} of {shapes.number():,}",
-            "L": " ".join(map(str, tree.left)),
-            "R": " ".join(map(str, tree.right)),
             "Parentheses": trees.parentheses(tree),
+            **_formats(tree),
         }
         yield pictures.beside(
             pictures.captioned(trees.tree_picture(tree), "Binary tree"),
             pictures.captioned(trees.forest_picture(tree), "Forest"),
             gap=48,
         )
+
+
+def _formats(tree: trees.Tree) -> dict[str, str]:
+    rows: dict[str, tuple[object, ...]] = {
+        "L: each node's left child": tree.left,
+        "R: each node's right child": tree.right,
+    }
+    for name, meaning in trees.FORMATS.items():
+        if name != "LR":
+            rows[f"{name}: {meaning}"] = trees.convert(tree, "LR", name)
+    return {name: " ".join(map(str, entries)) for name, entries in rows.items()}

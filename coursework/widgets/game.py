@@ -62,10 +62,10 @@ class TicTacToeExplorer(Explorer):
         number = _number(square)
         mark = self.position.cells[number - 1]
         if mark == EMPTY:
-            outcome = self.outcomes.get(number, "")
-            return Face(outcome, outcome or "empty")
+            outcome = self.outcomes.get(number)
+            return Face(f"empty, {outcome}", (f"cw-{outcome}",)) if outcome else Face("empty")
         shade = "cw-won" if number in self.position.winning_squares else "cw-dark"
-        return Face(mark, mark, ("cw-piece", shade))
+        return Face(mark, (f"cw-{mark.lower()}", shade))
 
     def still(self) -> str:
         return as_html([self.position.picture(self.outcomes), self.parts[0]], still=True)

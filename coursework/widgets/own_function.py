@@ -10,6 +10,7 @@ from IPython.core.formatters import DisplayFormatter
 
 from coursework.support import InputTypeError, quoted
 from coursework.widgets.explorer import Explorer
+from coursework.widgets.numbers import Slider
 from coursework.widgets.scene import Part, as_html
 
 
@@ -19,19 +20,37 @@ class FunctionExplorer(Explorer):
     def __init__(self, function: Callable[..., object], choices: dict[str, object]) -> None:
         self.function = function
         self.title = f"Explore {getattr(function, '__name__', 'a function')}"
-        self.controls = {name: self.watch(_control(name, choices[name])) for name in choices}
+        self.controls = {name: self._control(name, choices[name]) for name in choices}
         self.result = ipywidgets.HTML()
-        super().__init__(list(self.controls.values()), below=(self.result,))
+        row = [each.widget if isinstance(each, Slider) else each for each in self.controls.values()]
+        super().__init__(row, below=(self.result,))
+
+    def _control(self, name: str, choice: object) -> Any:
+        match choice:
+            case tuple((int(low), int(high), *start)) if len(start) <= 1 and low <= high:
+                return self.slider(name, start[0] if start else low, low, high)
+            case str():
+                return self.watch(ipywidgets.Text(choice, description=name))
+            case list([_, *_]):
+                return self.watch(ipywidgets.Dropdown(options=choice, description=name))
+            case bool():
+                return self.watch(ipywidgets.Checkbox(choice, description=name, indent=False))
+        raise InputTypeError(
+            f"{name}={quoted(choice)} makes no control. Give (lowest, highest) for a slider, a "
+            "string for a text box, a list for a menu, or True or False for a tick box."
+        )
 
     def scene(self) -> Iterator[Part]:
         arguments = {name: control.value for name, control in self.controls.items()}
-        with self.result.hold_sync(), redirect_stdout(StringIO()) as printed:
-            self.result.value = ""  # so that no old picture stands beside an error
-            value = self.function(**arguments)
-            forms, _ = DisplayFormatter().format(value)
-            self.result.value = forms.get("text/html", "")
-        if printed.getvalue():
-            yield {"Printed": printed.getvalue()}
+        try:
+            with self.result.hold_sync(), redirect_stdout(StringIO()) as printed:
+                self.result.value = ""  # so that no old picture stands beside an error
+                value = self.function(**arguments)
+                forms, _ = DisplayFormatter().format(value)
+                self.result.value = forms.get("text/html", "")
+        finally:  # what was printed before an error helps to find it
+            if printed.getvalue():
+                yield {"Printed": printed.getvalue()}
         if value is not None and not self.result.value:
             yield {"Result": forms.get("text/plain") or quoted(value)}
 
@@ -52,20 +71,3 @@ def explore(function: Callable[..., object], /, **choices: object) -> FunctionEx
     if not callable(function):
         raise InputTypeError(f"Give a function without calling it, not {quoted(function)}.")
     return FunctionExplorer(function, choices)
-
-
-def _control(name: str, choice: object) -> Any:
-    match choice:
-        case tuple((int(low), int(high), *start)) if len(start) <= 1 and low <= high:
-            value = start[0] if start else low
-            return ipywidgets.IntSlider(value, low, high, description=name, continuous_update=False)
-        case str():
-            return ipywidgets.Text(choice, description=name)
-        case list([_, *_]):
-            return ipywidgets.Dropdown(options=choice, description=name)
-        case bool():
-            return ipywidgets.Checkbox(choice, description=name, indent=False)
-    raise InputTypeError(
-        f"{name}={quoted(choice)} makes no control. Give (lowest, highest) for a slider, a string "
-        "for a text box, a list for a menu, or True or False for a tick box."
-    )

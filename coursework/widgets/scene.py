@@ -1,4 +1,4 @@
-"""What an explorer shows (notes, tables and pictures), and its HTML."""
+"""What an explorer shows (notes, tables, pictures and code), and its HTML."""
 
 from collections.abc import Iterable, Mapping
 from html import escape
@@ -8,6 +8,7 @@ from coursework.pictures import Picture
 from coursework.support import CourseworkError
 
 LONGEST_ENTRY = 600
+SMALLEST_SCALE = 0.7  # a picture that still does not fit scrolls, so that it can be read
 SIGNS = {"plain": "", "good": "✓ ", "bad": "✗ "}
 # Inline, because an untrusted notebook drops a still's style sheet.
 CELL = 'style="text-align:left;vertical-align:baseline;white-space:pre-wrap"'
@@ -20,8 +21,14 @@ class Note(NamedTuple):
     tone: Literal["plain", "good", "bad"] = "plain"
 
 
+class Code(NamedTuple):
+    """Python for the student to copy, which is therefore never cut short."""
+
+    source: str
+
+
 Table = Mapping[str, object]
-Part = Note | Table | Picture
+Part = Note | Code | Table | Picture
 
 
 def note_of(error: Exception) -> Note:
@@ -38,7 +45,11 @@ def as_html(parts: Iterable[Part], *, still: bool = False) -> str:
 def _part_html(part: Part, still: bool) -> str:
     match part:
         case Picture():
-            return f'<div class="cw-picture">{part.img if still else part.svg}</div>'
+            room = f'style="min-width:{SMALLEST_SCALE * part.width:.0f}px"'
+            drawing = part.img if still else f"<div {room}>{part.svg}</div>"
+            return f'<div class="cw-picture">{drawing}</div>'
+        case Code(source):
+            return f'<pre class="cw-code">{escape(source)}</pre>'
         case Note(text, tone):
             sentence, _, rest = text.partition("\n")
             lines = f"<pre>{_text(rest)}</pre>" if rest else ""

@@ -8,22 +8,25 @@ from typing import NamedTuple
 import ipywidgets
 
 from coursework import queens
-from coursework.pictures.boards import QUEEN, Square
+from coursework.pictures.boards import Square
 from coursework.support import InputError, quoted, require_int
 
 LARGEST_BOARD = 12
 
 
 class Face(NamedTuple):
-    """How one square looks, and what it is called for those who cannot see it."""
+    """What is on a square, in words, and the classes by which explorer.css draws it."""
 
-    text: str
     spoken: str
     classes: tuple[str, ...] = ()
 
 
 class Squares:
-    """An n by n grid of buttons, with its rows and columns numbered."""
+    """An n by n grid of buttons, with its rows and columns numbered.
+
+    A button's text is its name for a screen reader, and the style sheet draws its piece. The
+    text could not be the piece: a button whose text is emptied keeps the old one in the browser.
+    """
 
     def __init__(self, n: int, on_click: Callable[[Square], None]) -> None:
         self.n = n
@@ -43,8 +46,8 @@ class Squares:
         for (row, column), button in self.buttons.items():
             face = face_of((row, column))
             with button.hold_sync():
-                button.description = face.text
-                button.tooltip = f"Row {row}, column {column}: {face.spoken}"
+                name = f"Row {row}, column {column}: {face.spoken}"
+                button.description = button.tooltip = name
                 button._dom_classes = face.classes
 
     def show_queens(self, rows: dict[int, int]) -> None:
@@ -72,9 +75,9 @@ def _chess_face(
     row, column = square
     shade = "cw-dark" if (row + column) % 2 else "cw-light"
     if square in clashing:
-        return Face(QUEEN, "queen under attack", ("cw-piece", "cw-clash"))
+        return Face("queen under attack", ("cw-queen", "cw-clash"))
     if rows.get(column) == row:
-        return Face(QUEEN, "queen", ("cw-piece", shade))
+        return Face("queen", ("cw-queen", shade))
     if square in attacked:
-        return Face("×", "attacked", ("cw-attacked", shade))
-    return Face("", "safe", (shade,))
+        return Face("attacked", ("cw-attacked", shade))
+    return Face("safe", (shade,))

@@ -1,10 +1,12 @@
 """Try a recognizer on a string, and see the calls that decide it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import ipywidgets
 
 from coursework import pictures, recognizers
+from coursework.pictures.tree import LONGEST_LABEL
 from coursework.support import InputTypeError, quoted, require_text
 from coursework.tracing import Recorder
 from coursework.tracing.calls import Call
@@ -15,6 +17,15 @@ Recognizer = Callable[[str], object]
 
 COURSE_RECOGNIZERS = [name for name in recognizers.__all__ if name.startswith("is_")]
 MOST_STEPS = 5_000
+CHAIN_END = 5  # the calls that are drawn at each end of a long chain
+SHORTEST_STRING = 9  # characters of a string that a label always has room for
+
+
+class Gap(NamedTuple):
+    """The middle of a long chain of calls, drawn as one box."""
+
+    calls: int
+    children: list[Call]
 
 
 class RecognizerTester(Explorer):
@@ -42,22 +53,67 @@ class RecognizerTester(Explorer):
             yield Note(f"No answer. {run.summary}.\n{run.error}", "bad")
         elif run.result is None:
             yield Note("It returned None, not True or False. Is a return missing?", "bad")
+        elif not isinstance(run.result, bool):
+            yield Note(f"It returned {quoted(run.result)}, not True or False.", "bad")
         elif run.result:
             yield Note(f"{quoted(text)} is accepted.", "good")
         else:
             yield Note(f"{quoted(text)} is rejected.", "bad")
         if text:
             yield pictures.cells(text)
-        yield pictures.labelled_tree(
-            run.calls[0] if run.calls else None,
-            children=lambda call: call.children,
-            label=_label,
-        )
+        root: Call | Gap | None = run.calls[0] if run.calls else None
+        yield pictures.labelled_tree(root, children=_children, label=_label, note=_note)
 
 
-def _label(call: Call) -> str:
-    """The call and its answer. The string is left out where indices say which part is meant."""
-    indices = [str(value) for value in call.values.values() if type(value) is int]
-    strings = [quoted(value) for value in call.values.values() if isinstance(value, str)]
-    answer = f" → {quoted(call.result)}" if call.returned else ""
-    return f"{call.name}({', '.join(indices or strings)}){answer}"
+def _children(node: Call | Gap) -> Sequence[Call | Gap]:
+    """The calls below. A long chain loses its middle, since its last calls decide the answer."""
+    if isinstance(node, Call) and node.depth == CHAIN_END - 1:
+        chain = [node]
+        while len(chain[-1].children) == 1:
+            chain += chain[-1].children
+        if (hidden := len(chain) - 1 - CHAIN_END) > CHAIN_END:
+            return [Gap(hidden, [chain[-CHAIN_END]])]
+    return node.children
+
+
+def _label(node: Call | Gap) -> str:
+    """The call, with its strings and then its name shortened until its indices fit."""
+    if isinstance(node, Gap):
+        return f"{node.calls:,} more calls"
+    shown = _telling_arguments(node)
+    for width in range(LONGEST_LABEL, SHORTEST_STRING - 1, -1):
+        texts = (repr(_ends(each, width) if isinstance(each, str) else each) for each in shown)
+        arguments = f"({', '.join(texts)})"
+        if len(node.name + arguments) <= LONGEST_LABEL:
+            break
+    return _ends(node.name, max(LONGEST_LABEL - len(arguments), 3)) + arguments
+
+
+def _note(node: Call | Gap) -> str:
+    """The call's answer, after the length of each string that its label had to shorten."""
+    if isinstance(node, Gap):
+        return "⋮"
+    label = _label(node)
+    strings = (each for each in _telling_arguments(node) if isinstance(each, str))
+    lengths = [f"length {len(string):,}" for string in strings if repr(string) not in label]
+    answer = f" → {quoted(node.result)}" if node.returned else ""
+    return (", ".join(lengths) + answer).strip()
+
+
+def _telling_arguments(call: Call) -> list[int | str]:
+    """Its indices and strings. Beside indices, a string that is only passed on is left out."""
+    shown = [each for each in call.values.values() if type(each) in (int, str)]
+    if call.parent is None or all(isinstance(each, str) for each in shown):
+        return shown
+    passed_on = {each for each in call.parent.values.values() if isinstance(each, str)}
+    return [each for each in shown if each not in passed_on]
+
+
+def _ends(text: str, width: int) -> str:
+    """The text without its middle, since a recognizer works at its ends.
+
+    >>> _ends("abcdefghij", 7)
+    'abc…hij'
+    """
+    half = (width - 1) // 2
+    return text if len(text) <= width else f"{text[:half]}…{text[-half:]}"

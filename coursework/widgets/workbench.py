@@ -1,14 +1,16 @@
 """Type a grammar, and question it."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
 import ipywidgets
+from IPython.display import DisplayHandle, display
 
 from coursework import grammars
 from coursework.support import require_choice, require_text
 from coursework.widgets.explorer import Explorer
-from coursework.widgets.scene import Note, Part
+from coursework.widgets.scene import Code, Note, Part
 
 VIEWS = ("Parse tree", "Derivation", "Strings", "Syntax graph", "Ambiguity")
 OWN_GRAMMAR = "Your own"
@@ -16,6 +18,7 @@ SET_AS_EXERCISES = (grammars.BALANCED, grammars.POSTFIX)
 EXAMPLES = {name: text for name, text in grammars.STANDARD.items() if text not in SET_AS_EXERCISES}
 MOST_STRINGS = 30
 MAX_LENGTH = 8
+KEEP = "Running this cell again discards your rules. To keep them, copy this code into a cell."
 
 
 class GrammarWorkbench(Explorer):
@@ -28,21 +31,43 @@ class GrammarWorkbench(Explorer):
     ) -> None:
         names = {rules: name for name, rules in EXAMPLES.items()}
         self.examples = {OWN_GRAMMAR: require_text(grammar, "grammar"), **EXAMPLES}
-        self.chosen = names.get(grammar, OWN_GRAMMAR)
+        self.originals = set(self.examples.values())
+        self.stills: list[DisplayHandle] = []
+        chosen = names.get(grammar, OWN_GRAMMAR)
         example = ipywidgets.Dropdown(
-            options=list(self.examples), value=self.chosen, description="Grammar"
+            options=list(self.examples), value=chosen, description="Grammar"
         )
         view = require_choice(show, "show", VIEWS)
         self.example = self.watch(example, self.load_example)
         self.view = self.watch(ipywidgets.Dropdown(options=VIEWS, value=view, description="Show"))
-        self.rules = self.watch(ipywidgets.Textarea(grammar, description="Rules", rows=4))
+        self.rules = self.watch(
+            ipywidgets.Textarea(grammar, description="Rules", rows=4), self.edit
+        )
         self.text = self.watch(ipywidgets.Text(require_text(text, "text"), description="String"))
         super().__init__([self.example], [self.rules], [self.text, self.view])
 
+    def edit(self) -> None:
+        self.examples[self.example.value] = self.rules.value  # so that looking away loses nothing
+
     def load_example(self) -> None:
-        self.examples[self.chosen] = self.rules.value  # so that no edit is lost by looking away
-        self.chosen = self.example.value
-        self.rules.value = self.examples[self.chosen]
+        self.rules.value = self.examples[self.example.value]
+
+    def display_still(self) -> None:
+        self.stills.append(display(self.still_bundle(), raw=True, display_id=True))
+
+    def draw(self) -> None:
+        """Offer each typed grammar as a cell, in the still too: that is what a notebook saves."""
+        typed = [rules for rules in self.examples.values() if rules not in self.originals]
+        if cells := [Code(self._cell(rules)) for rules in typed if rules.strip()]:
+            self.parts += [Note(KEEP), *cells]
+        super().draw()
+        for still in self.stills:
+            still.update(self.still_bundle(), raw=True)
+
+    def _cell(self, rules: str) -> str:
+        escaped = re.sub(r'\\|"(?="|\Z)', r"\\\g<0>", rules)  # what would break the triple quotes
+        others = f"{self.text.value!r}, {self.view.value!r}"
+        return f'widgets.GrammarWorkbench("""{escaped}""", {others})'
 
     def scene(self) -> Iterator[Part]:
         grammar = grammars.Grammar(self.rules.value, warn=False)

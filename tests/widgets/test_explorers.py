@@ -1,9 +1,11 @@
 """The explorers through their controls, without a browser."""
 
+from fractions import Fraction
+
 import pytest
 
-from coursework import CourseworkError, grammars, queens, tictactoe, widgets
-from coursework.widgets.scene import Note
+from coursework import CourseworkError, grammars, queens, recognizers, tictactoe, widgets
+from coursework.widgets.scene import Code, Note
 
 HOSTILE = "</script><b>"
 
@@ -122,14 +124,15 @@ def test_the_converter_reads_values_as_typed():
 
 def test_the_rank_stays_within_the_trees():
     explorer = widgets.TreeGallery(5, 42)
-    explorer.nodes.value = 4
+    explorer.nodes.track.value = 4
     assert explorer.parts[0]["Rank"] == "14 of 14"
-    assert explorer.parts[0]["R"] == "2 3 4 0"
+    assert explorer.parts[0]["R: each node's right child"] == "2 3 4 0"
 
 
 def test_browsing_reaches_every_solution_and_follows_the_rules():
     explorer = widgets.CenturyExplorer(digits="1234567")
-    listed = {}
+    explorer.browse.click()
+    listed = dict(explorer.parts[1])
     while not explorer.next.disabled:
         explorer.next.click()
         listed |= explorer.parts[1]
@@ -138,7 +141,7 @@ def test_browsing_reaches_every_solution_and_follows_the_rules():
     explorer.operators.value = "+-"
     explorer.rules["parentheses"].value = False
     explorer.rules["concatenate"].value = True
-    assert explorer.parts[0] == Note("Solutions under these rules: 11.")
+    assert explorer.parts[0] == Note("Solutions under these rules: 11. Page 1 of 2.")
 
 
 def test_a_functions_printing_and_errors_show_inside_its_explorer():
@@ -148,7 +151,7 @@ def test_a_functions_printing_and_errors_show_inside_its_explorer():
 
     explorer = widgets.explore(share, n=(0, 3, 2))
     assert explorer.parts == [{"Printed": "sharing\n"}, {"Result": "3"}]
-    explorer.controls["n"].value = 0
+    explorer.controls["n"].track.value = 0
     assert "ZeroDivisionError" in shown(explorer)
 
 
@@ -199,3 +202,65 @@ def test_hanoi_counts_the_legal_moves_and_refuses_the_others(moves, counted, mes
     assert explorer.moves == counted and message in shown(explorer)
     explorer.again.click()
     assert (explorer.pegs, explorer.moves) == ({"A": [3, 2, 1], "B": [], "C": []}, 0)
+
+
+@pytest.mark.parametrize(
+    ("digits", "target", "solution"),
+    [
+        ("1–3", "7", "1 + 2 * 3 = 7"),
+        ("3 to 1", " 7 ", "3 * 2 + 1 = 7"),
+        ("1,2,3,4,5,6,7", "5,040", "1 * 2 * 3 * 4 * 5 * 6 * 7 = 5040"),
+        ("[12, −3]", "–4", "= -4"),
+        ("52", "2.5", "5 / 2 = 5/2"),
+    ],
+)
+def test_digits_and_target_are_read_as_meant(digits, target, solution):
+    explorer = widgets.CenturyExplorer(digits=digits, target=Fraction(1, 3))
+    explorer.target.value = target
+    explorer.browse.click()
+    assert solution in shown(explorer)
+
+
+@pytest.mark.parametrize(
+    ("box", "typed"),
+    [
+        *(("Digits", typed) for typed in ["", "[]", "0-9", "12, 3", "[1.5]", "[1-2]", "abc"]),
+        *(("Target", typed) for typed in ["", "2,5", "x", "1/0"]),
+    ],
+)
+def test_a_refusal_names_its_box(box, typed):
+    explorer = widgets.CenturyExplorer()
+    getattr(explorer, box.lower()).value = typed
+    assert tone(explorer) == "bad" and box in explorer.parts[0].text
+
+
+@pytest.mark.parametrize("typed", ["100,000", "100 000", "100\u202f000", "100_000", " 100000 "])
+def test_a_rank_may_be_typed_in_thousands(typed):
+    explorer = widgets.TreeGallery(12)
+    explorer.rank.box.value = typed
+    assert explorer.parts[0]["Rank"] == "100,000 of 208,012"
+
+
+@pytest.mark.parametrize("typed", ["100.000", "1,00", "0", "208,013", "", "1e3"])
+def test_a_doubtful_rank_is_refused_and_changes_nothing(typed):
+    explorer = widgets.TreeGallery(12, 1234)
+    explorer.rank.box.value = typed
+    assert "from 1 to 208,012" in explorer.parts[0].text
+    assert (explorer.rank.box.value, explorer.parts[1]["Rank"]) == ("1,234", "1,234 of 208,012")
+
+
+@pytest.mark.parametrize(
+    "rules", ['<s> = "a"', '<s> = \\ | \'"""\'\n<t> = ""', "<s> = " + "a" * 900]
+)
+def test_the_offered_cell_makes_the_same_workbench(rules):
+    explorer = widgets.GrammarWorkbench(text="it's", show="Strings")
+    explorer.rules.value = rules
+    explorer.example.value = "Prefix"
+    (code,) = (part for part in explorer.parts if isinstance(part, Code))
+    again = eval(code.source)
+    assert (again.rules.value, again.text.value, again.view.value) == (rules, "it's", "Strings")
+
+
+def test_an_index_is_not_taken_for_a_verdict():
+    explorer = widgets.RecognizerTester(recognizers.end_prefix, "+a")
+    assert explorer.parts[0].text == "It returned -1, not True or False."
