@@ -113,6 +113,18 @@ class Lab:
             arg=PANEL,
         )
 
+    def run_cell(self, index, source):
+        """Put this code in a cell, in place of what it held, and run it."""
+        self.page.evaluate(
+            """async ([index, source]) => {
+                const notebook = jupyterapp.shell.currentWidget.content;
+                notebook.activeCellIndex = index;
+                notebook.activeCell.model.sharedModel.setSource(source);
+                await jupyterapp.commands.execute("notebook:run-cell");
+            }""",
+            [index, source],
+        )
+
     def save_restart_reopen(self):
         """Come back the next day: the outputs are saved, but the kernel is a new one."""
         self.command("docmanager:save")
