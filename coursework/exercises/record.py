@@ -5,6 +5,8 @@ The file is only ever added to, a line at a time, so two kernels cannot undo eac
 
 import json
 import os
+import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,25 +15,41 @@ FORMAT = 1
 
 
 def record_path() -> Path:
-    return Path(os.environ.get("COURSEWORK_PROGRESS") or FILE_NAME)
+    """The file in the folder where the kernel started, which `%cd` does not change."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return Path(shell.starting_dir if shell else "") / _file_name()
+
+
+def _file_name() -> str:
+    return os.environ.get("COURSEWORK_PROGRESS") or FILE_NAME
 
 
 def outcomes() -> dict[str, bool]:
-    """For each exercise tried, whether it has ever passed."""
+    """For each exercise tried, whether it has ever passed, by this record or one in this folder."""
+    return _outcomes_in(record_path(), Path(_file_name()))
+
+
+def _outcomes_in(*paths: Path) -> dict[str, bool]:
     passed: dict[str, bool] = {}
+    for path in paths:
+        for name, outcome in _attempts(path):
+            passed[name] = outcome or passed.get(name, False)
+    return passed
+
+
+def _attempts(path: Path) -> Iterator[tuple[str, bool]]:
     with suppress(OSError):
-        for line in record_path().read_bytes().splitlines():
+        for line in path.read_bytes().splitlines():
             with suppress(ValueError):  # a damaged line costs only itself
                 match json.loads(line):
                     case {"format": version, "exercise": str(name), "passed": bool(outcome)}:
                         if version == FORMAT:
-                            passed[name] = outcome or passed.get(name, False)
-    return passed
+                            yield name, outcome
 
 
 def record(exercise: str, passed: bool) -> bool:
     """Note an attempt if it is news. False means that the file could not be written."""
-    if outcomes().get(exercise) in (True, passed):
+    if _outcomes_in(record_path()).get(exercise) in (True, passed):
         return True
     line = json.dumps({"format": FORMAT, "exercise": exercise, "passed": passed})
     try:
