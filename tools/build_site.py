@@ -25,15 +25,15 @@ def build_site(folder: Path) -> int:
 
 
 def _prepare_for_the_web(cell: nbformat.NotebookNode) -> None:
-    """Fold away the answer to a prediction, and drop the blank that an explorer leaves."""
+    """Fold an answer's output with its code, and drop the blank that an explorer leaves."""
     is_answer = "answer" in cell.metadata.get("tags", [])
     if cell.cell_type == "code":
         cell.outputs = [out for out in cell.outputs if out.get("data") != {"text/plain": ""}]
         if is_answer:
-            cell.metadata.tags.append("hide-output")
+            cell.metadata.tags.append("hide-cell")
+            cell.source = cell.source.partition("\n")[2]  # the label that says to run it
     elif is_answer:
-        summary = "<summary>Show the explanation</summary>"
-        cell.source = f'<details class="answer">{summary}\n\n{cell.source}\n\n</details>'
+        cell.source = f"````{{container}} no-search\n{cell.source}\n````"
 
 
 if __name__ == "__main__":

@@ -15,10 +15,16 @@ METADATA = {
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# Of a collapsed cell, JupyterLab shows the first line.
+CODE_LABEL = "# The answer: decide first, then run it. Click to see its code.\n"
+TEXT_FOLD = '<details class="answer"><summary>Show the explanation</summary>\n\n'
 
 
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
+    for cell in notebook.cells:
+        if "answer" in cell.metadata.get("tags", []):
+            _fold(cell)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(COURSEWORK_PROGRESS=str(Path(scratch, "progress")), TQDM_DISABLE="1")
         client = NotebookClient(
@@ -27,6 +33,15 @@ def refresh(path: Path) -> None:
         client.execute(cwd=scratch)
     _drop_what_varies(notebook)
     nbformat.write(notebook, path)
+
+
+def _fold(cell: nbformat.NotebookNode) -> None:
+    """Keep an answer out of sight. The fold is saved, so every copy of the lesson has it."""
+    if cell.cell_type == "code":
+        cell.metadata.jupyter = {"source_hidden": True}
+        cell.source = CODE_LABEL + cell.source.removeprefix(CODE_LABEL)
+    elif not cell.source.startswith(TEXT_FOLD):
+        cell.source = f"{TEXT_FOLD}{cell.source}\n\n</details>"
 
 
 def _drop_what_varies(notebook: nbformat.NotebookNode) -> None:

@@ -8,6 +8,14 @@ from coursework.support import InputError, InputTypeError, normalise, quoted, re
 _registered: dict[str, Exercise] = {}
 
 
+class UnknownNameError(InputError):
+    """A name that no exercise or quiz has."""
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows. The slip is in the name, so our own frames would only hide it."""
+        return [str(self)]
+
+
 def lessons() -> dict[int, tuple[Exercise, ...]]:
     """The bank: each lesson's number, with its exercises in order.
 
@@ -57,7 +65,7 @@ def find(exercise: str | Exercise) -> Exercise:
         return known[key]
     close = get_close_matches(key[:100], known, n=1)
     advice = f"Did you mean {known[close[0]].name!r}?" if close else "progress() lists them all."
-    raise InputError(f"There is no exercise called {quoted(exercise)}. {advice}")
+    raise UnknownNameError(f"There is no exercise called {quoted(exercise)}. {advice}")
 
 
 def _bank() -> dict[str, Exercise]:

@@ -39,3 +39,47 @@ def test_run_all_shows_no_error_and_a_control_responds(lab, name):
         f"([explorer, before]) => ({SCENE})(explorer) !== before",
         arg=[explorer.element_handle(), before],
     )
+
+
+def test_a_fresh_lesson_shows_an_answer_only_when_asked(lab):
+    update_lessons(notebooks_folder(), lab.folder)
+    lab.open("02-eight-queens.ipynb")
+    notebook = lab.page.locator(PANEL)
+    expect(notebook.locator("p", has_text="How hard did")).to_be_visible()
+    for answer in ("Of the 113 guesses", "the whole of column 6", "in_column_6", "92 solutions"):
+        expect(notebook.get_by_text(answer).locator("visible=true")).to_have_count(0)
+    notebook.locator("details", has_text="Of the 113").get_by_text("Show the explanation").click()
+    expect(notebook.locator("p", has_text="Of the 113 guesses")).to_be_visible()
+    notebook.locator(".jp-Placeholder-content", has_text="The answer").first.click()
+    expect(notebook.get_by_text("in_column_6").first).to_be_visible()
+
+
+def test_progress_stays_with_the_notebook_and_reads_a_record_left_elsewhere(lab):
+    (lab.folder / "elsewhere").mkdir()
+    released = '\n{"format": 1, "exercise": "hanoi", "passed": true}'
+    (lab.folder / "elsewhere" / ".coursework-progress").write_text(released, encoding="utf-8")
+    lab.new_notebook(
+        "import os\nos.environ.pop('COURSEWORK_PROGRESS', None)\nfrom coursework import *",
+        "check('there-and-back', [3, 2, 1, 10, 20, 30])",
+        "%cd elsewhere",
+        "check('peel', 'edcbbaa')\nprogress()",
+        "%cd ..",
+        "progress()",
+    )
+    lab.run_all()
+    for name in ("there-and-back", "hanoi", "peel"):
+        expect(lab.output(3)).to_contain_text(f"✓ {name}")
+    expect(lab.output(5)).to_contain_text("✓ peel")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ("quiz('base-case')", "There is no quiz called 'base-case'. Did you mean 'base-cases'?"),
+        ("check('hanoy', 1)", "There is no exercise called 'hanoy'. Did you mean 'hanoi'?"),
+    ],
+)
+def test_a_mistyped_name_shows_no_traceback(lab, call, message):
+    lab.new_notebook(f"from coursework import *\n{call}")
+    lab.run_all()
+    expect(lab.output(0).locator(".jp-OutputArea-output")).to_have_text(message)

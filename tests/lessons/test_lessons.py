@@ -6,13 +6,14 @@ from html.parser import HTMLParser
 import nbformat
 import pytest
 
-from coursework import widgets
-from coursework.cli.lessons import lessons_in
+from coursework import quiz, widgets
+from coursework.cli.lessons import lessons_in, update_lessons
 from coursework.exercises.catalogue import lessons
 from coursework.exercises.quizzes import lesson_quizzes
 from coursework.support import notebooks_folder
 
 PATHS = dict(enumerate(lessons_in(notebooks_folder()), start=1))
+SCREEN = 1_500  # characters
 
 every_lesson = pytest.mark.parametrize("number", range(1, 11))
 
@@ -83,3 +84,56 @@ def test_every_exercise_is_set_as_the_bank_has_it(number):
 def test_the_lessons_use_every_explorer():
     code = "\n".join(text(number, "code") for number in PATHS)
     assert [name for name in widgets.__all__ if f"widgets.{name}(" not in code] == []
+
+
+@every_lesson
+def test_a_lesson_imports_the_students_tools(number):
+    names = {}
+    exec(cells(number, "code")[0].source, names)
+    assert {"check", "hint", "progress", "quiz", "trace"} <= set(names)
+
+
+def is_folded(cell):
+    if cell.cell_type == "code":
+        return cell.metadata.get("jupyter", {}).get("source_hidden") and cell.source[0] == "#"
+    return cell.source.startswith("<details") and cell.source.endswith("</details>")
+
+
+def in_sight(cell):
+    """What a cell shows before the student asks. A picture's or player's text form is not shown."""
+    if is_folded(cell):
+        return ""
+    shown = [out.get("data", {"text/plain": out.get("text")}) for out in cell.get("outputs", [])]
+    texts = [data["text/plain"] for data in shown if len(data) == 1]
+    asked = [quiz(name).quiz.question for name in re.findall(r'(?m)^quiz\("(.+)"\)', cell.source)]
+    return "\n".join([cell.source, *texts, *asked]) + "\n"
+
+
+def numbers_in(prose):
+    return {number.replace(",", "") for number in re.findall(r"\d+(?:,\d{3})*", prose)}
+
+
+def telltales(asked, prose):
+    """The parts of a quiz's answer that stand in this prose: its expression, or its numbers."""
+    if asked.notation:
+        return {asked.reader.written().replace(" ", "")} & set(re.findall(r"[\w+*/-]+", prose))
+    right = [f"{option.text} {option.explanation}" for option in asked.choices if option.is_right]
+    answer = numbers_in(" ".join(right) or asked.reader.written()) - numbers_in(asked.question)
+    return {number for number in answer & numbers_in(prose) if int(number) > 10}
+
+
+@every_lesson
+def test_a_fresh_copy_has_its_answers_folded(number, tmp_path):
+    update_lessons(notebooks_folder(), tmp_path)
+    lesson = nbformat.read(tmp_path / PATHS[number].name, 4).cells
+    assert all(is_folded(cell) for cell in lesson if "answer" in cell.metadata.get("tags", []))
+
+
+@every_lesson
+def test_no_answer_stands_within_a_screen_of_its_quiz(number):
+    lesson = nbformat.read(PATHS[number], 4).cells
+    for asked in lesson_quizzes(number):
+        at = next(at for at, cell in enumerate(lesson) if f'quiz("{asked.name}")' in cell.source)
+        before = "".join(map(in_sight, lesson[:at]))[-SCREEN // 2 :]
+        after = "".join(map(in_sight, lesson[at + 1 :]))[:SCREEN]
+        assert (asked.name, telltales(asked, before + after)) == (asked.name, set())

@@ -8,7 +8,7 @@ import textwrap
 from dataclasses import dataclass
 from html import escape
 
-from coursework.exercises.cards import AMBER, BLUE, GREEN, GREY, Card, card, code, paragraph
+from coursework.exercises.cards import AMBER, BLUE, GREEN, GREY, Card, card, code, inline, paragraph
 from coursework.exercises.quizzes.definition import Option, Quiz
 
 _FOLD = f"border:1px solid rgba({GREY},0.45);border-radius:6px;margin:6px 0 0;padding:0"
@@ -51,7 +51,9 @@ class Question(Card):
         return folds + _aside(f"{advice} that you choose.")
 
     def _typed(self) -> str:
-        advice = f"Run {code(self._call())}, giving {self.quiz.reader.wanted}."
+        by_eye = f"Write down {self.quiz.reader.wanted}, then open the answer and compare."
+        by_python = f"Or run {code(self._call())} to have it judged."
+        advice = f'{by_eye} <span class="cw-needs-kernel">{by_python}</span>'
         return _aside(advice) + _folded_key(self.quiz)
 
 
@@ -74,7 +76,8 @@ class Reply(Card):
         body = (
             _asked(self.quiz) + f'<div style="margin-top:8px">You said {code(self.answer)}.</div>'
         )
-        body += _block(self.explanation) if self.correct is None else paragraph(self.explanation)
+        has_caret = self.correct is None and "\n" in self.explanation
+        body += _block(self.explanation) if has_caret else paragraph(self.explanation)
         if not (self.correct or self.quiz.options):
             body += _folded_key(self.quiz)
         return card(GREEN if self.correct else AMBER, self._heading(), self.quiz.name, body)
@@ -100,8 +103,15 @@ def _option(option: Option) -> str:
 
 
 def _folded_key(quiz: Quiz) -> str:
-    explained = f"<b>{code(quiz.reader.written())}</b>{paragraph(quiz.explanation)}"
+    reader = quiz.reader
+    explained = f"<b>{code(reader.written())}</b> {reader.leeway}{paragraph(quiz.explanation)}"
+    for mistake, why in quiz.mistakes.items():
+        explained += _aside(f"If you said {code(_written(mistake))}: {inline(why)}")
     return _fold(paragraph("Show the answer"), explained, GREEN)
+
+
+def _written(mistake: object) -> str:
+    return ", ".join(map(str, mistake)) if isinstance(mistake, tuple) else str(mistake) or '""'
 
 
 def _fold(summary: str, hidden: str, colour: str) -> str:

@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from importlib import import_module
 from itertools import chain
 
+from coursework.exercises.catalogue import UnknownNameError
 from coursework.exercises.quizzes.asking import Question, Reply
 from coursework.exercises.quizzes.definition import Quiz
 from coursework.exercises.quizzes.judging import judge
@@ -18,8 +19,8 @@ _registered: dict[str, Quiz] = {}
 def quiz(name: str | Quiz, answer: object = ..., *more: object) -> Question | Reply:
     """Ask a question or, given an answer, say whether it is right and why.
 
-    >>> quiz("review-prefix-value", "26/2").correct
-    True
+    >>> quiz("review-prefix-value", "48/2").correct
+    False
     """
     asked = register_quiz(name) if isinstance(name, Quiz) else _find(name)
     if more:  # Python takes an unquoted 1,641 or 2, 4, 1, 3 as several arguments
@@ -61,7 +62,7 @@ def _find(name: str) -> Quiz:
         names[_plain(candidate.name)] = candidate.name
     close = get_close_matches(wanted, names, n=1)
     advice = f"Did you mean {names[close[0]]!r}?" if close else "Copy its name from the lesson."
-    raise InputError(f"There is no quiz called {quoted(name)}. {advice}")
+    raise UnknownNameError(f"There is no quiz called {quoted(name)}. {advice}")
 
 
 def _plain(name: str) -> str:

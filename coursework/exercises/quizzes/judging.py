@@ -1,6 +1,7 @@
 """Whether an answer to a quiz is right, and why."""
 
 import re
+from numbers import Rational
 
 from coursework.exercises.quizzes.asking import Reply
 from coursework.exercises.quizzes.definition import Option, Quiz
@@ -24,8 +25,7 @@ def judge(quiz: Quiz, answer: object) -> Reply:
             return Reply(quiz, named, option.is_right, option.explanation)
         meaning = reader.meaning(answer)
     except CourseworkError as error:
-        advice = f"\nGive {reader.wanted}." if reader else ""
-        return Reply(quiz, echo, None, f"{error}{advice}")
+        return Reply(quiz, echo, None, str(error))
     if meaning == reader.meaning(reader.key):
         return Reply(quiz, echo, True, quiz.explanation)
     foreseen = (why for slip, why in quiz.mistakes.items() if reader.meaning(slip) == meaning)
@@ -34,6 +34,9 @@ def judge(quiz: Quiz, answer: object) -> Reply:
 
 def _chosen(choices: tuple[Option, ...], answer: object) -> Option:
     """The option that the answer names, by its letter or by its text."""
+    advice = f"Give the letter of one option, from a to {choices[-1].letter}, in quotes."
+    if not isinstance(answer, str | Rational):
+        raise InputError(advice)
     letter = _LETTER.fullmatch(str(Reader("").meaning(answer)))
     for option in choices:
         if letter and letter[1] == option.letter:
@@ -43,4 +46,4 @@ def _chosen(choices: tuple[Option, ...], answer: object) -> Option:
         for option in choices:
             if reader.meaning(option.text.replace("`", "")) == said:
                 return option
-    raise InputError(f"Give the letter of one option, from a to {choices[-1].letter}, in quotes.")
+    raise InputError(advice)

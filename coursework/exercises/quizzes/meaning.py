@@ -3,12 +3,20 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Rational
 
 from coursework import expressions
-from coursework.support import InputError, InputTypeError, normalise, quoted, require_text
+from coursework.support import (
+    CourseworkError,
+    InputError,
+    InputTypeError,
+    normalise,
+    quoted,
+    require_text,
+)
 
 LONGEST_ANSWER = 1_000
 _GROUPED_DIGITS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:(?:, ?|[ _])\d{3})+(?![\d,])")
@@ -43,6 +51,20 @@ class Reader:
             return "a string" if self.exact else "a word or phrase"
         order = "any order" if isinstance(self.key, Set) else "order"
         return f"the items in {order}, with commas between them"
+
+    @property
+    def leeway(self) -> str:
+        """How an answer may differ from the key, for a student who compares the two by eye."""
+        if self.notation:
+            return "Spaces and needless brackets do not matter."
+        if isinstance(self.key, bool) or self.exact:
+            return "Yours must be the same."
+        if isinstance(self.key, Rational):
+            return "Yours must have the same value."
+        if isinstance(self.key, str):
+            return "Capitals do not matter."
+        order = "any order" if isinstance(self.key, Set) else "the same order"
+        return f"Yours must have the same items, in {order}."
 
     def meaning(self, answer: object) -> object:
         """The answer in one standard form. An answer of another kind raises a CourseworkError."""
@@ -109,6 +131,8 @@ class Reader:
 def _text(answer: object) -> str:
     if isinstance(answer, Rational):
         answer = quoted(answer) if isinstance(answer, int) else str(answer)
+    if not isinstance(answer, str):
+        raise InputTypeError(f"Give the answer as text, in quotes, and not as {quoted(answer)}.")
     return normalise(require_text(answer, "The answer", limit=LONGEST_ANSWER)).strip()
 
 
@@ -118,7 +142,11 @@ def _unquoted(text: str) -> str:
 
 
 def _truth(answer: object) -> bool:
-    word = _unquoted(_text(answer)).lower().removesuffix(".")
+    word = (
+        _unquoted(_text(answer if isinstance(answer, str) else quoted(answer)))
+        .lower()
+        .removesuffix(".")
+    )
     if word not in _YES_OR_NO:
         raise InputError(f"{quoted(answer)} is neither yes nor no.")
     return _YES_OR_NO[word]
@@ -131,16 +159,18 @@ def _number(answer: object) -> Fraction:
         # Python has already rounded a 1/3 that was typed without quotes.
         simple = Fraction(answer).limit_denominator()
         return simple if float(simple) == answer else Fraction(answer)
-    text = _GROUPED_DIGITS.sub(lambda found: re.sub(r"\D", "", found[0]), _unquoted(_text(answer)))
-    if "," in text:
-        raise InputError(
-            f"The comma in {quoted(answer)} is unclear. Commas go between thousands, as in 2,057, "
-            "and a decimal has a point, as in 1.5."
-        )
-    expression = expressions.parse(text.removeprefix("+").removesuffix("."))
-    if expression.names():
-        raise InputError(f"{quoted(answer)} is not a number. Write it in digits, with no words.")
-    return Fraction(expression.evaluate())
+    if isinstance(answer, str):
+        text = _unquoted(_text(answer))
+        text = _GROUPED_DIGITS.sub(lambda found: re.sub(r"\D", "", found[0]), text)
+        if re.search(r"\d,\d", text):
+            raise InputError(
+                f"The comma in {quoted(answer)} is unclear: write thousands as in 2,500, "
+                "and a decimal as in 2.5."
+            )
+        with suppress(CourseworkError):  # the parser's advice is about algebra
+            expression = expressions.parse(text.removeprefix("+").removesuffix("."))
+            return Fraction(expression.evaluate())
+    raise InputError(f"{quoted(answer)} is not a number: write one in digits, with nothing else.")
 
 
 def _pieces(text: str, key_items: list[object]) -> list[str]:

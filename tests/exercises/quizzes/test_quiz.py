@@ -127,3 +127,16 @@ def test_names():
         register_quiz(Quiz("Base cases", "What?", key=1, explanation="One."))
     with pytest.raises(InputTypeError):
         quiz(1)
+
+
+@pytest.mark.parametrize("answer", ["12 families", [12], (12,), "twelve", "12?", "1,2", "", None])
+def test_what_is_not_a_number_gets_one_sentence_about_numbers(answer):
+    reply = quiz("queens-families", answer)
+    assert reply.correct is None
+    assert re.fullmatch(r".* is (not a number|unclear): [^\n]*\.", reply.explanation)
+    assert ". " not in reply.explanation
+
+
+def test_a_choice_asks_for_a_letter_whatever_it_is_given():
+    for answer in (["c"], None, 2.5):
+        assert quiz("base-cases", answer).explanation.startswith("Give the letter")

@@ -45,16 +45,16 @@ QUIZZES = [
     ),
     Quiz(
         "operand-end",
-        "In `+*a-bcd`, the first operand of `+` starts at index 1. At which index is its last "
+        "In `*-w+xyz`, the first operand of `*` starts at index 1. At which index is its last "
         "character?",
-        key=lambda: recognizers.end_prefix("+*a-bcd", 1),
-        explanation="The `*` needs two operands: `a`, and then the whole of `-bc`. That leaves "
-        "`d` as the second operand of `+`.",
+        key=lambda: recognizers.end_prefix("*-w+xyz", 1),
+        explanation="The `-` needs two operands: `w`, and then the whole of `+xy`. That leaves "
+        "`z` as the second operand of `*`.",
         mistakes={
-            2: "`*a` is not complete: `*` needs a second operand.",
-            3: "The second operand of `*` starts at index 3, but `-` needs operands of its own.",
-            4: "`-b` is not complete: `-` needs a second operand.",
-            6: "The whole expression ends there. The `d` belongs to `+`.",
+            2: "`-w` is not complete: `-` needs a second operand.",
+            3: "The second operand of `-` starts at index 3, but `+` needs operands of its own.",
+            4: "`+x` is not complete: `+` needs a second operand.",
+            6: "The whole expression ends there. The `z` belongs to `*`.",
         },
     ),
     Quiz(
