@@ -10,7 +10,8 @@ DISPLAYED = """explorer => {
     const drawn = button => {
         const piece = getComputedStyle(button, "::before").content.match(/^"(.*?)"/)?.[1] ?? "";
         const isLegible = parseFloat(getComputedStyle(button).fontSize) > 0;
-        return piece + (isLegible ? text(button) : "");
+        const invisible = /\\p{Default_Ignorable_Code_Point}/gu;
+        return (piece + (isLegible ? text(button) : "")).replace(invisible, "");
     };
     const inputs = all("input, textarea, select").filter(input => input.labels.length);
     const held = input => input.type === "checkbox" ? input.checked
