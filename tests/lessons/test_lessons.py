@@ -109,16 +109,21 @@ def in_sight(cell):
     return "\n".join([cell.source, *texts, *asked]) + "\n"
 
 
+def answer_outputs(cell):
+    return cell.get("outputs", []) if "answer" in cell.metadata.get("tags", []) else []
+
+
 def numbers_in(prose):
     return {number.replace(",", "") for number in re.findall(r"\d+(?:,\d{3})*", prose)}
 
 
-def telltales(asked, prose):
+def telltales(asked, printed, prose):
     """The parts of a quiz's answer that stand in this prose: its expression, or its numbers."""
     if asked.notation:
         return {asked.reader.written().replace(" ", "")} & set(re.findall(r"[\w+*/-]+", prose))
     right = [f"{option.text} {option.explanation}" for option in asked.choices if option.is_right]
-    answer = numbers_in(" ".join(right) or asked.reader.written()) - numbers_in(asked.question)
+    answer = numbers_in(" ".join([printed, *right]) if right else asked.reader.written())
+    answer -= numbers_in(asked.question)
     return {number for number in answer & numbers_in(prose) if int(number) > 10}
 
 
@@ -136,4 +141,8 @@ def test_no_answer_stands_within_a_screen_of_its_quiz(number):
         at = next(at for at, cell in enumerate(lesson) if f'quiz("{asked.name}")' in cell.source)
         before = "".join(map(in_sight, lesson[:at]))[-SCREEN // 2 :]
         after = "".join(map(in_sight, lesson[at + 1 :]))[:SCREEN]
-        assert (asked.name, telltales(asked, before + after)) == (asked.name, set())
+        outputs = [out for cell in lesson[at + 1 : at + 3] for out in answer_outputs(cell)]
+        printed = "".join(out.get("text", "") for out in outputs)
+        # An answer may print again a figure that the question was built on.
+        told = telltales(asked, "", before) | telltales(asked, printed, after)
+        assert not told, f"{asked.name} is given away by {told}"
