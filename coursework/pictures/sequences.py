@@ -10,12 +10,12 @@ from coursework.pictures.shapes import (
     GREY,
     SMALL,
     box,
-    clipped,
     line,
     outline,
     text_width,
     words,
 )
+from coursework.support import clipped
 
 CELL = 28
 MOST_CELLS = 32

@@ -43,8 +43,3 @@ def words(x: float, y: float, text: str, style: str = "") -> str:
 
 def text_width(text: str) -> float:
     return CHARACTER_WIDTH * len(text)
-
-
-def clipped(text: str, length: int) -> str:
-    """The text, cut short with an ellipsis if it is longer than `length`."""
-    return text if len(text) <= length else text[: length - 1] + "…"

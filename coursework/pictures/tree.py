@@ -7,7 +7,8 @@ from itertools import islice
 from typing import TypeVar
 
 from coursework.pictures.picture import Picture
-from coursework.pictures.shapes import FAINT, box, clipped, line, outline, text_width, words
+from coursework.pictures.shapes import FAINT, box, line, outline, text_width, words
+from coursework.support import clipped
 
 Node = TypeVar("Node")
 Contour = list[tuple[float, float]]  # the left and right edge of a subtree, level by level

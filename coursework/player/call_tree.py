@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from coursework.pictures import Picture, labelled_tree
-from coursework.pictures.shapes import clipped
 from coursework.pictures.tree import LONGEST_LABEL
 from coursework.player.frames import NOTHING, CallRecord, Frames, call_text
+from coursework.support import clipped
 
 MOST_DRAWN = 100
 DEEPEST_DRAWN = 20

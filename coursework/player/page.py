@@ -8,14 +8,13 @@ from itertools import chain, islice
 
 from coursework.pictures import Picture
 from coursework.pictures.picture import FONT, MARGIN
-from coursework.pictures.shapes import clipped
 from coursework.player.call_tree import CallTree, Drawing
 from coursework.player.colouring import coloured
 from coursework.player.deltas import ALT_SEPARATOR, lengths, whole
 from coursework.player.frames import NOTHING, Frames, compact_json
 from coursework.player.reading import read_frames
 from coursework.player.writer import LARGEST_PICTURE
-from coursework.support import LimitError
+from coursework.support import LimitError, clipped
 
 LARGEST_HTML = 2_000_000
 STILL_ROWS = 14

@@ -7,7 +7,6 @@ from coursework.support.arguments import (
     require_ints,
     require_text,
 )
-from coursework.support.compiler import compiled, has_numba
 from coursework.support.errors import (
     CourseworkError,
     DivisionByZeroError,
@@ -15,12 +14,10 @@ from coursework.support.errors import (
     InputTypeError,
     LimitError,
     TextError,
-    quoted,
 )
 from coursework.support.files import notebooks_folder
-from coursework.support.recursion import deep_recursion
-from coursework.support.text import normalise
-from coursework.support.waiting import with_progress
+from coursework.support.runtime import compiled, deep_recursion, has_numba, with_progress
+from coursework.support.text import clipped, normalise, quoted
 
 __all__ = [
     "CourseworkError",
@@ -29,6 +26,7 @@ __all__ = [
     "InputTypeError",
     "LimitError",
     "TextError",
+    "clipped",
     "compiled",
     "deep_recursion",
     "has_numba",

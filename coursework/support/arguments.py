@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Mapping, Set
 from itertools import islice
 from typing import Any
 
-from coursework.support.errors import InputError, InputTypeError, LimitError, quoted
+from coursework.support.errors import InputError, InputTypeError, LimitError
+from coursework.support.text import quoted
 
 
 def require_int(

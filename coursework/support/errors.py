@@ -1,7 +1,4 @@
-"""The errors that bad input raises, and how they show that input."""
-
-import math
-import reprlib
+"""The errors that bad input raises, and how they point at its place in a text."""
 
 CONTEXT = 35  # characters shown on each side of a caret
 
@@ -60,24 +57,3 @@ def _line_with_caret(text: str, position: int) -> str:
         after = after[:CONTEXT] + "…"
     line = (before + after).replace("\t", " ")
     return f"    {line}\n    {' ' * len(before)}^"
-
-
-class _ShortRepr(reprlib.Repr):
-    def repr_int(self, x: int, level: int) -> str:
-        # Python refuses to write out an integer of more than 4,300 digits.
-        if abs(x) < 10**self.maxlong:
-            return repr(x)
-        sign = "-" if x < 0 else ""
-        return f"about {sign}10**{math.floor(math.log10(abs(x)))}"
-
-
-def quoted(value: object) -> str:
-    """A repr that is short enough for a message, however large the value.
-
-    >>> quoted("abc"), quoted(list(range(100))), quoted(10**5000)
-    ("'abc'", '[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, ...]', 'about 10**5000')
-    """
-    short = _ShortRepr()
-    short.maxlist = short.maxtuple = 12
-    short.maxstring = short.maxother = 60
-    return short.repr(value)

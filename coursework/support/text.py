@@ -1,4 +1,9 @@
-"""The one normaliser for text pasted from slides and word processors."""
+"""Text coming in (pasted from slides and word processors) and going out (short enough to read)."""
+
+import math
+import reprlib
+
+MAX_QUOTED = 240
 
 _LOOK_ALIKES = {
     "-": "‐‑‒–—―−﹣－",
@@ -27,3 +32,34 @@ def normalise(text: str) -> str:
     '(B - C) * D / 2'
     """
     return text.replace("\r\n", " \n").translate(_PLAIN).rstrip()
+
+
+def clipped(text: str, width: int) -> str:
+    """The text, cut short with an ellipsis if it is longer than `width`.
+
+    >>> clipped("recursion", 6)
+    'recur…'
+    """
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def quoted(value: object, width: int = 60) -> str:
+    """A repr that is short enough for a message, with about `width` characters for each part.
+
+    >>> quoted({"b", "a"}), quoted(list(range(100))), quoted(10**5000)
+    ("{'a', 'b'}", '[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, ...]', 'about 10**5000')
+    """
+    short = _ShortRepr()
+    short.maxlist = short.maxtuple = short.maxset = short.maxdict = short.maxlevel = width // 5
+    short.maxstring = short.maxother = width
+    short.maxlong = 2 * width // 3
+    return clipped(short.repr(value), MAX_QUOTED)
+
+
+class _ShortRepr(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        # Python refuses to write out an integer of more than 4,300 digits.
+        if abs(x) < 10**self.maxlong:
+            return repr(x)
+        sign = "-" if x < 0 else ""
+        return f"about {sign}10**{math.floor(math.log10(abs(x)))}"

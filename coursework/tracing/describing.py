@@ -10,8 +10,7 @@ from itertools import count, islice
 from types import FrameType, GeneratorType
 from typing import Any
 
-from coursework.pictures.shapes import clipped
-from coursework.support import quoted
+from coursework.support import clipped, quoted
 from coursework.tracing.origins import Origin, origin_of_class
 from coursework.tracing.routines import HAS_SILENT_JUMPS
 from coursework.tracing.snapshots import Abridged, attributes_of

@@ -1,9 +1,8 @@
 """From a recording's events to the player's steps."""
 
 from coursework.pictures import View
-from coursework.pictures.shapes import clipped
 from coursework.player import NOTHING, Action, Frames, FramesWriter, Sentence, Source
-from coursework.support import with_progress
+from coursework.support import clipped, with_progress
 from coursework.tracing import narration
 from coursework.tracing.calls import Call, Event, Kind, Variables
 from coursework.tracing.describing import describe, describe_error

@@ -3,8 +3,8 @@
 import ast
 from dataclasses import dataclass, field
 
-from coursework.pictures.shapes import clipped
 from coursework.player import Sentence
+from coursework.support import clipped
 from coursework.tracing.calls import Call, Kind
 from coursework.tracing.describing import describe_error
 from coursework.tracing.routines import Routine

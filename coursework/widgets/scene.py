@@ -5,7 +5,7 @@ from html import escape
 from typing import Literal, NamedTuple
 
 from coursework.pictures import Picture
-from coursework.support import CourseworkError
+from coursework.support import CourseworkError, clipped
 
 LONGEST_ENTRY = 600
 SMALLEST_SCALE = 0.7  # a picture that still does not fit scrolls, so that it can be read
@@ -64,4 +64,4 @@ def _part_html(part: Part, still: bool) -> str:
 
 def _text(value: object) -> str:
     text = str(value)
-    return escape(text if len(text) <= LONGEST_ENTRY else text[:LONGEST_ENTRY] + "…")
+    return escape(clipped(text, LONGEST_ENTRY))

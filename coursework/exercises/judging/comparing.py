@@ -1,12 +1,11 @@
 """Whether a result is right, and what can be said about one that is not."""
 
-import reprlib
 from collections import Counter
 from typing import Any
 
 from coursework.exercises.data import Opaque, frozen
 from coursework.exercises.definition import Arguments, WriteFunction
-from coursework.pictures.shapes import clipped
+from coursework.support import quoted
 
 WIDTH = 240
 # What a comparison written for right answers may raise on a result of another shape.
@@ -81,12 +80,5 @@ def _is_collection(value: object) -> bool:
 
 
 def shown(value: object) -> str:
-    """A repr of plain data that fits a card, with sets in order.
-
-    >>> shown({"b", "a"})
-    "{'a', 'b'}"
-    """
-    short = reprlib.Repr()
-    short.maxlist = short.maxtuple = short.maxset = short.maxdict = short.maxlevel = 40
-    short.maxstring = short.maxlong = short.maxother = WIDTH
-    return clipped(short.repr(value), WIDTH)
+    """The value as a card shows it."""
+    return quoted(value, WIDTH)

@@ -21,7 +21,7 @@ from coursework.exercises.observing.statements import Found
 from coursework.exercises.observing.subproblems import result_of
 from coursework.exercises.observing.survey import Survey
 from coursework.exercises.solvers import Solvers, solver_among
-from coursework.pictures.shapes import clipped
+from coursework.support import clipped
 from coursework.tracing import Call, Run, Stop, describe
 from coursework.tracing.routines import Routine
 

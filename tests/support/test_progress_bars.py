@@ -7,7 +7,7 @@ import pytest
 
 from coursework import grammars, puzzle, queens, recognizers
 from coursework.queens import lookahead
-from coursework.support import waiting, with_progress
+from coursework.support import runtime, with_progress
 
 ANBN = grammars.Grammar(grammars.ANBN)
 
@@ -21,7 +21,7 @@ def screen(monkeypatch):
         screen.now += screen.tick
         return screen.now
 
-    monkeypatch.setattr(waiting, "time", SimpleNamespace(monotonic=monotonic))
+    monkeypatch.setattr(runtime, "time", SimpleNamespace(monotonic=monotonic))
     monkeypatch.setattr("tqdm.tqdm", lambda items, desc, **_: screen.bars.append(desc) or items)
     return screen
 

@@ -1,0 +1,109 @@
+"""What a big job needs: room to recurse, machine code, and a progress bar."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Generator, Iterable
+from functools import cache
+from importlib.util import find_spec
+from types import TracebackType
+from typing import Any, TypeVar, cast
+
+from coursework.support.errors import CourseworkError
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Item = TypeVar("Item")
+
+QUIET_SECONDS = 2.0
+PAUSE_SECONDS = 0.5
+SPARE_FRAMES = 50
+MAX_RECURSION_LIMIT = 2**31 - 1  # Python keeps it in a C int
+
+# The limit is shared by all threads, so it is restored when the last of them has finished.
+_lock = threading.RLock()
+_limits_before: list[int] = []
+
+
+class deep_recursion:  # noqa: N801 (used like a function, as contextlib.suppress is)
+    """Within this block, Python functions may recurse `depth` calls deeper than usual.
+
+    Recursion that passes through C (`repr`, `==`, pickle, `functools.cache`) gains nothing.
+
+    >>> def count_down(n):
+    ...     return 0 if n == 0 else 1 + count_down(n - 1)
+    >>> with deep_recursion(100_000):
+    ...     count_down(100_000)
+    100000
+    """
+
+    def __init__(self, depth: int) -> None:
+        self.depth = depth
+
+    def __enter__(self) -> None:
+        with _lock:
+            limit = sys.getrecursionlimit()
+            _limits_before.append(limit)
+            sys.setrecursionlimit(min(limit + self.depth + SPARE_FRAMES, MAX_RECURSION_LIMIT))
+
+    def __exit__(
+        self, kind: object, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        with _lock:
+            original = _limits_before.pop()
+            if not _limits_before:
+                sys.setrecursionlimit(original)
+        if isinstance(error, CourseworkError | KeyboardInterrupt) and traceback is not None:
+            # A notebook would take minutes to format a traceback 100,000 calls deep.
+            traceback.tb_next = None
+
+
+def has_numba() -> bool:
+    """Whether `compiled` can compile here."""
+    return find_spec("numba") is not None
+
+
+def compiled(function: Function, *helpers: Callable[..., Any]) -> Function:
+    """The function as machine code, or the function itself where there is no Numba.
+
+    `helpers` are the plain functions that it calls. Numba is loaded only now, so small jobs need
+    not wait for it. The machine code is kept on disk, and runs without the interpreter's lock.
+    """
+    return cast(Function, _compile(function, helpers)) if has_numba() else function
+
+
+@cache
+def _compile(function: Callable[..., Any], helpers: tuple[Callable[..., Any], ...]) -> Any:
+    import numba
+    from numba.extending import register_jitable
+
+    for helper in helpers:
+        register_jitable(helper)
+    try:
+        return numba.njit(function, nogil=True, cache=True)
+    except RuntimeError:  # neither the package nor the user's cache folder is writable
+        return numba.njit(function, nogil=True)
+
+
+def with_progress(
+    items: Iterable[Item], total: int | None, label: str, *, lazy: bool = False
+) -> Generator[Item, None, None]:
+    """The items, with a bar on stderr once they have taken two seconds.
+
+    `lazy` items go to a reader who may put them aside, so a pause starts the two seconds again.
+
+    >>> list(with_progress("abc", 3, "Spelling"))
+    ['a', 'b', 'c']
+    """
+    quiet_until = time.monotonic() + QUIET_SECONDS
+    remaining = iter(items)
+    for done, item in enumerate(remaining, start=1):
+        handed_over = time.monotonic() if lazy else None
+        yield item
+        now = time.monotonic()
+        if handed_over is not None and now > handed_over + PAUSE_SECONDS:
+            quiet_until = now + QUIET_SECONDS
+        if now > quiet_until and done != total:
+            # tqdm has a delay of its own, but importing it takes longer than most jobs do.
+            from tqdm import tqdm
+
+            yield from tqdm(remaining, desc=label, total=total, initial=done)
