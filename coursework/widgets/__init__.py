@@ -1,15 +1,14 @@
 """Explorers: small interactive panels, one for each topic, built on ipywidgets."""
 
-from coursework.widgets.backtracker import BeTheAlgorithm
-from coursework.widgets.century import CenturyExplorer
-from coursework.widgets.converter import ExpressionConverter
-from coursework.widgets.gallery import TreeGallery
-from coursework.widgets.game import TicTacToeExplorer
+from coursework.widgets.expressions import ExpressionConverter
+from coursework.widgets.functions import explore
+from coursework.widgets.grammars import GrammarWorkbench
 from coursework.widgets.hanoi import HanoiExplorer
-from coursework.widgets.own_function import explore
-from coursework.widgets.queens_board import QueensExplorer
-from coursework.widgets.tester import RecognizerTester
-from coursework.widgets.workbench import GrammarWorkbench
+from coursework.widgets.puzzle import CenturyExplorer
+from coursework.widgets.queens import BeTheAlgorithm, QueensExplorer
+from coursework.widgets.recognizers import RecognizerTester
+from coursework.widgets.tictactoe import TicTacToeExplorer
+from coursework.widgets.trees import TreeGallery
 
 __all__ = [
     "BeTheAlgorithm",

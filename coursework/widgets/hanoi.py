@@ -6,11 +6,10 @@ from itertools import permutations
 
 from coursework import pictures
 from coursework.support import require_int
-from coursework.widgets.explorer import Explorer
-from coursework.widgets.scene import Note, Part
+from coursework.widgets.base import Explorer, Note, Part
 
 PEGS = "ABC"
-MOST_DISCS = 8
+MAX_DISCS = 8
 
 
 class HanoiExplorer(Explorer):
@@ -23,7 +22,7 @@ class HanoiExplorer(Explorer):
     title = "Towers of Hanoi"
 
     def __init__(self, n: int = 3) -> None:
-        self.n = require_int(n, "n", minimum=1, limit=MOST_DISCS)
+        self.n = require_int(n, "n", minimum=1, limit=MAX_DISCS)
         self._restart()
         self.buttons = {
             source + target: self.button(

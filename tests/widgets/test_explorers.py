@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from coursework import CourseworkError, grammars, queens, recognizers, tictactoe, widgets
-from coursework.widgets.scene import Code, Note
+from coursework.widgets.base import Code, Note
 
 HOSTILE = "</script><b>"
 

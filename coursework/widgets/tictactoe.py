@@ -6,9 +6,8 @@ from coursework import tictactoe
 from coursework.pictures.boards import Square
 from coursework.tictactoe.position import EMPTY, START, Position, require_position
 from coursework.tictactoe.strategy import SCORES
-from coursework.widgets.explorer import Explorer
-from coursework.widgets.scene import Note, Part, as_html
-from coursework.widgets.squares import Face, Squares
+from coursework.widgets.base import Explorer, Note, Part, as_html
+from coursework.widgets.controls import Face, Squares
 
 OUTCOMES = {1: "win", 0: "draw", -1: "lose"}
 

@@ -9,14 +9,13 @@ from IPython.display import DisplayHandle, display
 
 from coursework import grammars
 from coursework.support import require_choice, require_text
-from coursework.widgets.explorer import Explorer
-from coursework.widgets.scene import Code, Note, Part
+from coursework.widgets.base import Code, Explorer, Note, Part
 
 VIEWS = ("Parse tree", "Derivation", "Strings", "Syntax graph", "Ambiguity")
 OWN_GRAMMAR = "Your own"
 SET_AS_EXERCISES = (grammars.BALANCED, grammars.POSTFIX)
 EXAMPLES = {name: text for name, text in grammars.STANDARD.items() if text not in SET_AS_EXERCISES}
-MOST_STRINGS = 30
+MAX_STRINGS = 30
 MAX_LENGTH = 8
 KEEP = "Running this cell again discards your rules. To keep them, copy this code into a cell."
 
@@ -88,8 +87,8 @@ class GrammarWorkbench(Explorer):
 
 
 def _shortest_strings(grammar: grammars.Grammar) -> Part:
-    strings = [word or "ε" for word in islice(grammar.strings(MAX_LENGTH), MOST_STRINGS + 1)]
-    if len(strings) > MOST_STRINGS:
+    strings = [word or "ε" for word in islice(grammar.strings(MAX_LENGTH), MAX_STRINGS + 1)]
+    if len(strings) > MAX_STRINGS:
         strings[-1] = "…"
     return {f"Up to length {MAX_LENGTH}": "  ".join(strings) or "none"}
 

@@ -10,15 +10,14 @@ from coursework.pictures.tree import LONGEST_LABEL
 from coursework.support import InputTypeError, quoted, require_text
 from coursework.tracing import Recorder
 from coursework.tracing.calls import Call
-from coursework.widgets.explorer import Explorer
-from coursework.widgets.scene import Note, Part
+from coursework.widgets.base import Explorer, Note, Part
 
 Recognizer = Callable[[str], object]
 
 COURSE_RECOGNIZERS = [name for name in recognizers.__all__ if name.startswith("is_")]
-MOST_STEPS = 5_000
+MAX_STEPS = 5_000
 CHAIN_END = 5  # the calls that are drawn at each end of a long chain
-SHORTEST_STRING = 9  # characters of a string that a label always has room for
+MIN_STRING = 9  # characters of a string that a label always has room for
 
 
 class Gap(NamedTuple):
@@ -48,7 +47,7 @@ class RecognizerTester(Explorer):
 
     def scene(self) -> Iterator[Part]:
         text = self.text.value
-        run = Recorder(max_steps=MOST_STEPS, lines=False).trace(self.recognizer.value, text)
+        run = Recorder(max_steps=MAX_STEPS, lines=False).trace(self.recognizer.value, text)
         if run.error is not None:
             yield Note(f"No answer. {run.summary}.\n{run.error}", "bad")
         elif run.result is None:
@@ -81,7 +80,7 @@ def _label(node: Call | Gap) -> str:
     if isinstance(node, Gap):
         return f"{node.calls:,} more calls"
     shown = _telling_arguments(node)
-    for width in range(LONGEST_LABEL, SHORTEST_STRING - 1, -1):
+    for width in range(LONGEST_LABEL, MIN_STRING - 1, -1):
         texts = (repr(_ends(each, width) if isinstance(each, str) else each) for each in shown)
         arguments = f"({', '.join(texts)})"
         if len(node.name + arguments) <= LONGEST_LABEL:

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from coursework import pictures, trees
 from coursework.support import require_int
-from coursework.widgets.explorer import Explorer
-from coursework.widgets.scene import Part
+from coursework.widgets.base import Explorer, Part
 
-MOST_NODES = 12
+MAX_NODES = 12
 
 
 class TreeGallery(Explorer):
@@ -16,9 +15,9 @@ class TreeGallery(Explorer):
     title = "Tree gallery"
 
     def __init__(self, n: int = 4, rank: int = 1) -> None:
-        n = require_int(n, "n", minimum=1, limit=MOST_NODES)
+        n = require_int(n, "n", minimum=1, limit=MAX_NODES)
         rank = require_int(rank, "rank", minimum=1, maximum=trees.catalan(n))
-        self.nodes = self.slider("Nodes", n, 1, MOST_NODES)
+        self.nodes = self.slider("Nodes", n, 1, MAX_NODES)
         self.rank = self.slider("Rank", rank, 1, trees.catalan(n))
         super().__init__([self.nodes.widget, self.rank.widget])
 

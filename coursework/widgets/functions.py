@@ -9,9 +9,8 @@ import ipywidgets
 from IPython.core.formatters import DisplayFormatter
 
 from coursework.support import InputTypeError, quoted
-from coursework.widgets.explorer import Explorer
-from coursework.widgets.numbers import Slider
-from coursework.widgets.scene import Part, as_html
+from coursework.widgets.base import Explorer, Part, as_html
+from coursework.widgets.controls import Slider
 
 
 class FunctionExplorer(Explorer):

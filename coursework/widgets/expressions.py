@@ -9,9 +9,8 @@ import ipywidgets
 from coursework import expressions
 from coursework.expressions.arithmetic import Number
 from coursework.support import InputError, quoted, require_choice, require_text
-from coursework.widgets.explorer import Explorer
-from coursework.widgets.numbers import read_number
-from coursework.widgets.scene import Note, Part
+from coursework.widgets.base import Explorer, Note, Part
+from coursework.widgets.controls import read_number
 
 NOTATIONS = ("infix", "prefix", "postfix")
 NAMED_VALUE = re.compile(r"([^\W\d]\w*)\s*=")

@@ -13,9 +13,8 @@ from coursework.expressions import Expression
 from coursework.expressions.arithmetic import Number, require_exact
 from coursework.puzzle.rules import read_numbers
 from coursework.support import require_flag, require_text
-from coursework.widgets.explorer import Explorer
-from coursework.widgets.numbers import read_number, read_whole_number
-from coursework.widgets.scene import Note, Part
+from coursework.widgets.base import Explorer, Note, Part
+from coursework.widgets.controls import read_number, read_whole_number
 
 PAGE = 6
 MAX_NUMBERS = 9  # more could keep the explorer waiting for minutes
