@@ -49,9 +49,11 @@ RACES = [
     Race("`puzzle.count(range(1, 13))`", "count_solutions 12 100", NINE, "0.25x, 1x", TWELVE),
     Race("`BinaryTrees(16).batches()`", "tree_batches 16", "trees.c 16", "1x, 2x"),
     *(Race(f"`BinaryTrees({n}).batches()`", f"tree_batches {n}", f"trees.c {n}") for n in (15, 17)),
-    Race("`for left, right in BinaryTrees(14)`", "tree_loop 14", "plain_tree_loop 14", "2x, 3x"),
-    Race("`for left, right in BinaryTrees(11)`", "tree_loop 11", "plain_tree_loop 11"),
-    Race("`for left, right in BinaryTrees(14).pairs()`", "pair_loop 14", "plain_tree_loop 14"),
+    Race("`for left, right in BinaryTrees(14)`", "tree_loop 14", "plain_tree_loop 14", "1.2x"),
+    Race("`for left, right in BinaryTrees(11)`", "tree_loop 11", "plain_tree_loop 11", "1.2x"),
+    Race(
+        "`for left, right in BinaryTrees(14).pairs()`", "pair_loop 14", "plain_tree_loop 14", "3x"
+    ),
     Race("parse 200,000 characters", "parse_infix 200000", "lark_infix 200000", "4x, 8x"),
     Race("parse 2,000 characters", "parse_infix 2000", "lark_infix 2000"),
 ]

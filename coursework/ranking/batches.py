@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import prod
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from coursework.support import compiled
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
+Batch = NDArray[Any]
 
-Batch: TypeAlias = "NDArray[Any]"
-
-BATCH_BYTES = 6 * 2**20  # the larger a batch, the more of it can be copied from its earlier rows
+MAX_BATCH_BYTES = (
+    6 * 2**20
+)  # the larger a batch, the more of it can be copied from its earlier rows
 OPENING_ROWS = 1_000
 
 # Fewer rows than these take less time without Numba than Numba takes to load.
@@ -36,10 +38,8 @@ class Kernel:
 
     def batches(self, count: int, compile: bool) -> Iterator[Batch]:
         """The next `count` items, in arrays of the smallest signed type that holds them."""
-        import numpy as np
-
         item = np.array(self.item, np.min_scalar_type(-self.largest_entry - 1))
-        most_rows = BATCH_BYTES // (item.itemsize * max(1, prod(self.row_shape)))
+        max_rows = MAX_BATCH_BYTES // (item.itemsize * max(1, prod(self.row_shape)))
         version = (self.fill, item.dtype.name)
 
         def batch(fill: Callable[..., None], size: int) -> Batch:
@@ -50,11 +50,24 @@ class Kernel:
         enough = WORTH_COMPILING_COPIES if self.mostly_copies else WORTH_COMPILING_STEPS
         if compile and count >= enough and version not in _already_compiled:
             # Someone who only looks at the first batch should not wait for the compiler.
-            opening = min(OPENING_ROWS, most_rows)
+            opening = min(OPENING_ROWS, max_rows)
             yield batch(self.fill, opening)
             count -= opening
             _already_compiled.add(version)
         use_numba = compile and version in _already_compiled
         fill = compiled(self.fill, *self.helpers) if use_numba else self.fill
-        for done in range(0, count, most_rows):
-            yield batch(fill, min(most_rows, count - done))
+        for done in range(0, count, max_rows):
+            yield batch(fill, min(max_rows, count - done))
+
+
+def copy_cells(source: Batch, target: Batch) -> None:
+    """target[:] = source, which Numba would first copy aside in case the two overlap."""
+    np.positive(source, target)
+
+
+def repeat_rows(rows: Batch, done: int, count: int) -> Batch:
+    """Write the `count` rows before row `done` again, as far as they fit, and return the copy."""
+    block = rows[done : done + count]
+    earlier = rows[done - count : done - count + len(block)]
+    copy_cells(earlier.reshape(-1), block.reshape(-1))
+    return block

@@ -1,14 +1,15 @@
-"""The base class of the ranked iterators."""
+"""The base class of the ranked iterators, and the runs of ranks that it splits into."""
 
+import sys
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from decimal import Decimal
+from itertools import chain, islice
 from operator import length_hint
-from typing import Any, Generic
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from coursework.ranking.batches import Batch, Kernel
-from coursework.ranking.bookmark import Bookmark
-from coursework.ranking.splitting import Item, Run, split_ranks
 from coursework.support import (
     CourseworkError,
     InputError,
@@ -18,7 +19,14 @@ from coursework.support import (
     require_int,
 )
 
+if TYPE_CHECKING:  # a loop must not wait for NumPy
+    from coursework.ranking.batches import Batch, Kernel
+
+Item = TypeVar("Item", bound=tuple[Any, ...])
+
 MAX_PRINTED_ROWS = 1_000_000
+MAX_PARTS = 1_000_000
+MAX_LISTED = 20_000_000
 
 
 class RankedIterator(ABC, Generic[Item]):
@@ -32,7 +40,7 @@ class RankedIterator(ABC, Generic[Item]):
         self.compile = require_flag(compile, "compile")
         self._argument = argument
         self._total = total
-        self._bookmark = Bookmark()
+        self._latest: deque[int] = deque(maxlen=1)  # the rank last yielded, if there is one
         self._newest_pass = Run(self, 1, 0)
         self.reset(rank)
 
@@ -44,13 +52,12 @@ class RankedIterator(ABC, Generic[Item]):
         """The rank of the item; with none given, of the latest item that a loop was given."""
         if item is not None:
             return self._rank(item)
-        latest = self._bookmark.rank()
-        if latest is None:
+        if not self._latest:
             raise InputError(
                 f"{self._name()} has yielded no item yet. "
                 "Call rank() in a loop over it, or give rank an item."
             )
-        return latest
+        return self._latest[0]
 
     def unrank(self, rank: int) -> Item:
         """The item of that rank, found by arithmetic."""
@@ -59,21 +66,21 @@ class RankedIterator(ABC, Generic[Item]):
     def reset(self, rank: int = 1) -> None:
         """Start the next pass at that rank. Loops already under way carry on."""
         self._first = self._require_rank(rank)
-        self._bookmark.clear()
+        self._latest.clear()
 
     def __iter__(self) -> Iterator[Item]:
         run = self._start_pass()
-        return self._bookmark.follow(run, run.first)
+        return self._counted(run)
 
     def __length_hint__(self) -> int:
         # `list` starts its pass first, and asks afterwards.
         return length_hint(self._newest_pass)
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self) -> Iterator["Batch"]:
         """The items as the rows of NumPy arrays, each array the caller's to keep."""
         return self._start_pass().batches()
 
-    def split(self, parts: int) -> list[Run[Item]]:
+    def split(self, parts: int) -> list["Run[Item]"]:
         """All the ranks as `parts` picklable runs of nearly equal length, none of them empty."""
         return [Run(self, first, count) for first, count in split_ranks(self._total, parts)]
 
@@ -103,10 +110,16 @@ class RankedIterator(ABC, Generic[Item]):
     def _name(self, options: str = "") -> str:
         return f"{type(self).__name__}({quoted(self._argument)}{options})"
 
-    def _start_pass(self) -> Run[Item]:
+    def _start_pass(self) -> "Run[Item]":
         first, self._first = self._first, 1
         run = self._newest_pass = Run(self, first, self._total - first + 1)
         return run
+
+    def _counted(self, run: "Run[Item]") -> Iterator[Item]:
+        """The run's items, with each one's rank noted as it goes by."""
+        for rank, item in enumerate(run, start=run.first):
+            self._latest.append(rank)
+            yield item
 
     def _require_rank(self, rank: int) -> int:
         rank = require_int(rank, "rank")
@@ -147,5 +160,62 @@ class RankedIterator(ABC, Generic[Item]):
         """All items from rank `first` on, in blocks of a size that suits reading `wanted`."""
 
     @abstractmethod
-    def _kernel(self, first: int) -> Kernel:
+    def _kernel(self, first: int) -> "Kernel":
         """What fills batches from rank `first` on."""
+
+
+@dataclass(frozen=True, repr=False)
+class Run(Generic[Item]):
+    """The `count` items of `source` from rank `first` on, the same at every pass."""
+
+    source: RankedIterator[Item]
+    first: int
+    count: int
+
+    @property
+    def last(self) -> int:
+        """The rank of the last item."""
+        return self.first + self.count - 1
+
+    def __iter__(self) -> Iterator[Item]:
+        items = chain.from_iterable(self.source._blocks(self.first, self.count))
+        # islice cannot count past sys.maxsize, but nor will any loop get that far.
+        if self.last == self.source.number() or self.count > sys.maxsize:
+            return items
+        return islice(items, self.count)
+
+    def __length_hint__(self) -> int:
+        """`list` asks for this before it starts, which is the chance to save the kernel."""
+        if self.count > MAX_LISTED:
+            raise LimitError(
+                f"A list of {quoted(self.count)} items would fill the memory; the limit is "
+                f"{MAX_LISTED:,}. Loop over them, or take a few with itertools.islice."
+            )
+        return self.count
+
+    def batches(self) -> Iterator["Batch"]:
+        """The same items as the rows of NumPy arrays, each array the caller's to keep."""
+        return self.source._kernel(self.first).batches(self.count, self.source.compile)
+
+    def __repr__(self) -> str:
+        return f"Run({self.source._name()}, first={quoted(self.first)}, count={quoted(self.count)})"
+
+
+def split_ranks(total: int, parts: int) -> list[tuple[int, int]]:
+    """Ranks 1 to `total` as `(first, count)` pairs, as even as can be and none of them empty.
+
+    >>> split_ranks(102, 4)
+    [(1, 26), (27, 26), (53, 25), (78, 25)]
+    >>> split_ranks(2, 4)
+    [(1, 1), (2, 1)]
+    """
+    total = require_int(total, "total", minimum=0)
+    parts = require_int(parts, "parts", minimum=1, limit=MAX_PARTS)
+    share, left_over = divmod(total, parts)
+    pairs = []
+    first = 1
+    for part in range(min(parts, total)):
+        count = share + 1 if part < left_over else share
+        pairs.append((first, count))
+        first += count
+    return pairs

@@ -1,28 +1,47 @@
 """Binary trees: list them, rank them, convert them and draw them."""
 
-from coursework.trees.algorithm_b import successor
-from coursework.trees.ballots import catalan
-from coursework.trees.binary_trees import BinaryTrees
-from coursework.trees.drawing import forest_picture, gallery, parentheses_picture, tree_picture
+from coursework.trees.draw import forest_picture, gallery, parentheses_picture, tree_picture
 from coursework.trees.formats import FORMATS, convert, parentheses
-from coursework.trees.nested_parentheses import NestedParentheses
-from coursework.trees.reshaping import conjugate, rotate_left, rotate_right, transpose
-from coursework.trees.sampling import random_tree
+from coursework.trees.iterators import BinaryTrees, NestedParentheses
+from coursework.trees.ranks import (
+    bits_of_rank,
+    catalan,
+    random_tree,
+    rank_of_bits,
+    rank_tree,
+    unrank_tree,
+)
+from coursework.trees.successors import algorithm_b, algorithm_p, successor
+from coursework.trees.transforms import conjugate, rotate_left, rotate_right, transpose
+from coursework.trees.traversals import (
+    height,
+    height_below,
+    inorder,
+    level_order,
+    postorder,
+    preorder,
+    visit_inorder,
+    visit_postorder,
+    visit_preorder,
+)
 from coursework.trees.tree import Tree
 from coursework.trees.views import links_view
-from coursework.trees.walks import height, inorder, level_order, postorder, preorder
 
 __all__ = [
     "FORMATS",
     "BinaryTrees",
     "NestedParentheses",
     "Tree",
+    "algorithm_b",
+    "algorithm_p",
+    "bits_of_rank",
     "catalan",
     "conjugate",
     "convert",
     "forest_picture",
     "gallery",
     "height",
+    "height_below",
     "inorder",
     "level_order",
     "links_view",
@@ -31,9 +50,15 @@ __all__ = [
     "postorder",
     "preorder",
     "random_tree",
+    "rank_of_bits",
+    "rank_tree",
     "rotate_left",
     "rotate_right",
     "successor",
     "transpose",
     "tree_picture",
+    "unrank_tree",
+    "visit_inorder",
+    "visit_postorder",
+    "visit_preorder",
 ]

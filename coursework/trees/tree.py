@@ -1,17 +1,19 @@
 """The shape of a binary tree, as two tuples of links."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from itertools import islice, starmap
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from coursework.pictures import Picture, Pictured
 from coursework.support import InputError, InputTypeError, quoted, require_ints
-from coursework.trees.sketches import sketch_tree
+from coursework.trees.views import sketch_tree
 
 Links: TypeAlias = tuple[int, ...]
 Pair: TypeAlias = tuple[Links, Links]
 TreeLike: TypeAlias = Sequence[Sequence[int]]
+Bits: TypeAlias = tuple[int, ...]  # a tree written as nested parentheses
 
+OPEN, CLOSE = 0, 1
 MAX_NODES = 1_000_000
 MAX_NODES_IN_REPR = 100
 
@@ -72,17 +74,9 @@ class Tree(tuple[Links, Links], Pictured, metaclass=_Checked):
         return f"Tree(left={show(self.left)}, right={show(self.right)})"
 
 
-_unchecked = type.__call__.__get__(Tree)  # what calling Tree would do without its metaclass
-
-
 def trusted_tree(left: Iterable[int], right: Iterable[int]) -> Tree:
     """A `Tree` from links that are known to be right, without the time that checking takes."""
     return tuple.__new__(Tree, (tuple(left), tuple(right)))
-
-
-def trusted_trees(pairs: Iterable[Pair]) -> Iterator[Tree]:
-    """`trusted_tree` for each pair of tuples, with no Python call for each."""
-    return starmap(_unchecked, zip(pairs))  # noqa: RUF058 (zip reuses its tuple; map is slower)
 
 
 def require_tree(value: Any) -> Tree:

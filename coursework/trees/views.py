@@ -1,14 +1,18 @@
-"""What a student sees while stepping through the tree algorithms."""
+"""What a student sees while stepping through the tree algorithms.
 
-from collections.abc import Mapping, Sequence
+The sketches draw links as they stand, even halfway through a change. Entry k of their lists
+describes node k.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from coursework.pictures import Picture, above, beside, captioned, cells
-from coursework.trees.sketches import sketch_forest, sketch_tree
+from coursework.pictures import Picture, above, beside, captioned, cells, labelled_tree
 
 Variables = Mapping[str, Any]
 
-MOST_PIECES = 3
+MAX_PIECES = 3
+MAX_TREES_IN_FOREST = 20
 
 
 def links_view(variables: Variables) -> Picture | None:
@@ -20,7 +24,7 @@ def links_view(variables: Variables) -> Picture | None:
     marks = {cursors.get("last", 0): "good", cursors.get("node", 0): "focus"}
     linked = {*left, *right}
     loose = [node for node in range(2, len(left)) if node not in linked]
-    pieces = [sketch_tree(left, right, marks, root=root) for root in loose[:MOST_PIECES]]
+    pieces = [sketch_tree(left, right, marks, root=root) for root in loose[:MAX_PIECES]]
     drawn = beside(
         sketch_tree(left, right, marks), *(captioned(piece, "cut off") for piece in pieces)
     )
@@ -38,7 +42,7 @@ def forest_view(variables: Variables) -> Picture | None:
     return beside(_arrays(left, right, {"node": node}), captioned(forest, "forest so far"), gap=0)
 
 
-def walk_view(variables: Variables) -> Picture | None:
+def traversal_view(variables: Variables) -> Picture | None:
     """A traversal: the node being called on, and the nodes visited so far."""
     if not _has_lists(variables, "tree"):
         return None
@@ -68,3 +72,43 @@ def _arrays(left: Sequence[int], right: Sequence[int], cursors: Mapping[str, int
         cells(right[1:], first_index=1, title="R", cursors=cursors or {"node": 1}),
         gap=0,
     )
+
+
+def sketch_tree(
+    left: Sequence[int],
+    right: Sequence[int],
+    marks: Mapping[int, str],
+    labels: Sequence[object] | None = None,
+    root: int = 1,
+) -> Picture:
+    """The binary tree below `root`."""
+    return labelled_tree(
+        root if root < len(left) else None,
+        children=lambda node: (left[node] or None, right[node] or None),
+        label=lambda node: node if labels is None else labels[node - 1],
+        mark=marks.get,
+    )
+
+
+def sketch_forest(
+    left: Sequence[int], right: Sequence[int], firsts: Sequence[int], marks: Mapping[int, str]
+) -> Picture:
+    """The forest whose roots are the `firsts` and their later siblings."""
+
+    def siblings(node: int) -> Iterator[int]:
+        while node:
+            yield node
+            node = right[node]
+
+    def sketch(root: int | None) -> Picture:
+        return labelled_tree(
+            root, children=lambda node: siblings(left[node]), label=str, mark=marks.get
+        )
+
+    roots = [root for first in firsts for root in siblings(first)]
+    if not roots:
+        return sketch(None)
+    forest = beside(*map(sketch, roots[:MAX_TREES_IN_FOREST]), gap=14)
+    if len(roots) > MAX_TREES_IN_FOREST:
+        return captioned(forest, f"{MAX_TREES_IN_FOREST} of {len(roots):,} trees")
+    return forest

@@ -1,21 +1,24 @@
 """All tuples of bits, in an order that changes one bit at a time."""
 
 from collections.abc import Iterable, Iterator
-from itertools import repeat
-from operator import add
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from coursework.pictures import taught
-from coursework.ranking import Kernel, RankedIterator
+from coursework.ranking import RankedIterator
 from coursework.support import require_int
-from coursework.tuples.digits import MAX_PLACES, Digits, digits_of, require_digits
-from coursework.tuples.steps import flip_one
+from coursework.tuples._fast.loops import gray_blocks
+from coursework.tuples.mixed_radix import MAX_PLACES, digits_of, require_digits
+from coursework.tuples.steps import Digits
 
-MOST_FAST_PLACES = 10
+if TYPE_CHECKING:
+    from coursework.ranking.batches import Kernel
 
 
 class BinaryGrayCode(RankedIterator[Digits]):
     """All tuples of n bits in the reflected Gray code. The first place changes fastest.
+
+    The recursive definition is `tuples.gray_code.reflected_code`, and from one tuple to the next
+    is `tuples.steps.flip_one`.
 
     >>> list(BinaryGrayCode(2))
     [(0, 0), (1, 0), (1, 1), (0, 1)]
@@ -37,20 +40,10 @@ class BinaryGrayCode(RankedIterator[Digits]):
         return digits_of(earlier ^ (earlier >> 1), [2] * self.n)
 
     def _blocks(self, first: int, wanted: int) -> Iterator[Iterable[Digits]]:
-        """Between flips of the slow bits, the fast ones run forwards and backwards by turns."""
-        places = min(self.n, wanted.bit_length(), MOST_FAST_PLACES)
-        flips, start = divmod(first - 1, 2**places)
-        heads = reflected_code(places)
-        if flips % 2:
-            heads = heads[::-1]
-        tail = list(self._unrank(first)[places:])
-        yield map(add, heads[start:], repeat(tuple(tail)))
-        while flip_one(tail):
-            heads = heads[::-1]
-            yield map(add, heads, repeat(tuple(tail)))
+        return gray_blocks(self._unrank(first), reflected_code, first, wanted)
 
-    def _kernel(self, first: int) -> Kernel:
-        from coursework.tuples.kernels import gray_kernel
+    def _kernel(self, first: int) -> "Kernel":
+        from coursework.tuples._fast.batches import gray_kernel
 
         return gray_kernel(self._unrank(first))
 

@@ -1,22 +1,27 @@
-"""Counting like an odometer whose wheels have different sizes."""
+"""Counting like an odometer whose wheels have different sizes. The least significant is first."""
 
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain, cycle, islice, product, repeat, takewhile
+from collections.abc import Iterable, Iterator, Sequence
 from math import prod
-from operator import mul
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from coursework.ranking import Kernel, RankedIterator
-from coursework.support import require_int, require_ints
-from coursework.tuples.digits import MAX_PLACES, Digits, digits_of, require_digits, value_of
-from coursework.tuples.steps import add_one
+from coursework.pictures import taught, text_view
+from coursework.ranking import RankedIterator
+from coursework.support import InputError, quoted, require_int, require_ints
+from coursework.tuples._fast.loops import odometer_blocks
+from coursework.tuples.steps import Digits
 
+if TYPE_CHECKING:
+    from coursework.ranking.batches import Kernel
+
+MAX_PLACES = 5_000
 MAX_RADIX = 10**18  # a digit must fit NumPy's largest integers
-LONGEST_CYCLE = 256
 
 
 class MixedRadixTuples(RankedIterator[Digits]):
     """All tuples whose k-th digit is below the k-th radix. The first place changes fastest.
+
+    From one tuple to the next is `tuples.steps.add_one`. Ranking is `tuples.mixed_radix.value_of`,
+    and unranking `tuples.mixed_radix.digits_of`.
 
     >>> list(MixedRadixTuples([2, 3]))
     [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2), (1, 2)]
@@ -35,36 +40,43 @@ class MixedRadixTuples(RankedIterator[Digits]):
         return digits_of(rank - 1, self.radices)
 
     def _blocks(self, first: int, wanted: int) -> Iterator[Iterable[Digits]]:
-        """A block is one turn of a wheel, while faster wheels cycle and slower ones wait."""
-        if not self.radices:
-            yield [()]
-            return
-        wheel = len(self._periods(up_to=min(wanted, LONGEST_CYCLE))[: len(self.radices) - 1])
-        fast, radix, slow = self.radices[:wheel], self.radices[wheel], self.radices[wheel + 1 :]
-        period, columns = prod(fast), _columns(fast)
-        start, *tail = self._unrank(first)[wheel:]
+        return odometer_blocks(self._unrank(first), self.radices, first, wanted)
 
-        def turn(start: int) -> Iterator[Digits]:
-            digits: Iterable[int] = range(start, radix)
-            if period > 1:
-                digits = chain.from_iterable(map(repeat, digits, repeat(period)))
-            return zip(*map(cycle, columns), digits, *map(repeat, tail), strict=False)
+    def _kernel(self, first: int) -> "Kernel":
+        from coursework.tuples._fast.batches import odometer_kernel
 
-        yield islice(turn(start), (first - 1) % period, None)
-        while add_one(tail, slow):
-            yield turn(0)
-
-    def _kernel(self, first: int) -> Kernel:
-        from coursework.tuples.kernels import odometer_kernel
-
-        return odometer_kernel(self._unrank(first), self.radices, self._periods(up_to=MAX_RADIX))
-
-    def _periods(self, up_to: int) -> list[int]:
-        """After how many tuples the first wheel repeats, and the first two, and so on."""
-        return list(takewhile(lambda period: period <= up_to, accumulate(self.radices, mul)))
+        return odometer_kernel(self._unrank(first), self.radices)
 
 
-def _columns(radices: Digits) -> list[Digits]:
-    """What each wheel shows, until they all return to 0."""
-    last_place_first = product(*map(range, reversed(radices)))
-    return list(zip(*last_place_first, strict=True))[::-1]
+def value_of(digits: Sequence[int], radices: Sequence[int]) -> int:
+    """The number that the digits spell."""
+    value = 0
+    for digit, radix in zip(reversed(digits), reversed(radices), strict=True):
+        value = value * radix + digit
+    return value
+
+
+@taught(view=text_view("digits"))
+def digits_of(value: int, radices: Sequence[int]) -> Digits:
+    """The digits that spell the number."""
+    digits = []
+    for radix in radices:
+        value, digit = divmod(value, radix)
+        digits.append(digit)
+    return tuple(digits)
+
+
+def require_digits(value: Any, radices: Sequence[int]) -> Digits:
+    """The value as a tuple with one digit, from 0 up to below the radix, for each place."""
+    digits = require_ints(value, "the tuple", limit=MAX_PLACES)
+    if len(digits) != len(radices):
+        raise InputError(
+            f"{quoted(digits)} has length {len(digits):,}. "
+            f"Give a digit for each place, {len(radices):,} in all."
+        )
+    for place, (digit, radix) in enumerate(zip(digits, radices, strict=True), start=1):
+        if not 0 <= digit < radix:
+            raise InputError(
+                f"Place {place} holds {quoted(digit)}. Use a digit from 0 to {quoted(radix - 1)}."
+            )
+    return digits

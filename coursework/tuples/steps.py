@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from coursework.pictures import taught, text_view
 
+Digits = tuple[int, ...]
+
 
 @taught(view=text_view("digits", "place"))
 def add_one(digits: list[int], radices: Sequence[int]) -> int:

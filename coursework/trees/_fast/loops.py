@@ -1,25 +1,33 @@
-"""Trees for a `for` loop, a block at a time, with no line of Python for each tree.
+"""Trees and parentheses for a `for` loop, made a block at a time by built-in functions.
 
-A block is all the trees that differ only in how nodes 1 to m (the head) adopt the roots of the
+A block of trees is all that differ only in how nodes 1 to m (the head) adopt the roots of the
 forest that the later nodes make. Two blocks with as many roots are the same but for the roots'
 numbers. So one pattern is kept for each kind of block, as a column of bytes for each right link;
 `bytes.translate` renumbers it, and `zip` turns the columns into tuples.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import product, repeat
-from operator import itemgetter
+from functools import cache, cached_property
+from itertools import accumulate, chain, compress, count, filterfalse, product, repeat, starmap
+from operator import add, itemgetter
 
-from coursework.trees.algorithm_b import algorithm_b
-from coursework.trees.ballots import ways_table
-from coursework.trees.tree import Pair, Tree
+from coursework.trees.successors import algorithm_b, algorithm_p
+from coursework.trees.tree import (
+    CLOSE,
+    OPEN,
+    Bits,
+    Pair,
+    Tree,
+)
 
 WORTH_PATTERNS = 2_000  # fewer trees come sooner one by one
-LARGEST_BYTE = 255
-LONGEST_HEAD = 7
-LONGEST_BLOCK = 30_000
+MAX_BYTE = 255
+MAX_HEAD = 7
+MAX_BLOCK = 30_000
+MAX_ENDING = 14
+MAX_TABLE_ROWS = 16
+MAX_WAYS = 2**31  # more rows than any block holds
 
 
 @dataclass
@@ -38,21 +46,42 @@ class Pattern:
 Patterns = dict[tuple[int, int], Pattern]
 
 
+_unchecked = type.__call__.__get__(Tree)  # what calling Tree would do without its metaclass
+
+
+def tree_blocks(tree: Tree, wanted: int) -> Iterator[Iterable[Tree]]:
+    """`pair_blocks` as Trees: `trusted_tree` for each pair, but with no Python call."""
+    for pairs in pair_blocks(tree, wanted):
+        yield starmap(_unchecked, zip(pairs))  # noqa: RUF058 (zip reuses its tuple; map is slower)
+
+
+def counted_pairs(
+    tree: Tree, rank: int, wanted: int, note: Callable[[int], None]
+) -> Iterator[Pair]:
+    """The pairs from `tree` on, which has this rank. Each one's rank is given to `note`.
+
+    Doing that in a generator would slow the loop by a fifth. Here `note` returns None, so
+    `filterfalse` passes every rank on; and no rank is 0, so `compress` passes every pair.
+    """
+    pairs = chain.from_iterable(pair_blocks(tree, wanted))
+    return compress(pairs, filterfalse(note, count(rank)))
+
+
 def pair_blocks(tree: Tree, wanted: int) -> Iterator[Iterable[Pair]]:
     """The links of all trees from `tree` on, in blocks that suit reading `wanted` of them."""
     n = tree.size
     left, right = [0, *tree.left], [0, *tree.right]
-    if wanted < WORTH_PATTERNS or n > LARGEST_BYTE:
+    if wanted < WORTH_PATTERNS or n > MAX_BYTE:
         yield _one_by_one(left, right, n)
         return
     # Longer heads mean fewer blocks but larger patterns. The square root balances the two.
-    longest_head = min((wanted.bit_length() + 6) // 4, LONGEST_HEAD)
+    max_head = min((wanted.bit_length() + 6) // 4, MAX_HEAD)
     ways = ways_table(n)
     patterns: Patterns = {}
     node = 1
     while node:
-        head = min(node - 1, longest_head)
-        if ways[head][len(_roots(right, head))] > LONGEST_BLOCK:
+        head = min(node - 1, max_head)
+        if ways[head][len(_roots(right, head))] > MAX_BLOCK:
             head -= 1  # then there is one root, since the head is a leftward chain
         yield _pairs(left, right, head, patterns)
         node = _leave_block(left, right, head)
@@ -116,3 +145,38 @@ def _pattern(head: int, roots: int, patterns: Patterns) -> Pattern:
             rights[node - 1] += columns.get(node) or bytes([right[node]]) * len(part.leaves)
         _leave_block(left, right, head - 1)
     return Pattern(leaves, rights)
+
+
+def parentheses_blocks(first: Bits, wanted: int) -> Iterator[Iterable[Bits]]:
+    """All strings from `first` on. A block is one beginning with each of its endings.
+
+    A beginning's possible endings depend only on its depth, so they are listed once.
+    """
+
+    @cache
+    def endings(unopened: int, depth: int) -> list[Bits]:
+        if unopened == 0:
+            return [(CLOSE,) * depth]
+        closing = endings(unopened, depth - 1) if depth else []
+        opening = endings(unopened - 1, depth + 1)
+        return [(CLOSE, *rest) for rest in closing] + [(OPEN, *rest) for rest in opening]
+
+    length = min(len(first), wanted.bit_length(), MAX_ENDING)
+    cut = len(first) - length
+    bits = list(first)
+    while True:
+        ending = tuple(bits[cut:])
+        unopened = ending.count(OPEN)
+        choices = endings(unopened, length - 2 * unopened)
+        yield map(add, repeat(tuple(bits[:cut])), choices[choices.index(ending) :])
+        bits[cut:] = choices[-1]
+        if not algorithm_p(bits):
+            return
+
+
+def ways_table(n: int) -> list[list[int]]:
+    """The ballot numbers as table[unopened][depth], for a few `unopened` and depths to n."""
+    table = [[1] * (n + MAX_TABLE_ROWS)]
+    for _ in range(1, min(n, MAX_TABLE_ROWS)):
+        table.append([min(ways, MAX_WAYS) for ways in accumulate(table[-1][1:])])
+    return [row[: n + 1] for row in table]

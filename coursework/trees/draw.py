@@ -15,9 +15,13 @@ from coursework.support import (
     require_int,
 )
 from coursework.trees.formats import convert, parentheses
-from coursework.trees.sketches import sketch_forest, sketch_tree
-from coursework.trees.tree import Tree, TreeLike, require_tree
-from coursework.trees.tree_ranks import rank_tree
+from coursework.trees.ranks import rank_tree
+from coursework.trees.tree import (
+    Tree,
+    TreeLike,
+    require_tree,
+)
+from coursework.trees.views import sketch_forest, sketch_tree
 
 MAX_GALLERY = 500
 GALLERY_WIDTH = 880

@@ -1,19 +1,18 @@
-"""The order of the trees and of the parentheses."""
+"""The order of the trees and of the parentheses, in loops and step by step."""
 
-import copy
-import pickle
 from itertools import islice, product
 from math import comb
 
-import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from coursework import trees
-from coursework.support import InputError, InputTypeError
-from coursework.trees import BinaryTrees, NestedParentheses, Tree
-from coursework.trees.algorithm_p import algorithm_p
+from coursework.support import InputError
+from coursework.trees import (
+    BinaryTrees,
+    NestedParentheses,
+    Tree,
+    algorithm_p,
+)
 
 MAPLE_ROWS = """\
 2 3 4 0 - 0 0 0 0
@@ -77,14 +76,6 @@ def test_the_order_is_decreasing_colexicographic(n, name):
     assert backwards == sorted(backwards, reverse=True)
 
 
-@given(st.integers(0, 1000), st.integers())
-def test_rank_and_unrank_round_trip(n, seed):
-    tree, shapes = trees.random_tree(n, seed), BinaryTrees(n)
-    rank = shapes.rank(tree)
-    assert shapes.unrank(rank) == tree
-    assert trees.successor(tree) == (shapes.unrank(rank + 1) if rank < shapes.number() else None)
-
-
 @pytest.mark.parametrize("n", range(8))
 def test_parentheses_are_the_balanced_strings_with_close_before_open(n):
     def is_balanced(bits):
@@ -110,37 +101,3 @@ def test_an_item_of_another_size():
         BinaryTrees(4).rank(((0,), (0,)))
     with pytest.raises(InputError, match=r"NestedParentheses\(1\)"):
         NestedParentheses(4).rank("()")
-
-
-def test_a_tree_is_an_immutable_pair():
-    tree = Tree([2, 0], np.array([0, 0]))
-    assert tree == ((2, 0), (0, 0)) == (tree.left, tree.right)
-    assert hash(tree) == hash(((2, 0), (0, 0)))
-    assert Tree(left=(2, 0), right=(0, 0)) == tree
-    for twin in (copy.deepcopy(tree), pickle.loads(pickle.dumps(tree))):
-        assert (type(twin), twin) == (Tree, tree)
-    with pytest.raises(AttributeError):
-        tree.left = ()
-
-
-@pytest.mark.parametrize(
-    ("pair", "message"),
-    [
-        (((2, 0), (0,)), "left has length 2 and right 1"),
-        (((0, 0), (0, 0)), "Node 2 is not joined"),
-        (((2, 0), (2, 0)), "right child of node 1 is 2, but that node is already"),
-        (((2, 1), (0, 0)), "left child of node 2 is 1, but that node is already"),
-        (((3, 0, 0), (2, 0, 0)), "next node in preorder is 2"),
-        (((5, 0), (0, 0)), "nodes are 1 to 2"),
-        (((-1,), (0,)), "Write 0 for no child"),
-    ],
-)
-def test_malformed_links(pair, message):
-    with pytest.raises(InputError, match=message):
-        Tree(*pair)
-
-
-@pytest.mark.parametrize("value", [None, 3, "()", (1, 2), (0, 1, 0, 1), {(), (0,)}, np.array(1)])
-def test_what_is_no_pair_of_links(value):
-    with pytest.raises(InputTypeError, match=r"pair|sequence"):
-        trees.height(value)

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from coursework.ranking import Batch, Kernel
-from coursework.ranking.copying import copy_cells, repeat_rows
-from coursework.tuples.digits import Digits
-from coursework.tuples.steps import add_one, flip_one
+from coursework.ranking.batches import Batch, Kernel, copy_cells, repeat_rows
+from coursework.tuples._fast import loops
+from coursework.tuples.steps import Digits, add_one, flip_one
 
 LARGE_RADIX = 10_000  # a wheel takes a step for each digit, so a large one saves little by copying
-FAST_BITS = 32  # a slower bit's block would never fit in a batch
+MAX_COPIED_BITS = 32  # a slower bit's block would never fit in a batch
+MAX_PERIOD = 10**18  # it must fit NumPy's largest integers
 
 
 def fill_odometer(rows: Batch, digits: Any, radices: Any, periods: Batch) -> None:
@@ -36,7 +36,7 @@ def fill_gray_code(rows: Batch, bits: Any) -> None:
     """Fill the rows with the tuples from `bits` on."""
     done = place = 0
     while done < len(rows):
-        if 2 <= place <= FAST_BITS and 2 ** (place - 1) <= done:
+        if 2 <= place <= MAX_COPIED_BITS and 2 ** (place - 1) <= done:
             block = repeat_rows(rows, done, 2 ** (place - 1))
             block[:, place - 1] = bits[place - 1]
             # The copy should run backwards. That is the same as flipping its top bit.
@@ -51,9 +51,10 @@ def fill_gray_code(rows: Batch, bits: Any) -> None:
         place = flip_one(bits)
 
 
-def odometer_kernel(digits: Digits, radices: Digits, periods: list[int]) -> Kernel:
+def odometer_kernel(digits: Digits, radices: Digits) -> Kernel:
     """What fills batches with mixed-radix tuples, from `digits` on."""
     helpers = (add_one, copy_cells, repeat_rows)
+    periods = loops.periods(radices, up_to=MAX_PERIOD)
     tables = (np.array(radices, np.int64), np.array(periods, np.int64))
     largest_digit = max(radices, default=1) - 1
     copies = largest_digit < LARGE_RADIX

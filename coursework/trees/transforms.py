@@ -3,8 +3,13 @@
 from collections.abc import Sequence
 
 from coursework.support import InputError, require_int
-from coursework.trees import reading, writing
-from coursework.trees.tree import Tree, TreeLike, require_tree, trusted_tree
+from coursework.trees.formats import from_links, to_links, to_matches
+from coursework.trees.tree import (
+    Tree,
+    TreeLike,
+    require_tree,
+    trusted_tree,
+)
 
 
 def conjugate(tree: TreeLike) -> Tree:
@@ -13,9 +18,9 @@ def conjugate(tree: TreeLike) -> Tree:
     >>> conjugate(((2, 3, 0, 0), (4, 0, 0, 0)))
     Tree(left=(0, 3, 4, 0), right=(2, 0, 0, 0))
     """
-    levels = reading.from_links(tree)
+    levels = from_links(tree)
     # In a mirror, the node that closes last is the first to open.
-    return writing.links([levels[node - 1] for node in reversed(writing.matches(levels))])
+    return to_links([levels[node - 1] for node in reversed(to_matches(levels))])
 
 
 def transpose(tree: TreeLike) -> Tree:
@@ -31,26 +36,30 @@ def transpose(tree: TreeLike) -> Tree:
 def rotate_left(tree: TreeLike, node: int = 1) -> Tree:
     """The tree with the node's right child lifted into its place: a(bc) becomes (ab)c.
 
+    The links are changed by `trees.transforms.lift_child`.
+
     >>> rotate_left(((0, 0), (2, 0)))
     Tree(left=(2, 0), right=(0, 0))
     """
     left, right = ([0, *links] for links in require_tree(tree))
-    root = _lift_child(node, "right", right, left)
+    root = lift_child(node, "right", right, left)
     return _renumbered(root, left, right)
 
 
 def rotate_right(tree: TreeLike, node: int = 1) -> Tree:
     """The tree with the node's left child lifted into its place: (ab)c becomes a(bc).
 
+    The links are changed by `trees.transforms.lift_child`.
+
     >>> rotate_right(((2, 0), (0, 0)))
     Tree(left=(0, 0), right=(2, 0))
     """
     left, right = ([0, *links] for links in require_tree(tree))
-    root = _lift_child(node, "left", left, right)
+    root = lift_child(node, "left", left, right)
     return _renumbered(root, left, right)
 
 
-def _lift_child(node: int, side: str, near: list[int], far: list[int]) -> int:
+def lift_child(node: int, side: str, near: list[int], far: list[int]) -> int:
     """Relink so that the node's child in `near` becomes its parent, and return the root."""
     if len(near) == 1:
         raise InputError("The empty tree has no node to rotate.")

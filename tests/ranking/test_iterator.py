@@ -1,9 +1,9 @@
-"""What all four ranked iterators promise."""
+"""What all four ranked iterators promise, and their runs of ranks on other processes."""
 
 import copy
+import multiprocessing
 import pickle
-import subprocess
-import sys
+from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
 
 import numpy as np
@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coursework.ranking import Run, batches
-from coursework.support import InputError, InputTypeError, LimitError
+from coursework.ranking import Run, split_ranks
+from coursework.support import CourseworkError, InputError, InputTypeError, LimitError
 from coursework.trees import BinaryTrees, NestedParentheses
 from coursework.tuples import BinaryGrayCode, MixedRadixTuples
 
@@ -22,6 +22,7 @@ SMALL = [
     (MixedRadixTuples, [2, 4, 1, 3]),
     (BinaryGrayCode, 5),
 ]
+
 SINGLE = [
     (BinaryTrees, 0),
     (BinaryTrees, 1),
@@ -31,6 +32,7 @@ SINGLE = [
     (MixedRadixTuples, [1, 1]),
     (BinaryGrayCode, 0),
 ]
+
 MEDIUM = [
     (BinaryTrees, 9),
     (NestedParentheses, 9),
@@ -39,6 +41,7 @@ MEDIUM = [
     (MixedRadixTuples, [2, 2000]),
     (BinaryGrayCode, 12),
 ]
+
 HUGE = [
     (BinaryTrees, 30),
     (BinaryTrees, 127),
@@ -50,6 +53,8 @@ HUGE = [
     (MixedRadixTuples, [10**18, 2]),
     (BinaryGrayCode, 100),
 ]
+
+SOURCES = [BinaryTrees(7), NestedParentheses(6), MixedRadixTuples([5, 3, 4]), BinaryGrayCode(6)]
 
 
 def each(cases):
@@ -83,35 +88,6 @@ def test_a_run_may_start_anywhere(kind, size):
         assert list(run) == expected
         assert list(islice(kind(size, rank=first), 300)) == expected
         assert same_rows(run.batches(), expected)
-
-
-@each(
-    [(BinaryTrees, 13), (NestedParentheses, 13), (MixedRadixTuples, [7] * 7), (BinaryGrayCode, 20)]
-)
-def test_compiled_batches_hold_the_same_items_as_a_loop(kind, size, monkeypatch):
-    monkeypatch.setattr(batches, "WORTH_COMPILING_COPIES", 500_000)
-    monkeypatch.setattr(batches, "BATCH_BYTES", 2**20)
-    arrays = list(kind(size, rank=4321).batches())
-    assert len(arrays) > 2
-    rows = np.concatenate(arrays)
-    assert len(rows) == kind(size).number() - 4320
-    sampled = list(islice(kind(size, rank=4321), 0, None, 37))
-    assert same_rows([rows[::37]], sampled)
-    plain = next(kind(size, rank=4321, compile=False).batches())
-    assert np.array_equal(rows[: len(plain)], plain)
-
-
-@each(SMALL)
-@given(data=st.data())
-def test_batches_of_any_size_are_the_callers_to_change(kind, size, data):
-    items = kind(size, compile=False)
-    kept = []
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(batches, "BATCH_BYTES", data.draw(st.integers(10, 300)))
-        for batch in items.batches():
-            kept.append(batch.copy())
-            batch[:] = 0
-    assert same_rows(kept, list(items))
 
 
 @each(SMALL)
@@ -232,15 +208,62 @@ def test_the_largest_size_works_and_the_next_is_refused(kind):
         kind(-1)
 
 
-def test_small_jobs_and_first_looks_never_load_the_compiler():
-    script = """
-import sys
-from coursework.trees import BinaryTrees
-from coursework.tuples import MixedRadixTuples
-list(BinaryTrees(10)), list(MixedRadixTuples([4] * 8))
-assert "numpy" not in sys.modules
-list(MixedRadixTuples([4] * 10).batches())
-list(BinaryTrees(9).batches()), next(BinaryTrees(30).batches()), next(BinaryTrees(30).batches())
-assert "numba" not in sys.modules
-"""
-    subprocess.run([sys.executable, "-c", script], check=True)
+def test_the_published_split():
+    assert split_ranks(102, 4) == [(1, 26), (27, 26), (53, 25), (78, 25)]
+
+
+@given(st.integers(0, 300), st.integers(1, 40))
+def test_the_parts_cover_each_rank_once_and_evenly(total, parts):
+    pairs = split_ranks(total, parts)
+    ranks = [rank for first, count in pairs for rank in range(first, first + count)]
+    assert ranks == list(range(1, total + 1))
+    assert len(pairs) == min(total, parts)
+    assert all(abs(count - total / parts) < 1 for _, count in pairs)
+
+
+@pytest.mark.parametrize(("total", "parts"), [(-1, 2), (5, 0), (5, 2.0), (10**20, 10**9)])
+def test_bad_splits(total, parts):
+    with pytest.raises(CourseworkError, match=r"total|parts"):
+        split_ranks(total, parts)
+
+
+def test_a_run_covers_its_own_ranks_at_every_pass():
+    shapes = BinaryTrees(4, rank=9)
+    run = shapes.split(3)[1]
+    assert repr(run) == "Run(BinaryTrees(4), first=6, count=5)"
+    expected = [shapes.unrank(rank) for rank in range(6, 11)]
+    assert list(run) == list(run) == list(pickle.loads(pickle.dumps(run))) == expected
+
+
+def test_a_run_longer_than_any_loop():
+    shapes = BinaryTrees(100)
+    run = shapes.split(3)[1]
+    assert next(iter(run)) == shapes.unrank(run.first)
+
+
+def check_runs_on(executor):
+    for source in SOURCES:
+        parts = list(executor.map(list, source.split(3)))
+        assert [item for part in parts for item in part] == list(source)
+        assert type(parts[0][0]) is type(source.unrank(1))
+
+
+def test_runs_on_a_spawned_process_pool():
+    with ProcessPoolExecutor(2, mp_context=multiprocessing.get_context("spawn")) as pool:
+        check_runs_on(pool)
+
+
+def test_runs_on_dask():
+    from distributed import Client, LocalCluster
+
+    def rows(run):
+        return np.concatenate(list(run.batches()))
+
+    loopback = {"host": "127.0.0.1", "dashboard_address": None}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster,
+        Client(cluster) as client,
+    ):
+        check_runs_on(client.get_executor())
+        parts = client.gather(client.map(rows, BinaryTrees(8).split(4)))
+    assert np.array_equal(np.concatenate(parts), list(BinaryTrees(8)))

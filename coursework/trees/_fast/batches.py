@@ -1,20 +1,28 @@
-"""Filling arrays with trees, a block at a time.
+"""Filling arrays with trees and with nested parentheses, mostly by copying earlier rows.
 
 A step of Algorithm B moves one node's last child to its right. The nodes before it then run
 through all their arrangements again, and many of those they have just been through: all that keep
 the node and the moved child together. So those rows are copied from earlier in the batch, and the
 same three links are changed in each. Algorithm B takes one step for every few dozen rows.
+
+A step of Algorithm P turns a `)` into `(`. The rows just before it had `)(` at that place, followed
+by every possible ending; the rows to come have `()` there, followed by the same endings. So they
+are copied, and two columns change.
 """
 
 from typing import Any
 
 import numpy as np
 
-from coursework.ranking import Batch, Kernel
-from coursework.ranking.copying import copy_cells
-from coursework.trees.algorithm_b import algorithm_b
-from coursework.trees.ballots import ways_table
-from coursework.trees.tree import Tree
+from coursework.ranking.batches import Batch, Kernel, copy_cells, repeat_rows
+from coursework.trees._fast.loops import ways_table
+from coursework.trees.successors import algorithm_b, algorithm_p
+from coursework.trees.tree import (
+    CLOSE,
+    OPEN,
+    Bits,
+    Tree,
+)
 
 STRIP = 128  # rows relinked straight after they are copied, while they are in the fastest cache
 
@@ -72,3 +80,28 @@ def tree_kernel(tree: Tree) -> Kernel:
     ways = np.array(ways_table(n), np.int64)
     start = (0, *tree.left, *tree.right)
     return Kernel(fill_trees, helpers, start, (2, n), n, (ways,), mostly_copies=False)
+
+
+def fill_parentheses(rows: Batch, bits: Any, ways: Batch) -> None:
+    """Fill the rows with the strings from `bits` on."""
+    done = place = 0
+    while done < len(rows):
+        unopened = np.count_nonzero(bits[place + 1 :] == OPEN)
+        depth = len(bits) - place - 2 - 2 * unopened
+        if place and unopened < len(ways) and ways[unopened, depth] <= done:
+            block = repeat_rows(rows, done, ways[unopened, depth])
+            block[:, place] = OPEN
+            block[:, place + 1] = CLOSE
+            copy_cells(block[-1], bits)
+            done += len(block)
+        else:
+            copy_cells(bits, rows[done])
+            done += 1
+        place = algorithm_p(bits)
+
+
+def parentheses_kernel(bits: Bits) -> Kernel:
+    """What fills batches with nested parentheses, from `bits` on."""
+    helpers = (algorithm_p, copy_cells, repeat_rows)
+    ways = np.array(ways_table(len(bits) // 2), np.int64)
+    return Kernel(fill_parentheses, helpers, bits, (len(bits),), 1, (ways,))

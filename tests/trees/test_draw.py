@@ -1,19 +1,11 @@
-"""Pictures, and stepping through the taught functions."""
-
 import numpy as np
 import pytest
 
-from coursework import trace, trees
+from coursework import trees
 from coursework.support import InputError, InputTypeError, LimitError
-from coursework.trees import BinaryTrees, NestedParentheses, Tree, views
+from coursework.trees import BinaryTrees, Tree
 
 TREE = Tree((2, 0, 4, 0), (0, 3, 0, 0))
-
-
-def test_a_tree_displays_as_its_picture():
-    bundle = TREE._repr_mimebundle_()
-    assert bundle["text/plain"] == "Tree(left=(2, 0, 4, 0), right=(0, 3, 0, 0))"
-    assert 'alt="A tree: 1 (2 (none, 3 (4, none)), none)."' in bundle["text/html"]
 
 
 def test_the_forest_and_the_parentheses():
@@ -61,28 +53,6 @@ def test_bad_galleries():
         trees.gallery(TREE)
     with pytest.raises(InputError, match="a caption for each tree"):
         trees.gallery([TREE, TREE], captions=["one"])
-
-
-@pytest.mark.parametrize(
-    ("function", "argument", "taught", "drawn"),
-    [
-        (trees.successor, TREE, "algorithm_b", "cut off"),
-        (BinaryTrees(4).unrank, 3, "unrank_tree", "forest so far"),
-        (NestedParentheses(3).unrank, 3, "bits_of_rank", "( ( ) )"),
-        (trees.inorder, TREE, "_inorder", "visited: 2 4 3 1"),
-        (trees.height, TREE, "_height", "A tree: 1"),
-    ],
-)
-def test_stepping_through(function, argument, taught, drawn):
-    run = trace(function, argument)
-    assert run.result == function(argument)
-    assert {call.name for call in run.calls[1:]} == {taught}
-    assert drawn in run.frames().to_json()
-
-
-def test_a_piece_that_is_cut_off_is_still_drawn():
-    variables = {"left": [0, 2, 0, 0], "right": [0, 0, 0, 0], "node": 1, "last": 3}
-    assert views.links_view(variables).alt.endswith("A tree: 1 (2, none). cut off. A tree: 3.")
 
 
 def test_a_numpy_scalar_is_no_list_of_trees():

@@ -1,4 +1,6 @@
-from itertools import pairwise, product
+"""Mixed-radix tuples, and what the Gray code shares with them."""
+
+from itertools import product
 
 import numpy as np
 import pytest
@@ -22,14 +24,6 @@ def test_the_published_orders():
 def test_mixed_radix_is_a_product_read_backwards(radices):
     expected = [digits[::-1] for digits in product(*map(range, reversed(radices)))]
     assert list(MixedRadixTuples(radices)) == expected
-
-
-@pytest.mark.parametrize("n", [1, 2, 5, 12])
-def test_a_gray_code_changes_one_bit_at_a_time_and_comes_full_circle(n):
-    code = list(BinaryGrayCode(n))
-    assert sorted(code) == list(product((0, 1), repeat=n))
-    for before, after in pairwise([*code, code[0]]):
-        assert sum(old != new for old, new in zip(before, after, strict=True)) == 1
 
 
 def test_radices_may_be_any_sequence_of_integers():

@@ -1,0 +1,111 @@
+"""All binary trees of one size, and all the ways to nest that many pairs of parentheses."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from coursework.ranking import RankedIterator
+from coursework.support import InputError, require_int
+from coursework.trees._fast.loops import counted_pairs, parentheses_blocks, tree_blocks
+from coursework.trees.formats import require_bits
+from coursework.trees.ranks import (
+    MAX_RANKED_NODES,
+    bits_of_rank,
+    catalan,
+    rank_of_bits,
+    rank_tree,
+    unrank_tree,
+)
+from coursework.trees.tree import (
+    Bits,
+    Pair,
+    Tree,
+    TreeLike,
+    require_tree,
+)
+
+if TYPE_CHECKING:
+    from coursework.ranking.batches import Kernel
+
+
+class BinaryTrees(RankedIterator[Tree]):
+    """All binary trees of n nodes, in the order of Knuth's Algorithm B.
+
+    From one tree to the next is `trees.algorithm_b`. Ranking is `trees.rank_tree`, and unranking
+    `trees.unrank_tree`. Loops and batches give the same trees, but many at a time.
+
+    >>> BinaryTrees(2).print(show_rank=True)
+    1: 2 0 - 0 0
+    2: 0 0 - 2 0
+    """
+
+    def __init__(self, n: int, rank: int = 1, compile: bool = True) -> None:
+        self.n = require_int(n, "n", minimum=0, limit=MAX_RANKED_NODES)
+        super().__init__(self.n, catalan(self.n), rank, compile)
+
+    def pairs(self) -> Iterator[Pair]:
+        """A pass that yields plain `(left, right)` tuples, which are quicker to make than Trees.
+
+        >>> list(BinaryTrees(2).pairs())
+        [((2, 0), (0, 0)), ((0, 0), (2, 0))]
+        """
+        run = self._start_pass()
+        return counted_pairs(self._unrank(run.first), run.first, run.count, self._latest.append)
+
+    def _row(self, item: Tree) -> str:
+        return " ".join(map(str, [*item.left, "-", *item.right]))
+
+    def _rank(self, item: TreeLike) -> int:
+        tree = require_tree(item)
+        if tree.size != self.n:
+            raise InputError(
+                f"The number of nodes is {tree.size:,}, not {self.n:,}. "
+                f"Rank that tree with BinaryTrees({tree.size})."
+            )
+        return rank_tree(tree)
+
+    def _unrank(self, rank: int) -> Tree:
+        return unrank_tree(self.n, rank)
+
+    def _blocks(self, first: int, wanted: int) -> Iterator[Iterable[Tree]]:
+        return tree_blocks(self._unrank(first), wanted)
+
+    def _kernel(self, first: int) -> "Kernel":
+        from coursework.trees._fast.batches import tree_kernel
+
+        return tree_kernel(self._unrank(first))
+
+
+class NestedParentheses(RankedIterator[Bits]):
+    """All strings of n nested pairs, in the order of Knuth's Algorithm P. 0 is `(` and 1 is `)`.
+
+    From one string to the next is `trees.algorithm_p`. Ranking is `trees.rank_of_bits`, and
+    unranking `trees.bits_of_rank`. Loops and batches give the same strings, but many at a time.
+
+    >>> list(NestedParentheses(2))
+    [(0, 1, 0, 1), (0, 0, 1, 1)]
+    """
+
+    def __init__(self, n: int, rank: int = 1, compile: bool = True) -> None:
+        self.n = require_int(n, "n", minimum=0, limit=MAX_RANKED_NODES)
+        super().__init__(self.n, catalan(self.n), rank, compile)
+
+    def _rank(self, item: Any) -> int:
+        bits = require_bits(item)
+        pairs = len(bits) // 2
+        if pairs != self.n:
+            raise InputError(
+                f"The number of pairs is {pairs:,}, not {self.n:,}. "
+                f"Rank them with NestedParentheses({pairs})."
+            )
+        return rank_of_bits(self.n, bits)
+
+    def _unrank(self, rank: int) -> Bits:
+        return bits_of_rank(self.n, rank)
+
+    def _blocks(self, first: int, wanted: int) -> Iterator[Iterable[Bits]]:
+        return parentheses_blocks(self._unrank(first), wanted)
+
+    def _kernel(self, first: int) -> "Kernel":
+        from coursework.trees._fast.batches import parentheses_kernel
+
+        return parentheses_kernel(self._unrank(first))

@@ -1,0 +1,149 @@
+"""Counting, ranking, unranking and random choice, for nested parentheses and for trees.
+
+All four come from counting the ways to finish a string of parentheses.
+Write ways(unopened, depth) for the number of ways to finish, with `unopened` pairs still to start
+and `depth` of them waiting to be closed. The next character closes a pair or opens one, so
+
+    ways(unopened, depth) = ways(unopened, depth - 1) + ways(unopened - 1, depth + 1)
+
+These are the ballot numbers. Each is a simple fraction of its neighbour, so ranking needs no table.
+"""
+
+from collections.abc import Iterable, Iterator
+from math import comb
+from random import Random
+
+from coursework.pictures import taught
+from coursework.support import require_int
+from coursework.trees.formats import to_links
+from coursework.trees.tree import (
+    CLOSE,
+    MAX_NODES,
+    OPEN,
+    Bits,
+    Tree,
+    trusted_tree,
+)
+from coursework.trees.views import forest_view, parentheses_view
+
+MAX_RANKED_NODES = 5_000
+
+
+def catalan(n: int) -> int:
+    """How many binary trees have n nodes, and how many ways n pairs of parentheses nest.
+
+    >>> [catalan(n) for n in range(8)]
+    [1, 1, 2, 5, 14, 42, 132, 429]
+    """
+    n = require_int(n, "n", minimum=0, limit=MAX_RANKED_NODES)
+    return comb(2 * n, n) // (n + 1)
+
+
+def closing_odds(unopened: int, depth: int) -> tuple[int, int]:
+    """The fraction of all ways to finish that close a pair next: numerator and denominator."""
+    return depth * (unopened + depth + 1), (depth + 1) * (2 * unopened + depth)
+
+
+def ways_that_close(ways: int, unopened: int, depth: int) -> int:
+    """ways(unopened, depth - 1), given `ways`, which is ways(unopened, depth)."""
+    closing, out_of = closing_odds(unopened, depth)
+    return ways * closing // out_of
+
+
+def rank_of_bits(n: int, bits: Iterable[int]) -> int:
+    """The rank of n nested pairs, in the order that tries `)` before `(`."""
+    rank = 1
+    ways, unopened, depth = catalan(n), n, 0
+    for bit in bits:
+        closing = ways_that_close(ways, unopened, depth)
+        if bit == CLOSE:
+            ways, depth = closing, depth - 1
+        else:
+            rank += closing  # every string that closes here comes earlier
+            ways, unopened, depth = ways - closing, unopened - 1, depth + 1
+    return rank
+
+
+@taught(view=parentheses_view)
+def bits_of_rank(n: int, rank: int) -> Bits:
+    """The n nested pairs of that rank: Knuth's Algorithm U."""
+    bits = []
+    ways, unopened, depth = catalan(n), n, 0
+    for _ in range(2 * n):
+        closing = ways_that_close(ways, unopened, depth)
+        if rank <= closing:
+            bits.append(CLOSE)
+            ways, depth = closing, depth - 1
+        else:
+            bits.append(OPEN)
+            rank -= closing
+            ways, unopened, depth = ways - closing, unopened - 1, depth + 1
+    return tuple(bits)
+
+
+# To rank a tree, read it as a forest, built from node n down to node 1. Each node adopts as its
+# children the first few roots that stand so far, and becomes a root itself. Algorithm B's order
+# puts "adopt another" before "stop". Adopting is like closing a parenthesis and stopping like
+# opening one, so the ballot numbers say how many trees lie each way.
+
+
+@taught(view=forest_view)
+def unrank_tree(n: int, rank: int) -> Tree:
+    """The tree of n nodes with that rank."""
+    left, right = [0] * (n + 1), [0] * (n + 1)
+    roots: list[int] = []
+    candidates = catalan(n)
+    for node in range(n, 0, -1):
+        child = 0
+        adopting = ways_that_close(candidates, node, len(roots))
+        while rank <= adopting:
+            if child == 0:
+                left[node] = roots[-1]
+            else:
+                right[child] = roots[-1]
+            child = roots.pop()
+            candidates = adopting
+            adopting = ways_that_close(candidates, node, len(roots))
+        # Skip the trees in which this node adopts another.
+        rank -= adopting
+        candidates -= adopting
+        roots.append(node)
+    while len(roots) > 1:
+        root = roots.pop()
+        right[root] = roots[-1]
+    return trusted_tree(left[1:], right[1:])
+
+
+def rank_tree(tree: Tree) -> int:
+    """The rank of a tree among those of its size: `trees.rank_of_bits`, on its adoptions."""
+    return rank_of_bits(tree.size, _choices(tree))
+
+
+def _choices(tree: Tree) -> Iterator[int]:
+    left, right = tree
+    for child in reversed(left):
+        while child:
+            yield CLOSE
+            child = right[child - 1]
+        yield OPEN
+
+
+def random_tree(n: int, seed: int | None = None) -> Tree:
+    """One of the trees of n nodes, chosen uniformly. The same seed gives the same tree.
+
+    >>> random_tree(1000, seed=7) == random_tree(1000, seed=7)
+    True
+    """
+    n = require_int(n, "n", minimum=0, limit=MAX_NODES)
+    random = Random(None if seed is None else require_int(seed, "seed"))
+    # Knuth's Algorithm W: write parentheses, closing with the odds that all strings do so here.
+    levels: list[int] = []
+    depth = 0
+    while len(levels) < n:
+        closing, out_of = closing_odds(n - len(levels), depth)
+        if random.randrange(out_of) < closing:
+            depth -= 1
+        else:
+            levels.append(depth)
+            depth += 1
+    return to_links(levels)
