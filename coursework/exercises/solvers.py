@@ -28,7 +28,7 @@ SEARCHES = (
 PARSERS = ("expressions.parse", "grammars")
 TOOLBOXES = ("recognizers", "trees")  # topics of small functions, some of which are exercises
 # A decorated function runs under the name of its wrapper.
-WRAPPERS = {"queens.supervised.<locals>.method": "queens.Board.place_queens"}
+WRAPPERS = {"queens.guarded.<locals>.method": "queens.Board.place_queens"}
 
 
 class Solvers(TypedDict):

@@ -1,16 +1,62 @@
-"""The board of lesson 2, and its search for one solution."""
+"""The board, its backtracking search for one solution, and the moves which that search makes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextvars import ContextVar
 from copy import deepcopy
-from typing import Any, Self
+from functools import wraps
+from itertools import count
+from typing import Any, Literal, NamedTuple, Self, TypeVar, cast
 
 from coursework.pictures import Picture, Pictured, taught
-from coursework.queens.placement import Placement
-from coursework.queens.squares import Attack, Square, drawing, in_line, pairs_in_line
-from coursework.queens.supervising import supervised
-from coursework.support import require_int
+from coursework.queens.placement import (
+    Attack,
+    Placement,
+    Square,
+    drawing,
+    in_line,
+    pairs_in_line,
+)
+from coursework.support import require_int, with_progress
 
-LARGEST_BOARD = 20
+Method = TypeVar("Method", bound=Callable[..., bool])
+
+MAX_BOARD = 20
+MAX_REPLAY = 16
+
+# The calls made by the search under way, which drive its progress bar. None between searches.
+_calls: ContextVar[Iterator[int] | None] = ContextVar("calls", default=None)
+
+
+def guarded(place_queens: Method) -> Method:
+    """The method, with its column checked, progress shown, and no half-made board left behind.
+
+    All that is done here so that the recursion can read like its pseudocode.
+    """
+
+    @wraps(place_queens)
+    def method(board: Any, column: int = 1) -> bool:
+        calls = _calls.get()
+        if calls is None:
+            return _whole_search(place_queens, board, column)
+        next(calls)
+        return place_queens(board, column)
+
+    return cast(Method, method)
+
+
+def _whole_search(place_queens: Callable[..., bool], board: Any, column: int) -> bool:
+    column = require_int(column, "column", minimum=1, maximum=board.n + 1)
+    before = list(board.queens)
+    calls = with_progress(count(), None, "Placing queens")
+    token = _calls.set(calls)
+    try:
+        return place_queens(board, column)
+    except KeyboardInterrupt:
+        board.queens = before  # or the next search would take these queens as set by hand
+        raise
+    finally:
+        _calls.reset(token)
+        calls.close()
 
 
 def _board_view(variables: Mapping[str, Any]) -> Picture | None:
@@ -36,10 +82,10 @@ class Board(Pictured):
 
     def __init__(self, n: int = 8) -> None:
         advice = "queens.solve looks ahead, and so goes further."
-        self.n = require_int(n, "n", minimum=0, limit=LARGEST_BOARD, advice=advice)
+        self.n = require_int(n, "n", minimum=0, limit=MAX_BOARD, advice=advice)
         self.queens: list[Square] = []
 
-    @supervised
+    @guarded
     @taught(view=_board_view)
     def place_queens(self, column: int = 1) -> bool:
         """Fill the columns from this one on, if possible."""
@@ -129,3 +175,39 @@ class Board(Pictured):
     def _queens_in(self, column: int) -> list[Square]:
         column = require_int(column, "column", minimum=1, maximum=self.n)
         return [queen for queen in self.queens if queen[1] == column]
+
+
+class Move(NamedTuple):
+    """A queen placed on a square or taken back from it, and the board that this leaves."""
+
+    kind: Literal["place", "backtrack"]
+    row: int
+    column: int
+    placement: Placement
+
+
+class _RecordingBoard(Board):
+    def __init__(self, n: int) -> None:
+        super().__init__(n)
+        self.moves: list[Move] = []
+
+    def set_queen(self, row: int, column: int) -> None:
+        super().set_queen(row, column)
+        self.moves.append(Move("place", row, column, self.placement))
+
+    def remove_queen(self, row: int, column: int) -> None:
+        super().remove_queen(row, column)
+        self.moves.append(Move("backtrack", row, column, self.placement))
+
+
+def moves(n: int) -> tuple[Move, ...]:
+    """Every move of the board's search, until it finds a solution or gives up.
+
+    The search is `queens.Board.place_queens`.
+
+    >>> moves(4)[2]
+    Move(kind='backtrack', row=3, column=2, placement=(1, 0, 0, 0))
+    """
+    board = _RecordingBoard(require_int(n, "n", minimum=0, limit=MAX_REPLAY))
+    board.place_queens()
+    return tuple(board.moves)

@@ -1,12 +1,24 @@
-"""Tuples that a notebook shows as boards."""
+"""Placements of queens: which attack what, whether they are a solution, and how they look."""
 
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import combinations, product
 from typing import Any
 
 from coursework import pictures
-from coursework.queens.squares import LARGEST_PICTURE, Square, drawing
-from coursework.support import quoted
+from coursework.pictures import Picture
+from coursework.support import InputTypeError, quoted, require_int, require_ints, with_progress
 
-MOST_BOARDS = 48
+Square = tuple[int, int]  # (row, column), both from 1
+Attack = tuple[Square, Square]
+# The rows column by column (0 or None for an empty one), or {column: row}.
+PartialPlacement = Sequence[int | None] | Mapping[int, int]
+
+MAX_QUEENS = 10_000_000
+MAX_INSPECTED = 1000
+MAX_DRAWN = 100
+COLUMNS_AT_ONCE = 100_000  # checked between looks at the clock
+MAX_BOARDS_SHOWN = 48
 GALLERY_WIDTH = 560  # pixels: what a narrow notebook shows without shrinking it
 GALLERY_GAP = 20
 
@@ -27,11 +39,11 @@ class Placement(tuple[int, ...]):
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         # IPython would write a long tuple one number to a line.
-        is_short = len(self) <= LARGEST_PICTURE
+        is_short = len(self) <= MAX_DRAWN
         printer.text(repr(self) if is_short else f"{quoted(self[:100])} in {len(self):,} columns")
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        if not 0 < len(self) <= LARGEST_PICTURE:
+        if not 0 < len(self) <= MAX_DRAWN:
             return {}
         return drawing(len(self), self.squares).bundle(repr(self))
 
@@ -42,17 +54,127 @@ class Placements(tuple[Placement, ...]):
     __slots__ = ()
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.pretty(self[:MOST_BOARDS])
-        if len(self) > MOST_BOARDS:
-            printer.text(f"\nThe first {MOST_BOARDS} of {len(self):,}")
+        printer.pretty(self[:MAX_BOARDS_SHOWN])
+        if len(self) > MAX_BOARDS_SHOWN:
+            printer.text(f"\nThe first {MAX_BOARDS_SHOWN} of {len(self):,}")
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        if not self or not 0 < len(self[0]) <= LARGEST_PICTURE:
+        if not self or not 0 < len(self[0]) <= MAX_DRAWN:
             return {}
-        gallery = _gallery(self[:MOST_BOARDS])
-        if len(self) > MOST_BOARDS:
-            gallery = pictures.captioned(gallery, f"The first {MOST_BOARDS} of {len(self):,}")
-        return gallery.bundle(repr(self[:MOST_BOARDS]))
+        gallery = _gallery(self[:MAX_BOARDS_SHOWN])
+        if len(self) > MAX_BOARDS_SHOWN:
+            gallery = pictures.captioned(gallery, f"The first {MAX_BOARDS_SHOWN} of {len(self):,}")
+        return gallery.bundle(repr(self[:MAX_BOARDS_SHOWN]))
+
+
+def in_line(one: Square, other: Square) -> bool:
+    """Whether two different squares share a row, a column or a diagonal.
+
+    >>> in_line((1, 1), (3, 3)), in_line((1, 1), (3, 2))
+    (True, False)
+    """
+    down, across = one[0] - other[0], one[1] - other[1]
+    return one != other and (down == 0 or across == 0 or abs(down) == abs(across))
+
+
+def is_solution(placement: Iterable[int]) -> bool:
+    """Whether every column has a queen, on a row from 1 to n, and none attacks another.
+
+    >>> is_solution((2, 4, 1, 3)), is_solution((1, 2, 3, 4))
+    (True, False)
+    """
+    rows = require_ints(placement, "placement", limit=MAX_QUEENS)
+    n = len(rows)
+    # A square's row + column names its rising diagonal, and row - column its falling one.
+    level, rising, falling = bytearray(n + 1), bytearray(2 * n + 1), bytearray(2 * n + 1)
+    starts = range(0, n, COLUMNS_AT_ONCE)
+    for start in with_progress(starts, len(starts), "Checking"):
+        for column, row in enumerate(rows[start : start + COLUMNS_AT_ONCE], start=start + 1):
+            if not 1 <= row <= n or level[row] or rising[row + column] or falling[row - column]:
+                return False
+            level[row] = rising[row + column] = falling[row - column] = 1
+    return True
+
+
+def attacks(placement: PartialPlacement, n: int | None = None) -> tuple[Attack, ...]:
+    """Each pair of queens that share a line, as two (row, column) squares.
+
+    The test for each pair is `queens.in_line`.
+
+    >>> attacks((1, 3, 2, 0))
+    (((3, 2), (2, 3)),)
+    """
+    _, queens = require_placement(placement, n, MAX_INSPECTED)
+    return pairs_in_line(queens)
+
+
+def attacked_squares(placement: PartialPlacement, n: int | None = None) -> tuple[Square, ...]:
+    """The empty (row, column) squares that some queen attacks.
+
+    They are the squares that are `queens.in_line` with a queen.
+
+    >>> attacked_squares({1: 1}, n=3)
+    ((1, 2), (1, 3), (2, 1), (2, 2), (3, 1), (3, 3))
+    """
+    n, queens = require_placement(placement, n, MAX_INSPECTED)
+    return squares_in_line(n, set(queens))
+
+
+def pairs_in_line(queens: Collection[Square]) -> tuple[Attack, ...]:
+    """Each pair of the queens that share a line."""
+    return tuple(pair for pair in combinations(queens, 2) if in_line(*pair))
+
+
+def squares_in_line(n: int, queens: Collection[Square]) -> tuple[Square, ...]:
+    """The empty squares that share a line with one of the queens, row by row."""
+    rows = {row for row, _ in queens}
+    columns = {column for _, column in queens}
+    rising = {row + column for row, column in queens}
+    falling = {row - column for row, column in queens}
+    return tuple(
+        (row, column)
+        for row, column in product(range(1, n + 1), repeat=2)
+        if row in rows or column in columns or row + column in rising or row - column in falling
+        if (row, column) not in queens
+    )
+
+
+def construct(n: int) -> Placement | None:
+    """A solution made of two staircases of knight's moves, or None for n = 2 and 3.
+
+    >>> construct(6)
+    (2, 4, 6, 1, 3, 5)
+    """
+    n = require_int(n, "n", minimum=0, limit=MAX_QUEENS)
+    if n in (2, 3):
+        return None
+    evens, odds = list(range(2, n + 1, 2)), list(range(1, n + 1, 2))
+    # For these two remainders the staircases would share diagonals, so a few queens move.
+    if n % 6 == 2:
+        odds = [3, 1, *odds[3:], 5]
+    elif n % 6 == 3:
+        evens, odds = [*evens[1:], 2], [*odds[2:], 1, 3]
+    return Placement(evens + odds)
+
+
+def picture(placement: PartialPlacement, n: int | None = None) -> Picture:
+    """The board, with its attacked squares marked and a line for each attack.
+
+    >>> picture([1, 3, 5, 2, 4], n=8).svg.startswith("<svg")
+    True
+    """
+    return drawing(*require_placement(placement, n, MAX_DRAWN))
+
+
+def drawing(n: int, queens: Collection[Square], focus: Square | None = None) -> pictures.Picture:
+    """The board with its attacks. On a full board every square is attacked, so none is marked."""
+    return _drawing(n, tuple(queens), focus)
+
+
+@lru_cache(maxsize=256)  # a player asks for the same board at step after step
+def _drawing(n: int, queens: tuple[Square, ...], focus: Square | None) -> pictures.Picture:
+    attacked = squares_in_line(n, queens) if len(queens) < n else ()
+    return pictures.board(n, queens, attacked=attacked, focus=focus, attacks=pairs_in_line(queens))
 
 
 def _gallery(solutions: tuple[Placement, ...]) -> pictures.Picture:
@@ -60,3 +182,33 @@ def _gallery(solutions: tuple[Placement, ...]) -> pictures.Picture:
     in_a_row = int(GALLERY_WIDTH // (boards[0].width + GALLERY_GAP))
     lines = [boards[start : start + in_a_row] for start in range(0, len(boards), in_a_row)]
     return pictures.above(*(pictures.beside(*line, gap=GALLERY_GAP) for line in lines))
+
+
+def require_placement(
+    position: Any, n: int | None, limit: int, name: str = "placement"
+) -> tuple[int, list[Square]]:
+    """The board's size and its queens from left to right. Without `n`, the size that fits."""
+    rows = _rows_by_column(position, limit, name)
+    if n is None:
+        n = max([0, *rows, *rows.values()])
+    n = require_int(n, "The board's size", minimum=0, limit=limit)
+    for column, row in rows.items():
+        require_int(column, f"Each column of {name}", minimum=1, maximum=n)
+        require_int(row, f"The row in column {column} of {name}", minimum=0, maximum=n)
+    return n, [(row, column) for column, row in sorted(rows.items()) if row]
+
+
+def _rows_by_column(position: Any, limit: int, name: str) -> dict[int, int]:
+    if isinstance(position, Mapping):
+        columns = require_ints(list(position), f"the columns of {name}", limit=limit)
+        rows = require_ints(list(position.values()), f"the rows of {name}")
+        for column, row in zip(columns, rows, strict=True):
+            require_int(row, f"The row in column {column} of {name}", minimum=1)
+        return dict(zip(columns, rows, strict=True))
+    if isinstance(position, list | tuple):
+        position = (0 if row is None else row for row in position)
+    elif not hasattr(position, "__getitem__"):
+        raise InputTypeError(
+            f"{name} must be a list of rows or a dict from column to row, not {quoted(position)}."
+        )
+    return dict(enumerate(require_ints(position, name, limit=limit), start=1))

@@ -1,30 +1,50 @@
-"""Solutions in the board's order: column by column, each from the top row down."""
+"""Finding the solutions, and counting them.
 
+They come in the board's order: column by column, each from the top row down.
+"""
+
+import itertools
+import os
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Executor
 from contextlib import closing
-from itertools import count
 from typing import Any
 
 from coursework.pictures import Picture, taught
+from coursework.queens._fast.forward_checking import ForwardChecker, forward_checker
+from coursework.queens._fast.jobs import Job, total_of, upright_strips
 from coursework.queens.board import Board
-from coursework.queens.lookahead import Lookahead, lookahead
-from coursework.queens.placement import Placement
-from coursework.queens.rules import Position, require_position
-from coursework.queens.squares import Square, drawing
-from coursework.support import require_int, with_progress
+from coursework.queens.placement import (
+    PartialPlacement,
+    Placement,
+    Square,
+    drawing,
+    require_placement,
+)
+from coursework.support import InputTypeError, has_numba, quoted, require_int, with_progress
 
-LARGEST_SEARCH = 29
-LARGEST_PLAIN_SEARCH = 9
+MAX_SEARCH = 29
+MAX_PLAIN_SEARCH = 9
+MAX_PLAIN_COUNT = 10  # up to here, the taught recursion ends before NumPy could be loaded
+MAX_UNCOMPILED_COUNT = 12
+MAX_LOCAL_COUNT = 20
+MAX_CLUSTER_COUNT = 27
+MAX_MEASURED = 16
+MAX_WORKERS = 10_000
+ASSUMED_WORKERS = 64  # an executor does not say how many it has
 
 
-def solve(n: int, fixed: Position | None = None) -> Placement | None:
+def solve(n: int, fixed: PartialPlacement | None = None) -> Placement | None:
     """The first of `solutions(n, fixed)`, or None if there is none.
+
+    The textbook search is `queens.Board.place_queens`. It is too slow for large boards, which go
+    to `queens.search.extensions` and get the same answer.
 
     >>> solve(8), solve(3)
     ((1, 5, 8, 6, 3, 7, 2, 4), None)
     """
     n, queens = _require_problem(n, fixed)
-    if n > LARGEST_PLAIN_SEARCH:
+    if n > MAX_PLAIN_SEARCH:
         return next(_completions(n, queens), None)
     board = Board(n)
     for row, column in queens:
@@ -32,8 +52,10 @@ def solve(n: int, fixed: Position | None = None) -> Placement | None:
     return board.placement if board.place_queens() else None
 
 
-def solutions(n: int, fixed: Position | None = None) -> Iterator[Placement]:
+def solutions(n: int, fixed: PartialPlacement | None = None) -> Iterator[Placement]:
     """Every solution, found as it is asked for. `fixed` maps a column to its queen's row.
+
+    The search is `queens.search.extensions`: backtracking, with forward checking.
 
     >>> list(solutions(4)), list(solutions(4, fixed={1: 3}))
     ([(2, 4, 1, 3), (3, 1, 4, 2)], [(3, 1, 4, 2)])
@@ -46,29 +68,115 @@ def _rows_view(variables: Mapping[str, Any]) -> Picture:
 
 
 @taught(view=_rows_view)
-def extensions(rows: tuple[int, ...], n: int, free: int, look: Lookahead) -> Iterator[Placement]:
-    """Every solution that starts with these rows and keeps to the free squares."""
+def extensions(
+    rows: tuple[int, ...], n: int, free: int, checker: ForwardChecker
+) -> Iterator[Placement]:
+    """Every solution that starts with these rows and keeps to the free squares.
+
+    Forward checking: each queen strikes out the squares that she attacks, and the checker offers
+    no row that would leave a later column without a square.
+    """
     if len(rows) == n:
         yield Placement(rows)
         return
-    for row, still_free in look.choices(free, len(rows) + 1):
-        yield from extensions((*rows, row), n, still_free, look)
+    for row, still_free in checker.choices(free, len(rows) + 1):
+        yield from extensions((*rows, row), n, still_free, checker)
 
 
 def _completions(n: int, queens: list[Square]) -> Iterator[Placement]:
     # One bar serves a search that finds many solutions, and one that looks long for the next.
-    ticks = with_progress(count(), None, "Searching", lazy=True)
-    look = lookahead(n, ticks)
-    free = look.everything
+    ticks = with_progress(itertools.count(), None, "Searching", lazy=True)
+    checker = forward_checker(n, ticks)
+    free = checker.everything
     for queen in queens:
-        free = look.after(free, queen)
+        free = checker.after(free, queen)
     with closing(ticks):
-        for placement in extensions((), n, free, look):
+        for placement in extensions((), n, free, checker):
             next(ticks)
             yield placement
 
 
-def _require_problem(n: int, fixed: Position | None) -> tuple[int, list[Square]]:
+def _require_problem(n: int, fixed: PartialPlacement | None) -> tuple[int, list[Square]]:
     advice = "queens.construct(n) gives one solution for a board of any size."
-    n = require_int(n, "n", minimum=0, limit=LARGEST_SEARCH, advice=advice)
-    return require_position(() if fixed is None else fixed, n, LARGEST_SEARCH, "fixed")
+    n = require_int(n, "n", minimum=0, limit=MAX_SEARCH, advice=advice)
+    return require_placement(() if fixed is None else fixed, n, MAX_SEARCH, "fixed")
+
+
+@taught()
+def count_from(all_rows: int, rows: int = 0, up: int = 0, down: int = 0) -> int:
+    """The number of ways to fill the remaining columns.
+
+    Bit r of a mask stands for row r of the column being filled. `rows` holds the rows that are
+    taken, and `up` and `down` those attacked along a diagonal. A step to the next column moves
+    each diagonal by one row, which is one shift.
+
+    >>> count_from(0b11111111)
+    92
+    """
+    if rows == all_rows:
+        return 1
+    total = 0
+    safe = all_rows & ~(rows | up | down)
+    while safe:
+        queen = safe & -safe  # the lowest bit that is set
+        safe ^= queen
+        total += count_from(all_rows, rows | queen, (up | queen) >> 1, (down | queen) << 1)
+    return total
+
+
+def count(n: int, workers: int | None = None, executor: Executor | None = None) -> int:
+    """The number of solutions, counted by `workers` threads (one a core) or on an executor.
+
+    The textbook recursion is `queens.count_from`. Larger boards are cut into jobs for tuned code.
+
+    >>> count(8)
+    92
+    """
+    n = _require_size(n, executor)
+    if workers is not None:
+        workers = require_int(workers, "workers", minimum=1, limit=MAX_WORKERS)
+    if executor is not None:
+        return total_of(_jobs(n), workers or ASSUMED_WORKERS, executor)
+    if n <= MAX_PLAIN_COUNT:
+        return count_from(2**n - 1)
+    cores = os.cpu_count() or 1
+    return total_of(_jobs(n), min(workers or cores, cores))
+
+
+def level_sizes(n: int) -> tuple[int, ...]:
+    """The search tree's size by level: the safe ways to fill the first 0, 1, … n columns.
+
+    These are the numbers of calls that `queens.count_from` makes at each depth.
+
+    >>> level_sizes(4)
+    (1, 4, 6, 4, 2)
+    """
+    n = require_int(n, "n", minimum=0, limit=MAX_MEASURED)
+    from coursework.queens._fast.level_order import sizes_below
+
+    sizes = [1] + [0] * n
+    first_columns = list(upright_strips(n, 1))
+    for strip, weight in with_progress(first_columns, len(first_columns), "Measuring the tree"):
+        for level, size in enumerate(sizes_below(n, strip)):
+            sizes[level] += weight * size
+    return tuple(sizes)
+
+
+def _jobs(n: int) -> Iterator[Job]:
+    from coursework.queens._fast import level_order, meet_in_the_middle  # these load NumPy
+
+    if n > MAX_UNCOMPILED_COUNT and has_numba():
+        return meet_in_the_middle.jobs(n)
+    return level_order.jobs(n)
+
+
+def _require_size(n: int, executor: object) -> int:
+    if executor is None:
+        advice = f"With executor= on a cluster, n can be up to {MAX_CLUSTER_COUNT}."
+        return require_int(n, "n", minimum=0, limit=MAX_LOCAL_COUNT, advice=advice)
+    if not isinstance(executor, Executor):
+        raise InputTypeError(
+            f"executor must be a concurrent.futures.Executor, not {quoted(executor)}. "
+            "Use ProcessPoolExecutor(), or client.get_executor() with Dask."
+        )
+    return require_int(n, "n", minimum=0, limit=MAX_CLUSTER_COUNT)

@@ -3,54 +3,62 @@
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from coursework.queens.lookahead import bit, lookahead
-from coursework.queens.placement import Placement, Placements
+from coursework.queens._fast.forward_checking import bit, forward_checker
+from coursework.queens.placement import (
+    Placement,
+    Placements,
+)
 from coursework.queens.search import extensions
 from coursework.support import InputError, quoted, require_int, require_ints, with_progress
 
-LARGEST_CLASSIFIED = 15
-LARGEST_TURNED = 1_000_000
+MAX_CLASSIFIED = 15
+MAX_TURNED = 1_000_000
 
 
 def symmetries(placement: Iterable[int]) -> Placements:
     """The different placements among its four turns clockwise and then their mirror images.
 
+    All eight are made by `queens.symmetry.images`.
+
     >>> symmetries((2, 4, 1, 3))
     ((2, 4, 1, 3), (3, 1, 4, 2))
     """
-    rows = require_ints(placement, "placement", limit=LARGEST_TURNED)
+    rows = require_ints(placement, "placement", limit=MAX_TURNED)
     if sorted(rows) != list(range(1, len(rows) + 1)):
         raise InputError(
             f"placement must use each row from 1 to {len(rows)} once, and {quoted(rows)} does not."
         )
-    return Placements(map(Placement, dict.fromkeys(_images(rows))))
+    return Placements(map(Placement, dict.fromkeys(images(rows))))
 
 
 def fundamental(n: int) -> Placements:
     """The first solution of each symmetry class.
 
+    That is each solution which is the least of its `queens.symmetry.images`.
+
     >>> fundamental(5)
     ((1, 3, 5, 2, 4), (2, 5, 3, 1, 4))
     """
-    n = require_int(n, "n", minimum=0, limit=LARGEST_CLASSIFIED)
+    n = require_int(n, "n", minimum=0, limit=MAX_CLASSIFIED)
     candidates = with_progress(_candidates(n), None, "Comparing solutions")
-    return Placements(rows for rows in candidates if rows == min(_images(rows)))
+    return Placements(rows for rows in candidates if rows == min(images(rows)))
 
 
 def _candidates(n: int) -> Iterator[Placement]:
     """The solutions in which no queen on an edge is nearer a corner than the first queen is."""
     if n == 0:
         yield Placement()
-    look = lookahead(n, count())
-    free = look.everything
+    checker = forward_checker(n, count())
+    free = checker.everything
     for row in range(1, (n + 1) // 2 + 1):
-        yield from extensions((row,), n, look.after(free, (row, 1)), look)
+        yield from extensions((row,), n, checker.after(free, (row, 1)), checker)
         for edge in (1, n):
             for along in (row, n + 1 - row):
                 free &= ~(bit(n, (along, edge)) | bit(n, (edge, along)))
 
 
-def _images(rows: tuple[int, ...]) -> list[tuple[int, ...]]:
+def images(rows: tuple[int, ...]) -> list[tuple[int, ...]]:
+    """The four turns, and then each of them mirrored."""
     turns = [rows]
     for _ in range(3):
         turns.append(_turned(turns[-1]))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from coursework import queens
 from coursework.pictures.boards import Square
-from coursework.queens.rules import Position, require_position
+from coursework.queens.placement import PartialPlacement, require_placement
 from coursework.support import require_int
 from coursework.widgets.base import Explorer, Note, Part, as_html
 from coursework.widgets.controls import MAX_BOARD, Squares, require_size
@@ -15,8 +15,8 @@ class QueensExplorer(Explorer):
 
     title = "Place the queens"
 
-    def __init__(self, n: int = 8, placement: Position = ()) -> None:
-        self.n, placed = require_position(placement, require_size(n), MAX_BOARD)
+    def __init__(self, n: int = 8, placement: PartialPlacement = ()) -> None:
+        self.n, placed = require_placement(placement, require_size(n), MAX_BOARD)
         self.rows = {column: row for row, column in placed}
         self.squares = Squares(self.n, lambda square: self.act(lambda: self.toggle(square)))
         self.move = self.move_box("row column", lambda text: self.toggle(self.squares.read(text)))

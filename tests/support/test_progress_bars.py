@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from coursework import grammars, puzzle, queens, recognizers
-from coursework.queens import lookahead
+from coursework.queens._fast import forward_checking
 from coursework.support import runtime, with_progress
 
 ANBN = grammars.Grammar(grammars.ANBN)
@@ -76,7 +76,7 @@ def test_a_long_run_shows_one_bar(screen, job, label):
 
 
 def test_many_short_compiled_searches_share_a_bar(screen, monkeypatch):
-    monkeypatch.setattr(lookahead, "PATIENCE", 0)
+    monkeypatch.setattr(forward_checking, "MAX_UNCOMPILED_STEPS", 0)
     screen.tick = 0.4
     assert queens.is_solution(queens.solve(16))
     assert screen.bars == ["Searching"]

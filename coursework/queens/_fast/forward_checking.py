@@ -1,4 +1,4 @@
-"""The free squares of a board as one integer, so that dead ends show early.
+"""Forward checking, with the free squares of a board as one integer.
 
 Column c owns n + 1 bits: one for each row, and a spare one above them. Placing a queen is a
 single `&`. Adding n ones to a column's bits carries into the spare bit unless they are all zero,
@@ -11,16 +11,18 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import count, filterfalse
 
-from coursework.queens.squares import Square
+from coursework.queens.placement import (
+    Square,
+)
 from coursework.support import has_numba
 
 # With this few columns to go, trying them costs less than asking whether they can be filled.
-SHORT_SEARCH = 12
-PATIENCE = 180_000  # about a second: shorter searches never wait for the compiler
+MAX_UNCHECKED_COLUMNS = 12
+MAX_UNCOMPILED_STEPS = 180_000  # about a second: shorter searches never wait for the compiler
 
 
 @dataclass(frozen=True)
-class Lookahead:
+class ForwardChecker:
     """Sets of squares on an n × n board, and what can still be done with them."""
 
     n: int
@@ -29,7 +31,7 @@ class Lookahead:
     columns: tuple[int, ...] = field(repr=False)
     rows: tuple[int, ...] = field(repr=False)
     spared: dict[int, int] = field(repr=False)  # for a queen on each bit, what she does not attack
-    patience: Iterator[int] = field(repr=False)  # the steps left before the compiler is called
+    budget: Iterator[int] = field(repr=False)  # the steps left before the compiler is called
     ticks: Iterator[int] = field(repr=False)  # taken while it works, to drive a progress bar
 
     def after(self, free: int, square: Square) -> int:
@@ -39,7 +41,7 @@ class Lookahead:
     def choices(self, free: int, column: int) -> Iterator[tuple[int, int]]:
         """Each row of the column that is worth trying, with the squares that it leaves free."""
         hopeful = self._placings(free, free & self.columns[column - 1])
-        if self.n - column <= SHORT_SEARCH:
+        if self.n - column <= MAX_UNCHECKED_COLUMNS:
             return hopeful
         lines = [*self.columns, *self.rows]
         return ((row, left) for row, left in hopeful if self._can_fill(left, lines))
@@ -55,11 +57,11 @@ class Lookahead:
                 yield place % (self.n + 1), left
 
     def _can_fill(self, free: int, lines: list[int]) -> bool:
-        """Whether each of these rows and columns can get a queen, trying the tightest first."""
+        """Whether each of these rows and columns can get a queen, most constrained first."""
         if not lines:
             return True
         next(self.ticks)
-        if next(self.patience, None) is None:
+        if next(self.budget, None) is None:
             return self._can_fill_compiled(free)
         tightest = min(map(free.__and__, lines), key=int.bit_count)
         for _, left in self._placings(free, tightest):
@@ -69,17 +71,17 @@ class Lookahead:
         return False
 
     def _can_fill_compiled(self, free: int) -> bool:
-        from coursework.queens.crowded import can_complete
+        from coursework.queens._fast.branch_and_bound import can_complete
 
         shifts = range(0, self.n * (self.n + 1), self.n + 1)
         return can_complete([free >> shift & self.columns[0] for shift in shifts], self.ticks)
 
 
-def lookahead(n: int, ticks: Iterator[int]) -> Lookahead:
-    """The look-ahead for one search, whose `ticks` must never run out."""
-    may_compile = n > SHORT_SEARCH and has_numba()
-    patience = iter(range(PATIENCE)) if may_compile else count()
-    return replace(_tables(n), patience=patience, ticks=ticks)
+def forward_checker(n: int, ticks: Iterator[int]) -> ForwardChecker:
+    """The checker for one search, whose `ticks` must never run out."""
+    may_compile = n > MAX_UNCHECKED_COLUMNS and has_numba()
+    budget = iter(range(MAX_UNCOMPILED_STEPS)) if may_compile else count()
+    return replace(_tables(n), budget=budget, ticks=ticks)
 
 
 def bit(n: int, square: Square) -> int:
@@ -89,7 +91,7 @@ def bit(n: int, square: Square) -> int:
 
 
 @cache
-def _tables(n: int) -> Lookahead:
+def _tables(n: int) -> ForwardChecker:
     numbers = range(1, n + 1)
     squares = [(row, column) for row in numbers for column in numbers]
     columns = [sum(bit(n, (row, column)) for row in numbers) for column in numbers]
@@ -105,6 +107,6 @@ def _tables(n: int) -> Lookahead:
         lines = rows[row - 1] | columns[column - 1] | rising[row + column] | falling[row - column]
         spared[own.bit_length()] = everything & ~lines | own
     spare_bits = sum(bit(n, (n + 1, column)) for column in numbers)
-    return Lookahead(
+    return ForwardChecker(
         n, everything, spare_bits, tuple(columns), tuple(rows), spared, count(), count()
     )

@@ -13,8 +13,8 @@ Word = np.uint64  # unsigned, or Numba would check every index for being negativ
 Words = NDArray[Word]
 
 PIECES = 6
-FEW = 40  # with no more masks than this, a table costs more than it saves
-BLOCK = 4096  # masks in one table, so that it stays in the processor's cache
+MAX_WITHOUT_TABLE = 40  # for so few masks, a table costs more than it saves
+MAX_IN_TABLE = 4096  # masks, so that it stays in the processor's cache
 WORDS_AT_ONCE = 4  # the compiled loop handles this many together
 
 
@@ -24,10 +24,10 @@ def count_disjoint(masks: Words, others: Words, bits: int) -> int:
     >>> count_disjoint(np.array([1, 2, 3], Word), np.array([1, 4], Word), bits=3)
     4
     """
-    if len(masks) <= FEW:
+    if len(masks) <= MAX_WITHOUT_TABLE:
         return _count_one_by_one(masks, others)
     piece_bits = Word(-(-bits // PIECES))
-    blocks = -(-len(masks) // BLOCK)
+    blocks = -(-len(masks) // MAX_IN_TABLE)
     total = 0
     for number in range(blocks):
         block = masks[len(masks) * number // blocks : len(masks) * (number + 1) // blocks]

@@ -1,4 +1,7 @@
-"""Independent jobs, run here or on any executor, and added up."""
+"""A count as independent jobs, run here or on any executor, and added up.
+
+A job starts from a *strip*: a few neighbouring columns that are filled first.
+"""
 
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
@@ -7,11 +10,44 @@ from itertools import chain, islice
 
 from coursework.support import with_progress
 
+Strip = tuple[int, ...]  # the row of each of its queens, from 0
 Job = Callable[[], int]
 Results = Generator[int, None, None]
 
-MOST_LISTED = 5000  # more jobs than this are made only as they are needed
+MAX_LISTED_JOBS = 5000  # more jobs than this are made only as they are needed
 WAKE_SECONDS = 0.2  # on Windows, an interrupt does not end a wait that has no time limit
+
+
+def strips(n: int, columns: int) -> Iterator[Strip]:
+    """Every safe way to fill this many columns of n rows.
+
+    >>> list(strips(3, 2))
+    [(0, 2), (2, 0)]
+    """
+    if columns == 0:
+        yield ()
+        return
+    for strip in strips(n, columns - 1):
+        attacked = attacked_rows(strip, len(strip))
+        yield from ((*strip, row) for row in range(n) if row not in attacked)
+
+
+def attacked_rows(strip: Strip, column: int) -> set[int]:
+    """The rows, on the board or off it, that a strip attacks in a column. Its own first is 0."""
+    return {row + slope * (column - at) for at, row in enumerate(strip) for slope in (-1, 0, 1)}
+
+
+def upside_down(n: int, strip: Strip) -> Strip:
+    """The strip with its top and bottom swapped."""
+    return tuple(n - 1 - row for row in strip)
+
+
+def upright_strips(n: int, columns: int) -> Iterator[tuple[Strip, int]]:
+    """One of each strip and its upside-down image, with the number of strips that it stands for."""
+    for strip in strips(n, columns):
+        images = {strip, upside_down(n, strip)}
+        if strip == min(images):
+            yield strip, len(images)
 
 
 def total_of(jobs: Iterator[Job], workers: int, executor: Executor | None = None) -> int:
@@ -20,8 +56,8 @@ def total_of(jobs: Iterator[Job], workers: int, executor: Executor | None = None
     >>> total_of(iter([lambda: 1, lambda: 2]), workers=2)
     3
     """
-    listed = list(islice(jobs, MOST_LISTED))
-    number = len(listed) if len(listed) < MOST_LISTED else None
+    listed = list(islice(jobs, MAX_LISTED_JOBS))
+    number = len(listed) if len(listed) < MAX_LISTED_JOBS else None
     every_job = chain(listed, jobs)
     if executor is not None:
         results = _results_from(executor, every_job, workers)

@@ -9,12 +9,15 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from coursework.queens.sharing import Job
-from coursework.queens.strips import Strip, upright_strips
+from coursework.queens._fast.jobs import (
+    Job,
+    Strip,
+    upright_strips,
+)
 
-Boards = NDArray[np.uint32]  # three rows, the masks of masks.py, and a column for each board
+Boards = NDArray[np.uint32]  # three rows, the masks of `count_from`, and a column for each board
 
-COLUMNS_IN_A_JOB = 14  # a fraction of a second
+MAX_COLUMNS_IN_JOB = 14  # a fraction of a second
 BATCH = 16_384  # boards extended at once: enough to hide the overhead, few enough for the cache
 
 
@@ -35,7 +38,7 @@ def sizes_below(n: int, start: Strip) -> list[int]:
 
 def jobs(n: int) -> Iterator[Job]:
     """Jobs whose results add up to the number of solutions."""
-    filled = max(min(n, 1), n - COLUMNS_IN_A_JOB)
+    filled = max(min(n, 1), n - MAX_COLUMNS_IN_JOB)
     return (partial(_count_below, n, *weighted) for weighted in upright_strips(n, filled))
 
 

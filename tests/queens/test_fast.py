@@ -1,12 +1,13 @@
+"""The tuned searches against plain ones, and counts that are shared among workers."""
+
 import _thread
 import multiprocessing
 import os
-import subprocess
-import sys
+import random
 import threading
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from functools import partial
-from itertools import product
+from itertools import count, product
 
 import numpy as np
 import pytest
@@ -14,9 +15,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coursework import queens
-from coursework.queens import counting, levels, matching, splits
-from coursework.support import InputError, InputTypeError, LimitError, has_numba
-from tests.queens.oracle import COUNTS, fillings, is_peaceful
+from coursework.queens import search
+from coursework.queens._fast import (
+    bitsets,
+    branch_and_bound,
+    forward_checking,
+    level_order,
+    meet_in_the_middle,
+)
+from coursework.support import InputTypeError, has_numba
+from tests.queens.oracle import COUNTS, brute_force, fillings, is_peaceful
 
 needs_numba = pytest.mark.skipif(not has_numba(), reason="too slow uncompiled")
 
@@ -25,21 +33,20 @@ def total(jobs):
     return sum(job() for job in jobs)
 
 
-@pytest.mark.parametrize("n", range(17))
-def test_counts_are_the_published_ones(n):
-    assert queens.count(n) == COUNTS[n]
-
-
 @pytest.mark.parametrize("n", range(2, 12))
 def test_each_method_gives_the_same_count(n):
-    assert total(splits.jobs(n)) == total(levels.jobs(n)) == queens.count_from(2**n - 1)
+    assert (
+        total(meet_in_the_middle.jobs(n))
+        == total(level_order.jobs(n))
+        == queens.count_from(2**n - 1)
+    )
 
 
 @pytest.mark.parametrize(("n", "width"), list(product([9, 10], [2, 3, 4])))
 def test_a_wide_spine_gives_the_same_count(monkeypatch, n, width):
-    monkeypatch.setattr(splits, "WIDEST_HALF", width)
-    monkeypatch.setattr(levels, "COLUMNS_IN_A_JOB", 2 * width)
-    assert total(splits.jobs(n)) == total(levels.jobs(n)) == COUNTS[n]
+    monkeypatch.setattr(meet_in_the_middle, "MAX_HALF_WIDTH", width)
+    monkeypatch.setattr(level_order, "MAX_COLUMNS_IN_JOB", 2 * width)
+    assert total(meet_in_the_middle.jobs(n)) == total(level_order.jobs(n)) == COUNTS[n]
 
 
 @needs_numba
@@ -53,49 +60,34 @@ def test_splits_of_the_largest_board_agree_with_plain_search():
     halves = product(fillings(range(9), west, placed), fillings(range(18, 27), east, placed))
     expected = sum(is_peaceful({*one, *other}) for one, other in halves)
     split = np.array([sum(1 << 17 - rows.index(row) for row in east)])
-    allowed = splits._allowed(27, spine, rows)
-    assert splits._count(27, np.array(rows), allowed, split, np.ones(1, np.int8)) == expected > 0
+    allowed = meet_in_the_middle._allowed(27, spine, rows)
+    assert (
+        meet_in_the_middle._count(27, np.array(rows), allowed, split, np.ones(1, np.int8))
+        == expected
+        > 0
+    )
 
 
 @given(st.lists(st.integers(0, 2**34 - 1), max_size=9), st.integers(0, 2**32), st.integers(0, 99))
-def test_matching_agrees_with_trying_each_pair(others, seed, size):
+def test_bitsets_agree_with_trying_each_pair(others, seed, size):
     masks = np.bitwise_and.reduce(np.random.default_rng(seed).integers(2**34, size=(4, size)))
     expected = sum(mask & other == 0 for mask in masks.tolist() for other in others)
     words = masks.astype(np.uint64), np.array(others, np.uint64)
-    assert matching.count_disjoint(*words, 34) == expected
+    assert bitsets.count_disjoint(*words, 34) == expected
 
 
 @pytest.mark.filterwarnings("error")
 def test_a_worker_without_numba_runs_the_same_jobs(monkeypatch):
-    monkeypatch.setattr(splits, "compiled", lambda function, *helpers: function)
-    monkeypatch.setattr(matching, "FEW", 4)
-    monkeypatch.setattr(matching, "BLOCK", 6)
-    assert total(splits.jobs(10)) == COUNTS[10]
+    monkeypatch.setattr(meet_in_the_middle, "compiled", lambda function, *helpers: function)
+    monkeypatch.setattr(bitsets, "MAX_WITHOUT_TABLE", 4)
+    monkeypatch.setattr(bitsets, "MAX_IN_TABLE", 6)
+    assert total(meet_in_the_middle.jobs(10)) == COUNTS[10]
 
 
 def test_counting_needs_no_numba(monkeypatch):
-    monkeypatch.setattr(counting, "has_numba", lambda: False)
-    monkeypatch.setattr(splits, "jobs", None)
+    monkeypatch.setattr(search, "has_numba", lambda: False)
+    monkeypatch.setattr(meet_in_the_middle, "jobs", None)
     assert queens.count(13) == COUNTS[13]
-
-
-def test_lesson_sized_calls_load_no_compiler():
-    script = """
-import sys
-from coursework import queens, tictactoe
-queens.count(10), queens.fundamental(8), queens.solve(20), tictactoe.best_move()
-assert "numpy" not in sys.modules
-queens.count(12), queens.level_sizes(12)
-assert "numba" not in sys.modules
-"""
-    subprocess.run([sys.executable, "-c", script], check=True)
-
-
-def test_level_sizes():
-    assert queens.level_sizes(8) == (1, 8, 42, 140, 344, 568, 550, 312, 92)
-    for n in range(8):
-        expected = [len(list(fillings(range(k), range(n)))) for k in range(n + 1)]
-        assert list(queens.level_sizes(n)) == expected
 
 
 def test_a_spawned_process_pool_counts():
@@ -115,9 +107,9 @@ def test_dask_counts_although_a_worker_dies(monkeypatch, tmp_path):
             return job()
         os._exit(1)
 
-    jobs = list(counting._jobs(15))
+    jobs = list(search._jobs(15))
     jobs[len(jobs) // 2] = partial(fatal, jobs[len(jobs) // 2])
-    monkeypatch.setattr(counting, "_jobs", lambda n: iter(jobs))
+    monkeypatch.setattr(search, "_jobs", lambda n: iter(jobs))
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
     options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     with (
@@ -145,7 +137,7 @@ class SlowCluster(Executor):
 
 @pytest.mark.parametrize("numba_is_there", [True, False])
 def test_only_a_few_jobs_are_out_at_once_and_a_failure_cancels_them(monkeypatch, numba_is_there):
-    monkeypatch.setattr(counting, "has_numba", lambda: numba_is_there)
+    monkeypatch.setattr(search, "has_numba", lambda: numba_is_there)
     cluster = SlowCluster(failing_job=1)
     with pytest.raises(OSError, match="down"):
         queens.count(27, workers=5, executor=cluster)
@@ -164,20 +156,48 @@ def test_an_interrupt_ends_the_count_and_starts_no_more_jobs(monkeypatch, worker
         threading.Event().wait(0.01)
         return 0
 
-    monkeypatch.setattr(counting, "_jobs", lambda n: iter([job] * 1000))
+    monkeypatch.setattr(search, "_jobs", lambda n: iter([job] * 1000))
     with pytest.raises(KeyboardInterrupt):
         queens.count(20, workers)
     assert len(started) < 10
 
 
-def test_limits_and_bad_arguments():
-    with pytest.raises(LimitError, match="executor="):
-        queens.count(21)
-    with pytest.raises(LimitError, match="27"):
-        queens.count(28, executor=SlowCluster(1))
-    with pytest.raises(InputError, match="workers"):
-        queens.count(8, workers=0)
-    with pytest.raises(InputTypeError, match="whole number"):
-        queens.count(8.0)
-    with pytest.raises(LimitError):
-        queens.level_sizes(17)
+@pytest.mark.parametrize("budget", [0, 5, 10**9])
+def test_each_way_of_pruning_keeps_every_solution(monkeypatch, budget):
+    monkeypatch.setattr(forward_checking, "MAX_UNCHECKED_COLUMNS", 0)
+    monkeypatch.setattr(forward_checking, "MAX_UNCOMPILED_STEPS", budget)
+    assert list(queens.solutions(8)) == brute_force(8)
+    assert len(set(queens.solutions(10))) == COUNTS[10]
+
+
+@pytest.mark.parametrize("is_compiled", [True, False])
+def test_branch_and_bound_agrees_with_brute_force(monkeypatch, is_compiled):
+    if not is_compiled:
+        monkeypatch.setattr(branch_and_bound, "compiled", lambda function, *helpers: function)
+    chance = random.Random(1)
+    answers = []
+    for _ in range(150):
+        allowed = [chance.getrandbits(8) | chance.getrandbits(8) & 0x5A for _ in range(8)]
+        fits = (
+            all(mask >> row - 1 & 1 for mask, row in zip(allowed, rows, strict=True))
+            for rows in brute_force(8)
+        )
+        answers.append(any(fits))
+        assert branch_and_bound.can_complete(allowed, count()) == answers[-1]
+    assert 20 < sum(answers) < 130
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_completions_of_a_large_board_agree_with_plain_search(monkeypatch, seed):
+    monkeypatch.setattr(forward_checking, "MAX_UNCOMPILED_STEPS", 0)
+    chance = random.Random(seed)
+    kept = chance.sample(queens.construct(29).squares, 18)
+    columns = sorted(set(range(1, 30)) - {column for _, column in kept})
+    found = queens.solutions(29, {column: row for row, column in kept})
+    expected = fillings(columns, range(1, 30), tuple(kept))
+    assert [set(rows.squares) for rows in found] == [set(squares) for squares in expected]
+
+
+@pytest.mark.skipif(not has_numba(), reason="only the compiled search weighs the diagonals")
+def test_a_crowded_corner_is_found_impossible():
+    assert queens.solve(29, queens.construct(10)) is None

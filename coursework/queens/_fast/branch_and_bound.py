@@ -1,6 +1,6 @@
-"""Can a board be completed? A compiled search, for positions that defeat the plain look-ahead.
+"""Can a board be completed? A compiled search, for positions that defeat forward checking.
 
-Queens crowded into one part of the board leave room in every row and column, yet too few
+Queens packed into one part of the board leave room in every row and column, yet too few
 diagonals near the centre. Algebra shows this early. Measure rows r and columns c from the middle
 of the empty ones. Since (r + c)² + (r - c)² = 2r² + 2c², the squared distances of the missing
 queens' diagonals have a sum that is known in advance. If even the nearest free diagonals add up
@@ -12,7 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from coursework.queens.matching import Word, ones
+from coursework.queens._fast.bitsets import Word, ones
 from coursework.support import compiled
 
 Masks = NDArray[np.int64]
@@ -33,7 +33,7 @@ def can_complete(allowed: list[int], ticks: Iterator[int]) -> bool:
     """
     n = len(allowed)
     advance = compiled(
-        _advance, _choose, _safe, _is_too_crowded, _nearest, _spread, _lowest, _size, ones
+        _advance, _choose, _safe, _exceeds_bound, _nearest, _spread, _lowest, _size, ones
     )
     stack = np.zeros((n + 1, 6), np.int64)
     stack[0] = 2**n - 1, 2**n - 1, 0, 0, 0, allowed[0]
@@ -77,7 +77,7 @@ def _choose(allowed: Masks, rows: int, columns: int, rising: int, falling: int) 
             free_falling |= safe << (n - 1 - column)
             if _size(safe) < fewest:
                 best, fewest = (column, safe), _size(safe)
-    if fewest == 0 or once != rows or _is_too_crowded(n, rows, columns, free_rising, free_falling):
+    if fewest == 0 or once != rows or _exceeds_bound(n, rows, columns, free_rising, free_falling):
         return 0, 0
     if fewest == 1 or twice == rows:
         return best
@@ -93,8 +93,11 @@ def _safe(allowed: Masks, column: int, rows: int, rising: int, falling: int) -> 
     return int(allowed[column] & rows & ~attacked)
 
 
-def _is_too_crowded(n: int, rows: int, columns: int, rising: int, falling: int) -> bool:
-    """Distances are multiplied by the number of missing queens, to keep them whole."""
+def _exceeds_bound(n: int, rows: int, columns: int, rising: int, falling: int) -> bool:
+    """Whether the free diagonals are too few, or too far from the middle.
+
+    Distances are multiplied by the number of missing queens, to keep them whole.
+    """
     missing = _size(rows)
     if min(_size(rising), _size(falling)) < missing:
         return True

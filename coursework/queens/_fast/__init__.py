@@ -1,0 +1,18 @@
+"""Tuned searches for large boards. Tests hold each to the answers of a plain one.
+
+To find solutions:
+
+- `forward_checking` prunes for `search.extensions`. Far from the last column it also asks whether
+  the board can be completed at all, filling the most constrained line first. It needs no compiler.
+- `branch_and_bound` takes that question over when it proves hard. Its bound on the diagonals
+  refutes positions that forward checking cannot, but pays for itself only when compiled.
+
+To count them:
+
+- `level_order` takes the steps of `count_from` on whole NumPy arrays of boards. Only it can
+  measure a large search tree, or count quickly without Numba.
+- `meet_in_the_middle` fills the two halves of the board apart, and pairs them up with `bitsets`.
+  It never walks the whole tree, and is by far the fastest.
+
+`jobs` cuts a count into pieces, and shares them out.
+"""
