@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from coursework.expressions import Expression, parse
 from coursework.expressions.arithmetic import Number, displayable
-from coursework.puzzle.parts import has_leading_zero
-from coursework.puzzle.rules import LONGEST_TEXT, Rules
+from coursework.puzzle.rules import MAX_TEXT, Rules, has_leading_zero
 from coursework.support import CourseworkError, normalise, quoted
 
 CLAIMED = re.compile(r"\s*(-?[0-9./]+)?")  # the value after "=", which is worked out anyway
@@ -33,7 +32,7 @@ class Verdict:
 
 def verdict(text: str, rules: Rules, target: Number) -> Verdict:
     """The verdict on any text at all."""
-    if len(text) > LONGEST_TEXT + len(str(rules.numbers)):
+    if len(text) > MAX_TEXT + len(str(rules.numbers)):
         return Verdict(f"That has {len(text):,} characters, far more than any solution needs.")
     text = _without_claim(text, target)
     if not normalise(text):

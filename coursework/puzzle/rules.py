@@ -21,8 +21,8 @@ from coursework.support import (
 
 Numbers = Iterable[int] | str
 
-MOST_NUMBERS = 13
-LONGEST_TEXT = 1000
+MAX_NUMBERS = 13
+MAX_TEXT = 1000
 DIGIT_RANGE = re.compile(r"\s*([0-9])\s*(?:-|\.{2,3}|…|to)\s*([0-9])")
 WRITTEN_LIST = re.compile(r"\s*\[[\s,]*(-?[0-9]+[\s,]+)*(-?[0-9]+)?\]")
 
@@ -79,7 +79,7 @@ def read_target(target: Number) -> Value:
 
 
 def read_numbers(
-    numbers: Numbers, name: str = "numbers", limit: int = MOST_NUMBERS
+    numbers: Numbers, name: str = "numbers", limit: int = MAX_NUMBERS
 ) -> tuple[int, ...]:
     """The numbers of a sequence, or of text. Messages call them `name`.
 
@@ -87,12 +87,21 @@ def read_numbers(
     ((1, 2, 3), (1, 2, 3), (12, -3))
     """
     if isinstance(numbers, str):
-        numbers = _read_text(require_text(numbers, name, limit=LONGEST_TEXT), name)
+        numbers = _read_text(require_text(numbers, name, limit=MAX_TEXT), name)
     plain = require_ints(numbers, name, limit=limit)
     if not plain:
         raise InputError(f"{name} is empty. Give at least one number, as in [1, 2, 3].")
     _require_short(plain, name)
     return plain
+
+
+def has_leading_zero(spelling: str) -> bool:
+    """Whether a needless zero makes this no number.
+
+    >>> [has_leading_zero(spelling) for spelling in ("05", "00.5", "0.5", ".05", "0")]
+    [True, True, False, False, False]
+    """
+    return spelling.startswith("0") and spelling[1:2].isdigit()
 
 
 def _require_short(integers: Iterable[int], name: str) -> None:
@@ -132,7 +141,7 @@ def _read_digits(text: str, name: str) -> list[int]:
 
 def _read_operators(text: str) -> str:
     """The operators in the order + - * /, so that how they were typed changes nothing."""
-    plain = normalise(require_text(text, "operators", limit=LONGEST_TEXT)).replace(",", " ")
+    plain = normalise(require_text(text, "operators", limit=MAX_TEXT)).replace(",", " ")
     for position, character in enumerate(plain):
         if character not in APPLY and not character.isspace():
             message = f"{quoted(text[position])} is not an operator. Choose from + - * /."

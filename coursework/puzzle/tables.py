@@ -1,19 +1,72 @@
-"""Share the subproblems: work out once what each run of the numbers can make.
+"""Dynamic programming: work out once what each run of the numbers can make.
 
 The digits 1 to 9 have ten million expressions, but only 45 runs. An expression's value depends
 on the values of its two operands, and not on how they were written. So a table keeps each value
 once, with the number of ways to make it, and a longer run is built from the tables of shorter ones.
+
+The rules of the puzzle amount to a grammar. With parentheses and pruning it is
+
+    <expression> = <number> | <sum> | <product>
+    <term>       = <number> | <product>
+    <factor>     = <number> | <sum>
+    <sum>        = <expression> + <term>   | <expression> - <term>
+    <product>    = <expression> * <factor> | <expression> / <factor>
+
+so 1 + (2 + 3), which only regroups 1 + 2 + 3, cannot be written. A leading minus adds
+
+    <whole>      = <expression> | <negated>
+    <negated>    = <nothing> - <term> | <negated> + <term> | <negated> - <term>
 """
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
+from fractions import Fraction
+from functools import partial
+from heapq import merge
+from itertools import islice
+from typing import Any, NamedTuple
 
+from coursework.expressions.arithmetic import Number, displayable
 from coursework.pictures import Picture, cells, taught
-from coursework.puzzle.arithmetic import APPLY, ZERO, Value
-from coursework.puzzle.parts import Part, choices, leaves, splits
-from coursework.puzzle.rules import Rules
+from coursework.puzzle.arithmetic import APPLY, ZERO, Value, as_number, divide
+from coursework.puzzle.rules import Rules, has_leading_zero
+from coursework.support import with_progress
 
+MAX_SHOWN = 30  # entries in a repr
+SORTED_AT_ONCE = 250_000  # values
+LONG_RUN = 7  # numbers, whose table takes long enough to be a step of its own
+
+
+class Part(NamedTuple):
+    """The expressions of one kind that use numbers[start:stop]."""
+
+    kind: str
+    start: int
+    stop: int
+
+    def __repr__(self) -> str:
+        return f"{self.kind}[{self.start}:{self.stop}]"
+
+
+class Leaf(NamedTuple):
+    """One number in an expression."""
+
+    value: Value
+    spelling: str
+
+
+Split = tuple[Part, str, Part]
 Table = dict[Value, int]
+
+
+CHOICES = {
+    "whole": ("expression", "negated"),
+    "expression": ("term", "sum"),
+    "term": ("number", "product"),
+    "factor": ("number", "sum"),
+}
+# On one run of numbers, a kind is made only of kinds that come before it here.
+KINDS = ("number", "product", "sum", "term", "factor", "expression", "negated", "whole")
+OPERATORS = {"sum": "+-", "negated": "+-", "product": "*/"}
 
 
 def run_view(variables: Mapping[str, Any]) -> Picture:
@@ -69,3 +122,168 @@ def merged(first: Table, second: Table) -> Table:
     for value in first.keys() & second.keys():
         both[value] += first[value]
     return both
+
+
+def whole(rules: Rules) -> Part:
+    """The part that is the puzzle itself."""
+    return Part("whole" if rules.leading_minus else "expression", 0, len(rules.numbers))
+
+
+def parts_within(outer: Part, shortest: int) -> list[Part]:
+    """The parts on every run inside this one, each after all those that it is made of."""
+    return [
+        Part(kind, start, start + length)
+        for length in range(shortest, outer.stop - outer.start + 1)
+        for start in range(outer.start, outer.stop - length + 1)
+        for kind in KINDS
+    ]
+
+
+def choices(part: Part) -> list[Part]:
+    """The narrower kinds that make up this one, if it is a choice.
+
+    >>> choices(Part("term", 0, 3))
+    [number[0:3], product[0:3]]
+    """
+    kind, start, stop = part
+    return [Part(choice, start, stop) for choice in CHOICES.get(kind, ())]
+
+
+def splits(part: Part, rules: Rules) -> list[Split]:
+    """Every (left, operator, right) that can stand at the top of a sum or a product."""
+    kind, start, stop = part
+    if kind not in OPERATORS:
+        return []
+    operators = [operator for operator in OPERATORS[kind] if operator in rules.operators]
+    left_kind, right_kind = _operand_kinds(kind, rules)
+    found = []
+    for middle in range(start + 1, stop):
+        left, right = Part(left_kind, start, middle), Part(right_kind, middle, stop)
+        for operator in operators:
+            found.append((left, operator, right))
+    if kind == "negated":
+        found.append((Part("nothing", start, start), "-", Part("term", start, stop)))
+    return found
+
+
+def _operand_kinds(kind: str, rules: Rules) -> tuple[str, str]:
+    regroups = rules.parentheses and not rules.prune
+    if kind != "product":
+        left = "negated" if kind == "negated" else "expression"
+        return left, "expression" if regroups else "term"
+    if not rules.parentheses:
+        return "term", "number"
+    return "expression", "expression" if regroups else "factor"
+
+
+def leaves(part: Part, rules: Rules) -> list[Leaf]:
+    """Each way to write the part with no operator."""
+    kind, start, stop = part
+    if kind == "nothing":
+        return [Leaf(ZERO, "")]
+    if kind != "number" or (stop - start > 1 and not rules.concatenate):
+        return []
+    digits = "".join(map(str, rules.numbers[start:stop]))
+    found = [Leaf((int(digits), 1), digits)]
+    if rules.decimal_point:
+        for point in range(len(digits)):
+            value = divide((int(digits), 1), (10 ** (len(digits) - point), 1))
+            found.append(Leaf(value, f"{digits[:point]}.{digits[point:]}"))
+    return [leaf for leaf in found if not has_leading_zero(leaf.spelling)]
+
+
+def whole_table(rules: Rules) -> Table:
+    """The table of the whole puzzle, as `table` would make it.
+
+    It is by far the largest, so it is made in steps that show progress, and in one piece.
+    """
+    root, known = whole(rules), dict[Part, Table]()
+    ways: Table = {}
+
+    def add_split(left: Part, operator: str, right: Part) -> None:
+        combine(table(left, rules, known), operator, table(right, rules, known), ways)
+
+    steps: list[Callable[[], object]] = [
+        partial(table, part, rules, known)
+        for part in parts_within(root, shortest=LONG_RUN)
+        if part.kind in ("sum", "product") and part.stop - part.start < root.stop
+    ]
+    for part in _narrowest(root):
+        ways = merged(ways, leaf_table(part, rules))
+        steps += [partial(add_split, *split) for split in splits(part, rules)]
+    for step in with_progress(steps, len(steps), "Finding values"):
+        step()
+    return ways
+
+
+def _narrowest(part: Part) -> list[Part]:
+    """The kinds that make up the part, and are not themselves choices."""
+    return [narrow for choice in choices(part) for narrow in _narrowest(choice)] or [part]
+
+
+class Reachable(Mapping[Number, int]):
+    """A read-only dictionary from each value, in increasing order, to its number of expressions.
+
+    There may be millions, so they are sorted and turned into fractions only when looped over.
+    """
+
+    def __init__(self, ways: Table) -> None:
+        self._ways = ways
+
+    def __len__(self) -> int:
+        return len(self._ways)
+
+    def __getitem__(self, value: Number) -> int:
+        try:
+            # Adding 0 turns away a string, which Fraction would read.
+            return self._ways[Fraction(value + 0).as_integer_ratio()]
+        except (KeyError, TypeError, ValueError, OverflowError):
+            raise KeyError(value) from None
+
+    def __iter__(self) -> Iterator[Number]:
+        return map(as_number, self._in_order())
+
+    def items(self) -> ItemsView[Number, int]:
+        return _Items(self)
+
+    def values(self) -> ValuesView[int]:
+        return _Values(self)
+
+    def _in_order(self) -> Iterator[Value]:
+        """Sorted in pieces and then merged, because one huge sort could not be interrupted."""
+        # Unequal a/b and c/d differ by at least 1/(b*d), so this scale keeps them apart.
+        scale = max((bottom for _, bottom in self._ways), default=1) ** 2
+
+        def size(value: Value) -> int:
+            return value[0] * scale // value[1]
+
+        unsorted, starts = iter(self._ways), range(0, len(self), SORTED_AT_ONCE)
+        pieces = [
+            sorted(islice(unsorted, SORTED_AT_ONCE), key=size)
+            for _ in with_progress(starts, len(starts), "Sorting values")
+        ]
+        return merge(*pieces, key=size)
+
+    def __repr__(self) -> str:
+        if len(self) > MAX_SHOWN:
+            return f"<{len(self):,} values, made by {sum(self._ways.values()):,} expressions>"
+        return repr({displayable(value): ways for value, ways in self.items()})
+
+
+class _Items(ItemsView[Number, int]):
+    """As the inherited view, but without looking each value up again."""
+
+    _mapping: Reachable
+
+    def __iter__(self) -> Iterator[tuple[Number, int]]:
+        ways = self._mapping._ways
+        return ((as_number(value), ways[value]) for value in self._mapping._in_order())
+
+
+class _Values(ValuesView[int]):
+    """As the inherited view, but without making any fractions."""
+
+    _mapping: Reachable
+
+    def __iter__(self) -> Iterator[int]:
+        return map(self._mapping._ways.__getitem__, self._mapping._in_order())

@@ -8,6 +8,7 @@ from coursework import puzzle
 from coursework.support import InputTypeError
 
 FLAT = {"parentheses": False}
+
 MINUS = {"leading_minus": True}
 
 

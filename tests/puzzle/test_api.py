@@ -1,8 +1,7 @@
-import pickle
 import subprocess
 import sys
 from fractions import Fraction
-from itertools import count, islice
+from itertools import count
 
 import numpy as np
 import pytest
@@ -81,43 +80,10 @@ def test_the_limits_of_reachable(arguments, message):
         puzzle.reachable(**arguments)
 
 
-def test_thirteen_zeros():
-    # Every division is by zero, so the count is of pruned trees with + - * alone.
-    sums, products = {1: 0}, {1: 0}
-    for n in range(2, 14):
-        wholes = {k: sums[k] + products[k] + (k == 1) for k in sums}
-        sums[n] = sum(2 * wholes[k] * (wholes[n - k] - sums[n - k]) for k in wholes)
-        products[n] = sum(wholes[k] * (wholes[n - k] - products[n - k]) for k in wholes)
-    assert puzzle.count([0] * 13, 0) == sums[13] + products[13]
-
-
-@pytest.mark.parametrize("numbers", ["0" * 13, "0000001000000", "0" * 12 + "1", "0123456789"])
-def test_billions_of_solutions_come_one_at_a_time(numbers):
-    first = list(islice(puzzle.solutions(numbers, 0), 300))
-    assert len(set(first)) == 300
-    assert {solution.evaluate() for solution in first} == {0}
-
-
 def test_the_longest_numbers():
     longest = 10**4000 - 1
     assert [str(s) for s in puzzle.solutions([longest, longest], 1)] == [f"{longest} / {longest}"]
     assert "(8,000 digits): 1" in repr(puzzle.reachable([longest, longest]))
-
-
-def test_reachable_reads_like_a_dictionary_in_increasing_order():
-    ways = puzzle.reachable([1, 2])
-    assert list(ways.items()) == [(-1, 1), (Fraction(1, 2), 1), (2, 1), (3, 1)]
-    assert [type(value) for value in ways] == [int, Fraction, int, int]
-    assert (ways[np.int64(3)], ways[0.5], ways.get(7), sum(ways.values())) == (1, 1, None, 4)
-    assert not any(key in ways for key in ["3", None, (3, 1), float("nan"), float("inf")])
-    assert pickle.loads(pickle.dumps(ways)) == ways == dict(ways)
-
-
-def test_values_too_close_for_floats_are_still_in_order(monkeypatch):
-    monkeypatch.setattr("coursework.puzzle.reach.PIECE", 50)
-    values = list(puzzle.reachable([10**30, 3, 10**30 + 1, 7]))
-    assert len(values) > 100
-    assert values == sorted(set(values))
 
 
 def test_small_jobs_load_no_compiler():

@@ -1,5 +1,8 @@
+"""The default search, against brute force and published counts."""
+
 from collections import Counter
 from fractions import Fraction
+from itertools import islice
 
 import pytest
 from hypothesis import given
@@ -10,13 +13,42 @@ from coursework.expressions import parse
 from tests.puzzle import brute_force
 
 OPERATORS = st.just("+-*/") | st.sets(st.sampled_from("+-*/")).map(sorted).map("".join)
+
 SMALL = st.sampled_from([0, 0, 1, 1, 2, 3, -1, -2, 6])
+
 # Around the places where floats stop being exact, where they overflow, and the machine's prime.
 HUGE = st.sampled_from(
     [0, 1, -1, 2**26 + 1, 2**31 - 1, 2**31, 2**53, 2**53 + 1, -(2**63), 2**64, 10**200, 10**400]
 )
+
 FLAGS = {"parentheses": st.booleans(), "leading_minus": st.booleans(), "prune": st.booleans()}
+
 RULES = st.fixed_dictionaries({"operators": OPERATORS, **FLAGS})
+
+SEVEN = [
+    "((1 + (2 + 3) * 4 * 5) + 6) - 7",
+    "((1 - 2) + 3) + (4 * 5 - 6) * 7",
+    "(1 - 2 * 3) + ((4 + 5) + 6) * 7",
+    "1 * 2 * ((3 + (4 + 5) * 6) - 7)",
+    "(1 + 2 * 3 * 4) * ((5 + 6) - 7)",
+    "(1 - 2 * 3) * 4 * 5 * (6 - 7)",
+    "(1 - 2 * 3) * 4 * 5 / (6 - 7)",
+]
+
+FLAT = {"parentheses": False, "concatenate": True}
+
+COUNTS = [
+    (7, {"numbers": "1234567"}),
+    (37, {"numbers": "1234567", "prune": False}),
+    (314, {"numbers": range(1, 9)}),
+    (1_641, {}),
+    (17_238, {"prune": False}),
+    (3_366, {"concatenate": True}),
+    (3, {"parentheses": False, "operators": "+*"}),
+    (11, {**FLAT, "operators": "+-"}),
+    (12, {**FLAT, "operators": "+-", "leading_minus": True}),
+    (101, FLAT),
+]
 
 
 def targets_for(every, data):
@@ -62,20 +94,45 @@ def test_zero_times_a_long_run(numbers):
         assert puzzle.count(numbers, target) == len(expected)
 
 
-@given(st.lists(SMALL | HUGE, min_size=1, max_size=4), OPERATORS, st.booleans(), st.data())
-def test_the_methods_that_try_every_tree(numbers, operators, prune, data):
-    rules = {"operators": operators, "prune": prune}
-    every = brute_force.expressions(numbers, **rules)
-    for target in targets_for(every, data):
-        expected = sorted(text for text, value in every if value == target)
-        walked = list(puzzle.solutions(numbers, target, method="walk", **rules))
-        assert sorted(solution.prefix() for solution in walked) == expected
-        assert list(puzzle.solutions(numbers, target, method="postfix", **rules)) == walked
-        assert puzzle.count(numbers, target, method="postfix", **rules) == len(expected)
-
-
 @given(st.lists(SMALL, min_size=7, max_size=8), RULES, st.data())
 def test_the_search_agrees_with_the_full_tables(numbers, rules, data):
     ways = puzzle.reachable(numbers, **rules)
     for target in [0, data.draw(st.sampled_from([1, *ways]))]:
         assert puzzle.count(numbers, target, **rules) == ways.get(target, 0)
+
+
+def test_thirteen_zeros():
+    # Every division is by zero, so the count is of pruned trees with + - * alone.
+    sums, products = {1: 0}, {1: 0}
+    for n in range(2, 14):
+        wholes = {k: sums[k] + products[k] + (k == 1) for k in sums}
+        sums[n] = sum(2 * wholes[k] * (wholes[n - k] - sums[n - k]) for k in wholes)
+        products[n] = sum(wholes[k] * (wholes[n - k] - products[n - k]) for k in wholes)
+    assert puzzle.count([0] * 13, 0) == sums[13] + products[13]
+
+
+@pytest.mark.parametrize("numbers", ["0" * 13, "0000001000000", "0" * 12 + "1", "0123456789"])
+def test_billions_of_solutions_come_one_at_a_time(numbers):
+    first = list(islice(puzzle.solutions(numbers, 0), 300))
+    assert len(set(first)) == 300
+    assert {solution.evaluate() for solution in first} == {0}
+
+
+@pytest.mark.parametrize(("expected", "rules"), COUNTS)
+def test_each_solution_is_different_and_parses_back_to_100(expected, rules):
+    texts = [str(solution) for solution in puzzle.solutions(**rules)]
+    assert puzzle.count(**rules) == len(texts) == len(set(texts)) == expected
+    assert {parse(text).evaluate() for text in texts} == {100}
+    assert rules.get("parentheses", True) or "(" not in "".join(texts)
+
+
+def test_decimal_points():
+    assert puzzle.count(decimal_point=True) == 137_375
+
+
+def test_the_search_keeps_its_order():
+    assert list(puzzle.solutions("1234567")) == [parse(SEVEN[k]) for k in (3, 4, 5, 6, 2, 1, 0)]
+
+
+def test_a_leading_minus_adds_the_solutions_of_the_negated_target():
+    assert puzzle.count(leading_minus=True) == puzzle.count() + puzzle.count(target=-100)

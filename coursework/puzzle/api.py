@@ -1,0 +1,226 @@
+"""The public calls: check the puzzle, then hand it to a solver.
+
+Each solver has a largest puzzle. Past that a call refuses, rather than fill the memory.
+"""
+
+from collections.abc import Iterator
+
+from coursework.expressions import Expression
+from coursework.expressions.arithmetic import Number
+from coursework.puzzle._fast import Reconstruction, Search, SharedTables
+from coursework.puzzle.arithmetic import Value, as_number
+from coursework.puzzle.attempts import Verdict, verdict
+from coursework.puzzle.brute_force import expression_of, postfix, walk
+from coursework.puzzle.rules import Numbers, Rules, read_rules, read_target
+from coursework.puzzle.tables import (
+    Part,
+    Reachable,
+    Table,
+    table,
+    whole,
+    whole_table,
+)
+from coursework.support import InputError, LimitError, require_choice, require_text, with_progress
+
+DIGITS = range(1, 10)
+BRUTE_FORCE = {"walk": walk, "postfix": postfix}
+
+MAX_WITH_DECIMAL_POINT = 11
+MAX_FOR_BRUTE_FORCE = 10
+MAX_FOR_REACHABLE = 10
+MAX_FOR_REACHABLE_WITH = {"concatenate": 9, "decimal_point": 7}
+
+# Long numbers slow the arithmetic. Past so many digits in all, there may be only so many numbers.
+MAX_PAST_DIGITS = {10_000: 8, 1_000: 10, 300: 12}
+MAX_FOR_REACHABLE_PAST_DIGITS = {1_000: 6, 100: 8}
+
+MAX_VALUES = 12_000_000  # about 3 GB
+MAX_UNESTIMATED = 8  # numbers, which cannot make that many values
+SAMPLE_RUN = 6  # numbers, whose table takes a few milliseconds
+
+
+def solutions(
+    numbers: Numbers = DIGITS,
+    target: Number = 100,
+    *,
+    operators: str = "+-*/",
+    parentheses: bool = True,
+    concatenate: bool = False,
+    decimal_point: bool = False,
+    leading_minus: bool = False,
+    prune: bool = True,
+    method: str = "search",
+) -> Iterator[Expression]:
+    """The expressions that make the target from the numbers in order, one at a time.
+
+    The textbook algorithms are `puzzle.brute_force.walk`, which tries every tree, and
+    `puzzle.tables.table`, which shares subproblems. The default search is a tuned form of that.
+
+    >>> [str(solution) for solution in solutions([1, 2, 3], 6)]
+    ['1 * 2 * 3', '1 + 2 + 3']
+    """
+    rules = read_rules(
+        numbers, operators, parentheses, concatenate, decimal_point, leading_minus, prune
+    )
+    goal = read_target(target)
+    method = _checked_method(method, rules, goal)
+    if method == "search":
+        return _listed(Search(SharedTables(rules), whole(rules), goal))
+    found = BRUTE_FORCE[method](rules, goal)
+    return (expression_of(tree.root, tree, codes, iter(rules.numbers)) for tree, codes in found)
+
+
+def count(
+    numbers: Numbers = DIGITS,
+    target: Number = 100,
+    *,
+    operators: str = "+-*/",
+    parentheses: bool = True,
+    concatenate: bool = False,
+    decimal_point: bool = False,
+    leading_minus: bool = False,
+    prune: bool = True,
+    method: str = "search",
+) -> int:
+    """How many expressions `solutions` would give, without building any.
+
+    The textbook algorithms are `puzzle.brute_force.walk`, which tries every tree, and
+    `puzzle.tables.table`, which shares subproblems. The default search is a tuned form of that.
+
+    >>> count("1234567")
+    7
+    """
+    rules = read_rules(
+        numbers, operators, parentheses, concatenate, decimal_point, leading_minus, prune
+    )
+    goal = read_target(target)
+    method = _checked_method(method, rules, goal)
+    if method == "search":
+        return Search(SharedTables(rules), whole(rules), goal).count(show_progress=True)
+    return sum(1 for _ in BRUTE_FORCE[method](rules, goal))
+
+
+def reachable(
+    numbers: Numbers = DIGITS,
+    *,
+    operators: str = "+-*/",
+    parentheses: bool = True,
+    concatenate: bool = False,
+    decimal_point: bool = False,
+    leading_minus: bool = False,
+    prune: bool = True,
+) -> Reachable:
+    """Every value that the numbers can make, with how many expressions make it.
+
+    The recursion is `puzzle.tables.table`.
+
+    >>> reachable([2, 2])
+    {0: 1, 1: 1, 4: 2}
+    """
+    rules = read_rules(
+        numbers, operators, parentheses, concatenate, decimal_point, leading_minus, prune
+    )
+    _check_reachable(rules)
+    return Reachable(whole_table(rules))
+
+
+def judge(
+    attempt: str,
+    numbers: Numbers = DIGITS,
+    target: Number = 100,
+    *,
+    operators: str = "+-*/",
+    parentheses: bool = True,
+    concatenate: bool = False,
+    decimal_point: bool = False,
+    leading_minus: bool = False,
+) -> Verdict:
+    """Whether a typed attempt solves the puzzle, and if not, why not.
+
+    The attempt is parsed, evaluated and held to each rule by `puzzle.attempts.verdict`.
+
+    >>> judge("1 + 3 + 2", [1, 2, 3], 6)
+    That makes 6, but it has 3 where 2 is due: use 1, 2, 3, in that order.
+    """
+    rules = read_rules(
+        numbers, operators, parentheses, concatenate, decimal_point, leading_minus, prune=False
+    )
+    return verdict(require_text(attempt, "attempt"), rules, as_number(read_target(target)))
+
+
+def _checked_method(method: str, rules: Rules, target: Value) -> str:
+    method = require_choice(method, "method", ["search", *BRUTE_FORCE])
+    if method == "search":
+        _check_search(rules, target)
+    else:
+        _check_brute_force(rules, target, method)
+    return method
+
+
+def _listed(search: Search) -> Iterator[Expression]:
+    """Counting fills the tables, from which the solutions are then read."""
+    total = search.count(show_progress=True)
+    found = Reconstruction(search).making(search.root, search.target)
+    yield from with_progress(found, total, "Listing solutions", lazy=True)
+
+
+def _check_search(rules: Rules, target: Value) -> None:
+    """Refuse a puzzle whose search would take too long."""
+    if rules.decimal_point:
+        _at_most(MAX_WITH_DECIMAL_POINT, rules, "with decimal_point=True")
+    _check_digits(MAX_PAST_DIGITS, rules, *target)
+
+
+def _check_brute_force(rules: Rules, target: Value, method: str) -> None:
+    """Refuse what the methods that try every tree cannot do."""
+    advice = "Leave method out, to use the default search."
+    if rules.concatenate or rules.leading_minus or not rules.parentheses:
+        raise InputError(
+            f"method={method!r} solves the plain puzzle only: with parentheses, and without "
+            f"concatenate, decimal_point or leading_minus. {advice}"
+        )
+    _at_most(MAX_FOR_BRUTE_FORCE, rules, f"for method={method!r}", advice)
+    _check_digits(MAX_PAST_DIGITS, rules, *target)
+
+
+def _check_reachable(rules: Rules) -> None:
+    """Refuse a puzzle that has too many values to hold."""
+    advice = "Give fewer, or ask puzzle.count about one target at a time."
+    _at_most(MAX_FOR_REACHABLE, rules, "for reachable", advice)
+    for rule, most in MAX_FOR_REACHABLE_WITH.items():
+        if getattr(rules, rule):
+            _at_most(most, rules, f"for reachable with {rule}=True", advice)
+    _check_digits(MAX_FOR_REACHABLE_PAST_DIGITS, rules)
+    if len(rules.numbers) > MAX_UNESTIMATED and (values := _estimated_values(rules)) > MAX_VALUES:
+        raise LimitError(
+            f"These numbers would make about {values / 1e6:,.0f} million values, past the limit of "
+            f"{MAX_VALUES // 10**6} million. {advice}"
+        )
+
+
+def _estimated_values(rules: Rules) -> float:
+    """Roughly how many values there are, if each number multiplies them as in a short run."""
+    known: dict[Part, Table] = {}
+
+    def size(start: int, stop: int) -> int:
+        return len(table(Part("expression", start, stop), rules, known)) or 1
+
+    values = size(0, SAMPLE_RUN) * (2.0 if rules.leading_minus else 1.0)
+    for stop in range(SAMPLE_RUN + 1, len(rules.numbers) + 1):
+        values *= size(stop - SAMPLE_RUN, stop) / size(stop - SAMPLE_RUN, stop - 1)
+    return values
+
+
+def _check_digits(most_past: dict[int, int], rules: Rules, *others: int) -> None:
+    in_all = sum(len(str(abs(number))) for number in (*rules.numbers, *others))
+    for digits, most in most_past.items():
+        if in_all > digits:
+            advice = "Give fewer numbers, or shorter ones."
+            _at_most(most, rules, f"when the puzzle has over {digits:,} digits in all", advice)
+
+
+def _at_most(most: int, rules: Rules, when: str, advice: str = "Give fewer.") -> None:
+    if len(rules.numbers) > most:
+        raise LimitError(
+            f"There are {len(rules.numbers)} numbers, past the limit of {most} {when}. {advice}"
+        )
