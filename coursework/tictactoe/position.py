@@ -1,9 +1,9 @@
-"""A tic-tac-toe position. Its squares are numbered 1 to 9, row by row."""
+"""A tic-tac-toe position, and the games that can follow it. Squares are 1 to 9, row by row."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from coursework.pictures import Picture, Pictured, grid
 from coursework.support import (
@@ -20,7 +20,7 @@ EMPTY = "."
 LINES = ((1, 2, 3), (4, 5, 6), (7, 8, 9), (1, 4, 7), (2, 5, 8), (3, 6, 9), (1, 5, 9), (3, 5, 7))
 SPELLINGS = {"X": "X", "x": "X", "O": "O", "o": "O", "0": "O", ".": EMPTY, "-": EMPTY, "_": EMPTY}
 SEPARATORS = " \n/|,"
-LONGEST_TEXT = 1000
+MAX_TEXT = 1000
 
 
 @dataclass(frozen=True, init=False, repr=False, slots=True)
@@ -139,9 +139,7 @@ def _squares_in_lines(cells: str) -> tuple[int, ...]:
 
 def _read_cells(text: str) -> str:
     cells = ""
-    for place, character in enumerate(
-        normalise(require_text(text, "position", limit=LONGEST_TEXT))
-    ):
+    for place, character in enumerate(normalise(require_text(text, "position", limit=MAX_TEXT))):
         if character in SPELLINGS:
             cells += SPELLINGS[character]
         elif character == "…":  # a word processor's three dots
@@ -168,3 +166,50 @@ def _require_reachable(position: Position) -> None:
 
 
 START = Position()
+
+
+class Games(NamedTuple):
+    """Numbers of games, by how they end."""
+
+    x_wins: int
+    o_wins: int
+    draws: int
+
+    @property
+    def total(self) -> int:
+        """The number of games."""
+        return sum(self)
+
+
+ONE_GAME = {"X": Games(1, 0, 0), "O": Games(0, 1, 0), None: Games(0, 0, 1)}
+
+
+def count_games(position: Position | str = START) -> Games:
+    """The different ways to play on to the end.
+
+    >>> count_games("XOX OXO ...")
+    Games(x_wins=4, o_wins=0, draws=0)
+    """
+
+    @cache
+    def games_from(position: Position) -> Games:
+        if position.is_over:
+            return ONE_GAME[position.winner]
+        x_wins, o_wins, draws = zip(*map(games_from, position.children()), strict=True)
+        return Games(sum(x_wins), sum(o_wins), sum(draws))
+
+    return games_from(require_position(position))
+
+
+def positions(position: Position | str = START) -> tuple[Position, ...]:
+    """This position and all that can follow it, each once, with the fewest marks first.
+
+    >>> len(positions())
+    5478
+    """
+    found: list[Position] = []
+    level = [require_position(position)]
+    while level:
+        found += level
+        level = list(dict.fromkeys(child for parent in level for child in parent.children()))
+    return tuple(found)

@@ -29,6 +29,8 @@ def value_of(position: Position) -> int:
 def minimax(position: Position | str = START) -> int:
     """How the game ends if both sides play perfectly.
 
+    The recursion is `tictactoe.strategy.value_of`.
+
     >>> minimax(), minimax("XO. ... ...")
     (0, 1)
     """
@@ -38,6 +40,8 @@ def minimax(position: Position | str = START) -> int:
 
 def move_values(position: Position | str = START) -> dict[int, int]:
     """The value after each move that can be played.
+
+    The recursion is `tictactoe.strategy.value_of`.
 
     >>> move_values("XOX OOX ...")
     {7: -1, 8: 0, 9: 1}
