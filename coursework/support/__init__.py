@@ -16,7 +16,14 @@ from coursework.support.errors import (
     TextError,
 )
 from coursework.support.files import notebooks_folder
-from coursework.support.runtime import compiled, deep_recursion, has_numba, with_progress
+from coursework.support.runtime import (
+    attributes_of,
+    collector_paused,
+    compiled,
+    deep_recursion,
+    has_numba,
+    with_progress,
+)
 from coursework.support.text import clipped, normalise, quoted
 
 __all__ = [
@@ -26,7 +33,9 @@ __all__ = [
     "InputTypeError",
     "LimitError",
     "TextError",
+    "attributes_of",
     "clipped",
+    "collector_paused",
     "compiled",
     "deep_recursion",
     "has_numba",

@@ -1,12 +1,14 @@
-"""What a big job needs: room to recurse, machine code, and a progress bar."""
+"""The running interpreter: room to recurse, the collector, machine code and a progress bar."""
 
+import gc
 import sys
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.util import find_spec
-from types import TracebackType
+from types import MemberDescriptorType, TracebackType
 from typing import Any, TypeVar, cast
 
 from coursework.support.errors import CourseworkError
@@ -107,3 +109,32 @@ def with_progress(
             from tqdm import tqdm
 
             yield from tqdm(remaining, desc=label, total=total, initial=done)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Within this block, the garbage collector does not search a growing structure for cycles."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def attributes_of(value: object) -> dict[str, Any]:
+    """What an object holds, in its dictionary and in its slots. None of its own code runs.
+
+    >>> attributes_of(deep_recursion(5))
+    {'depth': 5}
+    """
+    kind = type(value)
+    attributes = dict(object.__getattribute__(value, "__dict__")) if kind.__dictoffset__ else {}
+    for cls in kind.__mro__[:-1]:
+        if "__slots__" in vars(cls):
+            for name, slot in vars(cls).items():
+                if isinstance(slot, MemberDescriptorType):
+                    with suppress(AttributeError):  # the slot is empty
+                        attributes[name] = slot.__get__(value)
+    return attributes

@@ -1,10 +1,36 @@
 """The recorder: it watches any function run, for the player and for the exercise checks."""
 
-from coursework.tracing.calls import Call
-from coursework.tracing.describing import describe, describe_error
+from coursework.tracing.calls import Call, Kind
 from coursework.tracing.recorder import Recorder, trace
+from coursework.tracing.reprs import describe, describe_error
 from coursework.tracing.run import Run
+from coursework.tracing.selection import code_of
 from coursework.tracing.snapshots import Abridged
+from coursework.tracing.source import (
+    Origin,
+    Routine,
+    global_names,
+    nested_codes,
+    origin_of_class,
+    origin_of_file,
+)
 from coursework.tracing.stops import Stop
 
-__all__ = ["Abridged", "Call", "Recorder", "Run", "Stop", "describe", "describe_error", "trace"]
+__all__ = [
+    "Abridged",
+    "Call",
+    "Kind",
+    "Origin",
+    "Recorder",
+    "Routine",
+    "Run",
+    "Stop",
+    "code_of",
+    "describe",
+    "describe_error",
+    "global_names",
+    "nested_codes",
+    "origin_of_class",
+    "origin_of_file",
+    "trace",
+]

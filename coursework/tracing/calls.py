@@ -5,9 +5,9 @@ from enum import Enum
 from typing import Any
 
 from coursework.player.frames import call_text
-from coursework.tracing.comparing import same
-from coursework.tracing.describing import abbreviated, describe
-from coursework.tracing.routines import Routine
+from coursework.tracing.reprs import abbreviated, describe
+from coursework.tracing.snapshots import same
+from coursework.tracing.source import Routine
 
 Variables = dict[str, Any]
 LABEL_WIDTH = 44

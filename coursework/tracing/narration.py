@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from coursework.player import Sentence
 from coursework.support import clipped
 from coursework.tracing.calls import Call, Kind
-from coursework.tracing.describing import describe_error
-from coursework.tracing.routines import Routine
+from coursework.tracing.reprs import describe_error
+from coursework.tracing.source import Routine
 
 CALL, CALLER, VALUE = "@call", "@caller", "@value"
-LONGEST_CONDITION = 44
-LONGEST_PRINTED = 50
-MOST_CHANGES = 3
+MAX_CONDITION = 44
+MAX_PRINTED = 50
+MAX_CHANGES = 3
 
 
 @dataclass
-class Progress:
+class RunningStatement:
     """What is known about a statement that has started."""
 
     line: int
@@ -58,7 +58,7 @@ def can_return(routine: Routine, line: int) -> bool:
     return isinstance(statement, ast.Return)
 
 
-def waiting(routine: Routine, progress: Progress) -> Sentence:
+def waiting(routine: Routine, progress: RunningStatement) -> Sentence:
     """A statement gets as far as a call."""
     start = f"Line {routine.shown_line(progress.line)}"
     if progress.printed:
@@ -66,7 +66,7 @@ def waiting(routine: Routine, progress: Progress) -> Sentence:
     return (f"{start} makes a call, and ", CALL, " must wait until that is over.")
 
 
-def statement_done(routine: Routine, progress: Progress) -> Sentence:
+def statement_done(routine: Routine, progress: RunningStatement) -> Sentence:
     """A statement has run: what it decided, printed, changed or raised."""
     line = f"line {routine.shown_line(progress.line)}"
     clause = _decision(routine, progress, line) or _effect(progress, line)
@@ -75,7 +75,7 @@ def statement_done(routine: Routine, progress: Progress) -> Sentence:
     return (clause[0][0].upper() + clause[0][1:], *clause[1:])
 
 
-def _decision(routine: Routine, progress: Progress, line: str) -> Sentence | None:
+def _decision(routine: Routine, progress: RunningStatement, line: str) -> Sentence | None:
     statement = routine.statements.get(progress.line)
     if progress.error is not None or not isinstance(statement, ast.If | ast.While | ast.For):
         return None
@@ -93,12 +93,12 @@ def _decision(routine: Routine, progress: Progress, line: str) -> Sentence | Non
     if isinstance(statement, ast.While):
         verdict += ", so the loop goes round" if is_entered else ", so the loop ends"
     condition = routine.text_of(statement.test)
-    if not 0 < len(condition) <= LONGEST_CONDITION:
+    if not 0 < len(condition) <= MAX_CONDITION:
         return (f"the condition on {line} is {verdict}.",)
     return (f"on {line}, ", f"={condition}", f" is {verdict}.")
 
 
-def _effect(progress: Progress, line: str) -> Sentence:
+def _effect(progress: RunningStatement, line: str) -> Sentence:
     if progress.error is not None:
         verb = "receives" if progress.has_waited else "raises"
         return (f"{line} {verb} ", f"={describe_error(progress.error)}", ".")
@@ -110,13 +110,13 @@ def _effect(progress: Progress, line: str) -> Sentence:
     return (f"{line} {verb}.",)
 
 
-def _printed(progress: Progress) -> str:
-    return "=" + clipped(progress.printed.strip().replace("\n", " ⏎ ") or "⏎", LONGEST_PRINTED)
+def _printed(progress: RunningStatement) -> str:
+    return "=" + clipped(progress.printed.strip().replace("\n", " ⏎ ") or "⏎", MAX_PRINTED)
 
 
-def _changes(progress: Progress) -> Sentence:
+def _changes(progress: RunningStatement) -> Sentence:
     sentence: Sentence = ("",)
-    for index, name in enumerate(progress.changed[:MOST_CHANGES]):
+    for index, name in enumerate(progress.changed[:MAX_CHANGES]):
         clause = (", and " if index else "", f"={name}", " is now ", f"${name}", "")
         sentence = _joined(sentence, clause)
     return _joined(sentence, (".",))

@@ -1,35 +1,40 @@
-"""Running a function under watch."""
+"""Running a function under the recorder, with stand-ins for the console and for sleep."""
 
 import builtins
+import inspect
 import io
+import signal
 import sys
+import threading
+import time
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from itertools import islice
 from traceback import walk_stack
+from types import FrameType
 from typing import Any, NoReturn
 
 from coursework.support import (
     InputTypeError,
     LimitError,
+    collector_paused,
     deep_recursion,
     quoted,
     require_flag,
     require_int,
 )
-from coursework.tracing import stops
-from coursework.tracing.budget import collector_paused
-from coursework.tracing.describing import describe
-from coursework.tracing.interrupts import interruptible
+from coursework.tracing import hooks, stops
+from coursework.tracing.hooks import CallTracer, Limits, Tracer
+from coursework.tracing.reprs import describe
 from coursework.tracing.run import Run
-from coursework.tracing.sleeping import without_sleep
 from coursework.tracing.stops import Stop
-from coursework.tracing.watching import Limits, Watcher
 
 FRAMES_PER_CALL = 6  # room for the wrappers and comprehensions between two shown calls
-NESTING_LIMIT = 8
-STEPS_LIMIT = 20_000_000
-DEPTH_LIMIT = 5_000  # recursion through a cache uses the C stack, which no limit protects
+MAX_NESTING = 8
+MAX_STEPS = 20_000_000
+MAX_DEPTH = 5_000  # recursion through a cache uses the C stack, which no limit protects
+
+REAL_SLEEP = time.sleep
 
 
 class Recorder:
@@ -56,8 +61,8 @@ class Recorder:
             )
         self.lines = require_flag(lines, "lines")
         self.limits = Limits(
-            require_int(max_steps, "max_steps", minimum=1, limit=STEPS_LIMIT),
-            require_int(max_depth, "max_depth", minimum=1, limit=DEPTH_LIMIT),
+            require_int(max_steps, "max_steps", minimum=1, limit=MAX_STEPS),
+            require_int(max_depth, "max_depth", minimum=1, limit=MAX_DEPTH),
             require_int(max_output, "max_output", minimum=0),
             max_slow_seconds,
         )
@@ -65,28 +70,28 @@ class Recorder:
     def trace(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Run:
         """Record `function(*args, **kwargs)`. If that gives an iterator, run it to its end."""
         _require_traceable(function)
-        watcher = Watcher(function, self.limits, self.lines)
-        console = _Console(watcher)
-        run = Run(function, watcher.calls, watcher.events)
+        tracer = Tracer(function, self.limits, self.lines)
+        console = _Console(tracer)
+        run = Run(function, tracer.calls, tracer.events)
         depth = FRAMES_PER_CALL * self.limits.max_depth
         with (
             deep_recursion(depth),
-            interruptible(watcher),
+            interruptible(tracer),
             console.attached(),
             without_sleep(function),
             collector_paused(),
         ):
-            _watch(lambda: function(*args, **kwargs), watcher, run)
+            _watch(lambda: function(*args, **kwargs), tracer, run)
         if isinstance(run.result, Coroutine):
             run.result.close()  # or Python would warn that it was never awaited
-        if watcher.stop is not None:
-            run.error = watcher.stop.with_traceback(None)
+        if tracer.stop is not None:
+            run.error = tracer.stop.with_traceback(None)
         if run.error is not None and not run.is_lazy:
             run.result = None
-        run.steps = watcher.steps
-        run.has_all_lines = watcher.has_all_lines
+        run.steps = tracer.steps
+        run.has_all_lines = tracer.has_all_lines
         run.output = "".join(console.printed)
-        run.library_calls = tuple(watcher.library_calls)
+        run.library_calls = tuple(tracer.library_calls)
         return run
 
     __call__ = trace
@@ -111,21 +116,21 @@ def _require_traceable(function: object) -> None:
         )
     # Each recording has limits of its own, so none of them would end this kind of runaway.
     under_way = sum(frame.f_code is _watch.__code__ for frame, _ in walk_stack(sys._getframe()))
-    if under_way >= NESTING_LIMIT:
+    if under_way >= MAX_NESTING:
         raise LimitError(
             "trace keeps calling itself. Call it once, outside your function: "
             "it follows the recursive calls unaided."
         )
 
 
-def _watch(start: Callable[[], Any], watcher: Watcher, run: Run) -> None:
+def _watch(start: Callable[[], Any], tracer: Tracer, run: Run) -> None:
     """Fill in the run's result or error, and put back any debugger's trace function."""
     earlier = sys.gettrace()
-    sys.settrace(watcher.on_call)
+    sys.settrace(tracer.on_call)
     try:
         run.result = start()
         if isinstance(run.result, Iterator):
-            _exhaust(run, watcher.limits.max_steps)
+            _exhaust(run, tracer.limits.max_steps)
     except KeyboardInterrupt as interrupt:
         raise interrupt.with_traceback(None) from None  # it may be thousands of calls long
     except SystemExit:
@@ -134,7 +139,7 @@ def _watch(start: Callable[[], Any], watcher: Watcher, run: Run) -> None:
         run.error = error
     finally:
         sys.settrace(earlier)
-        watcher.is_over = True
+        tracer.is_over = True
 
 
 def _exhaust(run: Run, most: int) -> None:
@@ -147,10 +152,10 @@ def _exhaust(run: Run, most: int) -> None:
 class _Console:
     """Stands in for the screen and the keyboard."""
 
-    def __init__(self, watcher: Watcher) -> None:
+    def __init__(self, tracer: Tracer) -> None:
         self.printed: list[str] = []
-        self._watcher = watcher
-        self._room = watcher.limits.max_output
+        self._tracer = tracer
+        self._room = tracer.limits.max_output
         self._stderr = sys.stderr
 
     @contextmanager
@@ -165,7 +170,7 @@ class _Console:
     def _print(self, text: str) -> None:
         if self._accepts(text):
             self.printed.append(text)
-            self._watcher.note_output(text)
+            self._tracer.note_output(text)
 
     def _warn(self, text: str) -> None:
         """Warnings and progress bars are not the function's output, so they pass through."""
@@ -173,20 +178,20 @@ class _Console:
             self._stderr.write(text)
 
     def _accepts(self, text: str) -> bool:
-        if self._watcher.stop is not None:
+        if self._tracer.stop is not None:
             return False
         self._room -= len(text)
         if self._room < 0:
-            self._end(stops.print_flood(self._watcher.limits.max_output))
+            self._end(stops.print_flood(self._tracer.limits.max_output))
         return True
 
     def _input(self, prompt: object = "", /) -> NoReturn:
         self._end(stops.asked_for_input())
 
     def _end(self, stop: Stop) -> NoReturn:
-        if self._watcher.stop is None:
+        if self._tracer.stop is None:
             sys.settrace(None)  # or the recorder would watch itself stopping
-            self._watcher.freeze(stop, sys._getframe())
+            self._tracer.freeze(stop, sys._getframe())
         raise stop
 
 
@@ -198,3 +203,54 @@ class _Stream(io.StringIO):
     def write(self, text: str, /) -> int:
         self._receive(text)
         return len(text)
+
+
+@contextmanager
+def interruptible(tracer: Tracer) -> Iterator[None]:
+    """Tell the tracer of an interrupt, so that it ends the run even if that catches it."""
+
+    def on_interrupt(number: int, frame: FrameType | None) -> None:
+        tracer.is_interrupted = True
+        if not _is_in_trace_function(frame):  # raising there would switch the recorder off
+            raise KeyboardInterrupt
+
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    is_ours = is_main_thread and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if is_ours:
+        signal.signal(signal.SIGINT, on_interrupt)
+    try:
+        yield
+    finally:
+        if is_ours:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+    if tracer.is_interrupted:
+        raise KeyboardInterrupt
+
+
+def _is_in_trace_function(frame: FrameType | None) -> bool:
+    return any(waiting.f_globals is vars(hooks) for waiting, _ in walk_stack(frame))
+
+
+@contextmanager
+def without_sleep(function: Callable[..., Any]) -> Iterator[None]:
+    """Replace `time.sleep`, also where `from time import sleep` has put it beside the function."""
+    beside = getattr(inspect.unwrap(function), "__globals__", vars(sys.modules["__main__"]))
+    places = [
+        (namespace, name)
+        for namespace in (vars(time), beside)
+        for name, value in namespace.items()
+        if value is REAL_SLEEP
+    ]
+    for namespace, name in places:
+        namespace[name] = _sleep
+    try:
+        yield
+    finally:
+        for namespace, name in places:
+            namespace[name] = REAL_SLEEP
+
+
+def _sleep(seconds: float, /) -> None:
+    """Libraries and other threads still get the pause that they ask for."""
+    if not isinstance(sys._getframe(1).f_trace, CallTracer):
+        REAL_SLEEP(seconds)

@@ -5,13 +5,18 @@ from typing import Any
 
 from coursework.pictures import View
 from coursework.player import PANELS, Action, Frames, FramesWriter, Player, Sentence
-from coursework.support import InputError, InputTypeError, quoted, require_choice, require_int
-from coursework.tracing.budget import collector_paused
+from coursework.support import (
+    InputError,
+    InputTypeError,
+    collector_paused,
+    quoted,
+    require_choice,
+    require_int,
+)
 from coursework.tracing.calls import Call, Event
-from coursework.tracing.describing import counted, describe, describe_error
-from coursework.tracing.framing import Framer
-from coursework.tracing.room import Room
+from coursework.tracing.reprs import counted, describe, describe_error
 from coursework.tracing.stops import Stop
+from coursework.tracing.to_frames import FramesBuilder, SizeBudget
 
 
 class Run:
@@ -54,16 +59,18 @@ class Run:
         names = panels.replace(",", " ").split() if isinstance(panels, str) else panels
         opened = [require_choice(name, "Each panel", PANELS) for name in names]
         writer = FramesWriter()
-        room = Room(writer, len(self.calls), self.error, self._call_at(at))
-        framer = Framer(writer, room, view)
+        budget = SizeBudget(writer, len(self.calls), self.error, self._call_at(at))
+        builder = FramesBuilder(writer, budget, view)
         with collector_paused():
-            frames = framer.add_all(self.events)
-        complaint = framer.painter.complaint() if view and self.calls else ""
-        if complaint and not framer.painter.has_drawn and self.error is None:
+            frames = builder.add_all(self.events)
+        complaint = builder.painter.complaint() if view and self.calls else ""
+        if complaint and not builder.painter.has_drawn and self.error is None:
             raise InputError(complaint)
         writer.add_step(Action.END, 0, self._last_sentence())
         frames.title, frames.summary, frames.panels = self._title(), self.summary, opened
-        frames.notice = " ".join(filter(None, [self._trouble(), self._omissions(room), complaint]))
+        frames.notice = " ".join(
+            filter(None, [self._trouble(), self._omissions(budget), complaint])
+        )
         return frames
 
     def _call_at(self, at: Call | int | None) -> Call | None:
@@ -112,10 +119,10 @@ class Run:
             return f"The answer was in the cache. Call {self._title()}.cache_clear() to watch it."
         return "There is nothing to step through: no function written in Python was called."
 
-    def _omissions(self, room: Room) -> str:
-        if room.is_cut:
+    def _omissions(self, budget: SizeBudget) -> str:
+        if budget.is_cut:
             return "The player shows only part of this run."
-        if room.lines_end is not None or not self.has_all_lines:
+        if budget.lines_end is not None or not self.has_all_lines:
             return "This is a long run, so its later steps show only calls and returns."
         return ""
 

@@ -6,8 +6,7 @@ from enum import Enum
 from types import CodeType, FrameType
 
 from coursework.pictures import is_taught
-from coursework.tracing.origins import Origin, origin_of_file
-from coursework.tracing.routines import Routine, routine_of
+from coursework.tracing.source import Origin, Routine, origin_of_file, routine_of
 
 COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 # Calling one of these would shut the kernel down, or close its input.

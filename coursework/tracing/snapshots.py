@@ -1,4 +1,4 @@
-"""Copies of values as they are at one moment, at a bounded cost."""
+"""Copies of values as they are at one moment, and whether two show the same thing."""
 
 import marshal
 from array import array
@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
-from itertools import islice
-from types import FunctionType, MemberDescriptorType, ModuleType
+from itertools import compress, islice
+from operator import is_not
+from types import FunctionType, ModuleType
 from typing import Any
 
-from coursework.tracing.origins import Origin, origin_of_class
+from coursework.support import attributes_of
+from coursework.tracing.source import Origin, origin_of_class
 
 ATOMS = frozenset(
     {int, float, complex, bool, str, bytes, type(None), range, Fraction, FunctionType}
@@ -30,7 +32,7 @@ ITEMS_WHEN_SPENT = 40
 WORK_PER_CONTAINER = 40
 WORK_PER_NESTED_ITEM = 8
 BYTES_PER_WORK = 8
-LARGEST_FINGERPRINT = 100_000
+MAX_FINGERPRINT = 100_000
 ITEMS_KEPT = 8
 
 
@@ -139,7 +141,7 @@ class Camera:
         except ValueError:
             fingerprint = b""
         self.work += len(fingerprint) // BYTES_PER_WORK
-        if 0 < len(fingerprint) <= (LARGEST_FINGERPRINT if self.work < WORK_PER_RUN else 0):
+        if 0 < len(fingerprint) <= (MAX_FINGERPRINT if self.work < WORK_PER_RUN else 0):
             return fingerprint
         self._unprintable.add(id(container))
         return b""
@@ -223,21 +225,65 @@ def is_definition(value: object) -> bool:
     return callable(value) or isinstance(value, ModuleType)
 
 
-def attributes_of(value: object) -> dict[str, Any]:
-    """What an object holds, in its dictionary and in its slots."""
-    attributes = dict(vars(value)) if type(value).__dictoffset__ else {}
-    for cls in type(value).__mro__[:-1]:
-        if "__slots__" not in vars(cls):
-            continue
-        for name, slot in vars(cls).items():
-            if isinstance(slot, MemberDescriptorType) and hasattr(value, name):
-                attributes[name] = slot.__get__(value)
-    return attributes
-
-
 def _abridged(container: Collection[Any]) -> Abridged:
     if isinstance(container, set | dict):
         return Abridged(type(container), len(container))
     start = tuple(islice(container, ITEMS_KEPT))
     is_flat = ATOMS.issuperset(map(type, start))
     return Abridged(type(container), len(container), start if is_flat else ())
+
+
+def same(first: Any, second: Any) -> bool:
+    """Like `==`, but `1` is not `True`, cycles are fine, and no `__eq__` of a student's runs.
+
+    >>> same([1, {"a": [2]}], [1, {"a": [2]}]), same([1], [True])
+    (True, False)
+    """
+    if first is second:
+        return True
+    if type(first) in ATOMS:
+        return type(first) is type(second) and bool(first == second)
+    if type(first) is list is type(second) and _hold_the_same_objects(first, second):
+        return True  # the usual case: two copies of a flat list
+    waiting = [(first, second)]  # no recursion: a tuple may be nested to any depth
+    met: set[tuple[int, int]] = set()
+    while waiting:
+        one, other = waiting.pop()
+        if one is other or (id(one), id(other)) in met:
+            continue
+        if type(one) is not type(other):
+            return False
+        ours, theirs = _contents(one), _contents(other)
+        if ours is None or theirs is None:
+            if not _same_leaves(one, other):
+                return False
+        elif len(ours) == len(theirs):
+            met.add((id(one), id(other)))
+            waiting += compress(zip(ours, theirs, strict=True), map(is_not, ours, theirs))
+        else:
+            return False
+    return True
+
+
+def _hold_the_same_objects(one: list[Any], other: list[Any]) -> bool:
+    return len(one) == len(other) and not any(map(is_not, one, other))
+
+
+def _same_leaves(one: Any, other: Any) -> bool:
+    """For two objects of one type. One that was shared and not copied equals only itself."""
+    kind = type(one)
+    if kind.__name__ == "ndarray":
+        return bool(one.shape == other.shape and one.tobytes() == other.tobytes())
+    return (kind in ATOMS or kind in (set, frozenset, Abridged, *BUFFERS)) and bool(one == other)
+
+
+def _contents(value: Any) -> list[Any] | None:
+    """What a copied container or object holds; None for any other value."""
+    if isinstance(value, list | tuple | deque):
+        return list(value)
+    if not isinstance(value, dict):
+        kind: Any = type(value)
+        if kind in ATOMS or not is_plain_class(kind):
+            return None
+        value = attributes_of(value)
+    return [*value, *value.values()]

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from coursework.tracing.calls import Call
-from coursework.tracing.describing import counted
+from coursework.tracing.reprs import counted
 
 StopKind = Literal[
     "runaway-recursion",

@@ -8,8 +8,7 @@ import ipywidgets
 from coursework import pictures, recognizers
 from coursework.pictures.tree import LONGEST_LABEL
 from coursework.support import InputTypeError, quoted, require_text
-from coursework.tracing import Recorder
-from coursework.tracing.calls import Call
+from coursework.tracing import Call, Recorder
 from coursework.widgets.base import Explorer, Note, Part
 
 Recognizer = Callable[[str], object]

@@ -8,7 +8,7 @@ import pytest
 
 from coursework import check, trace
 from coursework.exercises import WriteFunction, all_strings, run_cell
-from coursework.tracing import Recorder, budget
+from coursework.tracing import Recorder, limits
 
 
 def opened_at(name, function):
@@ -128,11 +128,11 @@ class Clocks:
 
 def slow_seconds(monkeypatch, statement, slowness, jump):
     clocks = Clocks(jump)
-    monkeypatch.setattr(budget, "time", clocks)
-    monkeypatch.setattr(budget, "machine_slowness", partial(float, slowness))
-    work = budget.SlowWork()
+    monkeypatch.setattr(limits, "time", clocks)
+    monkeypatch.setattr(limits, "machine_slowness", partial(float, slowness))
+    work = limits.SlowTime()
     for _ in range(1_000):
-        clocks.now += statement * slowness * budget.TICKS_PER_READING
+        clocks.now += statement * slowness * limits.TICKS_PER_READING
         total = work.reading(0)
     return total
 

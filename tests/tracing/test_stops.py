@@ -8,7 +8,7 @@ from time import sleep as nap
 import pytest
 
 from coursework import trace
-from coursework.tracing import Recorder, Stop, sleeping, watching
+from coursework.tracing import Recorder, Stop, hooks, recorder
 from tests.tracing import programs
 
 
@@ -82,7 +82,7 @@ def test_a_loop_of_slow_steps_is_stopped():
 
 def test_an_import_is_never_left_half_done(tmp_path, monkeypatch):
     source = "import random\nrandom.sample(range(999), 999)\nDONE = 1"
-    monkeypatch.setattr(watching, "SPARE_UNSEEN", 100)
+    monkeypatch.setattr(hooks, "SPARE_UNSEEN", 100)
     (tmp_path / "slow_to_import.py").write_text(source, encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
     run = Recorder(10).trace(lambda: __import__("slow_to_import").DONE)
@@ -111,7 +111,7 @@ def test_many_short_comprehensions_are_not_called_an_endless_one(monkeypatch):
     def wide(n):
         return n and sum(k for k in range(50)) + wide(n - 1) + wide(n - 1)
 
-    monkeypatch.setattr(watching, "SPARE_UNSEEN", 0)
+    monkeypatch.setattr(hooks, "SPARE_UNSEEN", 0)
     run = Recorder(5_000).trace(wide, 30)
     assert (run.error.kind, run.steps < 5_000) == ("too-many-steps", True)
 
@@ -129,8 +129,8 @@ def test_a_loop_that_sleeps_is_an_endless_loop(pause):
 
 def test_a_library_still_sleeps(monkeypatch):
     pauses = []
-    monkeypatch.setattr(sleeping, "REAL_SLEEP", pauses.append)
-    monkeypatch.setattr(time, "sleep", sleeping.REAL_SLEEP)
+    monkeypatch.setattr(recorder, "REAL_SLEEP", pauses.append)
+    monkeypatch.setattr(time, "sleep", recorder.REAL_SLEEP)
 
     def waits():
         time.sleep(1)
@@ -172,7 +172,7 @@ def test_a_bare_except_cannot_swallow_an_interrupt(moment, monkeypatch):
                     signal.raise_signal(signal.SIGINT)
 
     if moment == "in the recorder":
-        monkeypatch.setattr(watching, "huge_variable", lambda _: signal.raise_signal(signal.SIGINT))
+        monkeypatch.setattr(hooks, "huge_variable", lambda _: signal.raise_signal(signal.SIGINT))
     earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         trace(stubborn)

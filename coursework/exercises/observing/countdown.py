@@ -6,8 +6,7 @@ from typing import Any
 
 from coursework.exercises.data import encode, is_plain
 from coursework.exercises.observing.runs import nestings
-from coursework.tracing import Call, Run
-from coursework.tracing.calls import Kind
+from coursework.tracing import Call, Kind, Run
 
 Ending = tuple[str, int, str]  # a counter's name, its last value, and what that is measured from
 

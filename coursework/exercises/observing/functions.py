@@ -22,8 +22,7 @@ from coursework.exercises.observing.subproblems import result_of
 from coursework.exercises.observing.survey import Survey
 from coursework.exercises.solvers import Solvers, solver_among
 from coursework.support import clipped
-from coursework.tracing import Call, Run, Stop, describe
-from coursework.tracing.routines import Routine
+from coursework.tracing import Call, Routine, Run, Stop, describe
 
 SPARE_STEPS = 75_000  # all the runs together get this much more than one of them does
 CALLS_KEPT = 2_000

@@ -8,8 +8,7 @@ from typing import Any
 from coursework.exercises.data import Json, decode, encode
 from coursework.exercises.observing.notes import CallNote, Fault, RunNote
 from coursework.exercises.observing.subproblems import Claim, claims, result_of
-from coursework.tracing import Call, Recorder, Run, Stop, describe, describe_error
-from coursework.tracing.calls import Kind
+from coursework.tracing import Call, Kind, Recorder, Run, Stop, describe, describe_error
 
 MAX_DEPTH = 400
 MAX_OUTPUT = 1_000_000  # generous, since a right answer may still have its debugging prints

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from coursework.exercises.data import Json, encode
-from coursework.tracing import Call, Run
-from coursework.tracing.selection import code_of
+from coursework.tracing import Call, Run, code_of
 
 Claim = tuple[Json, Json]  # the exercise's arguments, and the result given for them
 

@@ -13,8 +13,7 @@ from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from coursework.exercises.cycles import has_cycle
-from coursework.tracing.origins import Origin, origin_of_class, origin_of_file
-from coursework.tracing.selection import code_of
+from coursework.tracing import Origin, code_of, origin_of_class, origin_of_file
 
 MOST_OBJECTS = 5_000
 ATOMS = (int, bool, float, str, type(None))

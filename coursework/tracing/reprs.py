@@ -10,16 +10,15 @@ from itertools import count, islice
 from types import FrameType, GeneratorType
 from typing import Any
 
-from coursework.support import clipped, quoted
-from coursework.tracing.origins import Origin, origin_of_class
-from coursework.tracing.routines import HAS_SILENT_JUMPS
-from coursework.tracing.snapshots import Abridged, attributes_of
+from coursework.support import attributes_of, clipped, quoted
+from coursework.tracing.snapshots import Abridged
+from coursework.tracing.source import HAS_SILENT_JUMPS, Origin, origin_of_class
 
 WIDTH = 80
 MAX_DEPTH = 12
-REPR_STEPS = 20_000
+MAX_REPR_STEPS = 20_000
 MAX_SORTED = 20_000
-LARGEST_ARRAY = 1_000  # NumPy abridges larger ones itself
+MAX_ARRAY = 1_000  # NumPy abridges larger ones itself
 SMALL_NUMBER = 10**9
 BRACKETS = {"[": "]", "(": ")", "{": "}"}
 ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+")
@@ -92,7 +91,7 @@ def _pieces(value: Any, width: int, depth: int) -> Iterator[str]:
     elif isinstance(value, dict):
         labelled = ((f"{describe(key, width)}: ", item) for key, item in value.items())
         yield from _listed("{", labelled, "}", width, depth)
-    elif type(value).__name__ == "ndarray" and value.size <= LARGEST_ARRAY:
+    elif type(value).__name__ == "ndarray" and value.size <= MAX_ARRAY:
         yield from _listed("array(", [("", value.tolist())], ")", width, depth)  # its repr is slow
     elif _has_no_repr(value):
         labelled = ((f"{name}=", item) for name, item in attributes_of(value).items())
@@ -176,7 +175,7 @@ def _within_steps(as_text: Callable[[object], str], value: object) -> str:
 
     def end_if_endless(frame: FrameType, event: str, arg: Any) -> Any:
         frame.f_trace_opcodes = HAS_SILENT_JUMPS
-        if next(steps) > REPR_STEPS:
+        if next(steps) > MAX_REPR_STEPS:
             raise TimeoutError
         return end_if_endless
 

@@ -1,22 +1,27 @@
-"""What the recorder knows about a function before it runs: its source, statements and names."""
+"""What is known of code before it runs: its source, statements and names, and who wrote it."""
 
 import ast
 import dis
 import inspect
 import linecache
+import os
+import site
 import sys
+import sysconfig
 import textwrap
 import tokenize
 import warnings
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from enum import Enum
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
 from types import CodeType
 from typing import Any
 
 Statement = ast.stmt | ast.ExceptHandler | ast.match_case
 LOOPS = (ast.For, ast.While)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-MOST_LINES = 300
+MAX_LINES = 300
 HAS_SILENT_JUMPS = sys.version_info < (3, 12)  # there, `while True: pass` reports no lines
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -35,7 +40,7 @@ class Routine:
         self._source = lines  # empty if it cannot be found
         self.parameters = _parameters(code)  # each with what comes before its value in a call
         own_names = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
-        self.global_names = tuple(sorted(set(_global_names(code)) - own_names))
+        self.global_names = tuple(sorted(set(global_names(code)) - own_names))
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
         self.silent_jumps = _silent_jumps(code)
         self.definition = _definition(lines, code)
@@ -75,7 +80,7 @@ class Routine:
     @cached_property
     def _listing(self) -> dict[int, str]:
         unindented = textwrap.dedent("\n".join(self._source)).split("\n") if self._source else []
-        lines = dict(enumerate(unindented[:MOST_LINES], start=self.first_line))
+        lines = dict(enumerate(unindented[:MAX_LINES], start=self.first_line))
         definition = self.definition
         if definition is None:
             return lines
@@ -167,10 +172,62 @@ def _parameters(code: CodeType) -> dict[str, str]:
     return signs
 
 
-def _global_names(code: CodeType) -> Iterator[str]:
-    for instruction in dis.get_instructions(code):
-        if instruction.opname in ("LOAD_GLOBAL", "STORE_GLOBAL"):
-            yield instruction.argval
+def nested_codes(code: CodeType) -> Iterator[CodeType]:
+    """The code, and that of the functions and comprehensions inside it."""
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _global_names(constant)
+            yield from nested_codes(constant)
+
+
+def global_names(code: CodeType) -> list[str]:
+    """The global variables that the code, or any inside it, reads or assigns.
+
+    >>> global_names((lambda items: [abs(item) for item in sorted(items)]).__code__)
+    ['sorted', 'abs']
+    """
+    steps = (step for inner in nested_codes(code) for step in dis.get_instructions(inner))
+    names = (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "STORE_GLOBAL"))
+    return list(dict.fromkeys(names))
+
+
+class Origin(Enum):
+    STUDENT = "student"
+    COURSE = "course"
+    LIBRARY = "library"
+
+
+def _as_prefix(folder: str | Path) -> str:
+    return os.path.normcase(f"{folder}{os.sep}")
+
+
+@cache
+def _library_folders() -> tuple[str, ...]:
+    folders = [sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()]
+    installed = [folder for folder in folders if Path(folder) != Path(sys.prefix)]  # Windows
+    return tuple(map(_as_prefix, installed))
+
+
+@cache
+def origin_of_file(filename: str) -> Origin:
+    """Code belongs to the student unless it lies where Python or a package is installed."""
+    path = os.path.normcase(filename)
+    if path.startswith(_as_prefix(Path(__file__).parents[1])):
+        return Origin.COURSE
+    if path.startswith(("<frozen ", *_library_folders())):
+        return Origin.LIBRARY
+    return Origin.STUDENT
+
+
+def origin_of_class(cls: type) -> Origin:
+    """Who wrote the class.
+
+    >>> origin_of_class(Path), origin_of_class(Origin)
+    (<Origin.LIBRARY: 'library'>, <Origin.COURSE: 'course'>)
+    """
+    if cls.__module__ == "__main__":
+        return Origin.STUDENT
+    if cls.__module__ in sys.builtin_module_names:
+        return Origin.LIBRARY
+    filename = getattr(sys.modules.get(cls.__module__), "__file__", None)
+    return origin_of_file(filename or "")

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from coursework.pictures import Picture, View
+from coursework.support import attributes_of
 from coursework.tracing.calls import Variables
-from coursework.tracing.comparing import same
-from coursework.tracing.describing import describe, describe_error
-from coursework.tracing.snapshots import Abridged, attributes_of, is_definition
+from coursework.tracing.reprs import describe, describe_error
+from coursework.tracing.snapshots import Abridged, is_definition, same
 
 MISSING = object()
 
 
-class _Noting(Mapping[str, Any]):
+class _ReadLog(Mapping[str, Any]):
     """Variables that note which of them a view reads."""
 
     def __init__(self, variables: Variables) -> None:
@@ -54,7 +54,7 @@ class Painter:
         self.has_drawn = False
         self.failure = ""  # the first
         self._view: View | None = None
-        self._latest = _Noting({})
+        self._latest = _ReadLog({})
         self._wanted: Variables = {}  # what the view asked for, until it first drew
         self._offered: set[str] = set()
 
@@ -62,7 +62,7 @@ class Painter:
         """The new picture, or None to keep the one on show."""
         picture = None
         if view is not self._view or not self._latest.would_read_the_same(variables):
-            self._view, self._latest = view, _Noting(variables)
+            self._view, self._latest = view, _ReadLog(variables)
             picture = self._attempt(view)
             self.has_drawn |= picture is not None
         if not self.has_drawn:

@@ -1,4 +1,4 @@
-"""The trace functions: one for a whole run, and one for each call in it."""
+"""The hooks for `sys.settrace`: one for a whole run, and one for each call in it."""
 
 import ast
 import dis
@@ -9,18 +9,18 @@ from types import FrameType
 from typing import Any, NoReturn
 
 from coursework.tracing import stops
-from coursework.tracing.budget import (
+from coursework.tracing.calls import Call, Event, Kind, Variables
+from coursework.tracing.limits import (
     TICKS_PER_READING,
-    SlowWork,
+    SlowTime,
+    Unwinder,
     huge_variable,
     is_near_recursion_limit,
 )
-from coursework.tracing.calls import Call, Event, Kind, Variables
-from coursework.tracing.routines import Routine
 from coursework.tracing.selection import Hidden, Selection
 from coursework.tracing.snapshots import Camera, is_definition
+from coursework.tracing.source import Routine
 from coursework.tracing.stops import Stop
-from coursework.tracing.unwinding import Unwinder
 
 # No player has room for more, so past these a run takes fewer snapshots.
 DETAILED_STEPS = 60_000
@@ -44,7 +44,7 @@ class Limits:
     max_slow_seconds: float
 
 
-class Watcher:
+class Tracer:
     """Follows one run, and ends it at a limit."""
 
     def __init__(self, function: object, limits: Limits, lines: bool) -> None:
@@ -54,7 +54,7 @@ class Watcher:
         self.camera = Camera()
         self.calls: list[Call] = []
         self.events: list[Event] = []
-        self.stack: list[CallWatcher] = []
+        self.stack: list[CallTracer] = []
         self.library_calls: Counter[str] = Counter()
         self.steps = 0
         self.stop: Stop | None = None
@@ -64,7 +64,7 @@ class Watcher:
         self._imports = 0  # those under way
         self._unseen = 0
         self._max_unseen = SPARE_UNSEEN + limits.max_steps
-        self._slow_work = SlowWork()
+        self._slow_time = SlowTime()
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         """The function for `sys.settrace`."""
@@ -75,11 +75,11 @@ class Watcher:
             return self._on_hidden_call(frame, role)
         if role.is_generator:
             suspended = frame.f_trace
-            if isinstance(suspended, CallWatcher) and suspended.run is self:
+            if isinstance(suspended, CallTracer) and suspended.run is self:
                 return suspended.resume(frame)
             if suspended is not None or frame.f_code.co_code[frame.f_lasti] != RESUME:
                 return self.on_hidden_event  # left from an earlier run, or closed unstarted
-        return CallWatcher(self, role, frame)
+        return CallTracer(self, role, frame)
 
     def _on_hidden_call(self, frame: FrameType, role: Hidden) -> Any:
         if role is Hidden.EXIT:
@@ -132,7 +132,7 @@ class Watcher:
     def _check_time(self, frame: FrameType) -> None:
         if self.is_interrupted:
             self.end(stops.interrupted(), frame)
-        if self._slow_work.reading(self.camera.work) > self.limits.max_slow_seconds:
+        if self._slow_time.reading(self.camera.work) > self.limits.max_slow_seconds:
             self.end(stops.too_slow(), frame)
 
     def check_sizes(self, variables: Variables, frame: FrameType) -> None:
@@ -174,12 +174,12 @@ class Watcher:
             self.events.append((Kind.PRINT, top.call, top.line, None, text))
 
 
-class CallWatcher:
+class CallTracer:
     """Follows one call. Its frame keeps it, also while a generator is suspended."""
 
     __slots__ = ("arguments", "call", "error", "error_at", "line", "rounds", "routine", "run")
 
-    def __init__(self, run: Watcher, routine: Routine, frame: FrameType) -> None:
+    def __init__(self, run: Tracer, routine: Routine, frame: FrameType) -> None:
         self.run = run
         self.routine = routine
         self.line = 0  # where the running statement starts
@@ -208,7 +208,7 @@ class CallWatcher:
             parent.children.append(call)
         return call
 
-    def resume(self, frame: FrameType) -> "CallWatcher":
+    def resume(self, frame: FrameType) -> "CallTracer":
         self.run.count_step(frame)
         self.run.stack.append(self)
         self.run.events.append((Kind.RESUME, self.call, self.line, self._variables(frame), None))

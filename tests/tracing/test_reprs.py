@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coursework.tracing import describe
-from coursework.tracing.comparing import same
-from coursework.tracing.snapshots import Camera
+from coursework.tracing.snapshots import Camera, same
 
 DATA = st.recursive(
     st.none() | st.booleans() | st.integers(-(10**9), 10**9) | st.text(max_size=5),

@@ -1,0 +1,164 @@
+"""What a run may spend, and how it is ended in a way that no `except` can undo."""
+
+import dis
+import sys
+import time
+from collections.abc import Callable, Mapping
+from functools import cache
+from timeit import repeat
+from types import FrameType
+from typing import Any, NoReturn
+
+from coursework.tracing.stops import Stop
+
+MAX_ITEMS = 10_000_000
+MAX_BITS = 2_000_000
+GROWING = frozenset({str, list, tuple, set})
+LIFTED_LIMIT = 50_000  # code that asks for more knows its depth, which is slow to measure
+TICKS_PER_READING = 64
+SLOW_TICK = 20e-6  # seconds; an ordinary statement takes a tenth of this, recording included
+COPYING_TIME = 60e-9  # seconds allowed for each unit of `Camera.work`
+MAX_READING = 0.4  # one long wait, such as an import, does not end a run
+YARDSTICK = "for n in range(2000): n * n"
+YARDSTICK_TIME = 100e-6  # seconds, on the kind of machine that the times above suit
+
+ENTERING_HANDLER = dis.opmap["PUSH_EXC_INFO"]
+
+
+class SlowTime:
+    """Processor time spent in statements far slower than ordinary ones.
+
+    Counting steps cannot end a loop that searches an ever longer list. Ordinary statements
+    add nothing here, so a slow or busy machine does not end a run that a fast one finishes.
+    """
+
+    def __init__(self) -> None:
+        self._seconds = 0.0
+        self._slowness = machine_slowness()
+        self._copying = 0
+        self._clocks = time.thread_time(), time.perf_counter()
+
+    def reading(self, copying: int) -> float:
+        """The total so far, without the recorder's own copying. Read every few ticks."""
+        earlier, self._clocks = self._clocks, (time.thread_time(), time.perf_counter())
+        allowed, self._copying = COPYING_TIME * (copying - self._copying), copying
+        worked = (self._clocks[0] - earlier[0]) / self._slowness - allowed
+        waited = (self._clocks[1] - earlier[1]) / self._slowness - allowed
+        # Windows counts processor time in jumps of 16 ms, so the wall clock has to agree.
+        if min(worked, waited) > SLOW_TICK * TICKS_PER_READING:
+            self._seconds += min(worked, MAX_READING)
+        return self._seconds
+
+
+@cache
+def machine_slowness() -> float:
+    """How many times longer than usual this machine takes over ordinary statements."""
+    return max(1.0, min(repeat(YARDSTICK, timer=time.perf_counter, number=1)) / YARDSTICK_TIME)
+
+
+def is_near_recursion_limit() -> bool:
+    """At the limit the trace function itself would fail, and Python would switch it off."""
+    limit = sys.getrecursionlimit()
+    if limit > LIFTED_LIMIT:
+        return False
+    try:
+        sys._getframe(limit - 2 * TICKS_PER_READING)
+    except ValueError:
+        return False
+    return True
+
+
+def huge_variable(variables: Mapping[str, Any]) -> str | None:
+    """The name of a value that would fill the memory if it doubled a few more times.
+
+    >>> huge_variable({"n": 3, "text": "ab" * MAX_ITEMS})
+    'text'
+    """
+    for name, value in variables.items():
+        kind = type(value)
+        if kind is int:
+            if value.bit_length() > MAX_BITS:
+                return name
+        elif kind in (str, list, tuple, dict) and _size(value) > MAX_ITEMS:
+            return name
+    return None
+
+
+def _size(items: Any) -> int:
+    """The length or, where the items themselves grow from first to last, about their total."""
+    values = items.values() if isinstance(items, dict) else items
+    first: Any = next(iter(values), 0)
+    if type(first) not in GROWING or type(last := next(reversed(values))) not in GROWING:
+        return len(items)
+    return len(items) * max(1, abs(len(last) - len(first)) // 2)
+
+
+class Unwinder:
+    """The trace function once a run is stopped.
+
+    Handlers and `finally` blocks may tidy up, but each new call or backward jump raises the
+    stop again. Without those, whatever code catches it soon runs out.
+    """
+
+    def __init__(self, stop: Stop, is_watched: Callable[[FrameType], bool]) -> None:
+        self._stop = stop
+        self._is_watched = is_watched
+
+    def take_over(self, frame: FrameType | None) -> None:
+        """Replace the recorder in this frame and in those that wait for it."""
+        sys.settrace(self._on_call)
+        while frame is not None:
+            if self._is_watched(frame):
+                frame.f_trace = self._line_hook(frame)
+            frame = frame.f_back
+
+    def raise_in(self, frame: FrameType) -> NoReturn:
+        """Raise the stop from a trace function, and go on tracing."""
+        frame.f_trace = _WhenDropped(lambda: self._resume(frame))
+        raise self._stop.with_traceback(None)
+
+    def _resume(self, frame: FrameType) -> None:
+        sys.settrace(self._on_call)
+        frame.f_trace = self._line_hook(frame) if self._is_watched(frame) else None
+
+    def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
+        if not self._is_watched(frame):
+            return None
+        is_resumed_generator = frame.f_trace is not None  # perhaps only to be closed
+        if not is_resumed_generator:
+            self.raise_in(frame)
+        return self._line_hook(frame)
+
+    def _line_hook(self, start: FrameType) -> Callable[[FrameType, str, Any], Any]:
+        latest_line = start.f_lineno or 0
+        latest_instruction = -1
+
+        def on_event(frame: FrameType, event: str, arg: Any) -> Any:
+            nonlocal latest_line, latest_instruction
+            if event == "line":
+                went_back, latest_line = frame.f_lineno <= latest_line, frame.f_lineno
+                if went_back and frame.f_code.co_code[frame.f_lasti] != ENTERING_HANDLER:
+                    self.raise_in(frame)
+            elif event == "opcode":  # only where `Routine.silent_jumps` asks for these
+                if frame.f_lasti == latest_instruction:
+                    self.raise_in(frame)
+                latest_instruction = frame.f_lasti
+            return on_event
+
+        return on_event
+
+
+class _WhenDropped:
+    """Python switches off a trace function that raises, then drops the frame's `f_trace`.
+
+    Left in `f_trace`, this object is dropped at just the moment to switch tracing back on.
+    """
+
+    def __init__(self, action: Callable[[], None]) -> None:
+        self._action = action
+
+    def __call__(self, frame: FrameType, event: str, arg: Any) -> None:
+        """Never called, but `f_trace` should hold a trace function."""
+
+    def __del__(self) -> None:
+        self._action()
