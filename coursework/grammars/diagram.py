@@ -9,7 +9,7 @@ from coursework.grammars.ranges import runs
 from coursework.grammars.rules import Body, Rules, Symbol, is_terminal
 from coursework.grammars.writing import visible, written_rules
 from coursework.pictures import Picture
-from coursework.pictures.shapes import BLUE, GREEN, GREY, text_width, words
+from coursework.pictures.svg import BLUE, GREEN, GREY, text_width, words
 from coursework.support import clipped
 
 Track = Any  # a piece of a railroad diagram; the library's annotations are not published

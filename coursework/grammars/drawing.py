@@ -7,7 +7,7 @@ from coursework.grammars.ranges import runs
 from coursework.grammars.rules import Body, Rules, Symbol, is_terminal
 from coursework.grammars.writing import EMPTY, written_body, written_choices, written_rules
 from coursework.pictures import Picture
-from coursework.pictures.shapes import FAINT, box, outline, text_width, words
+from coursework.pictures.svg import FAINT, box, outline, text_width, words
 from coursework.support import clipped
 
 LINE_HEIGHT = 26

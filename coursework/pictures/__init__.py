@@ -2,9 +2,9 @@
 
 from coursework.pictures.boards import board, grid
 from coursework.pictures.layout import above, beside, captioned
-from coursework.pictures.picture import Picture, Pictured
 from coursework.pictures.plots import growth_plot
 from coursework.pictures.sequences import cells, pegs, stack
+from coursework.pictures.svg import Picture, Pictured
 from coursework.pictures.tree import labelled_tree
 from coursework.pictures.views import View, is_taught, pegs_view, taught, text_view, view_of
 

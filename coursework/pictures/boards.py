@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from coursework.pictures.picture import Picture
-from coursework.pictures.shapes import GREY, RED, SMALL, box, line, outline, text_width, words
+from coursework.pictures.svg import GREY, RED, SMALL, Picture, box, line, outline, text_width, words
 from coursework.support import require_int
 
 Square = tuple[int, int]  # (row, column), from 1
 
-LARGEST_BOARD = 100
+MAX_BOARD_SIZE = 100
 RULER = 18  # room for the row and column numbers
 QUEEN = "♛\ufe0e"  # the suffix asks for the plain glyph, not an emoji
 
@@ -30,7 +29,7 @@ def board(
     >>> board(4, [(2, 1), (4, 2)])
     <Picture: A board, 4 by 4, with queens at (row, column) (2, 1), (4, 2).>
     """
-    n = require_int(n, "The size of a drawn board", minimum=0, limit=LARGEST_BOARD)
+    n = require_int(n, "The size of a drawn board", minimum=0, limit=MAX_BOARD_SIZE)
     widest_square, widest_board = (18, 240) if small else (32, 480)
     side = max(5, min(widest_square, widest_board // max(n, 1)))
     placed = sorted(queens, key=lambda square: square[::-1])

@@ -1,7 +1,6 @@
 """Several pictures as one."""
 
-from coursework.pictures.picture import Picture
-from coursework.pictures.shapes import text_width, words
+from coursework.pictures.svg import Picture, text_width, words
 
 CAPTION_HEIGHT = 18
 

@@ -9,7 +9,7 @@ from io import BytesIO
 from itertools import cycle
 from typing import TYPE_CHECKING
 
-from coursework.pictures.shapes import BLUE, GREEN, RED
+from coursework.pictures.svg import BLUE, GREEN, RED
 from coursework.support import InputError, quoted
 
 if TYPE_CHECKING:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from coursework.pictures.layout import beside, captioned
-from coursework.pictures.picture import Picture
-from coursework.pictures.shapes import (
+from coursework.pictures.svg import (
     BLUE,
     FAINT,
     GREY,
     SMALL,
+    Picture,
     box,
     line,
     outline,
@@ -18,8 +18,8 @@ from coursework.pictures.shapes import (
 from coursework.support import clipped
 
 CELL = 28
-MOST_CELLS = 32
-MOST_STACKED = 12
+MAX_CELLS = 32
+MAX_STACKED = 12
 CURSOR_HEIGHT = 15
 DISC_HEIGHT = 18
 BASE_LINE = f'stroke="{GREY}" stroke-width="2"'
@@ -63,8 +63,8 @@ def cells(
 
 def _window(indices: range, centre: int) -> range:
     """As many of the indices as fit, around the centre."""
-    start = min(centre - MOST_CELLS // 2, indices.stop - MOST_CELLS) - indices.start
-    return indices[max(start, 0) :][:MOST_CELLS]
+    start = min(centre - MAX_CELLS // 2, indices.stop - MAX_CELLS) - indices.start
+    return indices[max(start, 0) :][:MAX_CELLS]
 
 
 def _cell(x: float, width: float, index: int, label: str, mark: str | None) -> Iterator[str]:
@@ -90,8 +90,8 @@ def stack(items: Sequence[object], title: str = "") -> Picture:
     >>> stack([3, 8])
     <Picture: A stack holding, from the bottom: 3, 8.>
     """
-    labels = [clipped(str(item), 24) for item in items[-MOST_STACKED:]]
-    if len(items) > MOST_STACKED:
+    labels = [clipped(str(item), 24) for item in items[-MAX_STACKED:]]
+    if len(items) > MAX_STACKED:
         labels[0] = "…"
     width = max([64.0, *(text_width(label) + 16 for label in labels)])
     floor = max(len(labels), 3) * CELL

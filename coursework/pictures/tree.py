@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeVar
 
-from coursework.pictures.picture import Picture
-from coursework.pictures.shapes import FAINT, box, line, outline, text_width, words
+from coursework.pictures.svg import FAINT, Picture, box, line, outline, text_width, words
 from coursework.support import clipped
 
 Node = TypeVar("Node")
@@ -17,9 +16,9 @@ NODE_HEIGHT = 26
 NOTE_HEIGHT = 14
 EDGE_HEIGHT = 18
 GAP = 10
-LONGEST_LABEL = 36
-MOST_NODES = 150
-MOST_LEVELS = 24
+MAX_LABEL_LENGTH = 36
+MAX_NODES = 150
+MAX_LEVELS = 24
 
 
 @dataclass
@@ -64,7 +63,7 @@ def labelled_tree(
     def boxed(node: Node | None) -> _Box:
         if node is None:
             return _Box(None)
-        text = clipped(str(label(node)), LONGEST_LABEL)
+        text = clipped(str(label(node)), MAX_LABEL_LENGTH)
         return _Box(text, mark and mark(node), note and note(node), key and key(node))
 
     top = _top_levels(root, children, boxed)
@@ -84,13 +83,13 @@ def _top_levels(
 ) -> _Box:
     """Boxes for as much of the tree as fits, breadth first."""
     top = boxed(root)
-    room = MOST_NODES - 1
+    room = MAX_NODES - 1
     waiting = deque([(root, top, 1)])
     while waiting:
         node, parent, level = waiting.popleft()
-        below = list(islice(children(node), MOST_NODES))
+        below = list(islice(children(node), MAX_NODES))
         real = sum(child is not None for child in below)
-        if real and (real > room or level == MOST_LEVELS):
+        if real and (real > room or level == MAX_LEVELS):
             parent.children = [_Box("…", "faint")]
         elif real:
             room -= real

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from types import CodeType
 from typing import Any, Protocol, TypeVar
 
-from coursework.pictures.picture import Picture
 from coursework.pictures.sequences import cells, pegs
+from coursework.pictures.svg import Picture
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

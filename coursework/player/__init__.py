@@ -1,8 +1,8 @@
 """The player: frames in, one HTML output out."""
 
 from coursework.player.frames import NOTHING, PANELS, Action, Frames, Source
-from coursework.player.page import Player
-from coursework.player.reading import read_frames
+from coursework.player.html import Player
+from coursework.player.validate import read_frames
 from coursework.player.writer import FramesWriter, Sentence
 
 __all__ = [

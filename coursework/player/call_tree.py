@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from coursework.pictures import Picture, labelled_tree
-from coursework.pictures.tree import LONGEST_LABEL
+from coursework.pictures.tree import MAX_LABEL_LENGTH
 from coursework.player.frames import NOTHING, CallRecord, Frames, call_text
 from coursework.support import clipped
 
-MOST_DRAWN = 100
-DEEPEST_DRAWN = 20
+MAX_DRAWN_CALLS = 100
+MAX_DRAWN_DEPTH = 20
 COMFORTABLE_WIDTH = 720  # pixels; a drawing shrinks a little to fit the panel
-WIDEST = 860  # at its smallest, this fits a notebook in a window 1,000 pixels wide
-LONGEST_OUTCOME = 16
-LONG_ARGUMENT = 26
-LONGEST_ROW = 24
+MAX_WIDTH = 860  # at its smallest, this fits a notebook in a window 1,000 pixels wide
+MAX_OUTCOME_LENGTH = 16
+MAX_ARGUMENT_LENGTH = 26
+MAX_ROW_LENGTH = 24
 SKYLINE_BARS = 200
 WRAPPED = re.compile(r"[A-Z]\w*\(([^()]+)\)|<[A-Z]\w+ ([(\[].*)>")
 
@@ -49,20 +49,20 @@ class CallTree:
 
     def drawing(self) -> Drawing | None:
         """The whole tree, with the fullest labels that fit; None if it has to fold."""
-        if not 0 < len(self.depths) <= MOST_DRAWN or max(self.depths) >= DEEPEST_DRAWN:
+        if not 0 < len(self.depths) <= MAX_DRAWN_CALLS or max(self.depths) >= MAX_DRAWN_DEPTH:
             return None
         for labels, caption in self._labellings():
             drawing = Drawing(self._drawn(labels), caption)
-            is_uncut = max(map(len, labels)) <= LONGEST_LABEL
+            is_uncut = max(map(len, labels)) <= MAX_LABEL_LENGTH
             if is_uncut and drawing.picture.width <= COMFORTABLE_WIDTH:
                 return drawing
-        return drawing if drawing.picture.width <= WIDEST else None
+        return drawing if drawing.picture.width <= MAX_WIDTH else None
 
     def folding(self) -> Folding:
         """What the folded tree needs. Its rows are narrow, so long labels keep only what varies."""
         frames = self.frames
         caption = f"{len(frames.calls):,} calls"
-        if max(map(len, map(frames.label_of, frames.calls)), default=0) > LONGEST_ROW:
+        if max(map(len, map(frames.label_of, frames.calls)), default=0) > MAX_ROW_LENGTH:
             main = self._main_source()
             if places := self._telling_arguments(main):
                 caption += f"; {self._legend(main, places)}"
@@ -89,7 +89,7 @@ class CallTree:
 
     def _drawn(self, labels: list[str]) -> Picture:
         frames, roots = self.frames, self.children[NOTHING]
-        outcomes = [clipped(frames.outcome_of(call), LONGEST_OUTCOME) for call in frames.calls]
+        outcomes = [clipped(frames.outcome_of(call), MAX_OUTCOME_LENGTH) for call in frames.calls]
         return labelled_tree(
             roots[0] if len(roots) == 1 else NOTHING,
             children=self.children.__getitem__,
@@ -157,4 +157,4 @@ def _unwrapped(argument: str) -> str:
 
 
 def _is_long(argument: str) -> bool:
-    return len(_unwrapped(argument)) > LONG_ARGUMENT or "…" in argument
+    return len(_unwrapped(argument)) > MAX_ARGUMENT_LENGTH or "…" in argument

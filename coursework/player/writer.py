@@ -4,8 +4,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 from coursework.pictures import Picture
-from coursework.player.deltas import ALT_SEPARATOR, difference
 from coursework.player.frames import (
+    ALT_SEPARATOR,
     NOTHING,
     Action,
     CallRecord,
@@ -14,10 +14,11 @@ from coursework.player.frames import (
     PictureRecord,
     Source,
     compact_json,
+    difference,
 )
 
 Sentence = tuple[str, ...]
-LARGEST_PICTURE = 80_000  # characters of SVG
+MAX_PICTURE_LENGTH = 80_000  # characters of SVG
 COLOURING = 4  # how much bigger source code becomes once its words are coloured
 OUTCOME_SIZE = 4
 
@@ -77,7 +78,7 @@ class FramesWriter:
         return NOTHING if self._picture == before else self._picture
 
     def _add_picture(self, picture: Picture) -> int:
-        if sum(map(len, picture.parts)) + len(picture.alt) > LARGEST_PICTURE:
+        if sum(map(len, picture.parts)) + len(picture.alt) > MAX_PICTURE_LENGTH:
             picture = Picture(0, 0, (), "This picture is too big for the player.")
         parts = [self._shared(self.frames.markup, part, part) for part in picture.parts]
         alt = [self.text(piece) for piece in picture.alt.split(ALT_SEPARATOR)]

@@ -7,7 +7,7 @@ import pytest
 from coursework import expressions, trace
 from coursework.expressions import parse
 from coursework.pictures import view_of
-from coursework.pictures.shapes import FAINT, outline
+from coursework.pictures.svg import FAINT, outline
 from coursework.support import InputTypeError
 
 

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from coursework import CourseworkError, pictures, queens, tictactoe, trace
 from coursework.player import Player, read_frames
 from coursework.player.call_tree import COMFORTABLE_WIDTH, CallTree
-from coursework.player.colouring import coloured
-from coursework.player.deltas import difference, rebuilt
+from coursework.player.frames import difference, rebuilt
+from coursework.player.html import coloured
 from tests.tracing import programs
 
 MARKUP = "</script><b><!--"

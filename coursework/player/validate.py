@@ -9,11 +9,11 @@ from typing import Any, get_args, get_origin, get_type_hints
 from coursework.player.frames import NOTHING, PANELS, Action, Frames, Pieces
 from coursework.support import InputError, require_text
 
-LARGEST_JSON = 2_000_000
-LARGEST_NUMBER = 10_000_000
-LONGEST_CALL = 5_000  # characters
-MOST_PARTS = 10_000  # in one picture
-MOST_PARTS_IN_ALL = 20_000_000
+MAX_JSON_LENGTH = 2_000_000
+MAX_NUMBER = 10_000_000
+MAX_CALL_LENGTH = 5_000  # characters
+MAX_PARTS = 10_000  # in one picture
+MAX_TOTAL_PARTS = 20_000_000
 
 # The player writes everything else as text. Pictures alone are markup, so they may hold only
 # plain shapes: no scripts, styles, links, images or references.
@@ -34,7 +34,7 @@ def read_frames(text: str) -> Frames:
     Traceback (most recent call last):
     coursework.support.errors.InputError: This is not a recording: its fields are wrong.
     """
-    require_text(text, "A recording's JSON", limit=LARGEST_JSON)
+    require_text(text, "A recording's JSON", limit=MAX_JSON_LENGTH)
     try:
         data = json.loads(text)
     except (ValueError, RecursionError):
@@ -56,7 +56,7 @@ def _as(kind: Any, value: Any) -> Any:
         kind = get_args(kind)[isinstance(value, list)]
     if kind in (int, str):
         _insist(type(value) is kind, "a value has the wrong type")
-        _insist(kind is str or NOTHING <= value <= LARGEST_NUMBER, "a number is out of range")
+        _insist(kind is str or NOTHING <= value <= MAX_NUMBER, "a number is out of range")
         return value
     _insist(isinstance(value, list), "a value has the wrong type")
     if get_origin(kind) is list:
@@ -74,7 +74,7 @@ def _check_calls(frames: Frames) -> None:
         parameters = frames.sources[call.source].parameters
         _insist(len(call.arguments) == len(parameters), "a call has the wrong arguments")
         pieces = [frames.sources[call.source].name, *frames.arguments_of(call)]
-        _insist(sum(map(len, pieces)) <= LONGEST_CALL, "a call is too long")
+        _insist(sum(map(len, pieces)) <= MAX_CALL_LENGTH, "a call is too long")
 
 
 def _check_pictures(frames: Frames) -> None:
@@ -86,7 +86,7 @@ def _check_pictures(frames: Frames) -> None:
             _checked_length(picture.parts, parts, frames.markup),
             _checked_length(picture.alt, alt, frames.texts),
         )
-    _insist(sum(map(sum, lengths.values())) <= MOST_PARTS_IN_ALL, "its pictures are too big")
+    _insist(sum(map(sum, lengths.values())) <= MAX_TOTAL_PARTS, "its pictures are too big")
 
 
 def _checked_length(pieces: Pieces, base_length: int, table: Sized) -> int:
@@ -97,7 +97,7 @@ def _checked_length(pieces: Pieces, base_length: int, table: Sized) -> int:
         fits = len(copy) == 2 and min(copy) >= 0 and sum(copy) <= base_length
         _insist(fits, "a picture copies what is not there")
     length = len(single) + sum(copy[1] for copy in copies)
-    _insist(length <= MOST_PARTS, "a picture is too big")
+    _insist(length <= MAX_PARTS, "a picture is too big")
     return length
 
 

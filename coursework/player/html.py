@@ -1,5 +1,6 @@
 """The player's HTML: a still that any page shows, and a script that brings it to life."""
 
+import keyword
 import re
 from functools import cache, cached_property
 from html import escape
@@ -7,19 +8,24 @@ from importlib.resources import files
 from itertools import chain, islice
 
 from coursework.pictures import Picture
-from coursework.pictures.picture import FONT, MARGIN
+from coursework.pictures.svg import FONT, MARGIN
 from coursework.player.call_tree import CallTree, Drawing
-from coursework.player.colouring import coloured
-from coursework.player.deltas import ALT_SEPARATOR, lengths, whole
-from coursework.player.frames import NOTHING, Frames, compact_json
-from coursework.player.reading import read_frames
-from coursework.player.writer import LARGEST_PICTURE
+from coursework.player.frames import (
+    ALT_SEPARATOR,
+    NOTHING,
+    Frames,
+    compact_json,
+    part_counts,
+    unpacked_picture,
+)
+from coursework.player.validate import read_frames
+from coursework.player.writer import MAX_PICTURE_LENGTH
 from coursework.support import LimitError, clipped
 
-LARGEST_HTML = 2_000_000
+MAX_HTML_BYTES = 2_000_000
 STILL_ROWS = 14
 STILL_CHARACTERS = 1_000
-LONGEST_COLOURED = 400
+MAX_LINE_LENGTH = 400
 SCRIPTS = ("timeline.js", "panels.js", "controls.js")
 
 # A widget that sets innerHTML runs no scripts, but it does load images.
@@ -27,6 +33,13 @@ _BLANK = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEA
 _RUN_SCRIPT = (
     "if(!this.parentNode.shadowRoot){const script=document.createElement('script');"
     "script.text=this.previousElementSibling.text;this.after(script)}"
+)
+
+_PIECES = re.compile(
+    r"(?P<comment>#.*)"
+    r'''|(?P<string>""".*?"""|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+')'''
+    r"|(?P<number>\b\d[\w.]*)"
+    rf"|(?P<keyword>\b(?:{'|'.join(keyword.kwlist)})\b)"
 )
 
 
@@ -54,15 +67,14 @@ class Player:
             f"{self._still(tree, drawing)}</div>"
         )
         encoded = html.encode(errors="replace")  # a notebook cannot hold half a surrogate pair
-        if len(encoded) > LARGEST_HTML:
+        if len(encoded) > MAX_HTML_BYTES:
             raise LimitError("This recording is too big to show. Trace a smaller input.")
         return encoded.decode()
 
     def _data(self, tree: CallTree, drawing: Drawing | None) -> dict[str, object]:
         frames = self.frames
         listings = [
-            [coloured(line[:LONGEST_COLOURED]) for line in source.lines]
-            for source in frames.sources
+            [coloured(line[:MAX_LINE_LENGTH]) for line in source.lines] for source in frames.sources
         ]
         return vars(frames) | {
             "sources": [source[:2] for source in frames.sources],
@@ -121,12 +133,12 @@ class Player:
         frames = self.frames
         if not frames.pictures:
             return None
-        sizes = list(lengths(frames.pictures))
+        sizes = list(part_counts(frames.pictures))
         index = sizes.index(max(sizes))
-        part_indices, alt_indices = whole(frames.pictures, index)
+        part_indices, alt_indices = unpacked_picture(frames.pictures, index)
         parts = tuple(frames.markup[part] for part in part_indices)
         alt = [frames.texts[piece] for piece in alt_indices]
-        if sum(map(len, [*parts, *alt])) > LARGEST_PICTURE:
+        if sum(map(len, [*parts, *alt])) > MAX_PICTURE_LENGTH:
             return None
         record = frames.pictures[index]
         return Picture(record.width, record.height, parts, ALT_SEPARATOR.join(alt))
@@ -152,3 +164,18 @@ def _asset(name: str) -> str:
     text = files("coursework.player").joinpath("assets", name).read_text(encoding="utf-8")
     lines = (line.strip() for line in text.splitlines())
     return "\n".join(line for line in lines if line and not re.match(r"//|/\*", line))
+
+
+def coloured(line: str) -> list[tuple[str, str]]:
+    """The line as (kind, text) pairs.
+
+    >>> coloured("return n - 1")
+    [('keyword', 'return'), ('', ' n - '), ('number', '1')]
+    """
+    pieces = []
+    end = 0
+    for match in _PIECES.finditer(line):
+        pieces += [("", line[end : match.start()]), (match.lastgroup or "", match[0])]
+        end = match.end()
+    pieces.append(("", line[end:]))
+    return [piece for piece in pieces if piece[1]]
