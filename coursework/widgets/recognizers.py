@@ -6,7 +6,7 @@ from typing import NamedTuple
 import ipywidgets
 
 from coursework import pictures, recognizers
-from coursework.pictures.tree import LONGEST_LABEL
+from coursework.pictures.tree import MAX_LABEL_LENGTH
 from coursework.support import InputTypeError, quoted, require_text
 from coursework.tracing import Call, Recorder
 from coursework.widgets.base import Explorer, Note, Part
@@ -79,12 +79,12 @@ def _label(node: Call | Gap) -> str:
     if isinstance(node, Gap):
         return f"{node.calls:,} more calls"
     shown = _telling_arguments(node)
-    for width in range(LONGEST_LABEL, MIN_STRING - 1, -1):
+    for width in range(MAX_LABEL_LENGTH, MIN_STRING - 1, -1):
         texts = (repr(_ends(each, width) if isinstance(each, str) else each) for each in shown)
         arguments = f"({', '.join(texts)})"
-        if len(node.name + arguments) <= LONGEST_LABEL:
+        if len(node.name + arguments) <= MAX_LABEL_LENGTH:
             break
-    return _ends(node.name, max(LONGEST_LABEL - len(arguments), 3)) + arguments
+    return _ends(node.name, max(MAX_LABEL_LENGTH - len(arguments), 3)) + arguments
 
 
 def _note(node: Call | Gap) -> str:
