@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from coursework.exercises.catalogue import find, lesson_exercises, lessons, register
     from coursework.exercises.cells import run_cell
-    from coursework.exercises.checking import check
+    from coursework.exercises.checker import check
     from coursework.exercises.definition import (
         Exercise,
         FixBug,
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
         all_strings,
     )
     from coursework.exercises.hints import hint
-    from coursework.exercises.judging import judge
-    from coursework.exercises.observing import observe
+    from coursework.exercises.judgement import judge
+    from coursework.exercises.observer import observe
     from coursework.exercises.overview import progress
     from coursework.exercises.quizzes import Quiz, quiz
     from coursework.exercises.report import DIAGNOSES, Report
@@ -51,7 +51,7 @@ __all__ = [
 _HOMES = {
     "catalogue": ("find", "lesson_exercises", "lessons", "register"),
     "cells": ("run_cell",),
-    "checking": ("check",),
+    "checker": ("check",),
     "definition": (
         "Exercise",
         "FixBug",
@@ -61,8 +61,8 @@ _HOMES = {
         "all_strings",
     ),
     "hints": ("hint",),
-    "judging": ("judge",),
-    "observing": ("observe",),
+    "judgement": ("judge",),
+    "observer": ("observe",),
     "overview": ("progress",),
     "quizzes": ("Quiz", "quiz"),
     "report": ("DIAGNOSES", "Report"),

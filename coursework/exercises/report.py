@@ -34,6 +34,7 @@ class Report(cards.Card):
     focus: int | None = None  # which call to blame, counting from 0 in call order
     remark: str = ""  # follows the message, and may give part of the right answer away
     exhibit: str = ""  # HTML to go below the card: the player, or a parse tree
+    replay: dict[str, Any] | None = None  # the arguments for `observer.replay`, as JSON
 
     @property
     def passed(self) -> bool:

@@ -16,7 +16,7 @@ from coursework.exercises import (
     observe,
     run_cell,
 )
-from coursework.exercises.judging.comparing import difference
+from coursework.exercises.judgement.compare import difference
 from tests.exercises.model_answers import MODEL_ANSWERS
 
 BANK = [exercise for lesson in lessons().values() for exercise in lesson]

@@ -2,7 +2,7 @@
 
 import random
 
-from coursework.exercises import observe, observing, run_cell
+from coursework.exercises import observe, observer, run_cell
 from coursework.exercises.data import Json
 from coursework.tracing import describe_error
 
@@ -16,5 +16,5 @@ def run_answer(program: str, name: str, request: Json, replay: Json) -> Json:
         return {"error": describe_error(error)}
     reply = {"observation": observe(request, answer)}
     if replay is not None:
-        reply["frames"] = observing.replay(answer, **replay).to_json()
+        reply["frames"] = observer.replay(answer, **replay).to_json()
     return reply

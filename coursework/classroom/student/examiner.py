@@ -15,10 +15,8 @@ from coursework.classroom.student.results import Result
 from coursework.classroom.student.tabling import from_table, to_table
 from coursework.classroom.student.verdicts import Verdict, stopped, verdict_on
 from coursework.exercises import Exercise
-from coursework.exercises.checking import STOPPED_STEPS
 from coursework.exercises.data import Json
 
-ENDLESS = ("never-stops", "too-slow")
 UNREPEATABLE = "It failed in marking, but not in the same way when it was tried again."
 
 
@@ -84,21 +82,11 @@ def _job(attempt: Attempt, earlier: Verdict | None) -> Job:
     if earlier:
         shown = [*attempt.visible, earlier.failing]
         request["inputs"] = [case for case in request["inputs"] if case in shown]
-        replay = _replay(earlier, request)
+        if earlier.replay:
+            inputs = [case for case in earlier.replay["inputs"] if case in shown]
+            replay = earlier.replay | {"inputs": inputs}
     arguments = {"program": attempt.answer.program, "name": exercise.answer_name}
     return Job(arguments | {"request": request, "replay": replay}, attempt.seconds)
-
-
-def _replay(failure: Verdict, request: Json) -> Json:
-    """What to record for the player, which only a function that fails on an input has."""
-    if request["kind"] != "function" or failure.failing is None:
-        return None
-    outcome, at = failure.result.outcome, request["inputs"].index(failure.failing)
-    return {
-        "inputs": request["inputs"][0 if outcome == "shared-state" else at : at + 1],
-        "max_steps": STOPPED_STEPS if outcome in ENDLESS else request["max_steps"],
-        "focus": failure.focus,
-    }
 
 
 def _judged(sandbox: Sandbox, attempt: Attempt, job: Job, reply: Json) -> Verdict:

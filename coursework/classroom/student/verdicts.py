@@ -7,8 +7,8 @@ from coursework.classroom.student.results import PASSED, Result
 from coursework.classroom.student.tabling import from_table
 from coursework.exercises import Exercise, WriteFunction, judge
 from coursework.exercises.data import Json, encode
-from coursework.exercises.judging.comparing import shown
-from coursework.exercises.observing.functions import CALLS_KEPT
+from coursework.exercises.judgement.compare import shown
+from coursework.exercises.observer.functions import CALLS_KEPT
 from coursework.player import Player
 from coursework.support import CourseworkError
 
@@ -20,7 +20,7 @@ CRASHED = "Python ended before the check was done, by a crash, an exit or a lack
 class Verdict:
     result: Result
     failing: Json = None  # the input, in the form that a request has it
-    focus: int | None = None  # the call at which to open the player
+    replay: Json = None  # what to record for the player
     is_telling: bool = False  # whether the result may repeat what the student's code has seen
 
     @classmethod
@@ -66,7 +66,7 @@ def _verdict(exercise: Exercise, request: Json, reply: Json) -> Verdict:
         gave=dict(report.details)["Yours"][:LONGEST_TEXT],
         player=_player(reply.get("frames")),
     )
-    return Verdict(result, encode(list(report.failing_input)), report.focus, True)
+    return Verdict(result, encode(list(report.failing_input)), report.replay, True)
 
 
 def _player(frames: Json) -> str:

@@ -1,26 +1,24 @@
-"""Watching a function on each input in turn."""
+"""Running a function on each input in turn, and again line by line for the player."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from coursework.exercises.data import Json
-from coursework.exercises.observing import loops
-from coursework.exercises.observing.chores import Chores
-from coursework.exercises.observing.notes import FunctionNotes, RunNote, Slip
-from coursework.exercises.observing.probing import Probe
-from coursework.exercises.observing.reading import (
+from coursework.exercises.observer.heuristics import Chores, Probe
+from coursework.exercises.observer.notes import FunctionNotes, RunNote, Slip
+from coursework.exercises.observer.runs import nestings, note_run, outcome, record, result_of
+from coursework.exercises.observer.slips import (
+    SLIPS,
+    Found,
     dropped_call,
     lasting_choice,
     overwritten_result,
     repeated_row,
 )
-from coursework.exercises.observing.runs import nestings, note_run, outcome, record
-from coursework.exercises.observing.state import State
-from coursework.exercises.observing.statements import Found
-from coursework.exercises.observing.subproblems import result_of
-from coursework.exercises.observing.survey import Survey
+from coursework.exercises.observer.state import Reachable, State
 from coursework.exercises.solvers import Solvers, solver_among
+from coursework.player import Frames
 from coursework.support import clipped
 from coursework.tracing import Call, Routine, Run, Stop, describe
 
@@ -34,28 +32,28 @@ def observe_function(
     answer: Callable[..., Any], inputs: list[Json], small: int, max_steps: int, solvers: Solvers
 ) -> FunctionNotes:
     """Run the answer, and leave its globals and default arguments as they were."""
-    survey = Survey(answer)
+    reachable = Reachable(answer)
     session = _Session(answer, max_steps, solvers)
     recursion = "absent"
-    with State(survey) as state:
-        if not survey.is_blank():
+    with State(reachable) as state:
+        if not reachable.is_blank():
             session.run_in_turn(inputs[:small])
             # Without recursion it cannot pass, and a library might fill the memory on more.
-            if session.recursive or survey.mentions_itself():
+            if session.recursive or reachable.mentions_itself():
                 session.run_in_turn(inputs[small:])
             if state.has_changed():
                 session.run_each_alone(inputs, state)
             if not session.solver and not any(run["fault"] for run in session.runs):
-                probe = Probe(answer, survey, state, max_steps)
+                probe = Probe(answer, reachable, state, max_steps)
                 recursion = probe.role_of_recursion(inputs, session.runs)
                 if recursion == "needed" and session.chores.are_all_it_does():
                     recursion = "token"
     return {
         "name": describe(answer) if hasattr(answer, "__name__") else "function",
-        "blank": survey.is_blank(),
-        "fingerprint": survey.fingerprint(),
-        "mentions_itself": survey.mentions_itself(),
-        "library": sorted(survey.library_names),
+        "blank": reachable.is_blank(),
+        "fingerprint": reachable.fingerprint(),
+        "mentions_itself": reachable.mentions_itself(),
+        "library": sorted(reachable.library_names),
         "solver": session.solver,
         "runs": session.runs,
         "recursive_names": sorted(session.recursive),
@@ -133,7 +131,7 @@ class _Session:
         return self._slip_in_recursion(overwritten_result)
 
     def in_loops(self) -> dict[str, Slip]:
-        found = {kind: self._slip_in_recursion(find) for kind, find in loops.SLIPS.items()}
+        found = {kind: self._slip_in_recursion(find) for kind, find in SLIPS.items()}
         return {kind: slip for kind, slip in found.items() if slip}
 
     def _slip_in_recursion(self, find: Callable[..., Found]) -> Slip | None:
@@ -162,3 +160,20 @@ def _gives_something(call: Call) -> bool:
 def _slip(function: str, statement: ast.AST, variable: str) -> Slip:
     text = clipped(ast.unparse(statement), STATEMENT_WIDTH)
     return {"function": function, "statement": text, "variable": variable}
+
+
+def replay(
+    answer: Callable[..., Any], inputs: Sequence[Json], max_steps: int, focus: int | None = None
+) -> Frames:
+    """The player's frames for the last of the inputs, opened at the call numbered `focus`.
+
+    The other inputs run first, unrecorded, to leave behind whatever they left in the check.
+    """
+    with State(Reachable(answer)):
+        for arguments in inputs[:-1]:
+            record(answer, arguments, max_steps)
+        run = record(answer, inputs[-1], max_steps, lines=True)
+    frames = run.frames(at=focus if focus is not None and focus < len(run.calls) else None)
+    if run.error is not None:
+        frames.notice = ""  # the report has said what went wrong
+    return frames

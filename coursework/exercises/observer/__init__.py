@@ -1,12 +1,14 @@
-"""From an answer of any kind to an observation."""
+"""The half of a check that runs a student's code. It knows no oracle and no expected value."""
 
 from typing import Any
 
 from coursework.exercises.data import Json, encode
-from coursework.exercises.observing.functions import observe_function
+from coursework.exercises.observer.functions import observe_function, replay
 from coursework.tracing import describe
 
-LONGEST_GRAMMAR = 10_000  # longer than any that a Grammar takes
+__all__ = ["observe", "replay"]
+
+MAX_GRAMMAR_LENGTH = 10_000  # longer than any that a Grammar takes
 
 
 def observe(request: dict[str, Json], answer: Any) -> Json:
@@ -31,7 +33,7 @@ def _observe_grammar(answer: object) -> Json:
     if answer is None or answer is ...:
         return {"text": ""}
     if isinstance(answer, str):
-        return {"text": encode(answer[:LONGEST_GRAMMAR])}
+        return {"text": encode(answer[:MAX_GRAMMAR_LENGTH])}
     from coursework.grammars import Grammar  # already loaded, if the answer is one
 
     return (

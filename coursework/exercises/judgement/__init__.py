@@ -1,4 +1,4 @@
-"""From an observation of any kind to a report."""
+"""The half of a check that has the oracle. It reads observations, and runs no student's code."""
 
 from coursework.exercises.data import Json, decode
 from coursework.exercises.definition import (
@@ -8,9 +8,9 @@ from coursework.exercises.definition import (
     WriteFunction,
     WriteGrammar,
 )
-from coursework.exercises.judging.comparing import MISFITS
-from coursework.exercises.judging.functions import judge_function
-from coursework.exercises.judging.predictions import judge_prediction
+from coursework.exercises.judgement.compare import MISFITS
+from coursework.exercises.judgement.functions import judge_function
+from coursework.exercises.judgement.prediction import judge_prediction
 from coursework.exercises.report import Report
 from coursework.support import InputError
 
@@ -44,7 +44,7 @@ def _judge(exercise: Exercise, request: Request, observation: Json) -> Report:
         cases = [tuple(arguments) for arguments in decode(request["inputs"])]
         return judge_function(exercise, cases, observation)
     if isinstance(exercise, WriteGrammar):
-        from coursework.exercises.judging.grammars import judge_grammar  # only these need it
+        from coursework.exercises.judgement.grammar import judge_grammar  # only these need it
 
         return judge_grammar(exercise, request["inputs"], observation["text"])
     assert isinstance(exercise, PredictTrace)

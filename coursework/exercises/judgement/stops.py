@@ -1,8 +1,8 @@
 """Diagnoses for a run that had to be stopped."""
 
-from coursework.exercises.judging.evidence import Diagnosis, Failure
-from coursework.exercises.judging.shortcuts import not_by_recursion
-from coursework.exercises.observing.notes import Fault
+from coursework.exercises.judgement.blame import Diagnosis, Failure
+from coursework.exercises.judgement.shortcuts import not_by_recursion
+from coursework.exercises.observer.notes import Fault
 
 ENDLESS = ("runaway-recursion", "endless-loop", "print-flood", "huge-value")
 GROWTH = 50  # a run that follows one of a fiftieth of the budget is just the next size up

@@ -1,17 +1,20 @@
 """The verdict on a function."""
 
+from dataclasses import replace
+
 from coursework.exercises.cells import run_cell
+from coursework.exercises.data import Json, encode
 from coursework.exercises.definition import Arguments, FixBug, WriteFunction
-from coursework.exercises.judging.blame import Blame
-from coursework.exercises.judging.comparing import shown
-from coursework.exercises.judging.diagnosis import diagnose
-from coursework.exercises.judging.evidence import Failure, first_failure
-from coursework.exercises.judging.shortcuts import not_by_recursion, uses_library
-from coursework.exercises.observing.notes import FunctionNotes
-from coursework.exercises.observing.survey import Survey
+from coursework.exercises.judgement.blame import Blame, Failure, first_failure
+from coursework.exercises.judgement.compare import shown
+from coursework.exercises.judgement.diagnoses import diagnose
+from coursework.exercises.judgement.shortcuts import not_by_recursion, uses_library
+from coursework.exercises.observer.notes import FunctionNotes
+from coursework.exercises.observer.state import Reachable
 from coursework.exercises.report import Report, not_attempted
 
 CALLS_SHOWN = 4
+STOPPED_STEPS = 5_000  # enough to see where a run that had to be stopped was going
 
 
 def judge_function(exercise: WriteFunction, cases: list[Arguments], notes: FunctionNotes) -> Report:
@@ -35,7 +38,7 @@ def judge_function(exercise: WriteFunction, cases: list[Arguments], notes: Funct
 
 def _is_untouched(exercise: WriteFunction, notes: FunctionNotes) -> bool:
     starter = run_cell(exercise.starter)[exercise.answer_name]
-    return Survey(starter).fingerprint() == notes["fingerprint"]
+    return Reachable(starter).fingerprint() == notes["fingerprint"]
 
 
 def _not_attempted(exercise: WriteFunction) -> Report:
@@ -54,8 +57,20 @@ def _failed(failure: Failure) -> Report:
     if failure.blame and failure.blame.trusts_below and code == "wrong-step":
         details.append(("Its calls", _sub_calls(failure.blame)))
     remark = failure.remark if code == "wrong-step" else ""
-    name = failure.exercise.name
-    return Report(name, code, message, failure.arguments, tuple(details), failure.focus, remark)
+    report = Report(failure.exercise.name, code, message, failure.arguments, tuple(details))
+    return replace(report, focus=failure.focus, remark=remark, replay=_replay(failure))
+
+
+def _replay(failure: Failure) -> dict[str, Json]:
+    """What to record for the player. The earlier inputs run first if they leave anything behind."""
+    was_stopped = failure.fault is not None and failure.fault["is_stop"]
+    keeps_state = not was_stopped and any("alone" in run for run in failure.notes["runs"])
+    cases = failure.cases[0 if keeps_state else failure.position : failure.position + 1]
+    return {
+        "inputs": [encode(list(case)) for case in cases],
+        "max_steps": STOPPED_STEPS if was_stopped else failure.exercise.max_steps,
+        "focus": failure.focus,
+    }
 
 
 def _sub_calls(blame: Blame) -> str:

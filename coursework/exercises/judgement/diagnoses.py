@@ -1,17 +1,10 @@
 """Naming the mistake. Each rule gives a code and a message, or None if it does not fit."""
 
 from coursework.exercises.data import decode
-from coursework.exercises.judging.evidence import Diagnosis, Failure
-from coursework.exercises.judging.loops import choices_lost, undo_without_choice
-from coursework.exercises.judging.sharing import (
-    carried_over,
-    missing_undo,
-    shared_between_calls,
-    shared_state,
-)
-from coursework.exercises.judging.shortcuts import no_recursion
-from coursework.exercises.judging.stops import stopped
-from coursework.exercises.observing.notes import CallNote, FunctionNotes, RunNote
+from coursework.exercises.judgement.blame import Diagnosis, Failure
+from coursework.exercises.judgement.shortcuts import no_recursion
+from coursework.exercises.judgement.stops import stopped
+from coursework.exercises.observer.notes import CallNote, FunctionNotes, RunNote
 
 
 def diagnose(failure: Failure) -> Diagnosis:
@@ -184,3 +177,92 @@ def _culprit(failure: Failure) -> str:
     if failure.blame is None:
         return "The function"
     return f"`{failure.run['calls'][failure.blame.index]['label']}`"
+
+
+# Calls that disturb one another through something that they share
+
+
+def missing_undo(failure: Failure) -> Diagnosis | None:
+    slip = failure.notes["not_undone"]
+    if slip is None or not failure.exercise.backtracking or failure.run["nesting"] < 2:
+        return None
+    return "missing-undo", (
+        f"`{slip['statement']}` changes `{slip['variable']}`, which all the calls share, and the "
+        "change is still there when the next choice is tried. Undo it after the recursive call."
+    )
+
+
+def shared_state(failure: Failure) -> Diagnosis | None:
+    if any(run["aliased"] for run in failure.notes["runs"]):
+        return "shared-state", (
+            "The result holds one and the same list several times, so a change to it shows "
+            "everywhere. Store a copy, such as `list(chosen)`, or build a new list."
+        )
+    if slip := failure.notes["repeated_row"]:
+        return "shared-state", (
+            f"`{slip['statement']}` repeats one and the same row, so a change to it shows in all. "
+            "Make each row afresh, with a comprehension."
+        )
+    return carried_over(failure)
+
+
+def shared_between_calls(failure: Failure) -> Diagnosis | None:
+    slip, blame = failure.notes["overwritten"], failure.blame
+    if slip is not None and failure.run["nesting"] > 2:
+        return "shared-state", (
+            f"`{slip['statement']}` keeps a result in `{slip['variable']}`, which all the calls "
+            "share, so the next call can overwrite it. Use a local variable."
+        )
+    if blame is None or not blame.trusts_below:
+        return None
+    for call in [call for call in blame.below if call["parent"] == blame.index][:-1]:
+        if (changed := call.get("changed")) and failure.run["calls"][0].get("changed"):
+            return "shared-state", (
+                f"`{call['label']}` changes `{changed[0]}`, and the next call gets what is left. "
+                "Give each call a slice or a copy, or put back what you take."
+            )
+    return None
+
+
+def carried_over(failure: Failure) -> Diagnosis | None:
+    runs = failure.notes["runs"]
+    if all(run.get("alone", run["result"]) == run["result"] for run in runs):
+        return None
+    return "shared-state", (
+        "The result depends on which calls came before. Look for a global variable, or a default "
+        "argument such as `found=[]`, that keeps its contents from one call to the next."
+    )
+
+
+# A loop that does not give each of its choices a fair turn
+
+
+def undo_without_choice(failure: Failure) -> Diagnosis | None:
+    slip = failure.notes["in_loops"].get("stray-undo")
+    if slip is None or failure.run["nesting"] < 2:
+        return None
+    return "wrong-step", (
+        f"`{slip['statement']}` also runs when the `if` above it adds nothing to "
+        f"`{slip['variable']}`, and then takes back an earlier choice. Undo only what was done."
+    )
+
+
+def choices_lost(failure: Failure) -> Diagnosis | None:
+    slips = failure.notes["in_loops"]
+    if slip := slips.get("early-return"):
+        return "wrong-step", (
+            f"`{slip['statement']}` is inside the loop, so the first turn is also the last. "
+            "Return only when every choice has had its turn."
+        )
+    # Outside backtracking, a loop may rightly look for the one place at which to recurse.
+    if failure.exercise.backtracking and (slip := slips.get("returned-call")):
+        return "wrong-step", (
+            f"`{slip['statement']}` leaves the loop at the first choice that it tries, even if "
+            "that is a dead end. Keep the call's result, and let the other choices have their turn."
+        )
+    if slip := slips.get("replaced-result"):
+        return "result-dropped", (
+            f"`{slip['statement']}` replaces `{slip['variable']}` on each turn of the loop, so "
+            "only the last choice counts. Combine each result with the earlier ones."
+        )
+    return None

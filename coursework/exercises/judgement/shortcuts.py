@@ -1,8 +1,8 @@
 """Diagnoses for an answer in which something other than recursion does the work."""
 
 from coursework.exercises.definition import WriteFunction
-from coursework.exercises.judging.evidence import Diagnosis, Failure
-from coursework.exercises.observing.notes import FunctionNotes
+from coursework.exercises.judgement.blame import Diagnosis, Failure
+from coursework.exercises.observer.notes import FunctionNotes
 from coursework.exercises.solvers import solver_among
 
 RECURSION_ADVICE = {

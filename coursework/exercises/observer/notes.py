@@ -64,4 +64,4 @@ class FunctionNotes(TypedDict):
     not_undone: Slip | None
     repeated_row: Slip | None
     overwritten: Slip | None
-    in_loops: dict[str, Slip]  # by their names in `loops.SLIPS`
+    in_loops: dict[str, Slip]  # by their names in `slips.SLIPS`

@@ -1,4 +1,4 @@
-"""All that an answer can reach: its helpers, the state they keep and the libraries they name."""
+"""What an answer can reach and remembers between calls, and putting that back as it was."""
 
 import builtins
 import dis
@@ -9,17 +9,28 @@ from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from itertools import islice
+from operator import is_
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from coursework.exercises.cycles import has_cycle
-from coursework.tracing import Origin, code_of, origin_of_class, origin_of_file
+from coursework.tracing import (
+    Origin,
+    code_of,
+    global_names,
+    nested_codes,
+    origin_of_class,
+    origin_of_file,
+)
 
-MOST_OBJECTS = 5_000
+MAX_OBJECTS = 5_000
 ATOMS = (int, bool, float, str, type(None))
+UNSET = object()
+SEEDS_KEPT = (2, 4)  # how many first entries of a memo may be its base cases
+MAX_MEMOS = 4
 
 
-class Survey:
+class Reachable:
     """What is reachable from a function, found without running any of it."""
 
     def __init__(self, answer: object) -> None:
@@ -34,11 +45,11 @@ class Survey:
 
         seen: dict[int, object] = {}
         waiting = deque([answer])
-        while waiting and len(seen) < MOST_OBJECTS:
+        while waiting and len(seen) < MAX_OBJECTS:
             value = waiting.popleft()
             if id(value) not in seen:
                 seen[id(value)] = value
-                found = islice(self._visit(value), MOST_OBJECTS)
+                found = islice(self._visit(value), MAX_OBJECTS)
                 waiting.extend(part for part in found if type(part) not in ATOMS)
 
     def _visit(self, value: Any) -> Iterator[object]:
@@ -82,16 +93,14 @@ class Survey:
                 self.cells.append(cell)
         codes = list(nested_codes(function.__code__))
         attributes = {name for code in codes for name in code.co_names}
-        for instruction in (step for code in codes for step in dis.get_instructions(code)):
-            name = instruction.argval
-            if instruction.opname in ("LOAD_GLOBAL", "STORE_GLOBAL"):
-                self.variables.append((function.__globals__, name))
-                value = function.__globals__.get(name, vars(builtins).get(name))
-                self._named[name] = value
-                yield from _members(value, attributes)
-            elif instruction.opname == "IMPORT_NAME":
-                self.library_names.add(name)
-                yield from _members(sys.modules.get(name), attributes)
+        for name in global_names(function.__code__):
+            self.variables.append((function.__globals__, name))
+            self._named[name] = function.__globals__.get(name, vars(builtins).get(name))
+            yield from _members(self._named[name], attributes)
+        for step in (step for code in codes for step in _operations(code)):
+            if step.opname == "IMPORT_NAME":
+                self.library_names.add(step.argval)
+                yield from _members(sys.modules.get(step.argval), attributes)
 
     def is_blank(self) -> bool:
         """Whether the answer's body is only `...`, `pass` or `raise NotImplementedError`."""
@@ -118,14 +127,6 @@ class Survey:
 
 def is_students(code: CodeType) -> bool:
     return origin_of_file(code.co_filename) is Origin.STUDENT
-
-
-def nested_codes(code: CodeType) -> Iterator[CodeType]:
-    """The code, and that of the functions and comprehensions inside it."""
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from nested_codes(constant)
 
 
 def _members(value: object, attributes: set[str], depth: int = 2) -> Iterator[object]:
@@ -159,3 +160,86 @@ def _is_idle(step: dis.Instruction) -> bool:
 
 def _only_gives_up(steps: list[dis.Instruction]) -> bool:
     return steps[1].argval == "NotImplementedError" and steps[-1].opname == "RAISE_VARARGS"
+
+
+class State:
+    """The answer's globals, default arguments and caches, as they are now."""
+
+    def __init__(self, reachable: Reachable) -> None:
+        self._caches = reachable.caches
+        self._contents = [(container, _items(container)) for container in reachable.containers]
+        self._variables = [
+            (home, name, home.get(name, UNSET)) for home, name in reachable.variables
+        ]
+        self._cells = [(cell, cell.cell_contents) for cell in reachable.cells]
+        self._attributes = [
+            (cls, *entry) for cls in reachable.classes for entry in vars(cls).items()
+        ]
+
+    def __enter__(self) -> "State":
+        self.restore()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.restore()
+
+    def has_changed(self) -> bool:
+        return (
+            any(cache.cache_info().currsize for cache in self._caches)
+            or any(not _holds(container, items) for container, items in self._contents)
+            or any(home.get(name, UNSET) is not value for home, name, value in self._variables)
+            or any(cell.cell_contents is not value for cell, value in self._cells)
+            or any(vars(cls).get(name) is not value for cls, name, value in self._attributes)
+        )
+
+    def restore(self) -> None:
+        """Put everything back, and empty the caches, whose hits would hide the recursion."""
+        for cache in self._caches:
+            cache.cache_clear()
+        for container, items in self._contents:
+            if not _holds(container, items):
+                refill(container, items)
+        for home, name, value in self._variables:
+            if value is UNSET:
+                home.pop(name, None)
+            else:
+                home[name] = value
+        for cell, value in self._cells:
+            cell.cell_contents = value
+        for cls, name, value in self._attributes:
+            if vars(cls).get(name) is not value:
+                setattr(cls, name, value)
+
+    def emptier_memos(self) -> Iterator[tuple[Any, list[Any]]]:
+        """Guesses at a container that is a memo, each with what it held before it was used."""
+        tables = [pair for pair in self._contents if isinstance(pair[0], dict | list) and pair[1]]
+        for container, items in sorted(tables, key=lambda pair: -len(pair[1]))[:MAX_MEMOS]:
+            for kept in SEEDS_KEPT:
+                if isinstance(container, dict):
+                    yield container, items[: 2 * kept]
+                else:
+                    yield container, items[:kept]
+                    yield container, items[:kept] + items[-1:] * (len(items) - kept)
+
+
+def _items(container: Any) -> list[Any]:
+    """The contents as one flat list; for a dict, keys and values by turns."""
+    if isinstance(container, dict):
+        return [part for entry in container.items() for part in entry]
+    return list(container)
+
+
+def _holds(container: Any, items: list[Any]) -> bool:
+    now = _items(container)
+    return len(now) == len(items) and all(map(is_, now, items))
+
+
+def refill(container: Any, items: list[Any]) -> None:
+    container.clear()
+    if isinstance(container, dict):
+        for key, value in zip(items[::2], items[1::2], strict=True):
+            container[key] = value
+    elif isinstance(container, set):
+        container.update(items)
+    else:
+        container.extend(items)
