@@ -1,7 +1,7 @@
 """Plain data in, SVG out: boards, trees, strings, stacks and pegs."""
 
 from coursework.pictures.boards import board, grid
-from coursework.pictures.layout import above, beside, captioned
+from coursework.pictures.layout import above, beside, captioned, tiled
 from coursework.pictures.plots import growth_plot
 from coursework.pictures.sequences import cells, pegs, stack
 from coursework.pictures.svg import Picture, Pictured
@@ -26,5 +26,6 @@ __all__ = [
     "stack",
     "taught",
     "text_view",
+    "tiled",
     "view_of",
 ]

@@ -1,5 +1,8 @@
 """Several pictures as one."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from coursework.pictures.svg import Picture, text_width, words
 
 CAPTION_HEIGHT = 18
@@ -25,6 +28,22 @@ def above(*pictures: Picture, gap: float = 12) -> Picture:
         parts += _moved(picture, (width - picture.width) / 2, y)
         y += picture.height + gap
     return Picture(width, max(y - gap, 0), tuple(parts), _joint_alt(pictures))
+
+
+def tiled(
+    pictures: Sequence[Picture],
+    width: float,
+    gap: float,
+    row_gap: float,
+    columns: int | None = None,
+) -> Picture:
+    """Pictures of one width in rows of `columns`, or else of as many as fit in `width`."""
+    step = pictures[0].width + gap
+    columns = min(columns or max(1, int((width + gap) // step)), len(pictures))
+    starts = range(0, len(pictures), columns)
+    rows = [beside(*pictures[start : start + columns], gap=gap) for start in starts]
+    # A short last row is as wide as the others, so that its columns stay in line.
+    return above(*(replace(row, width=columns * step - gap) for row in rows), gap=row_gap)
 
 
 def captioned(picture: Picture, text: str) -> Picture:

@@ -19,8 +19,7 @@ MAX_INSPECTED = 1000
 MAX_DRAWN = 100
 COLUMNS_AT_ONCE = 100_000  # checked between looks at the clock
 MAX_BOARDS_SHOWN = 48
-GALLERY_WIDTH = 560  # pixels: what a narrow notebook shows without shrinking it
-GALLERY_GAP = 20
+GALLERY_WIDTH = 540  # pixels: what a narrow notebook shows without shrinking it
 
 
 class Placement(tuple[int, ...]):
@@ -61,10 +60,12 @@ class Placements(tuple[Placement, ...]):
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         if not self or not 0 < len(self[0]) <= MAX_DRAWN:
             return {}
-        gallery = _gallery(self[:MAX_BOARDS_SHOWN])
+        shown = self[:MAX_BOARDS_SHOWN]
+        boards = [pictures.board(len(rows), rows.squares, small=True) for rows in shown]
+        gallery = pictures.tiled(boards, GALLERY_WIDTH, gap=20, row_gap=12)
         if len(self) > MAX_BOARDS_SHOWN:
             gallery = pictures.captioned(gallery, f"The first {MAX_BOARDS_SHOWN} of {len(self):,}")
-        return gallery.bundle(repr(self[:MAX_BOARDS_SHOWN]))
+        return gallery.bundle(repr(shown))
 
 
 def in_line(one: Square, other: Square) -> bool:
@@ -175,13 +176,6 @@ def drawing(n: int, queens: Collection[Square], focus: Square | None = None) -> 
 def _drawing(n: int, queens: tuple[Square, ...], focus: Square | None) -> pictures.Picture:
     attacked = squares_in_line(n, queens) if len(queens) < n else ()
     return pictures.board(n, queens, attacked=attacked, focus=focus, attacks=pairs_in_line(queens))
-
-
-def _gallery(solutions: tuple[Placement, ...]) -> pictures.Picture:
-    boards = [pictures.board(len(rows), rows.squares, small=True) for rows in solutions]
-    in_a_row = int(GALLERY_WIDTH // (boards[0].width + GALLERY_GAP))
-    lines = [boards[start : start + in_a_row] for start in range(0, len(boards), in_a_row)]
-    return pictures.above(*(pictures.beside(*line, gap=GALLERY_GAP) for line in lines))
 
 
 def require_placement(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from coursework.pictures import Picture, above, beside, captioned, cells
+from coursework.pictures import Picture, above, captioned, cells, tiled
 from coursework.support import (
     InputError,
     InputTypeError,
@@ -97,22 +97,13 @@ def gallery(
     if len(texts) < len(shown):
         raise InputError(f"Give a caption for each tree, {len(shown)} in all, not {len(texts)}.")
     panels = [captioned(draw(tree), str(text)) for tree, text in zip(shown, texts, strict=True)]
-    return _grid(panels, columns) if panels else Picture(0, 0, (), "No trees.")
-
-
-def _grid(panels: list[Picture], columns: int | None) -> Picture:
-    """The panels in cells of one width, as many to a row as fit on a page."""
+    if not panels:
+        return Picture(0, 0, (), "No trees.")
+    if columns is not None:
+        columns = require_int(columns, "columns", minimum=1)
     width = max(panel.width for panel in panels)
-    if columns is None:
-        columns = max(1, int((GALLERY_WIDTH + GALLERY_GAP) // (width + GALLERY_GAP)))
-    columns = min(require_int(columns, "columns", minimum=1), len(panels))
     panels = [_centred(panel, width) for panel in panels]
-    rows = []
-    for start in range(0, len(panels), columns):
-        row = beside(*panels[start : start + columns], gap=GALLERY_GAP)
-        # A short last row is as wide as the others, so that its columns stay in line.
-        rows.append(replace(row, width=columns * (width + GALLERY_GAP) - GALLERY_GAP))
-    return above(*rows, gap=GALLERY_GAP)
+    return tiled(panels, GALLERY_WIDTH, GALLERY_GAP, GALLERY_GAP, columns)
 
 
 def _centred(panel: Picture, width: float) -> Picture:
