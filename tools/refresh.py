@@ -1,6 +1,10 @@
-"""Run lessons and save their outputs: `python tools/refresh.py [NOTEBOOK ...]`, by default all."""
+"""Write the tasks into lessons, run them and save their outputs.
+
+Usage: `python tools/refresh.py [NOTEBOOK ...]`, by default all.
+"""
 
 import os
+import re
 import sys
 import tempfile
 import time
@@ -9,12 +13,15 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from coursework.exercises import Exercise, PredictTrace, find
+
 LESSONS = Path(__file__).parent.parent / "notebooks"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+TASK_TAG = "task:"
 # Of a collapsed cell, JupyterLab shows the first line.
 CODE_LABEL = "# The answer: decide first, then run it. Click to see its code.\n"
 TEXT_FOLD = '<details class="answer"><summary>Show the explanation</summary>\n\n'
@@ -22,6 +29,7 @@ TEXT_FOLD = '<details class="answer"><summary>Show the explanation</summary>\n\n
 
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
+    write_tasks(notebook)
     for cell in notebook.cells:
         if "answer" in cell.metadata.get("tags", []):
             _fold(cell)
@@ -33,6 +41,29 @@ def refresh(path: Path) -> None:
         client.execute(cwd=scratch)
     _drop_what_varies(notebook)
     nbformat.write(notebook, path)
+
+
+def write_tasks(notebook: nbformat.NotebookNode) -> list[str]:
+    """Fill each cell tagged `task:NAME` and the starter cell after it. Returns the names."""
+    names = []
+    for at, cell in enumerate(notebook.cells):
+        for tag in cell.metadata.get("tags", []):
+            if tag.startswith(TASK_TAG):
+                exercise = find(tag.removeprefix(TASK_TAG))
+                cell.source = _task(exercise, heading=cell.source.partition("\n")[0])
+                starter = next(each for each in notebook.cells[at:] if each.cell_type == "code")
+                if "check(" in starter.source:
+                    raise SystemExit(f"{exercise.name} needs a cell for its starter, above check.")
+                starter.source = exercise.starter
+                names.append(exercise.name)
+    return names
+
+
+def _task(exercise: Exercise, heading: str) -> str:
+    """The heading's words are the notebook's own. All the rest is the exercise's."""
+    title = re.sub(r" \([\w-]+\)$", "", heading)
+    code = [f"```python\n{exercise.code}\n```"] if isinstance(exercise, PredictTrace) else []
+    return "\n\n".join([f"{title} ({exercise.level})", exercise.task, *code])
 
 
 def _fold(cell: nbformat.NotebookNode) -> None:

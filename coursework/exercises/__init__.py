@@ -7,7 +7,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from coursework.exercises.catalogue import find, lesson_exercises, lessons, register
     from coursework.exercises.cells import run_cell
     from coursework.exercises.checker import check
     from coursework.exercises.definition import (
@@ -21,14 +20,16 @@ if TYPE_CHECKING:
     from coursework.exercises.hints import hint
     from coursework.exercises.judgement import judge
     from coursework.exercises.observer import observe
-    from coursework.exercises.overview import progress
+    from coursework.exercises.progress_log import progress
     from coursework.exercises.quizzes import Quiz, quiz
+    from coursework.exercises.registry import Lesson, find, lesson_exercises, lessons, register
     from coursework.exercises.report import DIAGNOSES, Report
 
 __all__ = [
     "DIAGNOSES",
     "Exercise",
     "FixBug",
+    "Lesson",
     "PredictTrace",
     "Quiz",
     "Report",
@@ -49,7 +50,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "catalogue": ("find", "lesson_exercises", "lessons", "register"),
+    "registry": ("Lesson", "find", "lesson_exercises", "lessons", "register"),
     "cells": ("run_cell",),
     "checker": ("check",),
     "definition": (
@@ -63,7 +64,7 @@ _HOMES = {
     "hints": ("hint",),
     "judgement": ("judge",),
     "observer": ("observe",),
-    "overview": ("progress",),
+    "progress_log": ("progress",),
     "quizzes": ("Quiz", "quiz"),
     "report": ("DIAGNOSES", "Report"),
 }

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from coursework.exercises.catalogue import find
 from coursework.exercises.definition import Exercise
 from coursework.exercises.judgement import judge
 from coursework.exercises.observer import observe, replay
-from coursework.exercises.record import record
+from coursework.exercises.progress_log import record
+from coursework.exercises.registry import find
 from coursework.exercises.report import Report
 from coursework.player import Player
 

@@ -10,12 +10,12 @@ from random import Random
 from textwrap import dedent
 from typing import Any, ClassVar
 
-from coursework.exercises.data import Json, encode, is_plain
 from coursework.exercises.solvers import Solvers, solvers_of
+from coursework.exercises.values import Json, encode, is_plain
 from coursework.support import InputError, InputTypeError, quoted, require_choice, require_text
 
 LEVELS = ("warm-up", "core", "challenge")
-FEWEST_INPUTS = 3
+MIN_INPUTS = 3
 QUESTIONS = ("result", "printed", "calls", "depth")
 
 Arguments = tuple[Any, ...]
@@ -99,9 +99,9 @@ class WriteFunction(Exercise):
         self._settle("inputs", tuple(map(_as_arguments, self.inputs)))
         if isinstance(self.allowed, str):
             self._settle("allowed", (self.allowed,))
-        if len(self.cases()) < FEWEST_INPUTS:
+        if len(self.cases()) < MIN_INPUTS:
             raise InputError(
-                f"{self.name!r} needs at least {FEWEST_INPUTS} inputs of different sizes, "
+                f"{self.name!r} needs at least {MIN_INPUTS} inputs of different sizes, "
                 "to show that an answer recurses."
             )
 

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from coursework.exercises import cards
-from coursework.exercises.catalogue import find
 from coursework.exercises.definition import Exercise
+from coursework.exercises.registry import find
 from coursework.support import require_int
 
 _given: Counter[str] = Counter()

@@ -1,34 +1,10 @@
-"""Which of the course's own functions would do an exercise's work. All the others only assist."""
+"""Noticing that an answer calls one of the course's own functions to do its work."""
 
 from collections.abc import Iterable
 from importlib import import_module
-from string import digits
 from typing import Any, TypedDict
 
-# A name stands for itself and for all that lies within it.
-SEARCHES = (
-    "puzzle.count",
-    "puzzle.reachable",
-    "puzzle.solutions",
-    "queens.Board.place_queens",
-    "queens.construct",
-    "queens.count",
-    "queens.count_from",
-    "queens.fundamental",
-    "queens.level_sizes",
-    "queens.moves",
-    "queens.solutions",
-    "queens.solve",
-    "ranking.RankedIterator.__iter__",
-    "ranking.RankedIterator.rank",
-    "ranking.RankedIterator.unrank",
-    "trees.convert",
-    "tuples",
-)
-PARSERS = ("expressions.parse", "grammars")
-TOOLBOXES = ("recognizers", "trees")  # topics of small functions, some of which are exercises
-# A decorated function runs under the name of its wrapper.
-WRAPPERS = {"queens.guarded.<locals>.method": "queens.Board.place_queens"}
+COURSE = "coursework.course"  # the content, which the engine loads by this name and never imports
 
 
 class Solvers(TypedDict):
@@ -36,39 +12,31 @@ class Solvers(TypedDict):
 
     barred: list[str]
     allowed: list[str]  # the exceptions
+    wrappers: dict[str, str]  # for each wrapper, the function that runs under its name
 
 
 def solvers_of(name: str, inputs: Iterable[tuple[Any, ...]], allowed: Iterable[str]) -> Solvers:
     """The solvers for an exercise that asks for a function of this name, on these inputs."""
-    # Given anything but text, a parser can only read what the answer itself has built.
-    parsers = PARSERS if any(map(_is_text_to_read, inputs)) else ()
-    topics = (topic for topic in TOOLBOXES if _offers(topic, name))
-    return {"barred": [*SEARCHES, *parsers, *topics], "allowed": list(allowed)}
+    course = import_module(f"{COURSE}.solvers")
+    return {
+        "barred": course.barred(name, inputs),
+        "allowed": list(allowed),
+        "wrappers": course.WRAPPERS,
+    }
 
 
 def solver_among(full_names: Iterable[str], solvers: Solvers) -> str | None:
     """The short name of the first of these that is a solver.
 
-    >>> solver_among(["coursework.queens.search.solve"], {"barred": ["queens"], "allowed": []})
+    >>> solvers = {"barred": ["queens"], "allowed": [], "wrappers": {}}
+    >>> solver_among(["coursework.queens.search.solve"], solvers)
     'solve'
     """
     for name in (_public(name) for name in full_names if name.startswith("coursework.")):
+        name = solvers["wrappers"].get(name, name)
         if _is_within(name, solvers["barred"]) and not _is_within(name, solvers["allowed"]):
             return name.partition(".__")[0].rpartition(".")[2]
     return None
-
-
-def _is_text_to_read(arguments: tuple[Any, ...]) -> bool:
-    """A run of digits has no structure to find."""
-    match arguments:
-        case [str(text), *_]:
-            return bool(text.strip(digits))
-    return False
-
-
-def _offers(topic: str, name: str) -> bool:
-    offered = import_module(f"coursework.{topic}").__all__
-    return name in offered or f"is_{name}" in offered
 
 
 def _public(full_name: str) -> str:
@@ -78,8 +46,7 @@ def _public(full_name: str) -> str:
     'queens.solve'
     """
     _, topic, *path = full_name.split(".")
-    name = ".".join([topic, *path[1:]])
-    return WRAPPERS.get(name, name)
+    return ".".join([topic, *path[1:]])
 
 
 def _is_within(name: str, groups: Iterable[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from inspect import isfunction
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -10,6 +11,7 @@ import pytest
 from coursework.classroom.sandbox import probe, running, walls
 from coursework.classroom.sandbox.answering import run_answer
 from coursework.classroom.sandbox.running import Job, Sandbox, Stopped
+from coursework.exercises import lessons
 from tests.classroom.sums import marks, solved
 
 
@@ -47,6 +49,16 @@ def test_private_paths_and_the_oracles_are_hidden_even_among_the_libraries(tmp_p
     *hidden, shown = sandbox.run(run_answer, jobs)
     assert all("error" in reply for reply in hidden)
     assert value(shown) == "text"
+
+
+@pytest.mark.sandbox
+def test_no_file_that_defines_a_lessons_oracle_can_be_read(tmp_path):
+    oracles = [getattr(each, "oracle", None) for lesson in lessons().values() for each in lesson]
+    files = sorted({oracle.__code__.co_filename for oracle in oracles if isfunction(oracle)})
+    assert len(files) >= len(lessons())
+    program = f"import os\nx = [os.path.exists(file) for file in {[walls.__file__, *files]!r}]"
+    (reply,) = probe.proven_sandbox([tmp_path]).run(run_answer, [job(program)])
+    assert value(reply) == [True] + [False] * len(files)
 
 
 @pytest.mark.sandbox

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from coursework import CourseworkError, check, hint
-from coursework.exercises import WriteFunction, catalogue, find, register
+from coursework.exercises import WriteFunction, find, register, registry
 
 
 def multiples(seed):
@@ -31,7 +31,7 @@ def test_variants_accept_only_their_own_answers():
 
 
 def test_a_registered_exercise_is_found_by_name(monkeypatch):
-    monkeypatch.setattr(catalogue, "_registered", {})
+    monkeypatch.setattr(registry.EXERCISES, "own", {})
     exercise = register(multiples(1))
     assert find("Multiples") is exercise
     assert hint("multiples", 1).given == ("Start from the empty list.",)

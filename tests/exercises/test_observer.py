@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 
 from coursework import CourseworkError
 from coursework.exercises import find, judge, observe, run_cell
-from coursework.exercises.data import Opaque, decode, encode
+from coursework.exercises.values import Opaque, decode, encode
 from tests.exercises.model_answers import MODEL_ANSWERS
 
 OBSERVER = """
 import json, sys
-sys.modules["coursework.exercises.bank"] = None
+sys.modules["coursework.course"] = None
 from coursework.exercises import observe, run_cell
 jobs = json.load(sys.stdin)
 seen = [observe(request, run_cell(cell)[name]) for request, cell, name in jobs]
@@ -26,7 +26,7 @@ json.dump([seen, sorted(heavy & sys.modules.keys())], sys.stdout)
 """
 
 
-def test_every_kind_is_observed_in_a_process_without_the_bank():
+def test_every_kind_is_observed_in_a_process_without_the_course():
     exercises = [find(name) for name in ("hanoi", "fix-values", "anb2n-grammar", "odometer")]
     jobs = [(each.request(7), MODEL_ANSWERS[each.name], each.answer_name) for each in exercises]
     command = [sys.executable, "-c", OBSERVER]

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from coursework import CourseworkError, check, hint, progress
-from coursework.exercises import find
+from coursework.exercises import find, lessons
 
 RIGHT = ("odometer", [1, 0, 2])
 
@@ -35,9 +35,8 @@ def test_a_pass_lasts_and_an_empty_answer_leaves_no_mark(course_folder):
 
 
 def test_two_kernels_at_once_lose_nothing_and_a_third_sees_it_all():
-    script = (
-        "from coursework.exercises.record import record\nfor n in range(60): record(f'{}', True)"
-    )
+    script = "from coursework.exercises.progress_log import record\n"
+    script += "for n in range(60): record(f'{}', True)"
     commands = [[sys.executable, "-c", script.format(name + "{n}")] for name in "ab"]
     kernels = list(map(subprocess.Popen, commands))
     assert [kernel.wait() for kernel in kernels] == [0, 0]
@@ -62,8 +61,8 @@ def test_a_folder_that_cannot_be_written_does_not_break_a_check(course_folder, m
 
 
 def test_an_unknown_lesson_is_refused():
-    with pytest.raises(CourseworkError, match="at most 10"):
-        progress(12)
+    with pytest.raises(CourseworkError, match=f"at most {max(lessons())}"):
+        progress(99)
 
 
 def test_hints_come_one_at_a_time():

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from coursework import check
+from coursework.course.solvers import PARSERS, SEARCHES
 from coursework.exercises import find, observe, run_cell
-from coursework.exercises.solvers import PARSERS, SEARCHES
 
 ASSIGNMENT = Path(__file__).parents[2] / "notebooks" / "assignments" / "expressions.py"
 IMPORTS = """

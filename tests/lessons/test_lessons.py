@@ -8,14 +8,15 @@ import pytest
 
 from coursework import quiz, widgets
 from coursework.cli.lessons import lessons_in, update_lessons
-from coursework.exercises.catalogue import lessons
+from coursework.exercises import lessons
 from coursework.exercises.quizzes import lesson_quizzes
 from coursework.support import notebooks_folder
+from tools.refresh import write_tasks
 
 PATHS = dict(enumerate(lessons_in(notebooks_folder()), start=1))
 SCREEN = 1_500  # characters
 
-every_lesson = pytest.mark.parametrize("number", range(1, 11))
+every_lesson = pytest.mark.parametrize("number", PATHS)
 
 
 def cells(number, kind):
@@ -73,12 +74,18 @@ def test_every_quiz_is_asked_and_answers_are_marked_for_folding(number):
     assert any("answer" in cell.metadata.get("tags", []) for cell in cells(number, "code"))
 
 
-@pytest.mark.parametrize("number", lessons())
-def test_every_exercise_is_set_as_the_bank_has_it(number):
-    code = text(number, "code")
+def test_each_notebook_has_its_module():
+    assert list(lessons()) == list(PATHS)
+
+
+@every_lesson
+def test_every_exercise_is_set_as_its_module_has_it(number):
+    notebook = nbformat.read(PATHS[number], 4)
+    assert sorted(write_tasks(notebook)) == sorted(each.name for each in lessons()[number])
+    assert notebook == nbformat.read(PATHS[number], 4), "run `make refresh`"
     for exercise in lessons()[number]:
-        assert exercise.starter in code
-        assert re.search(rf'check\(\s*"{exercise.name}",\s*{exercise.answer_name}\b', code)
+        call = rf'check\(\s*"{exercise.name}",\s*{exercise.answer_name}\b'
+        assert re.search(call, text(number, "code"))
 
 
 def test_the_lessons_use_every_explorer():

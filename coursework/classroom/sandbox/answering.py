@@ -3,7 +3,7 @@
 import random
 
 from coursework.exercises import observe, observer, run_cell
-from coursework.exercises.data import Json
+from coursework.exercises.values import Json
 from coursework.tracing import describe_error
 
 

@@ -35,7 +35,7 @@ def walls(private: Sequence[Path]) -> list[str]:
     """What to put before a command. The `private` paths stay hidden wherever they are."""
     # Of a clone, only the package is shown: the model answers are beside it.
     shown = [Path(sys.base_prefix).resolve(), interpreter(), *libraries(), PACKAGE]
-    oracles = (notebooks_folder(), PACKAGE / "exercises" / "bank")
+    oracles = (notebooks_folder(), PACKAGE / "course")
     hidden = [folder.resolve() for folder in (*private, *oracles) if folder.exists()]
     program = "sandbox-exec" if sys.platform == "darwin" else "bwrap"
     path = shutil.which(program)

@@ -15,7 +15,7 @@ from coursework.classroom.student.results import Result
 from coursework.classroom.student.tabling import from_table, to_table
 from coursework.classroom.student.verdicts import Verdict, stopped, verdict_on
 from coursework.exercises import Exercise
-from coursework.exercises.data import Json
+from coursework.exercises.values import Json
 
 UNREPEATABLE = "It failed in marking, but not in the same way when it was tried again."
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 from coursework.exercises import Exercise, FixBug, WriteFunction, WriteGrammar, all_strings
-from coursework.exercises.data import Json, decode, encode, frozen
 from coursework.exercises.definition import Arguments, Seed
+from coursework.exercises.values import Json, decode, encode, frozen
 from coursework.support import InputError, LimitError, quoted
 
 CODE_FIELDS = ("oracle", "inputs", "random_input", "tried")

@@ -6,9 +6,9 @@ from coursework.classroom.sandbox.running import Stopped
 from coursework.classroom.student.results import PASSED, Result
 from coursework.classroom.student.tabling import from_table
 from coursework.exercises import Exercise, WriteFunction, judge
-from coursework.exercises.data import Json, encode
 from coursework.exercises.judgement.compare import shown
 from coursework.exercises.observer.functions import CALLS_KEPT
+from coursework.exercises.values import Json, encode
 from coursework.player import Player
 from coursework.support import CourseworkError
 

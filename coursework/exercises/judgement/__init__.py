@@ -1,6 +1,5 @@
 """The half of a check that has the oracle. It reads observations, and runs no student's code."""
 
-from coursework.exercises.data import Json, decode
 from coursework.exercises.definition import (
     Exercise,
     PredictTrace,
@@ -12,6 +11,7 @@ from coursework.exercises.judgement.compare import MISFITS
 from coursework.exercises.judgement.functions import judge_function
 from coursework.exercises.judgement.prediction import judge_prediction
 from coursework.exercises.report import Report
+from coursework.exercises.values import Json, decode
 from coursework.support import InputError
 
 WANTED = {

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from coursework.exercises.data import decode
 from coursework.exercises.definition import Arguments, WriteFunction
 from coursework.exercises.judgement.compare import MISFITS, difference
 from coursework.exercises.observer.notes import CallNote, Fault, FunctionNotes, RunNote
+from coursework.exercises.values import decode
 
 Diagnosis = tuple[str, str]  # a code, and its message
 

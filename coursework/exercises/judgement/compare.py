@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from coursework.exercises.data import Opaque, frozen
 from coursework.exercises.definition import Arguments, WriteFunction
+from coursework.exercises.values import Opaque, frozen
 from coursework.support import quoted
 
 WIDTH = 240

@@ -1,10 +1,10 @@
 """Naming the mistake. Each rule gives a code and a message, or None if it does not fit."""
 
-from coursework.exercises.data import decode
 from coursework.exercises.judgement.blame import Diagnosis, Failure
 from coursework.exercises.judgement.shortcuts import no_recursion
 from coursework.exercises.judgement.stops import stopped
 from coursework.exercises.observer.notes import CallNote, FunctionNotes, RunNote
+from coursework.exercises.values import decode
 
 
 def diagnose(failure: Failure) -> Diagnosis:

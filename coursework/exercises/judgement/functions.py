@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from coursework.exercises.cells import run_cell
-from coursework.exercises.data import Json, encode
 from coursework.exercises.definition import Arguments, FixBug, WriteFunction
 from coursework.exercises.judgement.blame import Blame, Failure, first_failure
 from coursework.exercises.judgement.compare import shown
@@ -12,6 +11,7 @@ from coursework.exercises.judgement.shortcuts import not_by_recursion, uses_libr
 from coursework.exercises.observer.notes import FunctionNotes
 from coursework.exercises.observer.state import Reachable
 from coursework.exercises.report import Report, not_attempted
+from coursework.exercises.values import Json, encode
 
 CALLS_SHOWN = 4
 STOPPED_STEPS = 5_000  # enough to see where a run that had to be stopped was going

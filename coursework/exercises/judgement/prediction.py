@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import Any
 
 from coursework.exercises.cells import run_cell
-from coursework.exercises.data import Opaque, decode, encode, frozen
 from coursework.exercises.definition import PredictTrace
 from coursework.exercises.judgement.compare import shown
 from coursework.exercises.report import Report, not_attempted
+from coursework.exercises.values import Opaque, decode, encode, frozen
 from coursework.support import InputError, normalise
 from coursework.tracing import Run, trace
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from coursework.exercises.data import Json, encode
 from coursework.exercises.observer.functions import observe_function, replay
+from coursework.exercises.values import Json, encode
 from coursework.tracing import describe
 
 __all__ = ["observe", "replay"]

@@ -4,7 +4,6 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from coursework.exercises.data import Json
 from coursework.exercises.observer.heuristics import Chores, Probe
 from coursework.exercises.observer.notes import FunctionNotes, RunNote, Slip
 from coursework.exercises.observer.runs import nestings, note_run, outcome, record, result_of
@@ -18,6 +17,7 @@ from coursework.exercises.observer.slips import (
 )
 from coursework.exercises.observer.state import Reachable, State
 from coursework.exercises.solvers import Solvers, solver_among
+from coursework.exercises.values import Json
 from coursework.player import Frames
 from coursework.support import clipped
 from coursework.tracing import Call, Routine, Run, Stop, describe

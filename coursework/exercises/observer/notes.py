@@ -1,8 +1,8 @@
-"""What observing a function writes down. All of it is JSON; values are in `data.encode`'s form."""
+"""What observing a function writes down. All of it is JSON; values are in `encode`'s form."""
 
 from typing import NotRequired, TypedDict
 
-from coursework.exercises.data import Json
+from coursework.exercises.values import Json
 
 
 class CallNote(TypedDict):

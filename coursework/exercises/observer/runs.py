@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterator
 from itertools import repeat
 from typing import Any
 
-from coursework.exercises.data import Json, decode, encode
 from coursework.exercises.observer.notes import CallNote, Fault, RunNote
+from coursework.exercises.values import Json, decode, encode
 from coursework.tracing import Call, Kind, Recorder, Run, Stop, code_of, describe, describe_error
 
 MAX_DEPTH = 400

@@ -8,7 +8,7 @@ from functools import cached_property
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
-from coursework.exercises.quizzes.meaning import Reader
+from coursework.exercises.quizzes.reader import Reader
 from coursework.pictures import Picture
 from coursework.support import (
     InputError,

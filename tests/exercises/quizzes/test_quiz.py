@@ -6,11 +6,12 @@ from html import unescape
 import pytest
 
 from coursework import quiz
+from coursework.exercises import lessons
 from coursework.exercises.quizzes import Quiz, lesson_quizzes, register_quiz
 from coursework.pictures import board
 from coursework.support import InputError, InputTypeError
 
-BANK = [asked for lesson in range(1, 11) for asked in lesson_quizzes(lesson)]
+BANK = [asked for lesson in lessons() for asked in lesson_quizzes(lesson)]
 
 
 def unfolded(markup):

@@ -1,0 +1,214 @@
+"""Lesson 1. Thinking recursively."""
+
+import math
+from itertools import permutations, product
+
+from coursework.exercises import (
+    FixBug,
+    Lesson,
+    PredictTrace,
+    Quiz,
+    WriteFunction,
+    all_strings,
+    run_cell,
+)
+from coursework.tracing import trace
+
+
+def hanoi_by_counting(n: int, source: str, target: str, spare: str) -> list[tuple[str, str]]:
+    """The binary digits of a move's number say which pegs it joins."""
+    pegs = (source, spare, target) if n % 2 else (source, target, spare)
+    return [(pegs[(k & (k - 1)) % 3], pegs[((k | (k - 1)) + 1) % 3]) for k in range(1, 2**n)]
+
+
+EXERCISES = (
+    PredictTrace(
+        name="there-and-back",
+        level="warm-up",
+        task="What does `there_and_back(3)` print? Give the numbers in order, as a list.",
+        code="""
+            def there_and_back(n):
+                if n > 0:
+                    print(n)
+                    there_and_back(n - 1)
+                    print(10 * n)
+        """,
+        call="there_and_back(3)",
+        ask="printed",
+        starter="there_and_back_prints = ...",
+        hints=(
+            "Each call with `n > 0` prints twice: once before its own call, and once after it.",
+            "A call waits while the one below it runs. Which is the first to carry on?",
+        ),
+    ),
+    WriteFunction(
+        name="digit-sum",
+        level="warm-up",
+        task="""Write `digit_sum(n)`, which returns the sum of the digits of a whole number
+            `n >= 0`. For example, `digit_sum(472)` is `13`.""",
+        starter="def digit_sum(n):\n    ...",
+        oracle=lambda n: sum(map(int, str(n))),
+        inputs=range(112),
+        random_input=lambda random: random.randrange(10 ** random.randint(4, 24)),
+        hints=(
+            "For which numbers do you know the answer without adding anything?",
+            "`n % 10` is the last digit, and `n // 10` is the number without it.",
+            "Trust the call: `digit_sum(n // 10)` is the sum of all the digits but the last.",
+        ),
+    ),
+    WriteFunction(
+        name="reverse",
+        level="warm-up",
+        task="""Write `reverse(text)`, which returns the string backwards, by recursion.
+            For example, `reverse("stop")` is `"pots"`.""",
+        starter="def reverse(text):\n    ...",
+        oracle=lambda text: text[::-1],
+        inputs=all_strings("abc", 3),
+        random_input=lambda random: "".join(random.choices("abcdefg", k=random.randint(4, 24))),
+        hints=(
+            "What is the shortest string there is, and what is its reverse?",
+            "Suppose that you already have `text[1:]` reversed. Where does `text[0]` belong?",
+        ),
+    ),
+    FixBug(
+        name="fix-gcd",
+        task="""`gcd(a, b)` should return the greatest common divisor of two whole numbers, by
+            Euclid's rule. But `gcd(12, 18)` does not give `6`. Find the bug and fix it.""",
+        starter="""
+            def gcd(a, b):
+                if b == 0:
+                    return a
+                gcd(b, a % b)
+        """,
+        oracle=math.gcd,
+        inputs=sorted(product(range(1, 9), range(9)), key=sum),
+        random_input=lambda random: (6 * random.randint(9, 9999), 4 * random.randint(9, 9999)),
+        shortcuts=("math.gcd",),
+        hints=(
+            "Step through `trace(gcd, 12, 18)`, and watch each value on its way back.",
+            "The deepest call finds the answer. What does its caller do with it?",
+        ),
+    ),
+    WriteFunction(
+        name="hanoi",
+        task="""Write `hanoi(n, source, target, spare)`, which returns the shortest list of moves
+            that takes `n >= 0` discs from peg `source` to peg `target`. A move is a pair of pegs:
+            `hanoi(2, "A", "C", "B")` is `[("A", "B"), ("A", "C"), ("B", "C")]`.""",
+        starter="def hanoi(n, source, target, spare):\n    ...",
+        oracle=hanoi_by_counting,
+        inputs=[(n, *pegs) for n in range(5) for pegs in permutations("ACB")],
+        random_input=lambda random: (random.randint(5, 7), *random.sample("LMR", 3)),
+        random_count=4,
+        hints=(
+            "No discs need no moves. What list is that?",
+            "Before the largest disc can move, where must the other `n - 1` be?",
+            "Join three lists: `n - 1` discs to the spare peg, one move, `n - 1` to the target.",
+        ),
+    ),
+    WriteFunction(
+        name="fast-power",
+        level="challenge",
+        task="""Write `power(base, exponent, modulus)`, which returns `base ** exponent % modulus`
+            without using `**` or `pow`. The modulus is at least 2, and the exponent may be
+            anything from 0 to 100,000.""",
+        starter="def power(base, exponent, modulus):\n    ...",
+        oracle=pow,
+        inputs=[(base, exponent, 7) for exponent in range(10) for base in (2, 3, 10)],
+        random_input=lambda random: (random.randint(2, 9), random.randint(50_000, 100_000), 1009),
+        shortcuts=("builtins.pow",),
+        speed_advice="Halve the exponent at each call, and make that call only once.",
+        hints=(
+            "Taking 1 from the exponent may need 100,000 calls. Halving it needs under twenty.",
+            "If `half` is the answer for `exponent // 2`, what is it for an even exponent?",
+            "An odd exponent needs one more factor of `base`. Take the remainder every time.",
+        ),
+    ),
+)
+
+
+_ODD_SUM = """\
+def odd_sum(n):
+    if n == 1:
+        return 1
+    return n + odd_sum(n - 2)
+"""
+
+
+def print_bits(n: int) -> None:
+    if n >= 2:
+        print_bits(n // 2)
+    print(n % 2)
+
+
+def _misses_the_base_case(n: int) -> bool:
+    try:
+        run_cell(_ODD_SUM)["odd_sum"](n)
+    except RecursionError:
+        return True
+    return False
+
+
+def _hanoi_moves(discs: int) -> int:
+    return len(hanoi_by_counting(discs, "A", "C", "B"))
+
+
+QUIZZES = (
+    Quiz(
+        "work-after-the-call",
+        "Which digits does `print_bits(6)` print, in order?",
+        options={
+            "`0 1 1`": "That is the order in which the calls start, with 6, 3 and 1. But each "
+            "prints after its own call has finished.",
+            "`1 1 0`": "The calls for 6 and 3 wait while the call for 1 prints. Then 3 has its "
+            "turn, and 6 comes last.",
+            "`1`": "The base case ends only its own call. The calls that were waiting for it "
+            "carry on, and each has a line left to run.",
+            "`1 1 1`": "The calls do not share one `n`. When the first call carries on, its `n` "
+            "is still 6.",
+        },
+        key=lambda digits: digits.split() == trace(print_bits, 6).output.split(),
+    ),
+    Quiz(
+        "base-cases",
+        "This function has a base case. For which `n` does it never get there?",
+        code=_ODD_SUM,
+        options={
+            1: "`odd_sum(1)` is the base case itself, so it returns at once.",
+            3: "`odd_sum(3)` calls `odd_sum(1)`, which is the base case.",
+            4: "The calls go 4, 2, 0, -2 and on down, stepping over 1. Having a base case is not "
+            "enough: every chain of calls must land on one.",
+            7: "The calls go 7, 5, 3, 1. That takes longer, but it lands on the base case.",
+        },
+        key=_misses_the_base_case,
+    ),
+    Quiz(
+        "trust-the-call",
+        "`total([5, 2, 7, 9, 6])` makes one call of its own. What does that call return to it?",
+        key=lambda: sum([5, 2, 7, 9, 6][1:]),
+        explanation="The call is `total([2, 7, 9, 6])`, and `total` promises the sum of the list "
+        "that it is given. You need not follow the calls below it to know that.",
+        mistakes={
+            29: "That is the final answer, once the 5 has been added. What came back before that?",
+            0: "The deepest call returns 0, but only to the call just above it.",
+            2: "The call deals with all the rest of the list, not just its next number.",
+            23: "The slice `numbers[1:]` leaves out the first number, not the last.",
+        },
+    ),
+    Quiz(
+        "hanoi-cost",
+        "Five discs take 31 moves. How many do ten discs take?",
+        options={
+            "62": "Twice the discs would take twice the moves if every disc cost the same. But a "
+            "single extra disc means moving the whole smaller tower twice.",
+            "124": "Four times the work for twice the input is how two nested loops grow. This "
+            "grows faster: six discs already take 63 moves.",
+            "1,023": "Each extra disc doubles the moves and adds one: 31, 63, 127, 255, 511, "
+            "1,023.",
+            "3,628,800": "That is the factorial of 10. Each extra disc only about doubles the "
+            "moves.",
+        },
+        key=lambda moves: moves == f"{_hanoi_moves(10):,}",
+    ),
+)
+
+LESSON = Lesson(1, EXERCISES, QUIZZES)

@@ -1,0 +1,202 @@
+"""Lesson 4. Languages and grammars."""
+
+import ast
+import re
+from random import Random
+
+from coursework import grammars
+from coursework.exercises import Lesson, PredictTrace, Quiz, WriteGrammar
+
+
+def is_anb2n(text: str) -> bool:
+    n = len(text) // 3
+    return text == "A" * n + "B" * 2 * n
+
+
+def random_anb2n(random: Random) -> str:
+    n = random.randint(4, 9)
+    return "A" * n + "B" * (2 * n + random.choice([0, 0, 0, 1, -1, 2]))
+
+
+def is_balanced(text: str) -> bool:
+    while (shorter := text.replace("()", "").replace("[]", "")) != text:
+        text = shorter
+    return not text
+
+
+def random_brackets(random: Random, pairs: tuple[str, ...] = ("()",)) -> str:
+    text = ""
+    for _ in range(random.randint(6, 10)):
+        at = random.randint(0, len(text))
+        text = text[:at] + random.choice(pairs) + text[at:]
+    return text
+
+
+EXERCISES = (
+    PredictTrace(
+        name="derive",
+        level="warm-up",
+        task="""`derive` applies the rule `<word> = a <word> b b` a given number of times, and then
+            `<word> = c`. What string does `derive(2)` return?""",
+        code="""
+            def derive(times):
+                if times == 0:
+                    return "c"
+                return "a" + derive(times - 1) + "bb"
+        """,
+        call="derive(2)",
+        starter="derived_string = ...",
+        hints=(
+            "Work from the inside: what do `derive(0)` and `derive(1)` return?",
+            "Each call wraps the whole string from the call below it.",
+        ),
+    ),
+    WriteGrammar(
+        name="binary-grammar",
+        level="warm-up",
+        task="""Write a grammar for binary numerals with no leading zeros. `0`, `1` and `1010` are
+            in the language. `01`, `00` and the empty string are not.""",
+        starter='binary_grammar = """\n\n"""',
+        oracle=re.compile("0|1[01]*").fullmatch,
+        alphabet="01",
+        random_input=lambda random: "1" + "".join(random.choices("01", k=random.randint(9, 16))),
+        hints=(
+            "`0` is a special case. What does every other numeral start with?",
+            "Give the other numerals a symbol of their own: `1`, or one of them and then a digit.",
+        ),
+    ),
+    WriteGrammar(
+        name="fix-name-grammar",
+        task="""A name is a letter followed by any number of letters and digits. To keep it short,
+            the letters are `a`, `b` and `c`, and the digits are `0` and `1`. This grammar gets
+            some strings wrong. Find the bug and fix it.""",
+        starter='''
+            name_grammar = """
+            <name> = <letter> | <letter> <name> | <name> <digit>
+            <letter> = a | b | c
+            <digit> = 0 | 1
+            """
+        ''',
+        oracle=re.compile("[abc][abc01]*").fullmatch,
+        alphabet="abc01",
+        max_length=5,
+        random_input=lambda random: "a" + "".join(random.choices("abc01", k=random.randint(6, 12))),
+        hints=(
+            "List its strings of three characters. Which kind of name is missing?",
+            "Try to derive `a0b`. At which end does each rule let a name grow?",
+        ),
+    ),
+    WriteGrammar(
+        name="anb2n-grammar",
+        task="""Write a grammar for AⁿB²ⁿ: some `A`s, and then twice as many `B`s. The empty string,
+            `ABB` and `AABBBB` are in the language.""",
+        starter='anb2n_grammar = """\n\n"""',
+        oracle=is_anb2n,
+        alphabet="AB",
+        max_length=9,
+        random_input=random_anb2n,
+        hints=(
+            "The shortest string needs an alternative of its own. Write it as `empty string`.",
+            "What must you add at each end of a word in the language to get the next one?",
+        ),
+    ),
+    WriteGrammar(
+        name="brackets-grammar",
+        task="""Write a grammar for balanced round brackets. The empty string, `()()` and `(()())`
+            are in the language. `)(` and `(()` are not.""",
+        starter='brackets_grammar = """\n\n"""',
+        oracle=is_balanced,
+        alphabet="()",
+        random_input=random_brackets,
+        hints=(
+            "Unless it is empty, the string starts with `(`. Somewhere is the `)` that closes it.",
+            "What can stand between those two brackets? What can follow them?",
+        ),
+    ),
+    WriteGrammar(
+        name="equal-grammar",
+        level="challenge",
+        task="""Write a grammar for the strings with as many `A`s as `B`s, in any order. The empty
+            string, `BA` and `ABBA` are in the language.""",
+        starter='equal_grammar = """\n\n"""',
+        oracle=lambda text: text.count("A") == text.count("B") == len(text) / 2,
+        alphabet="AB",
+        random_input=lambda random: "".join(random.sample("AB" * 7, 14)),
+        hints=(
+            "`ABBA` starts and ends with the same letter, so wrapping a word is not enough.",
+            "If a string starts with `A`, some `B` is the first to make the counts level again.",
+            "What can you say of the part between that `A` and that `B`, and of the part after?",
+        ),
+    ),
+)
+
+
+_CHEER = "<cheer> = o | h <cheer> | <cheer> <cheer> !"
+
+
+def _breaks_python_syntax(text: str) -> bool:
+    try:
+        ast.parse(text)
+    except SyntaxError:
+        return True
+    return False
+
+
+QUIZZES = (
+    Quiz(
+        "python-syntax",
+        "None of these programs works. Which one is not even in the language of Python programs?",
+        options={
+            "`share = 1 / 0`": "It fails when it is run, but its form is right: a name, `=`, and "
+            "an expression.",
+            "`print(no_such_name)`": "Syntax does not ask whether a name has a value. This is a "
+            "well-formed call.",
+            "`total = (1 + 2`": "The bracket is never closed. You can see that from the text "
+            "alone, without running anything.",
+            "`label = 'No. ' + 2`": "Adding a number to a string fails at run time. As text, it "
+            "is two operands with `+` between them, which is fine.",
+        },
+        key=_breaks_python_syntax,
+    ),
+    Quiz(
+        "impossible-cheer",
+        "Which of these strings can the rule never make?",
+        code=_CHEER,
+        options={
+            "`hho`": "Use the second alternative twice, and then the first.",
+            "`ho!`": "Each `!` arrives with an extra `<cheer>`, which must become an extra `o`. "
+            "So a cheer always has one more `o` than it has `!`.",
+            "`oho!`": "Start with the third alternative. One `<cheer>` becomes `o`, and the "
+            "other becomes `ho`.",
+            "`oo!o!`": "Start with the third alternative. One `<cheer>` becomes `oo!`, and the "
+            "other becomes `o`.",
+        },
+        key=lambda text: not grammars.Grammar(_CHEER).accepts(text),
+    ),
+    Quiz(
+        "derivation-steps",
+        "How many replacements does it take to get from `<word>` to `AAABBB`?",
+        code=grammars.ANBN,
+        key=lambda: len(grammars.Grammar(grammars.ANBN).derivation("AAABBB")) - 1,
+        explanation="Three replacements add an `A` and a `B` each. A fourth, the base case, "
+        "removes the `<word>` that is left in the middle.",
+        mistakes={
+            3: "Three replacements give `AAA<word>BBB`, which still holds a nonterminal.",
+            5: "The derivation has five lines, but the first is only the starting point.",
+            6: "One replacement adds two letters at once: an `A` and a `B`.",
+        },
+    ),
+    Quiz(
+        "missing-identifier",
+        "All of these are legal identifiers. Which one can the draft grammar not derive?",
+        options={
+            "`x`": "One letter is the base case.",
+            "`x25`": "Start from the letter `x`, and go round the loop twice for the digits.",
+            "`_1`": "The underscore counts as a letter, and a digit may follow it.",
+            "`sum`": "After the first letter, the only thing that the draft can add is a digit.",
+        },
+        key=lambda text: not grammars.Grammar(grammars.FAULTY_IDENTIFIER).accepts(text),
+    ),
+)
+
+LESSON = Lesson(4, EXERCISES, QUIZZES)

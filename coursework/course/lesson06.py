@@ -1,0 +1,248 @@
+"""Lesson 6. Prefix and postfix."""
+
+import operator
+from collections.abc import Callable
+from operator import add, mul, sub
+from random import Random
+from typing import Any
+
+from coursework import expressions, recognizers
+from coursework.exercises import (
+    FixBug,
+    Lesson,
+    PredictTrace,
+    Quiz,
+    WriteFunction,
+    WriteGrammar,
+    all_strings,
+)
+
+OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+
+
+def end_by_counting(text: str, first: int) -> int:
+    """An operator asks for one more operand than was owed, and an operand pays one off."""
+    owed = 1
+    for at in range(first, len(text)):
+        owed += 1 if text[at] in "+-*/" else -1
+        if owed == 0:
+            return at
+    return -1
+
+
+def is_prefix(text: str) -> bool:
+    return end_by_counting(text, 0) == len(text) - 1 >= 0
+
+
+def fold(text: str, leaf: Callable[[str], Any], join: Callable[[str, Any, Any], Any]) -> Any:
+    """Read a prefix expression backwards with a stack."""
+    stack: list[Any] = []
+    for symbol in reversed(text):
+        stack.append(join(symbol, stack.pop(), stack.pop()) if symbol in "+-*/" else leaf(symbol))
+    (whole,) = stack
+    return whole
+
+
+def all_prefix(operators: str, operands: str) -> list[str]:
+    return list(filter(is_prefix, all_strings(operands + operators, 5)))
+
+
+def random_prefix(random: Random, operators: str = "+-*/", operands: str = "abcxyz") -> str:
+    parts = random.choices(operands, k=random.randint(4, 10))
+    while len(parts) > 1:
+        at = random.randrange(len(parts) - 1)
+        parts[at : at + 2] = [random.choice(operators) + parts[at] + parts[at + 1]]
+    return parts[0]
+
+
+EXERCISES = (
+    PredictTrace(
+        name="skip-order",
+        level="warm-up",
+        task="""`skip` returns the position just after the prefix expression that starts at `at`.
+            What does `skip("*+abc", 0)` print? Give the symbols in order, as one string.""",
+        code="""
+            def skip(text, at):
+                after = at + 1
+                if text[at] in "+-*/":
+                    after = skip(text, skip(text, after))
+                print(text[at])
+                return after
+        """,
+        call='skip("*+abc", 0)',
+        ask="printed",
+        starter="skip_prints = ...",
+        hints=(
+            "An operand is printed at once. When is an operator printed?",
+            "Draw the tree. A call prints its symbol only after both its operands are done.",
+        ),
+    ),
+    WriteGrammar(
+        name="postfix-grammar",
+        level="warm-up",
+        task="""Write a grammar for postfix expressions whose operands are `a` and `b`, and whose
+            operators are `+` and `*`. `a` and `ab+a*` are in the language.""",
+        starter='postfix_grammar = """\n\n"""',
+        oracle=lambda text: set(text) <= set("ab+*") and is_prefix(text[::-1]),
+        alphabet="ab+*",
+        max_length=5,
+        random_input=lambda random: random_prefix(random, "+*", "ab")[::-1],
+        hints=(
+            "The simplest expression has no operator at all.",
+            "Any other ends with an operator. What are the two things that come before it?",
+        ),
+    ),
+    WriteFunction(
+        name="end-prefix",
+        task="""Write `end_prefix(text, first)`, which returns the index of the last character of
+            the prefix expression that starts at index `first`, or `-1` if no whole expression
+            starts there. The text holds only letters and `+ - * /`. `end_prefix("+a*bcd", 0)` is
+            `4`, and `end_prefix("+a", 0)` is `-1`.""",
+        starter="def end_prefix(text, first):\n    ...",
+        oracle=end_by_counting,
+        inputs=[(text, at) for text in all_strings("a+", 5) for at in range(min(len(text), 2) + 1)],
+        random_input=lambda random: (random_prefix(random) + "a", random.randint(0, 2)),
+        hints=(
+            "There are two base cases: `first` is past the end, or it points at a letter.",
+            "After an operator come two expressions. The second starts just after the first ends.",
+            "If the first of the two is not there, give up without looking for the second.",
+        ),
+    ),
+    WriteFunction(
+        name="evaluate-prefix",
+        task="""Write `evaluate_prefix(text)`, which finds by recursion the value of a well-formed
+            prefix expression made of single digits and `+ - *`, with no spaces.
+            `evaluate_prefix("-*45+12")` is `17`.""",
+        starter="def evaluate_prefix(text):\n    ...",
+        oracle=lambda text: fold(text, int, lambda symbol, a, b: OPERATIONS[symbol](a, b)),
+        inputs=["0", *all_prefix("+-*", "23")],
+        random_input=lambda random: random_prefix(random, "+-*", "0123456789"),
+        hints=(
+            "To read the second operand, you must know where the first one ended.",
+            "Let a helper take a position, and return both a value and the next position.",
+            "A digit gives its value and `at + 1`. An operator calls the helper twice in a row.",
+        ),
+    ),
+    FixBug(
+        name="fix-to-infix",
+        task="""`to_infix(text)` should turn a prefix expression into fully parenthesized infix,
+            but `to_infix("+ab")` gives `"(a+a)"`. Find the bug and fix it.""",
+        starter="""
+            def to_infix(text):
+                symbol = text[0]
+                text = text[1:]  # use up the first character
+                if symbol not in "+-*/":
+                    return symbol
+                left = to_infix(text)
+                right = to_infix(text)
+                return "(" + left + symbol + right + ")"
+        """,
+        oracle=lambda text: fold(text, str, lambda symbol, a, b: f"({a}{symbol}{b})"),
+        inputs=all_prefix("+-", "ab"),
+        random_input=random_prefix,
+        hints=(
+            "`text = text[1:]` changes one call's own variable. What does its caller still see?",
+            "The second call must start where the first one stopped.",
+            "Let a helper return the unread text with its answer, or let all calls share a list.",
+        ),
+    ),
+    WriteFunction(
+        name="prefix-to-postfix",
+        level="challenge",
+        task="""Write a recursive `to_postfix(text)`, which turns a well-formed prefix expression
+            made of letters and `+ - * /` into postfix, with no spaces. `to_postfix("*+abc")` is
+            `"ab+c*"`.""",
+        starter="def to_postfix(text):\n    ...",
+        oracle=lambda text: fold(text, str, lambda symbol, a, b: a + b + symbol),
+        inputs=all_prefix("+/", "ab"),
+        random_input=random_prefix,
+        hints=(
+            "Reversing the text is not enough: the operands must keep their order.",
+            "Convert the first operand, then the second, and put the operator after both.",
+            "Your `end_prefix` can tell you where the first operand ends.",
+        ),
+    ),
+)
+
+
+_APPLY = {"+": add, "-": sub, "*": mul}
+
+
+def _value_by_deleting(text: str) -> int:
+    """The lesson's faulty evaluator, whose deletion its caller never sees."""
+    symbol, text = text[0], text[1:]
+    if symbol.isdigit():
+        return int(symbol)
+    return int(_APPLY[symbol](_value_by_deleting(text), _value_by_deleting(text)))
+
+
+def _stack_after(postfix: str) -> list[int]:
+    stack: list[int] = []
+    for symbol in postfix:
+        if symbol.isdigit():
+            stack.append(int(symbol))
+        else:
+            stack[-2:] = [_APPLY[symbol](*stack[-2:])]
+    return stack
+
+
+QUIZZES = (
+    Quiz(
+        "write-prefix",
+        "Write `a * (b - c) + d` in prefix notation.",
+        key=lambda: expressions.parse("a * (b - c) + d").prefix(),
+        notation="prefix",
+        explanation="The `+` is done last, so it is written first. Its operands are `* a - b c` "
+        "and `d`.",
+        mistakes={
+            "* a + - b c d": "That is `a * (b - c + d)`. Start with the operator that is done "
+            "last.",
+            "+ d * - c b a": "That is the postfix form read backwards, which swaps every pair of "
+            "operands. They must keep their order.",
+            "+ * - a b c d": "That is `(a - b) * c + d`. Each operator goes directly before its "
+            "own operands, so they need not all be at the front.",
+        },
+    ),
+    Quiz(
+        "operand-end",
+        "In `*-w+xyz`, the first operand of `*` starts at index 1. At which index is its last "
+        "character?",
+        key=lambda: recognizers.end_prefix("*-w+xyz", 1),
+        explanation="The `-` needs two operands: `w`, and then the whole of `+xy`. That leaves "
+        "`z` as the second operand of `*`.",
+        mistakes={
+            2: "`-w` is not complete: `-` needs a second operand.",
+            3: "The second operand of `-` starts at index 3, but `+` needs operands of its own.",
+            4: "`+x` is not complete: `+` needs a second operand.",
+            6: "The whole expression ends there. The `z` belongs to `*`.",
+        },
+    ),
+    Quiz(
+        "deleting-evaluator",
+        '`-83` means `8 - 3`. What does `value_by_deleting("-83")` return?',
+        key=lambda: _value_by_deleting("-83"),
+        explanation="Both calls are given `83`, so both read the `8`. The first one shortens only "
+        "its own `text`.",
+        mistakes={
+            5: "That is what it ought to return. What is in the caller's `text` when it makes its "
+            "second call?",
+            -5: "The operands are not swapped. Look at the string that each call is given.",
+            -83: "It reads one character at a time, so `-` is an operator here.",
+        },
+    ),
+    Quiz(
+        "postfix-stack",
+        "The machine has read the first five symbols of `973-2*-`. What is on its stack, from the "
+        "bottom up?",
+        key=lambda: _stack_after("973-2"),
+        explanation="It pushes 9, 7 and 3. The `-` replaces the top two by `7 - 3`. Then it "
+        "pushes 2.",
+        mistakes={
+            "9 -4 2": "The value that is popped first is the right operand, so it is `7 - 3`.",
+            "2 4 9": "Those are the right values, but from the top down.",
+            "2 3 2": "An operator takes the top two values, not the bottom two.",
+        },
+    ),
+)
+
+LESSON = Lesson(6, EXERCISES, QUIZZES)

@@ -1,1 +1,0 @@
-"""The lessons' quizzes: each file lists its own in QUIZZES."""

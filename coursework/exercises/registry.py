@@ -1,0 +1,168 @@
+"""Finding lessons, exercises and quizzes: the course's, and those that an instructor registers.
+
+The course is a plug-in. Each module `lesson*` of the package named by COURSE sets `LESSON`.
+"""
+
+import pkgutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from importlib import import_module
+from typing import Generic, Protocol, TypeVar
+
+from coursework.exercises.definition import Exercise
+from coursework.exercises.solvers import COURSE
+from coursework.support import InputError, InputTypeError, normalise, quoted, require_int
+
+
+class Named(Protocol):
+    """An exercise or a quiz."""
+
+    @property
+    def name(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The exercises and quizzes of one notebook, in order."""
+
+    number: int
+    exercises: Sequence[Exercise] = ()
+    quizzes: Sequence[Named] = ()
+
+    def __post_init__(self) -> None:
+        require_int(self.number, "A lesson's number", minimum=1)
+        if not all(isinstance(exercise, Exercise) for exercise in self.exercises):
+            raise InputTypeError(f"Lesson {self.number} lists something that is not an exercise.")
+
+
+class UnknownNameError(InputError):
+    """A name that no exercise or quiz has."""
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows. The slip is in the name, so our own frames would only hide it."""
+        return [str(self)]
+
+
+Item = TypeVar("Item", bound=Named)
+Registered = TypeVar("Registered", bound=Exercise | Lesson)
+
+
+class Registry(Generic[Item]):
+    """One kind of thing, by name. The course's lessons load only as far as a search reaches."""
+
+    def __init__(self, kind: str, items_of: Callable[[Lesson], Iterable[Item]], advice: str):
+        self.own: dict[str, Item] = {}
+        self._kind = kind
+        self._items_of = items_of
+        self._advice = advice  # for a name that is like no other
+
+    def add(self, item: Item) -> None:
+        """Replace any earlier item of that name, unless it is the course's."""
+        key = name_key(item.name)
+        if any(other is not item and name_key(other.name) == key for other in self._shipped()):
+            raise InputError(
+                f"A lesson's {self._kind} is already called {item.name!r}. Choose another name."
+            )
+        self.own[key] = item
+
+    def find(self, name: str) -> Item:
+        key = name_key(name)
+        if key in self.own:
+            return self.own[key]
+        seen = dict(self.own)
+        for item in self._shipped():
+            if name_key(item.name) == key:
+                return item
+            seen[name_key(item.name)] = item
+        close = get_close_matches(key[:100], seen, n=1)
+        advice = f"Did you mean {seen[close[0]].name!r}?" if close else self._advice
+        raise UnknownNameError(f"There is no {self._kind} called {quoted(name)}. {advice}")
+
+    def _shipped(self) -> Iterator[Item]:
+        return (item for lesson in _course_lessons() for item in self._items_of(lesson))
+
+
+EXERCISES = Registry[Exercise](
+    "exercise", lambda each: each.exercises, "progress() lists them all."
+)
+QUIZZES = Registry[Named]("quiz", lambda each: each.quizzes, "Copy its name from the lesson.")
+_own_lessons: dict[int, Lesson] = {}
+
+
+def lessons() -> dict[int, tuple[Exercise, ...]]:
+    """Each lesson's number, with its exercises in order.
+
+    >>> lessons()[1][1]
+    <WriteFunction 'digit-sum'>
+    """
+    return {number: tuple(lesson.exercises) for number, lesson in _all_lessons().items()}
+
+
+def lesson_exercises(lesson: int) -> tuple[Exercise, ...]:
+    """The exercises of one lesson.
+
+    >>> lesson_exercises(5)[1].name
+    'palindrome'
+    """
+    return tuple(find_lesson(lesson).exercises)
+
+
+def find_lesson(number: int) -> Lesson:
+    known = _all_lessons()
+    number = require_int(number, "lesson", minimum=1, maximum=max(known, default=1))
+    if number not in known:
+        raise InputError(f"There is no lesson {number}.")
+    return known[number]
+
+
+def find(exercise: str | Exercise) -> Exercise:
+    """The exercise of that name, in any letter case and with `_` or `-`.
+
+    >>> find("Count_Queens")
+    <WriteFunction 'count-queens'>
+    """
+    if isinstance(exercise, Exercise):
+        return exercise
+    if not isinstance(exercise, str):
+        raise InputTypeError(
+            'The exercise\'s name comes first, in quotes, as in check("palindrome", my_function).'
+        )
+    return EXERCISES.find(exercise)
+
+
+def register(own: Registered) -> Registered:
+    """Let an instructor's exercise, or whole lesson, be found. Doing so again replaces it."""
+    if isinstance(own, Lesson):
+        _add_lesson(own)
+    elif isinstance(own, Exercise):
+        EXERCISES.add(own)
+    else:
+        raise InputTypeError(f"register takes an exercise or a lesson, not {quoted(own)}.")
+    return own
+
+
+def name_key(name: str) -> str:
+    """The spelling by which names are compared."""
+    return "-".join(normalise(name).lower().replace("_", " ").split())
+
+
+def _add_lesson(lesson: Lesson) -> None:
+    if any(other.number == lesson.number for other in _course_lessons()):
+        raise InputError(f"The course has a lesson {lesson.number}. Choose another number.")
+    for exercise in lesson.exercises:
+        EXERCISES.add(exercise)
+    for quiz in lesson.quizzes:
+        QUIZZES.add(quiz)
+    _own_lessons[lesson.number] = lesson
+
+
+def _all_lessons() -> dict[int, Lesson]:
+    known = {lesson.number: lesson for lesson in _course_lessons()} | _own_lessons
+    return dict(sorted(known.items()))
+
+
+def _course_lessons() -> Iterator[Lesson]:
+    for module in pkgutil.iter_modules(import_module(COURSE).__path__):
+        if module.name.startswith("lesson"):
+            yield import_module(f"{COURSE}.{module.name}").LESSON

@@ -1,0 +1,54 @@
+# %% peel
+peeled = "edcbbaa"
+
+
+# %% list-grammar
+list_grammar = """
+<list> = [ ] | [ <items> ]
+<items> = <item> | <item> , <items>
+<item> = x | <list>
+"""
+
+
+# %% fix-change
+def ways_to_pay(amount, coins):
+    if amount == 0:
+        return 1
+    ways = 0
+    for at, coin in enumerate(coins):
+        if coin <= amount:
+            ways += ways_to_pay(amount - coin, coins[at:])
+    return ways
+
+
+# %% split-words
+def split_words(text, words):
+    if not text:
+        return [[]]
+    splits = []
+    for word in words:
+        if text.startswith(word):
+            splits += [[word, *rest] for rest in split_words(text[len(word) :], words)]
+    return splits
+
+
+# %% largest-value
+from functools import cache
+from operator import add, mul, sub
+
+APPLY = {"+": add, "-": sub, "*": mul}
+
+
+def largest_value(numbers, symbols):
+    @cache
+    def extremes(first, last):
+        if first == last:
+            return numbers[first], numbers[first]
+        values = []
+        for cut in range(first, last):
+            for x in extremes(first, cut):
+                for y in extremes(cut + 1, last):
+                    values.append(APPLY[symbols[cut]](x, y))
+        return min(values), max(values)
+
+    return extremes(0, len(numbers) - 1)[1]
