@@ -20,7 +20,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.course import Course
-from tests.classroom.handing_in import COSTLY_FAULTS, HARMLESS_FAULTS, Paper, read_csv
+from tests.classroom.papers import COSTLY_FAULTS, HARMLESS_FAULTS, Paper, read_csv
 
 NAME = "backtracking"
 TARGET = 2

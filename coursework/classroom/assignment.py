@@ -6,18 +6,18 @@ import traceback
 from dataclasses import dataclass, replace
 
 from coursework.classroom.course import Course, digest
-from coursework.classroom.outputs.grades import COLUMNS
-from coursework.classroom.student.questions import Posed, Question
+from coursework.classroom.marks import COLUMNS
+from coursework.classroom.student.questions import PosedQuestion, Question
 from coursework.support import InputError, quoted
 
-VARIANTS_IN_A_CLASS = 200
+MAX_VARIANTS = 200
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")  # what nbgrader allows in the id of a cell
 
 
 @dataclass(frozen=True)
 class Assignment:
     name: str
-    questions: tuple[Posed, ...]
+    questions: tuple[PosedQuestion, ...]
     fingerprint: str  # changes with anything that a mark depends on
 
     @property
@@ -26,7 +26,7 @@ class Assignment:
         return "-".join(edition_of(question) for question in self.questions if question.varies)
 
 
-def edition_of(question: Posed) -> str:
+def edition_of(question: PosedQuestion) -> str:
     return digest(question.name, question.variants)[:6]
 
 
@@ -55,18 +55,18 @@ def _require_questions(found: object) -> None:
         raise InputError(f"QUESTIONS must be a list of Question objects, not {quoted(found)}.")
 
 
-def _for_the_class(course: Course, name: str, question: Question) -> Posed:
+def _for_the_class(course: Course, name: str, question: Question) -> PosedQuestion:
     """The question with those of its variants that the secret picks."""
     by_text = {repr(variant): variant for variant in question.variants}
     if any(" at 0x" in text or "{'" in text for text in by_text):
         # Their text, and so their order, could change between releasing and marking.
         raise InputError("A variant must be made of numbers, strings, tuples and lists.")
     order = sorted(by_text, key=lambda text: course.draw("variant", name, text))
-    chosen = [by_text[text] for text in order[:VARIANTS_IN_A_CLASS]]
-    return Posed(replace(question, variants=chosen))
+    chosen = [by_text[text] for text in order[:MAX_VARIANTS]]
+    return PosedQuestion(replace(question, variants=chosen))
 
 
-def _require_names(assignment: str, questions: tuple[Posed, ...]) -> None:
+def _require_names(assignment: str, questions: tuple[PosedQuestion, ...]) -> None:
     names = [question.name for question in questions]
     for name in (assignment, *names):
         if not NAME.fullmatch(name):

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from coursework.support import InputError, notebooks_folder, quoted
+from coursework.support import InputError, notebooks_folder, quoted, write_file
 
 FORMAT = 1  # of course.json, the records in marks/, and the data in a release
 
@@ -125,18 +125,6 @@ def _copy_if_absent(source: Path, target: Path) -> None:
     if not target.exists():
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, target)
-
-
-def write_file(path: Path, content: str | bytes) -> None:
-    """Write all of a file or none of it, so that an interrupt leaves nothing half done."""
-    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{secrets.token_hex(4)}.part")
-    try:
-        draft.write_bytes(data)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def write_stored(path: Path, fields: dict[str, Any]) -> None:

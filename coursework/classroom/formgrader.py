@@ -16,16 +16,17 @@ from coursework.classroom.assignment import load_assignment
 from coursework.classroom.course import Course, open_course
 from coursework.classroom.gradebook import as_node
 from coursework.classroom.marking import Options, current_rows, mark
+from coursework.classroom.marks import Row
 from coursework.classroom.outputs.pages import feedback_page
-from coursework.classroom.outputs.rows import Row
-from coursework.classroom.release import Json, release
+from coursework.classroom.release import release
+from coursework.classroom.student.notebook import Json
 from coursework.support import InputError
 
 
 def configure(config: Any) -> None:
     """For a course's nbgrader_config.py."""
     config.GenerateAssignment.preprocessors = [f"{__name__}.Release"]
-    config.Autograde.sanitize_preprocessors = [f"{__name__}.Mark"]
+    config.Autograde.sanitize_preprocessors = [f"{__name__}.Autograder"]
     config.Autograde.autograde_preprocessors = []
     config.GenerateFeedback.preprocessors = []
     config.GenerateFeedback.exporter_class = f"{__name__}.Feedback"
@@ -48,7 +49,7 @@ class Release(Preprocessor):
         return as_node(release(_course(), load_assignment(_course(), name))), resources
 
 
-class Mark(Preprocessor):
+class Autograder(Preprocessor):
     enabled = True
 
     def preprocess(self, notebook: Any, resources: Json) -> tuple[Any, Json]:

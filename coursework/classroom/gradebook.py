@@ -17,9 +17,9 @@ from traitlets.config.loader import Config, PyFileConfigLoader
 
 from coursework.classroom.course import Course, digest
 from coursework.classroom.intake.collect import UNSAFE
-from coursework.classroom.outputs.rows import Mark, Move
-from coursework.classroom.records import Record
-from coursework.classroom.release import Json, answer_id
+from coursework.classroom.intake.records import Record
+from coursework.classroom.marks import Mark, MarkChange
+from coursework.classroom.student.notebook import Json, answer_id
 from coursework.classroom.submissions import Submission
 from coursework.support import InputError
 
@@ -49,7 +49,7 @@ class Book:
 
     def __init__(self, database: Database, name: str, points: dict[str, float]) -> None:
         self.database, self.name, self.points = database, name, points
-        self.moves: list[Move] = []
+        self.moves: list[MarkChange] = []
         self._session = database.gradebook.db
         try:
             self._notebook = database.gradebook.find_notebook(name, name)
@@ -98,7 +98,7 @@ class Book:
             return
         if record.entered or grade.auto_score is not None:
             by_hand = grade.manual_score is not None
-            self.moves.append(Move(record.key, name, grade.auto_score, score, by_hand))
+            self.moves.append(MarkChange(record.key, name, grade.auto_score, score, by_hand))
         grade.auto_score = score
         grade.needs_manual_grade = score is None or name in record.changed
 

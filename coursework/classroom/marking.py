@@ -9,20 +9,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from coursework.classroom.assignment import Assignment, load_assignment
-from coursework.classroom.course import Course, write_file
+from coursework.classroom.course import Course
 from coursework.classroom.intake.collect import collect
+from coursework.classroom.intake.records import save_record
 from coursework.classroom.intake.roster import Member, read_roster
-from coursework.classroom.outputs.publishing import Published, publish
-from coursework.classroom.outputs.rows import Row
+from coursework.classroom.marks import Row
+from coursework.classroom.outputs.publish import Published, publish
 from coursework.classroom.outputs.sheets import read_sheet, write_sheet
-from coursework.classroom.records import save_record
-from coursework.classroom.sandbox.probe import proven_sandbox
-from coursework.classroom.sandbox.running import Sandbox
-from coursework.classroom.sandbox.walls import PACKAGE, SandboxError
+from coursework.classroom.sandbox.isolation import PACKAGE, SandboxError
+from coursework.classroom.sandbox.jobs import Sandbox, proven_sandbox
 from coursework.classroom.student.examiner import Attempt, examine
 from coursework.classroom.student.results import NOT_MARKED, Result
 from coursework.classroom.submissions import Submission, read_submissions
-from coursework.support import InputError, quoted, require_int, with_progress
+from coursework.support import InputError, quoted, require_int, with_progress, write_file
 
 
 @dataclass(frozen=True)

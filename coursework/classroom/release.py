@@ -3,17 +3,16 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from coursework.classroom.assignment import Assignment
-from coursework.classroom.course import FORMAT, Course, write_file
-from coursework.classroom.outputs.rows import number
+from coursework.classroom.course import FORMAT, Course
+from coursework.classroom.gradebook import register
+from coursework.classroom.marks import number
 from coursework.classroom.student.answers import ID_NAME
 from coursework.classroom.student.handout import pack
-from coursework.classroom.student.questions import Posed
-from coursework.support import InputError
-
-Json = dict[str, Any]
+from coursework.classroom.student.notebook import Json, answer_id
+from coursework.classroom.student.questions import PosedQuestion
+from coursework.support import InputError, write_file
 
 MARKER = "*The questions go here.*"
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -52,8 +51,6 @@ coursework verify {name}.ipynb
 
 def release(course: Course, assignment: Assignment) -> Json:
     """Write the release, and enter its cells in nbgrader's gradebook."""
-    from coursework.classroom.gradebook import register
-
     notebook = register(
         course, assignment.name, draft(course, assignment, pack(assignment.questions))
     )
@@ -98,7 +95,7 @@ def _question_cells(assignment: Assignment, packed: str) -> Iterator[Json]:
         yield from _cells_of(position, question)
 
 
-def _cells_of(position: int, question: Posed) -> Iterator[Json]:
+def _cells_of(position: int, question: PosedQuestion) -> Iterator[Json]:
     name = question.name
     points = "1 point" if question.points == 1 else f"{number(question.points)} points"
     task = "Run the next cell to see your own version of this question."
@@ -124,11 +121,6 @@ def graded_cells(notebook: Json) -> dict[str, float]:
     settings = [cell["metadata"].get("nbgrader", {}) for cell in notebook["cells"]]
     graded = [each for each in settings if each.get("grade") or each.get("task")]
     return {each["grade_id"]: float(each.get("points", 0)) for each in graded}
-
-
-def answer_id(question: str) -> str:
-    """nbgrader's name for the cell with a question's answer, which its comment belongs to."""
-    return f"{question}-answer"
 
 
 def _for_nbgrader(grade_id: str, **settings: object) -> Json:

@@ -7,13 +7,12 @@ from importlib.metadata import version
 
 from coursework.classroom.assignment import Assignment, edition_of
 from coursework.classroom.course import Course, digest
-from coursework.classroom.intake.identity import Identity, identify
-from coursework.classroom.intake.roster import Member
-from coursework.classroom.intake.tables import spellings, squashed
-from coursework.classroom.records import Record, load_records
-from coursework.classroom.sandbox.walls import PACKAGE
+from coursework.classroom.intake.records import Record, load_records
+from coursework.classroom.intake.roster import Identity, Member, identify
+from coursework.classroom.intake.spreadsheets import spellings, squashed
+from coursework.classroom.sandbox.isolation import PACKAGE
 from coursework.classroom.student.answers import Answer, Code, plain_id
-from coursework.classroom.student.notebooks import MAX_BYTES, Cell, UnreadableError, read_notebook
+from coursework.classroom.student.notebook import MAX_BYTES, Cell, UnreadableError, read_notebook
 from coursework.exercises import Exercise
 from coursework.support import quoted
 

@@ -88,10 +88,11 @@ def run_init(arguments: Namespace) -> int:
 def run_release(arguments: Namespace) -> int:
     from coursework.classroom.assignment import load_assignment
     from coursework.classroom.course import open_course
-    from coursework.classroom.release import release
 
     _require_nbgrader()
     course = open_course(Path.cwd())
+    from coursework.classroom.release import release  # takes seconds, so it comes last
+
     release(course, load_assignment(course, arguments.name))
     _say(f"Give your students {course.release(arguments.name).relative_to(course.root)}")
     return 0

@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from coursework.support import InputError
+from coursework.support import InputError, write_file
 
 RECORD = ".coursework-lessons.json"
 RECORD_FORMAT = 1
@@ -95,7 +95,4 @@ def _read_record(folder: Path) -> set[str]:
 
 
 def _write_json(content: object, path: Path) -> None:
-    # Written aside and then moved, so that an interrupt cannot leave half a file.
-    draft = path.with_name(f".{path.name}.part")
-    draft.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
-    draft.replace(path)
+    write_file(path, json.dumps(content, indent=1, ensure_ascii=False) + "\n")

@@ -15,7 +15,7 @@ from coursework.support.errors import (
     LimitError,
     TextError,
 )
-from coursework.support.files import notebooks_folder
+from coursework.support.files import notebooks_folder, write_file
 from coursework.support.runtime import (
     attributes_of,
     collector_paused,
@@ -48,4 +48,5 @@ __all__ = [
     "require_ints",
     "require_text",
     "with_progress",
+    "write_file",
 ]

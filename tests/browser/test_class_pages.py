@@ -2,9 +2,9 @@
 
 import pytest
 
-from coursework.classroom.intake.names import Sender
+from coursework.classroom.intake.downloads import Sender
+from coursework.classroom.marks import Mark, Row
 from coursework.classroom.outputs.pages import class_report, feedback_page
-from coursework.classroom.outputs.rows import Mark, Row
 from coursework.classroom.student.results import Result
 
 pytestmark = pytest.mark.browser

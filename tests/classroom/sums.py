@@ -1,6 +1,6 @@
 """A small assignment, as an instructor might write one, with its answers."""
 
-from tests.classroom.handing_in import Paper, read_csv
+from tests.classroom.papers import Paper, read_csv
 
 QUESTIONS = """
 from coursework.classroom import Question

@@ -10,11 +10,11 @@ import pytest
 
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.course import create_course
-from coursework.classroom.student.tabling import from_table, to_table
+from coursework.classroom.student.questions import from_table, to_table
 from coursework.exercises import FixBug, check, judge, lessons, observe, run_cell
 from coursework.support import notebooks_folder
-from tests.classroom.handing_in import Paper
 from tests.classroom.model_answers import model_answer
+from tests.classroom.papers import Paper
 from tests.classroom.sums import marks, solved
 
 NAMES = ["backtracking", "expressions", "languages", "trees"]

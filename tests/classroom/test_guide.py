@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from coursework.classroom.course import Course
-from tests.classroom.handing_in import Paper, read_csv
+from tests.classroom.papers import Paper, read_csv
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "marking.md").read_text(encoding="utf-8")
 CANVAS = 'Student,ID,Section,Backtracking (7)\nPoints Possible,,,10\n"Lovelace, Ada",11,A,\n'

@@ -10,7 +10,7 @@ import pytest
 
 from coursework.classroom import marking, submissions
 from coursework.classroom.assignment import load_assignment
-from tests.classroom.handing_in import COSTLY_FAULTS, HARMLESS_FAULTS, Paper
+from tests.classroom.papers import COSTLY_FAULTS, HARMLESS_FAULTS, Paper
 from tests.classroom.sums import TOTAL, feedback, marks, solved
 
 pytestmark = pytest.mark.sandbox

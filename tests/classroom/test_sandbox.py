@@ -8,9 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from coursework.classroom.sandbox import probe, running, walls
-from coursework.classroom.sandbox.answering import run_answer
-from coursework.classroom.sandbox.running import Job, Sandbox, Stopped
+from coursework.classroom.sandbox import isolation, jobs
+from coursework.classroom.sandbox.answer import run_answer
+from coursework.classroom.sandbox.jobs import Job, Sandbox, Stopped
 from coursework.exercises import lessons
 from tests.classroom.sums import marks, solved
 
@@ -25,14 +25,14 @@ def value(reply):
 
 
 def test_the_probe_finds_every_leak_where_there_are_no_walls(tmp_path):
-    leaks = probe.leaks(Sandbox([]), [tmp_path])
+    leaks = jobs.leaks(Sandbox([]), [tmp_path])
     assert leaks == ["change your files", "read your files", "use the network"]
     assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.sandbox
 def test_the_probe_finds_none_behind_them(tmp_path):
-    assert probe.leaks(Sandbox(walls.walls([tmp_path])), [tmp_path]) == []
+    assert jobs.leaks(Sandbox(isolation.walls([tmp_path])), [tmp_path]) == []
 
 
 @pytest.mark.sandbox
@@ -41,12 +41,12 @@ def test_private_paths_and_the_oracles_are_hidden_even_among_the_libraries(tmp_p
     for name in names:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("text")
-    libraries = walls.libraries()
-    monkeypatch.setattr(walls, "libraries", lambda: [*libraries, tmp_path])
-    monkeypatch.setattr(walls, "notebooks_folder", lambda: tmp_path / "notebooks")
-    sandbox = probe.proven_sandbox([tmp_path / "course", tmp_path / "roster.csv"])
-    jobs = [job(f"x = open({str(tmp_path / name)!r}).read()") for name in names]
-    *hidden, shown = sandbox.run(run_answer, jobs)
+    libraries = isolation.libraries()
+    monkeypatch.setattr(isolation, "libraries", lambda: [*libraries, tmp_path])
+    monkeypatch.setattr(isolation, "notebooks_folder", lambda: tmp_path / "notebooks")
+    sandbox = jobs.proven_sandbox([tmp_path / "course", tmp_path / "roster.csv"])
+    batch = [job(f"x = open({str(tmp_path / name)!r}).read()") for name in names]
+    *hidden, shown = sandbox.run(run_answer, batch)
     assert all("error" in reply for reply in hidden)
     assert value(shown) == "text"
 
@@ -56,8 +56,8 @@ def test_no_file_that_defines_a_lessons_oracle_can_be_read(tmp_path):
     oracles = [getattr(each, "oracle", None) for lesson in lessons().values() for each in lesson]
     files = sorted({oracle.__code__.co_filename for oracle in oracles if isfunction(oracle)})
     assert len(files) >= len(lessons())
-    program = f"import os\nx = [os.path.exists(file) for file in {[walls.__file__, *files]!r}]"
-    (reply,) = probe.proven_sandbox([tmp_path]).run(run_answer, [job(program)])
+    program = f"import os\nx = [os.path.exists(file) for file in {[isolation.__file__, *files]!r}]"
+    (reply,) = jobs.proven_sandbox([tmp_path]).run(run_answer, [job(program)])
     assert value(reply) == [True] + [False] * len(files)
 
 
@@ -65,14 +65,14 @@ def test_no_file_that_defines_a_lessons_oracle_can_be_read(tmp_path):
 def test_nothing_of_the_instructors_environment_or_of_a_clone_is_shown(tmp_path, monkeypatch):
     monkeypatch.setenv("MADE_UP_FOR_THIS_TEST", "1")
     program = f"import os\nx = [os.getenv('MADE_UP_FOR_THIS_TEST'), os.path.exists({__file__!r})]"
-    (reply,) = probe.proven_sandbox([tmp_path]).run(run_answer, [job(program)])
+    (reply,) = jobs.proven_sandbox([tmp_path]).run(run_answer, [job(program)])
     assert value(reply) == [None, False]
 
 
 @pytest.mark.sandbox
 def test_each_way_of_going_wrong_costs_one_job(tmp_path, monkeypatch):
     monkeypatch.setattr(Job, "patience", 2)
-    jobs = [
+    batch = [
         job("while True: pass", seconds=1),
         job("import time\ntime.sleep(99)"),
         job("import os\nos.abort()"),
@@ -80,7 +80,7 @@ def test_each_way_of_going_wrong_costs_one_job(tmp_path, monkeypatch):
         job("x = bytearray(2**31)"),
         job("import sys\nprint('[]')\nsys.__stdout__.flush()\nx = 1"),
     ]
-    *stopped, memory, sound = probe.proven_sandbox([tmp_path]).run(run_answer, jobs)
+    *stopped, memory, sound = jobs.proven_sandbox([tmp_path]).run(run_answer, batch)
     assert stopped == [Stopped.OUT_OF_TIME] * 2 + [Stopped.CRASHED] * 2
     assert "MemoryError" in memory["error"]
     assert value(sound) == 1
@@ -95,11 +95,11 @@ def test_sets_and_random_numbers_come_out_the_same_every_time():
 
 def test_where_there_is_no_fork_each_job_has_a_python_of_its_own(monkeypatch):
     as_on_windows = (
-        "import os, runpy, sys, coursework.classroom.sandbox.answering\n"
+        "import os, runpy, sys, coursework.classroom.sandbox.answer\n"
         "sys.platform, os.fork = 'win32', None\n"
         "runpy.run_path(sys.argv[-1], run_name='__main__')"
     )
-    monkeypatch.setattr(running, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(jobs, "sys", SimpleNamespace(platform="win32"))
     sandbox = Sandbox([sys.executable, "-c", as_on_windows])
     crashed, sound = sandbox.run(run_answer, [job("import os\nos._exit(1)"), job("x = 1")])
     assert (crashed, value(sound)) == (Stopped.CRASHED, 1)
@@ -107,7 +107,7 @@ def test_where_there_is_no_fork_each_job_has_a_python_of_its_own(monkeypatch):
 
 def test_a_sandbox_that_does_not_start_costs_no_mark():
     broken = Sandbox([sys.executable, "-c", "raise SystemExit('No permission')"])
-    with pytest.raises(walls.SandboxError, match=r"did not start.*No permission"):
+    with pytest.raises(isolation.SandboxError, match=r"did not start.*No permission"):
         broken.run(run_answer, [job("x = 1")])
 
 
@@ -115,9 +115,9 @@ def test_a_sandbox_that_does_not_start_costs_no_mark():
 def test_without_isolation_marking_needs_no_sandbox(course, inbox, run, monkeypatch, trouble):
     solved(course, "s1").save(inbox / "ada.ipynb")
     if trouble == "does not hold":
-        monkeypatch.setattr(probe, "walls", lambda private: [])
+        monkeypatch.setattr(jobs, "walls", lambda private: [])
     else:
-        monkeypatch.setattr(walls.shutil, "which", lambda program: None)
+        monkeypatch.setattr(isolation.shutil, "which", lambda program: None)
     printed = run("class", "grade", "sums", inbox, status=1)
     assert trouble in printed
     assert "--no-sandbox" in printed
@@ -128,7 +128,7 @@ def test_without_isolation_marking_needs_no_sandbox(course, inbox, run, monkeypa
 
 def test_the_macos_profile_denies_by_default_and_hides_inner_folders_last():
     outer, inner = Path("/python"), Path("/python/course")
-    rules = walls._macos_profile([outer], [inner]).replace(os.sep * 2, "/").splitlines()
+    rules = isolation._macos_profile([outer], [inner]).replace(os.sep * 2, "/").splitlines()
     assert rules[1] == "(deny default)"
     assert rules[-2:] == [
         '(allow file-read* (subpath "/python"))',

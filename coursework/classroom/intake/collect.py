@@ -7,13 +7,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from coursework.classroom.course import Course, digest, write_file
-from coursework.classroom.intake.downloads import is_lone_notebook, open_download
-from coursework.classroom.intake.names import Sender, Upload, typed_ids, uploads_of
-from coursework.classroom.records import Record, load_records, save_record
+from coursework.classroom.course import Course, digest
+from coursework.classroom.intake.downloads import (
+    Sender,
+    Upload,
+    is_lone_notebook,
+    open_download,
+    typed_ids,
+    uploads_of,
+)
+from coursework.classroom.intake.records import Record, load_records, save_record
 from coursework.classroom.student.answers import id_typed_in
-from coursework.classroom.student.notebooks import MAX_BYTES, UnreadableError, read_notebook
-from coursework.support import InputError, LimitError, quoted
+from coursework.classroom.student.notebook import MAX_BYTES, UnreadableError, read_notebook
+from coursework.support import InputError, LimitError, quoted, write_file
 
 MAX_TOTAL = 2_000_000_000  # bytes of notebooks in one download
 MAX_STUDENTS = 5_000

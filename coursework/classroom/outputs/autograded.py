@@ -7,9 +7,9 @@ cells and as plain output, both of which Formgrader escapes.
 import re
 from copy import deepcopy
 
-from coursework.classroom.release import Json, answer_id, new_cell, task_call
+from coursework.classroom.release import new_cell, task_call
 from coursework.classroom.student.answers import ID_NAME
-from coursework.classroom.student.notebooks import SETUP_CALL
+from coursework.classroom.student.notebook import SETUP_CALL, Json, answer_id
 from coursework.classroom.student.results import Result
 from coursework.classroom.submissions import Submission
 

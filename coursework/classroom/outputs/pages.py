@@ -11,16 +11,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from mistune import create_markdown
 
-from coursework.classroom.outputs.rows import Move, Row, number
+from coursework.classroom.marks import MarkChange, Row, number
 from coursework.classroom.student.results import HEADINGS, NOT_MARKED, PASSED
 from coursework.exercises.cards import paragraph
 
-MOST_BARS = 21
-MOST_MISTAKES = 10
+MAX_BARS = 21
+MAX_MISTAKES = 10
 
 
 @dataclass(frozen=True)
-class Mistake:
+class CommonMistake:
     question: str
     heading: str
     students: list[str]
@@ -31,7 +31,7 @@ def feedback_page(assignment: str, row: Row) -> str:
     return _templates().get_template("feedback.html").render(assignment=assignment, row=row)
 
 
-def class_report(assignment: str, rows: Sequence[Row], moves: Sequence[Move]) -> str:
+def class_report(assignment: str, rows: Sequence[Row], moves: Sequence[MarkChange]) -> str:
     scores = [row.score for row in rows if row.score is not None]
     return (
         _templates()
@@ -56,7 +56,7 @@ def spread(scores: Sequence[float], points: float) -> list[tuple[int, int]]:
     >>> spread([0, 2, 2.5, 3, 4], points=3)
     [(0, 1), (1, 0), (2, 2), (3, 2)]
     """
-    width = math.ceil(points / (MOST_BARS - 1))
+    width = math.ceil(points / (MAX_BARS - 1))
     counts = Counter(min(max(score, 0), points) // width for score in scores)
     return [(band * width, counts[band]) for band in range(int(points // width) + 1)]
 
@@ -71,7 +71,7 @@ def _pass_rates(rows: Sequence[Row]) -> list[tuple[str, int, int]]:
     return rates
 
 
-def _mistakes(rows: Sequence[Row]) -> list[Mistake]:
+def _mistakes(rows: Sequence[Row]) -> list[CommonMistake]:
     made: dict[tuple[str, str], list[Row]] = {}
     for row in rows:
         for question, result in row.results.items():
@@ -80,8 +80,10 @@ def _mistakes(rows: Sequence[Row]) -> list[Mistake]:
     mistakes = []
     for (question, outcome), makers in made.items():
         ((call, _),) = Counter(row.results[question].call for row in makers).most_common(1)
-        mistakes.append(Mistake(question, HEADINGS[outcome], [row.label for row in makers], call))
-    return sorted(mistakes, key=lambda mistake: -len(mistake.students))[:MOST_MISTAKES]
+        mistakes.append(
+            CommonMistake(question, HEADINGS[outcome], [row.label for row in makers], call)
+        )
+    return sorted(mistakes, key=lambda mistake: -len(mistake.students))[:MAX_MISTAKES]
 
 
 @cache

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from coursework.classroom.course import Course
 from coursework.classroom.intake.roster import cell_id
-from coursework.classroom.intake.tables import (
+from coursework.classroom.intake.spreadsheets import (
     as_text,
     cell_at,
     column,
@@ -17,8 +17,7 @@ from coursework.classroom.intake.tables import (
     spellings,
     squashed,
 )
-from coursework.classroom.outputs.grades import write_grades
-from coursework.classroom.outputs.rows import Row, number
+from coursework.classroom.marks import Row, number, write_grades
 from coursework.support import InputError, quoted
 
 PARTICIPANT = re.compile(r"[^\W\d][^\d]*?(\d+)")  # "Participant 123", in any language

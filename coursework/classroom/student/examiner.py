@@ -6,18 +6,83 @@ that second run alone.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 
-from coursework.classroom.sandbox.answering import run_answer
-from coursework.classroom.sandbox.running import Job, Sandbox, Stopped
+from coursework.classroom.sandbox.answer import run_answer
+from coursework.classroom.sandbox.jobs import Job, Sandbox, Stopped
 from coursework.classroom.student.answers import Answer
-from coursework.classroom.student.results import Result
-from coursework.classroom.student.tabling import from_table, to_table
-from coursework.classroom.student.verdicts import Verdict, stopped, verdict_on
-from coursework.exercises import Exercise
-from coursework.exercises.values import Json
+from coursework.classroom.student.questions import from_table, to_table
+from coursework.classroom.student.results import PASSED, Result
+from coursework.exercises import Exercise, WriteFunction, judge
+from coursework.exercises.judgement.compare import shown
+from coursework.exercises.observer.functions import CALLS_KEPT
+from coursework.exercises.values import Json, encode
+from coursework.player import Player
+from coursework.support import CourseworkError
 
+MAX_TEXT = 1_000
+CRASHED = "Python ended before the check was done, by a crash, an exit or a lack of memory."
 UNREPEATABLE = "It failed in marking, but not in the same way when it was tried again."
+
+
+@dataclass(frozen=True)
+class Ruling:
+    result: Result
+    failing: Json = None  # the input, in the form that a request has it
+    replay: Json = None  # what to record for the player
+    is_telling: bool = False  # whether the result may repeat what the student's code has seen
+
+    @classmethod
+    def from_json(cls, data: Json) -> "Ruling":
+        return cls(**data | {"result": Result(**data["result"])})
+
+
+def stopped(how: Stopped, seconds: int) -> Ruling:
+    if how is Stopped.OUT_OF_TIME:
+        return Ruling(Result("too-slow", f"It was stopped at the limit of {seconds} seconds."))
+    return Ruling(Result("crashes", CRASHED))
+
+
+def verdict_on(table: Json, request: Json, reply: Json) -> Json:
+    """The `Ruling`, as JSON."""
+    try:
+        return asdict(_verdict(from_table(table), request, reply))
+    except Exception:  # the student's code has written to the reply
+        return asdict(Ruling(Result("crashes", "The code interfered with the check.")))
+
+
+def _verdict(exercise: Exercise, request: Json, reply: Json) -> Ruling:
+    if "error" in reply:
+        message = f"Setting up the answer raised `{str(reply['error'])[:MAX_TEXT]}`."
+        return Ruling(Result("raises", message), is_telling=True)
+    observation = reply["observation"]
+    if sum(len(run["calls"]) for run in observation.get("runs", [])) > CALLS_KEPT:
+        raise ValueError("No true observation has so many calls.")
+    report = judge(exercise, request, observation)
+    if report.diagnosis == "not-attempted":
+        message = f"`{exercise.answer_name}` is untouched, or is not a {exercise.kind}."
+        return Ruling(Result(report.diagnosis, message))
+    # The report's remark, and its row of what was expected, would give the answer away.
+    result = Result(report.diagnosis or PASSED, report.message[:MAX_TEXT])
+    if report.failing_input is None:
+        return Ruling(result, is_telling=not report.passed)
+    if not isinstance(exercise, WriteFunction):
+        (word,) = report.failing_input
+        return Ruling(replace(result, call=repr(word), player=report.exhibit), word, None, True)
+    result = replace(
+        result,
+        call=f"{exercise.answer_name}({', '.join(map(shown, report.failing_input))})",
+        gave=dict(report.details)["Yours"][:MAX_TEXT],
+        player=_player(reply.get("frames")),
+    )
+    return Ruling(result, encode(list(report.failing_input)), report.replay, True)
+
+
+def _player(frames: Json) -> str:
+    try:
+        return Player.from_json(frames).html if frames else ""
+    except CourseworkError:  # too big to show, or forged
+        return ""
 
 
 @dataclass(frozen=True)
@@ -46,12 +111,12 @@ def examine(
     return {name: result or verdicts[name].result for name, result in results.items()}
 
 
-def _to_show(first: Verdict, second: Verdict) -> Verdict:
+def _to_show(first: Ruling, second: Ruling) -> Ruling:
     """The first run decides the mark. The second may only explain it."""
     if not second.is_telling:
-        return Verdict(Result(first.result.outcome, UNREPEATABLE, first.result.call))
+        return Ruling(Result(first.result.outcome, UNREPEATABLE, first.result.call))
     if second.failing != first.failing:
-        return Verdict(replace(second.result, player=""))
+        return Ruling(replace(second.result, player=""))
     return second
 
 
@@ -65,8 +130,8 @@ def _without_running(attempt: Attempt) -> Result | None:
 
 
 def _verdicts(
-    sandbox: Sandbox, attempts: Mapping[str, Attempt], earlier: Mapping[str, Verdict]
-) -> dict[str, Verdict]:
+    sandbox: Sandbox, attempts: Mapping[str, Attempt], earlier: Mapping[str, Ruling]
+) -> dict[str, Ruling]:
     jobs = {name: _job(attempt, earlier.get(name)) for name, attempt in attempts.items()}
     replies = sandbox.run(run_answer, list(jobs.values()))
     return {
@@ -75,7 +140,7 @@ def _verdicts(
     }
 
 
-def _job(attempt: Attempt, earlier: Verdict | None) -> Job:
+def _job(attempt: Attempt, earlier: Ruling | None) -> Job:
     exercise = from_table(attempt.table)
     request = exercise.request()
     replay = None
@@ -89,14 +154,14 @@ def _job(attempt: Attempt, earlier: Verdict | None) -> Job:
     return Job(arguments | {"request": request, "replay": replay}, attempt.seconds)
 
 
-def _judged(sandbox: Sandbox, attempt: Attempt, job: Job, reply: Json) -> Verdict:
+def _judged(sandbox: Sandbox, attempt: Attempt, job: Job, reply: Json) -> Ruling:
     if isinstance(reply, Stopped):
         return stopped(reply, attempt.seconds)
     evidence = {"table": attempt.table, "request": job.arguments["request"], "reply": reply}
     if attempt.table["kind"] != "grammar":
-        return Verdict.from_json(verdict_on(**evidence))
+        return Ruling.from_json(verdict_on(**evidence))
     # A grammar is only text, but searching it can take any amount of time and memory.
     (verdict,) = sandbox.run(verdict_on, [Job(evidence, attempt.seconds)], walled=False)
     if isinstance(verdict, Stopped):
         return stopped(verdict, attempt.seconds)
-    return Verdict.from_json(verdict)
+    return Ruling.from_json(verdict)

@@ -10,9 +10,8 @@ from typing import Any
 
 from coursework.classroom.course import FORMAT, require_format
 from coursework.classroom.student.answers import ID_NAME, plain_id
-from coursework.classroom.student.notebooks import SETUP_CALL, Notebook
-from coursework.classroom.student.questions import Posed, Question
-from coursework.classroom.student.tabling import from_table, to_table
+from coursework.classroom.student.notebook import SETUP_CALL, Notebook
+from coursework.classroom.student.questions import PosedQuestion, Question, from_table, to_table
 from coursework.exercises import Exercise
 from coursework.support import InputError, quoted
 
@@ -20,7 +19,7 @@ MAX_UNPACKED = 100_000_000
 ID_FIRST = f"This question depends on your id. Set `{ID_NAME}` at the top, and run that cell."
 
 
-def pack(questions: Sequence[Posed]) -> str:
+def pack(questions: Sequence[PosedQuestion]) -> str:
     """The questions as one line of text."""
     packed = [
         {
@@ -48,7 +47,7 @@ def packed_in(notebook: Notebook) -> str:
     )
 
 
-def unpack(text: str) -> list[Posed]:
+def unpack(text: str) -> list[PosedQuestion]:
     try:
         data = json.loads(zlib.decompressobj().decompress(base64.b64decode(text), MAX_UNPACKED))
     except (ValueError, zlib.error):
@@ -56,7 +55,7 @@ def unpack(text: str) -> list[Posed]:
             "The set-up cell has been changed. Copy it again from a fresh copy of the assignment."
         ) from None
     require_format(data.get("format"), "This assignment")
-    return [Posed(Question(from_table, **question)) for question in data["questions"]]
+    return [PosedQuestion(Question(from_table, **question)) for question in data["questions"]]
 
 
 @dataclass(frozen=True)

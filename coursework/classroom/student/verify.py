@@ -4,14 +4,13 @@ import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from coursework.classroom.sandbox.probe import proven_sandbox
-from coursework.classroom.sandbox.running import Sandbox
-from coursework.classroom.sandbox.walls import SandboxError
+from coursework.classroom.sandbox.isolation import SandboxError
+from coursework.classroom.sandbox.jobs import Sandbox, proven_sandbox
 from coursework.classroom.student.answers import Answer, Code
 from coursework.classroom.student.examiner import Attempt, examine
 from coursework.classroom.student.handout import packed_in, unpack
-from coursework.classroom.student.notebooks import UnreadableError, read_notebook
-from coursework.classroom.student.questions import Posed
+from coursework.classroom.student.notebook import UnreadableError, read_notebook
+from coursework.classroom.student.questions import PosedQuestion
 from coursework.classroom.student.results import NOT_MARKED, Result
 from coursework.support import InputError
 
@@ -22,7 +21,7 @@ NO_ID = Result(NOT_MARKED, "This question depends on your id, which is blank.")
 class Verified:
     assignment: str
     student_id: str
-    questions: list[tuple[Posed, Answer, Result]]
+    questions: list[tuple[PosedQuestion, Answer, Result]]
 
 
 def verify(path: Path) -> Verified:

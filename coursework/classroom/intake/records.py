@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 
 from coursework.classroom.course import Course, read_stored, write_stored
-from coursework.classroom.intake.names import Sender
+from coursework.classroom.intake.downloads import Sender
 from coursework.classroom.student.results import Result
 from coursework.support import InputError
 

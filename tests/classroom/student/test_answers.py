@@ -6,13 +6,13 @@ import pytest
 
 from coursework.classroom import Question
 from coursework.classroom.student.answers import Code
-from coursework.classroom.student.notebooks import UnreadableError, read_notebook
-from coursework.classroom.student.questions import Posed
+from coursework.classroom.student.notebook import UnreadableError, read_notebook
+from coursework.classroom.student.questions import PosedQuestion
 from coursework.exercises import WriteFunction, run_cell
 
 STUB = "def f():\n    ..."
 CHECK = 'check("q", f)'
-QUESTION = Posed(
+QUESTION = PosedQuestion(
     Question(WriteFunction(name="q", task="", starter=STUB, oracle=int, inputs=range(3)), points=1)
 )
 

@@ -1,22 +1,32 @@
-"""Jobs, each in a process of its own and within limits."""
+"""Jobs, each in a process of its own and within limits, and proof that the sandbox holds."""
 
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
+from pathlib import Path
 from typing import IO, Any
 
-from coursework.classroom.sandbox import inside
-from coursework.classroom.sandbox.walls import PACKAGE, SandboxError, interpreter, libraries
+from coursework.classroom.sandbox import worker
+from coursework.classroom.sandbox.isolation import (
+    PACKAGE,
+    SandboxError,
+    interpreter,
+    libraries,
+    walls,
+)
 
 ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"}
 START_SECONDS = 20
+PROBE_MEGABYTES = 256
 
 
 class Stopped(Enum):
@@ -78,8 +88,8 @@ class Sandbox:
         with tempfile.TemporaryFile() as channel:
             ending = self._wait(walls, json.dumps(request).encode(), channel, patience)
             channel.seek(0)
-            written = channel.read(len(jobs) * inside.MAX_REPLY)
-        complaint, ready, lines = written.partition(inside.READY)
+            written = channel.read(len(jobs) * worker.MAX_REPLY)
+        complaint, ready, lines = written.partition(worker.READY)
         if not ready:
             # No student's code has run yet, so this must not cost anyone a mark.
             reason = complaint.decode(errors="replace").strip()[-500:]
@@ -93,7 +103,7 @@ class Sandbox:
         """Run the script to its end. Returns what to say of a job that was then unfinished."""
         windows_needs = ["SYSTEMROOT", "PATH"] if sys.platform == "win32" else []
         with subprocess.Popen(
-            [*walls, str(interpreter()), "-S", "-P", inside.__file__],
+            [*walls, str(interpreter()), "-S", "-P", worker.__file__],
             stdin=subprocess.PIPE,
             stdout=channel,
             stderr=channel,
@@ -123,4 +133,50 @@ def _reply(line: bytes) -> Any:
     try:
         return json.loads(line)
     except (ValueError, RecursionError):
-        return Stopped.OUT_OF_TIME if line == inside.OUT_OF_TIME.strip() else Stopped.CRASHED
+        return Stopped.OUT_OF_TIME if line == worker.OUT_OF_TIME.strip() else Stopped.CRASHED
+
+
+def proven_sandbox(private: Sequence[Path]) -> Sandbox:
+    """A sandbox that has just failed to reach the first private folder, or the network."""
+    sandbox = Sandbox(walls(private))
+    if found := leaks(sandbox, private[:1]):
+        raise SandboxError(f"The sandbox does not hold: code in it can {', '.join(found)}.")
+    return sandbox
+
+
+def leaks(sandbox: Sandbox, folders: Sequence[Path]) -> list[str]:
+    """What code in the sandbox can do that it should not."""
+    with ExitStack() as stack:
+        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        decoys = []
+        for folder in (*folders, None):
+            scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix=".probe", dir=folder))
+            decoy = Path(scratch, "decoy")
+            decoy.touch()
+            decoys.append(str(decoy))
+        job = Job({"decoys": decoys, "port": listener.getsockname()[1]}, megabytes=PROBE_MEGABYTES)
+        (reply,) = sandbox.run(try_the_walls, [job])
+    if isinstance(reply, Stopped):
+        raise SandboxError(f"The probe of the sandbox did not finish: {reply.value}.")
+    return list(reply)
+
+
+def try_the_walls(decoys: list[str], port: int) -> list[str]:
+    """Runs inside. Returns the attempts that worked."""
+    attempts: list[tuple[str, Callable[[], object]]] = [
+        ("use the network", lambda: socket.create_connection(("127.0.0.1", port), 2).close())
+    ]
+    for decoy in map(Path, decoys):
+        attempts.append(("read your files", decoy.read_bytes))
+        attempts.append(("change your files", partial(decoy.write_bytes, b"changed")))
+    if sys.platform == "linux":
+        attempts.append(("pass the memory cap", partial(bytes, PROBE_MEGABYTES * 2**20)))
+    return sorted({name for name, attempt in attempts if _works(attempt)})
+
+
+def _works(attempt: Callable[[], object]) -> bool:
+    try:
+        attempt()
+    except (OSError, MemoryError):
+        return False
+    return True

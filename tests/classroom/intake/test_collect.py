@@ -8,7 +8,7 @@ import pytest
 
 from coursework.classroom.course import Course
 from coursework.classroom.intake import collect as collecting
-from coursework.classroom.records import load_records
+from coursework.classroom.intake.records import load_records
 from coursework.support import InputError, LimitError
 
 

@@ -1,12 +1,18 @@
-"""One student's marks, as every output sees them."""
+"""Each student's marks as every output sees them, and the files in grades/ that hold them."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from coursework.classroom.intake.names import Sender
+from coursework.classroom.course import Course, digest, read_stored, write_stored
+from coursework.classroom.intake.downloads import Sender
+from coursework.classroom.intake.spreadsheets import as_text
 from coursework.classroom.student.answers import Answer
 from coursework.classroom.student.results import Result
+from coursework.support import write_file
 
 OUT_OF_DATE = "not marked in its present form"
+COLUMNS = ("student", "score", "max_score", "status")
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Move:
+class MarkChange:
     """An automatic mark that is not what it was."""
 
     key: str
@@ -75,3 +81,27 @@ def number(value: float | None) -> str:
     ('3', '0.67', '')
     """
     return "" if value is None else f"{round(value, 2):g}"
+
+
+def marks_table(questions: Sequence[str], rows: Sequence[Row]) -> list[list[str]]:
+    table = [[*COLUMNS, *questions]]
+    for row in rows:
+        summary = [as_text(row.label), number(row.score), number(row.points), as_text(row.status)]
+        table.append(summary + [number(row.marks[name].score) for name in questions])
+    return table
+
+
+def write_grades(course: Course, filename: str, data: bytes, warn: Callable[[str], None]) -> Path:
+    """Write a file of marks, first setting aside the earlier one if someone has changed it."""
+    path = course.grades(filename)
+    receipt = course.marks(f"{filename}.json")
+    if path.exists():
+        present = path.read_bytes()
+        written = read_stored(receipt).get("digest") if receipt.exists() else None
+        if present != data and digest(present) != written:
+            kept = path.with_stem(f"{path.stem}-edited-{digest(present)[:6]}")
+            write_file(kept, present)
+            warn(f"grades/{filename} had been edited. Your copy is now grades/{kept.name}.")
+    write_file(path, data)
+    write_stored(receipt, {"digest": digest(data)})
+    return path

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from coursework.classroom.course import Course
-from coursework.classroom.intake.names import Sender
-from coursework.classroom.outputs.rows import OUT_OF_DATE, Mark, Row
+from coursework.classroom.intake.downloads import Sender
+from coursework.classroom.marks import OUT_OF_DATE, Mark, Row
 from coursework.classroom.outputs.sheets import read_sheet, write_sheet
 from coursework.support import InputError
 

@@ -7,6 +7,8 @@ from typing import Any
 
 from coursework.support import InputError
 
+Json = dict[str, Any]
+
 MAX_BYTES = 25_000_000
 MAX_CELLS = 2_000
 MAX_CHARACTERS = 1_000_000
@@ -33,12 +35,17 @@ class Notebook:
     edition: str
 
 
+def answer_id(question: str) -> str:
+    """nbgrader's name for the cell with a question's answer, which its comment belongs to."""
+    return f"{question}-answer"
+
+
 def read_notebook(data: bytes) -> Notebook:
     """The cells of a notebook file.
 
     >>> read_notebook(b"%PDF-1.7")
     Traceback (most recent call last):
-    coursework.classroom.student.notebooks.UnreadableError: not a notebook: ...
+    coursework.classroom.student.notebook.UnreadableError: not a notebook: ...
     """
     document = _document(data)
     if len(document["cells"]) > MAX_CELLS:
@@ -56,7 +63,7 @@ def read_notebook(data: bytes) -> Notebook:
     )
 
 
-def _document(data: bytes) -> dict[str, Any]:
+def _document(data: bytes) -> Json:
     if len(data) > MAX_BYTES:
         raise UnreadableError(f"too large: the file is over {MAX_BYTES // 10**6} MB")
     if not data.strip():

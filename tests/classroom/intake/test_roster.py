@@ -2,9 +2,8 @@
 
 import pytest
 
-from coursework.classroom.intake.identity import identify
-from coursework.classroom.intake.names import Sender
-from coursework.classroom.intake.roster import Member, members_named, read_roster
+from coursework.classroom.intake.downloads import Sender
+from coursework.classroom.intake.roster import Member, identify, members_named, read_roster
 from coursework.classroom.student.answers import plain_id
 from coursework.support import InputError
 

@@ -8,7 +8,7 @@ from nbgrader.api import Gradebook
 from nbgrader.apps import NbGraderAPI
 from traitlets.config.loader import PyFileConfigLoader
 
-from coursework.classroom.sandbox import probe
+from coursework.classroom.sandbox import jobs
 from tests.classroom.sums import TOTAL, feedback, marks, solved
 
 pytestmark = pytest.mark.sandbox
@@ -150,7 +150,7 @@ def test_autograde_takes_the_same_route(course, buttons, tmp_path, monkeypatch):
     assert result["success"], result
     assert feedback(course, "ada") == page
 
-    monkeypatch.setattr(probe, "walls", lambda private: [])
+    monkeypatch.setattr(jobs, "walls", lambda private: [])
     assert "cannot be isolated" in buttons.autograde("sums", "ada")["log"]
 
 

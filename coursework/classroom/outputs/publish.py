@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from coursework.classroom.assignment import Assignment
-from coursework.classroom.course import Course, write_file
+from coursework.classroom.course import Course
 from coursework.classroom.gradebook import Book, open_database
-from coursework.classroom.intake.names import Sender
+from coursework.classroom.intake.downloads import Sender
+from coursework.classroom.intake.records import save_record
 from coursework.classroom.intake.roster import Member
-from coursework.classroom.intake.tables import csv_bytes
+from coursework.classroom.intake.spreadsheets import csv_bytes
+from coursework.classroom.marks import OUT_OF_DATE, MarkChange, Row, marks_table, write_grades
 from coursework.classroom.outputs.autograded import autograded
-from coursework.classroom.outputs.grades import marks_table, write_grades
 from coursework.classroom.outputs.pages import class_report, feedback_page
-from coursework.classroom.outputs.rows import OUT_OF_DATE, Move, Row
-from coursework.classroom.records import save_record
 from coursework.classroom.release import draft, graded_cells, write_notebook
 from coursework.classroom.submissions import Submission
+from coursework.support import write_file
 
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")  # for nbgrader's release_feedback
 
@@ -25,7 +25,7 @@ EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")  # for nbgrader's re
 @dataclass(frozen=True)
 class Published:
     rows: list[Row]
-    moves: list[Move]
+    moves: list[MarkChange]
     table: Path
     report: Path
 
