@@ -2,7 +2,6 @@
 
 import os
 import sys
-from inspect import isfunction
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -52,13 +51,27 @@ def test_private_paths_and_the_oracles_are_hidden_even_among_the_libraries(tmp_p
 
 
 @pytest.mark.sandbox
-def test_no_file_that_defines_a_lessons_oracle_can_be_read(tmp_path):
-    oracles = [getattr(each, "oracle", None) for lesson in lessons().values() for each in lesson]
-    files = sorted({oracle.__code__.co_filename for oracle in oracles if isfunction(oracle)})
-    assert len(files) >= len(lessons())
-    program = f"import os\nx = [os.path.exists(file) for file in {[isolation.__file__, *files]!r}]"
-    (reply,) = jobs.proven_sandbox([tmp_path]).run(run_answer, [job(program)])
-    assert value(reply) == [True] + [False] * len(files)
+def test_the_lessons_oracles_can_be_neither_read_nor_imported(tmp_path):
+    """They are found by their text, so this holds wherever they are kept."""
+    names = [each.name for lesson in lessons().values() for each in lesson]
+    sources = {path: path.read_text(encoding="utf-8") for path in isolation.PACKAGE.rglob("*.py")}
+    homes = [path for path, text in sources.items() if any(f'name="{n}"' in text for n in names)]
+    assert len(homes) >= len(lessons())
+    attempts = []
+    for path in homes:
+        module = ".".join(path.relative_to(isolation.PACKAGE.parent).with_suffix("").parts)
+        attempts += [job(f"x = len(open({str(path)!r}).read())"), job(f"import {module}\nx = 1")]
+    with_walls = jobs.proven_sandbox([tmp_path]).run(run_answer, attempts)
+    errors = [reply["error"].split(":")[0] for reply in with_walls]
+    assert errors == ["FileNotFoundError", "ModuleNotFoundError"] * len(homes)
+    assert all(map(value, Sandbox([]).run(run_answer, attempts[:2])))
+
+
+@pytest.mark.parametrize("exists", [False, True])
+def test_oracles_that_have_moved_are_an_error(tmp_path, monkeypatch, exists):
+    monkeypatch.setattr(isolation, "LESSONS", tmp_path if exists else tmp_path / "gone")
+    with pytest.raises(isolation.SandboxError, match="The oracles to hide are not in"):
+        isolation.walls([])
 
 
 @pytest.mark.sandbox

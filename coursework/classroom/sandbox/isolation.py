@@ -10,6 +10,7 @@ from pathlib import Path
 from coursework.support import CourseworkError, notebooks_folder
 
 PACKAGE = Path(__file__).resolve().parents[2]
+LESSONS = PACKAGE / "course"
 SYSTEM = ("/usr", "/bin", "/lib", "/lib32", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")
 MACOS_SYSTEM = ("/usr/lib", "/usr/share", "/System", "/opt/homebrew", "/private/var/db/dyld")
 
@@ -35,8 +36,7 @@ def walls(private: Sequence[Path]) -> list[str]:
     """What to put before a command. The `private` paths stay hidden wherever they are."""
     # Of a clone, only the package is shown: the model answers are beside it.
     shown = [Path(sys.base_prefix).resolve(), interpreter(), *libraries(), PACKAGE]
-    oracles = (notebooks_folder(), PACKAGE / "course")
-    hidden = [folder.resolve() for folder in (*private, *oracles) if folder.exists()]
+    hidden = [path.resolve() for path in private if path.exists()] + _oracles()
     program = "sandbox-exec" if sys.platform == "darwin" else "bwrap"
     path = shutil.which(program)
     if path is None:
@@ -46,6 +46,18 @@ def walls(private: Sequence[Path]) -> list[str]:
     if program == "bwrap":
         return [path, *_bubblewrap_options([*map(Path, SYSTEM), *shown], hidden)]
     return [path, "-p", _macos_profile([*map(Path, MACOS_SYSTEM), *shown], hidden)]
+
+
+def _oracles() -> list[Path]:
+    """The folders that hold the lessons' and the assignments' oracles."""
+    folders = [LESSONS, notebooks_folder()]
+    for folder in folders:
+        # They are hidden by path, so oracles that had moved would be left in view.
+        if not any(folder.rglob("*.py")):
+            raise SandboxError(
+                f"The oracles to hide are not in {folder}. Install coursework again."
+            )
+    return [folder.resolve() for folder in folders]
 
 
 def _bubblewrap_options(shown: list[Path], hidden: list[Path]) -> list[str]:
