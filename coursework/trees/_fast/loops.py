@@ -9,7 +9,7 @@ numbers. So one pattern is kept for each kind of block, as a column of bytes for
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import accumulate, chain, compress, count, filterfalse, product, repeat, starmap
+from itertools import accumulate, chain, compress, filterfalse, product, repeat, starmap
 from operator import add, itemgetter
 
 from coursework.trees.successors import algorithm_b, algorithm_p
@@ -58,13 +58,13 @@ def tree_blocks(tree: Tree, wanted: int) -> Iterator[Iterable[Tree]]:
 def counted_pairs(
     tree: Tree, rank: int, wanted: int, note: Callable[[int], None]
 ) -> Iterator[Pair]:
-    """The pairs from `tree` on, which has this rank. Each one's rank is given to `note`.
+    """`wanted` pairs from `tree` on, which has this rank. Each one's rank is given to `note`.
 
     Doing that in a generator would slow the loop by a fifth. Here `note` returns None, so
     `filterfalse` passes every rank on; and no rank is 0, so `compress` passes every pair.
     """
     pairs = chain.from_iterable(pair_blocks(tree, wanted))
-    return compress(pairs, filterfalse(note, count(rank)))
+    return compress(pairs, filterfalse(note, range(rank, rank + wanted)))
 
 
 def pair_blocks(tree: Tree, wanted: int) -> Iterator[Iterable[Pair]]:
