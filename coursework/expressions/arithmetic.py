@@ -5,7 +5,7 @@ import operator
 from fractions import Fraction
 from numbers import Rational
 
-from coursework.expressions.symbols import MAX_DIGITS
+from coursework.expressions.tokens import MAX_DIGITS
 from coursework.support import InputTypeError, quoted
 
 Number = int | Fraction

@@ -1,40 +1,42 @@
-"""The expression tree: operands at the leaves, operators above them."""
+"""The expression tree, and how it is written in each notation."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, ClassVar, NoReturn, Self
+from fractions import Fraction
+from typing import NoReturn, Self
 
-from coursework.expressions import evaluation, writing
-from coursework.expressions.arithmetic import Number, literal
-from coursework.expressions.source import Source
-from coursework.expressions.views import tree_picture, whole_view
-from coursework.pictures import Picture, Pictured, captioned, taught
+from coursework.expressions.arithmetic import TOO_LONG, Number, literal, require_exact
+from coursework.expressions.errors import check_digits
+from coursework.expressions.evaluate import Values, evaluate
+from coursework.expressions.node import ExpressionNode
+from coursework.expressions.tokens import (
+    MAX_CHARACTERS,
+    MAX_DIGITS,
+    PRECEDENCE,
+    TIGHTEST,
+    Source,
+    is_operand,
+)
+from coursework.expressions.views import tree_picture, whole_view, writing_view
+from coursework.pictures import Picture, captioned, taught
 from coursework.support import (
+    InputError,
     InputTypeError,
+    LimitError,
     deep_recursion,
+    quoted,
     require_flag,
+    require_text,
 )
 
+MAX_NODES = 2 * MAX_CHARACTERS  # each minus sign of a text makes two nodes
 SMALL = 100  # nodes: few enough for a repr, and for Python's own recursion limit
 SUMMARY_WIDTH = 100
+NEGATION = "~"  # in a pickle, a minus that was written as a sign
 
 
-class Draft(Pictured):
-    """A node that is still being filled in. Changing its class then freezes it.
-
-    That is quicker than a frozen dataclass, which pays a call for each field.
-    """
-
-    __slots__ = ("_source", "left", "right", "size", "symbol")
-
-    symbol: str  # what the node shows: an operator, a name or a number
-    left: Expression | Any  # None in a leaf
-    right: Expression | Any
-    size: int  # how many nodes the tree has
-
-
-class Expression(Draft):
+class Expression(ExpressionNode):
     """An immutable tree. Get one from `parse`, or build one from `Operand` and `Operation`.
 
     >>> from coursework.expressions import parse
@@ -45,11 +47,10 @@ class Expression(Draft):
     ('*', False, 2)
     """
 
-    __slots__ = ()
-    is_leaf: ClassVar[bool] = False
-    is_negation: ClassVar[bool] = False
+    __slots__ = ("_source",)
+    _source: Source  # only in the root of a tree that was read from text
 
-    def __new__(cls, *_: object) -> Self:
+    def __init__(self, *_: object) -> None:
         raise InputTypeError("Make an Expression with expressions.parse('1 + 2').")
 
     @property
@@ -69,33 +70,35 @@ class Expression(Draft):
 
     @taught(whole_view)
     def prefix(self) -> str:
-        """The text with each operator before its operands.
+        """The text with each operator before its operands. `write_prefix` is the recursion.
 
         >>> from coursework.expressions import parse
         >>> parse("a + b * c").prefix()
         '+ a * b c'
         """
-        return " ".join(self._written(writing.write_prefix))
+        return " ".join(self._written(write_prefix))
 
     @taught(whole_view)
     def postfix(self) -> str:
-        """The text with each operator after its operands.
+        """The text with each operator after its operands. `write_postfix` is the recursion.
 
         >>> from coursework.expressions import parse
         >>> parse("a + b * c").postfix()
         'a b c * +'
         """
-        return " ".join(self._written(writing.write_postfix))
+        return " ".join(self._written(write_postfix))
 
     @taught(whole_view)
     def infix(self, full: bool = False) -> str:
         """The text with the fewest brackets that keep the tree, or a pair for every operator.
 
+        `write_infix` and `write_full_infix` are the recursions.
+
         >>> from coursework.expressions import parse
         >>> parse("a + b * c").infix(full=True)
         '(a + (b * c))'
         """
-        write = writing.write_full_infix if require_flag(full, "full") else writing.write_infix
+        write = write_full_infix if require_flag(full, "full") else write_infix
         return "".join(self._written(write))
 
     def _written(self, write: Callable[[Expression, list[str]], None]) -> list[str]:
@@ -108,48 +111,25 @@ class Expression(Draft):
         return written
 
     @taught(whole_view)
-    def evaluate(self, values: evaluation.Values | None = None) -> Number:
-        """The exact value, given the value of each name.
+    def evaluate(self, values: Values | None = None) -> Number:
+        """The exact value, given the value of each name. `value_of` is the recursion.
 
         >>> from coursework.expressions import parse
         >>> parse("x / 6").evaluate({"x": 4})
         Fraction(2, 3)
         """
-        return evaluation.evaluate(self, values, by_stack=False)
+        return evaluate(self, values, by_stack=False)
 
-    def evaluate_postfix(self, values: evaluation.Values | None = None) -> Number:
+    def evaluate_postfix(self, values: Values | None = None) -> Number:
         """The same value, found as a calculator reads postfix: left to right, with a stack.
+
+        `value_by_stack` is the loop.
 
         >>> from coursework.expressions import parse
         >>> parse("7 2 -", "postfix").evaluate_postfix()
         5
         """
-        return evaluation.evaluate(self, values, by_stack=True)
-
-    def nodes(self) -> list[Expression]:
-        """Every node, in postfix order.
-
-        >>> from coursework.expressions import parse
-        >>> parse("a + 1").nodes()
-        [<a>, <1>, <a + 1>]
-        """
-        backwards = []
-        unvisited = [self]
-        while unvisited:
-            node = unvisited.pop()
-            backwards.append(node)
-            if not node.is_leaf:
-                unvisited += node.left, node.right
-        return backwards[::-1]
-
-    def names(self) -> tuple[str, ...]:
-        """The names that need a value, each once, from left to right.
-
-        >>> from coursework.expressions import parse
-        >>> parse("x * x + 1").names()
-        ('x',)
-        """
-        return tuple(filter(str.isidentifier, dict.fromkeys(self._symbols())))
+        return evaluate(self, values, by_stack=True)
 
     def picture(self) -> Picture:
         """The tree as a notebook draws it; a large one is drawn from the top, as far as fits."""
@@ -164,9 +144,6 @@ class Expression(Draft):
     # Python's own comparing, hashing and pickling would recurse through C, and fail on a deep
     # tree. The symbols in postfix order are flat, and they determine the tree.
 
-    def _symbols(self) -> tuple[str, ...]:
-        return tuple([node.symbol for node in self.nodes()])
-
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Expression):
             return NotImplemented
@@ -175,10 +152,9 @@ class Expression(Draft):
     def __hash__(self) -> int:
         return hash(self._symbols())
 
-    def __reduce__(self) -> tuple[Callable[[Source], Expression], tuple[Source]]:
-        from coursework.expressions.reading import read  # which imports this module
-
-        return read, (self.source,)
+    def __reduce__(self) -> tuple[Callable[..., Expression], tuple[object, ...]]:
+        symbols = [NEGATION if node.is_negation else node.symbol for node in self.nodes()]
+        return _rebuilt, (symbols, getattr(self, "_source", None))
 
     def __copy__(self) -> Self:
         return self
@@ -186,13 +162,186 @@ class Expression(Draft):
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def __setattr__(self, name: str, value: object = None) -> NoReturn:
-        raise AttributeError("An expression cannot be changed. Build a new one with Operation.")
-
-    __delattr__ = __setattr__
-
     def __str__(self) -> str:
-        return "".join(self._written(writing.write_infix))
+        return "".join(self._written(write_infix))
 
     def __repr__(self) -> str:
         return f"<{self._summary()}>"  # short, so that it fits in a box of a call tree
+
+
+# The three notations differ only in when the operator is written. Each writer appends to a list:
+# returning strings would copy the text at every level, which takes quadratic time on a deep tree.
+
+
+@taught(writing_view)
+def write_prefix(node: Expression, written: list[str]) -> None:
+    """The operator, then its operands."""
+    written.append(node.symbol)
+    if not node.is_leaf:
+        write_prefix(node.left, written)
+        write_prefix(node.right, written)
+
+
+@taught(writing_view)
+def write_postfix(node: Expression, written: list[str]) -> None:
+    """The operands, then their operator."""
+    if not node.is_leaf:
+        write_postfix(node.left, written)
+        write_postfix(node.right, written)
+    written.append(node.symbol)
+
+
+@taught(writing_view)
+def write_infix(node: Expression, written: list[str], needed: int = 0) -> None:
+    """The operator between its operands, in brackets if it binds less tightly than `needed`."""
+    if node.is_leaf:
+        written.append(node.symbol)
+    elif node.is_negation:
+        written.append("-")
+        write_infix(node.right, written, TIGHTEST)
+    else:
+        precedence = PRECEDENCE[node.symbol]
+        if precedence < needed:
+            written.append("(")
+        write_infix(node.left, written, precedence)
+        written.append(f" {node.symbol} ")
+        write_infix(node.right, written, precedence + 1)  # a - (b - c) is not a - b - c
+        if precedence < needed:
+            written.append(")")
+
+
+@taught(writing_view)
+def write_full_infix(node: Expression, written: list[str]) -> None:
+    """The operator between its operands, always in brackets."""
+    if node.is_leaf:
+        written.append(node.symbol)
+        return
+    written.append("(")
+    if node.is_negation:
+        written.append("-")
+    else:
+        write_full_infix(node.left, written)
+        written.append(f" {node.symbol} ")
+    write_full_infix(node.right, written)
+    written.append(")")
+
+
+class Operand(Expression):
+    """A leaf: a name, or a number that keeps its spelling.
+
+    >>> Operand(".10"), Operand(".10").value
+    (<.10>, Fraction(1, 10))
+    """
+
+    __slots__ = ()
+    __match_args__ = ("symbol",)
+    is_leaf = True
+
+    def __init__(self, symbol: str) -> None:
+        self._symbol, self._size = _checked_symbol(symbol), 1
+        self._left = self._right = None
+
+
+class Operation(Expression):
+    """An operator with its two operands, which other trees may share.
+
+    >>> Operation("-", Operand("a"), number(1))
+    <a - 1>
+    """
+
+    __slots__ = ()
+    __match_args__ = ("operator", "left", "right")
+
+    def __init__(self, operator: str, left: Expression, right: Expression) -> None:
+        if not (isinstance(left, Expression) and isinstance(right, Expression)):
+            _refuse_operand(right if isinstance(left, Expression) else left)
+        if not isinstance(operator, str) or operator not in PRECEDENCE:
+            raise InputError(f"operator must be '+', '-', '*' or '/', not {quoted(operator)}.")
+        self._symbol, self._left, self._right = operator, left, right
+        self._size = left._size + right._size + 1
+        if self._size > MAX_NODES:
+            raise LimitError(f"The expression is past the limit of {MAX_NODES:,} nodes.")
+
+
+class Negation(Operation):
+    """The tree of 0 - x, which infix writes as -x.
+
+    >>> Negation(Operand("x"))
+    <-x>
+    """
+
+    __slots__ = ()
+    is_negation = True
+
+    def __init__(self, operand: Expression) -> None:
+        super().__init__("-", leaf("0"), operand)
+
+
+# The parsers have checked their whole text, so they call these two directly.
+
+
+def leaf(symbol: str) -> Operand:
+    """`Operand(symbol)`, without its checks."""
+    node = object.__new__(Operand)
+    node._symbol, node._size = symbol, 1
+    node._left = node._right = None
+    return node
+
+
+def joined(operator: str, left: Expression, right: Expression) -> Operation:
+    """`Operation(operator, left, right)`, without its checks."""
+    node = object.__new__(Operation)
+    node._symbol, node._left, node._right = operator, left, right
+    node._size = left._size + right._size + 1
+    return node
+
+
+def with_source(root: Expression, source: Source) -> Expression:
+    """The root of a tree that has just been read, which now remembers its text."""
+    root._source = source
+    return root
+
+
+def _rebuilt(symbols: list[str], source: Source | None) -> Expression:
+    """The tree that was pickled as these symbols, in postfix order."""
+    trees: list[Expression] = []
+    for symbol in symbols:
+        if symbol == NEGATION:
+            trees[-2:] = [Negation(trees[-1])]
+        elif symbol in PRECEDENCE:
+            trees[-2:] = [joined(symbol, *trees[-2:])]
+        else:
+            trees.append(leaf(symbol))
+    return trees[0] if source is None else with_source(trees[0], source)
+
+
+def number(value: Number) -> Expression:
+    """The expression for an `int` or a `Fraction`, of either sign.
+
+    >>> number(12), number(Fraction(-1, 3))
+    (<12>, <-1 / 3>)
+    """
+    exact = value if type(value) is int else require_exact(value, "value")
+    if isinstance(exact, Fraction):
+        return Operation("/", number(exact.numerator), number(exact.denominator))
+    if abs(exact) >= TOO_LONG:
+        raise LimitError(f"value is {quoted(exact)}, past the limit of {MAX_DIGITS:,} digits.")
+    return Negation(number(-exact)) if exact < 0 else Operand(str(exact))
+
+
+def _checked_symbol(symbol: object) -> str:
+    text = str(require_text(symbol, "An operand's symbol", limit=MAX_CHARACTERS))
+    if not is_operand(text):
+        raise InputError(
+            f"{quoted(text)} is neither a name nor an unsigned number. "
+            "Use number(-3) for a negative number, and parse for anything longer."
+        )
+    check_digits(text)
+    return text
+
+
+def _refuse_operand(operand: object) -> NoReturn:
+    raise InputTypeError(
+        f"An operand must be an expression, such as number(3) or Operand('x'), "
+        f"not {quoted(operand)} ({type(operand).__name__})."
+    )

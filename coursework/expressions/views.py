@@ -1,27 +1,23 @@
 """Pictures of expressions, at rest and while a function works on them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import Any
 
 from coursework.expressions.arithmetic import displayable
+from coursework.expressions.node import ExpressionNode
 from coursework.pictures import Picture, View, above, beside, cells, labelled_tree, stack
 from coursework.support import InputTypeError, quoted, require_text
 
-if TYPE_CHECKING:
-    from coursework.expressions.tree import Expression
-
 Variables = Mapping[str, Any]
 
-LARGEST_SEARCHED = 500  # nodes; a search at every step of a larger tree would be slow
+MAX_NODES_SEARCHED = 500  # nodes; a search at every step of a larger tree would be slow
 
 
-def tree_picture(root: Expression, current: Expression | None = None) -> Picture:
+def tree_picture(root: ExpressionNode, current: ExpressionNode | None = None) -> Picture:
     """The tree. With a current node, that node is lit and all but its subtree is faint."""
     inside = set() if current is None or current is root else set(map(id, current.nodes()))
 
-    def mark(node: Expression) -> str | None:
+    def mark(node: ExpressionNode) -> str | None:
         if node is current:
             return "focus"
         return "faint" if inside and id(node) not in inside else None
@@ -34,7 +30,7 @@ def tree_picture(root: Expression, current: Expression | None = None) -> Picture
     )
 
 
-def view(node: str = "node", root: Expression | None = None) -> View:
+def view(node: str = "node", root: ExpressionNode | None = None) -> View:
     """A view of the subtree in the variable named `node`, lit within the whole of `root`.
 
     >>> from coursework.expressions import parse
@@ -43,14 +39,16 @@ def view(node: str = "node", root: Expression | None = None) -> View:
     <Picture: A tree: * (a, + (b, c)).>
     """
     require_text(node, "The name of the variable")
-    if root is not None and not _is_expression(root):
+    if root is not None and not isinstance(root, ExpressionNode):
         raise InputTypeError(f"root must be an expression from parse(), not {quoted(root)}.")
 
     def draw(variables: Variables) -> Picture | None:
         current = variables.get(node)
         # Where no root is given, a caller may still hold one under another name.
-        known = [value for value in (root, *variables.values()) if _is_expression(value)]
-        if not _is_expression(current):
+        known = [
+            value for value in (root, *variables.values()) if isinstance(value, ExpressionNode)
+        ]
+        if not isinstance(current, ExpressionNode):
             return None if root is None else tree_picture(root)
         wholes = (tree for tree in known if _contains(tree, current))
         return tree_picture(max(wholes, key=lambda tree: tree.size, default=current), current)
@@ -58,15 +56,9 @@ def view(node: str = "node", root: Expression | None = None) -> View:
     return draw
 
 
-def _is_expression(value: object) -> TypeGuard[Expression]:
-    from coursework.expressions.tree import Expression  # which imports this module
-
-    return isinstance(value, Expression)
-
-
-def _contains(tree: Expression, node: Expression) -> bool:
+def _contains(tree: ExpressionNode, node: ExpressionNode) -> bool:
     """Whether this very node, and not just an equal one, is found in the tree."""
-    return tree.size <= LARGEST_SEARCHED and any(other is node for other in tree.nodes())
+    return tree.size <= MAX_NODES_SEARCHED and any(other is node for other in tree.nodes())
 
 
 def whole_view(variables: Variables) -> Picture:
@@ -89,7 +81,7 @@ def tokens_view(variables: Variables) -> Picture:
 def tree_stack_view(variables: Variables) -> Picture:
     """The tokens, beside the stack of the trees made from them."""
     operands = variables.get("operands", [])
-    labels = [tree if tree.size <= LARGEST_SEARCHED else "…" for tree in operands]
+    labels = [tree if tree.size <= MAX_NODES_SEARCHED else "…" for tree in operands]
     return beside(tokens_view(variables), stack(labels, "operands"))
 
 
@@ -97,7 +89,7 @@ def value_stack_view(variables: Variables) -> Picture:
     """The postfix text, beside the stack of values."""
     tree = variables["tree"]
     operands = stack([displayable(value) for value in variables.get("operands", [])], "operands")
-    if tree.size > LARGEST_SEARCHED:
+    if tree.size > MAX_NODES_SEARCHED:
         return operands
     nodes = tree.nodes()
     places = [at for at, node in enumerate(nodes) if node is variables.get("node")]

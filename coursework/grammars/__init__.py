@@ -1,6 +1,7 @@
 """A workbench for grammars, typed as in a textbook."""
 
-from coursework.grammars.findings import Ambiguity, Disagreement
+from coursework.grammars.automaton import Strings
+from coursework.grammars.compare import Ambiguity, Disagreement
 from coursework.grammars.grammar import Grammar, GrammarWarning
 from coursework.grammars.parse_tree import Derivation, ParseTree
 from coursework.grammars.standard import (
@@ -16,7 +17,6 @@ from coursework.grammars.standard import (
     PREFIX,
     STANDARD,
 )
-from coursework.grammars.strings import Strings
 
 __all__ = [
     "AMBIGUOUS_INFIX",

@@ -6,12 +6,8 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from coursework.grammars import searches
-from coursework.grammars.drawing import draw_rules
-from coursework.grammars.findings import Ambiguity, Disagreement
-from coursework.grammars.parse_tree import Derivation, ParseTree
-from coursework.grammars.reading import read_rules
-from coursework.grammars.rules import (
+from coursework.grammars import compare
+from coursework.grammars.analysis import (
     Rules,
     alphabet_of,
     productive,
@@ -19,8 +15,12 @@ from coursework.grammars.rules import (
     start_of,
     useful,
 )
-from coursework.grammars.strings import Strings
-from coursework.grammars.writing import written_rules
+from coursework.grammars.automaton import Strings
+from coursework.grammars.compare import Ambiguity, Disagreement
+from coursework.grammars.draw import draw_rules
+from coursework.grammars.notation import written_rules
+from coursework.grammars.parse_tree import Derivation, ParseTree
+from coursework.grammars.reader import read_rules
 from coursework.pictures import Picture, Pictured
 from coursework.support import (
     InputTypeError,
@@ -33,11 +33,11 @@ from coursework.support import (
 )
 
 if TYPE_CHECKING:
-    from coursework.grammars.parsing import Parser
+    from coursework.grammars.earley import Parser
 
-LONGEST_GRAMMAR = 5_000
-LONGEST_TEXT = 300
-MOST_STRINGS = 10_000_000
+MAX_GRAMMAR = 5_000
+MAX_TEXT = 300
+MAX_STRINGS = 10_000_000
 
 
 class GrammarWarning(UserWarning):
@@ -55,7 +55,7 @@ class Grammar(Pictured):
     """
 
     def __init__(self, text: str, *, warn: bool = True) -> None:
-        self._rules = read_rules(require_text(text, "A grammar", limit=LONGEST_GRAMMAR))
+        self._rules = read_rules(require_text(text, "A grammar", limit=MAX_GRAMMAR))
         self._useful = useful(self._rules)
         if require_flag(warn, "warn"):
             for message in self.warnings:
@@ -131,12 +131,12 @@ class Grammar(Pictured):
         >>> print(Grammar("<e> = x | <e> - <e>").ambiguous_string())
         x-x-x
         """
-        word = searches.first_ambiguous(self._useful, _length(max_length))
+        word = compare.first_ambiguous(self._useful, _length(max_length))
         return None if word is None else self.ambiguity(word)
 
     def disagreement(
         self,
-        recognizer: "searches.Recognizer | Grammar",
+        recognizer: "compare.Recognizer | Grammar",
         max_length: int = 8,
         *,
         alphabet: str | None = None,
@@ -150,22 +150,22 @@ class Grammar(Pictured):
         >>> Grammar("<even> = aa | aa <even>").disagreement(lambda w: w == "aa" * (len(w) // 2))
         The empty string is accepted by the recognizer, but rejected by the grammar.
         """
-        effort = searches.Effort(
+        budget = compare.Budget(
             _length(max_length),
-            require_int(max_strings, "max_strings", minimum=1, limit=MOST_STRINGS),
+            require_int(max_strings, "max_strings", minimum=1, limit=MAX_STRINGS),
         )
         if isinstance(recognizer, Grammar):
-            return self._against_grammar(recognizer, alphabet, effort)
+            return self._against_grammar(recognizer, alphabet, budget)
         if not callable(recognizer):
             raise InputTypeError(
                 f"Compare a grammar with a function or a Grammar, not {quoted(recognizer)}. "
                 "Give a function's name without calling it, or put a grammar's text in Grammar()."
             )
-        return self._against_function(recognizer, alphabet, effort)
+        return self._against_function(recognizer, alphabet, budget)
 
     def diagram(self, *, loops: bool = True) -> Picture:
         """The syntax graph. With `loops`, a rule that starts with its own name is a loop."""
-        from coursework.grammars.diagram import syntax_graph
+        from coursework.grammars.syntax_graph import syntax_graph
 
         return syntax_graph(self._rules, require_flag(loops, "loops"))
 
@@ -174,10 +174,10 @@ class Grammar(Pictured):
         return draw_rules(self._rules)
 
     def _against_grammar(
-        self, other: "Grammar", alphabet: str | None, effort: searches.Effort
+        self, other: "Grammar", alphabet: str | None, budget: compare.Budget
     ) -> Disagreement | None:
         letters = _letters(alphabet, default=self.alphabet + other.alphabet)
-        found = searches.first_between_grammars(self._useful, other._useful, letters, effort)
+        found = compare.first_between_grammars(self._useful, other._useful, letters, budget)
         if found is None:
             return None
         word, ours = found
@@ -185,10 +185,10 @@ class Grammar(Pictured):
         return Disagreement(word, ours, ("this grammar", "the other grammar"), tree, "")
 
     def _against_function(
-        self, recognizer: searches.Recognizer, alphabet: str | None, effort: searches.Effort
+        self, recognizer: compare.Recognizer, alphabet: str | None, budget: compare.Budget
     ) -> Disagreement | None:
-        letters = _letters(alphabet, default=self.alphabet + searches.KEYBOARD)
-        found = searches.RecognizerSearch(self._useful, letters, effort).first(recognizer)
+        letters = _letters(alphabet, default=self.alphabet + compare.KEYBOARD)
+        found = compare.RecognizerSearch(self._useful, letters, budget).first(recognizer)
         if found is None:
             return None
         word, ours = found
@@ -199,12 +199,12 @@ class Grammar(Pictured):
 
     @cached_property
     def _parser(self) -> "Parser":
-        from coursework.grammars.parsing import Parser  # Lark is slow to import
+        from coursework.grammars.earley import Parser  # Lark is slow to import
 
         return Parser(self._useful)
 
     def _forest(self, text: str) -> Any:
-        word = _plain(require_text(text, "The text", limit=LONGEST_TEXT).rstrip("\r\n"))
+        word = _plain(require_text(text, "The text", limit=MAX_TEXT).rstrip("\r\n"))
         if not self._useful[self.start]:
             raise TextError(f"The grammar makes no strings: {self.start} never finishes.", text, 0)
         return self._parser.forest(word)
@@ -238,7 +238,7 @@ def _complaints(rules: Rules) -> Iterator[str]:
 
 
 def _length(max_length: int) -> int:
-    return require_int(max_length, "max_length", minimum=0, limit=LONGEST_TEXT)
+    return require_int(max_length, "max_length", minimum=0, limit=MAX_TEXT)
 
 
 def _plain(text: str) -> str:
@@ -248,5 +248,5 @@ def _plain(text: str) -> str:
 
 def _letters(alphabet: str | None, default: str) -> str:
     if alphabet is not None:
-        default = _plain(require_text(alphabet, "alphabet", limit=LONGEST_GRAMMAR))
+        default = _plain(require_text(alphabet, "alphabet", limit=MAX_GRAMMAR))
     return "".join(dict.fromkeys(default))

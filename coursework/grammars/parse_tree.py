@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from coursework.grammars.drawing import draw_derivation
-from coursework.grammars.rules import Body, Symbol, is_terminal
-from coursework.grammars.writing import EMPTY, visible, written_symbol
+from coursework.grammars.analysis import Body, Symbol, is_terminal
+from coursework.grammars.draw import draw_derivation
+from coursework.grammars.notation import EMPTY, visible, written_symbol
 from coursework.pictures import Picture, Pictured, labelled_tree
 from coursework.support import LimitError
 
-MOST_STEPS = 5_000
+MAX_STEPS = 5_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -134,9 +134,9 @@ def _rules_used(tree: ParseTree) -> list[tuple[Symbol, Body]]:
 def _forms(tree: ParseTree) -> Iterator[Body]:
     """Preorder meets the nonterminals in the order in which a leftmost derivation does."""
     steps = _rules_used(tree)
-    if len(steps) > MOST_STEPS:
+    if len(steps) > MAX_STEPS:
         raise LimitError(
-            f"This derivation has {len(steps):,} steps, past the limit of {MOST_STEPS:,}. "
+            f"This derivation has {len(steps):,} steps, past the limit of {MAX_STEPS:,}. "
             "Use a shorter string."
         )
     form: Body = (tree.symbol,)

@@ -6,7 +6,7 @@ from string import digits
 from typing import NamedTuple
 
 from coursework.expressions.arithmetic import TOO_LONG, Number, require_exact
-from coursework.expressions.symbols import MAX_DIGITS
+from coursework.expressions.tokens import MAX_DIGITS
 from coursework.puzzle.arithmetic import APPLY, Value
 from coursework.support import (
     InputError,

@@ -7,8 +7,8 @@ Knowing where one operand ends saves trying every way to split the text, so the 
 import string
 
 from coursework.pictures import taught
-from coursework.recognizers.running import room_for
 from coursework.recognizers.views import view
+from coursework.recognizers.words import room_for
 from coursework.support import normalise, require_int
 
 OPERANDS = frozenset(string.ascii_letters + string.digits)
@@ -18,6 +18,8 @@ OPERATORS = frozenset("+-*/")
 @taught(view())
 def end_prefix(text: str, first: int = 0, last: int | None = None) -> int:
     """The index at which the prefix expression that starts at `first` ends, by `last`; or -1.
+
+    `recognizers.prefix_end??` shows the recursion.
 
     >>> end_prefix("+*ab-cd"), end_prefix("+*ab-cd", 1), end_prefix("+*ab-cd", 1, 2)
     (6, 3, -1)
@@ -36,6 +38,8 @@ def _plain_part(text: str, first: int, last: int | None) -> tuple[str, int, int]
 @taught(view())
 def is_prefix(text: str) -> bool:
     """Whether the text is one prefix expression.
+
+    `recognizers.prefix_end??` shows the recursion.
 
     >>> is_prefix("– * 3 8 + 6 5"), is_prefix("+ab c")
     (True, False)
@@ -64,6 +68,8 @@ def prefix_end(text: str, first: int, last: int) -> int:
 def is_postfix(text: str) -> bool:
     """Whether the text is one postfix expression.
 
+    `recognizers.postfix_start??` shows the recursion.
+
     >>> is_postfix("ab+c*"), is_postfix("ab/+c")
     (True, False)
     """
@@ -89,6 +95,8 @@ def postfix_start(text: str, last: int) -> int:
 @taught(view())
 def is_infix(text: str) -> bool:
     """Whether the text is one infix expression, with or without brackets.
+
+    `recognizers.infix_end??` and `recognizers.factor_end??` show the recursion.
 
     >>> is_infix("a / (b + c)"), is_infix("a / (b + c")
     (True, False)
@@ -122,6 +130,8 @@ def factor_end(text: str, first: int) -> int:
 @taught(view())
 def is_fully_parenthesized(text: str) -> bool:
     """Whether the text is one infix expression with exactly one pair of brackets for each operator.
+
+    `recognizers.full_end??` shows the recursion.
 
     >>> is_fully_parenthesized("(A + ((B – C) * D))"), is_fully_parenthesized("A + B")
     (True, False)

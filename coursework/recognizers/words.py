@@ -8,10 +8,10 @@ import string
 import unicodedata
 
 from coursework.pictures import taught
-from coursework.recognizers.running import room_for
 from coursework.recognizers.views import view
-from coursework.support import require_flag
+from coursework.support import deep_recursion, require_flag, require_text
 
+MAX_CHARACTERS = 1_000_000
 LETTERS = frozenset(string.ascii_letters + "_")
 DIGITS = frozenset(string.digits)
 
@@ -19,6 +19,8 @@ DIGITS = frozenset(string.digits)
 @taught(view())
 def is_identifier(text: str) -> bool:
     """Whether the text is a letter and then letters and digits. An underscore is a letter.
+
+    `recognizers.identifier??` shows the recursion.
 
     >>> is_identifier("total_2"), is_identifier("2nd"), is_identifier("")
     (True, False, False)
@@ -40,6 +42,8 @@ def identifier(word: str, last: int) -> bool:
 @taught(view())
 def is_palindrome(text: str, letters_only: bool = False) -> bool:
     """Whether the text reads the same backwards. `letters_only` ignores case and punctuation.
+
+    `recognizers.palindrome??` shows the recursion.
 
     >>> is_palindrome("RADAR"), is_palindrome("Madam, I’m Adam", letters_only=True)
     (True, True)
@@ -69,6 +73,8 @@ def palindrome(word: str, first: int, last: int) -> bool:
 def is_anbn(text: str) -> bool:
     """Whether the text is some number of As, and then as many Bs.
 
+    `recognizers.anbn??` shows the recursion.
+
     >>> is_anbn("AABB"), is_anbn(""), is_anbn("ABAB")
     (True, True, False)
     """
@@ -84,3 +90,8 @@ def anbn(word: str, first: int, last: int) -> bool:
     if word[first] == "A" and word[last] == "B":
         return anbn(word, first + 1, last - 1)
     return False
+
+
+def room_for(text: str) -> deep_recursion:
+    """A block in which recursion may go two calls deep for each character of the text."""
+    return deep_recursion(2 * len(require_text(text, "text", limit=MAX_CHARACTERS)))

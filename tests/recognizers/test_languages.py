@@ -20,7 +20,8 @@ from coursework.recognizers import (
 )
 from coursework.support import InputTypeError, LimitError
 
-ALL = [getattr(recognizers, name) for name in recognizers.__all__ if name != "view"]
+ALL = [getattr(recognizers, name) for name in recognizers.__all__ if name.startswith("is_")]
+ALL.append(end_prefix)
 
 
 def strings(alphabet, longest):
@@ -133,3 +134,10 @@ def test_other_arguments():
         end_prefix("+ab", "0")
     with pytest.raises(InputTypeError, match="letters_only"):
         is_palindrome("a", "False")
+
+
+@pytest.mark.parametrize("recognizer", ALL)
+def test_each_names_the_exported_function_that_holds_its_recursion(recognizer):
+    names = re.findall(r"`recognizers\.(\w+)\?\?`", recognizer.__doc__)
+    assert names and names[0] in recognizer.__code__.co_names
+    assert all(getattr(recognizers, name).__doc__.startswith("<") for name in names)

@@ -2,11 +2,15 @@
 
 import string
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain, product
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from coursework.grammars.language import NOTHING, Language, Words
-from coursework.grammars.rules import Rules, alphabet_of, interchangeable, representatives
+from coursework.grammars.analysis import Rules, alphabet_of, interchangeable, representatives
+from coursework.grammars.automaton import NOTHING, Automaton, Language
+from coursework.grammars.draw import draw_verdicts
+from coursework.grammars.parse_tree import ParseTree
+from coursework.pictures import Picture, Pictured, above, beside, captioned
 from coursework.support import InputError, quoted, with_progress
 
 Recognizer = Callable[[str], object]
@@ -18,7 +22,79 @@ NEAR_MISS_SHARE = 50  # each kind of near miss gets about one in this many of th
 VARIED_SHARE = 10
 
 
-class Effort(NamedTuple):
+class _Finding(Pictured, str):
+    """Equal to the plain string, but true even when empty, so `if finding:` means "found"."""
+
+    def __new__(cls, text: str, *details: object) -> Self:
+        return super().__new__(cls, text)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def _named(self) -> str:
+        return repr(str(self)) if len(self) else "The empty string"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ambiguity(_Finding):
+    """A string with two of its parse trees, which are in `trees`."""
+
+    text: str
+    trees: tuple[ParseTree, ParseTree]
+
+    def picture(self) -> Picture:
+        """The trees side by side, each marked at the first node where they part."""
+        first, second = self.trees
+        pairs = zip(first.nodes(), second.nodes(), strict=False)
+        left, right = next((left, right) for left, right in pairs if _part_at(left, right))
+        both = beside(first.picture(focus=left), second.picture(focus=right), gap=56)
+        return captioned(both, f"{self._named()} has two parse trees")
+
+    def __repr__(self) -> str:
+        first, second = self.trees
+        return f"{self._named()} has two parse trees:\n  {first!r}\n  {second!r}"
+
+
+def _part_at(left: ParseTree, right: ParseTree) -> bool:
+    """Whether two nodes use different alternatives, or share out their text differently."""
+    shares = [[child.text for child in node.children] for node in (left, right)]
+    return left.body != right.body or shares[0] != shares[1]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Disagreement(_Finding):
+    """A string that one side accepts and the other rejects.
+
+    `in_grammar` is true when the grammar whose method was called is the side that accepts.
+    """
+
+    text: str
+    in_grammar: bool
+    sides: tuple[str, str]  # what to call that grammar and its rival
+    tree: ParseTree | None  # from the side that accepts, if that is a grammar
+    note: str
+
+    @property
+    def accepted_by(self) -> str:
+        """The side that accepts, such as "the recognizer"."""
+        return self.sides[0 if self.in_grammar else 1]
+
+    @property
+    def rejected_by(self) -> str:
+        """The side that rejects, such as "the grammar"."""
+        return self.sides[1 if self.in_grammar else 0]
+
+    def picture(self) -> Picture:
+        """Each side's verdict, over the parse tree if there is one."""
+        verdicts = draw_verdicts(self._named(), self.accepted_by, self.rejected_by, self.note)
+        return verdicts if self.tree is None else above(verdicts, self.tree.picture())
+
+    def __repr__(self) -> str:
+        verdicts = f"is accepted by {self.accepted_by}, but rejected by {self.rejected_by}."
+        return f"{self._named()} {verdicts}\n{self.note}".rstrip()
+
+
+class Budget(NamedTuple):
     max_length: int
     max_strings: int  # a length with more strings than this is sampled
 
@@ -39,28 +115,28 @@ def first_ambiguous(rules: Rules, max_length: int) -> str | None:
 
 
 def first_between_grammars(
-    ours: Rules, theirs: Rules, alphabet: str, effort: Effort
+    ours: Rules, theirs: Rules, alphabet: str, budget: Budget
 ) -> tuple[str, bool] | None:
     """The first string that only one grammar makes, and whether that grammar is ours."""
     classes = interchangeable(alphabet, ours, theirs)
     # A string cannot hold more different letters than its length, so this choice misses nothing.
-    enough_letters = representatives(classes, effort.max_length)
+    enough_letters = representatives(classes, budget.max_length)
     left, right = Language(ours, enough_letters), Language(theirs, enough_letters)
     few_letters = representatives(classes, 2)
     few_left, few_right = Language(ours, few_letters), Language(theirs, few_letters)
-    lengths = range(effort.max_length + 1)
+    lengths = range(budget.max_length + 1)
     for length in with_progress(lengths, len(lengths), "Comparing"):
         our_words, their_words = left.of_length(length), right.of_length(length)
         word = _first_difference(our_words, their_words, alphabet, set())
         if word is not None:
             return word, word in our_words
-        if our_words.count > effort.max_strings:
+        if our_words.count > budget.max_strings:
             left, right = few_left, few_right
     return None
 
 
 def _first_difference(
-    left: Words, right: Words, alphabet: str, compared: set[tuple[Words, Words]]
+    left: Automaton, right: Automaton, alphabet: str, compared: set[tuple[Automaton, Automaton]]
 ) -> str | None:
     if (left, right) in compared:
         return None
@@ -82,11 +158,11 @@ class RecognizerSearch:
     The function can only be asked about one string at a time, so the search chooses what to ask.
     """
 
-    def __init__(self, rules: Rules, alphabet: str, effort: Effort) -> None:
+    def __init__(self, rules: Rules, alphabet: str, budget: Budget) -> None:
         self.rules = rules
         self.alphabet = alphabet
-        self.lengths = range(effort.max_length + 1)
-        self.max_strings = effort.max_strings
+        self.lengths = range(budget.max_length + 1)
+        self.max_strings = budget.max_strings
         known = alphabet_of(rules)
         self.own = "".join(letter for letter in alphabet if letter in known)
         classes = interchangeable(self.own, rules)
@@ -177,7 +253,7 @@ def _stays_within(language: Language, length: int, most: int) -> bool:
     return all(language.of_length(shorter).count <= most for shorter in range(length + 1))
 
 
-def _spread(words: Words, count: int) -> Iterable[str]:
+def _spread(words: Automaton, count: int) -> Iterable[str]:
     """At most `count` of the words, evenly spaced."""
     if words.count <= count:
         return words

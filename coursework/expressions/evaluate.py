@@ -1,10 +1,7 @@
 """The exact value of a tree: by recursion, or with a stack."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
 
 from coursework.expressions.arithmetic import (
     Number,
@@ -13,6 +10,7 @@ from coursework.expressions.arithmetic import (
     literal,
     require_exact,
 )
+from coursework.expressions.node import ExpressionNode
 from coursework.expressions.views import value_stack_view, view
 from coursework.pictures import taught
 from coursework.support import (
@@ -23,17 +21,14 @@ from coursework.support import (
     with_progress,
 )
 
-if TYPE_CHECKING:
-    from coursework.expressions.tree import Expression
-
 Values = Mapping[str, Number]
 
 # A larger tree may take seconds, and only a loop can show its progress.
-LARGEST_BY_RECURSION = 200
+MAX_NODES_BY_RECURSION = 200
 
 
 @taught(view("node"))
-def value_of(node: Expression, values: Values) -> Number:
+def value_of(node: ExpressionNode, values: Values) -> Number:
     """A leaf has a value; an operator combines those of its operands."""
     if node.is_leaf:
         return _leaf_value(node, values)
@@ -43,7 +38,7 @@ def value_of(node: Expression, values: Values) -> Number:
 
 
 @taught(value_stack_view)
-def value_by_stack(tree: Expression, values: Values) -> Number:
+def value_by_stack(tree: ExpressionNode, values: Values) -> Number:
     """In postfix order: push each operand; an operator pops two, pushes one."""
     operands: list[Number] = []
     for node in with_progress(tree.nodes(), tree.size, "Evaluating"):
@@ -56,17 +51,17 @@ def value_by_stack(tree: Expression, values: Values) -> Number:
     return operands.pop()
 
 
-def _leaf_value(leaf: Expression, values: Values) -> Number:
+def _leaf_value(leaf: ExpressionNode, values: Values) -> Number:
     return values[leaf.symbol] if leaf.symbol in values else literal(leaf.symbol)
 
 
 class ZeroDivisorError(DivisionByZeroError):
     """A division by zero, on its way up to the root, which knows the text."""
 
-    division: Expression
+    division: ExpressionNode
 
 
-def _applied(node: Expression, left: Number, right: Number) -> Number:
+def _applied(node: ExpressionNode, left: Number, right: Number) -> Number:
     if node.symbol == "/" and right == 0:
         error = ZeroDivisorError("The divisor is zero.")
         error.division = node
@@ -74,11 +69,11 @@ def _applied(node: Expression, left: Number, right: Number) -> Number:
     return calculate(node.symbol, left, right)
 
 
-def evaluate(tree: Expression, values: Values | None, *, by_stack: bool) -> Number:
+def evaluate(tree: ExpressionNode, values: Values | None, *, by_stack: bool) -> Number:
     """The value of a whole expression, or an error that points into its text."""
     bound = _bound(tree, {} if values is None else values)
-    method: Callable[[Expression, Values], Number] = value_of
-    if by_stack or tree.size > LARGEST_BY_RECURSION:
+    method: Callable[[ExpressionNode, Values], Number] = value_of
+    if by_stack or tree.size > MAX_NODES_BY_RECURSION:
         method = value_by_stack
     try:
         return displayable(method(tree, bound))
@@ -89,7 +84,7 @@ def evaluate(tree: Expression, values: Values | None, *, by_stack: bool) -> Numb
         raise DivisionByZeroError(message, source.text, position) from None
 
 
-def _operands_before_divisor(tree: Expression, division: Expression) -> int:
+def _operands_before_divisor(tree: ExpressionNode, division: ExpressionNode) -> int:
     """How many operands are written to the left of this division's divisor."""
     count = 0
     unvisited = [tree]
@@ -102,7 +97,7 @@ def _operands_before_divisor(tree: Expression, division: Expression) -> int:
     return count + sum(node.is_leaf - node.is_negation for node in division.left.nodes())
 
 
-def _bound(tree: Expression, values: Values) -> Values:
+def _bound(tree: ExpressionNode, values: Values) -> Values:
     """The exact value of each name in the tree."""
     if not isinstance(values, Mapping):
         raise InputTypeError(
@@ -118,7 +113,7 @@ def _bound(tree: Expression, values: Values) -> Values:
     return bound
 
 
-def _unbound(tree: Expression, name: str, values: Values) -> TextError:
+def _unbound(tree: ExpressionNode, name: str, values: Values) -> TextError:
     similar = [key for key in values if _loosely(str(key)) == _loosely(name)]
     if similar:
         hint = f"There is a value for {quoted(similar[0])}, but the spelling must match exactly."

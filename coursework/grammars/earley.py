@@ -7,13 +7,13 @@ from lark import Lark, Token, UnexpectedEOF, UnexpectedToken
 from lark.lexer import Lexer
 from lark.parsers.earley_forest import StableSymbolNode, TokenNode
 
+from coursework.grammars.analysis import Rules, Symbol, alphabet_of, start_of
+from coursework.grammars.notation import written_choices
 from coursework.grammars.parse_tree import ParseTree
-from coursework.grammars.rules import Rules, Symbol, alphabet_of, start_of
-from coursework.grammars.writing import written_choices
 from coursework.support import LimitError, TextError, deep_recursion, with_progress
 
-MOST_NODES = 50_000
-LONGEST_ROW = 8  # Lark's preparation is cubic in the length of an alternative
+MAX_NODES = 50_000
+MAX_ROW = 8  # Lark's preparation is cubic in the length of an alternative
 
 Forest = Any  # Lark's record of the parse trees of one text; its nodes carry no annotations
 
@@ -24,7 +24,7 @@ def _terminal_name(character: str) -> str:
 
 def _shortened(row: list[str], lines: list[str]) -> str:
     """An alternative for Lark. The halves of a long one become rules, which go into `lines`."""
-    if len(row) <= LONGEST_ROW:
+    if len(row) <= MAX_ROW:
         return " ".join(row)
     middle = len(row) // 2
     names = []
@@ -103,7 +103,7 @@ class Parser:
 
     def tree(self, forest: Forest, *, detour: bool = False) -> ParseTree:
         """The first tree of a forest. With a detour it is another one, if there is another."""
-        with deep_recursion(MOST_NODES):
+        with deep_recursion(MAX_NODES):
             (tree,) = _TreeReader(self.symbols, detour).trees(forest)
         return tree
 
@@ -125,9 +125,9 @@ class _TreeReader:
         if node is None:
             return ()
         self.nodes_read += 1
-        if self.nodes_read > MOST_NODES:
+        if self.nodes_read > MAX_NODES:
             raise LimitError(
-                f"This parse tree is past the limit of {MOST_NODES:,} nodes. "
+                f"This parse tree is past the limit of {MAX_NODES:,} nodes. "
                 "Use a shorter string, or fewer rules that make no characters."
             )
         if isinstance(node, TokenNode):

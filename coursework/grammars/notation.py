@@ -1,12 +1,58 @@
-"""Runs of alternatives, such as `a <pal> a | ... | z <pal> z`: filling them in and finding them."""
+"""Rules written out so that they read back as the same grammar, with their ranges folded."""
 
 from collections.abc import Sequence
 from unicodedata import category
 
-from coursework.grammars.rules import Body, is_terminal
+from coursework.grammars.analysis import Body, Rules, Symbol, is_terminal
 
-LONGEST_RANGE = 200
-SHORTEST_FOLDED = 5  # a shorter run is clearer written out
+MAX_RANGE = 200
+MIN_FOLDED = 5  # a shorter run is clearer written out
+EMPTY = "ε"
+_NEEDS_QUOTES = " |<'=→.…⋯εϵλΛ"
+
+
+def written_symbol(symbol: Symbol) -> str:
+    """The symbol, in quotes if it would otherwise mean something else.
+
+    >>> print(*map(written_symbol, ["a", "|", "<word>"]))
+    a "|" <word>
+    """
+    if symbol == '"':
+        return "'\"'"
+    if is_terminal(symbol) and (symbol in _NEEDS_QUOTES or symbol.isspace()):
+        return f'"{symbol}"'
+    return symbol
+
+
+def visible(symbol: Symbol) -> str:
+    """The symbol as a picture labels it, where a space would not be seen."""
+    if symbol == " ":
+        return "␣"
+    return symbol if symbol.isprintable() else repr(symbol)
+
+
+def written_body(body: Body) -> str:
+    """One alternative, as a student would type it."""
+    return " ".join(map(written_symbol, body)) or "empty string"
+
+
+def written_choices(bodies: Sequence[Body]) -> str:
+    """Alternatives between bars, with long ranges folded.
+
+    >>> written_choices([(digit,) for digit in "0123456789_"])
+    '0 | 1 | ... | 9 | _'
+    """
+    parts = []
+    for run in runs(bodies):
+        parts.append(written_body(run[0]))
+        if len(run) > 1:
+            parts += [written_body(run[1]), "...", written_body(run[-1])]
+    return " | ".join(parts)
+
+
+def written_rules(rules: Rules) -> str:
+    """The rules, one to a line."""
+    return "\n".join(f"{head} = {written_choices(bodies)}" for head, bodies in rules.items())
 
 
 def distance(first: Body, last: Body) -> int | None:
@@ -29,7 +75,7 @@ def _is_run(first: str, last: str) -> bool:
     if not (is_terminal(first) and is_terminal(last) and first.isalnum()):
         return False
     codes = range(ord(first), ord(last) + 1)
-    return len(codes) <= LONGEST_RANGE and len({category(chr(code)) for code in codes}) == 1
+    return len(codes) <= MAX_RANGE and len({category(chr(code)) for code in codes}) == 1
 
 
 def shifted(first: Body, last: Body, steps: int) -> Body:
@@ -58,4 +104,4 @@ def _follows(run: list[Body], body: Body) -> bool:
 
 
 def _whole_or_singly(run: list[Body]) -> list[list[Body]]:
-    return [run] if len(run) >= SHORTEST_FOLDED else [[body] for body in run]
+    return [run] if len(run) >= MIN_FOLDED else [[body] for body in run]

@@ -5,9 +5,8 @@ from typing import Any
 
 import railroad
 
-from coursework.grammars.ranges import runs
-from coursework.grammars.rules import Body, Rules, Symbol, is_terminal
-from coursework.grammars.writing import visible, written_rules
+from coursework.grammars.analysis import Body, Rules, Symbol, is_terminal
+from coursework.grammars.notation import runs, visible, written_rules
 from coursework.pictures import Picture
 from coursework.pictures.svg import BLUE, GREEN, GREY, text_width, words
 from coursework.support import clipped

@@ -2,24 +2,36 @@
 
 There are 53 * 63**7 identifiers of length 8, but whichever letter comes first, the same endings
 may follow. So a set of strings is kept as a tree of first characters and endings, in which equal
-subtrees are one object. Those identifiers then take nine nodes.
+subtrees are one object: a minimal acyclic automaton. Those identifiers then take nine states.
 """
 
+import operator
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
+from typing import overload
 
-from coursework.grammars.rules import Body, Rules, alternatives, is_terminal, start_of
-from coursework.support import LimitError, deep_recursion
+from coursework.grammars.analysis import (
+    Body,
+    Rules,
+    alphabet_of,
+    alternatives,
+    is_terminal,
+    start_of,
+)
+from coursework.support import LimitError, deep_recursion, quoted, require_int
 
-MOST_STEPS = 900_000
+MAX_STEPS = 900_000
+MAX_LISTED = 20_000_000
+SHOWN = 30
 
 
 @dataclass(eq=False, repr=False, slots=True)
-class Words:
+class Automaton:
     """Strings of one length: for each first character, the endings that may follow it."""
 
-    endings: dict[str, "Words"]
+    endings: dict[str, "Automaton"]
     count: int
     ambiguous: bool  # whether any of the strings is made in two ways
 
@@ -55,9 +67,9 @@ class Words:
         return ""
 
 
-NOTHING = Words({}, count=0, ambiguous=False)
-ONCE = Words({}, count=1, ambiguous=False)  # the empty string, made in one way
-TWICE = Words({}, count=1, ambiguous=True)  # the empty string, made in two ways or more
+NOTHING = Automaton({}, count=0, ambiguous=False)
+ONCE = Automaton({}, count=1, ambiguous=False)  # the empty string, made in one way
+TWICE = Automaton({}, count=1, ambiguous=True)  # the empty string, made in two ways or more
 
 
 class Language:
@@ -76,14 +88,16 @@ class Language:
         for head, body in alternatives(rules):
             if all(symbol in self.order for symbol in body if is_terminal(symbol)):
                 self.rules[head].append(body)
-        self.finished: list[dict[str, Words]] = []  # for each length, each nonterminal's strings
-        self.nodes: dict[object, Words] = {}
-        self.unions: dict[tuple[Words, ...], Words] = {}
-        self.joins: dict[tuple[Words, Words], Words] = {}
-        self.tails: dict[int, dict[Body, Words]] = {}
+        self.finished: list[
+            dict[str, Automaton]
+        ] = []  # for each length, each nonterminal's strings
+        self.nodes: dict[object, Automaton] = {}
+        self.unions: dict[tuple[Automaton, ...], Automaton] = {}
+        self.joins: dict[tuple[Automaton, Automaton], Automaton] = {}
+        self.tails: dict[int, dict[Body, Automaton]] = {}
         self.steps = 0
 
-    def of_length(self, length: int) -> Words:
+    def of_length(self, length: int) -> Automaton:
         """The start symbol's strings of that length."""
         longest_body = max((len(body) for rule in self.rules.values() for body in rule), default=0)
         with deep_recursion(3 * length + longest_body):
@@ -91,7 +105,7 @@ class Language:
                 self.finished.append(self._next_length())
         return self.finished[length][self.start]
 
-    def _next_length(self) -> dict[str, Words]:
+    def _next_length(self) -> dict[str, Automaton]:
         """Apply the rules until nothing changes, as a symbol may need its own strings."""
         length = len(self.finished)
         so_far = dict.fromkeys(self.rules, NOTHING)
@@ -104,7 +118,7 @@ class Language:
             if so_far == before:
                 return so_far
 
-    def _made_by(self, body: Body, length: int, table: list[dict[str, Words]]) -> Words:
+    def _made_by(self, body: Body, length: int, table: list[dict[str, Automaton]]) -> Automaton:
         """The strings of that length that a row of symbols makes."""
         if not body:
             return ONCE if length == 0 else NOTHING
@@ -122,7 +136,7 @@ class Language:
             self.tails[length][body] = self._union(ways)
         return self.tails[length][body]
 
-    def _join(self, left: Words, right: Words) -> Words:
+    def _join(self, left: Automaton, right: Automaton) -> Automaton:
         """Each string of `left` followed by each string of `right`."""
         if left is ONCE or right is NOTHING:
             return right
@@ -135,7 +149,7 @@ class Language:
             self.joins[left, right] = self._node(endings)
         return self.joins[left, right]
 
-    def _union(self, sets: Iterable[Words]) -> Words:
+    def _union(self, sets: Iterable[Automaton]) -> Automaton:
         """The strings of all the sets. One that is in two sets is made in two ways."""
         parts = tuple([words for words in sets if words is not NOTHING])
         if len(parts) < 2:
@@ -154,21 +168,101 @@ class Language:
             )
         return self.unions[parts]
 
-    def _node(self, endings: dict[str, Words]) -> Words:
+    def _node(self, endings: dict[str, Automaton]) -> Automaton:
         """The one node that has these endings."""
         self._spend(len(endings) + 2)
         key = (*endings, *endings.values())
         if key not in self.nodes:
             count = sum([rest.count for rest in endings.values()])
             ambiguous = any(rest.ambiguous for rest in endings.values())
-            self.nodes[key] = Words(endings, count, ambiguous)
+            self.nodes[key] = Automaton(endings, count, ambiguous)
         return self.nodes[key]
 
     def _spend(self, steps: int) -> None:
         self.steps += steps
-        if self.steps > MOST_STEPS:
+        if self.steps > MAX_STEPS:
             length = len(self.finished)
             raise LimitError(
                 f"This grammar's strings of length {length} are too many and too varied to go "
                 f"through. Use max_length={max(length - 1, 0)}, or a grammar with fewer letters."
             )
+
+
+class Strings(Sequence[str]):
+    """The strings up to a length, each once: shortest first, then in Python's order.
+
+    >>> Strings({"<s>": ((), ("A", "<s>", "B"))}, max_length=4)
+    ['', 'AB', 'AABB']
+    """
+
+    def __init__(self, rules: Rules, max_length: int) -> None:
+        self._language = Language(rules, "".join(sorted(alphabet_of(rules))))
+        self._lengths = range(max_length + 1)
+
+    def counts(self) -> tuple[int, ...]:
+        """How many strings there are of length 0, 1, 2 and so on."""
+        return tuple(words.count for words in self._by_length())
+
+    def _by_length(self) -> Iterator[Automaton]:
+        return map(self._language.of_length, self._lengths)
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(self._by_length())
+
+    def __contains__(self, word: object) -> bool:
+        if not isinstance(word, str) or len(word) not in self._lengths:
+            return False
+        return word in self._language.of_length(len(word))
+
+    def __bool__(self) -> bool:
+        return any(words.count for words in self._by_length())
+
+    def __len__(self) -> int:
+        """`list` asks for this before it starts, which is the chance to save the kernel."""
+        return _listable(sum(self.counts()))
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return self._slice(index)
+        place = number = require_int(index, "The index")
+        if place < 0:
+            place += sum(self.counts())
+        for words in self._by_length():
+            if 0 <= place < words.count:
+                return words.at(place)
+            place -= words.count
+        raise IndexError(f"There is no string number {quoted(number)}.")
+
+    def _slice(self, index: slice) -> list[str]:
+        if index.start in (None, 0) and index.step is None and 0 < (index.stop or 0) <= MAX_LISTED:
+            return list(islice(self, index.stop))  # the first few need no count of the rest
+        places = range(sum(self.counts()))[index]
+        if places:
+            _listable((places[-1] - places[0]) // places.step + 1)  # len() stops at 2**63
+        return [self[place] for place in places]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, list | tuple | Strings):
+            return NotImplemented
+        size = sum(other.counts()) if isinstance(other, Strings) else len(other)
+        return sum(self.counts()) == size and all(map(operator.eq, self, other))
+
+    def __repr__(self) -> str:
+        first = self[: SHOWN + 1]
+        more = ["..."] if len(first) > SHOWN else []
+        return "[" + ", ".join([*map(repr, first[:SHOWN]), *more]) + "]"
+
+
+def _listable(count: int) -> int:
+    if count > MAX_LISTED:
+        raise LimitError(
+            f"That is {quoted(count)} strings, and a list or len() takes at most {MAX_LISTED:,}. "
+            "Take the first few with [:20], or count them with .counts()."
+        )
+    return count

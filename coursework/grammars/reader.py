@@ -1,19 +1,66 @@
-"""Grammar text read into rules."""
+"""Grammar text cut into tokens, and read into rules."""
 
 import re
+from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import pairwise
+from typing import NamedTuple
 
-from coursework.grammars.ranges import distance, shifted
-from coursework.grammars.rules import Body, Rules, Symbol
-from coursework.grammars.tokens import Token, tokens_of
-from coursework.support import LimitError, TextError
+from coursework.grammars.analysis import Body, Rules, Symbol
+from coursework.grammars.notation import distance, shifted
+from coursework.support import LimitError, TextError, normalise
 
-MOST_ALTERNATIVES = 2_000
+MAX_ALTERNATIVES = 2_000
 EXAMPLE = "<word> = empty string | A <word> B"
 SIGNS = "=  ::=  ->  →"
 OTHER_NAMES_FOR_EMPTY = ("λ", "epsilon", "empty")  # as some books write it
 _NUMBER_AT_END = re.compile(r"[ _]?[0-9₀-₉]+>$")
+_HEADING = re.compile(r"\s*(grammar\s*:?(?=\s*<))?", re.IGNORECASE)  # often pasted with the rules
+_TOKEN = re.compile(
+    r"""
+      (?P<empty>    (?i: \b empty \s+ string \b | < \s* empty \s+ string \s* > ) | [εϵ] | "" )
+    | (?P<name>     < \s* \w [^<>|="]* > )
+    | (?P<define>   ::= | -> | → | = )
+    | (?P<bar>      \| )
+    | (?P<dots>     \. [ ]* \. [ ]* \. | … | ⋯ )
+    | (?P<quoted>   "[^"\n]+" | '[^'\n]+' )
+    | (?P<unclosed> [<"'] )
+    | (?P<plain>    \S )
+    """,
+    re.VERBOSE,
+)
+_UNCLOSED = {
+    "<": 'This < starts no name. Close the name with >, or write "<" in quotes for the character.',
+    '"': "This quote is never closed. Close it, or write '\"' for the character.",
+    "'": 'This quote is never closed. Close it, or write "\'" for the character.',
+}
+
+
+class Token(NamedTuple):
+    kind: str  # the name of a group in _TOKEN
+    text: str
+    position: int
+    starts_line: bool
+
+
+def tokens_of(text: str) -> Iterator[Token]:
+    """The tokens of a grammar, with the spaces in each name tidied.
+
+    >>> [token.text for token in tokens_of("< legal  word > =a|. . . |z")]
+    ['<legal word>', '=', 'a', '|', '. . .', '|', 'z']
+    """
+    plain = normalise(text)
+    heading = _HEADING.match(plain)
+    previous_end = beginning = heading.end() if heading else 0
+    for match in _TOKEN.finditer(plain, beginning):
+        kind, written, position = str(match.lastgroup), match.group(), match.start()
+        if kind == "unclosed":
+            raise TextError(_UNCLOSED[written], text, position)
+        if kind == "name":
+            written = "<" + " ".join(written[1:-1].split()) + ">"
+        starts_line = position == beginning or "\n" in plain[previous_end:position]
+        yield Token(kind, written, position, starts_line)
+        previous_end = match.end()
 
 
 def read_rules(text: str) -> Rules:
@@ -43,9 +90,9 @@ class _Reader:
         found: dict[Symbol, list[Body]] = {name: [] for name in self.names}
         for first, end in pairwise([*self.heads, len(self.tokens)]):
             found[self.tokens[first].text] += self.bodies(self.tokens[first + 1 : end])
-        if sum(map(len, found.values())) > MOST_ALTERNATIVES:
+        if sum(map(len, found.values())) > MAX_ALTERNATIVES:
             raise LimitError(
-                f"This grammar is past the limit of {MOST_ALTERNATIVES:,} alternatives. "
+                f"This grammar is past the limit of {MAX_ALTERNATIVES:,} alternatives. "
                 "Give each range a rule of its own, and use that rule's name."
             )
         return {name: tuple(dict.fromkeys(bodies)) for name, bodies in found.items()}

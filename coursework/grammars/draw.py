@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from coursework.grammars.ranges import runs
-from coursework.grammars.rules import Body, Rules, Symbol, is_terminal
-from coursework.grammars.writing import EMPTY, written_body, written_choices, written_rules
+from coursework.grammars.analysis import Body, Rules, Symbol, is_terminal
+from coursework.grammars.notation import EMPTY, runs, written_body, written_choices, written_rules
 from coursework.pictures import Picture
 from coursework.pictures.svg import FAINT, box, outline, text_width, words
 from coursework.support import clipped
 
 LINE_HEIGHT = 26
 PADDING = 4
-WIDEST = 96  # characters that fit across a notebook
-WIDEST_FORM = 60
-MOST_LINES = 40
+MAX_WIDTH = 96  # characters that fit across a notebook
+MAX_FORM_WIDTH = 60
+MAX_LINES = 40
 MUTED = 'opacity=".7"'
 
 
@@ -58,7 +57,7 @@ def draw_rules(rules: Rules) -> Picture:
     row = 0
     for head, bodies in rules.items():
         spans.append(_Span(row, margin - len(head), head, 'font-weight="bold"'))
-        for line in _wrapped(bodies, WIDEST - margin):
+        for line in _wrapped(bodies, MAX_WIDTH - margin):
             spans.append(_Span(row, margin + 1, line))
             row += 1
     return _drawn(spans, "A grammar: " + written_rules(rules).replace("\n", "; "))
@@ -78,7 +77,7 @@ def _wrapped(bodies: Sequence[Body], width: int) -> list[str]:
 
 def draw_derivation(forms: Sequence[Body], steps: Sequence[tuple[Symbol, Body]]) -> Picture:
     """Each form with its leftmost nonterminal boxed, beside the rule that will replace it."""
-    shown = forms[: MOST_LINES - 1] if len(forms) > MOST_LINES else forms
+    shown = forms[: MAX_LINES - 1] if len(forms) > MAX_LINES else forms
     rows = [_form_spans(row, form) for row, form in enumerate(shown)]
     margin = max(spans[-1].column + len(spans[-1].text) for spans in rows) + 4
     spans = [span for spans in rows for span in spans]
@@ -94,9 +93,9 @@ def _form_spans(row: int, form: Body) -> list[_Span]:
     arrow = [_Span(row, 0, "⇒", FAINT)] if row else []
     place = next((at for at, symbol in enumerate(form) if not is_terminal(symbol)), None)
     if place is None:
-        return [*arrow, _Span(row, 2, clipped("".join(form), WIDEST_FORM) or EMPTY, mark="good")]
-    done, name = clipped("".join(form[:place]), WIDEST_FORM // 2), form[place]
-    rest = clipped("".join(form[place + 1 :]), WIDEST_FORM - len(done))
+        return [*arrow, _Span(row, 2, clipped("".join(form), MAX_FORM_WIDTH) or EMPTY, mark="good")]
+    done, name = clipped("".join(form[:place]), MAX_FORM_WIDTH // 2), form[place]
+    rest = clipped("".join(form[place + 1 :]), MAX_FORM_WIDTH - len(done))
     column = 3 + len(done) if done else 2
     spans = [
         _Span(row, 2, done),
@@ -110,7 +109,7 @@ def draw_verdicts(word: str, accepted_by: str, rejected_by: str, note: str) -> P
     """A string, and what each of two sides makes of it."""
     accepted, rejected = f"✓ accepted by {accepted_by}", f"✗ rejected by {rejected_by}"
     spans = [
-        _Span(0, 0, clipped(word, WIDEST), 'font-weight="bold"'),
+        _Span(0, 0, clipped(word, MAX_WIDTH), 'font-weight="bold"'),
         _Span(1, 0, accepted, mark="good"),
         _Span(1, len(accepted) + 3, rejected, mark="bad"),
     ]

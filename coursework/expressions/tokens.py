@@ -1,11 +1,30 @@
-"""The text of an expression: its tokens, and where each of them was typed."""
+"""What an expression is written with, and its text cut into those tokens."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from coursework.expressions.symbols import PUNCTUATION, is_operand
 from coursework.support import normalise
+
+NOTATIONS = ("infix", "prefix", "postfix")
+MAX_CHARACTERS = 1_000_000
+MAX_DIGITS = 4_000  # Python itself refuses to read more than 4,300
+
+PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2}  # the higher, the more tightly it binds
+TIGHTEST = 3  # how a minus sign binds: -a * b is (-a) * b
+PUNCTUATION = frozenset("+-*/()")
+
+NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
+
+
+def is_operand(symbol: str) -> bool:
+    """Whether the symbol is a name, an integer or a decimal.
+
+    >>> [is_operand(symbol) for symbol in ("rate", "12", ".5", "2x")]
+    [True, True, True, False]
+    """
+    return symbol.isidentifier() or NUMBER.fullmatch(symbol) is not None
 
 
 @dataclass(frozen=True)

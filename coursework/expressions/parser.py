@@ -1,17 +1,11 @@
-"""From tokens to a tree, in each notation. `syntax` has already made sure that they are right."""
+"""From tokens to a tree, in each notation. `errors` has already made sure that they are right."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from coursework.expressions.building import Negation, joined, leaf, with_source
-from coursework.expressions.source import Source
-from coursework.expressions.symbols import MAX_CHARACTERS, NOTATIONS, PRECEDENCE
-from coursework.expressions.syntax import checked_tokens
-from coursework.expressions.tree import Expression
+from coursework.expressions.errors import checked_tokens
+from coursework.expressions.tokens import MAX_CHARACTERS, NOTATIONS, PRECEDENCE, Source
+from coursework.expressions.tree import Expression, Negation, joined, leaf, with_source
 from coursework.expressions.views import tokens_view, tree_stack_view
 from coursework.pictures import taught
-from coursework.support import deep_recursion, require_choice, require_text
+from coursework.support import collector_paused, deep_recursion, require_choice, require_text
 
 END = ""  # follows the last infix token, so that it is always safe to look at the next one
 
@@ -19,31 +13,18 @@ END = ""  # follows the last infix token, so that it is always safe to look at t
 def parse(text: str, notation: str = "infix") -> Expression:
     """The tree of an expression written in "infix", "prefix" or "postfix" notation.
 
+    The algorithms are `read_prefix`, `read_postfix` and, for infix, the recursive descent of
+    `read_sum`, `read_product` and `read_factor`.
+
     >>> print(parse("– * 3 8 + 6 5", "prefix"))
     3 * 8 - (6 + 5)
     """
     require_text(text, "text", limit=MAX_CHARACTERS)
-    return read(Source(text, require_choice(notation, "notation", NOTATIONS)))
-
-
-def read(source: Source) -> Expression:
-    """The tree of a text of any length."""
+    source = Source(text, require_choice(notation, "notation", NOTATIONS))
     tokens = checked_tokens(source)
     reader = {"infix": read_infix, "prefix": read_prefix, "postfix": read_postfix}[source.notation]
-    with deep_recursion(3 * len(tokens)), _collector_paused():  # a "(" costs three calls
+    with deep_recursion(3 * len(tokens)), collector_paused():  # a "(" costs three calls
         return with_source(reader(tokens), source)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A tree has no cycles, yet Python would spend a quarter of the time looking for them."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
 
 
 @taught(tokens_view)
