@@ -211,7 +211,9 @@ def is_plain_class(cls: type) -> bool:
     is_frozen = any("__setattr__" in vars(base) for base in cls.__mro__[:-1])
     if is_frozen or issubclass(cls, Enum) or hasattr(cls, "__del__"):
         return False
-    if origin_of_class(cls) is Origin.LIBRARY:
+    origin = origin_of_class(cls)
+    # A class of the course defines `__deepcopy__` only to say that it never changes.
+    if origin is Origin.LIBRARY or (origin is Origin.COURSE and hasattr(cls, "__deepcopy__")):
         return False
     try:
         object.__new__(cls)

@@ -28,6 +28,16 @@ def test_only_the_current_one_of_two_equal_subtrees_is_lit():
     assert lit(expressions.view()({"node": tree.right.right, "whole": tree})) == [6]
 
 
+def test_a_trace_shares_the_nodes_so_that_a_view_finds_them_in_the_root():
+    def leftmost(node):
+        return node if node.is_leaf else leftmost(node.left)
+
+    tree, drawn = parse("(a + b) * c"), []
+    view = expressions.view("node", root=tree)
+    trace(leftmost, tree).frames(view=lambda variables: drawn.append(view(variables)) or drawn[-1])
+    assert {picture.alt for picture in drawn} == {"A tree: * (+ (a, b), c)."}
+
+
 def test_a_view_waits_for_its_variable():
     assert expressions.view()({"node": None}) is None
     with pytest.raises(InputTypeError, match="root"):
