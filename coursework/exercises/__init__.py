@@ -7,7 +7,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from coursework.exercises.cells import run_cell
     from coursework.exercises.checker import check
     from coursework.exercises.definition import (
         Exercise,
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
         WriteFunction,
         WriteGrammar,
         all_strings,
+        run_cell,
     )
     from coursework.exercises.hints import hint
     from coursework.exercises.judgement import judge
@@ -51,7 +51,6 @@ __all__ = [
 
 _HOMES = {
     "registry": ("Lesson", "find", "lesson_exercises", "lessons", "register"),
-    "cells": ("run_cell",),
     "checker": ("check",),
     "definition": (
         "Exercise",
@@ -60,6 +59,7 @@ _HOMES = {
         "WriteFunction",
         "WriteGrammar",
         "all_strings",
+        "run_cell",
     ),
     "hints": ("hint",),
     "judgement": ("judge",),

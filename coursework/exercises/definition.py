@@ -1,9 +1,11 @@
 """The four kinds of exercise, as an instructor defines them."""
 
 import ast
+import linecache
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from hashlib import sha256
 from inspect import cleandoc
 from itertools import product
 from random import Random
@@ -234,3 +236,16 @@ def _last_name_defined(code: str) -> str:
             case ast.FunctionDef(name=name) | ast.Assign(targets=[ast.Name(id=name)]):
                 return name
     raise InputError("starter must define a function or assign to a name, to hold the answer.")
+
+
+def run_cell(source: str, namespace: dict[str, Any] | None = None) -> dict[str, Any]:
+    """The namespace after running the source, whose lines the recorder can then show.
+
+    >>> run_cell("def double(n): return 2 * n")["double"](4)
+    8
+    """
+    namespace = {"__name__": "__main__"} if namespace is None else namespace
+    filename = f"<cell {sha256(source.encode()).hexdigest()[:12]}>"
+    linecache.cache[filename] = (len(source), None, (source + "\n").splitlines(True), filename)
+    exec(compile(source, filename, "exec", dont_inherit=True), namespace)
+    return namespace

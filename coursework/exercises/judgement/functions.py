@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from coursework.exercises.cells import run_cell
-from coursework.exercises.definition import Arguments, FixBug, WriteFunction
+from coursework.exercises.definition import Arguments, FixBug, WriteFunction, run_cell
 from coursework.exercises.judgement.blame import Blame, Failure, first_failure
 from coursework.exercises.judgement.compare import shown
 from coursework.exercises.judgement.diagnoses import diagnose

@@ -2,9 +2,8 @@
 
 from textwrap import dedent
 
-from coursework.exercises.cells import run_cell
-from coursework.exercises.cycles import has_cycle
-from coursework.exercises.definition import WriteGrammar, all_strings
+from coursework.exercises.definition import WriteGrammar, all_strings, run_cell
+from coursework.exercises.observer.state import has_cycle
 from coursework.exercises.report import Report, not_attempted
 from coursework.grammars import Grammar
 from coursework.support import CourseworkError

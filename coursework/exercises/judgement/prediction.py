@@ -5,8 +5,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from coursework.exercises.cells import run_cell
-from coursework.exercises.definition import PredictTrace
+from coursework.exercises.definition import PredictTrace, run_cell
 from coursework.exercises.judgement.compare import shown
 from coursework.exercises.report import Report, not_attempted
 from coursework.exercises.values import Opaque, decode, encode, frozen

@@ -4,16 +4,16 @@ import builtins
 import dis
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
+from graphlib import CycleError, TopologicalSorter
 from hashlib import sha256
 from itertools import islice
 from operator import is_
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from coursework.exercises.cycles import has_cycle
 from coursework.tracing import (
     Origin,
     code_of,
@@ -243,3 +243,16 @@ def refill(container: Any, items: list[Any]) -> None:
         container.update(items)
     else:
         container.extend(items)
+
+
+def has_cycle(mentions: Mapping[str, Iterable[str]]) -> bool:
+    """Whether some name leads back to itself.
+
+    >>> has_cycle({"even": ["odd"], "odd": ["even"]}), has_cycle({"area": ["square"]})
+    (True, False)
+    """
+    try:
+        TopologicalSorter(mentions).prepare()
+    except CycleError:
+        return True
+    return False

@@ -1,10 +1,17 @@
-"""Asking a quiz, and saying whether an answer is right and why."""
+"""Asking a quiz: the question as the student sees it, and the reply to an answer.
+
+Answers are folded in <details> elements, which need no script and no kernel, work from the
+keyboard and with a screen reader, and survive in an untrusted notebook.
+"""
 
 import re
+import textwrap
+from dataclasses import dataclass
+from html import escape
 from numbers import Rational
 from typing import cast
 
-from coursework.exercises.quizzes.cards import Question, Reply
+from coursework.exercises.cards import AMBER, BLUE, GREEN, GREY, Card, card, code, inline, paragraph
 from coursework.exercises.quizzes.definition import Option, Quiz
 from coursework.exercises.quizzes.reader import Reader
 from coursework.exercises.registry import QUIZZES, find_lesson
@@ -12,6 +19,124 @@ from coursework.support import CourseworkError, InputError, InputTypeError, quot
 
 MAX_ECHO = 200
 _LETTER = re.compile(r"\(?([a-z])[.)]?")
+_FOLD = f"border:1px solid rgba({GREY},0.45);border-radius:6px;margin:6px 0 0;padding:0"
+_SUMMARY = "display:block;cursor:pointer;padding:2px 10px 6px;margin:0;font-weight:normal"
+_BLOCK = (
+    f"background-color:rgba({GREY},0.14);color:inherit;border:none;border-radius:4px;"
+    "margin:8px 0;padding:8px 10px;overflow-x:auto;white-space:pre;line-height:1.35"
+)
+# JupyterLab would take a plain Enter to mean "edit this cell".
+_KEEP_ENTER = "if(event.key=='Enter'&amp;&amp;!event.shiftKey)event.stopPropagation()"
+
+
+@dataclass(frozen=True, repr=False)
+class Question(Card):
+    """A quiz that waits for its answer. Its plain form gives nothing away."""
+
+    quiz: Quiz
+
+    def text(self) -> str:
+        lines = [f"Quiz {self.quiz.name}: {self.quiz.question}"]
+        if self.quiz.source:
+            lines += ["", textwrap.indent(self.quiz.source, "    "), ""]
+        if self.quiz.picture:
+            lines.append(self.quiz.picture().alt)
+        lines += [f"  ({option.letter}) {option.text}" for option in self.quiz.choices]
+        wanted = "its letter" if self.quiz.options else self.quiz.reader.wanted
+        return "\n".join([*lines, f"Answer with {self._call()}, giving {wanted}."])
+
+    def html(self) -> str:
+        answers = self._options() if self.quiz.options else self._typed()
+        return card(BLUE, "Quiz", self.quiz.name, _asked(self.quiz) + answers)
+
+    def _call(self) -> str:
+        return f'quiz("{self.quiz.name}", "your answer")'
+
+    def _options(self) -> str:
+        several = sum(option.is_right for option in self.quiz.choices) > 1
+        advice = "More than one is right. Open each" if several else "Decide, then open the one"
+        folds = "".join(map(_option, self.quiz.choices))
+        return folds + _aside(f"{advice} that you choose.")
+
+    def _typed(self) -> str:
+        by_eye = f"Write down {self.quiz.reader.wanted}, then open the answer and compare."
+        by_python = f"Or run {code(self._call())} to have it judged."
+        advice = f'{by_eye} <span class="cw-needs-kernel">{by_python}</span>'
+        return _aside(advice) + _folded_key(self.quiz)
+
+
+@dataclass(frozen=True, repr=False)
+class Reply(Card):
+    """The verdict on an answer. `correct` is None for one that could not be read."""
+
+    quiz: Quiz
+    answer: str
+    correct: bool | None
+    explanation: str
+
+    def __bool__(self) -> bool:
+        return bool(self.correct)
+
+    def text(self) -> str:
+        return f"{self._heading()}: {self.answer}\n{self.explanation}"
+
+    def html(self) -> str:
+        body = (
+            _asked(self.quiz) + f'<div style="margin-top:8px">You said {code(self.answer)}.</div>'
+        )
+        has_caret = self.correct is None and "\n" in self.explanation
+        body += _block(self.explanation) if has_caret else paragraph(self.explanation)
+        if not (self.correct or self.quiz.options):
+            body += _folded_key(self.quiz)
+        return card(GREEN if self.correct else AMBER, self._heading(), self.quiz.name, body)
+
+    def _heading(self) -> str:
+        return "? Could not read that" if self.correct is None else _verdict(self.correct)
+
+
+def _verdict(is_right: bool) -> str:
+    return "✓ Right" if is_right else "✗ Not quite"
+
+
+def _asked(quiz: Quiz) -> str:
+    source = _block(quiz.source) if quiz.source else ""
+    picture = f'<div style="margin:8px 0">{quiz.picture().img}</div>' if quiz.picture else ""
+    return paragraph(quiz.question) + source + picture
+
+
+def _option(option: Option) -> str:
+    explained = f"<b>{_verdict(option.is_right)}</b>{paragraph(option.explanation)}"
+    colour = GREEN if option.is_right else AMBER
+    return _fold(paragraph(f"({option.letter}) {option.text}"), explained, colour)
+
+
+def _folded_key(quiz: Quiz) -> str:
+    reader = quiz.reader
+    explained = f"<b>{code(reader.written())}</b> {reader.leeway}{paragraph(quiz.explanation)}"
+    for mistake, why in quiz.mistakes.items():
+        explained += _aside(f"If you said {code(_written(mistake))}: {inline(why)}")
+    return _fold(paragraph("Show the answer"), explained, GREEN)
+
+
+def _written(mistake: object) -> str:
+    return ", ".join(map(str, mistake)) if isinstance(mistake, tuple) else str(mistake) or '""'
+
+
+def _fold(summary: str, hidden: str, colour: str) -> str:
+    return (
+        f'<details style="{_FOLD}">'
+        f'<summary style="{_SUMMARY}" onkeydown="{_KEEP_ENTER}">{summary}</summary>'
+        f'<div style="background-color:rgba({colour},0.18);padding:6px 10px">{hidden}</div>'
+        "</details>"
+    )
+
+
+def _block(text: str) -> str:
+    return f'<pre style="{_BLOCK}">{escape(text)}</pre>'
+
+
+def _aside(markup: str) -> str:
+    return f'<div style="margin-top:8px;opacity:0.8">{markup}</div>'
 
 
 def quiz(name: str | Quiz, answer: object = ..., *more: object) -> Question | Reply:
