@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from coursework.exercises.checker import check
+    from coursework.exercises.checker import check, hint
     from coursework.exercises.definition import (
         Exercise,
         FixBug,
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
         all_strings,
         run_cell,
     )
-    from coursework.exercises.hints import hint
     from coursework.exercises.judgement import judge
     from coursework.exercises.observer import observe
     from coursework.exercises.progress_log import progress
@@ -51,7 +50,7 @@ __all__ = [
 
 _HOMES = {
     "registry": ("Lesson", "find", "lesson_exercises", "lessons", "register"),
-    "checker": ("check",),
+    "checker": ("check", "hint"),
     "definition": (
         "Exercise",
         "FixBug",
@@ -61,7 +60,6 @@ _HOMES = {
         "all_strings",
         "run_cell",
     ),
-    "hints": ("hint",),
     "judgement": ("judge",),
     "observer": ("observe",),
     "progress_log": ("progress",),

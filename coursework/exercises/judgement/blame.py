@@ -11,7 +11,7 @@ from typing import Any
 
 from coursework.exercises.definition import Arguments, WriteFunction
 from coursework.exercises.judgement.compare import MISFITS, difference
-from coursework.exercises.observer.notes import CallNote, Fault, FunctionNotes, RunNote
+from coursework.exercises.observer.runs import CallNote, Fault, FunctionNotes, RunNote
 from coursework.exercises.values import decode
 
 Diagnosis = tuple[str, str]  # a code, and its message

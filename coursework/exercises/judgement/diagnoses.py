@@ -1,9 +1,8 @@
 """Naming the mistake. Each rule gives a code and a message, or None if it does not fit."""
 
 from coursework.exercises.judgement.blame import Diagnosis, Failure
-from coursework.exercises.judgement.shortcuts import no_recursion
-from coursework.exercises.judgement.stops import stopped
-from coursework.exercises.observer.notes import CallNote, FunctionNotes, RunNote
+from coursework.exercises.judgement.stops import no_recursion, stopped
+from coursework.exercises.observer.runs import CallNote, FunctionNotes, RunNote
 from coursework.exercises.values import decode
 
 

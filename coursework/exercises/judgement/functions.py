@@ -6,8 +6,8 @@ from coursework.exercises.definition import Arguments, FixBug, WriteFunction, ru
 from coursework.exercises.judgement.blame import Blame, Failure, first_failure
 from coursework.exercises.judgement.compare import shown
 from coursework.exercises.judgement.diagnoses import diagnose
-from coursework.exercises.judgement.shortcuts import not_by_recursion, uses_library
-from coursework.exercises.observer.notes import FunctionNotes
+from coursework.exercises.judgement.stops import not_by_recursion, uses_library
+from coursework.exercises.observer.runs import FunctionNotes
 from coursework.exercises.observer.state import Reachable
 from coursework.exercises.report import Report, not_attempted
 from coursework.exercises.values import Json, encode

@@ -5,8 +5,16 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from coursework.exercises.observer.heuristics import Chores, Probe
-from coursework.exercises.observer.notes import FunctionNotes, RunNote, Slip
-from coursework.exercises.observer.runs import nestings, note_run, outcome, record, result_of
+from coursework.exercises.observer.runs import (
+    FunctionNotes,
+    RunNote,
+    Slip,
+    nestings,
+    note_run,
+    outcome,
+    record,
+    result_of,
+)
 from coursework.exercises.observer.slips import (
     SLIPS,
     Found,

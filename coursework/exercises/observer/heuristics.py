@@ -15,8 +15,14 @@ from math import factorial
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
-from coursework.exercises.observer.notes import RunNote
-from coursework.exercises.observer.runs import nestings, outcome, outermost_calls, record, result_of
+from coursework.exercises.observer.runs import (
+    RunNote,
+    nestings,
+    outcome,
+    outermost_calls,
+    record,
+    result_of,
+)
 from coursework.exercises.observer.state import Reachable, State, is_students, refill
 from coursework.exercises.values import Json, decode, encode, is_plain
 from coursework.tracing import Call, Kind, Run
