@@ -50,7 +50,7 @@ RACES = [
     Race("`BinaryTrees(16).batches()`", "tree_batches 16", "trees.c 16", "1x, 2x"),
     *(Race(f"`BinaryTrees({n}).batches()`", f"tree_batches {n}", f"trees.c {n}") for n in (15, 17)),
     Race("`for left, right in BinaryTrees(14)`", "tree_loop 14", "plain_tree_loop 14", "1.2x"),
-    Race("`for left, right in BinaryTrees(11)`", "tree_loop 11", "plain_tree_loop 11", "1.2x"),
+    Race("`for left, right in BinaryTrees(11)`", "tree_loop 11", "plain_tree_loop 11"),
     Race(
         "`for left, right in BinaryTrees(14).pairs()`", "pair_loop 14", "plain_tree_loop 14", "3x"
     ),

@@ -19,8 +19,7 @@ from functools import cached_property
 from itertools import chain, product
 
 from coursework.expressions import Expression, Negation, Operand, Operation, number
-from coursework.puzzle.arithmetic import APPLY, INVERSE, ZERO, Value, divide
-from coursework.puzzle.rules import Rules
+from coursework.puzzle.rules import APPLY, INVERSE, ZERO, Rules, Value, divide
 from coursework.puzzle.tables import (
     CHOICES,
     OPERATORS,

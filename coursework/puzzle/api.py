@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from coursework.expressions import Expression
 from coursework.expressions.arithmetic import Number
 from coursework.puzzle._fast import Reconstruction, Search, SharedTables
-from coursework.puzzle.arithmetic import Value, as_number
 from coursework.puzzle.attempts import Verdict, verdict
 from coursework.puzzle.brute_force import expression_of, postfix, walk
-from coursework.puzzle.rules import Numbers, Rules, read_rules, read_target
+from coursework.puzzle.rules import Numbers, Rules, Value, as_number, read_rules, read_target
 from coursework.puzzle.tables import (
     Part,
     Reachable,

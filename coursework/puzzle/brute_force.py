@@ -11,8 +11,7 @@ from typing import cast
 
 from coursework.expressions import Expression, Operation, number
 from coursework.pictures import taught
-from coursework.puzzle.arithmetic import APPLY, ZERO, Value
-from coursework.puzzle.rules import Rules
+from coursework.puzzle.rules import APPLY, ZERO, Rules, Value
 from coursework.support import compiled, with_progress
 from coursework.trees import BinaryTrees, Tree, catalan
 from coursework.tuples import MixedRadixTuples

@@ -1,13 +1,18 @@
-"""A puzzle's numbers and rules, checked once so that the solvers need not."""
+"""A puzzle's numbers and rules, checked once so that the solvers need not, and its arithmetic.
+
+Values are (numerator, denominator) pairs, several times faster than `Fraction`. A pair is in
+lowest terms, with a positive denominator, so equal values are equal pairs.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from math import gcd
 from string import digits
 from typing import NamedTuple
 
 from coursework.expressions.arithmetic import TOO_LONG, Number, require_exact
 from coursework.expressions.tokens import MAX_DIGITS
-from coursework.puzzle.arithmetic import APPLY, Value
 from coursework.support import (
     InputError,
     LimitError,
@@ -25,6 +30,9 @@ MAX_NUMBERS = 13
 MAX_TEXT = 1000
 DIGIT_RANGE = re.compile(r"\s*([0-9])\s*(?:-|\.{2,3}|…|to)\s*([0-9])")
 WRITTEN_LIST = re.compile(r"\s*\[[\s,]*(-?[0-9]+[\s,]+)*(-?[0-9]+)?\]")
+Value = tuple[int, int]
+
+ZERO = (0, 1)
 
 
 class Rules(NamedTuple):
@@ -150,3 +158,51 @@ def _read_operators(text: str) -> str:
             message = f"The puzzle has no {character * 2} operator. Choose from + - * /."
             raise TextError(message, text, position)
     return "".join(operator for operator in APPLY if operator in plain)
+
+
+def add(x: Value, y: Value) -> Value:
+    (a, b), (c, d) = x, y
+    top, bottom = a * d + c * b, b * d
+    common = gcd(top, bottom)
+    return top // common, bottom // common
+
+
+def subtract(x: Value, y: Value) -> Value:
+    (a, b), (c, d) = x, y
+    top, bottom = a * d - c * b, b * d
+    common = gcd(top, bottom)
+    return top // common, bottom // common
+
+
+def multiply(x: Value, y: Value) -> Value:
+    (a, b), (c, d) = x, y
+    top, bottom = a * c, b * d
+    common = gcd(top, bottom)
+    return top // common, bottom // common
+
+
+def divide(x: Value, y: Value) -> Value:
+    """The quotient, where y is not zero."""
+    (a, b), (c, d) = x, y
+    top, bottom = a * d, b * c
+    common = gcd(top, bottom) if c > 0 else -gcd(top, bottom)
+    return top // common, bottom // common
+
+
+APPLY: dict[str, Callable[[Value, Value], Value]] = {
+    "+": add,
+    "-": subtract,
+    "*": multiply,
+    "/": divide,
+}
+INVERSE = {"+": "-", "-": "+", "*": "/", "/": "*"}
+
+
+def as_number(value: Value) -> int | Fraction:
+    """The pair as users see it.
+
+    >>> as_number((6, 1)), as_number((3, 2))
+    (6, Fraction(3, 2))
+    """
+    top, bottom = value
+    return top if bottom == 1 else Fraction(top, bottom)

@@ -27,8 +27,7 @@ from typing import Any, NamedTuple
 
 from coursework.expressions.arithmetic import Number, displayable
 from coursework.pictures import Picture, cells, taught
-from coursework.puzzle.arithmetic import APPLY, ZERO, Value, as_number, divide
-from coursework.puzzle.rules import Rules, has_leading_zero
+from coursework.puzzle.rules import APPLY, ZERO, Rules, Value, as_number, divide, has_leading_zero
 from coursework.support import with_progress
 
 MAX_SHOWN = 30  # entries in a repr

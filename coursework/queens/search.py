@@ -5,14 +5,13 @@ They come in the board's order: column by column, each from the top row down.
 
 import itertools
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import closing
 from typing import Any
 
 from coursework.pictures import Picture, taught
 from coursework.queens._fast.forward_checking import ForwardChecker, forward_checker
-from coursework.queens._fast.jobs import Job, total_of, upright_strips
 from coursework.queens.board import Board
 from coursework.queens.placement import (
     PartialPlacement,
@@ -135,10 +134,12 @@ def count(n: int, workers: int | None = None, executor: Executor | None = None) 
     n = _require_size(n, executor)
     if workers is not None:
         workers = require_int(workers, "workers", minimum=1, limit=MAX_WORKERS)
+    if executor is None and n <= MAX_PLAIN_COUNT:
+        return count_from(2**n - 1)
+    from coursework.queens._fast.count import total_of  # this loads NumPy
+
     if executor is not None:
         return total_of(_jobs(n), workers or ASSUMED_WORKERS, executor)
-    if n <= MAX_PLAIN_COUNT:
-        return count_from(2**n - 1)
     cores = os.cpu_count() or 1
     return total_of(_jobs(n), min(workers or cores, cores))
 
@@ -152,7 +153,7 @@ def level_sizes(n: int) -> tuple[int, ...]:
     (1, 4, 6, 4, 2)
     """
     n = require_int(n, "n", minimum=0, limit=MAX_MEASURED)
-    from coursework.queens._fast.level_order import sizes_below
+    from coursework.queens._fast.count import sizes_below, upright_strips
 
     sizes = [1] + [0] * n
     first_columns = list(upright_strips(n, 1))
@@ -162,12 +163,13 @@ def level_sizes(n: int) -> tuple[int, ...]:
     return tuple(sizes)
 
 
-def _jobs(n: int) -> Iterator[Job]:
-    from coursework.queens._fast import level_order, meet_in_the_middle  # these load NumPy
+def _jobs(n: int) -> Iterator[Callable[[], int]]:
+    from coursework.queens._fast import meet_in_the_middle
+    from coursework.queens._fast.count import level_order_jobs
 
     if n > MAX_UNCOMPILED_COUNT and has_numba():
         return meet_in_the_middle.jobs(n)
-    return level_order.jobs(n)
+    return level_order_jobs(n)
 
 
 def _require_size(n: int, executor: object) -> int:

@@ -3,26 +3,31 @@
 from coursework.trees.draw import forest_picture, gallery, parentheses_picture, tree_picture
 from coursework.trees.formats import FORMATS, convert, parentheses
 from coursework.trees.iterators import BinaryTrees, NestedParentheses
-from coursework.trees.ranks import (
-    bits_of_rank,
-    catalan,
-    random_tree,
-    rank_of_bits,
-    rank_tree,
-    unrank_tree,
-)
-from coursework.trees.successors import algorithm_b, algorithm_p, successor
-from coursework.trees.transforms import conjugate, rotate_left, rotate_right, transpose
-from coursework.trees.traversals import (
+from coursework.trees.operations import (
+    conjugate,
     height,
     height_below,
     inorder,
     level_order,
     postorder,
     preorder,
+    rotate_left,
+    rotate_right,
+    transpose,
     visit_inorder,
     visit_postorder,
     visit_preorder,
+)
+from coursework.trees.order import (
+    algorithm_b,
+    algorithm_p,
+    bits_of_rank,
+    catalan,
+    random_tree,
+    rank_of_bits,
+    rank_tree,
+    successor,
+    unrank_tree,
 )
 from coursework.trees.tree import Tree
 from coursework.trees.views import links_view

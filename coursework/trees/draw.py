@@ -15,7 +15,7 @@ from coursework.support import (
     require_int,
 )
 from coursework.trees.formats import convert, parentheses
-from coursework.trees.ranks import rank_tree
+from coursework.trees.order import rank_tree
 from coursework.trees.tree import (
     Tree,
     TreeLike,

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from coursework.ranking import RankedIterator
 from coursework.support import InputError, require_int
-from coursework.trees._fast.loops import counted_pairs, parentheses_blocks, tree_blocks
+from coursework.trees._fast import counted_pairs, parentheses_blocks, tree_blocks
 from coursework.trees.formats import require_bits
-from coursework.trees.ranks import (
+from coursework.trees.order import (
     MAX_RANKED_NODES,
     bits_of_rank,
     catalan,
@@ -70,7 +70,7 @@ class BinaryTrees(RankedIterator[Tree]):
         return tree_blocks(self._unrank(first), wanted)
 
     def _kernel(self, first: int) -> "Kernel":
-        from coursework.trees._fast.batches import tree_kernel
+        from coursework.trees._fast_batches import tree_kernel
 
         return tree_kernel(self._unrank(first))
 
@@ -106,6 +106,6 @@ class NestedParentheses(RankedIterator[Bits]):
         return parentheses_blocks(self._unrank(first), wanted)
 
     def _kernel(self, first: int) -> "Kernel":
-        from coursework.trees._fast.batches import parentheses_kernel
+        from coursework.trees._fast_batches import parentheses_kernel
 
         return parentheses_kernel(self._unrank(first))

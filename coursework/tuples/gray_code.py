@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from coursework.pictures import taught
 from coursework.ranking import RankedIterator
 from coursework.support import require_int
-from coursework.tuples._fast.loops import gray_blocks
+from coursework.tuples._fast import gray_blocks
 from coursework.tuples.mixed_radix import MAX_PLACES, digits_of, require_digits
 from coursework.tuples.steps import Digits
 
@@ -43,7 +43,7 @@ class BinaryGrayCode(RankedIterator[Digits]):
         return gray_blocks(self._unrank(first), reflected_code, first, wanted)
 
     def _kernel(self, first: int) -> "Kernel":
-        from coursework.tuples._fast.batches import gray_kernel
+        from coursework.tuples._fast_batches import gray_kernel
 
         return gray_kernel(self._unrank(first))
 

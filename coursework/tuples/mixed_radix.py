@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from coursework.pictures import taught, text_view
 from coursework.ranking import RankedIterator
 from coursework.support import InputError, quoted, require_int, require_ints
-from coursework.tuples._fast.loops import odometer_blocks
+from coursework.tuples._fast import odometer_blocks
 from coursework.tuples.steps import Digits
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class MixedRadixTuples(RankedIterator[Digits]):
         return odometer_blocks(self._unrank(first), self.radices, first, wanted)
 
     def _kernel(self, first: int) -> "Kernel":
-        from coursework.tuples._fast.batches import odometer_kernel
+        from coursework.tuples._fast_batches import odometer_kernel
 
         return odometer_kernel(self._unrank(first), self.radices)
 

@@ -16,13 +16,8 @@ from hypothesis import strategies as st
 
 from coursework import queens
 from coursework.queens import search
-from coursework.queens._fast import (
-    bitsets,
-    branch_and_bound,
-    forward_checking,
-    level_order,
-    meet_in_the_middle,
-)
+from coursework.queens._fast import branch_and_bound, forward_checking, meet_in_the_middle
+from coursework.queens._fast import count as fast_count
 from coursework.support import InputTypeError, has_numba
 from tests.queens.oracle import COUNTS, brute_force, fillings, is_peaceful
 
@@ -37,7 +32,7 @@ def total(jobs):
 def test_each_method_gives_the_same_count(n):
     assert (
         total(meet_in_the_middle.jobs(n))
-        == total(level_order.jobs(n))
+        == total(fast_count.level_order_jobs(n))
         == queens.count_from(2**n - 1)
     )
 
@@ -45,8 +40,8 @@ def test_each_method_gives_the_same_count(n):
 @pytest.mark.parametrize(("n", "width"), list(product([9, 10], [2, 3, 4])))
 def test_a_wide_spine_gives_the_same_count(monkeypatch, n, width):
     monkeypatch.setattr(meet_in_the_middle, "MAX_HALF_WIDTH", width)
-    monkeypatch.setattr(level_order, "MAX_COLUMNS_IN_JOB", 2 * width)
-    assert total(meet_in_the_middle.jobs(n)) == total(level_order.jobs(n)) == COUNTS[n]
+    monkeypatch.setattr(fast_count, "MAX_COLUMNS_IN_JOB", 2 * width)
+    assert total(meet_in_the_middle.jobs(n)) == total(fast_count.level_order_jobs(n)) == COUNTS[n]
 
 
 @needs_numba
@@ -73,14 +68,14 @@ def test_bitsets_agree_with_trying_each_pair(others, seed, size):
     masks = np.bitwise_and.reduce(np.random.default_rng(seed).integers(2**34, size=(4, size)))
     expected = sum(mask & other == 0 for mask in masks.tolist() for other in others)
     words = masks.astype(np.uint64), np.array(others, np.uint64)
-    assert bitsets.count_disjoint(*words, 34) == expected
+    assert meet_in_the_middle.count_disjoint(*words, 34) == expected
 
 
 @pytest.mark.filterwarnings("error")
 def test_a_worker_without_numba_runs_the_same_jobs(monkeypatch):
     monkeypatch.setattr(meet_in_the_middle, "compiled", lambda function, *helpers: function)
-    monkeypatch.setattr(bitsets, "MAX_WITHOUT_TABLE", 4)
-    monkeypatch.setattr(bitsets, "MAX_IN_TABLE", 6)
+    monkeypatch.setattr(meet_in_the_middle, "MAX_WITHOUT_TABLE", 4)
+    monkeypatch.setattr(meet_in_the_middle, "MAX_IN_TABLE", 6)
     assert total(meet_in_the_middle.jobs(10)) == COUNTS[10]
 
 

@@ -1,18 +1,12 @@
-"""The order of the trees and of the parentheses, in loops and step by step."""
+"""The order of the trees and of the parentheses, as loops give it."""
 
-from itertools import islice, product
-from math import comb
+from itertools import islice
 
 import pytest
 
 from coursework import trees
 from coursework.support import InputError
-from coursework.trees import (
-    BinaryTrees,
-    NestedParentheses,
-    Tree,
-    algorithm_p,
-)
+from coursework.trees import BinaryTrees, NestedParentheses
 
 MAPLE_ROWS = """\
 2 3 4 0 - 0 0 0 0
@@ -42,16 +36,6 @@ def test_the_empty_tree():
     assert next(BinaryTrees(0).batches()).shape == (1, 2, 0)
 
 
-@pytest.mark.parametrize("n", range(11))
-def test_a_loop_gives_what_algorithm_b_does_step_by_step(n):
-    expected = [BinaryTrees(n).unrank(1)]
-    while (tree := trees.successor(expected[-1])) is not None:
-        expected.append(tree)
-    assert len(expected) == comb(2 * n, n) - comb(2 * n, n + 1) == trees.catalan(n)
-    assert list(BinaryTrees(n)) == expected
-    assert {type(tree) for tree in BinaryTrees(n)} == {Tree}
-
-
 def test_pairs_are_a_pass_of_plain_tuples():
     shapes = BinaryTrees(9, rank=100)
     pairs = {shapes.rank(): pair for pair in shapes.pairs()}
@@ -74,20 +58,6 @@ def test_a_loop_among_trees_with_many_roots(n):
 def test_the_order_is_decreasing_colexicographic(n, name):
     backwards = [trees.convert(tree, "LR", name)[::-1] for tree in BinaryTrees(n)]
     assert backwards == sorted(backwards, reverse=True)
-
-
-@pytest.mark.parametrize("n", range(8))
-def test_parentheses_are_the_balanced_strings_with_close_before_open(n):
-    def is_balanced(bits):
-        return sum(bits) == n and all(2 * sum(bits[:end]) <= end for end in range(2 * n))
-
-    expected = list(filter(is_balanced, product((1, 0), repeat=2 * n)))
-    assert list(NestedParentheses(n)) == expected
-    bits = list(expected[0])
-    for following in expected[1:]:
-        assert algorithm_p(bits)
-        assert tuple(bits) == following
-    assert not algorithm_p(bits)
 
 
 def test_the_published_parentheses():

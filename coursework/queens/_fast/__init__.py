@@ -9,10 +9,8 @@ To find solutions:
 
 To count them:
 
-- `level_order` takes the steps of `count_from` on whole NumPy arrays of boards. Only it can
-  measure a large search tree, or count quickly without Numba.
-- `meet_in_the_middle` fills the two halves of the board apart, and pairs them up with `bitsets`.
+- `count` cuts the work into jobs, and takes the steps of `count_from` on whole NumPy arrays of
+  boards, in level order. Only that can measure a large search tree, or be quick without Numba.
+- `meet_in_the_middle` fills the two halves of the board apart, and pairs them up with bit sets.
   It never walks the whole tree, and is by far the fastest.
-
-`jobs` cuts a count into pieces, and shares them out.
 """

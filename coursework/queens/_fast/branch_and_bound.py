@@ -12,7 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from coursework.queens._fast.bitsets import Word, ones
+from coursework.queens._fast.meet_in_the_middle import Word, ones
 from coursework.support import compiled
 
 Masks = NDArray[np.int64]

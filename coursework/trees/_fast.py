@@ -4,6 +4,9 @@ A block of trees is all that differ only in how nodes 1 to m (the head) adopt th
 forest that the later nodes make. Two blocks with as many roots are the same but for the roots'
 numbers. So one pattern is kept for each kind of block, as a column of bytes for each right link;
 `bytes.translate` renumbers it, and `zip` turns the columns into tuples.
+
+The items are those of the textbook steps in `trees.order`. Arrays are filled in `_fast_batches`,
+which is apart because a loop must not wait for NumPy.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +15,7 @@ from functools import cache, cached_property
 from itertools import accumulate, chain, compress, filterfalse, product, repeat, starmap
 from operator import add, itemgetter
 
-from coursework.trees.successors import algorithm_b, algorithm_p
+from coursework.trees.order import algorithm_b, algorithm_p
 from coursework.trees.tree import (
     CLOSE,
     OPEN,

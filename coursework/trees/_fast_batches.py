@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from coursework.ranking.batches import Batch, Kernel, copy_cells, repeat_rows
-from coursework.trees._fast.loops import ways_table
-from coursework.trees.successors import algorithm_b, algorithm_p
+from coursework.trees._fast import ways_table
+from coursework.trees.order import algorithm_b, algorithm_p
 from coursework.trees.tree import (
     CLOSE,
     OPEN,

@@ -2,6 +2,9 @@
 
 Within a block only the fast places change, in a pattern that `itertools` can repeat. A step of
 Python moves the slow places on between blocks. `wanted` is how many tuples may be read.
+
+The items are those of the textbook steps in `tuples.steps`. Arrays are filled in `_fast_batches`,
+which is apart because a loop must not wait for NumPy.
 """
 
 from collections.abc import Callable, Iterable, Iterator

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from coursework.ranking.batches import Batch, Kernel, copy_cells, repeat_rows
-from coursework.tuples._fast import loops
+from coursework.tuples import _fast
 from coursework.tuples.steps import Digits, add_one, flip_one
 
 LARGE_RADIX = 10_000  # a wheel takes a step for each digit, so a large one saves little by copying
@@ -54,7 +54,7 @@ def fill_gray_code(rows: Batch, bits: Any) -> None:
 def odometer_kernel(digits: Digits, radices: Digits) -> Kernel:
     """What fills batches with mixed-radix tuples, from `digits` on."""
     helpers = (add_one, copy_cells, repeat_rows)
-    periods = loops.periods(radices, up_to=MAX_PERIOD)
+    periods = _fast.periods(radices, up_to=MAX_PERIOD)
     tables = (np.array(radices, np.int64), np.array(periods, np.int64))
     largest_digit = max(radices, default=1) - 1
     copies = largest_digit < LARGE_RADIX
