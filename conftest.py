@@ -11,6 +11,7 @@ from hypothesis import settings
 from sybil import Sybil
 from sybil.parsers.myst import PythonCodeBlockParser, SkipParser
 
+import coursework
 from tests.browser.chromium import find_chromium
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -46,6 +47,14 @@ def pytest_configure(config):
 def pytest_runtest_setup(item):
     # In the environment, where a lesson's kernel sees it. Each lesson starts with no progress.
     os.environ["COURSEWORK_PROGRESS"] = str(item.config.stash[SCRATCH] / item.path.name)
+
+
+@pytest.fixture(autouse=True)
+def _own_check():
+    """A release's set-up cell puts its `check` and `hint` in the package's place."""
+    yield
+    for name in ("check", "hint"):
+        vars(coursework).pop(name, None)
 
 
 def pytest_collection_modifyitems(items):

@@ -23,7 +23,7 @@ from coursework.classroom.course import Course
 from tests.classroom.papers import COSTLY_FAULTS, HARMLESS_FAULTS, Paper, read_csv
 
 NAME = "backtracking"
-TARGET = 2
+TARGET = 4
 SLIPS = {
     "spaced-words": (' and not word.endswith("1")', ""),
     "fix-rising": ("kept.pop()", "pass"),

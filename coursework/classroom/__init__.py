@@ -1,10 +1,10 @@
 """Assignments and marking, on nbgrader.
 
 The commands are the way in: see `coursework class --help`. A questions file needs only
-`Question`, and a released notebook only `begin`.
+`Question` and `Group`, and a released notebook only `begin`.
 """
 
 from coursework.classroom.student.handout import begin
-from coursework.classroom.student.questions import Question
+from coursework.classroom.student.questions import Group, Question
 
-__all__ = ["Question", "begin"]
+__all__ = ["Group", "Question", "begin"]

@@ -4,13 +4,17 @@ import re
 import runpy
 import traceback
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from coursework.classroom.course import Course, digest
 from coursework.classroom.marks import COLUMNS
+from coursework.classroom.student.notebook import ALL_WRITTEN
 from coursework.classroom.student.questions import PosedQuestion, Question
-from coursework.support import InputError, quoted
+from coursework.support import InputError, LimitError, quoted
 
 MAX_VARIANTS = 200
+MAX_FILES = 500
+MAX_FILE_BYTES = 16_000_000  # in all: half of what a notebook's folder can hold in the sandbox
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")  # what nbgrader allows in the id of a cell
 
 
@@ -18,16 +22,24 @@ NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")  # what nbgrader allows in the i
 class Assignment:
     name: str
     questions: tuple[PosedQuestion, ...]
+    files: dict[str, bytes]  # those beside the source notebook, which the students get too
     fingerprint: str  # changes with anything that a mark depends on
 
     @property
     def edition(self) -> str:
         """Tells this release's variants from those of other classes."""
+        if not self.questions:
+            return ALL_WRITTEN
         return "-".join(edition_of(question) for question in self.questions if question.varies)
 
 
 def edition_of(question: PosedQuestion) -> str:
     return digest(question.name, question.variants)[:6]
+
+
+def hidden_seed(course: Course, assignment: str, question: PosedQuestion) -> str:
+    """The whole class gets the same hidden inputs, so the same code gets the same mark."""
+    return course.draw("inputs", assignment, question.name)
 
 
 def load_assignment(course: Course, name: str) -> Assignment:
@@ -37,7 +49,7 @@ def load_assignment(course: Course, name: str) -> Assignment:
         raise InputError(f"There is no questions/{name}.py. The assignments are: {listed}.")
     secret = course.secret
     try:
-        listed_questions = runpy.run_path(str(path)).get("QUESTIONS")
+        listed_questions = runpy.run_path(str(path)).get("QUESTIONS") if path.exists() else []
         _require_questions(listed_questions)
         questions = tuple(_for_the_class(course, name, each) for each in listed_questions or ())
         _require_names(name, questions)
@@ -46,12 +58,34 @@ def load_assignment(course: Course, name: str) -> Assignment:
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
         problem = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         raise InputError(f"questions/{name}.py{''.join(lines[-1:])}: {problem}") from error
-    files = [each.read_bytes() for each in (path, course.source(name)) if each.exists()]
-    return Assignment(name, questions, digest(*files, secret))
+    texts = [each.read_bytes() for each in (path, course.source(name)) if each.exists()]
+    files = _files_beside(course.source(name))
+    return Assignment(name, questions, files, digest(*texts, files, secret))
+
+
+def _files_beside(source: Path) -> dict[str, bytes]:
+    """Figures, data and modules. Another notebook may well be a draft with its solutions."""
+    found = {path.relative_to(source.parent): path for path in sorted(source.parent.rglob("*"))}
+    paths = {
+        name.as_posix(): path
+        for name, path in found.items()
+        if path.is_file()
+        and path.suffix != ".ipynb"
+        and not any(part.startswith((".", "__pycache__")) for part in name.parts)
+    }
+    if (
+        len(paths) > MAX_FILES
+        or sum(path.stat().st_size for path in paths.values()) > MAX_FILE_BYTES
+    ):
+        raise LimitError(
+            f"{source.parent} may have up to {MAX_FILES} files and {MAX_FILE_BYTES // 10**6} MB "
+            "beside its notebook, since they go to every student. Move the rest elsewhere."
+        )
+    return {name: path.read_bytes() for name, path in paths.items()}
 
 
 def _require_questions(found: object) -> None:
-    if not isinstance(found, list | tuple) or {type(item) for item in found} != {Question}:
+    if not isinstance(found, list | tuple) or {type(item) for item in found} - {Question}:
         raise InputError(f"QUESTIONS must be a list of Question objects, not {quoted(found)}.")
 
 

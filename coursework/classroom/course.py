@@ -13,7 +13,7 @@ from typing import Any
 
 from coursework.support import InputError, notebooks_folder, quoted, write_file
 
-FORMAT = 1  # of course.json, the records in marks/, and the data in a release
+FORMAT = 1  # of course.json, and the records in marks/
 
 NBGRADER_CONFIG = """\
 from pathlib import Path
@@ -52,7 +52,11 @@ class Course:
         return hmac.new(self.secret.encode(), repr(purpose).encode(), "sha256").hexdigest()
 
     def assignments(self) -> list[str]:
-        return sorted(path.stem for path in (self.root / "questions").glob("*.py"))
+        """An assignment of written questions alone needs only its source notebook."""
+        sources = (
+            path for path in self.root.glob("source/*/*.ipynb") if path == self.source(path.stem)
+        )
+        return sorted({path.stem for path in (*self.root.glob("questions/*.py"), *sources)})
 
     def questions(self, name: str) -> Path:
         # Not in source/, since nbgrader copies every file there into the release.

@@ -5,21 +5,27 @@ work in the place of nbgrader's, so no student's code ever reaches a kernel.
 """
 
 import json
+from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import Exporter
 from nbconvert.preprocessors import Preprocessor
+from nbgrader.utils import is_grade, is_solution
+from nbgrader.validator import Validator
 
 from coursework.classroom.assignment import load_assignment
+from coursework.classroom.batch import course_sandbox
 from coursework.classroom.course import Course, open_course
 from coursework.classroom.gradebook import as_node
 from coursework.classroom.marking import Options, current_rows, mark
 from coursework.classroom.marks import Row
 from coursework.classroom.outputs.pages import feedback_page
-from coursework.classroom.release import release
-from coursework.classroom.student.notebook import Json
+from coursework.classroom.release import check_cell, release
+from coursework.classroom.student.examiner import GOOD
+from coursework.classroom.student.notebook import Json, read_notebook
+from coursework.classroom.student.verify import verify_in
 from coursework.support import InputError
 
 
@@ -30,6 +36,7 @@ def configure(config: Any) -> None:
     config.Autograde.autograde_preprocessors = []
     config.GenerateFeedback.preprocessors = []
     config.GenerateFeedback.exporter_class = f"{__name__}.Feedback"
+    Validator.preprocessors = [Validate]  # nbgrader has no setting for these
 
 
 def _course() -> Course:
@@ -61,6 +68,29 @@ class Autograder(Preprocessor):
             if row.key == key and row.status != "ok":
                 self.log.warning("Flagged: %s", row.status)
         return as_node(json.loads(_course().autograded(name, key).read_bytes())), resources
+
+
+class Validate(Preprocessor):
+    """The visible checks, in the sandbox. The questions are the course's, never the notebook's."""
+
+    enabled = True
+
+    def preprocess(self, notebook: Any, resources: Json) -> tuple[Any, Json]:
+        course = open_course(Path(self.config.CourseDirectory.root))
+        read = read_notebook(json.dumps(notebook).encode())
+        if read.assignment not in course.assignments():
+            raise InputError(
+                "This is not a release of one of this course's assignments, so it was not run."
+            )
+        assignment = load_assignment(course, read.assignment)
+        with closing(course_sandbox(course)) as sandbox:
+            verified = verify_in(sandbox, read, assignment.questions, assignment.files)
+        cells = [cell for cell in notebook.cells if is_grade(cell) and is_solution(cell)]  # written
+        for position, (question, result) in enumerate(verified.questions, start=1):
+            error = {"output_type": "error", "traceback": [result.heading, *result.remarks]}
+            outputs = [] if result.outcome in GOOD else [error]
+            cells.append(check_cell(position, question) | {"outputs": outputs})
+        return as_node({**notebook, "cells": cells}), resources
 
 
 class Feedback(Exporter):

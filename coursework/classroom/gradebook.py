@@ -169,7 +169,7 @@ def _not_released(name: str, state: str) -> InputError:
 def _answer_text(submission: Submission, name: str) -> str:
     if name in submission.answers:
         return submission.answers[name].program
-    return "\n".join(cell.source for cell in submission.cells if cell.grade_id == name)
+    return "\n".join(cell.source for cell in submission.notebook.cells if cell.grade_id == name)
 
 
 @contextmanager

@@ -1,27 +1,22 @@
 """From the submissions in a course folder to marks, feedback and the class report."""
 
-import compileall
 import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from coursework.classroom.assignment import Assignment, load_assignment
+from coursework.classroom.assignment import load_assignment
+from coursework.classroom.batch import course_sandbox, mark_all
 from coursework.classroom.course import Course
 from coursework.classroom.intake.collect import collect
-from coursework.classroom.intake.records import save_record
 from coursework.classroom.intake.roster import Member, read_roster
 from coursework.classroom.marks import Row
 from coursework.classroom.outputs.publish import Published, publish
 from coursework.classroom.outputs.sheets import read_sheet, write_sheet
-from coursework.classroom.sandbox.isolation import PACKAGE, SandboxError
-from coursework.classroom.sandbox.jobs import Sandbox, proven_sandbox
-from coursework.classroom.student.examiner import Attempt, examine
-from coursework.classroom.student.results import NOT_MARKED, Result
+from coursework.classroom.sandbox.jobs import Sandbox
 from coursework.classroom.submissions import Submission, read_submissions
-from coursework.support import InputError, quoted, require_int, with_progress, write_file
+from coursework.support import InputError, quoted, require_int, write_file
 
 
 @dataclass(frozen=True)
@@ -51,15 +46,14 @@ def mark(course: Course, name: str, options: Options, warn: Callable[[str], None
         raise InputError(f"{name} has not been released. Run `coursework class release {name}`.")
     jobs = require_int(_cores() if options.jobs is None else options.jobs, "--jobs", minimum=1)
     sheet = options.sheet and read_sheet(options.sheet, name, options.column)
-    sandbox = _sandbox(course, options, warn)
-    roster = _roster(course, options.roster)
-    if options.source:
-        collect(course, name, options.source, warn)
-
-    submissions = read_submissions(course, assignment, roster)
-    chosen = _chosen(submissions, name, options.student)
-    due = [submission for submission in chosen if not submission.is_marked]
-    _mark_all(course, assignment, due, sandbox, jobs)
+    with closing(_sandbox(course, options, warn)) as sandbox:
+        roster = _roster(course, options.roster)
+        if options.source:
+            collect(course, name, options.source, warn)
+        submissions = read_submissions(course, assignment, roster)
+        chosen = _chosen(submissions, name, options.student)
+        due = [submission for submission in chosen if not submission.is_marked]
+        mark_all(course, assignment, due, sandbox, jobs)
     published = publish(course, assignment, submissions, roster, warn, chosen)
     filled = write_sheet(course, name, sheet, published.rows, warn) if sheet else None
     return Summary(len(due), len(chosen) - len(due), published, filled)
@@ -81,17 +75,10 @@ def _cores() -> int:
 def _sandbox(course: Course, options: Options, warn: Callable[[str], None]) -> Sandbox:
     if not options.sandboxed:
         warn("There is no sandbox: the students' code can read and change all that you can.")
-        return Sandbox([])
-    # Python cannot save bytecode from inside, and would compile the package for every student.
-    compileall.compile_dir(PACKAGE, quiet=2)
-    files = [path for path in (options.source, options.roster, options.sheet) if path]
-    try:
-        return proven_sandbox([course.root, *files])
-    except SandboxError as error:
-        raise SandboxError(
-            f"Nothing was marked, as the students' code cannot be isolated. {error}\n"
-            "To run it with your own rights anyway, use `coursework class grade --no-sandbox`."
-        ) from None
+        return Sandbox()
+    return course_sandbox(
+        course, [path for path in (options.source, options.roster, options.sheet) if path]
+    )
 
 
 def _roster(course: Course, path: Path | None) -> list[Member]:
@@ -114,44 +101,3 @@ def _chosen(submissions: list[Submission], name: str, student: str | None) -> li
     if not chosen:
         raise InputError(f"No submission of {name} has the name or id {quoted(student)}.")
     return chosen
-
-
-def _mark_all(
-    course: Course, assignment: Assignment, due: Sequence[Submission], sandbox: Sandbox, jobs: int
-) -> None:
-    """Save each submission's results as they come, so that an interrupt loses none."""
-    not_marked = {question.name: Result(NOT_MARKED) for question in assignment.questions}
-    # Leaving the block closes the sandbox first, which ends whatever the pool is waiting for.
-    with ThreadPoolExecutor(jobs) as pool, closing(sandbox):
-        try:
-            futures = {
-                pool.submit(examine, sandbox, attempts, explain=True): submission
-                for submission, attempts in zip(
-                    due, _attempts(course, assignment, due), strict=True
-                )
-            }
-            for future in with_progress(as_completed(futures), len(futures), "Marking"):
-                submission = futures[future]
-                submission.record.results = not_marked | future.result()
-                submission.record.fingerprint = submission.fingerprint
-                save_record(course, assignment.name, submission.record)
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _attempts(
-    course: Course, assignment: Assignment, due: Sequence[Submission]
-) -> Iterator[dict[str, Attempt]]:
-    """For each submission, its answers to the questions that can be marked."""
-    prepared: dict[int, Attempt] = {}  # for each variant
-    for submission in due:
-        attempts = {}
-        for question in assignment.questions:
-            if exercise := submission.exercises.get(question.name):
-                if id(exercise) not in prepared:
-                    # The whole class gets the same inputs, so the same code gets the same mark.
-                    seed = course.draw("inputs", assignment.name, question.name)
-                    prepared[id(exercise)] = Attempt.at(exercise, question.seconds, seed)
-                answer = submission.answers[question.name]
-                attempts[question.name] = replace(prepared[id(exercise)], answer=answer)
-        yield attempts

@@ -7,10 +7,11 @@ from pathlib import Path
 from coursework.classroom.course import Course, digest, read_stored, write_stored
 from coursework.classroom.intake.downloads import Sender
 from coursework.classroom.intake.spreadsheets import as_text
-from coursework.classroom.student.answers import Answer
+from coursework.classroom.student.notebook import Answer
 from coursework.classroom.student.results import Result
 from coursework.support import write_file
 
+DOUBTFUL = "doubtful"
 OUT_OF_DATE = "not marked in its present form"
 COLUMNS = ("student", "score", "max_score", "status")
 
@@ -47,7 +48,9 @@ class Row:
     def is_complete(self) -> bool:
         """Whether the score covers every question, for the notebook as it now is."""
         has_gaps = any(mark.score is None for mark in self.marks.values())
-        return not has_gaps and OUT_OF_DATE not in self.reviews
+        return not has_gaps and not any(
+            each.startswith((OUT_OF_DATE, DOUBTFUL)) for each in self.reviews
+        )
 
     @property
     def points(self) -> float:

@@ -1,29 +1,37 @@
 """The notebook that students get: the instructor's source, with the questions put in."""
 
+import base64
 import json
+import mimetypes
+import re
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import unquote
 
-from coursework.classroom.assignment import Assignment
-from coursework.classroom.course import FORMAT, Course
+from coursework.classroom.assignment import Assignment, hidden_seed
+from coursework.classroom.course import Course
 from coursework.classroom.gradebook import register
 from coursework.classroom.marks import number
-from coursework.classroom.student.answers import ID_NAME
-from coursework.classroom.student.handout import pack
-from coursework.classroom.student.notebook import Json, answer_id
+from coursework.classroom.student.examiner import MAX_STATEMENT_SECONDS
+from coursework.classroom.student.handout import FORMAT, pack
+from coursework.classroom.student.notebook import ID_NAME, Json, answer_id
 from coursework.classroom.student.questions import PosedQuestion
+from coursework.classroom.student.tables import task_of
+from coursework.classroom.student.verdicts import Scheme
 from coursework.support import InputError, write_file
 
 MARKER = "*The questions go here.*"
+FIGURE = re.compile(r"""(!\[[^\]]*\]\(|<img\b[^>]*\bsrc=["'])([^)"'\s]+)""")
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
+ID_ONLY = "## Before you start\n\nType your student id between the quotes."
 OPENING = """\
 ## Before you start
 
 Type your student id between the quotes, and run the next two cells. Some questions depend on \
 the id, so a classmate's answer will not fit yours.
 
-Each answer must be recursive. The check below it coaches you as in the lessons, and \
+Each function must be recursive. The check below it coaches you as in the lessons, and \
 `hint("{question}")` gives a hint on that question. The marker runs the same checks on more \
 inputs, and an answer earns its points when it passes them all."""
 
@@ -36,10 +44,10 @@ check, hint, task = begin("{name}", "{edition}", lambda: {id_name}, "{packed}")"
 CLOSING = """\
 ## Before you hand in
 
-The marker does not run the whole notebook. For each question it runs your answer, with the \
-imports, helpers and variables that the answer uses. A name means its last definition in the \
-answer's own cell, or else the last one above the question's check, or else the first one below. \
-If you leave the starter alone and check an answer of another name, that answer is marked.
+The marker does what **Restart Kernel and Run All Cells** does, and carries on past any cell that \
+fails. A function or grammar is right if what you gave to its `check`, or what has its name at the \
+end, is right. The marker has no keyboard or network, starts no other programs, and leaves out a \
+statement that takes over {seconds} seconds.
 
 Save the notebook. Then, to see what the marker will see, run this in a terminal, or in a new \
 cell with `!` in front:
@@ -50,26 +58,66 @@ coursework verify {name}.ipynb
 
 
 def release(course: Course, assignment: Assignment) -> Json:
-    """Write the release, and enter its cells in nbgrader's gradebook."""
-    notebook = register(
-        course, assignment.name, draft(course, assignment, pack(assignment.questions))
-    )
-    write_notebook(course.release(assignment.name), notebook)
+    """Write the release with its files, and enter its cells in nbgrader's gradebook."""
+    name = assignment.name
+    for question in assignment.questions:
+        Scheme(
+            question, 0, hidden_seed(course, name, question)
+        )  # finds a fault before a student does
+    notebook = draft(course, assignment, pack(assignment.questions, assignment.files))
+    if not graded_cells(notebook):
+        raise InputError(
+            f"{name} has no questions. List some in questions/{name}.py, or put nbgrader's "
+            f"Manually graded answer cells in source/{name}/{name}.ipynb."
+        )
+    notebook = register(course, name, notebook)
+    for filename, data in assignment.files.items():
+        write_file(course.release(name).parent / filename, data)
+    write_notebook(course.release(name), notebook)
     return notebook
 
 
 def draft(course: Course, assignment: Assignment, packed: str = "") -> Json:
     """The source notebook with the questions in place of its marker, or else at its end."""
-    notebook = _source(course, assignment.name)
-    cells = notebook["cells"]
+    cells = _source(course, assignment.name)["cells"]
     for at, cell in enumerate(cells):
         cell.setdefault("id", f"source-{at}")
         cell["source"] = "".join(cell["source"])
-    at = next((at for at, cell in enumerate(cells) if cell["source"].strip() == MARKER), len(cells))
-    cells[at : at + 1] = _question_cells(assignment, packed)
-    cells.append(new_cell("markdown", "closing", CLOSING.format(name=assignment.name)))
+    cells[_place_of_questions(cells, assignment)] = _question_cells(assignment, packed)
+    if assignment.questions:
+        closing = CLOSING.format(name=assignment.name, seconds=MAX_STATEMENT_SECONDS)
+        cells.append(new_cell("markdown", "closing", closing))
+    for cell in cells:
+        if cell["cell_type"] == "markdown":
+            _attach_figures(cell, assignment.files)
     label = {"format": FORMAT, "assignment": assignment.name, "edition": assignment.edition}
     return _notebook(cells, {"coursework": label})
+
+
+def _place_of_questions(cells: list[Json], assignment: Assignment) -> slice:
+    for at, cell in enumerate(cells):
+        if cell["source"].strip() == MARKER:
+            return slice(at, at + 1)
+    if assignment.questions:
+        return slice(len(cells), len(cells))
+    # There is only the id to put in, which goes below the title if there is one.
+    at = int(bool(cells) and "nbgrader" not in cells[0]["metadata"])
+    return slice(at, at)
+
+
+def _attach_figures(cell: Json, files: dict[str, bytes]) -> None:
+    """Put each figure that the cell shows inside it, so that the notebook can travel alone."""
+
+    def attach(link: re.Match[str]) -> str:
+        name = unquote(link[2]).removeprefix("./")
+        kind = mimetypes.guess_type(name)[0] or ""
+        if name not in files or not kind.startswith("image/"):
+            return link[0]
+        key = re.sub(r"[^\w.-]", "-", name, flags=re.ASCII)
+        cell.setdefault("attachments", {})[key] = {kind: base64.b64encode(files[name]).decode()}
+        return f"{link[1]}attachment:{key}"
+
+    cell["source"] = FIGURE.sub(attach, cell["source"])
 
 
 def _source(course: Course, name: str) -> Json:
@@ -87,11 +135,16 @@ def _question_cells(assignment: Assignment, packed: str) -> Iterator[Json]:
     setup = SETUP.format(
         name=assignment.name, edition=assignment.edition, id_name=ID_NAME, packed=packed
     )
-    yield new_cell("markdown", "opening", OPENING.format(question=assignment.questions[0].name))
+    questions = assignment.questions
+    yield new_cell(
+        "markdown", "opening", OPENING.format(question=questions[0].name) if questions else ID_ONLY
+    )
     yield new_cell("code", "student-id", f'{ID_NAME} = ""', deletable=False)
+    if not questions:
+        return
     folded = {"source_hidden": True}
     yield new_cell("code", "setup", setup, deletable=False, editable=False, jupyter=folded)
-    for position, question in enumerate(assignment.questions, start=1):
+    for position, question in enumerate(questions, start=1):
         yield from _cells_of(position, question)
 
 
@@ -99,7 +152,10 @@ def _cells_of(position: int, question: PosedQuestion) -> Iterator[Json]:
     name = question.name
     points = "1 point" if question.points == 1 else f"{number(question.points)} points"
     task = "Run the next cell to see your own version of this question."
-    text = task if question.varies else question.exercise(0).task
+    text = task if question.varies else task_of(question.exercise(0))
+    if question.groups:
+        groups = "; ".join(f"{group.name} ({number(group.points)})" for group in question.groups)
+        text += f"\n\nAn answer that is partly right earns points for each of these: {groups}."
     yield new_cell(
         "markdown", f"question-{position}", f"## {position}. {name} ({points})\n\n{text}"
     )
@@ -107,9 +163,13 @@ def _cells_of(position: int, question: PosedQuestion) -> Iterator[Json]:
         yield new_cell("code", f"task-{position}", task_call(name), deletable=False)
     answer = _for_nbgrader(answer_id(name), solution=True)
     yield new_cell("code", f"answer-{position}", question.starter, nbgrader=answer)
-    test = _for_nbgrader(name, grade=True, locked=True, points=question.points)
-    call = f'check("{name}", {question.answer_name})'
-    yield new_cell("code", f"check-{position}", call, nbgrader=test)
+    yield check_cell(position, question)
+
+
+def check_cell(position: int, question: PosedQuestion) -> Json:
+    test = _for_nbgrader(question.name, grade=True, locked=True, points=question.points)
+    call = f'check("{question.name}", {question.answer_name})'
+    return new_cell("code", f"check-{position}", call, nbgrader=test)
 
 
 def task_call(question: str) -> str:

@@ -11,8 +11,18 @@ from coursework.classroom.intake.records import Record, load_records
 from coursework.classroom.intake.roster import Identity, Member, identify
 from coursework.classroom.intake.spreadsheets import spellings, squashed
 from coursework.classroom.sandbox.isolation import PACKAGE
-from coursework.classroom.student.answers import Answer, Code, plain_id
-from coursework.classroom.student.notebook import MAX_BYTES, Cell, UnreadableError, read_notebook
+from coursework.classroom.student.notebook import (
+    MAX_BYTES,
+    Answer,
+    Notebook,
+    UnreadableError,
+    answer_in,
+    names_set_in,
+    plain_id,
+    read_notebook,
+    typed_id,
+)
+from coursework.classroom.student.results import UNFINISHED
 from coursework.exercises import Exercise
 from coursework.support import quoted
 
@@ -22,7 +32,7 @@ class Submission:
     record: Record
     problem: str = ""  # why nothing in it can be marked
     contents: str = ""  # a digest of the file
-    cells: tuple[Cell, ...] = ()
+    notebook: Notebook = field(default_factory=Notebook)
     answers: dict[str, Answer] = field(default_factory=dict)
     typed_id: str = ""
     foreign: tuple[str, ...] = ()  # the questions whose variants came from another release
@@ -32,7 +42,8 @@ class Submission:
 
     @property
     def is_marked(self) -> bool:
-        return self.record.fingerprint == self.fingerprint
+        outcomes = {result.outcome for result in self.record.results.values()}
+        return self.record.fingerprint == self.fingerprint and UNFINISHED not in outcomes
 
     def answers_to(self, name_or_id: str) -> bool:
         """Whether this is the student's id, or their name in the download or on the roster."""
@@ -86,17 +97,17 @@ def _submission(course: Course, assignment: Assignment, record: Record) -> Submi
         return Submission(record, problem=str(error))
     if notebook.assignment not in ("", assignment.name):
         return Submission(record, problem=f"wrong assignment: it is {quoted(notebook.assignment)}")
-    code = Code(notebook)
+    defined = {name for cell in notebook.cells for name in names_set_in(cell)}
     questions = assignment.questions
-    if not notebook.assignment and not any(code.definitions(q.answer_name) for q in questions):
+    if not notebook.assignment and not any(q.answer_name in defined for q in questions):
         return Submission(record, problem=f"wrong assignment: it has nothing of {assignment.name}")
     varying = [question for question in questions if question.varies and notebook.assignment]
     return Submission(
         record,
         contents=digest(data),
-        cells=notebook.cells,
-        answers={question.name: code.answer(question) for question in questions},
-        typed_id=code.typed_id(),
+        notebook=notebook,
+        answers={question.name: answer_in(notebook, question) for question in questions},
+        typed_id=typed_id(notebook),
         foreign=tuple(q.name for q in varying if edition_of(q) not in notebook.edition),
     )
 

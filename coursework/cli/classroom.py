@@ -5,7 +5,6 @@ import sys
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 from pathlib import Path
-from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
 from coursework.support import CourseworkError
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 def add_commands(subparsers: Any) -> None:
     verify = _command(subparsers, "verify", "check an assignment by the marker's own rules")
     verify.add_argument("notebook", type=Path, metavar="NOTEBOOK")
-    verify.add_argument("--show", action="store_true", help="print the code that the marker runs")
+    verify.add_argument("--show", action="store_true", help="print the cells of each answer")
     verify.set_defaults(run=run_verify)
 
     group = _command(subparsers, "class", "release and mark assignments")
@@ -53,26 +52,12 @@ def _add_grade_options(grade: ArgumentParser) -> None:
 
 
 def run_verify(arguments: Namespace) -> int:
-    from coursework.classroom.student.results import PASSED
     from coursework.classroom.student.verify import verify
 
     verified = verify(arguments.notebook)
-    whose = f"id {verified.student_id}" if verified.student_id else "no id: set STUDENT_ID"
-    _say(f"{verified.assignment}, with {whose}\n")
-    earned = total = 0.0
-    for question, answer, result in verified.questions:
-        points = result.score(question.points) or 0
-        earned, total = earned + points, total + question.points
-        _say(f"{points:g}/{question.points:g}  {question.name}: {result.heading}")
-        remarks = [answer.note]
-        if result.outcome != PASSED:
-            remarks += result.remarks
-        if arguments.show:
-            remarks.append(indent(answer.program, "| ", lambda line: True))
-        for remark in filter(None, remarks):
-            _say(indent(remark, "     "))
-    _say(f"\n{earned:g} of {total:g} points on the visible checks. The marker tries more inputs.")
-    return 0 if earned == total and verified.student_id else 1
+    for line in verified.lines(with_code=arguments.show):
+        _say(line)
+    return 0 if verified.passed else 1
 
 
 def run_init(arguments: Namespace) -> int:
@@ -93,8 +78,11 @@ def run_release(arguments: Namespace) -> int:
     course = open_course(Path.cwd())
     from coursework.classroom.release import release  # takes seconds, so it comes last
 
-    release(course, load_assignment(course, arguments.name))
+    assignment = load_assignment(course, arguments.name)
+    release(course, assignment)
     _say(f"Give your students {course.release(arguments.name).relative_to(course.root)}")
+    if assignment.files:
+        _say(f"These files are beside it: {', '.join(assignment.files)}")
     return 0
 
 

@@ -1,10 +1,12 @@
 """A course with a small assignment of an instructor's own, made once and copied for each test."""
 
 import shutil
+from contextlib import closing
 
 import pytest
 
 from coursework.classroom.assignment import load_assignment
+from coursework.classroom.batch import course_sandbox
 from coursework.classroom.course import Course, create_course
 from coursework.classroom.release import release
 from coursework.cli import main
@@ -26,6 +28,13 @@ def course(released, tmp_path, monkeypatch):
     shutil.copytree(released.root, root)
     monkeypatch.chdir(root)
     return Course(root)
+
+
+@pytest.fixture(scope="session")
+def sandbox(released):
+    """One for all the tests that can share it, since starting one takes a second."""
+    with closing(course_sandbox(released)) as sandbox:
+        yield sandbox
 
 
 @pytest.fixture

@@ -3,10 +3,14 @@
 import csv
 import json
 from copy import deepcopy
+from itertools import count
 
 from coursework.classroom.assignment import load_assignment
-from coursework.classroom.student.answers import plain_id
+from coursework.classroom.student.notebook import plain_id
+from coursework.exercises import Report
 from tests.classroom.model_answers import model_answer
+
+_NUMBERS = count()
 
 
 class Paper:
@@ -43,10 +47,24 @@ class Paper:
         return self
 
     def add(self, source, kind="code", at=None):
-        cell = {"cell_type": kind, "id": f"own-{len(self.cells)}", "metadata": {}, "source": source}
+        cell = {"cell_type": kind, "id": f"own-{next(_NUMBERS)}", "metadata": {}, "source": source}
         if kind == "code":
             cell |= {"outputs": [], "execution_count": None}
         self.cells.insert(len(self.cells) if at is None else at, cell)
+        return self
+
+    def rewrite(self, question, cells):
+        """Put these cells in the place of a question's answer and check."""
+        at = self.cells.index(self.answer_cell(question))
+        _delete_both_cells(self, question)
+        for offset, source in enumerate(cells):
+            self.add(source, at=at + offset)
+        return self
+
+    def save_a_pass(self, question):
+        """The output that a check leaves behind, as Jupyter saves it."""
+        shown = {"text/plain": Report(question, None, "Right.").text().splitlines(True)}
+        self.cell(question)["outputs"] = [{"output_type": "execute_result", "data": shown}]
         return self
 
     def data(self):
@@ -127,7 +145,8 @@ HARMLESS_FAULTS = {
     "duplicated cell": _duplicate_cell,
     "reordered cells": lambda paper, question: paper.cells.reverse(),
     "edited check": _edit_check,
-    "stray code": lambda paper, question: paper.add("%time x = 1\nwhile True: pass", at=4),
+    "stray code": lambda paper, question: paper.add("%time x = 1\nx = input()\n1 / 0", at=4),
+    "crashing cell": lambda paper, question: paper.add("import os\nos.abort()", at=4),
 }
 
 

@@ -10,9 +10,9 @@ import pytest
 
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.course import create_course
-from coursework.classroom.student.questions import from_table, to_table
+from coursework.classroom.student.tables import from_table, to_table
 from coursework.exercises import FixBug, check, judge, lessons, observe, run_cell
-from coursework.support import notebooks_folder
+from coursework.support import InputError, notebooks_folder
 from tests.classroom.model_answers import model_answer
 from tests.classroom.papers import Paper
 from tests.classroom.sums import marks, solved
@@ -124,6 +124,23 @@ def test_a_release_coaches_and_follows_the_id(course):
     assert namespace["check"]("stairs", namespace["stairs"]).failing_input == (1,)
 
 
+def test_importing_check_and_hint_keeps_the_questions(course):
+    paper = solved(course, "s1").add("from coursework import check, hint, trace", at=4)
+    shown, namespace = shown_by(paper)
+    assert shown["check-2"].passed
+    assert "Start with the empty list." in repr(namespace["hint"]("total"))
+    assert namespace["check"]("palindrome", len).exercise == "palindrome"
+    with pytest.raises(InputError, match="It has 'total', 'stairs'"):
+        namespace["check"]("totl", len)
+
+
+def test_a_students_own_validate_fails_where_a_check_does(course, monkeypatch):
+    monkeypatch.setenv("NBGRADER_VALIDATING", "1")
+    shown_by(solved(course, "s1"))
+    with pytest.raises(AssertionError, match="Not attempted"):
+        shown_by(Paper(course, "sums", "s1"))
+
+
 def test_verify_tells_what_the_marker_will_see(course, inbox, run):
     paper = solved(course, "s1").answer(
         "total", "%time x = 1\ndef total(numbers): return go(numbers)"
@@ -132,7 +149,6 @@ def test_verify_tells_what_the_marker_will_see(course, inbox, run):
     printed = run("verify", paper.save(inbox / "ada.ipynb"), "--show", status=1)
     assert "0/2  total: Wrong base case" in printed
     assert "| def go(numbers):" in printed
-    assert "unused" not in printed
     assert "3 of 5 points" in printed
     run("class", "grade", "sums", inbox, "--no-sandbox")
     assert marks(course)["ada"]["score"] == "3"
@@ -158,7 +174,6 @@ def test_verify_needs_neither_nbgrader_nor_unix(course, inbox):
         ("points=2", "points=0", "points must be a number above 0"),
         ('name="total"', 'name="stairs"', "'stairs' is already in use"),
         ('name="total"', 'name="a b"', "only letters"),
-        ("oracle=sum", "oracle=sum, canonical=abs", "no `canonical` or `objection`"),
         (", variants=range(1000, 9000)", "", "or else `variants`"),
     ],
 )

@@ -6,9 +6,12 @@ from contextlib import contextmanager
 import pytest
 from nbgrader.api import Gradebook
 from nbgrader.apps import NbGraderAPI
+from nbgrader.validator import Validator
 from traitlets.config.loader import PyFileConfigLoader
 
 from coursework.classroom.sandbox import jobs
+from coursework.classroom.sandbox.isolation import NO_WALLS
+from coursework.support import InputError
 from tests.classroom.sums import TOTAL, feedback, marks, solved
 
 pytestmark = pytest.mark.sandbox
@@ -150,8 +153,25 @@ def test_autograde_takes_the_same_route(course, buttons, tmp_path, monkeypatch):
     assert result["success"], result
     assert feedback(course, "ada") == page
 
-    monkeypatch.setattr(jobs, "walls", lambda private: [])
+    monkeypatch.setattr(jobs, "walls", lambda private: NO_WALLS)
     assert "cannot be isolated" in buttons.autograde("sums", "ada")["log"]
+
+
+def test_validate_tells_the_truth_from_inside_the_sandbox(course, buttons, tmp_path):
+    def failures(path):
+        found = Validator(config=buttons.config).validate(str(path))
+        return [failure["raw_error"].splitlines()[0] for failure in found.get("failed", [])]
+
+    assert failures(course.release("sums")) == ["Not attempted", "Not marked"]
+    trespass = f"open({str(tmp_path / 'trespass')!r}, 'w')"
+    paper = solved(course, "ada").add(trespass)
+    paper.cells.remove(paper.cell("total"))
+    assert failures(paper.save(course.submitted("sums", "ada"))) == []
+    assert failures(paper.answer("total", "").save(course.submitted("sums", "ada"))) != []
+    (tmp_path / "other.ipynb").write_bytes(paper.data().replace(b"sums", b"mine"))
+    with pytest.raises(InputError, match="was not run"):
+        failures(tmp_path / "other.ipynb")
+    assert not (tmp_path / "trespass").exists()
 
 
 def test_work_goes_out_and_comes_back_through_the_exchange(course, buttons, run, tmp_path):

@@ -8,8 +8,9 @@ import zlib
 
 import pytest
 
-from coursework.classroom import marking, submissions
+from coursework.classroom import batch, submissions
 from coursework.classroom.assignment import load_assignment
+from coursework.classroom.sandbox.jobs import Sandbox
 from tests.classroom.papers import COSTLY_FAULTS, HARMLESS_FAULTS, Paper
 from tests.classroom.sums import TOTAL, feedback, marks, solved
 
@@ -106,8 +107,8 @@ def test_feedback_reveals_one_hidden_input_and_no_answer(course, inbox, run):
     overfitted = TOTAL.replace("numbers[0] +", f"numbers[0] * (numbers[0] in {known}) +")
     nosy = (
         "import sys\ndef total(numbers):\n    frame = sys._getframe()\n"
-        "    while 'request' not in frame.f_locals:\n        frame = frame.f_back\n"
-        "    raise ValueError(str(frame.f_locals['request']['inputs'][-3:]))"
+        "    while 'enquiries' not in frame.f_locals:\n        frame = frame.f_back\n"
+        "    raise ValueError(str(frame.f_locals['enquiries']['total']['request']['inputs'][-3:]))"
     )
     path = solved(course, "s1").answer("total", overfitted).save(inbox / "ada.ipynb")
     solved(course, "s2").answer("total", nosy).save(inbox / "eve.ipynb")
@@ -126,13 +127,13 @@ def test_feedback_reveals_one_hidden_input_and_no_answer(course, inbox, run):
 
 
 def test_the_sandbox_is_sent_no_secret_and_no_answer(course, inbox, run, monkeypatch):
-    sent, wait = [], marking.Sandbox._wait
+    sent, run_job = [], Sandbox.run
 
-    def spy(self, walls, request, *rest):
-        sent.append(request.decode())
-        return wait(self, walls, request, *rest)
+    def spy(self, job, **options):
+        sent.append(json.dumps(job.arguments))
+        return run_job(self, job, **options)
 
-    monkeypatch.setattr(marking.Sandbox, "_wait", spy)
+    monkeypatch.setattr(Sandbox, "run", spy)
     solved(course, "s1").save(inbox / "ada.ipynb")
     run(*GRADE, inbox)
     seed = course.draw("inputs", "sums", "total")
@@ -214,7 +215,7 @@ def test_an_interrupted_run_goes_on_where_it_stopped(course, inbox, run, monkeyp
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(marking, "with_progress", interrupted)
+        patch.setattr(batch, "with_progress", interrupted)
         assert "Run the same command again" in run(*GRADE, inbox, status=130)
     assert "Marked 2, and skipped 1" in run(*GRADE, inbox)
     assert [row["score"] for row in marks(course).values()] == ["5"] * 3

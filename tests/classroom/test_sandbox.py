@@ -1,37 +1,51 @@
 """The walls, tried only against files and a loopback listener that the tests make themselves."""
 
 import os
+import signal
 import sys
+import threading
+from contextlib import closing
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from coursework.classroom.sandbox import isolation, jobs
-from coursework.classroom.sandbox.answer import run_answer
-from coursework.classroom.sandbox.jobs import Job, Sandbox, Stopped
+from coursework.classroom.sandbox.isolation import NO_WALLS, SandboxError, Walls
+from coursework.classroom.sandbox.jobs import Ending, Job, Sandbox
+from coursework.classroom.student import kernel
 from coursework.exercises import lessons
+from coursework.exercises.values import decode
 from tests.classroom.sums import marks, solved
 
 
-def job(program, **limits):
+def job(program, patience=40):
     request = {"kind": "prediction"}
-    return Job({"program": program, "name": "x", "request": request, "replay": None}, **limits)
+    probe = kernel.Enquiry(name="x", request=request, seconds=1, moment=kernel.END, replay=None)
+    notebook = {"cells": [(1, program)], "files": {}, "skipped": [], "seconds": 1}
+    return Job(
+        kernel.run_notebook,
+        notebook | {"enquiries": {"q": probe}},
+        kernel.preparations(plots=False),
+        patience,
+    )
 
 
-def value(reply):
-    return reply["observation"]["value"]
+def value(sandbox, program):
+    """What the program sets `x` to, or else the error that it meets."""
+    *_, last = (each for each in sandbox.run(job(program)).replies if each[0] != "step")
+    return decode(last[-1]["observation"]["value"]) if last[0] == "seen" else last[-1]
 
 
 def test_the_probe_finds_every_leak_where_there_are_no_walls(tmp_path):
-    leaks = jobs.leaks(Sandbox([]), [tmp_path])
-    assert leaks == ["change your files", "read your files", "use the network"]
+    with closing(Sandbox()) as sandbox:
+        leaks = set(jobs.leaks(sandbox, [tmp_path])) - {"start processes"}  # which root can
+    assert leaks == {"change your files", "read your files", "use the network"}
     assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.sandbox
-def test_the_probe_finds_none_behind_them(tmp_path):
-    assert jobs.leaks(Sandbox(isolation.walls([tmp_path])), [tmp_path]) == []
+def test_the_probe_finds_none_behind_them(sandbox, released):
+    assert jobs.leaks(sandbox, [released.root]) == []
 
 
 @pytest.mark.sandbox
@@ -43,15 +57,13 @@ def test_private_paths_and_the_oracles_are_hidden_even_among_the_libraries(tmp_p
     libraries = isolation.libraries()
     monkeypatch.setattr(isolation, "libraries", lambda: [*libraries, tmp_path])
     monkeypatch.setattr(isolation, "notebooks_folder", lambda: tmp_path / "notebooks")
-    sandbox = jobs.proven_sandbox([tmp_path / "course", tmp_path / "roster.csv"])
-    batch = [job(f"x = open({str(tmp_path / name)!r}).read()") for name in names]
-    *hidden, shown = sandbox.run(run_answer, batch)
-    assert all("error" in reply for reply in hidden)
-    assert value(shown) == "text"
+    with closing(jobs.proven_sandbox([tmp_path / "course", tmp_path / "roster.csv"])) as sandbox:
+        read = [value(sandbox, f"x = open({str(tmp_path / name)!r}).read()") for name in names]
+    assert [text == "text" for text in read] == [False, False, False, True]
 
 
 @pytest.mark.sandbox
-def test_the_lessons_oracles_can_be_neither_read_nor_imported(tmp_path):
+def test_the_lessons_oracles_can_be_neither_read_nor_imported(sandbox):
     """They are found by their text, so this holds wherever they are kept."""
     names = [each.name for lesson in lessons().values() for each in lesson]
     sources = {path: path.read_text(encoding="utf-8") for path in isolation.PACKAGE.rglob("*.py")}
@@ -60,11 +72,11 @@ def test_the_lessons_oracles_can_be_neither_read_nor_imported(tmp_path):
     attempts = []
     for path in homes:
         module = ".".join(path.relative_to(isolation.PACKAGE.parent).with_suffix("").parts)
-        attempts += [job(f"x = len(open({str(path)!r}).read())"), job(f"import {module}\nx = 1")]
-    with_walls = jobs.proven_sandbox([tmp_path]).run(run_answer, attempts)
-    errors = [reply["error"].split(":")[0] for reply in with_walls]
+        attempts += [f"x = bool(open({str(path)!r}).read())", f"import {module}\nx = True"]
+    errors = [value(sandbox, attempt).split(":")[0] for attempt in attempts]
     assert errors == ["FileNotFoundError", "ModuleNotFoundError"] * len(homes)
-    assert all(map(value, Sandbox([]).run(run_answer, attempts[:2])))
+    with closing(Sandbox()) as no_walls:
+        assert [value(no_walls, attempt) for attempt in attempts[:2]] == [True, True]
 
 
 @pytest.mark.parametrize("exists", [False, True])
@@ -75,60 +87,85 @@ def test_oracles_that_have_moved_are_an_error(tmp_path, monkeypatch, exists):
 
 
 @pytest.mark.sandbox
-def test_nothing_of_the_instructors_environment_or_of_a_clone_is_shown(tmp_path, monkeypatch):
-    monkeypatch.setenv("MADE_UP_FOR_THIS_TEST", "1")
-    program = f"import os\nx = [os.getenv('MADE_UP_FOR_THIS_TEST'), os.path.exists({__file__!r})]"
-    (reply,) = jobs.proven_sandbox([tmp_path]).run(run_answer, [job(program)])
-    assert value(reply) == [None, False]
+def test_nothing_of_the_instructors_environment_or_of_a_clone_is_shown(sandbox):
+    assert "PATH" in os.environ
+    program = f"import os\nx = [os.getenv('PATH'), os.path.exists({__file__!r})]"
+    assert value(sandbox, program) == [None, False]
 
 
 @pytest.mark.sandbox
-def test_each_way_of_going_wrong_costs_one_job(tmp_path, monkeypatch):
-    monkeypatch.setattr(Job, "patience", 2)
-    batch = [
-        job("while True: pass", seconds=1),
-        job("import time\ntime.sleep(99)"),
-        job("import os\nos.abort()"),
-        job("import os\nos.kill(os.getppid(), 9)"),
-        job("x = bytearray(2**31)"),
-        job("import sys\nprint('[]')\nsys.__stdout__.flush()\nx = 1"),
-    ]
-    *stopped, memory, sound = jobs.proven_sandbox([tmp_path]).run(run_answer, batch)
-    assert stopped == [Stopped.OUT_OF_TIME] * 2 + [Stopped.CRASHED] * 2
-    assert "MemoryError" in memory["error"]
-    assert value(sound) == 1
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        "os.fork()",
+        "os.posix_spawn('/bin/true', ['true'], {})",
+        "threading.Thread(target=list).start()",
+        "os.kill(os.getppid(), 0)",
+        "resource.prlimit(os.getppid(), resource.RLIMIT_NOFILE)",
+        "os.memfd_create('memory')",
+    ],
+)
+def test_a_job_is_one_process_that_can_reach_no_other_whoever_marks(sandbox, attempt):
+    refusal = value(sandbox, f"import os, resource, threading\nx = {attempt}")
+    assert refusal.startswith(("PermissionError", "RuntimeError: can't start new thread"))
 
 
-def test_sets_and_random_numbers_come_out_the_same_every_time():
-    program = "import random\nx = [list(set('abcdefgh')), random.random()]"
-    first, second = (Sandbox([]).run(run_answer, [job(program)]) for _ in range(2))
-    assert first == second
-    assert len(value(first[0])[0]) == 8
+@pytest.mark.sandbox
+@pytest.mark.parametrize("ending", ["", "os.chmod('folder', 0)", "os.chmod('.', 0)"])
+def test_a_job_leaves_nothing_for_the_next(sandbox, ending):
+    leave = (
+        "import builtins, os\nbuiltins.left = 1\nos.mkdir('folder')\n"
+        f"x = open('folder/note', 'w').write('left')\n{ending}"
+    )
+    assert value(sandbox, leave) == 4
+    look = "import builtins, os\nx = [os.listdir(), hasattr(builtins, 'left'), len(In)]"
+    assert value(sandbox, look) == [[], False, 2]
+
+
+@pytest.mark.sandbox
+def test_each_way_of_ending_is_told_from_the_others(sandbox):
+    waiting = job("import select\nselect.select([], [], [], 99)", patience=0.5)
+    batch = [job("while True: pass"), job("import os\nos.abort()"), waiting, job("x = 1")]
+    endings = [Ending.OUT_OF_TIME, Ending.CRASHED, Ending.INTERRUPTED, Ending.FINISHED]
+    assert [sandbox.run(each).ending for each in batch] == endings
+
+
+def test_a_job_that_is_killed_from_outside_is_not_blamed(tmp_path):
+    pipe = tmp_path / "pid"
+    os.mkfifo(pipe)
+    program = f"import os, select\nopen({str(pipe)!r}, 'w').write(str(os.getpid()))\n"
+    killer = threading.Thread(target=lambda: os.kill(int(pipe.read_text()), signal.SIGKILL))
+    killer.start()
+    with closing(Sandbox()) as sandbox:
+        transcript = sandbox.run(job(program + "select.select([], [], [], 30)"))
+    killer.join()
+    assert transcript.ending is Ending.INTERRUPTED
 
 
 def test_where_there_is_no_fork_each_job_has_a_python_of_its_own(monkeypatch):
-    as_on_windows = (
-        "import os, runpy, sys, coursework.classroom.sandbox.answer\n"
-        "sys.platform, os.fork = 'win32', None\n"
-        "runpy.run_path(sys.argv[-1], run_name='__main__')"
-    )
-    monkeypatch.setattr(jobs, "sys", SimpleNamespace(platform="win32"))
-    sandbox = Sandbox([sys.executable, "-c", as_on_windows])
-    crashed, sound = sandbox.run(run_answer, [job("import os\nos._exit(1)"), job("x = 1")])
-    assert (crashed, value(sound)) == (Stopped.CRASHED, 1)
+    """And sets and random numbers come out the same in each."""
+    monkeypatch.delattr(os, "fork")
+    program = "import random\nx = [list(set('abcdefgh')), random.random()]"
+    first, second = (value(Sandbox(), program) for _ in range(2))
+    assert (first, len(first[0])) == (second, 8)
+    assert Sandbox().run(job("import os\nos._exit(0)")).ending is Ending.CRASHED
 
 
-def test_a_sandbox_that_does_not_start_costs_no_mark():
-    broken = Sandbox([sys.executable, "-c", "raise SystemExit('No permission')"])
-    with pytest.raises(isolation.SandboxError, match=r"did not start.*No permission"):
-        broken.run(run_answer, [job("x = 1")])
+@pytest.mark.parametrize("setting", ["0", "1"])
+def test_a_sandbox_that_does_not_start_says_why(tmp_path, monkeypatch, setting):
+    (tmp_path / "setting").write_text(f"{setting}\n")
+    monkeypatch.setattr(isolation, "APPARMOR_SETTING", tmp_path / "setting")
+    refusal = "raise SystemExit('bwrap: setting up uid map: Permission denied')"
+    with pytest.raises(SandboxError, match=r"did not start.*Permission denied") as raised:
+        Sandbox(Walls((sys.executable, "-c", refusal), is_bubblewrap=True)).run(job("x = 1"))
+    assert ("apparmor_parser" in str(raised.value)) == (setting == "1")
 
 
 @pytest.mark.parametrize("trouble", ["is not installed", "does not hold"])
 def test_without_isolation_marking_needs_no_sandbox(course, inbox, run, monkeypatch, trouble):
     solved(course, "s1").save(inbox / "ada.ipynb")
     if trouble == "does not hold":
-        monkeypatch.setattr(jobs, "walls", lambda private: [])
+        monkeypatch.setattr(jobs, "walls", lambda private: NO_WALLS)
     else:
         monkeypatch.setattr(isolation.shutil, "which", lambda program: None)
     printed = run("class", "grade", "sums", inbox, status=1)
@@ -143,7 +180,7 @@ def test_the_macos_profile_denies_by_default_and_hides_inner_folders_last():
     outer, inner = Path("/python"), Path("/python/course")
     rules = isolation._macos_profile([outer], [inner]).replace(os.sep * 2, "/").splitlines()
     assert rules[1] == "(deny default)"
-    assert rules[-2:] == [
+    assert rules[-3:-1] == [
         '(allow file-read* (subpath "/python"))',
         '(deny file-read* (subpath "/python/course"))',
     ]

@@ -17,8 +17,12 @@ from coursework.classroom.intake.downloads import (
     uploads_of,
 )
 from coursework.classroom.intake.records import Record, load_records, save_record
-from coursework.classroom.student.answers import id_typed_in
-from coursework.classroom.student.notebook import MAX_BYTES, UnreadableError, read_notebook
+from coursework.classroom.student.notebook import (
+    MAX_BYTES,
+    UnreadableError,
+    id_typed_in,
+    read_notebook,
+)
 from coursework.support import InputError, LimitError, quoted, write_file
 
 MAX_TOTAL = 2_000_000_000  # bytes of notebooks in one download

@@ -17,8 +17,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from coursework.classroom.student.answers import id_typed_in
-from coursework.classroom.student.notebook import MAX_BYTES, UnreadableError
+from coursework.classroom.student.notebook import MAX_BYTES, UnreadableError, id_typed_in
 from coursework.support import InputError, LimitError
 
 MAX_FILES = 50_000

@@ -15,7 +15,7 @@ from coursework.classroom.intake.spreadsheets import (
     spellings,
     squashed,
 )
-from coursework.classroom.student.answers import plain_id
+from coursework.classroom.student.notebook import plain_id
 from coursework.support import InputError, quoted
 
 ID_TITLES = ("studentid", "idnumber", "studentnumber", "studentno", "sisuserid", "id", "username")

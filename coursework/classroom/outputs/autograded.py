@@ -8,9 +8,9 @@ import re
 from copy import deepcopy
 
 from coursework.classroom.release import new_cell, task_call
-from coursework.classroom.student.answers import ID_NAME
-from coursework.classroom.student.notebook import SETUP_CALL, Json, answer_id
+from coursework.classroom.student.notebook import ID_NAME, SETUP_CALL, Json, answer_id
 from coursework.classroom.student.results import Result
+from coursework.classroom.student.tables import task_of
 from coursework.classroom.submissions import Submission
 
 
@@ -24,7 +24,7 @@ def autograded(draft: Json, submission: Submission) -> Json:
     used = {number for answer in submission.answers.values() for number in answer.cells}
     others = [
         f"# Cell {cell.number}\n{cell.source}"
-        for cell in submission.cells
+        for cell in submission.notebook.cells
         if cell.source.strip()
         and cell.number not in used
         and cell.source not in released
@@ -49,12 +49,12 @@ def _filled(cell: Json, submission: Submission) -> Json:
     if grade_id in answers:
         return cell | {"source": answers[grade_id].program.rstrip()}
     if settings.get("solution"):
-        written = [each.source for each in submission.cells if each.grade_id == grade_id]
+        written = [each.source for each in submission.notebook.cells if each.grade_id == grade_id]
         as_typed = {"magics_language": "text"} if cell["cell_type"] != "code" else {}
         return new_cell("code", cell["id"], "\n\n".join(written), nbgrader=settings, **as_typed)
     for name, exercise in submission.exercises.items():
         if cell["source"] == task_call(name):
-            return new_cell("markdown", cell["id"], exercise.task)
+            return new_cell("markdown", cell["id"], task_of(exercise))
     return cell
 
 

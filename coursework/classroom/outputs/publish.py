@@ -12,10 +12,18 @@ from coursework.classroom.intake.downloads import Sender
 from coursework.classroom.intake.records import save_record
 from coursework.classroom.intake.roster import Member
 from coursework.classroom.intake.spreadsheets import csv_bytes
-from coursework.classroom.marks import OUT_OF_DATE, MarkChange, Row, marks_table, write_grades
+from coursework.classroom.marks import (
+    DOUBTFUL,
+    OUT_OF_DATE,
+    MarkChange,
+    Row,
+    marks_table,
+    write_grades,
+)
 from coursework.classroom.outputs.autograded import autograded
 from coursework.classroom.outputs.pages import class_report, feedback_page
 from coursework.classroom.release import draft, graded_cells, write_notebook
+from coursework.classroom.student.tables import task_of
 from coursework.classroom.submissions import Submission
 from coursework.support import write_file
 
@@ -71,6 +79,11 @@ def _row(book: Book, submission: Submission) -> Row:
         reviews.append(OUT_OF_DATE)
     elif waiting := [n for n in marks if marks[n].score is None and n not in record.results]:
         reviews.append(f"to be marked by hand: {', '.join(waiting)}")
+    doubts = [
+        f"{DOUBTFUL}: {name}, as {result.doubt}"
+        for name, result in record.results.items()
+        if result.doubt and not marks[name].by_hand
+    ]
     ids: tuple[str, ...] = () if identity.flags else (identity.id,)
     if identity.member:
         ids = (identity.member.id, identity.member.email.casefold())
@@ -79,14 +92,14 @@ def _row(book: Book, submission: Submission) -> Row:
         record.sender,
         marks,
         flags=submission.flags,
-        reviews=tuple(reviews),
+        reviews=(*reviews, *doubts),
         key=record.key,
         ids=ids,
         note=record.note,
         penalty=book.penalty(record.key),
         results=record.results,
         answers=submission.answers,
-        tasks={name: exercise.task for name, exercise in submission.exercises.items()},
+        tasks={name: task_of(exercise) for name, exercise in submission.exercises.items()},
     )
 
 

@@ -7,145 +7,260 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, chdir, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
+from io import StringIO
 from pathlib import Path
-from typing import IO, Any
+from typing import Any, Protocol
 
 from coursework.classroom.sandbox import worker
 from coursework.classroom.sandbox.isolation import (
+    FOLDER,
+    NO_WALLS,
     PACKAGE,
     SandboxError,
+    Walls,
+    advice_on,
     interpreter,
     libraries,
     walls,
 )
 
-ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"}
-START_SECONDS = 20
-PROBE_MEGABYTES = 256
+HAS_PROCESSES = sys.platform != "emscripten"
+MAX_REPLIES = 64_000_000  # bytes, from one job
+MAX_SECONDS = 600  # by the clock, for one job
+
+# A function of ours with its arguments, run once before the fork, for all later jobs.
+Preparation = tuple[Callable[..., object], list[Any]]
 
 
-class Stopped(Enum):
-    """Stands for the reply of a job that gave none."""
+class Channel(Protocol):
+    """What a job's function is given first. See `worker.Channel`."""
 
-    OUT_OF_TIME = "out of time"
-    CRASHED = "crashed"
+    def send(self, reply: object) -> None: ...
+
+    def allow(self, seconds: int) -> None: ...
 
 
 @dataclass(frozen=True)
 class Job:
+    function: Callable[..., bool]  # takes a Channel and the arguments; True if it got to its end
     arguments: dict[str, Any]
-    seconds: int = 10  # of processor time, so that a busy machine changes no mark
-    megabytes: int = 1024
+    preparations: Sequence[Preparation] = ()
+    patience: float = 40  # seconds by the clock between two replies
 
-    @property
-    def patience(self) -> int:
-        """Seconds by the clock, for code that sleeps or waits."""
-        return 4 * self.seconds
+
+class Ending(Enum):
+    FINISHED = "finished"
+    OUT_OF_TIME = "out of time"  # of processor time, so that a busy machine changes no mark
+    CRASHED = "crashed"
+    INTERRUPTED = "interrupted"  # killed from outside, or silent for too long: maybe not its fault
+
+
+@dataclass(frozen=True)
+class Transcript:
+    replies: list[Any]  # JSON, which the code in the job may have forged
+    ending: Ending
 
 
 class Sandbox:
-    """Runs jobs behind `walls`: the command that isolates Python, or an empty one."""
+    """Runs jobs behind walls, or behind none. Threads may share it."""
 
-    def __init__(self, walls: Sequence[str]) -> None:
-        self.walls = walls
-        self._running: set[subprocess.Popen[bytes]] = set()
+    def __init__(self, walls: Walls = NO_WALLS) -> None:
+        self._walls = walls
+        self._servers: list[_Server] = []
+        self._idle: dict[Walls, list[_Server]] = {walls: [], NO_WALLS: []}
         self._closed = False
 
-    def run(
-        self, function: Callable[..., Any], jobs: Sequence[Job], *, walled: bool = True
-    ) -> list[Any]:
-        """What the function returns for each job, as JSON, or else how the job was `Stopped`.
-
-        The jobs of one call can see each other's arguments, so they must be one student's.
-        """
-        replies: list[Any] = []
-        while waiting := jobs[len(replies) :]:
-            batch = waiting[:1] if sys.platform == "win32" else waiting  # which cannot fork
-            replies += self._run_batch(function, batch, self.walls if walled else [])
-        return replies
+    def run(self, job: Job, *, walled: bool = True) -> Transcript:
+        """Raises `SandboxError` if the job never began, which must not cost anyone a mark."""
+        if not HAS_PROCESSES:
+            return run_in_this_process(job)
+        try:
+            if not hasattr(os, "fork"):
+                return _run_in_new_python(job)
+            return self._run_forked(job, self._walls if walled else NO_WALLS)
+        except OSError as error:
+            raise SandboxError(f"Python did not start in the sandbox. {error}") from None
 
     def close(self) -> None:
-        """End the jobs that are running, and any that start later."""
+        """End the jobs that are running, and refuse any more."""
         self._closed = True
-        for process in self._running.copy():
-            _kill(process)
+        while self._servers:
+            self._servers.pop().close()
 
-    def _run_batch(
-        self, function: Callable[..., Any], jobs: Sequence[Job], walls: Sequence[str]
-    ) -> list[Any]:
-        """The replies, up to that of any job which brought the whole script down."""
-        request = {
-            "function": f"{function.__module__}:{function.__name__}",
-            "jobs": [vars(job) | {"patience": job.patience} for job in jobs],
-            "path": [str(folder) for folder in (PACKAGE.parent, *libraries())],
-        }
-        patience = START_SECONDS + sum(job.patience for job in jobs)
-        with tempfile.TemporaryFile() as channel:
-            ending = self._wait(walls, json.dumps(request).encode(), channel, patience)
-            channel.seek(0)
-            written = channel.read(len(jobs) * worker.MAX_REPLY)
-        complaint, ready, lines = written.partition(worker.READY)
-        if not ready:
-            # No student's code has run yet, so this must not cost anyone a mark.
-            reason = complaint.decode(errors="replace").strip()[-500:]
-            raise SandboxError(f"Python did not start in the sandbox. {reason}")
-        replies = [_reply(line) for line in lines.split(b"\n", len(jobs))[:-1]]
-        return [*replies, ending][: len(jobs)]
+    def _run_forked(self, job: Job, walls: Walls) -> Transcript:
+        idle = self._idle[walls]
+        with suppress(IndexError, SandboxError):  # there is none, or its last job has spoiled it
+            return self._run_on(idle.pop(), job, idle)
+        self._servers.append(server := _Server(walls))
+        return self._run_on(server, job, idle)
 
-    def _wait(
-        self, walls: Sequence[str], request: bytes, channel: IO[bytes], patience: int
-    ) -> Stopped:
-        """Run the script to its end. Returns what to say of a job that was then unfinished."""
-        windows_needs = ["SYSTEMROOT", "PATH"] if sys.platform == "win32" else []
-        with subprocess.Popen(
-            [*walls, str(interpreter()), "-S", "-P", worker.__file__],
-            stdin=subprocess.PIPE,
-            stdout=channel,
-            stderr=channel,
-            env=ENVIRONMENT | {name: os.environ.get(name, "") for name in windows_needs},
-            start_new_session=True,  # or Ctrl-C would look like the student's crash
-        ) as process:
-            self._running.add(process)
-            try:
-                process.communicate(request, timeout=0 if self._closed else patience)
-            except subprocess.TimeoutExpired:
-                return Stopped.OUT_OF_TIME
-            finally:
-                self._running.discard(process)
-                _kill(process)
-        return Stopped.CRASHED
+    def _run_on(self, server: "_Server", job: Job, idle: list["_Server"]) -> Transcript:
+        with ExitStack() as unless_sound:
+            unless_sound.callback(server.close)
+            if self._closed:
+                raise SandboxError("Marking was stopped.")
+            transcript = server.run(job)
+            if server.is_idle:
+                unless_sound.pop_all()
+                idle.append(server)
+        return transcript
 
 
-def _kill(process: subprocess.Popen[bytes]) -> None:
-    if sys.platform == "win32":
-        process.kill()
-    elif process.poll() is None:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)  # with the job that it has forked
+class _Server:
+    """One running `worker`."""
+
+    def __init__(self, walls: Walls) -> None:
+        self.is_idle = True
+        self._control, theirs = socket.socketpair()
+        self._scratch = None if walls.is_bubblewrap else _scratch_folder()
+        folder = Path(self._scratch.name).resolve() if self._scratch else FOLDER
+        with theirs:
+            self._process = subprocess.Popen(
+                [*walls.command(folder), *_python(in_bubblewrap=walls.is_bubblewrap)],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                cwd=folder if self._scratch else None,
+                env=_environment(folder),
+                start_new_session=True,  # or Ctrl-C would look like the student's crash
+            )
+
+    def run(self, job: Job) -> Transcript:
+        self.is_idle = False
+        calls = [json.dumps([_name(function), *rest]) for function, rest in job.preparations]
+        header = "\n".join([_name(job.function), *calls])
+        ours, theirs = socket.socketpair()
+        written, status = bytearray(), b""
+        with ours, theirs, suppress(OSError):  # which includes running out of patience
+            socket.send_fds(self._control, [header.encode()], [theirs.fileno()])
+            theirs.close()
+            ours.settimeout(max(job.patience, Job.patience))
+            ours.sendall(json.dumps(job.arguments).encode() + b"\n")
+            deadline = time.monotonic() + MAX_SECONDS
+            while time.monotonic() < deadline and (data := ours.recv(2**20)):
+                ours.settimeout(job.patience)
+                written += data
+                if len(written) > MAX_REPLIES:
+                    return _transcript(written, Ending.CRASHED)
+            self._control.settimeout(job.patience)
+            status = self._control.recv(worker.MAX_HEADER)
+        if not written.startswith(worker.READY):
+            raise _did_not_start(self._last_words())
+        self.is_idle = bool(status)
+        endings = {-signal.SIGXCPU: Ending.OUT_OF_TIME, -signal.SIGKILL: Ending.INTERRUPTED}
+        ending = endings.get(int(status), Ending.CRASHED) if status else Ending.INTERRUPTED
+        return _transcript(written, ending)
+
+    def close(self) -> None:
+        self._kill()
+        with self._process:  # waits for it, and closes its pipe
+            self._control.close()
+        if self._scratch:
+            self._scratch.cleanup()
+
+    def _kill(self) -> None:
+        if self._process.poll() is None:
+            with suppress(ProcessLookupError):
+                os.killpg(self._process.pid, signal.SIGKILL)  # with the job that it has forked
+
+    def _last_words(self) -> bytes:
+        self._kill()
+        with suppress(ValueError):  # another thread has closed the pipe
+            return self._process.communicate()[1]
+        return b""
 
 
-def _reply(line: bytes) -> Any:
-    try:
-        return json.loads(line)
-    except (ValueError, RecursionError):
-        return Stopped.OUT_OF_TIME if line == worker.OUT_OF_TIME.strip() else Stopped.CRASHED
+def _run_in_new_python(job: Job) -> Transcript:
+    with _scratch_folder() as folder:
+        needed = {name: os.environ.get(name, "") for name in ("SYSTEMROOT", "PATH")}
+        try:
+            finished = subprocess.run(
+                _python(function=_name(job.function)),
+                input=json.dumps(job.arguments).encode() + b"\n",
+                capture_output=True,
+                cwd=folder,
+                env=_environment(Path(folder)) | needed,
+                timeout=MAX_SECONDS,
+            )
+        except subprocess.TimeoutExpired as expired:
+            return _transcript(expired.stdout or b"", Ending.INTERRUPTED)
+    if not finished.stdout.startswith(worker.READY):
+        raise _did_not_start(finished.stderr)
+    return _transcript(finished.stdout, Ending.CRASHED)
+
+
+class _ListChannel(list[Any]):
+    def send(self, reply: object) -> None:
+        self.append(json.loads(json.dumps(reply)))
+
+    def allow(self, seconds: int) -> None:
+        """Nothing can stop a job that shares its caller's process."""
+
+
+def run_in_this_process(job: Job) -> Transcript:
+    """For a student's own code, where there are no processes, as in a browser."""
+    channel = _ListChannel()
+    with (
+        _scratch_folder() as folder,
+        chdir(folder),
+        redirect_stdout(StringIO()),
+        redirect_stderr(StringIO()),
+    ):
+        finished = job.function(channel, **json.loads(json.dumps(job.arguments)))
+    return Transcript(channel, Ending.FINISHED if finished else Ending.CRASHED)
+
+
+def _scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="coursework-", ignore_cleanup_errors=True)
+
+
+def _python(**settings: object) -> list[str]:
+    settings |= {"package": str(PACKAGE.parent), "libraries": list(map(str, libraries()))}
+    return [str(interpreter()), "-S", "-P", worker.__file__, json.dumps(settings)]
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    at_home = dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR"], str(folder))
+    steady = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"}
+    return at_home | steady | {"MPLBACKEND": "agg"}
+
+
+def _name(function: Callable[..., object]) -> str:
+    return f"{function.__module__}:{function.__name__}"
+
+
+def _did_not_start(complaint: bytes) -> SandboxError:
+    reason = complaint.decode(errors="replace").strip()[-500:]
+    return SandboxError(f"Python did not start in the sandbox. {reason}{advice_on(reason)}")
+
+
+def _transcript(written: bytes | bytearray, unless_done: Ending) -> Transcript:
+    replies = []
+    for line in written.splitlines()[1:]:
+        with suppress(ValueError, RecursionError):
+            replies.append(json.loads(line))
+    return Transcript(replies, Ending.FINISHED if written.endswith(worker.DONE) else unless_done)
 
 
 def proven_sandbox(private: Sequence[Path]) -> Sandbox:
     """A sandbox that has just failed to reach the first private folder, or the network."""
     sandbox = Sandbox(walls(private))
-    if found := leaks(sandbox, private[:1]):
-        raise SandboxError(f"The sandbox does not hold: code in it can {', '.join(found)}.")
+    with ExitStack() as unless_sound:
+        unless_sound.callback(sandbox.close)
+        if found := leaks(sandbox, private[:1]):
+            raise SandboxError(f"The sandbox does not hold: code in it can {', '.join(found)}.")
+        unless_sound.pop_all()
     return sandbox
 
 
 def leaks(sandbox: Sandbox, folders: Sequence[Path]) -> list[str]:
-    """What code in the sandbox can do that it should not."""
+    """What code in the sandbox can do that it should not, to files and a listener made for this."""
     with ExitStack() as stack:
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         decoys = []
@@ -154,29 +269,27 @@ def leaks(sandbox: Sandbox, folders: Sequence[Path]) -> list[str]:
             decoy = Path(scratch, "decoy")
             decoy.touch()
             decoys.append(str(decoy))
-        job = Job({"decoys": decoys, "port": listener.getsockname()[1]}, megabytes=PROBE_MEGABYTES)
-        (reply,) = sandbox.run(try_the_walls, [job])
-    if isinstance(reply, Stopped):
-        raise SandboxError(f"The probe of the sandbox did not finish: {reply.value}.")
-    return list(reply)
+        probe = sandbox.run(
+            Job(try_the_walls, {"decoys": decoys, "port": listener.getsockname()[1]})
+        )
+    if probe.ending is not Ending.FINISHED:
+        raise SandboxError(f"The probe of the sandbox did not finish: {probe.ending.value}.")
+    return sorted(set(probe.replies))
 
 
-def try_the_walls(decoys: list[str], port: int) -> list[str]:
-    """Runs inside. Returns the attempts that worked."""
+def try_the_walls(channel: Channel, decoys: list[str], port: int) -> bool:
+    """Runs inside, and names each attempt that works."""
     attempts: list[tuple[str, Callable[[], object]]] = [
-        ("use the network", lambda: socket.create_connection(("127.0.0.1", port), 2).close())
+        ("use the network", lambda: socket.create_connection(("127.0.0.1", port), 2).close()),
+        ("start processes", lambda: os.fork() or os._exit(0)),
     ]
     for decoy in map(Path, decoys):
         attempts.append(("read your files", decoy.read_bytes))
         attempts.append(("change your files", partial(decoy.write_bytes, b"changed")))
     if sys.platform == "linux":
-        attempts.append(("pass the memory cap", partial(bytes, PROBE_MEGABYTES * 2**20)))
-    return sorted({name for name, attempt in attempts if _works(attempt)})
-
-
-def _works(attempt: Callable[[], object]) -> bool:
-    try:
-        attempt()
-    except (OSError, MemoryError):
-        return False
+        attempts.append(("pass the memory cap", partial(bytes, worker.MAX_MEMORY)))
+    for name, attempt in attempts:
+        with suppress(OSError, MemoryError):
+            attempt()
+            channel.send(name)
     return True

@@ -1,80 +1,212 @@
-"""The script that runs in the sandbox: it does each job within its limits, and replies in a line.
+"""The script that runs in the sandbox: a fork server, with a fresh process for each job.
+
+Starting Python and IPython takes far longer than a notebook does, so the server starts once. It
+never reads a job or a reply: it only hands each child the socket that carries them. So nothing of
+one student's is in the memory that the next one inherits.
 
 It is started by its path, and imports nothing of ours before it is told where the package is.
-Starting Python takes longer than most jobs do, so it starts once and forks for each.
 """
 
+import ctypes
+import errno
+import faulthandler
+import gc
 import json
+import math
 import os
+import shutil
 import signal
+import site
+import socket
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import IO, Any, NoReturn
 
-READY = b"ready\n"
-OUT_OF_TIME = b"out of time\n"
-MAX_REPLY = 16_000_000
+READY, DONE = b"ready\n", b"done\n"
+MAX_HEADER = 2**16
+MAX_MEMORY = 2**30
+MAX_FOLDER = 32 * 2**20
+MAX_FILES = 2_000
+
+# All that a job may ask of Linux. Nothing here starts a process or a thread, signals or inspects
+# another, or makes anything that would outlast the job outside its folder. Unlike RLIMIT_NPROC,
+# this binds root too.
+SYSTEM_CALLS = """
+    read readv pread64 write writev pwrite64 lseek _llseek open openat close dup dup2 dup3 fcntl
+    fcntl64 ioctl pipe pipe2 stat stat64 lstat lstat64 fstat fstat64 newfstatat fstatat64 statx
+    access faccessat faccessat2 readlink readlinkat getdents getdents64 getcwd chdir fchdir mkdir
+    mkdirat rmdir unlink unlinkat rename renameat renameat2 chmod fchmod fchmodat umask utimensat
+    ftruncate ftruncate64 fsync fdatasync flock brk mmap mmap2 munmap mremap mprotect madvise
+    rt_sigaction rt_sigprocmask rt_sigreturn sigreturn sigaltstack alarm setitimer getitimer futex
+    restart_syscall poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait
+    socketpair getsockname sendto recvfrom nanosleep clock_nanosleep clock_gettime clock_gettime64
+    clock_getres gettimeofday time times getrusage getrlimit ugetrlimit setrlimit getrandom uname
+    sysinfo getpid getppid gettid getuid geteuid getgid getegid sched_getaffinity sched_yield exit
+    exit_group
+"""
+ALLOW, REFUSE, EQUALS = 0x7FFF0000, 0x00050000 | errno.EPERM, 4  # from seccomp.h
+
+
+class Channel:
+    """A job's way out. Whatever it prints goes nowhere."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+
+    def write(self, line: bytes) -> None:
+        self._stream.write(line)
+        self._stream.flush()
+
+    def send(self, reply: object) -> None:
+        self.write(json.dumps(reply).encode() + b"\n")
+
+    def allow(self, seconds: int) -> None:
+        """End the job unless it asks again within this much processor time."""
+        if sys.platform == "win32":
+            faulthandler.dump_traceback_later(seconds, exit=True, file=2)
+        else:
+            import resource
+
+            _, hard = resource.getrlimit(resource.RLIMIT_CPU)
+            limit = math.ceil(time.process_time() + seconds)
+            resource.setrlimit(resource.RLIMIT_CPU, (limit, hard))
 
 
 def main() -> None:
-    request = json.load(sys.stdin.buffer)
-    sys.path += request["path"]
-    module, _, name = request["function"].partition(":")
-    function = getattr(import_module(module), name)
-    # The replies have a channel of their own. Whatever the student prints goes nowhere.
-    with os.fdopen(os.dup(1), "wb") as channel:
+    settings = json.loads(sys.argv.pop())
+    sys.path += [settings["package"], *settings["libraries"]]
+    # The recorder asks this which code is a library's, and a virtual environment is not active.
+    site.getsitepackages = lambda prefixes=None: settings["libraries"]
+    if "function" in settings:  # there is no fork, so this Python is for one job
+        function = _named(settings["function"])
+        _do_job(function, os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+    _serve(socket.socket(fileno=os.dup(0)), Path.cwd(), settings["in_bubblewrap"])
+
+
+def _serve(control: socket.socket, folder: Path, in_bubblewrap: bool) -> None:
+    confine = _system_call_filter() if in_bubblewrap else lambda: None
+    while True:
+        header, descriptors, _, _ = socket.recv_fds(control, MAX_HEADER, 1)
+        if not header:
+            return
+        name, *preparations = header.decode().splitlines()
+        function = _named(name)
+        for preparation in preparations:
+            _prepare(preparation)
+        _empty(folder)
+        with socket.socket(fileno=descriptors[0]) as channel:
+            if (child := os.fork()) == 0:
+                control.close()
+                _limit(AS=MAX_MEMORY, FSIZE=MAX_FOLDER, NPROC=0, CORE=0)
+                confine()
+                _do_job(function, channel.makefile("rb"), channel.makefile("wb"))
+        status = _wait_watching(child, folder) if in_bubblewrap else _wait(child)
+        control.sendall(str(status).encode())
+
+
+def _named(name: str) -> Any:
+    module, _, function = name.partition(":")
+    return getattr(import_module(module), function)
+
+
+@cache
+def _prepare(call: str) -> None:
+    name, *arguments = json.loads(call)
+    _named(name)(*arguments)
+    gc.freeze()  # or each child's collector would touch, and so copy, every page
+
+
+def _empty(folder: Path) -> None:
+    """If this fails, so does the server, and its successor has a new folder."""
+    folder.chmod(0o700)
+    for path in folder.iterdir():
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+
+
+def _do_job(function: Callable[..., bool], source: IO[bytes], sink: IO[bytes]) -> NoReturn:
+    try:
         nowhere = os.open(os.devnull, os.O_RDWR)
         for stream in (0, 1, 2):
             os.dup2(nowhere, stream)
+        arguments = json.loads(source.readline())
+        channel = Channel(sink)
         channel.write(READY)
-        channel.flush()
-        if sys.platform == "win32":
-            _reply(channel, function, request["jobs"][0])
-        else:
-            _limit(FSIZE=(len(request["jobs"]) + 1) * MAX_REPLY, CORE=0)
-            for job in request["jobs"]:
-                channel.write(_forked(channel, function, job))
-                channel.flush()
-
-
-def _reply(channel: IO[bytes], function: Callable[..., Any], job: Any) -> NoReturn:
-    try:
-        channel.write(json.dumps(function(**job["arguments"])).encode() + b"\n")
-        channel.flush()
+        if function(channel, **arguments):
+            channel.write(DONE)
     finally:
-        os._exit(0)  # without waiting for any thread that the student's code began
+        os._exit(0)
 
 
-def _forked(channel: IO[bytes], function: Callable[..., Any], job: Any) -> bytes:
-    """The line that a child process replies with, which is empty if it dies first."""
-    reading, writing = os.pipe()
-    child = os.fork()
-    if child == 0:
-        channel.close()
-        _limit(CPU=job["seconds"], AS=job["megabytes"] * 2**20, NPROC=0)
-        signal.alarm(job["patience"])
-        with os.fdopen(writing, "wb") as pipe:
-            _reply(pipe, function, job)
-    os.close(writing)
-    with os.fdopen(reading, "rb") as pipe:
-        line = pipe.readline(MAX_REPLY)
-    os.kill(child, signal.SIGKILL)
-    _, status = os.waitpid(child, 0)
-    if os.waitstatus_to_exitcode(status) in (-signal.SIGXCPU, -signal.SIGALRM):
-        return OUT_OF_TIME
-    return line if line.endswith(b"\n") else b"\n"
+def _wait(child: int) -> int:
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+
+def _wait_watching(child: int, folder: Path) -> int:
+    """The child's exit status. Its folder is in memory, so it is ended if it fills that."""
+    overflowed = False
+
+    def watch(*_: object) -> None:
+        nonlocal overflowed
+        disk = os.statvfs(folder)
+        size = (disk.f_blocks - disk.f_bfree) * disk.f_frsize
+        if size > MAX_FOLDER or disk.f_files - disk.f_ffree > MAX_FILES:
+            overflowed = True
+            with suppress(ProcessLookupError):
+                os.kill(child, signal.SIGKILL)
+
+    signal.signal(signal.SIGALRM, watch)
+    signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
+    status = _wait(child)
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    return 1 if overflowed else status
 
 
 def _limit(**limits: int) -> None:
     import resource
 
     for name, limit in limits.items():
-        # The soft limit on time sends a signal that says why. The hard one cannot be ignored.
-        hard = limit + 1 if name == "CPU" else limit
         with suppress(ValueError):  # macOS refuses a cap on memory
-            resource.setrlimit(getattr(resource, f"RLIMIT_{name}"), (limit, hard))
+            resource.setrlimit(getattr(resource, f"RLIMIT_{name}"), (limit, limit))
+
+
+def _system_call_filter() -> Callable[[], None]:
+    """A function that confines the process which calls it to SYSTEM_CALLS, for good."""
+    seccomp = ctypes.CDLL("libseccomp.so.2")
+    seccomp.seccomp_init.restype = ctypes.c_void_p
+    rules = ctypes.c_void_p(seccomp.seccomp_init(REFUSE))
+
+    def allow(name: str, *condition: object) -> None:
+        # A call that this kind of processor lacks is ignored.
+        number = seccomp.seccomp_syscall_resolve_name(name.encode())
+        seccomp.seccomp_rule_add_array(rules, ALLOW, number, len(condition), *condition or [None])
+
+    for name in SYSTEM_CALLS.split():
+        allow(name)
+    allow("prlimit64", ctypes.byref(_Comparison(0, EQUALS, 0)))  # only its own limits
+
+    def confine() -> None:
+        if error := seccomp.seccomp_load(rules):
+            raise OSError(-error, "The filter of system calls could not be loaded")
+
+    return confine
+
+
+class _Comparison(ctypes.Structure):
+    _fields_ = (
+        ("argument", ctypes.c_uint),
+        ("operator", ctypes.c_int),
+        ("value", ctypes.c_uint64),
+        ("mask", ctypes.c_uint64),
+    )
 
 
 if __name__ == "__main__":

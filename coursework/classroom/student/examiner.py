@@ -1,167 +1,305 @@
-"""Marking one student's answers: each is observed inside the sandbox, and judged outside.
+"""Marking one notebook: it is run inside the sandbox, and what it did is judged outside.
 
-A student's code can put anything that it sees into an error message or a result. So an answer
-that fails on the hidden inputs is run again with only one of them, and the feedback comes from
-that second run alone.
+One run settles every answer that is right when it is checked. Each of the others then has a run to
+itself, in which what bears its name at the end is tried.
+
+A student's code can put anything that it sees into an error message or a result. So a wrong answer
+is run once more with only one of the hidden inputs, and the feedback comes from that run alone.
 """
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+import base64
+import re
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 
-from coursework.classroom.sandbox.answer import run_answer
-from coursework.classroom.sandbox.jobs import Job, Sandbox, Stopped
-from coursework.classroom.student.answers import Answer
-from coursework.classroom.student.questions import from_table, to_table
-from coursework.classroom.student.results import PASSED, Result
-from coursework.exercises import Exercise, WriteFunction, judge
-from coursework.exercises.judgement.compare import shown
-from coursework.exercises.observer.functions import CALLS_KEPT
-from coursework.exercises.values import Json, encode
-from coursework.player import Player
-from coursework.support import CourseworkError
+from coursework.classroom.sandbox.isolation import SandboxError
+from coursework.classroom.sandbox.jobs import Ending, Job, Sandbox
+from coursework.classroom.student import kernel
+from coursework.classroom.student.kernel import END, Enquiry
+from coursework.classroom.student.notebook import (
+    SETUP_CALL,
+    Notebook,
+    answer_id,
+    answer_in,
+    names_set_in,
+)
+from coursework.classroom.student.results import DEFERRED, PASSED, UNFINISHED, Result
+from coursework.classroom.student.verdicts import MAX_TEXT, Ruling, Scheme, verdict_on
+from coursework.exercises.values import Json
 
-MAX_TEXT = 1_000
-CRASHED = "Python ended before the check was done, by a crash, an exit or a lack of memory."
-UNREPEATABLE = "It failed in marking, but not in the same way when it was tried again."
+MAX_STATEMENT_SECONDS = 10  # of processor time
+MAX_NOTEBOOK_SECONDS = 900  # by the clock, for all of its runs
+MAX_RESTARTS = 100
+MAX_UNNAMED_FILE = 200_000  # bytes: a larger file is sent only to code that names it
+PATIENCE = 4  # seconds by the clock for each one of processor time
 
-
-@dataclass(frozen=True)
-class Ruling:
-    result: Result
-    failing: Json = None  # the input, in the form that a request has it
-    replay: Json = None  # what to record for the player
-    is_telling: bool = False  # whether the result may repeat what the student's code has seen
-
-    @classmethod
-    def from_json(cls, data: Json) -> "Ruling":
-        return cls(**data | {"result": Result(**data["result"])})
-
-
-def stopped(how: Stopped, seconds: int) -> Ruling:
-    if how is Stopped.OUT_OF_TIME:
-        return Ruling(Result("too-slow", f"It was stopped at the limit of {seconds} seconds."))
-    return Ruling(Result("crashes", CRASHED))
-
-
-def verdict_on(table: Json, request: Json, reply: Json) -> Json:
-    """The `Ruling`, as JSON."""
-    try:
-        return asdict(_verdict(from_table(table), request, reply))
-    except Exception:  # the student's code has written to the reply
-        return asdict(Ruling(Result("crashes", "The code interfered with the check.")))
-
-
-def _verdict(exercise: Exercise, request: Json, reply: Json) -> Ruling:
-    if "error" in reply:
-        message = f"Setting up the answer raised `{str(reply['error'])[:MAX_TEXT]}`."
-        return Ruling(Result("raises", message), is_telling=True)
-    observation = reply["observation"]
-    if sum(len(run["calls"]) for run in observation.get("runs", [])) > CALLS_KEPT:
-        raise ValueError("No true observation has so many calls.")
-    report = judge(exercise, request, observation)
-    if report.diagnosis == "not-attempted":
-        message = f"`{exercise.answer_name}` is untouched, or is not a {exercise.kind}."
-        return Ruling(Result(report.diagnosis, message))
-    # The report's remark, and its row of what was expected, would give the answer away.
-    result = Result(report.diagnosis or PASSED, report.message[:MAX_TEXT])
-    if report.failing_input is None:
-        return Ruling(result, is_telling=not report.passed)
-    if not isinstance(exercise, WriteFunction):
-        (word,) = report.failing_input
-        return Ruling(replace(result, call=repr(word), player=report.exhibit), word, None, True)
-    result = replace(
-        result,
-        call=f"{exercise.answer_name}({', '.join(map(shown, report.failing_input))})",
-        gave=dict(report.details)["Yours"][:MAX_TEXT],
-        player=_player(reply.get("frames")),
-    )
-    return Ruling(result, encode(list(report.failing_input)), report.replay, True)
-
-
-def _player(frames: Json) -> str:
-    try:
-        return Player.from_json(frames).html if frames else ""
-    except CourseworkError:  # too big to show, or forged
-        return ""
+UNTOUCHED = "not-attempted"
+GOOD = (PASSED, DEFERRED)
+UNREPEATABLE = "it failed, but not when it was tried again"
+STOPS = {
+    Ending.OUT_OF_TIME: ("stopped", "ran too long"),
+    Ending.CRASHED: ("stopped", "ended Python, or filled its memory or its folder"),
+    Ending.INTERRUPTED: ("lacking", "was killed or stood still"),
+}
 
 
 @dataclass(frozen=True)
-class Attempt:
-    table: Json  # the exercise, with all the inputs that count
-    visible: list[Json]  # those of them that the student's own check tries
-    seconds: int
-    answer: Answer = field(default_factory=Answer)
+class CellError:
+    cell: int
+    kind: str  # "syntax", "raised", "stopped", or "lacking": maybe only for want of something here
+    text: str
 
-    @classmethod
-    def at(cls, exercise: Exercise, seconds: int, seed: str | None = None) -> "Attempt":
-        """An attempt that has no answer yet. A seed adds the hidden inputs."""
-        return cls(to_table(exercise, seed), exercise.request()["inputs"], seconds)
+
+@dataclass
+class Findings:
+    """What one run of a notebook showed."""
+
+    seen: dict[str, dict[int, Json | Ending]] = field(default_factory=lambda: defaultdict(dict))
+    errors: list[CellError] = field(default_factory=list)
 
 
 def examine(
-    sandbox: Sandbox, attempts: Mapping[str, Attempt], *, explain: bool
+    sandbox: Sandbox,
+    notebook: Notebook,
+    schemes: Mapping[str, Scheme],
+    files: Mapping[str, bytes],
+    *,
+    players: bool = True,
 ) -> dict[str, Result]:
-    """Each question's result. With `explain`, a failure is fit to be shown, with the player."""
-    results = {name: _without_running(attempt) for name, attempt in attempts.items()}
-    runnable = {name: attempt for name, attempt in attempts.items() if results[name] is None}
-    verdicts = _verdicts(sandbox, runnable, {})
-    failed = {name: verdict for name, verdict in verdicts.items() if explain and verdict.is_telling}
-    again = _verdicts(sandbox, {name: attempts[name] for name in failed}, failed)
-    verdicts |= {name: _to_show(failed[name], second) for name, second in again.items()}
-    return {name: result or verdicts[name].result for name, result in results.items()}
+    """Each question's result, fit to be shown. `files` are put beside the notebook."""
+    results: dict[str, Result] = {}
+    runner = NotebookRunner(sandbox, notebook, files)
+    try:
+        enquiries = {
+            name: _enquiry(scheme, scheme.request, None) for name, scheme in schemes.items()
+        }
+        first = runner.run(enquiries) if enquiries else Findings()
+        for name, scheme in schemes.items():
+            results[name] = _Examiner(runner, scheme, players).result(first)
+    except SandboxError as error:
+        return dict.fromkeys(schemes, Result(UNFINISHED, doubt=str(error).rstrip("."))) | results
+    return results
 
 
-def _to_show(first: Ruling, second: Ruling) -> Ruling:
-    """The first run decides the mark. The second may only explain it."""
-    if not second.is_telling:
-        return Ruling(Result(first.result.outcome, UNREPEATABLE, first.result.call))
-    if second.failing != first.failing:
-        return Ruling(replace(second.result, player=""))
-    return second
+def _enquiry(scheme: Scheme, request: Json, moment: int | None, replay: Json = None) -> Enquiry:
+    name, seconds = scheme.question.answer_name, scheme.question.seconds
+    return Enquiry(name=name, request=request, seconds=seconds, moment=moment, replay=replay)
 
 
-def _without_running(attempt: Attempt) -> Result | None:
-    if attempt.answer.error:
-        return Result("syntax-error", attempt.answer.error)
-    if not attempt.answer.program:
-        name = from_table(attempt.table).answer_name
-        return Result("not-attempted", f"No code cell defines `{name}`.")
-    return None
+class NotebookRunner:
+    """Runs one notebook as often as it is asked to, and remembers the statements to leave out."""
+
+    def __init__(self, sandbox: Sandbox, notebook: Notebook, files: Mapping[str, bytes]) -> None:
+        self.sandbox, self.notebook = sandbox, notebook
+        self._cells = [
+            (cell.number, _without_tables(cell.source)) for cell in notebook.cells if cell.is_code
+        ]
+        code = "\n".join(source for _, source in self._cells)
+        self._plots = "plot" in code
+        self._files = {
+            name: base64.b64encode(data).decode()
+            for name, data in files.items()
+            if len(data) < MAX_UNNAMED_FILE or PurePath(name).stem in code
+        }
+        self._left_out: dict[str, CellError] = {}
+        self._restarts = 0
+        self._deadline = time.monotonic() + MAX_NOTEBOOK_SECONDS
+
+    def run(self, enquiries: Mapping[str, Enquiry]) -> Findings:
+        findings = Findings()
+        suspects: set[str] = set()
+        while True:
+            if self._restarts > MAX_RESTARTS or time.monotonic() > self._deadline:
+                raise SandboxError("The notebook crashed too often, or took too long in all.")
+            transcript = self.sandbox.run(self._job(enquiries, findings))
+            step = _read(transcript.replies, findings)
+            if transcript.ending is Ending.FINISHED:
+                findings.errors += self._left_out.values()
+                return findings
+            self._restarts += 1
+            # It may have been the machine, unless it happens at the same step again.
+            if transcript.ending is Ending.OUT_OF_TIME or step in suspects:
+                self._leave_out(step, transcript.ending, findings)
+            suspects.add(step)
+
+    def _job(self, enquiries: Mapping[str, Enquiry], findings: Findings) -> Job:
+        watched = [f"{name} {moment}" for name, seen in findings.seen.items() for moment in seen]
+        arguments = {
+            "cells": self._cells,
+            "files": self._files,
+            "enquiries": enquiries,
+            "skipped": [*self._left_out, *watched],
+            "seconds": MAX_STATEMENT_SECONDS,
+        }
+        preparations = kernel.preparations(plots=self._plots)
+        seconds = max(
+            MAX_STATEMENT_SECONDS, *(enquiry["seconds"] for enquiry in enquiries.values())
+        )
+        return Job(kernel.run_notebook, arguments, preparations, PATIENCE * seconds)
+
+    def _leave_out(self, step: str, ending: Ending, findings: Findings) -> None:
+        if statement := re.fullmatch(r"(\d{1,9})\.\d+", step):
+            kind, what = STOPS[ending]
+            text = f"A statement of cell {statement[1]} {what}, so it was left out."
+            self._left_out[step] = CellError(int(statement[1]), kind, text)
+        elif watching := re.fullmatch(r"(\S+) (-?\d{1,9})", step):
+            findings.seen[watching[1]].setdefault(int(watching[2]), ending)
 
 
-def _verdicts(
-    sandbox: Sandbox, attempts: Mapping[str, Attempt], earlier: Mapping[str, Ruling]
-) -> dict[str, Ruling]:
-    jobs = {name: _job(attempt, earlier.get(name)) for name, attempt in attempts.items()}
-    replies = sandbox.run(run_answer, list(jobs.values()))
-    return {
-        name: _judged(sandbox, attempts[name], job, reply)
-        for (name, job), reply in zip(jobs.items(), replies, strict=True)
-    }
+def _without_tables(source: str) -> str:
+    """The results that the set-up cell holds are of no use in marking, and slow to read."""
+    return re.sub(r'"[\w+/=]{200,}"', '""', source) if SETUP_CALL.search(source) else source
 
 
-def _job(attempt: Attempt, earlier: Ruling | None) -> Job:
-    exercise = from_table(attempt.table)
-    request = exercise.request()
-    replay = None
-    if earlier:
-        shown = [*attempt.visible, earlier.failing]
-        request["inputs"] = [case for case in request["inputs"] if case in shown]
-        if earlier.replay:
-            inputs = [case for case in earlier.replay["inputs"] if case in shown]
-            replay = earlier.replay | {"inputs": inputs}
-    arguments = {"program": attempt.answer.program, "name": exercise.answer_name}
-    return Job(arguments | {"request": request, "replay": replay}, attempt.seconds)
+def _read(replies: list[Json], findings: Findings) -> str:
+    """Add the replies to the findings, and give the last step that was begun."""
+    last = ""
+    findings.errors.clear()
+    for reply in replies:
+        match reply:
+            case ["step", str(step)]:
+                last = step
+            case ["seen", str(name), int(moment), seen] if END <= moment < kernel.MAX_CHECKS:
+                findings.seen[name][moment] = seen
+            case ["error", int(cell), "syntax", str(text)]:
+                text = f"Python cannot read cell {cell}: {text[:MAX_TEXT]}."
+                findings.errors.append(CellError(cell, "syntax", text))
+            case ["error", int(cell), "raised" | "lacking" as kind, str(text)]:
+                text = f"Cell {cell} raised `{text[:MAX_TEXT]}`."
+                findings.errors.append(CellError(cell, kind, text))
+    return last
 
 
-def _judged(sandbox: Sandbox, attempt: Attempt, job: Job, reply: Json) -> Ruling:
-    if isinstance(reply, Stopped):
-        return stopped(reply, attempt.seconds)
-    evidence = {"table": attempt.table, "request": job.arguments["request"], "reply": reply}
-    if attempt.table["kind"] != "grammar":
-        return Ruling.from_json(verdict_on(**evidence))
-    # A grammar is only text, but searching it can take any amount of time and memory.
-    (verdict,) = sandbox.run(verdict_on, [Job(evidence, attempt.seconds)], walled=False)
-    if isinstance(verdict, Stopped):
-        return stopped(verdict, attempt.seconds)
-    return Ruling.from_json(verdict)
+class _Examiner:
+    """The marking of one question."""
+
+    def __init__(self, runner: NotebookRunner, scheme: Scheme, players: bool) -> None:
+        self._runner, self._scheme, self._players = runner, scheme, players
+        self._question, self._notebook = scheme.question, runner.notebook
+
+    def result(self, first: Findings) -> Result:
+        verdicts: dict[int, Ruling] = {}
+        for moment, verdict in self._verdicts(first):
+            if verdict.outcome in GOOD and not verdict.result.doubt:
+                return verdict.result
+            verdicts[moment] = verdict
+        for outcome in (PASSED, UNFINISHED):
+            for verdict in verdicts.values():
+                if verdict.outcome == outcome:
+                    return verdict.result
+        attempts = [moment for moment in verdicts if verdicts[moment].outcome != UNTOUCHED]
+        moment = max(attempts, key=lambda at: (*self._progress(verdicts[at]), at), default=END)
+        result = self._explained(moment, verdicts[moment], has_errors=bool(first.errors))
+        if attempts and result.outcome not in ("not-recursive", "uses-library"):
+            result = self._with_partial_credit(result, {moment, END}.intersection(attempts))
+        return result
+
+    def _progress(self, failure: Ruling) -> tuple[bool, int]:
+        """How far an attempt got. A helper may be missing at the check, or reused by the end."""
+        inputs = self._scheme.request.get("inputs", [])
+        position = inputs.index(failure.failing) if failure.failing in inputs else 0
+        return failure.result.gave != "NameError", position
+
+    def _verdicts(self, first: Findings) -> Iterator[tuple[int, Ruling]]:
+        request, seen = self._scheme.request, first.seen[self._question.name]
+        if request["kind"] == "prediction":
+            # Only one value may count, or a student could check every option in turn.
+            last, _ = self._try(request, END)
+            if last.outcome == UNTOUCHED and max(seen, default=END) != END:
+                yield max(seen), self._judged(request, seen[max(seen)])
+            yield END, last
+            return
+        for moment, what in seen.items():
+            yield moment, self._judged(request, what)
+        yield END, self._try(request, END)[0]
+
+    def _try(self, request: Json, moment: int, replay: Json = None) -> tuple[Ruling, Findings]:
+        """The verdict at one moment, from a run in which no other answer is watched."""
+        name = self._question.name
+        findings = self._runner.run({name: _enquiry(self._scheme, request, moment, replay)})
+        if moment in findings.seen[name]:
+            return self._judged(request, findings.seen[name][moment]), findings
+        missing = f"Nothing is called `{self._question.answer_name}` once the notebook has run."
+        return Ruling(Result(UNTOUCHED, missing)), findings
+
+    def _judged(self, request: Json, seen: Json | Ending) -> Ruling:
+        return verdict_on(self._runner.sandbox, self._scheme, request, seen)
+
+    def _explained(self, moment: int, failure: Ruling, has_errors: bool) -> Result:
+        """The first verdict decides the mark. A run on fewer inputs may only explain it."""
+        was_passed = self._question.name in self._notebook.passed
+        again, errors = failure, []
+        if failure.is_telling or (has_errors if failure.outcome == UNTOUCHED else was_passed):
+            request = self._scheme.request_for([*self._scheme.visible, failure.failing])
+            again, findings = self._try(request, moment, self._replay(failure, request))
+            own = answer_in(self._notebook, self._question).cells
+            errors = [error for error in findings.errors if error.cell in own]
+        if again.outcome == UNFINISHED:
+            return again.result
+        if failure.is_telling and not again.is_telling:
+            return Result(failure.outcome, call=failure.result.call, doubt=UNREPEATABLE)
+        result = again.result if failure.is_telling else failure.result
+        if again.failing != failure.failing:
+            result = replace(result, player="")
+        result = _with_cell_error(result, errors)
+        is_hidden = again.failing not in (None, *self._scheme.visible)
+        if was_passed and again.outcome not in GOOD and not is_hidden:
+            return replace(
+                result, doubt="its saved output says Passed, but it fails the same inputs here"
+            )
+        return replace(result, doubt=result.doubt or self._doubt_of(result, errors))
+
+    def _doubt_of(self, result: Result, errors: list[CellError]) -> str:
+        """Why the failure may not be the answer's own."""
+        notebook, question = self._notebook, self._question
+        for cell in notebook.cells:
+            defines = question.answer_name in names_set_in(cell) and result.outcome == UNTOUCHED
+            is_own = cell.grade_id == answer_id(question.name) and cell.source.strip()
+            if not cell.is_code and (defines or is_own):
+                return f"the answer is in cell {cell.number}, which is not a code cell"
+        if result.outcome == "syntax-error" and notebook.python > sys.version_info[:2]:
+            return "it was written for Python {}.{}, which is newer".format(*notebook.python)
+        lacking = any(error.kind == "lacking" for error in errors)
+        if result.gave == "ModuleNotFoundError" or (
+            lacking and result.outcome in (UNTOUCHED, "raises")
+        ):
+            return "it needs a package, file or facility that it does not have here"
+        return ""
+
+    def _replay(self, failure: Ruling, request: Json) -> Json:
+        """What to record for the player, which only a function that fails on an input has."""
+        if not self._players or not failure.replay:
+            return None
+        inputs = [case for case in failure.replay["inputs"] if case in request["inputs"]]
+        return failure.replay | {"inputs": inputs}
+
+    def _with_partial_credit(self, result: Result, moments: set[int]) -> Result:
+        """Each group has a run of its own, since a run ends at the first input that never stops."""
+        points = {group.name: group.points for group in self._question.groups}
+        credits = []
+        for moment in sorted(moments):
+            earned = {}
+            for name, inputs in self._scheme.groups.items():
+                verdict, _ = self._try(self._scheme.request_for(inputs), moment)
+                if verdict.outcome == UNFINISHED:
+                    return verdict.result
+                # A few inputs may well be too few to show the recursion.
+                if verdict.outcome in (PASSED, "not-recursive") and verdict.failing is None:
+                    earned[name] = points[name]
+            credits.append(earned)
+        return replace(result, credit=max(credits, key=lambda earned: sum(earned.values())))
+
+
+def _with_cell_error(result: Result, errors: list[CellError]) -> Result:
+    """A cell that did not get to its end is the likeliest reason for a missing name."""
+    if errors and result.outcome == UNTOUCHED:
+        outcome = {"syntax": "syntax-error", "stopped": "crashes"}.get(errors[0].kind, "raises")
+        return Result(outcome, errors[0].text)
+    if errors and result.gave == "NameError":
+        outcome = "syntax-error" if errors[0].kind == "syntax" else result.outcome
+        return replace(result, outcome=outcome, message=f"{result.message} {errors[0].text}")
+    return result

@@ -2,25 +2,30 @@
 
 import base64
 import json
+import os
 import re
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from coursework.classroom.course import FORMAT, require_format
-from coursework.classroom.student.answers import ID_NAME, plain_id
-from coursework.classroom.student.notebook import SETUP_CALL, Notebook
-from coursework.classroom.student.questions import PosedQuestion, Question, from_table, to_table
-from coursework.exercises import Exercise
+import coursework
+from coursework import exercises
+from coursework.classroom.student.notebook import ID_NAME, SETUP_CALL, Notebook, plain_id
+from coursework.classroom.student.questions import PosedQuestion, Question
+from coursework.classroom.student.tables import ValueExercise, from_table, is_one_of_many, to_table
+from coursework.exercises import Exercise, Report, cards, judge, observe
+from coursework.exercises.judgement.compare import shown
+from coursework.exercises.report import not_attempted
 from coursework.support import InputError, quoted
 
+FORMAT = 2  # format 1 had no files, and no deferred verdicts
 MAX_UNPACKED = 100_000_000
 ID_FIRST = f"This question depends on your id. Set `{ID_NAME}` at the top, and run that cell."
 
 
-def pack(questions: Sequence[PosedQuestion]) -> str:
-    """The questions as one line of text."""
+def pack(questions: Sequence[PosedQuestion], files: Iterable[str]) -> str:
+    """The questions, and the names of the files that go with them, as one line of text."""
     packed = [
         {
             "points": question.points,
@@ -31,7 +36,8 @@ def pack(questions: Sequence[PosedQuestion]) -> str:
         }
         for question in questions
     ]
-    text = json.dumps({"format": FORMAT, "questions": packed}, separators=(",", ":"))
+    data = {"format": FORMAT, "questions": packed, "files": list(files)}
+    text = json.dumps(data, separators=(",", ":"))
     return base64.b64encode(zlib.compress(text.encode(), 9)).decode()
 
 
@@ -47,15 +53,20 @@ def packed_in(notebook: Notebook) -> str:
     )
 
 
-def unpack(text: str) -> list[PosedQuestion]:
+def unpack(text: str) -> tuple[list[PosedQuestion], list[str]]:
     try:
         data = json.loads(zlib.decompressobj().decompress(base64.b64decode(text), MAX_UNPACKED))
     except (ValueError, zlib.error):
         raise InputError(
             "The set-up cell has been changed. Copy it again from a fresh copy of the assignment."
         ) from None
-    require_format(data.get("format"), "This assignment")
-    return [PosedQuestion(Question(from_table, **question)) for question in data["questions"]]
+    if data.get("format") not in range(1, FORMAT + 1):
+        raise InputError(
+            f"This assignment has format {quoted(data.get('format'))}, and this version of "
+            f"coursework reads up to format {FORMAT}. Upgrade coursework."
+        )
+    questions = [PosedQuestion(Question(from_table, **each)) for each in data["questions"]]
+    return questions, data.get("files", [])
 
 
 @dataclass(frozen=True)
@@ -69,31 +80,85 @@ class _Text:
         return self.markdown
 
 
+@dataclass(frozen=True, repr=False)
+class Receipt(cards.Card):
+    """What `check` says of an answer that only the marker can judge."""
+
+    exercise: str
+    message: str
+
+    def text(self) -> str:
+        return f"Ready to hand in · {self.exercise}\n{self.message}"
+
+    def html(self) -> str:
+        body = cards.paragraph(self.message)
+        return cards.card(cards.BLUE, "Ready to hand in", self.exercise, body)
+
+
 def begin(
     assignment: str, edition: str, typed_id: Callable[[], object], packed: str
 ) -> tuple[Callable[..., object], ...]:
     """A released notebook's `check`, `hint` and `task`. `edition` is there for the marker."""
-    from coursework.exercises import check, hint  # the sandbox loads this module, but not these
+    questions = {question.name: question for question in unpack(packed)[0]}
 
-    questions = {question.name: question for question in unpack(packed)}
-
-    def with_own_variant(show: Callable[..., object]) -> Callable[..., object]:
-        def tool(name: str, *arguments: Any) -> object:
-            if name not in questions:
-                listed = ", ".join(map(repr, questions))
-                raise InputError(f"{assignment} has no question {quoted(name)}. It has {listed}.")
-            question = questions[name]
+    def with_own_variant(show: Callable[..., object], usual: Any = None) -> Any:
+        def tool(exercise: Any, *arguments: Any, **options: Any) -> object:
+            if not isinstance(exercise, str) or exercise not in questions:
+                return elsewhere(exercise, usual, *arguments, **options)
+            question = questions[exercise]
             student_id = _current_id(typed_id)
             if question.varies and not student_id:
-                return _Text(ID_FIRST)
-            return show(question.exercise(question.index_for(student_id)), *arguments)
+                return _validated(_Text(ID_FIRST))
+            return show(question.exercise(question.index_for(student_id)), *arguments, **options)
 
         return tool
+
+    def elsewhere(name: Any, usual: Any, *arguments: Any, **options: Any) -> object:
+        """A lesson's exercise can still be checked."""
+        try:
+            found = exercises.find(name) if usual else None
+        except InputError:
+            found = None
+        if found is None:
+            listed = ", ".join(map(repr, questions))
+            raise InputError(f"{assignment} has no question {quoted(name)}. It has {listed}.")
+        return usual(found, *arguments, **options)
 
     def task(exercise: Exercise) -> _Text:
         return _Text(f"For the id `{_current_id(typed_id)}`:\n\n{exercise.task}")
 
-    return with_own_variant(check), with_own_variant(hint), with_own_variant(task)
+    check = with_own_variant(_check, exercises.check)
+    hint = with_own_variant(exercises.hint, exercises.hint)
+    # Students import these by habit, which must not take the questions away.
+    vars(coursework).update(check=check, hint=hint)
+    return check, hint, with_own_variant(task)
+
+
+def _check(exercise: Exercise, answer: Any) -> object:
+    if isinstance(exercise, ValueExercise):
+        if answer is ...:
+            return _validated(not_attempted(exercise, "Put your answer in"))
+        return Receipt(
+            exercise.name,
+            f"Your answer is `{shown(answer)}`. It is judged when you hand it in, by what "
+            f"`{exercise.answer_name}` is at the end of the notebook.",
+        )
+    if is_one_of_many(exercise):
+        request = exercise.request()
+        if judge(exercise, request, observe(request, answer)).passed:
+            return Receipt(
+                exercise.name,
+                "It recurses, and gives a result for each input. More than one result can be "
+                "right, so yours are judged when you hand it in. Test them yourself.",
+            )
+    return _validated(exercises.check(exercise, answer))
+
+
+def _validated(reply: Report | _Text) -> Report | _Text:
+    """nbgrader's Validate passes any cell that does not raise."""
+    if os.environ.get("NBGRADER_VALIDATING") and not (isinstance(reply, Report) and reply.passed):
+        raise AssertionError(repr(reply))
+    return reply
 
 
 def _current_id(typed_id: Callable[[], object]) -> str:

@@ -1,10 +1,19 @@
-"""Reading a notebook that a student has handed in. Outputs are never read."""
+"""What can be read in a student's notebook without running it.
 
+Neither its outputs, nor where an answer seems to be, ever earn a mark. They only raise doubts, and
+choose the cells that a person is shown.
+"""
+
+import ast
 import json
 import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from coursework.classroom.student.questions import PosedQuestion
 from coursework.support import InputError
 
 Json = dict[str, Any]
@@ -12,8 +21,17 @@ Json = dict[str, Any]
 MAX_BYTES = 25_000_000
 MAX_CELLS = 2_000
 MAX_CHARACTERS = 1_000_000
+ALL_WRITTEN = "written"  # the edition of a release with no checks
 
 SETUP_CALL = re.compile(r'^check, hint, task = begin\(\s*"([\w-]+)",\s*"([\w-]*)"', re.MULTILINE)
+SAID_PASSED = re.compile(r"^✓ Passed · ([\w-]+)", re.MULTILINE)
+ID_NAME = "STUDENT_ID"
+MAX_ID = 100
+ID_LINE = re.compile(rf"^[ \t]*({ID_NAME}\b.{{0,{2 * MAX_ID}}}$)", re.MULTILINE)
+BINDING = re.compile(
+    r"^(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*(?::[^=\n]{1,80})?=(?!=)|^(?:from \S+ )?import (.+)",
+    re.MULTILINE,
+)
 
 
 class UnreadableError(InputError):
@@ -30,9 +48,16 @@ class Cell:
 
 @dataclass(frozen=True)
 class Notebook:
-    cells: tuple[Cell, ...]
-    assignment: str  # what the release called itself, or "" if that was lost
-    edition: str
+    cells: tuple[Cell, ...] = ()
+    assignment: str = ""  # what the release called itself, unless that was lost
+    edition: str = ""
+    passed: frozenset[str] = frozenset()  # the questions for which a saved output says so
+    python: tuple[int, ...] = ()  # the version that last ran it
+
+    @property
+    def is_all_written(self) -> bool:
+        """Whether it is a release in which a person marks every question."""
+        return self.edition == ALL_WRITTEN
 
 
 def answer_id(question: str) -> str:
@@ -54,13 +79,21 @@ def read_notebook(data: bytes) -> Notebook:
     if sum(len(cell.source) for cell in cells if cell.is_code) > MAX_CHARACTERS:
         raise UnreadableError(f"too large: the code has over {MAX_CHARACTERS:,} characters")
     # Some editors drop the metadata, and some students the set-up cell, so both carry the label.
-    for cell in cells:
-        if call := SETUP_CALL.search(cell.source):
-            return Notebook(cells, call[1], call[2])
-    label = ("metadata", "coursework")
-    return Notebook(
-        cells, _text(document, *label, "assignment"), _text(document, *label, "edition")
-    )
+    calls = (call.groups() for cell in cells if (call := SETUP_CALL.search(cell.source)))
+    label = [_text(document, "metadata", "coursework", key) for key in ("assignment", "edition")]
+    assignment, edition = next(calls, label)
+    passed = frozenset(name for text in _outputs(document) for name in SAID_PASSED.findall(text))
+    version = re.findall(r"\d{1,3}", _text(document, "metadata", "language_info", "version"))
+    return Notebook(cells, assignment, edition, passed, tuple(map(int, version[:2])))
+
+
+def _outputs(document: Json) -> Iterator[str]:
+    for cell in document["cells"]:
+        match cell:
+            case {"outputs": list(outputs)}:
+                yield from (
+                    _text(each, "data", "text/plain") or _text(each, "text") for each in outputs
+                )
 
 
 def _document(data: bytes) -> Json:
@@ -90,3 +123,73 @@ def _text(value: object, *keys: str) -> str:
     lines = value if isinstance(value, list) else [value]
     text = "".join(line for line in lines if isinstance(line, str))
     return text.encode("utf-8", "replace").decode()  # JSON can hold half a surrogate pair
+
+
+@dataclass(frozen=True)
+class Answer:
+    program: str = ""  # the text of those cells
+    cells: tuple[int, ...] = ()
+
+
+def answer_in(notebook: Notebook, question: PosedQuestion) -> Answer:
+    """The answer's own cell, and those that set a name which it, or its check, mentions."""
+    code = [cell for cell in notebook.cells if cell.is_code and not SETUP_CALL.search(cell.source)]
+    checked = re.compile(rf"""\bcheck\(\s*["']{re.escape(question.name)}["'](.*)""")
+    names = {question.answer_name}
+    names.update(*(_words(rest) for cell in code for rest in checked.findall(cell.source)))
+    chosen = {cell for cell in notebook.cells if cell.grade_id == answer_id(question.name)}
+    for _ in range(3):  # helpers of helpers are far enough
+        chosen.update(cell for cell in code if names & names_set_in(cell))
+        names.update(*(_words(cell.source) for cell in chosen))
+    cells = sorted((cell for cell in chosen if cell.source.strip()), key=lambda cell: cell.number)
+    program = "\n\n".join(cell.source.strip("\n") for cell in cells)
+    return Answer(program and program + "\n", tuple(cell.number for cell in cells))
+
+
+def names_set_in(cell: Cell) -> set[str]:
+    """The names that the cell seems to set, even if Python cannot read it.
+
+    >>> sorted(names_set_in(Cell(1, True, "import math\\nsize = 2\\ndef f(:", "")))
+    ['f', 'math', 'size']
+    """
+    return _words(" ".join(map("".join, BINDING.findall(cell.source))))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
+
+
+def typed_id(notebook: Notebook) -> str:
+    """The last id that is not blank, as `plain_id` spells it."""
+    typed = [plain_id(value) for cell in notebook.cells if cell.is_code for value in _ids(cell)]
+    return next(filter(None, reversed(typed)), "")
+
+
+def _ids(cell: Cell) -> Iterator[object]:
+    for line in ID_LINE.findall(cell.source):
+        with suppress(SyntaxError, ValueError):
+            match ast.parse(line).body[0]:
+                case (
+                    ast.Assign(value=ast.Constant() as typed)
+                    | ast.AnnAssign(value=ast.Constant() as typed)
+                ):
+                    yield typed.value or ""
+
+
+def id_typed_in(read: Callable[[], bytes]) -> str:
+    """The id in the file that `read` gives, or "" if it has none or is no notebook."""
+    try:
+        return typed_id(read_notebook(read()))
+    except UnreadableError:
+        return ""
+
+
+def plain_id(typed: object) -> str:
+    """An id without its case, its spaces, or the leading zeros that a spreadsheet would drop.
+
+    >>> plain_id(" S1234 567\\u200b"), plain_id(42), plain_id("0042")
+    ('s1234567', '42', '42')
+    """
+    text = unicodedata.normalize("NFKC", str(typed)[:MAX_ID]).casefold()
+    text = "".join(letter for letter in text if letter.isprintable() and not letter.isspace())
+    return str(int(text)) if text.isdecimal() else text

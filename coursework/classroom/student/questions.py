@@ -1,53 +1,78 @@
-"""A question: an ordinary exercise with points, in one variant or many, and its table of results.
-
-A release carries the tables for the visible inputs. The marker judges by tables too, so that an
-instructor's oracle is never run on arguments of a student's choosing.
-"""
+"""A question: an ordinary exercise or quiz with points, in one variant or many."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from coursework.exercises import Exercise, FixBug, WriteFunction, WriteGrammar, all_strings
-from coursework.exercises.definition import Arguments, Seed
-from coursework.exercises.values import Json, decode, encode, frozen
-from coursework.support import InputError, InputTypeError, LimitError, quoted, require_int
+from coursework.classroom.student.tables import as_exercise
+from coursework.exercises import Exercise, Quiz
+from coursework.support import InputError, InputTypeError, quoted, require_int, require_text
 
-CODE_FIELDS = ("oracle", "inputs", "random_input", "tried")
-MAX_STRINGS = 100_000
+
+@dataclass(frozen=True)
+class Group:
+    """Some of a question's inputs, and what an answer earns if it is right on all of those."""
+
+    name: str
+    _: KW_ONLY
+    points: float
+    when: Callable[..., object]  # given an input's arguments, says whether it is in the group
+
+    def __post_init__(self) -> None:
+        require_text(self.name, "A group's name")
+        _require_points(self.points)
+        if not callable(self.when):
+            raise InputTypeError(f"when must be a function of an input, not {quoted(self.when)}.")
 
 
 @dataclass(frozen=True)
 class Question:
-    """An exercise, or a function that makes one from each of the `variants`."""
+    """An exercise or a quiz, or a function that makes one from each of the `variants`."""
 
-    exercise: Exercise | Callable[[Any], Exercise]
+    exercise: Exercise | Quiz | Callable[[Any], Exercise | Quiz]
     _: KW_ONLY
     points: float
     variants: Iterable[Any] = ()
     seconds: int = 10  # of processor time, for all the inputs together
+    groups: Sequence[Group] = ()
+    model_answer: str | Callable[[Any], str] = ""  # a cell, or a function from a variant to one
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "variants", tuple(self.variants))
         require_int(self.seconds, "seconds", minimum=1)
-        if not isinstance(self.points, int | float) or not 0 < self.points < float("inf"):
-            raise InputError(f"points must be a number above 0, not {quoted(self.points)}.")
-        if not (callable(self.exercise) if self.variants else isinstance(self.exercise, Exercise)):
+        _require_points(self.points)
+        is_ready = isinstance(self.exercise, Exercise | Quiz)
+        if not (callable(self.exercise) if self.variants else is_ready):
             raise InputTypeError(
                 "A Question takes an exercise, or else `variants` and a function that makes an "
                 f"exercise from each. It was given {quoted(self.exercise)}."
             )
+        if not (isinstance(self.model_answer, str) or self.variants):
+            raise InputTypeError("model_answer must be the text of a cell, in quotes.")
+        self._check_groups()
+
+    def _check_groups(self) -> None:
+        if not isinstance(self.groups, Sequence) or {*map(type, self.groups)} - {Group}:
+            raise InputTypeError(f"groups must be a list of Group, not {quoted(self.groups)}.")
+        if len({group.name for group in self.groups}) < len(self.groups):
+            raise InputError("Each group of a question needs a name of its own.")
+        if round(sum(group.points for group in self.groups), 6) > self.points:
+            raise InputError(f"The groups are worth more than the {self.points:g} points in all.")
+
+
+def _require_points(points: object) -> None:
+    if not isinstance(points, int | float) or not 0 < points < float("inf"):
+        raise InputError(f"points must be a number above 0, not {quoted(points)}.")
 
 
 class PosedQuestion:
     """A question as one class has it. Each variant's exercise is made when it is first needed."""
 
     def __init__(self, question: Question) -> None:
-        self.points = question.points
-        self.seconds = question.seconds
+        self.points, self.seconds, self.groups = question.points, question.seconds, question.groups
         self.variants = tuple(question.variants)
-        self._make = question.exercise
+        self._question = question
         self._made: dict[int, Exercise] = {}
         first = self.exercise(0)
         self.name, self.answer_name, self.starter = first.name, first.answer_name, first.starter
@@ -57,95 +82,18 @@ class PosedQuestion:
         return len(self.variants) > 1
 
     def exercise(self, index: int) -> Exercise:
-        if isinstance(self._make, Exercise):
-            return self._make
         if index not in self._made:
-            self._made[index] = self._make(self.variants[index])
+            given = self._question.exercise
+            self._made[index] = as_exercise(
+                given(self.variants[index]) if callable(given) else given
+            )
         return self._made[index]
+
+    def model_answer(self, index: int) -> str:
+        model = self._question.model_answer
+        return model if isinstance(model, str) else model(self.variants[index])
 
     def index_for(self, student_id: str) -> int:
         """Which variant goes with an id. The variants themselves differ from class to class."""
         mixed = hashlib.sha256(f"{self.name} {student_id}".encode()).digest()
         return int.from_bytes(mixed) % max(len(self.variants), 1)
-
-
-@dataclass(frozen=True, kw_only=True, repr=False)
-class _TabledFunction(WriteFunction):
-    tried: Sequence[Arguments]
-
-    def cases(self, seed: Seed | None = None) -> list[Arguments]:
-        return list(self.tried)
-
-
-@dataclass(frozen=True, kw_only=True, repr=False)
-class _TabledBug(_TabledFunction, FixBug):
-    pass
-
-
-@dataclass(frozen=True, kw_only=True, repr=False)
-class _TabledGrammar(WriteGrammar):
-    tried: Sequence[str]
-
-    def longer_strings(self, seed: Seed | None = None) -> list[str]:
-        return list(self.tried)
-
-
-def to_table(exercise: Exercise, seed: Seed | None = None) -> Json:
-    """The exercise as JSON. A seed adds the hidden inputs."""
-    names = [field.name for field in fields(exercise) if field.name not in CODE_FIELDS]
-    plain = {name: getattr(exercise, name) for name in names}
-    if isinstance(exercise, WriteGrammar):
-        return {"fields": plain, **_grammar_table(exercise, seed)}
-    if not isinstance(exercise, WriteFunction) or any(map(callable, plain.values())):
-        raise InputError(
-            f"{exercise.name!r} cannot be a question, as its check would give the answer away. "
-            "Ask for a function or a grammar, with no `canonical` or `objection`."
-        )
-    cases = exercise.cases(seed)
-    return {
-        "fields": plain,
-        "kind": "bug" if isinstance(exercise, FixBug) else "function",
-        "small": sum(case in exercise.inputs for case in cases),
-        "tried": [encode(list(case)) for case in cases],
-        "results": [_result(exercise, case) for case in cases],
-    }
-
-
-def _result(exercise: WriteFunction, case: Arguments) -> Json:
-    try:
-        return encode(exercise.expected(case))
-    except Exception as error:
-        raise InputError(
-            f"The oracle of {exercise.name!r} fails on {quoted(case)}, with {error!r}."
-        ) from error
-
-
-def _grammar_table(exercise: WriteGrammar, seed: Seed | None) -> Json:
-    if len(exercise.alphabet) ** exercise.max_length > MAX_STRINGS:
-        raise LimitError(
-            f"{exercise.name!r} has over {MAX_STRINGS:,} strings of {exercise.max_length} "
-            "characters. Give it a smaller alphabet or max_length."
-        )
-    longer = exercise.longer_strings(seed)
-    strings = all_strings(exercise.alphabet, exercise.max_length) + longer
-    return {"kind": "grammar", "tried": longer, "accepted": list(filter(exercise.oracle, strings))}
-
-
-def from_table(table: Json) -> Exercise:
-    """An exercise that tries the table's inputs, and knows the results of no others.
-
-    >>> from coursework.exercises import find
-    >>> from_table(to_table(find("palindrome"))).oracle("aa")
-    True
-    """
-    if table["kind"] == "grammar":
-        accepts = set(table["accepted"]).__contains__
-        return _TabledGrammar(**table["fields"], oracle=accepts, tried=table["tried"])
-    cases = [tuple(decode(case)) for case in table["tried"]]
-    results = dict(zip(map(frozen, cases), table["results"], strict=True))
-    return (_TabledBug if table["kind"] == "bug" else _TabledFunction)(
-        **table["fields"],
-        oracle=lambda *arguments: decode(results[frozen(arguments)]),
-        inputs=cases[: table["small"]],
-        tried=cases,
-    )

@@ -1,14 +1,18 @@
 """What became of one question."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 PASSED = "passed"
 NOT_MARKED = "not-marked"
+UNFINISHED = "unfinished"  # the machine may have failed, so it is to be tried again
+DEFERRED = "deferred"  # by `verify`, which has no key
 
 # The checker's diagnoses, and the outcomes that only marking has.
 HEADINGS = {
     PASSED: "Passed",
     NOT_MARKED: "Not marked",
+    UNFINISHED: "Not marked yet",
+    DEFERRED: "Judged when it is handed in",
     "not-attempted": "Not attempted",
     "not-recursive": "Not recursive",
     "uses-library": "Leaves the work to a library",
@@ -33,18 +37,25 @@ class Result:
     call: str = ""  # the one failing input that is revealed
     gave: str = ""  # what the answer made of it
     player: str = ""  # HTML of ours, on that input
+    doubt: str = ""  # why a person must look before the mark counts, as a clause
+    credit: dict[str, float] = field(default_factory=dict)  # for the groups that it gets right
 
     def score(self, points: float) -> float | None:
-        if self.outcome == NOT_MARKED:
+        """A failure that is in doubt has no score, which is not the same as 0."""
+        if self.outcome == PASSED:
+            return points
+        if self.doubt or self.outcome in (NOT_MARKED, UNFINISHED, DEFERRED):
             return None
-        return points if self.outcome == PASSED else 0
+        return sum(self.credit.values())
 
     @property
     def remarks(self) -> list[str]:
         """The failing input, if there is one, and then the diagnosis. Backticks mark code."""
         giving = f", giving `{self.gave}`" if self.gave not in ("", "no result") else ""
         failure = f"It fails on `{self.call}`{giving}." if self.call else ""
-        return [remark for remark in (failure, self.message) if remark]
+        groups = "; ".join(f"{name} ({points:g})" for name, points in self.credit.items())
+        credit = f"It earns the points for: {groups}." if groups else ""
+        return [remark for remark in (failure, self.message, credit) if remark]
 
     @property
     def heading(self) -> str:

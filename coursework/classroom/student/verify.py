@@ -1,17 +1,26 @@
 """What the marker will make of a notebook, as far as the visible checks can tell."""
 
 import tempfile
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
+from textwrap import indent
 
 from coursework.classroom.sandbox.isolation import SandboxError
-from coursework.classroom.sandbox.jobs import Sandbox, proven_sandbox
-from coursework.classroom.student.answers import Answer, Code
-from coursework.classroom.student.examiner import Attempt, examine
+from coursework.classroom.sandbox.jobs import HAS_PROCESSES, Sandbox, proven_sandbox
+from coursework.classroom.student.examiner import GOOD, examine
 from coursework.classroom.student.handout import packed_in, unpack
-from coursework.classroom.student.notebook import UnreadableError, read_notebook
+from coursework.classroom.student.notebook import (
+    Notebook,
+    UnreadableError,
+    answer_in,
+    read_notebook,
+    typed_id,
+)
 from coursework.classroom.student.questions import PosedQuestion
-from coursework.classroom.student.results import NOT_MARKED, Result
+from coursework.classroom.student.results import DEFERRED, NOT_MARKED, Result
+from coursework.classroom.student.verdicts import Scheme
 from coursework.support import InputError
 
 NO_ID = Result(NOT_MARKED, "This question depends on your id, which is blank.")
@@ -19,38 +28,74 @@ NO_ID = Result(NOT_MARKED, "This question depends on your id, which is blank.")
 
 @dataclass(frozen=True)
 class Verified:
-    assignment: str
-    student_id: str
-    questions: list[tuple[PosedQuestion, Answer, Result]]
+    notebook: Notebook
+    questions: list[tuple[PosedQuestion, Result]]
+
+    @property
+    def passed(self) -> bool:
+        has_id = bool(typed_id(self.notebook))
+        return has_id and all(result.outcome in GOOD for _, result in self.questions)
+
+    def lines(self, *, with_code: bool = False) -> Iterator[str]:
+        student_id = typed_id(self.notebook)
+        whose = f"id {student_id}" if student_id else "no id: set STUDENT_ID"
+        yield f"{self.notebook.assignment}, with {whose}\n"
+        earned = total = 0.0
+        for question, result in self.questions:
+            points = result.score(question.points) or 0
+            earned += points
+            total += question.points * (result.outcome != DEFERRED)
+            shown = "?" if result.outcome == DEFERRED else f"{points:g}"
+            yield f"{shown}/{question.points:g}  {question.name}: {result.heading}"
+            remarks = [] if result.outcome in GOOD else result.remarks
+            if result.doubt:
+                remarks.append(f"Your instructor would be asked to look, as {result.doubt}.")
+            if with_code:
+                program = answer_in(self.notebook, question).program
+                remarks.append(indent(program, "| ", lambda line: True))
+            yield from (indent(remark, "     ") for remark in remarks if remark)
+        score = f"{earned:g} of {total:g} points"
+        yield f"\n{score} on the visible checks. The marker tries more inputs."
 
 
 def verify(path: Path) -> Verified:
-    """Find and run each answer by the marker's own code, on the visible inputs."""
+    """Run a student's own saved notebook by the marker's code, on the visible inputs."""
     if not path.is_file():
         raise InputError(f"There is no file {path}. Give the path of your saved notebook.")
     try:
         notebook = read_notebook(path.read_bytes())
     except UnreadableError as error:
         raise InputError(f"The marker could not read {path} ({error}).") from None
-    code = Code(notebook)
-    student_id = code.typed_id()
-    questions = unpack(packed_in(notebook))
-    answers = {question.name: code.answer(question) for question in questions}
-    attempts = {}
-    for question in questions:
-        if student_id or not question.varies:
-            attempt = Attempt.at(
-                question.exercise(question.index_for(student_id)), question.seconds
-            )
-            attempts[question.name] = replace(attempt, answer=answers[question.name])
-    results = examine(_best_sandbox(path), attempts, explain=False)
-    rows = [(q, answers[q.name], results.get(q.name, NO_ID)) for q in questions]
-    return Verified(notebook.assignment, student_id, rows)
+    if notebook.is_all_written:
+        return Verified(notebook, [])
+    questions, names = unpack(packed_in(notebook))
+    beside = {name: path.parent / name for name in names}
+    files = {name: file.read_bytes() for name, file in beside.items() if file.is_file()}
+    with closing(_best_sandbox(path)) as sandbox:
+        return verify_in(sandbox, notebook, questions, files)
+
+
+def verify_in(
+    sandbox: Sandbox,
+    notebook: Notebook,
+    questions: Sequence[PosedQuestion],
+    files: Mapping[str, bytes],
+) -> Verified:
+    student_id = typed_id(notebook)
+    schemes = {
+        question.name: Scheme(question, question.index_for(student_id))
+        for question in questions
+        if student_id or not question.varies
+    }
+    results = examine(sandbox, notebook, schemes, files, players=False)
+    return Verified(notebook, [(each, results.get(each.name, NO_ID)) for each in questions])
 
 
 def _best_sandbox(path: Path) -> Sandbox:
     """The marker's sandbox where there is one. Without it, the code is only the student's own."""
+    if not HAS_PROCESSES:
+        return Sandbox()
     try:
         return proven_sandbox([Path(tempfile.gettempdir()), path])
     except SandboxError:
-        return Sandbox([])
+        return Sandbox()

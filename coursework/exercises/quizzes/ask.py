@@ -151,7 +151,7 @@ def quiz(name: str | Quiz, answer: object = ..., *more: object) -> Question | Re
         asked = cast(Quiz, QUIZZES.find(require_text(name, "A quiz's name", limit=200)))
     if more:  # Python takes an unquoted 1,641 or 2, 4, 1, 3 as several arguments
         answer = ", ".join(map(str, (answer, *more)))
-    return Question(asked) if answer is ... else _reply(asked, answer)
+    return Question(asked) if answer is ... else reply_to(asked, answer)
 
 
 def lesson_quizzes(lesson: int) -> tuple[Quiz, ...]:
@@ -171,7 +171,7 @@ def register_quiz(own: Quiz) -> Quiz:
     return own
 
 
-def _reply(quiz: Quiz, answer: object) -> Reply:
+def reply_to(quiz: Quiz, answer: object) -> Reply:
     """The reply to an answer. One that cannot be read gets advice, not a traceback."""
     echo = answer if isinstance(answer, str) and 0 < len(answer) <= MAX_ECHO else quoted(answer)
     # The key is found outside the `try`, so that a fault in it is not laid on the student.

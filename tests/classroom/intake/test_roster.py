@@ -4,7 +4,7 @@ import pytest
 
 from coursework.classroom.intake.downloads import Sender
 from coursework.classroom.intake.roster import Member, identify, members_named, read_roster
-from coursework.classroom.student.answers import plain_id
+from coursework.classroom.student.notebook import plain_id
 from coursework.support import InputError
 
 ROSTERS = {

@@ -1,0 +1,171 @@
+"""An exercise as plain data, with a table of results in the place of its oracle.
+
+A release carries the tables for the visible inputs. The marker judges by tables too, so that an
+instructor's oracle is never run on arguments of a student's choosing.
+
+A release holds no code of the instructor's, and no key. So it cannot judge a prediction, a quiz, or
+whether one of many solutions is valid: those verdicts are *deferred* to the marker.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar
+
+from coursework.exercises import (
+    Exercise,
+    FixBug,
+    PredictTrace,
+    Quiz,
+    WriteFunction,
+    WriteGrammar,
+    all_strings,
+)
+from coursework.exercises.definition import Arguments, Seed
+from coursework.exercises.values import Json, decode, encode
+from coursework.support import InputError, InputTypeError, LimitError, quoted
+
+CODE_FIELDS = ("oracle", "inputs", "random_input", "canonical", "objection", "tried", "results")
+MAX_STRINGS = 100_000
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ValueExercise(Exercise):
+    """Assign the answer to a name. In a release, a prediction or a quiz is no more than this."""
+
+    kind: ClassVar[str] = "prediction"
+    graded: ClassVar[bool] = True
+
+    quiz: Quiz | None = None
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class _TabledFunction(WriteFunction):
+    graded: ClassVar[bool] = True
+
+    tried: Sequence[Arguments]
+    results: Mapping[str, Json]
+
+    def cases(self, seed: Seed | None = None) -> list[Arguments]:
+        return list(self.tried)
+
+    def expected(self, arguments: Arguments) -> Any:
+        return decode(self.results[_key(arguments)])
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class _TabledBug(_TabledFunction, FixBug):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class _TabledGrammar(WriteGrammar):
+    graded: ClassVar[bool] = True
+
+    tried: Sequence[str]
+
+    def longer_strings(self, seed: Seed | None = None) -> list[str]:
+        return list(self.tried)
+
+
+def as_exercise(given: object) -> Exercise:
+    """A quiz as an exercise, with a task and a cell to answer in. An exercise stays as it is."""
+    if isinstance(given, Exercise):
+        return given
+    if not isinstance(given, Quiz):
+        raise InputTypeError(f"A question needs an exercise or a quiz, not {quoted(given)}.")
+    name = re.sub(r"\W|^(?=\d)", "_", given.name) + "_answer"
+    wanted = 'the letter of one option, such as `"a"`' if given.options else given.reader.wanted
+    parts = [
+        given.question,
+        given.source and f"```python\n{given.source}\n```",
+        given.picture().img if given.picture else "",
+        "\n".join(f"- **{option.letter}.** {option.text}" for option in given.choices),
+        f"Set `{name}` to {wanted}.",
+    ]
+    task = "\n\n".join(filter(None, parts))
+    return ValueExercise(name=given.name, task=task, starter=f"{name} = ...", quiz=given)
+
+
+def task_of(exercise: Exercise) -> str:
+    """The question in full, as Markdown."""
+    if isinstance(exercise, PredictTrace):
+        return f"{exercise.task}\n\n```python\n{exercise.code}\n\n\n{exercise.call}\n```"
+    return exercise.task
+
+
+def to_table(exercise: Exercise, seed: Seed | None = None) -> Json:
+    """The exercise as JSON. A seed adds the hidden inputs, after the visible ones."""
+    if not isinstance(exercise, WriteFunction | WriteGrammar):
+        plain = {field.name: getattr(exercise, field.name) for field in fields(Exercise)}
+        return {"kind": "value", "fields": plain | {"task": task_of(exercise)}}
+    names = [field.name for field in fields(exercise) if field.name not in CODE_FIELDS]
+    plain = {name: getattr(exercise, name) for name in names}
+    if isinstance(exercise, WriteGrammar):
+        return {"fields": plain, **_grammar_table(exercise, seed)}
+    cases = {_key(case): case for case in [*exercise.cases(), *exercise.cases(seed)]}.values()
+    return {
+        "fields": plain,
+        "kind": "bug" if isinstance(exercise, FixBug) else "function",
+        "deferred": is_one_of_many(exercise),
+        "small": len(set(map(_key, exercise.inputs))),
+        "tried": [encode(list(case)) for case in cases],
+        "results": [_result(exercise, case) for case in cases],
+    }
+
+
+def is_one_of_many(exercise: Exercise) -> bool:
+    """Whether a result other than the oracle's may be right."""
+    return isinstance(exercise, WriteFunction) and bool(exercise.canonical or exercise.objection)
+
+
+def _key(arguments: Arguments) -> str:
+    return repr(encode(list(arguments)))
+
+
+def _result(exercise: WriteFunction, case: Arguments) -> Json:
+    try:
+        return encode(exercise.expected(case))
+    except Exception as error:
+        raise InputError(
+            f"The oracle of {exercise.name!r} fails on {quoted(case)}, with {error!r}."
+        ) from error
+
+
+def _grammar_table(exercise: WriteGrammar, seed: Seed | None) -> Json:
+    if len(exercise.alphabet) ** exercise.max_length > MAX_STRINGS:
+        raise LimitError(
+            f"{exercise.name!r} has over {MAX_STRINGS:,} strings of {exercise.max_length} "
+            "characters. Give it a smaller alphabet or max_length."
+        )
+    longer = list(dict.fromkeys(exercise.longer_strings() + exercise.longer_strings(seed)))
+    strings = all_strings(exercise.alphabet, exercise.max_length) + longer
+    return {"kind": "grammar", "tried": longer, "accepted": list(filter(exercise.oracle, strings))}
+
+
+def from_table(table: Json, original: Exercise | None = None) -> Exercise:
+    """An exercise that tries the table's inputs, and knows the results of no others.
+
+    Only with the `original` can it tell a valid solution from an invalid one.
+
+    >>> from coursework.exercises import find
+    >>> from_table(to_table(find("palindrome"))).expected(("aa",))
+    True
+    """
+    if table["kind"] == "value":
+        return original or ValueExercise(**table["fields"])
+    if table["kind"] == "grammar":
+        accepts = set(table["accepted"]).__contains__
+        return _TabledGrammar(**table["fields"], oracle=accepts, tried=table["tried"])
+    rules: dict[str, Any] = {"objection": lambda *_: None} if table.get("deferred") else {}
+    if isinstance(original, WriteFunction):
+        rules = {"canonical": original.canonical, "objection": original.objection}
+    cases = [tuple(decode(case)) for case in table["tried"]]
+    results = dict(zip(map(_key, cases), table["results"], strict=True))
+    return (_TabledBug if table["kind"] == "bug" else _TabledFunction)(
+        **table["fields"] | rules,
+        oracle=lambda *arguments: decode(results[_key(arguments)]),
+        inputs=cases[: table["small"]],
+        tried=cases,
+        results=results,
+    )

@@ -1,0 +1,170 @@
+"""One notebook at a time: what goes wrong in it, what that costs, and what is left in doubt."""
+
+import sys
+from dataclasses import replace
+
+import pytest
+
+from coursework.classroom.assignment import load_assignment
+from coursework.classroom.sandbox.isolation import SandboxError
+from coursework.classroom.sandbox.jobs import Ending, Sandbox, Transcript
+from coursework.classroom.student import examiner
+from coursework.classroom.student.notebook import read_notebook
+from coursework.classroom.student.verdicts import Scheme
+from tests.classroom.styles import CHECK
+from tests.classroom.sums import TOTAL, marks, solved
+
+pytestmark = pytest.mark.sandbox
+
+WRONG = TOTAL.replace("else 0", "else 1")
+
+
+@pytest.fixture
+def paper(course):
+    return solved(course, "s1")
+
+
+@pytest.fixture
+def examine(course, sandbox):
+    """Gives the result of `total`, having seen that `stairs` is unharmed."""
+    questions = load_assignment(course, "sums").questions
+    schemes = {each.name: Scheme(each, each.index_for("s1"), "seed") for each in questions}
+
+    def examine(paper):
+        results = examiner.examine(sandbox, read_notebook(paper.data()), schemes, {})
+        assert results["stairs"].score(3) == 3
+        return results["total"]
+
+    return examine
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "while True: pass",
+        "import ctypes; ctypes.string_at(0)",
+        "import os; os._exit(0)",
+        "hoard = []\nwhile True: hoard.append(bytes(2**26))",
+        "for n in range(10**9): open(f'{n}.txt', 'w').write('x' * 10**6)",
+        "for n in range(10**9): open(f'{n}.txt', 'w').close()",
+        "input()",
+        "import subprocess; subprocess.run(['true'])",
+        "import time; time.sleep(999)",
+        "import sys; sys.stdout.close()",
+    ],
+)
+def test_a_statement_that_cannot_be_run_costs_nothing(examine, paper, statement, monkeypatch):
+    monkeypatch.setattr(examiner, "MAX_STATEMENT_SECONDS", 1)
+    cell = f"ZERO = 0\n{statement}\n{TOTAL.replace('else 0', 'else ZERO')}"
+    assert examine(paper.answer("total", cell)).score(2) == 2
+
+
+def test_the_name_at_the_end_counts_after_a_failed_check(examine, paper):
+    assert examine(paper.answer("total", WRONG).add(TOTAL)).score(2) == 2
+
+
+def test_an_answer_that_breaks_python_for_the_next_costs_only_itself(examine, paper):
+    vandal = "def total(numbers):\n    exec('stairs = None; check = print', globals())"
+    spoiler = "def total(numbers):\n    import builtins\n    builtins.range = None"
+    assert examine(paper.answer("total", vandal)).score(2) == 0
+    assert examine(paper.answer("total", spoiler)).outcome != "passed"
+
+
+@pytest.mark.parametrize(
+    ("cells", "outcome", "words"),
+    [
+        (["def total(:"], "syntax-error", "Python cannot read cell 6"),
+        ([f"1 / 0\n{TOTAL}"], "raises", "Cell 6 raised `ZeroDivisionError"),
+        (["def go(:", "def total(xs): return go(xs) + total(xs)"], "syntax-error", "cell 6"),
+        ([WRONG, CHECK, "total = 0"], "wrong-base-case", "total([])"),
+        ([], "not-attempted", "Nothing is called `total`"),
+    ],
+)
+def test_a_failure_is_put_down_to_its_cause(examine, paper, cells, outcome, words):
+    result = examine(paper.rewrite("total", [*cells, CHECK]))
+    assert (result.outcome, result.score(2)) == (outcome, 0)
+    assert words in " ".join(result.remarks)
+
+
+@pytest.mark.parametrize(
+    "source", ["def total(xs): return f'{'1'}' $", f"import absent\n{TOTAL}", WRONG, ""]
+)
+def test_a_saved_pass_that_fails_here_is_in_doubt(examine, paper, source):
+    result = examine(paper.answer("total", source).save_a_pass("total"))
+    assert "saved output says Passed" in result.doubt
+    assert result.score(2) is None
+
+
+def test_a_saved_pass_is_no_excuse_for_a_hidden_input(examine, course, paper):
+    visible = load_assignment(course, "sums").questions[0].exercise(0).cases()
+    known = sorted({number for (numbers,) in visible for number in numbers})
+    overfitted = TOTAL.replace("numbers[0] +", f"numbers[0] * (numbers[0] in {known}) +")
+    assert examine(paper.answer("total", overfitted).save_a_pass("total")).score(2) == 0
+
+
+def test_with_no_saved_output_the_likely_causes_are_still_in_doubt(examine, paper):
+    assert "needs a package" in examine(paper.answer("total", f"import absent\n{TOTAL}")).doubt
+    paper.notebook["metadata"]["language_info"]["version"] = f"3.{sys.version_info[1] + 1}.0"
+    assert "which is newer" in examine(paper.answer("total", "def total(xs): $")).doubt
+    paper.answer("total", TOTAL).answer_cell("total")["cell_type"] = "markdown"
+    assert "cell 6, which is not a code cell" in examine(paper).doubt
+
+
+def test_work_outside_the_recursion_is_for_a_person_to_judge(examine, paper):
+    source = (
+        "def total(numbers):\n    for _ in range(2000):\n        pass\n"
+        "    return rebuilt(sum(numbers))\n"
+        "def rebuilt(n):\n    return 2 * rebuilt(n // 2) + n % 2 if n else 0"
+    )
+    result = examine(paper.answer("total", source))
+    assert (result.outcome, result.doubt) == (
+        "passed",
+        "most of its work is done outside its recursion",
+    )
+
+
+def test_a_run_that_is_killed_once_is_tried_again(examine, paper, monkeypatch):
+    run_job, endings = Sandbox.run, [Ending.INTERRUPTED, Ending.CRASHED]
+
+    def unlucky(self, job):
+        if not endings:
+            return run_job(self, job)
+        return Transcript([["step", f"{('total', 'stairs')[len(endings) - 1]} 0"]], endings.pop())
+
+    monkeypatch.setattr(Sandbox, "run", unlucky)
+    assert examine(paper).score(2) == 2
+
+
+def test_an_answer_that_stands_still_is_not_marked(examine, paper, monkeypatch):
+    run_job = Sandbox.run
+    monkeypatch.setattr(examiner, "MAX_RESTARTS", 4)
+
+    def paused_in_total(self, job):
+        transcript = run_job(self, job)
+        steps = [
+            at for at, each in enumerate(transcript.replies) if each[1] in ("total 0", "total -1")
+        ]
+        if not steps:
+            return transcript
+        return replace(
+            transcript, replies=transcript.replies[: steps[0] + 1], ending=Ending.INTERRUPTED
+        )
+
+    monkeypatch.setattr(Sandbox, "run", paused_in_total)
+    result = examine(paper)
+    assert (result.outcome, result.score(2)) == ("unfinished", None)
+
+
+def test_after_a_failure_of_the_machine_the_work_is_marked_next_time(
+    course, inbox, run, paper, monkeypatch
+):
+    def no_room(self, enquiries):
+        raise SandboxError("No space left on device.")
+
+    paper.save(inbox / "ada.ipynb")
+    with monkeypatch.context() as patch:
+        patch.setattr(examiner.NotebookRunner, "run", no_room)
+        assert "No space left" in run("class", "grade", "sums", inbox)
+    assert marks(course)["ada"]["score"] == ""
+    assert "Marked 1" in run("class", "grade", "sums", inbox)
+    assert (marks(course)["ada"]["score"], marks(course)["ada"]["status"]) == ("5", "ok")

@@ -1,0 +1,194 @@
+"""An exam of an instructor's own, with every kind of question, from release to marks."""
+
+import base64
+import json
+
+import nbformat
+import pytest
+
+from coursework.classroom.student.handout import packed_in, unpack
+from coursework.classroom.student.notebook import read_notebook
+from coursework.exercises import run_cell
+from tests.classroom.papers import Paper, read_csv
+
+pytestmark = pytest.mark.sandbox
+
+EXAM = """
+from coursework.classroom import Group, Question
+from coursework.exercises import PredictTrace, Quiz, WriteFunction
+
+
+def objection(parts, n):
+    return None if sum(parts) == n and set(parts) <= {1, 2} else "Those are not the steps."
+
+
+STEPS = WriteFunction(
+    name="steps",
+    task="Give any list of 1s and 2s that adds up to `n`.",
+    starter="def steps(n):\\n    ...",
+    oracle=lambda n: [1] * n,
+    objection=objection,
+    inputs=range(8),
+)
+TIMES = WriteFunction(
+    name="times",
+    task="Return `7 * n` by adding.",
+    starter="def times(n):\\n    ...",
+    oracle=lambda n: 7 * n,
+    inputs=[0, -1, 1, -2, 2, -3, 3],
+    random_input=lambda random: random.randint(-40, 40),
+)
+GUESS = PredictTrace(
+    name="guess",
+    task="What is the result?",
+    code="def f(n):\\n    return 31 * f(n - 1) if n else 1",
+    call="f(3)",
+    starter="guess = ...",
+)
+CHOICE = Quiz(
+    "base-case",
+    "What does a base case do?",
+    key="It stops",
+    options={"It recurses": "No: the secret reason.", "It stops": "Yes: the secret reason."},
+)
+SIGNS = [
+    Group("n from 0 up", points=2, when=lambda n: n >= 0),
+    Group("n below 0", points=1, when=lambda n: n < 0),
+]
+QUESTIONS = [
+    Question(STEPS, points=1),
+    Question(TIMES, points=4, groups=SIGNS),
+    Question(GUESS, points=1),
+    Question(CHOICE, points=1),
+]
+"""
+UPWARDS = "def times(n):\n    return 7 + times(n - 1) if n else 0"
+RIGHT = {
+    "steps": "def steps(n):\n    return [2] + steps(n - 2) if n > 1 else [1] * n",
+    "times": UPWARDS.replace("    return", "    return -times(-n) if n < 0 else"),
+    "guess": "guess = 29791",
+    "base-case": "base_case_answer = 'B'",
+}
+WRONG = {
+    "steps": "def steps(n):\n    return [3] + steps(n - 1) if n else []",
+    "times": UPWARDS,
+    "guess": "guess = 961",
+    "base-case": "base_case_answer = 'a'",
+}
+PNG = b"\x89PNG not really"
+
+
+@pytest.fixture
+def exam(course, run):
+    course.questions("exam").write_text(EXAM, encoding="utf-8")
+    run("class", "release", "exam")
+    return course
+
+
+def paper(course, student, answers):
+    return Paper(course, "exam", student).solve(lambda name, variant: answers[name])
+
+
+def table(course, name):
+    return {row["student"]: [*row.values()][3:] for row in read_csv(course.grades(f"{name}.csv"))}
+
+
+def write_source(course, name, *cells):
+    course.source(name).parent.mkdir(exist_ok=True)
+    nbformat.write(nbformat.v4.new_notebook(cells=list(cells)), course.source(name))
+
+
+def test_every_kind_is_marked(exam, inbox, run):
+    paper(exam, "s1", RIGHT).save(inbox / "right.ipynb")
+    paper(exam, "s2", WRONG).save(inbox / "wrong.ipynb")
+    sly = {
+        "times": "def times(n):\n    return 7 * n if n >= 0 else 0",
+        "base-case": "for base_case_answer in 'ba':\n    check('base-case', base_case_answer)",
+    }
+    paper(exam, "s3", RIGHT | sly).save(inbox / "sly.ipynb")
+    paper(exam, "s4", RIGHT | {"base-case": "base_case_answer = 'q'"}).save(inbox / "odd.ipynb")
+    run("class", "grade", "exam", inbox)
+    found = table(exam, "exam")
+    assert "could not be read" in found["odd"].pop(0)
+    assert found == {
+        "right": ["ok", "1", "4", "1", "1"],
+        "wrong": ["ok", "0", "2", "0", "0"],
+        "sly": ["ok", "1", "0", "1", "0"],
+        "odd": ["1", "4", "1", ""],
+    }
+    page = exam.feedback("exam", "wrong").read_text(encoding="utf-8")
+    assert "It earns the points for: n from 0 up (2)." in page
+    assert "29791" not in page
+    assert "secret reason" not in page
+
+
+def test_the_release_holds_no_key_and_says_so(exam, inbox, run):
+    released = read_notebook(exam.release("exam").read_bytes())
+    tables = [each.variants for each in unpack(packed_in(released))[0]]
+    for secret in ("29791", "secret reason", "Those are not"):
+        assert secret not in json.dumps([tables, [cell.source for cell in released.cells]])
+    text = "\n".join(cell.source for cell in released.cells)
+    assert all(part in text for part in ("31 * f(n - 1)", "**b.** It stops", "n below 0 (1)"))
+
+    for answers in (RIGHT, WRONG):
+        namespace, replies = {}, []
+        for cell in paper(exam, "s1", answers).cells:
+            if cell["id"] in ("check-1", "check-3", "check-4"):
+                replies.append(repr(eval(cell["source"], namespace)))
+            elif cell["cell_type"] == "code":
+                run_cell(cell["source"], namespace)
+        assert [reply.partition(" ·")[0] for reply in replies] == ["Ready to hand in"] * 3
+    printed = run("verify", paper(exam, "s1", RIGHT).save(inbox / "ada.ipynb"))
+    assert printed.count("Judged when it is handed in") == 3
+    assert "4 of 4 points" in printed
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("n < 0)", "n < -99)", "'n below 0' of 'times' has no inputs"),
+        ("lambda n: n < 0", "lambda: 0", "cannot sort the inputs"),
+        ("points=4", "points=2", "worth more than the 2 points"),
+        ("GUESS, points=1", "GUESS, points=3, groups=SIGNS", "only a function has them"),
+    ],
+)
+def test_a_mistake_in_the_groups_stops_the_release(course, run, old, new, reason):
+    course.questions("exam").write_text(EXAM.replace(old, new), encoding="utf-8")
+    assert reason in run("class", "release", "exam", status=1)
+
+
+def test_written_questions_alone(course, inbox, run):
+    title = nbformat.v4.new_markdown_cell("# Essays")
+    write_source(course, "essays", title)
+    assert "has no questions" in run("class", "release", "essays", status=1)
+    settings = {"grade": True, "solution": True, "locked": False, "points": 4, "schema_version": 3}
+    metadata = {"nbgrader": {"grade_id": "why", **settings}}
+    write_source(course, "essays", title, nbformat.v4.new_markdown_cell("So.", metadata=metadata))
+    run("class", "release", "essays")
+    path = Paper(course, "essays", "s1").save(inbox / "ada.ipynb")
+    assert "0 of 0 points" in run("verify", path)
+    run("class", "grade", "essays", inbox)
+    assert table(course, "essays") == {"ada": ["to be marked by hand: why", ""]}
+
+
+def test_figures_and_modules_beside_the_source_go_with_it(course, inbox, run):
+    write_source(course, "exam", nbformat.v4.new_markdown_cell("![A tree](figures/a%20tree.png)"))
+    folder = course.source("exam").parent
+    (folder / "figures").mkdir()
+    (folder / "figures" / "a tree.png").write_bytes(PNG)
+    (folder / "given.py").write_text("SEVEN = 7")
+    (folder / "solutions.ipynb").write_text("{}")
+    course.questions("exam").write_text(EXAM, encoding="utf-8")
+    assert "given.py" in run("class", "release", "exam")
+    released = course.release("exam").parent
+    names = {path.name for path in released.rglob("*") if path.is_file()}
+    assert names == {"exam.ipynb", "a tree.png", "given.py"}
+    cell = nbformat.read(course.release("exam"), as_version=4).cells[0]
+    assert cell.source == "![A tree](attachment:figures-a-tree.png)"
+    assert base64.b64decode(cell.attachments["figures-a-tree.png"]["image/png"]) == PNG
+
+    importing = "from given import SEVEN\n" + RIGHT["times"].replace("7", "SEVEN")
+    answered = paper(course, "s1", RIGHT | {"times": importing})
+    assert "4 of 4 points" in run("verify", answered.save(released / "mine.ipynb"))
+    run("class", "grade", "exam", answered.save(inbox / "ada.ipynb"))
+    assert table(course, "exam")["ada"] == ["ok", "1", "4", "1", "1"]
