@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from coursework.pictures.layout import beside, captioned
 from coursework.pictures.svg import (
     BLUE,
     FAINT,
     GREY,
     SMALL,
     Picture,
+    beside,
     box,
+    captioned,
     line,
     outline,
     text_width,

@@ -1,21 +1,26 @@
-"""A picture, the forms in which a page shows it, and the SVG shapes that it is made of."""
+"""A picture: the SVG shapes that it is made of, and ways to show it and to set it beside others."""
 
 from base64 import b64encode
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from html import escape
 
 FONT = 'font-family="Menlo,Consolas,DejaVu Sans Mono,monospace" font-size="14"'
 MARGIN = 6
+CAPTION_HEIGHT = 18
 CHARACTER_WIDTH = 8.5  # of the 14-pixel monospace font
 
 # These read on a light and on a dark background. Fills are translucent for the same reason.
 BLUE, GREEN, RED, GREY = "#2f81f7", "#2da44e", "#e5534b", "#888"
+AMBER, PURPLE = "#d29922", "#a371f7"
 
 _OUTLINES = {
     None: f'fill="{GREY}" fill-opacity=".1" stroke="{GREY}"',
     "focus": f'fill="{BLUE}" fill-opacity=".28" stroke="{BLUE}" stroke-width="2.5"',
     "good": f'fill="{GREEN}" fill-opacity=".25" stroke="{GREEN}" stroke-width="2"',
     "bad": f'fill="{RED}" fill-opacity=".22" stroke="{RED}" stroke-width="2" stroke-dasharray="4"',
+    "repeat": f'fill="{AMBER}" fill-opacity=".25" stroke="{AMBER}" stroke-dasharray="2"',
+    "cached": f'fill="{PURPLE}" fill-opacity=".25" stroke="{PURPLE}" stroke-width="3"',
     "faint": f'fill="none" stroke="{GREY}" stroke-opacity=".4"',
 }
 FAINT = 'opacity=".45"'
@@ -36,6 +41,7 @@ class Picture:
     height: float
     parts: tuple[str, ...]
     alt: str
+    origin: tuple[int, int] = (0, 0)  # the point that a player holds still as the picture grows
 
     @property
     def svg(self) -> str:
@@ -113,3 +119,59 @@ def words(x: float, y: float, text: str, style: str = "") -> str:
 
 def text_width(text: str) -> float:
     return CHARACTER_WIDTH * len(text)
+
+
+def beside(*pictures: Picture, gap: float = 24) -> Picture:
+    """The pictures in a row, with their tops level."""
+    parts: list[str] = []
+    x = 0.0
+    for picture in pictures:
+        parts += _moved(picture, x, 0)
+        x += picture.width + gap
+    height = max((picture.height for picture in pictures), default=0)
+    return Picture(max(x - gap, 0), height, tuple(parts), _joint_alt(pictures))
+
+
+def above(*pictures: Picture, gap: float = 12) -> Picture:
+    """The pictures in a column, centred."""
+    width = max((picture.width for picture in pictures), default=0)
+    parts: list[str] = []
+    y = 0.0
+    for picture in pictures:
+        parts += _moved(picture, (width - picture.width) / 2, y)
+        y += picture.height + gap
+    return Picture(width, max(y - gap, 0), tuple(parts), _joint_alt(pictures))
+
+
+def tiled(
+    pictures: Sequence[Picture],
+    width: float,
+    gap: float,
+    row_gap: float,
+    columns: int | None = None,
+) -> Picture:
+    """Pictures of one width in rows of `columns`, or else of as many as fit in `width`."""
+    step = pictures[0].width + gap
+    columns = min(columns or max(1, int((width + gap) // step)), len(pictures))
+    starts = range(0, len(pictures), columns)
+    rows = [beside(*pictures[start : start + columns], gap=gap) for start in starts]
+    # A short last row is as wide as the others, so that its columns stay in line.
+    return above(*(replace(row, width=columns * step - gap) for row in rows), gap=row_gap)
+
+
+def captioned(picture: Picture, text: str) -> Picture:
+    """The picture with a line of text over it."""
+    width = text_width(text)
+    caption = Picture(width, CAPTION_HEIGHT, (words(width / 2, CAPTION_HEIGHT / 2, text),), text)
+    return above(caption, picture, gap=6)
+
+
+def _moved(picture: Picture, x: float, y: float) -> tuple[str, ...]:
+    if x == y == 0:
+        return picture.parts
+    # Left as separate parts, so that the player can store just those that change.
+    return (f'<g transform="translate({x:g} {y:g})">', *picture.parts, "</g>")
+
+
+def _joint_alt(pictures: tuple[Picture, ...]) -> str:
+    return " ".join(picture.alt.rstrip(".") + "." for picture in pictures)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from coursework.pictures.svg import FAINT, Picture, box, line, outline, text_width, words
 from coursework.support import clipped
@@ -22,20 +22,28 @@ MAX_LEVELS = 24
 
 
 @dataclass
-class _Box:
+class Subtree:
+    """The room that a node takes, and the nodes below it. `arrange` sets the offsets."""
+
+    width: float
+    children: list[Self] = field(default_factory=list)
+    offset: float = 0  # from the centre of its parent
+
+
+@dataclass
+class _Box(Subtree):
     """A node as drawn. An empty slot has no label: it takes up room, but is not seen."""
 
-    label: str | None
+    width: float = NODE_HEIGHT
+    label: str | None = None
     mark: str | None = None
     note: str | None = None
     key: int | None = None
-    children: list["_Box"] = field(default_factory=list)
-    offset: float = 0  # from the centre of its parent
 
-    @property
-    def width(self) -> float:
+    def __post_init__(self) -> None:
         longest = max(self.label or "", self.note or "", key=len)
-        return NODE_HEIGHT if len(longest) <= 2 else text_width(longest) + 14
+        if len(longest) > 2:
+            self.width = text_width(longest) + 14
 
 
 def labelled_tree(
@@ -47,6 +55,7 @@ def labelled_tree(
     alt: str | None = None,
     note: Callable[[Node], str] | None = None,
     key: Callable[[Node], int] | None = None,
+    label_length: int = MAX_LABEL_LENGTH,
 ) -> Picture:
     """A tree of any type, read through functions. What does not fit is drawn as "…".
 
@@ -62,12 +71,13 @@ def labelled_tree(
 
     def boxed(node: Node | None) -> _Box:
         if node is None:
-            return _Box(None)
-        text = clipped(str(label(node)), MAX_LABEL_LENGTH)
-        return _Box(text, mark and mark(node), note and note(node), key and key(node))
+            return _Box()
+        text = clipped(str(label(node)), label_length)
+        marked, noted = mark and mark(node), note and note(node)
+        return _Box(label=text, mark=marked, note=noted, key=key and key(node))
 
     top = _top_levels(root, children, boxed)
-    contour = _arrange(top)
+    contour = arrange(top)
     left = min(edge for edge, _ in contour)
     right = max(edge for _, edge in contour)
     node_height = NODE_HEIGHT + (NOTE_HEIGHT if note else 0)
@@ -90,7 +100,7 @@ def _top_levels(
         below = list(islice(children(node), MAX_NODES))
         real = sum(child is not None for child in below)
         if real and (real > room or level == MAX_LEVELS):
-            parent.children = [_Box("…", "faint")]
+            parent.children = [_Box(label="…", mark="faint")]
         elif real:
             room -= real
             parent.children = [boxed(child) for child in below]
@@ -100,13 +110,13 @@ def _top_levels(
     return top
 
 
-def _arrange(node: _Box) -> Contour:
+def arrange(node: Subtree, gap: float = GAP) -> Contour:
     """Push the node's subtrees together until they almost touch, and centre it over them."""
     below: Contour = []
     for child in node.children:
-        contour = _arrange(child)
+        contour = arrange(child, gap)
         overlaps = [
-            right + GAP - left for (_, right), (left, _) in zip(below, contour, strict=False)
+            right + gap - left for (_, right), (left, _) in zip(below, contour, strict=False)
         ]
         child.offset = max(overlaps, default=0)
         below = _merged(below, _shifted(contour, child.offset))

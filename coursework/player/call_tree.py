@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from coursework.pictures import Picture, labelled_tree
@@ -14,136 +14,231 @@ from coursework.support import clipped
 MAX_DRAWN_CALLS = 100
 MAX_DRAWN_DEPTH = 20
 COMFORTABLE_WIDTH = 720  # pixels; a drawing shrinks a little to fit the panel
-MAX_WIDTH = 860  # at its smallest, this fits a notebook in a window 1,000 pixels wide
+MAX_WIDTH = 1_300  # at its smallest, this fits a notebook in a window 1,200 pixels wide
 MAX_OUTCOME_LENGTH = 16
 MAX_ARGUMENT_LENGTH = 26
+MAX_TERSE_LENGTH = 64
 MAX_ROW_LENGTH = 24
+SAMPLED_CALLS = 2_000  # enough to judge which arguments vary in a big tree
 SKYLINE_BARS = 200
 WRAPPED = re.compile(r"[A-Z]\w*\(([^()]+)\)|<[A-Z]\w+ ([(\[].*)>")
+FLAT_LIST = re.compile(r"\[([^\[\]() ]+(?:, [^\[\]() ]+)*)\]")
 
 
-@dataclass(frozen=True)
-class Drawing:
+class Drawing(NamedTuple):
+    """A tree of boxes."""
+
     picture: Picture
     caption: str  # says what the boxes leave out
+    has_helpers: bool
+
+    @property
+    def data(self) -> dict[str, object]:
+        return {"svg": self.picture.svg, "caption": self.caption, "hasHelpers": self.has_helpers}
 
 
-class Folding(NamedTuple):
+class Outline(NamedTuple):
+    """A tree too big to draw: rows, with only the path to the running call unfolded."""
+
     skyline: list[tuple[int, int]]
     caption: str
     source: int  # the function whose calls are labelled with just the arguments at `places`
     places: list[int]
 
+    @property
+    def data(self) -> dict[str, object]:
+        return self._asdict() | {"hasHelpers": True}
+
+
+class Labelling(NamedTuple):
+    labels: dict[int, str]
+    caption: str = ""
+    is_terse: bool = False  # lists have lost their punctuation, and outcomes their arrows
+
+
+def call_trees(frames: Frames) -> list[Drawing | Outline]:
+    """The tree to show first, and the other if it can be had both with and without helpers."""
+    whole = CallTree(frames)
+    drawing = whole.drawing()
+    full = drawing or whole.outline()
+    has_helpers = any(call.is_helper for call in frames.calls)
+    folded = CallTree(frames, has_helpers=False).drawing() if has_helpers else None
+    if folded is None:
+        return [full]
+    is_small = drawing and drawing.picture.width <= COMFORTABLE_WIDTH
+    return [full, folded] if is_small else [folded, full]
+
+
+def first_calls(frames: Frames, rows: int) -> str:
+    """The start of the tree, as indented text."""
+    depths, lines = {NOTHING: -1}, []
+    for index, call in enumerate(frames.calls[:rows]):
+        depths[index] = depths[call.parent] + 1
+        line = f"{'  ' * depths[index]}{frames.label_of(call)} {frames.outcome_of(call)}"
+        lines.append(clipped(line.rstrip(), 76))
+    return "\n".join(lines + ["…"] * (len(frames.calls) > rows))
+
 
 class CallTree:
     """The calls of some frames, by index. NOTHING stands for the caller of the first."""
 
-    def __init__(self, frames: Frames) -> None:
-        self.frames = frames
-        self.children: dict[int, list[int]] = {NOTHING: []}
-        self.depths: list[int] = []
+    def __init__(self, frames: Frames, *, has_helpers: bool = True) -> None:
+        self.frames, self.has_helpers = frames, has_helpers
+        self.depths = {NOTHING: -1}
         for index, call in enumerate(frames.calls):
-            self.children[index] = []
-            self.children[call.parent].append(index)
-            self.depths.append(0 if call.parent == NOTHING else self.depths[call.parent] + 1)
+            is_folded = call.is_helper and not has_helpers and call.parent != NOTHING
+            if call.parent in self.depths and not is_folded:
+                self.depths[index] = self.depths[call.parent] + 1
+        del self.depths[NOTHING]
 
     def drawing(self) -> Drawing | None:
-        """The whole tree, with the fullest labels that fit; None if it has to fold."""
-        if not 0 < len(self.depths) <= MAX_DRAWN_CALLS or max(self.depths) >= MAX_DRAWN_DEPTH:
+        """The whole tree, with the fullest labels that fit; None if it is too big."""
+        depths = self.depths.values()
+        if not 0 < len(depths) <= MAX_DRAWN_CALLS or max(depths) >= MAX_DRAWN_DEPTH:
             return None
-        for labels, caption in self._labellings():
-            drawing = Drawing(self._drawn(labels), caption)
-            is_uncut = max(map(len, labels)) <= MAX_LABEL_LENGTH
-            if is_uncut and drawing.picture.width <= COMFORTABLE_WIDTH:
+        tried: list[tuple[bool, float, int, Drawing]] = []
+        for labelling in self._labellings():
+            longest = MAX_TERSE_LENGTH if labelling.is_terse else MAX_LABEL_LENGTH
+            drawing = Drawing(self._drawn(labelling), labelling.caption, self.has_helpers)
+            is_cut = max(map(len, labelling.labels.values())) > longest
+            if not is_cut and drawing.picture.width <= COMFORTABLE_WIDTH:
                 return drawing
-        return drawing if drawing.picture.width <= MAX_WIDTH else None
+            if drawing.picture.width <= MAX_WIDTH:
+                tried.append((is_cut, drawing.picture.width, len(tried), drawing))
+        return min(tried)[-1] if tried else None
 
-    def folding(self) -> Folding:
-        """What the folded tree needs. Its rows are narrow, so long labels keep only what varies."""
+    def outline(self) -> Outline:
+        """Its rows are narrow, so long labels keep only what varies."""
         frames = self.frames
         caption = f"{len(frames.calls):,} calls"
-        if max(map(len, map(frames.label_of, frames.calls)), default=0) > MAX_ROW_LENGTH:
+        if max(map(len, map(frames.label_of, self._sample.values())), default=0) > MAX_ROW_LENGTH:
             main = self._main_source()
-            if places := self._telling_arguments(main):
+            if places := self._telling_arguments(main, MAX_ARGUMENT_LENGTH):
                 caption += f"; {self._legend(main, places)}"
-                return Folding(self._skyline(), caption, main, places)
-        return Folding(self._skyline(), caption, NOTHING, [])
+                return Outline(self._skyline(), caption, main, places)
+        return Outline(self._skyline(), caption, NOTHING, [])
+
+    @cached_property
+    def _sample(self) -> dict[int, CallRecord]:
+        """All the calls of a tree that can be drawn, and calls from all over a bigger one."""
+        indices = list(self.depths)[:: len(self.depths) // SAMPLED_CALLS | 1]
+        return {index: self.frames.calls[index] for index in indices}
 
     def _skyline(self) -> list[tuple[int, int]]:
         """The shape of a big tree: the levels that each stretch of its calls covers."""
-        count = len(self.depths)
+        depths, count = list(self.depths.values()), len(self.depths)
         bars = min(SKYLINE_BARS, count)
-        stretches = (self.depths[k * count // bars : (k + 1) * count // bars] for k in range(bars))
+        stretches = (depths[k * count // bars : (k + 1) * count // bars] for k in range(bars))
         return [(min(stretch), max(stretch) + 1) for stretch in stretches]
 
-    def outline(self, rows: int) -> str:
-        """The first calls as indented text."""
-        frames = self.frames
-        lines = [
-            clipped(f"{'  ' * depth}{frames.label_of(call)} {frames.outcome_of(call)}".rstrip(), 76)
-            for call, depth in zip(frames.calls[:rows], self.depths, strict=False)
-        ]
-        if len(frames.calls) > rows:
-            lines.append("…")
-        return "\n".join(lines)
-
-    def _drawn(self, labels: list[str]) -> Picture:
-        frames, roots = self.frames, self.children[NOTHING]
-        outcomes = [clipped(frames.outcome_of(call), MAX_OUTCOME_LENGTH) for call in frames.calls]
+    def _drawn(self, labelling: Labelling) -> Picture:
+        children: dict[int, list[int]] = {index: [] for index in [NOTHING, *self.depths]}
+        for index, call in self._sample.items():
+            children[call.parent].append(index)
+        notes = {
+            index: self._note(call, labelling.is_terse) for index, call in self._sample.items()
+        }
+        marks = {index: _mark(call) for index, call in self._sample.items()}
         return labelled_tree(
-            roots[0] if len(roots) == 1 else NOTHING,
-            children=self.children.__getitem__,
-            label=lambda index: "start" if index == NOTHING else labels[index],
-            note=lambda index: "" if index == NOTHING else outcomes[index],
+            children[NOTHING][0] if len(children[NOTHING]) == 1 else NOTHING,
+            children=children.__getitem__,
+            label=lambda index: labelling.labels.get(index, "start"),
+            note=lambda index: notes.get(index, ""),
+            mark=marks.get,
             key=lambda index: index,
+            label_length=MAX_TERSE_LENGTH if labelling.is_terse else MAX_LABEL_LENGTH,
         )
 
-    def _labellings(self) -> Iterator[tuple[list[str], str]]:
-        """Ways to label the calls, from the fullest to the shortest, each with its caption."""
-        frames = self.frames
-        yield [frames.label_of(call) for call in frames.calls], ""
-        telling = [self._telling_arguments(source) for source in range(len(frames.sources))]
-        yield [self._named(call, telling[call.source]) for call in frames.calls], ""
-        main = self._main_source()
-        for places in (telling[main], telling[main][:2], telling[main][:1]):
-            if places:
-                labels = [
-                    self._bare(call, places) if call.source == main else self._named(call, [])
-                    for call in frames.calls
-                ]
-                yield labels, self._legend(main, places)
+    def _note(self, call: CallRecord, is_terse: bool) -> str:
+        outcome = self.frames.outcome_of(call)
+        if not is_terse:
+            return clipped(outcome, MAX_OUTCOME_LENGTH)
+        result = outcome.removeprefix("→ ")
+        return "✓" if result == "None" else clipped(_terse(result), MAX_TERSE_LENGTH)
+
+    def _labellings(self) -> Iterator[Labelling]:
+        """Ways to label the calls, from the fullest to the shortest. Each tells them apart."""
+        calls, main = self._sample, self._main_source()
+        yield Labelling({index: self.frames.label_of(call) for index, call in calls.items()})
+        sources = {call.source for call in calls.values()}
+        telling = {one: self._telling_arguments(one, MAX_ARGUMENT_LENGTH) for one in sources}
+        named = {index: self._named(call, telling[call.source]) for index, call in calls.items()}
+        places = telling[main] or self._telling_arguments(main, 2 * MAX_TERSE_LENGTH)
+        if telling[main] or not places:
+            yield Labelling(named)
+        choices = [places[:count] for count in range(len(places), 0, -1)]
+        choices = [
+            one for one in choices if self._variety(main, one) == self._variety(main, places)
+        ]
+        for is_terse in (False, True):
+            for choice in choices:
+                labels = {
+                    index: self._bare(call, choice, is_terse)
+                    if call.source == main
+                    else named[index]
+                    for index, call in calls.items()
+                }
+                caption = self._legend(main, choice) + ", with the result below" * is_terse
+                yield Labelling(labels, caption, is_terse)
+
+    def _variety(self, source: int, places: list[int]) -> int:
+        """How many different calls of a function these arguments show."""
+        calls = (call for call in self._sample.values() if call.source == source)
+        return len({tuple(call.arguments[place] for place in places) for call in calls})
 
     def _main_source(self) -> int:
         """The function that makes the most calls: the recursive one, and not its helper."""
-        calls = self.frames.calls
-        callers = Counter(calls[call.parent].source for call in calls if call.parent != NOTHING)
+        calls, parents = self.frames.calls, (call.parent for call in self._sample.values())
+        callers = Counter(calls[parent].source for parent in parents if parent != NOTHING)
         return callers.most_common(1)[0][0] if callers else calls[0].source
 
     def _legend(self, source: int, places: list[int]) -> str:
         name, parameters, _ = self.frames.sources[source]
-        return f"labels read {name}({', '.join(parameters[place] for place in places)})"
+        shown = [parameters[place] for place in places]
+        return f"labels read {call_text(name, shown, is_method=shown[0] == 'self')}"
 
-    def _telling_arguments(self, source: int) -> list[int]:
+    def _telling_arguments(self, source: int, longest: int) -> list[int]:
         """The places of the arguments that tell a function's calls apart, and are short."""
-        frames = self.frames
-        rows = [frames.arguments_of(call) for call in frames.calls if call.source == source]
+        rows = [call.arguments for call in self._sample.values() if call.source == source]
+        columns = [
+            {self.frames.texts[text] for text in column} for column in zip(*rows, strict=True)
+        ]
+        may_be_cut = longest > MAX_ARGUMENT_LENGTH
         return [
             place
-            for place, column in enumerate(zip(*rows, strict=True))
-            if len(set(column)) > 1 and not any(map(_is_long, column))
+            for place, texts in enumerate(columns)
+            if len(texts) > 1
+            and all(len(_unwrapped(t)) <= longest and (may_be_cut or "…" not in t) for t in texts)
         ]
 
     def _named(self, call: CallRecord, places: list[int]) -> str:
+        name, parameters, _ = self.frames.sources[call.source]
+        is_method = parameters[:1] == ["self"]
         shown: list[str] = []
         for place, argument in enumerate(self.frames.arguments_of(call)):
             if place in places:
                 shown.append(argument)
-            elif argument and shown[-1:] != ["…"]:
+            elif argument and shown[-1:] != ["…"] and not (is_method and place == 0):
                 shown.append("…")
-        return call_text(self.frames.sources[call.source].name, shown)
+        return call_text(name, shown, is_method=is_method and 0 in places)
 
-    def _bare(self, call: CallRecord, places: list[int]) -> str:
-        return ", ".join(_unwrapped(self.frames.texts[call.arguments[place]]) for place in places)
+    def _bare(self, call: CallRecord, places: list[int], is_terse: bool) -> str:
+        arguments = [_unwrapped(self.frames.texts[call.arguments[place]]) for place in places]
+        return ",".join(map(_terse, arguments)) if is_terse else ", ".join(arguments)
+
+
+def _mark(call: CallRecord) -> str | None:
+    return "cached" if call.is_cached else None if call.repeats == NOTHING else "repeat"
+
+
+def _terse(text: str) -> str:
+    """A flat list as its items alone.
+
+    >>> _terse("[38, 27, 4]"), _terse("[[1], 2]"), _terse("[]")
+    ('38 27 4', '[[1], 2]', '[]')
+    """
+    flat = FLAT_LIST.fullmatch(text)
+    return flat[1].replace(", ", " ") if flat else _unwrapped(text)
 
 
 def _unwrapped(argument: str) -> str:
@@ -154,7 +249,3 @@ def _unwrapped(argument: str) -> str:
     """
     wrapped = WRAPPED.fullmatch(argument)
     return wrapped[1] or wrapped[2] if wrapped else argument
-
-
-def _is_long(argument: str) -> bool:
-    return len(_unwrapped(argument)) > MAX_ARGUMENT_LENGTH or "…" in argument

@@ -4,10 +4,12 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from json.encoder import encode_basestring_ascii
 from typing import NamedTuple
 
+FORMAT = 2
 NOTHING = -1  # in place of an index
-PANELS = ("code", "picture", "stack", "tree", "output")
+PANELS = ("code", "picture", "objects", "stack", "tree", "output")
 MIN_COPY = 3
 ALT_SEPARATOR = ", "
 
@@ -24,6 +26,9 @@ class Action(IntEnum):
     END = 6
 
 
+LEAVING = (Action.RETURN, Action.YIELD, Action.RAISE)
+
+
 class Source(NamedTuple):
     name: str
     parameters: list[str]
@@ -35,18 +40,38 @@ class CallRecord(NamedTuple):
     parent: int
     outcome: int  # a text, such as "→ 6"
     arguments: list[int]  # texts, one for each parameter
+    is_cached: int = 0  # a cache answered it
+    repeats: int = NOTHING  # the first call that solved the same problem
+    is_helper: int = 0  # the tree may fold it into its caller
 
 
 class Move(NamedTuple):
-    """What happens in a step. Many steps share one move."""
+    """What happens in a step. Many steps share one move.
+
+    A variable's value is the index of a text, a `reference` to an object, or NOTHING once deleted.
+    """
 
     action: int
     line: int  # from 1; 0 for none
     sentence: int
-    value: int  # the text that goes back; for CALL, the caller's line; for RESUME, the call
+    # The text that goes back. For CALL, the caller's line; for RESUME, the call; for END, 1 if
+    # the steps that would empty the stack are left out.
+    value: int
     picture: int  # NOTHING keeps the one before
     printed: int
-    changes: list[int]  # texts: a name, its value (NOTHING once deleted), the next name, …
+    changes: tuple[int, ...]  # in the running call: a name, its value, the next name, …
+    others: tuple[int, ...] = ()  # elsewhere: a call (NOTHING for a global), a name, its value, …
+    objects: tuple[int, ...] = ()  # an object's number, its text from now on, …
+    result: int = NOTHING  # the number of the object that goes back
+
+
+def reference(number: int) -> int:
+    """An object's number as a variable's value, which no text has; and the other way round.
+
+    >>> reference(0), reference(reference(0))
+    (-2, 0)
+    """
+    return -2 - number
 
 
 # A piece is the index of a text, or [start, length]: a stretch copied from the base picture.
@@ -59,6 +84,46 @@ class PictureRecord(NamedTuple):
     base: int
     parts: Pieces
     alt: Pieces
+    x: int = 0  # its origin
+    y: int = 0
+
+
+class Sprite(NamedTuple):
+    """A box or an arrow of the Objects panel."""
+
+    markup: int
+    x: int
+    y: int
+    first: int  # it is on show from this step
+    steps: int  # for so many
+    value: int  # for a box, the value of the variables that point at it
+    alt: int
+    is_new: int  # its first step made it
+
+
+class TagPlace(NamedTuple):
+    """Where the variables with this value have their tags (see `Anchor`)."""
+
+    value: int
+    x: int
+    y: int
+    side: int
+
+
+class Tag(NamedTuple):
+    name: int  # NOTHING for the object that goes back
+    markup: int
+    width: int
+
+
+class Scene(NamedTuple):
+    """The Objects panel from one step until the next scene. It has no size if it is left out."""
+
+    first: int
+    width: int
+    height: int
+    sprites: list[Sprite]
+    places: list[TagPlace]
 
 
 @dataclass
@@ -82,6 +147,10 @@ class Frames:
     pictures: list[PictureRecord] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)
     steps: list[int] = field(default_factory=list)
+    scenes: list[Scene] = field(default_factory=list)
+    tags: list[Tag] = field(default_factory=list)
+    is_linked: int = 0  # the objects form a chain, a tree or a graph
+    format: int = FORMAT
 
     def to_json(self) -> str:
         """The frames as JSON, which `read_frames` reads back."""
@@ -91,18 +160,22 @@ class Frames:
         return [self.texts[argument] for argument in call.arguments]
 
     def label_of(self, call: CallRecord) -> str:
-        return call_text(self.sources[call.source].name, self.arguments_of(call))
+        name, parameters, _ = self.sources[call.source]
+        return call_text(name, self.arguments_of(call), is_method=parameters[:1] == ["self"])
 
     def outcome_of(self, call: CallRecord) -> str:
         return "" if call.outcome == NOTHING else self.texts[call.outcome]
 
 
-def call_text(name: str, arguments: Iterable[str]) -> str:
+def call_text(name: str, arguments: Iterable[str], *, is_method: bool = False) -> str:
     """A call as it is written. An empty argument stands for `*args` or `**kwargs` with none.
 
-    >>> call_text("f", ["1", "", "z=2"])
-    'f(1, z=2)'
+    >>> call_text("f", ["1", "", "z=2"]), call_text("f", ["Node(3)", "1"], is_method=True)
+    ('f(1, z=2)', 'Node(3).f(1)')
     """
+    if is_method:
+        receiver, *arguments = arguments
+        name = f"{receiver}.{name}"
     return f"{name}({', '.join(filter(None, arguments))})"
 
 
@@ -116,6 +189,11 @@ def compact_json(data: object) -> str:
     ["\u003c/script>",1]
     """
     return _ENCODER.encode(data).replace("<", r"\u003c")
+
+
+def json_length(text: str) -> int:
+    """The length of `compact_json(text)`, found quickly."""
+    return len(encode_basestring_ascii(text)) + 5 * text.count("<")
 
 
 # One picture differs little from the one before, so only the difference is stored.

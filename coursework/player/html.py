@@ -1,15 +1,17 @@
 """The player's HTML: a still that any page shows, and a script that brings it to life."""
 
-import keyword
 import re
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from html import escape
 from importlib.resources import files
-from itertools import chain, islice
+from itertools import chain, groupby, islice
+from operator import itemgetter
 
 from coursework.pictures import Picture
+from coursework.pictures.object_layout import TAG_HEIGHT
 from coursework.pictures.svg import FONT, MARGIN
-from coursework.player.call_tree import CallTree, Drawing
+from coursework.player.call_tree import Drawing, Outline, call_trees, first_calls
 from coursework.player.frames import (
     ALT_SEPARATOR,
     NOTHING,
@@ -26,20 +28,13 @@ MAX_HTML_BYTES = 2_000_000
 STILL_ROWS = 14
 STILL_CHARACTERS = 1_000
 MAX_LINE_LENGTH = 400
-SCRIPTS = ("timeline.js", "panels.js", "controls.js")
+MAX_COLOURED_LENGTH = 20_000  # of one function; a longer one stays plain
 
 # A widget that sets innerHTML runs no scripts, but it does load images.
 _BLANK = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
 _RUN_SCRIPT = (
     "if(!this.parentNode.shadowRoot){const script=document.createElement('script');"
     "script.text=this.previousElementSibling.text;this.after(script)}"
-)
-
-_PIECES = re.compile(
-    r"(?P<comment>#.*)"
-    r'''|(?P<string>""".*?"""|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+')'''
-    r"|(?P<number>\b\d[\w.]*)"
-    rf"|(?P<keyword>\b(?:{'|'.join(keyword.kwlist)})\b)"
 )
 
 
@@ -57,33 +52,33 @@ class Player:
     @cached_property
     def html(self) -> str:
         """The player, for a notebook, an `ipywidgets.HTML` or any page."""
-        tree = CallTree(self.frames)
-        drawing = tree.drawing()
+        trees = call_trees(self.frames)
         html = (
             '<div class="coursework-player tex2jax_ignore mathjax_ignore">'
-            f'<script type="application/json">{compact_json(self._data(tree, drawing))}</script>'
-            f"<script>{_script()}</script>"
+            f'<script type="application/json">{compact_json(self._data(trees))}</script>'
+            f"<script>{_script(self._extras(trees))}</script>"
             f'<img width="0" height="0" alt="" src="{_BLANK}" onload="{_RUN_SCRIPT}">'
-            f"{self._still(tree, drawing)}</div>"
+            f"{self._still(trees[0])}</div>"
         )
         encoded = html.encode(errors="replace")  # a notebook cannot hold half a surrogate pair
         if len(encoded) > MAX_HTML_BYTES:
             raise LimitError("This recording is too big to show. Trace a smaller input.")
         return encoded.decode()
 
-    def _data(self, tree: CallTree, drawing: Drawing | None) -> dict[str, object]:
+    def _extras(self, trees: list[Drawing | Outline]) -> tuple[str, ...]:
+        """Every output carries its own script, so it leaves out the parts that it cannot use."""
+        has_outline = any(isinstance(tree, Outline) for tree in trees)
+        return ("objects",) * bool(self.frames.scenes) + ("outline",) * has_outline
+
+    def _data(self, trees: list[Drawing | Outline]) -> dict[str, object]:
         frames = self.frames
-        listings = [
-            [coloured(line[:MAX_LINE_LENGTH]) for line in source.lines] for source in frames.sources
-        ]
         return vars(frames) | {
             "sources": [source[:2] for source in frames.sources],
-            "listings": listings,
+            "listings": [coloured(source.lines) for source in frames.sources],
             "offered": self._offered_panels(),
             "panels": frames.panels or self._usual_panels(),
-            "drawing": drawing and [drawing.picture.svg, drawing.caption],
-            "folding": None if drawing else tree.folding(),
-            "canvas": [FONT, MARGIN],
+            "trees": [tree.data for tree in trees],
+            "canvas": [FONT, MARGIN, TAG_HEIGHT],
         }
 
     def _offered_panels(self) -> list[str]:
@@ -91,6 +86,7 @@ class Player:
         has_content = {
             "code": any(source.lines for source in frames.sources),
             "picture": frames.pictures,
+            "objects": frames.scenes,
             "stack": frames.calls,
             "tree": frames.calls,
             "output": any(move.printed != NOTHING for move in frames.moves),
@@ -103,19 +99,20 @@ class Player:
         spare = "tree" if len(frames.calls) == 1 else ""
         if frames.pictures:
             spare = "stack" if len(frames.calls) > len(frames.sources) else "tree"
-        return [panel for panel in self._offered_panels() if panel != spare]
+        closed = ["tree"] if frames.is_linked and not frames.pictures else [spare, "objects"]
+        return [panel for panel in self._offered_panels() if panel not in closed]
 
-    def _still(self, tree: CallTree, drawing: Drawing | None) -> str:
+    def _still(self, tree: Drawing | Outline) -> str:
         frames = self.frames
         parts = [f"<p><code>{escape(frames.summary)}</code></p>"]
         if frames.notice:
             parts.append(f"<p>{escape(frames.notice)}</p>")
         if picture := self._fullest_picture():
             parts.append(f"<p>{picture.img}</p>")
-        if drawing:
-            parts.append(f"<p>{drawing.picture.img}<br>{escape(drawing.caption)}</p>")
+        if isinstance(tree, Drawing):
+            parts.append(f"<p>{tree.picture.img}<br>{escape(tree.caption)}</p>")
         else:
-            parts.append(f"<pre>{escape(tree.outline(STILL_ROWS))}</pre>")
+            parts.append(f"<pre>{escape(first_calls(frames, STILL_ROWS))}</pre>")
         if printed := self._first_lines_printed():
             parts.append(f"<p>It printed:</p><pre>{escape(printed)}</pre>")
         parts.append("<p><em>Run this cell, or trust the notebook, to step through it.</em></p>")
@@ -134,7 +131,8 @@ class Player:
         if not frames.pictures:
             return None
         sizes = list(part_counts(frames.pictures))
-        index = sizes.index(max(sizes))
+        is_drawing = any(record.x or record.y for record in frames.pictures)  # it only grows
+        index = len(sizes) - 1 if is_drawing else sizes.index(max(sizes))
         part_indices, alt_indices = unpacked_picture(frames.pictures, index)
         parts = tuple(frames.markup[part] for part in part_indices)
         alt = [frames.texts[piece] for piece in alt_indices]
@@ -151,10 +149,13 @@ class Player:
 
 
 @cache
-def _script() -> str:
-    """The same for every player. It is one block, so that its names stay its own."""
-    shell = f"<style>{_asset('player.css')}</style>{_asset('player.html')}".replace("\n", " ")
-    code = "\n".join(map(_asset, SCRIPTS))
+def _script(extras: tuple[str, ...]) -> str:
+    """It is one block, so that its names stay its own."""
+    style = "".join(_asset(f"{name}.css") for name in ("player", *extras))
+    style = re.sub(r"(?<=[{};:,])\s+|\s+(?={)", "", style)
+    shell = f"<style>{style}</style>{_asset('player.html')}".replace("\n", " ")
+    names = ("timeline", "panels", "call_tree", *extras, "controls")
+    code = "\n".join(_asset(f"{name}.js") for name in names)
     start = f"start(document.currentScript.parentNode, {compact_json(shell)});"
     return f'(() => {{"use strict";\n{code}\n{start}}})();'
 
@@ -166,16 +167,28 @@ def _asset(name: str) -> str:
     return "\n".join(line for line in lines if line and not re.match(r"//|/\*", line))
 
 
-def coloured(line: str) -> list[tuple[str, str]]:
-    """The line as (kind, text) pairs.
+def coloured(lines: Sequence[str]) -> list[list[tuple[str, str]]]:
+    """Each line of Python as (kind, text) pairs.
 
-    >>> coloured("return n - 1")
-    [('keyword', 'return'), ('', ' n - '), ('number', '1')]
+    >>> coloured(["return n - 1"])
+    [[('keyword', 'return'), ('', ' n - '), ('number', '1')]]
     """
-    pieces = []
-    end = 0
-    for match in _PIECES.finditer(line):
-        pieces += [("", line[end : match.start()]), (match.lastgroup or "", match[0])]
-        end = match.end()
-    pieces.append(("", line[end:]))
-    return [piece for piece in pieces if piece[1]]
+    source = "\n".join(lines)
+    if len(source) > MAX_COLOURED_LENGTH:
+        return [[("", line[:MAX_LINE_LENGTH])] for line in lines]
+    listing: list[list[tuple[str, str]]] = [[]]
+    for kind, tokens in groupby(_tokens(source), key=itemgetter(0)):
+        for place, text in enumerate("".join(text for _, text in tokens).split("\n")):
+            listing += [[]] if place else []
+            listing[-1] += [(kind, text[:MAX_LINE_LENGTH])] if text else []
+    return listing if lines else []
+
+
+def _tokens(source: str) -> Iterator[tuple[str, str]]:
+    from pygments.lexers.python import PythonLexer
+    from pygments.token import Comment, Keyword, Number, Operator, String
+
+    kinds = {Keyword: "keyword", Operator.Word: "keyword", String: "string"}
+    kinds |= {Number: "number", Comment: "comment"}
+    for _, token, text in PythonLexer().get_tokens_unprocessed(source):
+        yield next((kind for family, kind in kinds.items() if token in family), ""), text

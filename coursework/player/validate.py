@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sized
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from coursework.player.frames import NOTHING, PANELS, Action, Frames, Pieces
+from coursework.player.frames import FORMAT, NOTHING, PANELS, Action, Frames, Move, Pieces
 from coursework.support import InputError, require_text
 
 MAX_JSON_LENGTH = 2_000_000
 MAX_NUMBER = 10_000_000
 MAX_CALL_LENGTH = 5_000  # characters
+ADDED_IN_FORMAT_2 = ("scenes", "tags", "is_linked", "format")
 MAX_PARTS = 10_000  # in one picture
 MAX_TOTAL_PARTS = 20_000_000
 
@@ -21,7 +22,7 @@ _SHAPE = "g|rect|circle|ellipse|line|path|polygon|polyline|text|tspan"
 _PROPERTY = (
     "[cdr]?[xy]|[xy][12]|[dr]|points|width|height|transform|opacity|fill(?:-opacity)?"
     "|stroke(?:-(?:width|opacity|dasharray|linecap|linejoin))?"
-    "|font-(?:size|weight|style)|text-anchor"
+    "|font-(?:size|weight|style)|text-anchor|vector-effect"
 )
 _ATTRIBUTE = rf' +(?:{_PROPERTY})="(?:(?!(?i:url))[\w #.,%()+-])*"'
 SAFE_MARKUP = re.compile(rf"(?:<(?:{_SHAPE})(?:{_ATTRIBUTE})*+ *+/?>|</(?:{_SHAPE})>|[^<>])*+")
@@ -39,36 +40,41 @@ def read_frames(text: str) -> Frames:
         data = json.loads(text)
     except (ValueError, RecursionError):
         raise _refusal("it is not JSON") from None
+    if isinstance(data, dict) and "format" not in data:
+        data = {name: getattr(Frames(), name) for name in ADDED_IN_FORMAT_2} | data
     fields = get_type_hints(Frames)
     _insist(isinstance(data, dict) and data.keys() == fields.keys(), "its fields are wrong")
     frames = Frames(**{name: _as(kind, data[name]) for name, kind in fields.items()})
+    _insist(frames.format == FORMAT, "another version of coursework wrote it")
     _insist(all(map(SAFE_MARKUP.fullmatch, frames.markup)), "a picture has more than shapes")
     _insist(set(frames.panels) <= set(PANELS), "a panel is unknown")
     _check_calls(frames)
     _check_pictures(frames)
     _check_steps(frames)
+    _check_scenes(frames)
     return frames
 
 
 def _as(kind: Any, value: Any) -> Any:
-    """The value as the annotated type: a number, a string, a list or a named tuple."""
+    """The value as the annotated type: a number, a string, a sequence or a named tuple."""
     if isinstance(kind, UnionType):
         kind = get_args(kind)[isinstance(value, list)]
     if kind in (int, str):
         _insist(type(value) is kind, "a value has the wrong type")
-        _insist(kind is str or NOTHING <= value <= MAX_NUMBER, "a number is out of range")
+        _insist(kind is str or abs(value) <= MAX_NUMBER, "a number is out of range")
         return value
     _insist(isinstance(value, list), "a value has the wrong type")
-    if get_origin(kind) is list:
-        return [_as(kind.__args__[0], item) for item in value]
-    _insist(len(value) == len(kind._fields), "a record has the wrong length")
+    if sequence := get_origin(kind):
+        return sequence(_as(kind.__args__[0], item) for item in value)
+    missing = len(kind._fields) - len(value)  # format 1 lacks the fields that have defaults
+    _insist(0 <= missing <= len(kind._field_defaults), "a record has the wrong length")
     return kind(*map(_as, kind.__annotations__.values(), value))
 
 
 def _check_calls(frames: Frames) -> None:
     for index, call in enumerate(frames.calls):
         _check_indices([call.source], frames.sources)
-        _check_indices([call.parent], range(index), optional=True)
+        _check_indices([call.parent, call.repeats], range(index), optional=True)
         _check_indices([call.outcome], frames.texts, optional=True)
         _check_indices(call.arguments, frames.texts)
         parameters = frames.sources[call.source].parameters
@@ -106,15 +112,33 @@ def _check_steps(frames: Frames) -> None:
         _check_indices([move.action], Action)
         _check_indices([move.sentence], frames.sentences)
         _check_indices([move.picture], frames.pictures, optional=True)
-        _check_indices([move.printed, *move.changes], frames.texts, optional=True)
+        _check_indices([move.printed], frames.texts, optional=True)
+        _check_variables(move, frames)
         if move.action == Action.RESUME:
             _check_indices([move.value], frames.calls)
-        elif move.action != Action.CALL:
+        elif move.action not in (Action.CALL, Action.END):
             _check_indices([move.value], frames.texts, optional=True)
     _check_indices(frames.steps, frames.moves)
     _check_indices([frames.start], frames.steps)
     started = sum(frames.moves[step].action == Action.CALL for step in frames.steps)
     _insist(started == len(frames.calls), "its steps do not match its calls")
+
+
+def _check_variables(move: Move, frames: Frames) -> None:
+    changes, others, objects = move.changes, move.others, move.objects
+    _insist(len(changes) % 2 == len(others) % 3 == len(objects) % 2 == 0, "a change is incomplete")
+    _check_indices([*changes[::2], *others[1::3], *objects[1::2]], frames.texts)
+    _check_indices(others[::3], frames.calls, optional=True)
+    _check_indices((value for value in changes[1::2] + others[2::3] if value >= 0), frames.texts)
+
+
+def _check_scenes(frames: Frames) -> None:
+    _check_indices((tag.markup for tag in frames.tags), frames.markup)
+    _check_indices((tag.name for tag in frames.tags), frames.texts, optional=True)
+    for scene in frames.scenes:
+        _check_indices([scene.first], frames.steps)
+        _check_indices((sprite.markup for sprite in scene.sprites), frames.markup)
+        _check_indices((sprite.alt for sprite in scene.sprites), frames.texts, optional=True)
 
 
 def _check_indices(indices: Iterable[int], table: Sized, *, optional: bool = False) -> None:

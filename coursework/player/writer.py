@@ -1,9 +1,11 @@
 """Building frames step by step, and knowing their size all along."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from coursework.pictures import Picture
+from coursework.pictures.object_graph import ObjectGraph
+from coursework.pictures.object_styles import Styles
 from coursework.player.frames import (
     ALT_SEPARATOR,
     NOTHING,
@@ -15,12 +17,21 @@ from coursework.player.frames import (
     Source,
     compact_json,
     difference,
+    json_length,
+    reference,
 )
+from coursework.player.scenes import Director
 
 Sentence = tuple[str, ...]
 MAX_PICTURE_LENGTH = 80_000  # characters of SVG
 COLOURING = 4  # how much bigger source code becomes once its words are coloured
-OUTCOME_SIZE = 4
+MAX_STEPS_WITHOUT_LINKS = 1_500  # a longer run has an Objects panel only for a linked structure
+MAX_SIZE_WITH_SCENES = 1_750_000
+MAX_SCENES_SIZE = 700_000
+# About how long these are in JSON, without their lists.
+CALL_SIZE, MOVE_SIZE, INDEX_SIZE = 26, 36, 6
+
+Changes = Mapping[str, str | int | None]
 
 
 class FramesWriter:
@@ -29,21 +40,44 @@ class FramesWriter:
     def __init__(self) -> None:
         self.frames = Frames()
         self.size = 0
-        self._indices: dict[tuple[int, Hashable], int] = {}
-        self._pictures: list[tuple[list[int], list[int]]] = []
+        self._texts: dict[str | None, int] = {None: NOTHING}
+        self._markup: dict[str, int] = {}
+        self._sentences: dict[Sentence, int] = {}
+        self._moves: dict[tuple[Any, ...], int] = {}
+        self._pictures: dict[Picture, int] = {}
+        self._unpacked: list[tuple[list[int], list[int]]] = []
         self._picture = NOTHING  # the one on show
+        self._objects = ObjectGraph()
+        self._draws_objects = True
 
     def add_source(self, source: Source) -> int:
-        self.size += (COLOURING - 1) * len(compact_json(source))
-        return self._append(self.frames.sources, source)
+        self.size += COLOURING * len(compact_json(source))
+        self.frames.sources.append(source)
+        return len(self.frames.sources) - 1
 
-    def add_call(self, source: int, parent: int, arguments: Sequence[str]) -> int:
-        self.size += OUTCOME_SIZE
-        record = CallRecord(source, parent, NOTHING, [self.text(text) for text in arguments])
-        return self._append(self.frames.calls, record)
+    def add_call(
+        self,
+        source: int,
+        parent: int,
+        arguments: Sequence[str],
+        *,
+        cached: bool = False,
+        repeats: int = NOTHING,
+        helper: bool = False,
+    ) -> int:
+        """A call that is about to start; see `CallRecord`."""
+        texts, calls = [self.text(text) for text in arguments], self.frames.calls
+        calls.append(CallRecord(source, parent, NOTHING, texts, int(cached), repeats, int(helper)))
+        self.size += CALL_SIZE + INDEX_SIZE * len(texts)
+        return len(calls) - 1
 
     def set_outcome(self, call: int, outcome: str) -> None:
-        self.frames.calls[call] = self.frames.calls[call]._replace(outcome=self.text(outcome))
+        old = self.frames.calls[call]
+        self.frames.calls[call] = CallRecord(old.source, old.parent, self.text(outcome), *old[3:])
+
+    def number(self, value: object) -> int:
+        """The number by which steps refer to an object."""
+        return self._objects.number(value)
 
     def add_step(
         self,
@@ -54,48 +88,117 @@ class FramesWriter:
         value: int = NOTHING,
         picture: Picture | None = None,
         printed: str = "",
-        changes: Mapping[str, str | None] | None = None,
+        changes: Changes | None = None,
+        others: Mapping[int, Changes] | None = None,
+        objects: Mapping[int, str] | None = None,
+        mutated: Iterable[object] = (),
+        result: int = NOTHING,
     ) -> None:
-        """One more step. A change to None deletes the variable."""
-        said = self._shared(self.frames.sentences, sentence, list(sentence))
-        flat = [self.text(text) for change in (changes or {}).items() for text in change]
-        fields = (action, line, said, value, self._show(picture), self.text(printed or None))
-        move = self._shared(self.frames.moves, (*fields, *flat), Move(*fields, flat))
-        self.frames.steps.append(move)
-        self.size += len(str(move)) + 1
+        """One more step; see `Move`. The objects must be as they are at that step.
+
+        A variable changes to a text, to an object's `number`, or to None when it is deleted.
+        `objects` gives new texts by number, and `mutated` the objects whose contents changed.
+        """
+        if self._draws_objects:
+            self._read_objects(mutated)
+        said = self._sentences.get(sentence)
+        move = (
+            action,
+            line,
+            self._add_sentence(sentence) if said is None else said,
+            value,
+            NOTHING if picture is None else self._show(picture),
+            self.text(printed) if printed else NOTHING,
+            self._flat(changes) if changes else (),
+            self._flat_others(others) if others else (),
+            self._flat_texts(objects) if objects else (),
+            result,
+        )
+        index = self._moves.get(move)
+        if index is None:
+            index = self._moves[move] = len(self._moves)
+            self.frames.moves.append(Move(*move))
+            self.size += MOVE_SIZE + INDEX_SIZE * (len(move[6]) + len(move[7]) + len(move[8]))
+        self.frames.steps.append(index)
+        self.size += 3 if index < 100 else INDEX_SIZE
+
+    def finish(self) -> Frames:
+        """The frames, once the Objects panel has been drawn for the steps so far."""
+        frames = self.frames
+        if self._draws_objects and self._objects.history:
+            director = Director(frames, self._objects, self.text, self._markup_index)
+            limit = min(self.size + MAX_SCENES_SIZE, MAX_SIZE_WITH_SCENES)
+            frames.tags = director.tags()
+            frames.scenes = list(director.scenes(lambda size: self.size + size > limit))
+            frames.is_linked = int(director.styles.has_nodes)
+        return frames
 
     def text(self, text: str | None) -> int:
-        return NOTHING if text is None else self._shared(self.frames.texts, text, text)
+        """The index of a text, which is stored the first time."""
+        index = self._texts.get(text)
+        return self._store(self.frames.texts, self._texts, str(text)) if index is None else index
 
-    def _show(self, picture: Picture | None) -> int:
+    def _markup_index(self, markup: str) -> int:
+        index = self._markup.get(markup)
+        return self._store(self.frames.markup, self._markup, markup) if index is None else index
+
+    def _store(self, table: list[str], indices: dict[Any, int], text: str) -> int:
+        indices[text] = len(table)
+        table.append(text)
+        self.size += json_length(text) + 1
+        return len(table) - 1
+
+    def _add_sentence(self, sentence: Sentence) -> int:
+        self.frames.sentences.append(list(sentence))
+        self.size += sum(map(json_length, sentence)) + len(sentence) + 2
+        return self._sentences.setdefault(sentence, len(self._sentences))
+
+    def _flat(self, changes: Changes) -> tuple[int, ...]:
+        flat: tuple[int, ...] = ()
+        for name, value in changes.items():
+            flat += (
+                self.text(name),
+                reference(value) if isinstance(value, int) else self.text(value),
+            )
+        return flat
+
+    def _flat_others(self, others: Mapping[int, Changes]) -> tuple[int, ...]:
+        flat: list[int] = []
+        for call, changes in others.items():
+            for name, value in changes.items():
+                flat += call, *self._flat({name: value})
+        return tuple(flat)
+
+    def _flat_texts(self, objects: Mapping[int, str]) -> tuple[int, ...]:
+        flat: list[int] = []
+        for number, text in objects.items():
+            flat += number, self.text(text)
+        return tuple(flat)
+
+    def _read_objects(self, mutated: Iterable[object]) -> None:
+        step = len(self.frames.steps)
+        self._objects.read(step, mutated)
+        if step == MAX_STEPS_WITHOUT_LINKS:
+            self._draws_objects = Styles(self._objects, ()).has_nodes
+
+    def _show(self, picture: Picture) -> int:
         """The picture's index, or NOTHING if it is on show already."""
-        if picture is None:
-            return NOTHING
-        key = (id(self.frames.pictures), picture)
-        if key not in self._indices:
-            self._indices[key] = self._add_picture(picture)
-        before, self._picture = self._picture, self._indices[key]
-        return NOTHING if self._picture == before else self._picture
+        index = self._pictures.get(picture)
+        if index is None:
+            index = self._pictures[picture] = self._add_picture(picture)
+        before, self._picture = self._picture, index
+        return NOTHING if index == before else index
 
     def _add_picture(self, picture: Picture) -> int:
         if sum(map(len, picture.parts)) + len(picture.alt) > MAX_PICTURE_LENGTH:
             picture = Picture(0, 0, (), "This picture is too big for the player.")
-        parts = [self._shared(self.frames.markup, part, part) for part in picture.parts]
+        parts = [self._markup_index(part) for part in picture.parts]
         alt = [self.text(piece) for piece in picture.alt.split(ALT_SEPARATOR)]
-        old_parts, old_alt = self._pictures[self._picture] if self._pictures else ([], [])
-        self._pictures.append((parts, alt))
+        old_parts, old_alt = self._unpacked[self._picture] if self._unpacked else ([], [])
+        self._unpacked.append((parts, alt))
         size = round(picture.width), round(picture.height)
         differences = difference(old_parts, parts), difference(old_alt, alt)
-        return self._append(self.frames.pictures, PictureRecord(*size, self._picture, *differences))
-
-    def _shared(self, table: list[Any], key: Hashable, entry: object) -> int:
-        """The index of the entry in the table, where it is added the first time."""
-        index = self._indices.get((id(table), key))
-        if index is None:
-            index = self._indices[id(table), key] = self._append(table, entry)
-        return index
-
-    def _append(self, table: list[Any], entry: object) -> int:
-        table.append(entry)
-        self.size += len(compact_json(entry)) + 1
-        return len(table) - 1
+        record = PictureRecord(*size, self._picture, *differences, *picture.origin)
+        self.frames.pictures.append(record)
+        self.size += len(compact_json(record)) + 1
+        return len(self.frames.pictures) - 1

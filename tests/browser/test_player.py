@@ -278,7 +278,7 @@ def test_no_control_is_clipped_in_a_narrow_window(lab):
     lab.new_notebook(SETUP, "trace(fib, 3)")
     lab.run_all()
     controls = lab.output(1).locator(".player :is(header, .controls) :is(button, select, input)")
-    expect(controls).to_have_count(12)
+    expect(controls).to_have_count(13)
     for width in (600, 390, 320):
         lab.page.set_viewport_size({"width": width, "height": 900})
         assert controls.evaluate_all(CLIPPED) == []

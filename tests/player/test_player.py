@@ -37,9 +37,15 @@ def test_a_difference_rebuilds_the_picture(base, items):
     assert rebuilt(base, difference(base, items)) == items
 
 
-@given(st.text())
-def test_colouring_keeps_every_character(line):
-    assert "".join(text for _, text in coloured(line)) == line
+@given(st.lists(st.text(st.characters(exclude_characters="\n"))))
+def test_colouring_keeps_every_character(lines):
+    assert ["".join(text for _, text in line) for line in coloured(lines)] == lines
+
+
+def test_a_keyword_inside_a_long_string_is_not_coloured_as_one():
+    lines = ["def f():", '    """', "    if not, return 1", '    """', "    return 1"]
+    kinds = [{kind for kind, text in line if text.strip()} for line in coloured(lines)]
+    assert kinds[1:] == [{"string"}] * 3 + [{"keyword", "number"}]
 
 
 def test_frames_survive_json():
@@ -77,7 +83,7 @@ def test_text_in_json_adds_no_elements():
     html = Player.from_json(frames.to_json()).html
     assert set(tags(html)) <= {"div", "script", "img", "p", "code", "br", "pre", "em"}
     assert tags(html).count("script") == 2
-    assert "<b>" not in json.loads(re.search(r'json">(.*?)</script>', html)[1])["drawing"][0]
+    assert "<b>" not in json.loads(re.search(r'json">(.*?)</script>', html)[1])["trees"][0]["svg"]
 
 
 @pytest.mark.parametrize(

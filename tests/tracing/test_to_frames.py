@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pygments
 import pytest
 
 from coursework import CourseworkError, expressions, pictures, queens, trace, trees
@@ -174,7 +175,7 @@ def test_a_small_run_with_the_cheap_recorder_still_plays():
 
 
 def other_pythons():
-    """Those on the PATH or under pyenv that run; the recorder needs no packages."""
+    """Those on the PATH or under pyenv that run; a player needs no package but Pygments."""
     found = [shutil.which(f"python3.{minor}") for minor in (11, 12, 13)]
     found += Path.home().glob(".pyenv/versions/3.1[123].*/bin/python")
     return [python for python in found if python and _runs(python)]
@@ -194,12 +195,14 @@ for call in FINISHING + [case[1:] for case in STOPPED]:
 """
 
 
-def test_the_html_is_the_same_under_any_hash_seed_and_version():
+def test_the_html_is_the_same_under_any_hash_seed_and_version(tmp_path):
+    (tmp_path / "pygments").symlink_to(Path(pygments.__file__).parent)
+
     def digests(python, seed):
         return subprocess.check_output(
             [python, "-c", DIGESTS],
             cwd=Path(__file__).parents[2],
-            env=os.environ | {"PYTHONHASHSEED": str(seed)},
+            env=os.environ | {"PYTHONHASHSEED": str(seed), "PYTHONPATH": str(tmp_path)},
             text=True,
             timeout=120,
         ).splitlines()

@@ -1,16 +1,18 @@
 // The buttons, the keys and the sentence.
 
-const STEP_MS = 1100, SHORTEST_TICK_MS = 33;
+const STEP_MS = 1100, MIN_TICK_MS = 33;
 const KEYS = {
   ArrowRight: "next", ArrowLeft: "back", ArrowDown: "over", ArrowUp: "out",
-  Home: "first", End: "last", " ": "play", "+": "faster", "=": "faster", "-": "slower",
+  Home: "first", End: "last", " ": "play", "+": "faster", "=": "faster", "-": "slower", f: "screen",
 };
+// On a full screen, the player is magnified until it is about this many of its own pixels.
+const LECTURE_WIDTH = 1120, LECTURE_HEIGHT = 660;
 const MENU_KEYS = ["ArrowDown", "ArrowUp", "Enter"];
 
 class Player {
   constructor(data, root) {
-    Object.assign(this, { data, root, calls: unpackCalls(data), timer: null, panels: [] });
-    this.steps = unpackSteps(data, this.calls);
+    const timeline = new Timeline(data), { calls, steps } = timeline;
+    Object.assign(this, { data, root, timeline, calls, steps, timer: null, panels: [] });
     this.end = this.steps.length - 1;
     this.slider = this.find("input");
     this.slider.max = this.end;
@@ -19,28 +21,40 @@ class Player {
     this.find(".notice").append(data.notice);
     this.find(".notice").hidden = !data.notice;
     root.ariaLabel = `Step through ${data.title}. The arrow keys step, and space plays.`;
-    for (const name in PANELS) this.addPanel(name);
+    for (const section of root.querySelectorAll("section")) this.addPanel(section);
     root.addEventListener("click", event => this.onClick(event));
     root.addEventListener("keydown", event => this.onKey(event));
     this.slider.oninput = () => this.jump(this.slider.valueAsNumber);
+    this.find("[data-do=screen]").hidden = !document.fullscreenEnabled;
     this.show(data.start);
     // The page may lay the player out later, and only then can a panel scroll to its place.
-    new ResizeObserver(() => this.showPanels()).observe(root);
+    new ResizeObserver(() => this.onResize()).observe(root);
+  }
+
+  get isFullScreen() {
+    return this.root.getRootNode().fullscreenElement === this.root;
+  }
+
+  onResize() {
+    const zoom = Math.min(innerWidth / LECTURE_WIDTH, innerHeight / LECTURE_HEIGHT);
+    this.root.style.setProperty("--zoom", Math.max(zoom, 1));
+    this.find("[data-do=screen]").ariaPressed = this.isFullScreen;
+    this.showPanels();
   }
 
   find(selector) {
     return this.root.querySelector(selector);
   }
 
-  addPanel(name) {
-    const section = this.find(`section.${name}`), body = section.querySelector(".body");
+  addPanel(section) {
+    const name = section.className, body = section.querySelector(".body");
     if (!this.data.offered.includes(name)) return section.remove();
     this.panels.push({ section, body, show: PANELS[name](this, body) });
-    const toggle = make("button", "", name[0].toUpperCase() + name.slice(1));
+    const toggle = make("button", "pill", name[0].toUpperCase() + name.slice(1));
     const setOpen = isOpen => [toggle.ariaPressed, section.hidden] = [isOpen, !isOpen];
     toggle.onclick = () => { setOpen(section.hidden); this.showPanels(); };
     setOpen(this.data.panels.includes(name));
-    this.find(".toggles").append(toggle);
+    this.find("[data-do=screen]").before(toggle);
   }
 
   show(at) {
@@ -67,7 +81,9 @@ class Player {
 
   sentence({ sentence, frame, value }) {
     const slots = { call: frame?.call.label, caller: frame?.below?.call.label, value: this.data.texts[value] };
-    const code = (sign, rest) => sign === "@" ? slots[rest] : sign === "$" ? frame?.variables.get(rest) : rest;
+    const { timeline, at: now } = this;
+    const held = name => frame?.call.variables(now).get(name) ?? timeline.globals.variables(now).get(name);
+    const code = (sign, rest) => sign === "@" ? slots[rest] : sign === "$" ? timeline.text(held(rest), now) : rest;
     return this.data.sentences[sentence].map((piece, at) =>
       at % 2 ? make("code", "", code(piece[0], piece.slice(1))) : piece);
   }
@@ -90,6 +106,7 @@ class Player {
 
   perform(command) {
     if (command === "play") return this.setPlaying(!this.timer);
+    if (command === "screen") return this.isFullScreen ? document.exitFullscreen() : this.root.requestFullscreen();
     const change = { faster: 1, slower: -1 }[command];
     if (!change) return this.jump(this.target(command));
     if (this.speed.options[this.speed.selectedIndex + change]) this.speed.selectedIndex += change;
@@ -112,7 +129,7 @@ class Player {
   tick(at) {
     this.show(at);
     if (this.at === this.end || !this.root.isConnected) return this.setPlaying(false);
-    const wanted = STEP_MS / this.speed.value, delay = Math.max(wanted, SHORTEST_TICK_MS);
+    const wanted = STEP_MS / this.speed.value, delay = Math.max(wanted, MIN_TICK_MS);
     this.timer = setTimeout(() => this.tick(this.at + Math.round(delay / wanted)), delay);
   }
 
@@ -127,12 +144,15 @@ class Player {
   // The notebook gets every key whose propagation is not stopped here.
   onKey(event) {
     const { key, target } = event;
+    // A stray letter must not cut or add a cell of a notebook that is out of sight.
+    if (this.isFullScreen && !event.ctrlKey && !event.metaKey) event.stopPropagation();
     const isShifted = event.shiftKey && !"+=-".includes(key);
     if (event.ctrlKey || event.metaKey || event.altKey || isShifted) return;
     if (target === this.speed && MENU_KEYS.includes(key)) return event.stopPropagation();
     if (key === "Enter" && target.matches("button")) return event.stopPropagation();
     if (key === "Enter" && target.dataset.call) this.onClick(event);
     else if (KEYS[key]) this.perform(KEYS[key]);
+    else if (this.isFullScreen) return key === "Escape" && this.perform("screen");
     else if (key === "Escape" || key === "Enter") return this.leave(target);
     else return;
     event.stopPropagation();

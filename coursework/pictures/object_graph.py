@@ -1,0 +1,165 @@
+"""Python objects as plain records: what each one holds, and how that changes from step to step."""
+
+import sys
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator
+from enum import Enum
+from fractions import Fraction
+from itertools import islice
+from operator import itemgetter
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from typing import Any, NamedTuple
+
+from coursework.support import attributes_of, clipped, quoted
+
+Value = str | int  # the text of a plain value, or the number of an object
+
+MAX_FIELDS = 64
+MAX_OBJECTS_REACHED = 20_000  # in one step
+MAX_TEXT_LENGTH = 18
+PLAIN = frozenset({float, complex, bool, range, type(None)})
+NAMED = (type, FunctionType, BuiltinFunctionType, MethodType, ModuleType)
+CONTAINERS = (dict, list, tuple, deque, set, frozenset)
+
+
+class Record(NamedTuple):
+    """An object's own contents: attributes, entries or items, each with its name, key or index."""
+
+    kind: str
+    container: type | None  # the built-in container that it is; None for an instance
+    fields: tuple[tuple[Value, Value], ...]
+    length: int
+
+    @property
+    def references(self) -> list[int]:
+        return [part for field in self.fields for part in field if isinstance(part, int)]
+
+
+class ObjectGraph:
+    """Numbers objects by identity, and keeps each one's records. It runs none of their code.
+
+    >>> row = [0]
+    >>> graph = ObjectGraph()
+    >>> graph.number([row, row])
+    0
+    >>> graph.read(step=0)
+    >>> graph.record(0, step=0).fields
+    (('0', 1), ('1', 1))
+    """
+
+    def __init__(self) -> None:
+        self.history: list[list[tuple[int, Record]]] = []  # for each object: (step, record), …
+        self._numbers: dict[int, int] = {}
+        self._objects: list[object] = []  # kept alive, so that no id is used twice
+        self._limit = MAX_OBJECTS_REACHED
+
+    def number(self, value: object) -> int:
+        """The object's number. The next `read` looks inside it."""
+        number = self._numbers.get(id(value))
+        if number is None:
+            number = self._numbers[id(value)] = len(self._objects)
+            self._objects.append(value)
+        return number
+
+    def read(self, step: int, changed: Iterable[object] = ()) -> None:
+        """Record the objects that have changed, the new ones, and all that those lead to."""
+        if not changed and len(self.history) == len(self._objects):
+            return
+        self._limit = len(self._objects) + MAX_OBJECTS_REACHED
+        for value in changed:
+            number = self._numbers.get(id(value), len(self.history))
+            if number < len(self.history):
+                record = self._record_of(value)
+                if record != self.history[number][-1][1]:
+                    self.history[number].append((step, record))
+        while len(self.history) < len(self._objects):
+            self.history.append([(step, self._record_of(self._objects[len(self.history)]))])
+
+    def record(self, number: int, step: int) -> Record:
+        versions = self.history[number]
+        return versions[max(bisect_right(versions, step, key=itemgetter(0)) - 1, 0)][1]
+
+    def value(self, value: object) -> Value:
+        """The text of a value that has no parts to point at; otherwise its number."""
+        text = plain_text(value)
+        if text is not None:
+            return text
+        is_full = len(self._objects) >= self._limit and id(value) not in self._numbers
+        return "…" if is_full else self.number(value)
+
+    def _record_of(self, value: Any) -> Record:
+        kind = type(value)
+        container: Any = next((base for base in CONTAINERS if issubclass(kind, base)), None)
+        if container is None or hasattr(kind, "_fields"):
+            attributes = _attributes(value, container)
+            named = islice(attributes.items(), MAX_FIELDS)
+            fields = tuple((name, self.value(item)) for name, item in named)
+            return Record(kind.__name__, None, fields, len(attributes))
+        entries = tuple(self._entries(value, container))
+        return Record(kind.__name__, container, entries, container.__len__(value))
+
+    def _entries(self, value: Any, container: Any) -> Iterator[tuple[Value, Value]]:
+        """Only the built-in type's methods are used, since a subclass may override any."""
+        if container is dict:
+            for key, item in islice(dict.items(value), MAX_FIELDS):
+                yield self.value(key), self.value(item)
+        elif container in (set, frozenset):
+            members = islice(container.__iter__(value), MAX_OBJECTS_REACHED)
+            for member in sorted(members, key=self._place_in_set)[:MAX_FIELDS]:
+                yield "", self.value(member)
+        else:
+            for index, item in enumerate(islice(container.__iter__(value), MAX_FIELDS)):
+                yield str(index), self.value(item)
+
+    def _place_in_set(self, member: object) -> tuple[int, str, int]:
+        """An order that is the same on every run, as the order of hashes is not."""
+        if type(member) is int:
+            return member, "", 0
+        inside = (plain_text(item) or "" for item in _attributes(member, None).values())
+        return 0, plain_text(member) or " ".join(inside), self._numbers.get(id(member), 0)
+
+
+def plain_text(value: Any, depth: int = 0) -> str | None:
+    """Short text for a value that is written in its holder's box; None if it has its own box.
+
+    >>> plain_text((1, "a")), plain_text(len), plain_text([1])
+    ("(1, 'a')", 'len', None)
+    """
+    kind = type(value)
+    if kind is int:
+        return clipped(repr(value) if value.bit_length() < 64 else quoted(value), MAX_TEXT_LENGTH)
+    if kind in PLAIN:
+        return clipped(repr(value), MAX_TEXT_LENGTH)
+    if kind in (str, bytes):
+        return clipped(repr(value[:MAX_TEXT_LENGTH]), MAX_TEXT_LENGTH)
+    if kind is tuple:
+        return _flat_tuple_text(value) if depth == 0 else None
+    if issubclass(kind, CONTAINERS):
+        return None
+    if issubclass(kind, NAMED):
+        return clipped(str(getattr(value, "__name__", "function")), MAX_TEXT_LENGTH)
+    if issubclass(kind, Enum):
+        return clipped(str(value._name_), MAX_TEXT_LENGTH)
+    if kind is Fraction:
+        return f"{plain_text(value.numerator)}/{plain_text(value.denominator)}"
+    return f"<{kind.__name__}>" if _is_opaque(kind) else None
+
+
+def _flat_tuple_text(items: Collection[object]) -> str | None:
+    texts = [plain_text(item, depth=1) for item in islice(items, MAX_FIELDS)]
+    if None in texts:
+        return None
+    inside = ", ".join(map(str, texts)) + ("," if len(texts) == 1 else "")
+    return clipped(f"({inside})", MAX_TEXT_LENGTH)
+
+
+def _is_opaque(kind: type) -> bool:
+    package = str(kind.__module__).partition(".")[0]
+    return package in sys.stdlib_module_names and kind is not SimpleNamespace
+
+
+def _attributes(value: Any, container: type | None) -> dict[str, Any]:
+    if container is tuple:
+        return dict(zip(type(value)._fields, tuple.__iter__(value), strict=False))
+    return {} if _is_opaque(type(value)) else attributes_of(value)

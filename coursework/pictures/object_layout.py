@@ -1,0 +1,256 @@
+"""Where the boxes of an object diagram go: chains in rows, trees downwards, graphs spread out."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import sqrt
+
+from coursework.pictures.object_shapes import HEIGHT, ROW_GAP, Flow, ObjectBox, Point
+from coursework.pictures.tree import Subtree, arrange
+
+TAG_HEIGHT = 21
+LEVEL_GAP = 30
+SIBLING_GAP = 18
+EMPTY_SLOT = 14
+MIN_NODE_ROOM = 48  # so that the labels of neighbouring arrows stay apart
+STACK_GAP = 8
+BLOCK_GAP = 40
+SHELF_WIDTH = 560
+EDGE_LENGTH = 112
+STRESS_ROUNDS = 30
+
+
+@dataclass
+class Block:
+    """The top left corners of some boxes, and the room that they take."""
+
+    places: dict[int, tuple[int, int]] = field(default_factory=dict)
+    width: float = 0
+    height: float = 0
+
+    def add(self, other: "Block", x: float, y: float) -> None:
+        for number, (left, top) in other.places.items():
+            self.places[number] = round(x + left), round(y + top)
+        self.width = max(self.width, x + other.width)
+        self.height = max(self.height, y + other.height)
+
+
+class Layout:
+    """Places for the boxes, each with room above it for so many `tags`."""
+
+    def __init__(self, boxes: Mapping[int, ObjectBox], tags: Mapping[int, int]) -> None:
+        self._boxes, self._tags = boxes, tags
+        self._links = {n: [t for t in box.targets if t in boxes] for n, box in boxes.items()}
+        self.parents = self._spanning_forest()
+        graphs = list(self._graphs())
+        self.in_graph = {n: ends for graph in graphs for n, ends in graph.items()}  # neighbours
+        self.parents = {n: p for n, p in self.parents.items() if not self.in_graph.keys() & {n, p}}
+        roots = [n for n in boxes if n not in self.parents and n not in self.in_graph]
+        blocks = [*map(self._graph, graphs), *map(self._block, roots)]
+        self.block = self._shelved(blocks)
+
+    def _spanning_forest(self) -> dict[int, int]:
+        """Each box's parent. Links between nodes come first, or `tail` would break up a chain."""
+        boxes = self._boxes
+        inner = {
+            n: [t for t in targets if boxes[t].is_node == boxes[n].is_node]
+            for n, targets in self._links.items()
+        }
+        entered = {target for targets in inner.values() for target in targets}
+        parents: dict[int, int] = {}
+        seen: set[int] = set()
+        for root in sorted(boxes, key=lambda number: (number in entered, number)):
+            if root not in seen:
+                parents.update(_breadth_first(root, inner, seen))
+        for number, targets in self._links.items():
+            for target in targets:
+                if target not in parents and target != _root(number, parents):
+                    parents[target] = number
+        return parents
+
+    def _graphs(self) -> Iterator[dict[int, list[int]]]:
+        """The groups of round boxes that are not trees, with each one's neighbours."""
+        round_ones = {n for n, box in self._boxes.items() if box.flow is Flow.AROUND}
+        edges = [(n, t) for n in sorted(round_ones) for t in self._links[n] if t in round_ones]
+        neighbours = defaultdict(list)
+        for one, other in edges:
+            neighbours[one].append(other)
+            neighbours[other].append(one)
+        seen: set[int] = set()
+        for one, other in edges:
+            if one not in seen and self.parents.get(other) != one:
+                members = [one, *dict(_breadth_first(one, neighbours, seen))]
+                yield {member: neighbours[member] for member in sorted(members)}
+
+    def _children(self, number: int) -> list[int]:
+        return [t for t in dict.fromkeys(self._links[number]) if self.parents.get(t) == number]
+
+    def _headroom(self, number: int) -> int:
+        return TAG_HEIGHT * self._tags.get(number, 0)
+
+    def _single(self, number: int) -> Block:
+        box, top = self._boxes[number], self._headroom(number)
+        return Block({number: (0, top)}, box.width, top + box.height)
+
+    def _block(self, root: int) -> Block:
+        return self._sideways(root) if self._boxes[root].flow is Flow.RIGHT else self._tree(root)
+
+    def _sideways(self, root: int) -> Block:
+        """A box, with what it refers to stacked on its right, each level with its reference."""
+        box = self._boxes[root]
+        ports = {p.target: p.port[1] for p in reversed(box.pointers) if p.port}
+        column, top = Block(), float(self._headroom(root))
+        for child in self._children(root):
+            block, inner = self._block(child), self._boxes[child]
+            entry = block.places[child][1] + inner.top + min(HEIGHT, inner.height - inner.top) / 2
+            if not column.places:
+                top = max(top, entry - ports[child])
+            floor = column.height + STACK_GAP if column.places else 0
+            column.add(block, 0, max(floor, top + ports[child] - entry))
+        block = Block({root: (0, round(top))}, box.width, top + box.height)
+        if column.places:
+            block.add(column, box.width + ROW_GAP + 4 * len(ports) - 4, 0)
+        return block
+
+    def _tree(self, root: int) -> Block:
+        numbers: dict[int, int] = {}
+        top = self._subtree(root, numbers)
+        contour = arrange(top, SIBLING_GAP)
+        left = min(edge for edge, _ in contour)
+        block = Block(width=max(edge for _, edge in contour) - left)
+        level = [(top, -left)]
+        while level := [(tree, x) for tree, x in level if id(tree) in numbers]:
+            members = [numbers[id(tree)] for tree, _ in level]
+            headroom = max(map(self._headroom, members))
+            y = block.height + max(LEVEL_GAP, headroom + 12) if block.places else headroom
+            for number, (_, x) in zip(members, level, strict=True):
+                block.places[number] = round(x - self._boxes[number].width / 2), round(y)
+            block.height = y + max(self._boxes[number].height for number in members)
+            level = [(child, x + child.offset) for tree, x in level for child in tree.children]
+        return block
+
+    def _subtree(self, number: int, numbers: dict[int, int]) -> Subtree:
+        """An empty slot stands for each missing side of a binary node."""
+        box, children = self._boxes[number], self._children(number)
+        below: dict[object, Subtree] = {child: self._subtree(child, numbers) for child in children}
+        tree = Subtree(max(box.width, MIN_NODE_ROOM), list(below.values()))
+        if below and box.is_node and box.flow is Flow.DOWN:
+            sides = (below.pop(side.target, None) for side in box.pointers[:2])
+            tree.children = [side or Subtree(EMPTY_SLOT + box.width / 2) for side in sides]
+        numbers[id(tree)] = number
+        return tree
+
+    def _graph(self, neighbours: dict[int, list[int]]) -> Block:
+        indices = {number: index for index, number in enumerate(neighbours)}
+        points = spread_out(tuple(tuple(indices[n] for n in ends) for ends in neighbours.values()))
+        boxes = [self._boxes[number] for number in neighbours]
+        widest, tallest = max(box.width for box in boxes), max(box.height for box in boxes)
+        unit = max(EDGE_LENGTH, 1.2 * widest + 50) / min(1, max(_closest(points), 0.5) / 0.8)
+        left, top = (min(axis) for axis in zip(*points, strict=True))
+        headroom = max(map(self._headroom, neighbours))
+        block = Block()
+        for number, box, (x, y) in zip(neighbours, boxes, points, strict=True):
+            block.add(
+                Block({number: (0, 0)}, box.width, box.height),
+                (x - left) * unit + (widest - box.width) / 2,
+                (y - top) * unit + (tallest - box.height) / 2 + headroom,
+            )
+        return block
+
+    def _shelved(self, blocks: list[Block]) -> Block:
+        """The blocks in rows, linked structures first. A chain has a row to itself."""
+
+        def nodes(block: Block) -> list[ObjectBox]:
+            return [self._boxes[n] for n in block.places if self._boxes[n].is_node]
+
+        limit = max([SHELF_WIDTH, *(block.width for block in blocks)])
+        whole, x, y, was_chain = Block(), 0.0, 0.0, False
+        for block in sorted(blocks, key=lambda block: (not nodes(block), min(block.places))):
+            is_chain = len(block.places) > 1 and any(b.flow is Flow.RIGHT for b in nodes(block))
+            if x and (is_chain or was_chain or x + block.width > limit):
+                x, y = 0, whole.height + LEVEL_GAP
+            whole.add(block, x, y)
+            x, was_chain = x + block.width + BLOCK_GAP, is_chain
+        return whole
+
+
+def _breadth_first(
+    root: int, links: Mapping[int, Iterable[int]], seen: set[int]
+) -> Iterator[tuple[int, int]]:
+    """Each vertex that the root leads to and that is not yet seen, with its parent."""
+    seen.add(root)
+    queue = [root]
+    for parent in queue:
+        for child in links[parent]:
+            if child not in seen:
+                seen.add(child)
+                queue.append(child)
+                yield child, parent
+
+
+def _root(number: int, parents: Mapping[int, int]) -> int:
+    while number in parents:
+        number = parents[number]
+    return number
+
+
+@lru_cache(maxsize=64)
+def spread_out(neighbours: tuple[tuple[int, ...], ...]) -> list[Point]:
+    """Points whose distances are close to those in a connected graph, by stress majorization.
+
+    >>> (x1, y1), (x2, y2) = spread_out(((1,), (0,)))
+    >>> round((x1 - x2) ** 2 + (y1 - y2) ** 2, 3)
+    1.0
+    """
+    distances = [_distances_from(vertex, neighbours) for vertex in range(len(neighbours))]
+    points = _first_guess(distances)
+    for _ in range(STRESS_ROUNDS):
+        for vertex, row in enumerate(distances):
+            points[vertex] = _relaxed(points[vertex], points, row)
+    return _lying_flat(points)
+
+
+def _distances_from(start: int, neighbours: tuple[tuple[int, ...], ...]) -> list[int]:
+    distances = [0] * len(neighbours)
+    for vertex, parent in _breadth_first(start, dict(enumerate(neighbours)), set()):
+        distances[vertex] = distances[parent] + 1
+    return distances
+
+
+def _first_guess(distances: list[list[int]]) -> list[Point]:
+    """Each vertex by its distances from four that lie far apart; no two in the same place."""
+    vertices = range(len(distances))
+    west = distances[0]
+    east = distances[max(vertices, key=west.__getitem__)]
+    north = distances[max(vertices, key=lambda v: min(west[v], east[v]))]
+    south = distances[max(vertices, key=lambda v: (min(west[v], east[v], north[v]), north[v]))]
+    return [
+        ((west[v] - east[v]) / 2 + v % 3 / 50, (north[v] - south[v]) / 2 + v / 50) for v in vertices
+    ]
+
+
+def _relaxed(point: Point, points: list[Point], distances: list[int]) -> Point:
+    """The mean of where the others would have this point; near ones count for most."""
+    x = y = total = 0.0
+    for (other_x, other_y), wanted in zip(points, distances, strict=True):
+        if wanted:
+            dx, dy, weight = point[0] - other_x, point[1] - other_y, 1 / (wanted * wanted)
+            stretch = wanted / (sqrt(dx * dx + dy * dy) or 1)
+            x += weight * (other_x + stretch * dx)
+            y += weight * (other_y + stretch * dy)
+            total += weight
+    return (x / total, y / total) if total else point
+
+
+def _lying_flat(points: list[Point]) -> list[Point]:
+    """The points, turned so that the two farthest apart are level."""
+    pairs = ((x2 - x1, y2 - y1) for at, (x1, y1) in enumerate(points) for x2, y2 in points[at:])
+    dx, dy = max(pairs, key=lambda pair: round(pair[0] * pair[0] + pair[1] * pair[1], 6))
+    length = sqrt(dx * dx + dy * dy) or 1
+    return [((x * dx + y * dy) / length, (y * dx - x * dy) / length) for x, y in points]
+
+
+def _closest(points: list[Point]) -> float:
+    pairs = ((x2 - x1, y2 - y1) for at, (x1, y1) in enumerate(points) for x2, y2 in points[:at])
+    return sqrt(min((dx * dx + dy * dy for dx, dy in pairs), default=1))

@@ -1,0 +1,306 @@
+"""The boxes and arrows of an object diagram."""
+
+from collections.abc import Sequence
+from enum import Enum
+from functools import lru_cache
+from math import sqrt
+from typing import NamedTuple
+
+from coursework.pictures.object_graph import Value
+from coursework.pictures.svg import GREEN, GREY, SMALL, box, line, text_width, words
+
+Point = tuple[float, float]
+Curve = tuple[Point, Point, Point, Point]  # a cubic Bézier curve
+
+HEIGHT = 34
+LINE_HEIGHT = 14
+PORT = 22  # the width of a compartment that holds a reference
+FOOT = 14  # the height of a binary node's two compartments
+CELL = 28
+HEADING = 16
+FRAME = f'fill="{GREY}" fill-opacity=".12" stroke="{GREY}" stroke-width="1.5"'
+RING = f'fill="{GREEN}" fill-opacity=".35" stroke="{GREEN}" stroke-width="3"'
+TITLE = 'font-size="17" font-weight="600"'
+TITLE_SCALE = 17 / 14
+SMALL_SCALE = 11 / 14
+ROW_GAP = 34  # between a box and the next in its row
+BOWS = (0, 26, -26, 52, -52, 84, -84)
+INK = 'stroke="currentColor" stroke-width="1.6" fill="none"'
+DOT = '<circle r="3"/>'
+
+
+class Flow(Enum):
+    """Where a box's arrows lead."""
+
+    RIGHT = "right"
+    DOWN = "down"
+    AROUND = "around"  # down in a tree, and any way in a graph
+
+
+class Pointer(NamedTuple):
+    """A place for a reference. If it holds a plain value, such as None, `target` is the text."""
+
+    slot: str
+    target: Value
+    port: Point | None = None  # where the arrow starts; None for the edge of the box
+    label: str = ""
+    is_back: bool = False  # to a parent or a previous link, so the layout does not follow it
+
+
+class Caption(NamedTuple):
+    """What is written in an instance's box."""
+
+    title: str
+    lines: tuple[str, ...] = ()
+    is_ringed: bool = False
+
+
+class ObjectBox(NamedTuple):
+    """An object as drawn, with (0, 0) at its top left corner."""
+
+    kind: str
+    name: str  # what a description calls it
+    width: int
+    height: int
+    markup: str
+    flow: Flow
+    pointers: tuple[Pointer, ...] = ()
+    is_node: bool = False  # part of a linked structure
+    top: int = 0  # the room that its heading takes
+
+    @property
+    def targets(self) -> list[int]:
+        """The objects that it leads on to."""
+        return [p.target for p in self.pointers if isinstance(p.target, int) and not p.is_back]
+
+
+def chain_box(kind: str, caption: Caption, onward: Pointer, back: Sequence[Pointer]) -> ObjectBox:
+    """A value, and beside it the reference to the next link."""
+    width, height, inside = _body(caption, 40)
+    markup = box(0, 0, width + PORT, height, FRAME, 5) + line(width, 0, width, height) + inside
+    pointers = (onward._replace(port=(width + PORT / 2, HEIGHT / 2)), *back)
+    name = caption.title or kind
+    return ObjectBox(kind, name, width + PORT, height, markup, Flow.RIGHT, pointers, True)
+
+
+def binary_box(
+    kind: str, caption: Caption, sides: Sequence[Pointer], back: Sequence[Pointer]
+) -> ObjectBox:
+    """A value, and under it the left and the right reference."""
+    width, height, markup = _binary_body(caption)
+    y = height - FOOT / 2
+    left, right = (
+        Pointer(side.slot, side.target, (width * part, y))
+        for side, part in zip(sides, (0.25, 0.75), strict=True)
+    )
+    name = caption.title or kind
+    return ObjectBox(kind, name, width, height, markup, Flow.DOWN, (left, right, *back), True)
+
+
+@lru_cache(maxsize=1024)
+def _binary_body(caption: Caption) -> tuple[int, int, str]:
+    width, height, inside = _body(caption, 44, title_height=28)
+    rules = f'<path d="M0 {height}h{width}m{-width / 2:g} 0v{FOOT}" stroke="{GREY}" fill="none"/>'
+    return width, height + FOOT, box(0, 0, width, height + FOOT, FRAME, 6) + rules + inside
+
+
+def vertex_box(kind: str, caption: Caption, pointers: Sequence[Pointer]) -> ObjectBox:
+    """A round box with any number of arrows."""
+    side = 38 if caption.title or caption.lines else 28
+    width, height, inside = _body(caption._replace(is_ringed=False), side, title_height=side)
+    ring = _ring(width, height, side / 2) if caption.is_ringed else ""
+    markup = box(0, 0, width, height, FRAME, side / 2) + ring + inside
+    name = caption.title or kind
+    return ObjectBox(kind, name, width, height, markup, Flow.AROUND, tuple(pointers), True)
+
+
+def _body(caption: Caption, least: int, title_height: int = HEIGHT) -> tuple[int, int, str]:
+    """The width, height and markup of a caption."""
+    title, lines, is_ringed = caption
+    widths = [text_width(title) * TITLE_SCALE, *(text_width(text) * SMALL_SCALE for text in lines)]
+    width = max(least, 2 * round(max(widths) / 2 + 7))
+    top = title_height - 4 if title else max(6, (title_height - LINE_HEIGHT * len(lines)) // 2)
+    height = max(title_height, top + LINE_HEIGHT * len(lines) + 4)
+    parts = [_ring(width, height, 6)] if is_ringed else []
+    if title:
+        parts.append(words(width / 2, title_height / 2, title, TITLE))
+    for place, text in enumerate(lines):
+        parts.append(words(width / 2, top + (place + 0.5) * LINE_HEIGHT, text, 'font-size="11"'))
+    return width, height, "".join(parts)
+
+
+def _ring(width: int, height: int, radius: float) -> str:
+    # In a group, so that the player's highlight for the outer rectangle leaves it alone.
+    return f"<g>{box(4, 4, width - 8, height - 8, RING, radius - 4)}</g>"
+
+
+def row_box(kind: str, items: Sequence[Value]) -> ObjectBox:
+    """A list, tuple or set: its items side by side, under the name of its type."""
+    parts, pointers, x = [], [], 0
+    for index, item in enumerate(items):
+        width = CELL if isinstance(item, int) else max(CELL, round(text_width(item)) + 12)
+        if index:
+            parts.append(line(x, HEADING, x, HEADING + CELL))
+        if isinstance(item, int):
+            pointers.append(Pointer(str(index), item, (x + width / 2, HEADING + CELL / 2)))
+        else:
+            parts.append(words(x + width / 2, HEADING + CELL / 2, item))
+        x += width
+    if not items:
+        parts.append(words(24, HEADING + CELL / 2, "empty", SMALL))
+    name = f"{kind} of {' '.join(item if isinstance(item, str) else '•' for item in items)}"
+    return _headed(kind, name if items else f"empty {kind}", x or 48, CELL, parts, pointers)
+
+
+def table_box(kind: str, rows: Sequence[tuple[str, Value]]) -> ObjectBox:
+    """Names beside their values: a dict, any other instance, or a list of references."""
+    if not rows:
+        return row_box(kind, [])
+    names = max(round(text_width(name)) for name, _ in rows) + 12
+    values = max(PORT if isinstance(v, int) else round(text_width(v)) + 12 for _, v in rows)
+    width = max(names + values, round(text_width(kind) * SMALL_SCALE))
+    parts, pointers = [line(names, HEADING, names, HEADING + CELL * len(rows))], []
+    for index, (name, value) in enumerate(rows):
+        top = HEADING + index * CELL
+        if index:
+            parts.append(line(0, top, width, top))
+        parts.append(words(names / 2, top + CELL / 2, name, 'opacity=".8"'))
+        if isinstance(value, int):
+            pointers.append(Pointer(name, value, ((names + width) / 2, top + CELL / 2)))
+        else:
+            parts.append(words((names + width) / 2, top + CELL / 2, value))
+    plain = ", ".join(f"{name} {value}" for name, value in rows if isinstance(value, str))
+    name = f"{kind} with {plain}" if plain else kind
+    return _headed(kind, name, width, CELL * len(rows), parts, pointers)._replace(flow=Flow.RIGHT)
+
+
+def _headed(
+    kind: str, name: str, width: int, height: int, parts: list[str], pointers: list[Pointer]
+) -> ObjectBox:
+    heading = words(1, HEADING / 2 - 1, kind, f'{SMALL} text-anchor="start"')
+    markup = box(0, HEADING, width, height, FRAME, 3) + heading + "".join(parts)
+    return ObjectBox(
+        kind, name, width, HEADING + height, markup, Flow.DOWN, tuple(pointers), top=HEADING
+    )
+
+
+class Outline(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+    is_round: bool
+
+    @property
+    def centre(self) -> tuple[int, int]:
+        return (self.left + self.right) // 2, (self.top + self.bottom) // 2
+
+    def moved(self, x: int, y: int) -> "Outline":
+        return Outline(self.left + x, self.top + y, self.right + x, self.bottom + y, self.is_round)
+
+    def is_near(self, x: float, y: float) -> bool:
+        return self.left - 5 < x < self.right + 5 and self.top - 5 < y < self.bottom + 5
+
+    def edge_towards(self, point: Point) -> Point:
+        """Where a line from the centre to the point leaves the box."""
+        x, y = self.centre
+        dx, dy = point[0] - x, point[1] - y
+        wide = abs(dx) / ((self.right - self.left) / 2 + 2)
+        down = abs(dy) / ((self.bottom - self.top) / 2 + 2)
+        reach = (sqrt(wide * wide + down * down) if self.is_round else max(wide, down)) or 1
+        return x + dx / reach, y + dy / reach
+
+
+# Each of these curves is relative to the point that its arrow starts from.
+
+
+def sideways(end: Outline) -> Curve:
+    x, y = end.left - 1, end.top + min(HEIGHT, end.bottom - end.top) // 2
+    y = 0 if abs(y) <= 1 else y
+    return (0, 0), (x * 0.6, 0), (x - ROW_GAP * 0.6, y), (x, y)
+
+
+def underneath(source: Outline, end: Outline, has_port: bool, is_chain: bool) -> Curve:
+    """To a box in the same row. The tags are above the row, so this passes below it."""
+    if is_chain and has_port and 0 < end.left - source.right <= ROW_GAP + 8:
+        return sideways(end)
+    start = (0, 0 if has_port else source.bottom)
+    if source == end:
+        start = start if has_port else (8, source.bottom - 1)
+        x = start[0] - 20 if start[0] > end.centre[0] else start[0] + 20
+    else:
+        x = end.left + 12 if end.left > 0 else (end.left + end.centre[0]) // 2 + 6
+    depth = max(source.bottom, end.bottom) + min(26 + abs(x) / 20, 40)
+    return start, (start[0], depth + 4 * has_port), (x, depth), (x, end.bottom + 1)
+
+
+def across(source: Outline | None, end: Outline, is_back: bool, others: list[Outline]) -> Curve:
+    """As straight as can be without crossing another box. A back link leaves the straight way."""
+    curves = (_bowed(source, end, bow) for bow in BOWS[is_back:])
+    clear = (
+        curve
+        for curve in curves
+        if not any(one.is_near(*_along(curve, t / 10)) for one in others for t in range(1, 10))
+    )
+    return next(clear, None) or _bowed(source, end, BOWS[is_back])
+
+
+@lru_cache(maxsize=4096)
+def _bowed(source: Outline | None, end: Outline, bow: int) -> Curve:
+    x, y = end.centre
+    if source is None and end.top > 0:  # from a compartment, it lands on the top of the box
+        x, y = min(max(0, end.left + 12), end.right - 12), end.top - 1
+    dx, dy = unit(x, y)
+    middle = x / 2 - bow * dy, y / 2 + bow * dx
+    start = source.edge_towards(middle) if source else (0, 0)
+    finish = (x, y) if y < end.top else end.edge_towards(middle)
+    if not bow:
+        middle = _between(start, finish, 0.5)
+    return start, _between(start, middle, 2 / 3), _between(finish, middle, 2 / 3), finish
+
+
+def unit(x: float, y: float) -> Point:
+    length = sqrt(x * x + y * y) or 1
+    return x / length, y / length
+
+
+def _between(one: Point, other: Point, part: float) -> Point:
+    return one[0] + (other[0] - one[0]) * part, one[1] + (other[1] - one[1]) * part
+
+
+def _along(curve: Curve, part: float) -> Point:
+    """A point of the curve, by de Casteljau's algorithm."""
+    a, b, c = (_between(curve[at], curve[at + 1], part) for at in range(3))
+    return _between(_between(a, b, part), _between(b, c, part), part)
+
+
+@lru_cache(maxsize=4096)
+def arrow(curve: Curve, has_dot: bool, label: str, is_dashed: bool) -> str:
+    start, first, second, tip = curve
+    dx, dy = unit(tip[0] - second[0], tip[1] - second[1])
+    x, y = tip[0] - 9 * dx, tip[1] - 9 * dy
+    dashes = ' stroke-dasharray="4 3"' * is_dashed
+    shaft = f'<path d="M{_points(start)}C{_points(first, second, (x, y))}" {INK}{dashes}/>'
+    corners = _points(tip, (x - 4.5 * dy, y + 4.5 * dx), (x + 4.5 * dy, y - 4.5 * dx))
+    markup = f'{DOT * has_dot}{shaft}<polygon points="{corners}"/>'
+    if label:
+        x, y = _along(curve, 0.5 if abs(dy) > 0.5 else 0.4)
+        away = (text_width(label) / 2 + 6) * (1 if dx * dy > 0.02 else -1)
+        label_x, label_y = round(x + away * abs(dy)), round(y - 10 * abs(dx))
+        markup += words(label_x, label_y, label, 'font-size="15" font-weight="600"')
+    return markup
+
+
+def _points(*points: Point) -> str:
+    return " ".join(f"{round(x, 1) + 0:g} {round(y, 1) + 0:g}" for x, y in points)
+
+
+@lru_cache(maxsize=256)
+def stub(text: str, flow: Flow, drop: float) -> str:
+    """A slash for None. Otherwise a short line to a plain value, or to "…" for what is folded."""
+    if text in ("None", ""):
+        return f'<path d="M-5 4L5 -4" {INK}/>' if text else ""
+    if flow is Flow.RIGHT:
+        return f'{DOT}<path d="M0 0h22" {INK}/>' + words(24, 0, text, 'text-anchor="start"')
+    shaft = f'<path d="M0 0v{drop + 8:g}" {INK}/>'
+    return DOT * (flow is Flow.DOWN) + shaft + words(0, drop + (11 if text == "…" else 16), text)

@@ -1,0 +1,314 @@
+"""Which box suits each object. This is judged from its whole history, so that it never flickers."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from coursework.pictures.object_graph import ObjectGraph, Record, Value
+from coursework.pictures.object_shapes import (
+    Caption,
+    ObjectBox,
+    Pointer,
+    binary_box,
+    chain_box,
+    row_box,
+    table_box,
+    vertex_box,
+)
+from coursework.support import clipped
+
+MAX_ITEMS = 16
+MAX_LINES = 3
+MAX_LINE_LENGTH = 24
+BACK_NAMES = ("parent", "prev", "previous")
+SIDES = ["left", "right"]
+BRACKETS: dict[type | None, str] = {tuple: "()", set: "{}", frozenset: "{}", dict: "{}"}
+
+
+@dataclass
+class ClassStyle:
+    """What each attribute of a class is for."""
+
+    links: list[str] = field(default_factory=list)  # one reference each
+    fans: list[str] = field(default_factory=list)  # a container of references each
+    texts: list[str] = field(default_factory=list)
+    flag: str = ""  # True or False, and drawn as a ring
+    is_node: bool = False  # its objects refer to their own kind
+
+    @property
+    def onward(self) -> list[str]:
+        forward = [name for name in self.links if name not in BACK_NAMES]
+        return SIDES if sorted(forward) == SIDES else forward or self.links
+
+
+class Styles:
+    """The box of each object at each step. `held` are the objects that variables refer to."""
+
+    def __init__(self, graph: ObjectGraph, held: Collection[int]) -> None:
+        self._graph = graph
+        self._first = [versions[0][1] for versions in graph.history]
+        self._targets = [
+            list(dict.fromkeys(n for _, record in versions for n in record.references))
+            for versions in graph.history
+        ]
+        self._holders: dict[int, list[int]] = defaultdict(list)
+        for number, targets in enumerate(self._targets):
+            for target in targets:
+                self._holders[target].append(number)
+        self.owners = self._find_owners(held)  # a container drawn as part of an instance
+        self._classes = self._class_styles()
+        self._names = self._unique_titles()
+        self.vertices: dict[int, tuple[int, str]] = dict(self._adjacency_lists())
+        self.versions = self._version_steps()  # the steps at which each object's box changes
+        self._boxes: dict[tuple[int, int], ObjectBox] = {}
+
+    @property
+    def has_nodes(self) -> bool:
+        """Whether any objects form a linked structure."""
+        has_linked_class = any(style.is_node for style in self._classes.values())
+        nested = map(self._is_nested_dict, range(len(self._first)))
+        return has_linked_class or bool(self.vertices) or any(nested)
+
+    def neighbours(self, number: int) -> Iterator[int]:
+        """The objects with boxes that ever refer to this one, and then those that it refers to."""
+        yield from self.holders(number)
+        if number in self.vertices:
+            yield from self.box(number, 0).targets
+        for target in self._targets[number]:
+            yield from self._targets[target] if target in self.owners else [target]
+
+    def holders(self, number: int) -> list[int]:
+        return [self.owners.get(holder, holder) for holder in self._holders.get(number, ())]
+
+    def box(self, number: int, step: int) -> ObjectBox:
+        steps = self.versions[number]
+        key = number, steps[max(bisect_right(steps, step) - 1, 0)]
+        if key not in self._boxes:
+            self._boxes[key] = self._new_box(*key)
+        return self._boxes[key]
+
+    def legend(self, kind: str) -> str:
+        """What the parts of a node's box stand for, since it has no room to say."""
+        style = self._classes.get(kind)
+        if style is None:
+            return "Each key of the dict points at the keys in its value." if kind == "key" else ""
+        parts = style.texts[:1]
+        parts += [f"arrows are {', '.join(style.onward + style.fans)}"]
+        parts += [f"dashes are {name}" for name in style.links if name not in style.onward]
+        parts += [f"green is {style.flag}=True"] if style.flag else []
+        return f"{kind}: {'; '.join(parts)}"
+
+    def _find_owners(self, held: Collection[int]) -> dict[int, int]:
+        """A container that only one attribute ever refers to needs no box of its own."""
+        owners = {}
+        for number, record in enumerate(self._first):
+            holders = self._holders.get(number, ())
+            if record.container is None or number in held or len(holders) != 1:
+                continue
+            owner = self._first[holders[0]]
+            is_alone = all(
+                version.references.count(number) <= 1
+                for _, version in self._graph.history[holders[0]]
+            )
+            kinds = {self._first[target].kind for target in self._targets[number]}
+            if owner.container is None and is_alone and kinds <= {owner.kind}:
+                owners[number] = holders[0]
+        return owners
+
+    def _class_styles(self) -> dict[str, ClassStyle]:
+        values: dict[str, dict[Value, set[Value]]] = defaultdict(lambda: defaultdict(set))
+        for versions in self._graph.history:
+            for _, record in versions:
+                for name, value in record.fields if record.container is None else ():
+                    values[record.kind][name].add(value)
+        return {kind: self._class_style(kind, by_name) for kind, by_name in values.items()}
+
+    def _class_style(self, kind: str, values: dict[Value, set[Value]]) -> ClassStyle:
+        style = ClassStyle()
+        for name, seen in zip(map(str, values), values.values(), strict=True):
+            objects = {value for value in seen if isinstance(value, int)}
+            direct = objects - self.owners.keys()
+            is_unused_link = seen == {"None"} and name in ("next", *SIDES, *BACK_NAMES)
+            if any(self._targets[number] for number in objects - direct):
+                style.fans.append(name)
+                style.is_node = True
+            elif direct or is_unused_link:
+                style.links.append(name)
+                style.is_node |= is_unused_link or any(self._leads_to(n, kind) for n in direct)
+            elif seen <= {"True", "False"} and not style.flag:
+                style.flag = name
+            else:
+                style.texts.append(name)
+        return style
+
+    def _leads_to(self, number: int, kind: str) -> bool:
+        inside = self._targets[number] if self._first[number].container else []
+        return any(self._first[other].kind == kind for other in [number, *inside])
+
+    def _unique_titles(self) -> dict[int, str]:
+        """The nodes that their title identifies, at every step."""
+        titles: dict[int, set[str]] = {}
+        for number, versions in enumerate(self._graph.history):
+            style = self._classes.get(self._first[number].kind)
+            if style and style.is_node and style.texts:
+                found = (dict(record.fields).get(style.texts[0]) for _, record in versions)
+                titles[number] = {title for title in found if isinstance(title, str)}
+        counts = Counter(title for seen in titles.values() for title in seen)
+        return {
+            number: _bare(*seen)
+            for number, seen in titles.items()
+            if len(seen) == 1 and counts[min(seen)] == 1
+        }
+
+    def _adjacency_lists(self) -> Iterator[tuple[int, tuple[int, str]]]:
+        """In a dict from strings to containers of its own keys, each container is a vertex."""
+        history = self._graph.history
+        for number, record in enumerate(self._first):
+            lists = {
+                key: value
+                for key, value in (record.fields if record.container is dict else ())
+                if isinstance(key, str) and key.startswith("'") and isinstance(value, int)
+            }
+            if not 1 < len(set(lists.values())) == record.length:
+                continue
+            is_fixed = all(len(history[n]) == 1 for n in (number, *lists.values()))
+            records = [self._first[n] for n in lists.values()]
+            ends = {end for one in records for end, _ in _edges(one)}
+            is_flat = all(one.container and not one.references for one in records)
+            if is_fixed and is_flat and ends and ends <= lists.keys():
+                yield from ((vertex, (number, key)) for key, vertex in lists.items())
+
+    def _version_steps(self) -> dict[int, list[int]]:
+        steps: dict[int, set[int]] = defaultdict(set)
+        for number, versions in enumerate(self._graph.history):
+            steps[self.owners.get(number, number)].update(step for step, _ in versions)
+        return {number: sorted(found) for number, found in steps.items()}
+
+    def _is_nested_dict(self, number: int) -> bool:
+        def is_dict(other: int) -> bool:
+            is_free = other not in self.vertices and other not in self.owners
+            return self._first[other].container is dict and is_free
+
+        return is_dict(number) and any(
+            map(is_dict, [*self._targets[number], *self._holders.get(number, ())])
+        )
+
+    def _new_box(self, number: int, step: int) -> ObjectBox:
+        record = self._graph.record(number, step)
+        if number in self.vertices:
+            graph, key = self.vertices[number]
+            vertex_of = dict(self._first[graph].fields)
+            edges = [Pointer(str(end), vertex_of[end], None, text) for end, text in _edges(record)]
+            return vertex_box("key", Caption(_bare(key)), edges)
+        if record.container is None:
+            return self._instance_box(record, step)
+        if self._targets[number] and self._targets[number][0] in self.vertices:
+            return row_box(record.kind, [f"{record.length} keys"])
+        if self._is_nested_dict(number):
+            lines = [f"{key}: {value}" for key, value in record.fields if isinstance(value, str)]
+            return vertex_box(record.kind, Caption("", _few(lines)), list(_fan(record, "")))
+        return self._container_box(number, record)
+
+    def _container_box(self, number: int, record: Record) -> ObjectBox:
+        fields = list(record.fields[:MAX_ITEMS])
+        if self._lists_nodes(number):
+            fields = [(key, self._mention(value)) for key, value in fields]
+        if record.length > len(fields):
+            fields.append(("…", f"+{record.length - len(fields):,}"))
+        has_only_references = all(isinstance(value, int) for _, value in fields[:MAX_ITEMS])
+        if record.container is dict or has_only_references:
+            return table_box(record.kind, [(self._mention(key), value) for key, value in fields])
+        return row_box(record.kind, [value for _, value in fields])
+
+    def _lists_nodes(self, number: int) -> bool:
+        """Arrows from a set of visited nodes would hide the graph, so it names them instead."""
+        targets = self._targets[number]
+        holders = (holder for target in targets for holder in self.holders(target))
+        is_linked = any(holder in self._names for holder in holders)
+        return is_linked and all(target in self._names for target in targets)
+
+    def _mention(self, value: Value) -> str:
+        if isinstance(value, str):
+            return value
+        return f"→{self._names.get(value) or self._first[value].kind}"
+
+    def _instance_box(self, record: Record, step: int) -> ObjectBox:
+        style = self._classes.get(record.kind, ClassStyle())
+        values = {str(name): value for name, value in record.fields}
+        if not style.is_node:
+            rows = [(name, self._inlined(value, step)) for name, value in values.items()]
+            return table_box(record.kind, rows[:MAX_ITEMS] + [("…", "")] * (len(rows) > MAX_ITEMS))
+        caption, onward = self._caption(style, values, step), style.onward
+        links = [
+            Pointer(name, self._inlined(values.get(name, ""), step), is_back=name not in onward)
+            for name in dict.fromkeys(onward + style.links)
+        ]
+        if not style.fans and len(onward) == 1:
+            return chain_box(record.kind, caption, links[0], links[1:])
+        if not style.fans and len(onward) == 2:
+            return binary_box(record.kind, caption, links[:2], links[2:])
+        pointers = [link._replace(label="" if link.is_back else link.slot) for link in links]
+        for name in style.fans:
+            if isinstance(container := values.get(name), int) and container in self.owners:
+                pointers += _fan(self._graph.record(container, step), name)
+            elif isinstance(container, int):
+                pointers.append(Pointer(name, container, None, name))
+        return vertex_box(record.kind, caption, pointers)
+
+    def _caption(self, style: ClassStyle, values: dict[str, Value], step: int) -> Caption:
+        texts = {n: str(self._inlined(values[n], step)) for n in style.texts if n in values}
+        title = _bare(texts.pop(style.texts[0], "")) if style.texts else ""
+        lines = _few([f"{name}={text}" for name, text in texts.items()])
+        return Caption(title, lines, values.get(style.flag) == "True")
+
+    def _inlined(self, value: Value, step: int) -> Value:
+        """The value, or the text of a container that has no box of its own."""
+        if isinstance(value, str) or value not in self.owners:
+            return value
+        record = self._graph.record(value, step)
+        items = [
+            f"{self._mention(key)}: " * (record.container is dict) + self._mention(item)
+            for key, item in record.fields
+        ]
+        brackets = BRACKETS.get(record.container, "[]")
+        return brackets[0] + clipped(", ".join(items), MAX_LINE_LENGTH) + brackets[1]
+
+
+def _edges(record: Record) -> list[tuple[Value, str]]:
+    """The neighbours that an adjacency list names, each with its weight if it has one."""
+    if record.container is dict:
+        return [(key, str(weight)) for key, weight in record.fields]
+    return [(item, "") for _, item in record.fields]
+
+
+def _fan(record: Record, name: str) -> Iterator[Pointer]:
+    """An arrow for each reference in a container, labelled with its key where that tells more."""
+    has_gaps = any(isinstance(value, str) for _, value in record.fields)
+    for key, value in record.fields:
+        if isinstance(key, int):
+            yield Pointer(f"{name}[{key}]", key, None, value if isinstance(value, str) else "")
+        if (
+            isinstance(value, int)
+            and isinstance(key, str)
+            and (record.container is dict or has_gaps)
+        ):
+            yield Pointer(f"{name}[{key}]", value, None, _bare(key))
+        elif isinstance(value, int):
+            yield Pointer(f"{name}[→{value}]", value)
+
+
+def _few(lines: list[str]) -> tuple[str, ...]:
+    shown = lines if len(lines) <= MAX_LINES else [*lines[: MAX_LINES - 1], "…"]
+    return tuple(clipped(text, MAX_LINE_LENGTH) for text in shown)
+
+
+def _bare(text: str) -> str:
+    """A word without its quotes, unless it would then read as another value.
+
+    >>> _bare("'A'"), _bare("'1'"), _bare("'None'")
+    ('A', "'1'", "'None'")
+    """
+    word = text[1:-1]
+    is_word = text.startswith("'") and word.isalpha() and word not in ("None", "True", "False")
+    return word if is_word else text

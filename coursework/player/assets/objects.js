@@ -1,0 +1,50 @@
+// The Objects panel: shows the sprites that Python drew for this step, and stacks the tags.
+
+// The names that point at each value, the running call's first. NOTHING names a returned object.
+function tagsByValue({ timeline }, step, at) {
+  const tags = new Map();
+  function add(value, name, className) {
+    if (!tags.has(value)) tags.set(value, new Map());
+    if (!tags.get(value).has(name)) tags.get(value).set(name, className);
+  }
+  for (const { call } of [...stackOf(step), { call: timeline.globals }]) {
+    const className = call === step.frame?.call && step.action !== END ? "running" : "waiting";
+    for (const [name, value] of call.variables(at)) add(value, name, className);
+  }
+  if (step.result !== NOTHING) add(reference(step.result), NOTHING, "result");
+  return tags;
+}
+
+function objectsPanel(player, body) {
+  const { data } = player, MAX_TAGS = 4, tagHeight = data.canvas[2];
+  const scenes = data.scenes.map(([first, width, height, sprites, places]) => ({ first, width, height, sprites, places }));
+  const drawnTags = new Map(data.tags.map(([name, ...drawn]) => [data.texts[name] ?? NOTHING, drawn]));
+  const width = greatest(scenes, one => one.width), height = greatest(scenes, one => one.height);
+  const svg = canvas(data, body, width, height), hint = body.parentNode.querySelector("small");
+  player.root.classList.toggle("wide-objects", width > 2.4 * height && width > 480);
+  const group = (className, x, y, markup) =>
+    `<g class="${className}" transform="translate(${x} ${y})">${data.markup[markup]}</g>`;
+  return (step, at) => {
+    const scene = scenes.findLast(one => one.first <= at) ?? scenes[0], tags = tagsByValue(player, step, at);
+    const sprites = scene.sprites.filter(([, , , first, steps]) => first <= at && at < first + steps);
+    const drawn = sprites.map(([markup, x, y, first, , value, , isNew]) => {
+      const holder = value === NOTHING ? "" : `object ${tags.get(value)?.values().next().value ?? ""}`;
+      return group(`${holder} ${isNew && first === at ? "new" : ""}`, x, y, markup);
+    });
+    const alt = sprites.map(sprite => data.texts[sprite[6]]).filter(Boolean);
+    for (const [value, x, y, side] of scene.places) {
+      const names = [...tags.get(value) ?? []].filter(([name]) => drawnTags.has(name)).slice(0, MAX_TAGS);
+      names.forEach(([name, className], level) => {
+        const [markup, width] = drawnTags.get(name);
+        drawn.push(group(`tag ${className}`, x + side * width / 2, y - level * tagHeight, markup));
+      });
+    }
+    svg.innerHTML = `<g transform="translate(${(width - scene.width) / 2})">${drawn.join("")}</g>`;
+    svg.ariaLabel = alt.join("; ") || "No arrows.";
+    hint.textContent = scene.width ? "blue: the running call's; orange: just changed"
+      : "not drawn this late in a long run, except at its last step";
+    return svg.querySelector(".new") ?? [...svg.querySelectorAll(".object.running")].at(-1);
+  };
+}
+
+PANELS.objects = objectsPanel;
