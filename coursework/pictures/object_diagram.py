@@ -25,6 +25,8 @@ from coursework.pictures.object_styles import Styles
 from coursework.pictures.svg import Picture, box, text_width, words
 from coursework.support import InputTypeError, clipped, quoted
 
+BoxOf = Callable[[int], ObjectBox | None]  # None for an object that does not exist at the time
+
 # How much is drawn, where a node of a tree counts as 1.
 MAX_WHOLE_SIZE = 48
 MAX_FOLDED_SIZE = 24
@@ -46,11 +48,12 @@ class Part(NamedTuple):
 
 
 class Anchor(NamedTuple):
-    """Where the tags of an object's variables start. They stack upwards."""
+    """Where the tags of an object's variables start."""
 
     x: int
     y: int
     side: int  # they lie left of the point (-1), centred on it (0) or right of it (1)
+    rise: int = TAG_HEIGHT  # from one to the next
 
 
 def objects(variables: Mapping[str, Any]) -> Picture:
@@ -88,8 +91,8 @@ def _tags(held: Mapping[str, int], diagram: "Diagram") -> Iterator[Part]:
     stacked: Counter[int] = Counter()
     for name, number in held.items():
         if number in diagram.boxes:
-            (markup, width), (x, y, side) = tag(name), diagram.anchor(number)
-            top = y - TAG_HEIGHT * stacked[number]
+            (markup, width), (x, y, side, rise) = tag(name), diagram.anchor(number)
+            top = y - rise * stacked[number]
             yield Part(
                 markup, x + side * width // 2, top, f"{name} is {diagram.boxes[number].name}"
             )
@@ -112,9 +115,7 @@ def size_of(box: ObjectBox) -> float:
     return max(2, box.width * box.height / 4000)
 
 
-def surroundings(
-    work: Iterable[int], styles: Styles, box_of: Callable[[int], ObjectBox | None]
-) -> list[int]:
+def surroundings(work: Iterable[int], styles: Styles, box_of: BoxOf) -> list[int]:
     """The objects to draw: all that `work` is connected to or, if that is too much, the nearest."""
     queue = list(dict.fromkeys(work))
     found, seen, size, fitting = [], set(queue), 0.0, 0
@@ -140,7 +141,7 @@ class Diagram:
     def __init__(
         self, boxes: Mapping[int, ObjectBox], tags: Mapping[int, int], styles: Styles
     ) -> None:
-        self.boxes, self._tags, self._styles = boxes, tags, styles
+        self.boxes, self._styles = boxes, styles
         self._layout = layout = Layout(boxes, tags)
         self._cut_off = {n for n in boxes if n not in layout.parents and self._has_hidden_holder(n)}
         top = HEIGHT if any(not tags.get(number) for number in self._cut_off) else 0
@@ -149,6 +150,7 @@ class Diagram:
         }
         self.width = round(layout.block.width) + 2 * SIDE_MARGIN
         self.height = round(layout.block.height) + top + BOTTOM_MARGIN * bool(boxes)
+        self.height += TAG_HEIGHT * bool(layout.in_graph)
         self.notes: list[Part] = []
         kinds = dict.fromkeys(box.kind for box in boxes.values() if box.is_node)
         self.add_notes(filter(None, map(styles.legend, kinds)), size=11)
@@ -179,12 +181,11 @@ class Diagram:
         """Above, left of, right of or below a vertex: wherever its arrows are not."""
         outline = self._outline(number, self.boxes[number])
         x, y = outline.centre
-        below = outline.bottom + 4 + TAG_HEIGHT * max(self._tags.get(number, 0), 1)
         spots = {
             (0, -1): Anchor(x, outline.top, 0),
             (-1, 0): Anchor(outline.left - 3, y + TAG_HEIGHT // 2, -1),
             (1, 0): Anchor(outline.right + 3, y + TAG_HEIGHT // 2, 1),
-            (0, 1): Anchor(x, below, 0),
+            (0, 1): Anchor(x, outline.bottom + 6 + TAG_HEIGHT, 0, -TAG_HEIGHT),
         }
         ends = (self._outline(n, self.boxes[n]).centre for n in self._layout.in_graph[number])
         ways = [unit(end_x - x, end_y - y) for end_x, end_y in ends]
@@ -194,7 +195,7 @@ class Diagram:
 
         return spots[min(spots, key=crowding)]
 
-    def parts(self, number: int, box_of: Callable[[int], ObjectBox | None]) -> dict[object, Part]:
+    def parts(self, number: int, box_of: BoxOf) -> dict[object, Part]:
         """An object's box under the key None, and what leaves it under each pointer."""
         box = box_of(number)
         if box is None:
@@ -205,9 +206,8 @@ class Diagram:
             parts["cut off"] = _entry_stub(box, x, y)
         for pointer in box.pointers:
             target = pointer.target
-            goal = box_of(target) if isinstance(target, int) and target in self._places else None
-            if goal and isinstance(target, int):
-                parts[pointer.slot, target] = self._arrow(number, box, pointer, target, goal)
+            if isinstance(target, int) and target in self._places:
+                parts[pointer.slot, target] = self._arrow(number, pointer, target, box_of)
             elif pointer.port:
                 text = target if isinstance(target, str) else "…"
                 markup = stub(text, box.flow, box.height - pointer.port[1])
@@ -223,9 +223,8 @@ class Diagram:
             for holder in self._styles.holders(number)
         )
 
-    def _arrow(
-        self, number: int, box: ObjectBox, pointer: Pointer, target: int, goal: ObjectBox
-    ) -> Part:
+    def _arrow(self, number: int, pointer: Pointer, target: int, box_of: BoxOf) -> Part:
+        box, goal = box_of(number) or self.boxes[number], box_of(target) or self.boxes[target]
         source, end = self._outline(number, box), self._outline(target, goal)
         x, y = _moved(pointer.port, *self._places[number]) if pointer.port else source.centre
         source, end = source.moved(-x, -y), end.moved(-x, -y)
@@ -236,7 +235,7 @@ class Diagram:
             curve = underneath(source, end, bool(pointer.port), box.flow is Flow.RIGHT)
         else:
             end = end._replace(top=end.top - goal.top)  # it stops short of a heading
-            others = [] if is_child else self._obstacles(number, target, x, y)
+            others = [] if is_child else self._obstacles((number, target), x, y, box_of)
             curve = across(None if pointer.port else source, end, pointer.is_back, others)
         markup = arrow(curve, bool(pointer.port), pointer.label, pointer.is_back)
         slot = pointer.label or pointer.slot.partition("[")[0]
@@ -246,8 +245,8 @@ class Diagram:
         x, y = self._places[number]
         return Outline(x, y + box.top, x + box.width, y + box.height, box.flow is Flow.AROUND)
 
-    def _obstacles(self, number: int, target: int, x: int, y: int) -> list[Outline]:
-        others = (other for other in self.boxes if other not in (number, target))
+    def _obstacles(self, ends: tuple[int, int], x: int, y: int, box_of: BoxOf) -> list[Outline]:
+        others = (other for other in self.boxes if other not in ends and box_of(other))
         return [self._outline(other, self.boxes[other]).moved(-x, -y) for other in others]
 
 

@@ -60,6 +60,7 @@ class Styles:
         self._classes = self._class_styles()
         self._names = self._unique_titles()
         self.vertices: dict[int, tuple[int, str]] = dict(self._adjacency_lists())
+        self._seen = self._set_of_vertices()
         self.versions = self._version_steps()  # the steps at which each object's box changes
         self._boxes: dict[tuple[int, int], ObjectBox] = {}
 
@@ -91,13 +92,14 @@ class Styles:
     def legend(self, kind: str) -> str:
         """What the parts of a node's box stand for, since it has no room to say."""
         style = self._classes.get(kind)
+        seen = "; green is in the set" * (self._seen is not None)
         if style is None:
-            return "Each key of the dict points at the keys in its value." if kind == "key" else ""
+            return f"the dict: arrows go from a key to those in its value{seen}" * (kind == "key")
         parts = style.texts[:1]
         parts += [f"arrows are {', '.join(style.onward + style.fans)}"]
         parts += [f"dashes are {name}" for name in style.links if name not in style.onward]
         parts += [f"green is {style.flag}=True"] if style.flag else []
-        return f"{kind}: {'; '.join(parts)}"
+        return f"{kind}: {'; '.join(parts)}{seen}"
 
     def _find_owners(self, held: Collection[int]) -> dict[int, int]:
         """A container that only one attribute ever refers to needs no box of its own."""
@@ -179,10 +181,36 @@ class Styles:
             if is_fixed and is_flat and ends and ends <= lists.keys():
                 yield from ((vertex, (number, key)) for key, vertex in lists.items())
 
+    def _set_of_vertices(self) -> int | None:
+        """The one set that holds only vertices, such as a search's `seen`. They wear its ring."""
+        keys = {key for _, key in self.vertices.values()}
+        found = []
+        for number, versions in enumerate(self._graph.history):
+            if self._first[number].container is set and number not in self.owners:
+                members = {member for _, record in versions for _, member in record.fields}
+                is_whole = all(record.length == len(record.fields) for _, record in versions)
+                if is_whole and members and members <= keys | self._names.keys():
+                    found.append(number)
+        has_own_rings = any(style.flag for style in self._classes.values())
+        return found[0] if len(found) == 1 and not has_own_rings else None
+
+    def _is_seen(self, member: Value, step: int) -> bool:
+        if self._seen is None or step < self._graph.history[self._seen][0][0]:
+            return False
+        return ("", member) in self._graph.record(self._seen, step).fields
+
     def _version_steps(self) -> dict[int, list[int]]:
         steps: dict[int, set[int]] = defaultdict(set)
         for number, versions in enumerate(self._graph.history):
             steps[self.owners.get(number, number)].update(step for step, _ in versions)
+        vertex_of: dict[Value, int] = {key: number for number, (_, key) in self.vertices.items()}
+        before: set[Value] = set()
+        for step, record in [] if self._seen is None else self._graph.history[self._seen]:
+            members = {member for _, member in record.fields}
+            for member in members ^ before:
+                own = steps[member if isinstance(member, int) else vertex_of[member]]
+                own.add(max(step, min(own)))
+            before = members
         return {number: sorted(found) for number, found in steps.items()}
 
     def _is_nested_dict(self, number: int) -> bool:
@@ -200,9 +228,9 @@ class Styles:
             graph, key = self.vertices[number]
             vertex_of = dict(self._first[graph].fields)
             edges = [Pointer(str(end), vertex_of[end], None, text) for end, text in _edges(record)]
-            return vertex_box("key", Caption(_bare(key)), edges)
+            return vertex_box("key", Caption(_bare(key), (), self._is_seen(key, step)), edges)
         if record.container is None:
-            return self._instance_box(record, step)
+            return self._instance_box(number, record, step)
         if self._targets[number] and self._targets[number][0] in self.vertices:
             return row_box(record.kind, [f"{record.length} keys"])
         if self._is_nested_dict(number):
@@ -233,13 +261,13 @@ class Styles:
             return value
         return f"→{self._names.get(value) or self._first[value].kind}"
 
-    def _instance_box(self, record: Record, step: int) -> ObjectBox:
+    def _instance_box(self, number: int, record: Record, step: int) -> ObjectBox:
         style = self._classes.get(record.kind, ClassStyle())
         values = {str(name): value for name, value in record.fields}
         if not style.is_node:
             rows = [(name, self._inlined(value, step)) for name, value in values.items()]
             return table_box(record.kind, rows[:MAX_ITEMS] + [("…", "")] * (len(rows) > MAX_ITEMS))
-        caption, onward = self._caption(style, values, step), style.onward
+        caption, onward = self._caption(number, style, values, step), style.onward
         links = [
             Pointer(name, self._inlined(values.get(name, ""), step), is_back=name not in onward)
             for name in dict.fromkeys(onward + style.links)
@@ -256,11 +284,15 @@ class Styles:
                 pointers.append(Pointer(name, container, None, name))
         return vertex_box(record.kind, caption, pointers)
 
-    def _caption(self, style: ClassStyle, values: dict[str, Value], step: int) -> Caption:
+    def _caption(
+        self, number: int, style: ClassStyle, values: dict[str, Value], step: int
+    ) -> Caption:
         texts = {n: str(self._inlined(values[n], step)) for n in style.texts if n in values}
         title = _bare(texts.pop(style.texts[0], "")) if style.texts else ""
         lines = _few([f"{name}={text}" for name, text in texts.items()])
-        return Caption(title, lines, values.get(style.flag) == "True")
+        return Caption(
+            title, lines, values.get(style.flag) == "True" or self._is_seen(number, step)
+        )
 
     def _inlined(self, value: Value, step: int) -> Value:
         """The value, or the text of a container that has no box of its own."""

@@ -108,6 +108,7 @@ class TagPlace(NamedTuple):
     x: int
     y: int
     side: int
+    rise: int
 
 
 class Tag(NamedTuple):

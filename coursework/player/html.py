@@ -9,7 +9,6 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 
 from coursework.pictures import Picture
-from coursework.pictures.object_layout import TAG_HEIGHT
 from coursework.pictures.svg import FONT, MARGIN
 from coursework.player.call_tree import Drawing, Outline, call_trees, first_calls
 from coursework.player.frames import (
@@ -78,7 +77,7 @@ class Player:
             "offered": self._offered_panels(),
             "panels": frames.panels or self._usual_panels(),
             "trees": [tree.data for tree in trees],
-            "canvas": [FONT, MARGIN, TAG_HEIGHT],
+            "canvas": [FONT, MARGIN],
         }
 
     def _offered_panels(self) -> list[str]:
@@ -97,10 +96,16 @@ class Player:
         """Few panels: beside a picture, the tree shows a recursion and the stack a loop."""
         frames = self.frames
         spare = "tree" if len(frames.calls) == 1 else ""
-        if frames.pictures:
+        if self._is_turtle_drawing():
+            spare = "tree"
+        elif frames.pictures:
             spare = "stack" if len(frames.calls) > len(frames.sources) else "tree"
         closed = ["tree"] if frames.is_linked and not frames.pictures else [spare, "objects"]
         return [panel for panel in self._offered_panels() if panel not in closed]
+
+    def _is_turtle_drawing(self) -> bool:
+        """Only a picture that grows has an origin."""
+        return any(record.x or record.y for record in self.frames.pictures)
 
     def _still(self, tree: Drawing | Outline) -> str:
         frames = self.frames
@@ -131,8 +136,7 @@ class Player:
         if not frames.pictures:
             return None
         sizes = list(part_counts(frames.pictures))
-        is_drawing = any(record.x or record.y for record in frames.pictures)  # it only grows
-        index = len(sizes) - 1 if is_drawing else sizes.index(max(sizes))
+        index = len(sizes) - 1 if self._is_turtle_drawing() else sizes.index(max(sizes))
         part_indices, alt_indices = unpacked_picture(frames.pictures, index)
         parts = tuple(frames.markup[part] for part in part_indices)
         alt = [frames.texts[piece] for piece in alt_indices]

@@ -7,6 +7,7 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from coursework.pictures.object_diagram import (
     MAX_FOLDED_SIZE,
@@ -260,11 +261,13 @@ class Director:
         first, last = stretch.first, stretch.last
         sprites = [self._sprite(note, first, last, NOTHING, False) for note in diagram.notes]
         places = []
+        deaths = {self._lives[n].stop for n, box in diagram.boxes.items() if box.is_node}
+        steps = [first, *sorted(step for step in deaths if first < step <= last), last + 1]
         for number in diagram.boxes:
             _, key = self.styles.vertices.get(number, (0, ""))
             value = self._text(key) if key else reference(number)
             places.append(TagPlace(value, *diagram.anchor(number)))
-            sprites += self._sprites(diagram, number, value, range(first, last + 1))
+            sprites += self._sprites(diagram, number, value, steps)
         return Scene(first, diagram.width, diagram.height, sprites, places)
 
     def _diagram(self, stretch: Stretch) -> Diagram:
@@ -296,18 +299,25 @@ class Director:
     def _versions(self, number: int, first: int, last: int) -> list[int]:
         return [step for step in self.styles.versions[number] if first < step <= last]
 
-    def _sprites(self, diagram: Diagram, number: int, value: int, steps: range) -> Iterator[Sprite]:
-        """The parts of one object, each with the steps during which it is on show."""
+    def _sprites(
+        self, diagram: Diagram, number: int, value: int, steps: list[int]
+    ) -> Iterator[Sprite]:
+        """The parts of one object, each with the steps during which it is on show.
+
+        `steps` are the scene's first, those at which a node no longer blocks an arrow's way, and
+        the one after its last.
+        """
         life, styles = self._lives[number], self.styles
-        first, last = max(steps.start, life.start), min(steps.stop, life.stop) - 1
+        first, last = max(steps[0], life.start), min(steps[-1], life.stop) - 1
         moments = {first, *self._versions(number, first, last)}
+        moments.update(step for step in steps if first < step <= last)
         for step in sorted(moments):  # an arrow follows a box that changes its size
             for target in styles.box(number, step).targets:
                 if target in diagram.boxes and not diagram.boxes[target].is_node:
                     moments.update(self._versions(target, first, last))
         showing: dict[tuple[object, Part], int] = {}
         for step in [*sorted(moments), last + 1]:
-            parts = {} if step > last else diagram.parts(number, _boxes_at(styles, step))
+            parts = {} if step > last else diagram.parts(number, partial(self._box_at, step))
             for key, part in [pair for pair in showing if parts.get(pair[0]) != pair[1]]:
                 start = showing.pop((key, part))
                 is_new = self._is_new(number, key, start)
@@ -315,6 +325,9 @@ class Director:
             for pair in parts.items():
                 if pair[1].markup:
                     showing.setdefault(pair, step)
+
+    def _box_at(self, step: int, number: int) -> ObjectBox | None:
+        return self.styles.box(number, step) if step in self._lives[number] else None
 
     def _is_new(self, number: int, key: object, step: int) -> bool:
         """Whether the step itself made this part, as opposed to bringing it into view."""
@@ -331,7 +344,3 @@ class Director:
         alt = self._text(part.alt) if part.alt else NOTHING
         markup = self._markup(part.markup)
         return Sprite(markup, part.x, part.y, first, last - first + 1, value, alt, int(is_new))
-
-
-def _boxes_at(styles: Styles, step: int) -> Callable[[int], ObjectBox]:
-    return lambda number: styles.box(number, step)

@@ -16,12 +16,12 @@ function tagsByValue({ timeline }, step, at) {
 }
 
 function objectsPanel(player, body) {
-  const { data } = player, MAX_TAGS = 4, tagHeight = data.canvas[2];
+  const { data } = player, MAX_TAGS = 4;
   const scenes = data.scenes.map(([first, width, height, sprites, places]) => ({ first, width, height, sprites, places }));
   const drawnTags = new Map(data.tags.map(([name, ...drawn]) => [data.texts[name] ?? NOTHING, drawn]));
   const width = greatest(scenes, one => one.width), height = greatest(scenes, one => one.height);
   const svg = canvas(data, body, width, height), hint = body.parentNode.querySelector("small");
-  player.root.classList.toggle("wide-objects", width > 2.4 * height && width > 480);
+  player.root.classList.toggle("wide-objects", width > 2.4 * height && width > 400);
   const group = (className, x, y, markup) =>
     `<g class="${className}" transform="translate(${x} ${y})">${data.markup[markup]}</g>`;
   return (step, at) => {
@@ -32,11 +32,11 @@ function objectsPanel(player, body) {
       return group(`${holder} ${isNew && first === at ? "new" : ""}`, x, y, markup);
     });
     const alt = sprites.map(sprite => data.texts[sprite[6]]).filter(Boolean);
-    for (const [value, x, y, side] of scene.places) {
+    for (const [value, x, y, side, rise] of scene.places) {
       const names = [...tags.get(value) ?? []].filter(([name]) => drawnTags.has(name)).slice(0, MAX_TAGS);
       names.forEach(([name, className], level) => {
         const [markup, width] = drawnTags.get(name);
-        drawn.push(group(`tag ${className}`, x + side * width / 2, y - level * tagHeight, markup));
+        drawn.push(group(`tag ${className}`, x + side * width / 2, y - level * rise, markup));
       });
     }
     svg.innerHTML = `<g transform="translate(${(width - scene.width) / 2})">${drawn.join("")}</g>`;

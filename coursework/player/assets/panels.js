@@ -80,15 +80,18 @@ function sharedObjects(scopes) {
 }
 
 function stackPanel({ data, timeline }, body) {
-  const MAX_FRAMES = 20, COLOURS = 5, hint = body.parentNode.querySelector("small");
+  const MAX_FRAMES = 20, COLOURS = 5, BADGES = "●◆▲■★✚▼♥♣", hint = body.parentNode.querySelector("small");
+  // Calls that share objects are worth seeing together, so then the panel makes room for several.
+  body.parentNode.classList.toggle("roomy", timeline.objects.size > 0 && timeline.calls.length > 1);
   function variable(name, value, step, at, shared, isSet) {
     const isChanged = step.action === LINE && (isSet || timeline.isRetold(value, at));
     const element = make("span", isChanged ? "changed" : "", `${name} = ${timeline.text(value, at)}`);
-    if (!shared.has(value)) return element;
-    const badge = make("i", `badge colour-${shared.get(value) % COLOURS}`);
-    badge.dataset.letter = String.fromCharCode(65 + shared.get(value) % 26);
-    badge.title = `Every name marked ${badge.dataset.letter} holds the very same object`;
-    return make("span", "shared", element, badge);
+    element.title = element.textContent;
+    if (shared.has(value)) {
+      element.classList.add("shared", `colour-${shared.get(value) % COLOURS}`);
+      element.dataset.badge = BADGES[shared.get(value) % BADGES.length];
+    }
+    return element;
   }
   function card(frame, variables, step, at, shared) {
     const isTop = frame === step.frame, { call } = frame;
@@ -113,7 +116,7 @@ function stackPanel({ data, timeline }, body) {
     const cards = frames.map((frame, place) => card(frame, scopes[place], step, at, shared));
     if (hidden) cards.splice(MAX_FRAMES, 0, make("div", "gap", `… and ${counted(hidden, "more call")}`));
     if (!step.frame) cards.unshift(make("div", "gap", "The stack is empty."));
-    hint.textContent = shared.size ? "same letter, same object" : "newest on top";
+    hint.textContent = shared.size ? "same mark, same object" : "newest on top";
     body.replaceChildren(...cards);
     return cards[0];
   };
