@@ -132,6 +132,8 @@ def _require_nbgrader() -> None:
         raise CourseworkError(
             "This command needs nbgrader. Install coursework again with its [classroom] extra."
         )
+    # jsonschema would spend seconds building this optional parser, which no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 def _say(text: str) -> None:

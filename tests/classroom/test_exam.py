@@ -6,7 +6,7 @@ import json
 import nbformat
 import pytest
 
-from coursework.classroom.student.handout import packed_in, unpack
+from coursework.classroom.student.handout import Receipt, packed_in, unpack
 from coursework.classroom.student.notebook import read_notebook
 from coursework.exercises import run_cell
 from tests.classroom.papers import Paper, read_csv
@@ -107,10 +107,15 @@ def test_every_kind_is_marked(exam, inbox, run):
     }
     paper(exam, "s3", RIGHT | sly).save(inbox / "sly.ipynb")
     paper(exam, "s4", RIGHT | {"base-case": "base_case_answer = 'q'"}).save(inbox / "odd.ipynb")
+    lost = paper(exam, "s5", RIGHT | {"guess": "guess = forgotten"})
+    lost.cell("guess")["outputs"] = [{"data": {"text/plain": Receipt("guess", "").text()}}]
+    lost.save(inbox / "lost.ipynb")
     run("class", "grade", "exam", inbox)
     found = table(exam, "exam")
     assert "could not be read" in found["odd"].pop(0)
+    assert "saved output says" in found["lost"].pop(0)
     assert found == {
+        "lost": ["1", "4", "", "1"],
         "right": ["ok", "1", "4", "1", "1"],
         "wrong": ["ok", "0", "2", "0", "0"],
         "sly": ["ok", "1", "0", "1", "0"],

@@ -107,6 +107,7 @@ def _serve(control: socket.socket, folder: Path, in_bubblewrap: bool) -> None:
                 _do_job(function, channel.makefile("rb"), channel.makefile("wb"))
         status = _wait_watching(child, folder) if in_bubblewrap else _wait(child)
         control.sendall(str(status).encode())
+        _empty(folder)  # now, since a preparation may read settings from it
 
 
 def _named(name: str) -> Any:

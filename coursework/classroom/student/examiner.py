@@ -263,6 +263,12 @@ class _Examiner:
                 return f"the answer is in cell {cell.number}, which is not a code cell"
         if result.outcome == "syntax-error" and notebook.python > sys.version_info[:2]:
             return "it was written for Python {}.{}, which is newer".format(*notebook.python)
+        if question.name in notebook.ready and result.outcome in (
+            UNTOUCHED,
+            "syntax-error",
+            "raises",
+        ):
+            return "its saved output says that it ran, but here it does not"
         lacking = any(error.kind == "lacking" for error in errors)
         if result.gave == "ModuleNotFoundError" or (
             lacking and result.outcome in (UNTOUCHED, "raises")

@@ -11,7 +11,7 @@ from typing import Any
 
 import coursework
 from coursework import exercises
-from coursework.classroom.student.notebook import ID_NAME, SETUP_CALL, Notebook, plain_id
+from coursework.classroom.student.notebook import ID_NAME, READY, SETUP_CALL, Notebook, plain_id
 from coursework.classroom.student.questions import PosedQuestion, Question
 from coursework.classroom.student.tables import ValueExercise, from_table, is_one_of_many, to_table
 from coursework.exercises import Exercise, Report, cards, judge, observe
@@ -88,11 +88,11 @@ class Receipt(cards.Card):
     message: str
 
     def text(self) -> str:
-        return f"Ready to hand in · {self.exercise}\n{self.message}"
+        return f"{READY} · {self.exercise}\n{self.message}"
 
     def html(self) -> str:
         body = cards.paragraph(self.message)
-        return cards.card(cards.BLUE, "Ready to hand in", self.exercise, body)
+        return cards.card(cards.BLUE, READY, self.exercise, body)
 
 
 def begin(

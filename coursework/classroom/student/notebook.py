@@ -24,7 +24,8 @@ MAX_CHARACTERS = 1_000_000
 ALL_WRITTEN = "written"  # the edition of a release with no checks
 
 SETUP_CALL = re.compile(r'^check, hint, task = begin\(\s*"([\w-]+)",\s*"([\w-]*)"', re.MULTILINE)
-SAID_PASSED = re.compile(r"^✓ Passed · ([\w-]+)", re.MULTILINE)
+READY = "Ready to hand in"  # what a check says where only the marker can judge
+SAVED_CHECK = re.compile(rf"^(✓ Passed|{READY}) · ([\w-]+)", re.MULTILINE)
 ID_NAME = "STUDENT_ID"
 MAX_ID = 100
 ID_LINE = re.compile(rf"^[ \t]*({ID_NAME}\b.{{0,{2 * MAX_ID}}}$)", re.MULTILINE)
@@ -52,6 +53,7 @@ class Notebook:
     assignment: str = ""  # what the release called itself, unless that was lost
     edition: str = ""
     passed: frozenset[str] = frozenset()  # the questions for which a saved output says so
+    ready: frozenset[str] = frozenset()  # those for which one says READY
     python: tuple[int, ...] = ()  # the version that last ran it
 
     @property
@@ -82,9 +84,11 @@ def read_notebook(data: bytes) -> Notebook:
     calls = (call.groups() for cell in cells if (call := SETUP_CALL.search(cell.source)))
     label = [_text(document, "metadata", "coursework", key) for key in ("assignment", "edition")]
     assignment, edition = next(calls, label)
-    passed = frozenset(name for text in _outputs(document) for name in SAID_PASSED.findall(text))
+    saved = [found for text in _outputs(document) for found in SAVED_CHECK.findall(text)]
+    passed = frozenset(name for heading, name in saved if heading != READY)
+    ready = frozenset(name for heading, name in saved if heading == READY)
     version = re.findall(r"\d{1,3}", _text(document, "metadata", "language_info", "version"))
-    return Notebook(cells, assignment, edition, passed, tuple(map(int, version[:2])))
+    return Notebook(cells, assignment, edition, passed, ready, tuple(map(int, version[:2])))
 
 
 def _outputs(document: Json) -> Iterator[str]:

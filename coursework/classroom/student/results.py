@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, field
 
+from coursework.exercises import DIAGNOSES
+
 PASSED = "passed"
 NOT_MARKED = "not-marked"
 UNFINISHED = "unfinished"  # the machine may have failed, so it is to be tried again
 DEFERRED = "deferred"  # by `verify`, which has no key
 
 # The checker's diagnoses, and the outcomes that only marking has.
-HEADINGS = {
+HEADINGS = DIAGNOSES | {
     PASSED: "Passed",
     NOT_MARKED: "Not marked",
     UNFINISHED: "Not marked yet",
