@@ -25,7 +25,17 @@ from coursework.exercises.definition import Arguments, Seed
 from coursework.exercises.values import Json, decode, encode
 from coursework.support import InputError, InputTypeError, LimitError, quoted
 
-CODE_FIELDS = ("oracle", "inputs", "random_input", "canonical", "objection", "tried", "results")
+# Fields that are code, or are made from it, and so stay out of a table.
+CODE_FIELDS = (
+    "oracle",
+    "inputs",
+    "random_input",
+    "canonical",
+    "objection",
+    "precondition",
+    "tried",
+    "results",
+)
 MAX_STRINGS = 100_000
 
 
