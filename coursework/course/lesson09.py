@@ -8,7 +8,7 @@ from random import Random
 
 from coursework import expressions, puzzle, trees
 from coursework.exercises import FixBug, Lesson, PredictTrace, Quiz, WriteFunction
-from coursework.support import CourseworkError
+from coursework.support import CourseworkError, normalise
 
 SMALL_LISTS = [list(numbers) for n in (1, 2, 3) for numbers in product((1, 2, 3), repeat=n)]
 
@@ -54,6 +54,8 @@ def objection_to_expression(text: str, numbers: list[int], target: int) -> str |
 
     if re.findall(r"[\w.]+", text) != list(map(str, numbers)):
         return "The expression must use each number once, in order, and nothing else."
+    if re.search(r"\^|\*\*", normalise(text)):
+        return "The only operators are + - * and /."
     if re.search(r"(^|[-+*/(])\s*-", text):
         return "A minus sign must stand between two operands."
     try:

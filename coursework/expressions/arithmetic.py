@@ -6,10 +6,11 @@ from fractions import Fraction
 from numbers import Rational
 
 from coursework.expressions.tokens import MAX_DIGITS
-from coursework.support import InputTypeError, quoted
+from coursework.support import InputError, InputTypeError, LimitError, quoted
 
 Number = int | Fraction
 
+MAX_POWER_DIGITS = 100_000  # of any number on the way to the value of an expression with a power
 SHOWN_DIGITS = 20  # at each end of a number that is too long to show
 TOO_LONG = 10**MAX_DIGITS
 _EXACT_ALREADY = {"+": operator.add, "-": operator.sub, "*": operator.mul}
@@ -32,7 +33,62 @@ def calculate(symbol: str, left: Number, right: Number) -> Number:
     """
     if symbol == "/":
         return _simplest(Fraction(left) / right)
+    if symbol == "^":
+        return power(left, right)
     return _simplest(_EXACT_ALREADY[symbol](left, right))
+
+
+def power(base: Number, exponent: Number) -> Number:
+    """The exact power. A fraction in the exponent takes a real root, which must be rational.
+
+    >>> power(2, -2), power(Fraction(-8, 27), Fraction(2, 3))
+    (Fraction(1, 4), Fraction(4, 9))
+    """
+    degree = exponent.denominator
+    if base < 0 and degree % 2 == 0:
+        raise InputError("This exponent takes an even root of a negative number, which has none.")
+    root = Fraction(_root(base.numerator, degree), _root(base.denominator, degree))
+    if (size := _logarithm(root)) and abs(exponent.numerator) >= MAX_POWER_DIGITS / size:
+        raise _too_long()
+    return _simplest(root**exponent.numerator)
+
+
+def require_short(value: Number) -> Number:
+    """The value, unless it is past the limit for an expression with a power."""
+    if _logarithm(value) >= MAX_POWER_DIGITS:
+        raise _too_long()
+    return value
+
+
+def _logarithm(value: Number) -> float:
+    return math.log10(max(abs(value.numerator), value.denominator))
+
+
+def _too_long() -> LimitError:
+    return LimitError(f"With powers, a result may have at most {MAX_POWER_DIGITS:,} digits.")
+
+
+def _root(number: int, degree: int) -> int:
+    """The integer whose power of that degree is the number."""
+    size = abs(number)
+    if degree == 1 or size <= 1:
+        return number
+    if degree > size.bit_length() or (root := _near_root(size, degree)) ** degree != size:
+        raise InputError(
+            "This exponent gives a result that is not rational, so it has no exact value."
+        )
+    return root if number > 0 else -root
+
+
+def _near_root(number: int, degree: int) -> int:
+    """The root to within 1, by Newton's method from the root of the number's upper half."""
+    half = number.bit_length() // degree // 2
+    if half < 20:
+        return round(2 ** (math.log2(number) / degree))
+    root = (_near_root(number >> degree * half, degree) + 1) << half
+    while (lower := ((degree - 1) * root + number // root ** (degree - 1)) // degree) < root:
+        root = lower
+    return root
 
 
 def _simplest(value: Number) -> Number:

@@ -5,11 +5,12 @@ import unicodedata
 from typing import NamedTuple
 
 from coursework.expressions.tokens import (
+    HABITS,
     MAX_DIGITS,
     NOTATIONS,
     PRECEDENCE,
     PUNCTUATION,
-    Source,
+    ExpressionText,
     is_operand,
 )
 from coursework.support import LimitError, TextError, normalise, quoted
@@ -22,26 +23,53 @@ class _Mistake(NamedTuple):
     at: int
 
 
-def checked_tokens(source: Source) -> list[str]:
-    """The tokens of a well-formed expression. Any other text raises an error that points at it."""
+def checked_tokens(source: ExpressionText) -> tuple[ExpressionText, list[str]]:
+    """The reading of a text that is well formed, and its tokens; or an error that points at it."""
     tokens = source.tokens()
     if not tokens:
         raise TextError("The expression is empty. Write at least one name or number.")
-    _check_spelling(source, tokens)
-    mistake = _FIRST_MISTAKE[source.notation](tokens)
-    if mistake is not None:
-        hint = _other_notation(source) or _about_layout(source, tokens, mistake.at)
-        message = f"{mistake.message} {hint}".strip()
-        raise TextError(message, source.text, source.position(mistake.at))
-    return tokens
+    if _is_well_formed(tokens, source.notation):
+        return source, tokens
+    readings = {source: tokens} | {other: other.tokens() for other in source.other_readings()}
+    match [other for other, cut in readings.items() if _is_well_formed(cut, source.notation)]:
+        case [only]:
+            return only, readings[only]
+        case [first, second, *_]:
+            cures = (HABITS[habit][1] for habit in HABITS if habit in first.habits + second.habits)
+            ways = " or as ".join(quoted(" ".join(readings[way])) for way in (first, second))
+            raise TextError(
+                f"This can be read as {ways}. To settle it, {', or '.join(cures)}.", source.text
+            )
+    nearest = min(readings, key=lambda reading: abs(_surplus(readings[reading])))
+    raise _error(nearest, readings[nearest])
 
 
-def _check_spelling(source: Source, tokens: list[str]) -> None:
+def _is_well_formed(tokens: list[str], notation: str) -> bool:
+    return _misspelled(tokens) is None and _FIRST_MISTAKE[notation](tokens) is None
+
+
+def _misspelled(tokens: list[str]) -> str | None:
+    """The first token that is no operator, bracket, name or number."""
     for token in dict.fromkeys(tokens):  # each once, in order
-        if token not in PUNCTUATION and not is_operand(token):
-            message, offset = _about_spelling(token, source)
-            raise TextError(message, source.text, source.position(tokens.index(token)) + offset)
-        check_digits(token)
+        if token not in PUNCTUATION and not is_operand(token.removeprefix("-")):
+            return token
+        check_digits(token.removeprefix("-"))
+    return None
+
+
+def _surplus(tokens: list[str]) -> int:
+    """How many more operands there are than the operators need."""
+    return sum(-1 if token in PRECEDENCE else token not in PUNCTUATION for token in tokens) - 1
+
+
+def _error(source: ExpressionText, tokens: list[str]) -> TextError:
+    if (token := _misspelled(tokens)) is not None:
+        message, offset = _about_spelling(token, source)
+        return TextError(message, source.text, source.position(tokens.index(token)) + offset)
+    mistake = _FIRST_MISTAKE[source.notation](tokens)
+    assert mistake is not None
+    hint = _other_notation(source) or _about_layout(source, tokens, mistake.at)
+    return TextError(f"{mistake.message} {hint}".strip(), source.text, source.position(mistake.at))
 
 
 def check_digits(symbol: str) -> None:
@@ -54,12 +82,13 @@ def check_digits(symbol: str) -> None:
         )
 
 
-def _other_notation(source: Source) -> str:
+def _other_notation(source: ExpressionText) -> str:
     """A hint, if the text is right and only the notation is wrong."""
     for notation in NOTATIONS:
-        tokens = Source(source.text, notation).tokens()
-        spelled = all(token in PUNCTUATION or is_operand(token) for token in set(tokens))
-        if spelled and _FIRST_MISTAKE[notation](tokens) is None:
+        plain = ExpressionText(source.text, notation)
+        # An unfinished `ab +` is hardly postfix, so one operator is too few for a habit.
+        others = plain.other_readings() if sum(map(source.text.count, PRECEDENCE)) > 1 else []
+        if any(_is_well_formed(reading.tokens(), notation) for reading in (plain, *others)):
             return f"Check the notation: this looks like {notation}, not {source.notation}."
     return ""
 
@@ -135,11 +164,12 @@ _FIRST_MISTAKE = {"infix": _infix_mistake, "prefix": _prefix_mistake, "postfix":
 
 # Advice: what to write instead, for the habits that people bring from mathematics and from Python.
 
-POWERS = "There are no powers: write x * x for the square of x."
 COMPACT = "Without spaces, each character is one token: put spaces between longer operands."
 
 _FOR_CHARACTERS = {
-    "^⁰¹²³⁴⁵⁶⁷⁸⁹": POWERS,
+    "⁰¹²³⁴⁵⁶⁷⁸⁹⁻": "Write a power with ^, as in x ^ 2.",
+    "ˆ↑∧": "Write a power with ^ or **.",
+    "√": "Write a root as a power: x ^ (1 / 2).",
     "[]{}": "Group with round brackets: ( and ).",
     "=≠<>≤≥": "Give only one side: an expression has no = and makes no comparison.",
     ",": "Write a decimal with a point (1.5), a large number without commas (1000), "
@@ -156,10 +186,10 @@ _FOR_WORDS = {
     r"[0-9.]+[^\W\d]\w*": "Write * to multiply (2 * x); a name cannot start with a digit.",
     r".*\..*": "A point belongs inside a number, once, with a digit after it: 1.5 or .5.",
 }
-_OTHERWISE = "Use names, the digits 0 to 9 and the operators + - * /."
+_OTHERWISE = "Use names, the digits 0 to 9 and the operators + - * / ^."
 
 
-def _about_spelling(token: str, source: Source) -> tuple[str, int]:
+def _about_spelling(token: str, source: ExpressionText) -> tuple[str, int]:
     """Why a token is neither a name nor a number, and the offset of the trouble within it."""
     for offset, character in enumerate(token):
         if character != "." and not f"a{character}".isidentifier():
@@ -176,26 +206,27 @@ def _named(character: str) -> str:
     return f"{character!r} ({name})" if name else repr(character)
 
 
-def _about_layout(source: Source, tokens: list[str], at: int) -> str:
+def _about_layout(source: ExpressionText, tokens: list[str], at: int) -> str:
     """The likely reason why the token at this index is out of place, or "" if none is likely."""
     token = tokens[at] if at < len(tokens) else ""
     if source.notation == "infix":
         return _about_infix(tokens[at - 1] if at > 0 else "", token)
     if token in ("(", ")"):
         return "Leave them out: the order alone does the grouping."
+    surplus = _surplus(tokens)
     if source.is_compact():
-        return COMPACT if re.search(r"\w\w", source.text) else ""
-    if re.search(r"(?<!\S)-[\w.]", normalise(source.text)):
-        negative = "- 0 3" if source.notation == "prefix" else "0 3 -"
-        return f"A minus always takes two operands: write -3 as {negative}."
-    if any(len(word) > 1 for word in tokens):
+        return COMPACT if surplus > 0 and re.search(r"\w\w", source.text) else ""
+    if surplus < 0 and re.search(r"(?<!\S)-[^\W\d]", normalise(source.text)):
+        negative = "- 0 x" if source.notation == "prefix" else "0 x -"
+        return f"Only a number can have a minus sign here: write -x as {negative}."
+    if surplus < 0 and any(len(word.removeprefix("-")) > 1 for word in tokens):
         return "In text with spaces, letters or digits that touch are one operand."
     return ""
 
 
 def _about_infix(before: str, token: str) -> str:
     if before == token == "*":
-        return POWERS
+        return "Write a power as ^ or **, with no space in it."
     if before == token == "/":
         return "Write a single / to divide; the result is exact."
     if token == "+":

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 
 from coursework.expressions.arithmetic import (
     Number,
@@ -9,14 +10,18 @@ from coursework.expressions.arithmetic import (
     displayable,
     literal,
     require_exact,
+    require_short,
 )
 from coursework.expressions.node import ExpressionNode
 from coursework.expressions.views import value_stack_view, view
 from coursework.pictures import taught
 from coursework.support import (
     DivisionByZeroError,
+    InputError,
     InputTypeError,
+    LimitError,
     TextError,
+    plain_characters,
     quoted,
     with_progress,
 )
@@ -25,6 +30,14 @@ Values = Mapping[str, Number]
 
 # A larger tree may take seconds, and only a loop can show its progress.
 MAX_NODES_BY_RECURSION = 200
+
+# Without a power, a result is no longer than its text and values. With one, a short text can
+# multiply huge numbers for hours, so every step is held to a limit.
+_is_limited = ContextVar("is_limited", default=False)
+_ZERO = {
+    "/": "the divisor that starts here is 0",
+    "^": "this exponent is negative, and its base is 0",
+}
 
 
 @taught(view("node"))
@@ -55,18 +68,27 @@ def _leaf_value(leaf: ExpressionNode, values: Values) -> Number:
     return values[leaf.symbol] if leaf.symbol in values else literal(leaf.symbol)
 
 
-class ZeroDivisorError(DivisionByZeroError):
-    """A division by zero, on its way up to the root, which knows the text."""
+class _NoValueError(InputError):
+    """An operation with no value, on its way up to the root, which knows the text."""
 
-    division: ExpressionNode
+    operation: ExpressionNode
+    kind: type[TextError | DivisionByZeroError]
 
 
 def _applied(node: ExpressionNode, left: Number, right: Number) -> Number:
-    if node.symbol == "/" and right == 0:
-        error = ZeroDivisorError("The divisor is zero.")
-        error.division = node
-        raise error
-    return calculate(node.symbol, left, right)
+    try:
+        result = calculate(node.symbol, left, right)
+        return require_short(result) if _is_limited.get() else result
+    except ZeroDivisionError:
+        error = _NoValueError(f"Division by zero: {_ZERO[node.symbol]}.")
+        error.kind = DivisionByZeroError
+    except LimitError:
+        raise
+    except InputError as cause:
+        error = _NoValueError(str(cause))
+        error.kind = TextError
+    error.operation = node
+    raise error
 
 
 def evaluate(tree: ExpressionNode, values: Values | None, *, by_stack: bool) -> Number:
@@ -75,26 +97,28 @@ def evaluate(tree: ExpressionNode, values: Values | None, *, by_stack: bool) -> 
     method: Callable[[ExpressionNode, Values], Number] = value_of
     if by_stack or tree.size > MAX_NODES_BY_RECURSION:
         method = value_by_stack
+    limited = _is_limited.set(any(node.symbol == "^" for node in tree.nodes()))
     try:
         return displayable(method(tree, bound))
-    except ZeroDivisorError as error:
-        source = tree.source
-        position = source.divisor_position(_operands_before_divisor(tree, error.division))
-        message = "Division by zero: the divisor that starts here is 0."
-        raise DivisionByZeroError(message, source.text, position) from None
+    except _NoValueError as error:
+        source, operation = tree.source, error.operation
+        position = source.right_position(operation.symbol, _operands_before_right(tree, operation))
+        raise error.kind(str(error), source.text, position) from None
+    finally:
+        _is_limited.reset(limited)
 
 
-def _operands_before_divisor(tree: ExpressionNode, division: ExpressionNode) -> int:
-    """How many operands are written to the left of this division's divisor."""
+def _operands_before_right(tree: ExpressionNode, operation: ExpressionNode) -> int:
+    """How many operands are written to the left of this operation's right operand."""
     count = 0
     unvisited = [tree]
-    while (node := unvisited.pop()) is not division:
+    while (node := unvisited.pop()) is not operation:
         if node.is_leaf:
             count += 1
         else:
             unvisited += [node.right] if node.is_negation else [node.right, node.left]
     # Each negation holds a 0 that the text does not show.
-    return count + sum(node.is_leaf - node.is_negation for node in division.left.nodes())
+    return count + sum(node.is_leaf - node.is_negation for node in operation.left.nodes())
 
 
 def _bound(tree: ExpressionNode, values: Values) -> Values:
@@ -105,9 +129,13 @@ def _bound(tree: ExpressionNode, values: Values) -> Values:
             f"({type(values).__name__})."
         )
     bound = {}
+    keys = {plain_characters(key): key for key in values if isinstance(key, str)}  # 𝑥 is x
     for name in tree.names():
         try:
-            bound[name] = require_exact(values[name], f"The value of {quoted(name)}")
+            bound[name] = require_exact(
+                values[name if name in values else keys.get(name, name)],
+                f"The value of {quoted(name)}",
+            )
         except KeyError:
             raise _unbound(tree, name, values) from None
     return bound
@@ -125,5 +153,5 @@ def _unbound(tree: ExpressionNode, name: str, values: Values) -> TextError:
 
 
 def _loosely(name: str) -> str:
-    """The name without its letter case, or the italics of an equation editor."""
+    """The name without its letter case, or the width of its letters."""
     return unicodedata.normalize("NFKC", name).casefold().strip()

@@ -3,7 +3,7 @@
 from operator import attrgetter
 from typing import Any, ClassVar, NoReturn, Self
 
-from coursework.expressions.tokens import Source
+from coursework.expressions.tokens import ExpressionText
 from coursework.pictures import Pictured
 
 
@@ -32,7 +32,7 @@ class ExpressionNode(Pictured):
     is_negation: ClassVar[bool] = False
 
     @property
-    def source(self) -> Source:
+    def source(self) -> ExpressionText:
         """The text that errors point into."""
         raise NotImplementedError
 

@@ -1,7 +1,7 @@
 """From tokens to a tree, in each notation. `errors` has already made sure that they are right."""
 
 from coursework.expressions.errors import checked_tokens
-from coursework.expressions.tokens import MAX_CHARACTERS, NOTATIONS, PRECEDENCE, Source
+from coursework.expressions.tokens import MAX_CHARACTERS, NOTATIONS, PRECEDENCE, ExpressionText
 from coursework.expressions.tree import Expression, Negation, joined, leaf, with_source
 from coursework.expressions.views import tokens_view, tree_stack_view
 from coursework.pictures import taught
@@ -20,22 +20,34 @@ def parse(text: str, notation: str = "infix") -> Expression:
     3 * 8 - (6 + 5)
     """
     require_text(text, "text", limit=MAX_CHARACTERS)
-    source = Source(text, require_choice(notation, "notation", NOTATIONS))
-    tokens = checked_tokens(source)
-    reader = {"infix": read_infix, "prefix": read_prefix, "postfix": read_postfix}[source.notation]
+    source, tokens = checked_tokens(
+        ExpressionText(text, require_choice(notation, "notation", NOTATIONS))
+    )
+    reader = {"infix": read_infix, "prefix": _whole_prefix, "postfix": read_postfix}[
+        source.notation
+    ]
     with deep_recursion(3 * len(tokens)), collector_paused():  # a "(" costs three calls
         return with_source(reader(tokens), source)
 
 
+def _whole_prefix(tokens: list[str]) -> Expression:
+    tree, _ = read_prefix(tokens, 0)
+    return tree
+
+
 @taught(tokens_view)
-def read_prefix(tokens: list[str], index: int = 0) -> Expression:
+def read_prefix(tokens: list[str], index: int) -> tuple[Expression, int]:
     """<prefix> = <operand> | <operator> <prefix> <prefix>"""
     token = tokens[index]
     if token not in PRECEDENCE:
-        return leaf(token)
-    left = read_prefix(tokens, index + 1)
-    right = read_prefix(tokens, index + 1 + left.size)
-    return joined(token, left, right)
+        return _operand(token), index + 1
+    left, index = read_prefix(tokens, index + 1)
+    right, index = read_prefix(tokens, index)
+    return joined(token, left, right), index
+
+
+def _operand(token: str) -> Expression:
+    return Negation(leaf(token[1:])) if token[0] == "-" else leaf(token)
 
 
 @taught(tree_stack_view)
@@ -48,7 +60,7 @@ def read_postfix(tokens: list[str]) -> Expression:
             left = operands.pop()
             operands.append(joined(tokens[index], left, right))
         else:
-            operands.append(leaf(tokens[index]))
+            operands.append(_operand(tokens[index]))
     return operands.pop()
 
 
@@ -80,12 +92,18 @@ def read_product(tokens: list[str], index: int) -> tuple[Expression, int]:
 
 @taught(tokens_view)
 def read_factor(tokens: list[str], index: int) -> tuple[Expression, int]:
-    """<factor> = ( <sum> ) | - <factor> | <operand>"""
+    """<factor> = - <factor> | <base> | <base> ^ <factor>
+    <base> = ( <sum> ) | <operand>
+    """
     token = tokens[index]
-    if token == "(":
-        tree, index = read_sum(tokens, index + 1)
-        return tree, index + 1
     if token == "-":
         tree, index = read_factor(tokens, index + 1)
         return Negation(tree), index
-    return leaf(token), index + 1
+    if token == "(":
+        tree, index = read_sum(tokens, index + 1)
+    else:
+        tree = leaf(token)
+    if tokens[index + 1] == "^":  # recursion, not a loop, so powers group from the right
+        exponent, index = read_factor(tokens, index + 2)
+        return joined("^", tree, exponent), index
+    return tree, index + 1

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import combinations, islice
 
 from coursework.support import normalise
 
@@ -11,11 +11,20 @@ NOTATIONS = ("infix", "prefix", "postfix")
 MAX_CHARACTERS = 1_000_000
 MAX_DIGITS = 4_000  # Python itself refuses to read more than 4,300
 
-PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2}  # the higher, the more tightly it binds
-TIGHTEST = 3  # how a minus sign binds: -a * b is (-a) * b
-PUNCTUATION = frozenset("+-*/()")
+PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 4}  # the higher, the more tightly it binds
+SIGN = 3  # how a minus sign binds: -a * b is (-a) * b, but -a ^ b is -(a ^ b)
+PUNCTUATION = frozenset("+-*/^()")
 
 NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
+NEGATIVE = re.compile(rf"(?<!\S)-(?:{NUMBER.pattern})(?![\w.])")
+
+# Prefix and postfix can be cut into tokens in other ways, which are tried when the plain one fails.
+# Each has the pattern of its tokens, and a way to write the same thing that leaves no doubt.
+HABITS = {
+    "power": (r"(?<!\*)\*\*(?!\*)", "write ^ for a power"),
+    "negative": (NEGATIVE.pattern, "write a negative number as a subtraction from 0"),
+    "letters": (r"[^\W\d_](?=[^\W\d_]*(?![\w.]))", "put a space between operands"),
+}
 
 
 def is_operand(symbol: str) -> bool:
@@ -28,24 +37,52 @@ def is_operand(symbol: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Source:
+class ExpressionText:
     """Text as it was typed. Only an error needs a position, so none is worked out before then.
 
-    >>> Source("12 × (a–b)", "infix").tokens()
+    >>> ExpressionText("12 × (a–b)", "infix").tokens()
     ['12', '*', '(', 'a', '-', 'b', ')']
     """
 
     text: str
     notation: str
+    habits: tuple[str, ...] = ()
 
     def tokens(self) -> list[str]:
-        """The operators, the brackets and whatever stands between them."""
+        """The operators, the brackets and whatever stands between them. A power is always ^."""
+        spellings = self._spellings()
+        return (
+            ["^" if token == "**" else token for token in spellings]
+            if "**" in spellings
+            else spellings
+        )
+
+    def _spellings(self) -> list[str]:
         plain = normalise(self.text)
+        habits = ("power",) if self.notation == "infix" and "**" in plain else self.habits
+        if habits:
+            rest = r"\S" if self.is_compact() else r"[^-+*/^()\s]+|\S"
+            return re.findall("|".join([*(HABITS[habit][0] for habit in habits), rest]), plain)
         if self.is_compact():
             return list(plain.strip())
         for mark in PUNCTUATION:
             plain = plain.replace(mark, f" {mark} ")
         return plain.split()
+
+    def other_readings(self) -> list["ExpressionText"]:
+        """The same text with each choice of the habits that it shows, the fewest first.
+
+        >>> [other.tokens() for other in ExpressionText("6 -2 *", "postfix").other_readings()]
+        [['6', '-2', '*']]
+        """
+        if self.notation == "infix":
+            return []
+        plain = self.tokens()
+        shown = [habit for habit in HABITS if replace(self, habits=(habit,)).tokens() != plain]
+        choices = (
+            chosen for count in range(len(shown)) for chosen in combinations(shown, count + 1)
+        )
+        return [replace(self, habits=chosen) for chosen in choices]
 
     def is_compact(self) -> bool:
         """Whether each character is a token, as in the prefix expression +a*bc."""
@@ -58,15 +95,15 @@ class Source:
         """Where the token with this index starts; past the last token, the end of the text."""
         plain = normalise(self.text)
         end = 0
-        for index, token in enumerate(self.tokens()):
+        for index, token in enumerate(self._spellings()):
             start = plain.index(token, end)
             if index == at:
                 return start
             end = start + len(token)
         return end
 
-    def divisor_position(self, operands_before: int) -> int:
-        """Where a divisor starts, given how many operands are written to the left of it."""
+    def right_position(self, operator: str, operands_before: int) -> int:
+        """Where an operator's right operand starts, given how many operands come before that."""
         last_before, first_inside = islice(
             self._operands(), operands_before - 1, operands_before + 1
         )
@@ -74,7 +111,7 @@ class Source:
             return self.position(last_before + 1)
         if self.notation == "postfix":
             return self.position(first_inside)
-        return self.position(self.tokens().index("/", last_before) + 1)
+        return self.position(self.tokens().index(operator, last_before) + 1)
 
     def _operands(self) -> Iterator[int]:
         return (at for at, token in enumerate(self.tokens()) if token not in PUNCTUATION)

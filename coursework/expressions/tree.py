@@ -14,8 +14,8 @@ from coursework.expressions.tokens import (
     MAX_CHARACTERS,
     MAX_DIGITS,
     PRECEDENCE,
-    TIGHTEST,
-    Source,
+    SIGN,
+    ExpressionText,
     is_operand,
 )
 from coursework.expressions.views import tree_picture, whole_view, writing_view
@@ -25,6 +25,7 @@ from coursework.support import (
     InputTypeError,
     LimitError,
     deep_recursion,
+    plain_characters,
     quoted,
     require_flag,
     require_text,
@@ -48,14 +49,14 @@ class Expression(ExpressionNode):
     """
 
     __slots__ = ("_source",)
-    _source: Source  # only in the root of a tree that was read from text
+    _source: ExpressionText  # only in the root of a tree that was read from text
 
     def __init__(self, *_: object) -> None:
         raise InputTypeError("Make an Expression with expressions.parse('1 + 2').")
 
     @property
     def operator(self) -> str | None:
-        """One of + - * /, or None in a leaf."""
+        """One of + - * / ^, or None in a leaf."""
         return None if self.is_leaf else self.symbol
 
     @property
@@ -64,9 +65,9 @@ class Expression(ExpressionNode):
         return literal(self.symbol) if self.is_leaf and not self.symbol.isidentifier() else None
 
     @property
-    def source(self) -> Source:
+    def source(self) -> ExpressionText:
         """The text that errors point into: as it was typed, or else as it prints."""
-        return getattr(self, "_source", None) or Source(self.infix(), "infix")
+        return getattr(self, "_source", None) or ExpressionText(self.infix(), "infix")
 
     @taught(whole_view)
     def prefix(self) -> str:
@@ -196,18 +197,23 @@ def write_infix(node: Expression, written: list[str], needed: int = 0) -> None:
     """The operator between its operands, in brackets if it binds less tightly than `needed`."""
     if node.is_leaf:
         written.append(node.symbol)
-    elif node.is_negation:
+        return
+    precedence = SIGN if node.is_negation else PRECEDENCE[node.symbol]
+    if precedence < needed:
+        written.append("(")
+    if node.is_negation:
         written.append("-")
-        write_infix(node.right, written, TIGHTEST)
+        write_infix(node.right, written, SIGN)
+    elif node.symbol == "^":
+        write_infix(node.left, written, precedence + 1)  # (a ^ b) ^ c is not a ^ b ^ c
+        written.append(" ^ ")
+        write_infix(node.right, written, SIGN)
     else:
-        precedence = PRECEDENCE[node.symbol]
-        if precedence < needed:
-            written.append("(")
         write_infix(node.left, written, precedence)
         written.append(f" {node.symbol} ")
         write_infix(node.right, written, precedence + 1)  # a - (b - c) is not a - b - c
-        if precedence < needed:
-            written.append(")")
+    if precedence < needed:
+        written.append(")")
 
 
 @taught(writing_view)
@@ -256,7 +262,7 @@ class Operation(Expression):
         if not (isinstance(left, Expression) and isinstance(right, Expression)):
             _refuse_operand(right if isinstance(left, Expression) else left)
         if not isinstance(operator, str) or operator not in PRECEDENCE:
-            raise InputError(f"operator must be '+', '-', '*' or '/', not {quoted(operator)}.")
+            raise InputError(f"operator must be '+', '-', '*', '/' or '^', not {quoted(operator)}.")
         self._symbol, self._left, self._right = operator, left, right
         self._size = left._size + right._size + 1
         if self._size > MAX_NODES:
@@ -296,13 +302,13 @@ def joined(operator: str, left: Expression, right: Expression) -> Operation:
     return node
 
 
-def with_source(root: Expression, source: Source) -> Expression:
+def with_source(root: Expression, source: ExpressionText) -> Expression:
     """The root of a tree that has just been read, which now remembers its text."""
     root._source = source
     return root
 
 
-def _rebuilt(symbols: list[str], source: Source | None) -> Expression:
+def _rebuilt(symbols: list[str], source: ExpressionText | None) -> Expression:
     """The tree that was pickled as these symbols, in postfix order."""
     trees: list[Expression] = []
     for symbol in symbols:
@@ -330,7 +336,7 @@ def number(value: Number) -> Expression:
 
 
 def _checked_symbol(symbol: object) -> str:
-    text = str(require_text(symbol, "An operand's symbol", limit=MAX_CHARACTERS))
+    text = plain_characters(require_text(symbol, "An operand's symbol", limit=MAX_CHARACTERS))
     if not is_operand(text):
         raise InputError(
             f"{quoted(text)} is neither a name nor an unsigned number. "

@@ -42,6 +42,8 @@ def verdict(text: str, rules: Rules, target: Number) -> Verdict:
         expression = parse(text)
         if names := expression.names():
             return Verdict(f"Use only numbers and operators, not {quoted(names[0])}.", expression)
+        if any(node.symbol == "^" for node in expression.nodes()):  # it may have no exact value
+            return Verdict("Powers are not allowed in this puzzle.", expression)
         value = expression.evaluate()
     except CourseworkError as error:
         return Verdict(str(error), expression)

@@ -24,7 +24,7 @@ from coursework.support.runtime import (
     has_numba,
     with_progress,
 )
-from coursework.support.text import clipped, normalise, quoted
+from coursework.support.text import clipped, normalise, plain_characters, quoted
 
 __all__ = [
     "CourseworkError",
@@ -41,6 +41,7 @@ __all__ = [
     "has_numba",
     "normalise",
     "notebooks_folder",
+    "plain_characters",
     "quoted",
     "require_choice",
     "require_flag",

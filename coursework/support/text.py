@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+import unicodedata
 
 MAX_QUOTED = 240
 
@@ -20,7 +21,11 @@ _LOOK_ALIKES = {
     " ": "\t\u00a0\u2002\u2003\u2007\u2009\u200a\u200b\u202f\u2060\u3000\ufeff",
     "\n": "\r\v\f\u0085\u2028\u2029",
 }
-_PLAIN = {ord(fancy): plain for plain, fancies in _LOOK_ALIKES.items() for fancy in fancies}
+# Only the letters and digits of equation editors: NFKC on all the text would turn 3² into 32.
+_MATHEMATICAL = [*map(chr, range(0x1D400, 0x1D800)), *"ℎℬℰℱℋℐℒℳℛℯℊℴ"]
+_PLAIN = {ord(fancy): plain for plain, fancies in _LOOK_ALIKES.items() for fancy in fancies} | {
+    ord(fancy): unicodedata.normalize("NFKC", fancy) for fancy in _MATHEMATICAL
+}
 
 
 def normalise(text: str) -> str:
@@ -31,7 +36,16 @@ def normalise(text: str) -> str:
     >>> normalise("(B – C) × D ÷ 2\r\n")
     '(B - C) * D / 2'
     """
-    return text.replace("\r\n", " \n").translate(_PLAIN).rstrip()
+    return plain_characters(text).rstrip()
+
+
+def plain_characters(text: str) -> str:
+    """The same, for text in which a last space counts.
+
+    >>> plain_characters("𝐴 + 3² ")
+    'A + 3² '
+    """
+    return text.replace("\r\n", " \n").translate(_PLAIN)
 
 
 def clipped(text: str, width: int) -> str:

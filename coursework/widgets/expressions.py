@@ -8,11 +8,11 @@ import ipywidgets
 
 from coursework import expressions
 from coursework.expressions.arithmetic import Number
-from coursework.support import InputError, quoted, require_choice, require_text
+from coursework.expressions.tokens import NOTATIONS
+from coursework.support import InputError, normalise, quoted, require_choice, require_text
 from coursework.widgets.base import Explorer, Note, Part
 from coursework.widgets.controls import read_number
 
-NOTATIONS = ("infix", "prefix", "postfix")
 NAMED_VALUE = re.compile(r"([^\W\d]\w*)\s*=")
 
 
@@ -52,7 +52,7 @@ class ExpressionConverter(Explorer):
 
 def _read_values(text: str) -> dict[str, Number]:
     """The names and numbers in text such as "A = 1, B = -1/2"."""
-    before, *pieces = NAMED_VALUE.split(text)
+    before, *pieces = NAMED_VALUE.split(normalise(text))
     if before.strip(" ,;"):
         raise InputError(f"In Values, write A = 1, B = 5 and so on, not {quoted(text)}.")
     values = {}

@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from coursework.course import lesson09
 from coursework.exercises import (
     FixBug,
     PredictTrace,
@@ -76,3 +77,8 @@ def test_oracles_give_published_values():
     assert find("evaluate-prefix").oracle("-*38+65") == 13
     assert len(find("century-sums").oracle("123456789", 100)) == 11
     assert find("gray-code").oracle(3) == ["000", "100", "110", "010", "011", "111", "101", "001"]
+
+
+@pytest.mark.parametrize("text", ["2 ^ 3", "2 ** 3"])
+def test_the_century_solver_keeps_to_four_operators(text):
+    assert "only operators" in lesson09.objection_to_expression(text, [2, 3], 8)

@@ -6,18 +6,29 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from coursework.expressions import Negation, Operand, Operation
+from coursework.expressions import Negation, Operand, Operation, number
 
 NOTATIONS = ("infix", "prefix", "postfix")
 VALUES = {"a": 3, "rate": Fraction(-2, 7), "x1": 0}
 
 leaves = st.sampled_from(["0", "1", "7", "12", "1.0", ".10", "2.5", *VALUES]).map(Operand)
-trees = st.recursive(
-    leaves,
-    lambda smaller: (
-        st.builds(Operation, st.sampled_from("+-*/"), smaller, smaller) | smaller.map(Negation)
-    ),
-    max_leaves=12,
+
+
+def trees_with(operation):
+    return st.recursive(
+        leaves, lambda smaller: operation(smaller) | smaller.map(Negation), max_leaves=12
+    )
+
+
+def any_of(operators):
+    return lambda smaller: st.builds(Operation, st.sampled_from(operators), smaller, smaller)
+
+
+trees = trees_with(any_of("+-*/^"))
+# Python's powers are exact only for whole exponents, and quick only for small ones.
+exponents = st.integers(-2, 3).map(number)
+exact_trees = trees_with(
+    lambda smaller: any_of("+-*/")(smaller) | st.builds(Operation, st.just("^"), smaller, exponents)
 )
 
 OPERATIONS = {
@@ -25,6 +36,7 @@ OPERATIONS = {
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
+    ast.Pow: operator.pow,
 }
 
 
@@ -36,4 +48,4 @@ def python_value(text):
             return -value(node.operand)
         return Fraction(VALUES[node.id] if isinstance(node, ast.Name) else str(node.value))
 
-    return value(ast.parse(text, mode="eval").body)
+    return value(ast.parse(text.replace("^", "**"), mode="eval").body)

@@ -39,9 +39,16 @@ def error_at_the_mark(marked, notation, kind):
         ("a + ‸5.", "infix", "digit after"),
         ("‸1.2.3", "infix", "once"),
         ("‸[a+b]", "infix", "round brackets"),
-        ("a‸^2", "infix", "no powers"),
-        ("a*‸*2", "infix", "no powers"),
-        ("a‸²", "infix", "no powers"),
+        ("a* ‸*2", "infix", "no space"),
+        ("a ** ‸** 2", "infix", "operand is missing"),
+        ("3‸²", "infix", "x ^ 2"),
+        ("3‸² 1 +", "postfix", "x ^ 2"),
+        ("2 ** ‸(1/2)", "infix", "not rational"),
+        ("1 + (-4) ^ ‸.5", "infix", "even root"),
+        ("2 ‸1 3 / **", "postfix", "not rational"),
+        ("‸AB C **", "postfix", "'AB C ^' or as 'A B C * *'"),
+        ("AB + CD - ‸* *", "infix", "operand is missing"),
+        ("AB + CD - ‸*", "infix", "looks like postfix"),
         ("a/‸/2", "infix", "single /"),
         ("a ‸= 2", "infix", "one side"),
         ("‸“a+b”", "infix", "quotation marks"),
@@ -57,15 +64,15 @@ def error_at_the_mark(marked, notation, kind):
         ("+ 1 2 ‸3", "prefix", "left over"),
         ("+12‸3", "prefix", "each character"),
         ("+1‸.5", "prefix", "each character"),
-        ("+a *bc‸", "prefix", "one operand"),
-        ("+ -3 4‸", "prefix", "- 0 3"),
+        ("+1 *23‸", "prefix", "one operand"),
+        ("+ -x 4‸", "prefix", "- 0 x"),
         ("‸(+ 1 2)", "prefix", "no brackets"),
         ("1 ‸+", "postfix", "operand is missing"),
         ("1 ‸2 3 +", "postfix", "left over"),
-        ("5 ‸-3 +", "postfix", "0 3 -"),
+        ("5 ‸-x +", "postfix", "0 x -"),
         ("a + ‸rate", "infix", "'rate' has no value"),
         ("*a‸A", "prefix", "a value for 'a'"),
-        ("‸𝑎 + 1", "infix", "a value for 'a'"),
+        ("𝑎 + ‸𝐴", "infix", "a value for 'a'"),
     ],
 )
 def test_text_errors(marked, notation, words):
@@ -81,10 +88,19 @@ def test_text_errors(marked, notation, words):
         ("1 / (2 / ‸0)", "infix"),
         ("+ 1 / 5 ‸- a a", "prefix"),
         ("15‸aa-/+", "postfix"),
+        ("2**2 * (a - 1) ** ‸-1", "infix"),
+        ("-6 ‸-0 /", "postfix"),
     ],
 )
 def test_zero_divisors(marked, notation):
     assert isinstance(error_at_the_mark(marked, notation, DivisionByZeroError), ZeroDivisionError)
+
+
+@pytest.mark.parametrize("text", ["AB/+C", "AB/+ C", "A B / + C"])
+def test_no_advice_about_spaces_where_they_are_not_the_problem(text):
+    with pytest.raises(TextError) as raised:
+        parse(text, "postfix")
+    assert raised.value.message == "An operand is missing: '+' needs two before it."
 
 
 def test_a_subtree_points_into_its_own_text():

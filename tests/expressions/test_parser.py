@@ -22,6 +22,8 @@ from tests.expressions.examples import NOTATIONS, trees
         ("a-b-c", "--abc", "ab-c-"),
         ("( A + ( ( B – C ) * D ))", "+A*–BCD", "ABC–D*+"),
         ("-a*b", "*-0ab", "0a-b*"),
+        ("a**b^c", "^a^bc", "abc^^"),
+        ("-a^b", "-0^ab", "0ab^-"),
     ],
 )
 def test_the_same_tree_in_each_notation(infix, prefix, postfix):
@@ -41,6 +43,8 @@ def test_the_same_tree_in_each_notation(infix, prefix, postfix):
         ("1.0-(-.10)", "1.0 - -.10", "(1.0 - (-.10))"),
         ("-(a*b)", "-(a * b)", "(-(a * b))"),
         ("0-a", "0 - a", "(0 - a)"),
+        ("(a^b)^(c^d)", "(a ^ b) ^ c ^ d", "((a ^ b) ^ (c ^ d))"),
+        ("(-a)^(-b)", "(-a) ^ -b", "((-a) ^ (-b))"),
     ],
 )
 def test_brackets(text, fewest, full):
@@ -53,12 +57,14 @@ def test_round_trips(tree):
     for notation in NOTATIONS:
         assert parse(getattr(tree, notation)(), notation) == tree
     assert parse(tree.infix(full=True)).infix() == tree.infix()
+    for notation in NOTATIONS:
+        assert parse(getattr(tree, notation)().replace("^", "**"), notation) == tree
 
 
 @given(trees)
 def test_python_groups_it_alike_and_needs_every_bracket(tree):
-    text = tree.infix()
-    grouping = ast.dump(ast.parse(tree.infix(full=True)))
+    text = tree.infix().replace("^", "**")
+    grouping = ast.dump(ast.parse(tree.infix(full=True).replace("^", "**")))
     assert ast.dump(ast.parse(text)) == grouping
     opened = []
     for index, character in enumerate(text):
@@ -94,6 +100,18 @@ def test_it_reads_just_what_the_recognizer_accepts(notation):
         ("rate\n", "postfix", "rate"),
         ("1.5", "prefix", "1.5"),
         ("2*π", "infix", "2 * π"),
+        ("AB + CD - *", "postfix", "(A + B) * (C - D)"),
+        ("AB CD *", "postfix", "AB * CD"),
+        ("+ A * BC", "prefix", "A + B * C"),
+        ("12 AB+ x1 * -", "postfix", "12 - (A + B) * x1"),
+        ("6 -2 *", "postfix", "6 * -2"),
+        ("6 2 -3 *", "postfix", "(6 - 2) * 3"),
+        ("* –6 -.5", "prefix", "-6 * -.5"),
+        ("-2", "prefix", "-2"),
+        ("** -2 3", "prefix", "(-2) ^ 3"),
+        ("23**", "postfix", "2 ^ 3"),
+        ("2 3 4 **", "postfix", "2 * (3 * 4)"),
+        ("**abc", "prefix", "a * b * c"),
     ],
 )
 def test_spacing_and_pasted_text(text, notation, infix):

@@ -63,7 +63,7 @@ def test_a_number_parses_back_anywhere(value):
         (Operand, ["-3"], InputError),
         (Operand, [3], InputTypeError),
         (Operand, ["1" * 4001], LimitError),
-        (Operation, ["^", number(1), number(2)], InputError),
+        (Operation, ["%", number(1), number(2)], InputError),
         (Operation, ["+", number(1), 2], InputTypeError),
         (Negation, ["x"], InputTypeError),
         (number, [0.5], InputTypeError),

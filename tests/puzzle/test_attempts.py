@@ -49,6 +49,8 @@ def test_a_legal_attempt_that_misses():
         ("(-1 + 2) * 3", MINUS, 3, "only the first term"),
         ("-(1 + 2) + 3", MINUS, 0, "only the first term"),
         ("--1 + 2 + 3", MINUS, 6, "only the first term"),
+        ("1 ^ 2 * 3", {}, None, "Powers are not allowed"),
+        ("1 + 2 ** 3", {}, None, "Powers are not allowed"),
         ("1 + x + 3", {}, None, "not 'x'"),
         ("1 / (3 - 3)", {}, None, "Division by zero"),
         ("1 + * 3", {}, None, "1 + * 3\n        ^"),

@@ -169,7 +169,9 @@ def _number(answer: object) -> Fraction:
             )
         with suppress(CourseworkError):  # the parser's advice is about algebra
             expression = expressions.parse(text.removeprefix("+").removesuffix("."))
-            return Fraction(expression.evaluate())
+            # With powers, "2 ^ 3 ^ 2" would answer the question of what it equals.
+            if all(node.symbol != "^" for node in expression.nodes()):
+                return Fraction(expression.evaluate())
     raise InputError(f"{quoted(answer)} is not a number: write one in digits, with nothing else.")
 
 

@@ -7,6 +7,8 @@ import pytest
 
 from coursework import expressions
 from coursework.exercises.quizzes import Quiz, quiz
+from coursework.exercises.quizzes.reader import Reader
+from coursework.support import InputError
 
 # The key and its settings, then answers that are right, wrong and unreadable.
 CASES = [
@@ -40,3 +42,9 @@ def test_answers(key, settings, right, wrong, unreadable):
 def test_commas_typed_without_quotes():
     assert quiz(Quiz("n", "What?", key=1641, explanation="Because."), 1, 641)
     assert quiz(Quiz("n", "What?", key=(2, 4, 1, 3), explanation="Because."), 2, 4, 1, 3)
+
+
+@pytest.mark.parametrize("typed", ["2 ^ 3 ^ 2", "2**9"])
+def test_a_number_is_not_given_as_a_power(typed):
+    with pytest.raises(InputError, match="in digits"):
+        Reader(512).meaning(typed)
