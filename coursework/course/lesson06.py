@@ -188,6 +188,18 @@ def _stack_after(postfix: str) -> list[int]:
 
 QUIZZES = (
     Quiz(
+        "power-tower",
+        "By this rule, what is the value of `2 ^ 3 ^ 2`?",
+        code="<power> = <digit> | <digit> ^ <power>",
+        key=lambda: expressions.parse("2 ^ 3 ^ 2").evaluate(),
+        explanation="The left operand of `^` is only ever a digit, so the string can only be "
+        "`2 ^ (3 ^ 2)`, which is `2 ^ 9`.",
+        mistakes={
+            64: "That is `(2 ^ 3) ^ 2`. Can this rule put a whole power to the left of a `^`?",
+            12: "That is `2 * 3 * 2`. A power multiplies repeatedly: `2 ^ 3` is `2 * 2 * 2`.",
+        },
+    ),
+    Quiz(
         "write-prefix",
         "Write `a * (b - c) + d` in prefix notation.",
         key=lambda: expressions.parse("a * (b - c) + d").prefix(),
