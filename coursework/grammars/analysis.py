@@ -1,23 +1,122 @@
 """A grammar as plain data, and what can be told from its rules alone."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
-Symbol = str  # a terminal is one character; a nonterminal is a name in brackets, such as "<word>"
+from coursework.support import LimitError
+
+MAX_MOVES = 20_000  # alternatives, once EBNF has been written out
+
+Symbol = str  # a `Name`, or a terminal: one character, or in some grammars one word
 Body = tuple[Symbol, ...]  # one alternative of a rule
 Rules = Mapping[Symbol, tuple[Body, ...]]  # the first key is the start symbol
 
 
-def is_terminal(symbol: Symbol) -> bool:
+class Name(str):
+    """A nonterminal, spelled as it was typed: "<word>" or "S"."""
+
+
+class Remainder(Name):
+    """A nonterminal that stands for the rest of an EBNF rule. No tree or picture shows one."""
+
+
+class Group(NamedTuple):
+    """Alternatives within an alternative, as EBNF has them."""
+
+    bodies: tuple["WrittenBody", ...]
+    mark: str  # how many times: "" for once, "?" for at most once, "*" for any, "+" for some
+
+
+WrittenBody = tuple[Symbol | Group, ...]
+WrittenRules = Mapping[Symbol, tuple[WrittenBody, ...]]
+
+
+def is_terminal(symbol: object) -> bool:
     """Whether the symbol stands for itself.
 
-    >>> is_terminal("<"), is_terminal("<word>")
+    >>> is_terminal("S"), is_terminal(Name("S"))
     (True, False)
     """
-    return len(symbol) == 1
+    return not isinstance(symbol, Name | Group)
 
 
-def start_of(rules: Rules) -> Symbol:
+def symbols_in(bodies: Iterable[WrittenBody]) -> Iterator[Symbol]:
+    """Every symbol of the alternatives, in order, however deep in groups."""
+    for body in bodies:
+        for item in body:
+            yield from symbols_in(item.bodies) if isinstance(item, Group) else [item]
+
+
+def has_groups(bodies: Iterable[WrittenBody]) -> bool:
+    """Whether it takes EBNF to write these alternatives."""
+    return any(isinstance(item, Group) for body in bodies for item in body)
+
+
+def without_groups(rules: WrittenRules) -> Rules:
+    """Plain rules for the same language, with one parse tree for each tree of the written rules.
+
+    A right side with groups is a regular expression, and becomes a deterministic automaton by
+    the subset construction. Giving each group a rule instead would add false ambiguity.
+
+    >>> without_groups({Name("S"): (("a", Group((("b",),), "*")),)})
+    {'S': (('a', 'S|1'),), 'S|1': ((), ('b', 'S|1'))}
+    """
+    plain: dict[Symbol, tuple[Body, ...]] = {}
+    moves = 0
+    for head, bodies in rules.items():
+        for state, ways in _states(head, bodies):
+            plain[state] = ways
+            moves += len(ways)
+            if moves > MAX_MOVES:
+                raise LimitError(
+                    f"Written out, {head} takes this grammar past the limit of {MAX_MOVES:,} "
+                    "alternatives. Give its classes and groups rules of their own."
+                )
+    return plain
+
+
+def _states(
+    head: Symbol, bodies: tuple[WrittenBody, ...]
+) -> Iterator[tuple[Symbol, tuple[Body, ...]]]:
+    """The plain rules of one name. A state is known by all that may remain to be matched."""
+    if not has_groups(bodies):
+        yield head, tuple(tuple(symbols_in([body])) for body in bodies)
+        return
+    known: dict[frozenset[WrittenBody], Body] = {frozenset([()]): ()}
+    waiting = [(head, list(bodies))]
+    for state, remainders in waiting:
+        ways: list[Body] = []
+        for symbol, rests in _first_symbols(remainders).items():
+            key = frozenset(rests)
+            if key not in known:
+                known[key] = (Remainder(f"{head}|{len(known)}"),)
+                waiting.append((known[key][0], rests))
+            ways.append(() if symbol is None else (symbol, *known[key]))
+        yield state, tuple(ways)
+
+
+def _first_symbols(bodies: list[WrittenBody]) -> dict[Symbol | None, list[WrittenBody]]:
+    """What may remain after each symbol that can come first. None stands for the end."""
+    found: dict[Symbol | None, list[WrittenBody]] = defaultdict(list)
+    waiting, seen = bodies[::-1], set()
+    while waiting:
+        body = waiting.pop()
+        if body in seen:
+            continue
+        seen.add(body)
+        first, rest = body[0] if body else None, body[1:]
+        if isinstance(first, Group):
+            again = (Group(first.bodies, "*"),) if first.mark in ("*", "+") else ()
+            waiting += [inner + again + rest for inner in reversed(first.bodies)]
+            waiting += [rest] if first.mark in ("*", "?") else []
+        else:
+            found[first].append(rest)
+    return found
+
+
+def start_of(rules: WrittenRules) -> Symbol:
     """The symbol that the first rule defines."""
     return next(iter(rules))
 
@@ -29,10 +128,24 @@ def alternatives(rules: Rules) -> Iterator[tuple[Symbol, Body]]:
             yield head, body
 
 
-def alphabet_of(rules: Rules) -> str:
+def terminals_of(rules: WrittenRules) -> list[Symbol]:
     """The terminals, in the order in which they first appear."""
-    symbols = (symbol for _, body in alternatives(rules) for symbol in body)
-    return "".join(dict.fromkeys(filter(is_terminal, symbols)))
+    symbols = symbols_in(body for bodies in rules.values() for body in bodies)
+    return list(dict.fromkeys(filter(is_terminal, symbols)))
+
+
+def alphabet_of(rules: Rules) -> str:
+    """The terminals of rules in which each is one character."""
+    return "".join(terminals_of(rules))
+
+
+def is_recursive(rules: Rules) -> bool:
+    """Whether some nonterminal leads back to itself."""
+    try:
+        TopologicalSorter({head: set(symbols_in(rules[head])) for head in rules}).prepare()
+    except CycleError:
+        return True
+    return False
 
 
 def reachable(rules: Rules) -> set[Symbol]:
@@ -50,10 +163,12 @@ def productive(rules: Rules) -> set[Symbol]:
     """The nonterminals that make at least one string."""
     found: set[Symbol] = set()
     while True:
-        finishing = {head for head, body in alternatives(rules) if _can_finish(body, found)}
-        if finishing == found:
+        known = len(found)
+        for head in reversed(list(rules)):  # rules mostly use those below them
+            if any(_can_finish(body, found) for body in rules[head]):
+                found.add(head)
+        if len(found) == known:
             return found
-        found = finishing
 
 
 def _can_finish(body: Body, finishing: set[Symbol]) -> bool:
@@ -74,7 +189,7 @@ def useful(rules: Rules) -> Rules:
 def interchangeable(alphabet: str, *grammars: Rules) -> list[str]:
     """The alphabet in classes, such that no rule tells two terminals of one class apart.
 
-    >>> interchangeable("ab+", {"<sum>": (("a",), ("b",), ("<sum>", "+", "<sum>"))})
+    >>> interchangeable("ab+", {Name("E"): (("a",), ("b",), (Name("E"), "+", Name("E")))})
     ['ab', '+']
     """
     places = defaultdict(set)

@@ -20,6 +20,7 @@ from coursework.grammars.analysis import (
     is_terminal,
     start_of,
 )
+from coursework.grammars.terminals import Characters
 from coursework.support import LimitError, deep_recursion, quoted, require_int
 
 MAX_STEPS = 900_000
@@ -75,7 +76,8 @@ TWICE = Automaton({}, count=1, ambiguous=True)  # the empty string, made in two 
 class Language:
     """The strings that a grammar makes from the given letters, in the order of those letters.
 
-    >>> pairs = Language({"<s>": ((), ("(", "<s>", ")", "<s>"))}, "()")
+    >>> from coursework.grammars import Grammar
+    >>> pairs = Language(Grammar("S → ε | (S)S").rules, "()")
     >>> list(pairs.of_length(4)), pairs.of_length(20).count
     (['(())', '()()'], 16796)
     """
@@ -191,11 +193,14 @@ class Language:
 class Strings(Sequence[str]):
     """The strings up to a length, each once: shortest first, then in Python's order.
 
-    >>> Strings({"<s>": ((), ("A", "<s>", "B"))}, max_length=4)
+    >>> from coursework.grammars import Grammar
+    >>> Grammar("S → ε | ASB").strings(max_length=4)
     ['', 'AB', 'AABB']
     """
 
-    def __init__(self, rules: Rules, max_length: int) -> None:
+    def __init__(self, rules: Rules, max_length: int, terminals: Characters) -> None:
+        self._terminals = terminals
+        rules = terminals.encoded_rules(rules)
         self._language = Language(rules, "".join(sorted(alphabet_of(rules))))
         self._lengths = range(max_length + 1)
 
@@ -207,12 +212,13 @@ class Strings(Sequence[str]):
         return map(self._language.of_length, self._lengths)
 
     def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(self._by_length())
+        return map(self._terminals.decoded, chain.from_iterable(self._by_length()))
 
     def __contains__(self, word: object) -> bool:
-        if not isinstance(word, str) or len(word) not in self._lengths:
+        if not isinstance(word, str):
             return False
-        return word in self._language.of_length(len(word))
+        codes = self._terminals.encoded(terminal for _, terminal in self._terminals.split(word))
+        return len(codes) in self._lengths and codes in self._language.of_length(len(codes))
 
     def __bool__(self) -> bool:
         return any(words.count for words in self._by_length())
@@ -235,7 +241,7 @@ class Strings(Sequence[str]):
             place += sum(self.counts())
         for words in self._by_length():
             if 0 <= place < words.count:
-                return words.at(place)
+                return self._terminals.decoded(words.at(place))
             place -= words.count
         raise IndexError(f"There is no string number {quoted(number)}.")
 

@@ -176,7 +176,7 @@ class RecognizerSearch:
         """The first string that only one side accepts, and whether that side is the grammar."""
         questions = chain.from_iterable(map(self._questions, self.lengths))
         for word, in_grammar in with_progress(questions, None, "Comparing"):
-            if _verdict(recognizer, word) != in_grammar:
+            if recognizer(word) != in_grammar:
                 return word, in_grammar
         return None
 
@@ -234,7 +234,8 @@ class RecognizerSearch:
             yield word[:place] + word[place + 1 :]
 
 
-def _verdict(recognizer: Recognizer, word: str) -> bool:
+def verdict(recognizer: Recognizer, word: str) -> bool:
+    """What a student's function says of a string, or an error that names the string."""
     try:
         return bool(recognizer(word))
     except Exception as error:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from coursework.grammars.analysis import Body, Rules, Symbol, is_terminal
-from coursework.grammars.notation import EMPTY, runs, written_body, written_choices, written_rules
+from coursework.grammars.analysis import Body, Symbol, WrittenBody, WrittenRules, is_terminal
+from coursework.grammars.notation import EMPTY, Style, runs, style_of, written_form
 from coursework.pictures import Picture
 from coursework.pictures.svg import FAINT, box, outline, text_width, words
 from coursework.support import clipped
@@ -50,23 +50,23 @@ def _drawn(spans: Sequence[_Span], alt: str) -> Picture:
     return Picture(width + PADDING, height, tuple(parts), clipped(alt, 1000))
 
 
-def draw_rules(rules: Rules) -> Picture:
+def draw_rules(rules: WrittenRules, style: Style) -> Picture:
     """The rules, with their = signs in line."""
     margin = max(map(len, rules))
     spans: list[_Span] = []
     row = 0
     for head, bodies in rules.items():
         spans.append(_Span(row, margin - len(head), head, 'font-weight="bold"'))
-        for line in _wrapped(bodies, MAX_WIDTH - margin):
+        for line in _wrapped(bodies, MAX_WIDTH - margin, style):
             spans.append(_Span(row, margin + 1, line))
             row += 1
-    return _drawn(spans, "A grammar: " + written_rules(rules).replace("\n", "; "))
+    return _drawn(spans, "A grammar: " + style.rules(rules).replace("\n", "; "))
 
 
-def _wrapped(bodies: Sequence[Body], width: int) -> list[str]:
+def _wrapped(bodies: Sequence[WrittenBody], width: int, style: Style) -> list[str]:
     """A rule's right side in lines that break only at a bar, and never inside a range."""
-    first, *others = map(written_choices, runs(bodies))
-    lines = [f"= {first}"]
+    first, *others = map(style.choices, runs(bodies))
+    lines = [f"{style.sign} {first}"]
     for choice in others:
         if len(lines[-1]) + len(choice) > width:
             lines.append(f"| {choice}")
@@ -75,27 +75,37 @@ def _wrapped(bodies: Sequence[Body], width: int) -> list[str]:
     return lines
 
 
-def draw_derivation(forms: Sequence[Body], steps: Sequence[tuple[Symbol, Body]]) -> Picture:
+def draw_derivation(
+    forms: Sequence[Body], steps: Sequence[tuple[Symbol, Body]], separator: str
+) -> Picture:
     """Each form with its leftmost nonterminal boxed, beside the rule that will replace it."""
     shown = forms[: MAX_LINES - 1] if len(forms) > MAX_LINES else forms
-    rows = [_form_spans(row, form) for row, form in enumerate(shown)]
+    rows = [_form_spans(row, form, separator) for row, form in enumerate(shown)]
     margin = max(spans[-1].column + len(spans[-1].text) for spans in rows) + 4
     spans = [span for spans in rows for span in spans]
+    style = style_of({forms[0][0]: ()}, words=False)
     for row, (head, body) in enumerate(steps[: len(shown)]):
-        spans.append(_Span(row, margin, clipped(f"{head} = {written_body(body)}", 60), MUTED))
+        spans.append(
+            _Span(row, margin, clipped(f"{head} {style.sign} {style.body(body)}", 60), MUTED)
+        )
     if len(shown) < len(forms):
         spans.append(_Span(len(shown), 2, f"… and {len(forms) - len(shown):,} more steps", MUTED))
-    spoken = ", then ".join("".join(form) or "the empty string" for form in shown)
+    spoken = ", then ".join(written_form(form, separator) or "the empty string" for form in shown)
     return _drawn(spans, f"A leftmost derivation: {spoken}.")
 
 
-def _form_spans(row: int, form: Body) -> list[_Span]:
+def _form_spans(row: int, form: Body, separator: str) -> list[_Span]:
     arrow = [_Span(row, 0, "⇒", FAINT)] if row else []
     place = next((at for at, symbol in enumerate(form) if not is_terminal(symbol)), None)
     if place is None:
-        return [*arrow, _Span(row, 2, clipped("".join(form), MAX_FORM_WIDTH) or EMPTY, mark="good")]
-    done, name = clipped("".join(form[:place]), MAX_FORM_WIDTH // 2), form[place]
-    rest = clipped("".join(form[place + 1 :]), MAX_FORM_WIDTH - len(done))
+        return [
+            *arrow,
+            _Span(
+                row, 2, clipped(written_form(form, separator), MAX_FORM_WIDTH) or EMPTY, mark="good"
+            ),
+        ]
+    done, name = clipped(written_form(form[:place], separator), MAX_FORM_WIDTH // 2), form[place]
+    rest = clipped(written_form(form[place + 1 :], separator), MAX_FORM_WIDTH - len(done))
     column = 3 + len(done) if done else 2
     spans = [
         _Span(row, 2, done),

@@ -1,146 +1,142 @@
-"""Lark's Earley parser, made to speak in the student's own symbols."""
+"""Earley's parser, which takes any grammar: left-recursive, ambiguous, even one with cycles.
 
-from collections.abc import Iterator
-from typing import Any
+Column k of the chart holds the items and names that match some text ending at k, each with the
+places where that text starts. A set of places is the bits of an `int`, so one `|` does the work
+of the algorithm's innermost loop.
+"""
 
-from lark import Lark, Token, UnexpectedEOF, UnexpectedToken
-from lark.lexer import Lexer
-from lark.parsers.earley_forest import StableSymbolNode, TokenNode
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
-from coursework.grammars.analysis import Rules, Symbol, alphabet_of, start_of
-from coursework.grammars.notation import written_choices
+from coursework.grammars.analysis import Body, Name, Remainder, Rules, Symbol, is_terminal, start_of
 from coursework.grammars.parse_tree import ParseTree
-from coursework.support import LimitError, TextError, deep_recursion, with_progress
+from coursework.support import LimitError, deep_recursion, with_progress
 
 MAX_NODES = 50_000
-MAX_ROW = 8  # Lark's preparation is cubic in the length of an alternative
-
-Forest = Any  # Lark's record of the parse trees of one text; its nodes carry no annotations
 
 
-def _terminal_name(character: str) -> str:
-    return f"T{ord(character)}"
+class Item(NamedTuple):
+    """An alternative, of which the symbols before the dot have been matched."""
+
+    head: Symbol
+    body: Body
+    dot: int = 0
+
+    def moved(self, by: int = 1) -> "Item":
+        return Item(self.head, self.body, self.dot + by)
 
 
-def _shortened(row: list[str], lines: list[str]) -> str:
-    """An alternative for Lark. The halves of a long one become rules, which go into `lines`."""
-    if len(row) <= MAX_ROW:
-        return " ".join(row)
-    middle = len(row) // 2
-    names = []
-    for half in (row[:middle], row[middle:]):
-        written = _shortened(half, lines)
-        names.append(f"part{len(lines)}")
-        lines.append(f"{names[-1]}: {written}")
-    return " ".join(names)
+Match = Item | Symbol
+Way = Any  # how it was matched: a name by which item; an item by where its last symbol starts
+Finding = tuple[Match, int, Way]  # with the places where it starts
 
 
-class _OneTokenPerCharacter(Lexer):
-    def __init__(self, settings: object) -> None:
-        pass
+class Column:
+    def __init__(self) -> None:
+        self.starts: dict[Match, int] = {}
+        self.ways: dict[Match, list[tuple[int, Way]]] = defaultdict(list)  # in the order found
+        self.waiting: dict[Symbol, list[Item]] = defaultdict(list)  # by the symbol after the dot
 
-    def lex(self, text: str) -> Iterator[Token]:  # type: ignore[override]
-        for position, character in enumerate(with_progress(text, len(text), "Parsing")):
-            yield Token(_terminal_name(character), character, start_pos=position)
-
-
-class _TwoWays(StableSymbolNode):
-    """A node of the forest that keeps just two ways to make it, which is all that we show.
-
-    With every way kept, 300 characters of an ambiguous grammar take gigabytes.
-    """
-
-    def add_family(self, *way: Any) -> None:
-        if len(self._children) < 2:
-            super().add_family(*way)  # type: ignore[no-untyped-call]
+    def has(self, match: Match, start: int) -> bool:
+        return bool(self.starts.get(match, 0) >> start & 1)
 
 
-class Parser:
-    """Parses by rules that are all useful, of which there is at least one."""
+class Chart:
+    """All the parses of a text, as far as it begins some string of the language."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.alphabet = alphabet_of(rules)
-        names = {head: f"rule{number}" for number, head in enumerate(rules)}
-        names |= {character: _terminal_name(character) for character in self.alphabet}
-        self.symbols = {name: symbol for symbol, name in names.items()}
-        lines = [f"%declare {names[character]}" for character in self.alphabet]
-        for head, bodies in rules.items():
-            choices = [_shortened([names[symbol] for symbol in body], lines) for body in bodies]
-            lines.append(f"{names[head]}: {' | '.join(choices)}")
-        self.lark = Lark(
-            "\n".join(lines),
-            start=names[start_of(rules)],
-            parser="earley",
-            lexer=_OneTokenPerCharacter,
-            ambiguity="forest",
-        )
-        self.lark.parser.parser.SymbolNode = _TwoWays
+    def __init__(self, rules: Rules, text: Sequence[Symbol]) -> None:
+        self.rules, self.start = rules, start_of(rules)
+        self.columns: list[Column] = []
+        self._add_column(self._predict(self.start, 0))
+        for position, terminal in enumerate(with_progress(text, len(text), "Parsing")):
+            if terminal in rules or not (scanned := self._advance(terminal, position)):
+                break
+            self._add_column(scanned)
+        self.matched = len(self.columns) - 1
+        self.accepted = self.matched == len(text) and self.columns[-1].has(self.start, 0)
 
-    def forest(self, text: str) -> Forest:
-        """The text's parses, or an error that says where it goes wrong."""
-        try:
-            return self.lark.parse(text)
-        except UnexpectedToken as failure:
-            position, expected = failure.token.start_pos, failure.expected
-        except UnexpectedEOF as failure:
-            position, expected = len(text), set(failure.expected)
-        following = sorted(self.symbols[name] for name in expected)
-        raise TextError(self._complaint(text, position, following), text, position)
+    def _predict(self, name: Symbol, here: int) -> list[Finding]:
+        return [(Item(name, body), 1 << here, here) for body in self.rules[name]]
 
-    def _complaint(self, text: str, position: int, following: list[Symbol]) -> str:
-        if position == len(text):
-            problem = "The string ends too soon."
-        elif text[position] not in self.alphabet:
-            problem = f"No string of this grammar has {text[position]!r} in it."
-            if text[position] == " ":
-                problem += " Spaces count as characters here, so leave them out."
-        else:
-            problem = f"{text[position]!r} cannot come at position {position}."
-        if not following:
-            return f"{problem} The string should have ended before it."
-        choices = written_choices([(character,) for character in following])
-        return f"{problem} What could come next: {choices}"
+    def _advance(self, symbol: Symbol, start: int) -> list[Finding]:
+        """Move the dot over a symbol that has been matched from `start`: scan, or complete."""
+        column = self.columns[start]
+        return [
+            (item.moved(), column.starts[item], start) for item in column.waiting.get(symbol, [])
+        ]
 
-    def tree(self, forest: Forest, *, detour: bool = False) -> ParseTree:
-        """The first tree of a forest. With a detour it is another one, if there is another."""
+    def _add_column(self, findings: list[Finding]) -> None:
+        here, column, agenda = len(self.columns), Column(), deque(findings)
+        self.columns.append(column)
+        while agenda:
+            match, starts, way = agenda.popleft()
+            known = column.starts.get(match, 0)
+            if not (starts := starts & ~known):
+                continue
+            column.starts[match] = known | starts
+            column.ways[match].append((starts, way))
+            if not isinstance(match, Item):
+                for start in _places(starts):
+                    agenda += self._advance(match, start)
+            elif match.dot == len(match.body):
+                agenda.append((match.head, starts, match))
+            else:
+                symbol = match.body[match.dot]
+                if isinstance(symbol, Name) and symbol not in column.waiting:
+                    agenda += self._predict(symbol, here)
+                column.waiting[symbol] += [] if known else [match]
+                if column.has(symbol, here):  # it has already matched the empty string
+                    agenda.append((match.moved(), starts, here))
+
+    def expected(self) -> list[Symbol]:
+        """The terminals that could follow those that matched."""
+        return sorted(filter(is_terminal, self.columns[-1].waiting))
+
+    def tree(self, separator: str, *, detour: bool = False) -> ParseTree:
+        """A tree of an accepted text. With a detour it is another one, if there is another."""
+        self._separator, self._detour, self._nodes = separator, detour, 0
         with deep_recursion(MAX_NODES):
-            (tree,) = _TreeReader(self.symbols, detour).trees(forest)
-        return tree
+            return self._trees(self.start, 0, self.matched)[0]
 
-
-class _TreeReader:
-    """Reads one tree out of a forest.
-
-    Each node lists the ways to make it, in the order in which they were found. The first way uses
-    only nodes found earlier, so following first ways ends, even when the rules have a cycle.
-    """
-
-    def __init__(self, symbols: dict[str, Symbol], detour: bool) -> None:
-        self.symbols = symbols
-        self.detour = detour
-        self.nodes_read = 0
-
-    def trees(self, node: Forest) -> tuple[ParseTree, ...]:
-        """The node's tree; or, for a node that stands for part of a rule, that part's trees."""
-        if node is None:
-            return ()
-        self.nodes_read += 1
-        if self.nodes_read > MAX_NODES:
+    def _trees(self, symbol: Symbol, start: int, end: int) -> list[ParseTree]:
+        """The tree of a symbol; or, for a state within an EBNF rule, the trees below it."""
+        self._nodes += 1
+        if self._nodes > MAX_NODES:
             raise LimitError(
                 f"This parse tree is past the limit of {MAX_NODES:,} nodes. "
                 "Use a shorter string, or fewer rules that make no characters."
             )
-        if isinstance(node, TokenNode):
-            return (ParseTree(str(node.token)),)
-        way = self.way_to_make(node)
-        children = self.trees(way.left) + self.trees(way.right)
-        if node.is_intermediate or node.s.name not in self.symbols:
+        if is_terminal(symbol):
+            return [ParseTree(symbol)]
+        item, children = self._way(symbol, start, end), list[ParseTree]()
+        while item.dot:
+            split = self._way(item, start, end)
+            children[:0] = self._trees(item.body[item.dot - 1], split, end)
+            item, end = item.moved(-1), split
+        if isinstance(symbol, Remainder):
             return children
-        return (ParseTree(self.symbols[node.s.name], children),)
+        return [ParseTree(symbol, tuple(children), self._separator)]
 
-    def way_to_make(self, node: Forest) -> Forest:
-        first, *others = node
-        if self.detour and others:
-            self.detour = False
-            return others[0]
+    def _way(self, match: Match, start: int, end: int) -> Way:
+        """The first way found, which rests on earlier ones and so never cycles; or the detour."""
+        first = next(way for starts, way in self.columns[end].ways[match] if starts >> start & 1)
+        for way in self._all_ways(match, start, self.columns[end]) if self._detour else ():
+            if way != first:
+                self._detour = False
+                return way
         return first
+
+    def _all_ways(self, match: Match, start: int, column: Column) -> Iterator[Way]:
+        if isinstance(match, Item):
+            splits = _places(column.starts.get(match.body[match.dot - 1], 0))
+            return (split for split in splits if self.columns[split].has(match.moved(-1), start))
+        items = (Item(match, body, len(body)) for body in self.rules[match])
+        return (item for item in items if column.has(item, start))
+
+
+def _places(bits: int) -> Iterator[int]:
+    """The members of a set, from the highest down."""
+    while bits:
+        yield (highest := bits.bit_length() - 1)
+        bits ^= 1 << highest

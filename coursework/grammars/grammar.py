@@ -1,43 +1,51 @@
 """The workbench: one grammar, and every question that can be put to it."""
 
 import warnings
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
 
 from coursework.grammars import compare
 from coursework.grammars.analysis import (
     Rules,
-    alphabet_of,
+    Symbol,
+    WrittenRules,
+    is_recursive,
     productive,
     reachable,
     start_of,
+    terminals_of,
     useful,
+    without_groups,
 )
 from coursework.grammars.automaton import Strings
 from coursework.grammars.compare import Ambiguity, Disagreement
 from coursework.grammars.draw import draw_rules
-from coursework.grammars.notation import written_rules
+from coursework.grammars.earley import Chart
+from coursework.grammars.notation import Style, style_of
 from coursework.grammars.parse_tree import Derivation, ParseTree
-from coursework.grammars.reader import read_rules
+from coursework.grammars.reader import READERS, read
+from coursework.grammars.reader.doubts import read_as_words
+from coursework.grammars.terminals import Characters, Words
 from coursework.pictures import Picture, Pictured
 from coursework.support import (
+    InputError,
     InputTypeError,
+    LimitError,
     TextError,
-    normalise,
+    plain_characters,
     quoted,
+    require_choice,
     require_flag,
     require_int,
     require_text,
 )
 
-if TYPE_CHECKING:
-    from coursework.grammars.earley import Parser
-
 MAX_GRAMMAR = 5_000
-MAX_TEXT = 300
+MAX_TEXT = 300  # terminals
+MAX_SENTENCE = 10_000  # characters
 MAX_STRINGS = 10_000_000
+
+Text = str | Sequence[str]  # a string, or its terminals one by one
 
 
 class GrammarWarning(UserWarning):
@@ -45,61 +53,111 @@ class GrammarWarning(UserWarning):
 
 
 class Grammar(Pictured):
-    """A grammar, written as in the lessons. Its first rule defines the start symbol.
+    """A grammar in BNF, EBNF or a textbook's notation. Its first rule defines the start symbol.
 
-    With `warn=False`, useless rules are only listed in `warnings`.
+    `notation` ("bnf" or "ebnf") and `words` (whether the terminals are words) settle what the
+    text leaves in doubt. With `warn=False`, useless rules are only listed in `warnings`.
 
     >>> g = Grammar("<word> = empty string | A <word> B")
-    >>> g.accepts("AABB"), g.accepts("ABAB")
-    (True, False)
+    >>> g.accepts("AABB"), g.accepts("ABAB"), Grammar("S → aSb | ε").accepts("aabb")
+    (True, False, True)
     """
 
-    def __init__(self, text: str, *, warn: bool = True) -> None:
-        self._rules = read_rules(require_text(text, "A grammar", limit=MAX_GRAMMAR))
-        self._useful = useful(self._rules)
+    def __init__(
+        self,
+        text: str,
+        *,
+        notation: str | None = None,
+        words: bool | None = None,
+        warn: bool = True,
+    ) -> None:
+        self._reading = read(
+            require_text(text, "A grammar", limit=MAX_GRAMMAR),
+            None if notation is None else require_choice(notation, "notation", tuple(READERS)),
+            None if words is None else require_flag(words, "words"),
+        )
+        self._plain = without_groups(self.rules)
+        self._useful = useful(self._plain)
+        self._terminals = Words(self.terminals) if self.words else Characters()
+        self._style = style_of(self.rules, self.words)
         if require_flag(warn, "warn"):
             for message in self.warnings:
                 # An ordinary warning would name the kernel's temporary file, which always differs.
                 warnings.warn_explicit(message, GrammarWarning, filename="<grammar>", lineno=1)
 
     @property
-    def rules(self) -> Rules:
-        """Each nonterminal's alternatives, as tuples of symbols, with ranges written out."""
-        return MappingProxyType(self._rules)
+    def rules(self) -> WrittenRules:
+        """Each nonterminal's alternatives, as tuples of symbols and groups, ranges written out."""
+        return MappingProxyType(self._reading.rules)
+
+    @property
+    def notation(self) -> str:
+        """How the text was read: "bnf" or "ebnf"."""
+        return self._reading.notation
+
+    @property
+    def words(self) -> bool:
+        """Whether the terminals are words, so that a string is a sentence."""
+        return self._reading.words
 
     @property
     def start(self) -> str:
-        """The start symbol, such as "<word>"."""
-        return start_of(self._rules)
+        """The start symbol, such as "<word>" or "S"."""
+        return start_of(self.rules)
+
+    @property
+    def terminals(self) -> tuple[str, ...]:
+        """The terminals, in the order in which they first appear."""
+        return tuple(terminals_of(self.rules))
 
     @property
     def alphabet(self) -> str:
-        """The terminals, in the order in which they first appear."""
-        return alphabet_of(self._rules)
+        """The terminals as one string, with spaces between them if they are words."""
+        return self._terminals.separator.join(self.terminals)
+
+    @property
+    def is_recursive(self) -> bool:
+        """Whether some rule leads back to itself, or repeats a part."""
+        return is_recursive(self._plain)
 
     @property
     def warnings(self) -> tuple[str, ...]:
         """A message for each symbol that is unreachable or unproductive."""
-        return tuple(_complaints(self._rules))
+        return tuple(_complaints(self.rules, self._plain))
 
-    def accepts(self, text: str) -> bool:
+    def notes(self, text: str = "", *, meant: Iterable[str] = ()) -> tuple[str, ...]:
+        """Where the rules could be read in two ways: how they were, and how to ask for the other.
+
+        Some notes matter only to a given `text`. None doubts the characters that are `meant`
+        to be terminals.
+
+        >>> Grammar("<S> = aSb | ε").notes()
+        ('The bare S was read as a terminal. For the rule, write <S>.',)
+        """
+        return tuple(
+            message
+            for message, as_terminals, as_operators in self._reading.doubts
+            if (
+                set(as_terminals) - set(meant)
+                if as_terminals
+                else as_operators in text and not set(as_operators) <= set(self.terminals)
+            )
+        )
+
+    def accepts(self, text: Text) -> bool:
         """Whether the text is in the language."""
-        try:
-            self._forest(text)
-        except TextError:
-            return False
-        return True
+        _, placed = self._split(text)
+        return Chart(self._useful, [terminal for _, terminal in placed]).accepted
 
-    def parse(self, text: str) -> ParseTree:
+    def parse(self, text: Text) -> ParseTree:
         """A parse tree of the text. If there is none, the error says where the text goes wrong.
 
         >>> Grammar("<word> = empty string | A <word> B").parse("AB")
         <word>[A <word>[ε] B]
         """
-        forest = self._forest(text)
-        return self._parser.tree(forest)
+        return self._tree(self._chart(text))
 
-    def derivation(self, text: str) -> Derivation:
+    def derivation(self, text: Text) -> Derivation:
         """A leftmost derivation of the text.
 
         >>> list(Grammar("<word> = empty string | A <word> B").derivation("AB"))
@@ -113,16 +171,16 @@ class Grammar(Pictured):
         >>> Grammar("<word> = empty string | A <word> B").strings(max_length=6)
         ['', 'AB', 'AABB', 'AAABBB']
         """
-        return Strings(self._useful, _length(max_length))
+        return Strings(self._useful, _length(max_length), self._terminals)
 
-    def ambiguity(self, text: str) -> Ambiguity | None:
+    def ambiguity(self, text: Text) -> Ambiguity | None:
         """Two parse trees of the text, or None if it has only one.
 
         >>> Grammar("<e> = x | <e> - <e>").ambiguity("x-x") is None
         True
         """
-        forest = self._forest(text)
-        first, second = self._parser.tree(forest), self._parser.tree(forest, detour=True)
+        chart = self._chart(text)
+        first, second = self._tree(chart), self._tree(chart, detour=True)
         return None if first == second else Ambiguity(first.text, (first, second))
 
     def ambiguous_string(self, max_length: int = 8) -> Ambiguity | None:
@@ -131,8 +189,10 @@ class Grammar(Pictured):
         >>> print(Grammar("<e> = x | <e> - <e>").ambiguous_string())
         x-x-x
         """
-        word = compare.first_ambiguous(self._useful, _length(max_length))
-        return None if word is None else self.ambiguity(word)
+        codes = compare.first_ambiguous(
+            self._terminals.encoded_rules(self._useful), _length(max_length)
+        )
+        return None if codes is None else self.ambiguity(self._terminals.decoded(codes))
 
     def disagreement(
         self,
@@ -167,68 +227,146 @@ class Grammar(Pictured):
         """The syntax graph. With `loops`, a rule that starts with its own name is a loop."""
         from coursework.grammars.syntax_graph import syntax_graph
 
-        return syntax_graph(self._rules, require_flag(loops, "loops"))
+        return syntax_graph(self.rules, self._style, require_flag(loops, "loops"))
 
     def picture(self) -> Picture:
         """The rules as they were read."""
-        return draw_rules(self._rules)
+        return draw_rules(self.rules, self._style)
 
     def _against_grammar(
         self, other: "Grammar", alphabet: str | None, budget: compare.Budget
     ) -> Disagreement | None:
-        letters = _letters(alphabet, default=self.alphabet + other.alphabet)
-        found = compare.first_between_grammars(self._useful, other._useful, letters, budget)
+        if self.words != other.words:
+            raise InputError(
+                "One of these grammars has words for terminals, and the other has characters. "
+                "Give both the same: words=True or words=False."
+            )
+        both = self.terminals + other.terminals
+        terminals, letters = self._letters(alphabet, both, both)
+        rules = map(terminals.encoded_rules, (self._useful, other._useful))
+        found = compare.first_between_grammars(next(rules), next(rules), letters, budget)
         if found is None:
             return None
-        word, ours = found
+        word, ours = terminals.decoded(found[0]), found[1]
         tree = (self if ours else other).parse(word)
-        return Disagreement(word, ours, ("this grammar", "the other grammar"), tree, "")
+        note = " ".join(dict.fromkeys(self.notes(word) + other.notes(word)))
+        return Disagreement(word, ours, ("this grammar", "the other grammar"), tree, note)
 
     def _against_function(
         self, recognizer: compare.Recognizer, alphabet: str | None, budget: compare.Budget
     ) -> Disagreement | None:
-        letters = _letters(alphabet, default=self.alphabet + compare.KEYBOARD)
-        found = compare.RecognizerSearch(self._useful, letters, budget).first(recognizer)
+        default = self.terminals + tuple("" if self.words else compare.KEYBOARD)
+        terminals, letters = self._letters(alphabet, default, self.terminals)
+        search = compare.RecognizerSearch(terminals.encoded_rules(self._useful), letters, budget)
+        found = search.first(lambda codes: compare.verdict(recognizer, terminals.decoded(codes)))
         if found is None:
             return None
-        word, ours = found
-        unknown = [character for character in word if character not in self.alphabet]
-        note = f"No rule of the grammar has {unknown[0]!r} in it." if unknown else ""
+        word, ours = terminals.decoded(found[0]), found[1]
+        unknown = [
+            terminal for _, terminal in terminals.split(word) if terminal not in self.terminals
+        ]
+        lacking = [f"No rule of the grammar has {unknown[0]!r} in it."] if unknown else []
         tree = self.parse(word) if ours else None
-        return Disagreement(word, ours, ("the grammar", "the recognizer"), tree, note)
+        return Disagreement(
+            word,
+            ours,
+            ("the grammar", "the recognizer"),
+            tree,
+            " ".join([*lacking, *self.notes(word)]),
+        )
 
-    @cached_property
-    def _parser(self) -> "Parser":
-        from coursework.grammars.earley import Parser  # Lark is slow to import
+    def _letters(
+        self, alphabet: str | None, default: Sequence[Symbol], known: Sequence[Symbol]
+    ) -> tuple[Characters, str]:
+        """The terminals for a search, and the codes of those that it is to try."""
+        if alphabet is not None:
+            given = plain_characters(require_text(alphabet, "alphabet", limit=MAX_GRAMMAR))
+            default = given.split() if self.words else given
+        terminals = Words([*known, *default]) if self.words else Characters()
+        return terminals, terminals.encoded(dict.fromkeys(default))
 
-        return Parser(self._useful)
+    def _split(self, text: Text) -> tuple[str, list[tuple[int, Symbol]]]:
+        """The text as one string, and its terminals with their positions."""
+        if self.words and isinstance(text, list | tuple):
+            text = " ".join(require_text(word, "Each word") for word in text)
+        typed = require_text(text, "The text", limit=MAX_SENTENCE if self.words else MAX_TEXT)
+        plain = plain_characters(typed.rstrip("\r\n"))
+        placed = self._terminals.split(plain)
+        if len(placed) > MAX_TEXT:
+            raise LimitError(f"The text has {len(placed):,} words, past the limit of {MAX_TEXT}.")
+        return plain, placed
 
-    def _forest(self, text: str) -> Any:
-        word = _plain(require_text(text, "The text", limit=MAX_TEXT).rstrip("\r\n"))
-        if not self._useful[self.start]:
-            raise TextError(f"The grammar makes no strings: {self.start} never finishes.", text, 0)
-        return self._parser.forest(word)
+    def _chart(self, text: Text) -> Chart:
+        """The chart of a text in the language. Any other raises an error that says why."""
+        plain, placed = self._split(text)
+        chart = Chart(self._useful, [terminal for _, terminal in placed])
+        if chart.accepted:
+            return chart
+        position, terminal = [*placed, (len(plain), "")][chart.matched]
+        if self._useful[self.start]:
+            problem = self._rejection(terminal, position, chart.expected())
+        else:
+            problem = f"The grammar makes no strings: {self.start} never finishes."
+        notes = list(self.notes(plain))
+        if (
+            self.words
+            and terminal not in self.terminals
+            and terminal.startswith(self.terminals)
+            and " " not in plain
+        ):
+            notes.append(read_as_words().message)
+        raise TextError("\n".join([problem, *notes]), plain, position)
+
+    def _rejection(self, terminal: Symbol, position: int, expected: list[Symbol]) -> str:
+        if not terminal:
+            problem = "The string ends too soon."
+        elif terminal not in terminals_of(self._useful):
+            problem = f"No string of this grammar has {terminal!r} in it."
+            if terminal == " ":
+                problem += " Spaces count as characters here, so leave them out."
+        else:
+            problem = f"{terminal!r} cannot come at position {position}."
+        if not expected:
+            return f"{problem} The string should have ended before it."
+        return (
+            f"{problem} What could come next: {Style().choices([(next_,) for next_ in expected])}"
+        )
+
+    def _tree(self, chart: Chart, *, detour: bool = False) -> ParseTree:
+        return chart.tree(self._terminals.separator, detour=detour)
+
+    def _meaning(self) -> tuple[object, ...]:
+        return self.words, *self.rules.items()
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Grammar) and repr(self) == repr(other)
+        return isinstance(other, Grammar) and self._meaning() == other._meaning()
 
     def __hash__(self) -> int:
-        return hash(repr(self))
-
-    def __getstate__(self) -> dict[str, Rules]:
-        return {"_rules": self._rules, "_useful": self._useful}  # Lark's parser cannot be pickled
+        return hash(self._meaning())
 
     def __repr__(self) -> str:
-        return written_rules(self._rules)
+        """Text that reads back as this grammar, with directives only if it needs them."""
+        text = self._style.rules(self.rules)
+        if self._is_read_from(text):
+            return text
+        directives = f"%ebnf\n%{'words' if self.words else 'characters'}\n"
+        return directives + self._style._replace(quoted=True).rules(self.rules)
+
+    def _is_read_from(self, text: str) -> bool:
+        try:
+            reading = read(text)
+        except InputError:
+            return False
+        return (reading.words, *reading.rules.items()) == self._meaning()
 
 
-def _complaints(rules: Rules) -> Iterator[str]:
-    in_reach, finishing = reachable(rules), productive(rules)
-    for name in rules:
+def _complaints(written: WrittenRules, plain: Rules) -> Iterator[str]:
+    in_reach, finishing = reachable(plain), productive(plain)
+    for name in written:
         if name not in in_reach:
             yield (
                 f"{name} is unreachable: no rule leads to it from the start symbol, "
-                f"{start_of(rules)}. Use it, remove it, or put its rule first to start there."
+                f"{start_of(written)}. Use it, remove it, or put its rule first to start there."
             )
         if name not in finishing:
             yield (
@@ -239,14 +377,3 @@ def _complaints(rules: Rules) -> Iterator[str]:
 
 def _length(max_length: int) -> int:
     return require_int(max_length, "max_length", minimum=0, limit=MAX_TEXT)
-
-
-def _plain(text: str) -> str:
-    """The text with look-alikes made plain, as in the rules. A last space may be a terminal."""
-    return normalise(text + ".")[:-1]
-
-
-def _letters(alphabet: str | None, default: str) -> str:
-    if alphabet is not None:
-        default = _plain(require_text(alphabet, "alphabet", limit=MAX_GRAMMAR))
-    return "".join(dict.fromkeys(default))

@@ -1,27 +1,77 @@
 """Rules written out so that they read back as the same grammar, with their ranges folded."""
 
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 from unicodedata import category
 
-from coursework.grammars.analysis import Body, Rules, Symbol, is_terminal
+from coursework.grammars.analysis import (
+    Group,
+    Symbol,
+    WrittenBody,
+    WrittenRules,
+    has_groups,
+    is_terminal,
+    start_of,
+)
 
 MAX_RANGE = 200
 MIN_FOLDED = 5  # a shorter run is clearer written out
 EMPTY = "ε"
-_NEEDS_QUOTES = " |<'=→.…⋯εϵλΛ"
+NEEDS_QUOTES = " |<'=→.…⋯εϵɛ∈λΛ"
+_AROUND = {"": ("( ", " )"), "?": ("[ ", " ]"), "*": ("{ ", " }"), "+": ("( ", " )+")}
 
 
-def written_symbol(symbol: Symbol) -> str:
-    """The symbol, in quotes if it would otherwise mean something else.
+class Style(NamedTuple):
+    """A way to write rules.
 
-    >>> print(*map(written_symbol, ["a", "|", "<word>"]))
-    a "|" <word>
+    >>> Style().choices([(digit,) for digit in "0123456789|"])
+    '0 | 1 | ... | 9 | "|"'
     """
-    if symbol == '"':
-        return "'\"'"
-    if is_terminal(symbol) and (symbol in _NEEDS_QUOTES or symbol.isspace()):
-        return f'"{symbol}"'
-    return symbol
+
+    sign: str = "="
+    empty: str = "empty string"
+    quoted: bool = False  # every terminal, and not only those that need it
+
+    def symbol(self, symbol: Symbol) -> str:
+        """The symbol, in quotes if it would otherwise mean something else."""
+        special = symbol.isspace() or any(character in NEEDS_QUOTES + '"' for character in symbol)
+        if not (is_terminal(symbol) and (special or self.quoted)):
+            return symbol
+        text = symbol.replace("\n", "\\n")
+        return f"'{text}'" if '"' in text else f'"{text}"'
+
+    def item(self, item: Symbol | Group) -> str:
+        if not isinstance(item, Group):
+            return self.symbol(item)
+        if item.mark == "+" and [len(body) for body in item.bodies] == [1]:
+            return self.item(item.bodies[0][0]) + "+"
+        return self.choices(item.bodies).join(_AROUND[item.mark])
+
+    def body(self, body: WrittenBody) -> str:
+        """One alternative, as a student would type it."""
+        return " ".join(map(self.item, body)) or self.empty
+
+    def choices(self, bodies: Sequence[WrittenBody]) -> str:
+        """Alternatives between bars, with long ranges folded."""
+        parts = []
+        for run in runs(bodies):
+            parts.append(self.body(run[0]))
+            if len(run) > 1:
+                parts += [self.body(run[1]), "...", self.body(run[-1])]
+        return " | ".join(parts)
+
+    def rules(self, rules: WrittenRules) -> str:
+        """The rules, one to a line."""
+        return "\n".join(f"{head} {self.sign} {self.choices(rules[head])}" for head in rules)
+
+
+def style_of(rules: WrittenRules, words: bool) -> Style:
+    """The style nearest to the one in which the rules were typed."""
+    is_ebnf = any(map(has_groups, rules.values()))
+    if start_of(rules).startswith("<"):
+        return Style(quoted=is_ebnf or words)
+    return Style("=" if is_ebnf else "→", EMPTY, is_ebnf or words)
 
 
 def visible(symbol: Symbol) -> str:
@@ -31,31 +81,17 @@ def visible(symbol: Symbol) -> str:
     return symbol if symbol.isprintable() else repr(symbol)
 
 
-def written_body(body: Body) -> str:
-    """One alternative, as a student would type it."""
-    return " ".join(map(written_symbol, body)) or "empty string"
+def written_form(form: Sequence[Symbol], separator: str) -> str:
+    """A row of symbols in a derivation. A bare name of several letters needs spaces round it."""
+    apart = [
+        len(symbol.rstrip("'")) > 1 and symbol[0] != "<" and not is_terminal(symbol)
+        for symbol in form
+    ]
+    gaps = [" " if left or right else separator for left, right in pairwise(apart)]
+    return "".join(gap + symbol for gap, symbol in zip(["", *gaps], form, strict=False))
 
 
-def written_choices(bodies: Sequence[Body]) -> str:
-    """Alternatives between bars, with long ranges folded.
-
-    >>> written_choices([(digit,) for digit in "0123456789_"])
-    '0 | 1 | ... | 9 | _'
-    """
-    parts = []
-    for run in runs(bodies):
-        parts.append(written_body(run[0]))
-        if len(run) > 1:
-            parts += [written_body(run[1]), "...", written_body(run[-1])]
-    return " | ".join(parts)
-
-
-def written_rules(rules: Rules) -> str:
-    """The rules, one to a line."""
-    return "\n".join(f"{head} = {written_choices(bodies)}" for head, bodies in rules.items())
-
-
-def distance(first: Body, last: Body) -> int | None:
+def distance(first: WrittenBody, last: WrittenBody) -> int | None:
     """How far along the alphabet `last` is from `first`, or None if no range joins them.
 
     >>> distance(("a", "<pal>", "a"), ("z", "<pal>", "z")), distance(("a",), ("9",))
@@ -66,31 +102,33 @@ def distance(first: Body, last: Body) -> int | None:
     changes = [(old, new) for old, new in zip(first, last, strict=True) if old != new]
     if not all(_is_run(old, new) for old, new in changes):
         return None
-    distances = {ord(new) - ord(old) for old, new in changes}
+    distances = {ord(str(new)) - ord(str(old)) for old, new in changes}
     return distances.pop() if len(distances) == 1 else None
 
 
-def _is_run(first: str, last: str) -> bool:
+def _is_run(first: Symbol | Group, last: Symbol | Group) -> bool:
     """Whether only capitals, only small letters or only digits lead from `first` to `last`."""
-    if not (is_terminal(first) and is_terminal(last) and first.isalnum()):
+    if not (
+        all(is_terminal(end) and len(end) == 1 for end in (first, last)) and str(first).isalnum()
+    ):
         return False
-    codes = range(ord(first), ord(last) + 1)
+    codes = range(ord(str(first)), ord(str(last)) + 1)
     return len(codes) <= MAX_RANGE and len({category(chr(code)) for code in codes}) == 1
 
 
-def shifted(first: Body, last: Body, steps: int) -> Body:
+def shifted(first: WrittenBody, last: WrittenBody, steps: int) -> WrittenBody:
     """The alternative that comes `steps` after `first` on the way to `last`.
 
     >>> shifted(("a", "<pal>", "a"), ("z", "<pal>", "z"), 2)
     ('c', '<pal>', 'c')
     """
     pairs = zip(first, last, strict=True)
-    return tuple(old if old == new else chr(ord(old) + steps) for old, new in pairs)
+    return tuple(old if old == new else chr(ord(str(old)) + steps) for old, new in pairs)
 
 
-def runs(bodies: Sequence[Body]) -> list[list[Body]]:
+def runs(bodies: Sequence[WrittenBody]) -> list[list[WrittenBody]]:
     """The alternatives in order, with each long range in one list and the others alone."""
-    found: list[list[Body]] = []
+    found: list[list[WrittenBody]] = []
     for body in bodies:
         if found and distance(found[-1][0], body) == len(found[-1]) and _follows(found[-1], body):
             found[-1].append(body)
@@ -99,9 +137,9 @@ def runs(bodies: Sequence[Body]) -> list[list[Body]]:
     return [part for run in found for part in _whole_or_singly(run)]
 
 
-def _follows(run: list[Body], body: Body) -> bool:
+def _follows(run: list[WrittenBody], body: WrittenBody) -> bool:
     return shifted(run[0], body, len(run) - 1) == run[-1]
 
 
-def _whole_or_singly(run: list[Body]) -> list[list[Body]]:
+def _whole_or_singly(run: list[WrittenBody]) -> list[list[WrittenBody]]:
     return [run] if len(run) >= MIN_FOLDED else [[body] for body in run]

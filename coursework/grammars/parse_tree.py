@@ -6,7 +6,7 @@ from typing import Self
 
 from coursework.grammars.analysis import Body, Symbol, is_terminal
 from coursework.grammars.draw import draw_derivation
-from coursework.grammars.notation import EMPTY, visible, written_symbol
+from coursework.grammars.notation import EMPTY, Style, visible, written_form
 from coursework.pictures import Picture, Pictured, labelled_tree
 from coursework.support import LimitError
 
@@ -17,17 +17,24 @@ MAX_STEPS = 5_000
 class ParseTree(Pictured):
     """A symbol, with a subtree for each symbol of the alternative that replaced it.
 
-    >>> ParseTree("<word>", (ParseTree("A"), ParseTree("<word>"), ParseTree("B")))
-    <word>[A <word>[ε] B]
+    >>> from coursework.grammars.analysis import Name
+    >>> ParseTree(Name("S"), (ParseTree("a"), ParseTree(Name("S")), ParseTree("b")))
+    S[a S[ε] b]
     """
 
     symbol: Symbol
     children: tuple["ParseTree", ...] = ()
+    separator: str = ""  # between the leaves: a space if they are words
+
+    @property
+    def is_terminal(self) -> bool:
+        """Whether the symbol is part of the string, and not a name."""
+        return is_terminal(self.symbol)
 
     @property
     def text(self) -> str:
         """The string that the leaves spell."""
-        return "".join(node.symbol for node in self.nodes() if is_terminal(node.symbol))
+        return self.separator.join(node.symbol for node in self.nodes() if node.is_terminal)
 
     @property
     def body(self) -> Body:
@@ -80,8 +87,8 @@ class ParseTree(Pictured):
             if isinstance(item, str):
                 written.append(item)
             elif is_terminal(item.symbol):
-                is_bracket = item.symbol in "[]"
-                written.append(f'"{item.symbol}"' if is_bracket else written_symbol(item.symbol))
+                is_bracket = item.symbol in ("[", "]")
+                written.append(f'"{item.symbol}"' if is_bracket else Style().symbol(item.symbol))
             elif not item.children:
                 written.append(f"{item.symbol}[{EMPTY}]")
             else:
@@ -104,7 +111,8 @@ def _drawn_children(node: ParseTree) -> tuple[ParseTree, ...]:
 class Derivation(Pictured, tuple[str, ...]):
     """A tuple of strings from the start symbol to the text, replacing the leftmost name each time.
 
-    >>> steps = Derivation(ParseTree("<s>", (ParseTree("a"), ParseTree("<s>"))))
+    >>> from coursework.grammars.analysis import Name
+    >>> steps = Derivation(ParseTree(Name("<s>"), (ParseTree("a"), ParseTree(Name("<s>")))))
     >>> tuple(steps)
     ('<s>', 'a<s>', 'a')
     """
@@ -112,7 +120,9 @@ class Derivation(Pictured, tuple[str, ...]):
     tree: ParseTree
 
     def __new__(cls, tree: ParseTree) -> Self:
-        derivation = super().__new__(cls, ["".join(form) for form in _forms(tree)])
+        derivation = super().__new__(
+            cls, [written_form(form, tree.separator) for form in _forms(tree)]
+        )
         derivation.tree = tree
         return derivation
 
@@ -121,7 +131,7 @@ class Derivation(Pictured, tuple[str, ...]):
 
     def picture(self) -> Picture:
         """One line for each step, with the rule that it uses."""
-        return draw_derivation(list(_forms(self.tree)), _rules_used(self.tree))
+        return draw_derivation(list(_forms(self.tree)), _rules_used(self.tree), self.tree.separator)
 
     def __repr__(self) -> str:
         return "  " + "\n⇒ ".join(form or EMPTY for form in self)

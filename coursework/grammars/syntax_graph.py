@@ -5,8 +5,15 @@ from typing import Any
 
 import railroad
 
-from coursework.grammars.analysis import Body, Rules, Symbol, is_terminal
-from coursework.grammars.notation import runs, visible, written_rules
+from coursework.grammars.analysis import (
+    Group,
+    Symbol,
+    WrittenBody,
+    WrittenRules,
+    is_terminal,
+    symbols_in,
+)
+from coursework.grammars.notation import Style, runs, visible
 from coursework.pictures import Picture
 from coursework.pictures.svg import BLUE, GREEN, GREY, text_width, words
 from coursework.support import clipped
@@ -19,7 +26,7 @@ PAGE_WIDTH = 720  # rules go side by side while they fit
 TRACK_STYLE = f'fill="none" stroke="{GREY}" stroke-width="1.5"'
 
 
-def syntax_graph(rules: Rules, loops: bool) -> Picture:
+def syntax_graph(rules: WrittenRules, style: Style, loops: bool) -> Picture:
     """One graph for each rule. Terminals have round boxes, and nonterminals square ones."""
     graphs = [_titled(head, _rule(head, bodies, loops)) for head, bodies in rules.items()]
     parts = []
@@ -30,26 +37,26 @@ def syntax_graph(rules: Rules, loops: bool) -> Picture:
         parts.append(f'<g transform="translate({x:g} {y:g})">{"".join(graph.parts)}</g>')
         width, height = max(width, x + graph.width), max(height, y + graph.height)
         x += graph.width + 2 * GAP
-    spoken = written_rules(rules).replace("\n", "; ")
+    spoken = style.rules(rules).replace("\n", "; ")
     return Picture(width, height, tuple(parts), clipped(f"The syntax graph of {spoken}", 1000))
 
 
-def _rule(head: Symbol, bodies: Sequence[Body], loops: bool) -> Track:
+def _rule(head: Symbol, bodies: Sequence[WrittenBody], loops: bool) -> Track:
     """<list> = a | <list> b is an a, then any number of b's."""
     repeats = [body[1:] for body in bodies if body[:1] == (head,)]
     bases = [body for body in bodies if body[:1] != (head,)]
-    recursive_elsewhere = any(head in body for body in bases + repeats)
+    recursive_elsewhere = head in symbols_in(bases + repeats)
     if not (loops and bases and repeats and all(repeats)) or recursive_elsewhere:
         return _choice(bodies)
     return railroad.Sequence(_choice(bases), railroad.ZeroOrMore(_choice(repeats), skip=True))
 
 
-def _choice(bodies: Sequence[Body]) -> Track:
+def _choice(bodies: Sequence[WrittenBody]) -> Track:
     tracks = [track for run in runs(bodies) for track in _run(run)]
     return railroad.Choice(0, *tracks) if len(tracks) > 1 else tracks[0]
 
 
-def _run(run: list[Body]) -> list[Track]:
+def _run(run: list[WrittenBody]) -> list[Track]:
     if len(run) == 1:
         return [_row(run[0])]
     if len(run[0]) == 1:
@@ -57,12 +64,17 @@ def _run(run: list[Body]) -> list[Track]:
     return [_row(run[0]), railroad.Comment("  and so on  "), _row(run[-1])]
 
 
-def _row(body: Body) -> Track:
-    boxes = [
-        railroad.Terminal(visible(symbol)) if is_terminal(symbol) else railroad.NonTerminal(symbol)
-        for symbol in body
-    ]
-    return railroad.Sequence(*boxes) if boxes else railroad.Skip()
+def _row(body: WrittenBody) -> Track:
+    return railroad.Sequence(*map(_item, body)) if body else railroad.Skip()
+
+
+def _item(item: Symbol | Group) -> Track:
+    if not isinstance(item, Group):
+        return railroad.Terminal(visible(item)) if is_terminal(item) else railroad.NonTerminal(item)
+    track = _choice(item.bodies)
+    if item.mark in ("*", "+"):
+        track = railroad.OneOrMore(track)
+    return railroad.Optional(track) if item.mark in ("*", "?") else track
 
 
 def _titled(title: str, track: Track) -> Picture:

@@ -8,7 +8,8 @@ import ipywidgets
 from IPython.display import DisplayHandle, display
 
 from coursework import grammars
-from coursework.support import require_choice, require_text
+from coursework.grammars.notation import runs, visible
+from coursework.support import TextError, require_choice, require_text
 from coursework.widgets.base import Code, Explorer, Note, Part
 
 VIEWS = ("Parse tree", "Derivation", "Strings", "Syntax graph", "Ambiguity")
@@ -16,7 +17,9 @@ OWN_GRAMMAR = "Your own"
 SET_AS_EXERCISES = (grammars.BALANCED, grammars.POSTFIX)
 EXAMPLES = {name: text for name, text in grammars.STANDARD.items() if text not in SET_AS_EXERCISES}
 MAX_STRINGS = 30
+MAX_SENTENCES = 12
 MAX_LENGTH = 8
+MAX_ROWS = 14
 KEEP = "Running this cell again discards your rules. To keep them, copy this code into a cell."
 
 
@@ -40,13 +43,14 @@ class GrammarWorkbench(Explorer):
         self.example = self.watch(example, self.load_example)
         self.view = self.watch(ipywidgets.Dropdown(options=VIEWS, value=view, description="Show"))
         self.rules = self.watch(
-            ipywidgets.Textarea(grammar, description="Rules", rows=4), self.edit
+            ipywidgets.Textarea(grammar, description="Rules", rows=_rows(grammar)), self.edit
         )
         self.text = self.watch(ipywidgets.Text(require_text(text, "text"), description="String"))
         super().__init__([self.example], [self.rules], [self.text, self.view])
 
     def edit(self) -> None:
         self.examples[self.example.value] = self.rules.value  # so that looking away loses nothing
+        self.rules.rows = _rows(self.rules.value)
 
     def load_example(self) -> None:
         self.rules.value = self.examples[self.example.value]
@@ -71,6 +75,17 @@ class GrammarWorkbench(Explorer):
     def scene(self) -> Iterator[Part]:
         grammar = grammars.Grammar(self.rules.value, warn=False)
         yield from (Note(warning, "bad") for warning in grammar.warnings)
+        try:
+            yield from self._answer(grammar)
+            notes = grammar.notes()
+        except TextError as error:
+            problem, *others = error.message.split("\n")
+            yield Note(str(TextError(problem, error.text, error.position)), "bad")
+            notes = tuple(others)
+        yield from map(Note, notes)
+        yield _reading(grammar)
+
+    def _answer(self, grammar: grammars.Grammar) -> Iterator[Part]:
         match self.view.value:
             case "Strings":
                 yield _shortest_strings(grammar)
@@ -78,7 +93,7 @@ class GrammarWorkbench(Explorer):
                 yield grammar.diagram()
             case "Ambiguity":
                 found = grammar.ambiguous_string(MAX_LENGTH)
-                nothing = f"No string with two parse trees was found, up to length {MAX_LENGTH}."
+                nothing = f"No string with two parse trees was found, up to {_longest(grammar)}."
                 yield found.picture() if found else Note(nothing)
             case view:
                 tree = grammar.parse(self.text.value)
@@ -86,11 +101,32 @@ class GrammarWorkbench(Explorer):
                 yield tree.picture() if view == "Parse tree" else _steps(tree.derivation())
 
 
+def _rows(rules: str) -> int:
+    return min(max(rules.count("\n") + 2, 4), MAX_ROWS)
+
+
+def _reading(grammar: grammars.Grammar) -> Part:
+    """What was taken for terminals, with long ranges folded."""
+    alternatives = [(terminal,) for terminal in sorted(grammar.terminals)]
+    ends = ([run[0], run[-1]] if len(run) > 1 else run for run in runs(alternatives))
+    shown = ["…".join(visible(str(end)) for (end,) in pair) for pair in ends]
+    kind = "words" if grammar.words else "characters"
+    return {
+        "Read as": f"{grammar.notation.upper()}, with {kind} as terminals",
+        "Terminals": "  ".join(shown) or "none",
+    }
+
+
+def _longest(grammar: grammars.Grammar) -> str:
+    return f"{MAX_LENGTH} words" if grammar.words else f"length {MAX_LENGTH}"
+
+
 def _shortest_strings(grammar: grammars.Grammar) -> Part:
-    strings = [word or "ε" for word in islice(grammar.strings(MAX_LENGTH), MAX_STRINGS + 1)]
-    if len(strings) > MAX_STRINGS:
+    most, gap = (MAX_SENTENCES, "\n") if grammar.words else (MAX_STRINGS, "  ")
+    strings = [word or "ε" for word in islice(grammar.strings(MAX_LENGTH), most + 1)]
+    if len(strings) > most:
         strings[-1] = "…"
-    return {f"Up to length {MAX_LENGTH}": "  ".join(strings) or "none"}
+    return {f"Up to {_longest(grammar)}": gap.join(strings) or "none"}
 
 
 def _steps(derivation: grammars.Derivation) -> Part:

@@ -197,20 +197,34 @@ def test_workbench(show, random):
         panel.shows(boxes=state | {"Rules": grammar}, code=kept, **answer_of(grammar, state))
 
 
+def test_workbench_reads_other_notations(show):
+    panel = show("widgets.GrammarWorkbench('<n> = <d> {<d>}\\n<d> = 0 | 1', '10')")
+    panel.shows(notes=Like("^✗.*plain BNF.*%ebnf"), table=Including({"Terminals": "0  1  {  }"}))
+    panel.type("Rules", "%ebnf\n<n> = <d> {<d>}\n<d> = 0 | 1")
+    panel.shows(labels=["<n>", "<d>", "1", "<d>", "0"], table=Including({"Terminals": "0  1"}))
+    panel.type("Rules", "S -> N 'hoot'\nN -> 'owls'")
+    panel.type("String", "owls hoot")
+    panel.shows(labels=["S", "N", "owls", "hoot"], table=Including({"Terminals": "hoot  owls"}))
+
+
 def walk(random, choices):
     return [(key, random.choice(choices[key])) for key in random.choices(list(choices), k=WALK)]
 
 
 def answer_of(grammar, state):
     text, language = state["String"], LANGUAGES.get(grammar)
-    refusal = {"notes": Like("^✗"), "pictures": [], "table": {}}
+    terminals = "A  B" if "A" in grammar else ",  x"
+    reading = {"Read as": "BNF, with characters as terminals", "Terminals": terminals}
+    refusal = {"notes": Like("^✗"), "pictures": [], "table": reading if language else {}}
     match state["Show"]:
         case _ if language is None:
             return refusal
         case "Strings":
-            return {"table": {"Up to length 8": "  ".join(word or "ε" for word in language)}}
+            return {
+                "table": {"Up to length 8": "  ".join(word or "ε" for word in language)} | reading
+            }
         case "Syntax graph":
-            return {"pictures": [Like(re.search(r"\w+", grammar)[0])], "table": {}}
+            return {"pictures": [Like(re.search(r"\w+", grammar)[0])], "table": reading}
         case "Ambiguity" if grammar == AMBIGUOUS:
             return {"pictures": [Like("'x,x,x' has two parse trees")]}
         case "Ambiguity":

@@ -27,6 +27,42 @@ def test_a_grammar_may_be_pasted_or_built():
     assert check("anb2n-grammar", Grammar(text)).passed
 
 
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("anb2n-grammar", "S → ASBB | ε"),
+        ("anb2n-grammar", "S -> 'A' S 'BB' |"),
+        ("anb2n-grammar", 'word = [ "A", word, 2 * "B" ] ;'),
+        ("brackets-grammar", "S → (S)S | λ"),
+        ("brackets-grammar", 'pairs = { "(" pairs ")" } .'),
+        ("binary-grammar", "numeral ::= '0' | '1' [01]*"),
+        ("binary-grammar", "%ebnf\n<n> = 0 | 1 {0 | 1}"),
+        ("binary-grammar", Grammar("<n> = 0 | 1 {0 | 1}", notation="ebnf")),
+        ("fix-name-grammar", "name ::= [a-c] [a-c01]*"),
+        ("postfix-grammar", "P → a | b | PP+ | PP*"),
+    ],
+)
+def test_a_grammar_may_be_in_any_notation(name, answer):
+    assert check(name, answer).passed
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "said"),
+    [
+        ("binary-grammar", "<n> = 0 | 1 {0 | 1}", "%ebnf"),
+        ("binary-grammar", "<n> = 0 | 1 {0 | 1}", "Read as EBNF, your rules are right."),
+        ("anb2n-grammar", "<S> = ASBB | ε", "For the rule, write <S>."),
+    ],
+)
+def test_a_failed_check_says_how_the_rules_were_read(name, answer, said):
+    assert said in check(name, answer).message
+
+
+def test_the_exercises_own_characters_raise_no_doubt():
+    assert "read as" not in check("postfix-grammar", "P → a | b | PP+").message.lower()
+    assert "read as" not in check("anb2n-grammar", "S → ASB | ε").message.lower()
+
+
 @pytest.mark.parametrize("blank", ["", " \n", ..., None, 3])
 def test_no_grammar_is_no_attempt(blank):
     assert check("anb2n-grammar", blank).diagnosis == "not-attempted"

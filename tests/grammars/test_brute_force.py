@@ -5,6 +5,7 @@ from itertools import pairwise, product
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from lark import Lark, LarkError
 
 from coursework.grammars import Grammar
 
@@ -70,6 +71,24 @@ def test_strings_parses_and_ambiguity(rules):
         assert "two parse trees" in found.picture().alt
         for tree in found.trees:
             assert_is_parse(tree, found, rules)
+
+
+@given(rule_sets, st.lists(st.text(LETTERS, min_size=5, max_size=9), max_size=4))
+@settings(max_examples=40)
+def test_longer_strings_against_lark(rules, words):
+    spelled = {name: name[1] for name in NAMES} | {letter: f'"{letter}"' for letter in LETTERS}
+    lines = [
+        f"{spelled[head]}: " + " | ".join(" ".join(map(spelled.get, body)) for body in rules[head])
+        for head in NAMES
+    ]
+    grammar, lark = built(rules), Lark("\n".join(lines), start="s", ambiguity="forest")
+    for word in [*words, *grammar.strings(7)[-3:]]:
+        try:
+            lark.parse(word)
+        except LarkError:
+            assert not grammar.accepts(word)
+        else:
+            assert_is_parse(grammar.parse(word), word, rules)
 
 
 @given(rule_sets)

@@ -49,6 +49,12 @@ def test_a_long_alternative_is_one_node_of_the_tree():
     assert [tree.body for tree in grammar.ambiguous_string().trees] == [("<t>",) * 20] * 2
 
 
+def test_a_very_ambiguous_text_of_the_longest_length():
+    found = Grammar("S → SS | SSS | a").ambiguity("a" * 300)
+    assert found.trees[0] != found.trees[1]
+    assert [tree.text for tree in found.trees] == ["a" * 300] * 2
+
+
 def test_refusals():
     with pytest.raises(LimitError, match="300"):
         Grammar(grammars.ANBN).accepts("A" * 301)
@@ -94,10 +100,10 @@ def test_the_syntax_graph_folds_ranges_and_draws_left_recursion_as_a_loop():
     assert (labels().count("<identifier>"), labels(loops=False).count("<identifier>")) == (1, 3)
 
 
-def test_lark_and_railroad_load_only_when_used():
+def test_railroad_loads_only_when_used():
     code = (
         "import sys; from coursework.grammars import *; Grammar(ANBN).strings()[2];"
-        "print({'lark', 'railroad'} & set(sys.modules))"
+        "print({'railroad'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 

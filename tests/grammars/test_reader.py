@@ -86,7 +86,7 @@ def test_notation(text, strings):
     ("text", "cause", "place"),
     [
         ("", "starts with a name", ""),
-        ("S -> aSb", "starts with a name", "S"),
+        ("-> aSb", "starts with a name", "->"),
         ("<word> = A <wrod> B", "<wrod> is undefined.*Did you mean <word>", "<wrod>"),
         ("<s> = <letter>", "Add a rule", "<letter>"),
         ("<s> = a <s b", "starts no name", "<s b"),
@@ -140,24 +140,7 @@ def test_refusals():
         Grammar("<s> = " + " | ".join(f"{n}a | ... | {n}z" for n in range(100)))
 
 
-@pytest.mark.parametrize(
-    ("text", "position", "advice"),
-    [
-        ("<s> = a <s> b | λ", 16, "write empty string"),
-        ("<s> = Epsilon | a", 6, "write empty string"),
-        ("<s> = a\r\n | empty", 12, "write empty string"),
-        ("<s> => a", 4, "write -> instead"),
-        ("<s> := a", 4, "comes one of =  ::="),
-        ("<s> --> a", 4, "comes one of =  ::="),
-    ],
-)
-def test_another_books_notation_is_never_misread(text, position, advice):
-    with pytest.raises(TextError, match=advice) as caught:
-        Grammar(text)
-    assert caught.value.position == position
-
-
-def test_that_notation_can_still_be_meant_as_terminals():
+def test_other_books_signs_can_still_be_meant_as_terminals():
     grammar = Grammar('<s> = "λ" | λx | "empty" | > | <t>\n<t> =>=')
     assert grammar.strings() == [">", "λ", ">=", "λx", "empty"]
     assert Grammar(repr(grammar)) == grammar

@@ -101,6 +101,29 @@ def test_each_view_of_the_workbench(view, expected):
     assert expected in shown(widgets.GrammarWorkbench("<e> = x | <e> - <e>", "x-x", view))
 
 
+@pytest.mark.parametrize(
+    ("rules", "text", "read_as", "terminals"),
+    [
+        ("S → aSb | ε", "ab", "BNF, with characters", "a  b"),
+        ("n ::= '-'? [0-9]+", "x", "EBNF, with characters", "-  0…9"),
+        ("S -> owls hoot | owls nap", "owls nap", "BNF, with words", "hoot  nap  owls"),
+    ],
+)
+def test_the_workbench_shows_what_it_took_for_terminals(rules, text, read_as, terminals):
+    reading = widgets.GrammarWorkbench(rules, text).parts[-1]
+    assert reading == {"Read as": f"{read_as} as terminals", "Terminals": terminals}
+
+
+@pytest.mark.parametrize("text", ["1{1}", "11"])
+def test_the_workbench_gives_each_doubt_once(text):
+    assert shown(widgets.GrammarWorkbench("<n> = 1 {1}", text)).count("%ebnf") == 1
+
+
+def test_the_converter_takes_powers_and_an_equation_editors_letters():
+    explorer = widgets.ExpressionConverter("𝐴 ** 𝐵 ^ 2", values="𝐴 = 2, B = 3")
+    assert (explorer.parts[0]["Postfix"], explorer.parts[-1]) == ("A B 2 ^ ^", {"Value": 512})
+
+
 def test_an_edited_grammar_survives_a_look_at_another():
     explorer = widgets.GrammarWorkbench()
     explorer.rules.value = "<s> = mine"

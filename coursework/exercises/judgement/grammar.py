@@ -3,7 +3,6 @@
 from textwrap import dedent
 
 from coursework.exercises.definition import WriteGrammar, all_strings, run_cell
-from coursework.exercises.observer.state import has_cycle
 from coursework.exercises.report import Report, not_attempted
 from coursework.grammars import Grammar
 from coursework.support import CourseworkError
@@ -14,7 +13,7 @@ def judge_grammar(exercise: WriteGrammar, longer: list[str], text: str) -> Repor
     if not text.strip():
         return not_attempted(exercise, "Write your rules in")
     try:
-        grammar = Grammar(text, warn=False)
+        grammar = Grammar(text, words=False, warn=False)  # an exercise's alphabet is characters
     except CourseworkError as error:
         message, _, place = str(error).partition("\n")
         details = (("Where", dedent(place)),) if place else ()
@@ -26,7 +25,18 @@ def judge_grammar(exercise: WriteGrammar, longer: list[str], text: str) -> Repor
         return Report(exercise.name, None, f"Right on {searched}{more}.")
     if isinstance(given, str) and "".join(text.split()) == "".join(given.split()):
         return not_attempted(exercise, "Find the bug in")
-    return _failed(exercise, grammar, word)
+    notes = " ".join(grammar.notes(word, meant=exercise.alphabet))
+    if notes and grammar.notation == "bnf" and _is_right_as_ebnf(exercise, text, longer):
+        notes += " Read as EBNF, your rules are right."
+    return _failed(exercise, grammar, word, notes)
+
+
+def _is_right_as_ebnf(exercise: WriteGrammar, text: str, longer: list[str]) -> bool:
+    try:
+        grammar = Grammar(text, notation="ebnf", words=False, warn=False)
+        return _first_mistake(exercise, grammar, longer) is None
+    except CourseworkError:
+        return False
 
 
 def _first_mistake(exercise: WriteGrammar, grammar: Grammar, longer: list[str]) -> str | None:
@@ -40,14 +50,15 @@ def _first_mistake(exercise: WriteGrammar, grammar: Grammar, longer: list[str]) 
     return next((word for word in longer if grammar.accepts(word) != is_wanted(word)), None)
 
 
-def _failed(exercise: WriteGrammar, grammar: Grammar, word: str) -> Report:
+def _failed(exercise: WriteGrammar, grammar: Grammar, word: str, notes: str) -> Report:
     derived = grammar.accepts(word)
     named = f"`{word}`" if word.strip() else "the empty string" if not word else f"`{word!r}`"
     if derived:
         message = f"Your grammar derives {named}, which is not in the language."
     else:
         message = f"Your grammar cannot derive {named}, which is in the language."
-    code, advice = _diagnose(exercise, grammar, word, derived)
+    # Rules that may have been misread say nothing about the student's recursion.
+    code, advice = ("wrong-step", notes) if notes else _diagnose(exercise, grammar, word, derived)
     details = (
         ("String", repr(word)),
         ("Expected", "rejected" if derived else "accepted"),
@@ -60,7 +71,7 @@ def _failed(exercise: WriteGrammar, grammar: Grammar, word: str) -> Report:
 def _diagnose(
     exercise: WriteGrammar, grammar: Grammar, word: str, derived: bool
 ) -> tuple[str, str]:
-    if not derived and not _is_recursive(grammar):
+    if not derived and not grammar.is_recursive:
         return "not-recursive", "No rule leads back to itself, so its strings run out."
     if not any(map(exercise.oracle, all_strings(exercise.alphabet, min(len(word) - 1, 4)))):
         advice = "Start with the alternatives that make the shortest strings."
@@ -70,12 +81,3 @@ def _diagnose(
     if derived:
         return "wrong-step", "Its parse tree shows which rules allow it."
     return "wrong-step", "Try deriving it by hand, and see where you get stuck."
-
-
-def _is_recursive(grammar: Grammar) -> bool:
-    return has_cycle(
-        {
-            name: {symbol for body in bodies for symbol in body}
-            for name, bodies in grammar.rules.items()
-        }
-    )
