@@ -41,6 +41,7 @@ function treePanel(player, body) {
   let tree, show, shown, current;
   function use(chosen) {
     section.querySelector(".skyline")?.remove();
+    fitTo(body, 0, 0);
     section.classList.toggle("folded", !chosen.svg);
     heading.querySelector("small").textContent = chosen.caption || "click to jump";
     helpers.ariaPressed = chosen.hasHelpers;
@@ -50,7 +51,7 @@ function treePanel(player, body) {
     if (player.calls.some(call => call.mark === mark)) heading.append(make("small", `key ${mark}`, MARKS[mark]));
   }
   if (trees.length > 1) heading.append(helpers);
-  helpers.onclick = () => { use(trees.find(one => one !== tree)); player.showPanels(); };
+  helpers.onclick = () => { use(trees.find(one => one !== tree)); player.arrange(); };
   use(trees[0]);
   // The tree changes only when a call starts or ends, so most steps leave it alone.
   return (step, at) => {

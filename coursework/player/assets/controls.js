@@ -21,12 +21,13 @@ class Player {
     this.find(".notice").append(data.notice);
     this.find(".notice").hidden = !data.notice;
     root.ariaLabel = `Step through ${data.title}. The arrow keys step, and space plays.`;
-    for (const section of root.querySelectorAll("section")) this.addPanel(section);
+    for (const name of data.offered) this.addPanel(name);
     root.addEventListener("click", event => this.onClick(event));
     root.addEventListener("keydown", event => this.onKey(event));
     this.slider.oninput = () => this.jump(this.slider.valueAsNumber);
     this.find("[data-do=screen]").hidden = !document.fullscreenEnabled;
     this.show(data.start);
+    this.arrange();
     // The page may lay the player out later, and only then can a panel scroll to its place.
     new ResizeObserver(() => this.onResize()).observe(root);
   }
@@ -39,22 +40,33 @@ class Player {
     const zoom = Math.min(innerWidth / LECTURE_WIDTH, innerHeight / LECTURE_HEIGHT);
     this.root.style.setProperty("--zoom", Math.max(zoom, 1));
     this.find("[data-do=screen]").ariaPressed = this.isFullScreen;
-    this.showPanels();
+    this.arrange();
   }
 
   find(selector) {
     return this.root.querySelector(selector);
   }
 
-  addPanel(section) {
-    const name = section.className, body = section.querySelector(".body");
-    if (!this.data.offered.includes(name)) return section.remove();
+  addPanel(name) {
+    const section = this.find(`section.${name}`), body = section.querySelector(".body");
     this.panels.push({ section, body, show: PANELS[name](this, body) });
     const toggle = make("button", "pill", name[0].toUpperCase() + name.slice(1));
     const setOpen = isOpen => [toggle.ariaPressed, section.hidden] = [isOpen, !isOpen];
-    toggle.onclick = () => { setOpen(section.hidden); this.showPanels(); };
+    toggle.onclick = () => { setOpen(section.hidden); this.arrange(); };
     setOpen(this.data.panels.includes(name));
     this.find("[data-do=screen]").before(toggle);
+  }
+
+  // Panels flow in rows. But objects, or any drawing on a full screen, take the room that the
+  // text does not need: above it if they are long and low, and otherwise beside it.
+  arrange() {
+    const drawings = [...this.root.querySelectorAll(".drawings > :not([hidden])")];
+    const measure = (section, name) => parseFloat(section.style.getPropertyValue(name));
+    const isLow = section => measure(section, "--width") > Math.max(2.4 * measure(section, "--height"), 400);
+    const leads = drawings.some(section => this.isFullScreen || section.matches(".objects"));
+    const isStacked = drawings.every(isLow) || this.root.clientWidth < 700;
+    this.find(".panels").className = `panels ${!leads ? "flowing" : isStacked ? "stacked" : "beside"}`;
+    this.showPanels();
   }
 
   show(at) {

@@ -21,7 +21,6 @@ function objectsPanel(player, body) {
   const drawnTags = new Map(data.tags.map(([name, ...drawn]) => [data.texts[name] ?? NOTHING, drawn]));
   const width = greatest(scenes, one => one.width), height = greatest(scenes, one => one.height);
   const svg = canvas(data, body, width, height), hint = body.parentNode.querySelector("small");
-  player.root.classList.toggle("wide-objects", width > 2.4 * height && width > 400);
   const group = (className, x, y, markup) =>
     `<g class="${className}" transform="translate(${x} ${y})">${data.markup[markup]}</g>`;
   return (step, at) => {
