@@ -22,7 +22,7 @@ from coursework.pictures.object_shapes import (
     unit,
 )
 from coursework.pictures.object_styles import Styles
-from coursework.pictures.svg import Picture, box, text_width, words
+from coursework.pictures.svg import Picture, box, moved, text_width, words
 from coursework.support import InputTypeError, clipped, quoted
 
 BoxOf = Callable[[int], ObjectBox | None]  # None for an object that does not exist at the time
@@ -69,7 +69,9 @@ def objects(variables: Mapping[str, Any]) -> Picture:
             f"not {quoted(type(variables).__name__)}."
         )
     graph = ObjectGraph()
-    values = {str(name): graph.value(value) for name, value in variables.items()}
+    values = {
+        str(name): graph.value(value) for name, value in variables.items() if not callable(value)
+    }
     graph.read(step=0)
     held = {name: value for name, value in values.items() if isinstance(value, int)}
     styles = Styles(graph, set(held.values()))
@@ -83,7 +85,7 @@ def objects(variables: Mapping[str, Any]) -> Picture:
     diagram.add_notes([clipped(text, 60) for text in plain[:MAX_PLAIN_VARIABLES]], size=14)
     parts += diagram.notes
     alt = "; ".join(part.alt for part in tags + parts if part.alt) or "No objects"
-    markup = (f'<g transform="translate({x} {y})">{markup}</g>' for markup, x, y, _ in parts + tags)
+    markup = (moved(markup, x, y) for markup, x, y, _ in parts + tags)
     return Picture(diagram.width, diagram.height, tuple(markup), f"{clipped(alt, 600)}.")
 
 
@@ -211,8 +213,8 @@ class Diagram:
             elif pointer.port:
                 text = target if isinstance(target, str) else "…"
                 markup = stub(text, box.flow, box.height - pointer.port[1])
-                parts[pointer.slot, target] = Part(markup, *_moved(pointer.port, x, y))
-            elif isinstance(target, int) and not pointer.is_back:
+                parts[pointer.slot, target] = Part(markup, *_shifted(pointer.port, x, y))
+            elif target not in ("None", "") and not pointer.is_back:
                 parts["more"] = Part(stub("…", Flow.AROUND, 0), x + box.width // 2, y + box.height)
         return parts
 
@@ -226,7 +228,7 @@ class Diagram:
     def _arrow(self, number: int, pointer: Pointer, target: int, box_of: BoxOf) -> Part:
         box, goal = box_of(number) or self.boxes[number], box_of(target) or self.boxes[target]
         source, end = self._outline(number, box), self._outline(target, goal)
-        x, y = _moved(pointer.port, *self._places[number]) if pointer.port else source.centre
+        x, y = _shifted(pointer.port, *self._places[number]) if pointer.port else source.centre
         source, end = source.moved(-x, -y), end.moved(-x, -y)
         is_child = self._layout.parents.get(target) == number
         if box.flow is Flow.RIGHT and is_child and end.left > source.right and pointer.port:
@@ -250,7 +252,7 @@ class Diagram:
         return [self._outline(other, self.boxes[other]).moved(-x, -y) for other in others]
 
 
-def _moved(point: Point, x: int, y: int) -> tuple[int, int]:
+def _shifted(point: Point, x: int, y: int) -> tuple[int, int]:
     return round(point[0]) + x, round(point[1]) + y
 
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from enum import Enum
 from fractions import Fraction
 from itertools import islice
+from numbers import Number
 from operator import itemgetter
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from coursework.support import attributes_of, clipped, quoted
 
 Value = str | int  # the text of a plain value, or the number of an object
 
-MAX_FIELDS = 64
+MAX_FIELDS = 40
 MAX_OBJECTS_REACHED = 20_000  # in one step
 MAX_TEXT_LENGTH = 18
 PLAIN = frozenset({float, complex, bool, range, type(None)})
@@ -105,8 +106,9 @@ class ObjectGraph:
             for key, item in islice(dict.items(value), MAX_FIELDS):
                 yield self.value(key), self.value(item)
         elif container in (set, frozenset):
-            members = islice(container.__iter__(value), MAX_OBJECTS_REACHED)
-            for member in sorted(members, key=self._place_in_set)[:MAX_FIELDS]:
+            # A big set has no first few, short of sorting it after every change.
+            members = container.__iter__(value) if container.__len__(value) <= MAX_FIELDS else ()
+            for member in sorted(members, key=self._place_in_set):
                 yield "", self.value(member)
         else:
             for index, item in enumerate(islice(container.__iter__(value), MAX_FIELDS)):
@@ -143,6 +145,8 @@ def plain_text(value: Any, depth: int = 0) -> str | None:
         return clipped(str(value._name_), MAX_TEXT_LENGTH)
     if kind is Fraction:
         return f"{plain_text(value.numerator)}/{plain_text(value.denominator)}"
+    if kind.__module__ == "numpy" and issubclass(kind, Number):
+        return plain_text(value.item())
     return f"<{kind.__name__}>" if _is_opaque(kind) else None
 
 
@@ -155,8 +159,10 @@ def _flat_tuple_text(items: Collection[object]) -> str | None:
 
 
 def _is_opaque(kind: type) -> bool:
+    """Whether its attributes are not what its objects hold, as for a file, a string or an array."""
     package = str(kind.__module__).partition(".")[0]
-    return package in sys.stdlib_module_names and kind is not SimpleNamespace
+    is_library = package in sys.stdlib_module_names or package == "numpy"
+    return (is_library and kind is not SimpleNamespace) or issubclass(kind, int | float | str)
 
 
 def _attributes(value: Any, container: type | None) -> dict[str, Any]:

@@ -60,6 +60,9 @@ class Styles:
         self._classes = self._class_styles()
         self._names = self._unique_titles()
         self.vertices: dict[int, tuple[int, str]] = dict(self._adjacency_lists())
+        containers = [n for n, record in enumerate(self._first) if record.container]
+        self._nested_dicts = set(filter(self._is_nested_dict, containers))
+        self._node_lists = set(filter(self._lists_nodes, containers))
         self._seen = self._set_of_vertices()
         self.versions = self._version_steps()  # the steps at which each object's box changes
         self._boxes: dict[tuple[int, int], ObjectBox] = {}
@@ -68,8 +71,7 @@ class Styles:
     def has_nodes(self) -> bool:
         """Whether any objects form a linked structure."""
         has_linked_class = any(style.is_node for style in self._classes.values())
-        nested = map(self._is_nested_dict, range(len(self._first)))
-        return has_linked_class or bool(self.vertices) or any(nested)
+        return has_linked_class or bool(self.vertices or self._nested_dicts)
 
     def neighbours(self, number: int) -> Iterator[int]:
         """The objects with boxes that ever refer to this one, and then those that it refers to."""
@@ -108,13 +110,12 @@ class Styles:
             holders = self._holders.get(number, ())
             if record.container is None or number in held or len(holders) != 1:
                 continue
-            owner = self._first[holders[0]]
-            is_alone = all(
-                version.references.count(number) <= 1
-                for _, version in self._graph.history[holders[0]]
-            )
-            kinds = {self._first[target].kind for target in self._targets[number]}
-            if owner.container is None and is_alone and kinds <= {owner.kind}:
+            owner, versions = self._first[holders[0]], self._graph.history[holders[0]]
+            if (
+                owner.container is None
+                and all(self._first[target].kind == owner.kind for target in self._targets[number])
+                and all(version.references.count(number) <= 1 for _, version in versions)
+            ):
                 owners[number] = holders[0]
         return owners
 
@@ -177,7 +178,7 @@ class Styles:
             is_fixed = all(len(history[n]) == 1 for n in (number, *lists.values()))
             records = [self._first[n] for n in lists.values()]
             ends = {end for one in records for end, _ in _edges(one)}
-            is_flat = all(one.container and not one.references for one in records)
+            is_flat = all(_is_flat(one) for one in records)
             if is_fixed and is_flat and ends and ends <= lists.keys():
                 yield from ((vertex, (number, key)) for key, vertex in lists.items())
 
@@ -233,17 +234,18 @@ class Styles:
             return self._instance_box(number, record, step)
         if self._targets[number] and self._targets[number][0] in self.vertices:
             return row_box(record.kind, [f"{record.length} keys"])
-        if self._is_nested_dict(number):
+        if number in self._nested_dicts:
             lines = [f"{key}: {value}" for key, value in record.fields if isinstance(value, str)]
             return vertex_box(record.kind, Caption("", _few(lines)), list(_fan(record, "")))
         return self._container_box(number, record)
 
     def _container_box(self, number: int, record: Record) -> ObjectBox:
         fields = list(record.fields[:MAX_ITEMS])
-        if self._lists_nodes(number):
+        if number in self._node_lists:
             fields = [(key, self._mention(value)) for key, value in fields]
         if record.length > len(fields):
-            fields.append(("…", f"+{record.length - len(fields):,}"))
+            more = record.length - len(fields)
+            fields.append(("…", f"+{more:,}" if fields else f"{more:,} items"))
         has_only_references = all(isinstance(value, int) for _, value in fields[:MAX_ITEMS])
         if record.container is dict or has_only_references:
             return table_box(record.kind, [(self._mention(key), value) for key, value in fields])
@@ -303,8 +305,14 @@ class Styles:
             f"{self._mention(key)}: " * (record.container is dict) + self._mention(item)
             for key, item in record.fields
         ]
+        items += ["…"] * (record.length > len(items))
         brackets = BRACKETS.get(record.container, "[]")
         return brackets[0] + clipped(", ".join(items), MAX_LINE_LENGTH) + brackets[1]
+
+
+def _is_flat(record: Record) -> bool:
+    """Whether it is a container of plain values, all of which were read."""
+    return bool(record.container) and not record.references and record.length == len(record.fields)
 
 
 def _edges(record: Record) -> list[tuple[Value, str]]:
@@ -328,6 +336,10 @@ def _fan(record: Record, name: str) -> Iterator[Pointer]:
             yield Pointer(f"{name}[{key}]", value, None, _bare(key))
         elif isinstance(value, int):
             yield Pointer(f"{name}[→{value}]", value)
+        elif name and isinstance(key, str):
+            yield Pointer(f"{name}[{key}]", value)
+    if record.length > len(record.fields):
+        yield Pointer(name, "…")
 
 
 def _few(lines: list[str]) -> tuple[str, ...]:

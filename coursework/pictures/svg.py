@@ -117,6 +117,10 @@ def words(x: float, y: float, text: str, style: str = "") -> str:
     return f"<text {attributes}>{escape(text, quote=False)}</text>"
 
 
+def moved(markup: str, x: float, y: float) -> str:
+    return f'<g transform="translate({x:g} {y:g})">{markup}</g>'
+
+
 def text_width(text: str) -> float:
     return CHARACTER_WIDTH * len(text)
 
@@ -126,7 +130,7 @@ def beside(*pictures: Picture, gap: float = 24) -> Picture:
     parts: list[str] = []
     x = 0.0
     for picture in pictures:
-        parts += _moved(picture, x, 0)
+        parts += _moved_parts(picture, x, 0)
         x += picture.width + gap
     height = max((picture.height for picture in pictures), default=0)
     return Picture(max(x - gap, 0), height, tuple(parts), _joint_alt(pictures))
@@ -138,7 +142,7 @@ def above(*pictures: Picture, gap: float = 12) -> Picture:
     parts: list[str] = []
     y = 0.0
     for picture in pictures:
-        parts += _moved(picture, (width - picture.width) / 2, y)
+        parts += _moved_parts(picture, (width - picture.width) / 2, y)
         y += picture.height + gap
     return Picture(width, max(y - gap, 0), tuple(parts), _joint_alt(pictures))
 
@@ -166,7 +170,7 @@ def captioned(picture: Picture, text: str) -> Picture:
     return above(caption, picture, gap=6)
 
 
-def _moved(picture: Picture, x: float, y: float) -> tuple[str, ...]:
+def _moved_parts(picture: Picture, x: float, y: float) -> tuple[str, ...]:
     if x == y == 0:
         return picture.parts
     # Left as separate parts, so that the player can store just those that change.

@@ -19,6 +19,7 @@ from coursework.player.frames import (
     part_counts,
     unpacked_picture,
 )
+from coursework.player.scenes import last_scene
 from coursework.player.validate import read_frames
 from coursework.player.writer import MAX_PICTURE_LENGTH
 from coursework.support import LimitError, clipped
@@ -114,6 +115,8 @@ class Player:
             parts.append(f"<p>{escape(frames.notice)}</p>")
         if picture := self._fullest_picture():
             parts.append(f"<p>{picture.img}</p>")
+        elif frames.is_linked and frames.scenes:
+            parts.append(f"<p>{last_scene(frames).img}</p>")
         if isinstance(tree, Drawing):
             parts.append(f"<p>{tree.picture.img}<br>{escape(tree.caption)}</p>")
         else:

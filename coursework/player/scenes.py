@@ -4,6 +4,7 @@ The whole run is known, so a scene has room from its start for the nodes that ar
 """
 
 import heapq
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ from coursework.pictures.object_diagram import (
 from coursework.pictures.object_graph import ObjectGraph
 from coursework.pictures.object_shapes import Flow, ObjectBox
 from coursework.pictures.object_styles import Styles
+from coursework.pictures.svg import Picture, moved
 from coursework.player.frames import (
     LEAVING,
     NOTHING,
@@ -33,6 +35,7 @@ from coursework.player.frames import (
     TagPlace,
     reference,
 )
+from coursework.support import clipped
 
 MAX_STACKED_TAGS = 4
 RESULT = "returned"
@@ -94,6 +97,15 @@ class Variables:
         tags = min(len(self._tags[number]) + extra, MAX_STACKED_TAGS)
         if tags > self.most_tags[number]:
             self.most_tags[number] = tags
+
+
+def last_scene(frames: Frames) -> Picture:
+    """The objects at the last step, as a still."""
+    scene, end = frames.scenes[-1], len(frames.steps) - 1
+    sprites = [one for one in scene.sprites if one.first + one.steps > end]
+    parts = tuple(moved(frames.markup[one.markup], one.x, one.y) for one in sprites)
+    alt = "; ".join(frames.texts[one.alt] for one in sprites if one.alt != NOTHING)
+    return Picture(scene.width, scene.height, parts, clipped(f"The objects at the end: {alt}", 600))
 
 
 def last_steps(graph: ObjectGraph, last_held: dict[int, int]) -> dict[int, int]:
@@ -194,7 +206,7 @@ class Director:
                     stretch.last = step - 1
                     yield stretch
                     stretch = Stretch(step)
-                self._add_work(stretch, step, touched)
+                self._add_work(stretch, touched)
             elif step in self._gone:
                 self._count_alive(step)
             before = work
@@ -213,7 +225,7 @@ class Director:
     def _size(self, number: int) -> float:
         return size_of(self.styles.box(number, self._lives[number].start))
 
-    def _add_work(self, stretch: Stretch, step: int, touched: list[int]) -> None:
+    def _add_work(self, stretch: Stretch, touched: list[int]) -> None:
         for number in touched:
             if number not in stretch.work:
                 stretch.work[number] = None
@@ -297,7 +309,8 @@ class Director:
         return box
 
     def _versions(self, number: int, first: int, last: int) -> list[int]:
-        return [step for step in self.styles.versions[number] if first < step <= last]
+        steps = self.styles.versions[number]
+        return steps[bisect_right(steps, first) : bisect_right(steps, last)]
 
     def _sprites(
         self, diagram: Diagram, number: int, value: int, steps: list[int]

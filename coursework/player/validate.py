@@ -13,6 +13,7 @@ MAX_JSON_LENGTH = 2_000_000
 MAX_NUMBER = 10_000_000
 MAX_CALL_LENGTH = 5_000  # characters
 ADDED_IN_FORMAT_2 = ("scenes", "tags", "is_linked", "format")
+MAX_SCENE_LENGTH = 50_000_000  # of all its sprites, wherever they are stored once
 MAX_PARTS = 10_000  # in one picture
 MAX_TOTAL_PARTS = 20_000_000
 
@@ -138,6 +139,8 @@ def _check_scenes(frames: Frames) -> None:
     for scene in frames.scenes:
         _check_indices([scene.first], frames.steps)
         _check_indices((sprite.markup for sprite in scene.sprites), frames.markup)
+        markup = (frames.markup[sprite.markup] for sprite in scene.sprites)
+        _insist(sum(map(len, markup)) <= MAX_SCENE_LENGTH, "a scene is too big")
         _check_indices((sprite.alt for sprite in scene.sprites), frames.texts, optional=True)
 
 

@@ -1,0 +1,136 @@
+from collections import deque, namedtuple
+from itertools import combinations
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coursework import CourseworkError
+from coursework.pictures import objects
+from tests.pictures.structures import (
+    Link,
+    Node,
+    Vertex,
+    chain,
+    links,
+    reachable,
+    read_diagram,
+    search_tree,
+    title,
+)
+
+
+def texts(picture):
+    return list(ElementTree.fromstring(picture.file).itertext())[1:]
+
+
+@given(st.sampled_from([Link, Node, Vertex]), st.data())
+def test_any_links_are_drawn_from_and_to_the_right_boxes(kind, data):
+    nodes = [kind(name) for name in range(data.draw(st.integers(1, 9)))]
+    any_node = st.sampled_from(nodes)
+    for node in nodes:
+        if kind is Vertex:
+            node.neighbours = data.draw(st.lists(any_node, min_size=1, max_size=3, unique=True))
+        for name in {"next", "left", "right"} & vars(node).keys():
+            setattr(node, name, data.draw(any_node | st.none()))
+    roots = data.draw(st.lists(any_node, min_size=1, max_size=3))
+    picture = objects({f"v{place}": root for place, root in enumerate(roots)})
+    boxes, arrows = read_diagram(picture.parts)
+    assert boxes.keys() == set(map(title, reachable(roots)))
+    assert arrows == links(reachable(roots))
+    assert not any(one.overlaps(other) for one, other in combinations(boxes.values(), 2))
+    for x, y, width, height in boxes.values():
+        assert 0 <= x <= picture.width - width and 0 <= y <= picture.height - height
+
+
+@given(st.lists(st.integers(0, 99), min_size=1, max_size=30, unique=True))
+def test_a_search_tree_keeps_left_and_right_apart(keys):
+    boxes, arrows = read_diagram(objects({"root": search_tree(keys)}).parts)
+    assert len(boxes) == len(keys)
+    for parent, child in arrows:
+        assert boxes[child].y > boxes[parent].y
+        assert (boxes[child].x - boxes[parent].x) * (int(child) - int(parent)) > 0
+
+
+def test_a_chain_lies_in_a_row_even_with_a_tail():
+    class Queue:
+        pass
+
+    queue = Queue()
+    queue.head = chain([1, 2, 3, 4])
+    queue.tail = queue.head.next.next.next
+    parts = [part for part in objects({"queue": queue}).parts if "<polygon" not in part]
+    boxes, _ = read_diagram(parts)
+    assert len({box.y for box in boxes.values()}) == 1
+    assert sorted(boxes, key=boxes.get) == ["1", "2", "3", "4"]
+
+
+def test_one_list_is_drawn_once_and_equal_lists_twice():
+    assert texts(objects({"grid": [[7]] * 2})).count("7") == 1
+    assert texts(objects({"grid": [[7], [7]]})).count("7") == 2
+
+
+def test_a_dict_of_neighbours_is_a_graph_with_its_seen_vertices_ringed():
+    picture = objects({"graph": {"A": ["B", "C"], "B": ["A"], "C": []}, "seen": {"B"}})
+    assert read_diagram(picture.parts)[1] == [("A", "B"), ("A", "C"), ("B", "A")]
+    (ringed,) = (part for part in picture.parts if "#2da44e" in part)
+    assert ">B<" in ringed
+
+
+def test_a_trie_has_its_letters_on_the_arrows():
+    alt = objects({"trie": {"t": {"o": {}, "e": {}}}}).alt
+    assert all(f"dict: {letter} → dict" in alt for letter in "toe")
+
+
+def test_a_large_structure_is_folded_round_the_variables():
+    head = middle = chain(range(5_000))
+    for _ in range(2_500):
+        middle = middle.next
+    picture = objects({"head": head, "middle": middle})
+    boxes, _ = read_diagram(picture.parts)
+    assert {"0", "2499", "2500", "2501"} <= boxes.keys() and len(boxes) <= 12
+    assert "…" in texts(picture)
+
+
+def test_none_of_the_objects_own_code_runs():
+    def refuse(*_):
+        raise AssertionError
+
+    methods = dict.fromkeys(["__repr__", "__str__", "__eq__", "__len__", "__iter__"], refuse)
+    node, stack = type("Odd", (Link,), methods)(1), type("Stack", (list,), methods)([2])
+    assert {"1", "2", "Stack"} <= set(texts(objects({"node": node, "stack": stack})))
+
+
+plain = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=30)
+values = st.recursive(
+    plain | st.frozensets(plain),
+    lambda inner: (
+        st.lists(inner)
+        | st.tuples(inner, inner)
+        | st.dictionaries(plain, inner)
+        | st.builds(deque, st.lists(inner))
+        | st.builds(Link, inner, inner)
+        | st.builds(Node, inner, inner, inner)
+        | st.builds(namedtuple("Pair", "first rest"), inner, inner)
+    ),
+)
+
+
+@given(st.dictionaries(st.text(max_size=5), values, max_size=3))
+def test_any_values_give_a_picture_whose_text_stays_text(variables):
+    picture = objects(variables | {"<b>": ["</text><b>"]})
+    assert not any(
+        element.tag.endswith("}b") for element in ElementTree.fromstring(picture.file).iter()
+    )
+
+
+def test_what_is_not_shown_is_not_called_empty():
+    shown = texts(objects({"data": [np.zeros(3), np.int64(4)], "big": set(range(1_000))}))
+    assert {"<ndarray>", "4", "1,000 items"} <= set(shown)
+
+
+def test_a_value_without_a_name_is_refused():
+    with pytest.raises(CourseworkError, match="names with their values"):
+        objects(chain([1]))

@@ -1,0 +1,151 @@
+"""The Objects panel, written straight from live objects and read back from its geometry."""
+
+import random
+from itertools import combinations
+
+import pytest
+
+from coursework.pictures.svg import moved
+from coursework.player import Action, FramesWriter, Player, Source, read_frames, writer
+from tests.pictures.structures import (
+    Link,
+    Node,
+    Vertex,
+    chain,
+    links,
+    reachable,
+    read_diagram,
+    search_tree,
+    title,
+)
+
+
+class Recording:
+    """One call, whose steps are made by hand."""
+
+    def __init__(self, **variables):
+        self.writer = FramesWriter()
+        self.writer.add_call(self.writer.add_source(Source("f", [], [])), -1, [])
+        self.step(action=Action.CALL, **variables)
+
+    def step(self, *mutated, action=Action.LINE, **variables):
+        changes = {
+            name: "None" if value is None else self.writer.number(value)
+            for name, value in variables.items()
+        }
+        self.writer.add_step(action, 0, ("Step.",), changes=changes, mutated=mutated)
+
+    def diagrams(self):
+        frames = read_frames(self.writer.finish().to_json())
+        assert len(Player(frames).html) < 2_000_000
+        for step in range(len(frames.steps)):
+            shown = sprites(frames, step)
+            yield read_diagram(moved(frames.markup[one.markup], one.x, one.y) for one in shown)
+
+
+def sprites(frames, step):
+    scene = [scene for scene in frames.scenes if scene.first <= step][-1]
+    return [one for one in scene.sprites if one.first <= step < one.first + one.steps]
+
+
+def relink(node, target, choose):
+    if not isinstance(node, Vertex):
+        setattr(node, choose(list(vars(node))[1:]), target)
+        return node
+    if target in node.neighbours:
+        node.neighbours.remove(target)
+    elif target:
+        node.neighbours.append(target)
+    return node.neighbours
+
+
+@pytest.mark.parametrize("seed", range(45))
+def test_every_step_shows_the_links_that_there_are(seed):
+    choose, kind = random.Random(seed).choice, [Link, Node, Vertex][seed % 3]
+    first, made = kind(0), 1
+    relink(first, first, choose)
+    variables = {"a": first}
+    recording, expected = Recording(**variables), [(["0"], links([first]))]
+    for _ in range(40):
+        nodes = reachable([first, *variables.values()])
+        target = choose([*nodes, None])
+        if made < 10 and choose([True, False, False]):
+            target, made = kind(made), made + 1
+        if choose([True, True, False]):
+            recording.step(relink(choose(nodes), target, choose))
+        else:
+            variables[name := choose("abc")] = target
+            recording.step(**{name: target})
+        nodes = reachable([first, *variables.values()])
+        expected.append((sorted(map(title, nodes)), links(nodes)))
+    for (boxes, arrows), wanted in zip(recording.diagrams(), expected, strict=True):
+        assert (sorted(boxes), arrows) == wanted
+        assert not any(one.overlaps(other) for one, other in combinations(boxes.values(), 2))
+
+
+def reversal(length):
+    head, previous = chain(range(length)), None
+    recording = Recording(head=head)
+    while head:
+        rest, head.next = head.next, previous
+        recording.step(head, rest=rest)
+        previous, head = head, rest
+        recording.step(previous=previous, head=head)
+    return recording
+
+
+def test_nodes_keep_their_places_in_a_reversal_and_only_the_changed_link_is_marked():
+    recording = reversal(6)
+    diagrams = list(recording.diagrams())
+    assert all(boxes == diagrams[0][0] for boxes, _ in diagrams)
+    assert diagrams[-1][1] == [(str(k + 1), str(k)) for k in range(5)]
+    frames = recording.writer.frames
+    (new,) = (one for one in sprites(frames, 5) if one.is_new and one.first == 5)
+    assert frames.texts[new.alt] == "2: next → 1"
+
+
+def test_a_chain_has_a_gap_ready_for_the_link_that_is_spliced_in():
+    head = chain([1, 3])
+    recording = Recording(head=head)
+    recording.step(new=(new := Link(2, head.next)))
+    head.next = new
+    recording.step(head)
+    (before, _), _, (after, _) = recording.diagrams()
+    assert before.items() < after.items()
+    assert sorted(after, key=after.get) == ["1", "2", "3"]
+
+
+def test_a_tree_keeps_its_places_through_an_insertion_and_a_deletion():
+    root = search_tree([5, 2, 8, 3])
+    recording = Recording(root=root)
+    root.right.left = Node(7)
+    recording.step(root.right)
+    root.left = root.left.right
+    recording.step(root)
+    before, grown, after = (boxes for boxes, _ in recording.diagrams())
+    assert before.items() < grown.items() > after.items()
+    assert "2" not in after
+
+
+def test_a_rotated_tree_is_laid_out_afresh():
+    old = search_tree([4, 2, 1, 3, 5])
+    recording, new = Recording(old=old, new=old.left), old.left
+    old.left = new.right
+    recording.step(old)
+    new.right = old
+    recording.step(new)
+    *_, (boxes, arrows) = recording.diagrams()
+    assert all(boxes[child].y > boxes[parent].y for parent, child in arrows)
+
+
+def test_a_long_chain_is_folded_round_the_work():
+    for step, (boxes, _) in enumerate(reversal(60).diagrams()):
+        assert len(boxes) <= 12
+        assert str(min(step // 2, 59)) in boxes
+
+
+def test_past_its_size_the_panel_still_ends_on_the_last_step(monkeypatch):
+    monkeypatch.setattr(writer, "MAX_SCENES_SIZE", 10_000)
+    diagrams = list(reversal(200).diagrams())
+    assert diagrams[-2] == ({}, [])
+    assert ("199", "198") in diagrams[-1][1]
