@@ -18,6 +18,7 @@ Pair = tuple[int, int]  # a row and a column as the student numbers them
 Rows = list[int | None]
 
 SIZE_NAMES = ("n", "N", "size", "board_size", "self.n", "self.size")
+BOARD_ATTRIBUTES = ("queens", "rows", "grid", "board", "cells", "squares")
 QUEEN_MARKS = (1, "1", "Q", "q", "X", "x", "*", "♛", "♕")
 ROW_NAMES = ("row", "r")
 COUNTER_NAMES = (*ROW_NAMES, "column", "col", "c", "k", "i", "level", "depth", "index")
@@ -53,11 +54,16 @@ class _BoardView:
         value = _look_up(variables, self.name)
         if isinstance(value, Board):
             return drawing(value.n, value.queens, _square_in_hand(variables, value.n))
+        holder = _look_up(variables, self.name.rpartition(".")[0])
+        name = next((name for name in BOARD_ATTRIBUTES if hasattr(value, name)), None)
+        if name and not isinstance(value, Collection):
+            holder, value = value, getattr(value, name)  # an object of the student's own class
         if hasattr(value, "tolist"):
             value = value.tolist()
         if not isinstance(value, list | tuple | set | frozenset | dict):
             return None
-        n = self.n or next(iter(_numbers(variables, SIZE_NAMES).values()), None)
+        sizes = _numbers({"self": holder}, SIZE_NAMES) or _numbers(variables, SIZE_NAMES)
+        n = self.n or next(iter(sizes.values()), None)
         if _is_grid(value, n):
             return _picture(len(value), _queens_in_grid(value), first=0)
         queens = self._queens(value, n, variables)
@@ -65,7 +71,9 @@ class _BoardView:
             return None
         reach = max((max(queen) + 1 - self.first for queen in queens), default=0)
         self.largest = max(self.largest, len(value), reach)
-        return _picture(n or self.largest, queens, self.first)
+        is_like_board = n and holder is not None and self.first == 1
+        in_hand = _square_in_hand(variables, n) if n and is_like_board else None
+        return _picture(n or self.largest, queens, self.first, in_hand)
 
     def _queens(self, value: Any, n: int | None, variables: Variables) -> list[Pair] | None:
         if isinstance(value, list | tuple) and all(map(_is_row, value)):
@@ -102,16 +110,20 @@ def _square_in_hand(variables: Variables, n: int) -> Square | None:
     return None
 
 
-def _picture(n: int, queens: list[Pair], first: int) -> Picture | None:
+def _picture(
+    n: int, queens: list[Pair], first: int, in_hand: Square | None = None
+) -> Picture | None:
     if not 0 < n <= MAX_DRAWN:
         return None
     squares = [(row + 1 - first, column + 1 - first) for row, column in queens]
-    return drawing(n, [square for square in squares if 1 <= min(square) <= max(square) <= n])
+    return drawing(
+        n, [square for square in squares if 1 <= min(square) <= max(square) <= n], in_hand
+    )
 
 
 def _look_up(variables: Variables, name: str) -> Any:
     head, *attributes = name.split(".")
-    value = variables.get(head)
+    value = variables.get(head) if head else None
     for attribute in attributes:
         value = getattr(value, attribute, None)
     return value

@@ -1,64 +1,198 @@
-"""What a recording is made of: a tree of calls, and the events in the order they happened."""
+"""What a recording is made of: a tree of calls, the events in their order, and one heap."""
 
+from collections import Counter
 from collections.abc import Iterator
 from enum import Enum
+from functools import cached_property
 from typing import Any
 
 from coursework.player.frames import call_text
-from coursework.tracing.reprs import abbreviated, describe
-from coursework.tracing.snapshots import same
+from coursework.tracing.heap import Heap
+from coursework.tracing.replica import Replica
+from coursework.tracing.reprs import Names, argument_texts, describe
 from coursework.tracing.source import Routine
 
 Variables = dict[str, Any]
-LABEL_WIDTH = 44
-SHORTEST_ARGUMENT = 12
-FINGERPRINT_WIDTH = 400
+MAX_CACHE_HITS = 30_000  # no player has room for more
+
+
+class Kind(Enum):
+    CALL = "call"
+    RESUME = "resume"
+    HIT = "hit"  # a cache answers in place of a call
+    LINE = "line"  # a statement is about to run
+    PRINT = "print"
+    ERROR = "error"  # an exception has appeared in the call, which may yet catch it
+    YIELD = "yield"
+    RETURN = "return"
+    RAISE = "raise"  # an exception leaves the call
+    LOCALS = "locals"  # variables of a call that is waiting have been rebound
+    GLOBALS = "globals"  # the event holds all the global variables that are known
+
+    __hash__ = object.__hash__  # an Enum's own is written in Python, and slow
+
+
+# The kind, the call, the line, the variables that were rebound (to UNBOUND, if deleted), and the
+# value returned, yielded, raised or printed. Values are the real objects, which have changed since:
+# only a `Replica` shows them as they were. A plain tuple, since a run makes so many.
+Event = tuple[Kind, "Call", int, Variables | None, Any]
+UNBOUND = object()
+
+
+class Recording:
+    """All that the tracer writes down, and what follows from it once the run is over."""
+
+    def __init__(self, max_work: int) -> None:
+        self.calls: list[Call] = []
+        self.cache_hits: list[Call] = []
+        self.events: list[Event] = []
+        self.heap = Heap(self.events, max_work)
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.heap)
+
+    @cached_property
+    def counts(self) -> Counter[Routine]:
+        return Counter(call.routine for call in self.calls)
+
+    @cached_property
+    def recursive(self) -> set[Routine]:
+        """The functions that led back to themselves in this run."""
+        return {routine for routine, reached in self._reached.items() if routine in reached}
+
+    @cached_property
+    def helpers(self) -> set[Routine]:
+        """In a run with recursion, the functions that have none in them or below them."""
+        reached = self._reached if self.recursive else {}
+        return {routine for routine in reached if self.recursive.isdisjoint(reached[routine])}
+
+    @cached_property
+    def methods_of_many(self) -> set[Routine]:
+        """The methods for which `self` helps to tell the calls apart."""
+        receivers = {(c.routine, id(c.given["self"])) for c in self.calls if "self" in c.given}
+        counts = Counter(routine for routine, _ in receivers)
+        return {routine for routine in counts if counts[routine] > 1 and routine.name != "__init__"}
+
+    def is_side_job(self, caller: Routine, callee: Routine) -> bool:
+        """Whether the callee only serves its caller, and so does not carry on with its work."""
+        onward = self._reachable
+        if caller in onward[caller]:
+            return caller not in onward[callee]
+        leads_to_recursion = any(routine in onward[routine] for routine in onward[callee])
+        return not leads_to_recursion and self.counts[callee] > 1
+
+    @cached_property
+    def _callees(self) -> dict[Routine, set[Routine]]:
+        calls = self.calls + self.cache_hits
+        callees: dict[Routine, set[Routine]] = {call.routine: set() for call in calls}
+        for call in calls:
+            if call.parent:
+                callees[call.parent.routine].add(call.routine)
+        return callees
+
+    @cached_property
+    def _reached(self) -> dict[Routine, set[Routine]]:
+        return _transitive_closure(self._callees)
+
+    @cached_property
+    def _reachable(self) -> dict[Routine, set[Routine]]:
+        """Also by calls that are in the source, but that this input did not need."""
+        return _transitive_closure(
+            {
+                routine: callees | {other for other in self._callees if routine.mentions(other)}
+                for routine, callees in self._callees.items()
+            }
+        )
+
+
+def _transitive_closure(edges: dict[Routine, set[Routine]]) -> dict[Routine, set[Routine]]:
+    """Warshall's algorithm."""
+    reached = {routine: set(onward) for routine, onward in edges.items()}
+    for middle in reached:
+        for onward in reached.values():
+            if middle in onward:
+                onward |= reached[middle]
+    return reached
 
 
 class Call:
     """One call of a function. A generator is one call, however often it resumes."""
 
-    __slots__ = (
-        "called_from",
-        "children",
-        "depth",
-        "error",
-        "exit_values",
-        "index",
-        "loops",
-        "parent",
-        "result",
-        "returned",
-        "routine",
-        "steps",
-        "unseen",
-        "values",
-        "yielded",
-    )
+    is_cache_hit = False
 
     def __init__(
-        self, index: int, routine: Routine, values: Variables, parent: "Call | None", line: int
+        self,
+        recording: Recording,
+        routine: Routine,
+        given: Variables,
+        outer: Variables,
+        parent: "Call | None",
+        line: int,
     ) -> None:
-        self.index = index  # its place in `run.calls`
+        self.recording = recording
+        self.index = len(recording.calls)  # its place in `run.calls`
         self.routine = routine
         self.parent = parent
         self.called_from = line  # where the parent's statement starts, in its file or cell
         self.depth: int = parent.depth + 1 if parent else 0
         self.children: list[Call] = []
-        self.values = values  # the arguments, as they were at the call
-        self.exit_values = values  # the very same objects, as they were when it ended
         self.returned = False
-        self.result: Any = None
-        self.yielded: list[Any] = []
         self.error: BaseException | None = None  # the exception that ended it
+        self.last_line = 0  # where it ended or last yielded
         self.steps = 0  # its own statements, not those of its children
         self.loops = 0  # how often its `for` and `while` loops went round
         self.unseen = 0  # rounds of comprehensions and calls of libraries; varies with the version
+        # The rest is as in an event: real objects, and the times at which to look at them.
+        self.start = self.end = len(recording.events)
+        self.given = self.given_at_end = given
+        self.outer = self.outer_at_end = outer
+        self.gave: Any = None
+        self.yield_times: list[int] = []
 
     @property
     def name(self) -> str:
         """The function's name."""
         return self.routine.name
+
+    @cached_property
+    def values(self) -> Variables:
+        """Copies of the arguments, as they were at the call."""
+        return self._replica(self.start).twins(self.given)
+
+    @cached_property
+    def exit_values(self) -> Variables:
+        """Copies of the very same objects, as they were when it ended."""
+        return self._replica(self.end).twins(self.given_at_end)
+
+    @property
+    def outer_values(self) -> Variables:
+        """Copies of its closure's variables and of the globals met so far, at the call."""
+        return self._replica(self.start).twins(self.outer)
+
+    @property
+    def exit_outer_values(self) -> Variables:
+        """The same variables, when it ended."""
+        return self._replica(self.end).twins(self.outer_at_end)
+
+    @property
+    def result(self) -> Any:
+        """A copy of what it returned, as that was then."""
+        return self._result if id(self.gave) in self.recording.heap.histories else self.gave
+
+    @cached_property
+    def _result(self) -> Any:
+        return self._replica(self.end).twin(self.gave)
+
+    @cached_property
+    def yielded(self) -> list[Any]:
+        """Copies of what it yielded, each as it was then."""
+        events = self.recording.events
+        return [self._replica(time).twin(events[time][4]) for time in self.yield_times]
+
+    def result_is(self, name: str) -> bool:
+        """Whether it returned the very object that it was given under that name."""
+        return self.returned and self.gave is self.given.get(name, UNBOUND)
 
     @property
     def arguments(self) -> dict[str, str]:
@@ -68,33 +202,40 @@ class Call:
     @property
     def changed_arguments(self) -> tuple[str, ...]:
         """The names of the arguments that the call did not leave as it found them."""
+        return self._changed(self.given, self.given_at_end)
+
+    @property
+    def changed_variables(self) -> tuple[str, ...]:
+        """Those arguments, and the closure and global variables of which the same is true."""
+        outer = self._changed(self.outer, self.outer_at_end)
+        return tuple(dict.fromkeys(self.changed_arguments + outer))
+
+    def _changed(self, before: Variables, after: Variables) -> tuple[str, ...]:
+        same = self.recording.heap.same
         return tuple(
-            name for name, before in self.values.items() if not same(before, self.exit_values[name])
+            name
+            for name, value in before.items()
+            if same([value], self.start, [after.get(name, UNBOUND)], self.end) is False
         )
 
     @property
+    def is_helper(self) -> bool:
+        """Whether, in a run with recursion, there is none in this call or below it."""
+        return self.routine in self.recording.helpers
+
+    @property
     def label(self) -> str:
-        """The call as it would be written, such as `fib(3)`."""
-        return call_text(self.name, self.brief_arguments().values())
+        """The call as it would be written, such as `fib(3)` or `Node(30).height()`."""
+        texts = self.brief_arguments(self._replica(self.start))
+        receiver = f"{texts.pop('self')}." if "self" in texts else ""
+        return receiver + call_text(self.name, texts.values())
 
-    def brief_arguments(self) -> dict[str, str]:
-        """The arguments as written, without `self`, the longest cut short to fit a label."""
-        signs = self.routine.parameters
-        texts = {
-            name: _as_written(signs[name], value)
-            for name, value in self.values.items()
-            if name != "self"
-        }
-        excess = sum(len(text) + 2 for text in texts.values()) - LABEL_WIDTH
-        for name in sorted(texts, key=lambda name: -len(texts[name])) if excess > 0 else ():
-            brief = abbreviated(texts[name], max(len(texts[name]) - excess, SHORTEST_ARGUMENT))
-            excess -= len(texts[name]) - len(brief)
-            texts[name] = brief
-        return texts
-
-    def fingerprint(self) -> str:
-        """Text that is the same for calls with equal arguments, unless those are very long."""
-        return describe(list(self.values.values()), FINGERPRINT_WIDTH)
+    def brief_arguments(self, replica: Replica) -> dict[str, str]:
+        """The arguments, short enough for a label. The replica must be at the call's start."""
+        given = self.given
+        if "self" in given and self.routine not in self.recording.methods_of_many:
+            given = {name: value for name, value in given.items() if name != "self"}
+        return argument_texts(self.routine, given, replica, self.recording.names)
 
     def ancestors(self) -> Iterator["Call"]:
         """Its parent, then that call's parent, and so on."""
@@ -103,30 +244,8 @@ class Call:
             yield call
             call = call.parent
 
+    def _replica(self, time: int) -> Replica:
+        return Replica(self.recording.heap, time)
+
     def __repr__(self) -> str:
         return f"<Call {self.label}>"
-
-
-def _as_written(sign: str, value: Any) -> str:
-    """What `*args` and `**kwargs` have gathered is spread out again."""
-    if sign == "*" and type(value) is tuple:
-        return ", ".join(map(describe, value[:LABEL_WIDTH]))
-    if sign == "**" and type(value) is dict:
-        return ", ".join(f"{name}={describe(item)}" for name, item in value.items())
-    return sign + describe(value)
-
-
-class Kind(Enum):
-    CALL = "call"
-    RESUME = "resume"
-    LINE = "line"  # a statement is about to run
-    PRINT = "print"
-    ERROR = "error"  # an exception has appeared in the call, which may yet catch it
-    YIELD = "yield"
-    RETURN = "return"
-    RAISE = "raise"  # an exception leaves the call
-
-
-# The kind, the call, the line, a snapshot of the variables if one was taken, and the value
-# returned, yielded, raised or printed. A plain tuple, since a run makes so many.
-Event = tuple[Kind, Call, int, Variables | None, Any]

@@ -3,45 +3,46 @@
 import ast
 import dis
 from collections import Counter
-from dataclasses import dataclass
-from operator import is_not
+from collections.abc import Iterator
 from types import FrameType
 from typing import Any, NoReturn
 
 from coursework.tracing import stops
-from coursework.tracing.calls import Call, Event, Kind, Variables
+from coursework.tracing.calls import MAX_CACHE_HITS, UNBOUND, Call, Kind, Recording, Variables
+from coursework.tracing.effects import (
+    Effects,
+    Suspects,
+    effects_by_line,
+    is_finite_loop,
+    suspects_of,
+)
+from coursework.tracing.heap import SMALL_HEAP
+from coursework.tracing.layouts import ATOMS
 from coursework.tracing.limits import (
     TICKS_PER_READING,
+    Limits,
     SlowTime,
     Unwinder,
     huge_variable,
     is_near_recursion_limit,
 )
-from coursework.tracing.selection import Hidden, Selection
-from coursework.tracing.snapshots import Camera, is_definition
-from coursework.tracing.source import Routine
+from coursework.tracing.source import Hidden, Routine, Selection, arguments_by_name, is_definition
 from coursework.tracing.stops import Stop
 
-# No player has room for more, so past these a run takes fewer snapshots.
-DETAILED_STEPS = 60_000
-DETAILED_EVENTS = 100_000
+MAX_DETAILED_STEPS = 60_000  # no player has room for the lines of more
+MIN_WORK = 7_000_000  # of the heap
+WORK_PER_STEP = 14
+WORK_TO_LOOK_UP = 30
 SPARE_UNSEEN = 500_000  # a small budget of steps still leaves room for calls of libraries
 DOUBLING_ROUNDS = range(4, 48)  # a value that doubles each time is huge within these
 ROUNDS_PER_WEIGHING = 16 * TICKS_PER_READING  # for values that grow more slowly
 ENDLESS_ROUNDS = 500
 
-INLINE = Hidden.INLINE
+INLINE, LINE = Hidden.INLINE, Kind.LINE
 RESUME = dis.opmap["RESUME"]
 RETURNS = {dis.opmap[name] for name in ("RETURN_VALUE", "RETURN_CONST") if name in dis.opmap}
 YIELDS = {dis.opmap["YIELD_VALUE"], RESUME}  # Python 3.13 reports the instruction after it
-
-
-@dataclass(frozen=True)
-class Limits:
-    max_steps: int
-    max_depth: int
-    max_output: int
-    max_slow_seconds: float
+NO_SUSPECTS: Suspects = {}
 
 
 class Tracer:
@@ -51,16 +52,20 @@ class Tracer:
         self.limits = limits
         self.lines = lines
         self.selection = Selection(function)
-        self.camera = Camera()
-        self.calls: list[Call] = []
-        self.events: list[Event] = []
+        self.recording = Recording(max(MIN_WORK, WORK_PER_STEP * limits.max_steps))
+        self.calls, self.events = self.recording.calls, self.recording.events
+        self.heap = self.recording.heap
         self.stack: list[CallTracer] = []
+        self.owners: list[CallTracer] = []  # those on the stack whose variables others rebind
+        self.globals: Variables = {}  # replaced at each change, so that calls can keep it
         self.library_calls: Counter[str] = Counter()
         self.steps = 0
         self.stop: Stop | None = None
         self.has_all_lines = True
         self.is_over = False
         self.is_interrupted = False
+        self._real_globals: Variables = {}  # functions and classes too
+        self._may_revive = True
         self._imports = 0  # those under way
         self._unseen = 0
         self._max_unseen = SPARE_UNSEEN + limits.max_steps
@@ -70,6 +75,9 @@ class Tracer:
         """The function for `sys.settrace`."""
         role = self.selection.role_of(frame)
         if role is INLINE:  # by far the commonest: each round of a generator expression
+            if self.stack and (top := self.stack[-1]).suspects is not None:
+                is_its_own = top.routine.starts.get(frame.f_code.co_firstlineno) == top.line
+                top.suspects = top.suspects if is_its_own else None
             return self.on_hidden_event
         if not isinstance(role, Routine):
             return self._on_hidden_call(frame, role)
@@ -78,12 +86,17 @@ class Tracer:
             if isinstance(suspended, CallTracer) and suspended.run is self:
                 return suspended.resume(frame)
             if suspended is not None or frame.f_code.co_code[frame.f_lasti] != RESUME:
+                self.suspect_all()
                 return self.on_hidden_event  # left from an earlier run, or closed unstarted
         return CallTracer(self, role, frame)
 
     def _on_hidden_call(self, frame: FrameType, role: Hidden) -> Any:
+        if role is Hidden.CACHE:
+            return self._cache_hook(frame)
         if role is Hidden.EXIT:
             self.end(stops.exited(), frame)
+        if role is not Hidden.HARMLESS:
+            self.suspect_all()
         if role is Hidden.IMPORT:
             self._imports += 1
             return self._on_import_event
@@ -103,6 +116,87 @@ class Tracer:
             self.count_unseen(frame)
         return frame.f_trace
 
+    def _cache_hook(self, frame: FrameType) -> Any:
+        """For a cache's stand-in: if that returns without calling the function, it was a hit."""
+        if len(self.recording.cache_hits) >= MAX_CACHE_HITS:
+            return None
+        frame.f_trace_lines = False
+        first = len(self.calls)
+
+        def on_event(frame: FrameType, event: str, result: Any) -> Any:
+            if event == "return" and not self.is_over:
+                local = frame.f_locals
+                routine = self.selection.routine_behind(function := local["cached"].__wrapped__)
+                made = (self.calls[index].routine for index in range(first, len(self.calls)))
+                is_answer = frame.f_code.co_code[frame.f_lasti] in RETURNS
+                if is_answer and routine not in made and not routine.is_generator:
+                    arguments = arguments_by_name(function, local["args"], local["kwargs"])
+                    self._note_hit(routine, arguments, result)
+            return on_event
+
+        return on_event
+
+    def _note_hit(self, routine: Routine, arguments: Variables, result: Any) -> None:
+        self.pause_caller()
+        call = self.new_call(routine, self.see_all(arguments), self.globals)
+        call.is_cache_hit, call.returned, call.gave = True, True, self.heap.see(result)
+        self.recording.cache_hits.append(call)
+        self.events.append((Kind.HIT, call, 0, call.given, call.gave))
+
+    def new_call(self, routine: Routine, given: Variables, outer: Variables) -> Call:
+        parent, line = (self.stack[-1].call, self.stack[-1].line) if self.stack else (None, 0)
+        return Call(self.recording, routine, given, outer, parent, line)
+
+    def note_output(self, text: str) -> None:
+        if self.stack:
+            top = self.stack[-1]
+            self.events.append((Kind.PRINT, top.call, top.line, None, text))
+
+    # Keeping the heap and the variables up to date
+
+    def suspect_all(self) -> None:
+        """Code that is not followed is running, and it may change anything."""
+        if self.stack:
+            self.stack[-1].suspects = None
+
+    def pause_caller(self) -> None:
+        """Record what has happened since the last event, before another call takes over."""
+        if self.stack:
+            self.stack[-1].pause()
+        elif self.heap.watched:
+            self.heap.scan(self.roots)
+
+    def roots(self) -> Iterator[Any]:
+        yield from self.globals.values()
+        for waiting in self.stack:
+            yield from waiting.arguments.values()
+            yield from waiting.variables.values()
+
+    def see_all(self, variables: Variables) -> Variables:
+        if ATOMS.issuperset(map(type, variables.values())):
+            return variables
+        return {name: self.heap.see(value) for name, value in variables.items()}
+
+    def read_globals(self, tracer: "CallTracer") -> None:
+        namespace, known = tracer.frame.f_globals, self._real_globals
+        for name in tracer.routine.global_names:
+            value = namespace.get(name, UNBOUND)
+            if value is not known.get(name, UNBOUND) and not self.heap.is_spent:
+                known[name] = value
+                is_data = value is not UNBOUND and not is_definition(value)
+                if is_data or name in self.globals:
+                    self.globals = {key: item for key, item in self.globals.items() if key != name}
+                    self.globals |= {name: self.heap.see(value)} if is_data else {}
+                    self.events.append((Kind.GLOBALS, tracer.call, 0, self.globals, None))
+
+    def revive_heap(self) -> None:
+        """However much a run has given up on the way, its end is recorded."""
+        if self.heap.is_spent and self._may_revive:
+            self._may_revive = False
+            self.heap.revive(self.roots())
+
+    # Limits
+
     def count_step(self, frame: FrameType) -> None:
         if self.steps >= self.limits.max_steps:
             self.end(self._out_of_steps(), frame)
@@ -116,7 +210,7 @@ class Tracer:
         if self.stack:
             self.stack[-1].call.unseen += 1
         if self._unseen > self._max_unseen:
-            self.end(self._endless_loop() or self._endless_line() or self._out_of_steps(), frame)
+            self.end(self._long_loop() or self._endless_line() or self._out_of_steps(), frame)
         if self._unseen % TICKS_PER_READING == 0:
             self._check_unseen(frame)
 
@@ -132,7 +226,7 @@ class Tracer:
     def _check_time(self, frame: FrameType) -> None:
         if self.is_interrupted:
             self.end(stops.interrupted(), frame)
-        if self._slow_time.reading(self.camera.work) > self.limits.max_slow_seconds:
+        if self._slow_time.reading(self.heap.work) > self.limits.max_slow_seconds:
             self.end(stops.too_slow(), frame)
 
     def check_sizes(self, variables: Variables, frame: FrameType) -> None:
@@ -140,7 +234,7 @@ class Tracer:
             self.end(stops.huge_value(name), frame)
 
     def _out_of_steps(self) -> Stop:
-        return self._endless_loop() or stops.too_many_steps(self.steps, len(self.calls))
+        return self._long_loop() or stops.too_many_steps(self.steps, len(self.calls))
 
     def _endless_line(self) -> Stop | None:
         if not self.stack:
@@ -149,11 +243,22 @@ class Tracer:
         is_to_blame = top.call.unseen > self._unseen // 2
         return stops.endless_line(top.call, top.line) if is_to_blame else None
 
-    def _endless_loop(self) -> Stop | None:
-        loops = [(top.call, *loop) for top in self.stack for loop in top.rounds.items()]
-        longest = max(loops, key=lambda loop: loop[2], default=None)
-        if longest and longest[2] >= min(ENDLESS_ROUNDS, max(self.steps // 20, 20)):
-            return stops.endless_loop(*longest)
+    def _long_loop(self) -> Stop | None:
+        """Blame a loop that has gone round and round for most of the run, if it need not end."""
+        enough = min(ENDLESS_ROUNDS, max(self.steps // 20, 20))
+        loops = [
+            (rounds, top, line)
+            for top in self.stack
+            for line, (rounds, since) in top.rounds.items()
+            if since <= self.steps // 2 and top.routine.is_in_loop(top.line, line)
+        ]
+        loops.sort(key=lambda loop: -loop[0])
+        for rounds, top, line in loops:
+            if rounds >= enough and not is_finite_loop(top.routine.statements.get(line), top.frame):
+                return stops.endless_loop(top.call, line, rounds)
+        if loops and loops[0][1].call.steps > self.steps // 2:
+            rounds, top, line = loops[0]
+            return stops.too_many_rounds(top.call, line, rounds, self.steps)
         return None
 
     def end(self, stop: Stop, frame: FrameType) -> NoReturn:
@@ -163,29 +268,47 @@ class Tracer:
     def freeze(self, stop: Stop, frame: FrameType) -> Unwinder:
         """Record nothing more, and see to it that the frames come to an end."""
         self.stop, self.is_over = stop, True
-        stop.call = stop.call or (self.stack[-1].call if self.stack else None)
+        if self.stack:
+            stop.call = stop.call or self.stack[-1].call
+            self.revive_heap()
+            self.stack[-1].note_last_state()
         unwinder = Unwinder(stop, self.selection.is_watched)
         unwinder.take_over(frame)
         return unwinder
-
-    def note_output(self, text: str) -> None:
-        if self.stack:
-            top = self.stack[-1]
-            self.events.append((Kind.PRINT, top.call, top.line, None, text))
 
 
 class CallTracer:
     """Follows one call. Its frame keeps it, also while a generator is suspended."""
 
-    __slots__ = ("arguments", "call", "error", "error_at", "line", "rounds", "routine", "run")
+    __slots__ = (
+        "arguments",
+        "call",
+        "effects",
+        "effects_by_line",
+        "error",
+        "error_at",
+        "frame",
+        "is_detailed",
+        "line",
+        "rounds",
+        "routine",
+        "run",
+        "suspects",
+        "variables",
+    )
 
     def __init__(self, run: Tracer, routine: Routine, frame: FrameType) -> None:
         self.run = run
         self.routine = routine
+        self.frame = frame
         self.line = 0  # where the running statement starts
-        self.rounds: dict[int, int] = {}  # how often the loop on each line has gone round
+        self.rounds: dict[int, tuple[int, int]] = {}  # of the loop on each line, and since when
         self.error: BaseException | None = None
         self.error_at = -1
+        self.is_detailed = run.lines and run.has_all_lines  # whether its locals are recorded
+        self.effects_by_line = effects_by_line(routine)
+        self.effects: Effects | None = None  # of the running statement
+        self.suspects: Suspects | None = NO_SUSPECTS  # what that may change; None for anything
         if routine.silent_jumps:
             frame.f_trace_opcodes = True
         local = frame.f_locals
@@ -195,23 +318,58 @@ class CallTracer:
         if len(run.stack) >= run.limits.max_depth:
             run.end(stops.runaway_recursion([waiting.call for waiting in run.stack]), frame)
         run.count_step(frame)
-        self.call: Call = self._new_call()
-        run.stack.append(self)
-        run.events.append((Kind.CALL, self.call, 0, self._variables(frame), None))
+        run.pause_caller()
+        self.variables: Variables = dict(local)  # as last recorded
+        self._start()
 
-    def _new_call(self) -> Call:
-        run = self.run
-        parent, line = (run.stack[-1].call, run.stack[-1].line) if run.stack else (None, 0)
-        call = Call(len(run.calls), self.routine, run.camera.snapshot(self.arguments), parent, line)
+    def _start(self) -> None:
+        run, routine = self.run, self.routine
+        seen = run.see_all(self.variables.copy())
+        given = {name: seen[name] for name in self.arguments}
+        self.call: Call = run.new_call(routine, given, run.globals)
+        call = self.call
+        run.read_globals(self)
+        call.start = call.end = len(run.events)
+        call.outer = call.outer_at_end = self._outer(seen)
         run.calls.append(call)
-        if parent:
-            parent.children.append(call)
-        return call
+        if call.parent:
+            call.parent.children.append(call)
+        if routine.hides_changes:
+            run.heap.is_unpredictable = True
+        self._push()
+        run.events.append((Kind.CALL, call, 0, seen, None))
+
+    def _outer(self, variables: Variables) -> Variables:
+        if not (free := self.routine.free_names):
+            return self.run.globals
+        named = (name for name in free if name in variables)
+        closure = {name: variables[name] for name in named if not is_definition(variables[name])}
+        return self.run.globals | closure
+
+    def _push(self) -> None:
+        self.run.stack.append(self)
+        if self.routine.shared_names and self.is_detailed:
+            self.run.owners.append(self)
+
+    def _pop(self) -> None:
+        run = self.run
+        run.stack.pop()
+        if run.owners and run.owners[-1] is self:
+            run.owners.pop()
+        if run.stack and (caller := run.stack[-1]).effects and caller.suspects is not None:
+            more = caller.find_suspects(caller.effects)  # this call may have rebound its names
+            caller.suspects = None if more is None else caller.suspects | more
 
     def resume(self, frame: FrameType) -> "CallTracer":
-        self.run.count_step(frame)
-        self.run.stack.append(self)
-        self.run.events.append((Kind.RESUME, self.call, self.line, self._variables(frame), None))
+        run = self.run
+        run.count_step(frame)
+        run.pause_caller()
+        self._push()
+        if not run.heap.is_spent:  # nothing has watched its objects meanwhile
+            run.see_all(self.arguments), run.see_all(self.variables)
+        self.suspects = None if self.effects else NO_SUSPECTS
+        changes = self._changes(self.is_detailed)
+        run.events.append((Kind.RESUME, self.call, self.line, changes, None))
         return self
 
     def __call__(self, frame: FrameType, event: str, arg: Any) -> Any:
@@ -240,19 +398,100 @@ class CallTracer:
             self._on_backward_jump(frame)
         elif line in self.rounds:
             del self.rounds[line]  # the loop starts afresh
-        if run.lines and run.has_all_lines:
-            run.events.append((Kind.LINE, call, line, self._variables(frame), None))
-            run.has_all_lines = run.steps < DETAILED_STEPS and not run.camera.is_tired
+        heap = run.heap
+        if heap.watched:
+            self._update_heap()
+        if self.is_detailed and run.has_all_lines:
+            changes = self._changes(True)
+            run.events.append((LINE, call, line, changes, None))
+            run.has_all_lines = run.steps < MAX_DETAILED_STEPS and not heap.is_spent
+        effects = self.effects = self.effects_by_line[line]
+        if effects is None:
+            self.suspects = NO_SUSPECTS
+        else:
+            self.suspects = self.find_suspects(effects) if heap.watched else None
+
+    def find_suspects(self, effects: Effects) -> Suspects | None:
+        heap = self.run.heap
+        if heap.scan_work <= SMALL_HEAP or heap.is_unpredictable:
+            return None
+        heap.work += WORK_TO_LOOK_UP
+        return suspects_of(effects, self.frame)
+
+    def _update_heap(self) -> None:
+        heap = self.run.heap
+        if self.suspects is None or heap.is_unpredictable:
+            heap.scan(self.run.roots)
+            return
+        for (_, place), value in self.suspects.items():
+            heap.refresh(value, place)
+        if heap.defaultdicts:
+            heap.refresh_defaultdicts()
+
+    def pause(self) -> None:
+        """The running statement makes a call."""
+        run = self.run
+        if run.heap.watched:
+            self._update_heap()
+        if run.globals:
+            run.read_globals(self)
+        if self.is_detailed and self.effects and self.effects.bound_early:
+            self._reread(self.effects.bound_early)
+        for owner in run.owners:
+            owner._reread(owner.routine.shared_names)
+
+    def note_last_state(self) -> None:
+        """The run is stopped, within a statement."""
+        self.suspects = None
+        self.pause()
+        names = {*self.variables, *self.frame.f_locals} - self.routine.comprehension_names
+        self._reread(names, always=True)
+
+    def _reread(self, names: set[str], always: bool = False) -> None:
+        local = self.frame.f_locals
+        changes = self._rebind({name: local.get(name, UNBOUND) for name in sorted(names)})
+        if changes or always:
+            self.run.events.append((Kind.LOCALS, self.call, self.line, changes, None))
+
+    def _changes(self, of_all: bool) -> Variables | None:
+        """Record the outer variables, and give those of its own that have been rebound."""
+        run = self.run
+        run.read_globals(self)
+        for owner in run.owners:
+            if owner is not self:
+                owner._reread(owner.routine.shared_names)
+        if not (of_all or self.routine.free_names):
+            return None
+        local = self.frame.f_locals
+        if not of_all:
+            return self._rebind({n: local.get(n, UNBOUND) for n in self.routine.free_names})
+        changes = self._rebind(local)
+        if len(self.variables) > len(local):
+            changes |= self._rebind({name: UNBOUND for name in self.variables if name not in local})
+        return changes
+
+    def _rebind(self, present: Variables) -> Variables:
+        known, changes = self.variables, {}
+        for name, value in present.items():
+            if known.get(name, UNBOUND) is not value:
+                if value is UNBOUND:
+                    del known[name]
+                else:
+                    known[name] = value
+                changes[name] = value if type(value) in ATOMS else self.run.heap.see(value)
+        return changes
 
     def _on_backward_jump(self, frame: FrameType) -> None:
         if type(self.routine.statements.get(self.line)) is ast.With:
             return
         self.call.loops += 1
-        rounds = self.rounds[self.line] = self.rounds.get(self.line, 0) + 1
+        rounds, since = self.rounds.get(self.line) or (0, self.run.steps)
+        self.rounds[self.line] = (rounds := rounds + 1), since
         if rounds in DOUBLING_ROUNDS:
             self.run.check_sizes(frame.f_locals, frame)
         elif rounds % ROUNDS_PER_WEIGHING == 0:
-            self.run.check_sizes({**self._globals(frame), **frame.f_locals}, frame)
+            named = {name: frame.f_globals.get(name) for name in self.routine.global_names}
+            self.run.check_sizes({**named, **frame.f_locals}, frame)
 
     def _on_exception(self, frame: FrameType, error: BaseException) -> Any:
         run = self.run
@@ -260,7 +499,9 @@ class CallTracer:
             # Clearing away an unfinished generator is no step: only some versions report it.
             run.steps -= 1
             run.events.pop()
-            run.stack.pop()
+            self._pop()
+            run.suspect_all()
+            del self.frame
             return run.on_hidden_event
         self.error, self.error_at = error, frame.f_lasti
         if run.lines and not isinstance(error, StopIteration):  # as each generator ends
@@ -268,36 +509,34 @@ class CallTracer:
         return self
 
     def _on_leave(self, frame: FrameType, value: Any) -> None:
-        run, call = self.run, self.call
+        run, call, heap = self.run, self.call, self.run.heap
         run.count_step(frame)
         instruction = frame.f_code.co_code[frame.f_lasti]
-        value = run.camera.snapshot_of(value)
-        if instruction in RETURNS:
-            kind, call.returned, call.result = Kind.RETURN, True, value
-        elif instruction in YIELDS and frame.f_lasti != self.error_at:
+        is_yield = instruction in YIELDS and frame.f_lasti != self.error_at
+        is_end = len(run.stack) == 1 and not is_yield
+        if is_end:
+            run.revive_heap()
+        if heap.watched:
+            self._update_heap()
+        changes = self._changes(self.is_detailed or is_end)
+        value = heap.see(value)
+        call.last_line, self.error_at = self.line, -1
+        if is_yield:
             kind = Kind.YIELD
-            call.yielded.append(value)
+            call.yield_times.append(len(run.events))
+        elif instruction in RETURNS:
+            kind, call.returned, call.gave = Kind.RETURN, True, value
         else:
             kind, call.error, value = Kind.RAISE, self.error, self.error
-        # An argument that needed no copy at the call needs none now.
-        was_copied = any(map(is_not, call.values.values(), self.arguments.values()))
-        if was_copied and kind is not Kind.YIELD:
-            call.exit_values = run.camera.snapshot(self.arguments)
-        self.error_at = -1
-        run.events.append((kind, call, self.line, self._variables(frame), value))
-        run.stack.pop()
+        if not is_yield:
+            self._note_end()
+        run.events.append((kind, call, self.line, changes, value))
+        self._pop()
 
-    def _variables(self, frame: FrameType) -> Variables | None:
-        """The local and closure variables, and the global ones that the function names."""
-        run = self.run
-        if not run.lines or len(run.events) > DETAILED_EVENTS:
-            return None
-        variables = dict(frame.f_locals)
-        for name, value in self._globals(frame).items():
-            variables.setdefault(name, value)
-        return run.camera.snapshot(variables)
-
-    def _globals(self, frame: FrameType) -> Variables:
-        namespace = frame.f_globals
-        named = (name for name in self.routine.global_names if name in namespace)
-        return {name: namespace[name] for name in named if not is_definition(namespace[name])}
+    def _note_end(self) -> None:
+        run, call = self.run, self.call
+        call.end, call.outer_at_end = len(run.events), self._outer(self.variables)
+        if run.heap.spent_at is not None:
+            call.given_at_end = run.see_all(self.arguments)
+            call.outer = call.outer_at_end = {}  # they are no longer followed
+        del self.frame  # which holds this tracer: without a circle, its locals are freed at once

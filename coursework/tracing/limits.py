@@ -4,6 +4,7 @@ import dis
 import sys
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cache
 from timeit import repeat
 from types import FrameType
@@ -17,12 +18,20 @@ GROWING = frozenset({str, list, tuple, set})
 LIFTED_LIMIT = 50_000  # code that asks for more knows its depth, which is slow to measure
 TICKS_PER_READING = 64
 SLOW_TICK = 20e-6  # seconds; an ordinary statement takes a tenth of this, recording included
-COPYING_TIME = 60e-9  # seconds allowed for each unit of `Camera.work`
+COPYING_TIME = 60e-9  # seconds allowed for each unit of `Heap.work`
 MAX_READING = 0.4  # one long wait, such as an import, does not end a run
 YARDSTICK = "for n in range(2000): n * n"
 YARDSTICK_TIME = 100e-6  # seconds, on the kind of machine that the times above suit
 
 ENTERING_HANDLER = dis.opmap["PUSH_EXC_INFO"]
+
+
+@dataclass(frozen=True)
+class Limits:
+    max_steps: int
+    max_depth: int
+    max_output: int
+    max_slow_seconds: float
 
 
 class SlowTime:
@@ -36,11 +45,12 @@ class SlowTime:
         self._seconds = 0.0
         self._slowness = machine_slowness()
         self._copying = 0
-        self._clocks = time.thread_time(), time.perf_counter()
+        self._processor_time = getattr(time, "thread_time", time.perf_counter)  # not in Pyodide
+        self._clocks = self._processor_time(), time.perf_counter()
 
     def reading(self, copying: int) -> float:
         """The total so far, without the recorder's own copying. Read every few ticks."""
-        earlier, self._clocks = self._clocks, (time.thread_time(), time.perf_counter())
+        earlier, self._clocks = self._clocks, (self._processor_time(), time.perf_counter())
         allowed, self._copying = COPYING_TIME * (copying - self._copying), copying
         worked = (self._clocks[0] - earlier[0]) / self._slowness - allowed
         waited = (self._clocks[1] - earlier[1]) / self._slowness - allowed

@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import dataclass, field
+from itertools import islice
 
 from coursework.player import Sentence
 from coursework.support import clipped
@@ -23,12 +24,14 @@ class RunningStatement:
     has_waited: bool = False  # a call that it made has ended
     printed: str = ""
     error: BaseException | None = None
-    changed: list[str] = field(default_factory=list)
+    changed: dict[str, str] = field(default_factory=dict)  # the code for each new value
     next_line: int | None = None
 
 
 def entering(kind: Kind, has_caller: bool) -> Sentence:
     """A call starts, or a generator goes on."""
+    if kind is Kind.HIT:
+        return ("", CALLER, " asks for ", CALL, ".") if has_caller else ("", CALL, " is asked for.")
     if kind is Kind.RESUME:
         if has_caller:
             return ("", CALLER, " asks ", CALL, " for its next value.")
@@ -39,13 +42,21 @@ def entering(kind: Kind, has_caller: bool) -> Sentence:
 def leaving(kind: Kind, call: Call, line: int, has_caller: bool) -> Sentence:
     """A value or an exception goes back."""
     onward = (" to ", CALLER, ".") if has_caller else (".",)
+    if kind is Kind.HIT:
+        return (
+            "The cache knows ",
+            CALL,
+            " already, so nothing runs: it hands ",
+            VALUE,
+            *(onward if has_caller else (" back.",)),
+        )
     if kind is Kind.RAISE:
         return ("", CALL, " ends without a result, and passes ", VALUE, *onward)
     if kind is Kind.YIELD:
         return ("", CALL, " pauses, and yields ", VALUE, *onward)
     if call.routine.is_generator:
         return ("", CALL, " has nothing more to yield.")
-    if call.result is None and call.routine.statements and not can_return(call.routine, line):
+    if call.gave is None and call.routine.statements and not can_return(call.routine, line):
         return ("", CALL, " reaches its end, and so returns ", VALUE, *onward)
     return ("", CALL, " returns ", VALUE, *onward)
 
@@ -58,36 +69,36 @@ def can_return(routine: Routine, line: int) -> bool:
     return isinstance(statement, ast.Return)
 
 
-def waiting(routine: Routine, progress: RunningStatement) -> Sentence:
+def waiting(routine: Routine, running: RunningStatement) -> Sentence:
     """A statement gets as far as a call."""
-    start = f"Line {routine.shown_line(progress.line)}"
-    if progress.printed:
-        return (f"{start} prints ", _printed(progress), ", and goes on to a call.")
+    start = f"Line {routine.shown_line(running.line)}"
+    if running.printed:
+        return (f"{start} prints ", _printed(running), ", and goes on to a call.")
     return (f"{start} makes a call, and ", CALL, " must wait until that is over.")
 
 
-def statement_done(routine: Routine, progress: RunningStatement) -> Sentence:
+def statement_done(routine: Routine, running: RunningStatement) -> Sentence:
     """A statement has run: what it decided, printed, changed or raised."""
-    line = f"line {routine.shown_line(progress.line)}"
-    clause = _decision(routine, progress, line) or _effect(progress, line)
-    if progress.has_waited:
+    line = f"line {routine.shown_line(running.line)}"
+    clause = _decision(routine, running, line) or _effect(running, line)
+    if running.has_waited:
         return ("Back in ", CALL, f", {clause[0]}", *clause[1:])
     return (clause[0][0].upper() + clause[0][1:], *clause[1:])
 
 
-def _decision(routine: Routine, progress: RunningStatement, line: str) -> Sentence | None:
-    statement = routine.statements.get(progress.line)
-    if progress.error is not None or not isinstance(statement, ast.If | ast.While | ast.For):
+def _decision(routine: Routine, running: RunningStatement, line: str) -> Sentence | None:
+    statement = routine.statements.get(running.line)
+    if running.error is not None or not isinstance(statement, ast.If | ast.While | ast.For):
         return None
     start, end = statement.body[0].lineno, statement.body[-1].end_lineno or 0
-    if routine.starts[start] == progress.line and not can_return(routine, progress.line):
+    if routine.starts[start] == running.line and not can_return(routine, running.line):
         return None  # the body shares the line, so the next line does not tell
-    is_entered = start <= (progress.next_line or 0) <= end
+    is_entered = start <= (running.next_line or 0) <= end
     if isinstance(statement, ast.For):
         if not is_entered:
             return (f"the loop on {line} has run out of items.",)
-        if progress.changed:
-            return _joined((f"the loop on {line} takes its next item: ",), _changes(progress))
+        if running.changed:
+            return _joined((f"the loop on {line} takes its next item: ",), _changes(running))
         return (f"the loop on {line} takes its next item.",)
     verdict = "true" if is_entered else "false"
     if isinstance(statement, ast.While):
@@ -98,26 +109,26 @@ def _decision(routine: Routine, progress: RunningStatement, line: str) -> Senten
     return (f"on {line}, ", f"={condition}", f" is {verdict}.")
 
 
-def _effect(progress: RunningStatement, line: str) -> Sentence:
-    if progress.error is not None:
-        verb = "receives" if progress.has_waited else "raises"
-        return (f"{line} {verb} ", f"={describe_error(progress.error)}", ".")
-    if progress.printed:
-        return (f"{line} prints ", _printed(progress), ".")
-    verb = "is done" if progress.has_waited else "runs"
-    if progress.changed:
-        return _joined((f"{line} {verb}: ",), _changes(progress))
+def _effect(running: RunningStatement, line: str) -> Sentence:
+    if running.error is not None:
+        verb = "receives" if running.has_waited else "raises"
+        return (f"{line} {verb} ", f"={describe_error(running.error)}", ".")
+    if running.printed:
+        return (f"{line} prints ", _printed(running), ".")
+    verb = "is done" if running.has_waited else "runs"
+    if running.changed:
+        return _joined((f"{line} {verb}: ",), _changes(running))
     return (f"{line} {verb}.",)
 
 
-def _printed(progress: RunningStatement) -> str:
-    return "=" + clipped(progress.printed.strip().replace("\n", " ⏎ ") or "⏎", MAX_PRINTED)
+def _printed(running: RunningStatement) -> str:
+    return "=" + clipped(running.printed.strip().replace("\n", " ⏎ ") or "⏎", MAX_PRINTED)
 
 
-def _changes(progress: RunningStatement) -> Sentence:
+def _changes(running: RunningStatement) -> Sentence:
     sentence: Sentence = ("",)
-    for index, name in enumerate(progress.changed[:MAX_CHANGES]):
-        clause = (", and " if index else "", f"={name}", " is now ", f"${name}", "")
+    for index, (name, value) in enumerate(islice(running.changed.items(), MAX_CHANGES)):
+        clause = (", and " if index else "", f"={name}", " is now ", value, "")
         sentence = _joined(sentence, clause)
     return _joined(sentence, (".",))
 

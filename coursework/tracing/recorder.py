@@ -1,6 +1,7 @@
 """Running a function under the recorder, with stand-ins for the console and for sleep."""
 
 import builtins
+import functools
 import inspect
 import io
 import signal
@@ -8,10 +9,10 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from itertools import islice
 from traceback import walk_stack
-from types import FrameType
+from types import FrameType, MethodType
 from typing import Any, NoReturn
 
 from coursework.support import (
@@ -24,9 +25,11 @@ from coursework.support import (
     require_int,
 )
 from coursework.tracing import hooks, stops
-from coursework.tracing.hooks import CallTracer, Limits, Tracer
+from coursework.tracing.hooks import CallTracer, Tracer
+from coursework.tracing.limits import Limits
 from coursework.tracing.reprs import describe
 from coursework.tracing.run import Run
+from coursework.tracing.source import Origin, origin_of_class, visible_cache
 from coursework.tracing.stops import Stop
 
 FRAMES_PER_CALL = 6  # room for the wrappers and comprehensions between two shown calls
@@ -35,6 +38,7 @@ MAX_STEPS = 20_000_000
 MAX_DEPTH = 5_000  # recursion through a cache uses the C stack, which no limit protects
 
 REAL_SLEEP = time.sleep
+CACHE: Any = functools._lru_cache_wrapper  # the class of what `functools.cache` makes
 
 
 class Recorder:
@@ -72,16 +76,16 @@ class Recorder:
         _require_traceable(function)
         tracer = Tracer(function, self.limits, self.lines)
         console = _Console(tracer)
-        run = Run(function, tracer.calls, tracer.events)
+        run = Run(function, tracer.recording)
         depth = FRAMES_PER_CALL * self.limits.max_depth
         with (
             deep_recursion(depth),
             interruptible(tracer),
             console.attached(),
-            without_sleep(function),
+            stand_ins(function) as traced,
             collector_paused(),
         ):
-            _watch(lambda: function(*args, **kwargs), tracer, run)
+            _watch(lambda: traced(*args, **kwargs), tracer, run)
         if isinstance(run.result, Coroutine):
             run.result.close()  # or Python would warn that it was never awaited
         if tracer.stop is not None:
@@ -232,22 +236,53 @@ def _is_in_trace_function(frame: FrameType | None) -> bool:
 
 
 @contextmanager
-def without_sleep(function: Callable[..., Any]) -> Iterator[None]:
-    """Replace `time.sleep`, also where `from time import sleep` has put it beside the function."""
-    beside = getattr(inspect.unwrap(function), "__globals__", vars(sys.modules["__main__"]))
-    places = [
-        (namespace, name)
-        for namespace in (vars(time), beside)
-        for name, value in namespace.items()
-        if value is REAL_SLEEP
-    ]
-    for namespace, name in places:
-        namespace[name] = _sleep
-    try:
-        yield
-    finally:
-        for namespace, name in places:
-            namespace[name] = REAL_SLEEP
+def stand_ins(function: Callable[..., Any]) -> Iterator[Callable[..., Any]]:
+    """Replace sleep, since the player sets the pace, and the student's caches, to see their hits.
+
+    They are looked for in the function's module, its classes and its closure. Gives what to call.
+    """
+    inner = inspect.unwrap(function)
+    beside = getattr(inner, "__globals__", vars(sys.modules["__main__"]))
+    with ExitStack() as restore:
+        _replace(restore, vars(time), "sleep")
+        for name, value in list(beside.items()):
+            _replace(restore, beside, name)
+            if issubclass(type(value), type) and origin_of_class(value) is Origin.STUDENT:
+                for member in list(vars(value)):
+                    _replace(restore, value, member)
+        for cell in getattr(inner, "__closure__", None) or ():
+            with suppress(ValueError):  # the cell is empty
+                _replace(restore, cell, "cell_contents")
+        restore.callback(setattr, functools, CACHE.__name__, functools._lru_cache_wrapper)
+        setattr(functools, CACHE.__name__, _new_cache)
+        if type(function) is MethodType:
+            yield MethodType(_stand_in_for(function.__func__), function.__self__)
+        else:
+            yield _stand_in_for(function)
+
+
+def _replace(restore: ExitStack, home: Any, name: str) -> None:
+    """Put a stand-in there, if one is needed, until the end or until the name is rebound."""
+    get: Any = home.get if type(home) is dict else functools.partial(_attribute, home)
+    put: Any = home.__setitem__ if type(home) is dict else functools.partial(setattr, home)
+    if (stand_in := _stand_in_for(original := get(name))) is not original:
+        put(name, stand_in)
+        restore.callback(lambda: get(name) is stand_in and put(name, original))
+
+
+def _attribute(home: Any, name: str) -> Any:
+    return vars(home).get(name) if isinstance(home, type) else getattr(home, name)
+
+
+def _stand_in_for(value: Any) -> Any:
+    if type(value) is CACHE:
+        return visible_cache(value, value.__wrapped__)
+    return _sleep if value is REAL_SLEEP else value
+
+
+def _new_cache(function: Any, *options: Any) -> Any:
+    """For a cache that is made during the run."""
+    return visible_cache(CACHE(function, *options), function)
 
 
 def _sleep(seconds: float, /) -> None:

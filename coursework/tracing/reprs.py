@@ -1,18 +1,23 @@
-"""Values as short text that is the same on every run."""
+"""Values as short text that is the same on every run, and that tells objects apart."""
 
 import re
 import sys
-from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import is_dataclass
+from collections import Counter, OrderedDict, deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass, is_dataclass
 from fractions import Fraction
-from itertools import count, islice
+from functools import cached_property
+from io import StringIO
+from itertools import chain, count, islice
 from types import FrameType, GeneratorType
 from typing import Any
 
 from coursework.support import attributes_of, clipped, quoted
-from coursework.tracing.snapshots import Abridged
-from coursework.tracing.source import HAS_SILENT_JUMPS, Origin, origin_of_class
+from coursework.tracing.heap import Abridged, Heap, History, Splice
+from coursework.tracing.layouts import ATOMS, InstanceLayout
+from coursework.tracing.replica import Replica
+from coursework.tracing.source import HAS_SILENT_JUMPS, Origin, Routine, origin_of_class
 
 WIDTH = 80
 MAX_DEPTH = 12
@@ -23,17 +28,34 @@ SMALL_NUMBER = 10**9
 BRACKETS = {"[": "]", "(": ")", "{": "}"}
 ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+")
 
+Namer = Callable[[Any], str | None]
 
-def describe(value: Any, width: int = WIDTH) -> str:
+LABEL_WIDTH = 44
+MIN_ARGUMENT_WIDTH = 12
+NAME_WIDTH = 26
+KEY_WIDTH = 12
+MAX_KEYS = 2
+KEY_TYPES = (int, float, str)
+
+
+def describe(
+    value: Any, width: int = WIDTH, namer: Namer | None = None, opened: bool = False
+) -> str:
     """Like `repr`, but at most `width` characters, with sets in order and no addresses.
+
+    The `namer` may give a short name for any part. If `opened`, it is not asked about the whole.
 
     >>> describe({"b", "a"}), describe(list(range(10**6)), 20), describe(len)
     ("{'a', 'b'}", '[0, 1, 2, 3, 4, 5, …', 'len')
     """
-    if _is_small(value):
-        return clipped(repr(value), width)
+    if type(value) is int and -SMALL_NUMBER < value < SMALL_NUMBER and width >= 10:
+        return repr(value)
+    if type(value) in (list, tuple) and _starts_small(value, width):
+        return clipped(repr(value[:width]), width)
+    if namer and not opened and (name := namer(value)):
+        return clipped(name, width)
     text = ""
-    for piece in _pieces(value, width, 0):
+    for piece in _Writer(width, namer).pieces(value, 0):
         text += piece
         if len(text) > width:
             break
@@ -76,64 +98,78 @@ def describe_error(error: BaseException) -> str:
     return clipped(f"{name}: {message}", 3 * WIDTH) if message else name
 
 
-def _is_small(value: Any) -> bool:
-    """Most values are a small number or a short list of them, for which `repr` is quickest."""
-    items = value if type(value) in (list, tuple) and len(value) <= WIDTH else (value,)
-    return {int, bool}.issuperset(map(type, items)) and sum(map(abs, items)) < SMALL_NUMBER
+def _starts_small(items: Sequence[Any], width: int) -> bool:
+    """Most values are lists of small numbers, for which `repr` is quickest."""
+    start = items[:width]
+    return {int, bool}.issuperset(map(type, start)) and sum(map(abs, start)) < SMALL_NUMBER
 
 
-def _pieces(value: Any, width: int, depth: int) -> Iterator[str]:
-    """The text in order, lazily, so that a huge value costs no more than a small one."""
-    if depth > MAX_DEPTH:
-        yield "…"
-    elif type(value) in (list, deque, tuple, set, frozenset):
-        yield from _collection(value, width, depth)
-    elif isinstance(value, dict):
-        labelled = ((f"{describe(key, width)}: ", item) for key, item in value.items())
-        yield from _listed("{", labelled, "}", width, depth)
-    elif type(value).__name__ == "ndarray" and value.size <= MAX_ARRAY:
-        yield from _listed("array(", [("", value.tolist())], ")", width, depth)  # its repr is slow
-    elif _has_no_repr(value):
-        labelled = ((f"{name}=", item) for name, item in attributes_of(value).items())
-        yield from _listed(f"{type(value).__name__}(", labelled, ")", width, depth)
-    else:
-        yield _single(value, width)
+@dataclass
+class _Writer:
+    """Gives the text in order, lazily, so that a huge value costs no more than a small one."""
+
+    width: int
+    namer: Namer | None
+
+    def pieces(self, value: Any, depth: int) -> Iterable[str]:
+        kind = type(value)
+        if depth > MAX_DEPTH:
+            return "…"
+        if kind in ATOMS:
+            return (_single(value, self.width),)
+        if kind in (list, tuple) and _starts_small(value, self.width):
+            return (repr(value[: self.width]),)
+        if kind in (list, deque, tuple, set, frozenset):
+            return self._collection(value, depth)
+        if depth and self.namer and (name := self.namer(value)):
+            return (name,)
+        if issubclass(kind, dict):
+            items = OrderedDict.items(value) if kind is OrderedDict else dict.items(value)
+            labelled = ((f"{describe(k, self.width, self.namer)}: ", item) for k, item in items)
+            return self._listed("{", labelled, "}", depth)
+        if kind.__name__ == "ndarray" and value.size <= MAX_ARRAY:  # its repr is slow
+            return self._listed("array(", [("", value.tolist())], ")", depth)
+        if not has_own_repr(value):
+            labelled = ((f"{name}=", item) for name, item in attributes_of(value).items())
+            return self._listed(f"{kind.__name__}(", labelled, ")", depth)
+        return (_single(value, self.width),)
+
+    def _collection(self, items: Collection[Any], depth: int) -> Iterator[str]:
+        members: Iterable[Any] = items
+        if isinstance(items, tuple):
+            opening, closing = "(", ",)" if len(items) == 1 else ")"
+        elif isinstance(items, set | frozenset):
+            opening, closing = ("{", "}") if items else ("set(", ")")
+            members = _in_order(items, self.namer)
+        else:
+            opening, closing = ("[", "]") if isinstance(items, list) else ("deque([", "])")
+        return self._listed(opening, (("", member) for member in members), closing, depth)
+
+    def _listed(
+        self, opening: str, labelled: Iterable[tuple[str, Any]], closing: str, depth: int
+    ) -> Iterator[str]:
+        yield opening
+        for index, (label, item) in enumerate(labelled):
+            yield f", {label}" if index else label
+            yield from self.pieces(item, depth + 1)
+        yield closing
 
 
-def _collection(items: Collection[Any], width: int, depth: int) -> Iterator[str]:
-    members: Iterable[Any] = items
-    if isinstance(items, tuple):
-        opening, closing = "(", ",)" if len(items) == 1 else ")"
-    elif isinstance(items, set | frozenset):
-        opening, closing = ("{", "}") if items else ("set(", ")")
-        members = _in_order(items)
-    else:
-        opening, closing = ("[", "]") if isinstance(items, list) else ("deque([", "])")
-    return _listed(opening, (("", member) for member in members), closing, width, depth)
-
-
-def _listed(
-    opening: str, labelled: Iterable[tuple[str, Any]], closing: str, width: int, depth: int
-) -> Iterator[str]:
-    yield opening
-    for index, (label, item) in enumerate(labelled):
-        yield f", {label}" if index else label
-        yield from _pieces(item, width, depth + 1)
-    yield closing
-
-
-def _in_order(members: Collection[Any]) -> list[Any]:
+def _in_order(members: Collection[Any], namer: Namer | None) -> list[Any]:
     some = list(islice(members, MAX_SORTED))
-    return sorted(some, key=None if all(type(member) is int for member in some) else describe)
+    if {int}.issuperset(map(type, some)):
+        return sorted(some)
+    is_plain = {tuple}.issuperset(map(type, some)) and _starts_small([*chain(*some)], MAX_SORTED)
+    return sorted(some, key=repr if is_plain else lambda member: describe(member, WIDTH, namer))
 
 
-def _has_no_repr(value: object) -> bool:
+def has_own_repr(value: object) -> bool:
     """A dataclass's automatic repr counts as none, as it would not put its sets in order."""
     kind = type(value)
     is_automatic = kind.__repr__ is object.__repr__ or (
         is_dataclass(kind) and hasattr(kind.__repr__, "__wrapped__")
     )
-    return is_automatic and origin_of_class(kind) is not Origin.LIBRARY
+    return not is_automatic or origin_of_class(kind) is Origin.LIBRARY
 
 
 def _single(value: Any, width: int) -> str:
@@ -141,6 +177,8 @@ def _single(value: Any, width: int) -> str:
         return quoted(value) if value.bit_length() > 3 * min(width, WIDTH) else repr(value)
     if type(value) in (str, bytes):
         return repr(value[: width + 1])
+    if value is None or type(value) in (bool, float):
+        return repr(value)
     if type(value) is Fraction:
         return _safely(str, value)
     if isinstance(value, Abridged):
@@ -164,9 +202,10 @@ def _abridged(value: Abridged) -> str:
 def _safely(as_text: Callable[[object], str], value: object) -> str:
     """A student's `__repr__` may fail or never end on an object that is half changed."""
     try:
-        # A stop is worded inside a trace function, where Python would otherwise trace nothing.
-        return ADDRESS.sub("", sys.call_tracing(_within_steps, (as_text, value)))
-    except Exception:
+        with redirect_stdout(StringIO()), redirect_stderr(StringIO()):  # or it may print
+            # A stop is worded inside a trace function, where Python would otherwise trace nothing.
+            return ADDRESS.sub("", sys.call_tracing(_within_steps, (as_text, value)))
+    except (Exception, SystemExit):
         return f"{type(value).__name__}(…)"
 
 
@@ -185,3 +224,102 @@ def _within_steps(as_text: Callable[[object], str], value: object) -> str:
         return as_text(value)
     finally:
         sys.settrace(earlier)
+
+
+class Names:
+    """Names for linked objects, whose full text would be that of all the others too.
+
+    A node is called by what it holds, as in `Node(30)`. The second with that key is `Node(30)#2`,
+    and those that hold no number or string are `TrieNode#1`, `TrieNode#2` and so on.
+    """
+
+    def __init__(self, heap: Heap) -> None:
+        self._histories = heap.histories
+
+    def describe(self, value: Any, replica: Replica, width: int = 80, opened: bool = False) -> str:
+        """The text of a recorded value. If `opened`, a node shows its attributes, not its name."""
+        if id(value) not in self._histories:
+            return describe(value, width)
+        twin = replica.twin(value)
+        if not self._ranks:
+            return describe(twin, width)
+        return describe(twin, width, lambda part: self._name(part, replica), opened)
+
+    def _name(self, twin: Any, replica: Replica) -> str | None:
+        history = replica.originals.get(id(twin))
+        if history is None or (rank := self._ranks.get(history)) is None:
+            return None
+        suffix = f"#{rank}" if rank > 1 else ""
+        if has_own_repr(twin) and not (text := describe(twin, NAME_WIDTH)).endswith("…"):
+            return text + suffix
+        keys = [item for item in attributes_of(twin).values() if type(item) in KEY_TYPES]
+        inside = ", ".join(describe(key, KEY_WIDTH) for key in keys[:MAX_KEYS])
+        return type(twin).__name__ + (f"({inside}){suffix}" if keys else f"#{rank}")
+
+    @cached_property
+    def _ranks(self) -> dict[History, int]:
+        """For each object of a linked class, its place among those that began with its key."""
+        instances = [h for h in self._histories.values() if isinstance(h.layout, InstanceLayout)]
+        linked: set[type] = set()
+        for history in instances:
+            if type(history.value) not in linked and self._holds_its_like(history):
+                linked.add(type(history.value))
+        counts: Counter[object] = Counter()
+        ranks = {}
+        for history in instances:
+            if type(history.value) in linked:
+                key = type(history.value), _first_key(history)
+                ranks[history] = counts[key] = counts[key] + 1
+        return ranks
+
+    def _holds_its_like(self, history: History) -> bool:
+        """Whether it ever held an object of its class's family, directly or in containers."""
+        family = type(history.value).__mro__[:-1]
+        level = {history}
+        for _ in range(3):
+            held = (self._histories.get(id(item)) for one in level for item in ever_held(one))
+            level = set(filter(None, held))
+            if any(issubclass(type(one.value), family) for one in level):
+                return True
+            level = {one for one in level if not isinstance(one.layout, InstanceLayout)}
+        return False
+
+
+def ever_held(history: History) -> Iterator[Any]:
+    for change in history.changes:
+        if not isinstance(change, Abridged):
+            yield from change.items if isinstance(change, Splice) else change
+
+
+def _first_key(history: History) -> Any:
+    wholes = (change for change in history.changes if type(change) is tuple)
+    return next((item for whole in wholes for item in whole[1::2] if type(item) in KEY_TYPES), None)
+
+
+def argument_texts(
+    routine: Routine, given: Mapping[str, Any], replica: Replica, names: Names
+) -> dict[str, str]:
+    """The arguments as they would be written, the longest cut short to fit a label."""
+    texts = {}
+    excess = -LABEL_WIDTH
+    for name, value in given.items():
+        if sign := routine.parameters[name]:
+            text = _as_written(sign, value, replica, names)
+        else:
+            text = describe(value) if type(value) in ATOMS else names.describe(value, replica)
+        texts[name] = text
+        excess += len(text) + 2
+    for name in sorted(texts, key=lambda name: -len(texts[name])) if excess > 0 else ():
+        brief = abbreviated(texts[name], max(len(texts[name]) - excess, MIN_ARGUMENT_WIDTH))
+        excess -= len(texts[name]) - len(brief)
+        texts[name] = brief
+    return texts
+
+
+def _as_written(sign: str, value: Any, replica: Replica, names: Names) -> str:
+    """What `*args` and `**kwargs` have gathered is spread out again."""
+    if sign == "*" and type(value) is tuple:
+        return ", ".join(names.describe(item, replica) for item in value[:LABEL_WIDTH])
+    if sign == "**" and type(options := replica.twin(value)) is dict:
+        return ", ".join(f"{name}={describe(item)}" for name, item in options.items())
+    return sign + names.describe(value, replica)

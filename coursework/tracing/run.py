@@ -1,10 +1,10 @@
 """A finished recording."""
 
-from collections.abc import Coroutine, Iterable
+from collections.abc import Coroutine, Iterable, Iterator
 from typing import Any
 
-from coursework.pictures import View
-from coursework.player import PANELS, Action, Frames, FramesWriter, Player, Sentence
+from coursework.pictures import Turtle, View, turtle_view
+from coursework.player import PANELS, Frames, FramesWriter, Player, Sentence
 from coursework.support import (
     InputError,
     InputTypeError,
@@ -13,8 +13,9 @@ from coursework.support import (
     require_choice,
     require_int,
 )
-from coursework.tracing.calls import Call, Event
+from coursework.tracing.calls import MAX_CACHE_HITS, Call, Recording
 from coursework.tracing.reprs import counted, describe, describe_error
+from coursework.tracing.states import State
 from coursework.tracing.stops import Stop
 from coursework.tracing.to_frames import FramesBuilder, SizeBudget
 
@@ -22,10 +23,12 @@ from coursework.tracing.to_frames import FramesBuilder, SizeBudget
 class Run:
     """What happened when a function ran. In a notebook, it displays as the player."""
 
-    def __init__(self, function: object, calls: list[Call], events: list[Event]) -> None:
+    def __init__(self, function: object, recording: Recording) -> None:
         self.function = function
-        self.calls = calls  # in call order
-        self.events = events
+        self.recording = recording
+        self.calls = recording.calls  # in call order
+        self.cache_hits = recording.cache_hits  # the calls that a cache saved
+        self.events = recording.events
         self.result: Any = None
         self.is_lazy = False  # it gave an iterator, and `result` lists the items
         self.error: BaseException | None = None  # the exception or the `Stop` that ended it
@@ -33,6 +36,10 @@ class Run:
         self.steps = 0  # calls, statements, yields and returns
         self.has_all_lines = True  # a long run keeps only the calls of its later part
         self.library_calls: tuple[str, ...] = ()  # the course's functions that it called directly
+
+    def states(self) -> Iterator[State]:
+        """The frames and objects at each event. One `State` moves on: copy what you keep."""
+        return iter(State(self.recording))
 
     def show(
         self,
@@ -59,19 +66,25 @@ class Run:
         names = panels.replace(",", " ").split() if isinstance(panels, str) else panels
         opened = [require_choice(name, "Each panel", PANELS) for name in names]
         writer = FramesWriter()
-        budget = SizeBudget(writer, len(self.calls), self.error, self._call_at(at))
-        builder = FramesBuilder(writer, budget, view)
+        budget = SizeBudget(
+            writer, len(self.calls) + len(self.cache_hits), self.error, self._call_at(at)
+        )
+        builder = FramesBuilder(self.recording, writer, budget, view or self._usual_view())
         with collector_paused():
-            frames = builder.add_all(self.events)
+            builder.add_all(self._last_sentence())
+            frames = writer.finish()
         complaint = builder.painter.complaint() if view and self.calls else ""
         if complaint and not builder.painter.has_drawn and self.error is None:
             raise InputError(complaint)
-        writer.add_step(Action.END, 0, self._last_sentence())
         frames.title, frames.summary, frames.panels = self._title(), self.summary, opened
         frames.notice = " ".join(
             filter(None, [self._trouble(), self._omissions(budget), complaint])
         )
         return frames
+
+    def _usual_view(self) -> View | None:
+        objects = (history.value for history in self.recording.heap.histories.values())
+        return turtle_view if any(issubclass(type(one), Turtle) for one in objects) else None
 
     def _call_at(self, at: Call | int | None) -> Call | None:
         if at is None:
@@ -85,10 +98,21 @@ class Run:
     @property
     def summary(self) -> str:
         """One line on how the run ended."""
-        return f"{self._title()}: {self._outcome()}, after {counted(len(self.calls), 'call')}"
+        return f"{self._title()}: {self._outcome()}, after {self._work()}"
+
+    def _work(self) -> str:
+        calls = counted(len(self.calls), "call")
+        if len(self.cache_hits) == MAX_CACHE_HITS:
+            return f"{calls} and {MAX_CACHE_HITS:,} or more cache hits"
+        return (
+            f"{calls} and {counted(len(self.cache_hits), 'cache hit')}"
+            if self.cache_hits
+            else calls
+        )
 
     def _title(self) -> str:
-        return self.calls[0].label if self.calls else describe(self.function)
+        calls = self.calls or self.cache_hits
+        return calls[0].label if calls else describe(self.function)
 
     def _outcome(self) -> str:
         if isinstance(self.error, Stop):
@@ -99,10 +123,13 @@ class Run:
 
     def _last_sentence(self) -> Sentence:
         if isinstance(self.error, Stop):
-            return ("The run never finished: the recorder stopped it, for the reason above.",)
+            if self.error.call is None:
+                return ("The run never finished: the recorder stopped it, for the reason above.",)
+            opening = "The run never finished: the recorder stopped it in "
+            return (opening, f"={self.error.call.label}", ", for the reason above.")
         if self.error is not None:
             return ("The run ends with ", f"={describe_error(self.error)}", ".")
-        opening = f"The run is over, after {counted(len(self.calls), 'call')}."
+        opening = f"The run is over, after {self._work()}."
         gave = "It yielded" if self.is_lazy else "The result is"
         return (f"{opening} {gave} ", f"={describe(self.result)}", ".")
 
@@ -116,10 +143,13 @@ class Run:
         if isinstance(self.result, Coroutine):
             return "An async function runs only when it is awaited. Trace a plain def instead."
         if hasattr(self.function, "cache_clear"):
-            return f"The answer was in the cache. Call {self._title()}.cache_clear() to watch it."
+            name = describe(self.function)
+            return f"The answer was in the cache. Call {name}.cache_clear() to watch it."
         return "There is nothing to step through: no function written in Python was called."
 
     def _omissions(self, budget: SizeBudget) -> str:
+        if self.recording.heap.spent_at is not None:
+            return "This run has too much data to follow, so its later steps leave objects out."
         if budget.is_cut:
             return "The player shows only part of this run."
         if budget.lines_end is not None or not self.has_all_lines:

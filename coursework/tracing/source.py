@@ -1,7 +1,8 @@
-"""What is known of code before it runs: its source, statements and names, and who wrote it."""
+"""What is known of code before it runs: its statements and names, and whether it is shown."""
 
 import ast
 import dis
+import functools
 import inspect
 import linecache
 import os
@@ -15,15 +16,32 @@ from collections.abc import Iterator
 from enum import Enum
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from types import CodeType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
+
+from coursework.pictures import is_taught
 
 Statement = ast.stmt | ast.ExceptHandler | ast.match_case
 LOOPS = (ast.For, ast.While)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 MAX_LINES = 300
 HAS_SILENT_JUMPS = sys.version_info < (3, 12)  # there, `while True: pass` reports no lines
+MUTATING_METHODS = frozenset(
+    "add append appendleft clear difference_update discard extend extendleft insert "  # noqa: SIM905
+    "intersection_update move_to_end pop popitem popleft remove reverse rotate setdefault sort "
+    "symmetric_difference_update update __delattr__ __delitem__ __iadd__ __iand__ __imul__ "
+    "__init__ __ior__ __isub__ __ixor__ __setattr__ __setitem__".split()
+)
+MUTATING_FUNCTIONS = frozenset(  # each changes its first argument
+    "delattr heapify heappop heappush heappushpop heapreplace insort insort_left "  # noqa: SIM905
+    "insort_right setattr".split()
+)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+COMPREHENSION_NAMES = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
+HARMLESS_MODULES = ("fractions", "numbers", "abc", "enum")
+# Calling one of these would shut the kernel down, or close its input.
+EXIT_FUNCTIONS = ("ExitAutocall.__call__", "ZMQExitAutocall.__call__", "Quitter.__call__")
 
 
 class Routine:
@@ -40,7 +58,10 @@ class Routine:
         self._source = lines  # empty if it cannot be found
         self.parameters = _parameters(code)  # each with what comes before its value in a call
         own_names = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
-        self.global_names = tuple(sorted(set(global_names(code)) - own_names))
+        is_courses = origin_of_file(code.co_filename) is Origin.COURSE  # its globals are constants
+        self.global_names = () if is_courses else tuple(sorted({*global_names(code)} - own_names))
+        self.free_names = code.co_freevars
+        self.shared_names = _rebound_inside(code)  # by inner functions, with `nonlocal`
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
         self.silent_jumps = _silent_jumps(code)
         self.definition = _definition(lines, code)
@@ -48,7 +69,7 @@ class Routine:
         self.statements: dict[int, Statement] = {}  # by first line
         self.starts: dict[int, int] = {}  # the first line of the statement on each line
         self.one_line_loops: set[int] = set()
-        for statement in _statements(self.definition) if self.definition else ():
+        for statement in statements_in(self.definition) if self.definition else ():
             self._add(statement)
 
     def _add(self, statement: Statement) -> None:
@@ -60,6 +81,42 @@ class Routine:
         fits_one_line = isinstance(statement, LOOPS) and statement.body[0].lineno == first
         if fits_one_line and not any(isinstance(n, COMPREHENSIONS) for n in ast.walk(statement)):
             self.one_line_loops.add(first)
+
+    def start_of(self, statement: Statement) -> int:
+        """The line that the statement is known by."""
+        return self.starts[head_of(statement)[0]]
+
+    def is_in_loop(self, line: int, start: int) -> bool:
+        """Whether the line is within the loop that starts there. Without source, it may be."""
+        loop = self.statements.get(start)
+        return not isinstance(loop, LOOPS) or start <= line <= (loop.end_lineno or line)
+
+    def mentions(self, other: "Routine") -> bool:
+        """Whether it names the other function."""
+        return other.name in (*self.code.co_names, *self.free_names, *self.global_names)
+
+    @cached_property
+    def comprehension_names(self) -> set[str]:
+        """Since Python 3.12, these are among a frame's variables while a comprehension runs."""
+        targets = (node.target for node in self._nodes if isinstance(node, ast.comprehension))
+        return {n.id for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)}
+
+    @cached_property
+    def hides_changes(self) -> bool:
+        """Whether it hands on a way to change an object, as `map(found.append, items)` does."""
+        called = {node.func for node in self._nodes if isinstance(node, ast.Call)}
+        uncalled = [node for node in self._nodes if node not in called]
+        attributes = {node.attr for node in uncalled if isinstance(node, ast.Attribute)}
+        names = {node.id for node in uncalled if isinstance(node, ast.Name)}
+        return bool(
+            attributes & MUTATING_METHODS
+            or (attributes | names) & MUTATING_FUNCTIONS
+            or {"__dict__", "vars"}.intersection(self.code.co_names)
+        )
+
+    @cached_property
+    def _nodes(self) -> list[ast.AST]:
+        return list(ast.walk(self.definition)) if self.definition else []
 
     def shown_line(self, line: int) -> int:
         """The line's number in the player, which counts from the function's first line."""
@@ -89,9 +146,12 @@ class Routine:
                 del lines[decorator.lineno]
         docstring = definition.body[0]
         first, last = docstring.lineno, docstring.end_lineno or 0
-        if ast.get_docstring(definition) and first < last and last in lines:
-            lines[first] += lines[last][-3:]
-            lines = {number: text for number, text in lines.items() if not first < number <= last}
+        if ast.get_docstring(definition) and last in lines:
+            has_words = [n for n in range(first, last) if any(map(str.isalnum, lines[n]))]
+            gaps = (n for n in range(min(has_words, default=last), last) if not lines[n].strip())
+            if gap := next(gaps, 0):  # the first paragraph is enough
+                lines[gap - 1] += lines[last][-3:]
+                lines = {n: text for n, text in lines.items() if not gap <= n <= last}
         return lines
 
     @cached_property
@@ -144,13 +204,13 @@ def _definition(lines: tuple[str, ...], code: CodeType) -> ast.FunctionDef | Non
     return next((node for node in functions if node.name == code.co_name), None)
 
 
-def _statements(parent: ast.AST) -> Iterator[Statement]:
+def statements_in(parent: ast.AST) -> Iterator[Statement]:
     """The statements in order, leaving out the insides of inner functions and classes."""
     for child in ast.iter_child_nodes(parent):
         if isinstance(child, Statement):
             yield child
             if not isinstance(child, DEFINITIONS):
-                yield from _statements(child)
+                yield from statements_in(child)
 
 
 def _silent_jumps(code: CodeType) -> set[int]:
@@ -170,6 +230,18 @@ def _parameters(code: CodeType) -> dict[str, str]:
     if double_star:
         signs[double_star] = "**"
     return signs
+
+
+def _rebound_inside(code: CodeType) -> set[str]:
+    inner = list(nested_codes(code))[1:]
+    steps = (step for one in inner for step in dis.get_instructions(one))
+    stored = {step.argval for step in steps if step.opname in ("STORE_DEREF", "DELETE_DEREF")}
+    return stored.intersection(code.co_cellvars)
+
+
+def is_definition(value: object) -> bool:
+    """Whether the value is a function, class or module, and so no data to watch."""
+    return callable(value) or type(value) is ModuleType
 
 
 def nested_codes(code: CodeType) -> Iterator[CodeType]:
@@ -203,8 +275,9 @@ def _as_prefix(folder: str | Path) -> str:
 
 @cache
 def _library_folders() -> tuple[str, ...]:
+    """Windows lists the whole prefix as a folder of packages, and Pyodide has none for the user."""
     folders = [sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()]
-    installed = [folder for folder in folders if Path(folder) != Path(sys.prefix)]  # Windows
+    installed = [folder for folder in folders if folder and Path(folder) != Path(sys.prefix)]
     return tuple(map(_as_prefix, installed))
 
 
@@ -231,3 +304,122 @@ def origin_of_class(cls: type) -> Origin:
         return Origin.LIBRARY
     filename = getattr(sys.modules.get(cls.__module__), "__file__", None)
     return origin_of_file(filename or "")
+
+
+class Hidden(Enum):
+    """Why a frame is not shown."""
+
+    INLINE = "part of a shown function's statement, such as a comprehension"
+    COURSE = "the course's code"
+    LIBRARY = "a library's code, or the recorder's own"
+    HARMLESS = "a library's code that changes no object that is already known"
+    CACHE = "the stand-in for a cache"
+    IMPORT = "the start of an import"
+    EXIT = "exit() or quit()"
+
+
+class Selection:
+    """Shows the traced function and the student's code; in a course function, what is taught."""
+
+    def __init__(self, function: object) -> None:
+        self._target = code_of(function)
+        filename = self._target.co_filename if self._target else ""
+        self._shows_taught = origin_of_file(filename) is Origin.COURSE
+        # By id, since a code object is slow to hash. The list keeps each id in use.
+        self._roles: dict[int, Routine | Hidden] = {}
+        self._codes: list[CodeType] = []
+
+    def role_of(self, frame: FrameType) -> Routine | Hidden:
+        """The routine to show for a frame, or the reason to hide it."""
+        role = self._roles.get(id(frame.f_code))
+        if role is None:
+            role = self._roles[id(frame.f_code)] = self._decide(frame)
+            self._codes.append(frame.f_code)
+        return role
+
+    def is_watched(self, frame: FrameType) -> bool:
+        """Whether the frame was met during this run, and is shown or part of one that is."""
+        role = self._roles.get(id(frame.f_code))
+        return role is Hidden.INLINE or isinstance(role, Routine)
+
+    def routine_behind(self, function: Any) -> Routine:
+        """The routine of a cached function, which may never have run."""
+        code = function.__code__
+        if not isinstance(role := self._roles.get(id(code)), Routine):
+            role = self._roles[id(code)] = routine_of(code, function.__globals__)
+            self._codes.append(code)
+        return role
+
+    def _decide(self, frame: FrameType) -> Routine | Hidden:
+        code = frame.f_code
+        if code in visible_cache.__code__.co_consts:
+            return Hidden.CACHE
+        if _is_generated(frame) or frame.f_globals.get("__name__") in HARMLESS_MODULES:
+            return Hidden.HARMLESS
+        origin = origin_of_file(code.co_filename)
+        if code.co_qualname in EXIT_FUNCTIONS:
+            return Hidden.EXIT
+        if code.co_name == "_find_and_load" and origin is Origin.LIBRARY:
+            return Hidden.IMPORT
+        if origin is Origin.STUDENT or self._is_chosen(code):
+            is_function = code.co_flags & inspect.CO_OPTIMIZED  # not a module or a class body
+            if is_function and code.co_name not in COMPREHENSION_NAMES:
+                return routine_of(code, frame.f_globals)
+            return Hidden.INLINE
+        is_recorder = frame.f_globals.get("__package__") == __package__
+        return Hidden.COURSE if origin is Origin.COURSE and not is_recorder else Hidden.LIBRARY
+
+    def _is_chosen(self, code: CodeType) -> bool:
+        if code is self._target or (self._shows_taught and is_taught(code)):
+            return True
+        target = self._target
+        if target is None or code.co_filename != target.co_filename or code.co_name == "<lambda>":
+            return False
+        return code.co_qualname.startswith(f"{target.co_qualname}.<locals>.")
+
+
+def _is_generated(frame: FrameType) -> bool:
+    """Dataclasses and named tuples write methods at run time; nobody has read those."""
+    code = frame.f_code
+    is_named_tuple = str(frame.f_globals.get("__name__")).startswith("namedtuple_")
+    return code.co_filename == "<string>" and (
+        is_named_tuple or code.co_qualname.startswith("__create_fn__")
+    )
+
+
+def visible_cache(cached: Any, function: Any) -> Any:
+    """A stand-in for a student's `functools.cache`, whose hits would run no Python to be seen."""
+    code = getattr(function, "__code__", None)
+    if code is None or origin_of_file(code.co_filename) is not Origin.STUDENT:
+        return cached
+
+    def stand_in(*args: Any, **kwargs: Any) -> Any:
+        return cached(*args, **kwargs)
+
+    cached.__wrapped__ = function  # a cache that is being made does not know it yet
+    functools.update_wrapper(stand_in, cached)
+    vars(stand_in).update(
+        cache_info=cached.cache_info, cache_clear=cached.cache_clear, __wrapped__=function
+    )
+    return stand_in
+
+
+def arguments_by_name(
+    function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> dict[str, Any]:
+    bound = _signature(function).bind(*args, **kwargs)
+    bound.apply_defaults()
+    return bound.arguments
+
+
+@functools.lru_cache(maxsize=8)
+def _signature(function: Any) -> inspect.Signature:
+    return inspect.signature(function, follow_wrapped=False)
+
+
+def code_of(function: object) -> CodeType | None:
+    """The code behind a function, method, cache or partial; None for a built-in."""
+    while isinstance(function, functools.partial):
+        function = function.func
+    code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
+    return code if isinstance(code, CodeType) else None

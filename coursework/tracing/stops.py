@@ -1,5 +1,6 @@
 """Why the recorder ended a run, in plain words."""
 
+from itertools import pairwise
 from typing import Literal
 
 from coursework.tracing.calls import Call
@@ -17,6 +18,8 @@ StopKind = Literal[
     "interrupt",  # only while the frames unwind: `trace` then raises KeyboardInterrupt
 ]
 CALLS_QUOTED = 3
+MAX_PERIOD = 200  # calls
+MAX_COMPARED = 1_000  # items
 
 
 class Stop(BaseException):
@@ -27,6 +30,7 @@ class Stop(BaseException):
         self.kind = kind
         self.message = message
         self.repeated = repeated  # the first call to have the arguments of one waiting for it
+        self.is_cycle = False  # whether it repeats by following links round a cycle of objects
         self.call: Call | None = None  # the call that was running, or whose loop it was
 
     def __repr__(self) -> str:
@@ -36,7 +40,10 @@ class Stop(BaseException):
 def runaway_recursion(stack: list[Call]) -> Stop:
     """The calls on the stack, outermost first, went too deep."""
     opening = f"The recursion went {len(stack):,} calls deep without returning."
-    if repeated := _first_repeat(stack):
+    own = [call for call in stack if call.routine is stack[-1].routine]
+    if cycle := _first_cycle(own):
+        return _round_a_cycle(opening, *cycle)
+    if repeated := _first_repeat(own):
         reason = (
             f"{repeated.label} leads to {repeated.label} again: the arguments repeat, "
             "so it comes no closer to a base case."
@@ -50,19 +57,58 @@ def runaway_recursion(stack: list[Call]) -> Stop:
     return Stop("runaway-recursion", f"{opening} {reason}", repeated)
 
 
-def _first_repeat(stack: list[Call]) -> Call | None:
+def _first_repeat(calls: list[Call]) -> Call | None:
     """A repeat counts only if the deepest call is one too: early repeats may be innocent."""
-    if "…" in stack[-1].fingerprint():  # what was left out may differ
+    periods = range(1, min(len(calls), MAX_PERIOD))
+    period = next((back for back in periods if _is_repeat(calls[-1 - back], calls[-1])), None)
+    if period is None:
         return None
-    keys = [(call.routine, call.fingerprint()) for call in stack]
-    if keys[-1] not in keys[:-1]:
-        return None
-    seen = set()
-    for call, key in zip(stack, keys, strict=True):
-        if key in seen:
-            return call
-        seen.add(key)
+    pairs = zip(calls, calls[period:], strict=False)
+    return next(later for earlier, later in pairs if _is_repeat(earlier, later))
+
+
+def _is_repeat(earlier: Call, later: Call) -> bool:
+    ours, theirs = earlier.given.values(), later.given.values()
+    return bool(later.recording.heap.same(ours, earlier.start, theirs, later.start, MAX_COMPARED))
+
+
+def _first_cycle(calls: list[Call]) -> tuple[Call, str] | None:
+    """The first call to be given an object again by following links, and that parameter."""
+    for name, last in calls[-1].given.items():
+        path = [id(call.given.get(name)) for call in calls]
+        if id(last) not in calls[-1].recording.heap.histories or id(last) not in path[:-1]:
+            continue
+        first_met: dict[int, int] = {}
+        again = next(at for at, key in enumerate(path) if first_met.setdefault(key, at) != at)
+        lap = calls[first_met[path[again]] : again + 1]
+        if all(_is_linked(earlier, later, name) for earlier, later in pairwise(lap)):
+            return calls[again], name
     return None
+
+
+def _is_linked(earlier: Call, later: Call, name: str) -> bool:
+    """Whether the one argument holds the other, directly or in containers of its own."""
+    heap = later.recording.heap
+    level = [earlier.given[name]]
+    for _ in range(3):
+        contents = (heap.contents(holder, later.start) for holder in level)
+        held = [item for items in contents if isinstance(items, list) for item in items]
+        if any(item is later.given[name] for item in held):
+            return True
+        level = [item for item in held if type(item) in (list, tuple, set, dict)]
+    return False
+
+
+def _round_a_cycle(opening: str, repeated: Call, name: str) -> Stop:
+    stop = Stop(
+        "runaway-recursion",
+        f"{opening} In {repeated.label}, {name} is the same object again that a waiting call "
+        "was given: the links go round in a cycle. Should the function remember where it has "
+        "been, or is one of the links wrong?",
+        repeated,
+    )
+    stop.is_cycle = True
+    return stop
 
 
 def runaway_library() -> Stop:
@@ -99,6 +145,18 @@ def too_many_steps(max_steps: int, calls: int) -> Stop:
         f"The run was still going after {counted(max_steps, 'step')} and {counted(calls, 'call')}. "
         "Try a smaller input, or look for work that is done again and again.",
     )
+
+
+def too_many_rounds(call: Call, line: int, rounds: int, steps: int) -> Stop:
+    """The steps went on loops that may well end, given time."""
+    stop = Stop(
+        "too-many-steps",
+        f"The run was still going after {counted(steps, 'step')}: that is too much work to record. "
+        f"The loop on line {call.routine.shown_line(line)} of {call.label} had gone round "
+        f"{counted(rounds, 'time')}. Try a smaller input, or look for a way with less work.",
+    )
+    stop.call = call
+    return stop
 
 
 def print_flood(max_output: int) -> Stop:

@@ -1,29 +1,28 @@
 """From a recording's events to the player's steps, within the player's size."""
 
-from coursework.pictures import View, view_of
-from coursework.player import NOTHING, Action, Frames, FramesWriter, Sentence, Source
+from collections.abc import Iterable
+from typing import Any
+
+from coursework.pictures import Picture, View, view_of
+from coursework.player import NOTHING, Action, FramesWriter, Sentence, Source
 from coursework.support import clipped, with_progress
 from coursework.tracing import narration
-from coursework.tracing.calls import Call, Event, Kind, Variables
+from coursework.tracing.calls import Call, Kind, Recording, Variables
+from coursework.tracing.layouts import ATOMS
 from coursework.tracing.narration import RunningStatement
-from coursework.tracing.reprs import describe, describe_error
-from coursework.tracing.snapshots import is_definition, same
-from coursework.tracing.source import Origin, Routine, origin_of_file
+from coursework.tracing.replica import Replica
+from coursework.tracing.reprs import describe_error
+from coursework.tracing.source import Routine
+from coursework.tracing.stack import FRESH_FRAMES, Card, Changes, StackWriter
+from coursework.tracing.states import ENTERING, LEAVING, Frame, State
 from coursework.tracing.stops import Stop
 from coursework.tracing.views import Painter
 
-ENTERING = (Kind.CALL, Kind.RESUME)
-LEAVING = {Kind.RETURN: Action.RETURN, Kind.YIELD: Action.YIELD, Kind.RAISE: Action.RAISE}
-MAX_PRINTED = 4_000  # in one step
-OUTCOME_WIDTH = 44
-
-MAX_VARIABLES = 40
-
 SURE_STEPS = 1_500  # shown line by line, however many calls follow
-# Sizes in bytes. The last leaves room within 2 MB for the script, the still and one more step.
+# Sizes in bytes. The last leaves room within 2 MB for the script, the still and the objects.
 SIZE_FOR_LINES = 850_000
-SIZE_FOR_CALLS = 1_200_000
-SIZE_FOR_ALL = 1_500_000
+SIZE_FOR_CALLS = 1_100_000
+SIZE_FOR_ALL = 1_250_000
 SIZE_OF_A_CALL = 60
 CHILDREN_OF_FOCUS = 100
 
@@ -32,79 +31,11 @@ RUNAWAY_LEVELS = 8
 ENDLESS_STEPS = 300
 STOPPED_STEPS = 4_000
 
-
-def changing_globals(events: list[Event]) -> set[str]:
-    """The student's global variables that change during a run. Constants would only be clutter."""
-    first_values: Variables = {}
-    changing: set[str] = set()
-    for _, call, _, variables, _ in events:
-        if variables is None or origin_of_file(call.routine.code.co_filename) is Origin.COURSE:
-            continue
-        for name in call.routine.global_names:
-            if name in changing or name not in variables:
-                continue
-            if not same(first_values.setdefault(name, variables[name]), variables[name]):
-                changing.add(name)
-    return changing
-
-
-class Scope:
-    """One call, as the player knows it so far."""
-
-    def __init__(self, call: Call, number: int, shown_globals: set[str]) -> None:
-        self.call = call
-        self.number = number  # among the calls on show
-        self.progress: RunningStatement | None = None
-        self.view: View | None = None
-        self.variables: Variables = call.values
-        self.texts = call.brief_arguments()
-        self._described: Variables = {}
-        self._callers: dict[Routine, Variables] = {}
-        self._outer: Variables = {}
-        self._constants = set(call.routine.global_names) - shown_globals
-
-    def enter(self, caller: "Scope | None") -> None:
-        """Take on the callers' view and variables, but not those of this same function.
-
-        Otherwise a caller's loop variable would show before this call had set its own.
-        """
-        routine = self.call.routine
-        self.view = view_of(routine.code) or (caller.view if caller else None)
-        self._callers = {**caller._callers, caller.call.routine: caller.variables} if caller else {}
-        self._callers.pop(routine, None)
-        self._outer = {}
-        for variables in self._callers.values():
-            self._outer.update(variables)
-
-    def visible(self) -> Variables:
-        """What a view sees: the call's own variables, over those of its callers."""
-        return self._outer | self.variables
-
-    def update(self, variables: Variables | None) -> dict[str, str | None]:
-        """Move on to a snapshot. Gives the new text of each changed variable; None if deleted."""
-        if variables is None:
-            return {}
-        self.variables = variables
-        changes: dict[str, str | None] = {}
-        for name in self._names(variables):
-            value = variables[name]
-            if name not in self._described or not same(self._described[name], value):
-                self._described[name] = value
-                if (text := describe(value)) != self.texts.get(name):
-                    changes[name] = self.texts[name] = text
-        for name in sorted(self.texts.keys() - variables.keys()):
-            changes[name] = None
-            del self.texts[name]
-            self._described.pop(name, None)
-        return changes
-
-    def _names(self, variables: Variables) -> list[str]:
-        """In an order that does not depend on the version of Python."""
-        return [
-            name
-            for name in sorted(variables)[:MAX_VARIABLES]
-            if name in self.texts or not (name in self._constants or is_definition(variables[name]))
-        ]
+ACTIONS = {Kind.YIELD: Action.YIELD, Kind.RAISE: Action.RAISE}  # any other way out is a return
+MAX_PRINTED = 4_000  # in one step
+MAX_COMPARED = 200  # items, to tell that a call is a repeat
+OUTCOME_WIDTH = 80
+EMPTY_STACK = 1  # the value of a last step that the player has skipped to
 
 
 class SizeBudget:
@@ -171,143 +102,303 @@ def _path_to(call: Call | None) -> list[Call]:
     return [call, *call.ancestors()] if call else []
 
 
+class Scope:
+    """One call on show."""
+
+    __slots__ = ("call", "card", "cells", "frame", "is_open", "outer", "statement", "view")
+
+    def __init__(self, frame: Frame, card: Card) -> None:
+        self.call = frame.call
+        self.frame = frame
+        self.card = card
+        self.outer: Card | None = None  # the variables outside it that its statements may change
+        self.is_open = True  # whether it is on the stack
+        self.statement: RunningStatement | None = None
+        self.view: View | None = None
+        self.cells: tuple[str, ...] = ()  # the closure variables that a frame on show owns
+
+
 class FramesBuilder:
     """Shows each statement together with its effect, which only the next event reveals."""
 
-    def __init__(self, writer: FramesWriter, budget: SizeBudget, view: View | None) -> None:
+    def __init__(
+        self, recording: Recording, writer: FramesWriter, budget: SizeBudget, view: View | None
+    ) -> None:
         self.painter = Painter()
+        self._recording = recording
         self._writer = writer
         self._budget = budget
         self._view = view
+        self._state = State(recording)
+        self._values = StackWriter(recording, self._state, writer)
+        self._globals_card = Card(NOTHING, {})
         self._stack: list[Scope] = []
         self._scopes: dict[Call, Scope] = {}  # the calls on show that have not ended
         self._numbers: dict[Call | None, int] = {None: NOTHING}
-        self._sources: dict[Routine, int] = {}
+        self._sources: dict[Routine, tuple[int, View | None]] = {}
+        self._first_calls: dict[tuple[object, ...], Call] = {}  # by function and arguments
+        self._stale: dict[Scope, None] = {}  # those to bring up to date in the next step
         self._skipped = 0  # how many calls that are left out are running
         self._printed = ""
-        self._shown_globals: set[str] = set()
+        self._caught_up = -1  # the time that the objects have been brought to
 
-    def add_all(self, events: list[Event]) -> Frames:
-        self._shown_globals = changing_globals(events)
-        for event in with_progress(events, len(events), "Drawing the steps"):
-            kind, call = event[:2]
-            if kind in ENTERING and (self._skipped or not self._admits(kind, call)):
-                self._skipped += 1
-            elif self._skipped:
-                self._skipped -= kind in LEAVING
-            else:
-                self._add(*event)
-                if self._budget.is_over(call):
-                    break
-        else:
-            self._show_unfinished()
-        return self._writer.frames
+    def add_all(self, last_sentence: Sentence) -> None:
+        events, state = self._recording.events, self._state
+        is_over = False
+        for time in with_progress(range(len(events)), len(events), "Drawing the steps"):
+            state.rebind(time)
+            if not is_over:
+                kind, call, line, _, value = events[time]
+                if kind in ENTERING and (self._skipped or not self._admits(kind, call)):
+                    self._skipped += kind not in LEAVING
+                elif self._skipped and kind is not Kind.LOCALS:
+                    self._skipped -= kind in LEAVING
+                else:
+                    self._add(kind, call, line, value)
+                    is_over = self._budget.is_over(call)
+        self._add_end(last_sentence, is_over or self._skipped > 0)
 
     def _admits(self, kind: Kind, call: Call) -> bool:
-        is_placed = call.parent in self._numbers if kind is Kind.CALL else call in self._scopes
+        is_placed = call in self._scopes if kind is Kind.RESUME else call.parent in self._numbers
         return is_placed and self._budget.admits(call)
 
-    def _add(
-        self, kind: Kind, call: Call, line: int, seen: Variables | None, value: object
-    ) -> None:
-        if kind in ENTERING:
-            self._enter(kind, call, line, seen)
+    def _add(self, kind: Kind, call: Call, line: int, value: Any) -> None:
+        if kind is Kind.LINE:
+            scope = self._stack[-1]
+            if scope.statement:
+                self._finish_statement(scope, line)
+            if self._budget.admits_line(call):
+                self._start_statement(scope, line)
             return
-        scope = self._stack[-1]
+        if kind in ENTERING:
+            self._enter(kind, call, line)
         if kind in LEAVING:
-            self._leave(kind, scope, line, seen, value)
-        elif kind is Kind.LINE:
-            self._finish_statement(scope, seen, line)
-            scope.progress = RunningStatement(line) if self._budget.admits_line(call) else None
+            self._leave(kind, self._stack[-1], line, value)
         elif kind is Kind.PRINT:
             self._printed = clipped(self._printed + str(value), MAX_PRINTED)
-        elif scope.progress and isinstance(value, BaseException):
-            scope.progress.error = value
+        elif kind is Kind.LOCALS and call in self._scopes:
+            self._stale[self._scopes[call]] = None
+        elif kind is Kind.ERROR and (statement := self._stack[-1].statement):
+            statement.error = value
 
-    def _enter(self, kind: Kind, call: Call, line: int, seen: Variables | None) -> None:
+    def _enter(self, kind: Kind, call: Call, line: int) -> None:
+        self._catch_up()
         caller = self._stack[-1] if self._stack else None
-        if caller and caller.progress and (line or caller.progress.line == call.called_from):
-            self._show_wait(caller, caller.progress)
+        if caller:
+            if caller.statement and (line or caller.statement.line == call.called_from):
+                self._show_wait(caller, caller.statement)
+            if caller.frame.rebound or caller.card.unsent:
+                self._stale[caller] = None
         scope = self._scopes[call] if kind is Kind.RESUME else self._new_scope(call)
-        scope.enter(caller)
-        scope.progress = None
+        scope.statement, scope.is_open = None, True
+        scope.view = self._sources[call.routine][1] or (caller.view if caller else None)
+        scope.cells = caller.cells if caller else ()
+        if own := call.routine.code.co_cellvars:
+            scope.cells = tuple({*scope.cells, *own})
         self._stack.append(scope)
         sentence = narration.entering(kind, caller is not None)
         if kind is Kind.RESUME:
-            self._step(Action.RESUME, scope, line, sentence, scope.update(seen), scope.number)
+            self._step(Action.RESUME, scope, line, sentence, scope.card.number)
         else:
-            changes = scope.update(seen or call.values)
             waits_at = caller.call.routine.shown_line(call.called_from) if caller else 0
-            self._step(Action.CALL, scope, call.routine.heading, sentence, changes, waits_at)
+            self._step(Action.CALL, scope, call.routine.heading, sentence, waits_at)
 
     def _new_scope(self, call: Call) -> Scope:
         writer, routine = self._writer, call.routine
-        scope = self._scopes[call] = Scope(call, len(writer.frames.calls), self._shown_globals)
+        texts = call.brief_arguments(self._state.replica)
         if routine not in self._sources:
-            source = Source(routine.name, list(scope.texts), list(routine.lines))
-            self._sources[routine] = writer.add_source(source)
-        parent, arguments = self._numbers[call.parent], list(scope.texts.values())
-        self._numbers[call] = writer.add_call(self._sources[routine], parent, arguments)
+            source = writer.add_source(Source(routine.name, list(texts), list(routine.lines)))
+            self._sources[routine] = source, view_of(routine.code)
+        number = self._numbers[call] = writer.add_call(
+            self._sources[routine][0],
+            self._numbers[call.parent],
+            list(texts.values()),
+            cached=call.is_cache_hit,
+            repeats=self._numbers[self._earlier_like(call, texts)],
+            helper=routine in self._recording.helpers,
+        )
         if call is self._budget.focus:
             writer.frames.start = len(writer.frames.steps)
+        card = Card(number, {name: (text, text) for name, text in texts.items()})
+        scope = self._scopes[call] = Scope(self._state.frames[-1], card)
         return scope
 
-    def _show_wait(self, caller: Scope, progress: RunningStatement) -> None:
-        progress.printed = self._printed
-        if progress.printed or not progress.has_waited:
-            sentence = narration.waiting(caller.call.routine, progress)
-            self._step(Action.LINE, caller, progress.line, sentence, {})
-        progress.has_waited = True
+    def _earlier_like(self, call: Call, texts: dict[str, str]) -> Call | None:
+        """The first call of a recursion to have solved this very subproblem.
 
-    def _finish_statement(self, scope: Scope, seen: Variables | None, line: int | None) -> None:
-        progress, scope.progress = scope.progress, None
-        if progress is None:
+        A dict that both were given may differ, since it is likely to be a memo.
+        """
+        if call.routine not in self._recording.recursive or not call.returned:
+            return None
+        given = call.given
+        key = (call.routine, *[id(given[n]) if type(given[n]) is dict else texts[n] for n in texts])
+        first = self._first_calls.setdefault(key, call)
+        if first is call or first.end > call.start or call.routine.is_generator:
+            return None
+        ours, theirs = (*first.given.values(), first.gave), (*given.values(), call.gave)
+        if not call.outer and ATOMS.issuperset(map(type, ours + theirs)):
+            return first if ours == theirs else None
+        same = self._recording.heap.same
+        is_repeat = same(_problem(first), first.start, _problem(call), call.start, MAX_COMPARED)
+        is_repeat = is_repeat and same([first.gave], first.end, [call.gave], call.end, MAX_COMPARED)
+        return first if is_repeat else None
+
+    def _show_wait(self, caller: Scope, statement: RunningStatement) -> None:
+        statement.printed = self._printed
+        if statement.printed or not statement.has_waited:
+            sentence = narration.waiting(caller.call.routine, statement)
+            self._step(Action.LINE, caller, statement.line, sentence)
+        statement.has_waited = True
+
+    def _start_statement(self, scope: Scope, line: int) -> None:
+        if self._caught_up != self._state.time:  # or the statement before has just seen to this
+            self._catch_up()
+            self._update(scope)
+            self._update_outer(scope)
+        scope.card.earlier.clear()
+        if scope.outer:
+            scope.outer.earlier.clear()
+        scope.statement = RunningStatement(line)
+
+    def _finish_statement(self, scope: Scope, line: int | None) -> None:
+        statement, scope.statement = scope.statement, None
+        if statement is None:
             return
-        changes = scope.update(seen)
-        progress.changed = [name for name, text in changes.items() if text is not None]
-        progress.printed, progress.next_line = self._printed, line
-        sentence = narration.statement_done(scope.call.routine, progress)
-        self._step(Action.LINE, scope, progress.line, sentence, changes)
+        self._catch_up()
+        self._update(scope)
+        self._update_outer(scope)
+        changed = {name: f"${name}" for name in scope.card.changed_names()}
+        if outer := scope.outer:
+            changed |= {name: f"={outer.looks[name][1]}" for name in outer.changed_names()}
+        statement.changed = dict(sorted(changed.items())) if len(changed) > 1 else changed
+        statement.printed, statement.next_line = self._printed, line
+        sentence = narration.statement_done(scope.call.routine, statement)
+        self._step(Action.LINE, scope, statement.line, sentence)
 
-    def _leave(
-        self, kind: Kind, scope: Scope, line: int, seen: Variables | None, value: object
-    ) -> None:
+    def _update(self, scope: Scope) -> None:
+        rebound = scope.frame.rebound
+        for name in scope.call.routine.free_names:
+            rebound.pop(name, None)  # it is shown in the frame that owns it
+        self._values.update(scope.card, rebound)
+        rebound.clear()
+
+    def _update_outer(self, scope: Scope) -> None:
+        routine, bindings = scope.call.routine, scope.frame.bindings
+        if routine.free_names or self._values.shown_globals:
+            closure = {name: bindings[name] for name in routine.free_names if name in bindings}
+            scope.outer = scope.outer or Card(NOTHING, {})
+            self._values.replace(scope.outer, self._globals(routine.global_names) | closure)
+
+    def _globals(self, names: Iterable[str]) -> Variables:
+        known, shown = self._state.global_bindings, self._values.shown_globals
+        return {name: known[name] for name in names if name in shown and name in known}
+
+    def _leave(self, kind: Kind, scope: Scope, line: int, value: Any) -> None:
         call = scope.call
-        if scope.progress and self._needs_own_step(kind, call, scope.progress, line):
-            self._finish_statement(scope, seen, None)
+        self._catch_up()
+        if scope.statement and self._needs_own_step(kind, call, scope.statement, line):
+            self._finish_statement(scope, None)
         sentence = narration.leaving(kind, call, line, len(self._stack) > 1)
-        text = describe_error(call.error) if kind is Kind.RAISE and call.error else describe(value)
-        changes = {} if self._is_passed_over(scope) else scope.update(seen)
-        self._step(LEAVING[kind], scope, line, sentence, changes, self._writer.text(text))
-        self._stack.pop()
+        entry, text = self._values.look(value)
+        if kind is Kind.RAISE and value is not None:
+            entry = text = describe_error(value)
+        result = entry if isinstance(entry, int) else NOTHING
+        line = line or (call.routine.heading if kind is Kind.HIT else 0)
+        self._step(
+            ACTIONS.get(kind, Action.RETURN), scope, line, sentence, self._writer.text(text), result
+        )
+        self._stack.pop().is_open = False
+        if len(self._stack) >= FRESH_FRAMES:
+            self._stale[self._stack[-FRESH_FRAMES]] = None
         if kind is not Kind.YIELD:
-            self._writer.set_outcome(scope.number, _outcome(call))
+            self._writer.set_outcome(scope.card.number, self._outcome(call, self._state.replica))
             del self._scopes[call]
 
-    def _is_passed_over(self, scope: Scope) -> bool:
-        """Late in a long run, the scratch variables of a small helper are not worth a picture."""
-        call = scope.call
-        is_late = self._budget.lines_end is not None and call is not self._budget.focus
-        return is_late and not (call.children or call.yielded or call.changed_arguments)
+    def _outcome(self, call: Call, replica: Replica) -> str:
+        if call.error is not None:
+            return f"✗ {type(call.error).__name__}"
+        if call.routine.is_generator:
+            return f"yielded {len(call.yield_times):,}" if call.yield_times else "nothing"
+        return "→ " + self._recording.names.describe(call.gave, replica, OUTCOME_WIDTH)
 
     def _needs_own_step(
-        self, kind: Kind, call: Call, progress: RunningStatement, line: int
+        self, kind: Kind, call: Call, statement: RunningStatement, line: int
     ) -> bool:
         """A `return` or `yield` is told by the step that hands the value back."""
-        if progress.line != line:  # the recorder has stopped keeping lines
+        if statement.line != line:  # the recorder has stopped keeping lines
             return False
         if kind is Kind.RAISE:
-            return not progress.has_waited
+            return not statement.has_waited
         hands_back = kind is Kind.YIELD or narration.can_return(call.routine, line)
         is_unread = not call.routine.statements  # a lambda, or a function without source
         return bool(self._printed) or not (hands_back or is_unread)
 
-    def _show_unfinished(self) -> None:
-        """A stopped run ends within a statement."""
-        if self._stack and (progress := self._stack[-1].progress):
-            scope = self._stack[-1]
-            sentence = (f"Line {scope.call.routine.shown_line(progress.line)} starts.",)
-            self._step(Action.LINE, scope, progress.line, sentence, {})
+    def _add_end(self, sentence: Sentence, has_skipped: bool) -> None:
+        """However much was left out, the last step shows the state in which the run ended."""
+        self._catch_up()
+        if not has_skipped and self._stack and (statement := self._stack[-1].statement):
+            scope = self._stack[-1]  # a stopped run ends within a statement
+            starts = (f"Line {scope.call.routine.shown_line(statement.line)} starts.",)
+            self._step(Action.LINE, scope, statement.line, starts)
+        for call, scope in self._scopes.items():
+            if call.returned or call.error is not None:
+                replica = Replica(self._recording.heap, call.end)
+                self._writer.set_outcome(scope.card.number, self._outcome(call, replica))
+        frames = self._state.frames
+        views = (view_of(frame.call.routine.code) for frame in reversed(frames))
+        picture = self._picture(next(filter(None, views), None), frames[-1]) if frames else None
+        gave = self._values.look(frames[0].call.gave)[0] if frames else ""
+        if has_skipped:
+            self._stale.clear()
+        others = self._other_cards(None)
+        self._writer.add_step(
+            Action.END,
+            0,
+            sentence,
+            value=EMPTY_STACK if has_skipped else NOTHING,
+            picture=picture,
+            others=others,
+            result=gave if isinstance(gave, int) else NOTHING,
+            **self._values.take_news(),
+        )
+
+    def _catch_up(self) -> None:
+        self._caught_up = self._state.time
+        if affected := self._values.catch_up(self._state.time):
+            self.painter.notice(affected)
+            self._stale.update(dict.fromkeys(self._stack[-FRESH_FRAMES:]))
+
+    def _picture(self, own_view: View | None, frame: Frame) -> Picture | None:
+        view, time = self._view or own_view, self._state.time
+        spent_at = self._recording.heap.spent_at
+        if view is None or (spent_at and spent_at <= time < len(self._recording.events) - 1):
+            return None
+        is_its_own = view is view_of(frame.call.routine.code)
+        return self.painter.picture(view, self._state.visible(frame, own_first=is_its_own))
+
+    def _has_globals(self, top: Scope | None) -> bool:
+        is_closure = top and top.call.routine.free_names
+        return bool(is_closure or self._values.shown_globals or self._globals_card.looks)
+
+    def _other_cards(self, top: Scope | None) -> dict[int, Changes]:
+        """The changes in the frames that wait, and in the variables that are in no frame."""
+        others = {}
+        for scope in self._stale:
+            if scope is not top and scope.is_open:
+                self._update(scope)
+                if scope.card.unsent:
+                    others[scope.card.number] = scope.card.take_changes()
+        self._stale.clear()
+        if self._has_globals(top):
+            outer = self._globals(self._state.global_bindings)
+            if top:
+                bindings = top.frame.bindings
+                free = (name for name in top.call.routine.free_names if name not in top.cells)
+                outer |= {name: bindings[name] for name in free if name in bindings}
+            self._values.replace(self._globals_card, outer)
+            if self._globals_card.unsent:
+                others[NOTHING] = self._globals_card.take_changes()
+        return others
 
     def _step(
         self,
@@ -315,27 +406,30 @@ class FramesBuilder:
         scope: Scope,
         line: int,
         sentence: Sentence,
-        changes: dict[str, str | None],
         value: int = NOTHING,
+        result: int = NOTHING,
     ) -> None:
-        view = self._view or scope.view
-        picture = self.painter.picture(view, scope.visible()) if view else None
+        self._update(scope)
+        others = self._other_cards(scope) if self._stale or self._has_globals(scope) else None
         printed, self._printed = self._printed, ""
-        shown_line = scope.call.routine.shown_line(line)
         self._writer.add_step(
             action,
-            shown_line,
+            scope.call.routine.shown_line(line),
             sentence,
             value=value,
-            picture=picture,
+            picture=self._picture(scope.view, scope.frame) if self._view or scope.view else None,
             printed=printed,
-            changes=changes,
+            changes=scope.card.take_changes() if scope.card.unsent else None,
+            others=others,
+            result=result,
+            **self._values.take_news(),
         )
 
 
-def _outcome(call: Call) -> str:
-    if call.error is not None:
-        return f"✗ {type(call.error).__name__}"
-    if call.routine.is_generator:
-        return f"yielded {len(call.yielded):,}" if call.yielded else "nothing"
-    return f"→ {describe(call.result, OUTCOME_WIDTH)}"
+def _problem(call: Call) -> list[Any]:
+    """All that the call has to go on, but for dicts and for counters that are kept outside it."""
+    values = [value for value in call.given.values() if type(value) is not dict]
+    if call.outer:
+        histories = call.recording.heap.histories
+        values += [v for v in call.outer.values() if id(v) in histories and type(v) is not dict]
+    return values

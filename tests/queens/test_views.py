@@ -113,7 +113,7 @@ def drawn(monkeypatch):
     boards = []
     draw = views.drawing
 
-    def note(n, squares):
+    def note(n, squares, in_hand=None):
         boards.append((n, frozenset(squares)))
         return draw(n, squares)
 

@@ -5,8 +5,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from coursework import trace
 from coursework.tracing import describe
-from coursework.tracing.snapshots import Camera, same
 
 DATA = st.recursive(
     st.none() | st.booleans() | st.integers(-(10**9), 10**9) | st.text(max_size=5),
@@ -26,19 +26,13 @@ def test_plain_data_reads_as_its_repr(value, width):
 
 
 @given(DATA, DATA)
-def test_snapshots_are_the_same_just_when_the_values_are(first, second):
-    camera = Camera()
-    one, other = camera.snapshot_of(first), camera.snapshot_of(second)
-    assert (repr(one), repr(other)) == (repr(first), repr(second))
-    assert same(one, other) == (repr(first) == repr(second))
+def test_recorded_values_are_the_same_just_when_the_real_ones_were(first, second):
+    def swap(box):
+        box[0] = second
 
-
-def test_a_grid_is_copied_afresh_only_when_it_changes():
-    camera, grid = Camera(), [[0, 0], [0, 0]]
-    before, again = camera.snapshot_of(grid), camera.snapshot_of(grid)
-    grid[1][0] = False
-    assert again is before
-    assert repr([before, camera.snapshot_of(grid)]) == "[[[0, 0], [0, 0]], [[0, 0], [False, 0]]]"
+    call = trace(swap, [first]).calls[0]
+    assert repr([call.values["box"], call.exit_values["box"]]) == repr([[first], [second]])
+    assert bool(call.changed_arguments) == (repr(first) != repr(second))
 
 
 def test_nothing_varies_from_run_to_run():
@@ -62,7 +56,7 @@ def test_huge_and_cyclic_values():
     cycle += [cycle, cycle]
     assert describe(cycle, 8) == "[[[[[[[…"
     assert describe(10**5000) == "about 10**5000"
-    assert describe(Camera().snapshot_of([7] * 10**5)).endswith("7, … 100,000 items]")
+    assert describe(trace(lambda: [7] * 10**5).calls[0].result).endswith("7, … 100,000 items]")
 
 
 def test_a_broken_repr_does_no_harm():

@@ -1,6 +1,8 @@
 import contextlib
 import copy
+import itertools
 import signal
+import site
 import sys
 import time
 from time import sleep as nap
@@ -8,7 +10,7 @@ from time import sleep as nap
 import pytest
 
 from coursework import trace
-from coursework.tracing import Recorder, Stop, hooks, recorder
+from coursework.tracing import Recorder, Stop, hooks, recorder, source
 from tests.tracing import programs
 
 
@@ -183,3 +185,81 @@ def test_a_bare_except_cannot_swallow_an_interrupt(moment, monkeypatch):
 def test_a_right_function_that_meets_a_limit_is_told_what_to_do():
     assert "smaller input" in trace(programs.factorial, 2_000).frames().notice
     assert "smaller input" not in trace(programs.repeats, 1).frames().notice
+
+
+class Town:
+    def __init__(self, name):
+        self.name, self.roads = name, []
+
+
+def test_a_cycle_of_objects_is_not_called_a_missing_base_case():
+    def visit(town, order):
+        order.append(town.name)
+        for other in town.roads:
+            visit(other, order)
+
+    a, b, c = map(Town, "ABC")
+    a.roads, b.roads, c.roads = [b], [c], [b]
+    stop = trace(visit, a, []).error
+    assert (stop.kind, stop.is_cycle, stop.repeated.index) == ("runaway-recursion", True, 3)
+    assert "In visit(Town('B'), ['A', 'B', 'C']), town is the same object again" in stop.message
+    assert "base case" not in stop.message
+
+
+def test_an_object_that_is_only_handed_on_is_no_cycle():
+    def stay(town):
+        return stay(town)
+
+    a, b = map(Town, "AB")
+    a.roads, b.roads = [b], [a]
+    stop = trace(stay, a).error
+    assert (stop.is_cycle, stop.repeated.index) == (False, 1)
+
+
+def nested_fors(n):
+    total = 0
+    for i in range(n):
+        for j in list(range(n)):
+            total += i * j
+
+
+def nested_whiles(n):
+    i = 0
+    while i < n:
+        i, j = i + 1, 0
+        while j < n:
+            j += 1
+
+
+def feeds_itself(n):
+    items = [n]
+    for item in items:
+        items.append(item)
+
+
+def counts_for_ever(n):
+    for _ in itertools.count():
+        pass
+
+
+@pytest.mark.parametrize(
+    ("function", "kind"),
+    [
+        (nested_fors, "too-many-steps"),
+        (nested_whiles, "too-many-steps"),
+        (feeds_itself, "endless-loop"),
+        (counts_for_ever, "endless-loop"),
+    ],
+)
+@pytest.mark.parametrize("n", [700, 900])
+def test_loops_that_end_are_too_much_work_and_not_endless(function, kind, n):
+    stop = Recorder(20_000).trace(function, n).error
+    assert stop.kind == kind
+    assert ("too much work" in stop.message) == (kind == "too-many-steps")
+
+
+def test_without_a_thread_clock_or_a_users_folder_as_in_pyodide(monkeypatch):
+    monkeypatch.delattr(time, "thread_time")
+    monkeypatch.setattr(site, "getusersitepackages", lambda: None)
+    assert source._library_folders.__wrapped__()
+    assert trace(programs.fib, 10).result == 55

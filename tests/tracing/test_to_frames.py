@@ -1,7 +1,7 @@
 """What the player is given to show."""
 
+import copy
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +13,7 @@ from coursework import CourseworkError, expressions, pictures, queens, trace, tr
 from coursework.player import Action
 from coursework.tracing import Recorder, to_frames
 from tests.tracing import programs
+from tests.tracing.playing import other_pythons, stacks
 
 TOTAL = 0
 SIGNS = {"+": 1, "-": -1}
@@ -32,7 +33,7 @@ def seen_by_view(run, name):
     seen = []
 
     def view(variables):
-        seen.append(variables.get(name))
+        seen.append(copy.deepcopy(variables.get(name)))
         return pictures.cells("x")
 
     run.show(view=view)
@@ -87,6 +88,32 @@ def test_the_listing_leaves_out_a_long_docstring():
     frames = trace(documented, 1).frames()
     assert frames.sources[0].lines == ["def documented(n):", '    """One line."""', "    return n"]
     assert frames.moves[frames.steps[1]].line == 3
+
+
+def test_a_docstring_whose_text_starts_on_its_second_line():
+    def short():
+        """
+        One line.
+        """
+
+    def long():
+        """
+        Two lines
+        of text.
+
+        And more.
+        """
+
+    assert [line.strip() for line in trace(short).calls[0].routine.lines[1:]] == [
+        '"""',
+        "One line.",
+        '"""',
+    ]
+    assert [line.strip() for line in trace(long).calls[0].routine.lines[1:]] == [
+        '"""',
+        "Two lines",
+        'of text."""',
+    ]
 
 
 def test_a_view_sees_objects_closures_and_globals_as_they_were():
@@ -174,17 +201,6 @@ def test_a_small_run_with_the_cheap_recorder_still_plays():
     assert said[1:3] == ["@caller calls @call.", "@call returns @value to @caller."]
 
 
-def other_pythons():
-    """Those on the PATH or under pyenv that run; a player needs no package but Pygments."""
-    found = [shutil.which(f"python3.{minor}") for minor in (11, 12, 13)]
-    found += Path.home().glob(".pyenv/versions/3.1[123].*/bin/python")
-    return [python for python in found if python and _runs(python)]
-
-
-def _runs(python):
-    return subprocess.run([python, "-c", ""], capture_output=True, check=False).returncode == 0
-
-
 DIGESTS = """
 import hashlib
 from coursework.tracing import Recorder
@@ -232,10 +248,10 @@ def test_only_globals_that_change_are_listed():
         sign = SIGNS[symbol]
         SEEN.append(sign)
 
+    SEEN.clear()
     run = trace(note, "-")
     frames = run.frames()
-    listed = {frames.texts[name] for move in frames.moves for name in move.changes[::2]}
-    assert listed == {"sign", "SEEN"}
+    assert stacks(frames)[-2] == [{"SEEN": "[-1]"}, {"symbol": "'-'", "sign": "-1"}]
     assert seen_by_view(run, "SIGNS") == [SIGNS]
 
 

@@ -25,7 +25,7 @@ from coursework.exercises.observer.runs import (
 )
 from coursework.exercises.observer.state import Reachable, State, is_students, refill
 from coursework.exercises.values import Json, decode, encode, is_plain
-from coursework.tracing import Call, Kind, Run
+from coursework.tracing import Call, Run
 
 DIFFERENT_DEPTHS = 3  # a wrapper that calls itself once shows two
 FRESH_RUNS = 8
@@ -205,7 +205,7 @@ def counter_endings(run: Run, argument: Any) -> set[Ending] | None:
     """Where the counter ended, if that is all that the recursion changed, and otherwise nothing.
 
     Should it end in the same place on every input, the last call learnt nothing from the others.
-    None means that the run did not recurse. It must have been recorded with its variables.
+    None means that the run did not recurse.
     """
     recursive = {name for name, nesting in nestings(run).items() if nesting > 1}
     chain = [call for call in run.calls if call.name in recursive]
@@ -213,8 +213,7 @@ def counter_endings(run: Run, argument: Any) -> set[Ending] | None:
         return None
     if not _only_hands_on(chain, run):
         return set()
-    on_entry = {call: known for kind, call, _, known, _ in run.events if kind is Kind.CALL}
-    first, last = on_entry[chain[0]] or {}, on_entry[chain[-1]] or {}
+    first, last = (call.outer_values | call.values for call in (chain[0], chain[-1]))
     data = {name: value for name, value in last.items() if not callable(value)}
     changed = [name for name in data if encode(data[name]) != encode(first.get(name))]
     if len(changed) != 1 or type(data[changed[0]]) is not int or not is_plain(data):

@@ -1,0 +1,115 @@
+"""From `trace(...)` to finished HTML, beside PySnooper writing the same run as text.
+
+Run it with `python -m benchmarks.tracing`. Times are of the processor, the best of three.
+"""
+
+import io
+import random
+import time
+from functools import partial
+
+import pysnooper
+
+from coursework import trace
+
+TARGET = 2.0
+ANY_DEPTH = 100  # PySnooper follows calls only so deep
+
+
+def fib(n):
+    if n < 2:
+        return n
+    return fib(n - 1) + fib(n - 2)
+
+
+def merge_sort(items):
+    if len(items) < 2:
+        return items
+    middle = len(items) // 2
+    return merge(merge_sort(items[:middle]), merge_sort(items[middle:]))
+
+
+def merge(left, right):
+    merged, i, j = [], 0, 0
+    while i < len(left) and j < len(right):
+        if left[i] <= right[j]:
+            merged.append(left[i])
+            i += 1
+        else:
+            merged.append(right[j])
+            j += 1
+    return merged + left[i:] + right[j:]
+
+
+def permute(items, start):
+    if start == len(items):
+        return 1
+    total = 0
+    for k in range(start, len(items)):
+        items[start], items[k] = items[k], items[start]
+        total += permute(items, start + 1)
+        items[start], items[k] = items[k], items[start]
+    return total
+
+
+class Node:
+    def __init__(self, key):
+        self.key, self.left, self.right = key, None, None
+
+
+def insert(node, key):
+    if node is None:
+        return Node(key)
+    if key < node.key:
+        node.left = insert(node.left, key)
+    else:
+        node.right = insert(node.right, key)
+    return node
+
+
+def build(keys):
+    root = None
+    for key in keys:
+        root = insert(root, key)
+    return root
+
+
+def shuffled(count):
+    return random.Random(1).sample(range(count), count)
+
+
+JOBS = {
+    "fib(20)": (fib, 20),
+    "Merge sort of 500": (merge_sort, shuffled(500)),
+    "Permutations of 7 in place": (permute, list(range(7)), 0),
+    "300 inserts into a search tree": (build, shuffled(300)),
+}
+
+
+def to_html(function, *arguments):
+    return trace(function, *arguments).show().html
+
+
+def to_text(function, *arguments):
+    text = io.StringIO()
+    pysnooper.snoop(text, depth=ANY_DEPTH, color=False)(function)(*arguments)
+    return text.getvalue()
+
+
+def seconds(job):
+    start = time.process_time()
+    job()
+    return time.process_time() - start
+
+
+def rows(repeats=3):
+    """Each job's name, our seconds and PySnooper's."""
+    for name, call in JOBS.items():
+        jobs = partial(to_html, *call), partial(to_text, *call)
+        yield name, *(min(seconds(job) for _ in range(repeats)) for job in jobs)
+
+
+if __name__ == "__main__":
+    print("| Run | To HTML, s | PySnooper, s | Ratio | Target |\n| --- | --- | --- | --- | --- |")
+    for name, ours, theirs in rows():
+        print(f"| {name} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f}x | {TARGET:.0f}x |")

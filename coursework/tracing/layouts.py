@@ -1,0 +1,202 @@
+"""How each kind of object is taken apart into a list of its contents, and put together again.
+
+Reading never runs the student's code: only the methods of built-in types are used.
+"""
+
+from array import array
+from collections import Counter, OrderedDict, defaultdict, deque
+from enum import Enum
+from fractions import Fraction
+from functools import lru_cache
+from itertools import chain
+from operator import is_not
+from types import FunctionType, MemberDescriptorType, SimpleNamespace
+from typing import Any
+
+from coursework.support import attributes_of
+from coursework.tracing.source import Origin, origin_of_class
+
+ATOMS = frozenset(
+    {int, float, complex, bool, str, bytes, type(None), range, Fraction, FunctionType}
+)
+
+
+class Layout:
+    """A list or a deque. The contents of other kinds of object are made to look like a list's."""
+
+    def __init__(self, base: Any) -> None:
+        self.base = base
+
+    def size(self, value: Any) -> int:
+        return int(self.base.__len__(value))
+
+    def read(self, value: Any) -> list[Any]:
+        return list(self.base.__iter__(value))
+
+    def differ(self, old: list[Any], new: list[Any]) -> bool:
+        return len(old) != len(new) or any(map(is_not, old, new))
+
+    def empty(self, value: Any) -> Any:
+        """A new object like this one, for `fill`."""
+        kind: Any = type(value)
+        twin = self.base.__new__(_without_finaliser(kind))
+        if self.base is deque:
+            deque.__init__(twin, (), value.maxlen)
+        elif self.base is defaultdict:
+            defaultdict.__init__(twin, value.default_factory)
+        return twin
+
+    def fill(self, twin: Any, contents: list[Any]) -> None:
+        self.base.clear(twin)
+        self.base.extend(twin, contents)
+
+
+class SetLayout(Layout):
+    def fill(self, twin: Any, contents: list[Any]) -> None:
+        set.clear(twin)
+        set.update(twin, contents)
+
+
+class DictLayout(Layout):
+    """Keys and values by turns."""
+
+    def read(self, value: Any) -> list[Any]:
+        return list(chain.from_iterable(self.base.items(value)))
+
+    def fill(self, twin: Any, contents: list[Any]) -> None:
+        self.base.clear(twin)
+        for key, item in zip(contents[::2], contents[1::2], strict=True):
+            self.base.__setitem__(twin, key, item)
+
+
+class TupleLayout(Layout):
+    """A tuple or a frozenset never changes, but what it holds may."""
+
+    def build(self, value: Any, contents: list[Any]) -> Any:
+        is_named = hasattr(type(value), "_fields")
+        return self.base.__new__(type(value) if is_named else self.base, contents)
+
+
+class BufferLayout(Layout):
+    """An array of numbers, as one string of bytes."""
+
+    def size(self, value: Any) -> int:
+        return int(value.size) if _is_numpy(value) else len(value)
+
+    def read(self, value: Any) -> list[Any]:
+        if _is_numpy(value) and value.dtype.hasobject:
+            return list(value.flat)
+        return [bytes(value) if self.base is bytearray else value.tobytes()]
+
+    def differ(self, old: list[Any], new: list[Any]) -> bool:
+        return old != new if {bytes}.issuperset(map(type, old + new)) else super().differ(old, new)
+
+    def empty(self, value: Any) -> Any:
+        return value.copy() if _is_numpy(value) else value[:0]
+
+    def fill(self, twin: Any, contents: list[Any]) -> None:
+        if _is_numpy(twin) and twin.dtype.hasobject:
+            for index, item in enumerate(contents):
+                twin.flat[index] = item
+        elif _is_numpy(twin):
+            twin[...] = type(twin)(twin.shape, twin.dtype, contents[0])
+        else:
+            twin[:] = contents[0] if self.base is bytearray else array(twin.typecode, contents[0])
+
+
+class InstanceLayout(Layout):
+    """The names and values of attributes by turns."""
+
+    def size(self, value: Any) -> int:
+        return 0
+
+    def read(self, value: Any) -> list[Any]:
+        return list(chain.from_iterable(attributes_of(value).items()))
+
+    def fill(self, twin: Any, contents: list[Any]) -> None:
+        kind = type(twin)
+        own = object.__getattribute__(twin, "__dict__") if kind.__dictoffset__ else {}
+        own.clear()
+        for name in attributes_of(twin):
+            object.__delattr__(twin, name)
+        for name, item in zip(contents[::2], contents[1::2], strict=True):
+            if isinstance(getattr(kind, name, None), MemberDescriptorType):
+                object.__setattr__(twin, name, item)
+            else:
+                own[name] = item  # not by way of a property of the same name
+
+
+class SubclassLayout(InstanceLayout):
+    """A student's `class Stack(list)`: how long the attributes are, those, and then the items."""
+
+    def __init__(self, items: Layout) -> None:
+        super().__init__(items.base)
+        self.items = items
+
+    def size(self, value: Any) -> int:
+        return self.items.size(value)
+
+    def read(self, value: Any) -> list[Any]:
+        attributes = super().read(value)
+        return [len(attributes), *attributes, *self.items.read(value)]
+
+    def fill(self, twin: Any, contents: list[Any]) -> None:
+        super().fill(twin, contents[1 : 1 + contents[0]])
+        self.items.fill(twin, contents[1 + contents[0] :])
+
+
+LIST, DICT, INSTANCE = Layout(list), DictLayout(dict), InstanceLayout(object)
+BUILT_IN: dict[type, Layout] = {
+    list: LIST,
+    deque: Layout(deque),
+    set: SetLayout(set),
+    dict: DICT,
+    Counter: DICT,
+    defaultdict: DictLayout(defaultdict),
+    OrderedDict: DictLayout(OrderedDict),
+    bytearray: BufferLayout(bytearray),
+    array: BufferLayout(array),
+    SimpleNamespace: InstanceLayout(SimpleNamespace),
+}
+
+
+@lru_cache(maxsize=256)
+def layout_of(cls: type) -> Layout | None:
+    """None if its objects are kept as they are: atoms, frozen objects and those of libraries."""
+    if cls in BUILT_IN:
+        return BUILT_IN[cls]
+    if issubclass(cls, Enum):
+        return None
+    if issubclass(cls, tuple | frozenset):
+        return TupleLayout(tuple if issubclass(cls, tuple) else frozenset)
+    origin = origin_of_class(cls)
+    if origin is Origin.LIBRARY:
+        return BufferLayout(cls) if cls.__name__ == "ndarray" else None
+    is_frozen = cls.__setattr__ is not object.__setattr__ or hasattr(cls, "__deepcopy__")
+    if origin is Origin.COURSE and is_frozen:
+        return None
+    base = next((BUILT_IN[base] for base in cls.__mro__ if base in BUILT_IN), None)
+    if base is not None and not isinstance(base, BufferLayout):
+        return base if isinstance(base, InstanceLayout) else SubclassLayout(base)
+    return INSTANCE if _is_only_attributes(cls) else None
+
+
+def _is_only_attributes(cls: type) -> bool:
+    try:
+        object.__new__(_without_finaliser(cls))
+    except TypeError:  # it is built on a type written in C
+        return False
+    return True
+
+
+@lru_cache(maxsize=256)
+def _without_finaliser(cls: type) -> Any:
+    """The class for a twin, which must not run `__del__` when it is thrown away."""
+    if not hasattr(cls, "__del__"):
+        return cls
+    members = {"__del__": lambda self: None, "__slots__": (), "__module__": cls.__module__}
+    return type(cls.__name__, (cls,), members)
+
+
+def _is_numpy(value: object) -> bool:
+    return type(value).__name__ == "ndarray"

@@ -1,0 +1,142 @@
+"""The call stack as the player shows it, and what must be sent to keep that true."""
+
+from typing import Any
+
+from coursework.player import FramesWriter
+from coursework.tracing.calls import UNBOUND, Kind, Recording, Variables
+from coursework.tracing.heap import Abridged, History
+from coursework.tracing.reprs import describe, ever_held
+from coursework.tracing.source import is_definition
+from coursework.tracing.states import State
+
+MAX_VARIABLES = 40
+FRESH_FRAMES = 21  # the player lists no more than these
+
+Entry = str | int  # a value's text, or the number of an object
+Look = tuple[Entry, str]  # an entry, and its text
+Changes = dict[str, Entry | None]  # None deletes a variable
+
+
+class Card:
+    """Variables on show: those of one call, or those that are in no frame."""
+
+    __slots__ = ("earlier", "epoch", "looks", "number", "objects", "unsent")
+
+    def __init__(self, number: int, looks: dict[str, Look]) -> None:
+        self.number = number
+        self.looks = looks
+        self.objects: Variables = {}  # those whose looks may change without their being rebound
+        self.epoch = 0  # when those were last looked at
+        self.unsent: Changes = {}
+        self.earlier: dict[str, Look | None] = {}  # of those changed in the running statement
+
+    def take_changes(self) -> Changes:
+        """In an order that does not depend on the version of Python."""
+        changes, self.unsent = self.unsent, {}
+        return dict(sorted(changes.items())) if len(changes) > 1 else changes
+
+    def changed_names(self) -> list[str]:
+        looks = self.looks
+        return [name for name, look in self.earlier.items() if looks.get(name, look) != look]
+
+
+class StackWriter:
+    """Each object has one text, so one change shows in every frame that holds the object."""
+
+    def __init__(self, recording: Recording, state: State, writer: FramesWriter) -> None:
+        self._texts: dict[int, str] = {}  # of the objects
+        self._new_texts: dict[int, str] = {}
+        self._mutated: list[Any] = []
+        self.shown_globals = _changing_globals(recording)  # constants would only be clutter
+        self._recording = recording
+        self._histories = recording.heap.histories
+        self._replica = state.replica
+        self._writer = writer
+        self._fresh: dict[History, Look] = {}
+        self._epoch = 0  # goes up whenever objects change
+
+    def catch_up(self, time: int) -> set[History] | None:
+        """Bring the objects to that time. Gives those that look different, if there are any."""
+        if not (changed := self._replica.advance(time)):
+            return None
+        self._mutated += [self._replica.twin(history.value) for history in changed]
+        affected = self._replica.with_holders(changed)
+        self._epoch += 1
+        for history in affected:
+            self._fresh.pop(history, None)
+        return affected
+
+    def look(self, value: Any) -> Look:
+        history = self._histories.get(id(value))
+        if history is None:
+            return (text := describe(value)), text
+        if (look := self._fresh.get(history)) is None:
+            twin = self._replica.twin(value)
+            text = self._recording.names.describe(value, self._replica, opened=True)
+            look = text, text
+            if twin is not value and type(twin) is not Abridged:
+                look = (number := self._writer.number(twin)), text
+                if self._texts.get(number) != text:
+                    self._texts[number] = self._new_texts[number] = text
+            self._fresh[history] = look
+        return look
+
+    def take_news(self) -> dict[str, Any]:
+        """What the next step must tell of the objects."""
+        if not (self._new_texts or self._mutated):
+            return {}
+        news = {"objects": self._new_texts, "mutated": self._mutated}
+        self._new_texts, self._mutated = {}, []
+        return news
+
+    def update(self, card: Card, rebound: Variables) -> None:
+        """Bring a card up to date, given the variables that have been rebound or deleted."""
+        if card.epoch != self._epoch and card.objects:
+            rebound = card.objects | rebound
+        card.epoch, looks = self._epoch, card.looks
+        for name, value in rebound.items():
+            old = looks.get(name)
+            if old is None and (len(looks) >= MAX_VARIABLES or not _is_data(value)):
+                continue
+            if id(value) in self._histories:
+                card.objects[name] = value
+            elif card.objects:
+                card.objects.pop(name, None)
+            if value is UNBOUND:
+                del looks[name]
+                card.unsent[name] = None
+            elif (look := self.look(value)) != old:
+                looks[name] = look
+                card.earlier.setdefault(name, old)
+                if old is None or old[0] != look[0]:
+                    card.unsent[name] = look[0]
+
+    def replace(self, card: Card, variables: Variables) -> None:
+        """Make the card show just these variables."""
+        self.update(card, dict.fromkeys(card.looks, UNBOUND) | variables)
+
+
+def _is_data(value: object) -> bool:
+    return value is not UNBOUND and not is_definition(value)
+
+
+def _changing_globals(recording: Recording) -> set[str]:
+    first: Variables = {}
+    changing: set[str] = set()
+    for kind, _, _, variables, _ in recording.events:
+        if kind is Kind.GLOBALS and variables:
+            changing.update(n for n, v in variables.items() if first.setdefault(n, v) is not v)
+    histories = recording.heap.histories
+    return changing | {name for name in first if _ever_changes(first[name], histories)}
+
+
+def _ever_changes(value: Any, histories: dict[int, History]) -> bool:
+    waiting, met = [value], {id(value)}
+    while waiting:
+        if history := histories.get(id(waiting.pop())):
+            if any(type(change) is not Abridged for change in history.changes[1:]):
+                return True
+            held = {id(item): item for item in ever_held(history) if id(item) not in met}
+            met.update(held)
+            waiting += held.values()
+    return False

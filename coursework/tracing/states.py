@@ -1,0 +1,180 @@
+"""The state of a run at each of its events: the frames, and the one heap that they share."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from coursework.tracing.calls import UNBOUND, Call, Kind, Recording, Variables
+from coursework.tracing.heap import History
+from coursework.tracing.replica import Replica
+from coursework.tracing.source import Routine
+
+ENTERING = frozenset({Kind.CALL, Kind.RESUME, Kind.HIT})
+LEAVING = frozenset({Kind.RETURN, Kind.YIELD, Kind.RAISE, Kind.HIT})
+REBINDING = frozenset({Kind.LOCALS, Kind.GLOBALS})
+
+
+class Frame:
+    """A call that has started and not ended."""
+
+    __slots__ = ("_replica", "below", "bindings", "call", "line", "others", "rebound", "served")
+
+    def __init__(self, call: Call, replica: Replica) -> None:
+        self.call = call
+        self.line = 0
+        self.bindings: Variables = {}  # as in an event: the real objects
+        self.rebound: Variables = {}  # those that have changed, until a reader empties this
+        self.below: Frame | None = None
+        self.others: dict[Routine, Variables] = {}  # the nearest call's of each other function
+        self._replica = replica
+
+    @property
+    def variables(self) -> Variables:
+        """The present values of its own variables. Those of its closure belong to other calls."""
+        free = self.call.routine.code.co_freevars
+        return {n: self._replica.twin(v) for n, v in self.bindings.items() if n not in free}
+
+    def stand_on(self, below: "Frame | None") -> None:
+        """Note the callers' variables, but not those of this same function.
+
+        Otherwise a caller's loop variable would show before this call had set its own.
+        """
+        self.below, routine = below, self.call.routine
+        self.served: Frame | None = None  # if this is a side job, the call that it is done for
+        if below is None:
+            self.others = {}
+        elif (caller := below.call.routine) is routine:
+            self.others, self.served = below.others, below.served
+        else:
+            self.others = {other: v for other, v in below.others.items() if other is not routine}
+            self.others[caller] = below.bindings
+            is_side_job = self.call.recording.is_side_job(caller, routine)
+            self.served = below.served or (below if is_side_job else None)
+
+
+class Scopes(Mapping[str, Any]):
+    """Variables, looked up in one scope after another. It notes which of them are read."""
+
+    def __init__(self, scopes: list[Variables], replica: Replica) -> None:
+        self.read: Variables = {}  # the real objects, or UNBOUND
+        self.listed: list[str] | None = None  # the names, if they were asked for
+        self._scopes = scopes
+        self._replica = replica
+
+    def binding(self, name: str) -> Any:
+        for scope in self._scopes:
+            if name in scope:
+                return scope[name]
+        return UNBOUND
+
+    def names(self) -> list[str]:
+        return sorted(set().union(*self._scopes))  # versions of Python order them differently
+
+    def get(self, name: str, default: Any = None) -> Any:
+        value = self.read[name] = self.binding(name)
+        return default if value is UNBOUND else self._replica.twin(value)
+
+    def __getitem__(self, name: str) -> Any:
+        if (value := self.get(name, UNBOUND)) is UNBOUND:
+            raise KeyError(name)
+        return value
+
+    def __iter__(self) -> Iterator[str]:
+        self.listed = self.names()
+        return iter(self.listed)
+
+    def __len__(self) -> int:
+        self.listed = self.names()
+        return len(self.listed)
+
+
+class State:
+    """Steps through a recording. Its values are twins, which later steps change in place."""
+
+    def __init__(self, recording: Recording) -> None:
+        self.frames: list[Frame] = []  # outermost first; a call that is leaving is still here
+        self.kind = Kind.CALL
+        self.global_bindings: Variables = {}
+        self.replica = Replica(recording.heap, 0)
+        self.time = -1
+        self._events = recording.events
+        self._open: dict[Call, Frame] = {}  # also generators that have paused
+        self._changed: list[History] = []
+
+    def __iter__(self) -> Iterator["State"]:
+        for time in range(len(self._events)):
+            self.rebind(time)
+            if self.kind not in REBINDING:
+                self._changed = self.replica.advance(time)
+                yield self
+
+    def rebind(self, time: int) -> None:
+        """Take the frames on to the next event. The replica may catch up when it is needed."""
+        if self.kind in LEAVING:
+            left = self.frames.pop()
+            if self.kind is not Kind.YIELD:
+                del self._open[left.call]
+        kind, call, line, changes, _ = self._events[time]
+        self.time, self.kind = time, kind
+        if kind is Kind.GLOBALS:
+            self.global_bindings = changes or {}
+            return
+        if kind in ENTERING:
+            if (frame := self._open.get(call)) is None:
+                frame = self._open[call] = Frame(call, self.replica)
+            frame.stand_on(self.frames[-1] if self.frames else None)
+            if frame.below and kind is not Kind.RESUME:
+                frame.below.line = call.called_from
+            self.frames.append(frame)
+        else:
+            frame = self._open[call]
+        frame.line = line
+        if changes:
+            frame.rebound.update(changes)
+            frame.bindings.update(changes)
+            for name, value in changes.items():
+                if value is UNBOUND:
+                    del frame.bindings[name]
+
+    @property
+    def call(self) -> Call:
+        """The call that is running."""
+        return self.frames[-1].call
+
+    @property
+    def line(self) -> int:
+        """Where its statement starts, in its file or cell; 0 as the call begins."""
+        return self.frames[-1].line
+
+    @property
+    def value(self) -> Any:
+        """What is returned, yielded, raised or printed."""
+        return self.replica.twin(self._events[self.time][4])
+
+    @property
+    def globals(self) -> Variables:
+        """The global variables that the code has named so far, other than functions and classes."""
+        return self.replica.twins(self.global_bindings)
+
+    @property
+    def changed(self) -> list[Any]:
+        """The objects whose own contents have just changed, among those reached so far."""
+        return [self.replica.twin(history.value) for history in self._changed]
+
+    @property
+    def variables(self) -> Scopes:
+        """What a view sees."""
+        return self.visible(self.frames[-1])
+
+    def visible(self, frame: Frame, own_first: bool = False) -> Scopes:
+        """A call's variables, then its callers', then the globals.
+
+        In a side job, those of the call that it serves come first: `rows` goes on meaning the
+        search's board, and not the slice of it that a helper was given under the same name.
+        """
+        scopes = [] if own_first or frame.served is None else self._scopes(frame.served)
+        return Scopes([*scopes, *self._scopes(frame), self.global_bindings], self.replica)
+
+    def _scopes(self, frame: Frame) -> list[Variables]:
+        known = self.global_bindings
+        named = {name: known[name] for name in frame.call.routine.global_names if name in known}
+        return [frame.bindings, named, *reversed(frame.others.values())]

@@ -1,0 +1,198 @@
+"""The recorded heap is the real one, identities included, and costs only what changes."""
+
+import subprocess
+import sys
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from coursework import pictures, trace
+from coursework.linked import Link
+from coursework.player import Action
+from coursework.tracing import Abridged, Kind, hooks
+from coursework.tracing.replica import Replica
+from tests.tracing.generated import check_program, generated_source, loaded
+from tests.tracing.playing import last_picture, moves, other_pythons, stacks
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_recorded_heap_is_the_real_one_at_every_step():
+    assert sum(map(check_program, range(80))) > 5_000
+
+
+def test_it_is_so_on_the_other_versions_of_python():
+    script = "from tests.tracing.generated import check_program as c; print(sum(map(c, range(15))))"
+    for python in other_pythons():
+        assert int(subprocess.check_output([python, "-c", script], cwd=ROOT, timeout=300)) > 1_000
+
+
+def test_the_programs_would_show_up_a_wrong_reading_of_a_statement(monkeypatch):
+    monkeypatch.setattr(hooks, "suspects_of", lambda effects, frame: {})
+    with pytest.raises(AssertionError, match="seed"):
+        check_program(1)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_players_stack_is_the_state(seed):
+    """The player is sent only what changes; here every text is worked out afresh."""
+    run = trace(loaded(generated_source(seed)))
+    expected = []
+    for state in run.states():
+        if state.kind in (Kind.CALL, Kind.RETURN):
+            replica = Replica(run.recording.heap, state.time)
+            expected.append([afresh(run, frame, replica) for frame in state.frames])
+    frames = run.frames()
+    steps = zip(moves(frames), stacks(frames), strict=True)
+    shown = [stack[1:] for move, stack in steps if move.action in (Action.CALL, Action.RETURN)]
+    assert shown == expected
+
+
+def afresh(run, frame, replica):
+    values = {name: frame.bindings[name] for name in frame.variables}
+    describe = partial(run.recording.names.describe, replica=replica, opened=True)
+    return {name: describe(value) for name, value in values.items() if not callable(value)}
+
+
+def append_to(items, count):
+    for k in range(count):
+        items.append([k])
+        items[k] = k
+
+
+def grow_chain(count):
+    last = first = Link(0)
+    for k in range(count):
+        last.next = Link(k)
+        last = last.next
+    return first
+
+
+def fill_memo(memo, count):
+    for k in range(count):
+        memo[k] = k
+
+
+@pytest.mark.parametrize(
+    "call",
+    [partial(append_to, []), grow_chain, partial(fill_memo, {})],
+    ids=["list", "chain", "dict"],
+)
+def test_a_step_costs_what_changed_and_not_all_that_exists(call):
+    small, large = (trace(deepcopy(call), count).recording.heap for count in (400, 4_000))
+    assert large.work < 12 * small.work
+    stored = (change for history in large.histories.values() for change in history.changes)
+    assert sum(map(len, stored)) < 60 * 4_000
+
+
+def test_a_list_that_outgrows_the_limit_is_abridged_and_comes_back():
+    def swell(box):
+        box[0] += [0] * 30_000
+        del box[0][1:]
+
+    seen = [repr(state.variables["box"]) for state in trace(swell, [[1]]).states()]
+    assert seen == ["[[1]]", "[[1]]", "[…]", "[[1]]"]
+
+
+def test_a_run_with_too_much_data_says_so_and_still_knows_its_end(monkeypatch):
+    def churn(items):
+        for k in range(300):
+            items.insert(0, k)
+            same(items)
+        return items
+
+    def same(items):
+        pass
+
+    monkeypatch.setattr(hooks, "MIN_WORK", 10_000)
+    monkeypatch.setattr(hooks, "WORK_PER_STEP", 0)
+    run = trace(churn, [])
+    assert isinstance(run.calls[-1].values["items"], Abridged)
+    assert not any(call.changed_arguments for call in run.calls[1:])
+    assert run.calls[0].result == list(range(299, -1, -1))
+    frames = run.frames(view=lambda variables: pictures.cells(variables["items"][:1]))
+    assert "too much data" in frames.notice
+    assert "view" not in frames.notice
+    assert last_picture(frames) == pictures.cells([299]).alt
+
+
+class Nosy:
+    """It notes each use of its special methods."""
+
+    def __init__(self, uses):
+        self.uses = uses
+
+    def __eq__(self, other):
+        self.uses.append("eq")
+        return False
+
+    def __hash__(self):
+        return 0
+
+    def __repr__(self):
+        self.uses.append("repr")
+        print("leak")
+        print("leak", file=sys.stderr)
+        return "Nosy"
+
+    def __del__(self):
+        self.uses.append("del")
+
+
+def test_no_special_method_changes_a_run_or_prints(capsys):
+    def shuffle(items, depth):
+        items.reverse()
+        items[0] = items[0]
+        return shuffle(items, depth - 1) if depth else len(items[0].uses)
+
+    uses = []
+    items = [Nosy(uses) for _ in range(30)]
+    run = trace(shuffle, items, 2)
+    assert "Nosy" in run.show().html
+    assert run.calls[0].changed_arguments == ()
+    assert (run.result, run.output, uses) == (0, "", [])
+    assert capsys.readouterr() == ("", "")
+
+
+def test_arrays_that_share_their_memory():
+    def mark(grid):
+        row = grid[1]
+        row[0] = 7
+        grid += 1
+
+    seen = [state.variables["grid"].sum() for state in trace(mark, np.zeros((2, 2))).states()]
+    assert seen == [0, 0, 0, 7, 11]
+
+
+def test_objects_that_are_hashed_by_their_attributes():
+    @dataclass(frozen=True)
+    class Square:
+        row: int
+
+    def visit(seen):
+        seen[Square(1)] = {Square(2)}
+
+    assert trace(visit, {}).calls[0].exit_values == {"seen": {Square(1): {Square(2)}}}
+
+
+def test_what_a_call_leaves_changed_outside_itself():
+    def search():
+        chosen, tidy = [], []
+
+        def explore():
+            chosen.append(1)
+            tidy.append(1)
+            tidy.pop()
+            return chosen
+
+        explore()
+
+    call = trace(search).calls[1]
+    assert call.changed_variables == ("chosen",)
+    assert (call.outer_values["chosen"], call.exit_outer_values["chosen"]) == ([], [1])
+    assert trace(lambda items: items, []).calls[0].result_is("items")
+    assert not trace(lambda items: items[:], []).calls[0].result_is("items")
