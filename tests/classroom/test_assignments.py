@@ -11,6 +11,7 @@ import pytest
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.course import create_course
 from coursework.classroom.student.tables import from_table, to_table
+from coursework.classroom.student.verdicts import works_outside
 from coursework.exercises import FixBug, check, judge, lessons, observe, run_cell
 from coursework.support import InputError, notebooks_folder
 from tests.classroom.model_answers import model_answer
@@ -51,6 +52,36 @@ def test_model_answers_pass_and_starters_do_not(assignment):
 def test_no_oracle_would_pass_as_an_answer(assignment):
     for exercise in (question.exercise(0) for question in assignment.questions):
         assert not check(exercise, exercise.oracle).passed
+
+
+WRAPPERS = """
+def halves(value):
+    if type(value) is int and value > 0:
+        return 2 * halves(value // 2) + value % 2
+    if isinstance(value, list | tuple | str) and len(value) > 1:
+        return halves(value[: len(value) // 2]) + halves(value[len(value) // 2 :])
+    return value
+
+def rebuilt(*arguments):
+    return halves(oracle(*arguments))
+
+def carried(*arguments, result=..., depth=0):
+    if result is ...:
+        result, depth = oracle(*arguments), len(repr(arguments)) // 4
+    return carried(result=result, depth=depth - 1) if depth else result
+"""
+
+
+def test_an_oracle_inside_a_recursion_fails_or_is_flagged(assignment):
+    flagged = 0
+    for exercise in (question.exercise(0) for question in assignment.questions):
+        for name in ("rebuilt", "carried") if exercise.kind == "function" else ():
+            answer = run_cell(WRAPPERS, {"oracle": exercise.oracle, "__name__": "__main__"})[name]
+            observation = observe(exercise.request(), answer)
+            if judge(exercise, exercise.request(), observation).passed:
+                assert works_outside(observation), (exercise.name, name)
+                flagged += 1
+    assert flagged
 
 
 def test_the_visible_checks_tell_every_variant_from_the_others(assignment):

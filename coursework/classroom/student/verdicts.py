@@ -1,6 +1,7 @@
 """From what the sandbox saw, which may be forged, to a result that gives no answer away."""
 
 import threading
+from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
@@ -22,6 +23,7 @@ from coursework.player import Player
 from coursework.support import CourseworkError, InputError
 
 MAX_TEXT = 1_000
+MAX_SET_UP_STEPS = 30  # outside a recursion, which are never worth a person's time
 CRASHED = "Python ended before the check was done, by a crash, an exit or a lack of memory."
 OUTSIDE = "most of its work is done outside its recursion"
 
@@ -131,7 +133,7 @@ def _verdict(exercise: Exercise, request: Json, seen: Json) -> Ruling:
             raise ValueError("No true observation has so many calls.")
         report = judge(exercise, request, observation)
         if report.passed:
-            doubt = OUTSIDE if _works_outside(observation) else ""
+            doubt = OUTSIDE if works_outside(observation) else ""
             return Ruling(Result(PASSED, report.message, doubt=doubt))
         return _failure(exercise, report, seen.get("frames"))
     except Exception as error:
@@ -139,9 +141,35 @@ def _verdict(exercise: Exercise, request: Json, seen: Json) -> Ruling:
         return Ruling(Result("crashes", "Its results could not be judged.", doubt=doubt))
 
 
-def _works_outside(observation: Json) -> bool:
-    runs = observation.get("runs", [])
-    return sum(run["work_outside"] - run["work_within"] for run in runs) > 0
+def works_outside(observation: Json) -> bool:
+    """Whether most steps lie outside the recursion, or the result is known before it ends."""
+    # The other runs met a base case, or a memo that was already filled.
+    runs = [run for run in observation.get("runs", []) if run["nesting"] > 1]
+    outside = [run["work_outside"] for run in runs]
+    if sum(outside) > sum(run["work_within"] for run in runs) and max(outside) > MAX_SET_UP_STEPS:
+        return True
+    recursive = observation.get("recursive_names", [])
+    recursing = [run["calls"] for run in runs if run["calls"]]  # a long run keeps none
+    if len({calls[0]["gave"] for calls in recursing}) < 2:  # one result could be a coincidence
+        return False
+    return bool(set.intersection(*(_early_solvers(calls, recursive) for calls in recursing)))
+
+
+def _early_solvers(calls: list[Json], recursive: list[str]) -> set[str]:
+    """The helpers whose one call gave the whole result, with the recursion still to come."""
+    above_recursion = set()
+    for at, call in reversed(list(enumerate(calls))):
+        if call["name"] in recursive or at in above_recursion:
+            above_recursion.update([at, call["parent"]])
+    last = max(at for at, call in enumerate(calls) if call["name"] in recursive)
+    times = Counter(call["name"] for call in calls)
+    return {
+        call["name"]
+        for at, call in enumerate(calls[:last])
+        if at not in above_recursion
+        and times[call["name"]] == 1
+        and call["gave"] == calls[0]["gave"]
+    }
 
 
 def _verdict_on_value(exercise: ValueExercise, value: Json) -> Ruling:

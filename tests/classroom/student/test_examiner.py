@@ -123,6 +123,15 @@ def test_work_outside_the_recursion_is_for_a_person_to_judge(examine, paper):
     )
 
 
+def test_a_filled_memo_is_no_cause_for_doubt(examine, paper):
+    source = (
+        "memo = {(): 0}\ndef total(numbers):\n    key = tuple(numbers)\n    if key not in memo:\n"
+        "        memo[key] = key[0] + total(key[1:])\n    return memo[key]\ntotal([3, 1, 2])"
+    )
+    result = examine(paper.answer("total", source))
+    assert (result.outcome, result.doubt) == ("passed", "")
+
+
 def test_a_run_that_is_killed_once_is_tried_again(examine, paper, monkeypatch):
     run_job, endings = Sandbox.run, [Ending.INTERRUPTED, Ending.CRASHED]
 
