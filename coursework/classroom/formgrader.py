@@ -8,6 +8,7 @@ import json
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 from nbconvert.exporters import Exporter
@@ -87,7 +88,8 @@ class Validate(Preprocessor):
             verified = verify_in(sandbox, read, assignment.questions, assignment.files)
         cells = [cell for cell in notebook.cells if is_grade(cell) and is_solution(cell)]  # written
         for position, (question, result) in enumerate(verified.questions, start=1):
-            error = {"output_type": "error", "traceback": [result.heading, *result.remarks]}
+            lines = [result.heading, *(fill(remark, 90) for remark in result.remarks)]
+            error = {"output_type": "error", "traceback": lines}
             outputs = [] if result.outcome in GOOD else [error]
             cells.append(check_cell(position, question) | {"outputs": outputs})
         return as_node({**notebook, "cells": cells}), resources

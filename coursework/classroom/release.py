@@ -25,11 +25,11 @@ FIGURE = re.compile(r"""(!\[[^\]]*\]\(|<img\b[^>]*\bsrc=["'])([^)"'\s]+)""")
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 ID_ONLY = "## Before you start\n\nType your student id between the quotes."
+VARIANTS = " Some questions depend on the id, so a classmate's answer will not fit yours."
 OPENING = """\
 ## Before you start
 
-Type your student id between the quotes, and run the next two cells. Some questions depend on \
-the id, so a classmate's answer will not fit yours.
+Type your student id between the quotes, and run the next two cells.{variants}
 
 Each function must be recursive. The check below it coaches you as in the lessons, and \
 `hint("{question}")` gives a hint on that question. The marker runs the same checks on more \
@@ -113,8 +113,11 @@ def _attach_figures(cell: Json, files: dict[str, bytes]) -> None:
         kind = mimetypes.guess_type(name)[0] or ""
         if name not in files or not kind.startswith("image/"):
             return link[0]
+        data = base64.b64encode(files[name]).decode()
+        if kind == "image/svg+xml":  # which JupyterLab does not show as an attachment
+            return f"{link[1]}data:{kind};base64,{data}"
         key = re.sub(r"[^\w.-]", "-", name, flags=re.ASCII)
-        cell.setdefault("attachments", {})[key] = {kind: base64.b64encode(files[name]).decode()}
+        cell.setdefault("attachments", {})[key] = {kind: data}
         return f"{link[1]}attachment:{key}"
 
     cell["source"] = FIGURE.sub(attach, cell["source"])
@@ -136,9 +139,9 @@ def _question_cells(assignment: Assignment, packed: str) -> Iterator[Json]:
         name=assignment.name, edition=assignment.edition, id_name=ID_NAME, packed=packed
     )
     questions = assignment.questions
-    yield new_cell(
-        "markdown", "opening", OPENING.format(question=questions[0].name) if questions else ID_ONLY
-    )
+    variants = VARIANTS * any(question.varies for question in questions)
+    text = OPENING.format(question=questions[0].name, variants=variants) if questions else ID_ONLY
+    yield new_cell("markdown", "opening", text)
     yield new_cell("code", "student-id", f'{ID_NAME} = ""', deletable=False)
     if not questions:
         return

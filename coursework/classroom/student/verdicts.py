@@ -3,7 +3,6 @@
 import threading
 from collections import Counter
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
 
 from coursework.classroom.sandbox.jobs import Channel, Ending, Job, Sandbox
 from coursework.classroom.student.questions import PosedQuestion
@@ -41,12 +40,9 @@ class Scheme:
         self.request = self.exercise.request()
         self.visible: list[Json] = original.request().get("inputs", [])
         self.is_deferred = seed is None and is_one_of_many(original)
-        if seed is not None:
-            _ = self.groups  # so that a mistake in them is found before any marking
+        self.groups = {} if seed is None else self._inputs_by_group()
 
-    @cached_property
-    def groups(self) -> dict[str, list[Json]]:
-        """The inputs of each group."""
+    def _inputs_by_group(self) -> dict[str, list[Json]]:
         found = {}
         for group in self.question.groups:
             about = f"The group {group.name!r} of {self.question.name!r}"
