@@ -20,6 +20,7 @@ CELL = 'style="text-align:left;vertical-align:baseline;white-space:pre-wrap"'
 STYLE = files(__package__).joinpath("explorer.css").read_text(encoding="utf-8")
 STILL_STYLE = files(__package__).joinpath("still.css").read_text(encoding="utf-8")
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+STILL_ADVICE = "To use it, run the notebook as far as this cell."
 
 
 class Note(NamedTuple):
@@ -83,6 +84,7 @@ class Explorer:
 
     title = "Explorer"
     acting = False
+    refused = False
 
     def __init__(self, *rows: list[Any], below: tuple[Any, ...] = ()) -> None:
         heading = ipywidgets.HTML(f"<style>{STYLE}</style><b>{escape(self.title)}</b>")
@@ -114,10 +116,12 @@ class Explorer:
 
     def _outcome(self, action: Callable[[], Note | None]) -> Iterator[Part]:
         # An error in a callback would go to a log that no student reads.
+        self.refused = False
         try:
             if note := action():
                 yield note
         except Exception as error:
+            self.refused = True
             yield note_of(error)
         try:
             yield from self.scene()
@@ -132,9 +136,15 @@ class Explorer:
         control.observe(lambda _: self.act(action), names="value")
         return control
 
+    def number_box(self, box: Any, read: Callable[[], None]) -> Any:
+        """The box, set to be read on Enter. After a refusal it shows its old number again."""
+        # Entering that number changes no value, so only the key's own message ends the refusal.
+        box.on_msg(lambda *_: self.act() if self.refused else None)
+        return self.watch(box, read)
+
     def slider(self, name: str, value: int, low: int, high: int) -> Slider:
         slider = Slider(name, value, low, high)
-        self.watch(slider.box, slider.read)  # sliding fills the box, and so acts too
+        self.number_box(slider.box, slider.read)  # sliding fills the box, and so acts too
         return slider
 
     def button(self, label: str, action: Callable[[], Note | None]) -> Any:
@@ -169,7 +179,6 @@ class Explorer:
     def still_bundle(self) -> dict[str, str]:
         card = (
             f'<div class="cw-still"><style>{STYLE}{STILL_STYLE}</style><b>{escape(self.title)}</b>'
-            f"{self.still()}<p><i>This is a still of an explorer. To use it, run the notebook "
-            "as far as this cell.</i></p></div>"
+            f"{self.still()}<p><i>This is a still of an explorer. {STILL_ADVICE}</i></p></div>"
         )
         return {"text/html": card, "text/plain": repr(self)}

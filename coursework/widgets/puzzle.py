@@ -55,7 +55,7 @@ class CenturyExplorer(Explorer):
         self.previous = self.button("Previous", partial(self.turn, -1))
         self.next = self.button("Next", partial(self.turn, +1))
         page_box = ipywidgets.Text(description="Page", continuous_update=False)
-        self.page_box = self.watch(page_box.add_class("cw-number"), self.jump)
+        self.page_box = self.number_box(page_box.add_class("cw-number"), self.jump)
         self.browsing = False
         self.forget()
         super().__init__(

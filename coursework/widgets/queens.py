@@ -9,6 +9,8 @@ from coursework.support import require_int
 from coursework.widgets.base import Explorer, Note, Part, as_html
 from coursework.widgets.controls import MAX_BOARD, Squares, require_size
 
+FINISHED = Note("The search is over. Press Start again for another go.")
+
 
 class QueensExplorer(Explorer):
     """Place queens, see what they attack, and ask whether the position can be completed."""
@@ -24,11 +26,15 @@ class QueensExplorer(Explorer):
         self.clear = self.button("Clear", self.rows.clear)
         super().__init__([self.squares.widget], [self.move, self.ask, self.clear])
 
-    def toggle(self, square: Square) -> None:
+    def toggle(self, square: Square) -> Note | None:
         """Move the column's queen to this square, or take her off if she is already there."""
         row, column = square
-        if self.rows.pop(column, None) != row:
+        old_row = self.rows.pop(column, None)
+        if old_row != row:
             self.rows[column] = row
+        if old_row in (None, row):
+            return None
+        return Note(f"A column holds one queen, so she moved from row {old_row} to row {row}.")
 
     def completions(self) -> Note:
         if queens.solve(self.n, fixed=self.rows):
@@ -81,21 +87,21 @@ class BeTheAlgorithm(Explorer):
         """The move that the algorithm makes next."""
         return self.moves[self.done] if self.done < len(self.moves) else None
 
-    def click(self, square: Square) -> Note | None:
+    def click(self, square: Square) -> Note:
         if (due := self.due) is None:
-            return None
+            return FINISHED
         if square == (due.row, due.column):
             return self.advance()
         return Note(self._objection(square, due), "bad")
 
-    def backtrack(self) -> Note | None:
+    def backtrack(self) -> Note:
         if self.due and self.due.kind == "place":
             return Note(f"Not yet: column {self.due.column} has a safe square left to try.", "bad")
         return self.advance()
 
-    def advance(self) -> Note | None:
+    def advance(self) -> Note:
         if (due := self.due) is None:
-            return None
+            return FINISHED
         self.done += 1
         if due.kind == "place":
             return Note(f"Row {due.row} is the next safe square in column {due.column}.", "good")

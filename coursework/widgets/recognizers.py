@@ -7,7 +7,7 @@ import ipywidgets
 
 from coursework import pictures, recognizers
 from coursework.pictures.tree import MAX_LABEL_LENGTH
-from coursework.support import InputTypeError, quoted, require_text
+from coursework.support import InputTypeError, normalise, quoted, require_text
 from coursework.tracing import Call, Recorder
 from coursework.widgets.base import Explorer, Note, Part
 
@@ -16,6 +16,7 @@ Recognizer = Callable[[str], object]
 COURSE_RECOGNIZERS = [name for name in recognizers.__all__ if name.startswith("is_")]
 MAX_STEPS = 5_000
 CHAIN_END = 5  # the calls that are drawn at each end of a long chain
+ROW_END = 12  # the characters that are drawn at each end of a long string
 MIN_STRING = 9  # characters of a string that a label always has room for
 
 
@@ -57,10 +58,27 @@ class RecognizerTester(Explorer):
             yield Note(f"{quoted(text)} is accepted.", "good")
         else:
             yield Note(f"{quoted(text)} is rejected.", "bad")
-        if text:
-            yield pictures.cells(text)
+        if indexed := _indexed_string(run.calls, text):
+            yield _characters(indexed)
         root: Call | Gap | None = run.calls[0] if run.calls else None
         yield pictures.labelled_tree(root, children=_children, label=_label, note=_note)
+
+
+def _indexed_string(calls: Sequence[Call], typed: str) -> str:
+    """The string that the calls' indices count in. A recognizer may drop the spaces first."""
+    plain = "".join(normalise(typed).split())
+    for arguments in map(_telling_arguments, calls):
+        if plain in arguments and any(isinstance(each, int) for each in arguments):
+            return plain
+    return typed
+
+
+def _characters(text: str) -> pictures.Picture:
+    """The characters under their indices. A long string loses its middle."""
+    if len(text) <= 2 * ROW_END + 1:
+        return pictures.cells(text)
+    last = pictures.cells(text[-ROW_END:], first_index=len(text) - ROW_END, title="…")
+    return pictures.beside(pictures.cells(text[:ROW_END]), last, gap=10)
 
 
 def _children(node: Call | Gap) -> Sequence[Call | Gap]:

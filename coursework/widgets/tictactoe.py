@@ -1,5 +1,6 @@
 """Tic-tac-toe against minimax."""
 
+import re
 from collections.abc import Iterator
 
 from coursework import tictactoe
@@ -10,6 +11,8 @@ from coursework.widgets.base import Explorer, Note, Part, as_html
 from coursework.widgets.controls import Face, Squares
 
 OUTCOMES = {1: "win", 0: "draw", -1: "lose"}
+SQUARE_NUMBER = re.compile(r"\s*[1-9]\s*")
+GAME_OVER = Note("The game is over. Press New game to play again.")
 
 
 class TicTacToeExplorer(Explorer):
@@ -19,40 +22,50 @@ class TicTacToeExplorer(Explorer):
 
     def __init__(self, position: Position | str = START) -> None:
         self.start = self.position = require_position(position)
+        self.student = self.start.player
         self.outcomes: dict[int, str] = {}
         self.squares = Squares(3, lambda square: self.act(lambda: self.play(square)))
         self.squares.widget.add_class("cw-large")
-        self.move = self.move_box("row column", lambda text: self.play(self.squares.read(text)))
+        self.move = self.move_box("row column", lambda text: self.play(self._read(text)))
         self.swap = self.button("Swap sides", self.reply)
         self.again = self.button("New game", self.restart)
         super().__init__([self.squares.widget], [self.move, self.swap, self.again])
 
+    def _read(self, text: str) -> Square:
+        """A square by its row and column, or by its number, as `Position.play` takes it."""
+        return _square(int(text)) if SQUARE_NUMBER.fullmatch(text) else self.squares.read(text)
+
     def play(self, square: Square) -> Note | None:
         if self.position.is_over:
-            return None
+            return GAME_OVER
         if _number(square) not in self.position.moves:
             return Note("That square is taken. Choose an empty one.", "bad")
         self.position = self.position.play(_number(square))
-        return self.reply()
+        return None if self.position.is_over else self.reply()
 
-    def reply(self) -> Note | None:
+    def reply(self) -> Note:
         if self.position.is_over:
-            return None
+            return GAME_OVER
         player, number = self.position.player, tictactoe.best_move(self.position)
         self.position = self.position.play(number)
+        self.student = "O" if player == "X" else "X"
         row, column = _square(number)
         return Note(f"Minimax puts {player} on row {row}, column {column}.")
 
     def restart(self) -> None:
-        self.position = self.start
+        self.position, self.student = self.start, self.start.player
 
     def scene(self) -> Iterator[Part]:
         position = self.position
         values = tictactoe.move_values(position)
         self.outcomes = {move: OUTCOMES[values[move] * SCORES[position.player]] for move in values}
         self.squares.show(self._face)
-        if position.is_over:
-            yield Note(f"{position.winner} has won." if position.winner else "The game is drawn.")
+        if position.winner == self.student:
+            yield Note(f"{position.winner} has won: you beat minimax.", "good")
+        elif position.winner:
+            yield Note(f"{position.winner} has won: minimax beat you.", "bad")
+        elif position.is_over:
+            yield Note("The game is drawn.")
         else:
             yield Note(f"You are {position.player}. Each square shows your result with best play.")
         yield {"Board, row by row": str(position).replace("\n", " / ")}
@@ -63,7 +76,8 @@ class TicTacToeExplorer(Explorer):
         if mark == EMPTY:
             outcome = self.outcomes.get(number)
             return Face(f"empty, {outcome}", (f"cw-{outcome}",)) if outcome else Face("empty")
-        shade = "cw-won" if number in self.position.winning_squares else "cw-dark"
+        line = "cw-won" if mark == self.student else "cw-clash"
+        shade = line if number in self.position.winning_squares else "cw-dark"
         return Face(mark, (f"cw-{mark.lower()}", shade))
 
     def still(self) -> str:

@@ -28,13 +28,13 @@ class TreeGallery(Explorer):
         yield {
             "Rank": f"{self.rank.value:,} of {shapes.number():,}",
             "Parentheses": trees.parentheses(tree),
-            **_formats(tree),
         }
         yield pictures.beside(
             pictures.captioned(trees.tree_picture(tree), "Binary tree"),
             pictures.captioned(trees.forest_picture(tree), "Forest"),
             gap=48,
         )
+        yield _formats(tree)
 
 
 def _formats(tree: trees.Tree) -> dict[str, str]:

@@ -87,6 +87,8 @@ def test_queens(show, random):
             answer = "✓ Yes.*" if models.can_complete(4, queens) else "✗ No.*"
         else:
             choose_square(panel, move, random)
+            for row, _ in {queen for queen in queens if queen[1] == move[1]} - {move}:
+                answer = f"A column holds one queen, so she moved from row {row} to row {move[0]}.*"
             queens = {queen for queen in queens if queen[1] != move[1]} | ({move} - queens)
         state = "✓ Solved" if len(queens) == 4 else f"{len(queens)} of 4 placed"
         state = state if models.is_peaceful(queens) else "✗ These queens attack"
@@ -105,7 +107,7 @@ def choose_square(panel, square, random):
 def test_be_the_algorithm(show, random):
     panel, boards, done = show("widgets.BeTheAlgorithm(4)"), models.search(4), 0
     task = [(1, 1), (2, 2), "Backtrack", (3, 2), "Backtrack", (3, 2), "Start again"]
-    task += ["right"] * (len(boards) - 1) + ["Start again"]
+    task += ["right"] * (len(boards) - 1) + ["Backtrack", (1, 1), "Start again"]
     others = ["Show me", "Backtrack", "right"] * 6
     for move in task + random.choices(models.squares(4) + others, k=WALK):
         before, after = boards[done], boards[min(done + 1, len(boards) - 1)]
@@ -114,6 +116,8 @@ def test_be_the_algorithm(show, random):
         panel.press(move) if isinstance(move, str) else choose_square(panel, move, random)
         if move == "Start again":
             done, verdict = 0, ""
+        elif done == len(boards) - 1:
+            verdict = "The search is over.*"
         elif move in [*right, "Show me"]:
             done, verdict = done + 1, "✓.*"
         else:
@@ -150,6 +154,22 @@ def test_tic_tac_toe(show, random):
             f"Row {k // 3 + 1}, column {k % 3 + 1}: {words.replace('.', 'empty')}"
             for k, words in enumerate(said)
         ]
+
+
+@pytest.mark.parametrize(
+    ("move", "note", "is_green"),
+    [("9", "✓ X has won: you beat", True), ("7", "✗ O has won: minimax beat you", False)],
+)
+def test_tic_tac_toe_takes_a_squares_number_and_says_whose_win_it_is(show, move, note, is_green):
+    panel = show("widgets.TicTacToeExplorer('XOX OOX ...')")
+    panel.enter("Move", move)
+    panel.shows(notes=Like(note))
+    middle = panel.button("Row 2, column 3: X" if is_green else "Row 2, column 2: O")
+    colour = middle.evaluate("button => getComputedStyle(button).backgroundColor")
+    red, green = map(int, re.findall(r"\d+", colour)[:2])
+    assert green > red if is_green else red > green
+    panel.press("Swap sides")
+    panel.shows(notes=Like(f"^The game is over.*{note}"))
 
 
 def best_reply(panel, board):
@@ -278,6 +298,17 @@ def test_the_calls_on_a_long_string_can_be_told_apart(show):
     assert {"43 more calls", "length 53 → False"} <= set(labels)
 
 
+def test_the_testers_row_is_the_string_that_the_indices_count_in(show):
+    panel = show("widgets.RecognizerTester()")
+    panel.type("String", "a" * 98 + "yz")
+    labels = panel.shows(notes=Like("rejected"))["labels"]
+    assert "palindrome(0, 99)" in labels and "98 y 99 z" in " ".join(labels)
+    panel.choose("Recognizer", "is_prefix")
+    panel.type("String", "+ a b")
+    labels = panel.shows(notes="✓ '+ a b' is accepted.")["labels"]
+    assert "prefix_end(2, 2)" in labels and labels[:6] == ["0", "+", "1", "a", "2", "b"]
+
+
 def test_converter(show, random):
     panel = show("widgets.ExpressionConverter('A + B')")
     tree, notation, typed = ("+", "A", "B"), "infix", ""
@@ -365,6 +396,20 @@ def test_a_slider_reads_thousands(show, source, table):
     number.fill("100,000")
     number.press("Enter")
     panel.shows(table=Including(table))
+
+
+def test_a_refusal_goes_when_the_number_in_force_is_entered(show):
+    panel = show("widgets.TreeGallery(4, rank=14)")
+    panel.enter("Rank", "15")
+    panel.shows(notes=Like("^✗ Rank"), boxes=Including(Rank="14"))
+    panel.enter("Rank", "14")
+    panel.shows(notes="")
+
+
+def test_the_gallerys_picture_is_near_its_sliders(show):
+    root = show("widgets.TreeGallery(4)").root
+    slider, picture = root.get_by_role("slider").last, root.locator(".cw-picture")
+    assert picture.bounding_box()["y"] - slider.bounding_box()["y"] < 120
 
 
 def test_dragging_a_slider_leaves_its_box_and_its_tree_in_step(show):
@@ -472,6 +517,8 @@ def test_the_century_pages_have_bounds_and_a_jump(show):
     shows_ranks(1639, 1641)
     panel.enter("Page", "275")
     shows_ranks(1639, 1641, notes=Like("^✗ Page .* 1 to 274"), boxes=Including(Page="274"))
+    panel.enter("Page", "274")
+    shows_ranks(1639, 1641, notes=Like("^Solutions"))
     panel.enter("Page", "1")
     assert shows_ranks(1, 6) == first_page
 

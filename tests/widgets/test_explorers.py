@@ -149,7 +149,7 @@ def test_the_rank_stays_within_the_trees():
     explorer = widgets.TreeGallery(5, 42)
     explorer.nodes.track.value = 4
     assert explorer.parts[0]["Rank"] == "14 of 14"
-    assert explorer.parts[0]["R: each node's right child"] == "2 3 4 0"
+    assert explorer.parts[-1]["R: each node's right child"] == "2 3 4 0"
 
 
 def test_browsing_reaches_every_solution_and_follows_the_rules():
