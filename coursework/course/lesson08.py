@@ -215,14 +215,15 @@ def _size(tree: trees.Tree, node: int) -> int:
 QUIZZES = (
     Quiz(
         "lock-rank",
-        "Now go the other way, without looking at the grid. On the lock with radices 2, 4 and 3, "
-        "what is the rank of the setting `121`?",
-        key=lambda: tuples.MixedRadixTuples([2, 4, 3]).rank((1, 2, 1)),
-        explanation="The last digit skips 1 block of 8, the middle one 2 blocks of 2, and the "
+        "Now go the other way, on a new lock. Its radices are 3, 2 and 4. What is the rank of the "
+        "setting `102`?",
+        key=lambda: tuples.MixedRadixTuples([3, 2, 4]).rank((1, 0, 2)),
+        explanation="The last digit skips 2 blocks of 6, the middle one no blocks of 3, and the "
         "first 1 setting. So 13 come before it.",
         mistakes={
             13: "That many settings come before it. Ranks count from 1.",
-            20: "That would be its rank if the last wheel turned fastest. Here the first one does.",
+            18: "That is its place in the grid above, which is of the old lock.",
+            11: "That would be its rank if the last wheel turned fastest. Here the first one does.",
         },
     ),
     Quiz(

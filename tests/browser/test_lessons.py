@@ -1,5 +1,6 @@
 """Each lesson, as a student first meets it: Run All, then touch a control."""
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -19,7 +20,7 @@ def touch_a_control(explorer):
     elif (sliders := explorer.get_by_role("slider")).count():
         now, lowest = (sliders.last.get_attribute(f"aria-value{end}") for end in ("now", "min"))
         sliders.last.press("ArrowRight" if now == lowest else "ArrowLeft")
-    elif (boxes := explorer.locator("input[type=text]")).count():
+    elif (boxes := explorer.locator("input[type=text]:enabled")).count():
         boxes.last.fill("?")
     else:
         explorer.get_by_role("button").first.click()
@@ -52,6 +53,18 @@ def test_a_fresh_lesson_shows_an_answer_only_when_asked(lab):
     expect(notebook.locator("p", has_text="Of the 113 guesses")).to_be_visible()
     notebook.locator(".jp-Placeholder-content", has_text="The answer").first.click()
     expect(notebook.get_by_text("in_column_6").first).to_be_visible()
+
+
+def test_a_student_may_skip_the_folded_answers(lab):
+    update_lessons(notebooks_folder(), lab.folder)
+    lesson = nbformat.read(lab.folder / "01-thinking-recursively.ipynb", 4)
+    lesson.cells = [cell for cell in lesson.cells if "answer" not in cell.metadata.get("tags", [])]
+    nbformat.write(lesson, lab.folder / "skipped.ipynb")
+    lab.open("skipped.ipynb")
+    lab.run_all()
+    assert lab.errors() == []
+    legend = lab.page.locator(f"{PANEL} .cw-explorer", has_text="time_needed")
+    expect(legend).to_contain_text("18,446,744,073,709,551,615 moves")
 
 
 def test_progress_stays_with_the_notebook_and_reads_a_record_left_elsewhere(lab):

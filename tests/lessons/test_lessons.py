@@ -1,6 +1,7 @@
 """What every lesson must have. nbval runs them; this reads them."""
 
 import re
+import symtable
 from html.parser import HTMLParser
 
 import nbformat
@@ -139,6 +140,28 @@ def test_a_fresh_copy_has_its_answers_folded(number, tmp_path):
     update_lessons(notebooks_folder(), tmp_path)
     lesson = nbformat.read(tmp_path / PATHS[number].name, 4).cells
     assert all(is_folded(cell) for cell in lesson if "answer" in cell.metadata.get("tags", []))
+
+
+def globals_in(table):
+    """The global names that a cell uses, in its functions too."""
+    own = {each.get_name() for each in table.get_symbols() if each.is_global()}
+    return own.union(*map(globals_in, table.get_children()))
+
+
+@every_lesson
+def test_no_unfolded_cell_needs_a_folded_one(number):
+    folded, unfolded = set(), set()
+    for cell in cells(number, "code"):
+        table = symtable.symtable(cell.source, "cell", "exec")
+        defined = {each.get_name() for each in table.get_symbols() if each.is_local()}
+        (folded if is_folded(cell) else unfolded).update(defined)
+        assert is_folded(cell) or not globals_in(table) & (folded - unfolded)
+
+
+def test_the_setting_to_rank_is_not_on_the_lock_that_the_lesson_lists():
+    question = quiz("lock-rank").quiz.question
+    radices = [int(digit) for digit in re.findall(r"\b\d\b", question)]
+    assert len(radices) == 3 and f"lock = {radices}" not in text(8, "code")
 
 
 @every_lesson
