@@ -84,6 +84,8 @@ def test_an_explorer_is_a_still_that_says_how_to_run_it(lesson):
     still = lesson.locator(".cw-still").first
     expect(still.locator("img")).to_be_visible()
     expect(still).to_contain_text("still of an explorer")
+    still.get_by_role("link", name="install the course").click()
+    expect(lesson.locator("article h2").first).to_contain_text("Install")
 
 
 @pytest.mark.parametrize("width", [390, 800])
@@ -119,6 +121,11 @@ def test_a_laptop_has_one_search_box_and_can_put_the_menu_away(lesson):
 def test_search_finds_a_number(search, query):
     (result,) = [text for text in search(query) if text.startswith("9. The century puzzle")]
     assert "1641" in result.replace(",", "")
+
+
+@pytest.mark.parametrize("query", ["memoisation", "memoization"])
+def test_search_finds_either_spelling(search, query):
+    assert [text for text in search(query) if text.startswith("3. More backtracking")]
 
 
 def test_search_quotes_a_question_without_its_verdicts(search):
