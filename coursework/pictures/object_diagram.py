@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from coursework.pictures.object_graph import ObjectGraph
@@ -75,12 +76,13 @@ def objects(variables: Mapping[str, Any]) -> Picture:
     graph.read(step=0)
     held = {name: value for name, value in values.items() if isinstance(value, int)}
     styles = Styles(graph, set(held.values()))
-    shown = surroundings(held.values(), styles, lambda number: styles.box(number, 0))
-    diagram = Diagram({n: styles.box(n, 0) for n in shown}, Counter(held.values()), styles)
+    box_of = partial(styles.box, step=0)
+    shown = surroundings(held.values(), styles, box_of)
+    diagram = Diagram({n: box_of(n) for n in shown}, Counter(held.values()), styles)
     tags = list(_tags(held, diagram))
     parts: list[Part] = []
     for number in shown:
-        parts += diagram.parts(number, diagram.boxes.get).values()
+        parts += diagram.parts(number, box_of).values()
     plain = [f"{name} = {value}" for name, value in values.items() if name not in held]
     diagram.add_notes([clipped(text, 60) for text in plain[:MAX_PLAIN_VARIABLES]], size=14)
     parts += diagram.notes
@@ -145,12 +147,14 @@ class Diagram:
     ) -> None:
         self.boxes, self._styles = boxes, styles
         self._layout = layout = Layout(boxes, tags)
-        self._cut_off = {n for n in boxes if n not in layout.parents and self._has_hidden_holder(n)}
+        roots = (n for n in boxes if n not in layout.parents and n not in layout.in_graph)
+        self._cut_off = {n for n in roots if boxes[n].is_node and self._hidden_holders(n)}
         top = HEIGHT if any(not tags.get(number) for number in self._cut_off) else 0
+        margin = SIDE_MARGIN * (2 if layout.in_graph else 1)
         self._places = {
-            number: (x + SIDE_MARGIN, y + top) for number, (x, y) in layout.block.places.items()
+            number: (x + margin, y + top) for number, (x, y) in layout.block.places.items()
         }
-        self.width = round(layout.block.width) + 2 * SIDE_MARGIN
+        self.width = round(layout.block.width) + 2 * margin
         self.height = round(layout.block.height) + top + BOTTOM_MARGIN * bool(boxes)
         self.height += TAG_HEIGHT * bool(layout.in_graph)
         self.notes: list[Part] = []
@@ -204,12 +208,15 @@ class Diagram:
             return {}
         x, y = self._places[number]
         parts: dict[object, Part] = {None: Part(box.markup, x, y)}
-        if number in self._cut_off:
+        holders = map(box_of, self._hidden_holders(number) if number in self._cut_off else ())
+        if any(holder and number in holder.targets for holder in holders):
             parts["cut off"] = _entry_stub(box, x, y)
         for pointer in box.pointers:
             target = pointer.target
             if isinstance(target, int) and target in self._places:
                 parts[pointer.slot, target] = self._arrow(number, pointer, target, box_of)
+            elif pointer.port and isinstance(target, int) and self._is_mid_chain(number):
+                parts[pointer.slot, target] = Part(_back_stub(box), *_shifted(pointer.port, x, y))
             elif pointer.port:
                 text = target if isinstance(target, str) else "…"
                 markup = stub(text, box.flow, box.height - pointer.port[1])
@@ -218,12 +225,13 @@ class Diagram:
                 parts["more"] = Part(stub("…", Flow.AROUND, 0), x + box.width // 2, y + box.height)
         return parts
 
-    def _has_hidden_holder(self, number: int) -> bool:
-        is_linked = self.boxes[number].is_node and number not in self._layout.in_graph
-        return is_linked and any(
-            holder not in self.boxes and self._styles.box(holder, 0).is_node
-            for holder in self._styles.holders(number)
-        )
+    def _is_mid_chain(self, number: int) -> bool:
+        box = self.boxes[number]
+        return box.is_node and box.flow is Flow.RIGHT and number in self._layout.parents.values()
+
+    def _hidden_holders(self, number: int) -> list[int]:
+        """The objects that are folded away, and refer to this one at some time."""
+        return [holder for holder in self._styles.holders(number) if holder not in self.boxes]
 
     def _arrow(self, number: int, pointer: Pointer, target: int, box_of: BoxOf) -> Part:
         box, goal = box_of(number) or self.boxes[number], box_of(target) or self.boxes[target]
@@ -254,6 +262,12 @@ class Diagram:
 
 def _shifted(point: Point, x: int, y: int) -> tuple[int, int]:
     return round(point[0]) + x, round(point[1]) + y
+
+
+def _back_stub(box: ObjectBox) -> str:
+    """An arrow to what is folded away, where one to the right would seem to reach the next box."""
+    x = -box.width - 4
+    return arrow(((0, 0), (0, 44), (x / 2, 44), (x, 28)), True, "", False) + words(x - 9, 20, "…")
 
 
 def _entry_stub(box: ObjectBox, x: int, y: int) -> Part:

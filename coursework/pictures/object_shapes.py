@@ -69,6 +69,12 @@ class ObjectBox(NamedTuple):
     top: int = 0  # the room that its heading takes
 
     @property
+    def links(self) -> set[tuple[str, int]]:
+        """Its `targets`, each with the slot that refers to it."""
+        onward = (pointer for pointer in self.pointers if not pointer.is_back)
+        return {(slot, target) for slot, target, *_ in onward if isinstance(target, int)}
+
+    @property
     def targets(self) -> list[int]:
         """The objects that it leads on to."""
         return [p.target for p in self.pointers if isinstance(p.target, int) and not p.is_back]
@@ -231,6 +237,8 @@ def underneath(source: Outline, end: Outline, has_port: bool, is_chain: bool) ->
     else:
         x = end.left + 12 if end.left > 0 else (end.left + end.centre[0]) // 2 + 6
     depth = max(source.bottom, end.bottom) + min(26 + abs(x) / 20, 40)
+    if has_port and source.bottom > HEIGHT and x > source.right:  # clear of a table's other rows
+        return start, (source.right + 40, depth), (x, depth), (x, end.bottom + 1)
     return start, (start[0], depth + 4 * has_port), (x, depth), (x, end.bottom + 1)
 
 

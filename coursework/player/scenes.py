@@ -7,7 +7,7 @@ import heapq
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from coursework.pictures.object_diagram import (
@@ -198,20 +198,18 @@ class Director:
     def _stretches(self) -> Iterator[Stretch]:
         stretch, before = Stretch(0), None
         for step, work in enumerate(self._variables.work):
-            changed = self._changed.get(step, ())
-            if changed or work != before:
+            if step in self._changed or step in self._gone:
                 self._count_alive(step)
-                touched = [*work, *(changed if step else ())]
-                if self._must_end(stretch, step, touched):
-                    stretch.last = step - 1
-                    yield stretch
-                    stretch = Stretch(step)
+            if step in self._changed or work != before:
+                touched = [*work, *(self._changed.get(step, ()) if step else ())]
+                needs_new_layout = step > 0 and self._needs_new_layout(stretch, step)
+                if step > stretch.first and (needs_new_layout or self._outgrows(stretch, touched)):
+                    yield replace(stretch, last=step - 1)
+                    moved_on = replace(stretch, first=step, work={}, size=0)
+                    stretch = Stretch(step) if needs_new_layout else moved_on
                 self._add_work(stretch, touched)
-            elif step in self._gone:
-                self._count_alive(step)
             before = work
-        stretch.last = len(self._variables.work) - 1
-        yield stretch
+        yield replace(stretch, last=len(self._variables.work) - 1)
 
     def _count_alive(self, step: int) -> None:
         for number in self._changed.get(step, ()):
@@ -231,31 +229,38 @@ class Director:
                 stretch.work[number] = None
                 stretch.size += self._size(number)
 
-    def _must_end(self, stretch: Stretch, step: int, touched: list[int]) -> bool:
-        """Whether the work outgrows the scene, or its places no longer suit the structure."""
+    def _outgrows(self, stretch: Stretch, touched: list[int]) -> bool:
         extra = sum(self._size(number) for number in set(touched) if number not in stretch.work)
         limit = MAX_WHOLE_SIZE if self._size_alive <= MAX_WHOLE_SIZE else MAX_FOLDED_SIZE
-        must_end = extra > 0 and stretch.size + extra > limit
-        for number in self._changed.get(step, ()) if step else ():
+        return extra > 0 and stretch.size + extra > limit
+
+    def _needs_new_layout(self, stretch: Stretch, step: int) -> bool:
+        """Whether a node is made after the places are settled, or a tangled tree is one again."""
+        is_late = False
+        for number in self._changed.get(step, ()):
             box = self.styles.box(number, step)
             if box.is_node and self._lives[number].start == step:
                 self._newest = number
-                must_end |= stretch.settled is not None
+                is_late |= stretch.settled is not None
             elif box.is_node:
-                self._note_rewiring(stretch, step, self.styles.box(number, step - 1), box)
-        is_tidy_again = stretch.is_tangled and not self._has_sharing(stretch, step)
-        return step > stretch.first and (must_end or is_tidy_again)
+                self._note_rewiring(stretch, step, number)
+        return is_late or (stretch.is_tangled and not self._has_sharing(stretch, step))
 
-    def _note_rewiring(self, stretch: Stretch, step: int, old: ObjectBox, new: ObjectBox) -> None:
-        """A structure grows until it loses a link, other than to make way for a new node."""
-        is_loss = not set(old.targets) <= set(new.targets) and self._newest not in new.targets
-        if is_loss and stretch.settled is None:
+    def _note_rewiring(self, stretch: Stretch, step: int, number: int) -> None:
+        """A structure grows until it loses a link, or gains one between two of its first nodes.
+
+        To lose a link by making way for the newest node is still to grow.
+        """
+        old, new = self.styles.box(number, step - 1), self.styles.box(number, step)
+        gained = [target for _, target in new.links - old.links]
+        is_loss = bool(old.links - new.links) and self._newest not in gained
+        is_old = bool(gained) and all(self._lives[n].start == 0 for n in [number, *gained])
+        if (is_loss or is_old) and stretch.settled is None:
             stretch.settled = max(step - 1, stretch.first)
         if stretch.settled is not None and new.flow is not Flow.RIGHT:
             previous = {pointer.slot: pointer.target for pointer in old.pointers}
-            for slot, target, *_ in new.pointers:
-                if isinstance(target, int) and target in new.targets:
-                    stretch.is_tangled |= not self._is_under(target, previous.get(slot), step - 1)
+            for slot, target in new.links - old.links:
+                stretch.is_tangled |= not self._is_under(target, previous.get(slot), step - 1)
 
     def _is_under(self, number: int, top: object, step: int) -> bool:
         """A node that moves up into its ancestor's slot, as in a deletion, can stay where it is."""

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -11,6 +12,9 @@ from playwright.sync_api import expect
 from coursework import pictures, queens, trace
 from coursework.player import Player
 from tests.browser.lab import PANEL
+from tests.pictures import structures
+from tests.pictures.test_turtle import koch
+from tests.player import examples
 from tests.tracing import programs
 
 pytestmark = pytest.mark.browser
@@ -172,6 +176,131 @@ def test_markup_stays_text_also_by_way_of_json(show, page):
     says(player, f"The run is over, after 1 call. The result is '{MARKUP}'.")
     expect(player.locator(".output pre")).to_have_text(MARKUP)
     expect(page.locator("b")).to_have_count(0)
+
+
+def test_json_in_format_1_still_plays(show):
+    saved = Path(examples.__file__).with_name("data") / "format-1.json"
+    player = show(Player.from_json(saved.read_text(encoding="utf-8")))
+    button(player, "count_queens(4, [2, 4, 1, 3])").click()
+    says(player, "count_queens(4, [2, 4, 1]) calls count_queens(4, [2, 4, 1, 3]).")
+    expect(player.locator(".picture text", has_text="♛")).to_have_count(4)
+    button(player, "Stack").click()
+    expect(player.locator(".frame.current")).to_contain_text("rows = [2, 4, 1, 3]")
+    button(player, "Last step").click()
+    says(player, "The run is over, after 17 calls. The result is 2.")
+
+
+def test_the_stack_shows_one_value_and_one_mark_for_one_list(show):
+    run = trace(examples.toss, [], 2, [])
+    player = show(run.show(at=run.calls[3]))
+    chosen, found = (player.locator(".shared", has_text=f"{n} =") for n in ("chosen", "found"))
+    expect(chosen).to_have_text(["chosen = ['H', 'T']"] * 3)
+    marks = "all => all.map(one => getComputedStyle(one, '::before').content)"
+    assert len(set(chosen.evaluate_all(marks))) == len(set(found.evaluate_all(marks))) == 1
+    assert chosen.evaluate_all(marks) != found.evaluate_all(marks)
+    button(player, "First step").click()  # two lists that are equal, but not the same
+    expect(player.locator(".shared")).to_have_count(0)
+
+
+# Each box's place, and the title of the box that each visible tag stands over.
+DIAGRAM = """svg => {
+    const boxes = [...svg.querySelectorAll(".object")]
+        .map(one => [one.textContent, one.getBoundingClientRect()]);
+    const under = tag => {
+        const { x, width } = tag.getBoundingClientRect(), middle = x + width / 2;
+        return boxes.find(([, box]) => box.left < middle && middle < box.right)[0];
+    };
+    const tags = [...svg.querySelectorAll(".tag.running")]
+        .map(one => [one.textContent, under(one)]);
+    const centres = boxes.map(([title, box]) => [title, Math.round(box.x + box.width / 2)]);
+    return [Object.fromEntries(centres), Object.fromEntries(tags)];
+}"""
+
+
+def test_the_objects_panel_follows_a_reversal(show):
+    player = show(trace(structures.reverse, structures.chain([1, 2, 3])).show())
+    diagram = player.locator(".objects svg")
+    places, tags = diagram.evaluate(DIAGRAM)
+    assert (sorted(places, key=places.get), tags) == (["1", "2", "3"], {"head": "1"})
+    for _ in range(9):  # to the second `head.next = previous`
+        button(player, "Step ›").click()
+    expect(player.locator(".line.current")).to_have_text("head.next = previous")
+    assert diagram.evaluate(DIAGRAM) == [places, {"previous": "1", "head": "2", "rest": "3"}]
+    expect(diagram.locator(".new polygon")).to_have_css("fill", "rgb(240, 117, 15)")
+    assert "2: next → 1" in diagram.get_attribute("aria-label")
+    button(player, "Step ›").click()
+    expect(diagram.locator(".new")).to_have_count(0)
+    button(player, "Last step").click()
+    assert diagram.evaluate(DIAGRAM) == [places, {}]
+    expect(diagram.locator(".tag.result")).to_have_text("returned")
+
+
+def test_waiting_calls_point_at_the_path_through_a_tree(show):
+    run = trace(structures.insert, structures.search_tree([5, 2, 8, 3]), 4)
+    player = show(run.show(at=run.calls[2]))
+    expect(player.locator(".object.running")).to_have_text("3")
+    expect(player.locator(".object.waiting")).to_have_text(["5", "2"])
+    expect(player.locator(".tag.waiting")).to_have_text(["node", "node"])
+
+
+def test_merge_sort_is_a_tree_whose_helpers_unfold(show):
+    run = trace(examples.merge_sort, examples.SIXTEEN)
+    player = show(run.show(at=next(call for call in run.calls if call.name == "merge")))
+    expect(player.locator("[data-key]")).to_have_count(31)
+    expect(player.locator("g.current")).to_contain_text("38 27")
+    button(player, "Last step").click()
+    expect(player.get_by_text(" ".join(map(str, sorted(examples.SIXTEEN))))).to_be_visible()
+    assert player.locator(".tree .body").evaluate("body => body.scrollWidth <= body.clientWidth")
+    button(player, "Helper calls").click()
+    expect(player.locator(".tree").get_by_text("merge(").first).to_be_visible()
+    button(player, "Helper calls").click()
+    expect(player.locator("[data-key]")).to_have_count(31)
+
+
+def test_cache_hits_and_repeats_are_marked_once_they_happen(show):
+    players = show(trace(examples.cached_fib(), 5).show(), trace(programs.fib, 5).show())
+    # Of fib(5)'s 15 calls, 6 are new. With a cache, fib(3), fib(4) and fib(5) each have one hit.
+    for player, mark, count in (players.nth(0), "cached", 3), (players.nth(1), "repeat", 9):
+        expect(player.locator(f"g.{mark}")).to_have_count(0)
+        button(player, "Last step").click()
+        expect(player.locator(f"g.{mark}")).to_have_count(count)
+        fills = player.locator("[data-key] rect").evaluate_all(
+            "all => all.map(one => getComputedStyle(one).fill)"
+        )
+        assert len(fills) - fills.count("rgb(136, 136, 136)") == count
+
+
+def test_a_turtles_drawing_grows_from_a_point_that_stays_put(show):
+    player = show(trace(koch, pictures.Turtle(), 300, 2).show())
+    slider, lengths, starts = player.get_by_role("slider"), [], set()
+    for step in (30, 90, slider.get_attribute("max")):
+        slider.fill(str(step))
+        length, start = player.locator(".picture [vector-effect]").evaluate(
+            "path => [path.getTotalLength(), `${path.getScreenCTM().e} ${path.getScreenCTM().f}`]"
+        )
+        lengths.append(length)
+        starts.add(start)
+    assert lengths[0] < lengths[1] < lengths[2] == pytest.approx(300 * 16 / 9, abs=1)
+    assert len(starts) == 1
+
+
+def test_full_screen_has_large_type_and_keeps_stray_keys_from_the_notebook(lab):
+    lab.page.set_viewport_size({"width": 1600, "height": 900})
+    lab.new_notebook(SETUP, "trace(fib, 4)")
+    lab.run_all()
+    player = lab.output(1).locator(".player")
+    line = player.locator(".line.current")
+    usual = line.bounding_box()["height"]
+    button(player, "Full screen").click()
+    expect(button(player, "Full screen")).to_have_attribute("aria-pressed", "true")
+    assert player.bounding_box() == {"x": 0, "y": 0, "width": 1600, "height": 900}
+    assert line.bounding_box()["height"] > 1.4 * usual
+    expect(player.locator(".tree svg")).to_be_in_viewport(ratio=1)
+    for key in ("x", "ArrowRight", "f"):
+        lab.page.keyboard.press(key)
+    expect(button(player, "Full screen")).to_have_attribute("aria-pressed", "false")
+    says(player, "On line 2, n < 2 is false.")
+    assert line.bounding_box()["height"] == usual
 
 
 def test_two_players_in_jupyterlab_and_the_next_day(lab, show):

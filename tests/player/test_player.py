@@ -3,6 +3,7 @@ import json
 import re
 from html import unescape
 from html.parser import HTMLParser
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -11,13 +12,16 @@ from hypothesis import strategies as st
 
 from coursework import CourseworkError, pictures, queens, tictactoe, trace
 from coursework.player import Player, read_frames
-from coursework.player.call_tree import COMFORTABLE_WIDTH, CallTree
+from coursework.player.call_tree import COMFORTABLE_WIDTH, CallTree, call_trees
 from coursework.player.frames import difference, rebuilt
 from coursework.player.html import coloured
+from tests.pictures import structures
+from tests.player import examples
 from tests.tracing import programs
 
 MARKUP = "</script><b><!--"
 QUEENS = trace(programs.count_queens, 4, []).frames(view=queens.view("rows"))
+REVERSAL = trace(structures.reverse, structures.chain([1, 2])).frames()
 
 
 def tags(html):
@@ -53,12 +57,23 @@ def test_frames_survive_json():
     assert Player.from_json(QUEENS.to_json()).html == Player(QUEENS).html
 
 
+def test_json_in_format_1_opens_whole():
+    text = (Path(__file__).parent / "data" / "format-1.json").read_text(encoding="utf-8")
+    saved, opened = json.loads(text), json.loads(read_frames(text).to_json())
+    for name in ("calls", "moves", "pictures"):
+        old = saved.pop(name)
+        assert [new[: len(record)] for record, new in zip(old, opened[name], strict=True)] == old
+    assert saved.items() <= opened.items()
+
+
 def test_every_kind_of_picture_passes_as_safe():
     drawn = pictures.beside(
         pictures.board(4, [(1, 1), (2, 2)], focus=(3, 3), attacks=[((1, 1), (2, 2))]),
         pictures.cells(MARKUP, cursors={"at": 1}, span=(1, 3), title="url"),
         pictures.captioned(pictures.stack([1, 2], "stack"), MARKUP),
         pictures.pegs({"A": [2, 1]}),
+        pictures.objects({MARKUP: structures.search_tree([2, 1]), "rows": [[MARKUP], {1: {}}]}),
+        pictures.Turtle().picture(),
         pictures.grid(["XO"], marks={(1, 1): "bad"}),
         pictures.labelled_tree(1, children=lambda k: [2, 3] * (k == 1), label=str),
     )
@@ -112,6 +127,9 @@ def test_a_picture_may_hold_only_shapes(markup):
         "[]",
         "[" * 100_000,
         changed(extra=1),
+        changed(format=3),
+        changed(scenes=[[0, 1, 1, [[10**6, 0, 0, 0, 1, -1, -1, 0]], []]]),
+        changed(tags=[[-1, MARKUP, 1]]),
         changed(start=10**6),
         changed(start="0"),
         changed(steps=[]),
@@ -131,7 +149,7 @@ def test_malformed_json_is_refused(text):
 
 @given(st.data())
 def test_any_changed_number_is_refused_or_shown(data):
-    text = QUEENS.to_json()
+    text = data.draw(st.sampled_from([QUEENS, REVERSAL])).to_json()
     number = data.draw(st.sampled_from(list(re.finditer(r"(?<=[\[,])-?\d+(?=[\],])", text))))
     text = text[: number.start()] + str(data.draw(st.integers(-2, 400))) + text[number.end() :]
     try:
@@ -168,6 +186,25 @@ def test_labels_shorten_before_the_tree_folds():
     assert "fib(4)" in drawing(programs.fib, 4).picture.svg
     assert drawing(programs.count_queens, 4, []).caption == ("labels read count_queens(rows)")
     assert drawing(programs.fib, 12) is None
+
+
+def test_a_tree_of_slices_keeps_both_ends_in_its_labels():
+    def sort(items, low, high):
+        if high - low > 1:
+            sort(items, low, (low + high) // 2)
+            sort(items, (low + high) // 2, high)
+
+    (tree,) = call_trees(trace(sort, examples.SIXTEEN, 0, 16).frames())
+    assert "sort(low, high)" in tree.caption
+    assert all(f">{low},{low + 1}<" in tree.picture.svg for low in range(16))
+
+
+def test_the_objects_panel_opens_by_itself_only_for_linked_objects():
+    def opened(frames):
+        return json.loads(re.search(r'json">(.*?)</script>', Player(frames).html)[1])["panels"]
+
+    assert "objects" in opened(REVERSAL)
+    assert "objects" not in opened(trace(examples.toss, [], 2, []).frames())
 
 
 def test_half_a_surrogate_pair_can_be_saved():

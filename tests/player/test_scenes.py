@@ -142,6 +142,36 @@ def test_a_long_chain_is_folded_round_the_work():
     for step, (boxes, _) in enumerate(reversal(60).diagrams()):
         assert len(boxes) <= 12
         assert str(min(step // 2, 59)) in boxes
+        assert len({box.y for box in boxes.values()}) == 1
+
+
+def test_an_arrow_comes_from_the_folded_part_only_while_one_really_does():
+    frames = reversal(60).writer.finish()
+    for step in range(len(frames.steps)):
+        markup = [frames.markup[one.markup] for one in sprites(frames, step)]
+        folded = [text for text in markup if "…" in text]
+        # The work is where the two halves part, so every such arrow starts at a link's dot.
+        assert folded and all("<circle" in text for text in folded)
+
+
+def test_a_mirrored_tree_has_each_child_on_its_side_at_every_step():
+    root = search_tree([4, 2, 6, 1, 3])
+    recording = Recording(root=root)
+    for node in (root.left, root):
+        node.left, node.right = node.right, node.left
+        recording.step(node)
+    leaves = [sorted("136", key=boxes.get) for boxes, _ in recording.diagrams()]
+    assert leaves == [list("136"), list("316"), list("631")]
+
+
+def test_two_chains_that_are_joined_keep_their_rows():
+    one, other = chain([1, 2]), chain([3, 4])
+    recording = Recording(one=one, other=other)
+    one.next.next = other.next
+    recording.step(one.next)
+    (before, _), (after, _) = recording.diagrams()
+    assert before == after
+    assert before["1"].y == before["2"].y < before["3"].y == before["4"].y
 
 
 def test_past_its_size_the_panel_still_ends_on_the_last_step(monkeypatch):
