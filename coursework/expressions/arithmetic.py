@@ -75,7 +75,7 @@ def _root(number: int, degree: int) -> int:
         return number
     if degree > size.bit_length() or (root := _near_root(size, degree)) ** degree != size:
         raise InputError(
-            "This exponent gives a result that is not rational, so it has no exact value."
+            "This exponent gives a result that is not rational, and arithmetic here is exact."
         )
     return root if number > 0 else -root
 

@@ -182,8 +182,8 @@ _FOR_CHARACTERS = {
 }
 _FOR_WORDS = {
     r"[0-9.]+[eE][0-9]*": "Write numbers out in full (1000 for 1e3), and * to multiply (2 * e).",
-    r"[0-9.]+[xX][0-9.]+": "Write * to multiply: x is a name.",
-    r"[0-9.]+[^\W\d]\w*": "Write * to multiply (2 * x); a name cannot start with a digit.",
+    r"[0-9.]+[xX][0-9.]+": "Write * to multiply, not x.",
+    r"([0-9.]+)([^\W\d]\w*)": r"Write * to multiply (\1 * \2); a name cannot start with a digit.",
     r".*\..*": "A point belongs inside a number, once, with a digit after it: 1.5 or .5.",
 }
 _OTHERWISE = "Use names, the digits 0 to 9 and the operators + - * / ^."
@@ -195,7 +195,8 @@ def _about_spelling(token: str, source: ExpressionText) -> tuple[str, int]:
         if character != "." and not f"a{character}".isidentifier():
             hints = (hint for group, hint in _FOR_CHARACTERS.items() if character in group)
             return f"{_named(character)} is not allowed here. {next(hints, _OTHERWISE)}", offset
-    hints = (hint for word, hint in _FOR_WORDS.items() if re.fullmatch(word, token[:100]))
+    matches = ((re.fullmatch(word, token[:100]), hint) for word, hint in _FOR_WORDS.items())
+    hints = (found.expand(hint) for found, hint in matches if found)
     hint = COMPACT if source.is_compact() else next(hints, _OTHERWISE)
     return f"{quoted(token)} is neither a name nor a number. {hint}", 0
 

@@ -50,15 +50,13 @@ class ExpressionText:
 
     def tokens(self) -> list[str]:
         """The operators, the brackets and whatever stands between them. A power is always ^."""
-        spellings = self._spellings()
-        return (
-            ["^" if token == "**" else token for token in spellings]
-            if "**" in spellings
-            else spellings
-        )
-
-    def _spellings(self) -> list[str]:
         plain = normalise(self.text)
+        spellings = self._spellings(plain)
+        if "**" not in plain:
+            return spellings
+        return ["^" if token == "**" else token for token in spellings]
+
+    def _spellings(self, plain: str) -> list[str]:
         habits = ("power",) if self.notation == "infix" and "**" in plain else self.habits
         if habits:
             rest = r"\S" if self.is_compact() else r"[^-+*/^()\s]+|\S"
@@ -95,7 +93,7 @@ class ExpressionText:
         """Where the token with this index starts; past the last token, the end of the text."""
         plain = normalise(self.text)
         end = 0
-        for index, token in enumerate(self._spellings()):
+        for index, token in enumerate(self._spellings(plain)):
             start = plain.index(token, end)
             if index == at:
                 return start

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from coursework.support import LimitError
 
 MAX_MOVES = 20_000  # alternatives, once EBNF has been written out
+MAX_WORK = 1_000_000  # symbols copied while one rule is written out
 
 Symbol = str  # a `Name`, or a terminal: one character, or in some grammars one word
 Body = tuple[Symbol, ...]  # one alternative of a rule
@@ -70,11 +71,15 @@ def without_groups(rules: WrittenRules) -> Rules:
             plain[state] = ways
             moves += len(ways)
             if moves > MAX_MOVES:
-                raise LimitError(
-                    f"Written out, {head} takes this grammar past the limit of {MAX_MOVES:,} "
-                    "alternatives. Give its classes and groups rules of their own."
-                )
+                raise _too_large(head)
     return plain
+
+
+def _too_large(head: Symbol) -> LimitError:
+    return LimitError(
+        f"The EBNF of {head} is too large to write out as plain rules. "
+        "Give its classes and groups rules of their own."
+    )
 
 
 def _states(
@@ -85,10 +90,12 @@ def _states(
         yield head, tuple(tuple(symbols_in([body])) for body in bodies)
         return
     known: dict[frozenset[WrittenBody], Body] = {frozenset([()]): ()}
-    waiting = [(head, list(bodies))]
+    waiting, work = [(head, list(bodies))], 0
     for state, remainders in waiting:
         ways: list[Body] = []
         for symbol, rests in _first_symbols(remainders).items():
+            if (work := work + sum(map(len, rests))) > MAX_WORK:
+                raise _too_large(head)
             key = frozenset(rests)
             if key not in known:
                 known[key] = (Remainder(f"{head}|{len(known)}"),)

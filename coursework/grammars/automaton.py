@@ -21,7 +21,7 @@ from coursework.grammars.analysis import (
     start_of,
 )
 from coursework.grammars.terminals import Characters
-from coursework.support import LimitError, deep_recursion, quoted, require_int
+from coursework.support import LimitError, collector_paused, deep_recursion, quoted, require_int
 
 MAX_STEPS = 900_000
 MAX_LISTED = 20_000_000
@@ -102,7 +102,7 @@ class Language:
     def of_length(self, length: int) -> Automaton:
         """The start symbol's strings of that length."""
         longest_body = max((len(body) for rule in self.rules.values() for body in rule), default=0)
-        with deep_recursion(3 * length + longest_body):
+        with deep_recursion(3 * length + longest_body), collector_paused():
             while len(self.finished) <= length:
                 self.finished.append(self._next_length())
         return self.finished[length][self.start]

@@ -23,7 +23,7 @@ from coursework.grammars.draw import draw_rules
 from coursework.grammars.earley import Chart
 from coursework.grammars.notation import Style, style_of
 from coursework.grammars.parse_tree import Derivation, ParseTree
-from coursework.grammars.reader import READERS, read
+from coursework.grammars.reader import READERS, Reading, read
 from coursework.grammars.reader.doubts import read_as_words
 from coursework.grammars.terminals import Characters, Words
 from coursework.pictures import Picture, Pictured
@@ -116,6 +116,11 @@ class Grammar(Pictured):
         return self._terminals.separator.join(self.terminals)
 
     @property
+    def is_empty(self) -> bool:
+        """Whether the language has no strings at all."""
+        return not self._useful[self.start]
+
+    @property
     def is_recursive(self) -> bool:
         """Whether some rule leads back to itself, or repeats a part."""
         return is_recursive(self._plain)
@@ -123,7 +128,7 @@ class Grammar(Pictured):
     @property
     def warnings(self) -> tuple[str, ...]:
         """A message for each symbol that is unreachable or unproductive."""
-        return tuple(_complaints(self.rules, self._plain))
+        return tuple(_complaints(self._reading, self._plain))
 
     def notes(self, text: str = "", *, meant: Iterable[str] = ()) -> tuple[str, ...]:
         """Where the rules could be read in two ways: how they were, and how to ask for the other.
@@ -287,8 +292,8 @@ class Grammar(Pictured):
 
     def _split(self, text: Text) -> tuple[str, list[tuple[int, Symbol]]]:
         """The text as one string, and its terminals with their positions."""
-        if self.words and isinstance(text, list | tuple):
-            text = " ".join(require_text(word, "Each word") for word in text)
+        if isinstance(text, list | tuple):
+            text = self._terminals.separator.join(require_text(item, "A terminal") for item in text)
         typed = require_text(text, "The text", limit=MAX_SENTENCE if self.words else MAX_TEXT)
         plain = plain_characters(typed.rstrip("\r\n"))
         placed = self._terminals.split(plain)
@@ -303,10 +308,10 @@ class Grammar(Pictured):
         if chart.accepted:
             return chart
         position, terminal = [*placed, (len(plain), "")][chart.matched]
-        if self._useful[self.start]:
-            problem = self._rejection(terminal, position, chart.expected())
-        else:
+        if self.is_empty:
             problem = f"The grammar makes no strings: {self.start} never finishes."
+        else:
+            problem = self._rejection(terminal, position, chart.expected())
         notes = list(self.notes(plain))
         if (
             self.words
@@ -360,13 +365,13 @@ class Grammar(Pictured):
         return (reading.words, *reading.rules.items()) == self._meaning()
 
 
-def _complaints(written: WrittenRules, plain: Rules) -> Iterator[str]:
-    in_reach, finishing = reachable(plain), productive(plain)
-    for name in written:
+def _complaints(reading: Reading, plain: Rules) -> Iterator[str]:
+    in_reach, finishing = reachable(plain) | reading.excepted, productive(plain)
+    for name in reading.rules:
         if name not in in_reach:
             yield (
                 f"{name} is unreachable: no rule leads to it from the start symbol, "
-                f"{start_of(written)}. Use it, remove it, or put its rule first to start there."
+                f"{start_of(plain)}. Use it, remove it, or put its rule first to start there."
             )
         if name not in finishing:
             yield (

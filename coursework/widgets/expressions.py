@@ -56,6 +56,8 @@ def _read_values(text: str) -> dict[str, Number]:
     if before.strip(" ,;"):
         raise InputError(f"In Values, write A = 1, B = 5 and so on, not {quoted(text)}.")
     values = {}
+    for at in range(len(pieces) - 3, 0, -2):  # in A = B = 1, A takes the value of B
+        pieces[at] = pieces[at].strip() or pieces[at + 2]
     for name, typed in zip(pieces[::2], pieces[1::2], strict=True):
         if name in values:
             raise InputError(f"In Values, {name} is given twice. Keep one.")

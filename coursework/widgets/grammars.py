@@ -8,9 +8,9 @@ import ipywidgets
 from IPython.display import DisplayHandle, display
 
 from coursework import grammars
-from coursework.grammars.notation import runs, visible
+from coursework.grammars.notation import EMPTY, runs, visible
 from coursework.support import TextError, require_choice, require_text
-from coursework.widgets.base import Code, Explorer, Note, Part
+from coursework.widgets.base import Code, Explorer, Note, Part, as_html
 
 VIEWS = ("Parse tree", "Derivation", "Strings", "Syntax graph", "Ambiguity")
 OWN_GRAMMAR = "Your own"
@@ -55,6 +55,10 @@ class GrammarWorkbench(Explorer):
     def load_example(self) -> None:
         self.rules.value = self.examples[self.example.value]
 
+    def still(self) -> str:
+        """A still has no boxes, so it shows the rules itself."""
+        return as_html([Code(self.rules.value.strip()), *self.parts], still=True)
+
     def display_still(self) -> None:
         self.stills.append(display(self.still_bundle(), raw=True, display_id=True))
 
@@ -75,9 +79,9 @@ class GrammarWorkbench(Explorer):
     def scene(self) -> Iterator[Part]:
         grammar = grammars.Grammar(self.rules.value, warn=False)
         yield from (Note(warning, "bad") for warning in grammar.warnings)
+        notes = grammar.notes()
         try:
             yield from self._answer(grammar)
-            notes = grammar.notes()
         except TextError as error:
             problem, *others = error.message.split("\n")
             yield Note(str(TextError(problem, error.text, error.position)), "bad")
@@ -95,9 +99,15 @@ class GrammarWorkbench(Explorer):
                 found = grammar.ambiguous_string(MAX_LENGTH)
                 nothing = f"No string with two parse trees was found, up to {_longest(grammar)}."
                 yield found.picture() if found else Note(nothing)
+            case _ if grammar.is_empty:
+                pass  # a warning has said why
             case view:
-                tree = grammar.parse(self.text.value)
-                yield Note(f"{self.text.value!r} is in the language.", "good")
+                is_empty = self.text.value.strip() in ("ε", "ϵ") and EMPTY not in grammar.terminals
+                text = "" if is_empty else self.text.value
+                tree = grammar.parse(text)
+                yield Note(
+                    f"{repr(text) if text else 'The empty string'} is in the language.", "good"
+                )
                 yield tree.picture() if view == "Parse tree" else _steps(tree.derivation())
 
 

@@ -158,6 +158,8 @@ BOOKS = {
         ["Nancy sings", "An owl is bad"],
         ["Nancy"],
     ),
+    "latex": (r"S \to aSb \mid \varepsilon", ["", "ab"], ["a"]),
+    "escapes": (r"""s = "\"" t "\\" ; t = "\n" | "a" ;""", ['"a\\', '"\n\\'], ['"n\\']),
     "hyphens": ("noun-phrase -> the big-noun\nbig-noun -> owl", ["the owl"], ["the"]),
     "a name that is also a terminal": ("S -> I 'S' S | I\nI -> 'I'", ["ISI"], ["II"]),
 }
@@ -167,6 +169,7 @@ BOOKS = {
 def test_other_books(style):
     text, members, others = BOOKS[style]
     grammar = Grammar(text)
+    assert grammar.warnings == ()
     assert [word for word in members if not grammar.accepts(word)] == []
     assert [word for word in others if grammar.accepts(word)] == []
     assert Grammar(repr(grammar)) == grammar == Grammar(text.replace("\n", "\r\n"))
@@ -221,6 +224,7 @@ def test_every_arrow_and_empty_string(name):
         ("<s> = a <t>.\n<t> = b.", "ab..", "ab"),
         ("<s> = a # comment", "a#comment", "a"),
         ("N -> D {D}\nD -> 0 | 1", "1{0}", "10"),
+        ("E -> D+D\nD -> [0-9]", "[0-9]+[0-9]", "123"),
         ("S -> ab*", "ab*", "abb"),
     ],
 )
@@ -247,6 +251,8 @@ def test_a_doubtful_text_is_bnf_and_says_how_to_ask_for_ebnf(text, as_bnf, as_eb
         ("S -> a S | b ;", "ab;", "closing its rule"),
         ("<s> = a | eps", "eps", "read as the empty string"),
         ("<s> = png | eps", "", "eps was read as text"),
+        ("S → aSb / ε", "ab", "Between alternatives, write |"),
+        ("S → 0S1 | e", "01", "e was read as text"),
         ("s = 'a' / 'b'", "a", "The bare / is no operator"),
     ],
 )
@@ -304,9 +310,10 @@ def test_errors(text, cause, place):
     [
         "s = " + "(" * 2000 + '"a"' + ")" * 2000,
         's = 999 * (999 * "a") ;',
+        's = 800 * ["a"] ;',
         's = {"a" | "b"}, "a", 30 * ("a" | "b") ;',
     ],
-    ids=["nested", "counted", "exponential"],
+    ids=["nested", "counted", "long", "exponential"],
 )
 def test_oversized_ebnf_is_refused(text):
     with pytest.raises(LimitError):

@@ -124,6 +124,22 @@ def test_the_converter_takes_powers_and_an_equation_editors_letters():
     assert (explorer.parts[0]["Postfix"], explorer.parts[-1]) == ("A B 2 ^ ^", {"Value": 512})
 
 
+def test_the_converter_reads_a_chain_of_equal_values():
+    assert widgets.ExpressionConverter(values="A=B=3, C = D = 2").parts[-1] == {"Value": 5}
+
+
+def test_the_workbench_takes_epsilon_for_the_empty_string():
+    assert "The empty string is in the language" in shown(widgets.GrammarWorkbench(text="ε"))
+
+
+def test_the_workbench_names_a_missing_base_case_once():
+    assert shown(widgets.GrammarWorkbench("S → aS", "a")).count("✗") == 1
+
+
+def test_a_still_of_the_workbench_has_its_rules():
+    assert "S → aS | b" in widgets.GrammarWorkbench("S → aS | b", "b").still()
+
+
 def test_an_edited_grammar_survives_a_look_at_another():
     explorer = widgets.GrammarWorkbench()
     explorer.rules.value = "<s> = mine"

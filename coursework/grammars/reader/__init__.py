@@ -20,6 +20,7 @@ class Reading:
     notation: str
     words: bool  # whether the terminals are words
     doubts: tuple[doubts.Doubt, ...]  # where another reading was plausible
+    excepted: frozenset[str]  # names whose characters were copied into an exception, A - B
 
 
 def read(text: str, notation: str | None = None, words: bool | None = None) -> Reading:
@@ -39,7 +40,12 @@ def read(text: str, notation: str | None = None, words: bool | None = None) -> R
         reader.doubts.append(doubts.read_as_letters(reader.terminal_words[0]))
     if notation is None:
         reader.doubts += reader.doubts_on_notation()
-    return Reading(reader.rules, reader.notation, reader.words, tuple(dict.fromkeys(reader.doubts)))
+    found = tuple(dict.fromkeys(reader.doubts))
+    # Quoted terminals alone, as in NLTK, are read by EBNF's reader but do not make a text EBNF.
+    notation = notation or (
+        "ebnf" if isinstance(reader, EbnfReader) and reader.operators else "bnf"
+    )
+    return Reading(reader.rules, notation, reader.words, found, frozenset(reader.excepted))
 
 
 def _likeliest(source: GrammarText, words: bool) -> BnfReader:

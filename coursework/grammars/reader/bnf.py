@@ -22,14 +22,14 @@ from coursework.support import LimitError, TextError
 MAX_ALTERNATIVES = 2_000
 
 _EMPTY = re.compile(r"[λɛεϵ∈]|\\?(?:var)?epsilon|\\?lambda|%?empty|eps", re.IGNORECASE)
+_SPECIAL = re.compile(rf"""(?<!\\)[{re.escape(NEEDS_QUOTES)}"]""")  # an escape is EBNF's
 _NUMBER_AT_END = re.compile(r"[ _]?[0-9₀-₉]+>$")
 
 
 def needlessly_quoted(texts: Iterable[RuleText]) -> list[str]:
     """The quoted terminals that BNF would have taken without their quotes."""
     quoted = (token.text[1:-1] for text in texts for token in text.tokens if token.kind == "quoted")
-    special = set(NEEDS_QUOTES + '"')
-    return [text for text in quoted if special.isdisjoint(text) and not _EMPTY.fullmatch(text)]
+    return [text for text in quoted if not (_SPECIAL.search(text) or _EMPTY.fullmatch(text))]
 
 
 class BnfReader:
@@ -46,6 +46,7 @@ class BnfReader:
         self.doubts: list[doubts.Doubt] = []
         self.unquoted: list[str] = []  # the terminals that had no quotes
         self.terminal_words: list[str] = []
+        self.excepted: dict[Name, list[Symbol] | None] = {}  # each name used in EBNF's A - B
         self.has_ranges = self.has_glued_names = self.has_keywords = False
         self.closed = self.closed_rules()
         self.rules = self.read_rules()
@@ -67,7 +68,7 @@ class BnfReader:
         return {character for text in spelled if text.isspace() for character in text}
 
     def doubts_on_notation(self) -> Iterable[doubts.Doubt]:
-        return doubts.read_as_bnf(self.source.plain, self.texts)
+        return [*doubts.read_as_bnf(self.source.plain, self.texts), *doubts.rare_habits(self.rules)]
 
     def closed_rules(self) -> list[bool]:
         """For each rule, whether its last token is a ; or . or , that only closes it."""

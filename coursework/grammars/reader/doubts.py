@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from coursework.grammars.analysis import WrittenRules, terminals_of
 from coursework.grammars.notation import distance
 from coursework.grammars.reader.tokens import RuleText
 
@@ -62,6 +63,16 @@ def _like_ebnf(plain: str, text: RuleText) -> Iterator[str]:
     ranges = _LIKE_A_RANGE.finditer(shape)
     matches += [found for found in ranges if not found[1] or distance((found[1],), (found[2],))]
     return (" ".join(typed[found.start() : found.end()].split()) for found in matches)
+
+
+def rare_habits(rules: WrittenRules) -> Iterator[Doubt]:
+    """A few books write / for the bar, or e for the empty string."""
+    terminals = terminals_of(rules)
+    bodies = [body for alternatives in rules.values() for body in alternatives]
+    if "/" in terminals and len(bodies) == len(rules):
+        yield Doubt("/ was read as a terminal. Between alternatives, write |.", "/")
+    if ("e",) in bodies and () not in bodies and not {"d", "f", "E"} & set(terminals):
+        yield read_as_terminal("e")
 
 
 def read_as_ebnf(operators: Sequence[str]) -> Iterator[Doubt]:

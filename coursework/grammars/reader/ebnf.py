@@ -34,14 +34,15 @@ class EbnfReader(BnfReader):
     def __init__(self, source: GrammarText, words: bool) -> None:
         self.operators: list[str] = []  # the signs that were not taken for terminals
         self.has_classes = self.has_loose_operators = False
-        self.excepted: dict[Name, list[Symbol] | None] = {}  # None while it is being read
         super().__init__(source, words)
 
     def leaves_no_doubt(self) -> bool:
         """With bare names, quoting terminals settles it. With <names>, BNF has the first claim."""
         only_letters_are_bare = all(map(str.isalnum, self.unquoted))
         if not self.source.angled:
-            return bool(self.quoted) or (self.has_classes and only_letters_are_bare)
+            return bool(self.quoted) or (
+                self.has_classes and only_letters_are_bare and not self.has_loose_operators
+            )
         if not self.quoted or self.has_loose_operators or not only_letters_are_bare:
             return False
         shape = "".join('"' if token.kind == "quoted" else token.text[0] for token in self.tokens)
@@ -155,7 +156,7 @@ class EbnfReader(BnfReader):
                 return [member for body in bodies for member in self.members(body, minus)]
             case (Name() as name,):
                 if name not in self.excepted and len(self.excepted) < MAX_NESTING:
-                    self.excepted[name] = None
+                    self.excepted[name] = None  # so that a recursive name is refused
                     self.excepted[name] = self.members((Group(self.bodies_of(name), ""),), minus)
                 if known := self.excepted.get(name):
                     return list(dict.fromkeys(known))
@@ -174,7 +175,10 @@ class EbnfReader(BnfReader):
         while self.is_repeated(token, rest):
             mark = rest.pop()
             self.operators.append(mark.text)
-            self.has_loose_operators |= token.end < mark.start
+            is_infix = (
+                bool(rest) and rest[-1].start == mark.end and token.kind == rest[-1].kind == "name"
+            )
+            self.has_loose_operators |= token.end < mark.start or is_infix
             is_run = token.kind == "word" and not is_word(token.text)  # ab* repeats only the b
             kept, body = (body[:-1], body[-1:]) if is_run else ((), body)
             body = kept + _grouped([body], mark.text)
@@ -261,7 +265,7 @@ class EbnfReader(BnfReader):
                 f"through at most {MAX_RANGE} characters.",
                 token,
             )
-        return "".join(map(chr, range(ord(low), ord(high) + 1)))
+        return plain_characters("".join(map(chr, range(ord(low), ord(high) + 1))))
 
     def class_members(self, token: Token) -> str:
         """The characters of a class, such as [a-z_] or [^"]."""
@@ -281,7 +285,9 @@ class EbnfReader(BnfReader):
 def _decoded(written: str) -> str:
     r"""The character that #x41, \n or A stands for."""
     if written.startswith("#x"):
-        return chr(int(written[2:], 16))
+        if 0xD800 <= (code := int(written[2:], 16)) <= 0xDFFF:
+            raise TextError(f"{written} is not the code of a character.")
+        return chr(code)
     return _ESCAPES.get(written[1], written[1]) if len(written) == 2 else written
 
 

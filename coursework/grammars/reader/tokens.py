@@ -16,10 +16,12 @@ _ARROW = (
     r"|\\(?:to|[rR]ightarrow)\b)"
 )
 _ANGLED = r'<\s*\w[^<>|="]*>'
-_BARE = r"[^\W\d]\w*(?:[- ]\w+)*'*"
+_BARE = r"(?<!\w)[^\W\d]\w*+(?:[- ]\w++){0,9}'*"
 _NUMBER = r"(?:\[\d+[a-z]?\]|\(\d+\)|\d+[.)])\s*"
 _HEAD = re.compile(rf"(?P<number>{_NUMBER})?(?P<name>{_ANGLED}|{_BARE})\s*?(?P<arrow>{_ARROW})")
-_LATER_HEAD = re.compile(rf"(?P<name>{_ANGLED}|[^\W\d]\w*(?:-\w+)*'*)\s*?(?P<arrow>{_ARROW})")
+_LATER_HEAD = re.compile(
+    rf"(?P<name>{_ANGLED}|(?<!\w)[^\W\d]\w*+(?:-\w++){{0,9}}'*)\s*?(?P<arrow>{_ARROW})"
+)
 _COMMENT = re.compile(r"\(\*(?!\s*\|)(?s:.*?)\*\)|/\*(?s:.*?)\*/|(?:#(?!x[0-9A-Fa-f])|//).*")
 _DIRECTIVE = r"%[ ]*(?P<directive>(?:e?bnf|words|characters)\b|start[ ]+\S.*)"
 _TITLE = rf"(?P<title>grammar\s*:?(?=\s*<)|grammar:?[ ]*\n(?=\s*{_BARE}\s*?{_ARROW}))"
@@ -36,7 +38,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_OTHER_TOKEN = re.compile(r"""(?P<quoted>"\\""|'\\'')|(?P<sign>[:<>!=]=)""")
+_OTHER_TOKEN = re.compile(r"(?P<bar>\\mid\b)|(?P<sign>[:<>!=]=)")
 _EBNF_TOKEN = re.compile(
     r"""
       (?P<quoted>   "\\"" | '\\'' )
@@ -141,7 +143,7 @@ class GrammarText:
         name = re.compile(rf"(?:{_ANGLED}|\w+)\s*").match(self.plain, self.beginning)
         if name is None:
             message = f"A grammar starts with a name and an arrow or =, as in {EXAMPLES}"
-            return TextError(message, self.text, self.beginning)
+            return TextError(message, self.text if self.plain else None, self.beginning)
         message = "After a rule's name comes one of =  ::=  ->  →"
         return TextError(message, self.text, name.end())
 
