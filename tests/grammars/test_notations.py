@@ -183,7 +183,7 @@ def test_trees_and_graphs_show_only_what_was_typed(style):
     assert all(name.strip("<>") in text or not text.isascii() for name in grammar.rules)
     assert {node.symbol for node in grammar.parse(members[0]).nodes()} <= own
     labels = {label.strip() for label in ElementTree.fromstring(grammar.diagram().svg).itertext()}
-    assert all(re.fullmatch(". … .|␣|", label) for label in labels - own)
+    assert all(re.fullmatch(r". … .|␣|'\\n'|", label) for label in labels - own)
 
 
 REFERENCE = Path(__file__).parents[2].joinpath("docs/reference/grammars.md").read_text("utf-8")
@@ -268,6 +268,7 @@ def test_a_rejection_says_how_the_rules_were_read(text, word, note):
         ('<e> = <e> + <e> | ( <e> ) | "x"', "(x+x)"),
         ('<r> = <r>* | <r> "|" <r> | (<r>) | a', "(a|a)*"),
         ("<r> = ∈ | ⊂", "∈"),
+        ('<l> = [ ] | [ <i> ]\n<i> = "x"', "[x]"),
         ("<s> = a |\n # b", "#b"),
         ("<s> = <x> := <x> : <x>\n<x> = a", "a:=a:a"),
         ('<s> = "\\n" | "\\"', "\\n"),

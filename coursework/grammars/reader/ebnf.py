@@ -33,7 +33,8 @@ class EbnfReader(BnfReader):
 
     def __init__(self, source: GrammarText, words: bool) -> None:
         self.operators: list[str] = []  # the signs that were not taken for terminals
-        self.has_classes = self.has_loose_operators = False
+        self.has_classes = False
+        self.has_loose_operators = False  # signs that would do as well as terminals
         super().__init__(source, words)
 
     def leaves_no_doubt(self) -> bool:
@@ -128,7 +129,9 @@ class EbnfReader(BnfReader):
         if len(rest) > 1 and rest[-1].text == "-" and self.is_exception(rest[-2]):
             minus = rest.pop()
             self.operators.append("-")
-            self.has_loose_operators |= not (any(self.closed) or self.is_quoted("-"))
+            self.has_loose_operators |= not (
+                any(self.closed) or self.is_quoted("-") or self.has_classes
+            )
             kept, barred = self.members(body, minus), self.members(self.repeated(rest), minus)
             return self.one_of([member for member in kept if member not in barred], minus)
         return body
@@ -224,6 +227,7 @@ class EbnfReader(BnfReader):
             self.unquoted += "()"
             return ("(", *self.body(token.inner), ")")
         self.operators += token.text + BRACKETS[token.text]
+        self.has_loose_operators |= not token.inner  # [ ] is an empty list, not an empty option
         self.has_loose_operators |= (
             token.text == "("
             and not self.is_repeated(token, rest)
