@@ -3,6 +3,7 @@
 import doctest
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -46,7 +47,11 @@ def pytest_configure(config):
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
     # In the environment, where a lesson's kernel sees it. Each lesson starts with no progress.
-    os.environ["COURSEWORK_PROGRESS"] = str(item.config.stash[SCRATCH] / item.path.name)
+    progress = str(item.config.stash[SCRATCH] / item.path.name)
+    checker = sys.modules.get("coursework.exercises.checker")
+    if checker and os.environ.get("COURSEWORK_PROGRESS") != progress:
+        checker._changes.clear()  # or another file's repair would be one more hint
+    os.environ["COURSEWORK_PROGRESS"] = progress
 
 
 @pytest.fixture(autouse=True)

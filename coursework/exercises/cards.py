@@ -6,7 +6,7 @@ untrusted notebook keeps.
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 
 GREEN, AMBER, BLUE, GREY = "46,160,67", "219,132,18", "56,139,253", "128,128,128"
@@ -62,6 +62,20 @@ def code(text: str) -> str:
     """Text in the code font, with its spaces kept."""
     style = "background-color:rgba(128,128,128,0.16);color:inherit;white-space:pre-wrap"
     return f'<code style="{style}">{escape(text)}</code>'
+
+
+def listing(lines: Sequence[str], colour: str | None = None) -> str:
+    """Lines of code in a box. With a colour, the last is marked in it and the others are faint."""
+    styles = ["opacity:0.6" if colour else ""] * len(lines)
+    if colour:
+        styles[-1] = f"background-color:rgba({colour},0.28);font-weight:bold"
+    plain = "background-color:transparent;color:inherit;padding:0;white-space:pre-wrap"
+    rows = (
+        f'<div style="padding:0 8px;{style}"><code style="{plain}">{escape(line)}</code></div>'
+        for line, style in zip(lines, styles, strict=True)
+    )
+    box = "background-color:rgba(128,128,128,0.12);margin:6px 0;padding:4px 0"
+    return f'<div style="{box}">{"".join(rows)}</div>'
 
 
 def labelled_rows(rows: Iterable[tuple[str, str]]) -> str:

@@ -2,19 +2,25 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from textwrap import indent
 from typing import Any
 
 from coursework.exercises import cards
-from coursework.exercises.definition import Exercise
+from coursework.exercises.definition import Exercise, WriteFunction
 from coursework.exercises.judgement import judge
+from coursework.exercises.judgement.blame import Failure, first_failure
 from coursework.exercises.observer import observe, replay
 from coursework.exercises.progress_log import record
 from coursework.exercises.registry import find
+from coursework.exercises.repair import with_line
 from coursework.exercises.report import Report
 from coursework.player import Player
 from coursework.support import require_int
 
+REPAIR_HINT = "Here is one way to mend the line that the last check pointed at."
+
 _given: Counter[str] = Counter()
+_changes: dict[str, tuple[str, str] | None] = {}  # the repair that each latest check found
 
 
 def check(exercise: str | Exercise, answer: Any) -> Report:
@@ -25,15 +31,26 @@ def check(exercise: str | Exercise, answer: Any) -> Report:
     """
     found = find(exercise)
     request = found.request()
-    report = judge(found, request, observe(request, answer))
+    observation = observe(request, answer)
+    report = judge(found, request, observation)
+    if isinstance(found, WriteFunction) and report.replay is not None:
+        report = _illustrated(report, first_failure(found, found.cases(), observation), answer)
+    _changes[found.name] = report.change
     if report.diagnosis == "not-attempted":
         return report
-    if report.replay is not None:
-        report = replace(report, exhibit=Player(replay(answer, **report.replay)).html)
     if not record(found.name, report.passed) and report.passed:
         note = "The pass could not be saved in this folder, so `progress()` will not show it."
         report = replace(report, message=f"{report.message} {note}")
     return report
+
+
+def _illustrated(report: Report, failure: Failure | None, answer: Any) -> Report:
+    """The report with the faulty line, and the player opened where that first does harm."""
+    report, harm = with_line(report, failure, answer) if failure else (report, None)
+    frames = replay(answer, **report.replay or {})
+    if harm is not None:
+        harm.open(frames)
+    return replace(report, exhibit=Player(frames).html)
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,16 +60,27 @@ class Hints(cards.Card):
     exercise: str
     given: tuple[str, ...]
     total: int
+    change: tuple[str, str] | None = None  # what the last of them shows, before and after
 
     def text(self) -> str:
         lines = [f"{number}. {hint}" for number, hint in enumerate(self.given, 1)]
+        for label, code in self._versions():
+            lines += [f"   {label}:", indent(code, " " * 5)]
         return "\n".join([f"{self._heading()} · {self.exercise}", *lines, self._ending()])
 
     def html(self) -> str:
         lines = [f"{number}. {hint}" for number, hint in enumerate(self.given, 1)]
         ending = f'<div style="opacity:0.7">{cards.paragraph(self._ending())}</div>'
-        body = "".join(map(cards.paragraph, lines)) + ending
+        versions = (
+            f'<div style="margin-top:4px;opacity:0.7">{label}</div>'
+            + cards.listing(code.split("\n"))
+            for label, code in self._versions()
+        )
+        body = "".join([*map(cards.paragraph, lines), *versions, ending])
         return cards.card(cards.BLUE, self._heading(), self.exercise, body)
+
+    def _versions(self) -> list[tuple[str, str]]:
+        return list(zip(("Yours", "Could be"), self.change or (), strict=False))
 
     def _heading(self) -> str:
         return f"Hint {len(self.given)} of {self.total}" if self.total else "No hints"
@@ -66,6 +94,8 @@ class Hints(cards.Card):
 def hint(exercise: str | Exercise, number: int | None = None) -> Hints:
     """One more hint than last time, or the hints up to `number`.
 
+    If the latest check found a repair, that is one more hint, and the last.
+
     >>> hint("reverse", 1)
     Hint 1 of 2 · reverse
     1. What is the shortest string there is, and what is its reverse?
@@ -75,4 +105,6 @@ def hint(exercise: str | Exercise, number: int | None = None) -> Hints:
     if number is None:
         number = _given[found.name] + 1
     _given[found.name] = require_int(number, "number", minimum=1)
-    return Hints(found.name, tuple(found.hints[:number]), len(found.hints))
+    change = None if found.graded else _changes.get(found.name)
+    hints = (*found.hints, REPAIR_HINT) if change else tuple(found.hints)
+    return Hints(found.name, hints[:number], len(hints), change if number >= len(hints) else None)

@@ -30,6 +30,7 @@ class Exercise:
     """What every kind has. `task` is Markdown, and `starter` is the cell that a student edits."""
 
     kind: ClassVar[str]
+    graded: ClassVar[bool] = False  # a graded question never shows a repair
 
     name: str
     task: str

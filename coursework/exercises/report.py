@@ -1,7 +1,7 @@
 """The verdict on one answer."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from coursework.exercises import cards
 from coursework.exercises.definition import Exercise
@@ -22,6 +22,16 @@ DIAGNOSES = {
 }
 
 
+class Quote(NamedTuple):
+    """A line of the student's code, last of a few that show where it is."""
+
+    lines: tuple[str, ...]
+
+    @property
+    def statement(self) -> str:
+        return self.lines[-1].strip()
+
+
 @dataclass(frozen=True, repr=False)
 class Report(cards.Card):
     """Whether an answer passed and, if not, why. It names at most one failing input."""
@@ -35,6 +45,18 @@ class Report(cards.Card):
     remark: str = ""  # follows the message, and may give part of the right answer away
     exhibit: str = ""  # HTML to go below the card: the player, or a parse tree
     replay: dict[str, Any] | None = None  # the arguments for `observer.replay`, as JSON
+    quote: Quote | None = None
+    change: tuple[str, str] | None = None  # code before and after a repair; the card omits it
+
+    @property
+    def statement(self) -> str | None:
+        """The student's line that the card points at."""
+        return self.quote.statement if self.quote else None
+
+    @property
+    def repair(self) -> str | None:
+        """That line as it could be, with any lines that go with it. Only `hint` shows it."""
+        return self.change[1] if self.change else None
 
     @property
     def passed(self) -> bool:
@@ -50,14 +72,16 @@ class Report(cards.Card):
 
     def text(self) -> str:
         lines = [f"{self._sign()[0]} {self.heading} · {self.exercise}", self._explanation()]
-        for label, value in self.details:
+        quoted = [("Line", self.statement)] if self.statement else []
+        for label, value in (*quoted, *self.details):
             lines.append(f"  {label + ':':<12}" + value.replace("\n", "\n" + " " * 14))
         return "\n".join(lines)
 
     def html(self) -> str:
         sign, colour = self._sign()
         rows = cards.labelled_rows((label, cards.code(value)) for label, value in self.details)
-        body = cards.paragraph(self._explanation()) + rows
+        quote = cards.listing(self.quote.lines, colour) if self.quote else ""
+        body = quote + cards.paragraph(self._explanation()) + rows
         return cards.card(colour, f"{sign} {self.heading}", self.exercise, body) + self.exhibit
 
     def _explanation(self) -> str:

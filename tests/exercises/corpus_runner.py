@@ -6,19 +6,22 @@ In a corpus file, each answer is a notebook cell under a heading:
     ## palindrome | result-dropped | no return before the recursive call
 
 The middle field is `right` or the fitting diagnosis. The cell must define the name that the
-exercise's starter does. Text before the first heading is ignored. The tests run every file in
-`corpus/`.
+exercise's starter does. Text before the first heading is ignored. A comment `# fault` marks each
+line that a card may point at. The tests run every file in `corpus/`.
 """
 
+import os
 import re
 import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
-from coursework.exercises import DIAGNOSES, find, judge, observe, run_cell
+from coursework.exercises import DIAGNOSES, check, find, judge, observe, run_cell
 
 CORPUS = Path(__file__).with_name("corpus")
+FAULT = "# fault"
 HEADING = re.compile(r"^## (.+?) \| (.+?) \| (.+)\n", re.MULTILINE)
 
 
@@ -29,10 +32,12 @@ class Entry:
     note: str
     cell: str
 
-    def report(self):
+    def report(self, search=True):
+        """What a student sees or, without the search for a repair, what a marker does."""
         exercise = find(self.exercise)
-        request = exercise.request()
-        answer = run_cell(self.cell)[exercise.answer_name]
+        request, answer = exercise.request(), run_cell(self.cell)[exercise.answer_name]
+        if search:
+            return check(exercise, answer)
         return judge(exercise, request, observe(request, answer))
 
     def __str__(self):
@@ -62,16 +67,21 @@ class Outcome:
     def fits(self):
         return self.verdict == self.entry.label
 
+    @property
+    def is_false_line(self):
+        statement = self.report.statement
+        return FAULT in self.entry.cell and statement is not None and FAULT not in statement
+
     def __str__(self):
         return f"{self.entry}: labelled {self.entry.label}, judged {self.verdict}\n{self.report}\n"
 
 
-def run_corpus(path):
+def run_corpus(path, search=True):
     """The outcomes for the right answers, and those for the wrong ones."""
     right, wrong = [], []
     for entry in read_corpus(path):
         start = time.process_time()
-        outcome = Outcome(entry, entry.report(), time.process_time() - start)
+        outcome = Outcome(entry, entry.report(search), time.process_time() - start)
         (right if entry.label == "right" else wrong).append(outcome)
     return right, wrong
 
@@ -79,18 +89,25 @@ def run_corpus(path):
 def print_figures(path, verbose):
     right, wrong = run_corpus(path)
     for outcome in right + wrong:
-        if verbose or not outcome.fits:
+        if verbose or not outcome.fits or outcome.is_false_line:
             print(outcome)
     print(f"{path}:")
     print(f"  right answers accepted: {sum(each.fits for each in right)} of {len(right)}")
     print(f"  wrong answers refused: {sum(not each.report for each in wrong)} of {len(wrong)}")
     print(f"  with the fitting diagnosis: {sum(each.fits for each in wrong)} of {len(wrong)}")
+    if marked := [each for each in wrong if FAULT in each.entry.cell]:
+        false = sum(each.is_false_line for each in marked)
+        true = sum(each.report.statement is not None for each in marked) - false
+        print(f"  with the faulty line: {true} of {len(marked)}; with a false line: {false}")
+    if wrong:
+        print(f"  median for a wrong answer: {median(each.seconds for each in wrong):.2f} s of CPU")
     for group in filter(None, (right, wrong)):
         slowest = max(group, key=lambda outcome: outcome.seconds)
         print(f"  slowest: {slowest.seconds:.2f} s of CPU, {slowest.entry}")
 
 
 if __name__ == "__main__":
+    os.environ["COURSEWORK_PROGRESS"] = os.devnull
     for name in sys.argv[1:]:
         if name != "-v":
             print_figures(name, verbose="-v" in sys.argv)

@@ -67,7 +67,7 @@ def test_a_helper_that_solves_another_problem_is_not_judged_by_the_oracle():
         return mirrored(0, len(text))
 
     label, report = opened_at("palindrome", palindrome)
-    assert label == "mirrored(0, 6)"
+    assert label == "mirrored(2, 6)"  # where it stops too soon
     assert "Its calls" not in dict(report.details)
 
 

@@ -54,7 +54,7 @@ def test_the_player_opens_at_the_deepest_call_that_is_wrong_by_itself():
     )
     report = check(exercise, triangle)
     assert (report.failing_input, report.focus) == ((10,), 3)
-    assert report.message.startswith("`triangle(7)` gets right answers from its calls")
+    assert dict(report.details)["Its calls"] == "triangle(6) → 21"
     assert player_data(report)["start"] > 0
 
 

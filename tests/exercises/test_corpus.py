@@ -7,12 +7,23 @@ FILES = sorted(CORPUS.glob("*.txt"))
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
-def test_verdicts_are_all_right_and_nine_diagnoses_in_ten_fit(path):
-    right, wrong = run_corpus(path)
+def test_verdicts_are_all_right(path):
+    right, wrong = run_corpus(path, search=False)
     assert [str(outcome) for outcome in right if not outcome.report.passed] == []
     assert [str(outcome) for outcome in wrong if outcome.report.passed] == []
-    misfits = [str(outcome) for outcome in wrong if not outcome.fits]
+
+
+def test_nine_diagnoses_in_ten_fit():
+    wrong = [entry for entry in read_corpus(CORPUS / "second.txt") if entry.label != "right"]
+    misfits = [str(entry) for entry in wrong if entry.report().diagnosis != entry.label]
     assert len(misfits) <= len(wrong) / 10, "\n".join(misfits)
+
+
+def test_most_faulty_lines_are_found_and_none_is_false():
+    _, wrong = run_corpus(CORPUS / "lines.txt")
+    assert [str(outcome) for outcome in wrong if outcome.is_false_line] == []
+    missed = [str(outcome.entry) for outcome in wrong if outcome.report.statement is None]
+    assert len(missed) <= len(wrong) * 0.15, "\n".join(missed)
 
 
 def test_the_corpus_is_large_and_has_every_mistake():

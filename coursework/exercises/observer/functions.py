@@ -1,6 +1,5 @@
 """Running a function on each input in turn, and again line by line for the player."""
 
-import ast
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -8,32 +7,20 @@ from coursework.exercises.observer.heuristics import Chores, Probe
 from coursework.exercises.observer.runs import (
     FunctionNotes,
     RunNote,
-    Slip,
     nestings,
     note_run,
     outcome,
     record,
-    result_of,
-)
-from coursework.exercises.observer.slips import (
-    SLIPS,
-    Found,
-    dropped_call,
-    lasting_choice,
-    overwritten_result,
-    repeated_row,
 )
 from coursework.exercises.observer.state import Reachable, State
 from coursework.exercises.solvers import Solvers, solver_among
 from coursework.exercises.values import Json
 from coursework.player import Frames
-from coursework.support import clipped
-from coursework.tracing import Call, Routine, Run, Stop, describe
+from coursework.tracing import Run, Stop, describe
 
 SPARE_STEPS = 75_000  # all the runs together get this much more than one of them does
 CALLS_KEPT = 2_000
 RERUN_STEPS = 30_000
-STATEMENT_WIDTH = 80
 
 
 def observe_function(
@@ -66,11 +53,6 @@ def observe_function(
         "runs": session.runs,
         "recursive_names": sorted(session.recursive),
         "recursion": recursion,
-        "dropped": session.dropped(),
-        "not_undone": session.not_undone(),
-        "repeated_row": session.repeated_row(),
-        "overwritten": session.overwritten(),
-        "in_loops": session.in_loops(),
     }
 
 
@@ -83,8 +65,6 @@ class _Session:
         self.runs: list[RunNote] = []
         self.solver: str | None = None
         self.recursive: set[str] = set()
-        self.routines: dict[str, Routine] = {}
-        self.givers: set[str] = set()  # functions whose results carry something
         self.chores = Chores()
         self._solvers = solvers
         self._steps_left = max_steps + SPARE_STEPS
@@ -120,54 +100,6 @@ class _Session:
         if len(run.calls) <= CALLS_KEPT or not self.recursive:
             self.recursive.update(name for name, nesting in nestings(run).items() if nesting > 1)
         self.chores.learn_from(run, self.recursive)
-        for call in run.calls[:CALLS_KEPT]:
-            self.routines[call.name] = call.routine
-            if call.name not in self.givers and _gives_something(call):
-                self.givers.add(call.name)
-
-    def dropped(self) -> Slip | None:
-        for name, routine in self.routines.items():
-            names = self.givers & (self.recursive | {name})
-            if routine.definition and (statement := dropped_call(routine.definition, names)):
-                return _slip(name, statement, "")
-        return None
-
-    def not_undone(self) -> Slip | None:
-        return self._slip_in_recursion(lasting_choice)
-
-    def overwritten(self) -> Slip | None:
-        return self._slip_in_recursion(overwritten_result)
-
-    def in_loops(self) -> dict[str, Slip]:
-        found = {kind: self._slip_in_recursion(find) for kind, find in SLIPS.items()}
-        return {kind: slip for kind, slip in found.items() if slip}
-
-    def _slip_in_recursion(self, find: Callable[..., Found]) -> Slip | None:
-        for name in sorted(self.recursive & self.routines.keys()):
-            definition = self.routines[name].definition
-            if definition and (found := find(definition, self.recursive)):
-                return _slip(name, *found)
-        return None
-
-    def repeated_row(self) -> Slip | None:
-        for name, routine in self.routines.items():
-            if routine.definition and (grid := repeated_row(routine.definition)):
-                return _slip(name, grid, "")
-        return None
-
-
-def _gives_something(call: Call) -> bool:
-    """A function that hands back the very list it was given to fill loses nothing if ignored."""
-    if call.routine.is_generator:
-        return True
-    result = result_of(call)
-    filled = (value for value in call.exit_values.values() if type(value) in (list, set, dict))
-    return result is not None and not any(describe(value) == describe(result) for value in filled)
-
-
-def _slip(function: str, statement: ast.AST, variable: str) -> Slip:
-    text = clipped(ast.unparse(statement), STATEMENT_WIDTH)
-    return {"function": function, "statement": text, "variable": variable}
 
 
 def replay(

@@ -55,12 +55,6 @@ class RunNote(TypedDict):
     alone: NotRequired[Json]  # the result without the earlier runs, if those left anything behind
 
 
-class Slip(TypedDict):
-    function: str
-    statement: str
-    variable: str
-
-
 class FunctionNotes(TypedDict):
     name: str
     blank: bool
@@ -71,11 +65,6 @@ class FunctionNotes(TypedDict):
     runs: list[RunNote]
     recursive_names: list[str]
     recursion: str  # "needed"; or else "absent", "shallow", "idle" or "token"
-    dropped: Slip | None
-    not_undone: Slip | None
-    repeated_row: Slip | None
-    overwritten: Slip | None
-    in_loops: dict[str, Slip]  # by their names in `slips.SLIPS`
 
 
 def record(answer: Callable[..., Any], arguments: Json, max_steps: int, lines: bool = False) -> Run:

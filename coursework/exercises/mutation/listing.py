@@ -1,0 +1,338 @@
+"""Code laid out for editing, an edit to it, and what can be told of it without running it."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise, takewhile
+from textwrap import dedent
+
+Splice = tuple[int, int, str]  # the text between two offsets, and what takes its place
+Function = ast.FunctionDef | ast.Lambda
+
+INDENT = "    "
+COLLECTIONS = (ast.List, ast.Tuple, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, ast.DictComp)
+ATOMS = (ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.ListComp)
+MAKERS = ("list", "set", "dict", "tuple", "str", "sorted", "deque", "range", "join", "copy")
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """One small change to a listing."""
+
+    kind: str  # the slip that it makes or cures, such as "comparison" or "undo"
+    cost: float  # from 1, for the commonest slips, to about 9
+    node: ast.expr | ast.stmt  # where the slip is
+    splices: tuple[Splice, ...]
+    subject: str = ""  # the code to name when speaking of it
+    recipe: str = ""  # the same for edits that do the same thing in different places
+    parts: tuple["Edit", ...] = ()  # those of them that this one makes together
+
+    @property
+    def line(self) -> int:
+        """The line of the listing at fault, from 1."""
+        return self.node.lineno
+
+    @property
+    def lines(self) -> list[int]:
+        """That line, and those of its other parts."""
+        return [edit.line for edit in self.parts or (self,)]
+
+    def fits_with(self, *others: "Edit") -> bool:
+        """Whether the edits can all be made, since no two change the same text."""
+        splices = sorted(splice for edit in (self, *others) for splice in edit.splices)
+        return all(first[1] <= second[0] for first, second in pairwise(splices))
+
+
+class Listing:
+    """Source in one standard layout: a statement to a line, and no comments or docstrings."""
+
+    def __init__(self, source: str | ast.Module) -> None:
+        self.original = ast.parse(source) if isinstance(source, str) else source
+        _drop_docstrings(self.original)
+        self.text = ast.unparse(self.original) + "\n"
+        self.lines = self.text.split("\n")
+        self.tree = ast.parse(self.text)
+        self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
+        self.parents: dict[ast.AST, ast.AST] = {
+            child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)
+        }
+        self.functions = [node for node in self.parents if isinstance(node, ast.FunctionDef)]
+        self._recursing: dict[ast.AST, bool] = {}
+        self._variables: dict[Function | None, list[str]] = {}
+
+    def apply(self, *edits: Edit) -> str:
+        """The source with the edits made."""
+        text = self.text
+        for start, end, new in sorted((s for edit in edits for s in edit.splices), reverse=True):
+            text = text[:start] + new + text[end:]
+        return text
+
+    def difference(self, edit: Edit) -> tuple[str, str]:
+        """The lines from the one at fault to the last that changes, before and after."""
+        before, after = self.text.splitlines(), _tidied(self.apply(edit)).splitlines()
+        same_start = _shared_start(before[: edit.line - 1], after)
+        rests = [before[edit.line :][::-1], after[same_start:][::-1]]
+        same_end = min(_shared_start(*rests), len(before) - same_start)
+        old, new = (lines[same_start : len(lines) - same_end] for lines in (before, after))
+        if [*map(str.strip, old)] == [*map(str.strip, new)]:  # only the line above shows the change
+            old, new = [before[same_start - 1], *old], [before[same_start - 1], *new]
+        both = dedent("\n".join([*old, *new])).split("\n")
+        return "\n".join(both[: len(old)]), "\n".join(both[len(old) :]) or "pass"
+
+    def replacement(self, edit: Edit) -> str:
+        """What an edit within an expression makes of it, with brackets only if it needs them."""
+        (start, end), edited = self.span(edit.node), self.apply(edit)
+        new = _tidied(edited[start : len(edited) - len(self.text) + end])
+        with suppress(SyntaxError):
+            if _tidied(self.text[:start] + new + self.text[end:]) == _tidied(edited):
+                return new
+        return f"({new})"
+
+    # Text
+
+    def span(self, node: ast.expr | ast.stmt) -> tuple[int, int]:
+        """Where the node starts and ends in the text."""
+        start = self._offset(node.lineno, node.col_offset)
+        return start, self._offset(node.end_lineno or 0, node.end_col_offset or 0)
+
+    def _offset(self, number: int, column: int) -> int:
+        """Python counts columns in bytes."""
+        return self._starts[number - 1] + len(self.lines[number - 1].encode()[:column].decode())
+
+    def code(self, node: ast.expr | ast.stmt) -> str:
+        """The node's text."""
+        start, end = self.span(node)
+        return self.text[start:end]
+
+    def operand(self, node: ast.expr) -> str:
+        """The node's text, in brackets unless it is safe without."""
+        return self.code(node) if isinstance(node, ATOMS) else f"({self.code(node)})"
+
+    def instead(self, node: ast.expr | ast.stmt, new: str) -> Splice:
+        """Other code in place of a node. A statement's later lines get its margin."""
+        if isinstance(node, ast.expr):
+            return (*self.span(node), f"({new})")
+        return (*self.span(node), new.replace("\n", "\n" + " " * node.col_offset))
+
+    def around(self, node: ast.expr, new: str) -> tuple[Splice, ...]:
+        """The same, but text that stays is left alone, so that another edit can change it."""
+        opening, kept, closing = f"({new})".partition(self.code(node))
+        if not kept or opening[-1].isalnum() or closing[0].isalnum():
+            return (self.instead(node, new),)
+        start, end = self.span(node)
+        return (start, start, opening), (end, end, closing)
+
+    def before(self, statement: ast.stmt, new: str) -> Splice:
+        """New lines above a statement."""
+        decorators = getattr(statement, "decorator_list", [])
+        start = self._starts[min(node.lineno for node in (statement, *decorators)) - 1]
+        return start, start, _indented(new, statement.col_offset)
+
+    def after(self, statement: ast.stmt, new: str) -> Splice:
+        """New lines below a statement and any block that it has."""
+        end = self._starts[statement.end_lineno or 0]
+        return end, end, _indented(new, statement.col_offset)
+
+    def block_text(self, statement: ast.stmt) -> str:
+        """A statement with its block, without its margin."""
+        return self.code(statement).replace("\n" + " " * statement.col_offset, "\n")
+
+    # Structure
+
+    def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
+        """The nodes round this one, innermost first."""
+        while node in self.parents:
+            node = self.parents[node]
+            yield node
+
+    def function_of(self, node: ast.AST) -> Function | None:
+        """The innermost function round a node."""
+        return next((each for each in self.ancestors(node) if isinstance(each, Function)), None)
+
+    def loop_of(self, node: ast.AST) -> ast.For | ast.While | None:
+        """The innermost loop round a node, within its function."""
+        for each in self.ancestors(node):
+            if isinstance(each, ast.For | ast.While | Function):
+                return None if isinstance(each, Function) else each
+        return None
+
+    def blocks(self) -> Iterator[list[ast.stmt]]:
+        """Each run of statements within a function. An `elif` is part of its `if`."""
+        for node in self.parents:
+            if isinstance(node, ast.FunctionDef) or self.function_of(node):
+                for block in (getattr(node, "body", None), getattr(node, "orelse", None)):
+                    if block and isinstance(block, list) and not self.is_elif(block[0]):
+                        yield block
+
+    def is_elif(self, statement: ast.stmt) -> bool:
+        """Whether the statement is an `if` that is written as `elif`."""
+        return self.lines[statement.lineno - 1].lstrip().startswith("elif ")
+
+    def variables(self, node: ast.AST) -> list[str]:
+        """The variables that code at a node can see, the innermost first."""
+        function = self.function_of(node)
+        if function not in self._variables:
+            own = [*parameters(function), *assigned(function)] if function else assigned(self.tree)
+            outer = self.variables(function) if function else []
+            self._variables[function] = [*dict.fromkeys([*own, *outer])]
+        return self._variables[function]
+
+    @cached_property
+    def recursive(self) -> set[str]:
+        """The names of the functions that lead back to themselves."""
+        calls = defaultdict[str, set[str]](set)
+        for node in self.parents:
+            if (name := callee(node)) and (function := self.function_of(node)):
+                calls[self.name_of(function)].add(name)
+        for middle in list(calls):  # Warshall's transitive closure
+            for reached in calls.values():
+                if middle in reached:
+                    reached |= calls[middle]
+        return {name for name, reached in calls.items() if name in reached}
+
+    def name_of(self, function: Function) -> str:
+        """A lambda goes by the name that it is given, or else by the function that it is in."""
+        match function, self.parents[function]:
+            case (ast.FunctionDef(name), _) | (_, ast.Assign([ast.Name(name)])):
+                return name
+        outer = self.function_of(function)
+        return self.name_of(outer) if outer else ""
+
+    def recurses(self, code: ast.AST) -> bool:
+        """Whether the code has a call of a recursive function."""
+        if code not in self._recursing:
+            self._recursing[code] = any(callee(node) in self.recursive for node in own_nodes(code))
+        return self._recursing[code]
+
+    # Guesses at types, which spare the edits that could only raise an error
+
+    @cached_property
+    def _collections(self) -> set[str]:
+        found: set[str] = set()
+        for node in self.parents:
+            match node:
+                case (
+                    ast.Subscript(ast.Name(name))
+                    | ast.Attribute(ast.Name(name))
+                    | ast.Starred(ast.Name(name))
+                    | ast.For(iter=ast.Name(name))
+                    | ast.comprehension(iter=ast.Name(name))
+                    | ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Name(name)])
+                    | ast.Call(ast.Name("len" | "enumerate" | "list"), [ast.Name(name), *_])
+                ):
+                    found.add(name)
+                case ast.Assign([ast.Name(name)], value) if _makes_collection(value):
+                    found.add(name)
+        return found
+
+    @cached_property
+    def _numbers(self) -> set[str]:
+        found: set[str] = set()
+        for node in self.parents:
+            match node:
+                case (
+                    ast.BinOp(ast.Name(name), _, ast.Constant(int()))
+                    | ast.Compare(ast.Name(name), _, [ast.Constant(int())])
+                    | ast.Assign([ast.Name(name)], ast.Constant(int()) | ast.Call(ast.Name("len")))
+                    | ast.For(ast.Name(name), ast.Call(ast.Name("range")))
+                    | ast.comprehension(ast.Name(name), ast.Call(ast.Name("range")))
+                    | ast.Call(ast.Name("range"), [*_, ast.Name(name)])
+                ):
+                    found.add(name)
+        return found
+
+    def may_be_number(self, value: ast.AST | str) -> bool:
+        """Whether a node, or the variable of this name, could hold a number."""
+        match value:
+            case str(name) | ast.Name(name):
+                return name in self._numbers or name not in self._collections
+            case ast.BinOp(left, _, right):
+                return self.may_be_number(left) and self.may_be_number(right)
+            case ast.Constant(constant):
+                return type(constant) is int
+            case ast.Call() | ast.Subscript() | ast.Attribute() | ast.UnaryOp(ast.USub()):
+                return not _makes_collection(value)
+        return False
+
+    def may_be_collection(self, value: ast.AST | str) -> bool:
+        """Whether a node, or the variable of this name, could hold a string, list or the like."""
+        match value:
+            case str(name) | ast.Name(name):
+                return name in self._collections or name not in self._numbers
+            case ast.BinOp(left, ast.Add(), right):
+                return self.may_be_collection(left) and self.may_be_collection(right)
+            case ast.Call() | ast.Subscript() | ast.Attribute():
+                return callee(value) not in ("len", "abs", "int")
+        return isinstance(value, ast.AST) and _makes_collection(value)
+
+
+def callee(node: ast.AST) -> str | None:
+    """The name of the function or method, if the node is a call."""
+    match node:
+        case ast.Call(ast.Name(name)) | ast.Call(ast.Attribute(attr=name)):
+            return name
+    return None
+
+
+def parameters(function: Function) -> list[str]:
+    """The names of the parameters, apart from `self`."""
+    return [each.arg for each in function.args.args if each.arg != "self"]
+
+
+def own_nodes(code: ast.AST) -> Iterator[ast.AST]:
+    """The nodes in the order of the source, without the insides of inner functions and classes."""
+    yield code
+    for child in ast.iter_child_nodes(code):
+        if not isinstance(child, ast.FunctionDef | ast.ClassDef):
+            yield from own_nodes(child)
+
+
+def assigned(code: ast.AST) -> list[str]:
+    """The variables that the code gives a value to."""
+    names = (node for node in own_nodes(code) if isinstance(node, ast.Name))
+    return [*dict.fromkeys(name.id for name in names if isinstance(name.ctx, ast.Store))]
+
+
+def _makes_collection(node: ast.AST) -> bool:
+    match node:
+        case ast.Constant(str()) | ast.JoinedStr() | ast.Subscript(slice=ast.Slice()):
+            return True
+        case ast.BinOp(left, _, right):
+            return _makes_collection(left) or _makes_collection(right)
+    return isinstance(node, COLLECTIONS) or callee(node) in MAKERS
+
+
+def _indented(lines: str, margin: int) -> str:
+    return "".join(f"{' ' * margin}{line}\n" for line in lines.split("\n"))
+
+
+def _drop_docstrings(tree: ast.Module) -> None:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            while ast.get_docstring(node, clean=False) is not None:
+                docstring = node.body.pop(0)
+                node.body = node.body or [ast.copy_location(ast.Pass(), docstring)]
+
+
+def _shared_start(first: list[str], second: list[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, first, second)))
+
+
+def _operands(node: ast.expr, sign: ast.boolop) -> list[ast.expr]:
+    return node.values if isinstance(node, ast.BoolOp) and type(node.op) is type(sign) else [node]
+
+
+def _tidied(source: str) -> str:
+    """The source without the brackets and `pass` statements that edits leave."""
+    tree = ast.parse(source)
+    for node in reversed(list(ast.walk(tree))):
+        if isinstance(node, ast.BoolOp):
+            node.values = [part for value in node.values for part in _operands(value, node.op)]
+        for field in ("body", "orelse"):
+            if isinstance(block := getattr(node, field, None), list):
+                kept = [each for each in block if not isinstance(each, ast.Pass)]
+                setattr(node, field, kept or (block[:1] if field == "body" else []))
+    return ast.unparse(tree)

@@ -1,0 +1,341 @@
+"""The search for a repair: generate and validate, ordered by spectrum-based fault localisation.
+
+Single edits come first, the likeliest slips on the most suspect lines. Then come pairs, each built
+on an edit that made some progress. The budget is in steps, so the outcome is the same everywhere.
+"""
+
+import ast
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from math import sqrt
+from typing import Literal, NamedTuple
+
+from coursework.exercises.mutation import Edit, edits
+from coursework.exercises.repair.program import Program
+from coursework.exercises.repair.trial import MAX_FRAMES, Stopped, Trial, lines_run, nests
+
+MAX_STEPS = 2_600_000  # for the whole search
+MAX_STEPS_FOR_SINGLES = 1_700_000
+MAX_STEPS_FOR_MEASURING = 200_000  # the spectrum, and then the progress that edits make
+STEPS_PER_LINE = 18  # the charge for compiling a candidate
+STEPS_PER_RUN = 40
+FIRST_ALLOWANCE = 1_500  # the steps for one run, before anything is known of what it needs
+SPARE_FRAMES = 90  # for a first look; most runaways need go no deeper
+GROWTH = 30  # in steps, from one input to the next
+SAMPLE = 40  # inputs, for measuring
+MAX_KILLERS = 8
+MAX_LEADS = 40
+RIVAL_MARGIN = 0.9  # in rank
+MAX_STEPS_FOR_RIVALS = 300_000
+# Added to an edit's cost, for a line that failing runs do not single out, or the blamed call skips.
+SPECTRUM_WEIGHT, BLAME_WEIGHT = 1.5, 0.4
+# The slips that no other looks like, and that can be named even though the answer has more.
+UNMISTAKABLE = {
+    *("dropped", "print", "yield-from", "scope", "wrong-scope", "gives-none", "same-row"),
+    *("cache", "undo", "copy", "default", "memo-key", "reset"),
+}
+SPEED_UPS = {"twice", "own-memo", "no-memo", "unstored", "not-passed"}
+
+
+class Outcome(NamedTuple):
+    """What one run gave. A "runaway" went too deep, and a "stop" on for too long."""
+
+    is_right: bool
+    kind: Literal["result", "error", "runaway", "stop"]
+    text: str = ""
+
+
+BROKEN = Outcome(False, "runaway", "it does not get as far as this input")
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """An exercise's inputs, by their numbers, and a way to try a trial on one."""
+
+    attempt: Callable[[Trial, int, int, int], Outcome]  # given a number, and limits for `run`
+    small: int
+    checked: int  # those that the check tries
+    total: int  # with those that only guard against a repair that fits by luck
+    max_steps: int
+    nesting: int  # the deepest that the answer is known to go without running away
+
+
+@dataclass(frozen=True)
+class Repair:
+    """Edits that make every input right or, if not whole, the one shown. The first is to blame."""
+
+    edits: tuple[Edit, ...]
+    is_whole: bool = True
+    rival: Edit | None = None  # another repair, about as likely, on another line
+
+
+class Lead(NamedTuple):
+    """An edit that is no repair, but may be half of one."""
+
+    rank: float
+    edit: Edit
+    still_wrong: int  # an input
+    gain: float = 0  # the share of failing inputs that it cures, if it cures the one shown
+
+
+class Search:
+    """One search. It starts by running the program as it is, up to its first failure."""
+
+    def __init__(self, program: Program, inputs: Inputs, spent: int = 0) -> None:
+        self.spent = spent
+        self.failing: int | None = None
+        self.needs_earlier = False  # whether it fails only because of what earlier runs left
+        self._program = program
+        self._listing = program.listing
+        self._inputs = inputs
+        self._allowance = FIRST_ALLOWANCE
+        self._killers: list[int] = []  # inputs that have refuted a candidate, the latest first
+        self._probe: list[int] = []  # the input shown, after those that must run first
+        self._symptom = BROKEN
+        self._baseline: dict[int, Outcome] = {}
+        self.executed: set[int] = set()  # the lines that the failing run reaches
+        self._find_failure()
+
+    def _find_failure(self) -> None:
+        trial = self._start()
+        for at, outcome in self._run_in_turn(trial, self._inputs.checked) if trial else ():
+            if not outcome.is_right and trial:
+                self.failing, self._symptom, self._probe = at, outcome, [at]
+                self._allowance += 5 * trial.steps if outcome.kind in ("result", "error") else 0
+                if outcome.kind == "stop" and at >= self._inputs.small:
+                    self._allowance += self._inputs.max_steps // 10
+                self.needs_earlier = self.shown().is_right
+                if self.needs_earlier:
+                    self._probe = list(range(at + 1))
+                elif at >= self._inputs.small:  # a wild edit should meet a small input first
+                    self._probe = [self._inputs.small // 2, self._inputs.small - 1, at]
+                self._symptom = self.shown()
+                return
+
+    def repair(self, blamed: Callable[[Trial], object] | None = None) -> Repair | None:
+        """The likeliest whole repair within the budget, or else a sure part of one.
+
+        `blamed` makes the call that is known to be at fault.
+        """
+        ranked = self._ranked(blamed)
+        changes: list[tuple[float, Edit, Outcome]] = []
+        for rank, edit in ranked:
+            if self.spent > MAX_STEPS_FOR_SINGLES:
+                break
+            if self._may_matter(edit) and (outcome := self.shown(edit)) != self._symptom:
+                if outcome.is_right and self._is_repair(edit):
+                    return self._plainer_pair(edit, changes) or self._with_rival(rank, edit, ranked)
+                changes.append((rank, edit, outcome))
+        leads = self._leads(changes)
+        others = sorted((edit for _, edit in ranked), key=lambda edit: edit.cost)
+        return self._pair(leads, others) or self._part(leads)
+
+    def speed_up(self) -> Repair | None:
+        """A repair for an answer that is right, but too slow."""
+        for edit in edits(self._listing):
+            is_worth_trying = edit.kind in SPEED_UPS and self.spent < MAX_STEPS
+            if is_worth_trying and self.shown(edit).is_right and self._is_repair(edit):
+                return Repair((edit,))
+        return None
+
+    # The order
+
+    def _ranked(self, blamed: Callable[[Trial], object] | None) -> list[tuple[float, Edit]]:
+        suspicion = self._spectrum()
+        trial = self._start()
+        blamed_lines = lines_run(partial(blamed, trial)) if blamed and trial else self.executed
+
+        def rank(edit: Edit) -> float:
+            doubt = 1 - max(suspicion.get(line, 0) for line in edit.lines)
+            is_elsewhere = blamed_lines.isdisjoint(edit.lines)
+            return edit.cost + SPECTRUM_WEIGHT * doubt + BLAME_WEIGHT * is_elsewhere
+
+        return sorted(((rank(edit), edit) for edit in edits(self._listing)), key=lambda p: p[0])
+
+    def _spectrum(self) -> dict[int, float]:
+        """Ochiai's measure for each line: high if the failing runs execute it, and no others."""
+        self.executed = lines_run(self.shown)
+        setup, trial = lines_run(self._start), self._start()
+        assert trial is not None
+        covered: dict[int, set[int]] = {}
+        limit = self.spent + MAX_STEPS_FOR_MEASURING // 4
+        for at in sorted({*range(min(SAMPLE, self._inputs.small)), self._probe[-1]}):
+            if at == self.failing or self.spent < limit:
+                covered[at] = setup | lines_run(partial(self._note_baseline, trial, at))
+        failed = [lines for at, lines in covered.items() if not self._baseline[at].is_right]
+        return {
+            line: sum(line in lines for lines in failed)
+            / sqrt(len(failed) * sum(line in lines for lines in covered.values()))
+            for line in set[int]().union(*failed)
+        }
+
+    def _note_baseline(self, trial: Trial, at: int) -> None:
+        self._baseline[at] = self._run(trial, at)
+
+    def _may_matter(self, edit: Edit) -> bool:
+        """An expression that the failing run never reaches cannot be the cure."""
+        return isinstance(edit.node, ast.stmt) or not self.executed.isdisjoint(edit.lines)
+
+    def _blaming(self, *made: Edit) -> Repair:
+        """The repair, with the edit that matters most to the input shown put first."""
+        parts = [part for edit in made for part in edit.parts or (edit,)]
+        outcomes = {part: self.shown(part) for part in parts}
+        parts.sort(key=lambda part: (not outcomes[part].is_right, outcomes[part] == self._symptom))
+        return Repair(tuple(parts))
+
+    def _with_rival(self, found: float, edit: Edit, ranked: list[tuple[float, Edit]]) -> Repair:
+        """When two lines disagree, either can be changed to suit the other."""
+        repair, limit = self._blaming(edit), self.spent + MAX_STEPS_FOR_RIVALS
+        for rank, rival in ranked if edit.kind not in UNMISTAKABLE else ():
+            if rank > found + RIVAL_MARGIN or self.spent > limit:
+                break
+            is_elsewhere = (
+                rival.line not in edit.lines and len(rival.splices) <= 2 and not rival.parts
+            )
+            if (
+                rank >= found
+                and is_elsewhere
+                and self._may_matter(rival)
+                and self.shown(rival).is_right
+                and self._is_repair(rival)
+            ):
+                return replace(repair, rival=rival)
+        return repair
+
+    # Pairs and parts
+
+    def _plainer_pair(
+        self, single: Edit, changes: list[tuple[float, Edit, Outcome]]
+    ) -> Repair | None:
+        """Two everyday slips are likelier than one odd one, whose cure only makes up for them."""
+        plain = [edit for _, edit, _ in changes if edit.kind in UNMISTAKABLE]
+        plain = [edit for edit in plain if edit.cost <= (single.cost + 0.5) / 2]
+        return self._pair([Lead(edit.cost, edit, self._probe[-1]) for edit in plain], plain)
+
+    def _leads(self, changes: list[tuple[float, Edit, Outcome]]) -> list[Lead]:
+        """The most promising edits, with one of any that behave alike."""
+        leads: dict[object, Lead] = {}
+        limit = self.spent + MAX_STEPS_FOR_MEASURING
+        for rank, edit, outcome in changes:
+            is_telling = edit.kind in UNMISTAKABLE
+            if outcome.is_right:
+                if self.spent < limit and (outcomes := self._sample(edit)):
+                    lead = self._lead(rank, edit, outcomes)
+                    leads.setdefault((edit.line, *outcomes.values()), lead)
+            elif outcome.kind == "result" or (outcome.kind == "error" and is_telling):
+                rank += 3 - is_telling - (self._symptom.kind != outcome.kind == "result")
+                leads.setdefault((edit.line, outcome), Lead(rank, edit, self._probe[-1]))
+        return sorted(leads.values(), key=lambda lead: lead.rank)[:MAX_LEADS]
+
+    def _sample(self, edit: Edit) -> dict[int, Outcome]:
+        """The outcomes with the edit made; none if it spoils many that were right."""
+        trial = self._start(edit)
+        assert trial is not None
+        outcomes: dict[int, Outcome] = {}
+        spoilt = 0
+        for at, before in self._baseline.items():
+            outcomes[at] = self._run(trial, at)
+            spoilt += before.is_right and not outcomes[at].is_right
+            if spoilt > len(self._baseline) // 4:
+                return {}
+        return outcomes
+
+    def _lead(self, rank: float, edit: Edit, outcomes: dict[int, Outcome]) -> Lead:
+        wrong = [at for at, outcome in outcomes.items() if not outcome.is_right]
+        was_wrong = {at for at, outcome in self._baseline.items() if not outcome.is_right}
+        gain, spoils = 1 - len(wrong) / max(len(was_wrong), 1), not was_wrong.issuperset(wrong)
+        still_wrong = wrong[0] if wrong else self._probe[-1]
+        return Lead(rank + spoils - 2 * gain, edit, still_wrong, 0 if spoils else gain)
+
+    def _pair(self, leads: list[Lead], others: list[Edit]) -> Repair | None:
+        def pairs(lead: Lead) -> Iterator[tuple[float, Lead, Edit]]:
+            alike = [
+                edit for edit in others if lead.edit.recipe and edit.recipe == lead.edit.recipe
+            ]
+            yield from ((1.5 * lead.rank, lead, edit) for edit in alike)
+            yield from ((1.5 * lead.rank + edit.cost, lead, edit) for edit in others)
+
+        for _, lead, other in heapq.merge(*map(pairs, leads), key=lambda pair: pair[0]):
+            if self.spent > MAX_STEPS:
+                break
+            both = lead.edit, other
+            if other is lead.edit or not lead.edit.fits_with(other):
+                continue
+            if self._passes(both, [*self._probe[:-1], lead.still_wrong]) and self._is_repair(*both):
+                return self._blaming(*both)
+        return None
+
+    def _part(self, leads: list[Lead]) -> Repair | None:
+        """An edit that cures the input shown and spoils none, if it is a sure sign of a slip."""
+        for lead in leads:
+            if lead.gain > 0 and lead.edit.kind in UNMISTAKABLE:
+                return Repair(self._blaming(lead.edit).edits, is_whole=False)
+        return None
+
+    # Validation
+
+    def shown(self, *made: Edit) -> Outcome:
+        """What the edited program does with the input on the card."""
+        trial = self._start(*made)
+        if trial is None or not all(self._run(trial, at).is_right for at in self._probe[:-1]):
+            return BROKEN
+        return self._run(trial, self._probe[-1])
+
+    def _passes(self, made: Sequence[Edit], numbers: Iterable[int]) -> bool:
+        """A quick look, in which a long run on a later input gets the benefit of the doubt."""
+        trial = self._start(*made)
+        for at in sorted(set(numbers)) if trial else ():
+            assert trial is not None
+            outcome = self._run(trial, at)
+            if not outcome.is_right:
+                return (
+                    outcome.kind in ("stop", "runaway")
+                    and at > self._probe[-1]
+                    and at >= self._inputs.small
+                )
+        return trial is not None
+
+    def _is_repair(self, *made: Edit) -> bool:
+        trial = self._start(*made) if self._passes(made, self._killers[:MAX_KILLERS]) else None
+        if trial is None:
+            return False
+        for at, outcome in self._run_in_turn(trial, self._inputs.total):
+            if outcome.kind == "stop" and at >= max(self._inputs.small, self._probe[-1] + 1):
+                break  # it is right as far as it can be tried, and only slow
+            if not outcome.is_right:
+                self._killers.insert(0, at)
+                return False
+        return self._still_recurses(made)
+
+    def _still_recurses(self, made: Sequence[Edit]) -> bool:
+        """An edit that cuts the recursion out has not mended it."""
+        if not self._listing.recursive and self._symptom.kind == "stop":  # it is an endless loop
+            return len(made) == 1
+        trial = self._start(*made)
+        assert trial is not None
+        numbers = range(self._inputs.checked)
+        return any(nests(partial(self._run, trial, at)) for at in numbers)
+
+    def _run_in_turn(self, trial: Trial, count: int) -> Iterator[tuple[int, Outcome]]:
+        """Each small input may take many times the steps of those before it."""
+        most = 1
+        for at in range(count):
+            extra = GROWTH * most if at < self._inputs.small else self._inputs.max_steps
+            yield at, self._run(trial, at, extra)
+            most = max(most, trial.steps)
+
+    def _start(self, *made: Edit) -> Trial | None:
+        self.spent += STEPS_PER_LINE * len(self._listing.lines)
+        try:
+            return self._program.trial(self._listing.apply(*made))
+        except (Exception, Stopped):  # it does not compile, or its globals cannot be set up
+            return None
+
+    def _run(self, trial: Trial, at: int, extra: int = 0) -> Outcome:
+        allowed = min(self._allowance + extra, self._inputs.max_steps)
+        frames = SPARE_FRAMES + 2 * self._inputs.nesting + (MAX_FRAMES if extra else 0)
+        outcome = self._inputs.attempt(trial, at, allowed, frames)
+        self.spent += STEPS_PER_RUN + trial.steps + len(outcome.text) // 2
+        return outcome

@@ -1,0 +1,235 @@
+"""Running edited code, thousands of times a second, in a namespace of its own.
+
+The recorder would take ten times as long. So the code counts its own steps: each function, loop
+and comprehension is given a call that stops the run once it is too long, too deep or too large.
+No handler can undo a stop, since the next step raises it again.
+"""
+
+import ast
+import builtins
+import operator
+import re
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import islice
+from traceback import walk_stack
+from types import CodeType, FrameType
+from typing import Any, NoReturn
+
+from coursework.support import deep_recursion
+
+FILENAME = "<trial>"
+MAX_FRAMES = 800  # a call that is made from a comprehension takes two
+STEPS_PER_LOOK = 32  # at the depth
+MAX_SIZE = 200_000  # bits in a number, or items in a range or a repeated sequence
+MAX_SETUP_STEPS = 20_000
+# A value that doubles at each step soon makes one step slow. Only that is told by a clock.
+SLOW_STEP = 0.004
+MAX_SLOW_SECONDS = 0.03
+SLOW_COST = 120_000  # the steps that such a run is charged
+EVAL_COST = 30
+ARITHMETIC = re.compile(r"(?:[-+*/().,\d\s]|\b(?:Fraction|F)\b)*")
+GUARDED = {ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift"}
+
+
+class Stopped(BaseException):
+    """The end of a run that went past a limit."""
+
+
+class Trial:
+    """A program, ready to run on one input after another.
+
+    >>> trial = Trial("def down(n):\\n    return n if n == 0 else down(n - 2)", "down")
+    >>> trial.run([6], max_steps=100), trial.steps
+    (0, 4)
+    """
+
+    def __init__(self, source: str, name: str, given: Mapping[str, Any] | None = None) -> None:
+        """`source` is a `Listing`'s text, edited or not. `given` has other names that it uses."""
+        self.steps = 0  # calls and rounds of loops, in the latest run
+        self._name = name
+        self._limit, self._max_frames = MAX_SETUP_STEPS, MAX_FRAMES
+        stand_ins = {"print": _ignore, "input": _stop, "range": _range, "eval": self._eval}
+        self._namespace = {"__name__": "__main__", **stand_ins, **(given or {})}
+        self._namespace |= {"__step__": self._step, "__weighed__": _weighed}
+        self._start()
+        exec(_compiled(source), self._namespace)
+
+    def run(self, arguments: Sequence[Any], max_steps: int, max_frames: int = MAX_FRAMES) -> Any:
+        """The result, with an iterator's items listed. The code's own errors pass through."""
+        self.steps, self._limit, self._max_frames = 0, max_steps, max_frames
+        self._start()
+        with deep_recursion(max_frames + STEPS_PER_LOOK):
+            result = self._namespace[self._name](*arguments)
+            if isinstance(result, Iterator):
+                result = list(islice(result, MAX_SIZE))
+        if self.steps > self._limit:  # the code has caught the stop
+            raise Stopped
+        return result
+
+    def _start(self) -> None:
+        self._latest = time.perf_counter()
+        self._slow_since: float | None = None
+        self._slow_at = 0
+
+    def _step(self) -> bool:
+        self.steps += 1
+        if self.steps > self._limit:
+            raise Stopped
+        earlier, self._latest = self._latest, time.perf_counter()
+        if self._latest - earlier > SLOW_STEP:
+            self._note_slow_step()
+        if not self.steps % STEPS_PER_LOOK and _is_deeper_than(self._max_frames):
+            self._limit = 0
+            raise Stopped
+        return True
+
+    def _eval(self, text: str, *names: dict[str, Any]) -> Any:
+        """Only arithmetic is evaluated, since an edit may have made the text anything."""
+        self.steps += EVAL_COST
+        if not ARITHMETIC.fullmatch(text) or "**" in text:
+            raise Stopped
+        with warnings.catch_warnings(action="ignore"):
+            return eval(text, *names or [self._namespace])
+
+    def _note_slow_step(self) -> None:
+        """A busy machine makes a step seem slow too, so the processor's own clock decides."""
+        now = time.process_time()
+        if self._slow_since is not None and self.steps - self._slow_at < STEPS_PER_LOOK:
+            if now - self._slow_since > MAX_SLOW_SECONDS:
+                self.steps, self._limit = self.steps + SLOW_COST, 0
+                raise Stopped
+        else:
+            self._slow_since = now
+        self._slow_at = self.steps
+
+
+def lines_run(action: Callable[[], object]) -> set[int]:
+    """The lines of a trial's source that run during the action."""
+    lines: set[int] = set()
+
+    def note(frame: FrameType, event: str, _: Any) -> Any:
+        if frame.f_code.co_filename != FILENAME:
+            return None
+        lines.add((frame.f_lineno + 1) // 2)
+        return note
+
+    _watch(action, note)
+    return lines
+
+
+def nests(action: Callable[[], object]) -> bool:
+    """Whether, during the action, a function of a trial is called while it is already running."""
+    found = False
+
+    def note(frame: FrameType, event: str, _: Any) -> None:
+        nonlocal found
+        if not found and frame.f_code.co_filename == FILENAME:
+            found = any(caller.f_code is frame.f_code for caller, _ in walk_stack(frame.f_back))
+
+    _watch(action, note)
+    return found
+
+
+def _watch(action: Callable[[], object], tracer: Callable[[FrameType, str, Any], Any]) -> None:
+    earlier = sys.gettrace()
+    sys.settrace(tracer)
+    try:
+        action()
+    finally:
+        sys.settrace(earlier)
+
+
+def _is_deeper_than(frames: int) -> bool:
+    """Whether the frame so far up is still one of the trial's."""
+    try:
+        return sys._getframe(frames).f_code.co_filename == FILENAME
+    except ValueError:
+        return False
+
+
+def _ignore(*_: object, **__: object) -> None:
+    """Stands in for `print`."""
+
+
+def _stop(*_: object) -> NoReturn:
+    raise Stopped
+
+
+def _range(*bounds: int) -> range:
+    numbers = builtins.range(*bounds)
+    return _stop() if numbers[MAX_SIZE:] else numbers
+
+
+def _weighed(name: str, left: Any, right: Any) -> Any:
+    """The result of an operator that could fill the memory in one go."""
+    if name != "mul":
+        size = isinstance(right, int) and abs(right) * (_size(left) if name == "pow" else 1)
+    elif isinstance(left, int) == isinstance(right, int):
+        size = _size(left) + _size(right)
+    else:
+        count, items = (left, right) if isinstance(left, int) else (right, left)
+        size = count * len(items) if isinstance(items, Sequence) else 0
+    return _stop() if size > MAX_SIZE else getattr(operator, name)(left, right)
+
+
+def _size(number: Any) -> int:
+    return number.bit_length() if isinstance(number, int) else 1
+
+
+@lru_cache(maxsize=8)
+def _compiled(source: str) -> CodeType:
+    with warnings.catch_warnings(action="ignore"):
+        guarded = "\n".join(map(_guarded, source.split("\n")))
+        return compile(guarded, FILENAME, "exec", dont_inherit=True)
+
+
+@lru_cache(maxsize=4096)
+def _guarded(line: str) -> str:
+    """The line with its guards, always as two lines. An edit leaves most lines in the cache."""
+    code = line.lstrip()
+    margin = line.removesuffix(code)
+    is_step = code.startswith(("def ", "for ", "while "))
+    if any(sign in code for sign in (" for ", "lambda", " * ", "**", "*=", "<<")):
+        code = _with_guards(code)
+    return f"{margin}{code}\n{margin + '    __step__()' if is_step else ''}"
+
+
+def _with_guards(code: str) -> str:
+    prefix = "el" if code.startswith("elif ") else ""
+    prefix = "@" if code.startswith("@") else prefix
+    if code.startswith("match ") and code.endswith(":"):
+        return f"match {_with_guards(code[len('match ') : -1])}:"
+    if code.startswith(("case ", "except ")) and code.endswith(":"):
+        return code
+    tree = ast.parse(code.removeprefix(prefix) + (" pass" if code.endswith(":") else ""))
+    return prefix + ast.unparse(_Guard().visit(tree)).partition("\n")[0]
+
+
+class _Guard(ast.NodeTransformer):
+    STEP = ast.Call(ast.Name("__step__"), [], [])
+
+    def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
+        self.generic_visit(node)
+        node.ifs.insert(0, self.STEP)
+        return node
+
+    def visit_Lambda(self, node: ast.Lambda) -> ast.AST:
+        node.body = ast.BoolOp(ast.And(), [self.STEP, self.visit(node.body)])
+        return node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        if type(node.op) not in GUARDED:
+            return node
+        name = ast.Constant(GUARDED[type(node.op)])
+        return ast.Call(ast.Name("__weighed__"), [name, node.left, node.right], [])
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        if type(node.op) not in GUARDED:
+            return self.generic_visit(node)
+        value = self.visit(ast.BinOp(node.target, node.op, node.value))
+        return ast.Assign([node.target], value, lineno=1)

@@ -1,0 +1,276 @@
+"""The search for a repair: the line, its cause, the player, the last hint, and doing no harm."""
+
+import json
+import re
+from dataclasses import fields, replace
+from random import Random
+
+import pytest
+
+from coursework import check, hint, trace
+from coursework.exercises import WriteFunction, find, run_cell
+from coursework.exercises.repair import search
+from coursework.exercises.repair.trial import Stopped, Trial
+from tests.exercises.corpus_runner import CORPUS, read_corpus
+
+IS_FREE = """
+def is_free(rows, row):
+    return all(abs(row - other) not in (0, away) for away, other in enumerate(reversed(rows), 1))
+"""
+COUNT_QUEENS = """
+def count_queens(n, rows=None):
+    rows = [] if rows is None else rows
+    if len(rows) == n:
+        return 1
+    total = 0
+    for row in range(1, n + 1):
+        if is_free(rows, row):
+{}
+    return total
+"""
+
+
+def report_on(exercise, cell):
+    return check(exercise, run_cell(cell)[find(exercise).answer_name])
+
+
+def count_queens_with(*lines):
+    """Lines go inside the `if`, except that a leading `<` moves one out of it."""
+    body = [" " * 8 + line[1:] if line[0] == "<" else " " * 12 + line for line in lines]
+    return report_on("count-queens", IS_FREE + COUNT_QUEENS.format("\n".join(body)))
+
+
+@pytest.mark.parametrize(
+    ("lines", "at", "words"),
+    [
+        (["total += count_queens(n, rows + [row])", "<return total"], 1, "cuts the loop"),
+        (["return count_queens(n, rows + [row])"], 0, "others get no turn"),
+        (["total = count_queens(n, rows + [row])"], 0, "earlier value is lost"),
+        (["rows.append(row)", "total += count_queens(n, rows)", "<rows.pop()"], 2, "also runs"),
+        (["total = total + 2 * count_queens(n, rows + [row])"], 0, "amount"),
+        (["below = count_queens(n, rows + [row])", "total += 2 * below"], 1, "amount"),
+        (["rows.append(row)", "total += 2 * count_queens(n, rows)", "rows.pop()"], 1, "amount"),
+    ],
+)
+def test_the_statement_at_fault_is_quoted(lines, at, words):
+    report = count_queens_with(*lines)
+    assert report.statement == lines[at].lstrip("<")
+    assert words in report.message
+
+
+def test_a_loop_that_finds_the_one_place_to_recurse_is_not_blamed():
+    cell = """
+def balanced(text):
+    depth = 0
+    for at, bracket in enumerate(text):
+        depth += 1 if bracket in "([" else -1
+        if depth == 0:
+            return balanced(text[1:at]) and balanced(text[at + 1 :])
+    return not text
+"""
+    report = report_on("balanced", cell)
+    assert not report.passed
+    assert "loop" not in report.message
+
+
+def test_true_division_is_pointed_out():
+    report = report_on("digit-sum", "digit_sum = lambda n: n and n % 10 + digit_sum(n / 10)")
+    assert "`//` keeps to whole numbers" in report.text()
+    assert report.repair.endswith("digit_sum(n // 10)")
+
+
+ENTRIES = {entry.note: entry for entry in read_corpus(CORPUS / "lines.txt")}
+SHORT_STEP = """
+def palindrome(text):
+    if len(text) <= 1:
+        return True
+    return text[0] == text[-1] and palindrome(text[1:])  # "both" ends
+"""
+
+
+@pytest.mark.parametrize(
+    ("note", "diagnosis", "words"),
+    [
+        ("a seen set, and only down and right", "wrong-step", "every choice"),
+        ("start + 1 for k + 1", "wrong-step", "The `start` in `start + 1`"),
+        ("the call is left bare in the loop", "result-dropped", "nothing uses it"),
+        ("never resets rows[column]", "missing-undo", "changes `rows`"),
+        ("a helper called choose", "missing-undo", "still there"),
+        ("a helper fills an outer list, and stops one short", "wrong-base-case", "i >= len"),
+        ("no base case", "wrong-base-case", "no base case"),
+        ("a generator without yield from", "result-dropped", "generator"),
+        ("a count with no nonlocal", "raises", "a new variable of this call"),
+        ("a cache on a list", "raises", "A cache needs"),
+        ("a global that the student's own test has filled", "shared-state", "only once"),
+    ],
+)
+def test_the_true_cause_is_named(note, diagnosis, words):
+    report = ENTRIES[note].report()
+    assert (report.diagnosis, "# fault" in report.statement) == (diagnosis, True)
+    assert words in report.message
+
+
+def test_of_two_bugs_the_one_that_spoils_the_input_shown_is_named():
+    report = ENTRIES["two bugs: the base value and the divisor"].report()
+    assert (report.failing_input, report.statement) == ((0,), "return 1  # fault")
+    assert "One other line" in report.message
+
+
+def test_when_either_of_two_lines_could_change_both_are_named():
+    cell = """
+def evaluate_prefix(text):
+    symbols = iter(text)
+    def value():
+        symbol = next(symbols)
+        if symbol.isdigit():
+            return int(symbol)
+        b, a = value(), value()
+        return a + b if symbol == "+" else a - b if symbol == "-" else a * b
+    return value()
+"""
+    text = report_on("evaluate-prefix", cell).text()
+    assert "b, a = value(), value()" in text
+    assert "else a - b if" in text
+
+
+def test_a_repair_keeps_the_students_layout_and_passes():
+    report = report_on("palindrome", SHORT_STEP)
+    assert report.repair == 'return text[0] == text[-1] and palindrome(text[1:-1])  # "both" ends'
+    assert report_on("palindrome", SHORT_STEP.replace(report.statement, report.repair)).passed
+
+
+def test_only_the_last_hint_shows_the_repair():
+    report = report_on("palindrome", SHORT_STEP)
+    count = len(find("palindrome").hints)
+    for shown in (report, hint("palindrome", count)):
+        assert "[1:-1])  #" not in shown.text() + shown.html()
+    assert report.repair in hint("palindrome").text()
+    report_on("palindrome", SHORT_STEP.replace("[1:]", "[1:-1]"))
+    assert hint("palindrome").total == count
+
+
+def test_a_graded_question_gets_the_line_but_no_repair():
+    class Graded(WriteFunction):
+        graded = True
+
+    lesson = find("palindrome")
+    exercise = Graded(**{field.name: getattr(lesson, field.name) for field in fields(lesson)})
+    report = check(exercise, run_cell(SHORT_STEP)["palindrome"])
+    assert report.statement.startswith("return text[0]")
+    assert report.repair is None
+    assert hint(exercise, 9).given == lesson.hints
+
+
+def test_a_repair_that_fits_only_the_checked_inputs_is_not_offered():
+    first = Random("squares").getstate()  # draws the input that the check itself tries
+    exercise = WriteFunction(
+        name="squares",
+        task="Add the squares of 1 to n.",
+        starter="def squares(n): ...",
+        oracle=lambda n: sum(k * k for k in range(n + 1)),
+        inputs=[0, 1, 2],
+        random_input=lambda random: 2 if random.getstate() == first else 5,
+        random_count=1,
+    )
+    # Taking 3 * n - 2 in place of 3 * n - 1 is right up to 2, and no further.
+    cell = "def squares(n):\n    return squares(n - 1) + 3 * n - 1 if n else 0"
+    report = check(exercise, run_cell(cell)["squares"])
+    assert exercise.cases() == [(0,), (1,), (2,)]
+    assert "3 * n - 2" not in (report.repair or "")
+    fitted = check(replace(exercise, random_input=None), run_cell(cell)["squares"])
+    assert "3 * n - 2" in fitted.repair
+
+
+def opening(report):
+    """The player's first step: the line that it marks, if any, in the source that has it."""
+    data = json.loads(re.search('application/json">(.*?)</script>', report.exhibit)[1])
+    return data["moves"][data["steps"][data["start"]]][1]
+
+
+def test_the_player_opens_on_the_faulty_line():
+    assert opening(report_on("palindrome", SHORT_STEP)) == 4
+
+
+def test_the_player_opens_at_the_first_call_that_meets_a_leftover_choice():
+    lines = "rows.append(row)", "total += count_queens(n, rows)"
+    report = count_queens_with(*lines)
+    answer = run_cell(IS_FREE + COUNT_QUEENS.format("\n".join(" " * 12 + line for line in lines)))
+    calls = trace(answer["count_queens"], *report.failing_input).calls
+    assert report.failing_input == (4,)
+    assert calls[report.focus].label == "is_free([1, 3], 4)"
+    assert calls[report.focus].parent.label == "count_queens(4, [1])"
+
+
+def test_the_search_leaves_no_trace(capsys):
+    cell = run_cell("""
+log, calls = [], 0
+class Counter:
+    total = 0
+def reverse(text, seen=[]):
+    global calls
+    calls += 1
+    Counter.total += 1
+    log.append(text)
+    seen.append(text)
+    print(text)
+    return text[0] + reverse(text[1:]) if text else ""
+""")
+    names, code = set(cell), cell["reverse"].__code__
+    assert check("reverse", cell["reverse"]).repair
+    assert (cell["log"], cell["calls"], cell["Counter"].total) == ([], 0, 0)
+    assert (cell["reverse"].__defaults__, cell["reverse"].__code__) == (([],), code)
+    assert set(cell) - {"__warningregistry__"} == names
+    assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("setup", "statement"),
+    [
+        ("", "open(NAME, 'a').close()"),
+        ("from pathlib import Path\nPATH = Path(NAME)", "PATH.touch()"),
+        ("import os", "os.getpid()"),
+        ("", "import subprocess"),
+        ("import io\nwrite = io.StringIO().write", "write(text)"),
+        ("def log(): open(NAME, 'a').close()\nTOOLS = [log]", "TOOLS[0]()"),
+    ],
+)
+def test_an_answer_that_touches_files_or_processes_is_not_edited(setup, statement, tmp_path):
+    cell = f"NAME = {str(tmp_path / 'log')!r}\n{setup}\ndef reverse(text):\n    {statement}\n"
+    report = report_on("reverse", cell + "    return text[0] + reverse(text[1:]) if text else ''")
+    assert (report.diagnosis, report.repair) == ("wrong-step", None)
+
+
+def test_helpers_in_other_cells_are_searched():
+    cell = run_cell("def same(a, b):\n    return a != b")
+    run_cell(
+        SHORT_STEP.replace("text[0] == text[-1]", "same(text[0], text[-1])").replace(
+            "[1:]", "[1:-1]"
+        ),
+        cell,
+    )
+    assert check("palindrome", cell["palindrome"]).repair == "return a == b"
+
+
+def test_the_budget_is_in_steps(monkeypatch):
+    monkeypatch.setattr(search, "MAX_STEPS_FOR_SINGLES", 0)
+    assert report_on("palindrome", SHORT_STEP).repair is None
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return f(n)",
+        "while True:\n        try:\n            f(n)\n        except:\n            pass",
+        "return [n for _ in iter(int, 1)]",
+        "return f(n * n)",
+        "return f(n ** n)",
+        "return f(str(n) + str(n))",
+        "return [0] * 10 ** 12",
+        "return sum(range(10 ** 12))",
+        "return input()",
+        "return eval('open')",
+    ],
+)
+def test_a_trial_stops_whatever_an_edit_makes_of_the_code(body):
+    with pytest.raises(Stopped):
+        Trial(f"def f(n):\n    {body}", "f").run([3], max_steps=5_000)
