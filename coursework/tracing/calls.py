@@ -119,7 +119,11 @@ def _transitive_closure(edges: dict[Routine, set[Routine]]) -> dict[Routine, set
 class Call:
     """One call of a function. A generator is one call, however often it resumes."""
 
+    # Most calls never set these, and a run makes many calls.
     is_cache_hit = False
+    error: BaseException | None = None  # the exception that ended it
+    loops = 0  # how often its `for` and `while` loops went round
+    unseen = 0  # rounds of comprehensions and calls of libraries; varies with the version
 
     def __init__(
         self,
@@ -138,11 +142,8 @@ class Call:
         self.depth: int = parent.depth + 1 if parent else 0
         self.children: list[Call] = []
         self.returned = False
-        self.error: BaseException | None = None  # the exception that ended it
         self.last_line = 0  # where it ended or last yielded
         self.steps = 0  # its own statements, not those of its children
-        self.loops = 0  # how often its `for` and `while` loops went round
-        self.unseen = 0  # rounds of comprehensions and calls of libraries; varies with the version
         # The rest is as in an event: real objects, and the times at which to look at them.
         self.start = self.end = len(recording.events)
         self.given = self.given_at_end = given
@@ -235,7 +236,8 @@ class Call:
         given = self.given
         if "self" in given and self.routine not in self.recording.methods_of_many:
             given = {name: value for name, value in given.items() if name != "self"}
-        return argument_texts(self.routine, given, replica, self.recording.names)
+        callers = self.parent.given if self.parent else {}
+        return argument_texts(self.routine, given, callers, replica, self.recording.names)
 
     def ancestors(self) -> Iterator["Call"]:
         """Its parent, then that call's parent, and so on."""

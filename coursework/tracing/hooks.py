@@ -284,7 +284,6 @@ class CallTracer:
         "arguments",
         "call",
         "effects",
-        "effects_by_line",
         "error",
         "error_at",
         "frame",
@@ -306,7 +305,6 @@ class CallTracer:
         self.error: BaseException | None = None
         self.error_at = -1
         self.is_detailed = run.lines and run.has_all_lines  # whether its locals are recorded
-        self.effects_by_line = effects_by_line(routine)
         self.effects: Effects | None = None  # of the running statement
         self.suspects: Suspects | None = NO_SUSPECTS  # what that may change; None for anything
         if routine.silent_jumps:
@@ -319,18 +317,20 @@ class CallTracer:
             run.end(stops.runaway_recursion([waiting.call for waiting in run.stack]), frame)
         run.count_step(frame)
         run.pause_caller()
-        self.variables: Variables = dict(local)  # as last recorded
+        self.variables = dict(local)  # as last recorded
         self._start()
 
     def _start(self) -> None:
         run, routine = self.run, self.routine
-        seen = run.see_all(self.variables.copy())
-        given = {name: seen[name] for name in self.arguments}
-        self.call: Call = run.new_call(routine, given, run.globals)
+        seen = run.see_all(self.arguments)
+        self.call: Call = run.new_call(routine, seen, run.globals)
         call = self.call
         run.read_globals(self)
-        call.start = call.end = len(run.events)
-        call.outer = call.outer_at_end = self._outer(seen)
+        call.start, call.outer = len(run.events), run.globals
+        if routine.free_names:
+            seen = run.see_all(self.variables.copy())
+            call.outer = self._outer(seen)
+        call.end, call.outer_at_end = call.start, call.outer
         run.calls.append(call)
         if call.parent:
             call.parent.children.append(call)
@@ -340,15 +340,13 @@ class CallTracer:
         run.events.append((Kind.CALL, call, 0, seen, None))
 
     def _outer(self, variables: Variables) -> Variables:
-        if not (free := self.routine.free_names):
-            return self.run.globals
-        named = (name for name in free if name in variables)
+        named = (name for name in self.routine.free_names if name in variables)
         closure = {name: variables[name] for name in named if not is_definition(variables[name])}
         return self.run.globals | closure
 
     def _push(self) -> None:
         self.run.stack.append(self)
-        if self.routine.shared_names and self.is_detailed:
+        if self.is_detailed and self.routine.shared_names:
             self.run.owners.append(self)
 
     def _pop(self) -> None:
@@ -356,7 +354,7 @@ class CallTracer:
         run.stack.pop()
         if run.owners and run.owners[-1] is self:
             run.owners.pop()
-        if run.stack and (caller := run.stack[-1]).effects and caller.suspects is not None:
+        if run.stack and (caller := run.stack[-1]).suspects is not None and caller.effects:
             more = caller.find_suspects(caller.effects)  # this call may have rebound its names
             caller.suspects = None if more is None else caller.suspects | more
 
@@ -367,7 +365,7 @@ class CallTracer:
         self._push()
         if not run.heap.is_spent:  # nothing has watched its objects meanwhile
             run.see_all(self.arguments), run.see_all(self.variables)
-        self.suspects = None if self.effects else NO_SUSPECTS
+        self.suspects = None if self.effects or not self.is_detailed else NO_SUSPECTS
         changes = self._changes(self.is_detailed)
         run.events.append((Kind.RESUME, self.call, self.line, changes, None))
         return self
@@ -399,13 +397,16 @@ class CallTracer:
         elif line in self.rounds:
             del self.rounds[line]  # the loop starts afresh
         heap = run.heap
+        if not self.is_detailed and heap.scan_work <= SMALL_HEAP:
+            self.suspects = None  # no event looks until the next call or return
+            return
         if heap.watched:
             self._update_heap()
         if self.is_detailed and run.has_all_lines:
             changes = self._changes(True)
             run.events.append((LINE, call, line, changes, None))
             run.has_all_lines = run.steps < MAX_DETAILED_STEPS and not heap.is_spent
-        effects = self.effects = self.effects_by_line[line]
+        effects = self.effects = effects_by_line(self.routine)[line]
         if effects is None:
             self.suspects = NO_SUSPECTS
         else:
@@ -437,8 +438,14 @@ class CallTracer:
             run.read_globals(self)
         if self.is_detailed and self.effects and self.effects.bound_early:
             self._reread(self.effects.bound_early)
-        for owner in run.owners:
-            owner._reread(owner.routine.shared_names)
+        if run.owners and self.routine.free_names:
+            self._reread_owners()
+
+    def _reread_owners(self) -> None:
+        """This call may have rebound a variable of one that is waiting."""
+        for owner in self.run.owners:
+            if owner is not self:
+                owner._reread(owner.routine.shared_names)
 
     def note_last_state(self) -> None:
         """The run is stopped, within a statement."""
@@ -457,9 +464,8 @@ class CallTracer:
         """Record the outer variables, and give those of its own that have been rebound."""
         run = self.run
         run.read_globals(self)
-        for owner in run.owners:
-            if owner is not self:
-                owner._reread(owner.routine.shared_names)
+        if run.owners and self.routine.free_names:
+            self._reread_owners()
         if not (of_all or self.routine.free_names):
             return None
         local = self.frame.f_locals
@@ -519,7 +525,7 @@ class CallTracer:
         if heap.watched:
             self._update_heap()
         changes = self._changes(self.is_detailed or is_end)
-        value = heap.see(value)
+        value = value if type(value) in ATOMS else heap.see(value)
         call.last_line, self.error_at = self.line, -1
         if is_yield:
             kind = Kind.YIELD
@@ -535,7 +541,8 @@ class CallTracer:
 
     def _note_end(self) -> None:
         run, call = self.run, self.call
-        call.end, call.outer_at_end = len(run.events), self._outer(self.variables)
+        call.end = len(run.events)
+        call.outer_at_end = self._outer(self.variables) if self.routine.free_names else run.globals
         if run.heap.spent_at is not None:
             call.given_at_end = run.see_all(self.arguments)
             call.outer = call.outer_at_end = {}  # they are no longer followed

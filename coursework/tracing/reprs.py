@@ -13,6 +13,7 @@ from itertools import chain, count, islice
 from types import FrameType, GeneratorType
 from typing import Any
 
+from coursework.pictures import Turtle
 from coursework.support import attributes_of, clipped, quoted
 from coursework.tracing.heap import Abridged, Heap, History, Splice
 from coursework.tracing.layouts import ATOMS, InstanceLayout
@@ -234,7 +235,9 @@ class Names:
     """
 
     def __init__(self, heap: Heap) -> None:
+        self._heap = heap
         self._histories = heap.histories
+        self._has_short_repr: dict[type, bool] = {}
 
     def describe(self, value: Any, replica: Replica, width: int = 80, opened: bool = False) -> str:
         """The text of a recorded value. If `opened`, a node shows its attributes, not its name."""
@@ -250,11 +253,24 @@ class Names:
         if history is None or (rank := self._ranks.get(history)) is None:
             return None
         suffix = f"#{rank}" if rank > 1 else ""
-        if has_own_repr(twin) and not (text := describe(twin, NAME_WIDTH)).endswith("…"):
+        if self._reads_well(history) and not (text := describe(twin, NAME_WIDTH)).endswith("…"):
             return text + suffix
         keys = [item for item in attributes_of(twin).values() if type(item) in KEY_TYPES]
         inside = ", ".join(describe(key, KEY_WIDTH) for key in keys[:MAX_KEYS])
         return type(twin).__name__ + (f"({inside}){suffix}" if keys else f"#{rank}")
+
+    def _reads_well(self, history: History) -> bool:
+        """Whether the class's own repr suits a name, to judge by its first and last objects."""
+        kind = type(history.value)
+        if kind not in self._has_short_repr:
+            own = [one for one in self._ranks if type(one.value) is kind]
+            twins = (
+                Replica(self._heap, one.times[-1]).twin(one.value) for one in (own[0], own[-1])
+            )
+            self._has_short_repr[kind] = has_own_repr(history.value) and not any(
+                describe(twin, NAME_WIDTH).endswith("…") for twin in twins
+            )
+        return self._has_short_repr[kind]
 
     @cached_property
     def _ranks(self) -> dict[History, int]:
@@ -297,16 +313,26 @@ def _first_key(history: History) -> Any:
 
 
 def argument_texts(
-    routine: Routine, given: Mapping[str, Any], replica: Replica, names: Names
+    routine: Routine,
+    given: Mapping[str, Any],
+    callers: Mapping[str, Any],
+    replica: Replica,
+    names: Names,
 ) -> dict[str, str]:
     """The arguments as they would be written, the longest cut short to fit a label."""
     texts = {}
-    excess = -LABEL_WIDTH
+    excess = -LABEL_WIDTH if len(given) > 1 else -WIDTH - 2
     for name, value in given.items():
         if sign := routine.parameters[name]:
             text = _as_written(sign, value, replica, names)
+        elif type(value) in ATOMS:
+            text = _short_float(value) if type(value) is float else describe(value)
         else:
-            text = describe(value) if type(value) in ATOMS else names.describe(value, replica)
+            text = names.describe(value, replica)
+            if isinstance(value, Turtle):
+                text = "turtle"  # where it stands is plain from its picture
+            elif len(text) > NAME_WIDTH and _is_baggage(name, given, callers):
+                text = "{…}"
         texts[name] = text
         excess += len(text) + 2
     for name in sorted(texts, key=lambda name: -len(texts[name])) if excess > 0 else ():
@@ -314,6 +340,25 @@ def argument_texts(
         excess -= len(texts[name]) - len(brief)
         texts[name] = brief
     return texts
+
+
+def _short_float(number: float) -> str:
+    """The first digits, not rounded.
+
+    >>> _short_float(140 / 3), _short_float(0.125), _short_float(1e-20 / 3)
+    ('46.66…', '0.125', '3.3333333333333333e-21')
+    """
+    text = repr(number)
+    kept = max(text.find(".") + 3, len(text) - len(text.lstrip("-0.")) + 4)
+    return text if "e" in text or len(text) <= kept + 3 else f"{text[:kept]}…"
+
+
+def _is_baggage(name: str, given: Mapping[str, Any], callers: Mapping[str, Any]) -> bool:
+    """Whether it is a memo or a set of places seen, handed on beside arguments that do differ."""
+    value = given[name]
+    if callers.get(name) is not value or not isinstance(value, set | dict):
+        return False
+    return any(callers.get(other) is not item for other, item in given.items())
 
 
 def _as_written(sign: str, value: Any, replica: Replica, names: Names) -> str:

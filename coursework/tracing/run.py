@@ -1,6 +1,7 @@
 """A finished recording."""
 
 from collections.abc import Coroutine, Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
 from coursework.pictures import Turtle, View, turtle_view
@@ -14,6 +15,7 @@ from coursework.support import (
     require_int,
 )
 from coursework.tracing.calls import MAX_CACHE_HITS, Call, Recording
+from coursework.tracing.replica import Replica
 from coursework.tracing.reprs import counted, describe, describe_error
 from coursework.tracing.states import State
 from coursework.tracing.stops import Stop
@@ -100,6 +102,17 @@ class Run:
         """One line on how the run ended."""
         return f"{self._title()}: {self._outcome()}, after {self._work()}"
 
+    @cached_property
+    def _result_text(self) -> str:
+        """The result as it was returned, with its nodes by name as in the stack."""
+        call = self.calls[0] if self.calls else None
+        if call is None or call.gave is not self.result or call.result is self.result:
+            return describe(self.result)
+        replica = Replica(self.recording.heap, call.end)
+        text = describe(replica.twin(call.gave))
+        is_whole = not text.endswith("…")
+        return text if is_whole else self.recording.names.describe(call.gave, replica, opened=True)
+
     def _work(self) -> str:
         calls = counted(len(self.calls), "call")
         if len(self.cache_hits) == MAX_CACHE_HITS:
@@ -119,7 +132,7 @@ class Run:
             return f"stopped ({self.error.kind})"
         if self.error is not None:
             return f"raised {describe_error(self.error)}"
-        return f"{'yielded' if self.is_lazy else 'returned'} {describe(self.result)}"
+        return f"{'yielded' if self.is_lazy else 'returned'} {self._result_text}"
 
     def _last_sentence(self) -> Sentence:
         if isinstance(self.error, Stop):
@@ -131,7 +144,7 @@ class Run:
             return ("The run ends with ", f"={describe_error(self.error)}", ".")
         opening = f"The run is over, after {self._work()}."
         gave = "It yielded" if self.is_lazy else "The result is"
-        return (f"{opening} {gave} ", f"={describe(self.result)}", ".")
+        return (f"{opening} {gave} ", f"={self._result_text}", ".")
 
     def _trouble(self) -> str:
         if isinstance(self.error, Stop):

@@ -5,11 +5,13 @@ from typing import Any
 from coursework.player import FramesWriter
 from coursework.tracing.calls import UNBOUND, Kind, Recording, Variables
 from coursework.tracing.heap import Abridged, History
+from coursework.tracing.layouts import INSTANCE
 from coursework.tracing.reprs import describe, ever_held
 from coursework.tracing.source import is_definition
 from coursework.tracing.states import State
 
 MAX_VARIABLES = 40
+MAX_TOLD = 3  # objects whose attributes one sentence tells of
 FRESH_FRAMES = 21  # the player lists no more than these
 
 Entry = str | int  # a value's text, or the number of an object
@@ -35,9 +37,14 @@ class Card:
         changes, self.unsent = self.unsent, {}
         return dict(sorted(changes.items())) if len(changes) > 1 else changes
 
-    def changed_names(self) -> list[str]:
-        looks = self.looks
-        return [name for name, look in self.earlier.items() if looks.get(name, look) != look]
+    def changed_names(self, only_rebound: bool) -> list[str]:
+        """Of the variables that the running statement has left looking different."""
+        looks, part = self.looks, 1 if only_rebound else 2
+        return [
+            name
+            for name, old in self.earlier.items()
+            if name in looks and (old is None or old[:part] != looks[name][:part])
+        ]
 
 
 class StackWriter:
@@ -53,12 +60,15 @@ class StackWriter:
         self._replica = state.replica
         self._writer = writer
         self._fresh: dict[History, Look] = {}
+        self._latest: tuple[int, int, list[History]] = 0, -1, []  # from when, to when, and what
         self._epoch = 0  # goes up whenever objects change
 
     def catch_up(self, time: int) -> set[History] | None:
         """Bring the objects to that time. Gives those that look different, if there are any."""
+        earlier = self._replica.time
         if not (changed := self._replica.advance(time)):
             return None
+        self._latest = earlier, time, changed
         self._mutated += [self._replica.twin(history.value) for history in changed]
         affected = self._replica.with_holders(changed)
         self._epoch += 1
@@ -80,6 +90,24 @@ class StackWriter:
                     self._texts[number] = self._new_texts[number] = text
             self._fresh[history] = look
         return look
+
+    def new_attributes(self, variables: Variables) -> dict[str, str]:
+        """The attributes that have just been assigned, such as `node.next`, with their texts."""
+        earlier, time, changed = self._latest
+        found: dict[str, str] = {}
+        for history in changed[:MAX_TOLD] if time == self._replica.time else ():
+            old, new = history.at(earlier), history.at(time)
+            if history.layout is INSTANCE and isinstance(old, list) and isinstance(new, list):
+                before = dict(zip(old[::2], old[1::2], strict=True))
+                holders = (name for name, value in variables.items() if value is history.value)
+                owner = min(holders, default="") or self._brief(history.value)
+                for name, value in zip(new[::2], new[1::2], strict=True):
+                    if before.get(name, UNBOUND) is not value:
+                        found[f"{owner}.{name}"] = self._brief(value)
+        return found
+
+    def _brief(self, value: Any) -> str:
+        return self._recording.names.describe(value, self._replica)
 
     def take_news(self) -> dict[str, Any]:
         """What the next step must tell of the objects."""

@@ -267,10 +267,16 @@ class FramesBuilder:
         self._catch_up()
         self._update(scope)
         self._update_outer(scope)
-        changed = {name: f"${name}" for name in scope.card.changed_names()}
+        attributes = self._values.new_attributes(scope.frame.bindings)
+        changed = {name: f"${name}" for name in scope.card.changed_names(bool(attributes))}
         if outer := scope.outer:
-            changed |= {name: f"={outer.looks[name][1]}" for name in outer.changed_names()}
+            names = outer.changed_names(bool(attributes))
+            changed |= {name: f"={outer.looks[name][1]}" for name in names}
         statement.changed = dict(sorted(changed.items())) if len(changed) > 1 else changed
+        if attributes:
+            statement.changed = {
+                n: f"={text}" for n, text in attributes.items()
+            } | statement.changed
         statement.printed, statement.next_line = self._printed, line
         sentence = narration.statement_done(scope.call.routine, statement)
         self._step(Action.LINE, scope, statement.line, sentence)

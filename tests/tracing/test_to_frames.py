@@ -10,6 +10,7 @@ import pygments
 import pytest
 
 from coursework import CourseworkError, expressions, pictures, queens, trace, trees
+from coursework.linked import Link
 from coursework.player import Action
 from coursework.tracing import Recorder, to_frames
 from tests.tracing import programs
@@ -64,6 +65,17 @@ def test_loops_prints_and_a_missing_return():
         "Line 3 prints hi.",
         "The loop on line 2 has run out of items.",
         "@call reaches its end, and so returns @value.",
+    ]
+
+
+def test_a_changed_link_is_told():
+    def tie(head):
+        head.next.next = head
+        head.next, head = None, head.next
+
+    assert sentences(trace(tie, Link(1, Link(2))))[1:3] == [
+        "Line 2 runs: Link(2).next is now Link(1).",
+        "Line 3 runs: Link(1).next is now None, and head is now $head.",
     ]
 
 
