@@ -300,6 +300,10 @@ class Heap:
             self._store(history, tuple(contents))
         return value
 
+    def changed_between(self, earlier: int, later: int) -> list[History]:
+        start, stop = bisect_right(self.log_times, earlier), bisect_right(self.log_times, later)
+        return list(dict.fromkeys(self.log[start:stop]))
+
     def same(
         self, first: Iterable[Any], then: int, second: Iterable[Any], now: int, limit: float = 1e9
     ) -> bool | None:

@@ -38,6 +38,7 @@ MAX_STEPS = 20_000_000
 MAX_DEPTH = 5_000  # recursion through a cache uses the C stack, which no limit protects
 
 REAL_SLEEP = time.sleep
+UPDATE_WRAPPER = functools.update_wrapper
 CACHE: Any = functools._lru_cache_wrapper  # the class of what `functools.cache` makes
 
 
@@ -253,8 +254,8 @@ def stand_ins(function: Callable[..., Any]) -> Iterator[Callable[..., Any]]:
         for cell in getattr(inner, "__closure__", None) or ():
             with suppress(ValueError):  # the cell is empty
                 _replace(restore, cell, "cell_contents")
-        restore.callback(setattr, functools, CACHE.__name__, functools._lru_cache_wrapper)
-        setattr(functools, CACHE.__name__, _new_cache)
+        restore.callback(setattr, functools, "update_wrapper", functools.update_wrapper)
+        functools.update_wrapper = _finish_wrapper
         if type(function) is MethodType:
             yield MethodType(_stand_in_for(function.__func__), function.__self__)
         else:
@@ -276,13 +277,13 @@ def _attribute(home: Any, name: str) -> Any:
 
 def _stand_in_for(value: Any) -> Any:
     if type(value) is CACHE:
-        return visible_cache(value, value.__wrapped__)
+        return visible_cache(value)
     return _sleep if value is REAL_SLEEP else value
 
 
-def _new_cache(function: Any, *options: Any) -> Any:
-    """For a cache that is made during the run."""
-    return visible_cache(CACHE(function, *options), function)
+def _finish_wrapper(wrapper: Any, *args: Any, **kwargs: Any) -> Any:
+    """The last thing that `functools.cache` does, for a cache that is made during the run."""
+    return _stand_in_for(UPDATE_WRAPPER(wrapper, *args, **kwargs))
 
 
 def _sleep(seconds: float, /) -> None:

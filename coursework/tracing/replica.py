@@ -46,8 +46,8 @@ class Replica:
         times = self._heap.log_times
         if self._logged == len(times) or times[self._logged] > time:
             return []
-        start, self._logged = self._logged, bisect_right(times, time, self._logged)
-        logged = dict.fromkeys(self._heap.log[start : self._logged])
+        self._logged = bisect_right(times, time, self._logged)
+        logged = self._heap.changed_between(earlier, time)
         changed = [history for history in logged if history in self._twins]
         for history in changed:
             if history in self._twins and not self._patch(history, earlier):

@@ -1,7 +1,10 @@
 """A finished recording."""
 
+import sys
 from collections.abc import Coroutine, Iterable, Iterator
+from contextlib import redirect_stdout
 from functools import cached_property
+from io import StringIO
 from typing import Any
 
 from coursework.pictures import Turtle, View, turtle_view
@@ -17,6 +20,7 @@ from coursework.support import (
 from coursework.tracing.calls import MAX_CACHE_HITS, Call, Recording
 from coursework.tracing.replica import Replica
 from coursework.tracing.reprs import counted, describe, describe_error
+from coursework.tracing.source import Origin, code_of, origin_of_file
 from coursework.tracing.states import State
 from coursework.tracing.stops import Stop
 from coursework.tracing.to_frames import FramesBuilder, SizeBudget
@@ -72,7 +76,10 @@ class Run:
             writer, len(self.calls) + len(self.cache_hits), self.error, self._call_at(at)
         )
         builder = FramesBuilder(self.recording, writer, budget, view or self._usual_view())
-        with collector_paused():
+        # A student's `__repr__` or `__hash__` may print. Only a view of their own is meant to.
+        code = code_of(view)
+        may_print = code is not None and origin_of_file(code.co_filename) is Origin.STUDENT
+        with collector_paused(), redirect_stdout(sys.stdout if may_print else StringIO()):
             builder.add_all(self._last_sentence())
             frames = writer.finish()
         complaint = builder.painter.complaint() if view and self.calls else ""

@@ -387,8 +387,9 @@ def _is_generated(frame: FrameType) -> bool:
     )
 
 
-def visible_cache(cached: Any, function: Any) -> Any:
+def visible_cache(cached: Any) -> Any:
     """A stand-in for a student's `functools.cache`, whose hits would run no Python to be seen."""
+    function = cached.__wrapped__
     code = getattr(function, "__code__", None)
     if code is None or origin_of_file(code.co_filename) is not Origin.STUDENT:
         return cached
@@ -396,7 +397,6 @@ def visible_cache(cached: Any, function: Any) -> Any:
     def stand_in(*args: Any, **kwargs: Any) -> Any:
         return cached(*args, **kwargs)
 
-    cached.__wrapped__ = function  # a cache that is being made does not know it yet
     functools.update_wrapper(stand_in, cached)
     vars(stand_in).update(
         cache_info=cached.cache_info, cache_clear=cached.cache_clear, __wrapped__=function

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from coursework.tracing.calls import UNBOUND, Call, Kind, Recording, Variables
-from coursework.tracing.heap import History
 from coursework.tracing.replica import Replica
 from coursework.tracing.source import Routine
 
@@ -98,13 +97,15 @@ class State:
         self.time = -1
         self._events = recording.events
         self._open: dict[Call, Frame] = {}  # also generators that have paused
-        self._changed: list[History] = []
+        self._heap = recording.heap
+        self._since = 0  # the time of the state before
 
     def __iter__(self) -> Iterator["State"]:
         for time in range(len(self._events)):
             self.rebind(time)
             if self.kind not in REBINDING:
-                self._changed = self.replica.advance(time)
+                self._since = self.replica.time
+                self.replica.advance(time)
                 yield self
 
     def rebind(self, time: int) -> None:
@@ -157,8 +158,9 @@ class State:
 
     @property
     def changed(self) -> list[Any]:
-        """The objects whose own contents have just changed, among those reached so far."""
-        return [self.replica.twin(history.value) for history in self._changed]
+        """The objects whose own contents have changed since the state before."""
+        changed = self._heap.changed_between(self._since, self.time)
+        return [self.replica.twin(history.value) for history in changed]
 
     @property
     def variables(self) -> Scopes:

@@ -156,6 +156,8 @@ def test_no_special_method_changes_a_run_or_prints(capsys):
     assert run.calls[0].changed_arguments == ()
     assert (run.result, run.output, uses) == (0, "", [])
     assert capsys.readouterr() == ("", "")
+    run.show(pictures.text_view("items"))
+    assert capsys.readouterr().out == ""
 
 
 def test_arrays_that_share_their_memory():
