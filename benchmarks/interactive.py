@@ -14,7 +14,7 @@ from tests.browser.lab import Lab, running_lab
 
 REPEATS = 12
 SETUP = """
-from coursework import grammars, queens, trace, widgets
+from coursework import grammars, linked, queens, trace, widgets
 
 def fib(n):
     return n if n < 2 else fib(n - 1) + fib(n - 2)
@@ -27,6 +27,21 @@ def count(n, rows=()):
         if all(abs(row - other) not in (0, len(rows) - k) for k, other in enumerate(rows)):
             total += count(n, (*rows, row))
     return total
+
+def insert(node, key):
+    if node is None:
+        return linked.Node(key)
+    if key < node.value:
+        node.left = insert(node.left, key)
+    else:
+        node.right = insert(node.right, key)
+    return node
+
+def search_tree(size):
+    root = None
+    for k in range(size):
+        root = insert(root, k * 181 % size)
+    return root
 """
 SQUARE = ".cw-squares button"
 TEXT = "input[type=text]"
@@ -36,6 +51,7 @@ STEP = "[data-do=next]"
 USES = [
     ("trace(fib, 6)", STEP, None),
     ("trace(count, 8).show(queens.view('rows'), at=113)", STEP, None),
+    ("trace(search_tree, 300).show(at=1500)", STEP, None),
     ("widgets.QueensExplorer(8)", SQUARE, None),
     ("widgets.BeTheAlgorithm(8)", "button:text('Show me')", None),
     ("widgets.TicTacToeExplorer()", "button:text('Swap sides')", None),

@@ -21,24 +21,41 @@ function objectsPanel(player, body) {
   const drawnTags = new Map(data.tags.map(([name, ...drawn]) => [data.texts[name] ?? NOTHING, drawn]));
   const width = greatest(scenes, one => one.width), height = greatest(scenes, one => one.height);
   const svg = canvas(data, body, width, height), hint = body.parentNode.querySelector("small");
+  svg.innerHTML = "<g><g></g><g></g></g>";
+  const [spriteLayer, tagLayer] = svg.firstChild.children, elements = new Map();
   const group = (className, x, y, markup) =>
     `<g class="${className}" transform="translate(${x} ${y})">${data.markup[markup]}</g>`;
+  // Most steps change few sprites, so the others keep their elements.
+  function showSprites(sprites, tags, at) {
+    const wanted = new Set(sprites);
+    for (const [sprite, element] of elements) {
+      if (!wanted.has(sprite) && elements.delete(sprite)) element.remove();
+    }
+    for (const sprite of sprites) {
+      const [markup, x, y, first, , value, , isNew] = sprite;
+      if (!elements.has(sprite)) {
+        spriteLayer.insertAdjacentHTML("beforeend", group("", x, y, markup));
+        elements.set(sprite, spriteLayer.lastChild);
+      }
+      const holder = value === NOTHING ? "" : `object ${tags.get(value)?.values().next().value ?? ""}`;
+      const className = `${holder} ${isNew && first === at ? "new" : ""}`, { classList } = elements.get(sprite);
+      if (classList.value !== className) classList.value = className;
+    }
+  }
+  function tagsMarkup([value, x, y, side, rise], tags) {
+    const names = [...tags.get(value) ?? []].filter(([name]) => drawnTags.has(name)).slice(0, MAX_TAGS);
+    return names.map(([name, className], level) => {
+      const [markup, width] = drawnTags.get(name);
+      return group(`tag ${className}`, x + side * width / 2, y - level * rise, markup);
+    });
+  }
   return (step, at) => {
     const scene = scenes.findLast(one => one.first <= at) ?? scenes[0], tags = tagsByValue(player, step, at);
     const sprites = scene.sprites.filter(([, , , first, steps]) => first <= at && at < first + steps);
-    const drawn = sprites.map(([markup, x, y, first, , value, , isNew]) => {
-      const holder = value === NOTHING ? "" : `object ${tags.get(value)?.values().next().value ?? ""}`;
-      return group(`${holder} ${isNew && first === at ? "new" : ""}`, x, y, markup);
-    });
     const alt = sprites.map(sprite => data.texts[sprite[6]]).filter(Boolean);
-    for (const [value, x, y, side, rise] of scene.places) {
-      const names = [...tags.get(value) ?? []].filter(([name]) => drawnTags.has(name)).slice(0, MAX_TAGS);
-      names.forEach(([name, className], level) => {
-        const [markup, width] = drawnTags.get(name);
-        drawn.push(group(`tag ${className}`, x + side * width / 2, y - level * rise, markup));
-      });
-    }
-    svg.innerHTML = `<g transform="translate(${(width - scene.width) / 2})">${drawn.join("")}</g>`;
+    showSprites(sprites, tags, at);
+    tagLayer.innerHTML = scene.places.flatMap(place => tagsMarkup(place, tags)).join("");
+    svg.firstChild.setAttribute("transform", `translate(${(width - scene.width) / 2})`);
     svg.ariaLabel = alt.join("; ") || "No arrows.";
     hint.textContent = scene.width ? "blue: the running call's; orange: just changed"
       : "not drawn this late in a long run, except at its last step";
