@@ -6,6 +6,7 @@ from typing import Any
 from coursework.pictures import Picture
 from coursework.pictures.object_graph import ObjectGraph
 from coursework.pictures.object_styles import Styles
+from coursework.pictures.svg import words
 from coursework.player.frames import (
     ALT_SEPARATOR,
     NOTHING,
@@ -30,6 +31,9 @@ MAX_SIZE_WITH_SCENES = 1_750_000
 MAX_SCENES_SIZE = 700_000
 # About how long these are in JSON, without their lists.
 CALL_SIZE, MOVE_SIZE, INDEX_SIZE = 26, 36, 6
+
+_EXCUSE = "This picture is too big for the player."
+TOO_BIG = Picture(340, 20, (words(170, 10, _EXCUSE),), _EXCUSE)
 
 Changes = Mapping[str, str | int | None]
 
@@ -191,7 +195,7 @@ class FramesWriter:
 
     def _add_picture(self, picture: Picture) -> int:
         if sum(map(len, picture.parts)) + len(picture.alt) > MAX_PICTURE_LENGTH:
-            picture = Picture(0, 0, (), "This picture is too big for the player.")
+            picture = TOO_BIG
         parts = [self._markup_index(part) for part in picture.parts]
         alt = [self.text(piece) for piece in picture.alt.split(ALT_SEPARATOR)]
         old_parts, old_alt = self._unpacked[self._picture] if self._unpacked else ([], [])
