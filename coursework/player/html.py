@@ -162,8 +162,8 @@ def _script(extras: tuple[str, ...]) -> str:
     style = re.sub(r"(?<=[{};:,])\s+|\s+(?={)", "", style)
     shell = f"<style>{style}</style>{_asset('player.html')}".replace("\n", " ")
     names = ("timeline", "panels", "call_tree", *extras, "controls")
-    code = "\n".join(_asset(f"{name}.js") for name in names)
-    start = f"start(document.currentScript.parentNode, {compact_json(shell)});"
+    code = re.sub(r"(?<=[{;,])\n", "", "\n".join(_asset(f"{name}.js") for name in names))
+    start = f"start(document.currentScript.parentNode, `{shell}`);"
     return f'(() => {{"use strict";\n{code}\n{start}}})();'
 
 
