@@ -202,6 +202,16 @@ def test_the_stack_shows_one_value_and_one_mark_for_one_list(show):
     expect(player.locator(".shared")).to_have_count(0)
 
 
+def test_the_stack_of_a_stopped_run_is_not_called_empty(show):
+    def forever(n):
+        return forever(n + 1)
+
+    players = show(trace(forever, 0).show(), trace(programs.fib, 1).show())
+    for player, words in zip(players.all(), ["not shown", "empty"], strict=True):
+        button(player, "Last step").click()
+        expect(player.locator(".stack .gap")).to_have_text(f"The stack is {words}.")
+
+
 # Each box's place, and the title of the box that each visible tag stands over.
 DIAGRAM = """svg => {
     const boxes = [...svg.querySelectorAll(".object")]

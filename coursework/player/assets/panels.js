@@ -115,7 +115,8 @@ function stackPanel({ data, timeline }, body) {
     const scopes = frames.map(({ call }) => call.variables(at)), shared = sharedObjects(scopes);
     const cards = frames.map((frame, place) => card(frame, scopes[place], step, at, shared));
     if (hidden) cards.splice(MAX_FRAMES, 0, make("div", "gap", `… and ${counted(hidden, "more call")}`));
-    if (!step.frame) cards.unshift(make("div", "gap", "The stack is empty."));
+    const isCut = step.action === END && step.value === 1;
+    if (!step.frame) cards.unshift(make("div", "gap", `The stack is ${isCut ? "not shown" : "empty"}.`));
     hint.textContent = shared.size ? "same mark, same object" : "newest on top";
     body.replaceChildren(...cards);
     return cards[0];
