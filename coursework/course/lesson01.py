@@ -115,7 +115,8 @@ EXERCISES = (
         oracle=pow,
         inputs=[(base, exponent, 7) for exponent in range(10) for base in (2, 3, 10)],
         random_input=lambda random: (random.randint(2, 9), random.randint(50_000, 100_000), 1009),
-        shortcuts=("builtins.pow",),
+        shortcuts=("pow",),
+        forbidden=("**",),
         speed_advice="Halve the exponent at each call, and make that call only once.",
         hints=(
             "Taking 1 from the exponent may need 100,000 calls. Halving it needs under twenty.",

@@ -142,7 +142,6 @@ EXERCISES = (
         inputs=range(1, 8),
         objection=objection_to_placement,
         backtracking=True,
-        speed_advice="Give up on a placement as soon as its newest queen is attacked.",
         max_steps=300_000,
         hints=(
             "Let a helper take the rows so far, and return a full placement or `None`.",

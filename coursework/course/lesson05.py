@@ -76,7 +76,6 @@ EXERCISES = (
         oracle=lambda text: bool(re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", text)),
         inputs=all_strings("a1_-Z", 3),
         random_input=random_name,
-        shortcuts=("re.match", "re.fullmatch", "re.compile"),
         hints=(
             "The grammar derives no empty string, and only some strings of one character.",
             "The grammar grows a name at its right end, so look at `text[-1]` and `text[:-1]`.",

@@ -182,6 +182,7 @@ EXERCISES = (
         random_input=random_puzzle,
         random_count=3,
         objection=objection_to_expression,
+        allowed=("ranking", "trees", "tuples"),  # the lesson's own search is built on them
         hints=(
             "Solve a bigger problem: for a run of numbers, find every value with an expression.",
             "Cut the run in each place, and combine each left value with each right one.",

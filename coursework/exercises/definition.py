@@ -2,27 +2,63 @@
 
 import ast
 import linecache
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import deepcopy
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import sha256
 from inspect import cleandoc
 from itertools import product
+from math import log2
 from random import Random
 from textwrap import dedent
 from typing import Any, ClassVar
 
 from coursework.exercises.solvers import Solvers, solvers_of
-from coursework.exercises.values import Json, encode, is_plain
-from coursework.support import InputError, InputTypeError, quoted, require_choice, require_text
+from coursework.exercises.values import (
+    Json,
+    decode,
+    encode,
+    frozen,
+    is_object,
+    is_plain,
+    parts_of,
+    size_of,
+)
+from coursework.support import (
+    InputError,
+    InputTypeError,
+    quoted,
+    require_choice,
+    require_flag,
+    require_int,
+    require_text,
+)
 
 LEVELS = ("warm-up", "core", "challenge")
 MIN_INPUTS = 3
+MAX_REMEMBERED = 5_000  # results of one oracle
+MIN_GROWTH_SIZE = 8  # below this, the overheads hide the rate
+OPERATORS = ("+", "-", "*", "/", "//", "%", "**", "<<", ">>", "&", "|", "^", "in")
+# Each rate, and how many times larger one input must be than another to tell it from the next.
+RATES: dict[str, tuple[Callable[[int], float], int]] = {
+    "log n": (log2, 16),
+    "n": (float, 16),
+    "n log n": (lambda n: n * log2(n), 16),
+    "n^2": (lambda n: n * n, 8),
+}
 QUESTIONS = ("result", "printed", "calls", "depth")
 
 Arguments = tuple[Any, ...]
 Request = dict[str, Json]
 Seed = int | str | bytes
+
+
+class ExerciseError(InputError):
+    """A fault in an exercise, which is its author's to mend."""
+
+    def __init__(self, name: str, fault: str) -> None:
+        super().__init__(f"The exercise {name!r} is at fault, and not the answer: {fault}")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -89,10 +125,14 @@ class WriteFunction(Exercise):
     any_order: bool = False  # of the items in a result
     canonical: Callable[[Any], Any] | None = None  # applied to both results before comparing
     objection: Callable[..., str | None] | None = None  # (result, *arguments) -> what is wrong
+    in_place: bool = False  # whether the answer is what it does to its first argument
+    precondition: Callable[..., object] | None = None  # (*arguments) -> does the task allow them?
     backtracking: bool = False  # whether choices may need undoing
     shortcuts: Sequence[str] = ()  # library functions that do the whole job, like "math.comb"
+    forbidden: Sequence[str] = ()  # functions, methods and operators that the task rules out
     allowed: Sequence[str] = ()  # the course's solvers that it may call, like "queens.solve"
-    speed_advice: str = ""  # set when the larger inputs call for a better algorithm
+    speed_advice: str = ""  # set only if the task asks for speed, which then counts
+    growth: str = ""  # how fast the work may grow with the first argument, like "n log n"
     max_steps: int = 100_000  # for one input
 
     def __post_init__(self) -> None:
@@ -100,13 +140,53 @@ class WriteFunction(Exercise):
         if not callable(self.oracle):
             raise InputTypeError(f"oracle must be a function, not {quoted(self.oracle)}.")
         self._settle("inputs", tuple(map(_as_arguments, self.inputs)))
-        if isinstance(self.allowed, str):
-            self._settle("allowed", (self.allowed,))
-        if len(self.cases()) < MIN_INPUTS:
+        for field in ("shortcuts", "forbidden", "allowed"):
+            self._settle(field, _names(getattr(self, field), field))
+        require_flag(self.in_place, "in_place")
+        require_int(self.max_steps, "max_steps", minimum=1)
+        cases = self.cases()
+        if len(cases) < MIN_INPUTS:
             raise InputError(
                 f"{self.name!r} needs at least {MIN_INPUTS} inputs of different sizes, "
                 "to show that an answer recurses."
             )
+        self._check_inputs(cases)
+        if self.growth:
+            self._settle("growth", require_choice(self.growth, "growth", tuple(RATES)))
+            self._check_sizes(cases)
+
+    def _check_inputs(self, cases: list[Arguments]) -> None:
+        counts = _argument_counts(self.starter)
+        for case in cases:
+            if len(case) not in counts:
+                raise InputError(
+                    f"The starter of {self.name!r} cannot take the {len(case)} arguments "
+                    f"{quoted(case)}. A tuple that is one argument goes in a tuple of its own."
+                )
+            if self.precondition is not None and not self.precondition(*case):
+                raise InputError(f"The precondition of {self.name!r} rules out {quoted(case)}.")
+        if self.in_place and not any(case and _is_mutable(case[0]) for case in cases):
+            raise InputError(f"{self.name!r} works in place, but its first argument cannot change.")
+
+    def _check_sizes(self, cases: list[Arguments]) -> None:
+        if len(self.growth_samples(cases)[0]) < MIN_INPUTS:
+            raise InputError(
+                f"To measure its growth, {self.name!r} needs {MIN_INPUTS} inputs of size "
+                f"{MIN_GROWTH_SIZE} or more, and one {RATES[self.growth][1]} times as large."
+            )
+
+    @property
+    def speed_counts(self) -> bool:
+        """Whether a right answer fails for being slow."""
+        return bool(self.speed_advice or self.growth)
+
+    def growth_samples(self, cases: list[Arguments]) -> tuple[dict[int, int], dict[int, int]]:
+        """The small and the large cases to compare, each as its position with its size."""
+        sizes = {at: size_of(case[0]) for at, case in enumerate(cases) if case}
+        largest = max(sizes.values(), default=0)
+        limit = largest / RATES[self.growth][1]
+        small = {at: size for at, size in sizes.items() if MIN_GROWTH_SIZE <= size <= limit}
+        return small, {at: size for at, size in sizes.items() if 2 * size > largest}
 
     def cases(self, seed: Seed | None = None) -> list[Arguments]:
         """The arguments to try, smallest first and each once. A seed adds more random ones."""
@@ -116,8 +196,62 @@ class WriteFunction(Exercise):
 
     def expected(self, arguments: Arguments) -> Any:
         """The oracle's answer. It gets a copy of the arguments, which it is free to change."""
-        result = self.oracle(*deepcopy(arguments))
-        return list(result) if isinstance(result, Iterator | range) else result
+        data = encode(list(arguments))
+        if (key := repr(data)) not in self._results:
+            if len(self._results) >= MAX_REMEMBERED:
+                self._results.clear()
+            self._results[key] = self._ask_oracle(data)
+        return decode(self._results[key])
+
+    def outcome(self, arguments: Sequence[Any], result: Any) -> Json:
+        """What is judged of a call, as JSON, given its result and its arguments as it left them."""
+        return encode(arguments[0] if self.in_place else result)
+
+    @cached_property
+    def classes(self) -> dict[str, type]:
+        """The author's own classes among the inputs, by name."""
+        return {
+            type(part).__name__: type(part) for part in parts_of(self.cases()) if is_object(part)
+        }
+
+    @cached_property
+    def _results(self) -> dict[str, Json]:
+        return {}
+
+    def _ask_oracle(self, data: Json) -> Json:
+        arguments = decode(data, self.classes)
+        try:
+            result = self.oracle(*arguments)
+            result = list(result) if isinstance(result, Iterator) else result
+            # For work in place, an oracle may do the same, or return what it should come to.
+            if self.in_place and type(result) is not type(arguments[0]):
+                result = arguments[0]
+            encoded = encode(result)
+            fault = self._fault_in(decode(encoded), decode(data, self.classes))
+        except Exception as error:
+            place = quoted(tuple(decode(data)))
+            raise ExerciseError(
+                self.name, f"its oracle fails on {place}, with {error!r}."
+            ) from error
+        if fault:
+            raise ExerciseError(self.name, f"on {quoted(tuple(decode(data)))}, {fault}")
+        return encoded
+
+    def _fault_in(self, result: Any, arguments: Sequence[Any]) -> str | None:
+        """Why no answer could be accepted, if not even the oracle's would."""
+        if not is_plain(result):
+            return f"its oracle gives {quoted(result)}, which cannot be compared."
+        try:
+            if result is not None and self.objection is not None:
+                objection = self.objection(frozen(result), *arguments)
+                return None if objection is None else f"it refuses its own oracle: {objection}"
+            if result is not None and self.canonical is not None:
+                result = self.canonical(result)
+            if result is not None and self.any_order:
+                iter(result)
+        except Exception as error:
+            return f"its comparison fails on its own oracle's result, with {error!r}."
+        return None
 
     def solvers(self) -> Solvers:
         """The course's own functions that would do the work."""
@@ -130,6 +264,9 @@ class WriteFunction(Exercise):
             "small": len(set(map(_size, self.inputs))),  # how many come before the random ones
             "max_steps": self.max_steps,
             "solvers": self.solvers(),
+            "in_place": self.in_place,
+            "speed_counts": self.speed_counts,
+            "measures_growth": bool(self.growth),
         }
 
 
@@ -206,10 +343,34 @@ def _as_arguments(value: Any) -> Arguments:
     arguments = value if isinstance(value, tuple) else (value,)
     if not is_plain(arguments):
         raise InputTypeError(
-            f"An input must be made of numbers, strings, lists, tuples, sets and dicts, "
-            f"not {quoted(value)}."
+            f"An input must be made of numbers, strings, lists, tuples, sets, dicts and objects "
+            f"with such attributes, not {quoted(value)}."
         )
     return arguments
+
+
+def _is_mutable(value: object) -> bool:
+    return any(isinstance(part, list | set | dict) or is_object(part) for part in parts_of(value))
+
+
+def _names(names: str | Iterable[str], field: str) -> tuple[str, ...]:
+    listed = (names,) if isinstance(names, str) else tuple(names)
+    for name in listed:
+        is_name = all(map(str.isidentifier, require_text(name, field).split(".")))
+        if not (is_name or (field == "forbidden" and name in OPERATORS)):
+            raise InputError(f"{field} takes names such as 'math.comb', not {quoted(name)}.")
+    return listed
+
+
+def _argument_counts(starter: str) -> range:
+    """How many arguments the answer can be given, if it keeps the starter's parameters."""
+    name = _last_name_defined(starter)
+    for statement in reversed(ast.parse(starter).body):
+        match statement:
+            case ast.FunctionDef(args=given) if statement.name == name and not given.vararg:
+                count = len(given.posonlyargs + given.args)
+                return range(count - len(given.defaults), count + 1)
+    return range(sys.maxsize)
 
 
 def _size(case: object) -> tuple[int, str]:

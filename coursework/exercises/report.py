@@ -10,6 +10,7 @@ DIAGNOSES = {
     "not-attempted": "Not attempted yet",
     "not-recursive": "Recursion is not doing the work",
     "uses-library": "The library is doing the work",
+    "forbidden": "It uses something that the task rules out",
     "never-stops": "It never stops",
     "result-dropped": "A result gets lost",
     "prints-instead": "It prints instead of returning",

@@ -1,16 +1,33 @@
-"""Values as JSON and back, so that a judge compares data and never a student's objects."""
+"""Values as JSON and back, so that a judge compares data and never a student's objects.
 
+An object, such as a node of a linked list, is its class's name and its attributes. Where one first
+appears, a table lists it with all the objects that it leads to, and they refer to one another by
+number. So a chain of any length, a cycle and a shared node all survive.
+"""
+
+import math
+import reprlib
+import sys
 from collections import deque
-from collections.abc import Iterable, Mapping, Set, ValuesView
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set, ValuesView
 from dataclasses import dataclass
+from enum import Enum
 from fractions import Fraction
+from functools import lru_cache
+from pkgutil import resolve_name
 from typing import Any
+
+from coursework.support import attributes_of
 
 Json = Any
 
 MAX_ITEMS = 50_000  # in one value; a long string counts as many
 MAX_NESTING = 100
 MAX_INTEGER_BITS = 10_000  # well short of the digits that Python refuses to write out
+TOLERANCE = 1e-9  # for floats, whose rounding depends on the order of the work
+# The only classes that a name in the JSON can call up, since it may come from a student's code.
+PROVIDED = ("linked.Link", "linked.Node", "pictures.Turtle")
+ATOMS = (int, float, str, Fraction, type(None))
 
 
 @dataclass(frozen=True)
@@ -23,12 +40,21 @@ class Opaque:
         return f"<{self.kind}>"
 
 
+class Instance:
+    """Stands for an object whose class is not at hand."""
+
+    @reprlib.recursive_repr()
+    def __repr__(self) -> str:
+        attributes = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
+        return f"{type(self).__name__}({attributes})"
+
+
 class _TooLargeError(Exception):
     """The value is endless, contains itself, or is far bigger than any right answer."""
 
 
 def encode(value: object) -> Json:
-    """The value as JSON. Anything but plain data leaves only the name of its type.
+    """The value as JSON. Anything but plain data and objects leaves only the name of its type.
 
     >>> encode([1, (2, "a"), print])
     [1, {'tuple': [2, 'a']}, {'opaque': 'builtin_function_or_method'}]
@@ -44,6 +70,9 @@ def encode(value: object) -> Json:
 class _Encoder:
     def __init__(self) -> None:
         self.room = MAX_ITEMS
+        self.numbers: dict[int, int] = {}  # of the objects, by their ids
+        self.objects: list[object] = []
+        self.is_in_table = False
 
     def encode(self, value: Any, depth: int) -> Json:
         self.room -= 1 + len(value) // 10 if isinstance(value, str) else 1
@@ -63,13 +92,31 @@ class _Encoder:
         if isinstance(value, tuple):
             return {"tuple": self.encode_all(value, depth)}
         if isinstance(value, Set):
-            return {"set": sorted(self.encode_all(value, depth), key=_natural_order)}
+            return {"set": self.encode_all(sorted(value, key=_natural_order), depth)}
         if isinstance(value, Mapping):
             return {"dict": [self.encode_all(pair, depth) for pair in value.items()]}
+        if is_object(value):
+            return self.encode_object(value, depth)
         return {"opaque": type(value).__name__}
 
     def encode_all(self, items: Iterable[Any], depth: int) -> list[Json]:
         return [self.encode(item, depth) for item in items]
+
+    def encode_object(self, value: object, depth: int) -> Json:
+        first = len(self.objects)
+        if self.numbers.setdefault(id(value), first) < first:
+            return {"ref": self.numbers[id(value)]}
+        self.objects.append(value)
+        if self.is_in_table:
+            return {"ref": first}
+        self.is_in_table = True
+        table: list[Json] = []
+        while first + len(table) < len(self.objects):  # each row may bring more objects
+            each = self.objects[first + len(table)]
+            row = {name: self.encode(part, depth) for name, part in attributes_of(each).items()}
+            table.append([_class_name(type(each)), row])
+        self.is_in_table = False
+        return {"objects": table}
 
 
 def _encode_scalar(value: int | float | str | Fraction) -> Json:
@@ -85,49 +132,225 @@ def _encode_scalar(value: int | float | str | Fraction) -> Json:
     return int.__int__(value)
 
 
-def _natural_order(data: Json) -> tuple[float, str]:
-    return (data, "") if isinstance(data, int) else (float("inf"), repr(data))
+def _natural_order(item: Any) -> tuple[Any, str]:
+    """An order for the items of a set that is the same in every process."""
+    if isinstance(item, int | float | Fraction):
+        return item, ""
+    return math.inf, repr(encode(_atoms_of(item) if is_object(item) else item))
 
 
-def decode(data: Json) -> Any:
+def is_object(value: object) -> bool:
+    """Whether the value is known by its attributes: a node, say, and not a file or a function."""
+    package, _, module = type(value).__module__.partition(".")
+    if package in sys.stdlib_module_names or isinstance(value, Enum | Iterator) or callable(value):
+        return False
+    is_tool = package == "coursework" and not module.startswith("course.")
+    if is_tool and not isinstance(value, Instance):
+        return _class_name(type(value)) in PROVIDED
+    return bool(attributes_of(value))
+
+
+def _class_name(cls: type) -> str:
+    topic = cls.__module__.removeprefix("coursework.").partition(".")[0]
+    name = f"{topic}.{cls.__name__}"
+    return name if name in PROVIDED else cls.__name__
+
+
+def _atoms_of(value: object) -> list[tuple[str, Any]]:
+    return sorted(pair for pair in attributes_of(value).items() if isinstance(pair[1], ATOMS))
+
+
+def decode(
+    data: Json, classes: Mapping[str, Any] | None = None, integer: Callable[[int], int] = int
+) -> Any:
     """A fresh copy of the value that `encode` was given.
+
+    An object gets the class of its name among `classes`, if there is one. No `__init__` runs.
 
     >>> decode(encode({"half": Fraction(1, 2), "moves": [("A", "C")]}))
     {'half': Fraction(1, 2), 'moves': [('A', 'C')]}
     """
-    match data:
-        case list():
-            return [decode(item) for item in data]
-        case {"tuple": items}:
-            return tuple(decode(items))
-        case {"set": items}:
-            return {frozen(item) for item in decode(items)}
-        case {"dict": pairs}:
-            return {frozen(key): value for key, value in decode(pairs)}
-        case {"fraction": [numerator, denominator]}:
-            return Fraction(int(numerator), int(denominator))
-        case {"float": text}:
-            return float(text)
-        case {"opaque": kind}:
-            return Opaque(str(kind))
-    return data
+    return _Decoder(classes or {}, integer).decode(data)
+
+
+class _Decoder:
+    def __init__(self, classes: Mapping[str, Any], integer: Callable[[int], int]) -> None:
+        self.classes = classes
+        self.integer = integer
+        self.objects: list[object] = []
+
+    def decode(self, data: Json) -> Any:
+        if isinstance(data, list):
+            return [self.decode(item) for item in data]
+        if isinstance(data, dict):
+            return self.decode_tagged(data)
+        return self.integer(data) if type(data) is int else data
+
+    def decode_tagged(self, data: dict[str, Json]) -> Any:
+        match data:
+            case {"tuple": items}:
+                return tuple(self.decode(items))
+            case {"set": items}:
+                return set(map(_as_key, self.decode(items)))
+            case {"dict": pairs}:
+                return {_as_key(key): value for key, value in self.decode(pairs)}
+            case {"fraction": [numerator, denominator]}:
+                return Fraction(int(numerator), int(denominator))
+            case {"float": text}:
+                return float(text)
+            case {"ref": number}:
+                return self.objects[number]
+            case {"objects": table}:
+                return self.decode_objects(table)
+        return Opaque(str(data["opaque"]))
+
+    def decode_objects(self, table: list[Json]) -> object:
+        made = [self.blank(name, row) for name, row in table]
+        self.objects += made
+        for each, (_, row) in zip(made, table, strict=True):
+            for name, part in row.items():
+                if not name.startswith("__"):
+                    object.__setattr__(each, name, self.decode(part))
+        return made[0]
+
+    def blank(self, name: str, attributes: Iterable[str]) -> object:
+        if name in PROVIDED:
+            return object.__new__(resolve_name("coursework." + name.replace(".", ":")))
+        cls: Any = self.classes.get(name)
+        return object.__new__(cls if _can_hold(cls, attributes) else _stand_in(name))
+
+
+def _can_hold(cls: Any, attributes: Iterable[str]) -> bool:
+    """A student may have used the class's name for something else."""
+    if getattr(cls, "__new__", None) is not object.__new__ or not isinstance(cls, type):
+        return False
+    members = [getattr(cls, name, None) for name in attributes]
+    has_room = bool(cls.__dictoffset__) or None not in members
+    return has_room and not any(isinstance(member, property) for member in members)
+
+
+@lru_cache(maxsize=256)
+def _stand_in(name: str) -> type:
+    return type(name, (Instance,), {})
+
+
+def _as_key(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return tuple(map(_as_key, value))
+    return frozenset(value) if isinstance(value, set) else value
 
 
 def is_plain(value: object) -> bool:
-    """Whether the value is plain data through and through."""
+    """Whether the value is plain data and objects, through and through."""
     return "{'opaque':" not in repr(encode(value))
 
 
+def is_tree(value: object) -> bool:
+    """Whether each object within an object is reached in only one way, and so by no cycle."""
+    return repr(encode(value)).count("{'ref':") < size_of(value)
+
+
+def parts_of(value: object) -> Iterator[Any]:
+    """A plain value and all that lies within it, each object once."""
+    waiting: list[Any] = [value]
+    seen: set[int] = set()
+    for part in waiting:
+        if isinstance(part, list | tuple | Set):
+            waiting += part
+        elif isinstance(part, Mapping):
+            waiting += [*part, *part.values()]
+        elif id(part) in seen:
+            continue
+        elif is_object(part):
+            seen.add(id(part))
+            waiting += attributes_of(part).values()
+        yield part
+
+
+def size_of(value: object) -> int:
+    """A whole number's magnitude; a structure's objects; or else the items and characters.
+
+    >>> size_of(-7), size_of([5, 9, 2]), size_of(["ab", "cd"])
+    (7, 3, 4)
+    """
+    if isinstance(value, int):
+        return abs(value)
+    parts = list(parts_of(value))
+    atoms = (len(part) if isinstance(part, str) else isinstance(part, ATOMS) for part in parts)
+    return 0 if value is None else sum(map(is_object, parts)) or sum(atoms)
+
+
+def same(expected: Any, actual: Any) -> bool:
+    """Whether two decoded values have the same shape and the same values.
+
+    A list equals a tuple, and a float is met to within rounding. Objects are the same when no
+    path along their attributes tells them apart, whatever their classes.
+
+    >>> same([0.1 + 0.2, (1, 2)], (0.3, [1, 2]))
+    True
+    """
+    waiting, met = [(expected, actual)], set()
+    while waiting:
+        a, b = waiting.pop()
+        if a == b or (id(a), id(b)) in met:
+            continue
+        if is_object(a) and is_object(b):
+            met.add((id(a), id(b)))
+            a, b = attributes_of(a), attributes_of(b)
+        if any(isinstance(a, kind) and isinstance(b, kind) for kind in (list | tuple, Set, dict)):
+            if len(a) != len(b):
+                return False
+            waiting += zip(_in_order(a), _in_order(b), strict=True)
+        elif not _is_close(a, b):
+            return False
+    return True
+
+
+def _in_order(items: Any) -> Iterable[Any]:
+    if isinstance(items, dict):
+        return [(key, items[key]) for key in sorted(items, key=_natural_order)]
+    return sorted(items, key=_natural_order) if isinstance(items, Set) else items
+
+
+def _is_close(expected: Any, actual: Any) -> bool:
+    if not (isinstance(expected, float) and isinstance(actual, int | float | Fraction)):
+        return False
+    if math.isnan(expected):
+        return isinstance(actual, float) and math.isnan(actual)
+    return math.isclose(expected, actual, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
+
+
+class FrozenObject:
+    """A view of an object that is equal to those of its shape, and whose attributes are frozen."""
+
+    def __init__(self, original: object) -> None:
+        self._original = original
+
+    def __getattr__(self, name: str) -> Any:
+        return frozen(getattr(self._original, name))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, FrozenObject) and same(self._original, other._original)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(attributes_of(self._original)))
+
+    def __repr__(self) -> str:
+        return repr(self._original)
+
+
 def frozen(value: Any) -> Any:
-    """A hashable form of plain data, in which a list and a tuple of the same items are equal.
+    """A hashable form of a decoded value, in which a list and a tuple of the same items are equal.
 
     >>> frozen([1, [2, 3]])
     (1, (2, 3))
     """
+    if isinstance(value, ATOMS):
+        return value
     if isinstance(value, list | tuple):
-        return tuple(frozen(item) for item in value)
+        return tuple(map(frozen, value))
     if isinstance(value, Set):
-        return frozenset(value)
+        return frozenset(map(frozen, value))
     if isinstance(value, Mapping):
-        return frozenset((key, frozen(item)) for key, item in value.items())
-    return value
+        return frozenset(map(frozen, value.items()))
+    return FrozenObject(value) if is_object(value) else value

@@ -41,7 +41,7 @@ def _judge(exercise: Exercise, request: Request, observation: Json) -> Report:
         message = f"`check` needs {WANTED[exercise.kind]}. It got `{observation['unsuitable']}`."
         return Report(exercise.name, "not-attempted", message)
     if isinstance(exercise, WriteFunction):
-        cases = [tuple(arguments) for arguments in decode(request["inputs"])]
+        cases = [tuple(decode(arguments)) for arguments in request["inputs"]]
         return judge_function(exercise, cases, observation)
     if isinstance(exercise, WriteGrammar):
         from coursework.exercises.judgement.grammar import judge_grammar  # only these need it

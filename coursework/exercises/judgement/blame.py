@@ -12,7 +12,7 @@ from typing import Any
 from coursework.exercises.definition import Arguments, WriteFunction
 from coursework.exercises.judgement.compare import MISFITS, difference
 from coursework.exercises.observer.runs import CallNote, Fault, FunctionNotes, RunNote
-from coursework.exercises.values import decode
+from coursework.exercises.values import decode, is_object, is_tree, size_of
 
 Diagnosis = tuple[str, str]  # a code, and its message
 
@@ -102,6 +102,8 @@ def first_failure(
     exercise: WriteFunction, cases: list[Arguments], notes: FunctionNotes
 ) -> Failure | None:
     for position, (arguments, run) in enumerate(zip(cases, notes["runs"], strict=False)):
+        if run["is_slow"]:
+            continue
         remark = "" if run["fault"] else difference(exercise, arguments, decode(run["result"]))
         if remark is not None:
             return Failure(exercise, cases, notes, position, remark)
@@ -143,6 +145,8 @@ def _is_right(exercise: WriteFunction, cases: list[Arguments], call: CallNote) -
     if not all(map(_is_like, arguments, columns)):
         return None
     try:
+        if exercise.precondition is not None and not exercise.precondition(*arguments):
+            return None
         return difference(exercise, arguments, decode(call["result"])) is None
     except MISFITS:  # the oracle was not written for such arguments
         return None
@@ -153,6 +157,8 @@ def _is_like(argument: Any, tried: tuple[Any, ...]) -> bool:
     alike = [value for value in tried if type(value) is type(argument)]
     if not alike or argument is None:
         return bool(alike)
+    if is_object(argument):  # an oracle may never leave a cycle that a faulty answer has made
+        return is_tree(argument) and size_of(argument) <= max(map(size_of, alike))
     if isinstance(argument, Sized):
         return min(map(len, alike)) <= len(argument) <= max(map(len, alike))
     return bool(min(alike) <= argument <= max(alike))

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Any
 
-from coursework.exercises.definition import Arguments, WriteFunction
-from coursework.exercises.values import Opaque, frozen
-from coursework.support import quoted
+from coursework.exercises.definition import Arguments, ExerciseError, WriteFunction
+from coursework.exercises.values import Opaque, frozen, is_object, parts_of, same
+from coursework.support import attributes_of, quoted
 
 WIDTH = 240
 # What a comparison written for right answers may raise on a result of another shape.
@@ -23,9 +23,14 @@ def difference(exercise: WriteFunction, arguments: Arguments, actual: Any) -> st
     try:
         if exercise.objection is not None:
             return exercise.objection(frozen(actual), *arguments)
-        return _difference_of_values(exercise, expected, actual)
+        remark = _difference_of_values(exercise, expected, actual)
     except MISFITS:
         return WRONG_FORM
+    except Exception as error:
+        raise ExerciseError(exercise.name, f"its comparison fails, with {error!r}.") from error
+    if remark is not None and exercise.in_place and same(arguments[0], actual):
+        return "It leaves its first argument as it was. Change that one, and not a copy."
+    return remark
 
 
 def _difference_of_existence(exercise: WriteFunction, expected: Any) -> str:
@@ -43,12 +48,17 @@ def _difference_of_values(exercise: WriteFunction, expected: Any, actual: Any) -
         expected, actual = exercise.canonical(expected), exercise.canonical(actual)
     if exercise.any_order:
         return _difference_of_items(list(expected), list(actual))
-    if frozen(expected) == frozen(actual):
+    if same(expected, actual):
         return None
     if _is_collection(expected) and _difference_of_items(list(expected), list(actual)) is None:
         return "The items are right, but their order is not."
-    if isinstance(actual, str) != isinstance(expected, str):
+    if any(is_kind(actual) != is_kind(expected) for is_kind in (_is_text, is_object)):
         return WRONG_FORM
+    if (
+        is_object(actual)
+        and (names := attributes_of(expected).keys()) != attributes_of(actual).keys()
+    ):
+        return f"Its attributes should be `{'`, `'.join(names)}`."
     if isinstance(actual, float) and isinstance(expected, int):
         return "The result is a float. `/` always gives one; `//` keeps to whole numbers."
     return ""
@@ -56,7 +66,7 @@ def _difference_of_values(exercise: WriteFunction, expected: Any, actual: Any) -
 
 def _difference_of_items(expected: list[Any], actual: list[Any]) -> str | None:
     wanted, given = Counter(map(frozen, expected)), Counter(map(frozen, actual))
-    if wanted == given:
+    if wanted == given or _match_roughly(expected, actual):
         return None
     rounded = [item for item in actual if isinstance(item, float) and item not in wanted]
     if rounded and not any(isinstance(item, float) for item in expected):
@@ -70,9 +80,26 @@ def _difference_of_items(expected: list[Any], actual: list[Any]) -> str | None:
     return f"`{_least(miscounted)}` appears {often}."
 
 
+def _match_roughly(expected: list[Any], actual: list[Any]) -> bool:
+    """Whether the items pair off, given that floats may differ by their rounding."""
+    if len(expected) != len(actual) or float not in map(type, parts_of(expected)):
+        return False
+    unmatched = list(actual)
+    for item in expected:
+        at = next((at for at, other in enumerate(unmatched) if same(item, other)), None)
+        if at is None:
+            return False
+        del unmatched[at]
+    return True
+
+
 def _least(items: list[Any]) -> str:
     """A choice that does not depend on the order of a set."""
     return min(map(shown, items), key=lambda text: (len(text), text))
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str)
 
 
 def _is_collection(value: object) -> bool:

@@ -6,7 +6,7 @@ from coursework.exercises.definition import Arguments, FixBug, WriteFunction, ru
 from coursework.exercises.judgement.blame import Blame, Failure, first_failure
 from coursework.exercises.judgement.compare import shown
 from coursework.exercises.judgement.diagnoses import diagnose
-from coursework.exercises.judgement.stops import not_by_recursion, uses_library
+from coursework.exercises.judgement.stops import not_by_recursion, ruled_out, too_steep
 from coursework.exercises.observer.runs import FunctionNotes
 from coursework.exercises.observer.state import Reachable
 from coursework.exercises.report import Report, not_attempted
@@ -22,17 +22,32 @@ def judge_function(exercise: WriteFunction, cases: list[Arguments], notes: Funct
     failure = first_failure(exercise, cases, notes)
     if failure is not None and _is_untouched(exercise, notes):
         return _not_attempted(exercise)
-    if solver := notes["solver"]:
-        return Report(exercise.name, *uses_library(solver))
+    if broken_rule := ruled_out(exercise, notes):
+        return Report(exercise.name, *broken_rule)
     if failure is not None:
         return _failed(failure)
+    slow = [at for at, run in enumerate(notes["runs"]) if run["is_slow"]]
+    finished = len(notes["runs"]) - len(slow)
+    if slow and (exercise.speed_counts or 2 * finished < len(tuple(exercise.inputs))):
+        return _failed(Failure(exercise, cases, notes, slow[0], ""))
     if notes["recursion"] != "needed":
-        return Report(
-            exercise.name, *not_by_recursion(exercise, notes, "The results are right, but")
-        )
-    if len(notes["runs"]) != len(cases):
+        scope = "" if finished == len(cases) else " on the smaller inputs"
+        opening = f"The results are right{scope}, but"
+        return Report(exercise.name, *not_by_recursion(exercise, notes, opening))
+    if slow:
+        return Report(exercise.name, None, _right_but_slow(finished, len(cases) - finished))
+    if finished != len(cases):
         raise ValueError("some inputs were never run")
+    if steep := too_steep(exercise, cases, notes["runs"]):
+        return Report(exercise.name, *steep)
     return Report(exercise.name, None, f"Right on all {len(cases)} inputs, and by recursion.")
+
+
+def _right_but_slow(finished: int, unfinished: int) -> str:
+    return (
+        f"Right on all {finished} inputs that it finished, and by recursion. It was too slow to be "
+        f"checked on {unfinished} more, but the task does not ask for speed."
+    )
 
 
 def _is_untouched(exercise: WriteFunction, notes: FunctionNotes) -> bool:
@@ -53,6 +68,8 @@ def _failed(failure: Failure) -> Report:
         ("One answer" if is_one_of_many else "Expected", shown(failure.expected)),
         ("Yours", _outcome(failure)),
     ]
+    if failure.exercise.in_place and not failure.fault:
+        details[-1] = ("It leaves", details[-1][1])
     if failure.blame and failure.blame.trusts_below and code == "wrong-step":
         details.append(("Its calls", _sub_calls(failure.blame)))
     remark = failure.remark if code == "wrong-step" else ""

@@ -1,12 +1,14 @@
-"""Diagnoses for a run that had to be stopped, or in which recursion does not do the work."""
+"""Diagnoses of the way an answer works: endless, slow, by a shortcut, or not by recursion."""
 
-from coursework.exercises.definition import WriteFunction
+from contextlib import suppress
+from pkgutil import resolve_name
+
+from coursework.exercises.definition import RATES, Arguments, WriteFunction
 from coursework.exercises.judgement.blame import Diagnosis, Failure
-from coursework.exercises.observer.runs import Fault, FunctionNotes
+from coursework.exercises.observer.runs import Fault, FunctionNotes, RunNote
 from coursework.exercises.solvers import solver_among
 
-ENDLESS = ("runaway-recursion", "endless-loop", "print-flood", "huge-value")
-GROWTH = 50  # a run that follows one of a fiftieth of the budget is just the next size up
+LEEWAY = 2  # how many times its rate the work may grow, for overheads and luck
 RECURSION_ADVICE = {
     "absent": "no function calls itself. Solve a smaller case by a call, and build on that.",
     "shallow": "the recursion goes no deeper on larger inputs, so something else solves them. "
@@ -24,17 +26,44 @@ def stopped(failure: Failure) -> Diagnosis | None:
         return None
     if fault["kind"] in ("input", "exit"):
         return "raises", fault["message"]
-    if fault["repeats"] or (fault["kind"] in ENDLESS and not _is_just_bigger(failure)):
+    if not failure.run["is_slow"]:
         return "never-stops", _why_endless(fault)
-    if failure.run["nesting"] <= 2 and not _is_just_bigger(failure):
-        return "never-stops", (
-            "It was still working long after a right answer would have finished. "
-            "Does every loop end? One that adds to the list it runs over does not."
-        )
     if not failure.tries_recursion:
         return not_by_recursion(failure.exercise, failure.notes)
-    advice = failure.exercise.speed_advice or "Look for work that is done again and again."
-    return "too-slow", f"This input takes far more steps than it needs to. {advice}"
+    if not failure.exercise.speed_counts:
+        return "too-slow", (
+            "It takes so many steps that most of the inputs could not be checked. "
+            "Look for work that is done again and again."
+        )
+    return (
+        "too-slow",
+        f"This input takes far more steps than it needs to. {_advice(failure.exercise)}",
+    )
+
+
+def too_steep(
+    exercise: WriteFunction, cases: list[Arguments], runs: list[RunNote]
+) -> Diagnosis | None:
+    """Whether the work outgrows the rate that the task asks for."""
+    samples = exercise.growth_samples(cases) if exercise.growth else ({}, {})
+    if not all(samples):
+        return None
+    rate, _ = RATES[exercise.growth]
+    (low, few, less), (high, many, more) = (
+        max((runs[at]["cost"] / rate(size), size, runs[at]["cost"]) for at, size in sample.items())
+        for sample in samples
+    )
+    if high <= LEEWAY * low:
+        return None
+    return "too-slow", (
+        f"The results are right, but it takes about {less:,} steps and comparisons at size {few}, "
+        f"and {more:,} at size {many}. {_advice(exercise)}"
+    )
+
+
+def _advice(exercise: WriteFunction) -> str:
+    rate = f"The work should grow no faster than {exercise.growth}." if exercise.growth else ""
+    return f"{rate} {exercise.speed_advice}".strip()
 
 
 def _why_endless(fault: Fault) -> str:
@@ -49,15 +78,12 @@ def _why_endless(fault: Fault) -> str:
             f"The calls go {calls} and on, and meet no base case. "
             "Is one missing, or do the arguments step past it?"
         )
+    if fault["kind"] in ("too-many-steps", "too-slow"):
+        return (
+            "It was still working long after a right answer would have finished. "
+            "Does every loop end? One that adds to the list it runs over does not."
+        )
     return fault["message"]
-
-
-def _is_just_bigger(failure: Failure) -> bool:
-    """Whether a slow but finite method would also have been stopped here."""
-    exercise, earlier = failure.exercise, failure.notes["runs"][: failure.position]
-    if exercise.speed_advice and failure.arguments not in exercise.inputs:
-        return True
-    return any(run["steps"] * GROWTH > exercise.max_steps for run in earlier)
 
 
 def no_recursion(failure: Failure) -> Diagnosis | None:
@@ -68,11 +94,31 @@ def not_by_recursion(
     exercise: WriteFunction, notes: FunctionNotes, opening: str = "When it runs,"
 ) -> Diagnosis:
     """What does the work, given that recursion does not."""
-    shortcuts = (name.rpartition(".")[2] for name in notes["library"] if name in exercise.shortcuts)
-    if name := next(shortcuts, None) or solver_among(notes["library"], exercise.solvers()):
+    if name := solver_among(notes["library"], exercise.solvers()):
         return uses_library(name, opening)
     advice = RECURSION_ADVICE.get(notes["recursion"], RECURSION_ADVICE["absent"])
     return "not-recursive", f"{opening} {advice}"
+
+
+def ruled_out(exercise: WriteFunction, notes: FunctionNotes) -> Diagnosis | None:
+    """Whether the answer uses what it may not. Recursion beside that makes no difference."""
+    shortcuts = (name.rpartition(".")[2] for name in exercise.shortcuts if _uses(name, notes))
+    if name := notes["solver"] or next(shortcuts, None):
+        return uses_library(name)
+    for name in exercise.forbidden:
+        if _uses(name, notes):
+            return "forbidden", f"It uses `{name}`, and the task is to do without that."
+    return None
+
+
+def _uses(name: str, notes: FunctionNotes) -> bool:
+    """A bare name stands for any operator, method or library function that is so called."""
+    if "." not in name:
+        return name in notes["operations"] + [each.rpartition(".")[2] for each in notes["library"]]
+    with suppress(ImportError, AttributeError):  # `bisect.bisect` calls itself something else
+        function = resolve_name(name)
+        name = f"{function.__module__}.{function.__name__}"
+    return name in notes["library"]
 
 
 def uses_library(name: str, opening: str = "When it runs,") -> Diagnosis:

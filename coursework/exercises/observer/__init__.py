@@ -23,9 +23,7 @@ def observe(request: dict[str, Json], answer: Any) -> Json:
         return _observe_grammar(answer)
     if not callable(answer):
         return {"unsuitable": describe(answer)}
-    return observe_function(
-        answer, request["inputs"], request["small"], request["max_steps"], request["solvers"]
-    )
+    return observe_function(answer, request)
 
 
 def _observe_grammar(answer: object) -> Json:

@@ -1,54 +1,62 @@
 """Running a function on each input in turn, and again line by line for the player."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from coursework.exercises.observer.heuristics import Chores, Probe
 from coursework.exercises.observer.runs import (
     FunctionNotes,
     RunNote,
+    comparisons,
     nestings,
     note_run,
     outcome,
     record,
 )
 from coursework.exercises.observer.state import Reachable, State
-from coursework.exercises.solvers import Solvers, solver_among
-from coursework.exercises.values import Json
+from coursework.exercises.solvers import solver_among
+from coursework.exercises.values import Json, decode, size_of
 from coursework.player import Frames
 from coursework.tracing import Run, Stop, describe
 
-SPARE_STEPS = 75_000  # all the runs together get this much more than one of them does
+SPARE_STEPS = 100_000  # all the runs together get this much more than one of them does
+MIN_STEPS = 10_000  # for each input, once those are spent
+MAX_SLOW_RUNS = 8
+NOT_SLOWNESS = ("runaway-recursion", "input", "exit")  # among the kinds of stop
 CALLS_KEPT = 2_000
+MAX_WEIGHT = 200_000  # of the calls kept for one run: each may hold a copy of the input
 RERUN_STEPS = 30_000
 
 
-def observe_function(
-    answer: Callable[..., Any], inputs: list[Json], small: int, max_steps: int, solvers: Solvers
-) -> FunctionNotes:
+def observe_function(answer: Callable[..., Any], request: dict[str, Json]) -> FunctionNotes:
     """Run the answer, and leave its globals and default arguments as they were."""
     reachable = Reachable(answer)
-    session = _Session(answer, max_steps, solvers)
+    inputs, small = request["inputs"], request["small"]
     recursion = "absent"
     with State(reachable) as state:
+        session = _Session(answer, request, state)
         if not reachable.is_blank():
             session.run_in_turn(inputs[:small])
             # Without recursion it cannot pass, and a library might fill the memory on more.
             if session.recursive or reachable.mentions_itself():
                 session.run_in_turn(inputs[small:])
             if state.has_changed():
-                session.run_each_alone(inputs, state)
-            if not session.solver and not any(run["fault"] for run in session.runs):
-                probe = Probe(answer, reachable, state, max_steps)
-                recursion = probe.role_of_recursion(inputs, session.runs)
+                session.run_each_alone()
+            if session.has_results():
+                probe = Probe(session.run, reachable, state, session.max_steps)
+                recursion = probe.role_of_recursion(session.finished())
                 if recursion == "needed" and session.chores.are_all_it_does():
                     recursion = "token"
+                if request["measures_growth"]:
+                    session.measure_costs()
     return {
         "name": describe(answer) if hasattr(answer, "__name__") else "function",
         "blank": reachable.is_blank(),
         "fingerprint": reachable.fingerprint(),
         "mentions_itself": reachable.mentions_itself(),
         "library": sorted(reachable.library_names),
+        "operations": sorted(reachable.operations()),
         "solver": session.solver,
         "runs": session.runs,
         "recursive_names": sorted(session.recursive),
@@ -59,15 +67,17 @@ def observe_function(
 class _Session:
     """The runs of one answer, and what they show of its functions."""
 
-    def __init__(self, answer: Callable[..., Any], max_steps: int, solvers: Solvers) -> None:
+    def __init__(self, answer: Callable[..., Any], request: dict[str, Json], state: State) -> None:
         self.answer = answer
-        self.max_steps = max_steps
+        self.run = partial(record, answer, in_place=request["in_place"])
+        self.max_steps: int = request["max_steps"]
         self.runs: list[RunNote] = []
         self.solver: str | None = None
         self.recursive: set[str] = set()
         self.chores = Chores()
-        self._solvers = solvers
-        self._steps_left = max_steps + SPARE_STEPS
+        self._request = request
+        self._state = state
+        self._steps_left = self.max_steps + SPARE_STEPS
         self._calls_left = CALLS_KEPT
         self._was_stopped = False
 
@@ -76,30 +86,83 @@ class _Session:
         for arguments in inputs:
             if self._was_stopped or self.solver:
                 return
-            run = record(self.answer, arguments, max(1, min(self.max_steps, self._steps_left)))
-            note = note_run(run, len(arguments), with_calls=len(run.calls) <= self._calls_left)
+            steps = self._allowance()
+            run = self.run(arguments, steps)
+            weight = len(run.calls) * len(repr(arguments))
+            with_calls = len(run.calls) <= self._calls_left and weight <= MAX_WEIGHT
+            note = note_run(run, len(arguments), with_calls, self._request["in_place"])
+            note["is_slow"] = self._is_only_slow(note, was_rationed=steps < self.max_steps)
             self.runs.append(note)
             self._learn_from(run)
             self._steps_left -= run.steps
             self._calls_left -= len(note["calls"])
-            self._was_stopped = isinstance(run.error, Stop)
+            if isinstance(run.error, Stop):
+                self._state.restore()  # it had no chance to undo its choices
+                self._was_stopped = not (note["is_slow"] and self._can_wait())
 
-    def run_each_alone(self, inputs: list[Json], state: State) -> None:
+    def _allowance(self) -> int:
+        """Where speed counts, no input's verdict may hang on what the others took."""
+        if self._request["speed_counts"]:
+            return self.max_steps
+        return min(self.max_steps, max(MIN_STEPS, self._steps_left))
+
+    def _can_wait(self) -> bool:
+        slow_runs = sum(run["is_slow"] for run in self.runs)
+        return not self._request["speed_counts"] and slow_runs < MAX_SLOW_RUNS
+
+    def _is_only_slow(self, note: RunNote, was_rationed: bool) -> bool:
+        """Whether the run was stopped as a finite method would be, on an input too large for it."""
+        fault, position, small = note["fault"], len(self.runs), self._request["small"]
+        if fault is None or not fault["is_stop"] or fault["repeats"]:
+            return False
+        if fault["kind"] in NOT_SLOWNESS:
+            is_deep = fault["kind"] == "runaway-recursion"
+            return is_deep and self._request["speed_counts"] and position >= small
+        if was_rationed or (
+            fault["kind"] in ("too-many-steps", "too-slow") and note["nesting"] > 2
+        ):
+            return True
+        # A loop that cannot end shows itself early, or on an input no larger than one that it met.
+        sizes = [_size(arguments) for arguments, _ in self.finished()]
+        return 2 * position >= small and _size(self._request["inputs"][position]) > max(
+            sizes or [0]
+        )
+
+    def finished(self) -> list[tuple[Json, RunNote]]:
+        """The inputs that were run to their end, each with its run."""
+        pairs = zip(self._request["inputs"], self.runs, strict=False)
+        return [(arguments, note) for arguments, note in pairs if not note["is_slow"]]
+
+    def has_results(self) -> bool:
+        finished = self.finished()
+        return bool(finished) and not self.solver and not any(run["fault"] for _, run in finished)
+
+    def run_each_alone(self) -> None:
         steps_left = RERUN_STEPS
-        for arguments, note in zip(inputs, self.runs, strict=False):
+        for arguments, note in self.finished():
             if steps_left <= note["steps"]:
                 return
-            state.restore()
-            run = record(self.answer, arguments, steps_left)
+            self._state.restore()
+            run = self.run(arguments, steps_left)
             steps_left -= run.steps
             if run.error is None:
                 note["alone"] = outcome(run)
 
+    def measure_costs(self) -> None:
+        for arguments, note in self.finished():
+            self._state.restore()
+            compared = comparisons(self.answer, arguments, self.max_steps)
+            note["cost"] = note["work_within"] + note["work_outside"] + compared
+
     def _learn_from(self, run: Run) -> None:
-        self.solver = solver_among(run.library_calls, self._solvers)
+        self.solver = solver_among(run.library_calls, self._request["solvers"])
         if len(run.calls) <= CALLS_KEPT or not self.recursive:
             self.recursive.update(name for name, nesting in nestings(run).items() if nesting > 1)
         self.chores.learn_from(run, self.recursive)
+
+
+def _size(arguments: Json) -> int:
+    return sum(map(size_of, decode(arguments)))
 
 
 def replay(

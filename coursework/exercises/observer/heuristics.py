@@ -18,17 +18,18 @@ from typing import Any
 from coursework.exercises.observer.runs import (
     RunNote,
     nestings,
+    note_run,
     outcome,
     outermost_calls,
-    record,
     result_of,
 )
 from coursework.exercises.observer.state import Reachable, State, is_students, refill
-from coursework.exercises.values import Json, decode, encode, is_plain
+from coursework.exercises.values import Json, decode, encode, is_plain, size_of
 from coursework.tracing import Call, Run
 
 DIFFERENT_DEPTHS = 3  # a wrapper that calls itself once shows two
 FRESH_RUNS = 8
+MAX_TINY = 4  # the size of inputs that may be too small to take any answer to those depths
 SPARE_STEPS = 5_000
 LONG_SEARCH = 20_000  # steps: far more than setting up a board or a table takes
 LOPSIDED = 100
@@ -43,18 +44,19 @@ class Probe:
     """Runs an answer again in altered ways, to see what part its recursion plays."""
 
     def __init__(
-        self, answer: Callable[..., Any], reachable: Reachable, state: State, max_steps: int
+        self, record: Callable[..., Run], reachable: Reachable, state: State, max_steps: int
     ) -> None:
-        self._answer = answer
+        self._record = record  # takes the arguments, the steps allowed, and whether to keep lines
         self._reachable = reachable
         self._state = state
         self._max_steps = max_steps
         self._memo: tuple[Any, list[Any]] | None = None  # a container, and what to leave in it
 
-    def role_of_recursion(self, inputs: list[Json], runs: list[RunNote]) -> str:
+    def role_of_recursion(self, finished: list[tuple[Json, RunNote]]) -> str:
         """One of "needed", "token", "idle", "shallow" and "absent"."""
-        trials = list(zip(inputs, runs, strict=False))[::-1]  # the largest tell the most
-        depths = {run["nesting"] for run in runs} - {0}
+        trials = finished[::-1]  # the largest tell the most
+        trials = self._enlarged(trials) + trials
+        depths = {run["nesting"] for _, run in trials} - {0}
         could_recurse = max(depths, default=0) > 1 or self._reachable.mentions_itself()
         if len(depths) < DIFFERENT_DEPTHS and could_recurse:
             depths = self._depths_without_memory(trials[:FRESH_RUNS], depths)
@@ -62,9 +64,21 @@ class Probe:
             return "shallow" if max(depths, default=0) > 1 else "absent"
         if any(self._survives_cut(trials, constant) for constant in CONSTANTS):
             return "idle"
-        if self._only_counts(trials) or _works_elsewhere(runs[-1]):
+        if self._only_counts(trials) or _works_elsewhere(trials[0][1]):
             return "token"
         return "needed"
+
+    def _enlarged(self, trials: list[tuple[Json, RunNote]]) -> list[tuple[Json, RunNote]]:
+        """Runs on inputs twice as large, where the author's are all tiny. None is judged."""
+        if any(size_of(value) > MAX_TINY for arguments, _ in trials for value in decode(arguments)):
+            return []
+        larger = []
+        for arguments, _ in trials[:FRESH_RUNS]:
+            doubled = [2 * each if type(each) in (int, str, list) else each for each in arguments]
+            run = self._run_afresh(doubled, SPARE_STEPS)
+            if run.error is None:
+                larger.append((doubled, note_run(run, len(doubled), False, False)))
+        return larger
 
     def _depths_without_memory(
         self, trials: list[tuple[Json, RunNote]], known: set[int]
@@ -108,7 +122,7 @@ class Probe:
         self._state.restore()
         if self._memo is not None:
             refill(*self._memo)
-        return record(self._answer, arguments, max_steps, lines)
+        return self._record(arguments, max_steps, lines)
 
 
 def _works_elsewhere(run: RunNote) -> bool:
@@ -149,7 +163,7 @@ class Cut:
 
     def _notice(self, frame: FrameType, event: str, _: Any) -> None:
         code = frame.f_code
-        self._calls_left -= event == "call"
+        self._calls_left -= event == "call" and bool(self._running)
         if self._calls_left < 0 and is_students(code):
             self.is_complete = False
             raise _OverrunError

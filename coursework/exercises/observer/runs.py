@@ -1,14 +1,17 @@
 """One recorded run, boiled down to notes. They are JSON, with values in `values.encode`'s form."""
 
+import inspect
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from itertools import repeat
 from typing import Any, NotRequired, TypedDict
 
-from coursework.exercises.values import Json, decode, encode
+from coursework.exercises.values import Json, decode, encode, size_of
 from coursework.tracing import Call, Kind, Recorder, Run, Stop, code_of, describe, describe_error
 
-MAX_DEPTH = 400
+MIN_DEPTH = 400  # allowed on any input; a large one is allowed more
+MAX_DEPTH = 5_000
+CALLS_PER_ITEM = 3
 MAX_OUTPUT = 1_000_000  # generous, since a right answer may still have its debugging prints
 MAX_SLOW_SECONDS = 0.6
 PRINTED_KEPT = 300
@@ -41,10 +44,11 @@ class Fault(TypedDict):
 
 
 class RunNote(TypedDict):
-    """One input. The runs end with the first that has to be stopped."""
+    """One input. The runs end with the first that has to be stopped, unless it was only slow."""
 
     result: Json
     fault: Fault | None
+    is_slow: bool  # whether it was stopped with no sign that it would never end
     printed: str
     steps: int
     nesting: int  # the most calls of one function that were open at once
@@ -52,6 +56,7 @@ class RunNote(TypedDict):
     work_outside: int
     aliased: bool  # whether the result holds the very same list twice
     calls: list[CallNote]  # empty if there were too many to keep
+    cost: NotRequired[int]  # its work and its comparisons, where growth is measured
     alone: NotRequired[Json]  # the result without the earlier runs, if those left anything behind
 
 
@@ -61,22 +66,55 @@ class FunctionNotes(TypedDict):
     fingerprint: str
     mentions_itself: bool
     library: list[str]  # the qualified names of the library functions that it mentions
+    operations: list[str]  # the operators and methods that it uses
     solver: str | None  # one of the course's that it called; the runs end there
     runs: list[RunNote]
     recursive_names: list[str]
     recursion: str  # "needed"; or else "absent", "shallow", "idle" or "token"
 
 
-def record(answer: Callable[..., Any], arguments: Json, max_steps: int, lines: bool = False) -> Run:
-    """Run the answer on a fresh copy of the arguments."""
+def record(
+    answer: Callable[..., Any],
+    arguments: Json,
+    max_steps: int,
+    lines: bool = False,
+    in_place: bool = False,
+    integer: Callable[[int], int] = int,
+) -> Run:
+    """Run the answer on a fresh copy of the arguments, made with its own classes.
+
+    With `in_place`, the run's result is its first argument, as the answer left it.
+    """
+    values = decode(arguments, getattr(inspect.unwrap(answer), "__globals__", None), integer)
     recorder = Recorder(
         max_steps,
-        max_depth=MAX_DEPTH,
+        max_depth=min(MAX_DEPTH, max(MIN_DEPTH, CALLS_PER_ITEM * sum(map(size_of, values)))),
         max_output=MAX_OUTPUT,
         max_slow_seconds=MAX_SLOW_SECONDS,
         lines=lines,
     )
-    return recorder.trace(answer, *decode(arguments))
+    run = recorder.trace(answer, *values)
+    if in_place and run.error is None:
+        run.result = values[0]
+    return run
+
+
+def comparisons(answer: Callable[..., Any], arguments: Json, max_steps: int) -> int:
+    """How often a run compares the integers that it is given, within `min` or `in` too."""
+    count = 0
+
+    def counted(name: str) -> Callable[[int, int], Any]:
+        def compare(left: int, right: int) -> Any:
+            nonlocal count
+            count += 1
+            return getattr(int, name)(left, right)
+
+        return compare
+
+    methods = {name: counted(name) for name in ("__lt__", "__le__", "__gt__", "__ge__", "__eq__")}
+    counting = type("int", (int,), {**methods, "__hash__": int.__hash__, "__slots__": ()})
+    record(answer, arguments, max_steps, integer=counting)
+    return count
 
 
 def outcome(run: Run) -> Json:
@@ -84,17 +122,19 @@ def outcome(run: Run) -> Json:
     return encode(run.result) if run.error is None else {"opaque": "no result"}
 
 
-def note_run(run: Run, arity: int, with_calls: bool) -> RunNote:
+def note_run(run: Run, arity: int, with_calls: bool, in_place: bool) -> RunNote:
     endings = (Kind.RETURN, Kind.RAISE) if with_calls else (Kind.RAISE,)
     last_lines = {call: line for kind, call, line, _, _ in run.events if kind in endings}
     calls = run.calls if with_calls else []
     depths = nestings(run)
     recursive = {name for name, depth in depths.items() if depth > 1}
     outside = _work_outside(run, recursive)
-    claimed = claims(run, arity, outermost_calls(run, recursive)) if with_calls else {}
+    is_judged = with_calls and not in_place  # an oracle speaks of results, not of what calls change
+    claimed = claims(run, arity, outermost_calls(run, recursive)) if is_judged else {}
     return {
         "result": outcome(run),
         "fault": _note_fault(run, last_lines),
+        "is_slow": False,
         "printed": run.output[:PRINTED_KEPT],
         "steps": run.steps,
         "nesting": max(depths.values(), default=0),

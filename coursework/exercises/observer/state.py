@@ -92,7 +92,7 @@ class Reachable:
                 yield cell.cell_contents
                 self.cells.append(cell)
         codes = list(nested_codes(function.__code__))
-        attributes = {name for code in codes for name in code.co_names}
+        attributes = _attributes_named(codes)
         for name in global_names(function.__code__):
             self.variables.append((function.__globals__, name))
             self._named[name] = function.__globals__.get(name, vars(builtins).get(name))
@@ -118,6 +118,17 @@ class Reachable:
                 mentions[name] = _names_in(code)
         return has_cycle(mentions)
 
+    def operations(self) -> set[str]:
+        """The operators that the code uses, and the names of attributes that are not its own."""
+        codes = [code for function in self.functions for code in nested_codes(function.__code__)]
+        found = _attributes_named(codes) - {code.co_name for code in codes}
+        for step in (step for code in codes for step in _operations(code)):
+            if step.opname == "BINARY_OP":
+                found.add(step.argrepr.removesuffix("="))
+            elif step.opname == "CONTAINS_OP":
+                found.add("in")
+        return found
+
     def fingerprint(self) -> str:
         """The same for two answers whose code differs only in comments and layout."""
         codes = (code for function in self.functions for code in nested_codes(function.__code__))
@@ -138,6 +149,12 @@ def _members(value: object, attributes: set[str], depth: int = 2) -> Iterator[ob
             member = vars(value)[name]
             if callable(member) or isinstance(member, ModuleType):
                 yield from _members(member, attributes, depth - 1)
+
+
+def _attributes_named(codes: list[CodeType]) -> set[str]:
+    steps = (step for code in codes for step in _operations(code))
+    reads = ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
+    return {step.argval for step in steps if step.opname in reads}
 
 
 def _names_in(code: CodeType) -> set[str]:

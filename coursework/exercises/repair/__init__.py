@@ -109,7 +109,8 @@ def _inputs(failure: Failure) -> Inputs:
 
     def attempt(trial: Trial, at: int, max_steps: int, max_frames: int) -> Outcome:
         try:
-            result = encode(trial.run(decode(encoded[at]), max_steps, max_frames))
+            arguments = decode(encoded[at], trial.namespace)
+            result = exercise.outcome(arguments, trial.run(arguments, max_steps, max_frames))
         except (Stopped, RecursionError, MemoryError):
             return Outcome(False, "stop" if trial.steps > max_steps else "runaway")
         except (Exception, SystemExit) as error:

@@ -53,17 +53,17 @@ class Trial:
         self._name = name
         self._limit, self._max_frames = MAX_SETUP_STEPS, MAX_FRAMES
         stand_ins = {"print": _ignore, "input": _stop, "range": _range, "eval": self._eval}
-        self._namespace = {"__name__": "__main__", **stand_ins, **(given or {})}
-        self._namespace |= {"__step__": self._step, "__weighed__": _weighed}
+        self.namespace = {"__name__": "__main__", **stand_ins, **(given or {})}
+        self.namespace |= {"__step__": self._step, "__weighed__": _weighed}
         self._start()
-        exec(_compiled(source), self._namespace)
+        exec(_compiled(source), self.namespace)
 
     def run(self, arguments: Sequence[Any], max_steps: int, max_frames: int = MAX_FRAMES) -> Any:
         """The result, with an iterator's items listed. The code's own errors pass through."""
         self.steps, self._limit, self._max_frames = 0, max_steps, max_frames
         self._start()
         with deep_recursion(max_frames + STEPS_PER_LOOK):
-            result = self._namespace[self._name](*arguments)
+            result = self.namespace[self._name](*arguments)
             if isinstance(result, Iterator):
                 result = list(islice(result, MAX_SIZE))
         if self.steps > self._limit:  # the code has caught the stop
@@ -93,7 +93,7 @@ class Trial:
         if not ARITHMETIC.fullmatch(text) or "**" in text:
             raise Stopped
         with warnings.catch_warnings(action="ignore"):
-            return eval(text, *names or [self._namespace])
+            return eval(text, *names or [self.namespace])
 
     def _note_slow_step(self) -> None:
         """A busy machine makes a step seem slow too, so the processor's own clock decides."""
