@@ -24,6 +24,7 @@ site: .venv/.dev  ## The web edition, in build/site
 
 bench: .venv/.dev  ## Our speed beside the baselines; needs a C compiler
 	$(BIN)/python -m benchmarks $(OPTIONS)
+	$(BIN)/python -m benchmarks.tracing
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=...")'

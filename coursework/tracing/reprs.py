@@ -256,7 +256,7 @@ class Names:
         if self._reads_well(history) and not (text := describe(twin, NAME_WIDTH)).endswith("…"):
             return text + suffix
         keys = [item for item in attributes_of(twin).values() if type(item) in KEY_TYPES]
-        inside = ", ".join(describe(key, KEY_WIDTH) for key in keys[:MAX_KEYS])
+        inside = ", ".join([describe(key, KEY_WIDTH) for key in keys[:MAX_KEYS]])
         return type(twin).__name__ + (f"({inside}){suffix}" if keys else f"#{rank}")
 
     def _reads_well(self, history: History) -> bool:

@@ -120,7 +120,7 @@ class Routine:
 
     def shown_line(self, line: int) -> int:
         """The line's number in the player, which counts from the function's first line."""
-        return self._shown_lines.get(line, max(line - self.first_line + 1, 0))
+        return self._shown_lines.get(line) or max(line - self.first_line + 1, 0)
 
     def text_of(self, node: ast.expr) -> str:
         """An expression as it was typed, or "" if it takes several lines."""

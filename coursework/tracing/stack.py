@@ -61,7 +61,7 @@ class StackWriter:
         self._writer = writer
         self._fresh: dict[History, Look] = {}
         self._latest: tuple[int, int, list[History]] = 0, -1, []  # from when, to when, and what
-        self._epoch = 0  # goes up whenever objects change
+        self.epoch = 0  # goes up whenever objects change
 
     def catch_up(self, time: int) -> set[History] | None:
         """Bring the objects to that time. Gives those that look different, if there are any."""
@@ -71,7 +71,7 @@ class StackWriter:
         self._latest = earlier, time, changed
         self._mutated += [self._replica.twin(history.value) for history in changed]
         affected = self._replica.with_holders(changed)
-        self._epoch += 1
+        self.epoch += 1
         for history in affected:
             self._fresh.pop(history, None)
         return affected
@@ -119,9 +119,9 @@ class StackWriter:
 
     def update(self, card: Card, rebound: Variables) -> None:
         """Bring a card up to date, given the variables that have been rebound or deleted."""
-        if card.epoch != self._epoch and card.objects:
+        if card.epoch != self.epoch and card.objects:
             rebound = card.objects | rebound
-        card.epoch, looks = self._epoch, card.looks
+        card.epoch, looks = self.epoch, card.looks
         for name, value in rebound.items():
             old = looks.get(name)
             if old is None and (len(looks) >= MAX_VARIABLES or not _is_data(value)):

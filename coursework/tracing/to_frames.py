@@ -34,7 +34,6 @@ STOPPED_STEPS = 4_000
 ACTIONS = {Kind.YIELD: Action.YIELD, Kind.RAISE: Action.RAISE}  # any other way out is a return
 MAX_PRINTED = 4_000  # in one step
 MAX_COMPARED = 200  # items, to tell that a call is a repeat
-OUTCOME_WIDTH = 80
 EMPTY_STACK = 1  # the value of a last step that the player has skipped to
 
 
@@ -137,6 +136,7 @@ class FramesBuilder:
         self._numbers: dict[Call | None, int] = {None: NOTHING}
         self._sources: dict[Routine, tuple[int, View | None]] = {}
         self._first_calls: dict[tuple[object, ...], Call] = {}  # by function and arguments
+        self._sentences: dict[tuple[object, ...], Sentence] = {}
         self._stale: dict[Scope, None] = {}  # those to bring up to date in the next step
         self._skipped = 0  # how many calls that are left out are running
         self._printed = ""
@@ -278,11 +278,22 @@ class FramesBuilder:
                 n: f"={text}" for n, text in attributes.items()
             } | statement.changed
         statement.printed, statement.next_line = self._printed, line
-        sentence = narration.statement_done(scope.call.routine, statement)
-        self._step(Action.LINE, scope, statement.line, sentence)
+        self._step(Action.LINE, scope, statement.line, self._told(scope.call.routine, statement))
+
+    def _told(self, routine: Routine, statement: RunningStatement) -> Sentence:
+        """A loop or a recursion says the same few things again and again."""
+        if statement.printed or statement.error is not None:
+            return narration.statement_done(routine, statement)
+        facts = statement.line, statement.next_line, statement.has_waited
+        key = routine, facts, *statement.changed.items()
+        if key not in self._sentences:
+            self._sentences[key] = narration.statement_done(routine, statement)
+        return self._sentences[key]
 
     def _update(self, scope: Scope) -> None:
         rebound = scope.frame.rebound
+        if not rebound and scope.card.epoch == self._values.epoch:
+            return
         for name in scope.call.routine.free_names:
             rebound.pop(name, None)  # it is shown in the frame that owns it
         self._values.update(scope.card, rebound)
@@ -325,7 +336,7 @@ class FramesBuilder:
             return f"✗ {type(call.error).__name__}"
         if call.routine.is_generator:
             return f"yielded {len(call.yield_times):,}" if call.yield_times else "nothing"
-        return "→ " + self._recording.names.describe(call.gave, replica, OUTCOME_WIDTH)
+        return "→ " + self._recording.names.describe(call.gave, replica)
 
     def _needs_own_step(
         self, kind: Kind, call: Call, statement: RunningStatement, line: int
@@ -369,6 +380,8 @@ class FramesBuilder:
         )
 
     def _catch_up(self) -> None:
+        if self._caught_up == self._state.time:
+            return
         self._caught_up = self._state.time
         if affected := self._values.catch_up(self._state.time):
             self.painter.notice(affected)
