@@ -361,6 +361,12 @@ class Heap:
         return list(tuple.__iter__(value)) if issubclass(type(value), tuple) else None
 
 
+def unknown(value: Any) -> Any:
+    """What to record of a value whose contents are not followed."""
+    kind: Any = type(value)
+    return value if kind in ATOMS or kind is tuple or not layout_of(kind) else Abridged(kind)
+
+
 def _difference(old: list[Any], new: list[Any]) -> Splice:
     """The one splice that leaves alone as much as it can at both ends.
 

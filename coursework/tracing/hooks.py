@@ -16,7 +16,7 @@ from coursework.tracing.effects import (
     is_finite_loop,
     suspects_of,
 )
-from coursework.tracing.heap import SMALL_HEAP
+from coursework.tracing.heap import SMALL_HEAP, unknown
 from coursework.tracing.layouts import ATOMS
 from coursework.tracing.limits import (
     TICKS_PER_READING,
@@ -30,8 +30,8 @@ from coursework.tracing.source import Hidden, Routine, Selection, arguments_by_n
 from coursework.tracing.stops import Stop
 
 MAX_DETAILED_STEPS = 60_000  # no player has room for the lines of more
-MIN_WORK = 7_000_000  # of the heap
-WORK_PER_STEP = 14
+MIN_WORK = 5_000_000  # of the heap
+WORK_PER_STEP = 10
 WORK_TO_LOOK_UP = 30
 SPARE_UNSEEN = 500_000  # a small budget of steps still leaves room for calls of libraries
 DOUBLING_ROUNDS = range(4, 48)  # a value that doubles each time is huge within these
@@ -544,6 +544,8 @@ class CallTracer:
         call.end = len(run.events)
         call.outer_at_end = self._outer(self.variables) if self.routine.free_names else run.globals
         if run.heap.spent_at is not None:
-            call.given_at_end = run.see_all(self.arguments)
             call.outer = call.outer_at_end = {}  # they are no longer followed
+            call.given_at_end = self.arguments
+            if run.heap.is_spent:
+                call.given_at_end = {name: unknown(value) for name, value in call.given.items()}
         del self.frame  # which holds this tracer: without a circle, its locals are freed at once
