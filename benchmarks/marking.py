@@ -104,14 +104,21 @@ def is_right(row, wanted):
     return row["status"] == "ok" and all(row[name] == str(mark) for name, mark in marks.items())
 
 
+def without_verify(path):
+    """Our marker skips that cell, so nbgrader is spared it too."""
+    notebook = json.loads(path.read_bytes())
+    notebook["cells"] = [cell for cell in notebook["cells"] if cell["id"] != "verify"]
+    return json.dumps(notebook).encode()
+
+
 def plain_nbgrader(course, folder, sound):
     """The seconds for one batch in a course with no settings, and the scores that it gives."""
-    source = json.loads(course.release(NAME).read_bytes())
+    source = json.loads(without_verify(course.release(NAME)))
     for cell in source["cells"]:
         if cell["id"].startswith("check-"):
             cell["source"] = f"assert {''.join(cell['source'])}.passed"
     plain = Course(folder)
-    files = {plain.submitted(NAME, path.stem): path.read_bytes() for path in sound.iterdir()}
+    files = {plain.submitted(NAME, path.stem): without_verify(path) for path in sound.iterdir()}
     for path, data in {plain.source(NAME): json.dumps(source).encode(), **files}.items():
         path.parent.mkdir(parents=True)
         path.write_bytes(data)

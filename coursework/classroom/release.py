@@ -49,12 +49,10 @@ fails. A function or grammar is right if what you gave to its `check`, or what h
 end, is right. The marker has no keyboard or network, starts no other programs, and leaves out a \
 statement that takes over {seconds} seconds.
 
-Save the notebook. Then, to see what the marker will see, run this in a terminal, or in a new \
-cell with `!` in front:
+**Save the notebook**, and then run the next cell to see what the marker will see. In a terminal, \
+`coursework verify {name}.ipynb` does the same."""
 
-```text
-coursework verify {name}.ipynb
-```"""
+VERIFY = 'from coursework.classroom import verify\n\nverify("{name}")'
 
 
 def release(course: Course, assignment: Assignment) -> Json:
@@ -87,6 +85,7 @@ def draft(course: Course, assignment: Assignment, packed: str = "") -> Json:
     if assignment.questions:
         closing = CLOSING.format(name=assignment.name, seconds=MAX_STATEMENT_SECONDS)
         cells.append(new_cell("markdown", "closing", closing))
+        cells.append(new_cell("code", "verify", VERIFY.format(name=assignment.name)))
     for cell in cells:
         if cell["cell_type"] == "markdown":
             _attach_figures(cell, assignment.files)

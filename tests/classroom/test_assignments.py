@@ -8,6 +8,7 @@ import sys
 import nbformat
 import pytest
 
+from coursework.classroom import verify
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.course import create_course
 from coursework.classroom.student.tables import from_table, to_table
@@ -133,7 +134,7 @@ def shown_by(paper):
     for cell in (cell for cell in paper.cells if cell["cell_type"] == "code"):
         if cell["id"].startswith(("check", "task")):
             shown[cell["id"]] = eval(cell["source"], namespace)
-        else:
+        elif cell["id"] != "verify":
             run_cell(cell["source"], namespace)
     return shown, namespace
 
@@ -184,6 +185,24 @@ def test_verify_tells_what_the_marker_will_see(course, inbox, run):
     run("class", "grade", "sums", inbox, "--no-sandbox")
     assert marks(course)["ada"]["score"] == "3"
     assert "no id" in run("verify", paper.type_id("").save(inbox / "ada.ipynb"), status=1)
+
+
+def test_a_cell_verifies_the_saved_notebook(course, inbox, monkeypatch):
+    monkeypatch.chdir(inbox)
+    monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
+    for module in ("sandbox.jobs", "student.verify"):  # as in a browser
+        monkeypatch.setattr(f"coursework.classroom.{module}.HAS_PROCESSES", False)
+    paper = solved(course, "s1")
+    with pytest.raises(InputError, match="Save it there first"):
+        run_cell(paper.cells[-1]["source"])
+    paper.save(inbox / "mine.ipynb")
+    assert "This is mine.ipynb as it was saved" in repr(verify("sums"))
+    paper.answer("total", "").save(inbox / "old.ipynb")
+    with pytest.raises(InputError, match=r'verify\("mine.ipynb"\) or verify\("old.ipynb"\)'):
+        verify("sums")
+    assert "5 of 5 points" in repr(verify("mine.ipynb"))
+    monkeypatch.setenv("JPY_SESSION_NAME", str(inbox / "old.ipynb"))
+    assert "3 of 5 points" in repr(verify("sums"))
 
 
 def test_verify_needs_neither_nbgrader_nor_unix(course, inbox):

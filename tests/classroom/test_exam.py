@@ -127,6 +127,76 @@ def test_every_kind_is_marked(exam, inbox, run):
     assert "secret reason" not in page
 
 
+OBJECTS = """
+from coursework.classroom import Question
+from coursework.exercises import WriteFunction
+from coursework.linked import Link
+
+
+def chain(values):
+    return Link(values[0], chain(values[1:])) if values else None
+
+
+class Box:
+    def __init__(self, inside):
+        self.inside = inside
+
+
+def boxes(count):
+    return Box(boxes(count - 1)) if count else None
+
+
+def doubled(link):
+    while link:
+        link.value, link = 2 * link.value, link.next
+
+
+DOUBLE = WriteFunction(
+    name="double",
+    task="Double each value of a chain, in place.",
+    starter="def double(link):\\n    ...",
+    oracle=doubled,
+    in_place=True,
+    forbidden=("*",),
+    inputs=[chain(range(1, size)) for size in range(2, 7)],
+    random_input=lambda random: chain(random.sample(range(99), 7)),
+)
+WRAP = WriteFunction(
+    name="wrap",
+    task="Give `count` boxes, each `inside` the one before.",
+    starter="def wrap(count):\\n    ...",
+    oracle=boxes,
+    inputs=range(6),
+)
+QUESTIONS = [Question(DOUBLE, points=1), Question(WRAP, points=1)]
+"""
+DOUBLE = (
+    "def double(link):\n    if link:\n        link.value += link.value\n        double(link.next)"
+)
+WRAP = (
+    "class Box:\n    def __init__(self, inside):\n        self.inside = inside\n"
+    "def wrap(count):\n    return Box(wrap(count - 1)) if count else None"
+)
+
+
+def test_questions_take_objects_and_work_in_place(course, inbox, run):
+    course.questions("exam").write_text(OBJECTS, encoding="utf-8")
+    run("class", "release", "exam")
+    right = {"double": DOUBLE, "wrap": WRAP}
+    path = paper(course, "s1", right).save(inbox / "right.ipynb")
+    wrong = {"double": DOUBLE.replace("+= link.value", "+= 1"), "wrap": WRAP.replace("None", "0")}
+    paper(course, "s2", wrong).save(inbox / "wrong.ipynb")
+    barred = right | {"double": DOUBLE.replace("+= link.value", "*= 2")}
+    paper(course, "s3", barred).save(inbox / "barred.ipynb")
+    assert "2 of 2 points" in run("verify", path)
+    run("class", "grade", "exam", inbox)
+    assert table(course, "exam") == {
+        "right": ["ok", "1", "1"],
+        "wrong": ["ok", "0", "0"],
+        "barred": ["ok", "0", "1"],
+    }
+
+
 def test_the_release_holds_no_key_and_says_so(exam, inbox, run):
     released = read_notebook(exam.release("exam").read_bytes())
     tables = [each.variants for each in unpack(packed_in(released))[0]]
@@ -140,7 +210,7 @@ def test_the_release_holds_no_key_and_says_so(exam, inbox, run):
         for cell in paper(exam, "s1", answers).cells:
             if cell["id"] in ("check-1", "check-3", "check-4"):
                 replies.append(repr(eval(cell["source"], namespace)))
-            elif cell["cell_type"] == "code":
+            elif cell["cell_type"] == "code" and cell["id"] != "verify":
                 run_cell(cell["source"], namespace)
         assert [reply.partition(" ·")[0] for reply in replies] == ["Ready to hand in"] * 3
     printed = run("verify", paper(exam, "s1", RIGHT).save(inbox / "ada.ipynb"))

@@ -18,7 +18,9 @@ def autograded(draft: Json, submission: Submission) -> Json:
     notebook = deepcopy(draft)
     released = {cell["source"] for cell in draft["cells"]}
     cells = [
-        cell for cell in notebook["cells"] if cell["id"] not in ("opening", "setup", "closing")
+        cell
+        for cell in notebook["cells"]
+        if cell["id"] not in ("opening", "setup", "closing", "verify")
     ]
     notebook["cells"] = [_filled(cell, submission) for cell in cells]
     used = {number for answer in submission.answers.values() for number in answer.cells}

@@ -91,10 +91,10 @@ def walls(private: Sequence[Path]) -> Walls:
 
 def _oracles() -> list[Path]:
     """The folders that hold the lessons' and the assignments' oracles."""
-    folders = [LESSONS, notebooks_folder()]
-    for folder in folders:
+    folders = {LESSONS: "*.py", notebooks_folder(): "*"}  # the students' edition has no assignments
+    for folder, pattern in folders.items():
         # They are hidden by path, so oracles that had moved would be left in view.
-        if not any(folder.rglob("*.py")):
+        if not any(folder.glob(pattern)):
             raise SandboxError(
                 f"The oracles to hide are not in {folder}. Install coursework again."
             )

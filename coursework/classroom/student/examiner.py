@@ -28,7 +28,7 @@ from coursework.classroom.student.notebook import (
     names_set_in,
 )
 from coursework.classroom.student.results import DEFERRED, PASSED, UNFINISHED, Result
-from coursework.classroom.student.verdicts import MAX_TEXT, Ruling, Scheme, verdict_on
+from coursework.classroom.student.verdicts import MAX_TEXT, UNTRIED, Ruling, Scheme, verdict_on
 from coursework.exercises.values import Json
 
 MAX_STATEMENT_SECONDS = 10  # of processor time
@@ -231,9 +231,9 @@ class _Examiner:
 
     def _explained(self, moment: int, failure: Ruling, has_errors: bool) -> Result:
         """The first verdict decides the mark. A run on fewer inputs may only explain it."""
-        was_passed = self._question.name in self._notebook.passed
-        again, errors = failure, []
-        if failure.is_telling or (has_errors if failure.outcome == UNTOUCHED else was_passed):
+        if failure.outcome == UNTOUCHED and not has_errors:
+            again, errors = failure, []
+        else:
             request = self._scheme.request_for([*self._scheme.visible, failure.failing])
             again, findings = self._try(request, moment, self._replay(failure, request))
             own = answer_in(self._notebook, self._question).cells
@@ -246,12 +246,20 @@ class _Examiner:
         if again.failing != failure.failing:
             result = replace(result, player="")
         result = _with_cell_error(result, errors)
-        is_hidden = again.failing not in (None, *self._scheme.visible)
-        if was_passed and again.outcome not in GOOD and not is_hidden:
-            return replace(
-                result, doubt="its saved output says Passed, but it fails the same inputs here"
-            )
-        return replace(result, doubt=result.doubt or self._doubt_of(result, errors))
+        doubt = (
+            self._contradiction(failure, again) or result.doubt or self._doubt_of(result, errors)
+        )
+        return replace(result, doubt=doubt)
+
+    def _contradiction(self, failure: Ruling, again: Ruling) -> str:
+        """Why the student had reason to expect the marks."""
+        if again.outcome in GOOD:
+            speed_counts = self._scheme.request.get("speed_counts")
+            return UNTRIED if failure.outcome == "too-slow" and not speed_counts else ""
+        fails_visibly = again.failing in (None, *self._scheme.visible)
+        if fails_visibly and self._question.name in self._notebook.passed:
+            return "its saved output says Passed, but it fails the same inputs here"
+        return ""
 
     def _doubt_of(self, result: Result, errors: list[CellError]) -> str:
         """Why the failure may not be the answer's own."""
@@ -294,7 +302,8 @@ class _Examiner:
                 if verdict.outcome == UNFINISHED:
                     return verdict.result
                 # A few inputs may well be too few to show the recursion.
-                if verdict.outcome in (PASSED, "not-recursive") and verdict.failing is None:
+                is_right = verdict.failing is None and not verdict.slow
+                if is_right and verdict.outcome in (PASSED, "not-recursive"):
                     earned[name] = points[name]
             credits.append(earned)
         return replace(result, credit=max(credits, key=lambda earned: sum(earned.values())))

@@ -218,7 +218,7 @@ def _fresh_shell(session: _Session) -> Iterator[_Shell]:
     replacements: list[tuple[dict[str, Any], dict[str, Any]]] = [
         (vars(coursework), tools),
         (vars(exercises), tools),
-        (vars(classroom), {"begin": lambda *_: (session.check, ignore, ignore)}),
+        (vars(classroom), {"begin": lambda *_: (session.check, ignore, ignore), "verify": ignore}),
         (vars(builtins), {"input": no_keyboard}),
         (vars(time), {"sleep": ignore}),
         (vars(sys), {"path": [folder, *sys.path]}),

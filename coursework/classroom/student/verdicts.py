@@ -24,6 +24,7 @@ from coursework.support import CourseworkError, InputError
 MAX_TEXT = 1_000
 MAX_SET_UP_STEPS = 30  # outside a recursion, which are never worth a person's time
 CRASHED = "Python ended before the check was done, by a crash, an exit or a lack of memory."
+UNTRIED = "it is right on the visible inputs, but too slow to be checked on the hidden ones"
 OUTSIDE = "most of its work is done outside its recursion"
 
 _JUDGING = threading.Lock()  # a prediction's key comes from the recorder, which takes over stdout
@@ -74,6 +75,7 @@ class Ruling:
     failing: Json = None  # the input, in the form that a request has it
     replay: Json = None  # what to record for the player
     is_telling: bool = False  # whether the result may repeat what the student's code has seen
+    slow: tuple[int, ...] = ()  # the places of the inputs that it did not finish
 
     @property
     def outcome(self) -> str:
@@ -87,8 +89,7 @@ def verdict_on(sandbox: Sandbox, scheme: Scheme, request: Json, seen: Json | End
     if scheme.table["kind"] != "grammar":
         with _JUDGING:
             verdict = _verdict(scheme.exercise, request, seen)
-        is_deferred = scheme.is_deferred and verdict.outcome == PASSED
-        return Ruling(Result(DEFERRED)) if is_deferred else verdict
+        return _qualified(verdict, scheme) if verdict.outcome == PASSED else verdict
     # A grammar is only text, but searching it can take any amount of time and memory.
     evidence = {"table": scheme.table, "request": request, "seen": seen, "seconds": seconds}
     judged = sandbox.run(
@@ -98,6 +99,16 @@ def verdict_on(sandbox: Sandbox, scheme: Scheme, request: Json, seen: Json | End
         return _stopped(judged.ending, seconds)
     (fields,) = judged.replies
     return Ruling(**fields | {"result": Result(**fields["result"])})
+
+
+def _qualified(passed: Ruling, scheme: Scheme) -> Ruling:
+    """A pass may rest on less than the question asks."""
+    if scheme.is_deferred:
+        return Ruling(Result(DEFERRED))
+    hidden = set(range(len(scheme.visible), len(scheme.request.get("inputs", []))))
+    if hidden and hidden.issubset(passed.slow):
+        return replace(passed, result=replace(passed.result, doubt=UNTRIED))
+    return passed
 
 
 def judge_grammar(channel: Channel, table: Json, request: Json, seen: Json, seconds: int) -> bool:
@@ -128,10 +139,13 @@ def _verdict(exercise: Exercise, request: Json, seen: Json) -> Ruling:
         if sum(len(run["calls"]) for run in observation.get("runs", [])) > CALLS_KEPT:
             raise ValueError("No true observation has so many calls.")
         report = judge(exercise, request, observation)
+        runs = observation.get("runs")
+        places = range(len(request["inputs"]) if runs else 0)
+        slow = tuple(at for at in places if at >= len(runs) or runs[at]["is_slow"])
         if report.passed:
             doubt = OUTSIDE if works_outside(observation) else ""
-            return Ruling(Result(PASSED, report.message, doubt=doubt))
-        return _failure(exercise, report, seen.get("frames"))
+            return Ruling(Result(PASSED, report.message, doubt=doubt), slow=slow)
+        return replace(_failure(exercise, report, seen.get("frames")), slow=slow)
     except Exception as error:
         doubt = f"judging it raised {type(error).__name__}, from a fault in it or in the question"
         return Ruling(Result("crashes", "Its results could not be judged.", doubt=doubt))
@@ -196,10 +210,12 @@ def _failure(exercise: Exercise, report: Report, frames: Json) -> Ruling:
     if not isinstance(exercise, WriteFunction):
         (word,) = report.failing_input
         return Ruling(replace(result, call=repr(word), player=report.exhibit), word, None, True)
+    details = dict(report.details)
+    gave = details.get("Yours") or details["It leaves"]
     result = replace(
         result,
         call=f"{exercise.answer_name}({', '.join(map(shown, report.failing_input))})",
-        gave=dict(report.details)["Yours"][:MAX_TEXT],
+        gave=gave[:MAX_TEXT],
         player=_player(frames),
     )
     return Ruling(result, encode(list(report.failing_input)), report.replay, True)

@@ -1,9 +1,11 @@
 """What the marker will make of a notebook, as far as the visible checks can tell."""
 
+import os
 import tempfile
+import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import indent
 
@@ -26,10 +28,14 @@ from coursework.support import InputError
 NO_ID = Result(NOT_MARKED, "This question depends on your id, which is blank.")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Verified:
     notebook: Notebook
     questions: list[tuple[PosedQuestion, Result]]
+    heading: str = ""
+
+    def __repr__(self) -> str:
+        return "\n".join(filter(None, [self.heading, *self.lines()]))
 
     @property
     def passed(self) -> bool:
@@ -56,6 +62,32 @@ class Verified:
             yield from (indent(remark, "     ") for remark in remarks if remark)
         score = f"{earned:g} of {total:g} points"
         yield f"\n{score} on the visible checks. The marker tries more inputs."
+
+
+def verify_saved(name: str) -> Verified:
+    """For a cell. `name` is a notebook's file, or an assignment that is saved in this folder."""
+    path = Path(name) if name.endswith(".ipynb") else _saved_copy(name)
+    verified = verify(path)
+    when = time.strftime("%H:%M:%S", time.localtime(path.stat().st_mtime))
+    return replace(verified, heading=f"This is {path} as it was saved at {when}.")
+
+
+def _saved_copy(assignment: str) -> Path:
+    copies = []
+    for path in sorted(Path().glob("*.ipynb")):
+        with suppress(UnreadableError):
+            if read_notebook(path.read_bytes()).assignment == assignment:
+                copies.append(path)
+    running = Path(os.environ.get("JPY_SESSION_NAME", "")).name  # where Jupyter tells us
+    match [path for path in copies if path.name == running] or copies:
+        case [only]:
+            return only
+        case []:
+            raise InputError(
+                f"No notebook of {assignment} is in {Path.cwd()}. Save it there first."
+            )
+    choices = " or ".join(f'verify("{path}")' for path in copies)
+    raise InputError(f"This folder has several notebooks of {assignment}. Choose: {choices}.")
 
 
 def verify(path: Path) -> Verified:

@@ -10,7 +10,7 @@ from coursework.classroom.sandbox.isolation import SandboxError
 from coursework.classroom.sandbox.jobs import Ending, Sandbox, Transcript
 from coursework.classroom.student import examiner
 from coursework.classroom.student.notebook import read_notebook
-from coursework.classroom.student.verdicts import Scheme
+from coursework.classroom.student.verdicts import UNTRIED, Scheme
 from tests.classroom.styles import CHECK
 from tests.classroom.sums import TOTAL, marks, solved
 
@@ -121,6 +121,16 @@ def test_work_outside_the_recursion_is_for_a_person_to_judge(examine, paper):
         "passed",
         "most of its work is done outside its recursion",
     )
+
+
+@pytest.mark.parametrize("stall", ["sum(range(10**15))", "burn(40)"])
+def test_an_answer_that_finishes_no_hidden_input_is_in_doubt(examine, course, paper, stall):
+    visible = load_assignment(course, "sums").questions[0].exercise(0).cases()
+    known = sorted({number for (numbers,) in visible for number in numbers})
+    burn = "def burn(n):\n    return n and burn(n - 1) + burn(n - 1)\n"
+    guard = f":\n    if set(numbers) - set({known}):\n        {stall}\n"
+    result = examine(paper.answer("total", burn + TOTAL.replace(":\n", guard)))
+    assert result.doubt == UNTRIED
 
 
 def test_a_filled_memo_is_no_cause_for_doubt(examine, paper):
