@@ -6,7 +6,7 @@ untrusted notebook keeps.
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from html import escape
 
 GREEN, AMBER, BLUE, GREY = "46,160,67", "219,132,18", "56,139,253", "128,128,128"
@@ -64,11 +64,10 @@ def code(text: str) -> str:
     return f'<code style="{style}">{escape(text)}</code>'
 
 
-def listing(lines: Sequence[str], colour: str | None = None) -> str:
-    """Lines of code in a box. With a colour, the last is marked in it and the others are faint."""
-    styles = ["opacity:0.6" if colour else ""] * len(lines)
-    if colour:
-        styles[-1] = f"background-color:rgba({colour},0.28);font-weight:bold"
+def listing(lines: Sequence[str], marked: Container[int], colour: str) -> str:
+    """Lines of code in a box. Those at the marked places stand out, and the others are faint."""
+    strong = f"background-color:rgba({colour},0.28);font-weight:bold"
+    styles = [strong if at in marked else "opacity:0.7" for at in range(len(lines))]
     plain = "background-color:transparent;color:inherit;padding:0;white-space:pre-wrap"
     rows = (
         f'<div style="padding:0 8px;{style}"><code style="{plain}">{escape(line)}</code></div>'

@@ -71,13 +71,16 @@ class Hints(cards.Card):
     def html(self) -> str:
         lines = [f"{number}. {hint}" for number, hint in enumerate(self.given, 1)]
         ending = f'<div style="opacity:0.7">{cards.paragraph(self._ending())}</div>'
-        versions = (
-            f'<div style="margin-top:4px;opacity:0.7">{label}</div>'
-            + cards.listing(code.split("\n"))
-            for label, code in self._versions()
-        )
+        versions = [self._version_html(label, code) for label, code in self._versions()]
         body = "".join([*map(cards.paragraph, lines), *versions, ending])
         return cards.card(cards.BLUE, self._heading(), self.exercise, body)
+
+    def _version_html(self, label: str, code: str) -> str:
+        before, after = (set(each.split("\n")) for each in self.change or ("", ""))
+        lines = code.split("\n")
+        changed = {at for at, line in enumerate(lines) if line in before ^ after}
+        caption = f'<div style="margin-top:4px;opacity:0.7">{label}</div>'
+        return caption + cards.listing(lines, changed, cards.BLUE)
 
     def _versions(self) -> list[tuple[str, str]]:
         return list(zip(("Yours", "Could be"), self.change or (), strict=False))

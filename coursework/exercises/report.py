@@ -81,7 +81,8 @@ class Report(cards.Card):
     def html(self) -> str:
         sign, colour = self._sign()
         rows = cards.labelled_rows((label, cards.code(value)) for label, value in self.details)
-        quote = cards.listing(self.quote.lines, colour) if self.quote else ""
+        lines = self.quote.lines if self.quote else ()
+        quote = cards.listing(lines, {len(lines) - 1}, colour) if lines else ""
         body = quote + cards.paragraph(self._explanation()) + rows
         return cards.card(colour, f"{sign} {self.heading}", self.exercise, body) + self.exhibit
 

@@ -7,10 +7,11 @@ from random import Random
 
 import pytest
 
-from coursework import check, hint, trace
+from coursework import check, hint, linked, trace
 from coursework.exercises import WriteFunction, find, run_cell
 from coursework.exercises.repair import search
 from coursework.exercises.repair.trial import Stopped, Trial
+from coursework.player import Action
 from tests.exercises.corpus_runner import CORPUS, read_corpus
 
 IS_FREE = """
@@ -96,7 +97,7 @@ def palindrome(text):
         ("the call is left bare in the loop", "result-dropped", "nothing uses it"),
         ("never resets rows[column]", "missing-undo", "changes `rows`"),
         ("a helper called choose", "missing-undo", "still there"),
-        ("a helper fills an outer list, and stops one short", "wrong-base-case", "i >= len"),
+        ("a helper fills an outer list, and stops one short", "wrong-base-case", "len(items) - 1"),
         ("no base case", "wrong-base-case", "no base case"),
         ("a generator without yield from", "result-dropped", "generator"),
         ("a count with no nonlocal", "raises", "a new variable of this call"),
@@ -191,6 +192,15 @@ def test_the_player_opens_on_the_faulty_line():
     assert opening(report_on("palindrome", SHORT_STEP)) == 4
 
 
+def test_the_player_opens_on_the_turn_of_the_loop_that_goes_wrong():
+    report = ENTRIES["start + 1 for k + 1"].report()
+    data = json.loads(re.search('application/json">(.*?)</script>', report.exhibit)[1])
+    actions = [data["moves"][step][0] for step in data["steps"]]
+    # The next step is the fifth call, which should be go(2, [2]) and is go(1, [2]).
+    assert actions[: data["start"] + 1].count(Action.CALL) == 4
+    assert actions[data["start"] + 1] == Action.CALL
+
+
 def test_the_player_opens_at_the_first_call_that_meets_a_leftover_choice():
     lines = "rows.append(row)", "total += count_queens(n, rows)"
     report = count_queens_with(*lines)
@@ -249,6 +259,47 @@ def test_helpers_in_other_cells_are_searched():
         cell,
     )
     assert check("palindrome", cell["palindrome"]).repair == "return a == b"
+
+
+@pytest.mark.parametrize(
+    "imports",
+    [
+        "from coursework.linked import Node",
+        "class Node:\n    def __init__(self, value, left=None, right=None):\n"
+        "        self.value, self.left, self.right = value, left, right",
+    ],
+)
+def test_an_answer_that_works_on_objects_in_place_is_repaired(imports):
+    def chain(size):
+        return linked.Node(size, chain(size - 1), linked.Node(-size)) if size else None
+
+    def mirror(root):
+        waiting = [root]
+        for node in filter(None, waiting):
+            node.left, node.right = node.right, node.left
+            waiting += [node.left, node.right]
+
+    exercise = WriteFunction(
+        name="mirror",
+        task="Mirror the tree where it is.",
+        starter="def mirror(root): ...",
+        oracle=mirror,
+        inputs=[chain(size) for size in range(1, 6)],
+        in_place=True,
+    )
+    cell = """
+def mirror(root):
+    if root is not None:
+        spare = Node(0, root.left, root.right)
+        root.left, root.right = spare.right, spare.left
+        mirror(root.left)
+        mirror(root.left)
+"""
+    report = check(exercise, run_cell(imports + cell)["mirror"])
+    assert report.statement == "mirror(root.left)"
+    assert check(
+        exercise, run_cell(imports + cell.replace(report.statement, report.repair, 1))["mirror"]
+    )
 
 
 def test_the_budget_is_in_steps(monkeypatch):

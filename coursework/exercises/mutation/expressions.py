@@ -122,6 +122,8 @@ def _comparisons(listing: Listing, node: ast.expr) -> Iterator[Option]:
             yield "missing-test", 3, f"{listing.code(node)} or {left} < 0"
         case ast.Compare(_, [ast.Eq() | ast.NotEq() as sign], [ast.BinOp() | ast.Name()]):
             yield "missing-step", 4, f"abs({left}) {ORDERS[type(sign)]} abs({right})"
+    if isinstance(node.ops[0], ast.In):
+        yield from (("test", 4, f"{right}.{end}swith({left})") for end in ("start", "end"))
     yield from _companions(listing, node)
     if isinstance(node.comparators[-1], ast.Constant) and listing.may_be_number(node.left):
         for bound in ("== 0", "<= 0", "< 0", "<= 1", "> 0", "< 10"):
@@ -163,7 +165,8 @@ def _operators(listing: Listing, node: ast.expr) -> Iterator[Option]:
                 yield "operator", 2 + min(rank, 1), f"{left} {symbol} {right}"
             yield "order", 2.5, changed(node, left=second, right=first)
             for kept, lost in ((left, second), (right, first)):
-                yield "number" if isinstance(lost, ast.Constant) else "extra-part", 3, kept
+                is_offset = isinstance(lost, ast.Constant) and type(lost.value) is int
+                yield ("number", 1.9, kept) if is_offset else ("extra-part", 3, kept)
             if isinstance(sign, ast.Div):
                 yield "inexact", 3, f"__import__('fractions').Fraction({left}) / {right}"
             if isinstance(sign, ast.Add):
@@ -211,7 +214,7 @@ def _constants(listing: Listing, node: ast.expr) -> Iterator[Option]:
             kind = "value" if is_value else "number"
             yield from ((kind, 2, str(step - size)) for step in (1, -1))
         case ast.Constant(bool(truth)):
-            yield "value", 2, str(not truth)
+            yield from (("value", 2, str(not truth)), ("value", 2.5, "None"))
         case ast.Constant(int(number)) if not isinstance(holder, ast.UnaryOp):
             kind = "value" if is_value else "number"
             yield from ((kind, 2 + (other < 0), str(other)) for other in (number + 1, number - 1))
@@ -282,8 +285,26 @@ def _names(listing: Listing, node: ast.expr) -> Iterator[Option]:
             yield kind, cost, other
         if is_number and not listing.may_be_number(other):
             yield "expression", 5.5, f"len({other})"
+            if other in listing.grids:
+                yield from (("expression", 4.5, f"len({other}{row})") for row in ("", "[0]"))
     if name and is_number:
         yield from (("expression", 5, other) for other in ("0", "1"))
+
+
+def _borrowings(listing: Listing, node: ast.expr) -> Iterator[Option]:
+    """Code from elsewhere in the function: the right expression is often there already."""
+    function = listing.function_of(node)
+    if function is None or isinstance(listing.parents[node], ast.Expr):
+        return
+    for other in listing.phrases(function):
+        is_alike = type(other) is type(node) and callee(other) == callee(node)
+        if isinstance(other, ast.Compare) and isinstance(node, ast.Compare):
+            for word in ("and", "or"):
+                yield "missing-test", 6, f"{listing.code(node)} {word} {listing.code(other)}"
+        if is_alike:
+            yield "expression", 4.8, listing.code(other)
+        elif isinstance(node, ast.Name) and isinstance(other, ast.BinOp | ast.Subscript):
+            yield "expression", 7, listing.code(other)
 
 
 def _slices(listing: Listing, node: ast.expr) -> Iterator[Option]:
@@ -348,6 +369,8 @@ def _ranges(listing: Listing, node: ast.Call) -> Iterator[Option]:
         case ast.Name("range"), [start, stop]:
             for shift in "+-":
                 yield "range", 3, f"range({start} {shift} 1, {stop} {shift} 1)"
+        case ast.Name("zip"), [first, second]:
+            yield "function", 3.5, f"[(a, b) for a in {first} for b in {second}]"
         case ast.Name("enumerate"), [items]:
             yield "number", 3, f"enumerate({items}, 1)"
 
@@ -361,6 +384,9 @@ def _methods(listing: Listing, node: ast.Call) -> Iterator[Option]:
             yield "gives-none", 1.5, f"{listing.operand(holder)} + [{item}]"
         case ast.Attribute(holder, "extend"), [items] if is_used:
             yield "gives-none", 1.5, f"{listing.operand(holder)} + {items}"
+        case ast.Attribute(holder, "reverse" | "sort" as method), [] if is_used:
+            form = "sorted({})" if method == "sort" else "{}[::-1]"
+            yield "gives-none", 1.5, form.format(listing.operand(holder))
         case ast.Attribute(holder, "append"), [item]:
             yield "order", 4, f"{listing.operand(holder)}.insert(0, {item})"
         case ast.Attribute(holder, "insert"), [_, item]:
@@ -373,21 +399,13 @@ def _displays(listing: Listing, node: ast.expr) -> Iterator[Option]:
     match node:
         case ast.Tuple(items) | ast.List(items) | ast.Set(items) if len(items) > 1:
             yield from (("order", 3, swapped) for swapped in _swaps(node, "elts"))
-            for at in range(min(len(items), 5)):
+            for at, item in enumerate(items[:5]):
+                for divisor in divisors(item):
+                    guarded = _raw(
+                        f"*([{listing.code(item)}] if {listing.operand(divisor)} else [])"
+                    )
+                    yield "zero", 3.5, _with_item(node, "elts", at, guarded)
                 yield "extra-part", 4.5, _with_item(node, "elts", at)
-            known = {*map(ast.unparse, items)}
-            mirrors = [other for other in map(mirrored, items) if other not in known]
-            extras = [", ".join(mirrors), *mirrors] if mirrors else []
-            if all(isinstance(item, ast.Constant) for item in items):
-                extras += ["''", "'+'", "'-'", "'*'", "'/'"]
-            for extra in extras:
-                yield "missing-choice", 4, changed(node, elts=[*items, _raw(extra)])
-        case ast.BoolOp(_, items):
-            known = {*map(ast.unparse, items)}
-            mirrors = [f"({other})" for other in map(mirrored, items) if other not in known]
-            kind = "missing-choice" if listing.recurses(node) else "missing-test"
-            for more in [mirrors, *([mirror] for mirror in mirrors)] if mirrors else []:
-                yield kind, 4, changed(node, values=[*items, *map(_raw, more)])
         case ast.Dict():
             yield from (("order", 4, swapped) for swapped in _swaps(node, "values"))
         case ast.JoinedStr(parts):
@@ -395,6 +413,34 @@ def _displays(listing: Listing, node: ast.expr) -> Iterator[Option]:
             yield from (("text", 4, _with_item(node, "values", at)) for at in range(len(parts)))
         case ast.ListComp(_, [_, _]) | ast.GeneratorExp(_, [_, _]):
             yield from (("order", 4, swapped) for swapped in _swaps(node, "generators"))
+
+
+def _missing_items(listing: Listing, node: ast.expr) -> Iterator[Option]:
+    """One more choice or test: the mirror image of one that is there, or another sign."""
+    match node:
+        case ast.Tuple(items) | ast.List(items) | ast.Set(items) if len(items) > 1:
+            field, kind = "elts", "missing-choice"
+        case ast.BoolOp(_, items):
+            field, kind = "values", "missing-choice" if listing.recurses(node) else "missing-test"
+        case _:
+            return
+    known = {*map(ast.unparse, items)}
+    mirrors = [f"({other})" for other in map(mirrored, items) if other not in known]
+    extras = [mirrors, *([mirror] for mirror in mirrors)] if mirrors else []
+    if all(isinstance(item, ast.Constant) for item in items):
+        extras += [[repr(sign)] for sign in ("", "+", "-", "*", "/")]
+    for more in extras:
+        yield kind, 4, changed(node, **{field: [*items, *map(_raw, more)]})
+
+
+def divisors(code: ast.AST) -> Iterator[ast.expr]:
+    """What the code divides by, apart from constants."""
+    for node in ast.walk(code):
+        match node:
+            case ast.BinOp(_, ast.Div() | ast.FloorDiv() | ast.Mod(), ast.Name() as divisor):
+                yield divisor
+            case ast.Call(ast.Name("Fraction"), [_, ast.Name() as divisor]):
+                yield divisor
 
 
 def mirrored(code: ast.AST) -> str:
@@ -439,6 +485,10 @@ def _missing_steps(listing: Listing, node: ast.expr) -> Iterator[Option]:
             forms = ("len({})", "{}[1]", "''.join({})", "'(' + {} + ')'", "{} or None", "max({})")
             yield from (("missing-step", 5, form.format(text)) for form in forms)
             yield "missing-step", 5.5, f"[item + 1 for item in {text}]"
+            for other in filter(listing.may_be_collection, listing.variables(node)):
+                yield from (
+                    ("missing-part", 5.5, f"{a} + {b}") for a, b in ((text, other), (other, text))
+                )
     if not isinstance(node, ast.Compare | ast.BoolOp) and not isinstance(parent, ast.Attribute):
         yield "nesting", 3.5 if is_result or isinstance(parent, ast.BinOp) else 4.5, f"[{text}]"
         for function in ("int", "str", "list", "tuple"):
@@ -450,7 +500,8 @@ def _missing_steps(listing: Listing, node: ast.expr) -> Iterator[Option]:
 
 def _missing_arithmetic(listing: Listing, node: ast.expr, is_handed_on: bool) -> Iterator[Option]:
     parent, text = listing.parents[node], listing.operand(node)
-    yield from (("off-by-one", 3.2, f"{text} {sign} 1") for sign in "+-")
+    is_bound = callee(parent) == "range" or isinstance(parent, ast.Slice | ast.Subscript)
+    yield from (("off-by-one", 2.8 if is_bound else 3.2, f"{text} {sign} 1") for sign in "+-")
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
         yield "missing-step", 3.5 if isinstance(parent, ast.Compare) else 6, f"abs{text}"
     if is_handed_on:
@@ -515,9 +566,11 @@ RULES = (
     _operators,
     _constants,
     _names,
+    _borrowings,
     _slices,
     _calls,
     _displays,
+    _missing_items,
     _missing_steps,
     _tests,
 )

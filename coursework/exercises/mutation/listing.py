@@ -1,6 +1,7 @@
 """Code laid out for editing, an edit to it, and what can be told of it without running it."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,6 +14,7 @@ Splice = tuple[int, int, str]  # the text between two offsets, and what takes it
 Function = ast.FunctionDef | ast.Lambda
 
 INDENT = "    "
+MAX_PHRASE_LENGTH = 30
 COLLECTIONS = (ast.List, ast.Tuple, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, ast.DictComp)
 ATOMS = (ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.ListComp)
 MAKERS = ("list", "set", "dict", "tuple", "str", "sorted", "deque", "range", "join", "copy")
@@ -60,6 +62,7 @@ class Listing:
             child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)
         }
         self.functions = [node for node in self.parents if isinstance(node, ast.FunctionDef)]
+        self._phrases: dict[Function, list[ast.expr]] = {}
         self._recursing: dict[ast.AST, bool] = {}
         self._variables: dict[Function | None, list[str]] = {}
 
@@ -179,6 +182,25 @@ class Listing:
             outer = self.variables(function) if function else []
             self._variables[function] = [*dict.fromkeys([*own, *outer])]
         return self._variables[function]
+
+    def phrases(self, function: Function) -> list[ast.expr]:
+        """The short compound expressions in a function, each once."""
+        if function not in self._phrases:
+            kinds = ast.BinOp | ast.Subscript | ast.Call | ast.Compare
+            nodes = (node for node in own_nodes(function) if isinstance(node, kinds))
+            found = {ast.unparse(node): node for node in nodes if callee(node) != "print"}
+            short = [node for text, node in found.items() if len(text) <= MAX_PHRASE_LENGTH]
+            self._phrases[function] = [node for node in short if not self._is_in_text(node)]
+        return self._phrases[function]
+
+    def _is_in_text(self, node: ast.AST) -> bool:
+        """Before Python 3.12, the parts of an f-string do not know where they are."""
+        return any(isinstance(each, ast.JoinedStr) for each in self.ancestors(node))
+
+    @cached_property
+    def grids(self) -> set[str]:
+        """The variables that are indexed twice."""
+        return set(re.findall(r"(\w+)\[[^][]*\]\[", self.text))
 
     @cached_property
     def recursive(self) -> set[str]:

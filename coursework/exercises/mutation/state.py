@@ -60,6 +60,10 @@ def _undos(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
             for undo in undos:
                 splices = _undone(listing, call, undo)
                 yield Edit("undo", 1.8, choice, splices, _changed_by(listing, choice))
+            for later in block[at + 1 :]:
+                if (name := _changed_by(listing, later)) and name == _changed_by(listing, choice):
+                    for undo in undos:
+                        yield Edit("wrong-undo", 2.4, later, (listing.instead(later, undo),), name)
         if len(choices) > 1:
             first = choices[0][0]
             splices = _undone(listing, call, "\n".join(undos[0] for _, undos in choices[::-1]))

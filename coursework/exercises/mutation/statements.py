@@ -8,6 +8,7 @@ from coursework.exercises.mutation.expressions import (
     ARITHMETIC,
     PLAIN_VALUES,
     Option,
+    divisors,
     mirrored,
     plain_values,
     simple_tests,
@@ -42,6 +43,7 @@ def statement_edits(listing: Listing) -> Iterator[Edit]:
             yield from _missing_totals(listing, statement)
             yield from _missing_halves(listing, statement)
             yield from _missing_progress(listing, statement)
+            yield from _missing_guards(listing, statement)
         yield from _moves(listing, block)
         yield from _missing_exits(listing, block)
     for function in listing.functions:
@@ -213,7 +215,8 @@ def _moves(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
         inner = first
         while isinstance(inner, ast.If | ast.For | ast.While) and not isinstance(second, ast.If):
             inner = inner.body[-1]
-            yield Edit("indent", 3, second, (listing.after(inner, text), gone))
+            if not isinstance(inner, EXITS):
+                yield Edit("indent", 3, second, (listing.after(inner, text), gone))
         if isinstance(first, ast.If) and not first.orelse and isinstance(second, ast.If):
             start, _ = listing.span(second)
             yield Edit("branch", 4, second, ((start, start, "el"),))
@@ -269,6 +272,29 @@ def _missing_base_cases(listing: Listing, function: ast.FunctionDef) -> Iterator
 def _is_chatter(statement: ast.stmt) -> bool:
     is_print = isinstance(statement, ast.Expr) and callee(statement.value) == "print"
     return is_print or isinstance(statement, DECLARATIONS)
+
+
+def _missing_guards(listing: Listing, statement: ast.stmt) -> Iterator[Edit]:
+    """An item is taken from what may be empty, or a number divided by what may be 0."""
+    head = statement.test if isinstance(statement, ast.If) else statement
+    if hasattr(head, "body"):
+        return
+    risks = {listing.code(divisor): "zero" for divisor in divisors(head)}
+    for node in ast.walk(head):
+        match node:
+            case ast.Attribute(ast.Name(name), "pop") | ast.Subscript(
+                ast.Name(name), ast.UnaryOp()
+            ):
+                risks[name] = "empty"
+    function = listing.function_of(statement)
+    given = parameters(function) if function else []
+    for name, kind in risks.items():
+        is_base_case = name in given and not listing.loop_of(statement)
+        exits = ["continue"] * bool(listing.loop_of(statement))
+        exits += ["return False", "return None", "return -1"]
+        for action in exits:
+            splices = (listing.before(statement, f"if not {name}:\n{INDENT}{action}"),)
+            yield Edit(kind, 5.2 if is_base_case else 3.5, statement, splices, name)
 
 
 def _missing_progress(listing: Listing, statement: ast.stmt) -> Iterator[Edit]:

@@ -4,60 +4,31 @@ This is the one part of a check that has both the oracle and the student's code,
 student's kernel and never in marking.
 """
 
-import ast
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
 
 from coursework.exercises.judgement.blame import Failure
 from coursework.exercises.judgement.compare import difference
 from coursework.exercises.judgement.diagnoses import symptom
-from coursework.exercises.mutation.listing import callee, own_nodes
-from coursework.exercises.observer.runs import record
 from coursework.exercises.observer.state import Reachable, State
-from coursework.exercises.repair.causes import cause_of
+from coursework.exercises.repair.causes import cause_of, line_shown_by_run
+from coursework.exercises.repair.harm import Harm, first_harm
 from coursework.exercises.repair.program import Program, UneditableError
 from coursework.exercises.repair.search import Inputs, Outcome, Repair, Search
 from coursework.exercises.repair.trial import Stopped, Trial
 from coursework.exercises.report import Report
 from coursework.exercises.values import decode, encode
-from coursework.player import Action, Frames
 from coursework.support import collector_paused
-from coursework.tracing import Call, Kind, Run, describe
 
 EXTRA_SEEDS = ("luck", "more luck")
 LEFTOVERS = ("default", "reset", "memo-key")  # cures for what one input leaves for the next
 RECORDED_STEP = 3  # the search is charged so much for each step that the check has recorded
 MAX_CHARGE = 1_000_000
-MAX_HARM_STEPS = 5_000
-STATE_WIDTH = 2_000
-
-
-class Harm(NamedTuple):
-    """Where a faulty line first does harm: in which call, and after how many of its own calls."""
-
-    call: int
-    line: str = ""  # as the student wrote it; empty for the start of the call
-    calls_made: int = 0
-
-    def open(self, frames: Frames) -> None:
-        """Move the start of frames that open at the call on to the line."""
-        depth = calls_made = 0
-        moves = [frames.moves[step] for step in frames.steps]
-        number = sum(move.action == Action.CALL for move in moves[: frames.start])
-        lines = frames.sources[frames.calls[number].source].lines if self.line else []
-        for step, move in enumerate(moves[frames.start + 1 :], frames.start + 1) if lines else ():
-            calls_made += move.action == Action.CALL and depth == 0
-            depth += move.action in (Action.CALL, Action.RESUME)
-            is_due = depth == 0 and calls_made >= self.calls_made and 0 < move.line <= len(lines)
-            if is_due and lines[move.line - 1].strip() == self.line:
-                frames.start = step
-                return
-            depth -= move.action in (Action.RETURN, Action.YIELD, Action.RAISE)
-            if depth < 0:
-                return
+SUSPECT = (
+    "Of all the small changes tried, only those to this line put this input right. "
+    "None of them mends every input, so think again about what the line has to do."
+)
 
 
 def with_line(report: Report, failure: Failure, answer: object) -> tuple[Report, Harm | None]:
@@ -70,13 +41,19 @@ def with_line(report: Report, failure: Failure, answer: object) -> tuple[Report,
             return report, None
         is_slow = report.diagnosis == "too-slow"
         repair = search.speed_up() if is_slow else search.repair(_blamed_call(failure))
-    if report.diagnosis == "not-recursive" and not (repair and repair.is_whole):
+    if repair and repair.is_whole and repair.edits[0].kind in LEFTOVERS:
+        return _repaired(report, failure, program, repair, None), None
+    if search.failing != failure.position:
         return report, None
-    if repair is None or (search.failing != failure.position and not _is_leftover(repair)):
-        node = _proven_line(program, search, failure, report)
-        return (report if node is None else replace(report, quote=program.quote(node))), None
-    harm = None if _is_leftover(repair) else _harm(program, repair, failure)
-    return _repaired(report, failure, program, repair, harm), harm
+    if repair and (repair.is_whole or report.diagnosis != "not-recursive"):
+        harm = first_harm(program, repair.edits[0], encode(list(failure.arguments)))
+        return _repaired(report, failure, program, repair, harm), harm
+    if node := line_shown_by_run(program, search.executed, failure, report.diagnosis):
+        return replace(report, quote=program.quote(node)), None
+    if search.suspect and report.diagnosis != "not-recursive":
+        message = " ".join(filter(None, [symptom(failure), SUSPECT]))
+        return replace(report, message=message, quote=program.quote(search.suspect.node)), None
+    return report, None
 
 
 def _search_for(failure: Failure, answer: object) -> tuple[Program | None, Search | None]:
@@ -93,10 +70,6 @@ def _search_for(failure: Failure, answer: object) -> tuple[Program | None, Searc
             if search.failing == failure.position or search.needs_earlier:
                 return program, search
     return None, None
-
-
-def _is_leftover(repair: Repair) -> bool:
-    return repair.edits[0].kind in LEFTOVERS
 
 
 def _inputs(failure: Failure) -> Inputs:
@@ -142,24 +115,18 @@ def _repaired(
     report: Report, failure: Failure, program: Program, repair: Repair, harm: Harm | None
 ) -> Report:
     edit = repair.edits[0]
+    quote, focus = program.quote(edit.node), harm.call if harm else report.focus
     code, cause = cause_of(program.listing, edit)
     if report.diagnosis in ("never-stops", "too-slow") and code.startswith("wrong-"):
         code = report.diagnosis
-    elif (
-        failure.fault
-        and not failure.fault["is_stop"]
-        and (code == "wrong-step" or edit.kind == "scope")
-    ):
+    elif report.diagnosis == "raises" and (code == "wrong-step" or edit.kind == "scope"):
         code = "raises"
-    quote = program.quote(edit.node)
-    focus = harm.call if harm else report.focus
+    sentences = symptom(failure, quote.statement), cause, _extent(program, repair)
     return replace(
         report,
         diagnosis=code,
-        message=" ".join(
-            filter(None, [symptom(failure, quote.statement), cause, _extent(program, repair)])
-        ),
-        remark=failure.remark if code == "wrong-step" and not failure.exercise.objection else "",
+        message=" ".join(filter(None, sentences)),
+        remark=failure.remark if code == "wrong-step" and failure.actual is not None else "",
         quote=quote,
         change=None if failure.exercise.graded else program.change(*repair.edits),
         focus=focus,
@@ -178,101 +145,3 @@ def _extent(program: Program, repair: Repair) -> str:
         return ""
     others = "One other line needs" if len(lines) == 2 else "Other lines need"
     return f"{others} a change too."
-
-
-# Without a repair, a line is quoted only if the run itself shows it at fault.
-
-
-def _proven_line(
-    program: Program, search: Search, failure: Failure, report: Report
-) -> ast.stmt | None:
-    listing, fault, blame = program.listing, failure.fault, failure.blame
-    statements = [node for node in listing.parents if isinstance(node, ast.stmt)]
-    if report.diagnosis == "prints-instead":
-        prints = [node for node in statements if callee(getattr(node, "value", node)) == "print"]
-        return min(prints, key=lambda node: node.lineno not in search.executed, default=None)
-    if fault and fault["kind"] in ("input", "exit"):
-        asking = (
-            node
-            for node in statements
-            if not hasattr(node, "body") and node.lineno in search.executed
-        )
-        return next((n for n in asking if fault["kind"] in map(callee, ast.walk(n))), None)
-    if fault and fault["call"] is None and "argument" in fault["message"]:
-        return next((each for each in listing.functions if each.name == program.name), None)
-    if fault and fault["kind"] in ("NameError", "AttributeError") and report.diagnosis == "raises":
-        run = [node for node in statements if node.lineno in search.executed]
-        same = [node for node in run if program.quote(node).statement == fault["statement"]]
-        return same[0] if len(same) == 1 and "NoneType" not in fault["message"] else None
-    if blame and blame.trusts_below and report.diagnosis == "wrong-step":
-        call = failure.run["calls"][blame.index]
-        for node in statements:
-            if program.written(node)[0].lineno == call["line"] and _only_combines(program, node):
-                return node
-    return None
-
-
-def _only_combines(program: Program, node: ast.stmt) -> bool:
-    """Whether a `return` is all that makes its function's answer out of its calls' answers."""
-    listing, function = program.listing, program.listing.function_of(node)
-    if not isinstance(node, ast.Return) or not isinstance(function, ast.FunctionDef):
-        return False
-    helpers = {each.name for each in listing.functions} - {function.name}
-    for part in own_nodes(function):
-        is_plain = not isinstance(part, ast.Assign) or not _computes(part.value, function.name)
-        if (
-            isinstance(part, ast.For | ast.While | ast.AugAssign)
-            or not is_plain
-            or callee(part) in helpers
-        ):
-            return False
-    return node.value is not None and callee(node.value) != function.name
-
-
-def _computes(value: ast.expr, name: str) -> bool:
-    """Whether a value is more than a name, an item or the answer of a recursive call."""
-    if isinstance(value, ast.Tuple):
-        return any(_computes(item, name) for item in value.elts)
-    return callee(value) != name and not isinstance(value, ast.Name | ast.Subscript)
-
-
-# Where the harm is done: the first point at which the run parts from that of the repaired code.
-
-
-def _harm(program: Program, repair: Repair, failure: Failure) -> Harm | None:
-    arguments, edit = encode(list(failure.arguments)), repair.edits[0]
-    faulty, mended = (
-        record(program.function(*made), arguments, MAX_HARM_STEPS, lines=not made)
-        for made in ((), (edit,))
-    )
-    statement = next(
-        n for n in (edit.node, *program.listing.ancestors(edit.node)) if isinstance(n, ast.stmt)
-    )
-    is_undo = edit.kind in ("undo", "rebound")
-    expected = (
-        _sign(kind, call, is_undo) for kind, call, _ in _events(mended) if kind is not Kind.LINE
-    )
-    calls_made: Counter[Call | None] = Counter()
-    latest = None  # the last time so far that the faulty line ran
-    for kind, call, line in _events(faulty):
-        running, line = (call.parent, call.called_from) if kind is Kind.CALL else (call, line)
-        if running and line == statement.lineno and not is_undo:
-            latest = Harm(running.index, program.quote(statement).statement, calls_made[running])
-        calls_made[running] += kind is Kind.CALL
-        if kind is not Kind.LINE and _sign(kind, call, is_undo) != next(expected, None):
-            return latest or Harm(call.index)
-    return None
-
-
-def _events(run: Run) -> Iterator[tuple[Kind, Call, int]]:
-    kinds = (Kind.CALL, Kind.LINE, Kind.RETURN, Kind.RAISE, Kind.YIELD)
-    return (event[:3] for event in run.events if event[0] in kinds)
-
-
-def _sign(kind: Kind, call: Call, with_outer: bool) -> tuple[object, ...]:
-    """What is to be the same in both runs. A leftover choice may be in an outer variable."""
-    if kind is not Kind.CALL:
-        return kind, describe(call.result, STATE_WIDTH) if kind is Kind.RETURN else ""
-    values = call.values | (call.outer_values if with_outer else {})
-    values.pop("trail", None)
-    return call.name, describe(values, STATE_WIDTH)

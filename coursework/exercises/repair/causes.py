@@ -1,10 +1,15 @@
-"""What each kind of edit shows to be wrong, in a student's terms, and without the cure itself."""
+"""What an edit shows to be wrong, in a student's terms and without the cure itself.
+
+Where there is no repair, a line is named only if the run itself shows it at fault.
+"""
 
 import ast
 from itertools import pairwise
 
+from coursework.exercises.judgement.blame import Failure
 from coursework.exercises.mutation import Edit, Listing
-from coursework.exercises.mutation.listing import callee
+from coursework.exercises.mutation.listing import callee, own_nodes
+from coursework.exercises.repair.program import Program
 from coursework.support import clipped
 
 SUBJECT_WIDTH = 60
@@ -28,6 +33,7 @@ CAUSES = {
     },
     "missing-undo": {
         "undo": "This changes {}, and the change is still there when the next choice is tried.",
+        "wrong-undo": "This does not put {} back just as it was before the choice.",
         "rebound": "This gives the name a new value, and the other calls still have the old one.",
     },
     "shared-state": {
@@ -61,7 +67,7 @@ CAUSES = {
         "negation": "{} is used the wrong way round.",
         "logic": "The parts of {} are not joined in the right way. Must one hold, or all?",
         "operator": "{} does not combine its values in the right way.",
-        "update": "{} is not combined with the variable in the right way.",
+        "update": "This does not change the variable in the right way.",
         "target": "{} is put in the wrong variable.",
         "brackets": "The parts of {} are not grouped as you mean them to be.",
         "inexact": "{} leads to floats, which are not exact.",
@@ -83,6 +89,9 @@ CAUSES = {
         "nesting": "An item and a list of items are mixed up in {}.",
         "extra-part": "{} does more than it should.",
         "missing-step": "{} is not yet the value that is needed here: a step is missing.",
+        "missing-part": "{} is only a part of the answer.",
+        "empty": "{} may be empty here, and nothing checks for that.",
+        "zero": "This may divide by zero, and nothing checks for that.",
         "missing-call": "{} is a smaller problem, and is used here as though it were solved.",
         "missing-choice": "The search does not try every choice that it has here.",
         "first-choice": "This `return` ends the call at one choice, and the others get no turn.",
@@ -115,7 +124,7 @@ def cause_of(listing: Listing, edit: Edit) -> tuple[str, str]:
 def _subject(listing: Listing, edit: Edit) -> str:
     """A lone name or number may stand several times in a line, so its surroundings go with it."""
     if not edit.subject or "`" in edit.subject:
-        return "something"
+        return "what the calls share" if edit.kind == "undo" else "this"
     around = (each for each in listing.ancestors(edit.node) if not isinstance(each, ast.Slice))
     parent, subject = next(around), f"`{clipped(edit.subject, SUBJECT_WIDTH)}`"
     is_lone = isinstance(edit.node, ast.Name | ast.Constant) and edit.kind != "scope"
@@ -138,3 +147,52 @@ def _is_base_case(listing: Listing, node: ast.AST) -> bool:
             is_early = all(getattr(call, "lineno", 0) > branch.lineno for call in calls)
             return is_early and not any(map(listing.recurses, branch.body))
     return False
+
+
+def line_shown_by_run(
+    program: Program, executed: set[int], failure: Failure, diagnosis: str | None
+) -> ast.stmt | None:
+    """The statement at fault, in the few cases that need no experiment."""
+    listing, fault, blame = program.listing, failure.fault, failure.blame
+    statements = [node for node in listing.parents if isinstance(node, ast.stmt)]
+    run = [node for node in statements if node.lineno in executed]
+    if diagnosis == "prints-instead":
+        return _calling("print", [*run, *statements])
+    if fault and fault["kind"] in ("input", "exit"):
+        return _calling(fault["kind"], run)
+    if fault and fault["call"] is None and "argument" in fault["message"]:
+        return next((each for each in listing.functions if each.name == program.name), None)
+    if fault and fault["kind"] in ("NameError", "AttributeError") and diagnosis == "raises":
+        same = [node for node in run if program.quote(node).statement == fault["statement"]]
+        return same[0] if len(same) == 1 and "NoneType" not in fault["message"] else None
+    if blame and blame.trusts_below and diagnosis == "wrong-step":
+        line = failure.run["calls"][blame.index]["line"]
+        last = (node for node in run if program.written(node)[0].lineno == line)
+        return next((node for node in last if _only_combines(listing, node)), None)
+    return None
+
+
+def _calling(name: str, statements: list[ast.stmt]) -> ast.stmt | None:
+    simple = (node for node in statements if not hasattr(node, "body"))
+    return next((node for node in simple if name in map(callee, ast.walk(node))), None)
+
+
+def _only_combines(listing: Listing, node: ast.stmt) -> bool:
+    """Whether a `return` is all that makes its function's answer out of its calls' answers."""
+    function = listing.function_of(node)
+    if not isinstance(node, ast.Return) or not isinstance(function, ast.FunctionDef):
+        return False
+    helpers = {each.name for each in listing.functions} - {function.name}
+    for part in own_nodes(function):
+        if isinstance(part, ast.For | ast.While | ast.AugAssign) or callee(part) in helpers:
+            return False
+        if isinstance(part, ast.Assign) and _computes(part.value, function.name):
+            return False
+    return node.value is not None and callee(node.value) != function.name
+
+
+def _computes(value: ast.expr, name: str) -> bool:
+    """Whether a value is more than a name, an item or the answer of a recursive call."""
+    if isinstance(value, ast.Tuple):
+        return any(_computes(item, name) for item in value.elts)
+    return callee(value) != name and not isinstance(value, ast.Name | ast.Subscript)

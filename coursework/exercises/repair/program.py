@@ -26,7 +26,7 @@ from coursework.tracing import Origin, origin_of_class
 ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.ClassDef)
 CLUTTER = re.compile(r"__import__\('\w+'\)\.|(?: \+ 1 - 1| - 1 \+ 1)(?=[]:,)]|$)")
 LINES_ABOVE = 2  # a quoted line, to tell it from others like it
-MAX_LINES = 200
+MAX_LINES = 150
 MAX_DATA = 200_000  # bytes, for the variables that each trial gets a copy of
 # Edited code may call whatever it names with any arguments, so it must name only what computes.
 PURE_MODULES = {

@@ -21,12 +21,15 @@ MAX_STEPS_FOR_SINGLES = 1_700_000
 MAX_STEPS_FOR_MEASURING = 200_000  # the spectrum, and then the progress that edits make
 STEPS_PER_LINE = 18  # the charge for compiling a candidate
 STEPS_PER_RUN = 40
+STEPS_PER_EDIT = 20
 FIRST_ALLOWANCE = 1_500  # the steps for one run, before anything is known of what it needs
 SPARE_FRAMES = 90  # for a first look; most runaways need go no deeper
 GROWTH = 30  # in steps, from one input to the next
 SAMPLE = 40  # inputs, for measuring
 MAX_KILLERS = 8
 MAX_LEADS = 40
+MIN_GAIN = 0.5
+MAX_PAIR_COST = 9  # two odd edits on different lines more often make up for a slip than cure it
 RIVAL_MARGIN = 0.9  # in rank
 MAX_STEPS_FOR_RIVALS = 300_000
 # Added to an edit's cost, for a line that failing runs do not single out, or the blamed call skips.
@@ -87,6 +90,7 @@ class Search:
         self.spent = spent
         self.failing: int | None = None
         self.needs_earlier = False  # whether it fails only because of what earlier runs left
+        self.suspect: Edit | None = None  # without a repair: on the one line where edits help
         self._program = program
         self._listing = program.listing
         self._inputs = inputs
@@ -129,6 +133,8 @@ class Search:
                     return self._plainer_pair(edit, changes) or self._with_rival(rank, edit, ranked)
                 changes.append((rank, edit, outcome))
         leads = self._leads(changes)
+        self.suspect = _only_help(leads)
+        leads = leads[:MAX_LEADS]
         others = sorted((edit for _, edit in ranked), key=lambda edit: edit.cost)
         return self._pair(leads, others) or self._part(leads)
 
@@ -152,7 +158,9 @@ class Search:
             is_elsewhere = blamed_lines.isdisjoint(edit.lines)
             return edit.cost + SPECTRUM_WEIGHT * doubt + BLAME_WEIGHT * is_elsewhere
 
-        return sorted(((rank(edit), edit) for edit in edits(self._listing)), key=lambda p: p[0])
+        ranked = [(rank(edit), edit) for edit in edits(self._listing)]
+        self.spent += STEPS_PER_EDIT * len(ranked)
+        return sorted(ranked, key=lambda pair: pair[0])
 
     def _spectrum(self) -> dict[int, float]:
         """Ochiai's measure for each line: high if the failing runs execute it, and no others."""
@@ -227,7 +235,7 @@ class Search:
             elif outcome.kind == "result" or (outcome.kind == "error" and is_telling):
                 rank += 3 - is_telling - (self._symptom.kind != outcome.kind == "result")
                 leads.setdefault((edit.line, outcome), Lead(rank, edit, self._probe[-1]))
-        return sorted(leads.values(), key=lambda lead: lead.rank)[:MAX_LEADS]
+        return sorted(leads.values(), key=lambda lead: lead.rank)
 
     def _sample(self, edit: Edit) -> dict[int, Outcome]:
         """The outcomes with the edit made; none if it spoils many that were right."""
@@ -261,7 +269,10 @@ class Search:
             if self.spent > MAX_STEPS:
                 break
             both = lead.edit, other
-            if other is lead.edit or not lead.edit.fits_with(other):
+            is_far_fetched = (
+                other.line != lead.edit.line and lead.edit.cost + other.cost > MAX_PAIR_COST
+            )
+            if other is lead.edit or is_far_fetched or not lead.edit.fits_with(other):
                 continue
             if self._passes(both, [*self._probe[:-1], lead.still_wrong]) and self._is_repair(*both):
                 return self._blaming(*both)
@@ -339,3 +350,10 @@ class Search:
         outcome = self._inputs.attempt(trial, at, allowed, frames)
         self.spent += STEPS_PER_RUN + trial.steps + len(outcome.text) // 2
         return outcome
+
+
+def _only_help(leads: list[Lead]) -> Edit | None:
+    """An edit that cures most failures, if all that cure the input shown are on its line."""
+    cures = [lead for lead in leads if lead.gain > 0]
+    is_unanimous = len({lead.edit.line for lead in cures}) == 1
+    return next((lead.edit for lead in cures if is_unanimous and lead.gain >= MIN_GAIN), None)
