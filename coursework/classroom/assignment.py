@@ -26,6 +26,10 @@ class Assignment:
     fingerprint: str  # changes with anything that a mark depends on
 
     @property
+    def answer_names(self) -> list[str]:
+        return [question.answer_name for question in self.questions]
+
+    @property
     def edition(self) -> str:
         """Tells this release's variants from those of other classes."""
         if not self.questions:

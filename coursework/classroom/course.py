@@ -5,7 +5,6 @@ import hmac
 import json
 import re
 import secrets
-import shutil
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import Any
 
 from coursework.support import InputError, notebooks_folder, quoted, write_file
 
-FORMAT = 1  # of course.json, and the records in marks/
+FORMAT = 2  # of course.json, and the records in marks/
 
 NBGRADER_CONFIG = """\
 from pathlib import Path
@@ -77,6 +76,9 @@ class Course:
     def feedback(self, name: str, student: str) -> Path:
         return self.root / "feedback" / student / name / f"{name}.html"
 
+    def withdrawn(self, name: str) -> Path:
+        return self.root / "withdrawn" / name
+
     def grades(self, filename: str) -> Path:
         return self.root / "grades" / filename
 
@@ -108,12 +110,15 @@ def create_course(folder: Path) -> Course:
     config = course.root / "nbgrader_config.py"
     if config.exists() and "configure(c)" not in config.read_text(encoding="utf-8"):
         raise InputError(f"{course.root} holds another nbgrader course. Choose a new folder.")
+    if not (course.root / "course.json").exists():
+        _start(course, config)
     for questions in sorted((notebooks_folder() / "assignments").glob("*.py")):
-        _copy_if_absent(questions, course.questions(questions.stem))
-        _copy_if_absent(questions.with_suffix(".ipynb"), course.source(questions.stem))
-    if (course.root / "course.json").exists():
-        return open_course(course.root)
+        files = shipped_files(course, questions.stem)
+        copy_shipped(course, {copy: files[copy] for copy in files if not copy.exists()})
+    return course
 
+
+def _start(course: Course, config: Path) -> None:
     if not config.exists():
         course_id = re.sub(r"[^\w-]+", "-", course.root.name, flags=re.ASCII)
         write_file(config, NBGRADER_CONFIG.format(course_id=course_id))
@@ -122,13 +127,27 @@ def create_course(folder: Path) -> Course:
         secret.touch(mode=0o600)
         secret.write_text(secrets.token_hex(32) + "\n", encoding="utf-8")
     write_stored(course.root / "course.json", {})
-    return course
 
 
-def _copy_if_absent(source: Path, target: Path) -> None:
-    if not target.exists():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, target)
+def shipped_files(course: Course, name: str) -> dict[Path, Path]:
+    """Where the course keeps each file that the package has for an assignment."""
+    folder = notebooks_folder() / "assignments"
+    copies = (course.questions(name), course.source(name))
+    return {copy: folder / copy.name for copy in copies if (folder / copy.name).exists()}
+
+
+def copy_shipped(course: Course, files: dict[Path, Path]) -> None:
+    """Note what is copied, so as to tell later whether the instructor has edited it."""
+    settings = course.root / "course.json"
+    copied = read_stored(settings).get("copied", {})
+    for copy, original in files.items():
+        write_file(copy, original.read_bytes())
+        copied[copy.name] = text_digest(original)
+        write_stored(settings, {"copied": copied})
+
+
+def text_digest(path: Path) -> str:
+    return digest(path.read_text(encoding="utf-8", errors="replace"))  # whatever its line endings
 
 
 def write_stored(path: Path, fields: dict[str, Any]) -> None:
@@ -141,16 +160,12 @@ def read_stored(path: Path) -> dict[str, Any]:
         fields = dict(json.loads(path.read_bytes()))
     except (ValueError, TypeError) as error:
         raise InputError(f"{path} is damaged ({error}). Restore it from a backup.") from None
-    require_format(fields.pop("format", None), str(path))
-    return fields
-
-
-def require_format(found: object, what: str) -> None:
-    if found != FORMAT:
+    if fields.get("format") not in range(1, FORMAT + 1):
         raise InputError(
-            f"{what} has format {quoted(found)}, and this version of coursework reads format "
-            f"{FORMAT}. Upgrade coursework."
+            f"{path} has format {quoted(fields.get('format'))}, and this version of coursework "
+            f"reads up to format {FORMAT}. Upgrade coursework."
         )
+    return fields
 
 
 def digest(*parts: object) -> str:

@@ -16,7 +16,7 @@ from sqlalchemy.exc import OperationalError
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from coursework.classroom.course import Course, digest
-from coursework.classroom.intake.collect import UNSAFE
+from coursework.classroom.intake.people import UNSAFE
 from coursework.classroom.intake.records import Record
 from coursework.classroom.marks import Mark, MarkChange
 from coursework.classroom.student.notebook import Json, answer_id
@@ -68,11 +68,12 @@ class Book:
         entry = self._entries.get(record.key) or self._add(record.key)
         self._name_student(submission)
         entry.assignment.timestamp = self.database.directory.get_existing_timestamp(str(folder))
-        if submission.flags and record.entered != record.fingerprint:
+        has_doubts = any(result.doubt for result in record.results.values())
+        if (submission.flags() or has_doubts) and record.entered != record.fingerprint:
             entry.flagged = True
         for name, grade, comment in self._marks(entry):
             self._enter_grade(record, name, grade)
-            answer = digest(_answer_text(submission, name))
+            answer = digest(submission.answer_text(name))
             has_changed = record.shown.get(name, answer) != answer
             if has_changed and (grade.manual_score is not None or comment):
                 grade.needs_manual_grade = True  # until someone presses Resolve in Formgrader
@@ -82,7 +83,7 @@ class Book:
 
     def _name_student(self, submission: Submission) -> None:
         """Give Formgrader the best name that is known, unless the instructor has typed one."""
-        record, member = submission.record, submission.identity.member
+        record, member = submission.record, submission.member
         student = self._students[record.key]
         from_file = last_and_first(record.sender.name)
         if (student.last_name, student.first_name) in ((None, None), from_file):
@@ -94,13 +95,16 @@ class Book:
             record.changed.remove(name)
         result = record.results.get(name)
         score = result.score(self.points[name]) if result else None
-        if score == grade.auto_score:
-            return
-        if record.entered or grade.auto_score is not None:
-            by_hand = grade.manual_score is not None
+        by_hand = grade.manual_score is not None
+        if score != grade.auto_score and (record.entered or grade.auto_score is not None):
             self.moves.append(MarkChange(record.key, name, grade.auto_score, score, by_hand))
         grade.auto_score = score
-        grade.needs_manual_grade = score is None or name in record.changed
+        is_open = score is None or bool(result and result.doubt)
+        grade.needs_manual_grade = (is_open and not by_hand) or name in record.changed
+
+    def remove(self, key: str) -> None:
+        if self._entries.pop(key, None):
+            self.database.gradebook.remove_submission(self.name, key)
 
     def _add(self, key: str) -> Any:
         # Gradebook.add_submission would commit, and reload the assignment, for each student.
@@ -139,9 +143,9 @@ class Book:
         for name, grade, comment in self._marks(self._entries[key]):
             by_hand = grade.manual_score is not None
             score = grade.manual_score if by_hand else grade.auto_score
-            if grade.extra_credit:
-                score = (score or 0) + grade.extra_credit
-            marks[name] = Mark(score, self.points[name], by_hand, comment)
+            extra = grade.extra_credit or 0
+            total = None if score is None else score + extra
+            marks[name] = Mark(total, self.points[name], by_hand, comment, extra)
         return marks
 
     def penalty(self, key: str) -> float:
@@ -164,12 +168,6 @@ def last_and_first(name: str) -> tuple[str, str]:
 
 def _not_released(name: str, state: str) -> InputError:
     return InputError(f"{name} {state}. Run `coursework class release {name}`.")
-
-
-def _answer_text(submission: Submission, name: str) -> str:
-    if name in submission.answers:
-        return submission.answers[name].program
-    return "\n".join(cell.source for cell in submission.notebook.cells if cell.grade_id == name)
 
 
 @contextmanager

@@ -3,19 +3,23 @@
 import os
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from coursework.classroom.assignment import load_assignment
+from coursework.classroom.assignment import Assignment, load_assignment
 from coursework.classroom.batch import course_sandbox, mark_all
 from coursework.classroom.course import Course
+from coursework.classroom.gradebook import Book, open_database
 from coursework.classroom.intake.collect import collect
+from coursework.classroom.intake.records import move_submission, record_withdrawal
 from coursework.classroom.intake.roster import Member, read_roster
+from coursework.classroom.intake.spreadsheets import csv_bytes, read_table
 from coursework.classroom.marks import Row
 from coursework.classroom.outputs.publish import Published, publish
-from coursework.classroom.outputs.sheets import read_sheet, write_sheet
+from coursework.classroom.outputs.sheets import read_sheet, remember_sheet
+from coursework.classroom.release import draft, graded_cells
 from coursework.classroom.sandbox.jobs import Sandbox
-from coursework.classroom.submissions import Submission, read_submissions
+from coursework.classroom.submissions import Submission, read_submissions, upgrade_records
 from coursework.support import InputError, quoted, require_int, write_file
 
 
@@ -35,37 +39,75 @@ class Summary:
     marked: int
     unchanged: int
     published: Published
-    sheet: Path | None
+
+
+@dataclass(frozen=True)
+class Withdrawal:
+    key: str
+    folder: Path
+    published: Published
 
 
 def mark(course: Course, name: str, options: Options, warn: Callable[[str], None]) -> Summary:
     """Mark whatever has changed, and write every output afresh."""
     # All that can be refused is looked at before anything is changed.
-    assignment = load_assignment(course, name)
-    if not course.release(name).exists():
-        raise InputError(f"{name} has not been released. Run `coursework class release {name}`.")
+    assignment = _released(course, name)
     jobs = require_int(_cores() if options.jobs is None else options.jobs, "--jobs", minimum=1)
+    if options.column and not options.sheet:
+        raise InputError("--column names a column of the sheet. Give --sheet too.")
     sheet = options.sheet and read_sheet(options.sheet, name, options.column)
+    roster = read_roster(options.roster) if options.roster else _remembered_roster(course)
     with closing(_sandbox(course, options, warn)) as sandbox:
-        roster = _roster(course, options.roster)
         if options.source:
-            collect(course, name, options.source, warn)
+            collect(course, name, options.source, warn, roster, assignment.answer_names)
+        if options.roster:
+            write_file(course.marks("roster.csv"), csv_bytes(read_table(options.roster).rows))
+        if sheet:
+            remember_sheet(course, name, sheet)
         submissions = read_submissions(course, assignment, roster)
         chosen = _chosen(submissions, name, options.student)
         due = [submission for submission in chosen if not submission.is_marked]
         mark_all(course, assignment, due, sandbox, jobs)
     published = publish(course, assignment, submissions, roster, warn, chosen)
-    filled = write_sheet(course, name, sheet, published.rows, warn) if sheet else None
-    return Summary(len(due), len(chosen) - len(due), published, filled)
+    return Summary(len(due), len(chosen) - len(due), published)
 
 
 def current_rows(course: Course, name: str, warn: Callable[[str], None]) -> list[Row]:
     """Everyone's marks as they stand, with no code run."""
-    assignment, roster = load_assignment(course, name), _roster(course, None)
+    published = _republish(course, _released(course, name), warn)
+    return [row for row in published.rows if row.key and row.is_current]
+
+
+def withdraw(course: Course, name: str, student: str, warn: Callable[[str], None]) -> Withdrawal:
+    """Take one submission out of every output. Its files and marks go to withdrawn/."""
+    assignment = _released(course, name)
+    found = _chosen(read_submissions(course, assignment, _remembered_roster(course)), name, student)
+    if len(found) > 1:
+        keys = ", ".join(repr(each.record.key) for each in found)
+        raise InputError(f"{quoted(student)} could be any of {keys}. Give one of those.")
+    record = found[0].record
+    with open_database(course) as database:
+        book = Book(database, name, graded_cells(draft(course, assignment)))
+        marks = {question: asdict(mark) for question, mark in book.marks(record.key).items()}
+        folder = record_withdrawal(course, name, record, marks)
+        book.remove(record.key)
+    move_submission(course, name, record.key, folder)
+    return Withdrawal(record.key, folder, _republish(course, assignment, warn))
+
+
+def _released(course: Course, name: str) -> Assignment:
+    assignment = load_assignment(course, name)
+    if not course.release(name).exists():
+        raise InputError(f"{name} has not been released. Run `coursework class release {name}`.")
+    upgrade_records(course, assignment)
+    return assignment
+
+
+def _republish(course: Course, assignment: Assignment, warn: Callable[[str], None]) -> Published:
+    roster = _remembered_roster(course)
     submissions = read_submissions(course, assignment, roster)
-    marked = {each.record.key: each for each in submissions if each.is_marked}
-    rows = publish(course, assignment, submissions, roster, warn, list(marked.values())).rows
-    return [row for row in rows if row.key in marked]
+    marked = [each for each in submissions if each.is_marked]
+    return publish(course, assignment, submissions, roster, warn, marked)
 
 
 def _cores() -> int:
@@ -81,14 +123,9 @@ def _sandbox(course: Course, options: Options, warn: Callable[[str], None]) -> S
     )
 
 
-def _roster(course: Course, path: Path | None) -> list[Member]:
-    """The roster that is given, which is then remembered, or else the one that was."""
-    remembered = course.marks("roster.csv")
-    if path is None:
-        return read_roster(remembered) if remembered.exists() else []
-    roster = read_roster(path)
-    write_file(remembered, path.read_bytes())
-    return roster
+def _remembered_roster(course: Course) -> list[Member]:
+    path = course.marks("roster.csv")
+    return read_roster(path) if path.exists() else []
 
 
 def _chosen(submissions: list[Submission], name: str, student: str | None) -> list[Submission]:

@@ -7,12 +7,9 @@ from pathlib import Path
 from coursework.classroom.course import Course, digest, read_stored, write_stored
 from coursework.classroom.intake.downloads import Sender
 from coursework.classroom.intake.spreadsheets import as_text
-from coursework.classroom.student.notebook import Answer
 from coursework.classroom.student.results import Result
 from coursework.support import write_file
 
-DOUBTFUL = "doubtful"
-OUT_OF_DATE = "not marked in its present form"
 COLUMNS = ("student", "score", "max_score", "status")
 
 
@@ -22,22 +19,39 @@ class Mark:
     points: float
     by_hand: bool = False
     comment: str = ""
+    extra_credit: float = 0  # which the score includes
+
+    @property
+    def is_too_high(self) -> bool:
+        return round((self.score or 0) - self.extra_credit - self.points, 6) > 0
+
+
+@dataclass(frozen=True)
+class Work:
+    """A question and its answer, as a person reads them."""
+
+    title: str
+    task: str = ""  # Markdown
+    answer: str | None = None  # None where the question has no cell for one
+    is_code: bool = True
 
 
 @dataclass(frozen=True)
 class Row:
-    label: str  # the student as the file named them
+    label: str  # the student as the roster names them, or else as the file did
     sender: Sender
     marks: dict[str, Mark]
     flags: tuple[str, ...] = ()
     reviews: tuple[str, ...] = ()  # flags that are for the instructor alone
     key: str = ""  # empty for a student who handed nothing in
-    ids: tuple[str, ...] = ()  # the id and email, where they are beyond doubt
+    is_current: bool = True  # whether the notebook was marked as it now is
+    ids: tuple[set[str], ...] = ()  # all that the roster has, for each author
+    roster_id: str = ""
+    typed_id: str = ""  # if it is beyond doubt
     note: str = ""
     penalty: float = 0
     results: dict[str, Result] = field(default_factory=dict)
-    answers: dict[str, Answer] = field(default_factory=dict)
-    tasks: dict[str, str] = field(default_factory=dict)  # Markdown
+    work: dict[str, Work] = field(default_factory=dict)
 
     @property
     def score(self) -> float | None:
@@ -45,12 +59,22 @@ class Row:
         return sum(given) - self.penalty if given else None
 
     @property
-    def is_complete(self) -> bool:
-        """Whether the score covers every question, for the notebook as it now is."""
-        has_gaps = any(mark.score is None for mark in self.marks.values())
-        return not has_gaps and not any(
-            each.startswith((OUT_OF_DATE, DOUBTFUL)) for each in self.reviews
-        )
+    def is_final(self) -> bool:
+        """Whether every question has a mark, and nothing is flagged."""
+        return self.status == "ok" and all(mark.score is not None for mark in self.marks.values())
+
+    @property
+    def remark(self) -> str:
+        """The note on the upload, and any penalty."""
+        penalty = f"Late penalty: {number(self.penalty)}." if self.penalty else ""
+        return f"{self.note} {penalty}".strip()
+
+    def is_in_doubt(self, question: str) -> bool:
+        result = self.results.get(question)
+        return bool(result and result.doubt) and not self.marks[question].by_hand
+
+    def title(self, question: str) -> str:
+        return self.work[question].title if question in self.work else question
 
     @property
     def points(self) -> float:
@@ -87,10 +111,18 @@ def number(value: float | None) -> str:
 
 
 def marks_table(questions: Sequence[str], rows: Sequence[Row]) -> list[list[str]]:
-    table = [[*COLUMNS, *questions]]
-    for row in rows:
+    """The columns that not every class needs come last, so that the others keep their places."""
+    extras: dict[str, list[str]] = {}
+    if any(row.roster_id for row in rows):
+        extras["student_id"] = [as_text(row.roster_id) for row in rows]
+        extras["submitted_as"] = [as_text(row.key) for row in rows]
+    if any(row.penalty for row in rows):
+        extras["late_penalty"] = [number(row.penalty or None) for row in rows]
+    table = [[*COLUMNS, *questions, *extras]]
+    for at, row in enumerate(rows):
         summary = [as_text(row.label), number(row.score), number(row.points), as_text(row.status)]
-        table.append(summary + [number(row.marks[name].score) for name in questions])
+        marks = [number(row.marks[name].score) for name in questions]
+        table.append(summary + marks + [cells[at] for cells in extras.values()])
     return table
 
 

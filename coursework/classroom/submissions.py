@@ -1,30 +1,27 @@
 """The submissions in the course folder, read and identified but not yet run."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import version
 
 from coursework.classroom.assignment import Assignment, edition_of
-from coursework.classroom.course import Course, digest
-from coursework.classroom.intake.records import Record, load_records
+from coursework.classroom.course import FORMAT, Course, digest
+from coursework.classroom.intake.collect import filed_bytes, markable_notebook
+from coursework.classroom.intake.names import spellings, squashed
+from coursework.classroom.intake.records import Record, load_records, save_record
 from coursework.classroom.intake.roster import Identity, Member, identify
-from coursework.classroom.intake.spreadsheets import spellings, squashed
 from coursework.classroom.sandbox.isolation import PACKAGE
 from coursework.classroom.student.notebook import (
-    MAX_BYTES,
     Answer,
     Notebook,
     UnreadableError,
     answer_in,
-    names_set_in,
     plain_id,
-    read_notebook,
     typed_id,
 )
 from coursework.classroom.student.results import UNFINISHED
 from coursework.exercises import Exercise
-from coursework.support import quoted
 
 
 @dataclass
@@ -36,6 +33,7 @@ class Submission:
     answers: dict[str, Answer] = field(default_factory=dict)
     typed_id: str = ""
     foreign: tuple[str, ...] = ()  # the questions whose variants came from another release
+    varying: tuple[str, ...] = ()  # the questions that depend on the id
     identity: Identity = field(default_factory=Identity)
     exercises: dict[str, Exercise] = field(default_factory=dict)  # those that can be marked
     fingerprint: str = ""
@@ -45,19 +43,39 @@ class Submission:
         outcomes = {result.outcome for result in self.record.results.values()}
         return self.record.fingerprint == self.fingerprint and UNFINISHED not in outcomes
 
+    @property
+    def member(self) -> Member | None:
+        """The one student to name it after, which blind marking and group work do not have."""
+        members = self.identity.members
+        return members[0] if len(members) == 1 and not self.record.sender.is_anonymous else None
+
     def answers_to(self, name_or_id: str) -> bool:
         """Whether this is the student's id, or their name in the download or on the roster."""
         sender = self.record.sender
         names = spellings(sender.name) | {squashed(sender.name + sender.platform_id)} - {""}
-        if self.identity.member:
-            names |= self.identity.member.spellings
+        names = names.union(*(member.spellings for member in self.identity.members))
         return squashed(name_or_id) in names or plain_id(name_or_id) == (self.identity.id or None)
 
-    @property
-    def flags(self) -> tuple[str, ...]:
-        foreign = f"from another class or release: {' and '.join(self.foreign)} not marked"
-        own = [self.problem or (foreign if self.foreign else "")]
-        return (*filter(None, own), *self.identity.flags)
+    def answer_text(self, question: str) -> str:
+        if question in self.answers:
+            return self.answers[question].program
+        return "\n".join(cell.source for cell in self.notebook.cells if cell.grade_id == question)
+
+    def flags(self, unsettled: Collection[str] | None = None) -> tuple[str, ...]:
+        """What is amiss. A doubt ends once a person has marked every question that it touches.
+
+        `unsettled` names the questions with no manual mark, if any has one.
+        """
+
+        def touches(questions: Collection[str]) -> bool:
+            return unsettled is None or any(name in unsettled for name in questions or unsettled)
+
+        flags = [self.problem] if self.problem and touches(()) else []
+        if self.foreign and touches(self.foreign):
+            flags.append(f"from another class or release: {' and '.join(self.foreign)} not marked")
+        if (self.varying or self.typed_id) and touches(self.varying):
+            flags += self.identity.id_flags
+        return (*flags, *self.identity.roster_flags)
 
 
 def read_submissions(
@@ -67,7 +85,7 @@ def read_submissions(
     submissions = {key: _submission(course, assignment, record) for key, record in records.items()}
     senders = {key: record.sender for key, record in records.items()}
     typed = {key: each.typed_id for key, each in submissions.items() if not each.problem}
-    for key, identity in identify(senders, typed, roster).items():
+    for key, identity in identify(senders, typed, roster, assignment.name).items():
         each = submissions[key]
         each.identity = identity
         each.exercises = {
@@ -82,6 +100,20 @@ def read_submissions(
     return list(submissions.values())
 
 
+def upgrade_records(course: Course, assignment: Assignment) -> None:
+    """Format 1 fingerprinted other excerpts of the answers, so all would seem to have changed.
+
+    This must come before any new notebook is filed, for a real change to be noticed.
+    """
+    for record in load_records(course, assignment.name).values():
+        if record.format < FORMAT:
+            submission = _submission(course, assignment, record)
+            excerpted = record.shown.keys() & submission.answers.keys()
+            record.shown |= {name: digest(submission.answer_text(name)) for name in excerpted}
+            record.format = FORMAT
+            save_record(course, assignment.name, record)
+
+
 @cache
 def package_version() -> str:
     """The version with a digest of the source, since a git URL gives many sources one version."""
@@ -91,31 +123,19 @@ def package_version() -> str:
 
 def _submission(course: Course, assignment: Assignment, record: Record) -> Submission:
     try:
-        data = _contents(course, assignment.name, record)
-        notebook = read_notebook(data)
+        data = filed_bytes(course, assignment.name, record)
+        notebook = markable_notebook(data, assignment.name, assignment.answer_names)
     except UnreadableError as error:
         return Submission(record, problem=str(error))
-    if notebook.assignment not in ("", assignment.name):
-        return Submission(record, problem=f"wrong assignment: it is {quoted(notebook.assignment)}")
-    defined = {name for cell in notebook.cells for name in names_set_in(cell)}
     questions = assignment.questions
-    if not notebook.assignment and not any(q.answer_name in defined for q in questions):
-        return Submission(record, problem=f"wrong assignment: it has nothing of {assignment.name}")
-    varying = [question for question in questions if question.varies and notebook.assignment]
+    varying = [question for question in questions if question.varies]
+    foreign = [q for q in varying if notebook.assignment and edition_of(q) not in notebook.edition]
     return Submission(
         record,
         contents=digest(data),
         notebook=notebook,
         answers={question.name: answer_in(notebook, question) for question in questions},
         typed_id=typed_id(notebook),
-        foreign=tuple(q.name for q in varying if edition_of(q) not in notebook.edition),
+        foreign=tuple(question.name for question in foreign),
+        varying=tuple(question.name for question in varying),
     )
-
-
-def _contents(course: Course, name: str, record: Record) -> bytes:
-    path = course.submitted(name, record.key)
-    if path.is_symlink() or not path.is_file():
-        absent = f"not a notebook: there is no {path.name} in submitted/{record.key}"
-        raise UnreadableError(record.refusal or absent)
-    with path.open("rb") as file:
-        return file.read(MAX_BYTES + 1)

@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any
 from coursework.support import CourseworkError
 
 if TYPE_CHECKING:
+    from coursework.classroom.course import Course
     from coursework.classroom.marking import Summary
+    from coursework.classroom.outputs.publish import Published
 
 
 def add_commands(subparsers: Any) -> None:
@@ -32,6 +34,16 @@ def add_commands(subparsers: Any) -> None:
 
     _add_grade_options(_command(commands, "grade", "mark submissions, and write the feedback"))
 
+    withdraw = _command(commands, "withdraw", "take one student's submission out of the marks")
+    withdraw.add_argument("name", metavar="NAME")
+    withdraw.add_argument("student", metavar="STUDENT", help="their name or id")
+    withdraw.set_defaults(run=run_withdraw)
+
+    update = _command(commands, "update", "take up the package's corrections to an assignment")
+    update.add_argument("name", metavar="NAME")
+    _add_sandbox_option(update)
+    update.set_defaults(run=run_update)
+
 
 def _command(subparsers: Any, name: str, summary: str) -> ArgumentParser:
     parser: ArgumentParser = subparsers.add_parser(name, help=summary, description=summary)
@@ -42,13 +54,18 @@ def _add_grade_options(grade: ArgumentParser) -> None:
     option = grade.add_argument
     option("name", metavar="NAME")
     option("source", type=Path, nargs="?", metavar="FOLDER_OR_ZIP", help="omit it to mark again")
-    option("--roster", type=Path, metavar="CSV", help="names and ids; it is remembered")
-    option("--sheet", type=Path, metavar="CSV", help="a Canvas or Moodle grade sheet to fill in")
+    option("--roster", type=Path, metavar="FILE", help="names and ids, as CSV or .xlsx; remembered")
+    option("--sheet", type=Path, metavar="FILE", help="a Canvas or Moodle sheet to keep filled in")
     option("--column", metavar="TITLE", help="the sheet's column, if not named like NAME")
     option("--student", help="mark only the submission with this name or id")
     option("--jobs", type=int, metavar="N", help="how many to mark at once (default: every core)")
-    option("--no-sandbox", action="store_true", help="run students' code with your own rights")
+    _add_sandbox_option(grade)
     grade.set_defaults(run=run_grade)
+
+
+def _add_sandbox_option(command: ArgumentParser) -> None:
+    summary = "run students' code with your own rights"
+    command.add_argument("--no-sandbox", action="store_true", help=summary)
 
 
 def run_verify(arguments: Namespace) -> int:
@@ -83,6 +100,7 @@ def run_release(arguments: Namespace) -> int:
     _say(f"Give your students {course.release(arguments.name).relative_to(course.root)}")
     if assignment.files:
         _say(f"These files are beside it: {', '.join(assignment.files)}")
+    _offer_update(course, arguments.name)
     return 0
 
 
@@ -102,7 +120,57 @@ def run_grade(arguments: Namespace) -> int:
         _warn("Stopped. Run the same command again to go on from here.")
         return 130
     _report(summary, course.root)
+    _offer_update(course, arguments.name)
     return 0
+
+
+def run_withdraw(arguments: Namespace) -> int:
+    from coursework.classroom.course import open_course
+
+    _require_nbgrader()
+    course = open_course(Path.cwd())
+    from coursework.classroom.marking import withdraw
+
+    done = withdraw(course, arguments.name, arguments.student, _warn)
+    _say(
+        f"Withdrew {done.key}. Their files and marks are in {done.folder.relative_to(course.root)}"
+    )
+    _list_outputs(done.published, course.root)
+    return 0
+
+
+def run_update(arguments: Namespace) -> int:
+    from coursework.classroom.course import open_course
+    from coursework.classroom.intake.records import load_records
+    from coursework.classroom.shipped import update
+
+    _require_nbgrader()
+    course, name = open_course(Path.cwd()), arguments.name
+    updated = [str(path.relative_to(course.root)) for path in update(course, name)]
+    if not updated:
+        _say(f"Nothing was changed: your {name} is up to date, edited by you, or your own.")
+        return 0
+    _say(f"Updated {' and '.join(updated)}. What you had is in marks/{name}/earlier/.")
+    if course.release(name).exists():
+        _say(f"The release is as it was. To renew it, run `coursework class release {name}`.")
+    if load_records(course, name):
+        from coursework.classroom.marking import Options, mark
+
+        summary = mark(course, name, Options(sandboxed=not arguments.no_sandbox), _warn)
+        _report(summary, course.root)
+        if not summary.published.moves:
+            _say("\nNo mark moved.")
+    return 0
+
+
+def _offer_update(course: "Course", name: str) -> None:
+    from coursework.classroom.shipped import corrections
+
+    if corrections(course, name):
+        _say(
+            f"\nThis version of coursework has corrections to {name}, and you have not edited your "
+            f"copy.\nTo take them up, and see any marks that move: coursework class update {name}"
+        )
 
 
 def _report(summary: "Summary", root: Path) -> None:
@@ -110,7 +178,7 @@ def _report(summary: "Summary", root: Path) -> None:
     _say(f"Marked {summary.marked}, and skipped {summary.unchanged} that had not changed.")
     sections = {
         "Versions and late work": [
-            f"{row.label}: {row.note}" for row in published.rows if row.note
+            f"{row.label}: {row.remark}" for row in published.rows if row.remark
         ],
         "Flagged": [f"{row.label}: {row.status}" for row in published.rows if row.status != "ok"],
         "Marks that moved": list(map(str, published.moves)),
@@ -120,9 +188,14 @@ def _report(summary: "Summary", root: Path) -> None:
             _say(f"\n{title} ({len(lines)})")
             for line in lines:
                 _say("  " + line.replace("\n", " "))
+    _list_outputs(published, root)
+
+
+def _list_outputs(published: "Published", root: Path) -> None:
     _say(f"\nMarks:         {published.table.relative_to(root)}")
-    if summary.sheet:
-        _say(f"Sheet:         {summary.sheet.relative_to(root)}")
+    for sheet in published.sheets:
+        filled = f"{sheet.filled} of {sheet.lines} lines filled in the column {sheet.title!r}"
+        _say(f"Sheet:         {sheet.path.relative_to(root)} ({filled})")
     _say(f"Class report:  {published.report.relative_to(root)}")
     _say("Feedback:      feedback/")
 

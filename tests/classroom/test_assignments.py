@@ -237,7 +237,7 @@ def test_commands_say_what_to_do_first(course, run, inbox, monkeypatch):
     assert "class release trees" in run("class", "grade", "trees", inbox, status=1)
     assert "no file" in run("verify", "absent.ipynb", status=1)
     assert "no set-up cell" in run("verify", course.source("trees"), status=1)
-    (course.root / "course.json").write_text('{"format": 2}')
+    (course.root / "course.json").write_text('{"format": 3}')
     assert "Upgrade coursework" in run("class", "release", "sums", status=1)
     monkeypatch.chdir(inbox)
     assert "coursework class init" in run("class", "release", "sums", status=1)

@@ -86,6 +86,43 @@ def test_formgrader_has_each_name_and_keeps_one_that_was_typed(course, inbox, ru
     }
 
 
+def test_a_sheet_takes_a_doubtful_mark_only_once_a_person_has_settled_it(
+    course, inbox, run, tmp_path
+):
+    solved(course, "s9").save(inbox / "ada.ipynb")
+    sheet = tmp_path / "canvas.csv"
+    sheet.write_text("Student,ID,SIS Login ID,Section,Sums (1)\nAda,7,S01,A,\n")
+    printed = run(*GRADE, inbox, "--roster", sheet, "--sheet", sheet)
+    assert "0 of 1 lines filled in the column 'Sums (1)'" in printed
+    sheet.unlink()
+    grade_by_hand(course, "stairs", 2.5)
+    run(*GRADE)
+    assert course.grades("sums-canvas.csv").read_bytes().endswith(b",A,4.5\r\n")
+    assert list(marks(course)["Ada"].values())[3:] == ["ok", "2", "2.5", "S01", "ada"]
+
+
+def test_a_withdrawn_student_leaves_every_output_and_nothing_is_lost(course, inbox, run):
+    for name in ("ada", "bob"):
+        solved(course, name).save(inbox / f"{name}.ipynb")
+    run(*GRADE, inbox)
+    grade_by_hand(course, "total", 0.5)
+    assert "No submission" in run("class", "withdraw", "sums", "cy", status=1)
+    run("class", "withdraw", "sums", "Ada")
+    assert list(marks(course)) == ["bob"]
+    assert not course.feedback("sums", "ada").exists()
+    with gradebook(course) as book:
+        assert [each.student_id for each in book.assignment_submissions("sums")] == ["bob"]
+    kept = course.withdrawn("sums") / "ada"
+    assert (kept / "submitted/sums.ipynb").read_bytes() == (inbox / "ada.ipynb").read_bytes()
+    assert json.loads((kept / "withdrawn.json").read_bytes())["marks"]["total"]["score"] == 0.5
+
+    assert "ada: left out, as withdrawn" in run(*GRADE, inbox)
+    run("class", "withdraw", "sums", "bob")
+    assert not marks(course)
+    run(*GRADE, inbox / "ada.ipynb")
+    assert marks(course)["ada"]["score"] == "5"
+
+
 def test_releasing_again_keeps_manual_marks(course, inbox, run, buttons):
     solved(course, "ada").save(inbox / "ada.ipynb")
     run(*GRADE, inbox)
@@ -112,10 +149,16 @@ def test_a_written_question_is_released_blank_and_marked_by_hand(course, inbox, 
     paper.save(inbox / "ada.ipynb")
     assert "to be marked by hand: essay" in run(*GRADE, inbox)
     cells = json.loads(course.autograded("sums", "ada").read_bytes())["cells"]
-    assert [cell["cell_type"] for cell in cells if "shrinks" in cell["source"]] == ["code"]
+    assert [cell["cell_type"] for cell in cells if "shrinks" in cell["source"]] == ["markdown"]
     grade_by_hand(course, "essay", 3)
     run(*GRADE)
     assert list(marks(course)["ada"].values()) == ["ada", "8", "9", "ok", "2", "3", "3"]
+    assert "It &lt;b&gt;shrinks" in feedback(course, "ada")
+    assert "Induction" not in feedback(course, "ada")
+
+    course.source("sums").write_text(json.dumps(source).replace('"points": 4', '"points": 2'))
+    run("class", "release", "sums")
+    assert "ada: above its points: essay has 3 out of 2" in run(*GRADE)
 
 
 def test_questions_cannot_be_added_once_there_are_marks(course, inbox, run):
@@ -194,7 +237,12 @@ def test_work_goes_out_and_comes_back_through_the_exchange(course, buttons, run,
 
     run(*GRADE)
     ((key, row),) = marks(course).items()
-    assert (row["score"], row["total"], row["stairs"]) == ("0", "2", "3")
+    assert [row[name] for name in ("score", "total", "stairs", "late_penalty")] == [
+        "0",
+        "2",
+        "3",
+        "5",
+    ]
     assert buttons.get_submission("sums", key)["autograded"]
     assert buttons.release_feedback("sums")["success"]
     as_student("FetchFeedback")

@@ -50,8 +50,8 @@ def test_the_guide_leads_from_nothing_to_marks(tmp_path, monkeypatch, run):
         ("trial", "0", "20", "blank id: the questions that vary were not marked")
     ]
     assert summary(course) == [
-        ("lovelaceada", "20", "20", "ok"),
-        ("núñezjosé", "17", "20", "ok"),
+        ("Ada Lovelace", "20", "20", "ok"),
+        ("José Núñez", "17", "20", "ok"),
         ("Grace Hopper", "", "20", "missing"),
     ]
     assert read_csv(course.grades("backtracking-canvas.csv"))[1]["Backtracking (7)"] == "10"

@@ -154,7 +154,7 @@ def test_feedback_has_the_diagnosis_and_the_report_counts_it(course, inbox, run)
     assert page.count('<div class="coursework-player') == 1
     report = course.grades("sums.html").read_text(encoding="utf-8")
     text = " ".join(html.unescape(re.sub("<[^>]+>", " ", report)).split())
-    assert "Median 3 and mean 3.67, out of 5" in text
+    assert "median is 3 and their mean 3.67, out of 5" in text
     assert "1. total 33% 1 of 3 2. stairs 100% 3 of 3" in text
     assert "total Wrong base case total([]) 2 ada, bob" in text
 

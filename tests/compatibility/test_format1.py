@@ -14,6 +14,8 @@ from pathlib import Path
 import pytest
 
 from coursework import progress
+from coursework.classroom.course import Course, text_digest
+from coursework.classroom.shipped import FORMAT_1_COPIES
 from coursework.cli import main
 from coursework.cli.lessons import update_lessons
 from coursework.support import notebooks_folder
@@ -63,6 +65,25 @@ def test_a_released_assignment_is_marked_as_before(stored, monkeypatch):
         ("20", "3", "ok"),
         ("20", "3", "ok"),
     ]
+
+
+@pytest.mark.sandbox
+def test_an_answer_that_changes_in_the_first_run_is_still_noticed(stored, monkeypatch):
+    monkeypatch.chdir(stored / "course")
+    notebook = Path("submitted", "núñezjosé", "sums", "sums.ipynb").read_bytes()
+    later = stored / "José Núñez.ipynb"
+    later.write_bytes(notebook.replace(b"def total(", b"def  total("))
+    assert main(["class", "grade", "sums", str(later)]) == 0
+    assert ("0.5", "total changed after a manual mark or comment") in marks(
+        "sums", "total", "status"
+    )
+
+
+def test_the_releases_assignments_are_known_to_be_unedited(stored):
+    course = Course(stored / "course")
+    names = set(course.assignments()) - {"sums"}
+    copies = [*map(course.questions, names), *map(course.source, names)]
+    assert {copy.name: text_digest(copy) for copy in copies} == FORMAT_1_COPIES
 
 
 def test_a_released_assignment_can_be_verified(stored, capsys):

@@ -1,9 +1,8 @@
 """Choosing one notebook for each student, and filing it under submitted/."""
 
-import re
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,40 +12,74 @@ from coursework.classroom.intake.downloads import (
     Upload,
     is_lone_notebook,
     open_download,
-    typed_ids,
     uploads_of,
 )
-from coursework.classroom.intake.records import Record, load_records, save_record
+from coursework.classroom.intake.names import personal_part
+from coursework.classroom.intake.people import Person, Register
+from coursework.classroom.intake.records import (
+    Record,
+    load_records,
+    save_record,
+    withdrawn_notebooks,
+)
+from coursework.classroom.intake.roster import Member, member_who_sent
 from coursework.classroom.student.notebook import (
     MAX_BYTES,
+    Notebook,
     UnreadableError,
-    id_typed_in,
+    names_set_in,
     read_notebook,
+    typed_id,
 )
 from coursework.support import InputError, LimitError, quoted, write_file
 
 MAX_TOTAL = 2_000_000_000  # bytes of notebooks in one download
 MAX_STUDENTS = 5_000
-MAX_KEY = 50  # characters of up to four bytes each, in file names of up to 255
+WRONG_ASSIGNMENT = "wrong assignment"
 
-# What nbgrader takes for a pattern, Formgrader for markup or a link, or Windows for a device.
-UNSAFE = re.compile(r"""[^\w '=@+,().~-]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)$""", re.I)
+
+def markable_notebook(data: bytes, assignment: str, answer_names: Collection[str]) -> Notebook:
+    """The notebook, if it is this assignment. One that lost its label must define an answer."""
+    notebook = read_notebook(data)
+    if notebook.assignment not in ("", assignment):
+        raise UnreadableError(f"{WRONG_ASSIGNMENT}: it is {quoted(notebook.assignment)}")
+    defined = (name for cell in notebook.cells for name in names_set_in(cell))
+    if not notebook.assignment and set(answer_names).isdisjoint(defined):
+        raise UnreadableError(f"{WRONG_ASSIGNMENT}: it has nothing of {assignment}")
+    return notebook
+
+
+def filed_bytes(course: Course, assignment: str, record: Record) -> bytes:
+    path = course.submitted(assignment, record.key)
+    if path.is_symlink() or not path.is_file():
+        absent = f"not a notebook: there is no {path.name} in submitted/{record.key}"
+        raise UnreadableError(record.refusal or absent)
+    with path.open("rb") as file:
+        return file.read(MAX_BYTES + 1)
 
 
 @dataclass(frozen=True)
-class Delivery:
-    """What a download has from one student."""
+class Reading:
+    """What intake needs to know of a file, so that a class's files need not all be in memory."""
 
-    data: bytes | None  # the notebook to mark
-    note: str = ""
-    refusal: str = ""  # why there is none
+    problem: str = ""  # why it cannot be marked
+    digest: str = ""  # empty if there is nothing to file
+    typed_id: str = ""
+    is_labelled: bool = False
 
     @property
-    def receipt(self) -> str:
-        return digest(self.data, self.refusal)
+    def fit(self) -> tuple[bool, ...]:
+        return not self.problem, self.is_labelled, bool(self.digest)
 
 
-def collect(course: Course, assignment: str, source: Path, warn: Callable[[str], None]) -> None:
+def collect(
+    course: Course,
+    assignment: str,
+    source: Path,
+    warn: Callable[[str], None],
+    roster: Sequence[Member] = (),
+    answer_names: Collection[str] = (),
+) -> None:
     """File the submissions of a folder or zip. Those that were filed earlier stay."""
     if source.resolve() == course.root / "submitted":
         return
@@ -55,21 +88,7 @@ def collect(course: Course, assignment: str, source: Path, warn: Callable[[str],
     with open_download(source, warn) as entries:
         by_sender = uploads_of(entries, assignment, source.resolve().stem)
         _check_size(by_sender, source, course)
-        records = load_records(course, assignment)
-        for sender, uploads in by_sender.items():
-            record = _record_for(sender, records, others=set(by_sender) - {sender})
-            delivery, target = (
-                _delivery(uploads, assignment),
-                course.submitted(assignment, record.key),
-            )
-            if _is_superseded(delivery, record, target) and not is_lone_notebook(source):
-                warn(
-                    f"{record.key}: kept the notebook that has replaced the file in this download. "
-                    "To go back to that file, give it alone."
-                )
-            else:
-                _file(delivery, record, target, warn)
-            save_record(course, assignment, record)
+        _Intake(course, assignment, source, warn, roster, answer_names).take(by_sender)
 
 
 def _check_size(by_sender: dict[Sender, list[Upload]], source: Path, course: Course) -> None:
@@ -88,88 +107,170 @@ def _check_size(by_sender: dict[Sender, list[Upload]], source: Path, course: Cou
         )
 
 
-def _record_for(sender: Sender, records: dict[str, Record], others: set[Sender]) -> Record:
-    """The record that the sender already has, or a new one."""
-    namesakes = [record for record in records.values() if record.sender.name == sender.name]
-    for record in namesakes:
-        if record.sender == sender:
-            return record
-    if len(namesakes) == 1 and namesakes[0].sender not in others:
-        (record,) = namesakes
-        # One file may come from the platform, and a later one by email.
-        if not (record.sender.platform_id and sender.platform_id):
-            record.sender = sender if sender.platform_id else record.sender
-            return record
-    key = safe_key(sender.name)
-    if key.casefold() in map(str.casefold, records):
-        key += f"-{safe_key(sender.platform_id) or digest(sender.name)[:6]}"
-    records[key] = Record(key, sender)
-    return records[key]
+class _Intake:
+    """One download on its way into the course folder."""
 
+    def __init__(
+        self,
+        course: Course,
+        assignment: str,
+        source: Path,
+        warn: Callable[[str], None],
+        roster: Sequence[Member],
+        answer_names: Collection[str],
+    ) -> None:
+        self.course, self.assignment, self.source, self.warn = course, assignment, source, warn
+        self.roster, self.answer_names = roster, answer_names
+        self.records = load_records(course, assignment)
+        self.filed = {key: self._read_filed(record) for key, record in self.records.items()}
+        self.readings: dict[Upload, Reading] = {}
 
-def safe_key(name: str) -> str:
-    """The name if it can serve as a folder and an nbgrader id, or else one like it.
+    def take(self, by_sender: dict[Sender, list[Upload]]) -> None:
+        for uploads in by_sender.values():
+            self.readings |= {upload: self._read_upload(upload) for upload in uploads}
+        best = {sender: max(uploads, key=self._rank) for sender, uploads in by_sender.items()}
+        self._refuse_another_assignment([self.readings[upload] for upload in best.values()])
+        withdrawn = withdrawn_notebooks(self.course, self.assignment)
+        people = {key: self._person(r.sender, self.filed[key]) for key, r in self.records.items()}
+        register = Register(people, by_sender)
+        by_key: dict[str, list[Sender]] = defaultdict(list)
+        senders: dict[str, Sender] = {}
+        for sender in sorted(by_sender, key=lambda sender: not sender.platform_id):
+            reading = self.readings[best[sender]]
+            person = self._person(sender, reading)
+            if self._stays_withdrawn(reading, withdrawn.get(person.sender)):
+                self.warn(f"{sender.name}: left out, as withdrawn. To undo that, give it alone.")
+                continue
+            key = register.key_for(person)
+            by_key[key].append(sender)
+            senders.setdefault(key, person.sender)
+        for key, names in by_key.items():
+            chosen = max((best[sender] for sender in names), key=self._rank_across_names)
+            uploads = [upload for sender in names for upload in by_sender[sender]]
+            record = self._record(key, senders[key])
+            self._deliver(record, chosen, uploads)
+            save_record(self.course, self.assignment, record)
 
-    >>> safe_key("Zoë O'Brien"), safe_key("x[1]")
-    ("Zoë O'Brien", 'x_1_-...')
-    """
-    safe = UNSAFE.sub("_", name[:MAX_KEY])
-    return name if safe == name else f"{safe}-{digest(name)[:6]}"
+    def _read(self, read: Callable[[], bytes]) -> Reading:
+        data = None
+        try:
+            data = read()
+            notebook = markable_notebook(data, self.assignment, self.answer_names)
+        except UnreadableError as error:
+            return Reading(str(error), "" if data is None else digest(data))
+        return Reading("", digest(data), typed_id(notebook), bool(notebook.assignment))
 
+    def _read_filed(self, record: Record) -> Reading:
+        return self._read(lambda: filed_bytes(self.course, self.assignment, record))
 
-def _is_superseded(delivery: Delivery, record: Record, target: Path) -> bool:
-    """Whether this came before, and has been replaced since, as when an old zip is given again."""
-    came_before = delivery.receipt in record.receipts
-    return came_before and target.exists() and target.read_bytes() != delivery.data
+    def _read_upload(self, upload: Upload) -> Reading:
+        if not upload.entry.is_notebook:
+            return Reading(f"not a notebook: {upload.entry.parts[-1]}")
+        return self._read(upload.entry.read)
 
+    def _rank(self, upload: Upload) -> tuple[object, ...]:
+        """This assignment before other files, and then the latest."""
+        entry, fit = upload.entry, self.readings[upload].fit
+        return fit, entry.is_notebook, upload.version, entry.modified, len(entry.path), entry.path
 
-def _file(delivery: Delivery, record: Record, target: Path, warn: Callable[[str], None]) -> None:
-    record.note, record.refusal = delivery.note, delivery.refusal
-    record.receipts = sorted({*record.receipts, delivery.receipt})
-    target.parent.mkdir(parents=True, exist_ok=True)
-    earlier = None
-    if target.exists() and (present := target.read_bytes()) != delivery.data:
-        earlier = target.parent / "earlier" / f"{digest(present)}.ipynb"
-        write_file(earlier, present)
-        target.unlink()
-    if delivery.data is not None:
-        write_file(target, delivery.data)
-        if earlier:
-            _compare_ids(record.key, earlier, target, warn)
+    def _rank_across_names(self, upload: Upload) -> tuple[object, ...]:
+        """A file that was put among the platform's came later than they did."""
+        return self.readings[upload].fit, not upload.sender.platform_id, upload.entry.modified
 
+    def _refuse_another_assignment(self, readings: list[Reading]) -> None:
+        wrong = [each.problem for each in readings if each.problem.startswith(WRONG_ASSIGNMENT)]
+        if 2 * len(wrong) > len(readings):
+            ((commonest, _),) = Counter(wrong).most_common(1)
+            share = f" for {len(wrong)} of its {len(readings)} students" * (len(readings) > 1)
+            raise InputError(
+                f"{self.source} is not {self.assignment}{share} "
+                f"({commonest.partition(': ')[2]}). Nothing was changed."
+            )
 
-def _compare_ids(key: str, earlier: Path, later: Path, warn: Callable[[str], None]) -> None:
-    before, after = id_typed_in(earlier.read_bytes), id_typed_in(later.read_bytes)
-    if before and after and before != after:
-        warn(
-            f"{key}: a notebook with the id {quoted(after)} replaced one with {quoted(before)}. "
-            f"If they are two students, give {earlier} another name, and mark it too."
-        )
+    def _person(self, sender: Sender, reading: Reading) -> Person:
+        typed = reading.typed_id
+        if sender.original.name.casefold() == self.assignment.casefold() and typed:
+            sender = Sender(typed)  # everyone's file has that name at first
+        name = personal_part(sender.original.name, self.assignment)
+        member = member_who_sent(self.roster, sender, typed, self.assignment)
+        return Person(sender, name, typed, member)
 
+    def _stays_withdrawn(self, reading: Reading, digests: set[str] | None) -> bool:
+        if digests is None or is_lone_notebook(self.source):
+            return False
+        return bool(reading.problem) or reading.digest in digests
 
-def _delivery(uploads: list[Upload], assignment: str) -> Delivery:
-    notebooks = [upload for upload in uploads if upload.entry.is_notebook]
-    if not notebooks:
-        return Delivery(None, refusal=f"not a notebook: {uploads[0].entry.parts[-1]}")
-    chosen, notes = notebooks[0], []
-    if len(notebooks) > 1:
-        chosen = max(notebooks, key=lambda upload: _preference(upload, assignment))
-        others = ", ".join(upload.entry.path for upload in notebooks if upload is not chosen)
-        notes.append(f"Marked {chosen.entry.path}, and not {others}.")
-        if len(typed_ids(notebooks)) > 1:
+    def _record(self, key: str, sender: Sender) -> Record:
+        if key not in self.records:
+            # Saved first, so that no interruption leaves a notebook whose sender is unknown.
+            self.records[key] = Record(key, sender)
+            save_record(self.course, self.assignment, self.records[key])
+        record = self.records[key]
+        if sender.platform_id and not sender.is_anonymous:
+            record.sender = sender
+        return record
+
+    def _deliver(self, record: Record, chosen: Upload, uploads: list[Upload]) -> None:
+        reading, present = self.readings[chosen], self.filed.get(record.key)
+        path = chosen.entry.path
+        if present and not present.problem and present.digest != reading.digest:
+            if reading.problem:
+                record.passed_over = f"{path} was passed over ({reading.problem})."
+                self.warn(f"{record.key}: kept their notebook, as {path} cannot be marked.")
+                return
+            if self._is_old(record, chosen):
+                self.warn(
+                    f"{record.key}: kept the notebook that has replaced the file in this "
+                    "download. To go back to that file, give it alone."
+                )
+                return
+            self._report_replacement(record, chosen, present)
+        self._file(record, chosen, present)
+        record.note, record.passed_over = self._note(chosen, uploads), ""
+
+    def _earlier(self, record: Record, reading: Reading) -> Path:
+        folder = self.course.submitted(self.assignment, record.key).parent
+        return folder / "earlier" / f"{reading.digest}.ipynb"
+
+    def _is_old(self, record: Record, upload: Upload) -> bool:
+        """Whether a later notebook has come, as when an old zip is given again."""
+        if is_lone_notebook(self.source):
+            return False
+        if upload.sender.platform_id and record.version and upload.version != record.version:
+            return upload.version < record.version
+        return self._earlier(record, self.readings[upload]).exists()
+
+    def _report_replacement(self, record: Record, upload: Upload, present: Reading) -> None:
+        before, after = present.typed_id, self.readings[upload].typed_id
+        if before and after and before != after:
+            self.warn(
+                f"{record.key}: a notebook with the id {quoted(after)} replaced one with "
+                f"{quoted(before)}. If they are two students, give "
+                f"{self._earlier(record, present)} another name, and mark it too."
+            )
+        elif upload.sender != record.sender:
+            self.warn(f"{record.key}: {upload.entry.path} is theirs, and replaced their notebook.")
+
+    def _file(self, record: Record, upload: Upload, present: Reading | None) -> None:
+        reading = self.readings[upload]
+        target = self.course.submitted(self.assignment, record.key)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if present and present.digest not in ("", reading.digest):
+            write_file(self._earlier(record, present), target.read_bytes())
+        if not reading.digest:
+            target.unlink(missing_ok=True)
+        elif not present or present.digest != reading.digest:
+            write_file(target, upload.entry.read())
+        record.refusal = "" if reading.digest else reading.problem
+        if upload.sender.platform_id and not reading.problem:
+            record.version = max(record.version, upload.version)
+
+    def _note(self, chosen: Upload, uploads: list[Upload]) -> str:
+        others = [each for each in uploads if each.entry.is_notebook and each != chosen]
+        notes = []
+        if others:
+            paths = ", ".join(each.entry.path for each in others)
+            notes.append(f"Marked {chosen.entry.path}, and not {paths}.")
+        if len({self.readings[each].typed_id for each in uploads} - {""}) > 1:
             notes.append("Their ids differ, so they may not all be one student's.")
-    if chosen.late:
-        notes.append("Handed in late.")
-    try:
-        return Delivery(chosen.entry.read(), " ".join(notes))
-    except UnreadableError as error:
-        return Delivery(None, " ".join(notes), refusal=str(error))
-
-
-def _preference(upload: Upload, assignment: str) -> tuple[object, ...]:
-    """This assignment before other notebooks, and then the latest."""
-    fit = 0
-    with suppress(UnreadableError):
-        fit = {assignment: 3, "": 2}.get(read_notebook(upload.entry.read()).assignment, 1)
-    path = upload.entry.path
-    return fit, upload.version, upload.entry.modified, len(path), path
+        return " ".join(notes + ["Handed in late."] * chosen.late)

@@ -17,6 +17,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
+from coursework.classroom.intake.names import squashed
 from coursework.classroom.student.notebook import MAX_BYTES, UnreadableError, id_typed_in
 from coursework.support import InputError, LimitError
 
@@ -24,9 +25,11 @@ MAX_FILES = 50_000
 NOTEBOOK_ENDINGS = (".ipynb", ".ipynb.json", ".ipynb.txt")  # browsers sometimes add to the name
 LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 CANVAS = re.compile(
-    r"(?P<name>.+?)_(?P<late>LATE_|late_)?(?P<id>\d+)_(?P<version>\d+)_.+"
-    r"|(?P<anon>anon)_(?P<anon_late>LATE_)?(?P<anon_id>[^\W_]+)_(?P<anon_version>\d+)_.+"
+    r"(?P<anon_late>LATE_)?(?P<anon>anon)_(?:LATE_)?(?P<anon_id>[^\W_]+)_(?P<anon_version>\d+)_.+"
+    r"|(?P<name>.+?)_(?P<late>LATE_|late_)?(?P<id>\d+)_(?P<version>\d+)_.+"
 )
+# In the place of a name under blind marking: Canvas's word, and Moodle's in several languages.
+ANONYMOUS = re.compile(r"(anon|participante?|partecipante|teilnehmer(in)?|deelnemer)\d*")
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*")
 COPY = re.compile(r"(?P<name>.+?)(?: ?\(\d+\)|-Copy\d+| (?:- )?[Cc]opy)")
 EXTENSION = re.compile(r"\.ipynb(\.json|\.txt)?$|\.\w+$", re.IGNORECASE)
@@ -142,6 +145,10 @@ class Sender:
     platform_id: str = ""
 
     @property
+    def is_anonymous(self) -> bool:
+        return bool(self.platform_id and ANONYMOUS.fullmatch(squashed(self.name)))
+
+    @property
     def original(self) -> "Sender":
         """The sender, without what a browser or file manager adds to the name of a second file."""
         copy = COPY.fullmatch(self.name)
@@ -172,7 +179,7 @@ def uploads_of(entries: list[Entry], assignment: str, download: str) -> dict[Sen
     return dict(by_sender)
 
 
-def typed_ids(uploads: list[Upload]) -> set[str]:
+def _typed_ids(uploads: list[Upload]) -> set[str]:
     return {id_typed_in(each.entry.read) for each in uploads if each.entry.is_notebook} - {""}
 
 
@@ -218,7 +225,7 @@ def _is_later_version(sender: Sender, by_sender: dict[Sender, list[Upload]]) -> 
     """Beside `ada.ipynb`, the file `ada (1).ipynb` is Ada's too, unless it has a namesake's id."""
     if sender.original == sender or sender.original not in by_sender:
         return False
-    return len(typed_ids(by_sender[sender] + by_sender[sender.original])) <= 1
+    return len(_typed_ids(by_sender[sender] + by_sender[sender.original])) <= 1
 
 
 def _as_version(upload: Upload) -> Upload:

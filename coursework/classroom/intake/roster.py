@@ -7,62 +7,94 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from coursework.classroom.intake import spreadsheets as tables
 from coursework.classroom.intake.downloads import Sender
-from coursework.classroom.intake.spreadsheets import (
-    cell_at,
-    column,
-    read_table,
-    spellings,
-    squashed,
-)
+from coursework.classroom.intake.names import overlaps, personal_part, spellings, squashed, words_of
+from coursework.classroom.intake.spreadsheets import bare, cell_at, cell_id, column, columns
 from coursework.classroom.student.notebook import plain_id
 from coursework.support import InputError, quoted
 
-ID_TITLES = ("studentid", "idnumber", "studentnumber", "studentno", "sisuserid", "id", "username")
-NAME_TITLES = ("name", "fullname", "studentname", "platformname", "student")
 MANGLED_NUMBER = re.compile(r"\d[.,]\d+e\+\d+")
+NAME_TITLES = (*tables.FULL_NAME, *tables.LAST_NAME, *tables.FIRST_NAME)
+ID_TITLES = (*tables.SCHOOL_ID, "id", *tables.USERNAME)
 
 
 @dataclass(frozen=True)
 class Member:
-    id: str
+    written_ids: tuple[str, ...]  # one for each column of ids, as the roster writes them
     name: str
     email: str = ""
     platform_id: str = ""
+    group: str = ""
+
+    @cached_property
+    def id(self) -> str:
+        return plain_id(self.written_id(0))
+
+    @cached_property
+    def ids(self) -> set[str]:
+        """Whatever the student might rightly type as their id."""
+        return set(map(plain_id, (*self.written_ids, self.email))) - {""}
 
     @cached_property
     def spellings(self) -> set[str]:
         return spellings(self.name) | {squashed(self.id), squashed(self.email)} - {""}
 
+    def written_id(self, preferred: int) -> str:
+        return self.written_ids[preferred] or next(filter(None, self.written_ids), "")
+
 
 def members_named(roster: Sequence[Member], sender: Sender) -> list[Member]:
     """Who the sender could be. The strictest test that finds anyone decides."""
-    name = squashed(sender.name)
+    name, as_id = squashed(sender.name), plain_id(sender.name)
     named = [member for member in roster if name in member.spellings]
     same_number = [
         member for member in roster if member.platform_id == (sender.platform_id or None)
     ]
     return (
         [member for member in named if member in same_number]
-        or [member for member in roster if member.id == plain_id(sender.name)]
+        or [member for member in roster if member.id == as_id]
         or [member for member in roster if member.name == sender.name]
         or named
         or same_number
+        or [member for member in roster if as_id in member.ids]
     )
 
 
+def member_who_sent(
+    roster: Sequence[Member], sender: Sender, typed: str, assignment: str
+) -> Member | None:
+    """The file's name decides. The typed id only settles what the name leaves open."""
+    owners = [member for member in roster if typed in member.ids]
+    if sender.is_anonymous:
+        return owners[0] if len(owners) == 1 else None
+    name = personal_part(sender.original.name, assignment)
+    candidates = (
+        members_named(roster, sender)
+        or members_named(roster, sender.original)
+        or members_named(roster, Sender(name))
+        or [owner for owner in owners if overlaps(name, owner.name) or typed in name.split()]
+    )
+    if len(candidates) > 1:
+        candidates = [member for member in candidates if member in owners]
+    return candidates[0] if candidates else None
+
+
 def read_roster(path: Path) -> list[Member]:
-    """The students in a CSV file that has a column of ids and one of names."""
-    rows = read_table(path).rows
+    """The students in a table that has a column of ids and one of names."""
+    rows = tables.read_table(path).rows
     start = next((at for at, row in enumerate(rows) if _is_header(row)), None)
     if start is None:
         raise InputError(
-            f"{path} has no header row that names its columns. A roster needs `id` and `name` "
-            "(or `first name` and `last name`). A Canvas or Moodle export will do."
+            f"{path} has no header row with both a column of ids and one of names. Give them the "
+            "titles `id` and `name` (or `first name` and `last name`). Canvas's and Moodle's own "
+            "titles are known in English, and Moodle's in German, French and Spanish."
         )
+    header, body = rows[start], rows[start + 1 :]
+    id_columns = _id_columns(path, header, body)
     members: dict[str, Member] = {}
-    for line, row in enumerate(rows[start + 1 :], start=start + 2):
-        member = _member(rows[start], row)
+    for line, row in enumerate(body, start=start + 2):
+        member = _member(header, row, id_columns)
         if _is_student(member) and not _is_header(row):
             _check(member, members.get(member.id), f"{path}, row {line}")
             members[member.id] = member
@@ -72,36 +104,43 @@ def read_roster(path: Path) -> list[Member]:
 
 
 def _is_header(row: list[str]) -> bool:
-    has_names = column(row, *NAME_TITLES, "lastname", "surname") is not None
-    return has_names and column(row, *ID_TITLES) is not None
+    return bool(columns(row, *NAME_TITLES) and columns(row, *ID_TITLES))
 
 
-def _member(header: list[str], row: list[str]) -> Member:
+def _id_columns(path: Path, header: list[str], body: list[list[str]]) -> list[int]:
+    def holds_participants(at: int) -> bool:  # as "ID" does in a German worksheet
+        found = (tables.PARTICIPANT.fullmatch(cell_at(row, at)) for row in body)
+        return any(each and Sender(each["word"], each["number"]).is_anonymous for each in found)
+
+    found = [at for at in columns(header, *ID_TITLES) if not holds_participants(at)]
+    if not found:
+        raise InputError(
+            f"{path} has Moodle's participant numbers, but not the ids that students type. "
+            "Export the gradebook, or add a column called `student id`."
+        )
+    return found
+
+
+def _member(header: list[str], row: list[str], id_columns: list[int]) -> Member:
     def field(*titles: str) -> str:
-        return " ".join(cell_at(row, column(header, *titles)).split())
+        return cell_at(row, column(header, *titles))
 
-    halves = f"{field('firstname', 'givenname')} {field('lastname', 'surname', 'familyname')}"
     from_canvas = column(header, "section") is not None
     return Member(
-        id=cell_id(field(*ID_TITLES)),
-        name=field(*NAME_TITLES) or halves.strip(),
-        email=field("email", "emailaddress"),
-        platform_id=field("id") if from_canvas else field("canvasid", "platformid"),
+        tuple(bare(cell_at(row, at)) for at in id_columns),
+        name=tables.name_in(header, row),
+        email=field(*tables.EMAIL),
+        platform_id=cell_id(field("id") if from_canvas else field("canvasid", "platformid")),
+        group=field(*tables.GROUP),
     )
 
 
-def cell_id(cell: str) -> str:
-    """An id without what spreadsheets add to it.
-
-    >>> cell_id('="00123"'), cell_id("'00123"), cell_id("123.0")
-    ('123', '123', '123')
-    """
-    return plain_id(re.sub(r"""^="(.*)"$|^'(.*)$|^(\d+)[.,]0+$""", r"\1\2\3", cell.strip()))
-
-
 def _is_student(member: Member) -> bool:
-    canvas_extra = squashed(member.name) in ("pointspossible", "studenttest", "teststudent")
-    return bool(member.id) or (bool(member.name) and not canvas_extra)
+    """Canvas adds a row of points, and one for its Student View."""
+    is_extra = spellings(member.name) & {"pointspossible", "teststudent"}
+    if is_extra and (member.platform_id or not member.id):
+        return False
+    return bool(member.id or member.name)
 
 
 def _check(member: Member, earlier: Member | None, place: str) -> None:
@@ -121,52 +160,76 @@ def _check(member: Member, earlier: Member | None, place: str) -> None:
 @dataclass(frozen=True)
 class Identity:
     id: str = ""  # chooses the variants, if there is one to go by
-    flags: tuple[str, ...] = ()
-    member: Member | None = None
+    members: tuple[Member, ...] = ()  # several, for a group's work
+    roster_id: str = ""  # as the roster writes it
+    id_flags: tuple[str, ...] = ()  # doubts about the variants
+    roster_flags: tuple[str, ...] = ()  # doubts about whose work it is
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        return self.id_flags + self.roster_flags
 
 
 def identify(
-    senders: Mapping[str, Sender], typed: Mapping[str, str], roster: Sequence[Member]
+    senders: Mapping[str, Sender],
+    typed: Mapping[str, str],
+    roster: Sequence[Member],
+    assignment: str = "",
 ) -> dict[str, Identity]:
     """An identity for each student. `typed` has the ids from the notebooks that could be read."""
-    members = {
-        key: _member_who_sent(roster, sender, typed.get(key)) for key, sender in senders.items()
+    authors = {
+        key: _authors(roster, sender, typed.get(key, ""), assignment)
+        for key, sender in senders.items()
     }
-    times_typed = Counter(typed.values())
-    times_matched = Counter(members.values())
-    taken = {member.id for member in roster} | {plain_id(each.name) for each in senders.values()}
+    times_typed = Counter(filter(None, typed.values()))
+    times_matched = Counter(member for members in authors.values() for member in members)
+    usual = id_column(roster, set(times_typed))
+    owners = {plain_id(each.name): "another student's" for each in senders.values()}
+    owners |= {each: "on the roster under another name" for one in roster for each in one.ids}
     identities = {}
-    for key, member in members.items():
-        flags = []
+    for key, members in authors.items():
+        own = typed.get(key, "")
+        written = [member.written_id(usual) for member in members]
+        is_theirs = not members or any(own in member.ids for member in members)
+        marked_for = own if is_theirs else plain_id(written[0])
+        id_flags = []
         if key in typed:
-            own = typed[key] == plain_id(senders[key].name)
-            flags += _id_flags(
-                typed[key], member, belongs_elsewhere=typed[key] in taken and not own
-            )
-            if typed[key] and times_typed[typed[key]] > 1:
-                flags.append(f"duplicated id: another submission also has {quoted(typed[key])}")
-        if roster and member is None:
-            flags.append("not on the roster")
-        if member and times_matched[member] > 1:
-            flags.append(f"another submission also matches {quoted(member.name)} on the roster")
-        identities[key] = Identity(member.id if member else typed.get(key, ""), (*flags,), member)
+            is_named = own in (plain_id(senders[key].name), *words_of(senders[key].name))
+            id_flags += _id_flags(own, marked_for, "" if members or is_named else owners.get(own))
+        if times_typed[own] > 1:
+            id_flags.append(f"duplicated id: another submission also has {quoted(own)}")
+        roster_flags = ["not on the roster"] * bool(roster and not members) + [
+            f"another submission also matches {quoted(member.name)} on the roster"
+            for member in members
+            if times_matched[member] > 1
+        ]
+        identities[key] = Identity(
+            marked_for, members, " ".join(written), tuple(id_flags), tuple(roster_flags)
+        )
     return identities
 
 
-def _member_who_sent(roster: Sequence[Member], sender: Sender, typed: str | None) -> Member | None:
-    candidates = members_named(roster, sender) or members_named(roster, sender.original)
-    if len(candidates) > 1 or sender.name == "anon":
-        # Only the typed id can tell namesakes, or anonymous senders, apart.
-        candidates = [member for member in candidates or roster if member.id == typed]
-    return candidates[0] if candidates else None
+def id_column(roster: Sequence[Member], typed: set[str]) -> int:
+    """Which of the roster's columns of ids the class mostly typed."""
+    by_column = zip(*(member.written_ids for member in roster), strict=True)
+    matches = [len(typed.intersection(map(plain_id, ids))) for ids in by_column]
+    return matches.index(max(matches)) if matches else 0
 
 
-def _id_flags(typed: str, member: Member | None, *, belongs_elsewhere: bool) -> list[str]:
-    if member is None:
-        if not typed:
-            return ["blank id: the questions that vary were not marked"]
-        return [f"conflicting id: {quoted(typed)} is another student's"] * belongs_elsewhere
-    if typed == member.id:
-        return []
-    problem = f"conflicting id: {quoted(typed)} was typed" if typed else "blank id"
-    return [f"{problem}, so marked for the roster's {quoted(member.id)}"]
+def _authors(
+    roster: Sequence[Member], sender: Sender, typed: str, assignment: str
+) -> tuple[Member, ...]:
+    name = squashed(sender.name)
+    if group := [member for member in roster if member.group and squashed(member.group) == name]:
+        return tuple(group)
+    member = member_who_sent(roster, sender, typed, assignment)
+    return (member,) if member else ()
+
+
+def _id_flags(typed: str, marked_for: str, owner: str | None) -> list[str]:
+    if typed != marked_for:
+        problem = f"conflicting id: {quoted(typed)} was typed" if typed else "blank id"
+        return [f"{problem}, so marked for the roster's {quoted(marked_for)}"]
+    if not typed:
+        return ["blank id: the questions that vary were not marked"]
+    return [f"conflicting id: {quoted(typed)} is {owner}"] if owner else []

@@ -1,39 +1,83 @@
-"""CSV files, as spreadsheets and learning platforms write and read them."""
+"""Tables, as spreadsheets and learning platforms write and read them."""
 
 import csv
 import io
 import re
-import unicodedata
+import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bs4.dammit import UnicodeDammit
+
+from coursework.classroom.intake.names import overlaps, squashed
+from coursework.classroom.student.notebook import plain_id
 from coursework.support import InputError
 
 DELIMITERS = ",;\t|"
 
 
+def _titles(listed: str) -> tuple[str, ...]:
+    return tuple(map(squashed, listed.split(",")))
+
+
+# Columns' titles, the best first. Moodle writes them in the site's language.
+SCHOOL_ID = _titles(
+    "student id, id number, student number, student no, SIS user id, Matrikelnummer, ID-Nummer, "
+    "numéro d'identification, número de ID, SIS login id"
+)
+USERNAME = _titles("username, Anmeldename, nom d'utilisateur, nombre de usuario")
+FULL_NAME = _titles(
+    "name, full name, student name, platform name, student, vollständiger Name, nom complet, "
+    "nombre completo"
+)
+FIRST_NAME = _titles("first name, given name, Vorname, prénom, nombre")
+LAST_NAME = _titles(
+    "last name, surname, family name, Nachname, nom de famille, nom, apellido(s), apellido"
+)
+EMAIL = _titles(
+    "email, email address, E-Mail-Adresse, adresse de courriel, dirección de correo, "
+    "correo electrónico"
+)
+GROUP = _titles("group, Gruppe, groupe, grupo")
+PARTICIPANT = re.compile(r"(?P<word>[^\W\d]\D*?)(?P<number>\d+)")  # as in "Participant 123"
+
+
 @dataclass(frozen=True)
 class Table:
-    path: Path
     rows: list[list[str]]  # all of them, so that a row's index gives its line
-    delimiter: str
+    delimiter: str = ","
 
 
-def read_table(path: Path) -> Table:
-    """The rows of a UTF-8 file, split at whichever delimiter most of them use."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-        tables = [Table(path, _rows(text, delimiter), delimiter) for delimiter in DELIMITERS]
-    except (UnicodeDecodeError, csv.Error):
-        raise InputError(
-            f'{path} is not a CSV file in UTF-8. In a spreadsheet, save it as "CSV UTF-8".'
-        ) from None
+def read_table(path: Path, *, verbatim: bool = False) -> Table:
+    """An Excel workbook, or a CSV file split at whichever delimiter most of its rows use.
+
+    Unless it is read `verbatim`, a space may come between a delimiter and a quoted cell.
+    """
+    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".pdf"):
+        raise InputError(f"A {path.suffix} file cannot be read. Save {path} as CSV or .xlsx.")
+    if path.suffix.lower() == ".xlsx":
+        return _workbook(path)
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
+    tables = []
+    for delimiter in DELIMITERS:
+        lines = io.StringIO(text, newline="")
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=not verbatim)
+        try:
+            tables.append(Table(list(reader), delimiter))
+        except csv.Error as error:
+            raise InputError(f"{path} is not a CSV file: {error}.") from None
     return max(tables, key=_regularity)
 
 
-def _rows(text: str, delimiter: str) -> list[list[str]]:
-    return list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
+def _workbook(path: Path) -> Table:
+    from openpyxl import load_workbook  # slow to import, and seldom needed
+
+    try:
+        rows = load_workbook(path, data_only=True).worksheets[0].values
+    except (zipfile.BadZipFile, KeyError, ValueError):
+        raise InputError(f"{path} is not an Excel workbook. Save it again, or as CSV.") from None
+    return Table([["" if value is None else str(value) for value in row] for row in rows])
 
 
 def _regularity(table: Table) -> tuple[int, int]:
@@ -59,30 +103,38 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if is_formula and not re.fullmatch(r"-[\d.,]*", cell) else cell
 
 
-def squashed(text: str) -> str:
-    """Only the letters and digits, without case or accents.
+def bare(cell: str) -> str:
+    """A cell without what spreadsheets add to an id.
 
-    >>> squashed("O'Brien-Núñez, Zoë")
-    'obriennunezzoe'
+    >>> bare('="00123"'), bare("'00123"), bare("123.0")
+    ('00123', '00123', '123')
     """
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+    return re.sub(r"""^="(.*)"$|^'(.*)$|^(\d+)[.,]0+$""", r"\1\2\3", cell.strip())
 
 
-def spellings(name: str) -> set[str]:
-    """A name squashed, with each of its words in turn at the front.
+def cell_id(cell: str) -> str:
+    return plain_id(bare(cell))
 
-    >>> sorted(spellings("Ada Lovelace"))
-    ['adalovelace', 'lovelaceada']
-    """
-    words = re.split(r"[\s,]+", name)
-    return {squashed("".join(words[cut:] + words[:cut])) for cut in range(len(words))} - {""}
+
+def columns(header: Sequence[str], *titles: str) -> list[int]:
+    """Where the header has each of these titles that it has at all."""
+    found = [squashed(cell) for cell in header]
+    return [found.index(title) for title in titles if title in found]
 
 
 def column(header: Sequence[str], *titles: str) -> int | None:
-    """Where the header has the first of these titles that it has at all."""
-    found = [squashed(cell) for cell in header]
-    return next((found.index(title) for title in titles if title in found), None)
+    return next(iter(columns(header, *titles)), None)
 
 
 def cell_at(row: Sequence[str], index: int | None) -> str:
-    return row[index].strip() if index is not None and index < len(row) else ""
+    return " ".join(row[index].split()) if index is not None and index < len(row) else ""
+
+
+def name_in(header: Sequence[str], row: Sequence[str]) -> str:
+    """A person's name, from one column or two."""
+    first, last, full = (
+        cell_at(row, column(header, *titles)) for titles in (FIRST_NAME, LAST_NAME, FULL_NAME)
+    )
+    if first and not last and not overlaps(first, full):
+        last = full  # "Vorname, Name"
+    return f"{first} {last}" if first and last else full or first or last

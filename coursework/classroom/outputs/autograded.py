@@ -1,20 +1,28 @@
 """The notebook that Formgrader shows.
 
-It is built from the instructor's cells. What a student wrote appears only as the source of code
-cells and as plain output, both of which Formgrader escapes.
+It is built from the instructor's cells. Formgrader escapes code and plain output but not Markdown,
+so a student's Markdown goes in only as the HTML that `typed_html` makes of it.
 """
 
 import re
 from copy import deepcopy
 
+from coursework.classroom.marks import Row
+from coursework.classroom.outputs.markdown import typed_html
 from coursework.classroom.release import new_cell, task_call
-from coursework.classroom.student.notebook import ID_NAME, SETUP_CALL, Json, answer_id
+from coursework.classroom.student.notebook import ID_NAME, SETUP_CALL, Cell, Json, answer_id
 from coursework.classroom.student.results import Result
 from coursework.classroom.student.tables import task_of
 from coursework.classroom.submissions import Submission
 
+# Formgrader lets one long line widen the whole page.
+STYLE = """<style>
+div.input_area pre, .typed pre { white-space: pre-wrap; }
+div.nbgrader_cell, div.inner_cell { min-width: 0; overflow-wrap: anywhere; }
+</style>"""
 
-def autograded(draft: Json, submission: Submission) -> Json:
+
+def autograded(draft: Json, submission: Submission, row: Row) -> Json:
     notebook = deepcopy(draft)
     released = {cell["source"] for cell in draft["cells"]}
     cells = [
@@ -22,10 +30,10 @@ def autograded(draft: Json, submission: Submission) -> Json:
         for cell in notebook["cells"]
         if cell["id"] not in ("opening", "setup", "closing", "verify")
     ]
-    notebook["cells"] = [_filled(cell, submission) for cell in cells]
+    notebook["cells"] = [_filled(cell, submission, row) for cell in cells]
     used = {number for answer in submission.answers.values() for number in answer.cells}
     others = [
-        f"# Cell {cell.number}\n{cell.source}"
+        _other(cell)
         for cell in submission.notebook.cells
         if cell.source.strip()
         and cell.number not in used
@@ -35,25 +43,34 @@ def autograded(draft: Json, submission: Submission) -> Json:
     ]
     if others:
         notebook["cells"].append(new_cell("markdown", "others-title", "## The other cells"))
-        notebook["cells"].append(new_cell("code", "others", "\n\n".join(others)))
+        notebook["cells"] += others
+    notebook["cells"].append(new_cell("markdown", "style", STYLE))
     return notebook
 
 
-def _filled(cell: Json, submission: Submission) -> Json:
+def _other(cell: Cell) -> Json:
+    if cell.is_code:
+        return new_cell("code", f"other-{cell.number}", f"# Cell {cell.number}\n{cell.source}")
+    text = f"*Cell {cell.number}*\n\n{typed_html(cell.source)}"
+    return new_cell("markdown", f"other-{cell.number}", text)
+
+
+def _filled(cell: Json, submission: Submission, row: Row) -> Json:
     settings = cell["metadata"].get("nbgrader", {})
     grade_id = settings.get("grade_id")
     answers = {answer_id(name): answer for name, answer in submission.answers.items()}
     if cell["id"] == "student-id":
         typed = cell | {"source": f"{ID_NAME} = {submission.typed_id!r}"}
-        return _with_output(typed, "\n".join(submission.flags))
+        return _with_output(typed, "\n".join(row.flags))
     if grade_id in submission.record.results:
         return _with_output(cell, _verdict(submission.record.results[grade_id]))
     if grade_id in answers:
         return cell | {"source": answers[grade_id].program.rstrip()}
     if settings.get("solution"):
-        written = [each.source for each in submission.notebook.cells if each.grade_id == grade_id]
-        as_typed = {"magics_language": "text"} if cell["cell_type"] != "code" else {}
-        return new_cell("code", cell["id"], "\n\n".join(written), nbgrader=settings, **as_typed)
+        written = submission.answer_text(grade_id)
+        if cell["cell_type"] == "code":
+            return new_cell("code", cell["id"], written, nbgrader=settings)
+        return new_cell("markdown", cell["id"], typed_html(written), nbgrader=settings)
     for name, exercise in submission.exercises.items():
         if cell["source"] == task_call(name):
             return new_cell("markdown", cell["id"], task_of(exercise))
@@ -61,7 +78,8 @@ def _filled(cell: Json, submission: Submission) -> Json:
 
 
 def _verdict(result: Result) -> str:
-    return "\n".join([result.heading, *result.remarks])
+    doubt = [f"Give this a mark yourself, as {result.doubt}."] if result.doubt else []
+    return "\n".join([*doubt, result.heading, *result.remarks])
 
 
 def _with_output(cell: Json, text: str) -> Json:

@@ -1,7 +1,8 @@
 """Entering the results in the gradebook, and writing out what the gradebook then says."""
 
+import json
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,18 +11,13 @@ from coursework.classroom.course import Course
 from coursework.classroom.gradebook import Book, open_database
 from coursework.classroom.intake.downloads import Sender
 from coursework.classroom.intake.records import save_record
-from coursework.classroom.intake.roster import Member
+from coursework.classroom.intake.roster import Member, id_column
 from coursework.classroom.intake.spreadsheets import csv_bytes
-from coursework.classroom.marks import (
-    DOUBTFUL,
-    OUT_OF_DATE,
-    MarkChange,
-    Row,
-    marks_table,
-    write_grades,
-)
+from coursework.classroom.marks import MarkChange, Row, Work, marks_table, number, write_grades
 from coursework.classroom.outputs.autograded import autograded
 from coursework.classroom.outputs.pages import class_report, feedback_page
+from coursework.classroom.outputs.sheets import FilledSheet, remembered_sheets, write_sheet
+from coursework.classroom.outputs.written import WrittenQuestion, written_questions
 from coursework.classroom.release import draft, graded_cells, write_notebook
 from coursework.classroom.student.tables import task_of
 from coursework.classroom.submissions import Submission
@@ -36,6 +32,7 @@ class Published:
     moves: list[MarkChange]
     table: Path
     report: Path
+    sheets: list[FilledSheet]
 
 
 def publish(
@@ -46,76 +43,106 @@ def publish(
     warn: Callable[[str], None],
     chosen: Sequence[Submission],
 ) -> Published:
-    """Write the table and the report for everyone, and the rest for the `chosen` submissions."""
+    """Write the files of grades/ for everyone, and the rest for the `chosen` submissions."""
     name = assignment.name
     notebook = draft(course, assignment)
+    written = written_questions(json.loads(course.release(name).read_bytes()))
     with open_database(course) as database:
         book = Book(database, name, graded_cells(notebook))
         for submission in chosen:
             book.enter(submission, course.submitted(name, submission.record.key).parent)
         book.commit()
-        rows = _labelled([_row(book, submission) for submission in submissions])
-        present = {submission.identity.member for submission in submissions}
-        rows += [_missing(book, member) for member in roster if member not in present]
+        rows = [_row(book, submission, written) for submission in submissions]
+        rows = _labelled(rows + _missing(book, roster, submissions))
 
     by_key = {row.key: row for row in rows}
     for submission in chosen:
         key = submission.record.key
         save_record(course, name, submission.record)
-        write_notebook(course.autograded(name, key), autograded(notebook, submission))
+        write_notebook(course.autograded(name, key), autograded(notebook, submission, by_key[key]))
         write_file(course.feedback(name, key), feedback_page(name, by_key[key]))
         _copy_exchange_files(course, name, key)
     report = course.grades(f"{name}.html")
     write_file(report, class_report(name, rows, book.moves))
     table = csv_bytes(marks_table(list(book.points), rows))
-    return Published(rows, book.moves, write_grades(course, f"{name}.csv", table, warn), report)
+    sheets = [
+        write_sheet(course, name, sheet, rows, warn)
+        for sheet in remembered_sheets(course, name, warn)
+    ]
+    path = write_grades(course, f"{name}.csv", table, warn)
+    return Published(rows, book.moves, path, report, sheets)
 
 
-def _row(book: Book, submission: Submission) -> Row:
+def _row(book: Book, submission: Submission, written: dict[str, WrittenQuestion]) -> Row:
     record, identity = submission.record, submission.identity
     marks = book.marks(record.key)
-    reviews = [f"{name} changed after a manual mark or comment" for name in record.changed]
-    if record.entered != submission.fingerprint:
-        reviews.append(OUT_OF_DATE)
-    elif waiting := [n for n in marks if marks[n].score is None and n not in record.results]:
-        reviews.append(f"to be marked by hand: {', '.join(waiting)}")
-    doubts = [
-        f"{DOUBTFUL}: {name}, as {result.doubt}"
-        for name, result in record.results.items()
-        if result.doubt and not marks[name].by_hand
-    ]
-    ids: tuple[str, ...] = () if identity.flags else (identity.id,)
-    if identity.member:
-        ids = (identity.member.id, identity.member.email.casefold())
-    return Row(
-        record.sender.name,
+    row = Row(
+        submission.member.name if submission.member else record.sender.name,
         record.sender,
         marks,
-        flags=submission.flags,
-        reviews=(*reviews, *doubts),
+        flags=submission.flags([name for name, mark in marks.items() if not mark.by_hand]),
         key=record.key,
-        ids=ids,
-        note=record.note,
+        is_current=record.entered == submission.fingerprint,
+        ids=tuple(member.ids for member in identity.members),
+        roster_id=identity.roster_id,
+        typed_id="" if identity.flags else identity.id,
+        note=f"{record.note} {record.passed_over}".strip(),
         penalty=book.penalty(record.key),
         results=record.results,
-        answers=submission.answers,
-        tasks={name: task_of(exercise) for name, exercise in submission.exercises.items()},
+        work=_work(submission, written),
     )
+    return replace(row, reviews=tuple(_reviews(row, record.changed)))
+
+
+def _work(submission: Submission, written: dict[str, WrittenQuestion]) -> dict[str, Work]:
+    tasks = {name: task_of(exercise) for name, exercise in submission.exercises.items()}
+    work = {
+        name: Work(name, tasks.get(name, ""), answer.program)
+        for name, answer in submission.answers.items()
+    }
+    for name, question in written.items():
+        is_shown = question.has_answer and not submission.problem
+        answer = submission.answer_text(name) if is_shown else None
+        work[name] = Work(question.title, question.task, answer, question.is_code)
+    return work
+
+
+def _reviews(row: Row, changed: Sequence[str]) -> Iterator[str]:
+    for name in changed:
+        yield f"{row.title(name)} changed after a manual mark or comment"
+    unmarked = [name for name, mark in row.marks.items() if mark.score is None]
+    if not row.is_current:
+        yield "not marked in its present form"
+    elif waiting := [row.title(name) for name in unmarked if name not in row.results]:
+        yield f"to be marked by hand: {', '.join(waiting)}"
+    for name, mark in row.marks.items():
+        if row.is_in_doubt(name):
+            yield f"doubtful: {name}, as {row.results[name].doubt}"
+        if mark.is_too_high:
+            given = number((mark.score or 0) - mark.extra_credit)
+            yield f"above its points: {row.title(name)} has {given} out of {number(mark.points)}"
 
 
 def _labelled(rows: list[Row]) -> list[Row]:
-    """The rows, with namesakes told apart by their number on the platform."""
+    """The rows, with namesakes and anonymous students told apart by their platform's number."""
     times = Counter(row.label for row in rows)
     return [
         replace(row, label=f"{row.label} ({row.sender.platform_id})")
-        if times[row.label] > 1 and row.sender.platform_id
+        if (times[row.label] > 1 or row.sender.is_anonymous) and row.sender.platform_id
         else row
         for row in rows
     ]
 
 
-def _missing(book: Book, member: Member) -> Row:
-    return Row(member.name, Sender(member.name), book.marks(""), flags=("missing",))
+def _missing(book: Book, roster: Sequence[Member], submissions: Sequence[Submission]) -> list[Row]:
+    present = {member for each in submissions for member in each.identity.members}
+    usual = id_column(roster, {each.typed_id for each in submissions} - {""})
+    marks = book.marks("")
+    return [
+        Row(each.name, Sender(each.name), marks, ("missing",), roster_id=each.written_id(usual))
+        for each in roster
+        if each not in present
+    ]
 
 
 def _copy_exchange_files(course: Course, name: str, key: str) -> None:

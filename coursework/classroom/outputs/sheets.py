@@ -2,171 +2,274 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 
-from coursework.classroom.course import Course
-from coursework.classroom.intake.roster import cell_id
-from coursework.classroom.intake.spreadsheets import (
-    as_text,
-    cell_at,
-    column,
-    csv_bytes,
-    read_table,
-    spellings,
-    squashed,
-)
+from coursework.classroom.course import Course, read_stored, write_stored
+from coursework.classroom.intake import spreadsheets as tables
+from coursework.classroom.intake.downloads import Sender
+from coursework.classroom.intake.names import spellings, squashed
+from coursework.classroom.intake.spreadsheets import Table, cell_at, cell_id, column, columns
 from coursework.classroom.marks import Row, number, write_grades
 from coursework.support import InputError, quoted
 
-PARTICIPANT = re.compile(r"[^\W\d][^\d]*?(\d+)")  # "Participant 123", in any language
+PLATFORMS = ("canvas", "moodle")
 DECIMAL = re.compile(r"\d+([.,]\d+)?")
-ID_TITLES = ("sisuserid", "sisloginid", "idnumber", "username")
+# What the platforms put around an assignment's name. Moodle's other endings are not points.
+CANVAS_TITLE = re.compile(r"(.*) \(\d+\)")
+MOODLE_TITLE = re.compile(r"(.*) \((?:Real|Punkte|Brut)\)", re.IGNORECASE)
+ACTIVITY = re.compile(r"^[^:]*:")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Line:
     """A student's line in a sheet."""
 
     cells: list[str]
-    name: str
-    platform_id: str
+    name: str  # empty under blind marking
     ids: set[str]
+    platform_id: str = ""
+    groups: frozenset[str] = frozenset()  # the cells that could name their group, squashed
+
+    @cached_property
+    def spellings(self) -> set[str]:
+        return spellings(self.name)
 
 
 @dataclass(frozen=True)
 class Sheet:
     platform: str
-    rows: list[list[str]]
-    delimiter: str
+    table: Table  # from the header down
     lines: list[Line]
     grade: int  # the column to fill
-    out_of: str  # as the sheet writes it, or "" if it does not say
+    out_of: str = ""  # as the sheet writes it, if it does
+
+    @property
+    def title(self) -> str:
+        return self.table.rows[0][self.grade]
+
+
+@dataclass(frozen=True)
+class FilledSheet:
+    path: Path
+    title: str
+    filled: int
+    lines: int
 
 
 def read_sheet(path: Path, assignment: str, title: str | None = None) -> Sheet:
     """A Canvas gradebook, a Moodle grading worksheet or a Moodle gradebook."""
-    table = read_table(path)
+    return _sheet_in(tables.read_table(path, verbatim=True), path, assignment, title)
+
+
+def remember_sheet(course: Course, assignment: str, sheet: Sheet) -> None:
+    """Keep the sheet as it was given, so that each later run can fill it in afresh."""
+    fields = {"table": asdict(sheet.table), "title": sheet.title}
+    write_stored(_remembered(course, assignment, sheet.platform), fields)
+
+
+def remembered_sheets(
+    course: Course, assignment: str, warn: Callable[[str], None]
+) -> Iterator[Sheet]:
+    for platform in PLATFORMS:
+        path, filename = _remembered(course, assignment, platform), f"{assignment}-{platform}.csv"
+        if path.exists():
+            fields = read_stored(path)
+            yield _sheet_in(Table(**fields["table"]), path, assignment, fields["title"])
+        elif course.grades(filename).exists():
+            warn(f"grades/{filename} may be out of date. Give --sheet again before you import it.")
+
+
+def _remembered(course: Course, assignment: str, platform: str) -> Path:
+    return course.marks(f"{assignment}-{platform}.sheet.json")
+
+
+def _sheet_in(table: Table, path: Path, assignment: str, title: str | None) -> Sheet:
     rows = [row for row in table.rows if any(map(str.strip, row))]
-    for start, header in enumerate(rows):
+    for start, header in enumerate(rows[:-1]):
+        if sum(map(bool, map(str.strip, header))) < 3:  # a title
+            continue
         body = [row + [""] * (len(header) - len(row)) for row in rows[start + 1 :]]
         for reader in (_canvas, _moodle_worksheet, _moodle_gradebook):
-            if body and (found := reader(header, body, assignment, title)):
-                platform, lines, grade, out_of = found
-                return Sheet(platform, [header, *body], table.delimiter, lines, grade, out_of)
+            if sheet := reader(Table([header, *body], table.delimiter), assignment, title):
+                return sheet
     raise InputError(
         f"{path} is not a Canvas gradebook, a Moodle grading worksheet or a Moodle gradebook. "
         "Give the CSV file as the platform exported it."
     )
 
 
-Layout = tuple[str, list[Line], int, str] | None
-
-
-def _canvas(header: list[str], body: list[list[str]], assignment: str, title: str | None) -> Layout:
-    name, user = column(header, "student"), column(header, "id")
-    if name is None or user is None or column(header, "section") is None:
+def _canvas(table: Table, assignment: str, title: str | None) -> Sheet | None:
+    header, *body = table.rows
+    user = column(header, "id")
+    if user is None or not columns(header, "section") or not columns(header, "student", "lastname"):
         return None
     grade = _grade_column(header, assignment, title)
-    points = [row[grade].strip() for row in body if squashed(row[name]) == "pointspossible"]
-    lines = [_line(header, row, row[name], cell_id(row[user])) for row in body if row[user].strip()]
-    return "canvas", lines, grade, "".join(points[:1])
+    points = [row for row in body if "pointspossible" in map(squashed, row[:user])]
+    out_of = points[0][grade].strip() if points else ""
+    if squashed(out_of) == "readonly":
+        raise InputError(f"Canvas works out {quoted(header[grade])} itself. Name another column.")
+    lines = [
+        Line(row, tables.name_in(header, row), _ids(header, row), cell_id(row[user]))
+        for row in body
+        if row[user].strip()
+    ]
+    return Sheet("canvas", table, lines, grade, out_of)
 
 
-def _moodle_worksheet(
-    header: list[str], body: list[list[str]], assignment: str, title: str | None
-) -> Layout:
+def _moodle_worksheet(table: Table, assignment: str, title: str | None) -> Sheet | None:
     # The headers are in the site's language, so the columns are told by what is in them.
+    header, *body = table.rows
     first = column(header, "identifier") or 0
-    numbers = [(row, PARTICIPANT.fullmatch(row[first].strip())) for row in body]
-    students = [(row, found[1]) for row, found in numbers if found]
-    if len(header) < 4 or not students or not all(map(str.strip, header[:4])):
+    numbers = [(row, tables.PARTICIPANT.fullmatch(cell_at(row, first))) for row in body]
+    students = [(row, found["number"]) for row, found in numbers if found]
+    if not students or columns(header, *tables.FIRST_NAME):
         return None
     maximum = _maximum_column(header, [row for row, _ in students])
     if maximum is None:
         return None
     grade = _grade_column(header, assignment, title) if title else column(header, "grade")
-    name = column(header, "fullname") or 1
-    lines = [_line(header, row, row[name], participant) for row, participant in students]
-    return "moodle", lines, maximum - 1 if grade is None else grade, students[0][0][maximum].strip()
+    grade = maximum - 1 if grade is None else grade
+    name = column(header, *tables.FULL_NAME) or first + 1
+    groups = columns(header, *tables.GROUP) or range(name + 1, grade)
+    lines = [
+        Line(
+            row,
+            cell_at(row, name),
+            _ids(header, row),
+            participant,
+            frozenset(squashed(row[at]) for at in groups) - {""},
+        )
+        for row, participant in students
+    ]
+    return Sheet("moodle", table, lines, grade, students[0][0][maximum].strip())
 
 
 def _maximum_column(header: list[str], body: list[list[str]]) -> int | None:
     """The last column with the same number on every line. The grade comes just before it."""
-    steady = [
-        at
-        for at in range(2, len(header))
-        if len({row[at] for row in body}) == 1 and DECIMAL.fullmatch(body[0][at].strip())
-    ]
-    return column(header, "maximumgrade") or max(steady, default=None)
+    if named := column(header, "maximumgrade", "bestwertung", "notemaximale", "calificacionmaxima"):
+        return named
+    steady = [at for at in range(2, len(header)) if len({row[at] for row in body}) == 1]
+    numbers = [at for at in steady if DECIMAL.fullmatch(body[0][at].strip())]
+    lists = [at for at in steady if "\n" in body[0][at].strip()]  # a scale has a word to a line
+    if columns(header, "scale", "skala", "bareme", "escala") or (lists and not numbers):
+        raise InputError(
+            "This Moodle assignment is graded on a scale, and marks here are points. In its "
+            "settings, set the grade's type to Point, and download the worksheet again."
+        )
+    return max(numbers, default=None)
 
 
-def _moodle_gradebook(
-    header: list[str], body: list[list[str]], assignment: str, title: str | None
-) -> Layout:
-    first, last = column(header, "firstname"), column(header, "lastname", "surname")
-    if column(header, "emailaddress", "idnumber") is None:
-        if not any("@" in cell for cell in body[0]) or not any("(" in cell for cell in header):
-            return None
-        first, last = 0, 1  # in another language
-    names = [f"{cell_at(row, first)} {cell_at(row, last)}" for row in body]
-    lines = [_line(header, row, name, "") for row, name in zip(body, names, strict=True)]
-    return "moodle", lines, _grade_column(header, assignment, title), ""
+def _moodle_gradebook(table: Table, assignment: str, title: str | None) -> Sheet | None:
+    header, *body = table.rows
+    if columns(header, *tables.EMAIL, *tables.SCHOOL_ID):
+        names = [tables.name_in(header, row) for row in body]
+    elif any("@" in cell for cell in body[0]) and any("(" in cell for cell in header):
+        names = [f"{row[0]} {row[1]}" for row in body]  # in another language
+    else:
+        return None
+    lines = [Line(row, name, _ids(header, row)) for row, name in zip(body, names, strict=True)]
+    return Sheet("moodle", table, lines, _grade_column(header, assignment, title))
 
 
-def _line(header: list[str], row: list[str], name: str, platform_id: str) -> Line:
-    ids = [cell_at(row, column(header, title)) for title in ID_TITLES]
-    emails = [cell for cell in row if "@" in cell]
-    return Line(row, name.strip(), platform_id, set(map(cell_id, ids + emails)) - {""})
+def _ids(header: list[str], row: list[str]) -> set[str]:
+    ids = [row[at] for at in columns(header, *tables.SCHOOL_ID, *tables.USERNAME)]
+    emails = [cell for cell in row if re.fullmatch(r"\S+@\S+", cell.strip())]
+    return set(map(cell_id, ids + emails)) - {""}
 
 
 def _grade_column(header: list[str], assignment: str, title: str | None) -> int:
-    wanted = squashed(title or assignment)
-    found = [at for at, cell in enumerate(header) if squashed(cell) == wanted]
-    found = found or [at for at, cell in enumerate(header) if wanted in squashed(cell)]
+    """The one column that is named just so. A name that is merely like it is another's."""
+    wanted = title or assignment
+    found = [at for at, cell in enumerate(header) if cell == title]
+    found = found or [at for at, cell in enumerate(header) if squashed(wanted) in _names_in(cell)]
     if len(found) != 1:
-        titles = [header[at] for at in found] or header
+        like = [cell for cell in header if squashed(wanted) in squashed(cell)]
         raise InputError(
-            f"The sheet has {len(found) or 'no'} columns for {quoted(title or assignment)}. "
-            f"Name the one to fill with --column: {', '.join(map(repr, titles))}."
+            f"The sheet has {len(found) or 'no'} columns called {quoted(wanted)}. "
+            f"Name the one to fill with --column: {', '.join(map(repr, like or header))}."
         )
     return found[0]
 
 
+def _names_in(title: str) -> set[str]:
+    """A column's title, with and without what the platform adds.
+
+    >>> "trees" in _names_in("Trees (7)") & _names_in("Assignment: Trees (Real)")
+    True
+    """
+    names, title = {title}, " ".join(title.split())
+    if canvas := CANVAS_TITLE.fullmatch(title):
+        names.add(canvas[1])
+    if moodle := MOODLE_TITLE.fullmatch(title):
+        names |= {moodle[1], ACTIVITY.sub("", moodle[1])}
+    return set(map(squashed, names))
+
+
 def write_sheet(
     course: Course, assignment: str, sheet: Sheet, rows: Sequence[Row], warn: Callable[[str], None]
-) -> Path:
-    """Write a copy of the sheet, with a mark on each line that is certain to be that student's."""
+) -> FilledSheet:
+    """Write a copy of the sheet, with each final mark on the lines that are certainly its own."""
     marked = [(row, row.score, _lines_of(row, sheet)) for row in rows if row.score is not None]
-    claims = Counter(id(lines[0]) for _, _, lines in marked if len(lines) == 1)
+    claims = Counter(line for _, _, lines in marked for line in lines or ())
     if marked and not _value(sheet.out_of):
         warn(f"No maximum can be read in the sheet, so marks are out of {number(rows[0].points)}.")
+    filled = 0
     for row, score, lines in marked:
-        if len(lines) != 1 or claims[id(lines[0])] > 1:
-            problem = "no line that is theirs alone" if lines else "no line"
+        if not row.is_final:
+            warn(f"{row.label} is flagged or only partly marked, so is left out of the sheet.")
+        elif not lines or any(claims[line] > 1 for line in lines):
+            problem = "no line" if lines == [] else "no line that is theirs alone"
             warn(f"{row.label} has {problem} in the sheet. Enter their mark yourself.")
-            continue
-        if not row.is_complete:
-            warn(
-                f"{row.label} is only partly marked, so their line in the sheet is left as it was."
-            )
-            continue
-        cells = lines[0].cells
-        earlier, cells[sheet.grade] = cells[sheet.grade].strip(), _scaled(score, row.points, sheet)
-        if earlier not in ("", "-") and _value(earlier) != _value(cells[sheet.grade]):
-            warn(f"{row.label} had {earlier} in the sheet, and now has {cells[sheet.grade]}.")
-    data = csv_bytes(([as_text(cell) for cell in row] for row in sheet.rows), sheet.delimiter)
-    return write_grades(course, f"{assignment}-{sheet.platform}.csv", data, warn)
+        else:
+            filled += len(lines)
+            for line in lines:
+                _fill(line, _scaled(score, row.points, sheet), row, sheet, warn)
+    data = tables.csv_bytes(sheet.table.rows, sheet.table.delimiter)
+    path = write_grades(course, f"{assignment}-{sheet.platform}.csv", data, warn)
+    return FilledSheet(path, sheet.title, filled, len(sheet.lines))
 
 
-def _lines_of(row: Row, sheet: Sheet) -> list[Line]:
+def _fill(line: Line, mark: str, row: Row, sheet: Sheet, warn: Callable[[str], None]) -> None:
+    earlier, line.cells[sheet.grade] = line.cells[sheet.grade].strip(), mark
+    if earlier not in ("", "-") and _value(earlier) != _value(mark):
+        warn(f"{row.label} had {earlier} in the sheet, and now has {mark}.")
+    by_number_alone = squashed(row.sender.name) not in line.spellings
+    if sheet.platform == "canvas" and row.sender.platform_id and by_number_alone:
+        warn(
+            f"{row.label}'s mark went to {line.name}, whose Canvas id the file has. "
+            "If it is a group's, see that the other members get it too."
+        )
+
+
+def _lines_of(row: Row, sheet: Sheet) -> list[Line] | None:
+    """The lines that take this row's mark, or None if it could be one of several people's."""
     sender = row.sender
-    named = [line for line in sheet.lines if squashed(sender.name) in spellings(line.name)]
-    numbered = [line for line in sheet.lines if line.platform_id == (sender.platform_id or None)]
+    if group := [line for line in sheet.lines if squashed(sender.name) in line.groups]:
+        return group
+    if len(row.ids) > 1:  # a group, by the roster
+        members = [[line for line in sheet.lines if line.ids & ids] for ids in row.ids]
+        return [lines[0] for lines in members] if {*map(len, members)} == {1} else None
+    names = {squashed(sender.name), squashed(row.label)}
+    named = [line for line in sheet.lines if names & line.spellings]
+    numbered = [line for line in sheet.lines if _has_number(line, sender, sheet, named)]
     by_file = [line for line in sheet.lines if cell_id(sender.name) in line.ids]
-    by_id = [line for line in named or sheet.lines if line.ids.intersection(row.ids)]
-    return numbered or by_file or by_id or named
+    ids = row.ids[0] if row.ids else {row.typed_id}
+    by_id = [line for line in named or sheet.lines if line.ids & ids]
+    found = numbered or by_file or by_id or named
+    return found if len(found) <= 1 else None
+
+
+def _has_number(line: Line, sender: Sender, sheet: Sheet, named: list[Line]) -> bool:
+    """A Moodle group's number can equal any participant's, so there the name must agree too."""
+    if line.platform_id != (sender.platform_id or None):
+        return False
+    if sheet.platform == "canvas":
+        return not sender.is_anonymous and (line in named or not named)
+    word = squashed(sender.name).rstrip("0123456789")
+    return line in named or squashed(line.cells[0]) == word + sender.platform_id
 
 
 def _scaled(score: float, points: float, sheet: Sheet) -> str:

@@ -9,6 +9,7 @@ import pytest
 from coursework.classroom.course import Course
 from coursework.classroom.intake import collect as collecting
 from coursework.classroom.intake.records import load_records
+from coursework.classroom.intake.roster import Member
 from coursework.support import InputError, LimitError
 
 
@@ -46,8 +47,8 @@ def course(tmp_path):
     return Course(tmp_path.resolve() / "course")
 
 
-def collected(course, source, warn=pytest.fail):
-    collecting.collect(course, "sums", source, warn)
+def collected(course, source, warn=pytest.fail, roster=()):
+    collecting.collect(course, "sums", source, warn, roster)
     return load_records(course, "sums")
 
 
@@ -68,6 +69,7 @@ LAYOUTS = {
         "o_b_LATE_7_9_s_1_2_-1.ipynb": "o_b",
     },
     "canvas, anonymous": {"anon_x7Yz2_340_sums.ipynb": "anon"},
+    "canvas, anonymous and late": {"LATE_anon_x7Yz2_340_sums.ipynb": "anon"},
     "moodle": {"Ada Lovelace_51_assignsubmission_file_/sums.ipynb": "Ada Lovelace"},
     "moodle 4": {"José Ñ_51_assignsubmission_file/sums (1).ipynb": "José Ñ"},
     "moodle, flat": {"all/Ada L_51_assignsubmission_file_my_1_2_sums.ipynb": "Ada L"},
@@ -120,7 +122,7 @@ def test_namesakes_stay_apart_from_one_download_to_the_next(course, tmp_path):
 def test_a_file_sent_later_replaces_the_platforms_which_is_kept(course, tmp_path):
     collected(course, zipped(tmp_path / "1.zip", {"ada_5_6_sums.ipynb": notebook("first")}))
     (tmp_path / "ada.ipynb").write_text(notebook("second"))
-    (record,) = collected(course, tmp_path / "ada.ipynb").values()
+    (record,) = collected(course, tmp_path / "ada.ipynb", print).values()
     assert (record.sender.platform_id, filed(course, "ada")) == ("5", "second")
     (earlier,) = (course.root / "submitted/ada/sums/earlier").iterdir()
     assert "first" in earlier.read_text()
@@ -144,8 +146,8 @@ def test_versions_with_different_ids_are_pointed_out(course, download):
 def test_a_notebook_that_replaces_one_with_another_id_is_pointed_out(course, tmp_path):
     warnings = []
     for student_id in ("s1", "S1", "s2"):
-        (tmp_path / "sums.ipynb").write_text(notebook("", student_id=student_id))
-        collected(course, tmp_path / "sums.ipynb", warnings.append)
+        (tmp_path / "ada.ipynb").write_text(notebook("", student_id=student_id))
+        collected(course, tmp_path / "ada.ipynb", warnings.append)
     (warning,) = warnings
     assert "the id 's2' replaced one with 's1'" in warning
 
@@ -236,3 +238,74 @@ def test_the_wrong_source_is_refused(course, inbox, tmp_path):
     ]:
         with pytest.raises(InputError, match=reason):
             collected(course, source)
+
+
+def test_another_assignments_download_is_refused_whole(course, tmp_path):
+    files = {"ada.ipynb": notebook("a"), "bob.ipynb": notebook("b"), "cy.ipynb": notebook("c")}
+    before = collected(course, zipped(tmp_path / "1.zip", files))
+    files = dict.fromkeys(files, notebook("", "trees")) | {"cy.ipynb": notebook("later")}
+    with pytest.raises(InputError, match=r"not sums for 2 of its 3 students \(it is 'trees'\)"):
+        collected(course, zipped(tmp_path / "2.zip", files))
+    assert (load_records(course, "sums"), filed(course, "cy")) == (before, "c")
+
+
+def test_a_file_that_cannot_be_marked_replaces_nothing_and_is_noted(course, tmp_path):
+    first = {"ada.ipynb": notebook("a"), "bob.ipynb": notebook("b")}
+    collected(course, zipped(tmp_path / "1.zip", first))
+    second = zipped(tmp_path / "2.zip", {"ada.pdf": "%PDF", "bob.ipynb": notebook("b")})
+    assert "ada.pdf was passed over" in collected(course, second, print)["ada"].passed_over
+    assert filed(course, "ada") == "a"
+
+
+def test_the_right_download_mends_a_folder_that_has_the_wrong_one(course, tmp_path):
+    right = zipped(tmp_path / "1.zip", {"ada.ipynb": notebook("right")})
+    collected(course, right)
+    course.submitted("sums", "ada").write_text(notebook("wrong", "trees"))
+    collected(course, right)
+    assert filed(course, "ada") == "right"
+
+
+def test_canvass_numbers_say_which_download_is_the_later(course, tmp_path):
+    for version, text, kept in [(20, "b", "b"), (10, "a", "b"), (30, "c", "c"), (40, "b", "b")]:
+        files = {f"ada_1_{version}_sums.ipynb": notebook(text)}
+        collected(course, zipped(tmp_path / "d.zip", files), print)
+        assert filed(course, "ada") == kept
+
+
+ROSTER = [Member(("s1",), "Grace Hopper"), Member(("s2",), "Li Wei"), Member(("s3",), "Li Wei")]
+GRACE = "hoppergrace_11_5_sums"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "roster", "rows"),
+    [
+        ((GRACE, "s1"), ("Grace Hopper", ""), [], 1),
+        ((GRACE, "s1"), ("hopper_sums_v2", "s1"), [], 1),
+        ((GRACE, "s9"), ("Grace Hopper", "s1"), ROSTER, 1),
+        ((GRACE, "s1"), ("S1", ""), ROSTER, 1),
+        ((GRACE, "s1"), ("sums", "s1"), ROSTER, 1),
+        ((GRACE, "s1"), ("murraygrace_11_6_sums", "s1"), [], 1),
+        (("anon_x7Yz2_5_sums", "s1"), (GRACE, "s1"), [], 1),
+        (("Participant_4_assignsubmission_", ""), ("Grace_4_assignsubmission_", "s1"), [], 1),
+        (("Grace Hopper", "s1"), (GRACE, "s1"), [], 1),
+        # A copy, namesakes, and two files that no one renamed.
+        ((GRACE, "s1"), ("Eve Smith", "s1"), [], 2),
+        ((GRACE, "s1"), ("Eve Hopper", "s1"), ROSTER, 2),
+        ((GRACE, "s1"), ("Li Wei", "s1"), ROSTER, 2),
+        (("Li Wei", "s2"), ("Li Wei", "s3"), ROSTER, 2),
+        (("sums", "s2"), ("sums", "s3"), [], 2),
+    ],
+)
+def test_one_person_is_one_row(course, tmp_path, first, second, roster, rows):
+    for text, (name, typed) in {"first": first, "second": second}.items():
+        (tmp_path / f"{name}.ipynb").write_text(notebook(text, student_id=typed))
+        records = collected(course, tmp_path / f"{name}.ipynb", print, roster)
+    assert sorted(filed(course, key) for key in records) == ["first", "second"][-rows:]
+
+
+def test_one_person_is_one_row_within_a_download(course, download):
+    files = {f"{name}.ipynb": notebook(name, student_id="s1") for name in (GRACE, "Grace Hopper")}
+    source = download(files)
+    for _ in range(2):
+        assert list(collected(course, source)) == ["hoppergrace"]
+        assert filed(course, "hoppergrace") == "Grace Hopper"

@@ -1,6 +1,7 @@
 """The roster, and what it says about each submission's id."""
 
 import pytest
+from openpyxl import Workbook
 
 from coursework.classroom.intake.downloads import Sender
 from coursework.classroom.intake.roster import Member, identify, members_named, read_roster
@@ -13,6 +14,11 @@ ROSTERS = {
     "titled": "Recursion, spring\n\nStudent_ID\tFull name\ns1\tAda  Lovelace\ns2\tJose Nunez\n",
     "repeated": "id,name\ns1,Ada Lovelace\nid,name\ns2,José Núñez\ns2,José Núñez",
     "moodle": "First name,Last name,ID number\nAda,Lovelace,s1\nJose\u0301,Núñez,s2\n",
+    "german": "Vorname,Nachname,ID-Nummer,E-Mail-Adresse\nAda,Lovelace,s1,\nJosé,Núñez,s2,\n",
+    "german worksheet": "ID;Vollständiger Name;Matrikelnummer\n"
+    "Teilnehmer/in7;Ada Lovelace;s1\nTeilnehmer/in8;José Núñez;s2\n",
+    "canvas, two names": "LastName,FirstName,ID,SIS Login ID,Section\n  Points Possible,,,,\n"
+    "Lovelace,Ada,7,s1,A\nNúñez,José,8,s2,A\nStudent,Test,9,5f3a,A\n",
     "canvas": "Student,ID,SIS User ID,Section\n  Points Possible,,,\n"
     '"Lovelace, Ada",7,s1,A\n"Núñez, José",8,s2,A\n"Student, Test",9,,A\n',
 }
@@ -36,7 +42,7 @@ def test_every_form_of_roster_gives_the_same_ids(tmp_path, form):
         (b"id,name\ns1,Ada\nS1,Bob\n", "row 3: the id 's1' is on an earlier row"),
         (b"id,name\n,Ada\n", "row 2: 'Ada' has no id"),
         (b"id,name\n1.23E+11,Ada\n", "rounded"),
-        (b"id,name\ns1,Jos\xe9\n", "CSV UTF-8"),
+        (b"ID,Name\nTeilnehmer/in7,Ada\n", "participant numbers"),
     ],
 )
 def test_a_doubtful_roster_is_refused(tmp_path, data, reason):
@@ -53,7 +59,7 @@ def test_an_id_that_lost_its_leading_zeros_is_the_same_id(tmp_path):
 
 
 def identities(typed, roster=()):
-    found = identify({name: Sender(name.strip()) for name in typed}, typed, roster)
+    found = identify({name: Sender(name.strip()) for name in typed}, typed, roster, "trees")
     return {name: (each.id, "; ".join(each.flags)) for name, each in found.items()}
 
 
@@ -66,7 +72,7 @@ def test_without_a_roster_the_typed_id_counts_and_doubts_are_flagged():
 
 
 def test_with_a_roster_its_id_counts():
-    roster = [Member("s1", "a"), Member("s2", "b"), Member("s3", "c")]
+    roster = [Member(("s1",), "a"), Member(("s2",), "b"), Member(("s3",), "c")]
     assert identities({"a": "s1", "b": "", "c": "s9", "d": "s4"}, roster) == {
         "a": ("s1", ""),
         "b": ("s2", "blank id, so marked for the roster's 's2'"),
@@ -76,9 +82,44 @@ def test_with_a_roster_its_id_counts():
 
 
 def test_namesakes_are_told_apart_by_their_ids():
-    roster = [Member("s1", "Li Wei"), Member("s2", "Li Wei")]
+    roster = [Member(("s1",), "Li Wei"), Member(("s2",), "Li Wei")]
     assert identities({"Li Wei": "s2", "Li Wei ": "s1"}, roster) == {
         "Li Wei": ("s2", ""),
         "Li Wei ": ("s1", ""),
     }
     assert identities({"Li Wei (1)": "s1"}, roster) == {"Li Wei (1)": ("s1", "")}
+
+
+def test_a_roster_is_read_as_excel_saves_it(tmp_path):
+    (tmp_path / "roster.csv").write_bytes("id,name\r\n1902,José O’Núñez\r\n".encode("cp1252"))
+    book = Workbook()
+    for row in (["Spring"], [], ["id", "name"], [1902, "José O’Núñez"]):
+        book.active.append(row)
+    book.save(tmp_path / "roster.xlsx")
+    for name in ("roster.csv", "roster.xlsx"):
+        assert read_roster(tmp_path / name) == [Member(("1902",), "José O’Núñez")]
+
+
+def test_the_column_that_the_class_typed_is_the_id(tmp_path):
+    rows = "Student,ID,SIS User ID,SIS Login ID,Section\na,7,100,al,A\nb,8,101,bo,A\nc,9,102,cy,A"
+    (tmp_path / "roster.csv").write_text(rows)
+    assert identities({"a": "al", "b": "bo", "c": ""}, read_roster(tmp_path / "roster.csv")) == {
+        "a": ("al", ""),
+        "b": ("bo", ""),
+        "c": ("cy", "blank id, so marked for the roster's 'cy'"),
+    }
+
+
+def test_a_file_with_part_of_a_name_and_its_own_id_is_that_students():
+    roster = [Member(("s1",), "Ada Lovelace")]
+    assert identities({"ada_trees": "s1"}, roster) == {"ada_trees": ("s1", "")}
+
+
+def test_anonymous_work_is_matched_by_its_id_and_a_groups_by_its_name():
+    roster = [Member((f"s{n}",), f"n{n}", group="Team A" if n > 1 else "") for n in (1, 2, 3)]
+    senders = {"blind": Sender("Teilnehmer/in", "4"), "team": Sender("Team A", "12")}
+    found = identify(senders, {"blind": "s1", "team": "s3"}, roster)
+    assert [(each.id, each.members, each.flags) for each in found.values()] == [
+        ("s1", (roster[0],), ()),
+        ("s3", (roster[1], roster[2]), ()),
+    ]

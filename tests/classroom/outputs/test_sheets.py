@@ -6,7 +6,7 @@ import pytest
 
 from coursework.classroom.course import Course
 from coursework.classroom.intake.downloads import Sender
-from coursework.classroom.marks import OUT_OF_DATE, Mark, Row
+from coursework.classroom.marks import Mark, Row
 from coursework.classroom.outputs.sheets import read_sheet, write_sheet
 from coursework.support import InputError
 
@@ -38,13 +38,15 @@ Li,Wei,s3,li2@example.org,{},-
 
 
 def row(name, score, number="", ids=()):
-    return Row(name, Sender(name, number), {"q": Mark(score, 4)}, ids=ids)
+    return Row(name, Sender(name, number), {"q": Mark(score, 4)}, ids=({*ids},) if ids else ())
 
 
 def filled(tmp_path, text, rows, warn=pytest.fail, title=None):
     (tmp_path / "sheet.csv").write_text(text, encoding="utf-8")
     sheet = read_sheet(tmp_path / "sheet.csv", "sums", title)
-    return write_sheet(Course(tmp_path), "sums", sheet, rows, warn).read_text(encoding="utf-8-sig")
+    return write_sheet(Course(tmp_path), "sums", sheet, rows, warn).path.read_text(
+        encoding="utf-8-sig"
+    )
 
 
 @pytest.mark.parametrize(
@@ -80,13 +82,18 @@ def test_doubts_are_reported_and_left_blank(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "change", [{"marks": {"q": Mark(4, 4), "r": Mark(None, 4)}}, {"reviews": (OUT_OF_DATE,)}]
+    "change",
+    [
+        {"marks": {"q": Mark(4, 4), "r": Mark(None, 4)}},
+        {"reviews": ("doubtful",)},
+        {"flags": ("conflicting id",)},
+    ],
 )
-def test_what_is_not_marked_is_never_uploaded_as_a_zero(tmp_path, change):
+def test_what_is_unmarked_or_flagged_is_never_uploaded(tmp_path, change):
     sheet, warnings = CANVAS.format("", "", ""), []
     rows = [replace(row("Ada Lovelace", 4), **change)]
     assert filled(tmp_path, sheet, rows, warnings.append) == sheet
-    assert "Ada Lovelace is only partly marked" in warnings[0]
+    assert "Ada Lovelace is flagged or only partly marked" in warnings[0]
 
 
 def test_a_typed_id_does_not_move_a_mark_to_another_students_line(tmp_path):
@@ -94,11 +101,65 @@ def test_a_typed_id_does_not_move_a_mark_to_another_students_line(tmp_path):
     assert text == CANVAS.format("10", "", "")
 
 
-def test_an_unclear_column_must_be_named(tmp_path):
-    sheet = CANVAS.format("", "", "").replace("Quiz", "Sums again")
-    with pytest.raises(InputError, match=r"2 columns for 'sums'.*--column"):
+@pytest.mark.parametrize("title", ["Quiz on sums (5)", "Sums (Percentage)", "Sums 2"])
+def test_only_a_column_of_exactly_that_name_is_filled(tmp_path, title):
+    sheet = CANVAS.replace("Sums (5)", title)
+    with pytest.raises(InputError, match=r"no columns called 'sums'.*--column"):
+        filled(tmp_path, sheet.format("", "", ""), [])
+    text = filled(tmp_path, sheet.format("", "", ""), [row("s1", 4)], title=title)
+    assert text == sheet.format("10", "", "")
+
+
+def test_no_other_cell_is_touched(tmp_path):
+    sheet = WORKSHEET.replace(",-", ",- good start").replace("Submitted", "  =so, so".join('""'))
+    text = filled(tmp_path, sheet.format("", "", ""), [row("Ada Lovelace", 4, "11")])
+    assert text == sheet.format("100", "", "")
+
+
+@pytest.mark.parametrize("title", ["Group", "Ryhmä"])
+def test_each_member_gets_their_groups_mark_whatever_its_number(tmp_path, title):
+    sheet = (
+        f"Identifier,Full name,Status,{title},Grade,Maximum Grade\n"
+        "Participant 11,Ada,Submitted,Team A,{},4\n"
+        "Participant 12,Bob,Submitted,Team B,{},4\n"
+        "Participant 13,Cy,Submitted,Team A,{},4\n"
+    )
+    rows = [row("Team A", 3, "12"), row("Team B", 1, "13")]
+    assert filled(tmp_path, sheet.format("", "", ""), rows) == sheet.format(3, 1, 3)
+
+
+def test_a_groups_number_is_no_participants_even_with_no_column_of_groups(tmp_path):
+    blank, warnings = WORKSHEET.format("", "", ""), []
+    assert filled(tmp_path, blank, [row("Team A", 3, "12")], warnings.append) == blank
+    assert "Team A has no line" in warnings[0]
+    by_roster = replace(row("Team A", 3, "12"), ids=({"ada@example.org"}, {"li2@example.org"}))
+    assert filled(tmp_path, blank, [by_roster]) == WORKSHEET.format(75, "", 75)
+
+
+@pytest.mark.parametrize("word", ["Participant ", "Teilnehmer/in"])
+def test_blind_marking_goes_by_the_participants_number(tmp_path, word):
+    sheet = f"ID,Status,Bewertung,Bestwertung\n{word}11,x,{{}},4\n{word}12,x,{{}},4\n"
+    rows = [row(word.replace("/", "_").strip(), 3, "12")]
+    assert filled(tmp_path, sheet.format("", ""), rows) == sheet.format("", 3)
+
+
+def test_canvas_with_two_columns_of_names(tmp_path):
+    sheet = (
+        "LastName,FirstName,ID,Section,Sums (5)\n    Points Possible,,,,8\nLovelace,Ada,11,A,{}\n"
+    )
+    assert filled(tmp_path, sheet.format(""), [row("Ada Lovelace", 3)]) == sheet.format(6)
+
+
+def test_a_user_called_student1_is_no_participant(tmp_path):
+    sheet = "First name,Last name,ID number,Quiz (Real),Sums (Real)\nStudent1,Test,s1,7.00,{}\n"
+    assert filled(tmp_path, sheet.format(""), [row("s1", 3)], print) == sheet.format(3)
+
+
+@pytest.mark.parametrize("title", ["Scale", "Asteikko"])
+def test_a_scale_is_refused_as_one(tmp_path, title):
+    sheet = WORKSHEET.replace("Maximum Grade", title).replace("100.00", '"Fail\nPass"')
+    with pytest.raises(InputError, match="graded on a scale"):
         filled(tmp_path, sheet, [])
-    assert "A,3,," in filled(tmp_path, sheet, [row("s1", 4)], print, title="sums again")
 
 
 def test_another_file_is_refused(tmp_path):

@@ -1,0 +1,70 @@
+"""Taking up corrections to the assignments that come with the package."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from coursework.classroom.assignment import load_assignment
+from coursework.classroom.course import (
+    Course,
+    copy_shipped,
+    digest,
+    read_stored,
+    shipped_files,
+    text_digest,
+)
+from coursework.support import InputError, write_file
+
+# Format 1 did not note what it had copied. These are the files of the one release that wrote it.
+FORMAT_1_COPIES = {
+    "backtracking.ipynb": "653f826cd9aa9afa",
+    "backtracking.py": "ba35e6bdb222af2c",
+    "expressions.ipynb": "c1c26cbcdbbd8dba",
+    "expressions.py": "2f69d59ad51b8f42",
+    "languages.ipynb": "e453b6b36fea66cb",
+    "languages.py": "2cb92bd4acdd236c",
+    "trees.ipynb": "08b40eef0383b853",
+    "trees.py": "0d7a7096128595a0",
+}
+
+
+def corrections(course: Course, name: str) -> dict[Path, Path]:
+    """Each unedited copy that the package has since changed, with the package's file."""
+    copied = FORMAT_1_COPIES | read_stored(course.root / "course.json").get("copied", {})
+    return {
+        copy: original
+        for copy, original in shipped_files(course, name).items()
+        if copy.exists() and text_digest(original) != text_digest(copy) == copied.get(copy.name)
+    }
+
+
+def update(course: Course, name: str) -> list[Path]:
+    """Replace those copies, keeping each in marks/NAME/earlier/."""
+    load_assignment(course, name)
+    corrected = corrections(course, name)
+    if corrected and course.release(name).exists():
+        _require_same_variants(course, name, corrected)
+    for copy in corrected:
+        data = copy.read_bytes()
+        write_file(course.marks(name, "earlier", f"{digest(data)[:6]}-{copy.name}"), data)
+    copy_shipped(course, corrected)
+    return list(corrected)
+
+
+def _require_same_variants(course: Course, name: str, corrected: dict[Path, Path]) -> None:
+    """The notebooks that the class already has must still be markable."""
+
+    def outline(course: Course) -> object:
+        questions = load_assignment(course, name).questions
+        return [(each.name, each.answer_name, each.points, each.variants) for each in questions]
+
+    questions = course.questions(name)
+    with TemporaryDirectory() as folder:
+        trial = Course(Path(folder))
+        write_file(trial.questions(name), corrected.get(questions, questions).read_bytes())
+        shutil.copy(course.root / "secret.txt", folder)
+        if outline(trial) != outline(course):
+            raise InputError(
+                f"The new {name} has other questions, points or variants than the one that you "
+                "released, so it could not mark this class's notebooks. Nothing was changed."
+            )
