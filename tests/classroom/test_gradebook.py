@@ -200,7 +200,9 @@ def test_autograde_takes_the_same_route(course, buttons, tmp_path, monkeypatch):
     assert "cannot be isolated" in buttons.autograde("sums", "ada")["log"]
 
 
-def test_validate_tells_the_truth_from_inside_the_sandbox(course, buttons, tmp_path):
+def test_validate_tells_the_truth_from_inside_the_sandbox(course, buttons, tmp_path, monkeypatch):
+    monkeypatch.setenv("NBGRADER_VALIDATING", "")  # nbgrader leaves it set after an error
+
     def failures(path):
         found = Validator(config=buttons.config).validate(str(path))
         return [failure["raw_error"].splitlines()[0] for failure in found.get("failed", [])]
