@@ -102,6 +102,12 @@ def open_course(folder: Path) -> Course:
 def create_course(folder: Path) -> Course:
     """A course with the four assignments and a new secret. Files already there are kept."""
     course = Course(folder.resolve())
+    shipped = sorted((notebooks_folder() / "assignments").glob("*.py"))
+    if not shipped:
+        raise InputError(
+            "This is the students' edition, which has no assignments. "
+            "In a clone of the course, run: pip install '.[classroom]'"
+        )
     if re.search(r"[\[\]*?]", str(course.root)):
         raise InputError(
             f"nbgrader cannot work in {course.root}, as the path has one of [ ] * ? in it. "
@@ -112,7 +118,7 @@ def create_course(folder: Path) -> Course:
         raise InputError(f"{course.root} holds another nbgrader course. Choose a new folder.")
     if not (course.root / "course.json").exists():
         _start(course, config)
-    for questions in sorted((notebooks_folder() / "assignments").glob("*.py")):
+    for questions in shipped:
         files = shipped_files(course, questions.stem)
         copy_shipped(course, {copy: files[copy] for copy in files if not copy.exists()})
     return course

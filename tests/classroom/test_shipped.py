@@ -29,6 +29,12 @@ def test_a_correction_is_offered_and_the_marks_that_move_are_listed(course, inbo
     assert "Nothing was changed" in run("class", "update", "sums")
 
 
+def test_the_students_edition_makes_no_course(tmp_path, monkeypatch, run):
+    monkeypatch.setattr(courses, "notebooks_folder", lambda: tmp_path)
+    assert "students' edition" in run("class", "init", tmp_path / "new", status=1)
+    assert not (tmp_path / "new").exists()
+
+
 def test_an_edited_copy_is_left_alone(course, run, package):
     package.write_text(QUESTIONS + "# corrected")
     course.questions("sums").write_bytes(QUESTIONS.replace("\n", "\r\n").encode())

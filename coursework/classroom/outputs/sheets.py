@@ -50,6 +50,13 @@ class Sheet:
     def title(self) -> str:
         return self.table.rows[0][self.grade]
 
+    def __post_init__(self) -> None:
+        if self.out_of and _value(self.out_of) is None:  # such as Canvas's "(read only)"
+            raise InputError(
+                f"The maximum for the column {quoted(self.title)} is {quoted(self.out_of)}, which "
+                "is not a number of points. Export the sheet again, or name another with --column."
+            )
+
 
 @dataclass(frozen=True)
 class FilledSheet:
@@ -107,10 +114,8 @@ def _canvas(table: Table, assignment: str, title: str | None) -> Sheet | None:
     if user is None or not columns(header, "section") or not columns(header, "student", "lastname"):
         return None
     grade = _grade_column(header, assignment, title)
-    points = [row for row in body if "pointspossible" in map(squashed, row[:user])]
+    points = [row for row in body if "pointspossible" in map(squashed, row)]
     out_of = points[0][grade].strip() if points else ""
-    if squashed(out_of) == "readonly":
-        raise InputError(f"Canvas works out {quoted(header[grade])} itself. Name another column.")
     lines = [
         Line(row, tables.name_in(header, row), _ids(header, row), cell_id(row[user]))
         for row in body

@@ -162,6 +162,11 @@ def test_a_scale_is_refused_as_one(tmp_path, title):
         filled(tmp_path, sheet, [])
 
 
+def test_a_column_with_no_number_for_its_maximum_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"'Current Score' is '\(read only\)'"):
+        filled(tmp_path, CANVAS, [], title="Current Score")
+
+
 def test_another_file_is_refused(tmp_path):
     with pytest.raises(InputError, match="not a Canvas gradebook"):
         filled(tmp_path, "id,name\ns1,Ada\n", [])
