@@ -167,7 +167,7 @@ _FIRST_MISTAKE = {"infix": _infix_mistake, "prefix": _prefix_mistake, "postfix":
 COMPACT = "Without spaces, each character is one token: put spaces between longer operands."
 
 _FOR_CHARACTERS = {
-    "⁰¹²³⁴⁵⁶⁷⁸⁹⁻": "Write a power with ^, as in x ^ 2.",
+    "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿⁱᵏˣʸ": "Write a power with ^, as in x ^ 2.",
     "ˆ↑∧": "Write a power with ^ or **.",
     "√": "Write a root as a power: x ^ (1 / 2).",
     "[]{}": "Group with round brackets: ( and ).",
@@ -192,9 +192,9 @@ _OTHERWISE = "Use names, the digits 0 to 9 and the operators + - * / ^."
 def _about_spelling(token: str, source: ExpressionText) -> tuple[str, int]:
     """Why a token is neither a name nor a number, and the offset of the trouble within it."""
     for offset, character in enumerate(token):
-        if character != "." and not f"a{character}".isidentifier():
-            hints = (hint for group, hint in _FOR_CHARACTERS.items() if character in group)
-            return f"{_named(character)} is not allowed here. {next(hints, _OTHERWISE)}", offset
+        advice = [hint for group, hint in _FOR_CHARACTERS.items() if character in group]
+        if advice or (character != "." and not f"a{character}".isidentifier()):
+            return f"{_named(character)} is not allowed here. {[*advice, _OTHERWISE][0]}", offset
     matches = ((re.fullmatch(word, token[:100]), hint) for word, hint in _FOR_WORDS.items())
     hints = (found.expand(hint) for found, hint in matches if found)
     hint = COMPACT if source.is_compact() else next(hints, _OTHERWISE)

@@ -14,6 +14,7 @@ MAX_DIGITS = 4_000  # Python itself refuses to read more than 4,300
 PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 4}  # the higher, the more tightly it binds
 SIGN = 3  # how a minus sign binds: -a * b is (-a) * b, but -a ^ b is -(a ^ b)
 PUNCTUATION = frozenset("+-*/^()")
+STARS = ("**", "∗∗", "＊＊")
 
 NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
 NEGATIVE = re.compile(rf"(?<!\S)-(?:{NUMBER.pattern})(?![\w.])")
@@ -60,7 +61,13 @@ class ExpressionText:
         habits = ("power",) if self.notation == "infix" and "**" in plain else self.habits
         if habits:
             rest = r"\S" if self.is_compact() else r"[^-+*/^()\s]+|\S"
-            return re.findall("|".join([*(HABITS[habit][0] for habit in habits), rest]), plain)
+            # Only stars make a power: 2 ×× 3 is a slip of the finger.
+            kept = re.sub(
+                r"\*\*",
+                lambda pair: "**" if self.text.startswith(STARS, pair.start()) else "* *",
+                plain,
+            )
+            return re.findall("|".join([*(HABITS[habit][0] for habit in habits), rest]), kept)
         if self.is_compact():
             return list(plain.strip())
         for mark in PUNCTUATION:

@@ -127,3 +127,9 @@ def test_bad_arguments():
         parse(1 + 2)
     with pytest.raises(InputError, match="'postfix'"):
         parse("1", "polish")
+
+
+@pytest.mark.parametrize("text", ["2ˆ3", "2ⁿ", "2 ×× 3", "2 ** 3 ·· 4"])
+def test_what_only_resembles_a_power_is_refused_with_advice_on_powers(text):
+    with pytest.raises(TextError, match="Write a power"):
+        parse(text)
