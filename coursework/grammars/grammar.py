@@ -133,19 +133,21 @@ class Grammar(Pictured):
     def notes(self, text: str = "", *, meant: Iterable[str] = ()) -> tuple[str, ...]:
         """Where the rules could be read in two ways: how they were, and how to ask for the other.
 
-        Some notes matter only to a given `text`. None doubts the characters that are `meant`
-        to be terminals.
+        Some notes matter only to a given `text`. Of the characters that are `meant` to be
+        terminals, only those that were read as something else get a note.
 
         >>> Grammar("<S> = aSb | ε").notes()
         ('The bare S was read as a terminal. For the rule, write <S>.',)
         """
+        wanted = set(meant)
         return tuple(
             message
             for message, as_terminals, as_operators in self._reading.doubts
             if (
-                set(as_terminals) - set(meant)
+                set(as_terminals) - wanted
                 if as_terminals
-                else as_operators in text and not set(as_operators) <= set(self.terminals)
+                else (as_operators in text or as_operators in wanted)
+                and not set(as_operators) <= set(self.terminals)
             )
         )
 

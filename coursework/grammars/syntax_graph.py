@@ -23,6 +23,7 @@ Track = Any  # a piece of a railroad diagram; the library's annotations are not 
 TITLE_HEIGHT = 24
 GAP = 18
 PAGE_WIDTH = 720  # rules go side by side while they fit
+ROW_WIDTH = 600  # leaves room on the page for the bends and the ends of a track
 TRACK_STYLE = f'fill="none" stroke="{GREY}" stroke-width="1.5"'
 
 
@@ -65,7 +66,16 @@ def _run(run: list[WrittenBody]) -> list[Track]:
 
 
 def _row(body: WrittenBody) -> Track:
-    return railroad.Sequence(*map(_item, body)) if body else railroad.Skip()
+    """The items in a row, or in several where one would run off the page."""
+    if not body:
+        return railroad.Skip()
+    rows: list[list[Track]] = [[]]
+    for track in map(_item, body):
+        if rows[-1] and railroad.Sequence(*rows[-1], track).width > ROW_WIDTH:
+            rows.append([])
+        rows[-1].append(track)
+    tracks = [railroad.Sequence(*row) for row in rows]
+    return railroad.Stack(*tracks) if len(tracks) > 1 else tracks[0]
 
 
 def _item(item: Symbol | Group) -> Track:

@@ -52,6 +52,10 @@ def test_a_grammar_may_be_in_any_notation(name, answer):
         ("binary-grammar", "<n> = 0 | 1 {0 | 1}", "%ebnf"),
         ("binary-grammar", "<n> = 0 | 1 {0 | 1}", "Read as EBNF, your rules are right."),
         ("anb2n-grammar", "<S> = ASBB | ε", "For the rule, write <S>."),
+        ("postfix-grammar", "E -> E E + | E E * | 'a' | 'b'", "Read as BNF, your rules are right."),
+        ("list-grammar", "L -> [ ] | [ I ]\nI -> 'x' | L | I , I", 'write "[" in quotes'),
+        ("anb2n-grammar", "A → AABB | ε", "`A` has a rule, so it is a name"),
+        ("anb2n-grammar", "S → aSbb | ε", "Your rules have `a`, but the language has `A`."),
     ],
 )
 def test_a_failed_check_says_how_the_rules_were_read(name, answer, said):

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from coursework import grammars
 from coursework.grammars import Grammar
+from coursework.grammars.syntax_graph import PAGE_WIDTH
 from coursework.support import InputError, LimitError, TextError
 
 # Each is a grammar, strings in its language, and strings outside it.
@@ -160,6 +161,16 @@ BOOKS = {
     ),
     "latex": (r"S \to aSb \mid \varepsilon", ["", "ab"], ["a"]),
     "escapes": (r"""s = "\"" t "\\" ; t = "\n" | "a" ;""", ['"a\\', '"\n\\'], ['"n\\']),
+    "bullets": ("• S → aB | ε\n• B → Sb", ["", "aabb"], ["a"]),
+    "labels": ("R1: S → aSb\nR2: S → ε", ["", "ab"], ["a"]),
+    "plain numbers": ("0 S → aSb\n1 S → ε", ["", "ab"], ["a"]),
+    "a short title": ("G1:\nS → aSb | ε", ["", "ab"], ["a"]),
+    "a long title": ("Let G = (V, T, P, S), where P is:\n1. S → aSb\n2. S → ε", ["ab"], ["a"]),
+    "an arrow for a bar": ("S -> a S b\n  -> c S\n  -> ε", ["", "acb"], ["a"]),
+    "iso, at least once": ('s = {"a"}-, "b", {"c" | "d"}- ;', ["abc", "aabdc"], ["bc", "ab"]),
+    "w3c, only codes": ("S ::= (#x20 | #x9)+", [" \t"], ["", "#x9"]),
+    "w3c, constraints": ("Ref ::= '&#x' [0-9a-f]+ ';' [WFC: Legal]", ["&#xf0;"], ["&#x;"]),
+    "nltk, gaps": ("S -> N S/N\nN -> 'who'\nS/N -> 'sang'", ["who sang"], ["who"]),
     "hyphens": ("noun-phrase -> the big-noun\nbig-noun -> owl", ["the owl"], ["the"]),
     "a name that is also a terminal": ("S -> I 'S' S | I\nI -> 'I'", ["ISI"], ["II"]),
 }
@@ -172,7 +183,7 @@ def test_other_books(style):
     assert grammar.warnings == ()
     assert [word for word in members if not grammar.accepts(word)] == []
     assert [word for word in others if grammar.accepts(word)] == []
-    assert Grammar(repr(grammar)) == grammar == Grammar(text.replace("\n", "\r\n"))
+    assert Grammar(repr(grammar), warn=False) == grammar == Grammar(text.replace("\n", "\r\n"))
 
 
 @pytest.mark.parametrize("style", BOOKS)
@@ -254,6 +265,11 @@ def test_a_doubtful_text_is_bnf_and_says_how_to_ask_for_ebnf(text, as_bnf, as_eb
         ("S → aSb / ε", "ab", "Between alternatives, write |"),
         ("S → 0S1 | e", "01", "e was read as text"),
         ("s = 'a' / 'b'", "a", "The bare / is no operator"),
+        ("P = {S → aSb, S → ab}", "ab", "The → in the rule for P was read as text"),
+        ("S → aS (1)\nS → b (2)", "ab", "(1) was read as terminals"),
+        ("S → aS | b   (base case)", "ab", "(base case) was read as terminals"),
+        ("S → aA\nA → b\naA → c", "ab", "aA was read as one name"),
+        ("S -> (D) 'owl'\nD -> 'the'", "owl", "optional part goes in square brackets"),
     ],
 )
 def test_a_rejection_says_how_the_rules_were_read(text, word, note):
@@ -270,12 +286,26 @@ def test_a_rejection_says_how_the_rules_were_read(text, word, note):
         ("<r> = ∈ | ⊂", "∈"),
         ('<l> = [ ] | [ <i> ]\n<i> = "x"', "[x]"),
         ("<s> = a |\n # b", "#b"),
+        ("<s> = a |\n = b", "=b"),
         ("<s> = <x> := <x> : <x>\n<x> = a", "a:=a:a"),
         ('<s> = "\\n" | "\\"', "\\n"),
     ],
 )
 def test_plain_bnf_keeps_its_signs_as_terminals(text, word):
     assert Grammar(text).accepts(word)
+
+
+@pytest.mark.parametrize("text", ['<s> = "a->b" | (1)', "S -> a S\n  -> b", "S -> a (b S) | c"])
+def test_no_note_calls_a_plain_rule_doubtful(text):
+    assert Grammar(text).notes() == ()
+
+
+def test_a_long_rule_wraps_in_its_syntax_graph():
+    phrases = [f'["word{number}" {{"," "another"}}]' for number in range(6)]
+    for text in (f"s = {' '.join(phrases)}.", f's = "x" | {" ".join(phrases)}.'):
+        graph = Grammar(text).diagram()
+        assert graph.width <= PAGE_WIDTH
+        assert re.findall(r">word(\d)<", graph.svg) == list("012345")
 
 
 def test_the_courses_grammars_leave_no_doubt():
@@ -297,6 +327,8 @@ def test_the_courses_grammars_leave_no_doubt():
         ("s ::= 'a'{2,3}", "Write a count", "{"),
         ("<d> = a ... z", 'notation="ebnf"', "..."),
         ("%start T\nS -> a", "has no rule", "T"),
+        ("S -> 'a'\nN$ -> 'my'", "cannot be a rule's name", "N$"),
+        ("S -> a\nwhere a is a letter", "as S -> does", "where"),
         ("S <- a", "comes one of", "<-"),
     ],
 )

@@ -1,11 +1,15 @@
 """The verdict on a grammar: the shortest string that it gets wrong."""
 
+from collections.abc import Iterator
+from itertools import islice
 from textwrap import dedent
 
 from coursework.exercises.definition import WriteGrammar, all_strings, run_cell
 from coursework.exercises.report import Report, not_attempted
 from coursework.grammars import Grammar
 from coursework.support import CourseworkError
+
+MAX_NOTES = 2
 
 
 def judge_grammar(exercise: WriteGrammar, longer: list[str], text: str) -> Report:
@@ -25,15 +29,28 @@ def judge_grammar(exercise: WriteGrammar, longer: list[str], text: str) -> Repor
         return Report(exercise.name, None, f"Right on {searched}{more}.")
     if isinstance(given, str) and "".join(text.split()) == "".join(given.split()):
         return not_attempted(exercise, "Find the bug in")
-    notes = " ".join(grammar.notes(word, meant=exercise.alphabet))
-    if notes and grammar.notation == "bnf" and _is_right_as_ebnf(exercise, text, longer):
-        notes += " Read as EBNF, your rules are right."
-    return _failed(exercise, grammar, word, notes)
+    notes = [*grammar.notes(word, meant=exercise.alphabet)[:MAX_NOTES]]
+    other = "ebnf" if grammar.notation == "bnf" else "bnf"
+    if notes and _is_right_as(other, exercise, text, longer):
+        notes.append(f"Read as {other.upper()}, your rules are right.")
+    notes += islice(_lost_letters(exercise, grammar), 1)
+    return _failed(exercise, grammar, word, " ".join(notes))
 
 
-def _is_right_as_ebnf(exercise: WriteGrammar, text: str, longer: list[str]) -> bool:
+def _lost_letters(exercise: WriteGrammar, grammar: Grammar) -> Iterator[str]:
+    """Textbooks keep capitals for names and small letters for terminals. An exercise may not."""
+    for letter in exercise.alphabet:
+        if letter in grammar.terminals:
+            continue
+        if letter in grammar.rules:
+            yield f"`{letter}` has a rule, so it is a name and not a terminal. Rename that rule."
+        elif (other := letter.swapcase()) in set(grammar.terminals) - set(exercise.alphabet):
+            yield f"Your rules have `{other}`, but the language has `{letter}`."
+
+
+def _is_right_as(notation: str, exercise: WriteGrammar, text: str, longer: list[str]) -> bool:
     try:
-        grammar = Grammar(text, notation="ebnf", words=False, warn=False)
+        grammar = Grammar(text, notation=notation, words=False, warn=False)
         return _first_mistake(exercise, grammar, longer) is None
     except CourseworkError:
         return False

@@ -39,6 +39,8 @@ class BnfReader:
 
     def __init__(self, source: GrammarText, words: bool) -> None:
         self.source, self.words, self.error = source, words, source.error
+        # In the course's own notation `if` is i and then f, and no sign closes a rule.
+        self.is_literal = source.angled and self.notation == "bnf"
         self.texts = source.rules(ebnf=self.notation == "ebnf")
         self.tokens = [token for text in self.texts for token in text.tokens]
         self.names = {text.name: Name(text.name) for text in self.texts}
@@ -54,9 +56,9 @@ class BnfReader:
     def has_words(self) -> bool:
         """Whether the terminals are words, and the rules do not spell things out themselves."""
         terminals = set(terminals_of(self.rules))
-        if self.source.angled and self.notation == "bnf":
-            return False  # the course's own notation, in which `if` is i and then f
-        if not self.terminal_words or self.has_glued_names or terminals & self.lone_spaces():
+        if self.is_literal or self.has_glued_names or terminals & self.lone_spaces():
+            return False
+        if not self.terminal_words:
             return False
         return self.has_keywords or not (self.has_ranges or terminals >= set("0123456789"))
 
@@ -68,11 +70,13 @@ class BnfReader:
         return {character for text in spelled if text.isspace() for character in text}
 
     def doubts_on_notation(self) -> Iterable[doubts.Doubt]:
-        return [*doubts.read_as_bnf(self.source.plain, self.texts), *doubts.rare_habits(self.rules)]
+        yield from doubts.stray_text(self.source.plain, self.texts)
+        yield from doubts.read_as_bnf(self.source.plain, self.texts)
+        yield from doubts.rare_habits(self.rules)
 
     def closed_rules(self) -> list[bool]:
         """For each rule, whether its last token is a ; or . or , that only closes it."""
-        if self.source.angled and self.notation == "bnf":
+        if self.is_literal:
             return [False] * len(self.texts)
         ends = [text.tokens[-1] if text.tokens else text.arrow for text in self.texts]
         may_close = [end.text in set(";." if self.source.angled else ";.,") for end in ends]
@@ -128,7 +132,8 @@ class BnfReader:
         for before, token in pairwise(tokens):
             if token.starts_line and "bar" not in (before.kind, token.kind):
                 raise self.error(
-                    "This line neither starts a rule, as <name> = does, nor adds an alternative, "
+                    "This line neither starts a rule, as "
+                    f"{self.texts[0].name} {self.source.arrow} does, nor adds an alternative, "
                     "as | does. Start it with one of those, or join it to the line above.",
                     token,
                 )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from coursework.grammars.analysis import WrittenRules, terminals_of
 from coursework.grammars.notation import distance
-from coursework.grammars.reader.tokens import RuleText
+from coursework.grammars.reader.tokens import SURE_ARROW, RuleText
 
 
 class Doubt(NamedTuple):
@@ -17,13 +17,14 @@ class Doubt(NamedTuple):
     as_operators: str = ""  # if any, it matters only to a string that holds one of them
 
 
-# These match a rule in which a name is all underscores, and a quotation all quotes.
+# These match the shape of a right side, as `_right_side` gives it.
 _LIKE_EBNF = (
     re.compile(r"\{[^{}]*[^{}|\s][^{}]*\}|\[[^\[\]]*[^\[\]|\s][^\[\]]*\]"),
     re.compile(r"\([^()|]*[^()|\s][^()|]*\|[^()]*[^()|\s]\s*\)"),
     re.compile(r'(?:\w+|"+|\([^()]+\))[+*?](?=\s|$|\|)'),
     re.compile(r"(?<![^\s|])(?:#|//|\(\*|/\*)\s*[^\W_]{2}.*"),
 )
+_LIKE_AN_ASIDE = re.compile(r"[^|\s] +(\(\d+\)|\([a-z]+(?: [a-z]{2,})+\))(?=$| {2,}\|)")
 _LIKE_A_RANGE = re.compile(r'(?<![^\s|])(\w)(?:-|\s*\.\.\s*)(\w)(?![^\s|])|"{3}\s*\.\.\s*"{3}')
 
 
@@ -52,21 +53,43 @@ def read_as_bnf(plain: str, texts: Sequence[RuleText]) -> Iterator[Doubt]:
 
 
 def _like_ebnf(plain: str, text: RuleText) -> Iterator[str]:
-    typed = plain[text.arrow.end : text.tokens[-1].end] if text.tokens else ""
-    masked = [" "] * len(typed)
-    for token in text.tokens:
-        start, end = token.start - text.arrow.end, token.end - text.arrow.end
-        mask = {"name": "_", "quoted": '"'}.get(token.kind)
-        masked[start:end] = mask * (end - start) if mask else typed[start:end]
-    shape = "".join(masked)
+    typed, shape = _right_side(plain, text)
     matches = [found for pattern in _LIKE_EBNF for found in pattern.finditer(shape)]
     ranges = _LIKE_A_RANGE.finditer(shape)
     matches += [found for found in ranges if not found[1] or distance((found[1],), (found[2],))]
     return (" ".join(typed[found.start() : found.end()].split()) for found in matches)
 
 
+def _right_side(plain: str, text: RuleText) -> tuple[str, str]:
+    """What follows the arrow, and its shape: a name is all underscores, a quotation all quotes."""
+    typed = plain[text.arrow.end : text.tokens[-1].end] if text.tokens else ""
+    shape = [" "] * len(typed)
+    for token in text.tokens:
+        start, end = token.start - text.arrow.end, token.end - text.arrow.end
+        mask = {"name": "_", "quoted": '"', "bar": "|"}.get(token.kind)
+        shape[start:end] = mask * (end - start) if mask else typed[start:end]
+    return typed, "".join(shape)
+
+
+def stray_text(plain: str, texts: Sequence[RuleText]) -> Iterator[Doubt]:
+    """Doubts about terminals that may be another rule, or a note in the margin."""
+    for text in texts:
+        _, shape = _right_side(plain, text)
+        if arrow := re.search(SURE_ARROW, shape):
+            message = f"The {arrow[0]} in the rule for {text.name} was read as text."
+            advice = "A rule starts on a new line, with only its name before the arrow."
+            yield Doubt(f"{message} {advice}", arrow[0])
+        if aside := _LIKE_AN_ASIDE.search(shape):
+            advice = "Put a remark on a line of its own, after a #."
+            yield Doubt(f"{aside[1]} was read as terminals. {advice}", aside[1])
+
+
 def rare_habits(rules: WrittenRules) -> Iterator[Doubt]:
-    """A few books write / for the bar, or e for the empty string."""
+    """A few books write / for the bar, e for the empty string, or a context before the arrow."""
+    for name in rules:
+        if re.fullmatch("[a-z][A-Z][a-z]?", name):
+            advice = "A context-free rule has one symbol before its arrow."
+            yield Doubt(f"{name} was read as one name. {advice}", name)
     terminals = terminals_of(rules)
     bodies = [body for alternatives in rules.values() for body in alternatives]
     if "/" in terminals and len(bodies) == len(rules):
@@ -147,7 +170,7 @@ def read_as_terminal(typed: str) -> Doubt:
 
 def idle_brackets(typed: str) -> Doubt:
     message = f"The brackets of {typed} group nothing, so they were read as terminals."
-    return Doubt(f"{message} If they are not, leave them out.", "()")
+    return Doubt(f"{message} An optional part goes in square brackets.", "()")
 
 
 def unquoted_sign(sign: str) -> Doubt:

@@ -121,11 +121,15 @@ class EbnfReader(BnfReader):
 
     def item(self, rest: list[Token]) -> WrittenBody:
         """<item> = [ <count> "*" ] <repeated> [ "-" <repeated> ]"""
-        count = rest[-1]
-        if self.quoted and count.text.isdecimal() and len(rest) > 2 and rest[-2].text == "*":
+        first = rest[-1]
+        if self.quoted and first.text.isdecimal() and len(rest) > 2 and rest[-2].text == "*":
             del rest[-2:]
-            return self.copies(count.text, self.repeated(rest))
+            return self.copies(first.text, self.repeated(rest))
         body = self.repeated(rest)
+        following = [token.text for token in rest[-2:]]
+        if first.text == "{" and following in (["-"], [",", "-"]) and any(self.closed):
+            rest.pop()  # ISO's {x}- is the repetition except nothing
+            return tuple(Group(part.bodies, "+") for part in body if isinstance(part, Group))
         if len(rest) > 1 and rest[-1].text == "-" and self.is_exception(rest[-2]):
             minus = rest.pop()
             self.operators.append("-")
@@ -204,6 +208,7 @@ class EbnfReader(BnfReader):
     def primary(self, rest: list[Token]) -> WrittenBody:
         """<primary> = <group> | <class> | <range> | <symbol>"""
         token = rest.pop()
+        self.has_classes |= token.kind == "code" and len(token.text) > len("#x1")
         if token.kind == "group":
             return self.group(token, rest)
         if token.kind == "class":

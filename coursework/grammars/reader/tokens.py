@@ -10,22 +10,27 @@ from coursework.support import TextError, normalise
 EXAMPLES = "S → aSb | ε or <word> = empty string | A <word> B"
 
 _COMMON_ARROW = r"::=|->|→|="
+SURE_ARROW = r"(?:::=|-+>|[→⟶])"  # unlike = and :, seldom meant for anything else
 # After <name>, the > of => is a terminal unless a space follows it.
 _ARROW = (
     r"(?:(?<![>\s])\s*=+>|::=|:=|-+>|=>(?= )|[=:→⟶⇒⟹↦⇾⭢➔➙➜➝➞≔⩴\uf0ae\uf0e0]"
     r"|\\(?:to|[rR]ightarrow)\b)"
 )
 _ANGLED = r'<\s*\w[^<>|="]*>'
-_BARE = r"(?<!\w)[^\W\d]\w*+(?:[- ]\w++){0,9}'*"
-_NUMBER = r"(?:\[\d+[a-z]?\]|\(\d+\)|\d+[.)])\s*"
-_HEAD = re.compile(rf"(?P<number>{_NUMBER})?(?P<name>{_ANGLED}|{_BARE})\s*?(?P<arrow>{_ARROW})")
+_BARE = r"(?<!\w)[^\W\d]\w*+(?:[- /]\w++){0,9}'*"
+_SURE_HEAD = rf"\s*(?:{_ANGLED}|{_BARE})[ ]*{SURE_ARROW}"
+_LABEL = rf"(?:\[\d+[a-z]?\]|\(\d+\)|\d+[.)]|[-*•◦▪■●]|(?:[A-Za-z]?\d+:|\d+[ ])(?={_SURE_HEAD}))\s*"
+_HEAD = re.compile(rf"(?P<label>{_LABEL})?(?P<name>{_ANGLED}|{_BARE})\s*?(?P<arrow>{_ARROW})")
 _LATER_HEAD = re.compile(
     rf"(?P<name>{_ANGLED}|(?<!\w)[^\W\d]\w*+(?:-\w++){{0,9}}'*)\s*?(?P<arrow>{_ARROW})"
 )
 _COMMENT = re.compile(r"\(\*(?!\s*\|)(?s:.*?)\*\)|/\*(?s:.*?)\*/|(?:#(?!x[0-9A-Fa-f])|//).*")
 _DIRECTIVE = r"%[ ]*(?P<directive>(?:e?bnf|words|characters)\b|start[ ]+\S.*)"
-_TITLE = rf"(?P<title>grammar\s*:?(?=\s*<)|grammar:?[ ]*\n(?=\s*{_BARE}\s*?{_ARROW}))"
-_PREAMBLE = re.compile(rf"\s+|{_COMMENT.pattern}|(?i:{_DIRECTIVE}|{_TITLE})")
+_TITLE = (
+    rf"(?i:grammar\s*:?(?=\s*<)|grammar:?[ ]*\n(?=\s*{_BARE}\s*?{_ARROW}))"
+    rf"|[A-Z](?:(?!{SURE_ARROW}).)*:[ ]*\n(?=\s*(?:{_LABEL})?{_SURE_HEAD})"
+)
+_PREAMBLE = re.compile(rf"\s+|{_COMMENT.pattern}|(?i:{_DIRECTIVE})|(?P<title>{_TITLE})")
 _TOKEN = re.compile(
     rf"""
       (?P<empty>    (?i: \b empty \s+ string \b | < \s* empty \s+ string \s* > ) | [εϵ] | "" | '' )
@@ -42,7 +47,8 @@ _OTHER_TOKEN = re.compile(r"(?P<bar>\\mid\b)|(?P<sign>[:<>!=]=)")
 _EBNF_TOKEN = re.compile(
     r"""
       (?P<quoted>   "\\"" | '\\'' )
-    | (?P<weight>   \[ [01]? \. \d+ \] (?= [ ]* (?: [|\n#] | $ ) ) )
+    | (?P<remark>   \[ [01]? \. \d+ \] (?= [ ]* (?: [|\n#] | $ ) )  # NLTK's probability
+                  | \[ [ ]* (?i: wfc | vc ) : [^\]\n]* \] )        # the W3C's constraint
     | (?P<class>    \[ (?: \\. | [^\]\n\\] | \\ )+? \] )
     | (?P<code>     \#x [0-9A-Fa-f]{1,5} )
     | (?P<dots>     \.\.\.? )
@@ -117,7 +123,7 @@ class GrammarText:
         first = _HEAD.match(self.plain, self.beginning)
         if first is None:
             raise self._wrong_start()
-        self.arrow, self.numbered = first["arrow"].strip(), bool(first["number"])
+        self.arrow, self.labelled = first["arrow"].strip(), bool(first["label"])
         self.angled = first["name"].startswith("<")
         # A first guess, which tells E' from a quotation and a name from the words of a comment.
         heads = (*_HEAD.finditer(self.plain), *_LATER_HEAD.finditer(self.plain))
@@ -157,6 +163,8 @@ class GrammarText:
                 at, self.has_comments = end, True
                 continue
             tokens = self._head(start, previous, starts_line) or [self._token(found, ebnf)]
+            if starts_line and previous and tokens[0].kind not in ("head", "bar"):
+                tokens = [self._continuation(tokens[0], previous)]
             previous, at = tokens[-1], tokens[-1].end
             yield tokens[0]._replace(starts_line=starts_line)
             yield from tokens[1:]
@@ -167,8 +175,10 @@ class GrammarText:
         found = (_HEAD if starts_line or after_end else _LATER_HEAD).match(self.plain, start)
         if found is None or (self.angled and not found["name"].startswith("<")):
             return []
-        if found.start("name") > start and not self.numbered:
+        if found.start("name") > start and not self.labelled:
             return []
+        if "\n" in found[0] and not (starts_line or after_end or self.angled):
+            return []  # the name ends one line, and the arrow adds an alternative on the next
         name, arrow = _tidied(found["name"]), found["arrow"].strip()
         if previous is not None and not self._may_follow(previous, name, arrow, starts_line, start):
             return []
@@ -176,6 +186,19 @@ class GrammarText:
             Token("head", name, *found.span("name")),
             Token("arrow", arrow, found.end() - len(arrow), found.end()),
         ]
+
+    def _continuation(self, token: Token, previous: Token) -> Token:
+        """The first token of a line that starts no rule. An arrow there stands for a bar."""
+        if previous.kind in ("bar", "arrow"):
+            return token
+        line = self.plain[token.start :].partition("\n")[0]
+        if (arrow := re.match(_ARROW, line)) and arrow[0] == self.arrow:
+            return Token("bar", self.arrow, token.start, token.start + arrow.end())
+        left = re.match(rf"""([^"'|#*/]+?)\s*({SURE_ARROW})""", line)
+        if left and left[2] == self.arrow:
+            message = f"{left[1]} cannot be a rule's name. Use letters, digits, _ and -."
+            raise self.error(message, token)
+        return token
 
     def _may_follow(self, previous: Token, name: str, arrow: str, new_line: bool, at: int) -> bool:
         """Rules may share a line, yet an arrow may also be a terminal."""
@@ -284,7 +307,7 @@ class GrammarText:
             if found and found.end() >= token.end:
                 token = token._replace(kind="name", text=_tidied(found[1]), end=found.end())
             joined.append(token)
-        return [token for token in joined if token.kind != "weight"]
+        return [token for token in joined if token.kind != "remark"]
 
 
 def _tidied(name: str) -> str:
