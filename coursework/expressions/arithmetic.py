@@ -5,7 +5,7 @@ import operator
 from fractions import Fraction
 from numbers import Rational
 
-from coursework.expressions.tokens import MAX_DIGITS
+from coursework.expressions.syntax import MAX_DIGITS
 from coursework.support import InputError, InputTypeError, LimitError, quoted
 
 Number = int | Fraction

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from coursework.expressions.tokens import (
+from coursework.expressions.syntax import (
     HABITS,
     MAX_DIGITS,
     NOTATIONS,

@@ -12,7 +12,7 @@ from coursework.expressions.arithmetic import (
     require_exact,
     require_short,
 )
-from coursework.expressions.node import ExpressionNode
+from coursework.expressions.syntax import ExpressionNode
 from coursework.expressions.views import value_stack_view, view
 from coursework.pictures import taught
 from coursework.support import (

@@ -1,7 +1,7 @@
 """From tokens to a tree, in each notation. `errors` has already made sure that they are right."""
 
 from coursework.expressions.errors import checked_tokens
-from coursework.expressions.tokens import MAX_CHARACTERS, NOTATIONS, PRECEDENCE, ExpressionText
+from coursework.expressions.syntax import MAX_CHARACTERS, NOTATIONS, PRECEDENCE, ExpressionText
 from coursework.expressions.tree import Expression, Negation, joined, leaf, with_source
 from coursework.expressions.views import tokens_view, tree_stack_view
 from coursework.pictures import taught

@@ -9,12 +9,12 @@ from typing import NoReturn, Self
 from coursework.expressions.arithmetic import TOO_LONG, Number, literal, require_exact
 from coursework.expressions.errors import check_digits
 from coursework.expressions.evaluate import Values, evaluate
-from coursework.expressions.node import ExpressionNode
-from coursework.expressions.tokens import (
+from coursework.expressions.syntax import (
     MAX_CHARACTERS,
     MAX_DIGITS,
     PRECEDENCE,
     SIGN,
+    ExpressionNode,
     ExpressionText,
     is_operand,
 )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from coursework.expressions.arithmetic import displayable
-from coursework.expressions.node import ExpressionNode
+from coursework.expressions.syntax import ExpressionNode
 from coursework.pictures import Picture, View, above, beside, cells, labelled_tree, stack
 from coursework.support import InputTypeError, quoted, require_text
 

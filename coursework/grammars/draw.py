@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from coursework.grammars.analysis import Body, Symbol, WrittenBody, WrittenRules, is_terminal
-from coursework.grammars.notation import EMPTY, Style, runs, style_of, written_form
+from coursework.grammars.writer import EMPTY, Style, runs, style_of, written_form
 from coursework.pictures import Picture
 from coursework.pictures.svg import FAINT, box, outline, text_width, words
 from coursework.support import clipped

@@ -21,11 +21,11 @@ from coursework.grammars.automaton import Strings
 from coursework.grammars.compare import Ambiguity, Disagreement
 from coursework.grammars.draw import draw_rules
 from coursework.grammars.earley import Chart
-from coursework.grammars.notation import Style, style_of
 from coursework.grammars.parse_tree import Derivation, ParseTree
 from coursework.grammars.reader import READERS, Reading, read
 from coursework.grammars.reader.doubts import read_as_words
 from coursework.grammars.terminals import Characters, Words
+from coursework.grammars.writer import Style, style_of
 from coursework.pictures import Picture, Pictured
 from coursework.support import (
     InputError,

@@ -6,7 +6,7 @@ from typing import Self
 
 from coursework.grammars.analysis import Body, Symbol, is_terminal
 from coursework.grammars.draw import draw_derivation
-from coursework.grammars.notation import EMPTY, Style, visible, written_form
+from coursework.grammars.writer import EMPTY, Style, visible, written_form
 from coursework.pictures import Picture, Pictured, labelled_tree
 from coursework.support import LimitError
 

@@ -13,7 +13,7 @@ from coursework.grammars.analysis import (
     is_terminal,
     symbols_in,
 )
-from coursework.grammars.notation import Style, runs, visible
+from coursework.grammars.writer import Style, runs, visible
 from coursework.pictures import Picture
 from coursework.pictures.svg import BLUE, GREEN, GREY, text_width, words
 from coursework.support import clipped

@@ -12,7 +12,7 @@ from string import digits
 from typing import NamedTuple
 
 from coursework.expressions.arithmetic import TOO_LONG, Number, require_exact
-from coursework.expressions.tokens import MAX_DIGITS
+from coursework.expressions.syntax import MAX_DIGITS
 from coursework.support import (
     InputError,
     LimitError,

@@ -8,7 +8,7 @@ import ipywidgets
 
 from coursework import expressions
 from coursework.expressions.arithmetic import Number
-from coursework.expressions.tokens import NOTATIONS
+from coursework.expressions.syntax import NOTATIONS
 from coursework.support import InputError, normalise, quoted, require_choice, require_text
 from coursework.widgets.base import Explorer, Note, Part
 from coursework.widgets.controls import read_number

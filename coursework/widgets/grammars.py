@@ -8,7 +8,7 @@ import ipywidgets
 from IPython.display import DisplayHandle, display
 
 from coursework import grammars
-from coursework.grammars.notation import EMPTY, runs, visible
+from coursework.grammars.writer import EMPTY, runs, visible
 from coursework.support import TextError, require_choice, require_text
 from coursework.widgets.base import Code, Explorer, Note, Part, as_html
 

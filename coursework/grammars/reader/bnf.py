@@ -14,9 +14,9 @@ from coursework.grammars.analysis import (
     WrittenRules,
     terminals_of,
 )
-from coursework.grammars.notation import NEEDS_QUOTES, distance, shifted
 from coursework.grammars.reader import doubts
 from coursework.grammars.reader.tokens import GrammarText, RuleText, Token, is_word
+from coursework.grammars.writer import NEEDS_QUOTES, distance, shifted
 from coursework.support import LimitError, TextError
 
 MAX_ALTERNATIVES = 2_000

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from coursework.grammars.analysis import WrittenRules, terminals_of
-from coursework.grammars.notation import distance
 from coursework.grammars.reader.tokens import SURE_ARROW, RuleText
+from coursework.grammars.writer import distance
 
 
 class Doubt(NamedTuple):

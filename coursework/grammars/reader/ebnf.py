@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from coursework.grammars.analysis import Group, Name, Symbol, WrittenBody, symbols_in
-from coursework.grammars.notation import MAX_RANGE, distance
 from coursework.grammars.reader import doubts
 from coursework.grammars.reader.bnf import BnfReader
 from coursework.grammars.reader.tokens import GrammarText, Token, is_word
+from coursework.grammars.writer import MAX_RANGE, distance
 from coursework.support import LimitError, TextError, plain_characters
 
 MAX_NESTING = 30
