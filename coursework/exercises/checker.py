@@ -8,7 +8,7 @@ from typing import Any
 from coursework.exercises import cards
 from coursework.exercises.definition import Exercise, WriteFunction
 from coursework.exercises.judgement import judge
-from coursework.exercises.judgement.blame import Failure, first_failure
+from coursework.exercises.judgement.blame import Failure, first_failure, first_slow
 from coursework.exercises.observer import observe, replay
 from coursework.exercises.progress_log import record
 from coursework.exercises.registry import find
@@ -34,7 +34,8 @@ def check(exercise: str | Exercise, answer: Any) -> Report:
     observation = observe(request, answer)
     report = judge(found, request, observation)
     if isinstance(found, WriteFunction) and report.replay is not None:
-        report = _illustrated(report, first_failure(found, found.cases(), observation), answer)
+        evidence = found, found.cases(), observation
+        report = _illustrated(report, first_failure(*evidence) or first_slow(*evidence), answer)
     _changes[found.name] = report.change
     if report.diagnosis == "not-attempted":
         return report

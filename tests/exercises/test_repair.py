@@ -80,7 +80,11 @@ def test_true_division_is_pointed_out():
     assert report.repair.endswith("digit_sum(n // 10)")
 
 
-ENTRIES = {entry.note: entry for entry in read_corpus(CORPUS / "lines.txt")}
+ENTRIES = {
+    entry.note: entry
+    for name in ("lines", "untidy")
+    for entry in read_corpus(CORPUS / f"{name}.txt")
+}
 SHORT_STEP = """
 def palindrome(text):
     if len(text) <= 1:
@@ -101,6 +105,10 @@ def palindrome(text):
         ("no base case", "wrong-base-case", "no base case"),
         ("a generator without yield from", "result-dropped", "generator"),
         ("a count with no nonlocal", "raises", "a new variable of this call"),
+        ("makes the call twice", "too-slow", "worked out twice"),
+        ("many imports", "wrong-step", "`items[2:]`"),
+        ("inner imports and match", "wrong-step", "wrong order"),
+        ("function attribute, staticmethod, rebound cache", "wrong-step", "combine"),
         ("a cache on a list", "raises", "A cache needs"),
         ("a global that the student's own test has filled", "shared-state", "only once"),
     ],

@@ -145,7 +145,16 @@ def _is_base_case(listing: Listing, node: ast.AST) -> bool:
         if isinstance(branch, ast.If) and inner not in branch.orelse:
             calls = (each for each in ast.walk(function) if callee(each) in listing.recursive)
             is_early = all(getattr(call, "lineno", 0) > branch.lineno for call in calls)
-            return is_early and not any(map(listing.recurses, branch.body))
+            reads_items = any(isinstance(each, ast.Subscript) for each in ast.walk(branch.test))
+            is_first = all(
+                not isinstance(each, ast.If) or each.lineno >= branch.lineno
+                for each in own_nodes(function)
+            )
+            return (
+                is_early
+                and (is_first or not reads_items)
+                and not any(map(listing.recurses, branch.body))
+            )
     return False
 
 

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from textwrap import dedent
-from types import CodeType, ModuleType, SimpleNamespace
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from coursework.exercises.definition import run_cell
@@ -59,11 +59,12 @@ class Program:
         self._cells: dict[str, ast.Module] = {}
         self._files: dict[ast.stmt, str] = {}  # the statements taken, and where each is from
         self._variables: dict[str, Any] = {}
-        self._shared: dict[str, Any] = {}  # modules and libraries' functions
+        # Modules and the like, which every trial may share.
+        self._shared: dict[str, Any] = {"__builtins__": vars(builtins) | {"__import__": _import}}
         self._left: set[str] = set()  # the built-in names, and those that nothing defines
         data: dict[str, Any] = {}
         self._take_functions(answer)
-        while missing := self._free_names() - {*self._shared, *self._left, *data}:
+        while missing := self._needed_names() - {*self._shared, *self._left, *data}:
             self._provide(min(missing), data)
         self._data = _pickled({name: data[name] for name in self._free_names() & data.keys()})
         self.listing = Listing(self._module())
@@ -124,7 +125,7 @@ class Program:
     def _take_functions(self, value: object) -> None:
         for function in Reachable(value).functions:
             code = function.__code__
-            if code.co_qualname.startswith("__create_fn__"):  # a dataclass writes these itself
+            if _is_generated(function):
                 continue
             closure = zip(code.co_freevars, function.__closure__ or (), strict=True)
             with suppress(ValueError):  # an empty cell
@@ -150,6 +151,13 @@ class Program:
         outermost = [statement for statement in self._files if statement not in inner]
         outermost.sort(key=lambda top: (order.index(self._files[top]), top.lineno, top.col_offset))
         return ast.Module(outermost, [])
+
+    def _needed_names(self) -> set[str]:
+        """The free names, once the statements that add to the definitions have been taken."""
+        defined = self._defined() if self._as_written else set()
+        for filename, cell in self._cells.items():
+            self._files |= {each: filename for each in cell.body if _amends(each, defined)}
+        return self._free_names()
 
     def _free_names(self) -> set[str]:
         try:
@@ -190,6 +198,26 @@ class Program:
             if name in self._defined():
                 return name
         raise UneditableError
+
+
+def _is_generated(function: FunctionType) -> bool:
+    """Dataclasses and named tuples write some methods themselves."""
+    is_named_tuple = str(function.__globals__.get("__name__")).startswith("namedtuple_")
+    return is_named_tuple or function.__code__.co_qualname.startswith("__create_fn__")
+
+
+def _import(name: str, *rest: Any) -> Any:
+    return STAND_INS.get(name) or __import__(name, *rest)
+
+
+def _amends(statement: ast.stmt, names: set[str]) -> bool:
+    """Whether it adds to a definition, as `memo[0] = 1` or `f = cache(f)` does."""
+    match statement:
+        case ast.Assign([ast.Attribute(ast.Name(name)) | ast.Subscript(ast.Name(name))]):
+            return name in names
+        case ast.Assign([ast.Name(name)], ast.Call(_, [ast.Name(wrapped)])):
+            return name == wrapped and name in names
+    return False
 
 
 def _is_builtin(name: str) -> bool:
@@ -257,7 +285,7 @@ def _require_pure(listing: Listing) -> None:
     for node in listing.parents:
         match node:
             case ast.Import(aliases):
-                is_pure = all(_is_pure(alias.name) for alias in aliases)
+                is_pure = all(_is_pure(alias.name) or alias.name in STAND_INS for alias in aliases)
             case ast.ImportFrom(module, aliases):
                 is_pure = all(_is_pure(module or "", alias.name) for alias in aliases)
             case ast.Attribute(ast.Name("itertools" | "it"), name):

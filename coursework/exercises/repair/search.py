@@ -324,10 +324,11 @@ class Search:
         """An edit that cuts the recursion out has not mended it."""
         if not self._listing.recursive and self._symptom.kind == "stop":  # it is an endless loop
             return len(made) == 1
-        trial = self._start(*made)
-        assert trial is not None
-        numbers = range(self._inputs.checked)
-        return any(nests(partial(self._run, trial, at)) for at in numbers)
+        for at in range(self._inputs.checked):
+            trial = self._start(*made)  # afresh, since a full cache would hide the recursion
+            if trial and nests(partial(self._run, trial, at)):
+                return True
+        return False
 
     def _run_in_turn(self, trial: Trial, count: int) -> Iterator[tuple[int, Outcome]]:
         """Each small input may take many times the steps of those before it."""
