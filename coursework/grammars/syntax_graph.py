@@ -48,7 +48,7 @@ def _rule(head: Symbol, bodies: Sequence[WrittenBody], loops: bool) -> Track:
     bases = [body for body in bodies if body[:1] != (head,)]
     recursive_elsewhere = head in symbols_in(bases + repeats)
     if not (loops and bases and repeats and all(repeats)) or recursive_elsewhere:
-        return _choice(bodies)
+        return _choice(bodies) if len(bodies) > 1 else _wrapped(bodies[0])
     return railroad.Sequence(_choice(bases), railroad.ZeroOrMore(_choice(repeats), skip=True))
 
 
@@ -66,16 +66,17 @@ def _run(run: list[WrittenBody]) -> list[Track]:
 
 
 def _row(body: WrittenBody) -> Track:
-    """The items in a row, or in several where one would run off the page."""
-    if not body:
-        return railroad.Skip()
-    rows: list[list[Track]] = [[]]
-    for track in map(_item, body):
-        if rows[-1] and railroad.Sequence(*rows[-1], track).width > ROW_WIDTH:
-            rows.append([])
-        rows[-1].append(track)
-    tracks = [railroad.Sequence(*row) for row in rows]
-    return railroad.Stack(*tracks) if len(tracks) > 1 else tracks[0]
+    return railroad.Sequence(*map(_item, body)) if body else railroad.Skip()
+
+
+def _wrapped(body: WrittenBody) -> Track:
+    """A whole rule in rows that fit the page. Inside a choice, the library's rows would touch."""
+    rows: list[WrittenBody] = [()]
+    for item in body:
+        if rows[-1] and _row((*rows[-1], item)).width > ROW_WIDTH:
+            rows.append(())
+        rows[-1] += (item,)
+    return railroad.Stack(*map(_row, rows)) if len(rows) > 1 else _row(body)
 
 
 def _item(item: Symbol | Group) -> Track:

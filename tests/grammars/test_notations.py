@@ -302,10 +302,9 @@ def test_no_note_calls_a_plain_rule_doubtful(text):
 
 def test_a_long_rule_wraps_in_its_syntax_graph():
     phrases = [f'["word{number}" {{"," "another"}}]' for number in range(6)]
-    for text in (f"s = {' '.join(phrases)}.", f's = "x" | {" ".join(phrases)}.'):
-        graph = Grammar(text).diagram()
-        assert graph.width <= PAGE_WIDTH
-        assert re.findall(r">word(\d)<", graph.svg) == list("012345")
+    graph = Grammar(f"s = {' '.join(phrases)}.").diagram()
+    assert graph.width <= PAGE_WIDTH
+    assert re.findall(r">word(\d)<", graph.svg) == list("012345")
 
 
 def test_the_courses_grammars_leave_no_doubt():
