@@ -51,12 +51,17 @@ def write_tasks(notebook: nbformat.NotebookNode) -> list[str]:
             if tag.startswith(TASK_TAG):
                 exercise = find(tag.removeprefix(TASK_TAG))
                 cell.source = _task(exercise, heading=cell.source.partition("\n")[0])
-                starter = next(each for each in notebook.cells[at:] if each.cell_type == "code")
+                starter = next(filter(_can_hold_starter, notebook.cells[at:]))
                 if "check(" in starter.source:
                     raise SystemExit(f"{exercise.name} needs a cell for its starter, above check.")
                 starter.source = exercise.starter
                 names.append(exercise.name)
     return names
+
+
+def _can_hold_starter(cell: nbformat.NotebookNode) -> bool:
+    """A cell tagged `goal` shows what the task asks for, and so stands above the starter."""
+    return cell.cell_type == "code" and "goal" not in cell.metadata.get("tags", [])
 
 
 def _task(exercise: Exercise, heading: str) -> str:

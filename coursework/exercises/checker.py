@@ -51,7 +51,7 @@ def _illustrated(report: Report, failure: Failure | None, answer: Any) -> Report
     frames = replay(answer, **report.replay or {})
     if harm is not None:
         harm.open(frames)
-    return replace(report, exhibit=Player(frames).html)
+    return replace(report, exhibit=report.exhibit + Player(frames).html)
 
 
 @dataclass(frozen=True, repr=False)

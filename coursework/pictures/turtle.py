@@ -1,7 +1,9 @@
 """Turtle graphics, for recursive drawings such as the Koch curve."""
 
 import math
+import re
 from collections.abc import Mapping
+from itertools import pairwise
 from numbers import Real
 from typing import Any
 
@@ -14,6 +16,8 @@ MAX_DISTANCE = 100_000  # from where it starts
 LINES_IN_A_STROKE = 24
 BODY = 10  # the turtle's reach from its position
 PEN = f'fill="none" stroke="{BLUE}" stroke-width="2" stroke-linecap="round" stroke-linejoin="round"'
+
+Segment = tuple[complex, complex]  # the two ends of a line, each as x + yj
 
 
 class Turtle(Pictured):
@@ -78,6 +82,16 @@ class Turtle(Pictured):
         if self.lines % LINES_IN_A_STROKE == 0:
             self._strokes.append(_stroke(self._path))
             self._path = ""
+
+    def segments(self) -> list[Segment]:
+        """The lines drawn so far that have a length, in order, to a tenth of a pixel."""
+        paths = re.findall(r' d="(.*?)"', "".join([*self._strokes, _stroke(self._path)]))
+        segments: list[Segment] = []
+        for run in "".join(paths).split("M"):
+            numbers = list(map(float, run.split()))
+            points = [complex(x, -y) for x, y in zip(numbers[::2], numbers[1::2], strict=True)]
+            segments += [(start, end) for start, end in pairwise(points) if start != end]
+        return segments
 
     def picture(self) -> Picture:
         """The drawing so far, and the turtle."""

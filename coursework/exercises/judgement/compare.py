@@ -4,7 +4,9 @@ from collections import Counter
 from typing import Any
 
 from coursework.exercises.definition import Arguments, ExerciseError, WriteFunction
+from coursework.exercises.judgement.drawing import drawing_difference
 from coursework.exercises.values import Opaque, frozen, is_object, parts_of, same
+from coursework.pictures import Turtle
 from coursework.support import attributes_of, quoted
 
 WIDTH = 240
@@ -23,6 +25,8 @@ def difference(exercise: WriteFunction, arguments: Arguments, actual: Any) -> st
     try:
         if exercise.objection is not None:
             return exercise.objection(frozen(actual), *arguments)
+        if isinstance(expected, Turtle):
+            return drawing_difference(expected, actual)
         remark = _difference_of_values(exercise, expected, actual)
     except MISFITS:
         return WRONG_FORM
@@ -108,4 +112,5 @@ def _is_collection(value: object) -> bool:
 
 def shown(value: object) -> str:
     """The value as a card shows it."""
-    return quoted(value, WIDTH)
+    is_new_turtle = isinstance(value, Turtle) and vars(value) == vars(Turtle())
+    return "Turtle()" if is_new_turtle else quoted(value, WIDTH)

@@ -4,13 +4,15 @@ from dataclasses import replace
 
 from coursework.exercises.definition import Arguments, FixBug, WriteFunction, run_cell
 from coursework.exercises.judgement.blame import Blame, Failure, first_failure
-from coursework.exercises.judgement.compare import shown
+from coursework.exercises.judgement.compare import WRONG_FORM, shown
 from coursework.exercises.judgement.diagnoses import diagnose
+from coursework.exercises.judgement.drawing import difference_picture
 from coursework.exercises.judgement.stops import not_by_recursion, ruled_out, too_steep
 from coursework.exercises.observer.runs import FunctionNotes
 from coursework.exercises.observer.state import Reachable
 from coursework.exercises.report import Report, not_attempted
 from coursework.exercises.values import Json, encode
+from coursework.pictures import Turtle
 
 CALLS_SHOWN = 4
 STOPPED_STEPS = 5_000  # enough to see where a run that had to be stopped was going
@@ -74,7 +76,17 @@ def _failed(failure: Failure) -> Report:
         details.append(("Its calls", _sub_calls(failure.blame)))
     remark = failure.remark if code == "wrong-step" else ""
     report = Report(failure.exercise.name, code, message, failure.arguments, tuple(details))
+    if isinstance(failure.expected, Turtle):
+        report = _with_drawings(report, failure)
     return replace(report, focus=failure.focus, remark=remark, replay=_replay(failure))
+
+
+def _with_drawings(report: Report, failure: Failure) -> Report:
+    """Pictures take the place of the two results, since where a turtle ends is not judged."""
+    has_drawn = not failure.fault and failure.remark != WRONG_FORM
+    has_drawn = has_drawn and isinstance(failure.actual, Turtle)
+    exhibit = difference_picture(failure.expected, failure.actual).img if has_drawn else ""
+    return replace(report, details=report.details[:1], exhibit=exhibit)
 
 
 def _replay(failure: Failure) -> dict[str, Json]:
