@@ -122,12 +122,23 @@ def _comparisons(listing: Listing, node: ast.expr) -> Iterator[Option]:
             yield "missing-test", 3, f"{listing.code(node)} or {left} < 0"
         case ast.Compare(_, [ast.Eq() | ast.NotEq() as sign], [ast.BinOp() | ast.Name()]):
             yield "missing-step", 4, f"abs({left}) {ORDERS[type(sign)]} abs({right})"
-    if isinstance(node.ops[0], ast.In):
-        yield from (("test", 4, f"{right}.{end}swith({left})") for end in ("start", "end"))
     yield from _companions(listing, node)
     if isinstance(node.comparators[-1], ast.Constant) and listing.may_be_number(node.left):
         for bound in ("== 0", "<= 0", "< 0", "<= 1", "> 0", "< 10"):
             yield "comparison", 4, f"{left} {bound}"
+
+
+def _memberships(listing: Listing, node: ast.expr) -> Iterator[Option]:
+    """Being equal to something, being in it and starting it are mistaken for one another."""
+    match node:
+        case ast.Compare(item, [ast.Eq() | ast.NotEq()], [whole]) if listing.may_be_collection(
+            whole
+        ):
+            for word in ("in", "not in"):
+                yield "comparison", 3, f"{listing.operand(item)} {word} {listing.operand(whole)}"
+        case ast.Compare(item, [ast.In()], [whole]):
+            for method in ("startswith", "endswith"):
+                yield "test", 4, f"{listing.operand(whole)}.{method}({listing.code(item)})"
 
 
 def _companions(listing: Listing, node: ast.Compare) -> Iterator[Option]:
@@ -563,6 +574,7 @@ def simple_tests(listing: Listing, place: ast.AST) -> Iterator[str]:
 
 RULES = (
     _comparisons,
+    _memberships,
     _operators,
     _constants,
     _names,
