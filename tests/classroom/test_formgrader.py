@@ -8,6 +8,8 @@ from tests.browser.lab import PATIENCE_MS, running_lab
 from tests.classroom.sums import marks, solved
 
 MARKUP = "</script></pre></textarea><img src=x onerror='window.injected=1' class=injected>"
+CUT_OFF = """[...document.querySelectorAll("html, pre, .typed")]
+    .filter(each => each.scrollWidth > each.clientWidth + 1).length"""
 
 
 @pytest.mark.browser
@@ -17,6 +19,7 @@ def test_autograde_marks_and_no_markup_gets_through(course, tmp_path):
     paper = (
         solved(course, MARKUP).answer("total", answer).add(MARKUP, "markdown").add(MARKUP, "raw")
     )
+    paper.add("A long **paragraph** wraps. " * 50, "markdown").add("x = 1" + " + 1" * 200)
     output = {"output_type": "display_data", "data": {"text/html": MARKUP}, "metadata": {}}
     paper.answer_cell("total")["outputs"] = [output]
     paper.save(course.submitted("sums", "Zoë O'Brien"))
@@ -39,6 +42,9 @@ def test_autograde_marks_and_no_markup_gets_through(course, tmp_path):
 
         page.goto(f"{address}/formgrader/gradebook/sums/sums")
         submission = page.get_attribute("td.name a", "href")
+        page.goto(address + submission)
+        expect(page.locator(".typed strong").first).to_have_text("paragraph")
+        assert page.evaluate(CUT_OFF) == 0
         for url in (address + submission, course.feedback("sums", "Zoë O'Brien").as_uri()):
             page.goto(url)
             assert "class=injected" in page.inner_text("body")

@@ -238,7 +238,14 @@ class _Intake:
             return False
         if upload.sender.platform_id and record.version and upload.version != record.version:
             return upload.version < record.version
-        return self._earlier(record, self.readings[upload]).exists()
+        is_dated_earlier = [] < self._date(upload) < record.date
+        return is_dated_earlier or self._earlier(record, self.readings[upload]).exists()
+
+    def _date(self, upload: Upload) -> list[int]:
+        """Only Moodle's own zip is trusted for this, since copying a file can change its date."""
+        is_moodles = upload.sender.platform_id and not upload.version
+        is_zipped = self.source.is_file() and not is_lone_notebook(self.source)
+        return list(upload.entry.modified) if is_moodles and is_zipped else []
 
     def _report_replacement(self, record: Record, upload: Upload, present: Reading) -> None:
         before, after = present.typed_id, self.readings[upload].typed_id
@@ -264,6 +271,7 @@ class _Intake:
         record.refusal = "" if reading.digest else reading.problem
         if upload.sender.platform_id and not reading.problem:
             record.version = max(record.version, upload.version)
+            record.date = max(record.date, self._date(upload))
 
     def _note(self, chosen: Upload, uploads: list[Upload]) -> str:
         others = [each for each in uploads if each.entry.is_notebook and each != chosen]

@@ -22,6 +22,7 @@ class Record:
     refusal: str = ""  # why the upload gave no file to mark
     passed_over: str = ""  # about an upload that could not be marked, and so replaced nothing
     version: int = 0  # Canvas's number for the newest notebook so far
+    date: list[int] = field(default_factory=list)  # its date in a Moodle zip, which has no number
     fingerprint: str = ""  # of everything that the results depend on
     results: dict[str, Result] = field(default_factory=dict)
     entered: str = ""  # the fingerprint of the results that the gradebook has

@@ -15,10 +15,11 @@ from coursework.classroom.student.results import Result
 from coursework.classroom.student.tables import task_of
 from coursework.classroom.submissions import Submission
 
-# Formgrader lets one long line widen the whole page.
+# Formgrader cuts off long lines, and shows prompts and anchors that mean nothing here.
 STYLE = """<style>
-div.input_area pre, .typed pre { white-space: pre-wrap; }
-div.nbgrader_cell, div.inner_cell { min-width: 0; overflow-wrap: anywhere; }
+#notebook pre, #notebook pre code { white-space: pre-wrap; word-break: normal; }
+#notebook { overflow-wrap: anywhere; }
+.prompt, .anchor-link { display: none; }
 </style>"""
 
 

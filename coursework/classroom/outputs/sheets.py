@@ -221,11 +221,13 @@ def write_sheet(
     claims = Counter(line for _, _, lines in marked for line in lines or ())
     if marked and not _value(sheet.out_of):
         warn(f"No maximum can be read in the sheet, so marks are out of {number(rows[0].points)}.")
+    if held := [row.label for row, _, _ in marked if not row.is_final]:
+        warn(f"Left out of the sheet, as flagged or only partly marked: {'; '.join(held)}.")
     filled = 0
     for row, score, lines in marked:
         if not row.is_final:
-            warn(f"{row.label} is flagged or only partly marked, so is left out of the sheet.")
-        elif not lines or any(claims[line] > 1 for line in lines):
+            continue
+        if not lines or any(claims[line] > 1 for line in lines):
             problem = "no line" if lines == [] else "no line that is theirs alone"
             warn(f"{row.label} has {problem} in the sheet. Enter their mark yourself.")
         else:

@@ -28,9 +28,11 @@ def written_questions(release: Json) -> dict[str, WrittenQuestion]:
         if is_task or (settings.get("grade") and settings.get("solution")):
             name = settings["grade_id"]
             task = _text(cell) if is_task else _text_above(cells[:at])
-            heading = HEADING.match(task)
-            unnamed = heading[1] if heading else f"Written question {len(found) + 1}"
-            title = unnamed if GENERATED_ID.fullmatch(name) else name
+            title = name
+            if GENERATED_ID.fullmatch(name):
+                title = f"Written question {len(found) + 1}"
+                if heading := HEADING.match(task):
+                    title, task = heading[1], task[heading.end() :].strip()
             found[name] = WrittenQuestion(title, task, cell["cell_type"] == "code", not is_task)
     return found
 

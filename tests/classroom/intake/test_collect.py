@@ -272,6 +272,15 @@ def test_canvass_numbers_say_which_download_is_the_later(course, tmp_path):
         assert filed(course, "ada") == kept
 
 
+def test_the_dates_in_moodles_zips_say_which_is_the_later(course, tmp_path):
+    for day, text, kept in [(20, "b", "b"), (10, "a", "b"), (30, "c", "c")]:
+        member = zipfile.ZipInfo("Ada_1_assignsubmission_file/a.ipynb", (2026, 1, day, 0, 0, 0))
+        with zipfile.ZipFile(tmp_path / "d.zip", "w") as archive:
+            archive.writestr(member, notebook(text))
+        collected(course, tmp_path / "d.zip", print)
+        assert filed(course, "Ada") == kept
+
+
 ROSTER = [Member(("s1",), "Grace Hopper"), Member(("s2",), "Li Wei"), Member(("s3",), "Li Wei")]
 GRACE = "hoppergrace_11_5_sums"
 

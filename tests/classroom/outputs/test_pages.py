@@ -83,7 +83,7 @@ def test_a_written_question_is_named_by_its_heading_unless_it_has_a_name():
     cells = [cell("# Exam"), cell("## Why it stops"), cell("Explain."), cell("", "cell-c5103d")]
     cells += [cell("And its cost?"), cell("", "cell-0a"), cell("## More"), cell("", "essay")]
     assert [(each.title, each.task) for each in written_questions({"cells": cells}).values()] == [
-        ("Why it stops", "## Why it stops\n\nExplain."),
+        ("Why it stops", "Explain."),
         ("Written question 2", "And its cost?"),
         ("essay", "## More"),
     ]

@@ -93,7 +93,7 @@ def test_what_is_unmarked_or_flagged_is_never_uploaded(tmp_path, change):
     sheet, warnings = CANVAS.format("", "", ""), []
     rows = [replace(row("Ada Lovelace", 4), **change)]
     assert filled(tmp_path, sheet, rows, warnings.append) == sheet
-    assert "Ada Lovelace is flagged or only partly marked" in warnings[0]
+    assert "flagged or only partly marked: Ada Lovelace" in warnings[0]
 
 
 def test_a_typed_id_does_not_move_a_mark_to_another_students_line(tmp_path):
