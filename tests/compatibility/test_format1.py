@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 
 from coursework import progress
-from coursework.classroom.course import Course, text_digest
-from coursework.classroom.shipped import FORMAT_1_COPIES
+from coursework.classroom.course import Course, shipped_files, text_digest
+from coursework.classroom.shipped import FORMAT_1_COPIES, update
 from coursework.cli import main
 from coursework.cli.lessons import update_lessons
 from coursework.support import notebooks_folder
@@ -84,6 +84,16 @@ def test_the_releases_assignments_are_known_to_be_unedited(stored):
     names = set(course.assignments()) - {"sums"}
     copies = [*map(course.questions, names), *map(course.source, names)]
     assert {copy.name: text_digest(copy) for copy in copies} == FORMAT_1_COPIES
+
+
+@pytest.mark.parametrize("name", ["backtracking", "expressions", "languages", "trees"])
+def test_a_class_that_has_the_old_release_can_take_up_the_corrections(stored, name):
+    course = Course(stored / "course")
+    course.release(name).parent.mkdir(exist_ok=True)
+    course.release(name).touch()
+    update(course, name)
+    for copy, original in shipped_files(course, name).items():
+        assert text_digest(copy) == text_digest(original)
 
 
 def test_a_released_assignment_can_be_verified(stored, capsys):

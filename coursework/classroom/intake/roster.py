@@ -89,6 +89,8 @@ def read_roster(path: Path) -> list[Member]:
             f"{path} has no header row with both a column of ids and one of names. Give them the "
             "titles `id` and `name` (or `first name` and `last name`). Canvas's and Moodle's own "
             "titles are known in English, and Moodle's in German, French and Spanish."
+            + " Only a workbook's first sheet is read."
+            * (path.suffix.lower() == ".xlsx")
         )
     header, body = rows[start], rows[start + 1 :]
     id_columns = _id_columns(path, header, body)
