@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.metadata import version
 
+from coursework import __version__
 from coursework.classroom.assignment import Assignment, edition_of
 from coursework.classroom.course import FORMAT, Course, digest
 from coursework.classroom.intake.collect import filed_bytes, markable_notebook
@@ -118,7 +118,7 @@ def upgrade_records(course: Course, assignment: Assignment) -> None:
 def package_version() -> str:
     """The version with a digest of the source, since a git URL gives many sources one version."""
     sources = [path.read_bytes() for path in sorted(PACKAGE.rglob("*.py"))]
-    return f"{version('coursework')}+{digest(*sources)}"
+    return f"{__version__}+{digest(*sources)}"
 
 
 def _submission(course: Course, assignment: Assignment, record: Record) -> Submission:

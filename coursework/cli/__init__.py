@@ -3,9 +3,9 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 
-from coursework.cli import classroom, lab
+from coursework import __version__
+from coursework.cli import classroom, lab, publish
 from coursework.support import CourseworkError
 
 INTERRUPTED = 130  # the status that a shell gives to Ctrl-C
@@ -27,9 +27,10 @@ def _parse(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="coursework", description="A hands-on course on recursion."
     )
-    parser.add_argument("--version", action="version", version=version("coursework"))
+    parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     lab.add_commands(commands)
+    publish.add_commands(commands)
     classroom.add_commands(commands)
     # Left to argparse, the first of Jupyter's options would be taken for the optional FOLDER.
     end = words.index("--") if words[:1] == ["lab"] and "--" in words else len(words)

@@ -2,20 +2,20 @@
 
 The folder keeps a record of every version of every lesson that it was given. A file whose cells
 match a version in the record holds nothing that the student wrote, so it may be replaced.
+The browser edition follows the same rules, in publish/assets/extension.js.
 """
 
 import json
+from collections.abc import Sequence
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from typing import Any
 
-from coursework.support import InputError, write_file
+from coursework.cli.material import gather_material
+from coursework.support import ADDED_MODULES, InputError, added_modules, write_file
 
 RECORD = ".coursework-lessons.json"
 RECORD_FORMAT = 1
-
-Notebook = dict[str, Any]
 
 
 def lessons_in(folder: Path) -> list[Path]:
@@ -26,35 +26,40 @@ def is_course_folder(folder: Path) -> bool:
     return (folder / RECORD).exists()
 
 
-def update_lessons(source: Path, folder: Path) -> list[str]:
-    """Bring the folder's lessons up to date with those in `source`, and say what changed."""
+def update_lessons(source: Path, folder: Path, added: Sequence[Path] = ()) -> list[str]:
+    """Bring the folder up to date with the lessons in `source` and `added`; say what changed."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a folder for the lessons.")
-    folder.mkdir(parents=True, exist_ok=True)
+    if any(folder.resolve() == each.expanduser().resolve() for each in [source, *added]):
+        raise InputError(f"{folder} is where the lessons come from. Name another for the copies.")
+    material = gather_material(source, added)
     given = _read_record(folder)
-    news = []
-    for path in lessons_in(source):
-        lesson = _without_outputs(json.loads(path.read_bytes()))
-        news.append(_deliver(lesson, folder / path.name, given))
-        given.add(_fingerprint(lesson))
-    _write_json({"format": RECORD_FORMAT, "given": sorted(given)}, folder / RECORD)
+    news: list[str | None] = [*material.remarks]
+    for name, content in material.files.items():
+        news.append(_deliver(content, folder / name, given))
+        given.add(_fingerprint(content, Path(name)))
+    if material.modules:
+        modules = sorted({*material.modules, *added_modules(folder)})
+        write_file(folder / ADDED_MODULES, "\n".join(modules))
+    record = {"format": RECORD_FORMAT, "given": sorted(given)}
+    write_file(folder / RECORD, json.dumps(record, indent=1) + "\n")
     return [line for line in news if line]
 
 
-def _deliver(lesson: Notebook, target: Path, given: set[str]) -> str | None:
+def _deliver(content: bytes, target: Path, given: set[str]) -> str | None:
     if not target.exists():
-        _write_json(lesson, target)
+        write_file(target, content)
         return f"Added {target.name}"
-    newest, present = _fingerprint(lesson), _fingerprint_of_file(target)
+    newest, present = _fingerprint(content, target), _fingerprint_of_file(target)
     if present == newest:
         return None
     if present in given:
-        _write_json(lesson, target)
+        write_file(target, content)
         return f"Updated {target.name}"
     if newest in given:
         return None
     spare = _place_beside(target, given | {newest})
-    _write_json(lesson, spare)
+    write_file(spare, content)
     return f"Kept your {target.name}; the new version is {spare.name}"
 
 
@@ -65,16 +70,11 @@ def _place_beside(target: Path, given: set[str]) -> Path:
     return next(path for path in places if not path.exists() or _fingerprint_of_file(path) in given)
 
 
-def _without_outputs(notebook: Notebook) -> Notebook:
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":
-            cell.update(outputs=[], execution_count=None)
-    return notebook
-
-
-def _fingerprint(notebook: Notebook) -> str:
-    """A digest of what is written in the cells. Opening, running and saving leave it the same."""
-    cells = [(cell["cell_type"], "".join(cell["source"])) for cell in notebook["cells"]]
+def _fingerprint(content: bytes, path: Path) -> str:
+    """A digest of what is written. Opening, running and saving a notebook leave it the same."""
+    if path.suffix != ".ipynb":
+        return sha256(content).hexdigest()
+    cells = [(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(content)["cells"]]
     # Running the last cell with Shift+Enter adds an empty one after it.
     written = [(kind, source) for kind, source in cells if source]
     return sha256(json.dumps(written).encode()).hexdigest()
@@ -82,7 +82,7 @@ def _fingerprint(notebook: Notebook) -> str:
 
 def _fingerprint_of_file(path: Path) -> str | None:
     try:
-        return _fingerprint(json.loads(path.read_bytes()))
+        return _fingerprint(path.read_bytes(), path)
     except (ValueError, KeyError, TypeError):
         return None  # a damaged notebook may still hold work, so it counts as edited
 
@@ -92,7 +92,3 @@ def _read_record(folder: Path) -> set[str]:
         return set(json.loads((folder / RECORD).read_bytes())["given"])
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return set()  # with no record, every lesson that differs counts as edited
-
-
-def _write_json(content: object, path: Path) -> None:
-    write_file(path, json.dumps(content, indent=1, ensure_ascii=False) + "\n")

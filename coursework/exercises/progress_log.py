@@ -13,7 +13,8 @@ from html import escape
 from pathlib import Path
 
 from coursework.exercises import cards
-from coursework.exercises.registry import lesson_exercises, lessons
+from coursework.exercises.registry import EXERCISES, lesson_exercises, lessons
+from coursework.support import import_added_modules
 
 FILE_NAME = ".coursework-progress"
 FORMAT = 1
@@ -22,9 +23,13 @@ KEY = "✓ passed, ✗ tried, ○ not attempted"
 
 
 def record_path() -> Path:
-    """The file in the folder where the kernel started, which `%cd` does not change."""
+    return _course_folder() / _file_name()
+
+
+def _course_folder() -> Path:
+    """The folder where the kernel started, which `%cd` does not change."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return Path(shell.starting_dir if shell else "") / _file_name()
+    return Path(shell.starting_dir if shell else "")
 
 
 def _file_name() -> str:
@@ -111,7 +116,9 @@ def progress(lesson: int | None = None) -> Progress:
     Progress · ... of 6 passed
     Lesson 04: ...
     """
-    known = outcomes()
+    import_added_modules(_course_folder())
+    known: dict[str, bool | None] = {each.name: None for each in EXERCISES.own.values()}
+    known |= outcomes()
     wanted = lessons() if lesson is None else {lesson: lesson_exercises(lesson)}
     groups = {
         f"Lesson {number:02}": {exercise.name: known.pop(exercise.name, None) for exercise in group}

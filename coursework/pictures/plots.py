@@ -1,4 +1,4 @@
-"""Growth plots, drawn by matplotlib."""
+"""Growth plots, drawn by matplotlib, or shown as a table where that cannot be loaded."""
 
 from base64 import b64encode
 from collections.abc import Iterable, Mapping
@@ -68,9 +68,25 @@ class Plot:
         return f"<Plot {digest}: {self.alt}>"
 
     def _repr_html_(self) -> str:
-        source = "data:image/png;base64," + b64encode(self.png()).decode()
+        try:
+            source = "data:image/png;base64," + b64encode(self.png()).decode()
+        except ImportError:  # in a browser, matplotlib comes from another site
+            return self._table()
         size = f'width="{INCHES[0] * 100:g}" style="max-width:100%"'
         return f'<img src="{source}" alt="{escape(self.alt)}" {size}>'
+
+    def _table(self) -> str:
+        names = [self.xlabel, *(name for name, _ in self.lines)]
+        head = "".join(f'<th scope="col">{escape(str(name))}</th>' for name in names)
+        rows = zip(self.xs, *(ys for _, ys in self.lines), strict=True)
+        cells = ("".join(f"<td>{_written(value)}</td>" for value in row) for row in rows)
+        body = "".join(f"<tr>{row}</tr>" for row in cells)
+        about = escape(f"{self.ylabel} against {self.xlabel}")
+        return (
+            f"<p>Here are the values of a plot of {about}, as matplotlib could not be loaded.</p>"
+            f'<table style="margin-left:0"><thead><tr>{head}</tr></thead>'
+            f"<tbody>{body}</tbody></table>"
+        )
 
 
 def _written(y: float) -> str:

@@ -19,13 +19,22 @@ from coursework.puzzle.tables import (
     whole,
     whole_table,
 )
-from coursework.support import InputError, LimitError, require_choice, require_text, with_progress
+from coursework.support import (
+    BROWSER_ADVICE,
+    IN_BROWSER,
+    InputError,
+    LimitError,
+    require_choice,
+    require_text,
+    with_progress,
+)
 
 DIGITS = range(1, 10)
 BRUTE_FORCE = {"walk": walk, "postfix": postfix}
 
 MAX_WITH_DECIMAL_POINT = 11
 MAX_FOR_BRUTE_FORCE = 10
+MAX_FOR_BRUTE_FORCE_IN_BROWSER = 8
 MAX_FOR_REACHABLE = 10
 MAX_FOR_REACHABLE_WITH = {"concatenate": 9, "decimal_point": 7}
 
@@ -33,7 +42,7 @@ MAX_FOR_REACHABLE_WITH = {"concatenate": 9, "decimal_point": 7}
 MAX_PAST_DIGITS = {10_000: 8, 1_000: 10, 300: 12}
 MAX_FOR_REACHABLE_PAST_DIGITS = {1_000: 6, 100: 8}
 
-MAX_VALUES = 12_000_000  # about 3 GB
+MAX_VALUES = 3_000_000 if IN_BROWSER else 12_000_000  # a tab has less than the latter's 3 GB
 MAX_UNESTIMATED = 8  # numbers, which cannot make that many values
 SAMPLE_RUN = 6  # numbers, whose table takes a few milliseconds
 
@@ -178,6 +187,9 @@ def _check_brute_force(rules: Rules, target: Value, method: str) -> None:
             f"method={method!r} solves the plain puzzle only: with parentheses, and without "
             f"concatenate, decimal_point or leading_minus. {advice}"
         )
+    if IN_BROWSER:
+        when = f"for method={method!r}"
+        _at_most(MAX_FOR_BRUTE_FORCE_IN_BROWSER, rules, when, BROWSER_ADVICE)
     _at_most(MAX_FOR_BRUTE_FORCE, rules, f"for method={method!r}", advice)
     _check_digits(MAX_PAST_DIGITS, rules, *target)
 
@@ -193,7 +205,7 @@ def _check_reachable(rules: Rules) -> None:
     if len(rules.numbers) > MAX_UNESTIMATED and (values := _estimated_values(rules)) > MAX_VALUES:
         raise LimitError(
             f"These numbers would make about {values / 1e6:,.0f} million values, past the limit of "
-            f"{MAX_VALUES // 10**6} million. {advice}"
+            f"{MAX_VALUES // 10**6} million{' in a browser' * IN_BROWSER}. {advice}"
         )
 
 

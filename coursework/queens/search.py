@@ -20,12 +20,21 @@ from coursework.queens.placement import (
     drawing,
     require_placement,
 )
-from coursework.support import InputTypeError, has_numba, quoted, require_int, with_progress
+from coursework.support import (
+    BROWSER_ADVICE,
+    IN_BROWSER,
+    InputTypeError,
+    has_numba,
+    quoted,
+    require_int,
+    with_progress,
+)
 
 MAX_SEARCH = 29
 MAX_PLAIN_SEARCH = 9
 MAX_PLAIN_COUNT = 10  # up to here, the taught recursion ends before NumPy could be loaded
 MAX_UNCOMPILED_COUNT = 12
+MAX_IN_BROWSER = 15
 MAX_LOCAL_COUNT = 20
 MAX_CLUSTER_COUNT = 27
 MAX_MEASURED = 16
@@ -131,6 +140,7 @@ def count(n: int, workers: int | None = None, executor: Executor | None = None) 
     >>> count(8)
     92
     """
+    _refuse_if_too_big_for_a_browser(n)
     n = _require_size(n, executor)
     if workers is not None:
         workers = require_int(workers, "workers", minimum=1, limit=MAX_WORKERS)
@@ -152,6 +162,7 @@ def level_sizes(n: int) -> tuple[int, ...]:
     >>> level_sizes(4)
     (1, 4, 6, 4, 2)
     """
+    _refuse_if_too_big_for_a_browser(n)
     n = require_int(n, "n", minimum=0, limit=MAX_MEASURED)
     from coursework.queens._fast.count import sizes_below, upright_strips
 
@@ -170,6 +181,11 @@ def _jobs(n: int) -> Iterator[Callable[[], int]]:
     if n > MAX_UNCOMPILED_COUNT and has_numba():
         return meet_in_the_middle.jobs(n)
     return level_order_jobs(n)
+
+
+def _refuse_if_too_big_for_a_browser(n: int) -> None:
+    if IN_BROWSER:
+        require_int(n, "n", limit=MAX_IN_BROWSER, advice=BROWSER_ADVICE)
 
 
 def _require_size(n: int, executor: object) -> int:

@@ -15,8 +15,16 @@ from coursework.support.errors import (
     LimitError,
     TextError,
 )
-from coursework.support.files import notebooks_folder, write_file
+from coursework.support.files import (
+    ADDED_MODULES,
+    added_modules,
+    import_added_modules,
+    notebooks_folder,
+    write_file,
+)
 from coursework.support.runtime import (
+    BROWSER_ADVICE,
+    IN_BROWSER,
     attributes_of,
     collector_paused,
     compiled,
@@ -27,18 +35,23 @@ from coursework.support.runtime import (
 from coursework.support.text import clipped, normalise, plain_characters, quoted
 
 __all__ = [
+    "ADDED_MODULES",
+    "BROWSER_ADVICE",
+    "IN_BROWSER",
     "CourseworkError",
     "DivisionByZeroError",
     "InputError",
     "InputTypeError",
     "LimitError",
     "TextError",
+    "added_modules",
     "attributes_of",
     "clipped",
     "collector_paused",
     "compiled",
     "deep_recursion",
     "has_numba",
+    "import_added_modules",
     "normalise",
     "notebooks_folder",
     "plain_characters",

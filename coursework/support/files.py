@@ -1,7 +1,12 @@
 """Where the course's own notebooks are, and how a file is written."""
 
 import os
+import sys
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
+
+ADDED_MODULES = ".coursework-modules"  # in a course folder: one name on each line
 
 
 def notebooks_folder() -> Path:
@@ -9,6 +14,25 @@ def notebooks_folder() -> Path:
     package = Path(__file__).parent.parent
     installed = package / "notebooks"
     return installed if installed.is_dir() else package.parent / "notebooks"
+
+
+def added_modules(folder: Path) -> list[str]:
+    """The modules in a course folder that register the exercises of an instructor's own lessons."""
+    with suppress(OSError):
+        return (folder / ADDED_MODULES).read_text(encoding="utf-8", errors="replace").split()
+    return []
+
+
+def import_added_modules(folder: Path) -> None:
+    """Import them, so that their lessons are known in every notebook of the folder."""
+    for name in added_modules(folder):
+        sys.path.append(str(folder))
+        try:
+            import_module(name)
+        except Exception as error:  # one deleted or damaged module should not hide the rest
+            print(f"The exercises of {name} are left out: {error}", file=sys.stderr)
+        finally:
+            sys.path.pop()
 
 
 def write_file(path: Path, content: str | bytes) -> None:

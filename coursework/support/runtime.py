@@ -16,6 +16,11 @@ from coursework.support.errors import CourseworkError
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
 
+IN_BROWSER = sys.platform == "emscripten"  # Pyodide: no threads, no Numba and no interrupt
+BROWSER_ADVICE = (
+    "In a browser, Python has no Numba and no threads, and cannot be interrupted. "
+    "Choose a smaller job, or install the course."
+)
 QUIET_SECONDS = 2.0
 PAUSE_SECONDS = 0.5
 SPARE_FRAMES = 50
@@ -108,6 +113,8 @@ def with_progress(
             # tqdm has a delay of its own, but importing it takes longer than most jobs do.
             from tqdm import tqdm
 
+            if IN_BROWSER:
+                tqdm.monitor_interval = 0  # its monitor is a thread
             yield from tqdm(remaining, desc=label, total=total, initial=done)
 
 

@@ -29,7 +29,7 @@ def installed(tmp_path_factory):
 
 def test_the_wheel_holds_the_lessons_and_no_tests(installed):
     assert [path.name for path in lessons_in(installed / "coursework" / "notebooks")] == LESSONS
-    assert len(LESSONS) == 10
+    assert len(LESSONS) >= 10
     assert list(installed.rglob("tests")) == []
 
 

@@ -14,11 +14,12 @@ from itertools import count, filterfalse
 from coursework.queens.placement import (
     Square,
 )
-from coursework.support import has_numba
+from coursework.support import BROWSER_ADVICE, IN_BROWSER, LimitError, has_numba
 
 # With this few columns to go, trying them costs less than asking whether they can be filled.
 MAX_UNCHECKED_COLUMNS = 12
 MAX_UNCOMPILED_STEPS = 180_000  # about a second: shorter searches never wait for the compiler
+MAX_STEPS_IN_BROWSER = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,14 @@ class ForwardChecker:
 def forward_checker(n: int, ticks: Iterator[int]) -> ForwardChecker:
     """The checker for one search, whose `ticks` must never run out."""
     may_compile = n > MAX_UNCHECKED_COLUMNS and has_numba()
-    budget = iter(range(MAX_UNCOMPILED_STEPS)) if may_compile else count()
+    budget = iter(range(MAX_UNCOMPILED_STEPS)) if may_compile else _plain_budget()
     return replace(_tables(n), budget=budget, ticks=ticks)
+
+
+def _plain_budget() -> Iterator[int]:
+    """With no compiler to call, a search goes on: unless nobody could interrupt it."""
+    yield from range(MAX_STEPS_IN_BROWSER) if IN_BROWSER else count()
+    raise LimitError(f"The search took over {MAX_STEPS_IN_BROWSER:,} steps. {BROWSER_ADVICE}")
 
 
 def bit(n: int, square: Square) -> int:

@@ -1,0 +1,1 @@
+"""The browser edition: a static JupyterLite site that runs the course on Pyodide."""

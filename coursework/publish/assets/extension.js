@@ -1,0 +1,272 @@
+// A JupyterLab extension that looks after a student's work in the browser edition.
+// It is a module-federation container written out by hand, so it needs no build step.
+(() => {
+  const NAME = "recursion-coursework";
+  const HERE = document.currentScript.src;
+  const SITE = new URL("../..", HERE);
+  const RECORD = ".coursework-given.json";
+  const DOWNLOAD = "Download all my work";
+  const INTERRUPTS = ["notebook:interrupt-kernel", "kernelmenu:interrupt"];
+  const MAX_WORKER_WAIT_MS = 5000;
+
+  const WHERE_WORK_LIVES =
+    "Your work is saved as you go, but only in this browser, on this device. Clearing the " +
+    `browser's data or closing a private window erases it. To keep a copy, press “${DOWNLOAD}” ` +
+    "at the top right.";
+  const NO_FILES =
+    "Python cannot reach your files in this window, so progress() will be forgotten, and neither " +
+    "verifying nor your instructor's modules will work. Use an ordinary window, not a private " +
+    "one, and an address that begins with https.";
+  // JupyterLite's interrupt only cancels the cells that are waiting. A restart ends the worker.
+  const ENDLESS = {
+    title: "Stop this cell?",
+    reason: "In a browser, the only way to stop a cell is to restart Python.",
+    refusal: "Keep waiting",
+  };
+  const CRASHED = {
+    title: "Python has crashed",
+    reason: "In a browser, very deep recursion or running out of memory can do that.",
+    refusal: "Not now",
+  };
+
+  // Lessons: the rules of cli/lessons.py. They must run before a notebook opens, and so before
+  // there is any Python. A version's fingerprint is the very text that is written in it.
+
+  async function updateLessons(contents, course) {
+    const given = new Set(await read(contents, RECORD).then(JSON.parse).catch(() => []));
+    const versions = await Promise.all(course.lessons.map((name) => fresh(`files/${name}`)));
+    const news = [];
+    for (const [index, name] of course.lessons.entries()) {
+      news.push(await deliver(contents, name, versions[index], given));
+      given.add(fingerprint(name, versions[index]));
+    }
+    await write(contents, RECORD, JSON.stringify([...given]));
+    await write(contents, course.modules.path, course.modules.text);
+    return news.filter(Boolean);
+  }
+
+  async function deliver(contents, name, text, given) {
+    const newest = fingerprint(name, text);
+    const present = await fingerprintOfFile(contents, name);
+    if (present === newest) return null;
+    if (present === undefined || given.has(present)) {
+      await write(contents, name, text);
+      return `Updated ${name}`;
+    }
+    if (given.has(newest)) return null;
+    const spare = await placeBeside(contents, name, new Set([...given, newest]));
+    await write(contents, spare, text);
+    return `Kept your ${name}; the new version is ${spare}`;
+  }
+
+  async function placeBeside(contents, name, given) {
+    for (let number = 1; ; number++) {
+      const place = name.replace(/\.\w+$/, number === 1 ? "-new$&" : `-new-${number}$&`);
+      const present = await fingerprintOfFile(contents, place);
+      if (present === undefined || given.has(present)) return place;
+    }
+  }
+
+  function fingerprint(name, text) {
+    if (!name.endsWith(".ipynb")) return text;
+    const cells = JSON.parse(text).cells.map((cell) => [cell.cell_type, [cell.source].flat().join("")]);
+    return JSON.stringify(cells.filter(([, source]) => source));
+  }
+
+  // Undefined if there is no such file. One that cannot be read may hold work: null, so edited.
+  async function fingerprintOfFile(contents, name) {
+    try {
+      return fingerprint(name, await read(contents, name));
+    } catch (error) {
+      return error.response?.status === 404 ? undefined : null;
+    }
+  }
+
+  // Asking the server also replaces what the browser had cached of an earlier site.
+  async function fresh(path) {
+    const address = new URL(path.split("/").map(encodeURIComponent).join("/"), SITE);
+    const response = await fetch(address, { cache: "no-cache" });
+    if (!response.ok) throw new Error(`${path} answered with status ${response.status}`);
+    return response.text();
+  }
+
+  async function read(contents, path) {
+    return new TextDecoder().decode(bytesOf(await contents.get(path, { content: true })));
+  }
+
+  async function write(contents, path, text) {
+    const model = path.endsWith(".ipynb")
+      ? { type: "notebook", format: "json", content: JSON.parse(text) }
+      : { type: "file", format: "text", content: text };
+    await contents.save(path, model);
+  }
+
+  function bytesOf({ format, content }) {
+    if (format === "base64") return Uint8Array.from(atob(content), (c) => c.charCodeAt(0));
+    return new TextEncoder().encode(format === "json" ? JSON.stringify(content, null, 1) : content);
+  }
+
+  // Saving and downloading
+
+  // Saves are queued for each document, so that the cells of a Run All keep their order.
+  const saves = new WeakMap();
+
+  function save(context) {
+    const ifDirty = () => context.model.dirty && context.save();
+    saves.set(context, (saves.get(context) ?? Promise.resolve()).then(ifDirty).catch(console.warn));
+    return saves.get(context);
+  }
+
+  function openDocuments(app) {
+    return [...app.shell.widgets("main")].map((widget) => widget.context).filter(Boolean);
+  }
+
+  async function downloadAll(app) {
+    await Promise.all(openDocuments(app).map(save));
+    const { zipSync } = await import(new URL("fflate.js", HERE));
+    const zip = zipSync({ "recursion-course": await filesIn(app.serviceManager.contents, "") });
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob([zip], { type: "application/zip" }));
+    link.download = "recursion-course.zip";
+    link.click();
+  }
+
+  async function filesIn(contents, path) {
+    const model = await contents.get(path, { content: true });
+    if (model.type !== "directory") return bytesOf(model);
+    const children = model.content.filter((child) => child.path !== RECORD);
+    const entries = children.map(async (child) => [child.name, await filesIn(contents, child.path)]);
+    return Object.fromEntries(await Promise.all(entries));
+  }
+
+  // The kernel reaches the student's files through a service worker, which must be in charge first.
+  async function canReachFiles(manager) {
+    const workers = navigator.serviceWorker;
+    if (!(await manager.ready.then(() => true, () => false)) || !workers) return false;
+    if (!workers.controller) {
+      await new Promise((resolve) => {
+        workers.addEventListener("controllerchange", resolve);
+        setTimeout(resolve, MAX_WORKER_WAIT_MS);
+      });
+    }
+    // A forced reload bypasses the worker, and only an ordinary one brings it back.
+    const bypassed = !workers.controller && (await workers.getRegistration())?.active;
+    const tried = sessionStorage.getItem(NAME);
+    sessionStorage.setItem(NAME, bypassed ? "reloaded" : "");
+    if (bypassed && !tried) await new Promise(() => location.reload());
+    return Boolean(workers.controller);
+  }
+
+  // What the student sees
+
+  function element(tag, properties, ...children) {
+    const node = Object.assign(document.createElement(tag), properties);
+    node.append(...children);
+    return node;
+  }
+
+  const notices = element("div", { className: "cw-notices", role: "status" });
+
+  function tell(text) {
+    const close = element("button", { onclick: () => notice.remove() }, "Got it");
+    const notice = element("div", { className: "cw-notice" }, element("p", {}, text), close);
+    notices.append(notice);
+  }
+
+  function addDownloadButton(app, { Widget }, { showErrorMessage }) {
+    const onclick = () => downloadAll(app).catch((error) => showErrorMessage("No download", error));
+    const button = element("button", { onclick, title: WHERE_WORK_LIVES }, DOWNLOAD);
+    const node = element("div", { className: "cw-download", id: `${NAME}-download` }, button);
+    app.shell.add(new Widget({ node }), "top", { rank: 1000 });
+  }
+
+  async function offerRestart(panel, { title, reason, refusal }, { showDialog, Dialog }) {
+    const { button } = await showDialog({
+      title,
+      body: `${reason} A restart keeps your notebook but not its variables, so run its cells again.`,
+      buttons: [Dialog.cancelButton({ label: refusal }), Dialog.warnButton({ label: "Restart Python" })],
+    });
+    if (button.accept) await save(panel.context).then(() => panel.sessionContext.restartKernel());
+  }
+
+  // A kernel that has crashed looks busy for ever. It says so only in the notebook's log.
+  function watchForCrashes(panel, loggers, apputils) {
+    loggers.getLogger(panel.context.path).contentChanged.connect(({ outputAreaModel: log }, change) => {
+      const last = change === "append" ? JSON.stringify(log.get(log.length - 1).toJSON()) : "";
+      if (last.includes("The cause of the error was")) offerRestart(panel, CRASHED, apputils);
+    });
+  }
+
+  // The plugins
+
+  async function plugins(shared) {
+    const [apputils, logconsole, notebook] = await Promise.all(
+      ["apputils", "logconsole", "notebook"].map((name) => shared(`@jupyterlab/${name}`)),
+    );
+    const [lite, lumino] = await Promise.all(["@jupyterlite/apputils", "@lumino/widgets"].map(shared));
+    const running = new WeakMap(); // for each notebook's model, how many cells are not finished
+
+    // Saving first keeps the cell that never ends, and lets a cell verify the notebook as it is.
+    const executor = {
+      id: `${NAME}:cell-executor`,
+      provides: notebook.INotebookCellExecutor,
+      autoStart: true,
+      activate: (app) => ({
+        async runCell(options) {
+          const count = (change) => running.set(options.notebook, (running.get(options.notebook) ?? 0) + change);
+          const context = openDocuments(app).find((each) => each.model === options.notebook);
+          count(1);
+          if (context) await save(context);
+          return notebook.runCell(options).finally(() => count(-1));
+        },
+      }),
+    };
+
+    const course = {
+      id: `${NAME}:course`,
+      requires: [lite.IServiceWorkerManager, notebook.INotebookTracker, logconsole.ILoggerRegistry],
+      autoStart: true,
+      // No document opens until this has finished.
+      async activate(app, workerManager, notebooks, loggers) {
+        const { contents } = app.serviceManager;
+        const isLinked = new URLSearchParams(location.search).has("path");
+        document.head.append(element("link", { rel: "stylesheet", href: new URL("extension.css", HERE) }));
+        document.body.append(notices);
+        addDownloadButton(app, lumino, apputils);
+        notebooks.widgetAdded.connect((_, panel) => watchForCrashes(panel, loggers, apputils));
+        app.commands.commandExecuted.connect((_, { id }) => {
+          const panel = notebooks.currentWidget;
+          if (INTERRUPTS.includes(id) && running.get(panel?.model)) offerRestart(panel, ENDLESS, apputils);
+        });
+
+        if (!(await canReachFiles(workerManager))) tell(NO_FILES);
+        const isFirstVisit = await contents.get(RECORD).then(() => false, () => true);
+        if (isFirstVisit) tell(WHERE_WORK_LIVES);
+        navigator.storage?.persist?.(); // asks the browser not to evict the work when space is short
+        try {
+          const course = JSON.parse(await fresh("course.json"));
+          await Promise.all([fresh(course.lock), fresh("api/contents/all.json")]);
+          const news = await updateLessons(contents, course);
+          if (news.length) tell(news.join("\n"));
+          app.restored.then(() => {
+            if (isLinked || openDocuments(app).length) return;
+            app.commands.execute("docmanager:open", { path: course.first });
+          });
+        } catch (error) {
+          tell(`The lessons could not be brought up to date: ${error.message}`);
+        }
+      },
+    };
+    return [executor, course];
+  }
+
+  let scope;
+  const shared = async (name) => (await Object.values(scope[name])[0].get())();
+  (window._JUPYTERLAB ??= {})[NAME] = {
+    init: (given) => void (scope = given),
+    get: async () => {
+      const module = { __esModule: true, default: await plugins(shared) };
+      return () => module;
+    },
+  };
+})();

@@ -1,0 +1,159 @@
+"""Python for the browser: Pyodide, the wheels that the course needs, and the list of them."""
+
+import json
+import re
+from base64 import b64decode
+from hashlib import sha256
+from pathlib import Path, PurePosixPath
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from jupyterlite_pyodide_kernel import constants
+
+from coursework.publish.downloads import node_program, npm_files, pip_wheels, run
+from coursework.publish.wheels import write_wheel
+from coursework.support import write_file
+
+FOLDER = "static/pyodide"
+LOCK = "pyodide-lock.json"
+STDLIB = "python_stdlib.zip"
+PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", STDLIB, LOCK)
+STARTUP = "coursework_startup.py"
+CACHE_TAG = "cpython-" + constants.PYODIDE_PYTHON_VERSION.replace(".", "")
+SITE_PACKAGES = f"/lib/python{constants.PYODIDE_PYTHON_VERSION}/site-packages"
+
+AT_START = (
+    "asttokens==3.0.2",
+    "comm==0.2.3",
+    "decorator==5.3.2",
+    "executing==2.3.0",
+    "ipython==9.12.0",
+    "ipython-pygments-lexers==1.2.0",
+    "ipywidgets==8.1.9",
+    "matplotlib-inline==0.2.2",
+    "micropip==0.11.1",
+    "pure-eval==0.2.4",
+    "pygments==2.21.1",
+    "railroad-diagrams==3.0.1",
+    "stack-data==0.6.3",
+    "tqdm==4.70.2",
+    "traitlets==5.16.1",
+)
+NUMPY = "numpy==2.6.0"
+KERNEL_WHEELS = ("ipykernel-*.whl", "piplite-*.whl", "pyodide_kernel-*.whl")
+
+# Pygments' lexers, but for Python's and those that IPython's own lexer is built on.
+UNUSED = re.compile(
+    r"pygments/lexers/"
+    r"(?!(__init__|_mapping|_(css|lilypond|scheme)_builtins"
+    r"|css|data|html|javascript|jvm|lilypond|lisp|markup|perl|python|ruby|shell)\.py).*"
+)
+# Only this module makes IPython import its terminal, and so need prompt_toolkit and wcwidth.
+REPLACED = {"IPython/terminal/embed.py": b"embed = None\n"}
+
+Package = dict[str, Any]  # an entry of Pyodide's lock file
+
+
+def add_runtime(site: Path, course: Path, scratch: Path) -> dict[str, Any]:
+    """Put Python and the course's wheel in a built site. Returns the kernel's settings."""
+    folder = site / FOLDER
+    for name, content in npm_files(f"pyodide@{constants.PYODIDE_VERSION}", PYODIDE_FILES).items():
+        write_file(folder / name, content)
+    lock = json.loads((folder / LOCK).read_bytes())
+
+    platform = f"pyemscripten_{lock['info']['abi_version']}_wasm32"
+    wheels = pip_wheels(AT_START, platform, constants.PYODIDE_PYTHON_VERSION)
+    wheels = [_trimmed(wheel, scratch) for wheel in wheels]
+    kernel = site / "extensions" / constants.PYODIDE_KERNEL_NPM_NAME / "static" / "pypi"
+    wheels += [path for pattern in KERNEL_WHEELS for path in kernel.glob(pattern)]
+    # The kernel insists on a package of this name: 5 MB, for completions that IPython can do alone.
+    wheels += [write_wheel(scratch, "jedi", "0", {}), course]
+
+    (numpy,) = pip_wheels([NUMPY], platform, constants.PYODIDE_PYTHON_VERSION)
+    on_import = {
+        "numpy": [_add_wheel(numpy, folder)],
+        "matplotlib": _from_distribution("matplotlib", lock["packages"]),
+    }
+    startup = _precompile(folder, wheels, scratch) | {STARTUP: _startup_script(on_import)}
+    wheels.append(write_wheel(scratch, "coursework-startup", "0", startup))
+
+    packages = {each["name"]: each for each in (_add_wheel(path, folder) for path in wheels)}
+    write_file(folder / LOCK, json.dumps({"info": lock["info"], "packages": packages}, indent=1))
+    return {
+        "pyodideUrl": f"./{FOLDER}/pyodide.mjs",
+        "disablePyPIFallback": True,
+        "loadPyodideOptions": {
+            "packages": sorted(packages),
+            "env": {"PYTHONSTARTUP": f"{SITE_PACKAGES}/{STARTUP}"},
+        },
+    }
+
+
+def _add_wheel(wheel: Path, folder: Path) -> Package:
+    """Its address changes with its content, so a browser never mistakes an old one for it."""
+    content = wheel.read_bytes()
+    digest = sha256(content).hexdigest()
+    address = f"wheels/{digest[:8]}/{wheel.name}"
+    write_file(folder / address, content)
+    name, version = wheel.name.split("-")[:2]
+    return {
+        "name": name.replace("_", "-"),
+        "version": version,
+        "file_name": address,
+        "sha256": digest,
+        "install_dir": "site",
+        "package_type": "package",
+        "imports": [],
+        "depends": [],
+    }
+
+
+def _from_distribution(name: str, packages: dict[str, Package]) -> list[Package]:
+    """A package of Pyodide's own distribution, and all that it depends on but NumPy."""
+    needed = [name]
+    for each in needed:
+        needed += [other for other in packages[each]["depends"] if other not in [*needed, "numpy"]]
+    return [
+        package | {"file_name": f"{constants.PYODIDE_CDN_URL}/{package['file_name']}"}
+        for package in map(packages.__getitem__, needed)
+    ]
+
+
+def _startup_script(on_import: dict[str, list[Package]]) -> bytes:
+    """What IPython runs before the first cell. It leaves no name in the notebook."""
+    wheels = {
+        module: [(package["file_name"], package["sha256"]) for package in packages]
+        for module, packages in on_import.items()
+    }
+    return f"__import__('coursework.publish.kernel', fromlist=['_']).start({wheels!r})".encode()
+
+
+def _trimmed(wheel: Path, scratch: Path) -> Path:
+    """A copy without the parts that a browser would only download, unpack and never use."""
+    path = scratch / wheel.name
+    with ZipFile(wheel) as source, ZipFile(path, "w") as copy:
+        for entry in source.infolist():
+            if not UNUSED.fullmatch(entry.filename):
+                copy.writestr(entry, REPLACED.get(entry.filename) or source.read(entry))
+    return path
+
+
+def _precompile(folder: Path, wheels: list[Path], scratch: Path) -> dict[str, bytes]:
+    """Compile what a kernel imports as it starts, which is most of a student's wait.
+
+    The standard library's bytecode goes into its archive. The wheels' is returned.
+    """
+    script, output = Path(__file__).parent / "assets" / "precompile.mjs", scratch / "bytecode.json"
+    command = [node_program("node"), *map(str, [script, folder, output, *wheels])]
+    run(command, scratch, "Node.js could not run Pyodide")
+    for_wheels = {}
+    with ZipFile(folder / STDLIB, "a") as stdlib:
+        for source, encoded in sorted(json.loads(output.read_bytes()).items()):
+            if source.startswith(SITE_PACKAGES):
+                path = PurePosixPath(source).relative_to(SITE_PACKAGES)
+                cached = path.parent / "__pycache__" / f"{path.stem}.{CACHE_TAG}.pyc"
+                for_wheels[str(cached)] = b64decode(encoded)
+            else:
+                entry = ZipInfo(source.partition(".zip/")[2] + "c")
+                stdlib.writestr(entry, b64decode(encoded), ZIP_DEFLATED)
+    return for_wheels

@@ -1,0 +1,212 @@
+"""The published site in Chromium: under a sub-path, with no way to reach another host."""
+
+import json
+import re
+import zipfile
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from coursework.classroom.assignment import load_assignment
+from coursework.classroom.course import create_course
+from coursework.classroom.release import release
+from coursework.cli import main
+from coursework.cli.lessons import lessons_in
+from coursework.support import notebooks_folder
+from tests.browser.edition import Edition, launch_offline_chromium, serving
+from tests.browser.lab import PANEL, PATIENCE_MS
+from tests.browser.test_lessons import SCENE, touch_a_control
+from tests.classroom.papers import Paper, read_csv
+from tests.cli.own_lessons import NAME, write_own_lessons
+from tests.publish.leaks import leaks
+
+pytestmark = [pytest.mark.edition, pytest.mark.browser]
+
+LESSONS = [path.name for path in lessons_in(notebooks_folder())]
+PATH = "~ada/term 1"
+MAX_FIRST_BYTES = 30_000_000
+SLOWLY = {"timeout": PATIENCE_MS}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    root, own = tmp_path_factory.mktemp("www"), write_own_lessons(tmp_path_factory.mktemp("own"))
+    (own / "41-untouched.ipynb").write_bytes((own / NAME).read_bytes())
+
+    def publish():
+        assert main(["publish", str(root / PATH), "--add", str(own)]) == 0
+
+    publish()
+    with serving(root) as (address, sent):
+        yield SimpleNamespace(
+            folder=root / PATH, own=own, address=f"{address}/{PATH}", sent=sent, publish=publish
+        )
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield launch_offline_chromium(playwright)
+
+
+@pytest.fixture(scope="module")
+def student(browser, site):
+    """One visitor for most of the tests, since each new one must load everything again."""
+    student = Edition(browser.new_page(viewport={"width": 1280, "height": 900}), site.address)
+    student.visit()
+    student.page.get_by_role("button", name="Got it").click()
+    return student
+
+
+def saved_text(cell):
+    """What a cell printed and returned. A widget shows differently once it is live."""
+    outputs = cell.get("outputs", [])
+    results = [each["data"] for each in outputs if each["output_type"] == "execute_result"]
+    return (
+        "".join("".join(each["text"]) for each in outputs if each.get("name") == "stdout"),
+        ["".join(data.get("text/plain", "")) for data in results if len(data) == 1],
+    )
+
+
+def test_the_site_holds_no_oracle_or_model_answer(site):
+    ours = [
+        path for path in site.folder.rglob("*") if not path.name.startswith(("numpy", "python_"))
+    ]
+    assert any(path.name.startswith("recursion_coursework") for path in ours)
+    assert list(leaks(ours)) == []
+    assert not (site.folder / "files" / "answers.py").exists()
+
+
+def test_a_first_visit_is_light_and_stays_on_the_site(browser, site):
+    with browser.new_context() as context:
+        requests = []
+        context.on("request", lambda request: requests.append(request.url))
+        site.sent.clear()
+        student = Edition(context.new_page(), site.address)
+        student.visit()
+        assert student.name == LESSONS[0]
+        student.run_first_cell()
+        assert student.failures() == []
+        assert sum(size for _, size in site.sent) < MAX_FIRST_BYTES
+        assert [url for url in requests if re.match(r"https?://(?!127\.0\.0\.1:)", url)] == []
+        notice = student.page.get_by_text("only in this browser")
+        expect(notice).to_be_visible()
+        student.visit()
+        expect(notice).to_have_count(0)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_runs_as_it_does_when_installed(student, name):
+    student.open(name)
+    student.run_all()
+    assert student.failures() == []
+    saved = json.loads((notebooks_folder() / name).read_bytes())["cells"]
+    ran = student.cells()[: len(saved)]
+    assert all(cell["execution_count"] for cell in ran if cell["cell_type"] == "code")
+    assert list(map(saved_text, ran)) == list(map(saved_text, saved))
+    explorer = student.show_first("application/vnd.jupyter.widget-view+json", ".cw-explorer")
+    expect(explorer.get_by_role("status").first).to_be_attached(**SLOWLY)
+    before = explorer.evaluate(SCENE)
+    touch_a_control(explorer)
+    student.page.wait_for_function(
+        f"([explorer, before]) => ({SCENE})(explorer) !== before",
+        arg=[explorer.element_handle(), before],
+    )
+
+
+def test_the_tools_work_and_say_what_a_browser_cannot_do(student):
+    student.open(NAME)
+    shown = student.run_new_cell("from coursework import *\nprogress()")
+    expect(shown).to_contain_text("my-triangle")  # before any cell has imported its module
+    run = student.run_new_cell
+    player = run("def down(n):\n    return n and down(n - 1)\ntrace(down, 2)")
+    player.get_by_text("Step ›").click()
+    expect(player.get_by_text("2 /")).to_be_visible()
+    expect(run("hint('my-triangle')")).to_contain_text("Start from n - 1.")
+    expect(run("from coursework import pictures, queens\nqueens.count(12)")).to_have_text(
+        re.compile("14200")
+    )
+    expect(run("queens.count(16)")).to_contain_text("no Numba and no threads")
+    table = run("pictures.growth_plot([1, 2], {'moves': [1, 3]})")
+    expect(table.locator("td")).to_have_text(["1", "1", "2", "3"])
+    expect(run("queens.count_from??")).to_contain_text("the lowest bit that is set")
+
+
+def test_a_cell_that_never_ends_has_a_way_out(student):
+    student.open(NAME)
+    run, page = student.run_new_cell, student.page
+    runaway = "from functools import cache\n@cache\ndef up(n):\n    return up(n + 1)\nup(0)"
+    expect(run(runaway, wait=False)).to_contain_text("RecursionError", **SLOWLY)
+    expect(run("while True: print(end='.')", wait=False)).to_contain_text("was stopped", **SLOWLY)
+    expect(run("print('looping')\nwhile True: pass", wait=False)).to_contain_text("looping")
+    page.locator(PANEL).get_by_role("button", name="Interrupt the kernel").click()
+    student.accept_restart()
+    expect(run("6 * 7", wait=False)).to_contain_text("42", **SLOWLY)
+    assert "while True: pass" in json.dumps(student.stored(NAME))
+    run("import ctypes\nctypes.CDLL(None).abort()", wait=False)
+    expect(page.get_by_text("Python has crashed")).to_be_visible()
+    student.accept_restart()
+
+
+@pytest.mark.sandbox
+def test_an_assignment_goes_from_the_site_through_the_marker(student, tmp_path, monkeypatch):
+    course = create_course(tmp_path / "class")
+    release(course, load_assignment(course, "trees"))
+    page = student.page
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Upload Files").click()
+    chooser.value.set_files(course.release("trees"))
+    listed = page.locator(".jp-DirListing-item", has_text="trees.ipynb").last
+    expect(listed).to_contain_text(re.compile(r"(?<!-)trees\.ipynb"))
+    student.open("trees.ipynb")
+    answered = Paper(course, "trees", "s123").solve()
+    student.type_cells(["".join(cell["source"]) for cell in answered.cells])
+    student.run_all()
+    assert student.failures() == []
+    total = sum(question.points for question in answered.questions.values())
+    verified = next(cell for cell in student.cells() if cell["id"] == "verify")
+    assert f"{total:g} of {total:g} points" in json.dumps(verified["outputs"])
+
+    with page.expect_download() as download:
+        student.command("docmanager:download")
+    download.value.save_as(tmp_path / "inbox" / "Ada.ipynb")
+    monkeypatch.chdir(course.root)
+    assert main(["class", "grade", "trees", str(tmp_path / "inbox")]) == 0
+    (row,) = read_csv(course.grades("trees.csv"))
+    assert (float(row["score"]), row["status"]) == (total, "ok")
+
+
+def test_work_survives_a_reload_and_a_new_site_and_can_be_downloaded(browser, site, tmp_path):
+    student = Edition(browser.new_page(viewport={"width": 1280, "height": 900}), site.address)
+    student.visit("?path=41-untouched.ipynb")
+    student.run_all()
+    expect(student.output(1)).to_contain_text("four walls")
+    student.open(NAME)
+    student.type_cells(["# My notes ♛"])
+    student.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+    student.visit()
+    expect(student.cell(0)).to_contain_text("My notes ♛")
+
+    write_own_lessons(site.own, title="# Version 2")
+    (site.own / "41-untouched.ipynb").write_bytes((site.own / NAME).read_bytes())
+    site.publish()
+    student.visit("?path=41-untouched.ipynb")
+    spare = NAME.replace(".ipynb", "-new.ipynb")
+    expect(
+        student.page.get_by_text(f"Kept your {NAME}; the new version is {spare}")
+    ).to_be_visible()
+    expect(student.cell(0)).to_contain_text("Version 2")
+    shown = student.run_new_cell("from coursework import progress\nprogress()")
+    expect(shown).to_contain_text("✓ my-triangle")
+
+    with student.page.expect_download() as download:
+        student.page.get_by_role("button", name="Download all my work").click()
+    with zipfile.ZipFile(download.value.path()) as archive:
+        archive.extractall(tmp_path)
+    folder = tmp_path / "recursion-course"
+    assert "My notes ♛" in (folder / NAME).read_text(encoding="utf-8")
+    assert "Version 2" in (folder / spare).read_text(encoding="utf-8")
+    assert (folder / "data" / "walls.txt").read_text() == "four walls"
+    assert any("my-triangle" in path.read_text() for path in folder.glob(".coursework-progress*"))
+    assert set(LESSONS) < {path.name for path in folder.iterdir()}

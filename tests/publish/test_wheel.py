@@ -1,0 +1,68 @@
+"""The students' wheel, and what `publish` says when it cannot work."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from coursework import CourseworkError, __version__
+from coursework.cli import main
+from coursework.cli.lessons import lessons_in
+from coursework.cli.material import gather_material
+from coursework.publish import downloads
+from coursework.publish.wheels import write_students_wheel
+from coursework.support import notebooks_folder
+from tests.publish.leaks import ROOT, leaks
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    lessons = gather_material(notebooks_folder()).files
+    return write_students_wheel(lessons, tmp_path_factory.mktemp("wheel"))
+
+
+def test_it_holds_no_oracle_or_model_answer(wheel):
+    assert list(leaks([wheel])) == []
+
+
+def test_the_search_would_find_them():
+    secret = [*(ROOT / "notebooks" / "assignments").glob("*.py"), *ROOT.glob("solutions/*.py")]
+    assert list(leaks(secret)) == [path.name for path in secret]
+
+
+def test_pip_installs_it_for_a_student_but_not_for_marking(wheel, tmp_path):
+    def run(*command):
+        environment = os.environ | {"PYTHONPATH": str(tmp_path / "packages")}
+        options = {"cwd": tmp_path, "env": environment, "capture_output": True, "text": True}
+        return subprocess.run([sys.executable, "-m", *command], **options)
+
+    pip = run("pip", "install", "--no-index", "--no-deps", "--no-compile", "-t", "packages", wheel)
+    assert f"recursion-coursework-{__version__}" in pip.stdout
+    assert "Requires: ipython, ipywidgets" in run("pip", "show", "recursion-coursework").stdout
+    assert run("coursework", "copy").returncode == 0
+    copied, lessons = lessons_in(tmp_path / "recursion-course"), lessons_in(notebooks_folder())
+    assert [path.name for path in copied] == [path.name for path in lessons]
+    assert "[classroom]" in run("coursework", "class", "init", "class").stderr
+    assert not (tmp_path / "class").exists()
+
+
+def test_a_missing_program_is_named(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert main(["publish", str(tmp_path / "site")]) == 1
+    assert "needs the program node" in capsys.readouterr().err
+    assert not (tmp_path / "site").exists()
+
+
+def test_a_missing_extra_is_named(tmp_path, monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "jupyterlite_core", None)
+    assert main(["publish", str(tmp_path / "site")]) == 1
+    assert "pip install '.[publish]'" in capsys.readouterr().err
+
+
+def test_a_failed_download_says_why_and_is_not_cached(tmp_path, monkeypatch):
+    monkeypatch.setattr(downloads, "user_cache_path", lambda *_, **__: tmp_path)
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    with pytest.raises(CourseworkError, match=r"(?s)pip could not fetch.*No matching"):
+        downloads.pip_wheels(["comm==0.0.0"], "any", "3.14")
+    assert list(tmp_path.iterdir()) == []
