@@ -248,6 +248,35 @@ QUIZZES = (
         key=lambda kept: kept == repr(run_cell(_KEEPING)["kept"]),
     ),
     Quiz(
+        "maze-undo",
+        "Suppose that you delete the line marked `undo` from `count_routes`. What happens on "
+        "this maze?",
+        options={
+            "It never stops": "That happens without the `choose` line. With no crumbs, it would "
+            "step to and fro between two squares.",
+            "It counts too many routes": "Crumbs only ever rule squares out, so leaving them "
+            "cannot add a route.",
+            "It counts too few routes": "One route's crumbs stay on the floor, and block every "
+            "later route that needs those squares.",
+            "It gives the same count": "That would be so if no two routes met again after "
+            "parting. Here they do.",
+        },
+        key="It counts too few routes",
+    ),
+    Quiz(
+        "sudoku-first-guess",
+        "Which digit does `solve(new_grid())` write first, in the top left square?",
+        options={
+            "1": "There is a 1 in that row already, so `options` leaves it out.",
+            "2": "The options are 2, 3 and 4, and the loop takes them in order. Nothing in the "
+            "square's own row, column or box rules 2 out.",
+            "3": "That is where the search ends up. It cannot know so until a smaller digit has "
+            "failed.",
+            "4": "It is one of the options, but the loop tries the smallest first.",
+        },
+        key="2",
+    ),
+    Quiz(
         "queens-families",
         "Eight queens have 92 solutions, and 92 is not a multiple of 8. In fact just one family "
         "has fewer than eight members. How many families are there?",

@@ -165,8 +165,8 @@ _GROWTH = {"About the same": 1, "About twice as many": 2, "About four times as m
 QUIZZES = (
     Quiz(
         "identifier-calls",
-        '`2abc` is not an identifier. How many calls does `is_id("2abc")` make to find that out, '
-        "counting the first?",
+        "`2abc` is not an identifier. How many calls does a recognizer that follows the grammar "
+        "make to find that out, counting the first?",
         key=lambda: _identifier_calls("2abc"),
         explanation="It works from the right: `2abc`, `2ab`, `2a`, `2`. Only the base case "
         "insists on a letter.",

@@ -231,11 +231,11 @@ QUIZZES = (
         "next-tree",
         f"Follow the three steps by hand. Which forest comes after `{_BEFORE_THE_STEP}`?",
         options={
-            "`((()()))`": "Node 3 gives up node 4, which becomes its sibling. Then node 2 goes "
-            "inside node 1, and both of those siblings inside node 2.",
-            "`()()()()`": "That is right after step 2. Step 3 then nests nodes 1 to 3 again.",
-            "`((()))()`": "Node 4 becomes the sibling of node 3, so it goes wherever node 3 goes.",
-            "`()(()())`": "The chain that step 3 makes starts at node 1.",
+            "`((()()))`": "Node 3 gives up node 4, which becomes its sibling. Then node 2 takes "
+            "nodes 3 and 4 as its children, and node 1 takes node 2.",
+            "`()()()()`": "That is right after step 2. Step 3 must still visit nodes 2 and 1.",
+            "`((()))()`": "In step 3, node 2 takes every tree to its right: node 4 as well as 3.",
+            "`()(()())`": "Node 2 has had its turn in step 3, but node 1 was passed over too.",
         },
         key=_comes_next,
         picture=lambda: trees.forest_picture(trees.convert(_BEFORE_THE_STEP, "A", "LR")),

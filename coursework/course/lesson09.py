@@ -223,6 +223,10 @@ def _is_the_share_lost(option: str) -> bool:
     return least <= sum(is_lost) / len(is_lost) <= most
 
 
+def _fools_the_tolerance(text: str) -> bool:
+    return 0 < abs(expressions.parse(text).evaluate() - 100) < Fraction(1, 1_000_000)
+
+
 QUIZZES = (
     Quiz(
         "century-trials",
@@ -265,6 +269,20 @@ QUIZZES = (
             "need nothing else.",
         },
         key=_is_the_share_lost,
+    ),
+    Quiz(
+        "close-enough",
+        "The machine accepts a value that is within a millionth of 100. Which of these does it "
+        "judge wrongly?",
+        options={
+            "`100 + 1 / 1000`": "It misses by a thousandth, and is rightly refused.",
+            "`1 / 49 * 49 * 100`": "Floats make it 99.99999999999999, but it is exactly 100, and "
+            "is rightly accepted. This is what the tolerance is for.",
+            "`100 + 1 / 1000 / 2000`": "It is not 100, but it is accepted. The test cannot tell a "
+            "real difference from a rounding error.",
+            "`100 * 1000 / 2000`": "It is 50, and is rightly refused.",
+        },
+        key=_fools_the_tolerance,
     ),
     Quiz(
         "century-runs",

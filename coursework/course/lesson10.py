@@ -5,7 +5,7 @@ from functools import cache
 from itertools import product
 from random import Random
 
-from coursework import expressions, recognizers
+from coursework import expressions, recognizers, trees, tuples
 from coursework.exercises import (
     FixBug,
     Lesson,
@@ -14,6 +14,7 @@ from coursework.exercises import (
     WriteFunction,
     WriteGrammar,
     all_strings,
+    run_cell,
 )
 
 INNERMOST_LIST = re.compile(r"\[(x(,x)*)?\]")
@@ -207,10 +208,40 @@ def _calls_with_a_cache(seats: int) -> int:
     return count.cache_info().misses
 
 
+_DROPPED = """\
+def length(text):
+    if text == "":
+        return 0
+    1 + length(text[1:])"""
 _PREFIX = "- * 3 8 + 6 5"
 _CROWDED_ROW = "XooXXo"
 
 QUIZZES = (
+    Quiz(
+        "review-returns",
+        'What does `length("a")` return?',
+        code=_DROPPED,
+        options={
+            "`0`": "The inner call returns 0, but only to the call that made it.",
+            "`1`": "The last line works out 1, and then does nothing with it.",
+            "`None`": "The last line has no `return`, so its value is lost. A function that ends "
+            "without one gives `None`.",
+        },
+        key=lambda result: result == repr(run_cell(_DROPPED)["length"]("a")),
+    ),
+    Quiz(
+        "review-base-case",
+        "The only base case of `f(n)` is `n == 0`. Which recursive call is sure to reach it, from "
+        "every positive whole number?",
+        options={
+            "`f(n - 2)`": "An odd number steps over it: 3, 1, -1 and on down.",
+            "`f(n // 2)`": "Halving makes every positive number smaller, and never negative. The "
+            "last step is from 1 to 0.",
+            "`f(n % 2)`": "An odd number goes to 1, and `1 % 2` is 1 again.",
+            "`f(n + 1)`": "The problem grows, so it moves away from the base case.",
+        },
+        key="`f(n // 2)`",
+    ),
     Quiz(
         "review-guessing",
         "A program fills in a puzzle by making a guess and carrying on. At a dead end it takes "
@@ -347,6 +378,46 @@ QUIZZES = (
             24: "That is only the first operand of `-`. A second one follows it.",
             11: "That is only the second operand of `-`. It is subtracted from the first.",
         },
+    ),
+    Quiz(
+        "review-shapes",
+        "There are 2 binary trees with two nodes, and 5 with three. How many trees with six nodes "
+        "have exactly two in the root's left subtree?",
+        key=lambda: trees.catalan(2) * trees.catalan(3),
+        explanation="The root takes one node, which leaves three for the right. Each of the 2 left "
+        "subtrees goes with each of the 5 right ones.",
+        mistakes={
+            7: "Every left subtree goes with every right one, so multiply.",
+            28: "That puts four nodes on the right. The root is one of the six.",
+        },
+    ),
+    Quiz(
+        "review-unrank",
+        "A lock has two wheels. The first shows 0 to 2 and turns fastest, and the second shows 0 "
+        "to 3. The setting `00` has rank 1. Which has rank 8?",
+        options={
+            "`12`": "Seven settings come before it: two blocks of 3, so the second wheel shows 2, "
+            "and 1 more, so the first shows 1.",
+            "`22`": "That has 8 settings before it, so its rank is 9.",
+            "`13`": "That would be so if the second wheel turned fastest.",
+            "`21`": "The number of whole blocks is the digit of the slow wheel, the second.",
+        },
+        key=lambda text: tuples.MixedRadixTuples([3, 4]).rank(tuple(map(int, text))) == 8,
+    ),
+    Quiz(
+        "review-sharing",
+        "A solver tries every operator on every shape, and is too slow. Which change gains more "
+        "and more as digits are added?",
+        options={
+            "Compiling it": "Each trial gets cheaper by a fixed factor, but there are as many.",
+            "Using floats for fractions": "That too gains a fixed factor, and can make the "
+            "answers wrong.",
+            "Using four computers": "That divides the time by four at best, however many digits "
+            "there are.",
+            "Working out each run of digits only once": "The more digits there are, the more "
+            "trials hold the same run, and so the more work is saved.",
+        },
+        key="Working out each run of digits only once",
     ),
     Quiz(
         "seating-stops",

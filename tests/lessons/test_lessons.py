@@ -176,3 +176,21 @@ def test_no_answer_stands_within_a_screen_of_its_quiz(number):
         # An answer may print again a figure that the question was built on.
         told = telltales(asked, "", before) | telltales(asked, printed, after)
         assert not told, f"{asked.name} is given away by {told}"
+
+
+@every_lesson
+def test_nothing_outside_an_optional_section_needs_it(number):
+    section, defined_in = None, {}
+    for cell in nbformat.read(PATHS[number], 4).cells:
+        if cell.cell_type == "markdown":
+            for heading in re.findall(r"(?m)^## (.+)", cell.source):
+                section = heading if heading.startswith("Optional") else None
+            continue
+        table = symtable.symtable(cell.source, "cell", "exec")
+        defined_in |= {each.get_name(): section for each in table.get_symbols() if each.is_local()}
+        assert {defined_in.get(name) for name in globals_in(table)} <= {None, section}
+
+
+def test_the_review_asks_about_every_lesson_before_it():
+    questions = text(10, "markdown").partition("## One problem")[0]
+    assert [n for n in range(1, 10) if f"]({PATHS[n].name})" not in questions] == []
