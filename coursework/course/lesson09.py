@@ -224,7 +224,8 @@ def _is_the_share_lost(option: str) -> bool:
 
 
 def _fools_the_tolerance(text: str) -> bool:
-    return 0 < abs(expressions.parse(text).evaluate() - 100) < Fraction(1, 1_000_000)
+    miss = Fraction(expressions.parse(text).evaluate()) - 100
+    return 0 < abs(miss) < Fraction(1, 1_000_000)
 
 
 QUIZZES = (
