@@ -1,6 +1,7 @@
 """Building frames step by step, and knowing their size all along."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from coursework.pictures import Picture
@@ -34,6 +35,10 @@ CALL_SIZE, MOVE_SIZE, INDEX_SIZE = 26, 36, 6
 
 _EXCUSE = "This picture is too big for the player."
 TOO_BIG = Picture(340, 20, (words(170, 10, _EXCUSE),), _EXCUSE)
+
+# A named tuple's own constructor is written in Python, and a run makes very many.
+_call = partial(tuple.__new__, CallRecord)
+_move = partial(tuple.__new__, Move)
 
 Changes = Mapping[str, str | int | None]
 
@@ -70,14 +75,14 @@ class FramesWriter:
         helper: bool = False,
     ) -> int:
         """A call that is about to start; see `CallRecord`."""
-        texts, calls = [self.text(text) for text in arguments], self.frames.calls
-        calls.append(CallRecord(source, parent, NOTHING, texts, int(cached), repeats, int(helper)))
+        texts, calls = list(map(self.text, arguments)), self.frames.calls
+        calls.append(_call((source, parent, NOTHING, texts, int(cached), repeats, int(helper))))
         self.size += CALL_SIZE + INDEX_SIZE * len(texts)
         return len(calls) - 1
 
     def set_outcome(self, call: int, outcome: str) -> None:
         old = self.frames.calls[call]
-        self.frames.calls[call] = CallRecord(old.source, old.parent, self.text(outcome), *old[3:])
+        self.frames.calls[call] = _call((*old[:2], self.text(outcome), *old[3:]))
 
     def number(self, value: object) -> int:
         """The number by which steps refer to an object."""
@@ -121,7 +126,7 @@ class FramesWriter:
         index = self._moves.get(move)
         if index is None:
             index = self._moves[move] = len(self._moves)
-            self.frames.moves.append(Move(*move))
+            self.frames.moves.append(_move(move))
             self.size += MOVE_SIZE + INDEX_SIZE * (len(move[6]) + len(move[7]) + len(move[8]))
         self.frames.steps.append(index)
         self.size += 3 if index < 100 else INDEX_SIZE

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from enum import Enum
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 from coursework.player.frames import call_text
-from coursework.tracing.heap import Heap
+from coursework.tracing.heap import Heap, unknown
 from coursework.tracing.replica import Replica
 from coursework.tracing.reprs import Names, argument_texts, describe
 from coursework.tracing.source import Routine
@@ -32,6 +33,9 @@ class Kind(Enum):
     __hash__ = object.__hash__  # an Enum's own is written in Python, and slow
 
 
+# Python 3.11 is slow to look up a member of an enumeration, and these are needed at every step.
+CALL, RESUME, HIT, LINE, PRINT, ERROR, YIELD, RETURN, RAISE, LOCALS, GLOBALS = Kind
+
 # The kind, the call, the line, the variables that were rebound (to UNBOUND, if deleted), and the
 # value returned, yielded, raised or printed. Values are the real objects, which have changed since:
 # only a `Replica` shows them as they were. A plain tuple, since a run makes so many.
@@ -46,7 +50,13 @@ class Recording:
         self.calls: list[Call] = []
         self.cache_hits: list[Call] = []
         self.events: list[Event] = []
+        self.asides: list[int] = []  # the times of the LOCALS and GLOBALS events
         self.heap = Heap(self.events, max_work)
+
+    def add_aside(self, event: Event) -> None:
+        """An event whose effect outlasts the call that is running."""
+        self.asides.append(len(self.events))
+        self.events.append(event)
 
     @cached_property
     def names(self) -> Names:
@@ -54,7 +64,7 @@ class Recording:
 
     @cached_property
     def counts(self) -> Counter[Routine]:
-        return Counter(call.routine for call in self.calls)
+        return Counter(map(attrgetter("routine"), self.calls))
 
     @cached_property
     def recursive(self) -> set[Routine]:
@@ -70,26 +80,36 @@ class Recording:
     @cached_property
     def methods_of_many(self) -> set[Routine]:
         """The methods for which `self` helps to tell the calls apart."""
-        receivers = {(c.routine, id(c.given["self"])) for c in self.calls if "self" in c.given}
-        counts = Counter(routine for routine, _ in receivers)
-        return {routine for routine in counts if counts[routine] > 1 and routine.name != "__init__"}
+        first: dict[Routine, Any] = {}
+        return {
+            call.routine
+            for call in self.calls
+            if call.routine.name != "__init__"
+            and "self" in call.given
+            and first.setdefault(call.routine, call.given["self"]) is not call.given["self"]
+        }
 
     def is_side_job(self, caller: Routine, callee: Routine) -> bool:
         """Whether the callee only serves its caller, and so does not carry on with its work."""
+        return (caller, callee) in self._side_jobs
+
+    @cached_property
+    def _side_jobs(self) -> set[tuple[Routine, Routine]]:
         onward = self._reachable
-        if caller in onward[caller]:
-            return caller not in onward[callee]
-        leads_to_recursion = any(routine in onward[routine] for routine in onward[callee])
-        return not leads_to_recursion and self.counts[callee] > 1
+        recursions = {routine for routine in onward if routine in onward[routine]}
+        errands = {r for r in onward if recursions.isdisjoint(onward[r]) and self.counts[r] > 1}
+        return {
+            (caller, callee)
+            for caller in onward
+            for callee in onward
+            if (caller not in onward[callee] if caller in recursions else callee in errands)
+        }
 
     @cached_property
     def _callees(self) -> dict[Routine, set[Routine]]:
         calls = self.calls + self.cache_hits
-        callees: dict[Routine, set[Routine]] = {call.routine: set() for call in calls}
-        for call in calls:
-            if call.parent:
-                callees[call.parent.routine].add(call.routine)
-        return callees
+        edges = {(call.parent and call.parent.routine, call.routine) for call in calls}
+        return {one: {to for start, to in edges if start is one} for _, one in edges}
 
     @cached_property
     def _reached(self) -> dict[Routine, set[Routine]]:
@@ -146,7 +166,8 @@ class Call:
         self.steps = 0  # its own statements, not those of its children
         # The rest is as in an event: real objects, and the times at which to look at them.
         self.start = self.end = len(recording.events)
-        self.given = self.given_at_end = given
+        self.given = given
+        self.arguments_at_end: Variables | None = given  # None if they were no longer followed
         self.outer = self.outer_at_end = outer
         self.gave: Any = None
         self.yield_times: list[int] = []
@@ -155,6 +176,12 @@ class Call:
     def name(self) -> str:
         """The function's name."""
         return self.routine.name
+
+    @property
+    def given_at_end(self) -> Variables:
+        if self.arguments_at_end is None:
+            return {name: unknown(value) for name, value in self.given.items()}
+        return self.arguments_at_end
 
     @cached_property
     def values(self) -> Variables:

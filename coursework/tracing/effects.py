@@ -34,6 +34,7 @@ FINITE_TYPES = (int, str, range, list, tuple, set, frozenset, dict, ModuleType)
 FINITE_FUNCTIONS = {"range", "len", "enumerate", "zip", "reversed", "items", "keys", "values"}
 FINITE_FUNCTIONS |= {"split", "product", "permutations", "combinations"}
 HARMLESS_MODULES = ("builtins", "math", "_bisect", "_functools", "time")
+HARMLESS_BUILT_INS = set(map(id, (abs, all, any, isinstance, len, max, min, sorted, sum)))
 CHANGING_OPERATIONS = ("CALL", "STORE_ATTR", "STORE_SUBSCR", "STORE_SLICE", "DELETE_", "IMPORT_")
 PYTHON_CALLABLES = (FunctionType, MethodType, _lru_cache_wrapper, type)
 FRESH_DEFAULTS = (None, int, list, set, dict, deque)
@@ -57,6 +58,9 @@ class Effects:
     bound_early: set[str] = field(default_factory=set)  # those that it may bind before a call
     repeats: bool = False
     is_unknown: bool = False
+    # If all it does is call global functions and update variables, their names: see `is_idle`.
+    callees: list[str] | None = None
+    counters: list[str] = field(default_factory=list)
 
 
 UNKNOWN = Effects(is_unknown=True)
@@ -107,8 +111,20 @@ def _effects(routine: Routine, line: int, statements: list[Statement]) -> Effect
     if len(statements) > 1 or effects.is_unknown:
         effects.bound_early |= bound - routine.comprehension_names
     effects.unstable |= effects.bound_early | (bound if len(statements) > 1 else set())
-    is_idle = not (effects.stores or effects.updates or effects.calls or effects.is_unknown)
-    return None if is_idle and not effects.bound_early else effects
+    if not (effects.stores or effects.is_unknown or effects.bound_early):
+        if not (effects.updates or effects.calls):
+            return None
+        _note_names(effects, routine)
+    return effects
+
+
+def _note_names(effects: Effects, routine: Routine) -> None:
+    callees = [call.func.id for call in effects.calls if type(call.func) is ast.Name]
+    counters = [target.id for target in effects.updates if type(target) is ast.Name]
+    are_all_named = len(callees) + len(counters) == len(effects.calls) + len(effects.updates)
+    are_global = routine.own_names.isdisjoint(callees)
+    if are_all_named and are_global and effects.unstable.isdisjoint(callees + counters):
+        effects.callees, effects.counters = callees, counters
 
 
 def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
@@ -121,6 +137,22 @@ def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
 
 def _names_in(node: ast.AST) -> set[str]:
     return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+
+def is_idle(effects: Effects, frame: FrameType) -> bool:
+    """A quick test for the commonest statements, such as `total += f(n - 1, len(items))`."""
+    if effects.callees is None:
+        return False
+    for name in effects.callees:
+        function = frame.f_globals.get(name, MISSING)
+        if type(function) is not FunctionType:
+            function = frame.f_builtins.get(name) if function is MISSING else function
+            if id(function) not in HARMLESS_BUILT_INS and type(function) is not type:
+                return False
+    for name in effects.counters:
+        if type(frame.f_locals.get(name, MISSING)) not in ATOMS:
+            return False
+    return True
 
 
 def suspects_of(effects: Effects, frame: FrameType) -> Suspects | None:

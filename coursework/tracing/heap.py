@@ -25,6 +25,7 @@ from coursework.tracing.layouts import (
 MAX_ITEMS = 20_000  # of one object
 MAX_NEW_OBJECTS = 20_000  # met in one step
 MAX_ITEMS_WHEN_SPENT = 40
+COPIED_WHEN_SPENT = frozenset({list, tuple, set, dict})
 ITEMS_KEPT = 8  # of an object with too many
 SHORT = 16  # contents of this length are stored whole at each change
 # Work is counted in comparisons of one item.
@@ -125,12 +126,29 @@ class Heap:
         self._visit()
         return value
 
+    def see_all(self, values: Iterable[Any]) -> None:
+        """Watch several values, while the work has not run out."""
+        for value in values:
+            if type(value) not in ATOMS and id(value) not in self.watched:
+                self._unvisited.append(value)
+        if self._unvisited:
+            self._visit()
+
+    def stand_ins(self, variables: dict[str, Any]) -> dict[str, Any]:
+        """What to record of these variables, once the work has run out."""
+        seen = variables.copy()
+        for name, value in variables.items():
+            if type(value) not in ATOMS:
+                seen[name] = self._stand_in(value)
+        return seen
+
     def refresh(self, value: Any, place: Place = None) -> None:
         """Record any change in one object, which is known to lie at that place."""
         if history := self.watched.get(id(value)):
             if place is None or not self._compare_at(history, place):
                 self._compare(history)
-            self._visit()
+            if self._unvisited or self.work > self._max_work:
+                self._visit()
 
     def refresh_defaultdicts(self) -> None:
         self.work += len(self._lengths)
@@ -149,7 +167,8 @@ class Heap:
         self.scan_work = 0
         for history in self.watched.values():
             self.scan_work += self._compare(history)
-        self._visit()
+        if self._unvisited or self.work > self._max_work:
+            self._visit()
 
     def watch_only(self, roots: Iterable[Any]) -> None:
         self._forget()
@@ -224,7 +243,12 @@ class Heap:
             self._meet(new)
             self._store(history, tuple(new))
         elif layout.differ(old, new := layout.read(value)):
-            self._splice(history, _difference(old, new))
+            if len(new) > SHORT:
+                self._splice(history, _difference(old, new))
+            else:
+                history.now, history.splices = new, 0
+                self._meet(new)
+                self._store(history, tuple(new))
             self.work += len(new)
         work = WORK_TO_READ + len(new) + size // 64
         self.work += work
@@ -291,13 +315,15 @@ class Heap:
         kind: Any = type(value)
         if (layout := layout_of(kind)) is None:
             return value
-        is_short = kind in (list, tuple, set, dict) and len(value) <= MAX_ITEMS_WHEN_SPENT
-        if not is_short or not ATOMS.issuperset(map(type, contents := layout.read(value))):
+        if kind not in COPIED_WHEN_SPENT or len(value) > MAX_ITEMS_WHEN_SPENT:
             return Abridged(kind, layout.size(value) or None)
+        contents = tuple(layout.read(value) if kind is dict else value)
+        if not ATOMS.issuperset(map(type, contents)):
+            return Abridged(kind, len(value))
         if kind is not tuple:
             value = value.copy()
             history = self.histories[id(value)] = History(value, layout)
-            self._store(history, tuple(contents))
+            history.times, history.changes = [len(self._events)], [contents]
         return value
 
     def changed_between(self, earlier: int, later: int) -> list[History]:

@@ -8,15 +8,27 @@ from types import FrameType
 from typing import Any, NoReturn
 
 from coursework.tracing import stops
-from coursework.tracing.calls import MAX_CACHE_HITS, UNBOUND, Call, Kind, Recording, Variables
+from coursework.tracing.calls import (
+    CALL,
+    LINE,
+    MAX_CACHE_HITS,
+    RETURN,
+    UNBOUND,
+    YIELD,
+    Call,
+    Kind,
+    Recording,
+    Variables,
+)
 from coursework.tracing.effects import (
     Effects,
     Suspects,
     effects_by_line,
     is_finite_loop,
+    is_idle,
     suspects_of,
 )
-from coursework.tracing.heap import SMALL_HEAP, unknown
+from coursework.tracing.heap import SMALL_HEAP
 from coursework.tracing.layouts import ATOMS
 from coursework.tracing.limits import (
     TICKS_PER_READING,
@@ -26,7 +38,7 @@ from coursework.tracing.limits import (
     huge_variable,
     is_near_recursion_limit,
 )
-from coursework.tracing.source import Hidden, Routine, Selection, arguments_by_name, is_definition
+from coursework.tracing.source import Hidden, Routine, Selection, is_definition
 from coursework.tracing.stops import Stop
 
 MAX_DETAILED_STEPS = 60_000  # no player has room for the lines of more
@@ -34,11 +46,11 @@ MIN_WORK = 5_000_000  # of the heap
 WORK_PER_STEP = 10
 WORK_TO_LOOK_UP = 30
 SPARE_UNSEEN = 500_000  # a small budget of steps still leaves room for calls of libraries
-DOUBLING_ROUNDS = range(4, 48)  # a value that doubles each time is huge within these
+FIRST_DOUBLING, LAST_DOUBLING = 4, 48  # a value that doubles is huge within these rounds
 ROUNDS_PER_WEIGHING = 16 * TICKS_PER_READING  # for values that grow more slowly
 ENDLESS_ROUNDS = 500
 
-INLINE, LINE = Hidden.INLINE, Kind.LINE
+INLINE, COURSE, LIBRARY, HARMLESS, CACHE, IMPORT, EXIT = Hidden  # quicker than `Hidden.INLINE`
 RESUME = dis.opmap["RESUME"]
 RETURNS = {dis.opmap[name] for name in ("RETURN_VALUE", "RETURN_CONST") if name in dis.opmap}
 YIELDS = {dis.opmap["YIELD_VALUE"], RESUME}  # Python 3.13 reports the instruction after it
@@ -65,6 +77,7 @@ class Tracer:
         self.is_over = False
         self.is_interrupted = False
         self._real_globals: Variables = {}  # functions and classes too
+        self.next_check = 0  # the count of steps at which to look at the limits again
         self._may_revive = True
         self._imports = 0  # those under way
         self._unseen = 0
@@ -73,36 +86,38 @@ class Tracer:
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         """The function for `sys.settrace`."""
-        role = self.selection.role_of(frame)
+        role = self.selection.roles.get(id(frame.f_code)) or self.selection.new_role(frame)
         if role is INLINE:  # by far the commonest: each round of a generator expression
             if self.stack and (top := self.stack[-1]).suspects is not None:
                 is_its_own = top.routine.starts.get(frame.f_code.co_firstlineno) == top.line
                 top.suspects = top.suspects if is_its_own else None
             return self.on_hidden_event
+        if role is CACHE:
+            is_wanted = len(self.recording.cache_hits) < MAX_CACHE_HITS
+            return self._cache_hook(frame) if is_wanted else None
         if not isinstance(role, Routine):
             return self._on_hidden_call(frame, role)
         if role.is_generator:
             suspended = frame.f_trace
-            if isinstance(suspended, CallTracer) and suspended.run is self:
-                return suspended.resume(frame)
+            if (tracer := tracer_of(frame)) and tracer.run is self:
+                tracer.resume(frame)
+                return suspended
             if suspended is not None or frame.f_code.co_code[frame.f_lasti] != RESUME:
                 self.suspect_all()
                 return self.on_hidden_event  # left from an earlier run, or closed unstarted
-        return CallTracer(self, role, frame)
+        return CallTracer(self, role, frame).on_event
 
     def _on_hidden_call(self, frame: FrameType, role: Hidden) -> Any:
-        if role is Hidden.CACHE:
-            return self._cache_hook(frame)
-        if role is Hidden.EXIT:
+        if role is EXIT:
             self.end(stops.exited(), frame)
-        if role is not Hidden.HARMLESS:
+        if role is not HARMLESS:
             self.suspect_all()
-        if role is Hidden.IMPORT:
+        if role is IMPORT:
             self._imports += 1
             return self._on_import_event
         if self._imports:  # stopping half way could leave the module broken for good
             return None
-        if role is Hidden.COURSE and frame.f_back and self.selection.is_watched(frame.f_back):
+        if role is COURSE and frame.f_back and self.selection.is_watched(frame.f_back):
             self.library_calls[f"{frame.f_globals['__name__']}.{frame.f_code.co_qualname}"] += 1
         self.count_unseen(frame)
         return None
@@ -118,8 +133,6 @@ class Tracer:
 
     def _cache_hook(self, frame: FrameType) -> Any:
         """For a cache's stand-in: if that returns without calling the function, it was a hit."""
-        if len(self.recording.cache_hits) >= MAX_CACHE_HITS:
-            return None
         frame.f_trace_lines = False
         first = len(self.calls)
 
@@ -127,25 +140,22 @@ class Tracer:
             if event == "return" and not self.is_over:
                 local = frame.f_locals
                 routine = self.selection.routine_behind(function := local["cached"].__wrapped__)
-                made = (self.calls[index].routine for index in range(first, len(self.calls)))
-                is_answer = frame.f_code.co_code[frame.f_lasti] in RETURNS
-                if is_answer and routine not in made and not routine.is_generator:
-                    arguments = arguments_by_name(function, local["args"], local["kwargs"])
+                for index in range(first, len(self.calls)):
+                    if self.calls[index].routine is routine:
+                        return None
+                if frame.f_code.co_code[frame.f_lasti] in RETURNS and not routine.is_generator:
+                    arguments = routine.bind(function, local["args"], local["kwargs"])
                     self._note_hit(routine, arguments, result)
             return on_event
 
         return on_event
 
     def _note_hit(self, routine: Routine, arguments: Variables, result: Any) -> None:
-        self.pause_caller()
-        call = self.new_call(routine, self.see_all(arguments), self.globals)
+        parent, line = self.pause_caller()
+        call = Call(self.recording, routine, self.see_all(arguments), self.globals, parent, line)
         call.is_cache_hit, call.returned, call.gave = True, True, self.heap.see(result)
         self.recording.cache_hits.append(call)
         self.events.append((Kind.HIT, call, 0, call.given, call.gave))
-
-    def new_call(self, routine: Routine, given: Variables, outer: Variables) -> Call:
-        parent, line = (self.stack[-1].call, self.stack[-1].line) if self.stack else (None, 0)
-        return Call(self.recording, routine, given, outer, parent, line)
 
     def note_output(self, text: str) -> None:
         if self.stack:
@@ -159,12 +169,15 @@ class Tracer:
         if self.stack:
             self.stack[-1].suspects = None
 
-    def pause_caller(self) -> None:
-        """Record what has happened since the last event, before another call takes over."""
+    def pause_caller(self) -> tuple[Call | None, int]:
+        """Record what has happened before another call takes over. Gives who waits, and where."""
         if self.stack:
-            self.stack[-1].pause()
-        elif self.heap.watched:
+            caller = self.stack[-1]
+            caller.pause()
+            return caller.call, caller.line
+        if self.heap.watched:
             self.heap.scan(self.roots)
+        return None, 0
 
     def roots(self) -> Iterator[Any]:
         yield from self.globals.values()
@@ -173,9 +186,10 @@ class Tracer:
             yield from waiting.variables.values()
 
     def see_all(self, variables: Variables) -> Variables:
-        if ATOMS.issuperset(map(type, variables.values())):
-            return variables
-        return {name: self.heap.see(value) for name, value in variables.items()}
+        if self.heap.is_spent:
+            return self.heap.stand_ins(variables)
+        self.heap.see_all(variables.values())
+        return variables
 
     def read_globals(self, tracer: "CallTracer") -> None:
         namespace, known = tracer.frame.f_globals, self._real_globals
@@ -187,7 +201,7 @@ class Tracer:
                 if is_data or name in self.globals:
                     self.globals = {key: item for key, item in self.globals.items() if key != name}
                     self.globals |= {name: self.heap.see(value)} if is_data else {}
-                    self.events.append((Kind.GLOBALS, tracer.call, 0, self.globals, None))
+                    self.recording.add_aside((Kind.GLOBALS, tracer.call, 0, self.globals, None))
 
     def revive_heap(self) -> None:
         """However much a run has given up on the way, its end is recorded."""
@@ -197,11 +211,12 @@ class Tracer:
 
     # Limits
 
-    def count_step(self, frame: FrameType) -> None:
+    def check_limits(self, frame: FrameType) -> None:
+        """Due before a step, once `steps` has reached `next_check`."""
         if self.steps >= self.limits.max_steps:
             self.end(self._out_of_steps(), frame)
-        self.steps += 1
-        if self.steps % TICKS_PER_READING == 0:
+        self.next_check = min(self.steps + TICKS_PER_READING, self.limits.max_steps)
+        if self.steps:
             self._check_time(frame)
 
     def count_unseen(self, frame: FrameType) -> None:
@@ -284,9 +299,11 @@ class CallTracer:
         "arguments",
         "call",
         "effects",
+        "effects_by_line",
         "error",
         "error_at",
         "frame",
+        "is_behind",
         "is_detailed",
         "line",
         "rounds",
@@ -307,37 +324,40 @@ class CallTracer:
         self.is_detailed = run.lines and run.has_all_lines  # whether its locals are recorded
         self.effects: Effects | None = None  # of the running statement
         self.suspects: Suspects | None = NO_SUSPECTS  # what that may change; None for anything
+        self.effects_by_line = effects_by_line(routine)
+        self.is_behind = False  # earlier statements may have made changes that are not recorded
         if routine.silent_jumps:
             frame.f_trace_opcodes = True
-        local = frame.f_locals
-        self.arguments = {name: local[name] for name in routine.parameters if name in local}
-        if len(run.stack) >= DOUBLING_ROUNDS.start:
-            run.check_sizes(self.arguments, frame)
-        if len(run.stack) >= run.limits.max_depth:
+        self.variables = local = frame.f_locals.copy()  # as last recorded
+        self.arguments = arguments = {}
+        for name in routine.parameters:
+            if name in local:
+                arguments[name] = local[name]
+        is_plain = ATOMS.issuperset(map(type, arguments.values()))
+        if (depth := len(run.stack)) >= FIRST_DOUBLING and (name := huge_variable(arguments)):
+            run.end(stops.huge_value(name), frame)
+        if depth >= run.limits.max_depth:
             run.end(stops.runaway_recursion([waiting.call for waiting in run.stack]), frame)
-        run.count_step(frame)
-        run.pause_caller()
-        self.variables = dict(local)  # as last recorded
-        self._start()
-
-    def _start(self) -> None:
-        run, routine = self.run, self.routine
-        seen = run.see_all(self.arguments)
-        self.call: Call = run.new_call(routine, seen, run.globals)
+        if run.steps >= run.next_check:
+            run.check_limits(frame)
+        run.steps += 1
+        parent, line = run.pause_caller()
+        seen = arguments if is_plain else run.see_all(arguments)
+        self.call: Call = Call(run.recording, routine, seen, run.globals, parent, line)
         call = self.call
-        run.read_globals(self)
-        call.start, call.outer = len(run.events), run.globals
+        if routine.global_names:
+            run.read_globals(self)
         if routine.free_names:
-            seen = run.see_all(self.variables.copy())
-            call.outer = self._outer(seen)
-        call.end, call.outer_at_end = call.start, call.outer
+            seen = run.see_all(local.copy())
+        call.outer = call.outer_at_end = self._outer(seen) if routine.free_names else run.globals
+        call.start = call.end = len(run.events)
         run.calls.append(call)
-        if call.parent:
-            call.parent.children.append(call)
+        if parent:
+            parent.children.append(call)
         if routine.hides_changes:
             run.heap.is_unpredictable = True
         self._push()
-        run.events.append((Kind.CALL, call, 0, seen, None))
+        run.events.append((CALL, call, 0, seen, None))
 
     def _outer(self, variables: Variables) -> Variables:
         named = (name for name in self.routine.free_names if name in variables)
@@ -356,11 +376,14 @@ class CallTracer:
             run.owners.pop()
         if run.stack and (caller := run.stack[-1]).suspects is not None and caller.effects:
             more = caller.find_suspects(caller.effects)  # this call may have rebound its names
-            caller.suspects = None if more is None else caller.suspects | more
+            if more is not NO_SUSPECTS:
+                caller.suspects = None if more is None else caller.suspects | more
 
-    def resume(self, frame: FrameType) -> "CallTracer":
+    def resume(self, frame: FrameType) -> None:
         run = self.run
-        run.count_step(frame)
+        if run.steps >= run.next_check:
+            run.check_limits(frame)
+        run.steps += 1
         run.pause_caller()
         self._push()
         if not run.heap.is_spent:  # nothing has watched its objects meanwhile
@@ -368,51 +391,53 @@ class CallTracer:
         self.suspects = None if self.effects or not self.is_detailed else NO_SUSPECTS
         changes = self._changes(self.is_detailed)
         run.events.append((Kind.RESUME, self.call, self.line, changes, None))
-        return self
 
-    def __call__(self, frame: FrameType, event: str, arg: Any) -> Any:
-        if self.run.is_over:
+    def on_event(self, frame: FrameType, event: str, arg: Any) -> Any:
+        """The frame's trace function. Most events start a statement, so that is done here."""
+        run = self.run
+        if run.is_over:
             return None
-        if event == "line":
-            self._on_line(frame)
-        elif event == "return":
-            self._on_leave(frame, arg)
-        elif event == "exception":
-            return self._on_exception(frame, arg[1])
-        elif frame.f_lasti in self.routine.silent_jumps:
-            self._on_line(frame)
-        return self
-
-    def _on_line(self, frame: FrameType) -> None:
-        run, call, previous = self.run, self.call, self.line
-        line = self.routine.starts.get(frame.f_lineno) or frame.f_lineno
+        if event != "line":
+            if event == "return":
+                return self._on_leave(frame, arg)
+            if event == "exception":
+                return self._on_exception(frame, arg[1])
+            if frame.f_lasti not in self.routine.silent_jumps:
+                return frame.f_trace
+        previous, line = self.line, frame.f_lineno
+        line = self.routine.starts.get(line, line)
         if line == previous and line not in self.routine.one_line_loops:
             run.count_unseen(frame)
-            return
-        run.count_step(frame)
-        call.steps += 1
+            return frame.f_trace
+        if run.steps >= run.next_check:
+            run.check_limits(frame)
+        run.steps += 1
+        self.call.steps += 1
         self.line = line
         if line <= previous:
             self._on_backward_jump(frame)
         elif line in self.rounds:
             del self.rounds[line]  # the loop starts afresh
         heap = run.heap
-        if not self.is_detailed and heap.scan_work <= SMALL_HEAP:
-            self.suspects = None  # no event looks until the next call or return
-            return
-        if heap.watched:
-            self._update_heap()
         if self.is_detailed and run.has_all_lines:
-            changes = self._changes(True)
-            run.events.append((LINE, call, line, changes, None))
+            if heap.watched:
+                self._update_heap()
+            run.events.append((LINE, self.call, line, self._changes(True), None))
             run.has_all_lines = run.steps < MAX_DETAILED_STEPS and not heap.is_spent
-        effects = self.effects = effects_by_line(self.routine)[line]
+        elif heap.scan_work > SMALL_HEAP:
+            self._update_heap()
+        elif self.suspects is not NO_SUSPECTS:
+            self.is_behind = True  # no event looks until the next call or return
+        effects = self.effects = self.effects_by_line[line]
         if effects is None:
             self.suspects = NO_SUSPECTS
         else:
             self.suspects = self.find_suspects(effects) if heap.watched else None
+        return frame.f_trace
 
     def find_suspects(self, effects: Effects) -> Suspects | None:
+        if is_idle(effects, self.frame):
+            return NO_SUSPECTS
         heap = self.run.heap
         if heap.scan_work <= SMALL_HEAP or heap.is_unpredictable:
             return None
@@ -421,11 +446,13 @@ class CallTracer:
 
     def _update_heap(self) -> None:
         heap = self.run.heap
-        if self.suspects is None or heap.is_unpredictable:
+        if self.suspects is None or self.is_behind or heap.is_unpredictable:
+            self.is_behind = False
             heap.scan(self.run.roots)
             return
-        for (_, place), value in self.suspects.items():
-            heap.refresh(value, place)
+        if self.suspects:
+            for (_, place), value in self.suspects.items():
+                heap.refresh(value, place)
         if heap.defaultdicts:
             heap.refresh_defaultdicts()
 
@@ -458,19 +485,20 @@ class CallTracer:
         local = self.frame.f_locals
         changes = self._rebind({name: local.get(name, UNBOUND) for name in sorted(names)})
         if changes or always:
-            self.run.events.append((Kind.LOCALS, self.call, self.line, changes, None))
+            self.run.recording.add_aside((Kind.LOCALS, self.call, self.line, changes, None))
 
     def _changes(self, of_all: bool) -> Variables | None:
         """Record the outer variables, and give those of its own that have been rebound."""
-        run = self.run
-        run.read_globals(self)
-        if run.owners and self.routine.free_names:
+        run, routine = self.run, self.routine
+        if routine.global_names:
+            run.read_globals(self)
+        if routine.free_names:
             self._reread_owners()
-        if not (of_all or self.routine.free_names):
+        elif not of_all:
             return None
         local = self.frame.f_locals
         if not of_all:
-            return self._rebind({n: local.get(n, UNBOUND) for n in self.routine.free_names})
+            return self._rebind({n: local.get(n, UNBOUND) for n in routine.free_names})
         changes = self._rebind(local)
         if len(self.variables) > len(local):
             changes |= self._rebind({name: UNBOUND for name in self.variables if name not in local})
@@ -493,7 +521,7 @@ class CallTracer:
         self.call.loops += 1
         rounds, since = self.rounds.get(self.line) or (0, self.run.steps)
         self.rounds[self.line] = (rounds := rounds + 1), since
-        if rounds in DOUBLING_ROUNDS:
+        if FIRST_DOUBLING <= rounds < LAST_DOUBLING:
             self.run.check_sizes(frame.f_locals, frame)
         elif rounds % ROUNDS_PER_WEIGHING == 0:
             named = {name: frame.f_globals.get(name) for name in self.routine.global_names}
@@ -512,11 +540,13 @@ class CallTracer:
         self.error, self.error_at = error, frame.f_lasti
         if run.lines and not isinstance(error, StopIteration):  # as each generator ends
             run.events.append((Kind.ERROR, self.call, self.line, None, error))
-        return self
+        return frame.f_trace
 
     def _on_leave(self, frame: FrameType, value: Any) -> None:
         run, call, heap = self.run, self.call, self.run.heap
-        run.count_step(frame)
+        if run.steps >= run.next_check:
+            run.check_limits(frame)
+        run.steps += 1
         instruction = frame.f_code.co_code[frame.f_lasti]
         is_yield = instruction in YIELDS and frame.f_lasti != self.error_at
         is_end = len(run.stack) == 1 and not is_yield
@@ -528,10 +558,10 @@ class CallTracer:
         value = value if type(value) in ATOMS else heap.see(value)
         call.last_line, self.error_at = self.line, -1
         if is_yield:
-            kind = Kind.YIELD
+            kind = YIELD
             call.yield_times.append(len(run.events))
         elif instruction in RETURNS:
-            kind, call.returned, call.gave = Kind.RETURN, True, value
+            kind, call.returned, call.gave = RETURN, True, value
         else:
             kind, call.error, value = Kind.RAISE, self.error, self.error
         if not is_yield:
@@ -545,7 +575,11 @@ class CallTracer:
         call.outer_at_end = self._outer(self.variables) if self.routine.free_names else run.globals
         if run.heap.spent_at is not None:
             call.outer = call.outer_at_end = {}  # they are no longer followed
-            call.given_at_end = self.arguments
-            if run.heap.is_spent:
-                call.given_at_end = {name: unknown(value) for name, value in call.given.items()}
+            call.arguments_at_end = None if run.heap.is_spent else self.arguments
         del self.frame  # which holds this tracer: without a circle, its locals are freed at once
+
+
+def tracer_of(frame: FrameType) -> CallTracer | None:
+    """The tracer that follows this frame, if one does."""
+    owner = getattr(frame.f_trace, "__self__", None)
+    return owner if isinstance(owner, CallTracer) else None

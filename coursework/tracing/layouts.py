@@ -28,7 +28,8 @@ class Layout:
         self.base = base
 
     def size(self, value: Any) -> int:
-        return int(self.base.__len__(value))
+        size: int = self.base.__len__(value)
+        return size
 
     def read(self, value: Any) -> list[Any]:
         return list(self.base.__iter__(value))
@@ -111,7 +112,7 @@ class InstanceLayout(Layout):
         return 0
 
     def read(self, value: Any) -> list[Any]:
-        return list(chain.from_iterable(attributes_of(value).items()))
+        return [*chain(*attributes_of(value).items())]
 
     def fill(self, twin: Any, contents: list[Any]) -> None:
         kind = type(twin)

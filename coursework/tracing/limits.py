@@ -15,6 +15,7 @@ from coursework.tracing.stops import Stop
 MAX_ITEMS = 10_000_000
 MAX_BITS = 2_000_000
 GROWING = frozenset({str, list, tuple, set})
+SIZED = frozenset({str, list, tuple, dict})
 LIFTED_LIMIT = 50_000  # code that asks for more knows its depth, which is slow to measure
 TICKS_PER_READING = 64
 SLOW_TICK = 20e-6  # seconds; an ordinary statement takes a tenth of this, recording included
@@ -89,16 +90,20 @@ def huge_variable(variables: Mapping[str, Any]) -> str | None:
         if kind is int:
             if value.bit_length() > MAX_BITS:
                 return name
-        elif kind in (str, list, tuple, dict) and _size(value) > MAX_ITEMS:
+        elif kind in SIZED and _size(value) > MAX_ITEMS:
             return name
     return None
 
 
 def _size(items: Any) -> int:
     """The length or, where the items themselves grow from first to last, about their total."""
-    values = items.values() if isinstance(items, dict) else items
-    first: Any = next(iter(values), 0)
-    if type(first) not in GROWING or type(last := next(reversed(values))) not in GROWING:
+    if not items:
+        return 0
+    if type(items) is dict:
+        first, last = next(iter(items.values())), next(reversed(items.values()))
+    else:
+        first, last = items[0], items[-1]
+    if type(first) not in GROWING or type(last) not in GROWING:
         return len(items)
     return len(items) * max(1, abs(len(last) - len(first)) // 2)
 

@@ -1,12 +1,11 @@
 """One sentence for each step. The player fills in the calls and values (see `Frames`)."""
 
 import ast
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass
 
 from coursework.player import Sentence
 from coursework.support import clipped
-from coursework.tracing.calls import Call, Kind
+from coursework.tracing.calls import HIT, RAISE, RESUME, YIELD, Call, Kind
 from coursework.tracing.reprs import describe_error
 from coursework.tracing.source import Routine
 
@@ -16,7 +15,7 @@ MAX_PRINTED = 50
 MAX_CHANGES = 3
 
 
-@dataclass
+@dataclass(slots=True)
 class RunningStatement:
     """What is known about a statement that has started."""
 
@@ -24,15 +23,15 @@ class RunningStatement:
     has_waited: bool = False  # a call that it made has ended
     printed: str = ""
     error: BaseException | None = None
-    changed: dict[str, str] = field(default_factory=dict)  # the code for each new value
+    changed: tuple[tuple[str, str], ...] = ()  # names, each with the code for its new value
     next_line: int | None = None
 
 
 def entering(kind: Kind, has_caller: bool) -> Sentence:
     """A call starts, or a generator goes on."""
-    if kind is Kind.HIT:
+    if kind is HIT:
         return ("", CALLER, " asks for ", CALL, ".") if has_caller else ("", CALL, " is asked for.")
-    if kind is Kind.RESUME:
+    if kind is RESUME:
         if has_caller:
             return ("", CALLER, " asks ", CALL, " for its next value.")
         return ("", CALL, " goes on from where it paused.")
@@ -42,7 +41,7 @@ def entering(kind: Kind, has_caller: bool) -> Sentence:
 def leaving(kind: Kind, call: Call, line: int, has_caller: bool) -> Sentence:
     """A value or an exception goes back."""
     onward = (" to ", CALLER, ".") if has_caller else (".",)
-    if kind is Kind.HIT:
+    if kind is HIT:
         return (
             "The cache knows ",
             CALL,
@@ -50,9 +49,9 @@ def leaving(kind: Kind, call: Call, line: int, has_caller: bool) -> Sentence:
             VALUE,
             *(onward if has_caller else (" back.",)),
         )
-    if kind is Kind.RAISE:
+    if kind is RAISE:
         return ("", CALL, " ends without a result, and passes ", VALUE, *onward)
-    if kind is Kind.YIELD:
+    if kind is YIELD:
         return ("", CALL, " pauses, and yields ", VALUE, *onward)
     if call.routine.is_generator:
         return ("", CALL, " has nothing more to yield.")
@@ -127,7 +126,7 @@ def _printed(running: RunningStatement) -> str:
 
 def _changes(running: RunningStatement) -> Sentence:
     sentence: Sentence = ("",)
-    for index, (name, value) in enumerate(islice(running.changed.items(), MAX_CHANGES)):
+    for index, (name, value) in enumerate(running.changed[:MAX_CHANGES]):
         clause = (", and " if index else "", f"={name}", " is now ", value, "")
         sentence = _joined(sentence, clause)
     return _joined(sentence, (".",))

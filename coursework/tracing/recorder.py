@@ -25,7 +25,7 @@ from coursework.support import (
     require_int,
 )
 from coursework.tracing import hooks, stops
-from coursework.tracing.hooks import CallTracer, Tracer
+from coursework.tracing.hooks import Tracer, tracer_of
 from coursework.tracing.limits import Limits
 from coursework.tracing.reprs import describe
 from coursework.tracing.run import Run
@@ -288,5 +288,5 @@ def _finish_wrapper(wrapper: Any, *args: Any, **kwargs: Any) -> Any:
 
 def _sleep(seconds: float, /) -> None:
     """Libraries and other threads still get the pause that they ask for."""
-    if not isinstance(sys._getframe(1).f_trace, CallTracer):
+    if tracer_of(sys._getframe(1)) is None:
         REAL_SLEEP(seconds)

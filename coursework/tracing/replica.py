@@ -1,5 +1,6 @@
 """The heap as it was at some time, rebuilt out of real objects."""
 
+import sys
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -25,6 +26,7 @@ class Replica:
         self._heap = heap
         self._histories = heap.histories
         self._logged = bisect_right(heap.log_times, time)
+        self.next_change = -1  # before this time, `advance` has only to set the time
         self._twins: dict[History, Any] = {}
         self._holders: dict[History, set[History]] = {}  # all that have ever held each
 
@@ -44,10 +46,9 @@ class Replica:
         """Move on to a later time. Gives the objects with twins that have changed."""
         earlier, self.time = self.time, time
         times = self._heap.log_times
-        if self._logged == len(times) or times[self._logged] > time:
-            return []
-        self._logged = bisect_right(times, time, self._logged)
-        logged = self._heap.changed_between(earlier, time)
+        first, self._logged = self._logged, bisect_right(times, time, self._logged)
+        self.next_change = times[self._logged] if self._logged < len(times) else sys.maxsize
+        logged = dict.fromkeys(self._heap.log[first : self._logged])
         changed = [history for history in logged if history in self._twins]
         for history in changed:
             if history in self._twins and not self._patch(history, earlier):
@@ -74,7 +75,8 @@ class Replica:
         is_added = history.layout is DICT and change.start == change.stop == 2 * len(twin)
         if history.layout is not LIST and not (is_added and len(change.items) == 2):
             return False
-        self._fill(self._create(self._held(history, change.items)))
+        if held := self._held(history, change.items):
+            self._fill(self._create(held))
         items = list(map(self.twin, change.items))
         with suppress(Exception):  # see `_fill`
             if is_added:
@@ -88,7 +90,8 @@ class Replica:
         if isinstance(contents, Abridged) or isinstance(self._twins[history], Abridged):
             self._replace(history)
         elif not isinstance(history.layout, TupleLayout):
-            self._fill([*self._create(self._held(history, contents)), (history, contents)])
+            held = self._held(history, contents)
+            self._fill([*(self._create(held) if held else ()), (history, contents)])
 
     def _replace(self, history: History) -> None:
         """An object that is abridged, or no longer, cannot keep its twin. Nor can its holders."""
@@ -119,7 +122,8 @@ class Replica:
                 twin = self._twins[history] = history.layout.empty(history.value)
                 self.originals[id(twin)] = history
                 filling.append((history, contents))
-        self._build_tuples(tuples)
+        if tuples:
+            self._build_tuples(tuples)
         return filling
 
     def _build_tuples(self, tuples: dict[History, list[Any]]) -> None:

@@ -26,6 +26,7 @@ MAX_REPR_STEPS = 20_000
 MAX_SORTED = 20_000
 MAX_ARRAY = 1_000  # NumPy abridges larger ones itself
 SMALL_NUMBER = 10**9
+WHOLE_NUMBERS = frozenset({int, bool})
 BRACKETS = {"[": "]", "(": ")", "{": "}"}
 ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+")
 
@@ -52,7 +53,9 @@ def describe(
     if type(value) is int and -SMALL_NUMBER < value < SMALL_NUMBER and width >= 10:
         return repr(value)
     if type(value) in (list, tuple) and _starts_small(value, width):
-        return clipped(repr(value[:width]), width)
+        return clipped(repr(value[: width // 3 + 2]), width)
+    if value is None or type(value) is bool:
+        return clipped(repr(value), width)
     if namer and not opened and (name := namer(value)):
         return clipped(name, width)
     text = ""
@@ -101,8 +104,8 @@ def describe_error(error: BaseException) -> str:
 
 def _starts_small(items: Sequence[Any], width: int) -> bool:
     """Most values are lists of small numbers, for which `repr` is quickest."""
-    start = items[:width]
-    return {int, bool}.issuperset(map(type, start)) and sum(map(abs, start)) < SMALL_NUMBER
+    start = items[: width // 3 + 2]  # each takes at least three characters
+    return WHOLE_NUMBERS.issuperset(map(type, start)) and sum(map(abs, start)) < SMALL_NUMBER
 
 
 @dataclass
@@ -119,7 +122,7 @@ class _Writer:
         if kind in ATOMS:
             return (_single(value, self.width),)
         if kind in (list, tuple) and _starts_small(value, self.width):
-            return (repr(value[: self.width]),)
+            return (repr(value[: self.width // 3 + 2]),)
         if kind in (list, deque, tuple, set, frozenset):
             return self._collection(value, depth)
         if depth and self.namer and (name := self.namer(value)):
@@ -160,7 +163,9 @@ def _in_order(members: Collection[Any], namer: Namer | None) -> list[Any]:
     some = list(islice(members, MAX_SORTED))
     if {int}.issuperset(map(type, some)):
         return sorted(some)
-    is_plain = {tuple}.issuperset(map(type, some)) and _starts_small([*chain(*some)], MAX_SORTED)
+    is_plain = {tuple}.issuperset(map(type, some)) and _starts_small(
+        [*chain(*some)], 3 * MAX_SORTED
+    )
     return sorted(some, key=repr if is_plain else lambda member: describe(member, WIDTH, namer))
 
 

@@ -57,9 +57,9 @@ class Routine:
         self.first_line = code.co_firstlineno
         self._source = lines  # empty if it cannot be found
         self.parameters = _parameters(code)  # each with what comes before its value in a call
-        own_names = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
+        self.own_names = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
         is_courses = origin_of_file(code.co_filename) is Origin.COURSE  # its globals are constants
-        self.global_names = () if is_courses else tuple(sorted({*global_names(code)} - own_names))
+        self.global_names = () if is_courses else sorted({*global_names(code)} - self.own_names)
         self.free_names = code.co_freevars
         self.shared_names = _rebound_inside(code)  # by inner functions, with `nonlocal`
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
@@ -90,6 +90,14 @@ class Routine:
         """Whether the line is within the loop that starts there. Without source, it may be."""
         loop = self.statements.get(start)
         return not isinstance(loop, LOOPS) or start <= line <= (loop.end_lineno or line)
+
+    def bind(self, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
+        """The arguments of a call, by name."""
+        if len(args) == self.code.co_argcount == len(self.parameters):
+            return dict(zip(self.parameters, args, strict=True))
+        bound = _signature(function).bind(*args, **kwargs)
+        bound.apply_defaults()
+        return bound.arguments
 
     def mentions(self, other: "Routine") -> bool:
         """Whether it names the other function."""
@@ -326,27 +334,25 @@ class Selection:
         filename = self._target.co_filename if self._target else ""
         self._shows_taught = origin_of_file(filename) is Origin.COURSE
         # By id, since a code object is slow to hash. The list keeps each id in use.
-        self._roles: dict[int, Routine | Hidden] = {}
+        self.roles: dict[int, Routine | Hidden] = {}
         self._codes: list[CodeType] = []
 
-    def role_of(self, frame: FrameType) -> Routine | Hidden:
-        """The routine to show for a frame, or the reason to hide it."""
-        role = self._roles.get(id(frame.f_code))
-        if role is None:
-            role = self._roles[id(frame.f_code)] = self._decide(frame)
-            self._codes.append(frame.f_code)
+    def new_role(self, frame: FrameType) -> Routine | Hidden:
+        """The routine to show for code that is not yet in `roles`, or the reason to hide it."""
+        role = self.roles[id(frame.f_code)] = self._decide(frame)
+        self._codes.append(frame.f_code)
         return role
 
     def is_watched(self, frame: FrameType) -> bool:
         """Whether the frame was met during this run, and is shown or part of one that is."""
-        role = self._roles.get(id(frame.f_code))
+        role = self.roles.get(id(frame.f_code))
         return role is Hidden.INLINE or isinstance(role, Routine)
 
     def routine_behind(self, function: Any) -> Routine:
         """The routine of a cached function, which may never have run."""
         code = function.__code__
-        if not isinstance(role := self._roles.get(id(code)), Routine):
-            role = self._roles[id(code)] = routine_of(code, function.__globals__)
+        if not isinstance(role := self.roles.get(id(code)), Routine):
+            role = self.roles[id(code)] = routine_of(code, function.__globals__)
             self._codes.append(code)
         return role
 
@@ -402,14 +408,6 @@ def visible_cache(cached: Any) -> Any:
         cache_info=cached.cache_info, cache_clear=cached.cache_clear, __wrapped__=function
     )
     return stand_in
-
-
-def arguments_by_name(
-    function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]
-) -> dict[str, Any]:
-    bound = _signature(function).bind(*args, **kwargs)
-    bound.apply_defaults()
-    return bound.arguments
 
 
 @functools.lru_cache(maxsize=8)

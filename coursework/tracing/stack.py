@@ -52,15 +52,16 @@ class StackWriter:
 
     def __init__(self, recording: Recording, state: State, writer: FramesWriter) -> None:
         self._texts: dict[int, str] = {}  # of the objects
-        self._new_texts: dict[int, str] = {}
-        self._mutated: list[Any] = []
+        self.new_texts: dict[int, str] = {}  # which the next step must tell of
+        self.mutated: list[Any] = []  # likewise
         self.shown_globals = _changing_globals(recording)  # constants would only be clutter
         self._recording = recording
         self._histories = recording.heap.histories
         self._replica = state.replica
         self._writer = writer
         self._fresh: dict[History, Look] = {}
-        self._latest: tuple[int, int, list[History]] = 0, -1, []  # from when, to when, and what
+        self.changed_at = -1  # when objects last changed
+        self._latest: tuple[int, list[History]] = 0, []  # since when, and which
         self.epoch = 0  # goes up whenever objects change
 
     def catch_up(self, time: int) -> set[History] | None:
@@ -68,8 +69,8 @@ class StackWriter:
         earlier = self._replica.time
         if not (changed := self._replica.advance(time)):
             return None
-        self._latest = earlier, time, changed
-        self._mutated += [self._replica.twin(history.value) for history in changed]
+        self.changed_at, self._latest = time, (earlier, changed)
+        self.mutated += [self._replica.twin(history.value) for history in changed]
         affected = self._replica.with_holders(changed)
         self.epoch += 1
         for history in affected:
@@ -87,17 +88,19 @@ class StackWriter:
             if twin is not value and type(twin) is not Abridged:
                 look = (number := self._writer.number(twin)), text
                 if self._texts.get(number) != text:
-                    self._texts[number] = self._new_texts[number] = text
+                    self._texts[number] = self.new_texts[number] = text
             self._fresh[history] = look
         return look
 
     def new_attributes(self, variables: Variables) -> dict[str, str]:
         """The attributes that have just been assigned, such as `node.next`, with their texts."""
-        earlier, time, changed = self._latest
+        (earlier, changed), time = self._latest, self.changed_at
         found: dict[str, str] = {}
-        for history in changed[:MAX_TOLD] if time == self._replica.time else ():
+        for history in changed[:MAX_TOLD]:
+            if history.layout is not INSTANCE:
+                continue
             old, new = history.at(earlier), history.at(time)
-            if history.layout is INSTANCE and isinstance(old, list) and isinstance(new, list):
+            if isinstance(old, list) and isinstance(new, list):
                 before = dict(zip(old[::2], old[1::2], strict=True))
                 holders = (name for name, value in variables.items() if value is history.value)
                 owner = min(holders, default="") or self._brief(history.value)
@@ -109,31 +112,26 @@ class StackWriter:
     def _brief(self, value: Any) -> str:
         return self._recording.names.describe(value, self._replica)
 
-    def take_news(self) -> dict[str, Any]:
-        """What the next step must tell of the objects."""
-        if not (self._new_texts or self._mutated):
-            return {}
-        news = {"objects": self._new_texts, "mutated": self._mutated}
-        self._new_texts, self._mutated = {}, []
-        return news
-
     def update(self, card: Card, rebound: Variables) -> None:
         """Bring a card up to date, given the variables that have been rebound or deleted."""
         if card.epoch != self.epoch and card.objects:
             rebound = card.objects | rebound
-        card.epoch, looks = self.epoch, card.looks
+        card.epoch, looks, objects = self.epoch, card.looks, card.objects
         for name, value in rebound.items():
             old = looks.get(name)
             if old is None and (len(looks) >= MAX_VARIABLES or not _is_data(value)):
                 continue
-            if id(value) in self._histories:
-                card.objects[name] = value
-            elif card.objects:
-                card.objects.pop(name, None)
-            if value is UNBOUND:
-                del looks[name]
-                card.unsent[name] = None
-            elif (look := self.look(value)) != old:
+            if history := self._histories.get(id(value)):
+                objects[name] = value
+                look = self._fresh.get(history) or self.look(value)
+            else:
+                objects.pop(name, None)
+                if value is UNBOUND:
+                    del looks[name]
+                    card.unsent[name] = None
+                    continue
+                look = (text := describe(value)), text
+            if look != old:
                 looks[name] = look
                 card.earlier.setdefault(name, old)
                 if old is None or old[0] != look[0]:
@@ -151,7 +149,7 @@ def _is_data(value: object) -> bool:
 def _changing_globals(recording: Recording) -> set[str]:
     first: Variables = {}
     changing: set[str] = set()
-    for kind, _, _, variables, _ in recording.events:
+    for kind, _, _, variables, _ in map(recording.events.__getitem__, recording.asides):
         if kind is Kind.GLOBALS and variables:
             changing.update(n for n, v in variables.items() if first.setdefault(n, v) is not v)
     histories = recording.heap.histories

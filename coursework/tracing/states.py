@@ -1,9 +1,19 @@
 """The state of a run at each of its events: the frames, and the one heap that they share."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from coursework.tracing.calls import UNBOUND, Call, Kind, Recording, Variables
+from coursework.tracing.calls import (
+    GLOBALS,
+    RESUME,
+    UNBOUND,
+    YIELD,
+    Call,
+    Kind,
+    Recording,
+    Variables,
+)
 from coursework.tracing.replica import Replica
 from coursework.tracing.source import Routine
 
@@ -15,14 +25,13 @@ REBINDING = frozenset({Kind.LOCALS, Kind.GLOBALS})
 class Frame:
     """A call that has started and not ended."""
 
-    __slots__ = ("_replica", "below", "bindings", "call", "line", "others", "rebound", "served")
+    __slots__ = ("_replica", "bindings", "call", "line", "others", "rebound", "served")
 
     def __init__(self, call: Call, replica: Replica) -> None:
         self.call = call
         self.line = 0
         self.bindings: Variables = {}  # as in an event: the real objects
         self.rebound: Variables = {}  # those that have changed, until a reader empties this
-        self.below: Frame | None = None
         self.others: dict[Routine, Variables] = {}  # the nearest call's of each other function
         self._replica = replica
 
@@ -37,7 +46,7 @@ class Frame:
 
         Otherwise a caller's loop variable would show before this call had set its own.
         """
-        self.below, routine = below, self.call.routine
+        routine = self.call.routine
         self.served: Frame | None = None  # if this is a side job, the call that it is done for
         if below is None:
             self.others = {}
@@ -96,6 +105,7 @@ class State:
         self.replica = Replica(recording.heap, 0)
         self.time = -1
         self._events = recording.events
+        self._asides = recording.asides
         self._open: dict[Call, Frame] = {}  # also generators that have paused
         self._heap = recording.heap
         self._since = 0  # the time of the state before
@@ -110,31 +120,39 @@ class State:
 
     def rebind(self, time: int) -> None:
         """Take the frames on to the next event. The replica may catch up when it is needed."""
+        frames = self.frames
         if self.kind in LEAVING:
-            left = self.frames.pop()
-            if self.kind is not Kind.YIELD:
+            left = frames.pop()
+            if self.kind is not YIELD:
                 del self._open[left.call]
         kind, call, line, changes, _ = self._events[time]
         self.time, self.kind = time, kind
-        if kind is Kind.GLOBALS:
+        if kind is GLOBALS:
             self.global_bindings = changes or {}
             return
         if kind in ENTERING:
             if (frame := self._open.get(call)) is None:
                 frame = self._open[call] = Frame(call, self.replica)
-            frame.stand_on(self.frames[-1] if self.frames else None)
-            if frame.below and kind is not Kind.RESUME:
-                frame.below.line = call.called_from
-            self.frames.append(frame)
+            frame.stand_on(frames[-1] if frames else None)
+            if frames and kind is not RESUME:
+                frames[-1].line = call.called_from
+            frames.append(frame)
         else:
             frame = self._open[call]
         frame.line = line
         if changes:
-            frame.rebound.update(changes)
-            frame.bindings.update(changes)
+            frame.rebound |= changes
+            frame.bindings |= changes
             for name, value in changes.items():
                 if value is UNBOUND:
                     del frame.bindings[name]
+
+    def asides_within(self, call: Call) -> list[int]:
+        """The events during a call, which is being passed over, that outlast it."""
+        times = self._asides
+        within = times[bisect_right(times, call.start) : bisect_right(times, call.end)]
+        events = ((time, *self._events[time][:2]) for time in within)
+        return [time for time, kind, own in events if kind is GLOBALS or own.start < call.start]
 
     @property
     def call(self) -> Call:

@@ -7,7 +7,17 @@ from coursework.pictures import Picture, View, view_of
 from coursework.player import NOTHING, Action, FramesWriter, Sentence, Source
 from coursework.support import clipped, with_progress
 from coursework.tracing import narration
-from coursework.tracing.calls import Call, Kind, Recording, Variables
+from coursework.tracing.calls import (
+    CALL,
+    LINE,
+    RAISE,
+    RESUME,
+    YIELD,
+    Call,
+    Kind,
+    Recording,
+    Variables,
+)
 from coursework.tracing.layouts import ATOMS
 from coursework.tracing.narration import RunningStatement
 from coursework.tracing.replica import Replica
@@ -32,6 +42,8 @@ ENDLESS_STEPS = 300
 STOPPED_STEPS = 4_000
 
 ACTIONS = {Kind.YIELD: Action.YIELD, Kind.RAISE: Action.RAISE}  # any other way out is a return
+LINE_STEP, CALL_STEP, RETURN_STEP = Action.LINE, Action.CALL, Action.RETURN  # quick to look up
+EVENTS_PER_TICK = 100  # of the progress bar
 MAX_PRINTED = 4_000  # in one step
 MAX_COMPARED = 200  # items, to tell that a call is a repeat
 EMPTY_STACK = 1  # the value of a last step that the player has skipped to
@@ -47,6 +59,7 @@ class SizeBudget:
         self.lines_end: int | None = None  # the last step that is shown line by line
         self.is_cut = False
         self._writer = writer
+        self._steps = writer.frames.steps
         self._calls = calls
         self._stop = error if isinstance(error, Stop) else None
         self._stop_path = set(_path_to(self._stop.call)) if self._stop else set()
@@ -58,7 +71,7 @@ class SizeBudget:
         """Whether there is room to start or resume this call."""
         self._focus_is_met |= call is self.focus
         is_full = self._writer.size > SIZE_FOR_CALLS
-        is_long = self._stop is not None and self._steps > STOPPED_STEPS
+        is_long = self._stop is not None and len(self._steps) > STOPPED_STEPS
         if (is_full or is_long) and call not in self._kept:
             self.is_cut = True
             return False
@@ -68,33 +81,29 @@ class SizeBudget:
         """Whether there is room for a line, once enough is set aside for the calls to come."""
         if self.lines_end is None:
             to_come = 0 if self._stop else self._calls - len(self._writer.frames.calls)
-            reserve = SIZE_OF_A_CALL * to_come if self._steps > SURE_STEPS else 0
+            reserve = SIZE_OF_A_CALL * to_come if len(self._steps) > SURE_STEPS else 0
             if self._writer.size + reserve > SIZE_FOR_LINES:
-                self.lines_end = self._steps
+                self.lines_end = len(self._steps)
         return self.lines_end is None or call is self.focus
 
     def is_over(self, call: Call) -> bool:
         """Whether to show nothing more, after an event in this call."""
-        is_over = self._writer.size > SIZE_FOR_ALL or self._has_shown_the_trouble(call)
-        self.is_cut |= is_over
-        return is_over
+        if self._writer.size > SIZE_FOR_ALL or (self._stop and self._has_shown(self._stop, call)):
+            self.is_cut = True
+            return True
+        return False
 
-    def _has_shown_the_trouble(self, call: Call) -> bool:
-        stop = self._stop
-        if stop is None or not self._focus_is_met:
+    def _has_shown(self, stop: Stop, call: Call) -> bool:
+        if not self._focus_is_met:
             return False
         if stop.kind == "runaway-recursion":
             start = max(known.depth if known else 0 for known in (stop.repeated, self.focus))
             return call in self._stop_path and call.depth >= start + RUNAWAY_LEVELS
         if stop.kind in ("endless-loop", "print-flood") and call is stop.call:
-            self._last_step = min(self._last_step, self._steps + ENDLESS_STEPS)
-        if call is self.focus and self._steps == self._writer.frames.start + 1:
-            self._last_step = max(self._last_step, self._steps + ENDLESS_STEPS)
-        return self._steps > self._last_step
-
-    @property
-    def _steps(self) -> int:
-        return len(self._writer.frames.steps)
+            self._last_step = min(self._last_step, len(self._steps) + ENDLESS_STEPS)
+        if call is self.focus and len(self._steps) == self._writer.frames.start + 1:
+            self._last_step = max(self._last_step, len(self._steps) + ENDLESS_STEPS)
+        return len(self._steps) > self._last_step
 
 
 def _path_to(call: Call | None) -> list[Call]:
@@ -104,12 +113,23 @@ def _path_to(call: Call | None) -> list[Call]:
 class Scope:
     """One call on show."""
 
-    __slots__ = ("call", "card", "cells", "frame", "is_open", "outer", "statement", "view")
+    __slots__ = (
+        "call",
+        "card",
+        "cells",
+        "frame",
+        "has_outer",
+        "is_open",
+        "outer",
+        "statement",
+        "view",
+    )
 
-    def __init__(self, frame: Frame, card: Card) -> None:
+    def __init__(self, frame: Frame, card: Card, has_outer: bool) -> None:
         self.call = frame.call
         self.frame = frame
         self.card = card
+        self.has_outer = has_outer
         self.outer: Card | None = None  # the variables outside it that its statements may change
         self.is_open = True  # whether it is on the stack
         self.statement: RunningStatement | None = None
@@ -139,47 +159,77 @@ class FramesBuilder:
         self._sentences: dict[tuple[object, ...], Sentence] = {}
         self._stale: dict[Scope, None] = {}  # those to bring up to date in the next step
         self._skipped = 0  # how many calls that are left out are running
+        self._is_over = False  # nothing more is shown, but for the last step
+        # A generator's frame may outlive the call that runs it, so then every event must be read.
+        has_generators = any(routine.is_generator for routine in recording.counts)
+        self._last_passable = 0 if has_generators else len(recording.events) - 1
         self._printed = ""
         self._caught_up = -1  # the time that the objects have been brought to
 
     def add_all(self, last_sentence: Sentence) -> None:
-        events, state = self._recording.events, self._state
-        is_over = False
-        for time in with_progress(range(len(events)), len(events), "Drawing the steps"):
+        count, time = len(self._recording.events), 0
+        ticks = range(EVENTS_PER_TICK, count + EVENTS_PER_TICK, EVENTS_PER_TICK)
+        for tick in with_progress(ticks, len(ticks), "Drawing the steps"):
+            time = self._add_events(time, min(tick, count))
+        self._add_end(last_sentence, self._is_over or self._skipped > 0)
+
+    def _add_events(self, time: int, stop: int) -> int:
+        """Gives the time to go on from, which is later than `stop` if a long call is left out."""
+        events, state, budget = self._recording.events, self._state, self._budget
+        while time < stop:
+            kind, call, line, _, value = events[time]
+            is_left_out = self._is_over or self._skipped > 0
+            if kind in ENTERING:
+                is_left_out = is_left_out or not self._admits(kind, call)
+                if is_left_out and kind is CALL and time < call.end < self._last_passable:
+                    time = self._pass_over(call)
+                    continue
+                self._skipped += is_left_out and kind not in LEAVING
+            elif is_left_out:
+                self._skipped -= kind in LEAVING
             state.rebind(time)
-            if not is_over:
-                kind, call, line, _, value = events[time]
-                if kind in ENTERING and (self._skipped or not self._admits(kind, call)):
-                    self._skipped += kind not in LEAVING
-                elif self._skipped and kind is not Kind.LOCALS:
-                    self._skipped -= kind in LEAVING
-                else:
-                    self._add(kind, call, line, value)
-                    is_over = self._budget.is_over(call)
-        self._add_end(last_sentence, is_over or self._skipped > 0)
+            time += 1
+            if is_left_out:
+                self._note_aside(kind, call)
+                continue
+            if kind is not LINE:
+                self._add(kind, call, line, value)
+            else:
+                scope = self._stack[-1]
+                if scope.statement:
+                    self._finish_statement(scope, scope.statement, line)
+                if budget.admits_line(call):
+                    self._start_statement(scope, line)
+            self._is_over = budget.is_over(call)
+        return time
+
+    def _pass_over(self, call: Call) -> int:
+        for time in self._state.asides_within(call):
+            self._state.rebind(time)
+            self._note_aside(*self._recording.events[time][:2])
+        return call.end + 1
+
+    def _note_aside(self, kind: Kind, call: Call) -> None:
+        if call in self._scopes and kind is Kind.LOCALS:
+            self._stale[self._scopes[call]] = None
 
     def _admits(self, kind: Kind, call: Call) -> bool:
-        is_placed = call in self._scopes if kind is Kind.RESUME else call.parent in self._numbers
+        is_placed = call in self._scopes if kind is RESUME else call.parent in self._numbers
         return is_placed and self._budget.admits(call)
 
     def _add(self, kind: Kind, call: Call, line: int, value: Any) -> None:
-        if kind is Kind.LINE:
-            scope = self._stack[-1]
-            if scope.statement:
-                self._finish_statement(scope, line)
-            if self._budget.admits_line(call):
-                self._start_statement(scope, line)
-            return
         if kind in ENTERING:
             self._enter(kind, call, line)
         if kind in LEAVING:
             self._leave(kind, self._stack[-1], line, value)
+        elif kind is CALL:
+            return
         elif kind is Kind.PRINT:
             self._printed = clipped(self._printed + str(value), MAX_PRINTED)
-        elif kind is Kind.LOCALS and call in self._scopes:
-            self._stale[self._scopes[call]] = None
         elif kind is Kind.ERROR and (statement := self._stack[-1].statement):
             statement.error = value
+        else:
+            self._note_aside(kind, call)
 
     def _enter(self, kind: Kind, call: Call, line: int) -> None:
         self._catch_up()
@@ -189,7 +239,7 @@ class FramesBuilder:
                 self._show_wait(caller, caller.statement)
             if caller.frame.rebound or caller.card.unsent:
                 self._stale[caller] = None
-        scope = self._scopes[call] if kind is Kind.RESUME else self._new_scope(call)
+        scope = self._scopes[call] if kind is RESUME else self._new_scope(call)
         scope.statement, scope.is_open = None, True
         scope.view = self._sources[call.routine][1] or (caller.view if caller else None)
         scope.cells = caller.cells if caller else ()
@@ -197,11 +247,11 @@ class FramesBuilder:
             scope.cells = tuple({*scope.cells, *own})
         self._stack.append(scope)
         sentence = narration.entering(kind, caller is not None)
-        if kind is Kind.RESUME:
+        if kind is RESUME:
             self._step(Action.RESUME, scope, line, sentence, scope.card.number)
         else:
             waits_at = caller.call.routine.shown_line(call.called_from) if caller else 0
-            self._step(Action.CALL, scope, call.routine.heading, sentence, waits_at)
+            self._step(CALL_STEP, scope, call.routine.heading, sentence, waits_at)
 
     def _new_scope(self, call: Call) -> Scope:
         writer, routine = self._writer, call.routine
@@ -220,7 +270,8 @@ class FramesBuilder:
         if call is self._budget.focus:
             writer.frames.start = len(writer.frames.steps)
         card = Card(number, {name: (text, text) for name, text in texts.items()})
-        scope = self._scopes[call] = Scope(self._state.frames[-1], card)
+        has_outer = bool(routine.free_names or self._values.shown_globals)
+        scope = self._scopes[call] = Scope(self._state.frames[-1], card, has_outer)
         return scope
 
     def _earlier_like(self, call: Call, texts: dict[str, str]) -> Call | None:
@@ -231,7 +282,9 @@ class FramesBuilder:
         if call.routine not in self._recording.recursive or not call.returned:
             return None
         given = call.given
-        key = (call.routine, *[id(given[n]) if type(given[n]) is dict else texts[n] for n in texts])
+        key: tuple[object, ...] = (call.routine,)
+        for name, text in texts.items():
+            key += (id(given[name]) if type(given[name]) is dict else text,)
         first = self._first_calls.setdefault(key, call)
         if first is call or first.end > call.start or call.routine.is_generator:
             return None
@@ -247,53 +300,59 @@ class FramesBuilder:
         statement.printed = self._printed
         if statement.printed or not statement.has_waited:
             sentence = narration.waiting(caller.call.routine, statement)
-            self._step(Action.LINE, caller, statement.line, sentence)
+            self._step(LINE_STEP, caller, statement.line, sentence)
         statement.has_waited = True
 
     def _start_statement(self, scope: Scope, line: int) -> None:
         if self._caught_up != self._state.time:  # or the statement before has just seen to this
-            self._catch_up()
-            self._update(scope)
-            self._update_outer(scope)
+            self._bring_up_to_date(scope)
         scope.card.earlier.clear()
         if scope.outer:
             scope.outer.earlier.clear()
         scope.statement = RunningStatement(line)
 
-    def _finish_statement(self, scope: Scope, line: int | None) -> None:
-        statement, scope.statement = scope.statement, None
-        if statement is None:
-            return
-        self._catch_up()
-        self._update(scope)
-        self._update_outer(scope)
-        attributes = self._values.new_attributes(scope.frame.bindings)
-        changed = {name: f"${name}" for name in scope.card.changed_names(bool(attributes))}
-        if outer := scope.outer:
-            names = outer.changed_names(bool(attributes))
-            changed |= {name: f"={outer.looks[name][1]}" for name in names}
-        statement.changed = dict(sorted(changed.items())) if len(changed) > 1 else changed
-        if attributes:
-            statement.changed = {
-                n: f"={text}" for n, text in attributes.items()
-            } | statement.changed
+    def _finish_statement(
+        self, scope: Scope, statement: RunningStatement, line: int | None
+    ) -> None:
+        scope.statement = None
+        self._bring_up_to_date(scope)
+        if scope.card.earlier or scope.outer or self._values.changed_at == self._caught_up:
+            statement.changed = self._changes_to_tell(scope)
         statement.printed, statement.next_line = self._printed, line
-        self._step(Action.LINE, scope, statement.line, self._told(scope.call.routine, statement))
+        self._step(LINE_STEP, scope, statement.line, self._told(scope.call.routine, statement))
+
+    def _bring_up_to_date(self, scope: Scope) -> None:
+        self._catch_up()
+        if scope.frame.rebound or scope.card.epoch != self._values.epoch:
+            self._update(scope)
+        if scope.has_outer:
+            self._update_outer(scope)
+
+    def _changes_to_tell(self, scope: Scope) -> tuple[tuple[str, str], ...]:
+        """Attributes and then variables, each with the code for its new value."""
+        told: list[tuple[str, str]] = []
+        if self._values.changed_at == self._caught_up:
+            for name, text in self._values.new_attributes(scope.frame.bindings).items():
+                told.append((name, f"={text}"))
+        changed = {}
+        for name in scope.card.changed_names(only_rebound=bool(told)):
+            changed[name] = f"${name}"
+        if outer := scope.outer:
+            for name in outer.changed_names(only_rebound=bool(told)):
+                changed[name] = f"={outer.looks[name][1]}"
+        return (*told, *sorted(changed.items()))
 
     def _told(self, routine: Routine, statement: RunningStatement) -> Sentence:
         """A loop or a recursion says the same few things again and again."""
         if statement.printed or statement.error is not None:
             return narration.statement_done(routine, statement)
-        facts = statement.line, statement.next_line, statement.has_waited
-        key = routine, facts, *statement.changed.items()
-        if key not in self._sentences:
-            self._sentences[key] = narration.statement_done(routine, statement)
-        return self._sentences[key]
+        key = routine, statement.line, statement.next_line, statement.has_waited, statement.changed
+        if (sentence := self._sentences.get(key)) is None:
+            sentence = self._sentences[key] = narration.statement_done(routine, statement)
+        return sentence
 
     def _update(self, scope: Scope) -> None:
         rebound = scope.frame.rebound
-        if not rebound and scope.card.epoch == self._values.epoch:
-            return
         for name in scope.call.routine.free_names:
             rebound.pop(name, None)  # it is shown in the frame that owns it
         self._values.update(scope.card, rebound)
@@ -301,10 +360,9 @@ class FramesBuilder:
 
     def _update_outer(self, scope: Scope) -> None:
         routine, bindings = scope.call.routine, scope.frame.bindings
-        if routine.free_names or self._values.shown_globals:
-            closure = {name: bindings[name] for name in routine.free_names if name in bindings}
-            scope.outer = scope.outer or Card(NOTHING, {})
-            self._values.replace(scope.outer, self._globals(routine.global_names) | closure)
+        closure = {name: bindings[name] for name in routine.free_names if name in bindings}
+        scope.outer = scope.outer or Card(NOTHING, {})
+        self._values.replace(scope.outer, self._globals(routine.global_names) | closure)
 
     def _globals(self, names: Iterable[str]) -> Variables:
         known, shown = self._state.global_bindings, self._values.shown_globals
@@ -314,20 +372,20 @@ class FramesBuilder:
         call = scope.call
         self._catch_up()
         if scope.statement and self._needs_own_step(kind, call, scope.statement, line):
-            self._finish_statement(scope, None)
+            self._finish_statement(scope, scope.statement, None)
         sentence = narration.leaving(kind, call, line, len(self._stack) > 1)
         entry, text = self._values.look(value)
-        if kind is Kind.RAISE and value is not None:
+        if kind is RAISE and value is not None:
             entry = text = describe_error(value)
         result = entry if isinstance(entry, int) else NOTHING
         line = line or (call.routine.heading if kind is Kind.HIT else 0)
         self._step(
-            ACTIONS.get(kind, Action.RETURN), scope, line, sentence, self._writer.text(text), result
+            ACTIONS.get(kind, RETURN_STEP), scope, line, sentence, self._writer.text(text), result
         )
         self._stack.pop().is_open = False
         if len(self._stack) >= FRESH_FRAMES:
             self._stale[self._stack[-FRESH_FRAMES]] = None
-        if kind is not Kind.YIELD:
+        if kind is not YIELD:
             self._writer.set_outcome(scope.card.number, self._outcome(call, self._state.replica))
             del self._scopes[call]
 
@@ -344,9 +402,9 @@ class FramesBuilder:
         """A `return` or `yield` is told by the step that hands the value back."""
         if statement.line != line:  # the recorder has stopped keeping lines
             return False
-        if kind is Kind.RAISE:
+        if kind is RAISE:
             return not statement.has_waited
-        hands_back = kind is Kind.YIELD or narration.can_return(call.routine, line)
+        hands_back = kind is YIELD or narration.can_return(call.routine, line)
         is_unread = not call.routine.statements  # a lambda, or a function without source
         return bool(self._printed) or not (hands_back or is_unread)
 
@@ -375,15 +433,17 @@ class FramesBuilder:
             value=EMPTY_STACK if has_skipped else NOTHING,
             picture=picture,
             others=others,
+            objects=self._values.new_texts,
+            mutated=self._values.mutated,
             result=gave if isinstance(gave, int) else NOTHING,
-            **self._values.take_news(),
         )
 
     def _catch_up(self) -> None:
-        if self._caught_up == self._state.time:
-            return
-        self._caught_up = self._state.time
-        if affected := self._values.catch_up(self._state.time):
+        time = self._caught_up = self._state.time
+        replica = self._state.replica
+        if time < replica.next_change:
+            replica.time = time
+        elif affected := self._values.catch_up(time):
             self.painter.notice(affected)
             self._stale.update(dict.fromkeys(self._stack[-FRESH_FRAMES:]))
 
@@ -395,10 +455,6 @@ class FramesBuilder:
         is_its_own = view is view_of(frame.call.routine.code)
         return self.painter.picture(view, self._state.visible(frame, own_first=is_its_own))
 
-    def _has_globals(self, top: Scope | None) -> bool:
-        is_closure = top and top.call.routine.free_names
-        return bool(is_closure or self._values.shown_globals or self._globals_card.looks)
-
     def _other_cards(self, top: Scope | None) -> dict[int, Changes]:
         """The changes in the frames that wait, and in the variables that are in no frame."""
         others = {}
@@ -408,7 +464,7 @@ class FramesBuilder:
                 if scope.card.unsent:
                     others[scope.card.number] = scope.card.take_changes()
         self._stale.clear()
-        if self._has_globals(top):
+        if (top.has_outer if top else self._values.shown_globals) or self._globals_card.looks:
             outer = self._globals(self._state.global_bindings)
             if top:
                 bindings = top.frame.bindings
@@ -428,21 +484,27 @@ class FramesBuilder:
         value: int = NOTHING,
         result: int = NOTHING,
     ) -> None:
-        self._update(scope)
-        others = self._other_cards(scope) if self._stale or self._has_globals(scope) else None
-        printed, self._printed = self._printed, ""
+        card, values, others = scope.card, self._values, None
+        if scope.frame.rebound or card.epoch != values.epoch:
+            self._update(scope)
+        if self._stale or scope.has_outer or self._globals_card.looks:
+            others = self._other_cards(scope)
         self._writer.add_step(
             action,
             scope.call.routine.shown_line(line),
             sentence,
             value=value,
             picture=self._picture(scope.view, scope.frame) if self._view or scope.view else None,
-            printed=printed,
-            changes=scope.card.take_changes() if scope.card.unsent else None,
+            printed=self._printed,
+            changes=card.take_changes() if card.unsent else None,
             others=others,
+            objects=values.new_texts,
+            mutated=values.mutated,
             result=result,
-            **self._values.take_news(),
         )
+        self._printed = ""
+        if values.new_texts or values.mutated:
+            values.new_texts, values.mutated = {}, []
 
 
 def _problem(call: Call) -> list[Any]:
