@@ -1,8 +1,9 @@
 """Which box suits each object. This is judged from its whole history, so that it never flickers."""
 
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sized
 from dataclasses import dataclass, field
 
 from coursework.pictures.object_graph import ObjectGraph, Record, Value
@@ -22,7 +23,12 @@ MAX_ITEMS = 16
 MAX_LINES = 3
 MAX_LINE_LENGTH = 24
 BACK_NAMES = ("parent", "prev", "previous")
-SIDES = ["left", "right"]
+SIDE_NAME = re.compile(r"_*(l|r|(left|right).*|[lr]_?child)")
+KEY_NAMES = ("key", "value", "val", "data", "item", "name", "label")
+GRAPH_LEGENDS = {
+    "key": "the dict: arrows go from a key to those in its value",
+    "index": "the list: arrows go from an index to those in its item",
+}
 BRACKETS: dict[type | None, str] = {tuple: "()", set: "{}", frozenset: "{}", dict: "{}"}
 
 
@@ -33,19 +39,38 @@ class ClassStyle:
     links: list[str] = field(default_factory=list)  # one reference each
     fans: list[str] = field(default_factory=list)  # a container of references each
     texts: list[str] = field(default_factory=list)
+    back: list[str] = field(default_factory=list)  # the links to a parent or a previous node
     flag: str = ""  # True or False, and drawn as a ring
     is_node: bool = False  # its objects refer to their own kind
 
     @property
     def onward(self) -> list[str]:
-        forward = [name for name in self.links if name not in BACK_NAMES]
-        return SIDES if sorted(forward) == SIDES else forward or self.links
+        forward = [name for name in self.links if name not in self.back]
+        if all(map(SIDE_NAME.fullmatch, forward)):
+            forward.sort(key=lambda name: name.lstrip("_"))  # left before right
+        return forward or ([] if self.fans else self.links)
+
+
+def most_telling_first(values: Mapping[str, Sized]) -> list[str]:
+    """The attributes, given the values that each has had, starting with the best name for a node.
+
+    >>> most_telling_first({"height": {1, 2}, "k": {30, 50, 70}, "colour": {"red"}})
+    ['k', 'height', 'colour']
+    """
+    keys = [name for name in values if name.lstrip("_") in KEY_NAMES]
+    first = keys[:1] or sorted(values, key=lambda name: -len(values[name]))[:1]
+    return list(dict.fromkeys([*first, *values]))
 
 
 class Styles:
-    """The box of each object at each step. `held` are the objects that variables refer to."""
+    """The box of each object at each step. `held` are the objects that variables refer to.
 
-    def __init__(self, graph: ObjectGraph, held: Collection[int]) -> None:
+    A list of lists is taken for a graph only if it is among those known to be `walked` as one.
+    """
+
+    def __init__(
+        self, graph: ObjectGraph, held: Collection[int], walked: Collection[int] = ()
+    ) -> None:
         self._graph = graph
         self._first = [versions[0][1] for versions in graph.history]
         self._targets = [
@@ -59,7 +84,7 @@ class Styles:
         self.owners = self._find_owners(held)  # a container drawn as part of an instance
         self._classes = self._class_styles()
         self._names = self._unique_titles()
-        self.vertices: dict[int, tuple[int, str]] = dict(self._adjacency_lists())
+        self.vertices: dict[int, tuple[int, str]] = dict(self._adjacency_lists(walked))
         containers = [n for n, record in enumerate(self._first) if record.container]
         self._nested_dicts = set(filter(self._is_nested_dict, containers))
         self._node_lists = set(filter(self._lists_nodes, containers))
@@ -96,7 +121,7 @@ class Styles:
         style = self._classes.get(kind)
         seen = "; green is in the set" * (self._seen is not None)
         if style is None:
-            return f"the dict: arrows go from a key to those in its value{seen}" * (kind == "key")
+            return GRAPH_LEGENDS[kind] + seen if kind in GRAPH_LEGENDS else ""
         parts = style.texts[:1]
         parts += [f"arrows are {', '.join(style.onward + style.fans)}"]
         parts += [f"dashes are {name}" for name in style.links if name not in style.onward]
@@ -132,7 +157,8 @@ class Styles:
         for name, seen in zip(map(str, values), values.values(), strict=True):
             objects = {value for value in seen if isinstance(value, int)}
             direct = objects - self.owners.keys()
-            is_unused_link = seen == {"None"} and name in ("next", *SIDES, *BACK_NAMES)
+            is_link_name = name in ("next", *BACK_NAMES) or bool(SIDE_NAME.fullmatch(name))
+            is_unused_link = seen == {"None"} and is_link_name
             if any(self._targets[number] for number in objects - direct):
                 style.fans.append(name)
                 style.is_node = True
@@ -143,7 +169,43 @@ class Styles:
                 style.flag = name
             else:
                 style.texts.append(name)
+        style.texts = most_telling_first({name: values[name] for name in style.texts})
+        style.back = [name for name in style.links if name in BACK_NAMES]
+        if style.is_node and not style.back:
+            style.back = self._mirror_link(kind, style)
         return style
+
+    def _mirror_link(self, kind: str, style: ClassStyle) -> list[str]:
+        """The link, if any, that mostly leads back along the others, at the start or the end."""
+        names = [name for name in style.links if not SIDE_NAME.fullmatch(name)]
+        if not names or len(style.links + style.fans) < 2:
+            return []
+        scores = dict.fromkeys(names, (0.0, False))
+        for version in (0, -1):
+            edges = self._edges_by_name(kind, version)
+            for name in names:
+                back = {(target, source) for source, target in edges[name]}
+                others = set().union(*(edges[other] for other in edges if other != name))
+                if len(back & others) >= 2:
+                    # Both links of a chain mirror each other. Its head has none that leads back.
+                    head = min(map(min, others))
+                    score = len(back & others) / len(back | others), all(t != head for _, t in back)
+                    scores[name] = max(scores[name], score)
+        best = max(reversed(names), key=scores.__getitem__)
+        return [best] if scores[best][0] >= 0.5 else []
+
+    def _edges_by_name(self, kind: str, version: int) -> dict[Value, set[tuple[int, int]]]:
+        history = self._graph.history
+        edges: dict[Value, set[tuple[int, int]]] = defaultdict(set)
+        for number, versions in enumerate(history):
+            record = versions[version][1]
+            for name, value in record.fields if record.kind == kind else ():
+                if isinstance(value, int):
+                    ends = (
+                        history[value][version][1].references if value in self.owners else [value]
+                    )
+                    edges[name].update((number, end) for end in ends)
+        return edges
 
     def _leads_to(self, number: int, kind: str) -> bool:
         inside = self._targets[number] if self._first[number].container else []
@@ -164,22 +226,22 @@ class Styles:
             if len(seen) == 1 and counts[min(seen)] == 1
         }
 
-    def _adjacency_lists(self) -> Iterator[tuple[int, tuple[int, str]]]:
-        """In a dict from strings to containers of its own keys, each container is a vertex."""
+    def _adjacency_lists(self, walked: Collection[int]) -> Iterator[tuple[int, tuple[int, str]]]:
+        """In a dict from keys to containers of its own keys, each container is a vertex."""
         history = self._graph.history
         for number, record in enumerate(self._first):
+            is_table = record.container is dict or (record.container and number in walked)
             lists = {
                 key: value
-                for key, value in (record.fields if record.container is dict else ())
-                if isinstance(key, str) and key.startswith("'") and isinstance(value, int)
+                for key, value in (record.fields if is_table else ())
+                if isinstance(key, str) and not key.endswith("…") and isinstance(value, int)
             }
             if not 1 < len(set(lists.values())) == record.length:
                 continue
             is_fixed = all(len(history[n]) == 1 for n in (number, *lists.values()))
             records = [self._first[n] for n in lists.values()]
             ends = {end for one in records for end, _ in _edges(one)}
-            is_flat = all(_is_flat(one) for one in records)
-            if is_fixed and is_flat and ends and ends <= lists.keys():
+            if is_fixed and all(map(_is_flat, records)) and ends and ends <= lists.keys():
                 yield from ((vertex, (number, key)) for key, vertex in lists.items())
 
     def _set_of_vertices(self) -> int | None:
@@ -229,11 +291,12 @@ class Styles:
             graph, key = self.vertices[number]
             vertex_of = dict(self._first[graph].fields)
             edges = [Pointer(str(end), vertex_of[end], None, text) for end, text in _edges(record)]
-            return vertex_box("key", Caption(_bare(key), (), self._is_seen(key, step)), edges)
+            kind = "key" if self._first[graph].container is dict else "index"
+            return vertex_box(kind, Caption(_bare(key), (), self._is_seen(key, step)), edges)
         if record.container is None:
             return self._instance_box(number, record, step)
         if self._targets[number] and self._targets[number][0] in self.vertices:
-            return row_box(record.kind, [f"{record.length} keys"])
+            return row_box(record.kind, [f"{record.length} vertices"])
         if number in self._nested_dicts:
             lines = [f"{key}: {value}" for key, value in record.fields if isinstance(value, str)]
             return vertex_box(record.kind, Caption("", _few(lines)), list(_fan(record, "")))
@@ -311,8 +374,9 @@ class Styles:
 
 
 def _is_flat(record: Record) -> bool:
-    """Whether it is a container of plain values, all of which were read."""
-    return bool(record.container) and not record.references and record.length == len(record.fields)
+    """Whether it is a container of different plain values, all of which were read."""
+    ends = {end for end, _ in _edges(record)}
+    return bool(record.container) and not record.references and record.length == len(ends)
 
 
 def _edges(record: Record) -> list[tuple[Value, str]]:

@@ -170,8 +170,10 @@ class CallTree:
         choices = [
             one for one in choices if self._variety(main, one) == self._variety(main, places)
         ]
+        plain = [place for place in places if not self._is_container(main, place)]
+        plain_choices = [plain] if plain != places and self._tells_apart(main, plain) else []
         for is_terse in (False, True):
-            for choice in choices:
+            for choice in choices + plain_choices:
                 labels = {
                     index: self._bare(call, choice, is_terse)
                     if call.source == main
@@ -180,6 +182,23 @@ class CallTree:
                 }
                 caption = self._legend(main, choice) + ", with the result below" * is_terse
                 yield Labelling(labels, caption, is_terse)
+
+    def _is_container(self, source: int, place: int) -> bool:
+        calls = (call for call in self._sample.values() if call.source == source)
+        return any(self.frames.texts[call.arguments[place]][:1] in ("[", "{") for call in calls)
+
+    def _tells_apart(self, source: int, places: list[int]) -> bool:
+        """Whether, by these arguments alone, each call differs from its caller and its siblings."""
+        calls = {index: call for index, call in self._sample.items() if call.source == source}
+        labels = {
+            index: tuple(call.arguments[at] for at in places) for index, call in calls.items()
+        }
+        among_siblings = {(call.parent, labels[index]) for index, call in calls.items()}
+        return (
+            bool(places)
+            and len(among_siblings) == len(calls)
+            and all(labels.get(parent) != label for parent, label in among_siblings)
+        )
 
     def _variety(self, source: int, places: list[int]) -> int:
         """How many different calls of a function these arguments show."""
@@ -224,7 +243,9 @@ class CallTree:
 
     def _bare(self, call: CallRecord, places: list[int], is_terse: bool) -> str:
         arguments = [_unwrapped(self.frames.texts[call.arguments[place]]) for place in places]
-        return ",".join(map(_terse, arguments)) if is_terse else ", ".join(arguments)
+        terse = list(map(_terse, arguments))
+        separator = " | " if any(" " in text for text in terse) else ","
+        return separator.join(terse) if is_terse else ", ".join(arguments)
 
 
 def _mark(call: CallRecord) -> str | None:

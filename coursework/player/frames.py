@@ -115,6 +115,7 @@ class Tag(NamedTuple):
     name: int  # NOTHING for the object that goes back
     markup: int
     width: int
+    is_vertex: int = 0  # it also stands on the vertex whose key it equals
 
 
 class Scene(NamedTuple):
@@ -180,7 +181,7 @@ def call_text(name: str, arguments: Iterable[str], *, is_method: bool = False) -
     return f"{name}({', '.join(filter(None, arguments))})"
 
 
-_ENCODER = json.JSONEncoder(separators=(",", ":"))
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 def compact_json(data: object) -> str:

@@ -89,9 +89,13 @@ class Player:
             "objects": frames.scenes,
             "stack": frames.calls,
             "tree": frames.calls,
-            "output": any(move.printed != NOTHING for move in frames.moves),
+            "output": self._has_printed,
         }
         return [panel for panel, content in has_content.items() if content]
+
+    @cached_property
+    def _has_printed(self) -> bool:
+        return any(move.printed != NOTHING for move in self.frames.moves)
 
     def _usual_panels(self) -> list[str]:
         """Few panels: beside a picture, the tree shows a recursion and the stack a loop."""
@@ -121,7 +125,7 @@ class Player:
             parts.append(f"<p>{tree.picture.img}<br>{escape(tree.caption)}</p>")
         else:
             parts.append(f"<pre>{escape(first_calls(frames, STILL_ROWS))}</pre>")
-        if printed := self._first_lines_printed():
+        if self._has_printed and (printed := self._first_lines_printed()):
             parts.append(f"<p>It printed:</p><pre>{escape(printed)}</pre>")
         parts.append("<p><em>Run this cell, or trust the notebook, to step through it.</em></p>")
         return f"<div>{''.join(parts)}</div>"

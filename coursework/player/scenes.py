@@ -19,7 +19,7 @@ from coursework.pictures.object_diagram import (
     surroundings,
     tag,
 )
-from coursework.pictures.object_graph import ObjectGraph
+from coursework.pictures.object_graph import ObjectGraph, Value
 from coursework.pictures.object_shapes import Flow, ObjectBox
 from coursework.pictures.object_styles import Styles
 from coursework.pictures.svg import Picture, moved
@@ -35,6 +35,7 @@ from coursework.player.frames import (
     TagPlace,
     reference,
 )
+from coursework.player.vertices import GraphUses
 from coursework.support import clipped
 
 MAX_STACKED_TAGS = 4
@@ -46,7 +47,7 @@ class Variables:
     """Which objects the variables refer to, read from the steps."""
 
     def __init__(self, frames: Frames) -> None:
-        self.names: set[int] = set()
+        self.names: dict[int, set[int]] = defaultdict(set)  # each with all that it refers to
         self.work: list[tuple[int, ...]] = []  # at each step, the running call's objects
         self.last_held: dict[int, int] = {}
         self.most_tags: Counter[int] = Counter()
@@ -89,7 +90,7 @@ class Variables:
                 del self._tags[old][name]
         if value < NOTHING:
             number = held[name] = reference(value)
-            self.names.add(name)
+            self.names[name].add(number)
             self._tags[number][name] += 1
             self._count_tags(number)
 
@@ -97,6 +98,20 @@ class Variables:
         tags = min(len(self._tags[number]) + extra, MAX_STACKED_TAGS)
         if tags > self.most_tags[number]:
             self.most_tags[number] = tags
+
+
+def _objects_by_name(
+    frames: Frames, variables: Variables, graph: ObjectGraph
+) -> dict[Value, set[int]]:
+    """The objects that each variable or attribute ever refers to."""
+    named: dict[Value, set[int]] = defaultdict(set)
+    named |= {frames.texts[name]: set(numbers) for name, numbers in variables.names.items()}
+    for versions in graph.history:
+        record = versions[-1][1]
+        for name, value in record.fields if record.container is None else ():
+            if isinstance(value, int):
+                named[name].add(value)
+    return named
 
 
 def last_scene(frames: Frames) -> Picture:
@@ -150,7 +165,10 @@ class Director:
     ) -> None:
         self._frames, self._text, self._markup = frames, text, markup
         self._variables = variables = Variables(frames)
-        self.styles = styles = Styles(graph, variables.last_held)
+        self._uses = GraphUses(frames.sources)
+        self._named = _objects_by_name(frames, variables, graph)
+        walked = {number for name in self._uses.walked for number in self._named[name]}
+        self.styles = styles = Styles(graph, variables.last_held, walked)
         ends = last_steps(graph, variables.last_held)
         self._lives = {
             number: range(steps[0], ends.get(number, steps[0]) + 1)
@@ -168,16 +186,15 @@ class Director:
 
     def tags(self) -> list[Tag]:
         """A tag for each variable that may point at something, and one for a returned object."""
-        frames, names = self._frames, set(self._variables.names)
-        keys = {self._text(key) for _, key in self.styles.vertices.values()}
-        if keys:
-            pairs = [zip(m.changes[::2], m.changes[1::2], strict=True) for m in frames.moves]
-            for call in frames.calls:
-                parameters = map(self._text, frames.sources[call.source].parameters)
-                pairs.append(zip(parameters, call.arguments, strict=True))
-            names.update(name for some in pairs for name, value in some if value in keys)
-        drawn = {name: tag(frames.texts[name]) for name in sorted(names)} | {NOTHING: tag(RESULT)}
-        return [Tag(name, self._markup(markup), width) for name, (markup, width) in drawn.items()]
+        graphs = {graph for graph, _ in self.styles.vertices.values()}
+        holders = [str(name) for name, numbers in self._named.items() if numbers & graphs]
+        vertices = set(map(self._text, sorted(self._uses.vertex_names(holders))))
+        names = sorted(vertices.union(self._variables.names))
+        drawn = {name: tag(self._frames.texts[name]) for name in names} | {NOTHING: tag(RESULT)}
+        return [
+            Tag(name, self._markup(markup), width, int(name in vertices))
+            for name, (markup, width) in drawn.items()
+        ]
 
     def scenes(self, is_full: Callable[[int], bool]) -> Iterator[Scene]:
         """The scenes in order. Once their size `is_full`, only the last step has one."""

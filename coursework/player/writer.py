@@ -1,6 +1,6 @@
 """Building frames step by step, and knowing their size all along."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -23,6 +23,7 @@ from coursework.player.frames import (
     reference,
 )
 from coursework.player.scenes import Director
+from coursework.player.vertices import GraphUses
 
 Sentence = tuple[str, ...]
 MAX_PICTURE_LENGTH = 80_000  # characters of SVG
@@ -43,15 +44,28 @@ _move = partial(tuple.__new__, Move)
 Changes = Mapping[str, str | int | None]
 
 
+class _Indices(dict[Any, int]):
+    """Where each item is in a table, to which `add` appends it when it is first looked up."""
+
+    def __init__(self, add: Callable[[Any], int]) -> None:
+        self._add = add
+
+    def __missing__(self, item: Any) -> int:
+        index = self[item] = self._add(item)
+        return index
+
+
 class FramesWriter:
     """Adds to `frames`. `size` is about the length of their JSON."""
 
     def __init__(self) -> None:
         self.frames = Frames()
         self.size = 0
-        self._texts: dict[str | None, int] = {None: NOTHING}
-        self._markup: dict[str, int] = {}
-        self._sentences: dict[Sentence, int] = {}
+        self._texts = _Indices(partial(self._store, self.frames.texts))
+        self._texts[None] = NOTHING
+        self.text = self._texts.__getitem__  # the index of a text, which is stored the first time
+        self._markup_index = _Indices(partial(self._store, self.frames.markup)).__getitem__
+        self._sentences = _Indices(self._add_sentence)
         self._moves: dict[tuple[Any, ...], int] = {}
         self._pictures: dict[Picture, int] = {}
         self._unpacked: list[tuple[list[int], list[int]]] = []
@@ -110,11 +124,10 @@ class FramesWriter:
         """
         if self._draws_objects:
             self._read_objects(mutated)
-        said = self._sentences.get(sentence)
         move = (
             action,
             line,
-            self._add_sentence(sentence) if said is None else said,
+            self._sentences[sentence],
             value,
             NOTHING if picture is None else self._show(picture),
             self.text(printed) if printed else NOTHING,
@@ -142,17 +155,7 @@ class FramesWriter:
             frames.is_linked = int(director.styles.has_nodes)
         return frames
 
-    def text(self, text: str | None) -> int:
-        """The index of a text, which is stored the first time."""
-        index = self._texts.get(text)
-        return self._store(self.frames.texts, self._texts, str(text)) if index is None else index
-
-    def _markup_index(self, markup: str) -> int:
-        index = self._markup.get(markup)
-        return self._store(self.frames.markup, self._markup, markup) if index is None else index
-
-    def _store(self, table: list[str], indices: dict[Any, int], text: str) -> int:
-        indices[text] = len(table)
+    def _store(self, table: list[str], text: str) -> int:
         table.append(text)
         self.size += json_length(text) + 1
         return len(table) - 1
@@ -160,7 +163,7 @@ class FramesWriter:
     def _add_sentence(self, sentence: Sentence) -> int:
         self.frames.sentences.append(list(sentence))
         self.size += sum(map(json_length, sentence)) + len(sentence) + 2
-        return self._sentences.setdefault(sentence, len(self._sentences))
+        return len(self.frames.sentences) - 1
 
     def _flat(self, changes: Changes) -> tuple[int, ...]:
         flat: tuple[int, ...] = ()
@@ -188,7 +191,8 @@ class FramesWriter:
         step = len(self.frames.steps)
         self._objects.read(step, mutated)
         if step == MAX_STEPS_WITHOUT_LINKS:
-            self._draws_objects = Styles(self._objects, ()).has_nodes
+            has_nodes = Styles(self._objects, ()).has_nodes
+            self._draws_objects = has_nodes or bool(GraphUses(self.frames.sources).walked)
 
     def _show(self, picture: Picture) -> int:
         """The picture's index, or NOTHING if it is on show already."""

@@ -9,8 +9,9 @@ from typing import Any
 
 from coursework.player.frames import call_text
 from coursework.tracing.heap import Heap, unknown
+from coursework.tracing.labels import Names, argument_texts
 from coursework.tracing.replica import Replica
-from coursework.tracing.reprs import Names, argument_texts, describe
+from coursework.tracing.reprs import describe
 from coursework.tracing.source import Routine
 
 Variables = dict[str, Any]
@@ -76,6 +77,13 @@ class Recording:
         """In a run with recursion, the functions that have none in them or below them."""
         reached = self._reached if self.recursive else {}
         return {routine for routine in reached if self.recursive.isdisjoint(reached[routine])}
+
+    @cached_property
+    def foldable(self) -> set[Routine]:
+        """The helpers, and recursions such as `merge` that only serve another recursion."""
+        reached = self._reached
+        served = (r for top in self.recursive for r in reached[top] if top not in reached[r])
+        return self.helpers.union(served)
 
     @cached_property
     def methods_of_many(self) -> set[Routine]:

@@ -111,20 +111,19 @@ def _effects(routine: Routine, line: int, statements: list[Statement]) -> Effect
     if len(statements) > 1 or effects.is_unknown:
         effects.bound_early |= bound - routine.comprehension_names
     effects.unstable |= effects.bound_early | (bound if len(statements) > 1 else set())
-    if not (effects.stores or effects.is_unknown or effects.bound_early):
-        if not (effects.updates or effects.calls):
-            return None
-        _note_names(effects, routine)
-    return effects
+    may_store = effects.stores or effects.is_unknown or effects.bound_early
+    return effects if may_store else _with_names(effects, routine)
 
 
-def _note_names(effects: Effects, routine: Routine) -> None:
+def _with_names(effects: Effects, routine: Routine) -> Effects | None:
+    """For a statement that can change an object only by a call or an update, if it has either."""
     callees = [call.func.id for call in effects.calls if type(call.func) is ast.Name]
     counters = [target.id for target in effects.updates if type(target) is ast.Name]
     are_all_named = len(callees) + len(counters) == len(effects.calls) + len(effects.updates)
     are_global = routine.own_names.isdisjoint(callees)
     if are_all_named and are_global and effects.unstable.isdisjoint(callees + counters):
         effects.callees, effects.counters = callees, counters
+    return effects if effects.updates or effects.calls else None
 
 
 def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
@@ -149,7 +148,7 @@ def is_idle(effects: Effects, frame: FrameType) -> bool:
             function = frame.f_builtins.get(name) if function is MISSING else function
             if id(function) not in HARMLESS_BUILT_INS and type(function) is not type:
                 return False
-    for name in effects.counters:
+    for name in effects.counters:  # noqa: SIM110  (`all` takes twice as long)
         if type(frame.f_locals.get(name, MISSING)) not in ATOMS:
             return False
     return True

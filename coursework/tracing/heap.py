@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sized
 from dataclasses import dataclass
 from itertools import chain, compress, count, islice
 from operator import is_not
+from types import NoneType
 from typing import Any, NamedTuple
 
 from coursework.tracing.layouts import (
@@ -19,6 +20,7 @@ from coursework.tracing.layouts import (
     BufferLayout,
     Layout,
     TupleLayout,
+    is_named_tuple,
     layout_of,
 )
 
@@ -207,7 +209,9 @@ class Heap:
             return None
         if isinstance(layout, TupleLayout):
             self.work += min(size := layout.size(value), MAX_WORK_TO_HOLD)
-            if size > MAX_ITEMS or ATOMS.issuperset(map(type, layout.read(value))):
+            kinds = set(map(type, layout.read(value))) if size <= MAX_ITEMS else set()
+            may_be_leaf = NoneType in kinds and is_named_tuple(value)  # of a tree of them
+            if kinds <= ATOMS and not may_be_leaf:
                 return None
         history = self.histories.get(id(value))
         if history is None:

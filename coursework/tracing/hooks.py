@@ -38,7 +38,7 @@ from coursework.tracing.limits import (
     huge_variable,
     is_near_recursion_limit,
 )
-from coursework.tracing.source import Hidden, Routine, Selection, is_definition
+from coursework.tracing.source import Hidden, Routine, Selection, is_definition, restore_cache
 from coursework.tracing.stops import Stop
 
 MAX_DETAILED_STEPS = 60_000  # no player has room for the lines of more
@@ -93,8 +93,11 @@ class Tracer:
                 top.suspects = top.suspects if is_its_own else None
             return self.on_hidden_event
         if role is CACHE:
-            is_wanted = len(self.recording.cache_hits) < MAX_CACHE_HITS
-            return self._cache_hook(frame) if is_wanted else None
+            if len(self.recording.cache_hits) < MAX_CACHE_HITS:
+                return self._cache_hook(frame)
+            if self.steps % TICKS_PER_READING == 0:  # no more hits are wanted, and it is slow
+                restore_cache(frame.f_locals["cached"])
+            return None
         if not isinstance(role, Routine):
             return self._on_hidden_call(frame, role)
         if role.is_generator:
@@ -293,7 +296,10 @@ class Tracer:
 
 
 class CallTracer:
-    """Follows one call. Its frame keeps it, also while a generator is suspended."""
+    """Follows one call. Its frame keeps it, also while a generator is suspended.
+
+    The two longest methods run at every step, where each further call would be felt.
+    """
 
     __slots__ = (
         "arguments",
@@ -313,7 +319,7 @@ class CallTracer:
         "variables",
     )
 
-    def __init__(self, run: Tracer, routine: Routine, frame: FrameType) -> None:
+    def __init__(self, run: Tracer, routine: Routine, frame: FrameType) -> None:  # noqa: C901
         self.run = run
         self.routine = routine
         self.frame = frame
@@ -392,7 +398,7 @@ class CallTracer:
         changes = self._changes(self.is_detailed)
         run.events.append((Kind.RESUME, self.call, self.line, changes, None))
 
-    def on_event(self, frame: FrameType, event: str, arg: Any) -> Any:
+    def on_event(self, frame: FrameType, event: str, arg: Any) -> Any:  # noqa: C901
         """The frame's trace function. Most events start a statement, so that is done here."""
         run = self.run
         if run.is_over:

@@ -5,11 +5,12 @@ Reading never runs the student's code: only the methods of built-in types are us
 
 from array import array
 from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable
 from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
 from itertools import chain
-from operator import is_not
+from operator import attrgetter, is_not
 from types import FunctionType, MemberDescriptorType, SimpleNamespace
 from typing import Any
 
@@ -21,15 +22,16 @@ ATOMS = frozenset(
 )
 
 
+def _no_items(value: object) -> int:
+    return 0
+
+
 class Layout:
     """A list or a deque. The contents of other kinds of object are made to look like a list's."""
 
     def __init__(self, base: Any) -> None:
         self.base = base
-
-    def size(self, value: Any) -> int:
-        size: int = self.base.__len__(value)
-        return size
+        self.size: Callable[[Any], int] = getattr(base, "__len__", _no_items)
 
     def read(self, value: Any) -> list[Any]:
         return list(self.base.__iter__(value))
@@ -39,7 +41,8 @@ class Layout:
 
     def empty(self, value: Any) -> Any:
         """A new object like this one, for `fill`."""
-        kind: Any = type(value)
+        if (kind := type(value)) is list:
+            return []
         twin = self.base.__new__(_without_finaliser(kind))
         if self.base is deque:
             deque.__init__(twin, (), value.maxlen)
@@ -74,15 +77,15 @@ class TupleLayout(Layout):
     """A tuple or a frozenset never changes, but what it holds may."""
 
     def build(self, value: Any, contents: list[Any]) -> Any:
-        is_named = hasattr(type(value), "_fields")
-        return self.base.__new__(type(value) if is_named else self.base, contents)
+        return self.base.__new__(type(value) if is_named_tuple(value) else self.base, contents)
 
 
 class BufferLayout(Layout):
     """An array of numbers, as one string of bytes."""
 
-    def size(self, value: Any) -> int:
-        return int(value.size) if _is_numpy(value) else len(value)
+    def __init__(self, base: Any) -> None:
+        super().__init__(base)
+        self.size = attrgetter("size") if base.__name__ == "ndarray" else len
 
     def read(self, value: Any) -> list[Any]:
         if _is_numpy(value) and value.dtype.hasobject:
@@ -108,10 +111,9 @@ class BufferLayout(Layout):
 class InstanceLayout(Layout):
     """The names and values of attributes by turns."""
 
-    def size(self, value: Any) -> int:
-        return 0
-
     def read(self, value: Any) -> list[Any]:
+        if _has_only_a_dict(type(value)):  # type: ignore[arg-type]
+            return [*chain(*object.__getattribute__(value, "__dict__").items())]
         return [*chain(*attributes_of(value).items())]
 
     def fill(self, twin: Any, contents: list[Any]) -> None:
@@ -133,9 +135,6 @@ class SubclassLayout(InstanceLayout):
     def __init__(self, items: Layout) -> None:
         super().__init__(items.base)
         self.items = items
-
-    def size(self, value: Any) -> int:
-        return self.items.size(value)
 
     def read(self, value: Any) -> list[Any]:
         attributes = super().read(value)
@@ -180,6 +179,15 @@ def layout_of(cls: type) -> Layout | None:
     if base is not None and not isinstance(base, BufferLayout):
         return base if isinstance(base, InstanceLayout) else SubclassLayout(base)
     return INSTANCE if _is_only_attributes(cls) else None
+
+
+def is_named_tuple(value: object) -> bool:
+    return issubclass(type(value), tuple) and hasattr(type(value), "_fields")
+
+
+@lru_cache(maxsize=256)
+def _has_only_a_dict(cls: type) -> bool:
+    return bool(cls.__dictoffset__) and not any("__slots__" in vars(base) for base in cls.__mro__)
 
 
 def _is_only_attributes(cls: type) -> bool:

@@ -90,7 +90,7 @@ def _decision(routine: Routine, running: RunningStatement, line: str) -> Sentenc
     if running.error is not None or not isinstance(statement, ast.If | ast.While | ast.For):
         return None
     start, end = statement.body[0].lineno, statement.body[-1].end_lineno or 0
-    if routine.starts[start] == running.line and not can_return(routine, running.line):
+    if routine.starts[start] == running.line and not _body_leaves(routine, statement):
         return None  # the body shares the line, so the next line does not tell
     is_entered = start <= (running.next_line or 0) <= end
     if isinstance(statement, ast.For):
@@ -106,6 +106,13 @@ def _decision(routine: Routine, running: RunningStatement, line: str) -> Sentenc
     if not 0 < len(condition) <= MAX_CONDITION:
         return (f"the condition on {line} is {verdict}.",)
     return (f"on {line}, ", f"={condition}", f" is {verdict}.")
+
+
+def _body_leaves(routine: Routine, statement: ast.If | ast.While | ast.For) -> bool:
+    """Whether, had the body run, no line would follow without an exception."""
+    last = statement.body[-1]
+    leaves = isinstance(last, ast.Raise) or (isinstance(last, ast.Return) and not routine.tidies_up)
+    return leaves and isinstance(statement, ast.If)
 
 
 def _effect(running: RunningStatement, line: str) -> Sentence:

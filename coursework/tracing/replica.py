@@ -8,7 +8,7 @@ from operator import is_
 from typing import Any
 
 from coursework.tracing.heap import Abridged, Heap, History, Splice
-from coursework.tracing.layouts import DICT, LIST, InstanceLayout, TupleLayout
+from coursework.tracing.layouts import ATOMS, DICT, LIST, InstanceLayout, TupleLayout
 
 Filling = list[tuple[History, list[Any]]]  # objects, each with the contents to give its twin
 
@@ -27,6 +27,7 @@ class Replica:
         self._histories = heap.histories
         self._logged = bisect_right(heap.log_times, time)
         self.next_change = -1  # before this time, `advance` has only to set the time
+        self.texts: dict[History, str] | None = None  # for an owner who removes the outdated ones
         self._twins: dict[History, Any] = {}
         self._holders: dict[History, set[History]] = {}  # all that have ever held each
 
@@ -49,7 +50,7 @@ class Replica:
         first, self._logged = self._logged, bisect_right(times, time, self._logged)
         self.next_change = times[self._logged] if self._logged < len(times) else sys.maxsize
         logged = dict.fromkeys(self._heap.log[first : self._logged])
-        changed = [history for history in logged if history in self._twins]
+        changed = list(filter(self._twins.__contains__, logged))
         for history in changed:
             if history in self._twins and not self._patch(history, earlier):
                 self._refill(history)
@@ -75,14 +76,15 @@ class Replica:
         is_added = history.layout is DICT and change.start == change.stop == 2 * len(twin)
         if history.layout is not LIST and not (is_added and len(change.items) == 2):
             return False
-        if held := self._held(history, change.items):
+        start, stop, items = change
+        if held := self._held(history, items):
             self._fill(self._create(held))
-        items = list(map(self.twin, change.items))
-        with suppress(Exception):  # see `_fill`
-            if is_added:
+            items = list(map(self.twin, items))
+        if is_added:
+            with suppress(Exception):  # see `_fill`
                 twin[items[0]] = items[1]
-            else:
-                twin[change.start : change.stop] = items
+        else:
+            twin[start:stop] = items
         return True
 
     def _refill(self, history: History) -> None:
@@ -99,6 +101,8 @@ class Replica:
             self.originals.pop(id(self._twins.pop(stale, None)), None)
 
     def _held(self, holder: History, contents: list[Any]) -> list[History]:
+        if ATOMS.issuperset(map(type, contents)):
+            return []
         held = list(filter(None, map(self._histories.get, map(id, contents))))
         for history in held:
             self._holders.setdefault(history, set()).add(holder)
@@ -140,13 +144,14 @@ class Replica:
                 if isinstance(history.layout, TupleLayout) and not all(map(is_, items, contents)):
                     with suppress(Exception):  # see `_fill`
                         self._twins[history] = history.layout.build(history.value, items)
+                self.originals[id(self._twins[history])] = history
 
     def _fill(self, filling: Filling) -> None:
         """Instances come first, since a set or a dict may hash their attributes."""
         if len(filling) > 1:
             filling.sort(key=lambda entry: not isinstance(entry[0].layout, InstanceLayout))
         for history, contents in filling:
-            if not self._histories.keys().isdisjoint(map(id, contents)):
+            if not ATOMS.issuperset(map(type, contents)):
                 contents = list(map(self.twin, contents))
             try:
                 history.layout.fill(self._twins[history], contents)

@@ -13,10 +13,11 @@ import textwrap
 import tokenize
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from enum import Enum
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from types import CodeType, FrameType, ModuleType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 from coursework.pictures import is_taught
@@ -66,6 +67,7 @@ class Routine:
         self.silent_jumps = _silent_jumps(code)
         self.definition = _definition(lines, code)
         self.heading = self.definition.lineno if self.definition else self.first_line
+        self.shown_line = cache(self._shown_line)
         self.statements: dict[int, Statement] = {}  # by first line
         self.starts: dict[int, int] = {}  # the first line of the statement on each line
         self.one_line_loops: set[int] = set()
@@ -123,10 +125,15 @@ class Routine:
         )
 
     @cached_property
+    def tidies_up(self) -> bool:
+        """Whether more lines may run after a `return`, for a `with` or a `finally`."""
+        return any(type(node) is ast.With or getattr(node, "finalbody", ()) for node in self._nodes)
+
+    @cached_property
     def _nodes(self) -> list[ast.AST]:
         return list(ast.walk(self.definition)) if self.definition else []
 
-    def shown_line(self, line: int) -> int:
+    def _shown_line(self, line: int) -> int:
         """The line's number in the player, which counts from the function's first line."""
         return self._shown_lines.get(line) or max(line - self.first_line + 1, 0)
 
@@ -408,6 +415,21 @@ def visible_cache(cached: Any) -> Any:
         cache_info=cached.cache_info, cache_clear=cached.cache_clear, __wrapped__=function
     )
     return stand_in
+
+
+def restore_cache(cached: Any) -> None:
+    """Let a cached function call itself directly again, and not by way of its stand-in."""
+    function = cached.__wrapped__
+
+    def is_stand_in(value: object) -> bool:
+        return type(value) is FunctionType and vars(value).get("cache_info") == cached.cache_info
+
+    if is_stand_in(function.__globals__.get(function.__name__)):
+        function.__globals__[function.__name__] = cached
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # the cell is empty
+            if is_stand_in(cell.cell_contents):
+                cell.cell_contents = cached
 
 
 @functools.lru_cache(maxsize=8)

@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from coursework.player import FramesWriter
+from coursework.player import FramesWriter, Source, is_linked
 from coursework.tracing.calls import UNBOUND, Kind, Recording, Variables
 from coursework.tracing.heap import Abridged, History
-from coursework.tracing.layouts import INSTANCE
-from coursework.tracing.reprs import describe, ever_held
+from coursework.tracing.labels import ever_held
+from coursework.tracing.layouts import INSTANCE, is_named_tuple
+from coursework.tracing.replica import Replica
+from coursework.tracing.reprs import describe
 from coursework.tracing.source import is_definition
 from coursework.tracing.states import State
 
@@ -39,12 +41,12 @@ class Card:
 
     def changed_names(self, only_rebound: bool) -> list[str]:
         """Of the variables that the running statement has left looking different."""
-        looks, part = self.looks, 1 if only_rebound else 2
-        return [
-            name
-            for name, old in self.earlier.items()
-            if name in looks and (old is None or old[:part] != looks[name][:part])
-        ]
+        names = []
+        for name, old in self.earlier.items():
+            new = self.looks.get(name)
+            if new and (old is None or old[0] != new[0] or (not only_rebound and old != new)):
+                names.append(name)
+        return names
 
 
 class StackWriter:
@@ -54,10 +56,12 @@ class StackWriter:
         self._texts: dict[int, str] = {}  # of the objects
         self.new_texts: dict[int, str] = {}  # which the next step must tell of
         self.mutated: list[Any] = []  # likewise
-        self.shown_globals = _changing_globals(recording)  # constants would only be clutter
+        self.shown_globals = _globals_to_show(recording)
         self._recording = recording
         self._histories = recording.heap.histories
         self._replica = state.replica
+        self._briefs: dict[History, str] = {}
+        state.replica.texts = self._briefs
         self._writer = writer
         self._fresh: dict[History, Look] = {}
         self.changed_at = -1  # when objects last changed
@@ -70,11 +74,13 @@ class StackWriter:
         if not (changed := self._replica.advance(time)):
             return None
         self.changed_at, self._latest = time, (earlier, changed)
-        self.mutated += [self._replica.twin(history.value) for history in changed]
+        for history in changed:
+            self.mutated.append(self._replica.twin(history.value))
         affected = self._replica.with_holders(changed)
         self.epoch += 1
         for history in affected:
             self._fresh.pop(history, None)
+            self._briefs.pop(history, None)
         return affected
 
     def look(self, value: Any) -> Look:
@@ -85,7 +91,7 @@ class StackWriter:
             twin = self._replica.twin(value)
             text = self._recording.names.describe(value, self._replica, opened=True)
             look = text, text
-            if twin is not value and type(twin) is not Abridged:
+            if (twin is not value or is_named_tuple(twin)) and type(twin) is not Abridged:
                 look = (number := self._writer.number(twin)), text
                 if self._texts.get(number) != text:
                     self._texts[number] = self.new_texts[number] = text
@@ -123,7 +129,8 @@ class StackWriter:
                 continue
             if history := self._histories.get(id(value)):
                 objects[name] = value
-                look = self._fresh.get(history) or self.look(value)
+                if (look := self._fresh.get(history) or self.look(value)) is old:
+                    continue
             else:
                 objects.pop(name, None)
                 if value is UNBOUND:
@@ -146,14 +153,21 @@ def _is_data(value: object) -> bool:
     return value is not UNBOUND and not is_definition(value)
 
 
-def _changing_globals(recording: Recording) -> set[str]:
+def _globals_to_show(recording: Recording) -> set[str]:
+    """Those that change, and linked structures. Other constants would only be clutter."""
     first: Variables = {}
     changing: set[str] = set()
     for kind, _, _, variables, _ in map(recording.events.__getitem__, recording.asides):
         if kind is Kind.GLOBALS and variables:
             changing.update(n for n, v in variables.items() if first.setdefault(n, v) is not v)
     histories = recording.heap.histories
-    return changing | {name for name in first if _ever_changes(first[name], histories)}
+    sources = [Source(routine.name, [], list(routine.lines)) for routine in recording.counts]
+    for name, value in first.items():
+        if name not in changing and (history := histories.get(id(value))):
+            replica = Replica(recording.heap, history.times[0])
+            if _ever_changes(value, histories) or is_linked(name, replica.twin(value), sources):
+                changing.add(name)
+    return changing
 
 
 def _ever_changes(value: Any, histories: dict[int, History]) -> bool:

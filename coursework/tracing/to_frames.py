@@ -12,6 +12,7 @@ from coursework.tracing.calls import (
     LINE,
     RAISE,
     RESUME,
+    RETURN,
     YIELD,
     Call,
     Kind,
@@ -66,6 +67,8 @@ class SizeBudget:
         self._kept = {*_path_to(focus), *(focus.children[:CHILDREN_OF_FOCUS] if focus else ())}
         self._focus_is_met = focus is None
         self._last_step = STOPPED_STEPS
+        # Below this size there is room for anything, and no need to ask.
+        self.safe_size = -1 if self._stop else SIZE_FOR_LINES - SIZE_OF_A_CALL * calls
 
     def admits(self, call: Call) -> bool:
         """Whether there is room to start or resume this call."""
@@ -176,6 +179,7 @@ class FramesBuilder:
     def _add_events(self, time: int, stop: int) -> int:
         """Gives the time to go on from, which is later than `stop` if a long call is left out."""
         events, state, budget = self._recording.events, self._state, self._budget
+        writer = self._writer
         while time < stop:
             kind, call, line, _, value = events[time]
             is_left_out = self._is_over or self._skipped > 0
@@ -198,9 +202,11 @@ class FramesBuilder:
                 scope = self._stack[-1]
                 if scope.statement:
                     self._finish_statement(scope, scope.statement, line)
-                if budget.admits_line(call):
+                elif budget.lines_end is not None and call is not budget.focus:
+                    continue
+                if writer.size < budget.safe_size or budget.admits_line(call):
                     self._start_statement(scope, line)
-            self._is_over = budget.is_over(call)
+            self._is_over = writer.size > budget.safe_size and budget.is_over(call)
         return time
 
     def _pass_over(self, call: Call) -> int:
@@ -265,13 +271,17 @@ class FramesBuilder:
             list(texts.values()),
             cached=call.is_cache_hit,
             repeats=self._numbers[self._earlier_like(call, texts)],
-            helper=routine in self._recording.helpers,
+            helper=routine in self._recording.foldable,
         )
         if call is self._budget.focus:
             writer.frames.start = len(writer.frames.steps)
-        card = Card(number, {name: (text, text) for name, text in texts.items()})
+        card, frame = Card(number, {}), self._state.frames[-1]
+        for name, text in texts.items():
+            card.looks[name] = text, text
+            if type(call.given[name]) is int and text.isdigit():
+                del frame.rebound[name]  # the label shows all of it
         has_outer = bool(routine.free_names or self._values.shown_globals)
-        scope = self._scopes[call] = Scope(self._state.frames[-1], card, has_outer)
+        scope = self._scopes[call] = Scope(frame, card, has_outer)
         return scope
 
     def _earlier_like(self, call: Call, texts: dict[str, str]) -> Call | None:
@@ -330,17 +340,17 @@ class FramesBuilder:
 
     def _changes_to_tell(self, scope: Scope) -> tuple[tuple[str, str], ...]:
         """Attributes and then variables, each with the code for its new value."""
-        told: list[tuple[str, str]] = []
+        told: tuple[tuple[str, str], ...] = ()
         if self._values.changed_at == self._caught_up:
             for name, text in self._values.new_attributes(scope.frame.bindings).items():
-                told.append((name, f"={text}"))
+                told += ((name, f"={text}"),)
         changed = {}
-        for name in scope.card.changed_names(only_rebound=bool(told)):
+        for name in scope.card.changed_names(bool(told)):
             changed[name] = f"${name}"
         if outer := scope.outer:
-            for name in outer.changed_names(only_rebound=bool(told)):
+            for name in outer.changed_names(bool(told)):
                 changed[name] = f"={outer.looks[name][1]}"
-        return (*told, *sorted(changed.items()))
+        return told + tuple(sorted(changed.items()) if len(changed) > 1 else changed.items())
 
     def _told(self, routine: Routine, statement: RunningStatement) -> Sentence:
         """A loop or a recursion says the same few things again and again."""
@@ -386,7 +396,9 @@ class FramesBuilder:
         if len(self._stack) >= FRESH_FRAMES:
             self._stale[self._stack[-FRESH_FRAMES]] = None
         if kind is not YIELD:
-            self._writer.set_outcome(scope.card.number, self._outcome(call, self._state.replica))
+            is_plain = kind is RETURN and type(value) in ATOMS and not call.routine.is_generator
+            outcome = f"→ {text}" if is_plain else self._outcome(call, self._state.replica)
+            self._writer.set_outcome(scope.card.number, outcome)
             del self._scopes[call]
 
     def _outcome(self, call: Call, replica: Replica) -> str:

@@ -1,7 +1,7 @@
 // The Objects panel: shows the sprites that Python drew for this step, and stacks the tags.
 
 // The names that point at each value, the running call's first. NOTHING names a returned object.
-function tagsByValue({ timeline }, step, at) {
+function tagsByValue({ timeline }, vertices, step, at) {
   const tags = new Map();
   function add(value, name, className) {
     if (!tags.has(value)) tags.set(value, new Map());
@@ -9,7 +9,9 @@ function tagsByValue({ timeline }, step, at) {
   }
   for (const { call } of [...stackOf(step), { call: timeline.globals }]) {
     const className = call === step.frame?.call && step.action !== END ? "running" : "waiting";
-    for (const [name, value] of call.variables(at)) add(value, name, className);
+    for (const [name, value] of call.variables(at)) {
+      if (isObject(value) || vertices.has(name)) add(value, name, className);
+    }
   }
   if (step.result !== NOTHING) add(reference(step.result), NOTHING, "result");
   return tags;
@@ -19,6 +21,7 @@ function objectsPanel(player, body) {
   const { data } = player, MAX_TAGS = 4;
   const scenes = data.scenes.map(([first, width, height, sprites, places]) => ({ first, width, height, sprites, places }));
   const drawnTags = new Map(data.tags.map(([name, ...drawn]) => [data.texts[name] ?? NOTHING, drawn]));
+  const vertices = new Set(data.tags.filter(tag => tag[3]).map(([name]) => data.texts[name]));
   const width = greatest(scenes, one => one.width), height = greatest(scenes, one => one.height);
   const svg = canvas(data, body, width, height), hint = body.parentNode.querySelector("small");
   svg.innerHTML = "<g><g></g><g></g></g>";
@@ -50,7 +53,7 @@ function objectsPanel(player, body) {
     });
   }
   return (step, at) => {
-    const scene = scenes.findLast(one => one.first <= at) ?? scenes[0], tags = tagsByValue(player, step, at);
+    const scene = scenes.findLast(one => one.first <= at) ?? scenes[0], tags = tagsByValue(player, vertices, step, at);
     const sprites = scene.sprites.filter(([, , , first, steps]) => first <= at && at < first + steps);
     const alt = sprites.map(sprite => data.texts[sprite[6]]).filter(Boolean);
     showSprites(sprites, tags, at);

@@ -1,0 +1,128 @@
+"""Which variables stand for the vertices of a graph that is kept in a dict or a list.
+
+Values cannot tell: a `depth` of 1 equals vertex 1. So this reads how the code uses each name.
+"""
+
+import ast
+import warnings
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from coursework.pictures.object_graph import ObjectGraph
+from coursework.pictures.object_styles import Styles
+from coursework.player.frames import Source
+
+Variable = tuple[
+    str, str
+]  # a function, and a name in it; "stack[]" stands for the items of `stack`
+
+
+class GraphUses:
+    """How some functions index and loop over tables, each known by its variable or attribute.
+
+    >>> lines = ["def f(g, u, depth):", "    for v in g[u]:", "        f(g, v, depth + 1)"]
+    >>> uses = GraphUses([Source("f", [], lines)])
+    >>> uses.walked, sorted(uses.vertex_names({"g"}))
+    ({'g'}, ['u', 'v'])
+    """
+
+    def __init__(self, sources: Iterable[Source]) -> None:
+        self._indices: dict[str, set[Variable]] = defaultdict(set)  # `u` in `g[u]`
+        self._neighbours: dict[str, set[Variable]] = defaultdict(set)  # `v` in `for v in g[u]`
+        self._origins: dict[Variable, set[Variable]] = defaultdict(set)  # of each one's values
+        self._bound: set[Variable] = set()
+        functions = list(filter(None, map(_parsed, sources)))
+        self._parameters = {one.name: [arg.arg for arg in one.args.args] for one in functions}
+        for function in functions:
+            self._bound.update((function.name, arg.arg) for arg in function.args.args)
+            for node in _own_nodes(function):
+                self._read(function.name, node)
+                self._read_flow(function.name, node)
+
+    @property
+    def walked(self) -> set[str]:
+        """The tables in which what is found under one index goes on to be an index."""
+        return {g for g, ends in self._neighbours.items() if ends & self._sources(self._indices[g])}
+
+    def vertex_names(self, graphs: Collection[str]) -> set[str]:
+        """The names that stand for a vertex of these, in every function that binds them."""
+        seeds = (self._indices[graph] | self._neighbours[graph] for graph in graphs)
+        vertices = self._sources(set().union(*seeds))
+        others = {name for _, name in self._bound - vertices}
+        return {name for _, name in self._bound & vertices} - others
+
+    def _sources(self, variables: set[Variable]) -> set[Variable]:
+        """Those variables, and all from which they get their values."""
+        found, waiting = set(variables), list(variables)
+        while waiting:
+            waiting += (new := self._origins[waiting.pop()] - found)
+            found |= new
+        return found
+
+    def _read(self, function: str, node: ast.AST) -> None:
+        match node:
+            case ast.Name(name, ast.Store()):
+                self._bound.add((function, name))
+            case ast.Subscript(table, ast.Name(index)) | ast.Call(
+                ast.Attribute(table, "get"), [ast.Name(index), *_]
+            ):
+                self._indices[_last_name(table)].add((function, index))
+            case ast.For(target, items) | ast.comprehension(target, items):
+                self._read_loop(function, target, items)
+
+    def _read_flow(self, function: str, node: ast.AST) -> None:
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Name(origin)):
+                self._origins[function, name].add((function, origin))
+            case ast.Assign([ast.Name(name)], ast.Call(ast.Attribute(pile, "pop" | "popleft"))):
+                self._origins[function, name].add((function, f"{_last_name(pile)}[]"))
+            case ast.Call(ast.Attribute(pile, "append"), [ast.Name(name)]):
+                self._origins[function, f"{_last_name(pile)}[]"].add((function, name))
+            case ast.Compare(ast.Name(one), [ast.Eq() | ast.NotEq()], [ast.Name(other)]):
+                self._origins[function, one].add((function, other))
+                self._origins[function, other].add((function, one))
+            case ast.Call(callee, arguments):
+                name = _last_name(callee)
+                parameters = self._parameters.get(name, [])[isinstance(callee, ast.Attribute) :]
+                for parameter, argument in zip(parameters, arguments, strict=False):
+                    if isinstance(argument, ast.Name):
+                        self._origins[name, parameter].add((function, argument.id))
+
+    def _read_loop(self, function: str, target: ast.expr, items: ast.expr) -> None:
+        match target, items:
+            case _, ast.Call(ast.Name("sorted" | "reversed" | "list"), [inner]):
+                self._read_loop(function, target, inner)
+            case ast.Tuple([key, _]), ast.Call(ast.Attribute(inner, "items")):
+                self._read_loop(function, key, inner)
+            case ast.Name(name), ast.Subscript(table) | ast.Call(ast.Attribute(table, "get")):
+                self._neighbours[_last_name(table)].add((function, name))
+
+
+def is_linked(name: str, value: object, sources: Iterable[Source]) -> bool:
+    """Whether the value of this variable would be drawn as a chain, a tree or a graph."""
+    graph = ObjectGraph()
+    top = graph.number(value)
+    graph.read(step=0)
+    return Styles(graph, [top], [top] if name in GraphUses(sources).walked else []).has_nodes
+
+
+def _parsed(source: Source) -> ast.FunctionDef | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Python gave them when it compiled this
+            statements = ast.parse("\n".join(source.lines)).body
+    except SyntaxError:  # a lambda in mid-line, or a listing that was cut short
+        return None
+    return next((one for one in statements if isinstance(one, ast.FunctionDef)), None)
+
+
+def _own_nodes(function: ast.FunctionDef) -> list[ast.AST]:
+    nodes: list[ast.AST] = list(function.body)
+    for node in nodes:  # which grows on the way
+        if not isinstance(node, ast.FunctionDef):
+            nodes += ast.iter_child_nodes(node)
+    return nodes
+
+
+def _last_name(node: ast.expr) -> str:
+    """`edges`, for both `edges` and `self.edges`."""
+    return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
