@@ -6,13 +6,14 @@ Run it with `python -m benchmarks.tracing`. Times are of the processor, the best
 import io
 import random
 import time
-from functools import partial
+from functools import cache, partial
 
 import pysnooper
 
 from coursework import trace
 
 TARGET = 2.0
+MAX_SECONDS_TO_STOP = 2.0
 ANY_DEPTH = 100  # PySnooper follows calls only so deep
 
 
@@ -86,6 +87,40 @@ JOBS = {
 }
 
 
+@cache
+def routes(x, y):
+    return routes(x - 1, y) + routes(x, y - 1) + routes(x - 1, y - 1) if x and y else 1
+
+
+def all_routes(size):
+    routes.cache_clear()
+    return routes(size, size)
+
+
+def walks(row, column, seen):
+    if not (0 <= row < 8 and 0 <= column < 8) or (row, column) in seen:
+        return 0
+    seen.add((row, column))
+    count = sum(walks(row + r, column + c, seen) for r, c in ((0, 1), (1, 0), (0, -1), (-1, 0)))
+    seen.remove((row, column))
+    return count + 1
+
+
+def endless_chain():
+    node = Node(0)
+    while True:
+        node.left = Node(1)
+        node = node.left
+
+
+RUNAWAYS = {  # the slowest kinds that we know of
+    "A cache of 360,000 answers": (all_routes, 600),
+    "Every walk on a grid": (lambda: walks(0, 0, set()),),
+    "An endless chain": (endless_chain,),
+    "20,000 inserts": (build, shuffled(20_000)),
+}
+
+
 def to_html(function, *arguments):
     return trace(function, *arguments).show().html
 
@@ -113,3 +148,6 @@ if __name__ == "__main__":
     print("| Run | To HTML, s | PySnooper, s | Ratio | Target |\n| --- | --- | --- | --- | --- |")
     for name, ours, theirs in rows():
         print(f"| {name} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f}x | {TARGET:.0f}x |")
+    print("\n| Runaway | Stopped, s | Limit |\n| --- | --- | --- |")
+    for name, call in RUNAWAYS.items():
+        print(f"| {name} | {seconds(partial(trace, *call)):.2f} | {MAX_SECONDS_TO_STOP:.0f} |")

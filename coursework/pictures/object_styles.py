@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sized
 from dataclasses import dataclass, field
 
-from coursework.pictures.object_graph import ObjectGraph, Record, Value
+from coursework.pictures.object_graph import MAX_FIELDS, ObjectGraph, Record, Value
 from coursework.pictures.object_shapes import (
     Caption,
     ObjectBox,
@@ -71,6 +71,8 @@ class Styles:
     def __init__(
         self, graph: ObjectGraph, held: Collection[int], walked: Collection[int] = ()
     ) -> None:
+        for number in sorted(walked):
+            _add_sinks(graph, number)
         self._graph = graph
         self._first = [versions[0][1] for versions in graph.history]
         self._targets = [
@@ -228,21 +230,12 @@ class Styles:
 
     def _adjacency_lists(self, walked: Collection[int]) -> Iterator[tuple[int, tuple[int, str]]]:
         """In a dict from keys to containers of its own keys, each container is a vertex."""
-        history = self._graph.history
         for number, record in enumerate(self._first):
             is_table = record.container is dict or (record.container and number in walked)
-            lists = {
-                key: value
-                for key, value in (record.fields if is_table else ())
-                if isinstance(key, str) and not key.endswith("…") and isinstance(value, int)
-            }
-            if not 1 < len(set(lists.values())) == record.length:
-                continue
-            is_fixed = all(len(history[n]) == 1 for n in (number, *lists.values()))
-            records = [self._first[n] for n in lists.values()]
-            ends = {end for one in records for end, _ in _edges(one)}
-            if is_fixed and all(map(_is_flat, records)) and ends and ends <= lists.keys():
-                yield from ((vertex, (number, key)) for key, vertex in lists.items())
+            if is_table and len(self._graph.history[number]) == 1:
+                lists, ends = _adjacency(self._graph, record)
+                if ends and ends.keys() <= lists.keys():
+                    yield from ((vertex, (number, key)) for key, vertex in lists.items())
 
     def _set_of_vertices(self) -> int | None:
         """The one set that holds only vertices, such as a search's `seen`. They wear its ring."""
@@ -371,6 +364,42 @@ class Styles:
         items += ["…"] * (record.length > len(items))
         brackets = BRACKETS.get(record.container, "[]")
         return brackets[0] + clipped(", ".join(items), MAX_LINE_LENGTH) + brackets[1]
+
+
+def _adjacency(graph: ObjectGraph, table: Record) -> tuple[dict[str, int], dict[Value, None]]:
+    """A table's containers by their keys, and all that is in them; nothing if it is no graph."""
+    lists = {
+        key: value
+        for key, value in table.fields
+        if isinstance(key, str) and isinstance(value, int) and len(graph.history[value]) == 1
+    }
+    records = [graph.history[number][0][1] for number in lists.values()]
+    if not 1 < len(set(lists.values())) == table.length or not all(map(_is_flat, records)):
+        return {}, {}
+    ends = {end: None for record in records for end, _ in _edges(record)}
+    is_clipped = any(str(text).endswith("…") for text in [*lists, *ends])
+    return ({}, {}) if is_clipped else (lists, ends)
+
+
+def _add_sinks(graph: ObjectGraph, number: int) -> None:
+    """Record a graph's dict as if each vertex without edges had had an empty list from the start.
+
+    Such a vertex is often left out, or is added by a defaultdict when the search gets there.
+    """
+    (start, first), *_ = versions = graph.history[number]
+    table = versions[-1][1]
+    lists, ends = _adjacency(graph, table)
+    late = [vertex for key, vertex in lists.items() if (key, vertex) not in first.fields]
+    only_grows = all(record.fields == table.fields[: record.length] for _, record in versions)
+    has_new_edges = any(graph.history[vertex][0][1].length for vertex in late)
+    if table.container is not dict or not ends or not only_grows or has_new_edges:
+        return
+    if len(ends.keys() | lists.keys()) <= MAX_FIELDS:
+        fields = (*table.fields, *((end, graph.number([])) for end in ends if end not in lists))
+        graph.read(start)
+        for vertex in late:
+            graph.history[vertex] = [(start, graph.history[vertex][0][1])]
+        graph.history[number] = [(start, table._replace(fields=fields, length=len(fields)))]
 
 
 def _is_flat(record: Record) -> bool:

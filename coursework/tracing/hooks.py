@@ -335,13 +335,14 @@ class CallTracer:
         if routine.silent_jumps:
             frame.f_trace_opcodes = True
         self.variables = local = frame.f_locals.copy()  # as last recorded
-        self.arguments = arguments = {}
+        arguments: Variables = {}
+        self.arguments = arguments
         for name in routine.parameters:
             if name in local:
                 arguments[name] = local[name]
         is_plain = ATOMS.issuperset(map(type, arguments.values()))
-        if (depth := len(run.stack)) >= FIRST_DOUBLING and (name := huge_variable(arguments)):
-            run.end(stops.huge_value(name), frame)
+        if (depth := len(run.stack)) >= FIRST_DOUBLING and (huge := huge_variable(arguments)):
+            run.end(stops.huge_value(huge), frame)
         if depth >= run.limits.max_depth:
             run.end(stops.runaway_recursion([waiting.call for waiting in run.stack]), frame)
         if run.steps >= run.next_check:
@@ -395,6 +396,7 @@ class CallTracer:
         if not run.heap.is_spent:  # nothing has watched its objects meanwhile
             run.see_all(self.arguments), run.see_all(self.variables)
         self.suspects = None if self.effects or not self.is_detailed else NO_SUSPECTS
+        run.read_globals(self)
         changes = self._changes(self.is_detailed)
         run.events.append((Kind.RESUME, self.call, self.line, changes, None))
 
@@ -467,7 +469,7 @@ class CallTracer:
         run = self.run
         if run.heap.watched:
             self._update_heap()
-        if run.globals:
+        if run.globals and (self.routine.rebinds_globals or self.suspects is not NO_SUSPECTS):
             run.read_globals(self)
         if self.is_detailed and self.effects and self.effects.bound_early:
             self._reread(self.effects.bound_early)
@@ -496,7 +498,7 @@ class CallTracer:
     def _changes(self, of_all: bool) -> Variables | None:
         """Record the outer variables, and give those of its own that have been rebound."""
         run, routine = self.run, self.routine
-        if routine.global_names:
+        if routine.rebinds_globals or (of_all and self.suspects is not NO_SUSPECTS):
             run.read_globals(self)
         if routine.free_names:
             self._reread_owners()
@@ -558,6 +560,7 @@ class CallTracer:
         is_end = len(run.stack) == 1 and not is_yield
         if is_end:
             run.revive_heap()
+            run.read_globals(self)
         if heap.watched:
             self._update_heap()
         changes = self._changes(self.is_detailed or is_end)

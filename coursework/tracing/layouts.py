@@ -41,7 +41,8 @@ class Layout:
 
     def empty(self, value: Any) -> Any:
         """A new object like this one, for `fill`."""
-        if (kind := type(value)) is list:
+        kind: Any = type(value)
+        if kind is list:
             return []
         twin = self.base.__new__(_without_finaliser(kind))
         if self.base is deque:

@@ -247,9 +247,10 @@ def stand_ins(function: Callable[..., Any]) -> Iterator[Callable[..., Any]]:
     with ExitStack() as restore:
         _replace(restore, vars(time), "sleep")
         for name, value in list(beside.items()):
-            _replace(restore, beside, name)
-            if issubclass(type(value), type) and origin_of_class(value) is Origin.STUDENT:
-                for member in list(vars(value)):
+            if type(value) is CACHE or value is REAL_SLEEP:
+                _replace(restore, beside, name)
+            elif issubclass(type(value), type) and origin_of_class(value) is Origin.STUDENT:
+                for member in [key for key, item in vars(value).items() if type(item) is CACHE]:
                     _replace(restore, value, member)
         for cell in getattr(inner, "__closure__", None) or ():
             with suppress(ValueError):  # the cell is empty

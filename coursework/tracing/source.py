@@ -12,7 +12,7 @@ import sysconfig
 import textwrap
 import tokenize
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import cache, cached_property, lru_cache
@@ -61,8 +61,10 @@ class Routine:
         self.own_names = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
         is_courses = origin_of_file(code.co_filename) is Origin.COURSE  # its globals are constants
         self.global_names = () if is_courses else sorted({*global_names(code)} - self.own_names)
+        self.rebinds_globals = bool(_assigned(nested_codes(code), "GLOBAL"))
         self.free_names = code.co_freevars
-        self.shared_names = _rebound_inside(code)  # by inner functions, with `nonlocal`
+        inner = list(nested_codes(code))[1:]
+        self.shared_names = _assigned(inner, "DEREF") & {*code.co_cellvars}  # with `nonlocal`
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
         self.silent_jumps = _silent_jumps(code)
         self.definition = _definition(lines, code)
@@ -247,11 +249,10 @@ def _parameters(code: CodeType) -> dict[str, str]:
     return signs
 
 
-def _rebound_inside(code: CodeType) -> set[str]:
-    inner = list(nested_codes(code))[1:]
-    steps = (step for one in inner for step in dis.get_instructions(one))
-    stored = {step.argval for step in steps if step.opname in ("STORE_DEREF", "DELETE_DEREF")}
-    return stored.intersection(code.co_cellvars)
+def _assigned(codes: Iterable[CodeType], scope: str) -> set[str]:
+    """The names in that scope, as bytecode calls it, which are assigned or deleted."""
+    steps = (step for code in codes for step in dis.get_instructions(code))
+    return {step.argval for step in steps if step.opname in (f"STORE_{scope}", f"DELETE_{scope}")}
 
 
 def is_definition(value: object) -> bool:

@@ -68,7 +68,8 @@ class SizeBudget:
         self._focus_is_met = focus is None
         self._last_step = STOPPED_STEPS
         # Below this size there is room for anything, and no need to ask.
-        self.safe_size = -1 if self._stop else SIZE_FOR_LINES - SIZE_OF_A_CALL * calls
+        room = min(SIZE_FOR_LINES - SIZE_OF_A_CALL * calls, SIZE_FOR_ALL)
+        self.safe_size = -1 if self._stop else room
 
     def admits(self, call: Call) -> bool:
         """Whether there is room to start or resume this call."""

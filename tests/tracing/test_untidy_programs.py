@@ -1,7 +1,7 @@
 """Programs with a student's own names and habits are drawn as well as the course's."""
 
-from collections import namedtuple
-from functools import cache
+from collections import defaultdict, namedtuple
+from functools import cache, partial
 
 import pytest
 
@@ -43,6 +43,19 @@ def test_a_graph_of_numbers_is_drawn_and_only_its_vertices_are_tagged(graph):
     frames = trace(search, graph, 0, 2, set()).frames()
     assert frames.is_linked and last_diagram(frames)[1] == EDGES
     assert vertex_tags(frames) == {"u", "v", "goal"}
+
+
+@pytest.mark.parametrize("kind", [dict, partial(defaultdict, list)])
+def test_a_vertex_without_edges_need_not_be_a_key(kind):
+    def visit(g, u):
+        for v in g[u] if type(g) is defaultdict else ():
+            visit(g, v)
+        for v in g.get(u, ()):
+            visit(g, v)
+
+    frames = trace(visit, kind({0: [1, 2], 1: [2]}), 0).frames()
+    assert last_diagram(frames)[1] == EDGES[:3]
+    assert stacks(frames)[0][1]["g"] == "{0: [1, 2], 1: [2]}"
 
 
 def test_a_graph_in_an_attribute_is_searched_with_a_stack():
