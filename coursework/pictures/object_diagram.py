@@ -35,7 +35,6 @@ MAX_TAG_LENGTH = 16
 MAX_PLAIN_VARIABLES = 8
 SIDE_MARGIN = 34  # for tags and stubs that stick out
 BOTTOM_MARGIN = 34  # for arrows that pass under a row
-LEGEND_HEIGHT = 16
 TAG_COLOUR = "#1f6feb"
 
 

@@ -16,6 +16,7 @@ from tests.pictures import structures
 from tests.pictures.test_turtle import koch
 from tests.player import examples
 from tests.tracing import programs
+from tests.tracing.test_untidy_programs import search
 
 pytestmark = pytest.mark.browser
 
@@ -251,6 +252,14 @@ def test_waiting_calls_point_at_the_path_through_a_tree(show):
     expect(player.locator(".object.running")).to_have_text("3")
     expect(player.locator(".object.waiting")).to_have_text(["5", "2"])
     expect(player.locator(".tag.waiting")).to_have_text(["node", "node"])
+
+
+def test_a_depth_is_not_tagged_on_the_vertex_that_it_equals(show):
+    run = trace(search, {0: [2], 1: [0], 2: [1]}, 0, 9, set())
+    player = show(run.show(at=run.calls[1]))  # u is 2, and depth is 1
+    expect(player.locator(".tag.running")).to_have_count(3)
+    assert sorted(player.locator(".tag.running").all_text_contents()) == ["g", "seen", "u"]
+    assert "1" not in player.locator(".object.running, .object.waiting").all_text_contents()
 
 
 def test_merge_sort_is_a_tree_whose_helpers_unfold(show):
