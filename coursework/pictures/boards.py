@@ -62,7 +62,7 @@ def _queen(square: Square, side: int) -> str:
 
 @lru_cache
 def _empty_board(n: int, side: int) -> str:
-    return _chequers(n, side) + "".join(_rulers(n, n, side))
+    return _chequers(n, side) + "".join(_rulers(range(1, n + 1), range(1, n + 1), side))
 
 
 def _chequers(n: int, side: int) -> str:
@@ -76,12 +76,12 @@ def _chequers(n: int, side: int) -> str:
     return f'<path d="{rows}" {dashes}/>{frame}'
 
 
-def _rulers(rows: int, columns: int, side: float) -> Iterator[str]:
+def _rulers(rows: Iterable[object], columns: Iterable[object], side: float) -> Iterator[str]:
     step = 1 if side >= 16 else 10
-    for column in range(step, columns + 1, step):
-        yield words(RULER + (column - 0.5) * side, 8, str(column), SMALL)
-    for row in range(step, rows + 1, step):
-        yield words(7, RULER + (row - 0.5) * side, str(row), SMALL)
+    for column, label in list(enumerate(columns, start=1))[step - 1 :: step]:
+        yield words(RULER + (column - 0.5) * side, 8, str(label), SMALL)
+    for row, label in list(enumerate(rows, start=1))[step - 1 :: step]:
+        yield words(7, RULER + (row - 0.5) * side, str(label), SMALL)
 
 
 def _board_alt(n: int, queens: list[Square]) -> str:
@@ -90,8 +90,14 @@ def _board_alt(n: int, queens: list[Square]) -> str:
     return f"A board, {n} by {n}, with queens at (row, column) {', '.join(map(str, queens))}."
 
 
-def grid(rows: Sequence[Sequence[object]], marks: Mapping[Square, str] | None = None) -> Picture:
+def grid(
+    rows: Sequence[Sequence[object]],
+    marks: Mapping[Square, str] | None = None,
+    headings: tuple[Iterable[object], Iterable[object]] | None = None,
+) -> Picture:
     """A table of symbols, such as a maze or a game. `marks` maps squares to their marks.
+
+    `headings` are short labels for the rows and for the columns, in place of their numbers.
 
     >>> grid(["XO", " X"], marks={(1, 1): "good"})
     <Picture: A grid with rows: X O; blank X.>
@@ -100,7 +106,8 @@ def grid(rows: Sequence[Sequence[object]], marks: Mapping[Square, str] | None = 
     marks = marks or {}
     side = max([32.0, *(text_width(entry) + 14 for row in table for entry in row)])
     columns = max(map(len, table), default=0)
-    parts = list(_rulers(len(table), columns if columns > 1 else 0, side))
+    numbers = range(1, len(table) + 1), range(1, columns + 1) if columns > 1 else ()
+    parts = list(_rulers(*(headings or numbers), side))
     for row, entries in enumerate(table, start=1):
         for column, entry in enumerate(entries, start=1):
             x, y = RULER + (column - 1) * side, RULER + (row - 1) * side

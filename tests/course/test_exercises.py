@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from coursework import linked
 from coursework.course import lesson09
 from coursework.exercises import (
     FixBug,
@@ -56,8 +57,9 @@ def test_every_example_in_a_task_is_true():
     examples = [(each, *found) for each in FUNCTIONS for found in re.findall(pattern, each.task)]
     assert len(examples) > 25
     for exercise, call, value in examples:
-        arguments = [ast.literal_eval(part) for part in ast.parse(call).body[0].value.args]
-        assert difference(exercise, tuple(arguments), ast.literal_eval(value)) is None, call
+        arguments = map(ast.unparse, ast.parse(call).body[0].value.args)
+        result, *values = (eval(text, dict(vars(linked))) for text in (value, *arguments))
+        assert difference(exercise, tuple(values), result) is None, call
 
 
 def test_each_lesson_has_four_or_more_exercises_with_two_or_three_hints():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from coursework.pictures import Picture, Turtle, beside, captioned
-from coursework.pictures.svg import AMBER, BLUE, RED, moved
+from coursework.pictures.svg import AMBER, BLUE, MARGIN, RED, moved
 from coursework.pictures.turtle import Segment
 
 TOLERANCE = 0.3  # pixels; a turtle records its lines to a tenth of one
@@ -72,9 +72,9 @@ def difference_picture(expected: Turtle, actual: Turtle) -> Picture:
     def panel(title: str, own: list[Segment], other: list[Segment], style: str) -> Picture:
         marked = list(uncovered(own, other))
         lines = path(list(uncovered(own, marked)), PLAIN) + path(marked, style)
-        parts = (moved(lines + '<circle r="4"/>', -min(xs) * scale, max(ys) * scale),)
+        parts = (moved(lines + '<circle r="4"/>', -min(xs) * scale, max(ys) * scale + MARGIN),)
         alt = f"{len(marked)} marked."
-        return captioned(Picture(width * scale, height * scale, parts, alt), title)
+        return captioned(Picture(width * scale, height * scale + 2 * MARGIN, parts, alt), title)
 
     return beside(
         panel("Expected (dashed: missing)", wanted, drawn, MISSING),
