@@ -2,13 +2,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test lint refresh site bench
+.PHONY: lab test audit lint refresh site bench
 
 lab: .venv/.course  ## Open the course, on your own copy of the lessons
 	$(BIN)/coursework lab -- $(OPTIONS)
 
 test: .venv/.dev  ## Unit tests, doctests, the docs' examples and every lesson
 	$(BIN)/pytest $(OPTIONS)
+
+audit: .venv/.dev  ## That no wrong variant of a model answer passes any exercise or question
+	$(BIN)/pytest -m audit tests/course $(OPTIONS)
 
 lint: .venv/.dev  ## Style, types and the order of imports
 	$(BIN)/ruff check .

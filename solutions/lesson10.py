@@ -34,9 +34,6 @@ def split_words(text, words):
 
 # %% largest-value
 from functools import cache
-from operator import add, mul, sub
-
-APPLY = {"+": add, "-": sub, "*": mul}
 
 
 def largest_value(numbers, symbols):
@@ -46,9 +43,14 @@ def largest_value(numbers, symbols):
             return numbers[first], numbers[first]
         values = []
         for cut in range(first, last):
-            for x in extremes(first, cut):
-                for y in extremes(cut + 1, last):
-                    values.append(APPLY[symbols[cut]](x, y))
+            a, b = extremes(first, cut)
+            c, d = extremes(cut + 1, last)
+            if symbols[cut] == "+":
+                values += [a + c, b + d]
+            elif symbols[cut] == "-":
+                values += [a - d, b - c]
+            else:
+                values += [a * c, a * d, b * c, b * d]
         return min(values), max(values)
 
     return extremes(0, len(numbers) - 1)[1]

@@ -50,6 +50,7 @@ EXERCISES = (
         oracle=lambda n: sum(map(int, str(n))),
         inputs=range(112),
         random_input=lambda random: random.randrange(10 ** random.randint(4, 24)),
+        precondition=lambda n: n >= 0,
         hints=(
             "For which numbers do you know the answer without adding anything?",
             "`n % 10` is the last digit, and `n // 10` is the number without it.",
@@ -63,8 +64,9 @@ EXERCISES = (
             For example, `reverse("stop")` is `"pots"`.""",
         starter="def reverse(text):\n    ...",
         oracle=lambda text: text[::-1],
-        inputs=all_strings("abc", 3),
+        inputs=[*all_strings("abc", 3), " Ab,1 "],
         random_input=lambda random: "".join(random.choices("abcdefg", k=random.randint(4, 24))),
+        precondition=lambda text: True,
         hints=(
             "What is the shortest string there is, and what is its reverse?",
             "Suppose that you already have `text[1:]` reversed. Where does `text[0]` belong?",
@@ -81,9 +83,15 @@ EXERCISES = (
                 gcd(b, a % b)
         """,
         oracle=math.gcd,
-        inputs=sorted(product(range(1, 9), range(9)), key=sum),
+        inputs=[
+            *sorted(product(range(1, 9), range(9)), key=sum),
+            (0, 0),
+            (0, 5),
+            (7 * 3**40, 7 * 2**63),
+        ],
         random_input=lambda random: (6 * random.randint(9, 9999), 4 * random.randint(9, 9999)),
         shortcuts=("math.gcd",),
+        precondition=lambda a, b: a >= 0 and b >= 0,
         hints=(
             "Step through `trace(gcd, 12, 18)`, and watch each value on its way back.",
             "The deepest call finds the answer. What does its caller do with it?",
@@ -96,9 +104,13 @@ EXERCISES = (
             `hanoi(2, "A", "C", "B")` is `[("A", "B"), ("A", "C"), ("B", "C")]`.""",
         starter="def hanoi(n, source, target, spare):\n    ...",
         oracle=hanoi_by_counting,
-        inputs=[(n, *pegs) for n in range(5) for pegs in permutations("ACB")],
+        inputs=[
+            *((n, *pegs) for n in range(5) for pegs in permutations("ACB")),
+            (3, "left", "right", "middle"),
+        ],
         random_input=lambda random: (random.randint(5, 7), *random.sample("LMR", 3)),
         random_count=4,
+        precondition=lambda n, *pegs: n >= 0 and len(set(filter(str.isalnum, pegs))) == 3,
         hints=(
             "No discs need no moves. What list is that?",
             "Before the largest disc can move, where must the other `n - 1` be?",
@@ -110,14 +122,19 @@ EXERCISES = (
         level="challenge",
         task="""Write `power(base, exponent, modulus)`, which returns `base ** exponent % modulus`
             without using `**` or `pow`. The modulus is at least 2, and the exponent may be
-            anything from 0 to 100,000.""",
+            anything from 0 to 100,000. Even then, it should take only a few dozen calls.""",
         starter="def power(base, exponent, modulus):\n    ...",
         oracle=pow,
-        inputs=[(base, exponent, 7) for exponent in range(10) for base in (2, 3, 10)],
+        inputs=[
+            *((base, exponent, 7) for exponent in range(10) for base in (2, 3, 10)),
+            *product((0, 1, -2, 6), (0, 1, 2, 13), (2, 12, 13)),
+            (123_456_789, 11, 10**18),
+        ],
         random_input=lambda random: (random.randint(2, 9), random.randint(50_000, 100_000), 1009),
         shortcuts=("pow",),
         forbidden=("**",),
         speed_advice="Halve the exponent at each call, and make that call only once.",
+        precondition=lambda base, exponent, modulus: 0 <= exponent <= 100_000 and modulus >= 2,
         hints=(
             "Taking 1 from the exponent may need 100,000 calls. Halving it needs under twenty.",
             "If `half` is the answer for `exponent // 2`, what is it for an even exponent?",

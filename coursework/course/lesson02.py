@@ -73,6 +73,7 @@ EXERCISES = (
         ],
         random_input=random_square,
         random_count=24,
+        precondition=lambda rows, row: min([row, *rows]) >= 1,
         hints=(
             "With no queens on the board, every square is safe.",
             "The first queen is `len(rows)` columns away. Which three rows does it attack there?",
@@ -110,6 +111,7 @@ EXERCISES = (
         inputs=range(1, 7),
         any_order=True,
         backtracking=True,
+        precondition=lambda n: n >= 1,
         hints=(
             "Step through `trace(all_placements, 4)`, and watch `rows` at the first dead end.",
             "All the calls share one list. What must happen before the next row is tried?",
@@ -123,9 +125,10 @@ EXERCISES = (
         starter="def count_queens(n):\n    ...",
         oracle=lambda n: len(placements(n, n)),
         inputs=range(1, 8),
-        backtracking=True,
         speed_advice="Give up on a placement as soon as its newest queen is attacked.",
         max_steps=400_000,
+        backtracking=True,
+        precondition=lambda n: n >= 1,
         hints=(
             "Write a helper that counts the ways to finish a board, given the rows so far.",
             "A full board is one solution. A column with no safe square gives none.",
@@ -141,8 +144,9 @@ EXERCISES = (
         oracle=lambda n: next(iter(placements(n, n)), None),
         inputs=range(1, 8),
         objection=objection_to_placement,
-        backtracking=True,
         max_steps=300_000,
+        backtracking=True,
+        precondition=lambda n: n >= 1,
         hints=(
             "Let a helper take the rows so far, and return a full placement or `None`.",
             "If a call finds a placement, hand it straight back. If not, try the next row.",
@@ -158,8 +162,9 @@ EXERCISES = (
         starter="def search_levels(n):\n    ...",
         oracle=lambda n: [len(placements(n, columns)) for columns in range(n + 1)],
         inputs=range(1, 7),
-        backtracking=True,
         max_steps=300_000,
+        backtracking=True,
+        precondition=lambda n: n >= 1,
         hints=(
             "Start from your `count_queens`. Each call of its helper is one node of the tree.",
             "Keep a list of `n + 1` counters. Which of them does a call belong to?",

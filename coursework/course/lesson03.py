@@ -10,6 +10,13 @@ from coursework.exercises import FixBug, Lesson, PredictTrace, Quiz, WriteFuncti
 Square = tuple[int, int]
 
 
+DIFFERENT_ITEMS = [*(list(range(1, n + 1)) for n in range(5)), [0, -1], ["to", "be", ""]]
+
+
+def are_different(items: list[object]) -> bool:
+    return len(set(items)) == len(items) and len(set(map(type, items))) <= 1
+
+
 def all_subsets(items: list[int]) -> list[list[int]]:
     return [list(chosen) for size in range(len(items) + 1) for chosen in combinations(items, size)]
 
@@ -49,6 +56,11 @@ def objection_to_route(route: Sequence[Square], maze: list[str]) -> str | None:
     return None if len(set(route)) == len(route) else "The route visits a square twice."
 
 
+def is_maze(maze: list[str]) -> bool:
+    is_oblong = len(set(map(len, maze))) == 1 and set("".join(maze)) <= set(".#")
+    return is_oblong and maze[0][0] == maze[-1][-1] == "."
+
+
 def all_mazes(height: int, width: int) -> list[list[str]]:
     floors = ("." + "".join(inner) + "." for inner in product(".#", repeat=height * width - 2))
     return [[floor[at : at + width] for at in range(0, len(floor), width)] for floor in floors]
@@ -64,7 +76,7 @@ WINDING_MAZES = [[".#...", ".#.#.", "...#."], ["...", "##.", "...", ".##", "..."
 
 
 def random_pile(random: Random) -> tuple[int, tuple[int, ...]]:
-    return random.randint(9, 13), tuple(sorted(random.sample(range(1, 7), 3)))
+    return random.randint(9, 13), tuple(random.sample(range(1, 7), 3))
 
 
 def wins_by_table(stones: int, takes: tuple[int, ...]) -> bool:
@@ -102,13 +114,14 @@ EXERCISES = (
             different items, in any order. `subsets([1, 2])` might be `[[], [1], [2], [1, 2]]`.""",
         starter="def subsets(items):\n    ...",
         oracle=all_subsets,
-        inputs=[list(range(1, n + 1)) for n in range(5)],
+        inputs=DIFFERENT_ITEMS,
         random_input=lambda random: random.sample(range(20), random.randint(4, 7)),
         random_count=4,
         any_order=True,
         canonical=lambda subsets: [sorted(subset) for subset in subsets],
-        backtracking=True,
         shortcuts=("itertools.combinations",),
+        backtracking=True,
+        precondition=are_different,
         hints=(
             "The empty list has one subset, not none.",
             "Each subset either has the first item or lacks it.",
@@ -121,12 +134,13 @@ EXERCISES = (
             of different items, in any order. `permutations([1, 2])` is `[[1, 2], [2, 1]]`.""",
         starter="def permutations(items):\n    ...",
         oracle=lambda items: [list(ordering) for ordering in permutations(items)],
-        inputs=[list(range(1, n + 1)) for n in range(5)],
+        inputs=DIFFERENT_ITEMS,
         random_input=lambda random: random.sample(range(20), random.randint(3, 5)),
         random_count=4,
         any_order=True,
-        backtracking=True,
         shortcuts=("itertools.permutations",),
+        backtracking=True,
+        precondition=are_different,
         hints=(
             "There is exactly one way to arrange no items.",
             "Choose each item in turn to go first, and arrange the others by recursion.",
@@ -157,6 +171,7 @@ EXERCISES = (
         inputs=range(9),
         any_order=True,
         backtracking=True,
+        precondition=lambda n: n >= 0,
         hints=(
             "Step through `trace(climbs, 2)`, and watch `found` when `steps.pop()` runs.",
             "How many different lists of steps does this code ever make?",
@@ -183,6 +198,7 @@ EXERCISES = (
         random_input=random_maze,
         objection=objection_to_route,
         backtracking=True,
+        precondition=is_maze,
         hints=(
             "Let a helper take a square and the route so far, and try the four neighbours.",
             "Refuse squares off the board, walls, and squares already visited. Index -1 is legal!",
@@ -199,10 +215,13 @@ EXERCISES = (
         starter="def can_win(stones, takes):\n    ...",
         oracle=wins_by_table,
         inputs=[
-            (stones, takes) for stones in range(9) for takes in [(1,), (1, 2), (2, 3), (1, 3, 4)]
+            (stones, takes)
+            for stones in range(9)
+            for takes in [(1,), (1, 2), (2, 3), (1, 3, 4), (2, 1), (5, 2, 4)]
         ],
         random_input=random_pile,
         random_count=6,
+        precondition=lambda stones, takes: stones >= 0 and min(takes) >= 1,
         hints=(
             "This is minimax: after your move, your opponent faces the same question.",
             "You can win if at least one legal move leaves a pile from which they cannot.",

@@ -2,11 +2,14 @@
 
 import re
 from random import Random
+from string import ascii_letters, digits
 
 from coursework import recognizers
 from coursework.course.lesson04 import is_anb2n, is_balanced, random_anb2n, random_brackets
 from coursework.exercises import FixBug, Lesson, PredictTrace, Quiz, WriteFunction, all_strings
 from coursework.tracing import trace
+
+EDGES = "/09:@A[^`z{ .\n"  # the ends of the letters and of the digits, and their neighbours
 
 
 def with_a_slip(text: str, alphabet: str, random: Random) -> str:
@@ -60,6 +63,7 @@ EXERCISES = (
         inputs=sorted([*all_strings("ab", 6), "Aa", "a ", "a,", "12", "a a", "abca"], key=len),
         random_input=random_palindrome,
         random_count=16,
+        precondition=lambda text: True,
         hints=(
             "The grammar has two base cases. Which strings are too short to fail?",
             "The ends of a longer string must match. What must be true of the part between them?",
@@ -70,12 +74,18 @@ EXERCISES = (
         name="identifier",
         task="""Write `identifier(text)`, which follows the grammar
             `<identifier> = <letter> | <identifier> <letter> | <identifier> <digit>`. The letters
-            are `a` to `z`, `A` to `Z` and `_`. `identifier("x_1")` is `True`, and
-            `identifier("1x")` is `False`.""",
+            are `a` to `z`, `A` to `Z` and `_`, and the text has no accents or other alphabets.
+            `identifier("x_1")` is `True`, and `identifier("1x")` is `False`.""",
         starter="def identifier(text):\n    ...",
         oracle=lambda text: bool(re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", text)),
-        inputs=all_strings("a1_-Z", 3),
+        inputs=[
+            *all_strings("a1_-Z", 3),
+            *EDGES,
+            *("a" + edge for edge in EDGES),
+            ascii_letters + digits,
+        ],
         random_input=random_name,
+        precondition=str.isascii,
         hints=(
             "The grammar derives no empty string, and only some strings of one character.",
             "The grammar grows a name at its right end, so look at `text[-1]` and `text[:-1]`.",
@@ -92,8 +102,9 @@ EXERCISES = (
                 return text[0] == "A" and text[-1] == "B" and anbn(text[1:-1])
         """,
         oracle=lambda text: text == "A" * (len(text) // 2) + "B" * (len(text) // 2),
-        inputs=all_strings("AB", 6),
+        inputs=[*all_strings("AB", 6), "C", "AC", "CB", "@B", "A@", "ab", "ACB", "ACCB"],
         random_input=random_anbn,
+        precondition=lambda text: True,
         hints=(
             'Try `anbn("AAB")`. Which call is the first to give a wrong answer?',
             "Compare the base case with the grammar: `<word> = empty string | A <word> B`.",
@@ -106,9 +117,10 @@ EXERCISES = (
         starter="def anb2n(text):\n    ...",
         oracle=is_anb2n,
         inputs=sorted(
-            [*all_strings("AB", 6), "CBB", "ACB", "ABC", "AABBBBB", "AAABBBBBB"], key=len
+            [*all_strings("AB", 6), "CBB", "ACB", "ABC", "abb", "AABBBBB", "AAABBBBBB"], key=len
         ),
         random_input=random_anb2n,
+        precondition=lambda text: True,
         hints=(
             "Start from the grammar: `<word> = empty string | A <word> B B`.",
             "Each alternative is one case. `startswith` and `endswith` are safe on short strings.",
@@ -121,10 +133,20 @@ EXERCISES = (
             properly nested. `""` and `"([])[]"` are, while `"([)]"` and `"(("` are not.""",
         starter="def balanced(text):\n    ...",
         oracle=is_balanced,
-        inputs=all_strings("()[]", 4),
+        inputs=[
+            *all_strings("()[]", 4),
+            "()()()",
+            "(())()",
+            "(()())",
+            "([])[]",
+            "(([)])",
+            "([(]))",
+            "()[]()[]()([][]",
+        ],
         random_input=lambda random: with_a_slip(
             random_brackets(random, ("()", "[]")), "()[]", random
         ),
+        precondition=lambda text: set(text) <= set("()[]"),
         hints=(
             "One grammar is `<s> = empty string | ( <s> ) <s> | [ <s> ] <s>`.",
             "The first bracket's partner need not be last. Let a helper say where an `<s>` ends.",

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable
 from operator import add, mul, sub
 from random import Random
+from string import ascii_letters, digits
 from typing import Any
 
 from coursework import expressions, recognizers
@@ -32,6 +33,10 @@ def end_by_counting(text: str, first: int) -> int:
 
 def is_prefix(text: str) -> bool:
     return end_by_counting(text, 0) == len(text) - 1 >= 0
+
+
+def is_prefix_of_letters(text: str) -> bool:
+    return is_prefix(text) and set(text) <= set(ascii_letters + "+-*/")
 
 
 def fold(text: str, leaf: Callable[[str], Any], join: Callable[[str, Any, Any], Any]) -> Any:
@@ -100,8 +105,14 @@ EXERCISES = (
             `4`, and `end_prefix("+a", 0)` is `-1`.""",
         starter="def end_prefix(text, first):\n    ...",
         oracle=end_by_counting,
-        inputs=[(text, at) for text in all_strings("a+", 5) for at in range(min(len(text), 2) + 1)],
+        inputs=[
+            *((text, at) for text in all_strings("a+", 5) for at in range(min(len(text), 2) + 1)),
+            ("a", 2),
+            ("/*a*a--yc+a", 0),
+            *((f"{symbol}Az", 0) for symbol in "-*/"),
+        ],
         random_input=lambda random: (random_prefix(random) + "a", random.randint(0, 2)),
+        precondition=lambda text, first: first >= 0 and set(text) <= set(ascii_letters + "+-*/"),
         hints=(
             "There are two base cases: `first` is past the end, or it points at a letter.",
             "After an operator come two expressions. The second starts just after the first ends.",
@@ -115,8 +126,9 @@ EXERCISES = (
             `evaluate_prefix("-*45+12")` is `17`.""",
         starter="def evaluate_prefix(text):\n    ...",
         oracle=lambda text: fold(text, int, lambda symbol, a, b: OPERATIONS[symbol](a, b)),
-        inputs=["0", *all_prefix("+-*", "23")],
+        inputs=["0", *all_prefix("+-*", "23"), "*-19-90", "*" * 17 + "9" * 18],
         random_input=lambda random: random_prefix(random, "+-*", "0123456789"),
+        precondition=lambda text: is_prefix(text) and set(text) <= set(digits + "+-*"),
         hints=(
             "To read the second operand, you must know where the first one ended.",
             "Let a helper take a position, and return both a value and the next position.",
@@ -138,8 +150,9 @@ EXERCISES = (
                 return "(" + left + symbol + right + ")"
         """,
         oracle=lambda text: fold(text, str, lambda symbol, a, b: f"({a}{symbol}{b})"),
-        inputs=all_prefix("+-", "ab"),
+        inputs=[*all_prefix("+-", "ab"), "*A/zZ"],
         random_input=random_prefix,
+        precondition=is_prefix_of_letters,
         hints=(
             "`text = text[1:]` changes one call's own variable. What does its caller still see?",
             "The second call must start where the first one stopped.",
@@ -154,8 +167,9 @@ EXERCISES = (
             `"ab+c*"`.""",
         starter="def to_postfix(text):\n    ...",
         oracle=lambda text: fold(text, str, lambda symbol, a, b: a + b + symbol),
-        inputs=all_prefix("+/", "ab"),
+        inputs=[*all_prefix("+/", "ab"), "*A-zZ"],
         random_input=random_prefix,
+        precondition=is_prefix_of_letters,
         hints=(
             "Reversing the text is not enough: the operands must keep their order.",
             "Convert the first operand, then the second, and put the operator after both.",

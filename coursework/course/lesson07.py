@@ -24,6 +24,13 @@ def shapes_by_table(n: int) -> list[Shape]:
     return table[n]
 
 
+def is_shape(shape: Any) -> bool:
+    parts = [shape]
+    for part in parts:
+        parts += part or ()
+    return all(part is None or len(part) == 2 for part in parts)
+
+
 def random_shape(random: Random) -> tuple[Shape]:
     parts: list[Any] = [None] * random.randint(6, 20)
     while len(parts) > 1:
@@ -86,6 +93,7 @@ EXERCISES = (
         oracle=height_by_levels,
         inputs=SMALL_SHAPES,
         random_input=random_shape,
+        precondition=is_shape,
         hints=(
             "The empty shape is the only base case that you need.",
             "Trust the calls for both subtrees. Which matters, and what does the root add?",
@@ -99,6 +107,7 @@ EXERCISES = (
         oracle=catalan_by_formula,
         inputs=range(9),
         shortcuts=("math.comb", "math.factorial"),
+        precondition=lambda n: n >= 0,
         hints=(
             "There is one tree with no nodes: the empty one.",
             "The root takes one node. If `k` go to the left, how many go to the right?",
@@ -121,11 +130,12 @@ EXERCISES = (
         """,
         oracle=catalan_by_formula,
         inputs=range(7),
-        random_input=lambda random: random.randint(20, 40),
+        random_input=lambda random: random.randint(33, 40),
         random_count=3,
         shortcuts=("math.comb", "math.factorial"),
         speed_advice="Remember each answer in one place that all the calls share.",
         max_steps=50_000,
+        precondition=lambda n: n >= 0,
         hints=(
             "Look at `trace(count_shapes, 4)`. How often is `count_shapes(1)` worked out?",
             "How many dictionaries called `known` are there, and how long does each one last?",
@@ -140,6 +150,7 @@ EXERCISES = (
         oracle=shapes_by_table,
         inputs=range(7),
         any_order=True,
+        precondition=lambda n: n >= 0,
         hints=(
             "Follow `catalan`, with lists in place of numbers. Which list stands for its 1?",
             "For each size of left subtree, pair every left shape with every right shape.",
@@ -156,6 +167,7 @@ EXERCISES = (
         oracle=links_by_stack,
         inputs=SMALL_SHAPES,
         random_input=random_shape,
+        precondition=is_shape,
         hints=(
             "Let a helper add a subtree to two shared lists, and return the number of its root.",
             "A node takes its number, and a place in each list, before its subtrees take theirs.",

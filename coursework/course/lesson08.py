@@ -9,7 +9,7 @@ from coursework import trees, tuples
 from coursework.course.lesson07 import Shape, catalan_by_formula
 from coursework.exercises import FixBug, Lesson, PredictTrace, Quiz, WriteFunction
 
-SMALL_RADICES: list[list[int]] = [[], [2], [3], [2, 3], [3, 2], [2, 4, 3]]
+SMALL_RADICES: list[list[int]] = [[], [2], [3], [2, 3], [3, 2], [2, 4, 3], [1, 2]]
 
 
 def tuples_in_order(radices: list[int]) -> list[list[int]]:
@@ -52,8 +52,14 @@ def permutation_by_factorials(items: list[int], rank: int) -> list[int]:
 
 
 def random_permutation_rank(random: Random) -> tuple[list[int], int]:
-    n = random.randint(10, 14)
-    return list(range(1, n + 1)), random.randint(1, factorial(n))
+    n = random.randint(10, 24)  # past 18, a float cannot hold the rank
+    rank = random.choice([random.randint(1, factorial(n)), factorial(n - 1) * random.randint(1, n)])
+    return sorted(random.sample(range(-9, 40), n)), rank
+
+
+def random_shape_rank(random: Random) -> tuple[int, int]:
+    n = random.choice([16, 36])  # at 36, a float cannot hold the rank
+    return n, random.randint(1, catalan_by_formula(n))
 
 
 def shape_by_counting(n: int, rank: int) -> Shape:
@@ -110,6 +116,9 @@ EXERCISES = (
             (radices, digits) for radices in SMALL_RADICES for digits in tuples_in_order(radices)
         ],
         random_input=random_digits,
+        precondition=lambda radices, digits: all(
+            0 <= digit < radix for radix, digit in zip(radices, digits, strict=True)
+        ),
         hints=(
             "The base case is right: the only tuple with no places has rank 1.",
             "If the rest has rank `r`, how many whole turns has the first place already made?",
@@ -123,6 +132,7 @@ EXERCISES = (
         starter="def gray_code(n):\n    ...",
         oracle=gray_by_xor,
         inputs=range(9),
+        precondition=lambda n: n >= 0,
         hints=(
             "Cover the last bit of each string in `gray_code(2)`. What do you see?",
             "Go through the shorter code forwards, adding `0`, and then backwards, adding `1`.",
@@ -130,16 +140,23 @@ EXERCISES = (
     ),
     WriteFunction(
         name="unrank-permutation",
-        task="""Put all the orderings of the sorted list `items` in dictionary order. Write
-            `unrank_permutation(items, rank)`, which returns the one with this rank, counting
-            from 1. There may be far too many to list. `unrank_permutation([1, 2, 3], 4)` is
-            `[2, 3, 1]`.""",
+        task="""Put all the orderings of a sorted list of different `items` in dictionary
+            order. Write `unrank_permutation(items, rank)`, which returns the one with this rank,
+            counting from 1. There may be far too many to list.
+            `unrank_permutation([1, 2, 3], 4)` is `[2, 3, 1]`.""",
         starter="def unrank_permutation(items, rank):\n    ...",
         oracle=permutation_by_factorials,
-        inputs=[(list(range(1, n + 1)), k + 1) for n in range(5) for k in range(factorial(n))],
+        inputs=[
+            *((list(range(1, n + 1)), k + 1) for n in range(5) for k in range(factorial(n))),
+            ([10, 20, 30], 4),
+            (["a", "be", "c"], 5),
+        ],
         random_input=random_permutation_rank,
         shortcuts=("itertools.permutations",),
         speed_advice="Skip whole blocks of orderings by counting them, without listing any.",
+        precondition=lambda items, rank: (
+            items == sorted(set(items)) and 1 <= rank <= factorial(len(items))
+        ),
         hints=(
             "How many orderings start with each item? `math.factorial` may help.",
             "Divide `rank - 1` by that number. The quotient says which item comes first.",
@@ -166,9 +183,10 @@ EXERCISES = (
         """,
         oracle=shape_by_counting,
         inputs=[(n, k + 1) for n in range(6) for k in range(catalan_by_formula(n))],
-        random_input=lambda random: (16, random.randint(1, catalan_by_formula(16))),
+        random_input=random_shape_rank,
         random_count=6,
         speed_advice="Skip whole blocks of shapes by counting them, without listing any.",
+        precondition=lambda n, rank: 1 <= rank <= catalan_by_formula(n),
         hints=(
             "`shape_count(k) * shape_count(n - 1 - k)` shapes have `k` nodes on the left.",
             "Take those blocks from `rank - 1` until what is left falls inside one.",

@@ -106,6 +106,7 @@ EXERCISES = (
         ],
         random_input=lambda random: (random.choices(range(6), k=7), random.randint(-6, 6)),
         random_count=6,
+        precondition=lambda numbers, target: all(number >= 0 for number in numbers),
         hints=(
             "With no numbers left, there is one way or there is none. What decides?",
             "Once the first number has its sign, what must the others add up to?",
@@ -120,13 +121,15 @@ EXERCISES = (
         starter="def century_sums(digits, target):\n    ...",
         oracle=sums_by_product,
         inputs=[
-            ("1234"[:n], goal) for n in range(1, 5) for goal in (1, -1, 0, 2, 3, 9, 10, 12, 46)
+            *product(["1", "12", "123", "1234"], (1, -1, 0, 2, 3, 9, 10, 12, 46)),
+            *[("111", 1), ("987", 987), ("1234", 1234), ("1234", -233), ("5678", 559)],
         ],
         random_input=lambda random: ("".join(random.choices("1234", k=6)), random.randint(0, 30)),
         random_count=4,
         any_order=True,
         canonical=lambda sums: [text.replace(" ", "") for text in sums],
         backtracking=True,
+        precondition=lambda digits, target: re.fullmatch("[1-9]+", digits),
         hints=(
             "Choose the last number: it is the last digit, the last two, and so on.",
             "If it is added, the digits before it must make `target - number`. If subtracted?",
@@ -153,11 +156,12 @@ EXERCISES = (
                 return values
         """,
         oracle=values_by_table,
-        inputs=SMALL_LISTS,
+        inputs=[*SMALL_LISTS, [8, 7, 4, 2]],
         random_input=lambda random: random.choices(range(10), k=4),
         random_count=3,
         any_order=True,
         canonical=set,
+        precondition=lambda numbers: len(numbers) in range(1, 5) and min(numbers) >= 0,
         hints=(
             "Is `1 / 3` exactly a third? `Fraction(1) / 3` is.",
             "`1 - 1` is a value too. What should happen when it is the divisor?",
@@ -175,7 +179,13 @@ EXERCISES = (
         inputs=[
             *((numbers, goal) for numbers in ([1], [1, 2], [6, 3]) for goal in (1, 2, 3, 0, -1)),
             *((numbers, goal) for numbers in ([1, 2, 3], [4, 2, 2]) for goal in (9, 4, 0, -5, 11)),
+            ([12, 3], 4),
+            ([7, 2], 3),
+            ([1, 2, 4], -1),
+            ([1, 2, 3], -3),
+            ([5, 2, 2], 8),
             ([1, 2, 3, 4], 24),
+            ([2, 3, 4, 7], 55),  # needs brackets on both sides
             ([6, 1, 3, 4], 24),  # needs a fraction on the way
             ([8, 3, 8, 3], 24),  # floats miss this one
         ],
@@ -183,6 +193,7 @@ EXERCISES = (
         random_count=3,
         objection=objection_to_expression,
         allowed=("ranking", "trees", "tuples"),  # the lesson's own search is built on them
+        precondition=lambda numbers, target: len(numbers) <= 4 and min(numbers) >= 1,
         hints=(
             "Solve a bigger problem: for a run of numbers, find every value with an expression.",
             "Cut the run in each place, and combine each left value with each right one.",

@@ -73,6 +73,23 @@ def largest_by_table(numbers: list[int], symbols: str) -> int:
     return ends[0, len(numbers)][1]
 
 
+# In each, the best needs another pairing of a least or a greatest value with one on its other side.
+TRICKY_SUMS = [
+    ([1, 3, 2, 1, 5], "-*--"),
+    ([1, 9, 2, 3, 8], "--*-"),
+    ([3, 7, 5, 1, 1, 9, 6, 7], "-*-*-*-"),
+    ([2, 7, 10, 4], "*-+"),
+    ([-2, 5, 0, 6], "+-*"),
+    ([-5, 2, -4, 0, 6], "*++*"),
+    ([-3, 5, -5, -3, -3], "-+**"),
+    ([-3, -2, 4, 2, -2], "-*++"),
+    ([6, 1, 7, 4, 0, -3], "--*-+"),
+    ([-1, 4, 6, 3, 4, 4], "*-*--"),
+    ([-3, -4, -4, -5, 0, 3], "+**-+"),
+    ([1, 1, -2, -4, 6, -1], "-+-+*"),
+]
+
+
 def random_sum(random: Random) -> tuple[list[int], str]:
     return random.choices(range(1, 10), k=13), "".join(random.choices("+-*", k=12))
 
@@ -127,9 +144,13 @@ EXERCISES = (
                 return ways
         """,
         oracle=change_by_table,
-        inputs=[(amount, coins) for amount in range(7) for coins in ([], [2], [1, 2], [5, 1, 2])],
+        inputs=[(amount, coins) for amount in range(7) for coins in ([], [2], [1, 2], [5, 1, 2])]
+        + [(9, [3, 2, 1])],
         random_input=lambda random: (random.randint(8, 14), random.sample(range(1, 8), 3)),
         random_count=6,
+        precondition=lambda amount, coins: (
+            amount >= 0 and min(coins, default=1) >= 1 and len(set(coins)) == len(coins)
+        ),
         hints=(
             "Look at `trace(ways_to_pay, 3, [1, 2])`. Which two paths pay with the same coins?",
             "Allow each handful in just one order. Once you move on to a coin, which may follow?",
@@ -147,11 +168,15 @@ EXERCISES = (
             (text, words)
             for text in all_strings("ab", 4)
             for words in (["a", "ab", "b"], ["aa", "ab", "a"])
-        ],
+        ]
+        + [("", []), ("a", []), ("abcab", ["abcab", "abc", "ab"])],
         random_input=random_sentence,
         random_count=6,
         any_order=True,
         backtracking=True,
+        precondition=lambda text, words: (
+            all(words) and len(set(words)) == len(words) and " " not in text
+        ),
         hints=(
             "What is the first choice? `text.startswith(word)` tells whether it is allowed.",
             "Trust the call to split the rest of the text. Put your word before each answer.",
@@ -167,11 +192,16 @@ EXERCISES = (
             With up to 13 numbers, there are too many bracketings to try.""",
         starter="def largest_value(numbers, symbols):\n    ...",
         oracle=largest_by_table,
-        inputs=[([2, 5, 1, 4][: len(symbols) + 1], symbols) for symbols in all_strings("+-*", 3)]
-        + [([1, 3, 2, 1, 5], "-*--"), ([1, 9, 2, 3, 8], "--*-")],
+        inputs=[
+            *(([2, 5, 1, 4][: len(symbols) + 1], symbols) for symbols in all_strings("+-*", 3)),
+            *sorted(TRICKY_SUMS, key=lambda case: len(case[1])),
+        ],
         random_input=random_sum,
         random_count=3,
         speed_advice="Keep only two values for each run of numbers, and work each run out once.",
+        precondition=lambda numbers, symbols: (
+            len(symbols) == len(numbers) - 1 < 13 and set(symbols) <= set("+-*")
+        ),
         hints=(
             "Try each operator as the last one. Is the largest value of each side all you need?",
             "Subtraction and negative numbers need the smallest too. Let a helper return both.",

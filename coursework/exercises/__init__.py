@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from coursework.exercises.auditor import audit
     from coursework.exercises.checker import check, hint
     from coursework.exercises.definition import (
         Exercise,
@@ -35,6 +36,7 @@ __all__ = [
     "WriteFunction",
     "WriteGrammar",
     "all_strings",
+    "audit",
     "check",
     "find",
     "hint",
@@ -49,6 +51,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "auditor": ("audit",),
     "registry": ("Lesson", "find", "lesson_exercises", "lessons", "register"),
     "checker": ("check", "hint"),
     "definition": (

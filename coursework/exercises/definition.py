@@ -59,6 +59,7 @@ class ExerciseError(InputError):
 
     def __init__(self, name: str, fault: str) -> None:
         super().__init__(f"The exercise {name!r} is at fault, and not the answer: {fault}")
+        self.fault = fault
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -286,6 +287,14 @@ class WriteGrammar(Exercise):
     max_length: int = 8  # of the search for a disagreement
     random_input: Callable[[Random], str] | None = None  # draws a longer string
     random_count: int = 6
+
+    def accepts(self, text: str) -> bool:
+        """Whether a string is in the language. The oracle sees only those over the alphabet."""
+        try:
+            return set(text) <= set(self.alphabet) and bool(self.oracle(text))
+        except Exception as error:
+            fault = f"its oracle fails on {quoted(text)}, with {error!r}."
+            raise ExerciseError(self.name, fault) from error
 
     def longer_strings(self, seed: Seed | None = None) -> list[str]:
         """Strings to try beyond the search, shortest first. A seed adds more."""

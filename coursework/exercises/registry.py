@@ -44,6 +44,10 @@ class UnknownNameError(InputError):
         return [str(self)]
 
 
+class NameTypeError(UnknownNameError, InputTypeError):
+    """Something else where a name belongs."""
+
+
 Item = TypeVar("Item", bound=Named)
 Registered = TypeVar("Registered", bound=Exercise | Lesson)
 
@@ -51,10 +55,13 @@ Registered = TypeVar("Registered", bound=Exercise | Lesson)
 class Registry(Generic[Item]):
     """One kind of thing, by name. The course's lessons load only as far as a search reaches."""
 
-    def __init__(self, kind: str, items_of: Callable[[Lesson], Iterable[Item]], advice: str):
+    def __init__(
+        self, kind: str, items_of: Callable[[Lesson], Iterable[Item]], use: str, advice: str
+    ):
         self.own: dict[str, Item] = {}
         self._kind = kind
         self._items_of = items_of
+        self._use = use
         self._advice = advice  # for a name that is like no other
 
     def add(self, item: Item) -> None:
@@ -67,6 +74,9 @@ class Registry(Generic[Item]):
         self.own[key] = item
 
     def find(self, name: str) -> Item:
+        if not isinstance(name, str):
+            use = self._use.format(name="its-name")
+            raise NameTypeError(f"The {self._kind}'s name comes first, in quotes, as in {use}.")
         key = name_key(name)
         if key in self.own:
             return self.own[key]
@@ -75,18 +85,33 @@ class Registry(Generic[Item]):
             if name_key(item.name) == key:
                 return item
             seen[name_key(item.name)] = item
+        for other in (EXERCISES, QUIZZES):
+            if other is not self and key in map(name_key, other._names()):
+                use = other._use.format(name=name)
+                raise UnknownNameError(f"{name!r} is no {self._kind}. Use it as in {use}.")
         close = get_close_matches(key[:100], seen, n=1)
         advice = f"Did you mean {seen[close[0]].name!r}?" if close else self._advice
         raise UnknownNameError(f"There is no {self._kind} called {quoted(name)}. {advice}")
+
+    def _names(self) -> list[str]:
+        return [item.name for item in (*self.own.values(), *self._shipped())]
 
     def _shipped(self) -> Iterator[Item]:
         return (item for lesson in _course_lessons() for item in self._items_of(lesson))
 
 
 EXERCISES = Registry[Exercise](
-    "exercise", lambda each: each.exercises, "progress() lists them all."
+    "exercise",
+    lambda each: each.exercises,
+    'check("{name}", your_answer)',
+    "progress() lists them all.",
 )
-QUIZZES = Registry[Named]("quiz", lambda each: each.quizzes, "Copy its name from the lesson.")
+QUIZZES = Registry[Named](
+    "quiz",
+    lambda each: each.quizzes,
+    'quiz("{name}", "your answer")',
+    "Copy its name from the lesson.",
+)
 _own_lessons: dict[int, Lesson] = {}
 
 
@@ -110,10 +135,11 @@ def lesson_exercises(lesson: int) -> tuple[Exercise, ...]:
 
 def find_lesson(number: int) -> Lesson:
     known = _all_lessons()
-    number = require_int(number, "lesson", minimum=1, maximum=max(known, default=1))
-    if number not in known:
-        raise InputError(f"There is no lesson {number}.")
-    return known[number]
+    for lesson in known.values():
+        if str(lesson.number) == str(number):
+            return lesson
+    numbers = ", ".join(map(str, known))
+    raise UnknownNameError(f"There is no lesson {quoted(number)}. The lessons are {numbers}.")
 
 
 def find(exercise: str | Exercise) -> Exercise:
@@ -122,13 +148,7 @@ def find(exercise: str | Exercise) -> Exercise:
     >>> find("Count_Queens")
     <WriteFunction 'count-queens'>
     """
-    if isinstance(exercise, Exercise):
-        return exercise
-    if not isinstance(exercise, str):
-        raise InputTypeError(
-            'The exercise\'s name comes first, in quotes, as in check("palindrome", my_function).'
-        )
-    return EXERCISES.find(exercise)
+    return exercise if isinstance(exercise, Exercise) else EXERCISES.find(exercise)
 
 
 def register(own: Registered) -> Registered:

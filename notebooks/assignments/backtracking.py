@@ -18,11 +18,12 @@ SPACED_WORDS = WriteFunction(
         be `["0101", "1001", "1010"]`, and `spaced_words(0, 0)` is `[""]`.""",
     starter="def spaced_words(length, ones):\n    ...",
     oracle=spaced_words,
-    inputs=product(range(5), range(4)),
+    inputs=[*product(range(5), range(4)), (5, 3), (6, 1), (7, 4), (8, 2)],
     random_input=lambda random: (random.randint(5, 9), random.randint(0, 4)),
     random_count=4,
     any_order=True,
     backtracking=True,
+    precondition=lambda length, ones: length >= 0 and ones >= 0,
     hints=(
         "Choose the next bit. A `0` is always allowed. When is a `1`?",
         "Let a helper carry the word so far, and the number of ones still to place.",
@@ -58,11 +59,14 @@ FIX_RISING = FixBug(
             return found
     """,
     oracle=rising,
-    inputs=product([[], [1], [1, 2], [2, 1], [1, 3, 2], [2, 3, 1]], range(4)),
+    inputs=product(
+        [[], [1], [1, 2], [2, 1], [1, 3, 2], [2, 3, 1], [-2, 0, -1, 3], [9, 1, 2, 3, 4]], range(4)
+    ),
     random_input=lambda random: (random.sample(range(1, 20), 7), random.randint(2, 4)),
     random_count=5,
     any_order=True,
     backtracking=True,
+    precondition=lambda numbers, length: length >= 0 and len(set(numbers)) == len(numbers),
     hints=(
         "After `extend` has tried a number, what is left in `kept`?",
         "Once the number at `index` is kept, where may the next one come from?",
@@ -85,7 +89,9 @@ def frog_routes(hops):
         return distance, sorted({random.choice(hops), random.randrange(1, distance)})
 
     a, b, c, d = hops
-    edges = [(a, [a]), (a + b, [a]), (a + a, []), (a + b + a, [])]
+    edges = [(a, [a]), (a + b, [a]), (a + a, []), (a + b + a, []), (a + b, [a + b])]
+    edges += [(c + d, []), (a + b + c, [b + c, a]), (a + b + a + b, []), (b, [d + 1])]
+    edges += [(0, [a]), (1, [d, c, b]), (a, [1, b, c, d]), (a + d + a + c, [1, a + 1, a + b + d])]
     return WriteFunction(
         name="frog-routes",
         task=f"""A frog sits on stone 0 of a line of stones. It hops forwards by **{a}, {b}, {c} or
@@ -98,6 +104,7 @@ def frog_routes(hops):
         inputs=[(distance, []) for distance in range(17)] + edges,
         random_input=random_pond,
         random_count=5,
+        precondition=lambda distance, holes: distance >= 0 and all(hole > 0 for hole in holes),
         hints=(
             "A helper needs to know where the frog is, and how long its last hop was.",
             "A hole, or a stone past the goal, gives no routes. The goal itself gives one.",
@@ -108,6 +115,12 @@ def frog_routes(hops):
 def colourings(regions, borders, colours):
     paintings = product(range(colours), repeat=regions)
     return sum(all(paint[a - 1] != paint[b - 1] for a, b in borders) for paint in paintings)
+
+
+def is_map(regions, borders, colours):
+    pairs = {tuple(sorted(pair)) for pair in borders}
+    is_each_once = len(pairs & set(combinations(range(1, regions + 1), 2))) == len(borders)
+    return is_each_once and regions >= 0 and colours >= 1
 
 
 def all_maps(regions):
@@ -131,10 +144,19 @@ COLOURINGS = WriteFunction(
         colouring.""",
     starter="def colourings(regions, borders, colours):\n    ...",
     oracle=colourings,
-    inputs=[(n, borders, 2) for n in range(4) for borders in all_maps(n)] + [(2, [(2, 1)], 1)],
+    inputs=[(n, borders, 2) for n in range(4) for borders in all_maps(n)]
+    + [
+        (2, [(2, 1)], 1),
+        (1, [], 1),
+        (1, [], 3),
+        (4, [(2, 4), (1, 2), (1, 4)], 3),
+        (3, [(3, 1), (2, 3)], 4),
+        (4, [(1, 2), (2, 3), (3, 4), (4, 1)], 3),
+    ],
     random_input=random_map,
     random_count=3,
     backtracking=True,
+    precondition=is_map,
     hints=(
         "Paint the regions in order, as you placed the queens column by column.",
         "A colour is safe when no neighbour that is already painted has it.",
@@ -155,6 +177,17 @@ def best_load(limits):
     half = capacity // 2
     example = [half + 2, half, half - 1]
     edges = [[], [1], [capacity], [capacity + 1], [1, capacity], [half, capacity - half]]
+    few = list(range(1, most + 2))
+    traps = [
+        [half + 3, half - 1, half - 1],  # the heaviest is a bad choice
+        [half - 1, capacity + 1, half + 3, 1, half - 1, capacity + 2],  # and the best lie apart
+        [half + 1, capacity - half],  # a kilogram over
+        [1, 2, capacity - 1],
+        [*[1] * (most - 1), capacity - most + 1, 9],  # full in both ways at once
+        [9, 99, 1000],
+        few,
+        few[::-1],
+    ]
     return WriteFunction(
         name="best-load",
         task=f"""A van carries at most **{capacity} kg**, in at most **{most} parcels**. Write
@@ -163,9 +196,10 @@ def best_load(limits):
             `best_load({example})` is `{heaviest(example)}`.""",
         starter="def best_load(weights):\n    ...",
         oracle=heaviest,
-        inputs=[*edges, example, [1] * (most + 1)],
+        inputs=[*edges, example, [1] * (most + 2), *traps],
         random_input=random_parcels,
         random_count=4,
+        precondition=lambda weights: all(weight > 0 for weight in weights),
         hints=(
             "The first parcel is either left behind or, if it fits, taken. Try both.",
             "Let a helper know how many kilograms, and how many parcels, there is still room for.",
@@ -201,10 +235,18 @@ COUNT_SPELLINGS = WriteFunction(
         `4`.""",
     starter="def count_spellings(grid, word):\n    ...",
     oracle=count_spellings,
-    inputs=product([["a"], ["ab"], ["a", "b"], ["aba"], ["ab", "ba"]], ["a", "b", "ab", "aba"]),
+    inputs=[
+        *product([["a"], ["ab"], ["a", "b"], ["aba"], ["ab", "ba"]], ["a", "b", "ab", "aba"]),
+        (["ab", "ba"], "abab"),
+        (["ab", "ba"], "ababa"),  # back round to the first square
+        (["a", "c", "b"], "ab"),
+        (["acb"], "ab"),
+        (["aaa", "aaa"], "aaaaaa"),  # back round to a later one
+    ],
     random_input=random_word_search,
     random_count=4,
     backtracking=True,
+    precondition=lambda grid, word: word and grid[0] and len(set(map(len, grid))) == 1,
     hints=(
         "Write a helper that counts the ways to spell the rest of the word from one square.",
         "Mark a square as used before you explore from it, and free it again afterwards.",

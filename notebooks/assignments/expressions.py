@@ -20,6 +20,14 @@ def random_prefix(random, operands="abcd", operators="+-*/"):
     return grown(random, operands, lambda x, y: random.choice(operators) + x + y, 8)
 
 
+def reduces(text, operand, rule):
+    """Whether the text is well formed, by a rule in which `_` stands for an expression."""
+    reduced = re.sub(operand, "_", text)
+    while (shorter := re.sub(rule, "_", reduced)) != reduced:
+        reduced = shorter
+    return reduced == "_" and "_" not in text
+
+
 def nesting(text):
     depths = []
     for symbol in reversed(text):
@@ -27,7 +35,7 @@ def nesting(text):
     return depths.pop()
 
 
-SMALL_PREFIX = ["a", "+ab", "*+abc", "-a/bc", "*+ab-cd", "+++abcd", "-a-b-cd", "/a*+bcd"]
+SMALL_PREFIX = ["a", "+ab", "*+abc", "-a/bc", "*+ab-cd", "+++abcd", "-a-b-cd", "/a*+bcd", "/Az"]
 
 NESTING = WriteFunction(
     name="nesting",
@@ -40,6 +48,7 @@ NESTING = WriteFunction(
     inputs=SMALL_PREFIX,
     random_input=random_prefix,
     random_count=6,
+    precondition=lambda text: reduces(text, "[a-zA-Z]", "[-+*/]__"),
     hints=(
         "The second operand starts where the first one ends.",
         "Let a helper return two things: the nesting, and the position after the expression.",
@@ -79,6 +88,7 @@ FIX_TO_PREFIX = FixBug(
     inputs=[text[::-1] for text in SMALL_PREFIX],
     random_input=lambda random: random_prefix(random)[::-1],
     random_count=6,
+    precondition=lambda text: reduces(text, "[a-zA-Z]", "__[-+*/]"),
     hints=(
         "Reading from the right, which operand comes first?",
         "An operand can be longer than one character. Where does the other one end?",
@@ -110,6 +120,7 @@ def odd_operators(constants):
         inputs=["0", "7", "~0", "~5", "#10", "#01", "~~3", "#~12", "~#12", "##123", "#1#23"],
         random_input=lambda random: random_prefix(random, operands, ["#", "#", "~#"]),
         random_count=4,
+        precondition=lambda text: reduces(text, "[0-9]", "#__|~_"),
         hints=(
             "There are three kinds of expression. The first symbol tells you which one this is.",
             "Let a helper return the value and the position after the expression.",
@@ -133,6 +144,16 @@ def simplified(tree):
     return simple[tree]
 
 
+def is_tree(tree):
+    nodes = [tree]
+    for node in nodes:
+        if isinstance(node, tuple) and len(node) == 3 and node[0] in ("+", "*"):
+            nodes += node[1:]
+        elif not (isinstance(node, int) or (isinstance(node, str) and node.isalpha())):
+            return False
+    return True
+
+
 def random_tree(random):
     return (grown(random, ["x", "y", "z", 0, 1, 1, 2], lambda *xy: (random.choice("++*"), *xy), 8),)
 
@@ -152,9 +173,11 @@ SIMPLIFY = WriteFunction(
         *[(tree,) for tree in product("+*", ["x", 0, 1], ["y", 0, 1])],
         (("*", "x", ("+", 0, 1)),),
         (("+", ("*", 0, "x"), ("+", 2, 2)),),
+        (("*", ("+", "x", "x"), ("*", -1, 2)),),
     ],
     random_input=random_tree,
     random_count=6,
+    precondition=is_tree,
     hints=(
         "Simplify both subtrees first, and trust the results.",
         "Then one look at the root is enough.",
@@ -170,6 +193,11 @@ def is_true(text, true_names):
     while len(text) > 1:
         text = re.sub(r"![01]|\([01].[01]\)", lambda step: table[step[0]], text)
     return text == "1"
+
+
+def is_question(text, true_names):
+    are_letters = all(re.fullmatch("[a-z]", name) for name in true_names)
+    return are_letters and reduces(text, "[a-z]", r"!_|\(_[&|]_\)")
 
 
 def random_formula(random):
@@ -191,9 +219,12 @@ IS_TRUE = WriteFunction(
         ```""",
     starter="def is_true(text, true_names):\n    ...",
     oracle=is_true,
-    inputs=product(["p", "!p", "!!p", "(p&q)", "(p|q)", "((p|q)&!p)"], [[], ["p"], ["q"], [*"pq"]]),
+    inputs=product(
+        ["p", "!p", "!!p", "(p&q)", "(p|q)", "((p|q)&!p)"], [[], ["p"], ["q"], [*"pq"], ["z"]]
+    ),
     random_input=random_formula,
     random_count=8,
+    precondition=is_question,
     hints=(
         "Let a helper return the value of the formula at a position, and where it ends.",
         "Read the right operand even when the left one settles the value: you need its end.",
@@ -216,7 +247,11 @@ def own_precedence(variant):
         return grown(random, "abcdef", lambda x, y: x + random.choice(operators) + y, 7)
 
     rules = [f"`{operator}` from the {side}" for operator, side in zip(*variant, strict=True)]
-    pairs = [*zip(operators, operators, strict=True), *pairwise(operators)]
+    pairs = [
+        *zip(operators, operators, strict=True),
+        *pairwise(operators),
+        *pairwise(operators[::-1]),
+    ]
     example = f"a{operators[1]}b{operators[0]}c{operators[0]}d"
     return WriteFunction(
         name="own-precedence",
@@ -230,6 +265,7 @@ def own_precedence(variant):
         inputs=["a", "a+b", *[f"a{second}b{first}c" for first, second in pairs], example],
         random_input=random_infix,
         random_count=3,
+        precondition=lambda text: reduces(text, "[a-zA-Z]", "_[-+*/^]_"),
         hints=(
             "The root of the tree is the loosest operator in the text. Split the text there.",
             "If that operator groups from the left, is the root its first or its last appearance?",

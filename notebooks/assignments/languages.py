@@ -78,11 +78,12 @@ FIX_PATH = FixBug(
             return is_path(text[1:])
     """,
     oracle=lambda text: bool(re.fullmatch("[a-z]+(/[a-z]+)*", text)),
-    inputs=[*all_strings("a/", 4), "1", "A", "a1"],
+    inputs=[*all_strings("a/", 4), "1", "A", "a1", "z", "`", "{", "a{", "a/A", "a.b", "z/z"],
     random_input=lambda random: perhaps_spoilt(
         random, "/".join(random.choices(["usr", "x", "lib", "go"], k=4)), "//7"
     ),
     random_count=8,
+    precondition=str.isascii,
     hints=(
         "Is the empty string a path? Which alternative of the grammar has no `<path>` in it?",
         "That alternative needs a base case of its own.",
@@ -110,6 +111,8 @@ def secret_words(letters):
 
     words = [wrapped(layers) for depth in range(3) for layers in product(wrappers, repeat=depth)]
     near_misses = ["", x, z, x + y, y + z + z, x + core + x, y + core + z, x + core + z + z]
+    for word, letter in product(words[1:3], letters):
+        near_misses += [word[:at] + letter + word[at + 1 :] for at in range(len(word))]
     return WriteFunction(
         name="secret-words",
         task=f"""Write `is_secret_word(text)`, which says whether a string is in the language of
@@ -123,6 +126,7 @@ def secret_words(letters):
         inputs=sorted([*words, *near_misses, x + x + y, y + core + x + z, core + core], key=len),
         random_input=random_word,
         random_count=8,
+        precondition=lambda text: True,
         hints=(
             "Give each alternative of the grammar an `if` of its own.",
             "Check both ends of the text, and then ask about what lies between them.",
@@ -134,6 +138,14 @@ def expanded(text):
     while "[" in text:
         text = re.sub(r"(\d)\[([a-z]*)\]", lambda group: int(group[1]) * group[2], text)
     return text
+
+
+def is_packed(text):
+    while (shorter := re.sub(r"[a-z]|[0-9]\[\]", "", text, count=1)) != text:
+        if re.search(r"[0-9](?!\[)", text):
+            return False
+        text = shorter
+    return not text
 
 
 def random_packed(random):
@@ -154,9 +166,23 @@ UNPACK = WriteFunction(
         ```""",
     starter="def unpack(text):\n    ...",
     oracle=expanded,
-    inputs=["", "a", "ab", "2[]", "2[a]", "0[a]", "3[ab]", "a2[b]c", "2[a]2[b]", "2[a2[b]]c"],
+    inputs=[
+        "",
+        "a",
+        "ab",
+        "2[]",
+        "2[a]",
+        "0[a]",
+        "3[ab]",
+        "a2[b]c",
+        "2[a]2[b]",
+        "2[a2[b]]c",
+        "9[z]",
+        "2[2[a]b]1[c]",
+    ],
     random_input=random_packed,
     random_count=5,
+    precondition=is_packed,
     hints=(
         "Write a helper that reads one `<packed>` from a position, up to a `]` or the end.",
         "Have it return both the unpacked text and the position at which it stopped.",
@@ -193,9 +219,11 @@ STATEMENTS = WriteFunction(
         *all_strings("sie{}", 2),
         *["iis", "ise", "ses", "iss", "{s}", "{i}", "{{}", "{}}", "ises", "{ss}", "{{}}", "{}{}"],
         *["iseis", "{ses}", "iseses", "iiseses", "{isess}", "i{sis}es"],
+        *["i{isis}es", "{isiiseses}"],
     ],
     random_input=random_statement,
     random_count=8,
+    precondition=lambda text: " " not in text,
     hints=(
         "As with `end_prefix`, write a helper that says where the statement at a position ends.",
         "An `e` can always go with the nearest `i`. A second helper can read a `<block>`.",

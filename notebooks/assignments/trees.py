@@ -35,6 +35,10 @@ def nodes_of(shape):
     return nodes
 
 
+def is_shape(shape):
+    return all(len(node) == 2 for node in nodes_of(shape).values())
+
+
 def height(shape):
     return max((len(path) + 1 for path in nodes_of(shape)), default=0)
 
@@ -48,6 +52,7 @@ ONLY_CHILDREN = WriteFunction(
     inputs=SMALL_INPUTS,
     random_input=random_input,
     random_count=5,
+    precondition=is_shape,
     hints=(
         "A node cannot see its sibling, but its parent can see both.",
         "Count the nodes with exactly one empty side.",
@@ -83,9 +88,14 @@ FIX_LEVEL = FixBug(
             return is_level(left) or is_level(right)
     """,
     oracle=is_level,
-    inputs=[*SMALL_INPUTS, (((LEAF, LEAF), ((LEAF, None), None)),)],
+    inputs=[
+        *SMALL_INPUTS,
+        (((LEAF, LEAF), ((LEAF, None), None)),),
+        ((((LEAF, None), LEAF), (LEAF, None)),),
+    ],
     random_input=random_bushy,
     random_count=8,
+    precondition=is_shape,
     hints=(
         "Try a shape that leans to the right.",
         "How many of the two subtrees have to be level?",
@@ -113,6 +123,7 @@ def mobile_weight(constants):
         inputs=SMALL_INPUTS[:12],
         random_input=random_input,
         random_count=3,
+        precondition=is_shape,
         hints=("The task has three cases, and two of them need no recursive call.",),
     )
 
@@ -129,9 +140,15 @@ LONGEST_PATH = WriteFunction(
         through the root. `longest_path(((None, None), (None, None)))` is `3`.""",
     starter="def longest_path(shape):\n    ...",
     oracle=longest_path,
-    inputs=[*SMALL_INPUTS, ((None, ((LEAF, None), (None, LEAF))),)],
+    inputs=[
+        *SMALL_INPUTS,
+        ((None, ((LEAF, None), (None, LEAF))),),
+        (((None, (LEAF, LEAF)), None),),
+        ((((None, LEAF), (LEAF, None)), None),),
+    ],
     random_input=random_input,
     random_count=5,
+    precondition=is_shape,
     hints=(
         "The longest path lies in the left subtree, lies in the right one, or passes the root.",
         "Through the root, its length comes from the heights of the two subtrees.",
@@ -174,6 +191,7 @@ def read_code(letters):
         inputs=map(code_of, SMALL[:16]),
         random_input=lambda random: code_of(random_shape(random)),
         random_count=3,
+        precondition=lambda code: code_of(shape_of(code)) == code,
         hints=(
             "A code is a prefix expression, in which a letter takes no, one or two operands.",
             "Let a helper return the shape that starts at a position, and where it ends.",
@@ -210,6 +228,10 @@ REBUILD = WriteFunction(
         random_shape(random), random.sample(ascii_lowercase, 12)
     ),
     random_count=4,
+    precondition=lambda preorder, inorder: (
+        len(set(preorder)) == len(preorder)
+        and traversals(rebuild(preorder, inorder), preorder) == (preorder, inorder)
+    ),
     hints=(
         "Which letter is the root? Where is it in the inorder?",
         "That place tells you the size of the left subtree, and so where to cut both strings.",

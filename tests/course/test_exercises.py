@@ -1,10 +1,12 @@
 import ast
 import re
 from collections import Counter
+from pathlib import Path
 
+import nbformat
 import pytest
 
-from coursework import linked
+from coursework import course, linked
 from coursework.course import lesson09
 from coursework.exercises import (
     FixBug,
@@ -19,8 +21,10 @@ from coursework.exercises import (
     run_cell,
 )
 from coursework.exercises.judgement.compare import difference
+from coursework.support import notebooks_folder
 from tests.exercises.model_answers import MODEL_ANSWERS
 
+COURSE = Path(course.__file__).parent
 BANK = [exercise for lesson in lessons().values() for exercise in lesson]
 FUNCTIONS = [exercise for exercise in BANK if isinstance(exercise, WriteFunction)]
 every_exercise = pytest.mark.parametrize("exercise", BANK, ids=lambda exercise: exercise.name)
@@ -47,9 +51,47 @@ def test_the_untouched_starter_is_calm(exercise, capsys):
     assert capsys.readouterr() == ("", "")
 
 
-@pytest.mark.parametrize("exercise", FUNCTIONS, ids=lambda exercise: exercise.name)
-def test_the_oracle_is_not_an_answer(exercise):
-    assert not check(exercise, lambda *arguments: exercise.oracle(*arguments)).passed
+def passing_oracles(source):
+    """The exercises of a lesson's module that its own code would pass, if pasted into a cell."""
+    for exercise in run_cell(source)["LESSON"].exercises:
+        if isinstance(exercise, WriteFunction):
+            answer = run_cell("f = lambda *xs: oracle(*xs)", {"oracle": exercise.oracle})["f"]
+            request = exercise.request()
+            if judge(exercise, request, observe(request, answer)).passed:
+                yield exercise.name
+
+
+@pytest.mark.parametrize("path", sorted(COURSE.glob("lesson*.py")), ids=lambda path: path.stem)
+def test_a_pasted_oracle_is_not_an_answer(path):
+    assert list(passing_oracles(path.read_text("utf-8"))) == []
+
+
+def test_a_recursive_oracle_would_be_noticed():
+    source = (COURSE / "lesson01.py").read_text("utf-8")
+    recursive = "(back := lambda text: text and back(text[1:]) + text[0])"
+    assert list(passing_oracles(source.replace("lambda text: text[::-1]", recursive))) == [
+        "reverse"
+    ]
+
+
+def test_the_century_solver_may_be_built_on_its_lessons_own_search():
+    cells = nbformat.read(next(notebooks_folder().glob("09-*.ipynb")), 4).cells
+    code = [cell.source for cell in cells if cell.cell_type == "code"]
+    wanted = [cell for cell in code[1:] if re.search(r"def (by_walking|all_trials)\(", cell)]
+    answer = """
+def solve_century(numbers, target):
+    if len(numbers) == 1:
+        return str(numbers[0]) if numbers[0] == target else None
+    for tree, symbols in all_trials(len(numbers)):
+        try:
+            if by_walking(tree, symbols, [Fraction(number) for number in numbers]) == target:
+                return str(written(1, tree, symbols, iter(numbers)))
+        except ZeroDivisionError:
+            pass
+"""
+    cell = run_cell("\n".join([code[0], *wanted, answer]))
+    report = check("century-solver", cell["solve_century"])
+    assert report.passed, report
 
 
 def test_every_example_in_a_task_is_true():

@@ -8,8 +8,12 @@ SOLUTIONS = Path(__file__).parents[2] / "solutions"
 
 def cells_in(paths):
     """Each cell's source, by its title."""
-    pieces = re.split(r"(?m)^# %% (.*)\n", "".join(path.read_text("utf-8") for path in paths))
-    return {title: cell.strip() for title, cell in zip(pieces[1::2], pieces[2::2], strict=True)}
+    cells = {}
+    for path in paths:
+        _, *pieces = re.split(r"(?m)^# %% (.*)\n", path.read_text("utf-8"))
+        cells |= zip(pieces[::2], map(str.strip, pieces[1::2]), strict=True)
+    return cells
 
 
 MODEL_ANSWERS = cells_in(sorted(SOLUTIONS.glob("lesson*.py")))
+WRONG_ANSWERS = cells_in(sorted(SOLUTIONS.glob("wrong/*.txt")))  # titled "exercise-name: mistake"

@@ -61,7 +61,9 @@ def test_a_folder_that_cannot_be_written_does_not_break_a_check(course_folder, m
 
 
 def test_an_unknown_lesson_is_refused():
-    with pytest.raises(CourseworkError, match=f"at most {max(lessons())}"):
+    with pytest.raises(
+        CourseworkError, match=f"no lesson 99. The lessons are 1, 2, .*{max(lessons())}"
+    ):
         progress(99)
 
 

@@ -122,7 +122,7 @@ def f(xs):
 
 
 def test_a_function_named_like_a_shortcut_is_the_students_own():
-    cell = "import math\ndef gcd(a, b): return gcd(b, int(math.fmod(a, b))) if b else a"
+    cell = "import math\ndef gcd(a, b): return gcd(b, math.trunc(a % b)) if b else a"
     assert checked("fix-gcd", cell).passed
 
 

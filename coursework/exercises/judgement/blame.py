@@ -107,6 +107,10 @@ def first_failure(
         remark = "" if run["fault"] else difference(exercise, arguments, decode(run["result"]))
         if remark is not None:
             return Failure(exercise, cases, notes, position, remark)
+    slow = [at for at, run in enumerate(notes["runs"]) if run["is_slow"]]
+    is_mostly_unseen = 2 * (len(notes["runs"]) - len(slow)) < len(tuple(exercise.inputs))
+    if slow and (exercise.speed_counts or is_mostly_unseen):
+        return Failure(exercise, cases, notes, slow[0], "")
     return None
 
 

@@ -42,7 +42,7 @@ def _difference_of_existence(exercise: WriteFunction, expected: Any) -> str:
         return ""
     if expected is None:
         return "It has no solution, so the result should be `None`."
-    return "It has a solution, so the search gives up too soon."
+    return "It has a solution."
 
 
 def _difference_of_values(exercise: WriteFunction, expected: Any, actual: Any) -> str | None:

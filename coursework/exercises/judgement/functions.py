@@ -28,15 +28,12 @@ def judge_function(exercise: WriteFunction, cases: list[Arguments], notes: Funct
         return Report(exercise.name, *broken_rule)
     if failure is not None:
         return _failed(failure)
-    slow = [at for at, run in enumerate(notes["runs"]) if run["is_slow"]]
-    finished = len(notes["runs"]) - len(slow)
-    if slow and (exercise.speed_counts or 2 * finished < len(tuple(exercise.inputs))):
-        return _failed(Failure(exercise, cases, notes, slow[0], ""))
+    finished = sum(not run["is_slow"] for run in notes["runs"])
     if notes["recursion"] != "needed":
         scope = "" if finished == len(cases) else " on the smaller inputs"
         opening = f"The results are right{scope}, but"
         return Report(exercise.name, *not_by_recursion(exercise, notes, opening))
-    if slow:
+    if finished < len(notes["runs"]):
         return Report(exercise.name, None, _right_but_slow(finished, len(cases) - finished))
     if finished != len(cases):
         raise ValueError("some inputs were never run")

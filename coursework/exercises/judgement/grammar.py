@@ -57,14 +57,11 @@ def _is_right_as(notation: str, exercise: WriteGrammar, text: str, longer: list[
 
 
 def _first_mistake(exercise: WriteGrammar, grammar: Grammar, longer: list[str]) -> str | None:
-    def is_wanted(word: str) -> bool:
-        return set(word) <= set(exercise.alphabet) and bool(exercise.oracle(word))
-
     alphabet = exercise.alphabet + grammar.alphabet
-    found = grammar.disagreement(is_wanted, exercise.max_length, alphabet=alphabet)
+    found = grammar.disagreement(exercise.accepts, exercise.max_length, alphabet=alphabet)
     if found is not None:
         return found.text
-    return next((word for word in longer if grammar.accepts(word) != is_wanted(word)), None)
+    return next((word for word in longer if grammar.accepts(word) != exercise.accepts(word)), None)
 
 
 def _failed(exercise: WriteGrammar, grammar: Grammar, word: str, notes: str) -> Report:

@@ -6,6 +6,7 @@ keyboard and with a screen reader, and survive in an untrusted notebook.
 
 import re
 import textwrap
+from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
 from numbers import Rational
@@ -15,7 +16,7 @@ from coursework.exercises.cards import AMBER, BLUE, GREEN, GREY, Card, card, cod
 from coursework.exercises.quizzes.definition import Option, Quiz
 from coursework.exercises.quizzes.reader import Reader
 from coursework.exercises.registry import QUIZZES, find_lesson
-from coursework.support import CourseworkError, InputError, InputTypeError, quoted, require_text
+from coursework.support import CourseworkError, InputError, InputTypeError, quoted
 
 MAX_ECHO = 200
 _LETTER = re.compile(r"\(?([a-z])[.)]?")
@@ -112,7 +113,8 @@ def _option(option: Option) -> str:
 
 def _folded_key(quiz: Quiz) -> str:
     reader = quiz.reader
-    explained = f"<b>{code(reader.written())}</b> {reader.leeway}{paragraph(quiz.explanation)}"
+    explained = f"<b>{code(reader.written())}</b>{paragraph(reader.leeway)}"
+    explained += paragraph(quiz.explanation)
     for mistake, why in quiz.mistakes.items():
         explained += _aside(f"If you said {code(_written(mistake))}: {inline(why)}")
     return _fold(paragraph("Show the answer"), explained, GREEN)
@@ -145,10 +147,7 @@ def quiz(name: str | Quiz, answer: object = ..., *more: object) -> Question | Re
     >>> quiz("review-prefix-value", "48/2").correct
     False
     """
-    if isinstance(name, Quiz):
-        asked = register_quiz(name)
-    else:
-        asked = cast(Quiz, QUIZZES.find(require_text(name, "A quiz's name", limit=200)))
+    asked = register_quiz(name) if isinstance(name, Quiz) else cast(Quiz, QUIZZES.find(name))
     if more:  # Python takes an unquoted 1,641 or 2, 4, 1, 3 as several arguments
         answer = ", ".join(map(str, (answer, *more)))
     return Question(asked) if answer is ... else reply_to(asked, answer)
@@ -185,7 +184,7 @@ def reply_to(quiz: Quiz, answer: object) -> Reply:
         meaning = reader.meaning(answer)
     except CourseworkError as error:
         return Reply(quiz, echo, None, str(error))
-    if meaning == reader.meaning(reader.key):
+    if reader.is_key(meaning):
         return Reply(quiz, echo, True, quiz.explanation)
     foreseen = (why for slip, why in quiz.mistakes.items() if reader.meaning(slip) == meaning)
     return Reply(quiz, echo, False, next(foreseen, "Work it through once more, and try again."))
@@ -194,15 +193,16 @@ def reply_to(quiz: Quiz, answer: object) -> Reply:
 def _chosen(choices: tuple[Option, ...], answer: object) -> Option:
     """The option that the answer names, by its letter or by its text."""
     advice = f"Give the letter of one option, from a to {choices[-1].letter}, in quotes."
-    if not isinstance(answer, str | Rational):
+    if not isinstance(answer, str | Rational | float):
         raise InputError(advice)
-    letter = _LETTER.fullmatch(str(Reader("").meaning(answer)))
+    letter = _LETTER.fullmatch(str(Reader("").meaning(str(answer))))
     for option in choices:
         if letter and letter[1] == option.letter:
             return option
-    for reader in (Reader("", exact=True), Reader("")):
-        said = reader.meaning(answer)
+    # As written, as words, as a number, and as the digits of a list run together.
+    for reader in (Reader("", exact=True), Reader(""), Reader(0), Reader([0, 0])):
         for option in choices:
-            if reader.meaning(option.text.replace("`", "")) == said:
-                return option
+            with suppress(CourseworkError):
+                if reader.meaning(option.text.replace("`", "")) == reader.meaning(answer):
+                    return option
     raise InputError(advice)

@@ -21,6 +21,8 @@ from coursework.support import (
 MAX_ANSWER_LENGTH = 1_000
 _GROUPED_DIGITS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:(?:, ?|[ _])\d{3})+(?![\d,])")
 _SEPARATOR = re.compile(r"\s*(?:,|;|->|→|\n)\s*")
+_LISTING_COMMA = re.compile(r"(?<!\d),|,(?!\d)")
+_BETWEEN_NUMBERS = re.compile(r"(?<=\d)(?:-|,? and )(?=\d)")
 _ARTICLE = re.compile(r"^(?:an?|the) (?=\w)")
 _YES_OR_NO = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 _NAMES_OF_NOTHING = ("empty string", "the empty string", "ε")
@@ -78,6 +80,13 @@ class Reader:
             return self._words(answer)
         return self._items(answer)
 
+    def is_key(self, meaning: object) -> bool:
+        """Whether an answer with this meaning is right. An expression may be in either case."""
+        right = self.meaning(self.key)
+        if self.notation and not self.exact:
+            return self._text_in_notation(meaning).lower() == self._text_in_notation(right).lower()
+        return meaning == right
+
     def written(self) -> str:
         """The key, as a student might type it."""
         if self.notation:
@@ -93,7 +102,8 @@ class Reader:
     def _text_in_notation(self, answer: object) -> str:
         if isinstance(answer, expressions.Expression):
             return str(getattr(answer, str(self.notation))())
-        return _unquoted(_text(answer))
+        text = _unquoted(_text(answer))
+        return text if self.notation == "infix" else _LISTING_COMMA.sub(" ", text)
 
     def _words(self, answer: object) -> str:
         text = _unquoted(_text(answer))
@@ -183,6 +193,8 @@ def _pieces(text: str, key_items: list[object]) -> list[str]:
         text = text[1:-1].strip()
     if not text:
         return []
+    if all(item.isdigit() for item in spelt):
+        text = _BETWEEN_NUMBERS.sub(",", text)
     pieces = _SEPARATOR.split(text.removesuffix(","))
     if not any(" " in item for item in spelt):
         pieces = [word for piece in pieces for word in piece.split() or [""]]

@@ -5,7 +5,7 @@ from html import unescape
 
 import pytest
 
-from coursework import quiz
+from coursework import check, progress, quiz
 from coursework.exercises import lessons
 from coursework.exercises.quizzes import Quiz, lesson_quizzes, register_quiz
 from coursework.pictures import board
@@ -141,3 +141,36 @@ def test_what_is_not_a_number_gets_one_sentence_about_numbers(answer):
 def test_a_choice_asks_for_a_letter_whatever_it_is_given():
     for answer in (["c"], None, 2.5):
         assert quiz("base-cases", answer).explanation.startswith("Give the letter")
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("hanoi-cost", 1023),
+        ("hanoi-cost", "1023"),
+        ("fair-trees", 1 / 3),
+        ("work-after-the-call", 110),
+        ("write-prefix", "+ * A - B C D"),
+        ("write-prefix", "+,*,a,-,b,c,d"),
+        ("gray-flips", "1-2-1-3-1-2-1"),
+        ("gray-flips", "1, 2, 1, 3, 1, 2 and 1"),
+    ],
+)
+def test_a_right_answer_is_read_however_it_is_typed(name, answer):
+    assert quiz(name, answer).correct
+
+
+@pytest.mark.parametrize(
+    ("slip", "advice"),
+    [
+        (lambda: check("lock-rank", 14), 'quiz("lock-rank", "your answer")'),
+        (lambda: quiz("hanoi"), 'check("hanoi", your_answer)'),
+        (lambda: quiz(3), "in quotes"),
+        (lambda: progress("two"), "The lessons are"),
+    ],
+)
+def test_a_slip_in_a_name_gets_one_message_and_no_traceback(slip, advice):
+    with pytest.raises(InputError) as raised:
+        slip()
+    (shown,) = raised.value._render_traceback_()
+    assert advice in shown
