@@ -23,11 +23,11 @@ from coursework.classroom.gradebook import as_node
 from coursework.classroom.marking import Options, current_rows, mark
 from coursework.classroom.marks import Row
 from coursework.classroom.outputs.pages import feedback_page
-from coursework.classroom.release import check_cell, release
+from coursework.classroom.release import graded_cell, release
 from coursework.classroom.student.examiner import GOOD
-from coursework.classroom.student.notebook import Json, read_notebook
+from coursework.classroom.student.notebook import Json, Notebook, read_notebook
 from coursework.classroom.student.verify import verify_in
-from coursework.support import InputError
+from coursework.support import CourseworkError, InputError
 
 
 def configure(config: Any) -> None:
@@ -77,22 +77,30 @@ class Validate(Preprocessor):
     enabled = True
 
     def preprocess(self, notebook: Any, resources: Json) -> tuple[Any, Json]:
-        course = open_course(Path(self.config.CourseDirectory.root))
-        read = read_notebook(json.dumps(notebook).encode())
-        if read.assignment not in course.assignments():
-            raise InputError(
-                "This is not a release of one of this course's assignments, so it was not run."
-            )
-        assignment = load_assignment(course, read.assignment)
-        with closing(course_sandbox(course)) as sandbox:
-            verified = verify_in(sandbox, read, assignment.questions, assignment.files)
+        # An error would leave nbgrader's NBGRADER_VALIDATING set for every later kernel.
+        try:
+            outcomes = self._outcomes(read_notebook(json.dumps(notebook).encode()))
+        except (CourseworkError, OSError) as error:
+            outcomes = {"The whole notebook": ["It was not run.", str(error)]}
         cells = [cell for cell in notebook.cells if is_grade(cell) and is_solution(cell)]  # written
-        for position, (question, result) in enumerate(verified.questions, start=1):
-            lines = [result.heading, *(fill(remark, 90) for remark in result.remarks)]
-            error = {"output_type": "error", "traceback": lines}
-            outputs = [] if result.outcome in GOOD else [error]
-            cells.append(check_cell(position, question) | {"outputs": outputs})
+        for at, (title, lines) in enumerate(outcomes.items()):
+            traceback = [fill(line, 90) for text in lines for line in text.splitlines()]
+            outputs = [{"output_type": "error", "traceback": traceback}] if lines else []
+            cells.append(graded_cell(f"check-{at}", title, f"check-{at}", 1) | {"outputs": outputs})
         return as_node({**notebook, "cells": cells}), resources
+
+    def _outcomes(self, notebook: Notebook) -> dict[str, list[str]]:
+        """Each question, with what is wrong with its answer."""
+        course = open_course(Path(self.config.CourseDirectory.root))
+        if notebook.assignment not in course.assignments():
+            raise InputError("It is not a release of one of this course's assignments.")
+        assignment = load_assignment(course, notebook.assignment)
+        with closing(course_sandbox(course)) as sandbox:
+            verified = verify_in(sandbox, notebook, assignment.questions, assignment.files)
+        return {
+            question.name: [] if result.outcome in GOOD else [result.heading, *result.remarks]
+            for question, result in verified.questions
+        }
 
 
 class Feedback(Exporter):

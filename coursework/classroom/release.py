@@ -165,13 +165,13 @@ def _cells_of(position: int, question: PosedQuestion) -> Iterator[Json]:
         yield new_cell("code", f"task-{position}", task_call(name), deletable=False)
     answer = _for_nbgrader(answer_id(name), solution=True)
     yield new_cell("code", f"answer-{position}", question.starter, nbgrader=answer)
-    yield check_cell(position, question)
+    call = f'check("{name}", {question.answer_name})'
+    yield graded_cell(f"check-{position}", call, name, question.points)
 
 
-def check_cell(position: int, question: PosedQuestion) -> Json:
-    test = _for_nbgrader(question.name, grade=True, locked=True, points=question.points)
-    call = f'check("{question.name}", {question.answer_name})'
-    return new_cell("code", f"check-{position}", call, nbgrader=test)
+def graded_cell(cell_id: str, source: str, grade_id: str, points: float) -> Json:
+    settings = _for_nbgrader(grade_id, grade=True, locked=True, points=points)
+    return new_cell("code", cell_id, source, nbgrader=settings)
 
 
 def task_call(question: str) -> str:

@@ -179,7 +179,8 @@ def test_verify_tells_what_the_marker_will_see(course, inbox, run):
     )
     paper.add("def go(numbers):\n    return numbers[0] + go(numbers[1:])\nprint('unused')")
     printed = run("verify", paper.save(inbox / "ada.ipynb"), "--show", status=1)
-    assert "0/2  total: Wrong base case" in printed
+    assert "0/2  total: Raises an error" in printed
+    assert "It fails on `total([])`, giving `IndexError`." in printed
     assert "| def go(numbers):" in printed
     assert "3 of 5 points" in printed
     run("class", "grade", "sums", inbox, "--no-sandbox")

@@ -1,6 +1,7 @@
 """nbgrader's gradebook, buttons and exchange, on the same course folder."""
 
 import json
+import os
 from contextlib import contextmanager
 
 import pytest
@@ -11,7 +12,6 @@ from traitlets.config.loader import PyFileConfigLoader
 
 from coursework.classroom.sandbox import jobs
 from coursework.classroom.sandbox.isolation import NO_WALLS
-from coursework.support import InputError
 from tests.classroom.sums import TOTAL, feedback, marks, solved
 
 pytestmark = pytest.mark.sandbox
@@ -200,9 +200,7 @@ def test_autograde_takes_the_same_route(course, buttons, tmp_path, monkeypatch):
     assert "cannot be isolated" in buttons.autograde("sums", "ada")["log"]
 
 
-def test_validate_tells_the_truth_from_inside_the_sandbox(course, buttons, tmp_path, monkeypatch):
-    monkeypatch.setenv("NBGRADER_VALIDATING", "")  # nbgrader leaves it set after an error
-
+def test_validate_tells_the_truth_from_inside_the_sandbox(course, buttons, tmp_path):
     def failures(path):
         found = Validator(config=buttons.config).validate(str(path))
         return [failure["raw_error"].splitlines()[0] for failure in found.get("failed", [])]
@@ -214,8 +212,8 @@ def test_validate_tells_the_truth_from_inside_the_sandbox(course, buttons, tmp_p
     assert failures(paper.save(course.submitted("sums", "ada"))) == []
     assert failures(paper.answer("total", "").save(course.submitted("sums", "ada"))) != []
     (tmp_path / "other.ipynb").write_bytes(paper.data().replace(b"sums", b"mine"))
-    with pytest.raises(InputError, match="was not run"):
-        failures(tmp_path / "other.ipynb")
+    assert failures(tmp_path / "other.ipynb") == ["It was not run."]
+    assert "NBGRADER_VALIDATING" not in os.environ
     assert not (tmp_path / "trespass").exists()
 
 
