@@ -54,7 +54,8 @@ class Release(Preprocessor):
 
     def preprocess(self, notebook: Any, resources: Json) -> tuple[Any, Json]:
         name, _ = _whose(resources)
-        return as_node(release(_course(), load_assignment(_course(), name))), resources
+        assignment = load_assignment(_course(), name)
+        return as_node(release(_course(), assignment, self.log.warning)), resources
 
 
 class Autograder(Preprocessor):

@@ -4,7 +4,7 @@ import base64
 import json
 import mimetypes
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -16,8 +16,9 @@ from coursework.classroom.student.examiner import MAX_STATEMENT_SECONDS
 from coursework.classroom.student.handout import FORMAT, pack
 from coursework.classroom.student.notebook import ID_NAME, Json, answer_id
 from coursework.classroom.student.questions import PosedQuestion
-from coursework.classroom.student.tables import task_of
+from coursework.classroom.student.tables import ValueExercise, task_of
 from coursework.classroom.student.verdicts import Scheme
+from coursework.exercises import audit
 from coursework.support import InputError, write_file
 
 MARKER = "*The questions go here.*"
@@ -55,13 +56,14 @@ statement that takes over {seconds} seconds.
 VERIFY = 'from coursework.classroom import verify\n\nverify("{name}")'
 
 
-def release(course: Course, assignment: Assignment) -> Json:
+def release(course: Course, assignment: Assignment, tell: Callable[[str], None] = print) -> Json:
     """Write the release with its files, and enter its cells in nbgrader's gradebook."""
     name = assignment.name
     for question in assignment.questions:
-        Scheme(
-            question, 0, hidden_seed(course, name, question)
-        )  # finds a fault before a student does
+        # This finds a fault in the hidden inputs or the groups before any student has started.
+        Scheme(question, 0, hidden_seed(course, name, question))
+        if verdict := _audited(question):
+            tell(verdict)
     notebook = draft(course, assignment, pack(assignment.questions, assignment.files))
     if not graded_cells(notebook):
         raise InputError(
@@ -73,6 +75,20 @@ def release(course: Course, assignment: Assignment) -> Json:
         write_file(course.release(name).parent / filename, data)
     write_notebook(course.release(name), notebook)
     return notebook
+
+
+def _audited(question: PosedQuestion) -> str:
+    """What the audit of the first variant says, if there is a model answer."""
+    exercise, model = question.exercise(0), question.model_answer(0)
+    if not model:
+        return ""
+    if isinstance(exercise, ValueExercise):
+        raise InputError(f"{question.name!r} is a quiz, which has a key and no model answer.")
+    found = audit(exercise, model)
+    if found.faults:
+        raise InputError(f"Nothing was released.\n{found.text()}")
+    advice = "\nThe hidden inputs may catch these or not. Add the inputs, and release again."
+    return f"{found.text()}{advice if found.gaps else ''}\n"
 
 
 def draft(course: Course, assignment: Assignment, packed: str = "") -> Json:

@@ -96,7 +96,7 @@ def run_release(arguments: Namespace) -> int:
     from coursework.classroom.release import release  # takes seconds, so it comes last
 
     assignment = load_assignment(course, arguments.name)
-    release(course, assignment)
+    release(course, assignment, _say)
     _say(f"Give your students {course.release(arguments.name).relative_to(course.root)}")
     if assignment.files:
         _say(f"These files are beside it: {', '.join(assignment.files)}")

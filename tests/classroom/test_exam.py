@@ -232,6 +232,44 @@ def test_a_mistake_in_the_groups_stops_the_release(course, run, old, new, reason
     assert reason in run("class", "release", "exam", status=1)
 
 
+AUDITED = """
+from coursework.classroom import Question
+from coursework.exercises import WriteFunction
+
+
+def above(limit):
+    return WriteFunction(
+        name="above",
+        task=f"Count the numbers that are above {limit}.",
+        starter="def above(numbers):\\n    ...",
+        oracle=lambda numbers: sum(number > limit for number in numbers),
+        inputs=[[], [1], [9], [1, 9, 9], [9, 1, 1, 9], *MORE],
+    )
+
+
+def model(limit):
+    return f"def above(xs):\\n    return (xs[0] > {limit}) + above(xs[1:]) if xs else 0  # Mine"
+
+
+MORE = []
+QUESTIONS = [Question(above, points=1, variants=[5], model_answer=model)]
+"""
+
+
+def test_a_model_answer_has_its_question_audited(course, run):
+    def release(text, status=0):
+        course.questions("exam").write_text(text, encoding="utf-8")
+        return run("class", "release", "exam", status=status)
+
+    assert "model answer is refused" in release(AUDITED.replace("else 0", "else 1"), status=1)
+    assert not course.release("exam").exists()
+    assert "would catch it" in release(AUDITED)
+    thorough = AUDITED.replace("MORE = []", "MORE = [[n] for n in range(-9, 12)] + [[7, 2, 6]]")
+    assert "No wrong variant passes" in release(thorough)
+    released = read_notebook(course.release("exam").read_bytes())
+    assert "Mine" not in repr([released, unpack(packed_in(released))[0][0].variants])
+
+
 def test_written_questions_alone(course, inbox, run):
     title = nbformat.v4.new_markdown_cell("# Essays")
     write_source(course, "essays", title)
