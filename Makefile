@@ -2,13 +2,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test audit lint refresh site bench
+.PHONY: lab test test-slow audit lint refresh site bench
 
 lab: .venv/.course  ## Open the course, on your own copy of the lessons
 	$(BIN)/coursework lab -- $(OPTIONS)
 
 test: .venv/.dev  ## Unit tests, doctests, the docs' examples and every lesson
 	$(BIN)/pytest $(OPTIONS)
+
+test-slow: audit  ## The audit, and the browser edition in Chromium; needs npm
+	$(BIN)/pytest -m edition tests/publish $(OPTIONS)
 
 audit: .venv/.dev  ## That no wrong variant of a model answer passes any exercise or question
 	$(BIN)/pytest -m audit tests/course $(OPTIONS)
@@ -22,7 +25,7 @@ lint: .venv/.dev  ## Style, types and the order of imports
 refresh: .venv/.dev  ## Run the lessons and save their outputs
 	$(BIN)/python tools/refresh.py
 
-site: .venv/.dev  ## The web edition, in build/site
+site: .venv/.dev  ## The web edition, in build/site, with the lessons to run; needs npm
 	$(BIN)/python tools/build_site.py
 
 bench: .venv/.dev  ## Our speed beside the baselines; needs a C compiler

@@ -28,6 +28,7 @@ collect_ignore = ["docs/conf.py", "notebooks/assignments"]
 SCRATCH = pytest.StashKey[Path]()
 NEEDS = {
     "browser": ("Chromium", find_chromium()),
+    "edition": ("npm", shutil.which("npm")),
     "sandbox": ("bubblewrap", shutil.which("bwrap")),
 }
 

@@ -11,6 +11,7 @@ dependencies:
   - numpy>=2.0
   - pytest>=8
   - nbval>=0.11
+  - nodejs>=18 # for `coursework publish`
   - pip
   - pip:
       - --editable .[dev]

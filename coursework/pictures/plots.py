@@ -10,7 +10,7 @@ from itertools import cycle
 from typing import TYPE_CHECKING
 
 from coursework.pictures.svg import BLUE, GREEN, RED
-from coursework.support import InputError, quoted
+from coursework.support import IN_BROWSER, InputError, quoted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 INK = "#7d7d7d"  # readable on both themes, since the plot has no background
 LINES = [(BLUE, "o"), (RED, "s"), (GREEN, "^"), ("#a371f7", "D"), ("#bf8700", "v")]
 INCHES = (5.6, 3.2)
+# In a browser, matplotlib comes from another site, and we cannot know how it might fail.
+LOAD_FAILURE = Exception if IN_BROWSER else ImportError
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,7 +72,7 @@ class Plot:
     def _repr_html_(self) -> str:
         try:
             source = "data:image/png;base64," + b64encode(self.png()).decode()
-        except ImportError:  # in a browser, matplotlib comes from another site
+        except LOAD_FAILURE:
             return self._table()
         size = f'width="{INCHES[0] * 100:g}" style="max-width:100%"'
         return f'<img src="{source}" alt="{escape(self.alt)}" {size}>'

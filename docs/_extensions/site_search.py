@@ -11,7 +11,7 @@ from sphinx.search.en import SearchEnglish
 ANSWER = "tag_answer"  # the class that myst-nb gives a code cell tagged `answer`
 NOT_CONTENT = (
     f".{ANSWER}, details > :not(summary), .cw-needs-kernel, .cw-still, .coursework-player, "
-    "script, style, .headerlink"
+    ".cw-run, script, style, .headerlink"
 )
 
 

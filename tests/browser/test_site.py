@@ -7,6 +7,9 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
+from coursework.cli.lessons import lessons_in
+from coursework.support import notebooks_folder
+from tests.publish.leaks import leaks
 from tools.build_site import build_site
 
 pytestmark = [pytest.mark.browser, pytest.mark.filterwarnings("ignore:.*is deprecated")]
@@ -84,8 +87,23 @@ def test_an_explorer_is_a_still_that_says_how_to_run_it(lesson):
     still = lesson.locator(".cw-still").first
     expect(still.locator("img")).to_be_visible()
     expect(still).to_contain_text("still of an explorer")
-    still.get_by_role("link", name="install the course").click()
-    expect(lesson.locator("article h2").first).to_contain_text("Install")
+    address = "../run/lab/index.html?path=01-thinking-recursively.ipynb"
+    expect(still.get_by_role("link", name="open this lesson")).to_have_attribute("href", address)
+    link = lesson.get_by_role("link", name="Run this lesson")
+    expect(link).to_be_in_viewport()
+    expect(link).to_have_attribute("href", address)
+
+
+def test_each_lesson_links_to_itself_in_the_browser_edition(site):
+    pages = list((site / "lessons").glob("*.html"))
+    assert len(pages) == len(lessons_in(notebooks_folder()))
+    for page in pages:
+        assert f'?path={page.stem}.ipynb">Run this lesson' in page.read_text(encoding="utf-8")
+
+
+def test_no_page_holds_an_oracle_or_a_model_answer(site):
+    pages = [*site.rglob("*.html"), *site.rglob("*.ipynb"), *site.rglob("*.py")]
+    assert list(leaks(pages)) == []
 
 
 @pytest.mark.parametrize("width", [390, 800])

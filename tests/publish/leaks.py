@@ -1,7 +1,9 @@
 """Searching what students are given for what they must not have."""
 
 import ast
+import re
 import zipfile
+from html import unescape
 from io import BytesIO
 from pathlib import Path
 
@@ -42,7 +44,10 @@ def leaks(paths):
     wanted = secrets()
     for path in filter(Path.is_file, paths):
         for name, content in members(path.name, path.read_bytes()):
-            text = squeezed(content.decode("utf-8", "ignore"))
+            text = content.decode("utf-8", "ignore")
+            if name.endswith(".html"):
+                text = unescape(re.sub("<[^>]*>", "", text))
+            text = squeezed(text)
             is_misplaced = "/assignments/" in name or "/solutions/" in name
             if is_misplaced or any(secret in text for secret in wanted):
                 yield name
