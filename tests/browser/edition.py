@@ -1,5 +1,6 @@
 """The browser edition on loopback, and the things that a student does in it."""
 
+import re
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -7,6 +8,8 @@ from threading import Thread
 
 from tests.browser.chromium import QUIET_FLAGS, find_chromium
 from tests.browser.lab import PANEL, Lab
+
+PROGRESS_BAR = re.compile(r"[\w ]+: .* \[\d\d:\d\d.*(it/s|s/it)\] *")
 
 
 class CountingHandler(SimpleHTTPRequestHandler):
@@ -93,9 +96,12 @@ class Edition(Lab):
         return self.page.locator(f"{PANEL} .jp-Cell.jp-mod-active .jp-Cell-outputArea")
 
     def failures(self):
-        """Every traceback and warning in the open notebook."""
+        """Every traceback and warning in the open notebook. A progress bar is neither."""
         outputs = [output for cell in self.cells() for output in cell.get("outputs", [])]
-        return [each for each in outputs if "ename" in each or each.get("name") == "stderr"]
+        warnings = [each["text"] for each in outputs if each.get("name") == "stderr"]
+        lines = [line for text in warnings for line in "".join(text).splitlines() if line.strip()]
+        tracebacks = [each for each in outputs if "ename" in each]
+        return tracebacks + [line for line in lines if not PROGRESS_BAR.fullmatch(line)]
 
     def stored(self, name):
         """The content of one of the student's files."""

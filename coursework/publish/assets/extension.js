@@ -142,7 +142,7 @@
   // The kernel reaches the student's files through a service worker, which must be in charge first.
   async function canReachFiles(manager) {
     const workers = navigator.serviceWorker;
-    if (!(await manager.ready.then(() => true, () => false)) || !workers) return false;
+    if (!workers || !(await manager.ready.then(() => true, () => false))) return false;
     if (!workers.controller) {
       await new Promise((resolve) => {
         workers.addEventListener("controllerchange", resolve);
