@@ -113,10 +113,10 @@ class Styles:
 
     def box(self, number: int, step: int) -> ObjectBox:
         steps = self.versions[number]
-        key = number, steps[max(bisect_right(steps, step) - 1, 0)]
-        if key not in self._boxes:
-            self._boxes[key] = self._new_box(*key)
-        return self._boxes[key]
+        key = number, steps[(bisect_right(steps, step) or 1) - 1]
+        if (box := self._boxes.get(key)) is None:
+            box = self._boxes[key] = self._new_box(*key)
+        return box
 
     def legend(self, kind: str) -> str:
         """What the parts of a node's box stand for, since it has no room to say."""

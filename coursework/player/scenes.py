@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 
 from coursework.pictures.object_diagram import (
     MAX_FOLDED_SIZE,
@@ -39,6 +39,7 @@ from coursework.player.vertices import GraphUses
 from coursework.support import clipped
 
 MAX_STACKED_TAGS = 4
+ENTERING = (Action.CALL, Action.RESUME)
 RESULT = "returned"
 SPRITE_SIZE = 34  # in JSON
 
@@ -56,7 +57,7 @@ class Variables:
         stack, started = [NOTHING], 0
         for index in frames.steps:
             move = frames.moves[index]
-            if move.action in (Action.CALL, Action.RESUME):
+            if move.action in ENTERING:
                 stack.append(started if move.action == Action.CALL else move.value)
                 started += move.action == Action.CALL
             self._apply(move, stack[-1])
@@ -69,10 +70,12 @@ class Variables:
         self.last_held.update({n: len(self.work) - 1 for numbers in kept for n in numbers})
 
     def _apply(self, move: Move, call: int) -> None:
-        for at in range(0, len(move.changes), 2):
-            self._set(call, move.changes[at], move.changes[at + 1])
-        for at in range(0, len(move.others), 3):
-            self._set(*move.others[at : at + 3])
+        if changes := move.changes:
+            for at in range(0, len(changes), 2):
+                self._set(call, changes[at], changes[at + 1])
+        if others := move.others:
+            for at in range(0, len(others), 3):
+                self._set(*others[at : at + 3])
         work = tuple(self._held[call].values())
         if move.result != NOTHING:
             work += (move.result,)
@@ -180,6 +183,7 @@ class Director:
             for step in steps:
                 self._changed[step].append(number)
             self._gone[self._lives[number].stop].append(number)
+        self._size = cache(self._size_at_birth)
         self._newest = NOTHING  # the latest node to be made
         self._alive: set[int] = set()
         self._size_alive = 0.0
@@ -237,7 +241,7 @@ class Director:
             self._alive.remove(number)
             self._size_alive -= self._size(number)
 
-    def _size(self, number: int) -> float:
+    def _size_at_birth(self, number: int) -> float:
         return size_of(self.styles.box(number, self._lives[number].start))
 
     def _add_work(self, stretch: Stretch, touched: list[int]) -> None:
@@ -247,7 +251,7 @@ class Director:
                 stretch.size += self._size(number)
 
     def _outgrows(self, stretch: Stretch, touched: list[int]) -> bool:
-        extra = sum(self._size(number) for number in set(touched) if number not in stretch.work)
+        extra = sum(map(self._size, set(touched).difference(stretch.work)))
         limit = MAX_WHOLE_SIZE if self._size_alive <= MAX_WHOLE_SIZE else MAX_FOLDED_SIZE
         return extra > 0 and stretch.size + extra > limit
 
@@ -345,7 +349,7 @@ class Director:
         life, styles = self._lives[number], self.styles
         first, last = max(steps[0], life.start), min(steps[-1], life.stop) - 1
         moments = {first, *self._versions(number, first, last)}
-        moments.update(step for step in steps if first < step <= last)
+        moments.update(steps[bisect_right(steps, first) : bisect_right(steps, last)])
         for step in sorted(moments):  # an arrow follows a box that changes its size
             for target in styles.box(number, step).targets:
                 if target in diagram.boxes and not diagram.boxes[target].is_node:

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from coursework.tracing.layouts import (
     ATOMS,
+    BUILT_IN,
     DICT,
     LIST,
     BufferLayout,
@@ -335,17 +336,17 @@ class Heap:
     def _stand_in(self, value: Any) -> Any:
         """A copy of a short, flat container, whose changes are not followed."""
         kind: Any = type(value)
-        if (layout := layout_of(kind)) is None:
+        if (layout := BUILT_IN.get(kind) or layout_of(kind)) is None:
             return value
         if kind not in COPIED_WHEN_SPENT or len(value) > MAX_ITEMS_WHEN_SPENT:
             return Abridged(kind, layout.size(value) or None)
-        contents = tuple(layout.read(value) if kind is dict else value)
+        contents = layout.read(value) if kind is dict else value
         if not ATOMS.issuperset(map(type, contents)):
             return Abridged(kind, len(value))
         if kind is not tuple:
             value = value.copy()
             history = self.histories[id(value)] = History(value, layout)
-            history.times, history.changes = [len(self._events)], [contents]
+            history.times, history.changes = [len(self._events)], [tuple(contents)]
         return value
 
     def changed_between(self, earlier: int, later: int) -> list[History]:

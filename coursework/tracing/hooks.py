@@ -55,6 +55,7 @@ RESUME = dis.opmap["RESUME"]
 RETURNS = {dis.opmap[name] for name in ("RETURN_VALUE", "RETURN_CONST") if name in dis.opmap}
 YIELDS = {dis.opmap["YIELD_VALUE"], RESUME}  # Python 3.13 reports the instruction after it
 NO_SUSPECTS: Suspects = {}
+NO_VARIABLES: Variables = {}
 
 
 class Tracer:
@@ -352,7 +353,7 @@ class CallTracer:
         seen = arguments if is_plain else run.see_all(arguments)
         self.call: Call = Call(run.recording, routine, seen, run.globals, parent, line)
         call = self.call
-        if routine.global_names:
+        if not run.heap.is_spent:
             run.read_globals(self)
         if routine.free_names:
             seen = run.see_all(local.copy())
@@ -363,18 +364,15 @@ class CallTracer:
             parent.children.append(call)
         if routine.hides_changes:
             run.heap.is_unpredictable = True
-        self._push()
+        run.stack.append(self)
+        if routine.shared_names and self.is_detailed:
+            run.owners.append(self)
         run.events.append((CALL, call, 0, seen, None))
 
     def _outer(self, variables: Variables) -> Variables:
         named = (name for name in self.routine.free_names if name in variables)
         closure = {name: variables[name] for name in named if not is_definition(variables[name])}
         return self.run.globals | closure
-
-    def _push(self) -> None:
-        self.run.stack.append(self)
-        if self.is_detailed and self.routine.shared_names:
-            self.run.owners.append(self)
 
     def _pop(self) -> None:
         run = self.run
@@ -392,7 +390,9 @@ class CallTracer:
             run.check_limits(frame)
         run.steps += 1
         run.pause_caller()
-        self._push()
+        run.stack.append(self)
+        if self.routine.shared_names and self.is_detailed:
+            run.owners.append(self)
         if not run.heap.is_spent:  # nothing has watched its objects meanwhile
             run.see_all(self.arguments), run.see_all(self.variables)
         self.suspects = None if self.effects or not self.is_detailed else NO_SUSPECTS
@@ -563,7 +563,9 @@ class CallTracer:
             run.read_globals(self)
         if heap.watched:
             self._update_heap()
-        changes = self._changes(self.is_detailed or is_end)
+        of_all, routine = self.is_detailed or is_end, self.routine
+        has_news = of_all or routine.rebinds_globals or routine.free_names
+        changes = self._changes(of_all) if has_news else None
         value = value if type(value) in ATOMS else heap.see(value)
         call.last_line, self.error_at = self.line, -1
         if is_yield:
@@ -583,7 +585,7 @@ class CallTracer:
         call.end = len(run.events)
         call.outer_at_end = self._outer(self.variables) if self.routine.free_names else run.globals
         if run.heap.spent_at is not None:
-            call.outer = call.outer_at_end = {}  # they are no longer followed
+            call.outer = call.outer_at_end = NO_VARIABLES  # they are no longer followed
             call.arguments_at_end = None if run.heap.is_spent else self.arguments
         del self.frame  # which holds this tracer: without a circle, its locals are freed at once
 

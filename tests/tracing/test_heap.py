@@ -13,9 +13,9 @@ import pytest
 from coursework import pictures, trace
 from coursework.linked import Link
 from coursework.player import Action
-from coursework.tracing import Abridged, Kind, hooks
+from coursework.tracing import Abridged, Kind, Recorder, hooks
 from coursework.tracing.replica import Replica
-from tests.tracing.generated import check_program, generated_source, loaded
+from tests.tracing.generated import check_program, generated_source, loaded, written_out
 from tests.tracing.playing import last_picture, moves, other_pythons, stacks
 
 ROOT = Path(__file__).parents[2]
@@ -29,6 +29,22 @@ def test_it_is_so_on_the_other_versions_of_python():
     script = "from tests.tracing.generated import check_program as c; print(sum(map(c, range(15))))"
     for python in other_pythons():
         assert int(subprocess.check_output([python, "-c", script], cwd=ROOT, timeout=300)) > 1_000
+
+
+@pytest.mark.parametrize("small_heap", [hooks.SMALL_HEAP, 10**6])
+def test_calls_have_the_same_values_without_lines(small_heap, monkeypatch):
+    """Then a small heap is compared only at calls and returns, and only if it may have changed."""
+
+    def values(seed, lines):
+        run = Recorder(lines=lines).trace(loaded(generated_source(seed)))
+        return [
+            written_out([c.values, c.exit_values, c.outer_values, c.exit_outer_values])
+            for c in run.calls
+        ]
+
+    monkeypatch.setattr(hooks, "SMALL_HEAP", small_heap)
+    for seed in range(30):
+        assert values(seed, lines=False) == values(seed, lines=True), f"seed {seed}"
 
 
 def test_the_programs_would_show_up_a_wrong_reading_of_a_statement(monkeypatch):
