@@ -14,7 +14,7 @@ from coursework.classroom.student.notebook import (
 from coursework.classroom.student.questions import PosedQuestion
 from coursework.exercises import WriteFunction
 
-STUB = "def f():\n    ..."
+STUB = "def f(n):\n    ..."
 CHECK = 'check("q", f)'
 QUESTION = PosedQuestion(
     Question(WriteFunction(name="q", task="", starter=STUB, oracle=int, inputs=range(3)), points=1)

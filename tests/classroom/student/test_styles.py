@@ -13,6 +13,7 @@ from tests.classroom.styles import RIGHT, WRONG
 from tests.classroom.sums import marks, solved
 
 STYLES = RIGHT | WRONG
+FORGET = "[globals().pop(name) for name in globals().keys() - KEPT];"  # quicker than a restart
 EXPECTED = {name: name in RIGHT for name in STYLES}
 
 
@@ -31,7 +32,7 @@ def passes_in(kernel, cells):
     def note(message):
         shown.append(message["content"].get("data", {}).get("text/plain", ""))
 
-    for source in ["%reset -f", *cells]:
+    for source in cells:
         kernel.execute_interactive(source, allow_stdin=False, stop_on_error=False, output_hook=note)
     return any(text.startswith("✓ Passed · total") for text in shown)
 
@@ -41,7 +42,8 @@ def test_in_a_real_kernel(course):
     cells = solved(course, "s1").cells
     opening = [cell["source"] for cell in cells if cell["id"] in ("student-id", "setup")]
     with run_kernel(cwd=course.root) as kernel:
-        found = {name: passes_in(kernel, opening + cells) for name, cells in STYLES.items()}
+        passes_in(kernel, [*opening, "KEPT = {*globals(), 'KEPT'}"])
+        found = {name: passes_in(kernel, [FORGET, *cells]) for name, cells in STYLES.items()}
     assert found == EXPECTED
 
 
