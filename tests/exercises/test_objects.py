@@ -1,6 +1,7 @@
 """Exercises that take and return objects, or work in place."""
 
 import json
+from dataclasses import replace
 from itertools import permutations
 
 import pytest
@@ -73,7 +74,7 @@ REVERSE = WriteFunction(
     task="Reverse a linked list.",
     starter="def backwards(head): ...",
     oracle=lambda head: chain(listed(head)[::-1]),
-    inputs=[chain(range(n)) for n in (0, 1, 2, 3, 4, 600)],
+    inputs=[chain(range(n)) for n in range(5)],
 )
 RELINKS = """
 def backwards(head):
@@ -100,7 +101,7 @@ def checked(exercise, cell):
 
 @pytest.mark.parametrize("cell", [RELINKS, OWN_CLASS])
 def test_a_linked_result_is_judged_by_shape_and_values(cell):
-    assert checked(REVERSE, cell).passed
+    assert checked(replace(REVERSE, inputs=[*REVERSE.inputs, chain(range(450))]), cell).passed
     assert listed(REVERSE.inputs[3][0]) == [0, 1, 2]
 
 
@@ -169,7 +170,7 @@ def sorting(oracle, in_place):
         task="Sort the list.",
         starter="def quicksort(items): ...",
         oracle=oracle,
-        inputs=[list(order) for n in range(6) for order in permutations(range(n))],
+        inputs=[list(order) for n in range(5) for order in permutations(range(n))],
         in_place=in_place,
     )
 

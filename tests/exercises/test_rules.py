@@ -1,16 +1,20 @@
 """What a task rules out, when speed counts, and faults that are the author's."""
 
+import runpy
 from dataclasses import replace
 from random import Random
 
 import pytest
 
-from coursework import CourseworkError, check
-from coursework.exercises import WriteFunction, find, run_cell
+from coursework import CourseworkError
+from coursework.exercises import WriteFunction, find, judge, observe, run_cell
+from coursework.support import notebooks_folder
 
 
 def checked(exercise, cell):
-    return check(exercise, run_cell(cell)[find(exercise).answer_name])
+    found = find(exercise)
+    request = found.request()
+    return judge(found, request, observe(request, run_cell(cell)[found.answer_name]))
 
 
 def exercise(oracle, inputs, parameters="xs", **fields):
@@ -219,3 +223,46 @@ def test_an_authors_mistake_is_not_laid_on_the_student(mistake, complaint):
 def test_a_mistake_that_shows_at_once_is_told_to_the_author(mistake, complaint):
     with pytest.raises(CourseworkError, match=complaint):
         replace(SORT, **mistake)
+
+
+GENERATE_THEN_FILTER = """
+def arrangements(items):
+    rests = ([x, *rest] for x in items for rest in arrangements([y for y in items if y != x]))
+    return [[], *rests]
+def subsets(items):
+    return [each for each in arrangements(items) if each == sorted(each)]
+"""
+EVERY_CUT = """
+def balanced(text):
+    cuts = [balanced(text[:at]) and balanced(text[at:]) for at in range(1, len(text))]
+    return not text or any(cuts) or (text[0] + text[-1] in ("()", "[]") and balanced(text[1:-1]))
+"""
+EVERY_SEQUENCE = """
+from itertools import accumulate, pairwise
+def sequences(distance):
+    longer = [[hop, *rest] for hop in HOPS if hop <= distance for rest in sequences(distance - hop)]
+    return longer if distance else [[]]
+def frog_routes(distance, holes):
+    routes = [each for each in sequences(distance) if all(a != b for a, b in pairwise(each))]
+    return sum(not set(accumulate(each)) & set(holes) for each in routes)
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [("subsets", GENERATE_THEN_FILTER), ("balanced", EVERY_CUT)],
+    ids=["subsets", "balanced"],
+)
+def test_a_brute_force_answer_passes_a_task_that_does_not_mention_speed(name, cell):
+    report = checked(name, cell)
+    assert report.passed, report
+
+
+def test_so_it_does_on_a_graded_questions_hidden_inputs():
+    hops = (2, 3, 15, 16)
+    questions = runpy.run_path(str(notebooks_folder() / "assignments" / "backtracking.py"))
+    question = questions["frog_routes"](hops)
+    request = question.request("hidden")
+    answer = run_cell(EVERY_SEQUENCE, {"HOPS": hops})["frog_routes"]
+    report = judge(question, request, observe(request, answer))
+    assert report.passed, report
