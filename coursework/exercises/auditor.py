@@ -85,7 +85,7 @@ class Audit(cards.Card):
         return "✗ Wrong answers pass" if self.gaps else "✓ No wrong variant passes"
 
     def _lines(self) -> Iterator[str]:
-        yield from self.faults
+        yield from (line for fault in self.faults for line in fault.splitlines())
         for _, change, arguments in self.gaps:
             if arguments is None:
                 yield f"{change} passes, and no input was found on which it is wrong."

@@ -61,6 +61,10 @@ class ExerciseError(InputError):
         super().__init__(f"The exercise {name!r} is at fault, and not the answer: {fault}")
         self.fault = fault
 
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows. A traceback would look to a student like a crash of their own."""
+        return [str(self)]
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Exercise:

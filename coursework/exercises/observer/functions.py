@@ -25,7 +25,8 @@ MIN_STEPS = 10_000  # for each input, once those are spent
 MAX_SLOW_RUNS = 8
 NOT_SLOWNESS = ("runaway-recursion", "input", "exit")  # among the kinds of stop
 CALLS_KEPT = 2_000
-MAX_WEIGHT = 200_000  # of the calls kept for one run: each may hold a copy of the input
+MAX_CALLS = 400  # kept for one run. Noting each reads its arguments, a memo among them
+MAX_WEIGHT = 200_000  # those calls times the size of the input
 RERUN_STEPS = 30_000
 
 
@@ -89,7 +90,8 @@ class _Session:
             steps = self._allowance()
             run = self.run(arguments, steps)
             weight = len(run.calls) * len(repr(arguments))
-            with_calls = len(run.calls) <= self._calls_left and weight <= MAX_WEIGHT
+            room = min(self._calls_left, MAX_CALLS)
+            with_calls = len(run.calls) <= room and weight <= MAX_WEIGHT
             note = note_run(run, len(arguments), with_calls, self._request["in_place"])
             note["is_slow"] = self._is_only_slow(note, was_rationed=steps < self.max_steps)
             self.runs.append(note)
