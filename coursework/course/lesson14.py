@@ -84,7 +84,7 @@ def _by_depth(length: int, max_depth: int) -> list[tuple[Turtle, int, int]]:
 
 
 def _is_drawable(turtle: Turtle, length: float, depth: int) -> bool:
-    return vars(turtle) == vars(Turtle()) and 0 < length <= 500 and 0 <= depth <= 6
+    return vars(turtle) == vars(Turtle()) and 0 < length <= 500 and 0 <= depth <= 5
 
 
 def _islands_by_merging(grid: Grid) -> int:
@@ -186,7 +186,7 @@ EXERCISES = (
                 turtle.forward(length)
         """,
         oracle=_twig,
-        inputs=_by_depth(80, 4),
+        inputs=[*_by_depth(80, 3), (Turtle(), 3, 3)],
         random_input=lambda random: (Turtle(), random.randint(110, 200), 2),
         random_count=2,
         in_place=True,
@@ -227,7 +227,7 @@ EXERCISES = (
         starter="def dragon(turtle, step, depth):\n    ...",
         oracle=_dragon,
         inputs=_by_depth(24, 5),
-        random_input=lambda random: (Turtle(), random.randint(8, 20), 6),
+        random_input=lambda random: (Turtle(), random.randint(8, 20), 5),
         random_count=2,
         in_place=True,
         precondition=_is_drawable,

@@ -31,7 +31,7 @@ def uncovered(segments: Sequence[Segment], cover: Sequence[Segment]) -> Iterator
     [((6+0j), (8+0j))]
     """
     known = {*cover, *((end, start) for start, end in cover)}
-    for start, end in segments:
+    for start, end in dict.fromkeys(segments):
         if (start, end) in known:
             continue
         length, reached = abs(end - start), 0.0
