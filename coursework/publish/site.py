@@ -30,6 +30,7 @@ SETTINGS = {
     "settingsOverrides": {
         "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
         "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},
+        "@jupyterlab/notebook-extension:tracker": {"autoStartDefaultKernel": True},
     },
 }
 DISABLED = [

@@ -107,6 +107,7 @@ def test_a_lesson_runs_as_it_does_when_installed(student, name):
     assert list(map(saved_text, ran)) == list(map(saved_text, saved))
     explorer = student.show_first("application/vnd.jupyter.widget-view+json", ".cw-explorer")
     expect(explorer.get_by_role("status").first).to_be_attached(**SLOWLY)
+    explorer.hover()  # which waits until the notebook has stopped scrolling
     before = explorer.evaluate(SCENE)
     touch_a_control(explorer)
     student.page.wait_for_function(
@@ -127,6 +128,8 @@ def test_the_tools_work_and_say_what_a_browser_cannot_do(student):
     expect(run("from coursework import pictures, queens\nqueens.count(12)")).to_have_text(
         re.compile("14200")
     )
+    pool = "from concurrent.futures import *\nsum(ThreadPoolExecutor().map(abs, [-40, 2]))"
+    expect(run(pool)).to_contain_text("42")
     expect(run("queens.count(16)")).to_contain_text("no Numba and no threads")
     table = run("pictures.growth_plot([1, 2], {'moves': [1, 3]})")
     expect(table.locator("td")).to_have_text(["1", "1", "2", "3"])
