@@ -56,12 +56,20 @@ class Edition(Lab):
 
     def open(self, name):
         """Open a notebook in the same page, and close the others, whose kernels are large."""
-        self.command("docmanager:save-all")
-        self.shut_down_kernel()
         self.page.evaluate(
             """async path => {
-                for (const widget of [...jupyterapp.shell.widgets("main")]) widget.dispose();
-                await jupyterapp.commands.execute("docmanager:open", {path});
+                const panel = await jupyterapp.commands.execute("docmanager:open", {path});
+                for (const other of [...jupyterapp.shell.widgets("main")]) {
+                    if (other === panel) continue;
+                    await other.context?.save();
+                    await other.sessionContext?.shutdown();
+                    other.dispose();
+                }
+                await panel.revealed;
+                jupyterapp.shell.activateById(panel.id);
+                while (jupyterapp.shell.currentWidget !== panel) {
+                    await new Promise(requestAnimationFrame);
+                }
             }""",
             name,
         )
