@@ -138,9 +138,11 @@ def attributes_of(value: object) -> dict[str, Any]:
     """
     kind = type(value)
     attributes = dict(object.__getattribute__(value, "__dict__")) if kind.__dictoffset__ else {}
-    for cls in kind.__mro__[:-1]:
+    for cls in reversed(kind.__mro__[:-1]):
         if "__slots__" in vars(cls):
-            for name, slot in vars(cls).items():
+            # Python sorts the slots by name, which would put a tree's `hi` before its `lo`.
+            as_declared = {**dict.fromkeys(vars(cls)["__slots__"]), **vars(cls)}
+            for name, slot in as_declared.items():
                 if isinstance(slot, MemberDescriptorType):
                     with suppress(AttributeError):  # the slot is empty
                         attributes[name] = slot.__get__(value)

@@ -92,3 +92,15 @@ def test_importing_the_topics_loads_no_heavy_library():
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"numpy", "numba", "matplotlib", "ipywidgets", "lark", "IPython"} & set(loaded)
+
+
+def test_slots_come_in_the_order_that_they_were_declared():
+    class Keyed:
+        __slots__ = ("key",)
+
+    class Fork(Keyed):
+        __slots__ = ("lo", "hi", "empty")  # noqa: RUF023
+
+    node = Fork()
+    node.hi, node.key, node.lo = 3, 2, 1
+    assert list(runtime.attributes_of(node).items()) == [("key", 2), ("lo", 1), ("hi", 3)]
