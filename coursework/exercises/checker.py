@@ -3,24 +3,38 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from textwrap import indent
-from typing import Any
+from typing import Any, NamedTuple
 
 from coursework.exercises import cards
 from coursework.exercises.definition import Exercise, WriteFunction
 from coursework.exercises.judgement import judge
 from coursework.exercises.judgement.blame import Failure, first_failure, first_slow
+from coursework.exercises.judgement.stops import ruled_out_name
 from coursework.exercises.observer import observe, replay
+from coursework.exercises.observer.state import Reachable
 from coursework.exercises.progress_log import record
 from coursework.exercises.registry import find
 from coursework.exercises.repair import with_line
+from coursework.exercises.repair.evidence import quote_of_use
 from coursework.exercises.report import Report
 from coursework.player import Player
 from coursework.support import require_int
 
 REPAIR_HINT = "Here is one way to mend the line that the last check pointed at."
 
+
+class _Offer(NamedTuple):
+    """A repair, which holds while the student's functions are the ones that were checked."""
+
+    change: tuple[str, str]
+    definitions: list[tuple[dict[str, Any], str, object]]  # a namespace, a name and its value
+
+    def is_current(self) -> bool:
+        return all(home.get(name) is value for home, name, value in self.definitions)
+
+
 _given: Counter[str] = Counter()
-_changes: dict[str, tuple[str, str] | None] = {}  # the repair that each latest check found
+_offers: dict[str, _Offer] = {}  # from each exercise's latest check
 
 
 def check(exercise: str | Exercise, answer: Any) -> Report:
@@ -36,13 +50,27 @@ def check(exercise: str | Exercise, answer: Any) -> Report:
     if isinstance(found, WriteFunction) and report.replay is not None:
         evidence = found, found.cases(), observation
         report = _illustrated(report, first_failure(*evidence) or first_slow(*evidence), answer)
-    _changes[found.name] = report.change
+    if isinstance(found, WriteFunction) and report.diagnosis in ("forbidden", "uses-library"):
+        name = ruled_out_name(found, observation)
+        report = replace(report, quote=quote_of_use(answer, name) if name else None)
+    _offers.pop(found.name, None)
+    if report.change:
+        _offers[found.name] = _Offer(report.change, _definitions(answer))
     if report.diagnosis == "not-attempted":
         return report
     if not record(found.name, report.passed) and report.passed:
         note = "The pass could not be saved in this folder, so `progress()` will not show it."
         report = replace(report, message=f"{report.message} {note}")
     return report
+
+
+def _definitions(answer: object) -> list[tuple[dict[str, Any], str, object]]:
+    """The global names of the answer, and of the functions and classes that it uses."""
+    reachable = Reachable(answer)
+    homes = (function.__globals__ for function in reachable.functions)
+    own = [(home, name) for home in homes for name, value in home.items() if value is answer]
+    named = [(home, name) for home, name in own + reachable.variables if name.strip("_")]
+    return [(home, name, home[name]) for home, name in named if callable(home.get(name))]
 
 
 def _illustrated(report: Report, failure: Failure | None, answer: Any) -> Report:
@@ -98,7 +126,7 @@ class Hints(cards.Card):
 def hint(exercise: str | Exercise, number: int | None = None) -> Hints:
     """One more hint than last time, or the hints up to `number`.
 
-    If the latest check found a repair, that is one more hint, and the last.
+    If the latest check found a repair, and the code is still the same, that is the last hint.
 
     >>> hint("reverse", 1)
     Hint 1 of 2 · reverse
@@ -109,6 +137,7 @@ def hint(exercise: str | Exercise, number: int | None = None) -> Hints:
     if number is None:
         number = _given[found.name] + 1
     _given[found.name] = require_int(number, "number", minimum=1)
-    change = None if found.graded else _changes.get(found.name)
+    offer = _offers.get(found.name)
+    change = offer.change if offer and offer.is_current() and not found.graded else None
     hints = (*found.hints, REPAIR_HINT) if change else tuple(found.hints)
     return Hints(found.name, hints[:number], len(hints), change if number >= len(hints) else None)

@@ -270,6 +270,7 @@ class WriteFunction(Exercise):
             "max_steps": self.max_steps,
             "solvers": self.solvers(),
             "in_place": self.in_place,
+            "backtracking": self.backtracking,
             "speed_counts": self.speed_counts,
             "measures_growth": bool(self.growth),
         }

@@ -1,11 +1,14 @@
 """The verdict on one answer."""
 
+import linecache
 from dataclasses import dataclass
+from textwrap import dedent
 from typing import Any, NamedTuple
 
 from coursework.exercises import cards
 from coursework.exercises.definition import Exercise
 
+LINES_ABOVE = 2  # a quoted line, to tell it from others like it
 DIAGNOSES = {
     "not-attempted": "Not attempted yet",
     "not-recursive": "Recursion is not doing the work",
@@ -27,6 +30,15 @@ class Quote(NamedTuple):
     """A line of the student's code, last of a few that show where it is."""
 
     lines: tuple[str, ...]
+
+    @classmethod
+    def from_source(cls, filename: str, number: int, first: int) -> "Quote | None":
+        """That line of a file or cell, with none above the line numbered `first`."""
+        lines = [line.rstrip() for line in linecache.getlines(filename)[:number]]
+        if len(lines) < number:
+            return None
+        above = [line for line in lines[first - 1 : -1] if line][-LINES_ABOVE:]
+        return cls((*dedent("\n".join([*above, lines[-1]])).split("\n"),))
 
     @property
     def statement(self) -> str:

@@ -5,9 +5,9 @@ In a corpus file, each answer is a notebook cell under a heading:
     ## palindrome | right | compares the ends by index
     ## palindrome | result-dropped | no return before the recursive call
 
-The middle field is `right` or the fitting diagnosis. The cell must define the name that the
-exercise's starter does. Text before the first heading is ignored. A comment `# fault` marks each
-line that a card may point at. The tests run every file in `corpus/`.
+The middle field is `right`, `wrong` or the fitting diagnosis. The cell must define the name that
+the exercise's starter does. Text before the first heading is ignored. A comment `# fault` marks
+each line that a card may point at. The tests run every file in `corpus/`.
 """
 
 import os
@@ -47,7 +47,7 @@ class Entry:
 def read_corpus(path):
     fields = HEADING.split(Path(path).read_text(encoding="utf-8"))[1:]
     entries = [Entry(*fields[at : at + 4]) for at in range(0, len(fields), 4)]
-    unknown = {entry.label for entry in entries} - {"right", *DIAGNOSES}
+    unknown = {entry.label for entry in entries} - {"right", "wrong", *DIAGNOSES}
     if unknown:
         raise ValueError(f"{path} has unknown labels: {sorted(unknown)}")
     return entries
@@ -65,7 +65,7 @@ class Outcome:
 
     @property
     def fits(self):
-        return self.verdict == self.entry.label
+        return self.entry.label in (self.verdict, "right" if self.report else "wrong")
 
     @property
     def is_false_line(self):
@@ -76,10 +76,10 @@ class Outcome:
         return f"{self.entry}: labelled {self.entry.label}, judged {self.verdict}\n{self.report}\n"
 
 
-def run_corpus(path, search=True):
+def run_corpus(path, search=True, stride=1):
     """The outcomes for the right answers, and those for the wrong ones."""
     right, wrong = [], []
-    for entry in read_corpus(path):
+    for entry in read_corpus(path)[::stride]:
         start = time.process_time()
         outcome = Outcome(entry, entry.report(search), time.process_time() - start)
         (right if entry.label == "right" else wrong).append(outcome)

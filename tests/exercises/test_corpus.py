@@ -1,24 +1,31 @@
 import pytest
 
 from coursework.exercises import DIAGNOSES
-from tests.exercises.corpus_runner import CORPUS, read_corpus, run_corpus
+from tests.exercises.corpus_runner import CORPUS, FAULT, read_corpus, run_corpus
 
 FILES = sorted(CORPUS.glob("*.txt"))
 
 
+# `make test` takes a sample, and `make audit` every answer.
+STRIDES = [pytest.param(12, id="sample"), pytest.param(1, id="all", marks=pytest.mark.audit)]
+
+
+@pytest.mark.parametrize("stride", STRIDES)
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
-def test_verdicts_are_all_right(path):
-    right, wrong = run_corpus(path, search=False)
+def test_verdicts_are_all_right(path, stride):
+    right, wrong = run_corpus(path, search=False, stride=stride)
     assert [str(outcome) for outcome in right if not outcome.report.passed] == []
     assert [str(outcome) for outcome in wrong if outcome.report.passed] == []
 
 
+@pytest.mark.audit
 def test_nine_diagnoses_in_ten_fit():
     wrong = [entry for entry in read_corpus(CORPUS / "second.txt") if entry.label != "right"]
     misfits = [str(entry) for entry in wrong if entry.report().diagnosis != entry.label]
     assert len(misfits) <= len(wrong) / 10, "\n".join(misfits)
 
 
+@pytest.mark.audit
 def test_most_faulty_lines_are_found_and_none_is_false():
     _, wrong = run_corpus(CORPUS / "lines.txt")
     assert [str(outcome) for outcome in wrong if outcome.is_false_line] == []
@@ -26,8 +33,17 @@ def test_most_faulty_lines_are_found_and_none_is_false():
     assert len(missed) <= len(wrong) * 0.15, "\n".join(missed)
 
 
+@pytest.mark.audit
+def test_three_wrong_functions_in_four_get_their_line():
+    _, wrong = run_corpus(CORPUS / "third.txt")
+    quoted = [outcome.report.statement for outcome in wrong if outcome.report.statement]
+    found = sum(FAULT in statement for statement in quoted)
+    assert found >= 0.75 * len(wrong)
+    assert len(quoted) - found < 0.03 * len(wrong)
+
+
 def test_the_corpus_is_large_and_has_every_mistake():
     labels = [entry.label for path in FILES for entry in read_corpus(path)]
     assert labels.count("right") >= 40
     assert len(labels) - labels.count("right") >= 60
-    assert set(labels) == {"right", *DIAGNOSES}
+    assert set(labels) - {"wrong"} == {"right", *DIAGNOSES}

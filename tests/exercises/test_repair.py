@@ -47,7 +47,7 @@ def count_queens_with(*lines):
         (["total += count_queens(n, rows + [row])", "<return total"], 1, "cuts the loop"),
         (["return count_queens(n, rows + [row])"], 0, "others get no turn"),
         (["total = count_queens(n, rows + [row])"], 0, "earlier value is lost"),
-        (["rows.append(row)", "total += count_queens(n, rows)", "<rows.pop()"], 2, "also runs"),
+        (["rows.append(row)", "total += count_queens(n, rows)", "<rows.pop()"], 2, "indented"),
         (["total = total + 2 * count_queens(n, rows + [row])"], 0, "amount"),
         (["below = count_queens(n, rows + [row])", "total += 2 * below"], 1, "amount"),
         (["rows.append(row)", "total += 2 * count_queens(n, rows)", "rows.pop()"], 1, "amount"),
@@ -82,7 +82,7 @@ def test_true_division_is_pointed_out():
 
 ENTRIES = {
     entry.note: entry
-    for name in ("lines", "untidy")
+    for name in ("lines", "untidy", "third")
     for entry in read_corpus(CORPUS / f"{name}.txt")
 }
 SHORT_STEP = """
@@ -156,6 +156,68 @@ def test_only_the_last_hint_shows_the_repair():
     assert report.repair in hint("palindrome").text()
     report_on("palindrome", SHORT_STEP.replace("[1:]", "[1:-1]"))
     assert hint("palindrome").total == count
+
+
+@pytest.mark.parametrize("name", ["palindrome", "same"])
+def test_the_repair_is_forgotten_once_the_code_changes(name):
+    ends = SHORT_STEP.replace("text[0] == text[-1]", "same(text[0], text[-1])")
+    cell = run_cell("def same(a, b):\n    return a == b" + ends)
+    check("palindrome", cell["palindrome"])
+    run_cell("unrelated = 1", cell)
+    assert hint("palindrome", 9).change
+    run_cell(f"def {name}(*texts):\n    return False", cell)
+    assert hint("palindrome", 9).change is None
+
+
+def test_a_repair_uses_nothing_that_the_task_rules_out():
+    exercise = WriteFunction(
+        name="squares",
+        task="Add the squares of 1 to n.",
+        starter="def squares(n): ...",
+        oracle=lambda n: sum(k * k for k in range(n + 1)),
+        inputs=range(8),
+    )
+    answer = run_cell("def squares(n):\n    return squares(n - 1) + (n ^ 2) if n else 0")["squares"]
+    assert "**" in check(exercise, answer).repair
+    assert "**" not in (check(replace(exercise, forbidden=["**"]), answer).repair or "")
+
+
+@pytest.mark.parametrize(
+    ("note", "words", "is_repaired"),
+    [
+        ("Breaks a rule: it uses the ** operator.", "`**`", False),
+        ("Peels from the end, so the diagonal distance is always 1.", "returns from this", False),
+        ("Counts every square tried, not only the safe ones.", "before the test", True),
+        ("Assigning to a new name does not copy the list.", "not copied", True),
+        ("lstrip removes a set of characters, not one prefix.", "right function", True),
+    ],
+)
+def test_the_line_is_quoted_with_only_what_is_known(note, words, is_repaired):
+    report = ENTRIES[note].report()
+    assert ("# fault" in report.statement, report.repair is not None) == (True, is_repaired)
+    assert words in report.message
+
+
+def test_an_answer_that_cannot_be_edited_is_quoted_where_it_raises():
+    cell = "import os\ndef reverse(text):\n    os.getpid()\n    "
+    report = report_on("reverse", cell + "return text[0] + reverse(text[1:])")
+    assert report.statement.startswith("return text[0]")
+    assert "here. The cause may be" in report.message
+
+
+@pytest.mark.parametrize(
+    ("note", "is_left"),
+    [
+        ("Passes a copy but never undoes the append to its own list.", False),
+        ("One of the diagonals is never released.", True),
+        ("Dead ends stay in the route because nothing is popped.", True),
+        ("Removed the undo instead of copying the list.", True),
+        ("a seen set, and only down and right", False),
+        ("start + 1 for k + 1", False),
+    ],
+)
+def test_marking_reports_a_leftover_choice_only_if_the_run_shows_one(note, is_left):
+    assert (ENTRIES[note].report(search=False).diagnosis == "missing-undo") == is_left
 
 
 def test_a_graded_question_gets_the_line_but_no_repair():
@@ -324,6 +386,12 @@ def test_the_budget_is_in_steps(monkeypatch):
         "return f(n * n)",
         "return f(n ** n)",
         "return f(str(n) + str(n))",
+        "return hash(n) and f((n, n))",
+        "n = []\n    while repr(n):\n        n = n + [n]",
+        "n = [1]\n    while True:\n        n.extend(n)",
+        "n = {0: 'a'}\n    while True:\n        n[0] += n[0]",
+        "global g\n    g = 'a'\n    while True:\n        g += g",
+        "from math import factorial\n    return factorial(10 ** 9)",
         "return [0] * 10 ** 12",
         "return sum(range(10 ** 12))",
         "return input()",

@@ -88,8 +88,22 @@ class Failure:
         return self.blame.index if self.blame else None
 
     @property
+    def is_base_case_wrong(self) -> bool:
+        """On a larger input, a call that does not recurse may only have failed a test."""
+        blame = self.blame
+        if blame is None or blame.below or not blame.arguments:
+            return False
+        is_recursive = self.run["calls"][blame.index]["name"] in self.notes["recursive_names"]
+        return is_recursive and all(map(_is_tiny, blame.arguments, self.cases[0]))
+
+    @property
     def tries_recursion(self) -> bool:
         return self.notes["mentions_itself"] or bool(self.notes["recursive_names"])
+
+
+def _is_tiny(argument: object, smallest: object) -> bool:
+    size = len(argument) if isinstance(argument, str | list) else argument
+    return argument == smallest or size in (0, 1)
 
 
 def _unjudged(call: CallNote) -> CallNote:

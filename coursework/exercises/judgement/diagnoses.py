@@ -18,11 +18,12 @@ def diagnose(failure: Failure) -> Diagnosis:
         _raised,
         no_recursion,
         _aliased,
+        _leftover,
         _returns_nothing,
         _returns_too_much,
         _wrong_base_case,
     )
-    return next(filter(None, (rule(failure) for rule in rules)), None) or _wrong_step(failure)
+    return next(filter(None, (rule(failure) for rule in rules)), None) or wrong_step(failure)
 
 
 def symptom(failure: Failure, quoted: str = "") -> str:
@@ -105,6 +106,17 @@ def _aliased(failure: Failure) -> Diagnosis | None:
     )
 
 
+def _leftover(failure: Failure) -> Diagnosis | None:
+    """A search for one solution may rightly keep its marks on the places that it has tried."""
+    left = failure.run.get("leftover")
+    if left is None or (left["is_mark"] and failure.exercise.objection):
+        return None
+    return "missing-undo", (
+        f"`{left['call']}` finds `{left['name']}` as `{left['before']}` and leaves it as "
+        f"`{left['after']}`, and the search goes on with that change in place."
+    )
+
+
 def _returns_nothing(failure: Failure) -> Diagnosis | None:
     if failure.actual is not None or len(failure.run["calls"]) < 2 or failure.exercise.objection:
         return None
@@ -127,26 +139,17 @@ def _returns_too_much(failure: Failure) -> Diagnosis | None:
 
 
 def _wrong_base_case(failure: Failure) -> Diagnosis | None:
-    """A call that does not recurse on a larger input may only have failed a test of the step."""
-    blame = failure.blame
-    if blame is None or blame.below or not blame.arguments:
+    if failure.blame is None or not failure.is_base_case_wrong:
         return None
-    call = failure.run["calls"][blame.index]
-    is_tiny = all(map(_is_tiny, blame.arguments, failure.cases[0]))
-    if not is_tiny or call["name"] not in failure.notes["recursive_names"]:
-        return None
+    call = failure.run["calls"][failure.blame.index]
     return "wrong-base-case", (
         f"`{call['label']}` answers `{call['gave']}` without recursing. "
         "Is that the right value, and should this input stop there?"
     )
 
 
-def _is_tiny(argument: object, smallest: object) -> bool:
-    size = len(argument) if isinstance(argument, str | list) else argument
-    return argument == smallest or size in (0, 1)
-
-
-def _wrong_step(failure: Failure) -> Diagnosis:
+def wrong_step(failure: Failure) -> Diagnosis:
+    """What can be said of any wrong result."""
     blame = failure.blame
     if blame and blame.trusts_below:
         advice = "Check what it asks them, and what it does with their answers."

@@ -102,13 +102,22 @@ def not_by_recursion(
 
 def ruled_out(exercise: WriteFunction, notes: FunctionNotes) -> Diagnosis | None:
     """Whether the answer uses what it may not. Recursion beside that makes no difference."""
-    shortcuts = (name.rpartition(".")[2] for name in exercise.shortcuts if _uses(name, notes))
-    if name := notes["solver"] or next(shortcuts, None):
+    if name := _shortcut(exercise, notes):
         return uses_library(name)
-    for name in exercise.forbidden:
-        if _uses(name, notes):
-            return "forbidden", f"It uses `{name}`, and the task is to do without that."
+    if name := ruled_out_name(exercise, notes):
+        return "forbidden", f"It uses `{name}`, and the task is to do without that."
     return None
+
+
+def ruled_out_name(exercise: WriteFunction, notes: FunctionNotes) -> str | None:
+    """The first function, method or operator that the answer uses and may not."""
+    forbidden = (name for name in exercise.forbidden if _uses(name, notes))
+    return _shortcut(exercise, notes) or next(forbidden, None)
+
+
+def _shortcut(exercise: WriteFunction, notes: FunctionNotes) -> str | None:
+    shortcuts = (name.rpartition(".")[2] for name in exercise.shortcuts if _uses(name, notes))
+    return notes["solver"] or next(shortcuts, None)
 
 
 def _uses(name: str, notes: FunctionNotes) -> bool:

@@ -38,6 +38,8 @@ LOOK_ALIKES = (
     ("add", "update"),
     ("pop", "popleft"),
     ("startswith", "endswith"),
+    ("lstrip", "strip", "removeprefix"),
+    ("rstrip", "strip", "removesuffix"),
     ("find", "rfind"),
     ("index", "rindex"),
     ("isalpha", "isalnum", "isdigit", "islower", "isupper", "isidentifier"),
@@ -56,7 +58,7 @@ def expression_edits(listing: Listing) -> Iterator[Edit]:
         for kind, cost, new in (option for rule in RULES for option in rule(listing, node)):
             family = f"{type(node).__name__} {kind} {cost}"
             seen[family] += 1
-            if new != old:
+            if new != old and listing.lines[node.lineno - 1].strip() != f"{new} = {old}":
                 recipe = f"{family} {seen[family]}" if cost < MAX_REPEATED_COST else ""
                 yield Edit(kind, cost, node, listing.around(node, new), old, recipe)
 
@@ -241,8 +243,18 @@ def _constants(listing: Listing, node: ast.expr) -> Iterator[Option]:
         case ast.List([item]) | ast.Set([item]) | ast.Tuple([item]) if not _is_starred(item):
             yield "nesting", 3, listing.code(item)
     if is_value and not isinstance(node, ast.Name) and not listing.recurses(node):
-        cost = 4 if isinstance(node, ast.Constant | ast.List | ast.UnaryOp) else 5.5
-        yield from (("value", cost, other) for other in simple_values(listing, node))
+        yield from _other_values(listing, node)
+
+
+def _other_values(listing: Listing, node: ast.expr) -> Iterator[Option]:
+    cost = 4 if isinstance(node, ast.Constant | ast.List | ast.UnaryOp) else 5.5
+    is_truth = isinstance(getattr(node, "value", None), bool)
+    for other in simple_values(listing, node):
+        if other in (*PLAIN_VALUES, *SINGLETONS):
+            yield "value", cost, other
+        else:  # a number or a list that happens to serve as a verdict is no cure to teach
+            is_pun = is_truth and not other.startswith("not ")
+            yield "sometimes", cost + 3 * is_pun, other
 
 
 def _is_starred(node: ast.AST) -> bool:
@@ -355,7 +367,10 @@ def _calls(listing: Listing, node: ast.expr) -> Iterator[Option]:
     groups = [own] if is_own else [group for group in LOOK_ALIKES if name in group]
     for other in (other for group in groups for other in group):
         function = changed(node.func, id=other, attr=other)
-        yield "function", 3, changed(node, func=_raw(function))
+        kind = (
+            "nesting" if {name, other} in ({"append", "extend"}, {"add", "update"}) else "function"
+        )
+        yield kind, 3, changed(node, func=_raw(function))
     for at, argument in enumerate(node.args):
         yield "arguments", 4, _with_item(node, "args", at)
         if len(node.args) == 1 and name not in own and not _is_starred(argument):
@@ -402,6 +417,8 @@ def _methods(listing: Listing, node: ast.Call) -> Iterator[Option]:
             yield "order", 4, f"{listing.operand(holder)}.insert(0, {item})"
         case ast.Attribute(holder, "insert"), [_, item]:
             yield "order", 4, f"{listing.operand(holder)}.append({item})"
+        case ast.Attribute(holder, "replace"), [old, new]:
+            yield "extra-part", 3, f"{listing.operand(holder)}.replace({old}, {new}, 1)"
         case ast.Attribute(holder, "isalpha" | "isalnum"), []:
             yield "missing-test", 4, f"{listing.code(node)} or {listing.operand(holder)} == '_'"
 
@@ -500,6 +517,8 @@ def _missing_steps(listing: Listing, node: ast.expr) -> Iterator[Option]:
                 yield from (
                     ("missing-part", 5.5, f"{a} + {b}") for a, b in ((text, other), (other, text))
                 )
+    if _joins_three(node) and not is_result and not isinstance(parent, ast.BinOp):
+        yield "missing-step", 4.5, f"'(' + {text} + ')'"
     if not isinstance(node, ast.Compare | ast.BoolOp) and not isinstance(parent, ast.Attribute):
         yield "nesting", 3.5 if is_result or isinstance(parent, ast.BinOp) else 4.5, f"[{text}]"
         for function in ("int", "str", "list", "tuple"):
@@ -507,6 +526,14 @@ def _missing_steps(listing: Listing, node: ast.expr) -> Iterator[Option]:
         if is_result or isinstance(parent, ast.Set | ast.List):
             yield "inexact", 5, f"__import__('fractions').Fraction({text})"
         yield from _missing_calls(listing, node)
+
+
+def _joins_three(node: ast.expr) -> bool:
+    """As text is made from two operands and their operator."""
+    match node:
+        case ast.BinOp(ast.BinOp(_, ast.Add()), ast.Add()) | ast.JoinedStr([_, _, _, *_]):
+            return True
+    return False
 
 
 def _missing_arithmetic(listing: Listing, node: ast.expr, is_handed_on: bool) -> Iterator[Option]:

@@ -159,6 +159,8 @@ def _copies(listing: Listing, node: ast.AST) -> Iterator[Edit]:
                 text = listing.code(shared)
                 kind = "loop-copy" if isinstance(parent, ast.For) else "copy"
                 cost = 1.6 if callee(parent) in ("append", "add") else 2.4
+                if isinstance(parent, ast.Assign) and isinstance(shared, ast.Name):
+                    cost = 1.5  # a second name is most often meant as a copy
                 for form, extra in (("{}.copy()", 0), ("[item.copy() for item in {}]", 1.5)):
                     splices = (listing.instead(shared, form.format(text)),)
                     yield Edit(kind, cost + extra, shared, splices, text, form)
@@ -265,8 +267,10 @@ def _memo_keys(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
                 ]
                 yield from _unstored(listing, function, key, table) if entries else ()
                 names = [name for name in parameters(function) if name != listing.code(table)]
-                for extra in [*names, ", ".join(names)] if entries else ():
-                    new = f"{listing.code(key)}, repr([{extra}])"
+                extras = [*names, ", ".join(names)]
+                extras += [f"repr([{extra}])" for extra in extras]  # a list cannot be in a key
+                for extra in extras if entries else ():
+                    new = f"{listing.code(key)}, {extra}"
                     places = [key, *(node.slice for node in entries)]
                     splices = tuple(listing.instead(place, new) for place in places)
                     where = _definition_of(function, key) or test
@@ -308,14 +312,17 @@ def _revisits(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
             case ast.Call(ast.Attribute(holder, "add" | "append"), [item]) | ast.BinOp(
                 holder, ast.Add() | ast.BitOr(), ast.List([item]) | ast.Set([item])
             ):
-                seen = f"{listing.operand(item)} in {listing.operand(holder)}"
+                seen, unseen = (
+                    f"{listing.operand(item)} {word} {listing.operand(holder)}"
+                    for word in ("in", "not in")
+                )
             case ast.Assign([ast.Subscript() as mark], ast.Constant(True)):
-                seen = listing.code(mark)
+                seen, unseen = listing.code(mark), f"not {listing.code(mark)}"
             case _:
                 continue
         for test in tests[::-1]:
             text = listing.operand(test)
-            for new in (f"{text} or {seen}", f"{text} and not {seen}"):
+            for new in (f"{text} or {seen}", f"{text} and {unseen}"):
                 yield Edit("revisit", 4.5, test, listing.around(test, new))
 
 

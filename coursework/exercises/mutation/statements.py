@@ -217,6 +217,9 @@ def _moves(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
             inner = inner.body[-1]
             if not isinstance(inner, EXITS):
                 yield Edit("indent", 3, second, (listing.after(inner, text), gone))
+        if isinstance(first, ast.Expr | ast.Assign | ast.AugAssign) and isinstance(second, ast.If):
+            moved = listing.before(second.body[0], listing.block_text(first))
+            yield Edit("too-early", 3.9, first, (moved, listing.instead(first, "pass")))
         if isinstance(first, ast.If) and not first.orelse and isinstance(second, ast.If):
             start, _ = listing.span(second)
             yield Edit("branch", 4, second, ((start, start, "el"),))

@@ -9,6 +9,7 @@ from coursework.exercises.observer.runs import (
     FunctionNotes,
     RunNote,
     comparisons,
+    leftover,
     nestings,
     note_run,
     outcome,
@@ -94,6 +95,8 @@ class _Session:
             with_calls = len(run.calls) <= room and weight <= MAX_WEIGHT
             note = note_run(run, len(arguments), with_calls, self._request["in_place"])
             note["is_slow"] = self._is_only_slow(note, was_rationed=steps < self.max_steps)
+            if with_calls and self._request["backtracking"]:
+                note["leftover"] = leftover(run)
             self.runs.append(note)
             self._learn_from(run)
             self._steps_left -= run.steps

@@ -16,6 +16,7 @@ MAX_OUTPUT = 1_000_000  # generous, since a right answer may still have its debu
 MAX_SLOW_SECONDS = 0.6
 PRINTED_KEPT = 300
 CALLS_QUOTED = 3
+MAX_CALLS_COMPARED = 30  # at their start and their end, for a leftover choice
 Claim = tuple[Json, Json]  # the exercise's arguments, and the result given for them
 
 
@@ -28,7 +29,6 @@ class CallNote(TypedDict):
     # Only where the call stands for an instance of the exercise itself:
     arguments: NotRequired[Json]
     result: NotRequired[Json]
-    changed: NotRequired[list[str]]  # the arguments that it did not leave as it found them
 
 
 class Fault(TypedDict):
@@ -41,6 +41,16 @@ class Fault(TypedDict):
     message: str
     call: int | None
     statement: str
+
+
+class Leftover(TypedDict):
+    """A list or set that a recursive call changed for the calls after it."""
+
+    call: str
+    name: str
+    before: str
+    after: str
+    is_mark: bool  # whether it is a set or flags, and not a path
 
 
 class RunNote(TypedDict):
@@ -56,6 +66,7 @@ class RunNote(TypedDict):
     work_outside: int
     aliased: bool  # whether the result holds the very same list twice
     calls: list[CallNote]  # empty if there were too many to keep
+    leftover: NotRequired[Leftover | None]  # in a backtracking exercise
     cost: NotRequired[int]  # its work and its comparisons, where growth is measured
     alone: NotRequired[Json]  # the result without the earlier runs, if those left anything behind
 
@@ -190,7 +201,6 @@ def _note_call(call: Call, line: int, claim: Claim | None) -> CallNote:
     }
     if claim is not None:
         note["arguments"], note["result"] = claim
-        note["changed"] = list(call.changed_arguments)
     return note
 
 
@@ -236,6 +246,58 @@ def _is_aliased(result: object) -> bool:
         return False
     mutable = [id(item) for item in result if isinstance(item, list | set | dict)]
     return len(set(mutable)) < len(mutable)
+
+
+def leftover(run: Run) -> Leftover | None:
+    """The first choice that a recursive call leaves behind, and that no caller takes back."""
+    recursive = {name for name, depth in nestings(run).items() if depth > 1}
+    calls = [call for call in run.calls if call.name in recursive]
+    lasting = {
+        name for call in outermost_calls(run, recursive)[:1] for name in call.changed_variables
+    }
+    inner = (call for call in calls[1:] if call.returned and lasting)
+    for call in sorted(inner, key=lambda call: call.end)[:MAX_CALLS_COMPARED]:
+        # A search that has found its one solution rightly keeps the choices that led to it.
+        goes_on = call.end < calls[-1].start or any(call.gave is each for each in (None, False, 0))
+        for name in sorted(lasting.intersection(call.changed_variables)) if goes_on else ():
+            before = (call.outer_values | call.values)[name]
+            after = (call.exit_outer_values | call.exit_values).get(name)
+            if kind := _kind_of_choice(before, after, call.gave is False, run.result):
+                return {
+                    "call": call.label,
+                    "name": name,
+                    "before": describe(before),
+                    "after": describe(after),
+                    "is_mark": kind == "mark",
+                }
+    return None
+
+
+def _kind_of_choice(before: Any, after: Any, has_failed: bool, result: Any) -> str | None:
+    """A "step" on a path, or a "mark". Solutions are collected too, but they are in the result."""
+    if type(before) is not type(after) or type(after) not in (list, set):
+        return None
+    kind = "mark" if isinstance(after, set) else "step"
+    if len(before) == len(after):
+        return "mark" if _are_flags(after) else None
+    added = after[len(before) :] if kind == "step" else [*after - before]
+    if has_failed or not added:
+        return kind
+    is_result = isinstance(result, list | tuple | set) and all(
+        describe(item) in map(describe, result) for item in added
+    )
+    return kind if not is_result and all(map(_is_one_step, added)) else None
+
+
+def _are_flags(items: Any) -> bool:
+    """A row or a grid of them. A lone flag says whether something has been found."""
+    cells = [cell for row in items for cell in (row if type(row) is list else [row])]
+    return len(cells) > 1 and all(type(cell) is bool for cell in cells)
+
+
+def _is_one_step(item: object) -> bool:
+    """A number, a symbol or a square."""
+    return type(item) is int or (isinstance(item, str | tuple) and len(item) in (1, 2))
 
 
 # Which calls of a run are instances of the exercise itself, for an oracle to judge

@@ -4,20 +4,23 @@ This is the one part of a check that has both the oracle and the student's code,
 student's kernel and never in marking.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from coursework.exercises.judgement.blame import Failure
 from coursework.exercises.judgement.compare import difference
-from coursework.exercises.judgement.diagnoses import symptom
+from coursework.exercises.judgement.diagnoses import symptom, wrong_step
+from coursework.exercises.judgement.stops import ruled_out_name
+from coursework.exercises.mutation import Edit
 from coursework.exercises.observer.state import Reachable, State
-from coursework.exercises.repair.causes import cause_of, line_shown_by_run
+from coursework.exercises.repair.causes import cause_of
+from coursework.exercises.repair.evidence import Evidence
 from coursework.exercises.repair.harm import Harm, first_harm
 from coursework.exercises.repair.program import Program, UneditableError
 from coursework.exercises.repair.search import Inputs, Outcome, Repair, Search
 from coursework.exercises.repair.trial import Stopped, Trial
-from coursework.exercises.report import Report
+from coursework.exercises.report import Quote, Report
 from coursework.exercises.values import decode, encode
 from coursework.support import collector_paused
 
@@ -25,6 +28,8 @@ EXTRA_SEEDS = ("luck", "more luck")
 LEFTOVERS = ("default", "reset", "memo-key")  # cures for what one input leaves for the next
 RECORDED_STEP = 3  # the search is charged so much for each step that the check has recorded
 MAX_CHARGE = 1_000_000
+EARLIER = "The cause may be on this line, or in the values that reach it."
+RETURNS = "That call returns from this line."
 SUSPECT = (
     "Of all the small changes tried, only those to this line put this input right. "
     "None of them mends every input, so think again about what the line has to do."
@@ -38,7 +43,7 @@ def with_line(report: Report, failure: Failure, answer: object) -> tuple[Report,
     with collector_paused(), State(Reachable(answer)):
         program, search = _search_for(failure, answer)
         if program is None or search is None:
-            return report, None
+            return _unrepaired(report, failure, answer), None
         is_slow = report.diagnosis == "too-slow"
         repair = search.speed_up() if is_slow else search.repair(_blamed_call(failure))
     if repair and repair.is_whole and repair.edits[0].kind in LEFTOVERS:
@@ -48,12 +53,28 @@ def with_line(report: Report, failure: Failure, answer: object) -> tuple[Report,
     if repair and (repair.is_whole or report.diagnosis != "not-recursive"):
         harm = first_harm(program, repair.edits[0], encode(list(failure.arguments)))
         return _repaired(report, failure, program, repair, harm), harm
-    if node := line_shown_by_run(program, search.executed, failure, report.diagnosis):
-        return replace(report, quote=program.quote(node)), None
-    if search.suspect and report.diagnosis != "not-recursive":
-        message = " ".join(filter(None, [symptom(failure), SUSPECT]))
-        return replace(report, message=message, quote=program.quote(search.suspect.node)), None
-    return report, None
+    if report.diagnosis == "missing-undo":  # it has now been tried, and no undo cures this input
+        code, message = wrong_step(failure)
+        report = replace(report, diagnosis=code, message=message, remark=failure.remark)
+    suspect = program.quote(search.suspect.node) if search.suspect else None
+    return _unrepaired(report, failure, answer, suspect), None
+
+
+def _unrepaired(
+    report: Report, failure: Failure, answer: object, suspect: Quote | None = None
+) -> Report:
+    """The line with the best evidence against it, and nothing on a cause."""
+    evidence = Evidence(answer, failure)
+    if report.diagnosis == "not-recursive":
+        return report
+    if quote := evidence.printing() if report.diagnosis == "prints-instead" else evidence.plain():
+        return replace(report, quote=quote)
+    if quote := suspect or evidence.raising():
+        message = f"{symptom(failure, quote.statement)} {SUSPECT if suspect else EARLIER}"
+        return replace(report, message=message.lstrip(), quote=quote)
+    if report.diagnosis in ("wrong-step", "wrong-base-case") and (quote := evidence.returning()):
+        return replace(report, message=f"{report.message} {RETURNS}", quote=quote)
+    return report
 
 
 def _search_for(failure: Failure, answer: object) -> tuple[Program | None, Search | None]:
@@ -61,18 +82,17 @@ def _search_for(failure: Failure, answer: object) -> tuple[Program | None, Searc
 
     What the student's own calls left behind can make the answer fail sooner than its copy.
     """
-    inputs = _inputs(failure)
     spent = RECORDED_STEP * sum(run["steps"] for run in failure.notes["runs"])
     for as_written in (True, False):
         with suppress(UneditableError):
             program = Program(answer, as_written)
-            search = Search(program, inputs, min(spent, MAX_CHARGE))
+            search = Search(program, _inputs(failure, program), min(spent, MAX_CHARGE))
             if search.failing == failure.position or search.needs_earlier:
                 return program, search
     return None, None
 
 
-def _inputs(failure: Failure) -> Inputs:
+def _inputs(failure: Failure, program: Program) -> Inputs:
     exercise = failure.exercise
     extras = (case for seed in EXTRA_SEEDS for case in exercise.cases(seed))
     distinct = {repr(encode(list(case))): case for case in (*failure.cases, *extras)}
@@ -94,9 +114,15 @@ def _inputs(failure: Failure) -> Inputs:
             verdicts[at, text] = Outcome(is_right, "result", text)
         return verdicts[at, text]
 
+    def allows(made: Sequence[Edit]) -> bool:
+        code, notes = Reachable(program.function(*made)), failure.notes.copy()
+        notes["library"], notes["operations"] = [*code.library_names], [*code.operations()]
+        return ruled_out_name(exercise, notes) is None
+
     small = min(exercise.request()["small"], len(failure.cases))
     nesting = max((run["nesting"] for run in failure.notes["runs"] if not run["fault"]), default=0)
-    return Inputs(attempt, small, len(failure.cases), len(cases), exercise.max_steps, nesting)
+    counts = small, len(failure.cases), len(cases)
+    return Inputs(attempt, allows, *counts, exercise.max_steps, nesting)
 
 
 def _blamed_call(failure: Failure) -> Callable[[Trial], None] | None:

@@ -1,15 +1,10 @@
-"""What an edit shows to be wrong, in a student's terms and without the cure itself.
-
-Where there is no repair, a line is named only if the run itself shows it at fault.
-"""
+"""What an edit shows to be wrong, in a student's terms and without the cure itself."""
 
 import ast
 from itertools import pairwise
 
-from coursework.exercises.judgement.blame import Failure
 from coursework.exercises.mutation import Edit, Listing
 from coursework.exercises.mutation.listing import callee, own_nodes
-from coursework.exercises.repair.program import Program
 from coursework.support import clipped
 
 SUBJECT_WIDTH = 60
@@ -29,7 +24,7 @@ CAUSES = {
         "print": "`print` shows a value to you, but the caller never receives it.",
     },
     "wrong-base-case": {
-        "base-case": "Some calls of {} should stop before this line, and no base case stops them.",
+        "base-case": "Some calls of {} get as far as this line, and no base case answers them.",
     },
     "missing-undo": {
         "undo": "This changes {}, and the change is still there when the next choice is tried.",
@@ -77,6 +72,7 @@ CAUSES = {
         "slice": "{} does not take the right part.",
         "not-taken": "{} looks at an item but leaves it there, so the next call meets it again.",
         "value": "{} is not the right value here.",
+        "sometimes": "{} is not the right value for every call that gets here.",
         "text": "{} is not the right text here.",
         "name": "{} is not the variable that is needed here.",
         "expression": "{} is not the value that this line needs.",
@@ -98,9 +94,10 @@ CAUSES = {
         "early-exit": "This cuts the loop, or one turn of it, short at the wrong time.",
         "no-exit": "After this line the call carries on, though its work here is done.",
         "branch": "This block does not run at the right times, or the right number of times.",
-        "indent": "This line also runs at times when it should not, or too seldom.",
+        "indent": "This line does not run at the right times. Look at how far it is indented.",
         "dedent": "This line does not run at the right times. Look at the block that it is in.",
         "too-late": "This line comes too late: something above it needs it to have run.",
+        "too-early": "This line runs before the test below it, and so also when that test fails.",
         "extra-line": "This line changes the outcome in a way that the task does not ask for.",
         "unchecked": "{} may report a failure, and the code goes on as if it had not.",
         "unfiltered": "Not every {} that this loop tries is an allowed choice.",
@@ -128,6 +125,7 @@ def _subject(listing: Listing, edit: Edit) -> str:
     around = (each for each in listing.ancestors(edit.node) if not isinstance(each, ast.Slice))
     parent, subject = next(around), f"`{clipped(edit.subject, SUBJECT_WIDTH)}`"
     is_lone = isinstance(edit.node, ast.Name | ast.Constant) and edit.kind != "scope"
+    is_lone = is_lone or edit.subject.removeprefix("-").isdigit()
     if is_lone and isinstance(parent, ast.expr) and len(listing.code(parent)) <= SUBJECT_WIDTH:
         return f"the {subject} in `{listing.code(parent)}`"
     return subject
@@ -156,52 +154,3 @@ def _is_base_case(listing: Listing, node: ast.AST) -> bool:
                 and not any(map(listing.recurses, branch.body))
             )
     return False
-
-
-def line_shown_by_run(
-    program: Program, executed: set[int], failure: Failure, diagnosis: str | None
-) -> ast.stmt | None:
-    """The statement at fault, in the few cases that need no experiment."""
-    listing, fault, blame = program.listing, failure.fault, failure.blame
-    statements = [node for node in listing.parents if isinstance(node, ast.stmt)]
-    run = [node for node in statements if node.lineno in executed]
-    if diagnosis == "prints-instead":
-        return _calling("print", [*run, *statements])
-    if fault and fault["kind"] in ("input", "exit"):
-        return _calling(fault["kind"], run)
-    if fault and fault["call"] is None and "argument" in fault["message"]:
-        return next((each for each in listing.functions if each.name == program.name), None)
-    if fault and fault["kind"] in ("NameError", "AttributeError") and diagnosis == "raises":
-        same = [node for node in run if program.quote(node).statement == fault["statement"]]
-        return same[0] if len(same) == 1 and "NoneType" not in fault["message"] else None
-    if blame and blame.trusts_below and diagnosis == "wrong-step":
-        line = failure.run["calls"][blame.index]["line"]
-        last = (node for node in run if program.written(node)[0].lineno == line)
-        return next((node for node in last if _only_combines(listing, node)), None)
-    return None
-
-
-def _calling(name: str, statements: list[ast.stmt]) -> ast.stmt | None:
-    simple = (node for node in statements if not hasattr(node, "body"))
-    return next((node for node in simple if name in map(callee, ast.walk(node))), None)
-
-
-def _only_combines(listing: Listing, node: ast.stmt) -> bool:
-    """Whether a `return` is all that makes its function's answer out of its calls' answers."""
-    function = listing.function_of(node)
-    if not isinstance(node, ast.Return) or not isinstance(function, ast.FunctionDef):
-        return False
-    helpers = {each.name for each in listing.functions} - {function.name}
-    for part in own_nodes(function):
-        if isinstance(part, ast.For | ast.While | ast.AugAssign) or callee(part) in helpers:
-            return False
-        if isinstance(part, ast.Assign) and _computes(part.value, function.name):
-            return False
-    return node.value is not None and callee(node.value) != function.name
-
-
-def _computes(value: ast.expr, name: str) -> bool:
-    """Whether a value is more than a name, an item or the answer of a recursive call."""
-    if isinstance(value, ast.Tuple):
-        return any(_computes(item, name) for item in value.elts)
-    return callee(value) != name and not isinstance(value, ast.Name | ast.Subscript)

@@ -12,7 +12,6 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
-from textwrap import dedent
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -25,7 +24,6 @@ from coursework.tracing import Origin, origin_of_class
 
 ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.ClassDef)
 CLUTTER = re.compile(r"__import__\('\w+'\)\.|(?: \+ 1 - 1| - 1 \+ 1)(?=[]:,)]|$)")
-LINES_ABOVE = 2  # a quoted line, to tell it from others like it
 MAX_LINES = 150
 MAX_DATA = 200_000  # bytes, for the variables that each trial gets a copy of
 # Edited code may call whatever it names with any arguments, so it must name only what computes.
@@ -96,11 +94,11 @@ class Program:
     def quote(self, node: ast.expr | ast.stmt) -> Quote:
         """The line of the student's on which a node of the listing starts."""
         own, filename = self.written(node)
-        lines = [line.rstrip() for line in linecache.getlines(filename)[: own.lineno]]
         function = self.listing.function_of(node)
         first = self.written(function)[0].lineno if isinstance(function, ast.stmt) else own.lineno
-        above = [line for line in lines[first - 1 : -1] if line][-LINES_ABOVE:]
-        return Quote((*dedent("\n".join([*above, lines[-1]])).split("\n"),))
+        quote = Quote.from_source(filename, own.lineno, first)
+        assert quote is not None  # the listing was read from the same source
+        return quote
 
     def change(self, edit: Edit, *others: Edit) -> tuple[str, str]:
         """The code before and after an edit, and any of the others that are on its line.
@@ -132,16 +130,11 @@ class Program:
                 self._variables |= {name: cell.cell_contents for name, cell in closure}
             self._variables = function.__globals__ | self._variables
             cell = self._cell(code.co_filename, function.__globals__)
-            self._files[_definition(cell, code)] = code.co_filename
+            self._files[definition(cell, code)] = code.co_filename
 
     def _cell(self, filename: str, namespace: dict[str, Any]) -> ast.Module:
         if filename not in self._cells:
-            try:
-                with warnings.catch_warnings(action="ignore"):
-                    source = "".join(linecache.getlines(filename, namespace))
-                    self._cells[filename] = ast.parse(source)
-            except SyntaxError:
-                raise UneditableError from None
+            self._cells[filename] = parsed(filename, namespace)
         return self._cells[filename]
 
     def _module(self) -> ast.Module:
@@ -228,7 +221,16 @@ def _is_builtin(name: str) -> bool:
     )
 
 
-def _definition(cell: ast.Module, code: CodeType) -> ast.stmt:
+def parsed(filename: str, namespace: dict[str, Any] | None = None) -> ast.Module:
+    """A file or a cell."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse("".join(linecache.getlines(filename, namespace)))
+    except SyntaxError:
+        raise UneditableError from None
+
+
+def definition(cell: ast.Module, code: CodeType) -> ast.stmt:
     """The `def` that made the code; for a method its class, and for a lambda its statement."""
     for holder in ast.walk(cell):
         for node in ast.iter_child_nodes(holder):

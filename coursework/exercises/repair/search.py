@@ -16,7 +16,7 @@ from coursework.exercises.mutation import Edit, edits
 from coursework.exercises.repair.program import Program
 from coursework.exercises.repair.trial import MAX_FRAMES, Stopped, Trial, lines_run, nests
 
-MAX_STEPS = 2_600_000  # for the whole search
+MAX_STEPS = 2_400_000  # for the whole search
 MAX_STEPS_FOR_SINGLES = 1_700_000
 MAX_STEPS_FOR_MEASURING = 200_000  # the spectrum, and then the progress that edits make
 STEPS_PER_LINE = 18  # the charge for compiling a candidate
@@ -39,6 +39,7 @@ UNMISTAKABLE = {
     *("dropped", "print", "yield-from", "scope", "wrong-scope", "gives-none", "same-row"),
     *("cache", "undo", "copy", "default", "memo-key", "reset"),
 }
+GUARDS = {"base-case", "empty", "zero"}
 SPEED_UPS = {"twice", "own-memo", "no-memo", "unstored", "not-passed"}
 
 
@@ -58,6 +59,7 @@ class Inputs:
     """An exercise's inputs, by their numbers, and a way to try a trial on one."""
 
     attempt: Callable[[Trial, int, int, int], Outcome]  # given a number, and limits for `run`
+    allows: Callable[[Sequence[Edit]], bool]  # whether the edited code keeps the task's rules
     small: int
     checked: int  # those that the check tries
     total: int  # with those that only guard against a repair that fits by luck
@@ -99,7 +101,7 @@ class Search:
         self._probe: list[int] = []  # the input shown, after those that must run first
         self._symptom = BROKEN
         self._baseline: dict[int, Outcome] = {}
-        self.executed: set[int] = set()  # the lines that the failing run reaches
+        self._executed: set[int] = set()  # the lines that the failing run reaches
         self._find_failure()
 
     def _find_failure(self) -> None:
@@ -134,9 +136,8 @@ class Search:
                 changes.append((rank, edit, outcome))
         leads = self._leads(changes)
         self.suspect = _only_help(leads)
-        leads = leads[:MAX_LEADS]
         others = sorted((edit for _, edit in ranked), key=lambda edit: edit.cost)
-        return self._pair(leads, others) or self._part(leads)
+        return self._pair(leads[:MAX_LEADS], others) or self._part(leads)
 
     def speed_up(self) -> Repair | None:
         """A repair for an answer that is right, but too slow."""
@@ -151,7 +152,7 @@ class Search:
     def _ranked(self, blamed: Callable[[Trial], object] | None) -> list[tuple[float, Edit]]:
         suspicion = self._spectrum()
         trial = self._start()
-        blamed_lines = lines_run(partial(blamed, trial)) if blamed and trial else self.executed
+        blamed_lines = lines_run(partial(blamed, trial)) if blamed and trial else self._executed
 
         def rank(edit: Edit) -> float:
             doubt = 1 - max(suspicion.get(line, 0) for line in edit.lines)
@@ -164,7 +165,7 @@ class Search:
 
     def _spectrum(self) -> dict[int, float]:
         """Ochiai's measure for each line: high if the failing runs execute it, and no others."""
-        self.executed = lines_run(self.shown)
+        self._executed = lines_run(self.shown)
         setup, trial = lines_run(self._start), self._start()
         assert trial is not None
         covered: dict[int, set[int]] = {}
@@ -184,7 +185,7 @@ class Search:
 
     def _may_matter(self, edit: Edit) -> bool:
         """An expression that the failing run never reaches cannot be the cure."""
-        return isinstance(edit.node, ast.stmt) or not self.executed.isdisjoint(edit.lines)
+        return isinstance(edit.node, ast.stmt) or not self._executed.isdisjoint(edit.lines)
 
     def _blaming(self, *made: Edit) -> Repair:
         """The repair, with the edit that matters most to the input shown put first."""
@@ -281,9 +282,18 @@ class Search:
     def _part(self, leads: list[Lead]) -> Repair | None:
         """An edit that cures the input shown and spoils none, if it is a sure sign of a slip."""
         for lead in leads:
-            if lead.gain > 0 and lead.edit.kind in UNMISTAKABLE:
+            if self._is_sure(lead) and self._inputs.allows([lead.edit]):
                 return Repair(self._blaming(lead.edit).edits, is_whole=False)
         return None
+
+    def _is_sure(self, lead: Lead) -> bool:
+        kind = lead.edit.kind
+        if kind == "copy":  # it also hides a wrong change, and so may cure one input by luck
+            return lead.gain >= MIN_GAIN
+        if kind in GUARDS:  # a guard can be fitted to any one result, so there must have been none
+            is_first = self._probe[-1] <= 1 or kind != "base-case"
+            return lead.gain > 0 and is_first and self._symptom.kind in ("error", "runaway")
+        return lead.gain > 0 and kind in UNMISTAKABLE
 
     # Validation
 
@@ -318,7 +328,7 @@ class Search:
             if not outcome.is_right:
                 self._killers.insert(0, at)
                 return False
-        return self._still_recurses(made)
+        return self._still_recurses(made) and self._inputs.allows(made)
 
     def _still_recurses(self, made: Sequence[Edit]) -> bool:
         """An edit that cuts the recursion out has not mended it."""

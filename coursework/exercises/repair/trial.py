@@ -2,34 +2,35 @@
 
 The recorder would take ten times as long. So the code counts its own steps: each function, loop
 and comprehension is given a call that stops the run once it is too long, too deep or too large.
-No handler can undo a stop, since the next step raises it again.
+No handler can undo a stop, since the next step raises it again. No stop reads a clock.
 """
 
 import ast
 import builtins
+import math
 import operator
 import re
 import sys
-import time
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import islice
 from traceback import walk_stack
-from types import CodeType, FrameType
+from types import CodeType, FrameType, SimpleNamespace
 from typing import Any, NoReturn
 
 from coursework.support import deep_recursion
 
 FILENAME = "<trial>"
 MAX_FRAMES = 800  # a call that is made from a comprehension takes two
-STEPS_PER_LOOK = 32  # at the depth
-MAX_SIZE = 200_000  # bits in a number, or items in a range or a repeated sequence
+STEPS_PER_LOOK = 8  # at the depth of the calls and the size of their values
+MAX_SIZE = 200_000  # bits in a number, or items in a range or a sequence
+MAX_FACTORS = 1_000  # for `factorial`, `comb` and `perm`
 MAX_SETUP_STEPS = 20_000
-# A value that doubles at each step soon makes one step slow. Only that is told by a clock.
-SLOW_STEP = 0.004
-MAX_SLOW_SECONDS = 0.03
-SLOW_COST = 120_000  # the steps that such a run is charged
+SMALL = 64  # a size from which a value cannot double its way to harm before the next look
+ITEMS_PER_STEP = 500  # work on a large value is charged as further steps
+MAX_NESTING = 40  # levels of a value that are looked at
+SEQUENCES = (list, tuple)
 EVAL_COST = 30
 ARITHMETIC = re.compile(r"(?:[-+*/().,\d\s]|\b(?:Fraction|F)\b)*")
 GUARDED = {ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift"}
@@ -50,19 +51,23 @@ class Trial:
     def __init__(self, source: str, name: str, given: Mapping[str, Any] | None = None) -> None:
         """`source` is a `Listing`'s text, edited or not. `given` has other names that it uses."""
         self.steps = 0  # calls and rounds of loops, in the latest run
+        self._next_look = STEPS_PER_LOOK
         self._name = name
         self._limit, self._max_frames = MAX_SETUP_STEPS, MAX_FRAMES
         stand_ins = {"print": _ignore, "input": _stop, "range": _range, "eval": self._eval}
-        self.namespace = {"__name__": "__main__", **stand_ins, **(given or {})}
+        tamed = {key: TAMED.get(id(value), value) for key, value in (given or {}).items()}
+        self.namespace = {"__name__": "__main__", **stand_ins, **tamed}
+        built_in = tamed.get("__builtins__", vars(builtins))
+        importer = partial(_import, built_in["__import__"])
+        self.namespace["__builtins__"] = built_in | {"__import__": importer}
         self.namespace |= {"__step__": self._step, "__weighed__": _weighed}
-        self._start()
         exec(_compiled(source), self.namespace)
 
     def run(self, arguments: Sequence[Any], max_steps: int, max_frames: int = MAX_FRAMES) -> Any:
         """The result, with an iterator's items listed. The code's own errors pass through."""
         self.steps, self._limit, self._max_frames = 0, max_steps, max_frames
-        self._start()
-        with deep_recursion(max_frames + STEPS_PER_LOOK):
+        self._next_look = STEPS_PER_LOOK
+        with deep_recursion(max_frames + 4 * STEPS_PER_LOOK):
             result = self.namespace[self._name](*arguments)
             if isinstance(result, Iterator):
                 result = list(islice(result, MAX_SIZE))
@@ -70,22 +75,22 @@ class Trial:
             raise Stopped
         return result
 
-    def _start(self) -> None:
-        self._latest = time.perf_counter()
-        self._slow_since: float | None = None
-        self._slow_at = 0
-
     def _step(self) -> bool:
         self.steps += 1
+        if self.steps >= self._next_look:
+            self._look(sys._getframe(1))
         if self.steps > self._limit:
             raise Stopped
-        earlier, self._latest = self._latest, time.perf_counter()
-        if self._latest - earlier > SLOW_STEP:
-            self._note_slow_step()
-        if not self.steps % STEPS_PER_LOOK and _is_deeper_than(self._max_frames):
-            self._limit = 0
-            raise Stopped
         return True
+
+    def _look(self, frame: FrameType) -> None:
+        """End a run that is too deep, or has a value that would soon fill the memory."""
+        outer = map(self.namespace.get, frame.f_code.co_names)
+        size = _largest([*frame.f_locals.values(), *outer])
+        self.steps += min(size, MAX_SIZE) // ITEMS_PER_STEP
+        self._next_look = self.steps + (STEPS_PER_LOOK if size < SMALL else STEPS_PER_LOOK // 2)
+        if size > MAX_SIZE or _is_deeper_than(self._max_frames):
+            self._limit = 0
 
     def _eval(self, text: str, *names: dict[str, Any]) -> Any:
         """Only arithmetic is evaluated, since an edit may have made the text anything."""
@@ -94,17 +99,6 @@ class Trial:
             raise Stopped
         with warnings.catch_warnings(action="ignore"):
             return eval(text, *names or [self.namespace])
-
-    def _note_slow_step(self) -> None:
-        """A busy machine makes a step seem slow too, so the processor's own clock decides."""
-        now = time.process_time()
-        if self._slow_since is not None and self.steps - self._slow_at < STEPS_PER_LOOK:
-            if now - self._slow_since > MAX_SLOW_SECONDS:
-                self.steps, self._limit = self.steps + SLOW_COST, 0
-                raise Stopped
-        else:
-            self._slow_since = now
-        self._slow_at = self.steps
 
 
 def lines_run(action: Callable[[], object]) -> set[int]:
@@ -151,6 +145,45 @@ def _is_deeper_than(frames: int) -> bool:
         return False
 
 
+def _largest(values: Iterable[Any], with_members: bool = True) -> int:
+    """About how many items the largest value has. A number's growth is left to `_weighed`."""
+    largest = 0
+    for value in values:
+        kind = type(value)
+        if kind is int:
+            continue
+        if kind in SEQUENCES and value:
+            is_flat = type(value[0]) is type(value[-1]) is int
+            size = len(value) if is_flat else max(_unfolded(value, 0), _unfolded(value, -1))
+        elif kind in (str, set):
+            size = len(value)
+        elif kind is dict:
+            size = len(value) + _largest(islice(reversed(value.values()), with_members), False)
+        elif with_members and kind.__module__ == "__main__":
+            size = _largest(getattr(value, "__dict__", {}).values(), False)
+        else:
+            continue
+        if size > largest:
+            largest = size
+    return largest
+
+
+def _unfolded(value: Any, end: int) -> int:
+    """The size down one end. A value that holds its own past, as `a + [a]` does, is small in
+    memory, but doubles at each level when it is hashed or written out.
+    """
+    size, copies = 0, 1
+    beside: list[int] = []
+    for _ in range(MAX_NESTING):
+        if type(value) not in SEQUENCES or not value:
+            return size + (len(value) if type(value) is str else 0)
+        copies *= 1 + (id(value) in beside)
+        size += copies * len(value)
+        beside = [*beside[-2:], *map(id, value[-3:-1] if end else value[1:3])]
+        value = value[end]
+    return size
+
+
 def _ignore(*_: object, **__: object) -> None:
     """Stands in for `print`."""
 
@@ -162,6 +195,24 @@ def _stop(*_: object) -> NoReturn:
 def _range(*bounds: int) -> range:
     numbers = builtins.range(*bounds)
     return _stop() if numbers[MAX_SIZE:] else numbers
+
+
+def _bounded(function: Callable[..., int], count: int, *others: int) -> int:
+    return _stop() if count > MAX_FACTORS else function(count, *others)
+
+
+def _import(importer: Callable[..., Any], *arguments: Any) -> Any:
+    module = importer(*arguments)
+    return TAMED.get(id(module), module)
+
+
+# No step is counted inside these, and an edit may hand them any number.
+TAMED: dict[int, Any] = {
+    id(each): partial(_bounded, each) for each in (math.comb, math.factorial, math.perm)
+}
+TAMED[id(math)] = SimpleNamespace(
+    **{name: TAMED.get(id(value), value) for name, value in vars(math).items()}
+)
 
 
 def _weighed(name: str, left: Any, right: Any) -> Any:
