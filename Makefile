@@ -14,7 +14,7 @@ test-slow: audit  ## The audit, and the browser edition in Chromium; needs npm
 	$(BIN)/pytest -m edition tests/publish $(OPTIONS)
 
 audit: .venv/.dev  ## That no wrong variant of a model answer passes any exercise or question
-	$(BIN)/pytest -m audit tests/course $(OPTIONS)
+	$(BIN)/pytest -m audit tests/course tests/exercises $(OPTIONS)
 
 lint: .venv/.dev  ## Style, types and the order of imports
 	$(BIN)/ruff check .

@@ -51,7 +51,7 @@ def pytest_runtest_setup(item):
     progress = str(item.config.stash[SCRATCH] / item.path.name)
     checker = sys.modules.get("coursework.exercises.checker")
     if checker and os.environ.get("COURSEWORK_PROGRESS") != progress:
-        checker._changes.clear()  # or another file's repair would be one more hint
+        checker._offers.clear()  # or another file's repair would be one more hint
     os.environ["COURSEWORK_PROGRESS"] = progress
 
 

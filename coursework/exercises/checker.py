@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from coursework.exercises import cards
 from coursework.exercises.definition import Exercise, WriteFunction
 from coursework.exercises.judgement import judge
-from coursework.exercises.judgement.blame import Failure, first_failure, first_slow
+from coursework.exercises.judgement.blame import Failure, first_failure
 from coursework.exercises.judgement.stops import ruled_out_name
 from coursework.exercises.observer import observe, replay
 from coursework.exercises.observer.state import Reachable
@@ -48,8 +48,7 @@ def check(exercise: str | Exercise, answer: Any) -> Report:
     observation = observe(request, answer)
     report = judge(found, request, observation)
     if isinstance(found, WriteFunction) and report.replay is not None:
-        evidence = found, found.cases(), observation
-        report = _illustrated(report, first_failure(*evidence) or first_slow(*evidence), answer)
+        report = _illustrated(report, first_failure(found, found.cases(), observation), answer)
     if isinstance(found, WriteFunction) and report.diagnosis in ("forbidden", "uses-library"):
         name = ruled_out_name(found, observation)
         report = replace(report, quote=quote_of_use(answer, name) if name else None)

@@ -208,10 +208,9 @@ def test_an_answer_that_cannot_be_edited_is_quoted_where_it_raises():
 @pytest.mark.parametrize(
     ("note", "is_left"),
     [
-        ("Passes a copy but never undoes the append to its own list.", False),
+        ("Passes a copy but never undoes the append to its own list.", True),
         ("One of the diagonals is never released.", True),
         ("Dead ends stay in the route because nothing is popped.", True),
-        ("Removed the undo instead of copying the list.", True),
         ("a seen set, and only down and right", False),
         ("start + 1 for k + 1", False),
     ],

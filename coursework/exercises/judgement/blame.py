@@ -128,14 +128,6 @@ def first_failure(
     return None
 
 
-def first_slow(
-    exercise: WriteFunction, cases: list[Arguments], notes: FunctionNotes
-) -> Failure | None:
-    """The first run that had to be stopped only because it was long."""
-    slow = (at for at, run in enumerate(notes["runs"]) if run["is_slow"])
-    return next((Failure(exercise, cases, notes, at, "") for at in slow), None)
-
-
 def find_blame(
     exercise: WriteFunction, cases: list[Arguments], calls: list[CallNote], recursive: list[str]
 ) -> Blame:
