@@ -154,7 +154,7 @@ QUIZZES = (
             "`total = (1 + 2`": "The bracket is never closed. You can see that from the text "
             "alone, without running anything.",
             "`label = 'No. ' + 2`": "Adding a number to a string fails at run time. As text, it "
-            "is two operands with `+` between them, which is fine.",
+            "is two values with `+` between them, which is fine.",
         },
         key=_breaks_python_syntax,
     ),
