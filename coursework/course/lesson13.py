@@ -98,7 +98,7 @@ EXERCISES = (
         name="routes",
         level="warm-up",
         task="""A town's streets form a grid. Write `routes(east, north)`, which counts the ways
-            to walk to the corner that is so many blocks east and north of you, going only east
+            to reach the corner that is `east` blocks east and `north` blocks north, going only east
             or north. `routes(2, 1)` is `3`: EEN, ENE and NEE. Standing still counts as one
             route. Each distance may be up to 20.""",
         starter="def routes(east, north):\n    ...",
@@ -194,8 +194,9 @@ EXERCISES = (
     WriteFunction(
         name="cut-rod",
         level="challenge",
-        task="""A piece of rod of length `k` sells for `prices[k]`, for each `k` from 1 to the end
-            of the tuple. Write `cut_rod(prices, length)`, which cuts up a whole rod to earn the
+        task="""With `prices = (0, 1, 5, 8)`, pieces of rod of lengths 1, 2 and 3 sell for 1, 5 and
+            8. In general, length `k` sells for `prices[k]`, and every piece must have a price.
+            Write `cut_rod(prices, length)`, which cuts up a whole rod to earn the
             most, and returns the list of the pieces' lengths. For example,
             `cut_rod((0, 1, 5, 8), 4)` is `[2, 2]`, which earns 10. Any best list will do. The
             length may be from 0 to 45.""",
@@ -268,7 +269,7 @@ QUIZZES = (
         options={
             "31": "There are that many different calls. But looking up an answer takes a call too.",
             "59": "Each `n` from 2 to 30 is worked out once, and makes two calls. That is 58, "
-            "and the first call makes 59.",
+            "and the first call is the 59th.",
             "900": "That would be so if each `n` needed all the smaller ones. It needs only two.",
             "1,346,269": "The memo saves far more than half. It cuts off a subtree at every level.",
         },

@@ -221,7 +221,8 @@ EXERCISES = (
         level="challenge",
         task="""Fold a strip of paper in half `depth` times, and open each fold to a right angle.
             Write `dragon(turtle, step, depth)`, which draws the result with lines of length
-            `step`. Depth 0 is one line. Depth 1 has the turn L, depth 2 has L L R, and depth 3
+            `step`. Write L for a left turn and R for a right turn.
+            Depth 0 is one line. Depth 1 has the turn L, depth 2 has L L R, and depth 3
             has L L R L L R R. Each depth has the turns of the one before, then L, then those
             turns again, in reverse order and with L and R swapped.""",
         starter="def dragon(turtle, step, depth):\n    ...",
@@ -249,7 +250,7 @@ QUIZZES = (
         options={
             81: "That is how far apart the ends are. Every tent is a detour.",
             108: "That is the walk at depth 1. Each later round adds more.",
-            162: "The first round adds 27. But each round adds a third of a longer curve.",
+            162: "The first round adds 27. But the curve is then longer, so the next adds more.",
             192: "Each round turns three thirds into four, so the walk goes 81, 108, 144, 192.",
         },
         key=lambda pixels: pixels * 3**3 == 81 * _rewritten("F", {"F": "F+F--F+F"}, 3).count("F"),
