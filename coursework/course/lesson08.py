@@ -236,8 +236,8 @@ QUIZZES = (
         "Now go the other way, on a new lock. Its radices are 3, 2 and 4. What is the rank of the "
         "setting `102`?",
         key=lambda: tuples.MixedRadixTuples([3, 2, 4]).rank((1, 0, 2)),
-        explanation="The last digit skips 2 blocks of 6, the middle one no blocks of 3, and the "
-        "first 1 setting. So 13 come before it.",
+        explanation="The last digit, 2, skips two blocks of 6 settings. The 0 skips none, and the "
+        "1 skips one. So 13 settings come before it.",
         mistakes={
             13: "That many settings come before it. Ranks count from 1.",
             18: "That is its place in the grid above, which is of the old lock.",
