@@ -193,7 +193,7 @@
   function watchForCrashes(panel, loggers, apputils) {
     loggers.getLogger(panel.context.path).contentChanged.connect(({ outputAreaModel: log }, change) => {
       const last = change === "append" ? JSON.stringify(log.get(log.length - 1).toJSON()) : "";
-      if (last.includes("The cause of the error was")) offerRestart(panel, CRASHED, apputils);
+      if (!panel.isDisposed && last.includes("The cause of the error was")) offerRestart(panel, CRASHED, apputils);
     });
   }
 
