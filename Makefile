@@ -13,7 +13,7 @@ test: .venv/.dev  ## Unit tests, doctests, the docs' examples and every lesson
 test-slow: audit  ## The audit, and the browser edition in Chromium; needs npm
 	$(BIN)/pytest -m edition tests/publish $(OPTIONS)
 
-audit: .venv/.dev  ## That no wrong variant of a model answer passes any exercise or question
+audit: .venv/.dev  ## That no wrong variant of a model answer passes, and the checker's whole corpus
 	$(BIN)/pytest -m audit tests/course tests/exercises $(OPTIONS)
 
 lint: .venv/.dev  ## Style, types and the order of imports

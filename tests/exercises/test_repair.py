@@ -371,6 +371,45 @@ def mirror(root):
     )
 
 
+MIRROR = """
+def mirror(node):
+    if node is not None:
+        mirror(node.left)
+        mirror(node.right)
+        node.right = node.left
+        node.left = node.right  # fault
+"""
+LEAVES = """
+def count_leaves(node):
+    if node is None:
+        return 0
+    max(1, count_leaves(node.left) + count_leaves(node.right))  # fault
+"""
+SPIRAL = """
+def spiral(turtle, length):
+    if length > 0:
+        turtle.forward(length)
+        {}  # fault
+"""
+
+
+@pytest.mark.parametrize(
+    ("exercise", "cell", "words"),
+    [
+        ("fix-mirror", MIRROR, "its old value"),
+        ("count-leaves", LEAVES, "nothing uses it"),
+        ("count-leaves", LEAVES.replace("max", "return max").replace("right", "left"), "variable"),
+        ("spiral", SPIRAL.format("spiral(turtle, length - 10)"), "not facing"),
+        ("spiral", SPIRAL.format("turtle.right(90); spiral(turtle, length - 10)"), "opposite"),
+        ("spiral", SPIRAL.format("turtle.left(60); spiral(turtle, length - 10)"), "angle"),
+    ],
+)
+def test_slips_with_nodes_and_turtles_are_found(exercise, cell, words):
+    report = report_on(exercise, cell)
+    assert "# fault" in report.statement
+    assert words in report.message
+
+
 def test_the_budget_is_in_steps(monkeypatch):
     monkeypatch.setattr(search, "MAX_STEPS_FOR_SINGLES", 0)
     assert report_on("palindrome", SHORT_STEP).repair is None

@@ -45,6 +45,10 @@ LOOK_ALIKES = (
     ("isalpha", "isalnum", "isdigit", "islower", "isupper", "isidentifier"),
     ("keys", "values", "items"),
 )
+SIDES = {"left": "right", "right": "left"}  # of a node, or of a turtle
+REVERSALS = SIDES | {"forward": "backward", "backward": "forward"}
+REVERSALS |= {"penup": "pendown", "pendown": "penup"}
+ANGLES = (90, 180, 60, 120, 45)
 MAX_REPEATED_COST = 5.2  # a rarer slip is not looked for in several places at once
 PLAIN_VALUES = ("0", "1", "-1", "True", "False", "None", "''", "[]")
 SINGLETONS = ("[[]]", "['']", "[None]", "[()]")  # one way of choosing nothing
@@ -295,7 +299,9 @@ def _names(listing: Listing, node: ast.expr) -> Iterator[Option]:
             name, kind, cost = "", "expression", 5.5
         case ast.Attribute(holder, name):
             attributes = (each for each in listing.parents if isinstance(each, ast.Attribute))
-            for other in dict.fromkeys(each.attr for each in attributes):
+            for other in dict.fromkeys(
+                [SIDES.get(name, name), *(each.attr for each in attributes)]
+            ):
                 yield "name", 3.5, f"{listing.operand(holder)}.{other}"
             return
         case _:
@@ -382,6 +388,16 @@ def _calls(listing: Listing, node: ast.expr) -> Iterator[Option]:
             yield "arguments", 3.5, changed(node, args=[*node.args, _raw(other)])
     yield from _ranges(listing, node)
     yield from _methods(listing, node)
+    yield from _directions(node)
+
+
+def _directions(node: ast.Call) -> Iterator[Option]:
+    """A turtle goes the other way, or turns by another angle."""
+    if isinstance(node.func, ast.Attribute) and node.func.attr in REVERSALS:
+        opposite = changed(node.func, attr=REVERSALS[node.func.attr])
+        yield "direction", 2.2, changed(node, func=_raw(opposite))
+        for angle in ANGLES if node.func.attr in SIDES else ():
+            yield "angle", 3.2, changed(node, args=[ast.Constant(angle)])
 
 
 def _ranges(listing: Listing, node: ast.Call) -> Iterator[Option]:
@@ -482,6 +498,8 @@ def mirrored(code: ast.AST) -> str:
         match node:
             case ast.BinOp(_, ast.Add() | ast.Sub() as sign, ast.Constant(1) | ast.Name()):
                 node.op = ast.Sub() if isinstance(sign, ast.Add) else ast.Add()
+            case ast.Attribute(_, "left" | "right" as side):
+                node.attr = SIDES[side]
             case ast.Tuple(items):
                 node.elts = [_negated(item) for item in items]
     return ast.unparse(tree)

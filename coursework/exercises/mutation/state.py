@@ -23,6 +23,9 @@ INVERSES = {  # of a method, given the object and the arguments
     "add": "{0}.discard({1})",
     "insert": "{0}.pop({1})",
     "extend": "del {0}[-len({1}):]",
+    "forward": "{0}.backward({1})",
+    "left": "{0}.right({1})",
+    "right": "{0}.left({1})",
     "set_queen": "{0}.remove_queen({1})",
 }
 BLANKS = ("False", "0", "None", "-1", "True", "'.'")

@@ -1,6 +1,7 @@
 """Edits to whole statements: a missing `return` or base case, and a line too many or misplaced."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -46,6 +47,8 @@ def statement_edits(listing: Listing) -> Iterator[Edit]:
             yield from _missing_guards(listing, statement)
         yield from _moves(listing, block)
         yield from _missing_exits(listing, block)
+        yield from _missing_swaps(listing, block)
+        yield from _missing_turns(listing, block)
     for function in listing.functions:
         yield from _missing_base_cases(listing, function)
     for node in listing.parents:
@@ -78,18 +81,27 @@ def _unused_values(listing: Listing, statement: ast.stmt) -> Iterator[Option]:
         case ast.Expr(ast.YieldFrom(value)):
             yield "nesting", 3, f"yield {listing.operand(value)}"
         case ast.Expr(value) if not isinstance(value, ast.Constant):
-            text = listing.operand(value)
-            own = [function.name for function in listing.functions]
-            if isinstance(value, ast.Call) and callee(value) not in own:
-                if isinstance(value.func, ast.Attribute):  # as if a string could be changed
-                    yield "dropped", 4, f"{listing.code(value.func.value)} = {text}"
-                return
-            if _is_in_generator(listing, statement):
-                yield "yield-from", 1, f"yield from {text}"
-            yield "dropped", 1, f"return {text}"
-            yield from (("dropped", 1.5, form.format(text)) for form in IF_IT_WORKS)
-            for name in listing.variables(statement):
-                yield from (("dropped", 2, f"{name} {sign} {text}") for sign in ("+=", "="))
+            yield from _uses_of(listing, value)
+
+
+def _uses_of(listing: Listing, value: ast.expr) -> Iterator[Option]:
+    text = listing.operand(value)
+    own = [function.name for function in listing.functions]
+    if isinstance(value, ast.Call) and callee(value) not in own:
+        if isinstance(value.func, ast.Attribute):  # as if a string could be changed
+            yield "dropped", 4, f"{listing.code(value.func.value)} = {text}"
+        if isinstance(value.func, ast.Name) or callee(value) in ("join", "get"):
+            yield "dropped", 1.5, f"return {text}"
+        return
+    if _is_in_generator(listing, value):
+        yield "yield-from", 1, f"yield from {text}"
+    yield "dropped", 1, f"return {text}"
+    yield from (("dropped", 1.5, form.format(text)) for form in IF_IT_WORKS)
+    for name in listing.variables(value):
+        yield from (("dropped", 2, f"{name} {sign} {text}") for sign in ("+=", "="))
+    for part in getattr(value, "args", ()):
+        if isinstance(part, ast.Attribute):  # a subtree is rebuilt, but not linked in
+            yield "dropped", 1.8, f"{listing.code(part)} = {text}"
 
 
 def _printed(argument: ast.expr) -> list[ast.expr]:
@@ -241,6 +253,33 @@ def _moves_out(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
                 moved = place(outer, listing.block_text(statement))
                 cost = 2.5 if is_loop else 3.5
                 yield Edit(kind, cost, statement, (moved, listing.instead(statement, "pass")))
+
+
+def _missing_swaps(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
+    """Two assignments are made at once, since the second reads what the first replaces."""
+    for first, second in pairwise(block):
+        match first, second:
+            case ast.Assign([one], old), ast.Assign([other], new):
+                name = listing.code(one)
+                if name in map(ast.unparse, ast.walk(new)) and name != listing.code(other):
+                    values = f"{listing.operand(old)}, {listing.operand(new)}"
+                    both = listing.instead(first, f"{name}, {listing.code(other)} = {values}")
+                    splices = both, listing.instead(second, "pass")
+                    yield Edit("no-swap", 2, second, splices, name)
+
+
+def _missing_turns(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
+    """A turtle is left facing the wrong way, or with its pen in the wrong state."""
+    turtle = re.search(r"(\w+)\.(?:forward|backward)\(", listing.text)
+    if turtle is None:
+        return
+    moves = ("left(90)", "right(90)", "left(180)", "penup()", "pendown()")
+    for statement in (each for each in block if isinstance(each, ast.Expr | ast.For)):
+        for move in moves:
+            kind, new = "pen" if "pen" in move else "turn", f"{turtle[1]}.{move}"
+            yield Edit(f"{kind}-before", 4, statement, (listing.before(statement, new),))
+            if statement is block[-1]:
+                yield Edit(f"{kind}-after", 4, statement, (listing.after(statement, new),))
 
 
 def _missing_exits(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:

@@ -165,7 +165,8 @@ def _extent(program: Program, repair: Repair) -> str:
         return "Mending that puts this input right, but something else is wrong too."
     if repair.rival:
         other = program.quote(repair.rival.node).statement
-        return f"Or else the slip is in `{other}`: a change to either line mends the answer."
+        where = "the other " * (other == program.quote(repair.edits[0].node).statement)
+        return f"Or else the slip is in {where}`{other}`: a change to either line mends the answer."
     lines = {program.written(edit.node)[0].lineno for edit in repair.edits}
     if len(lines) == 1:
         return ""
