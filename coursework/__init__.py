@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from coursework.exercises import check, hint, progress, quiz
     from coursework.tracing import trace
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["CourseworkError", "check", "hint", "progress", "quiz", "trace"]
 
 
