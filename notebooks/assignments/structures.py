@@ -268,7 +268,9 @@ def join_piles(rates):
         starter="def join_piles(piles):\n    ...",
         oracle=cheapest,
         inputs=[(each,) for each in [*small, (6, 4, 4, 6), (1, 2, 90, 3), (3, 90, 2, 1, 7)]],
-        random_input=lambda random: (tuple(random.choices(range(1, 40), k=random.randint(14, 15))),),
+        random_input=lambda random: (
+            tuple(random.choices(range(1, 40), k=random.randint(14, 15))),
+        ),
         random_count=3,
         precondition=lambda piles: len(piles) > 0 and min(piles) > 0,
         speed_advice="The same runs of piles come up again and again. Remember their costs.",

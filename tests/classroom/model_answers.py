@@ -1,4 +1,4 @@
-"""A right answer to every question of the four assignments, as the text of a cell.
+"""A right answer to every question of the assignments, as the text of a cell.
 
 The answer to a question that varies is a function of its variant.
 """
@@ -273,6 +273,78 @@ ANSWERS = {
             left = rebuild(preorder[1 : size + 1], inorder[:size])
             return left, rebuild(preorder[size + 1 :], inorder[size + 1 :])
     """,
+    "interleave": """
+        from coursework.linked import Link
+
+        def interleave(first, second):
+            if first is None:
+                return second
+            return Link(first.value, interleave(second, first.next))
+    """,
+    "fix-trim": """
+        def trim(node, low, high):
+            if node is None:
+                return None
+            if node.value < low:
+                return trim(node.right, low, high)
+            if node.value > high:
+                return trim(node.left, low, high)
+            node.left = trim(node.left, low, high)
+            node.right = trim(node.right, low, high)
+            return node
+    """,
+    "toll-path": lambda tolls: """
+        def toll_path(node):
+            onward = []
+            if node.left is not None:
+                onward.append(toll_path(node.left) - {})
+            if node.right is not None:
+                onward.append(toll_path(node.right) - {})
+            return node.value + max(onward, default=0)
+    """.format(*tolls),
+    "occurrences": """
+        def first_at_least(items, least, low, high):
+            if low == high:
+                return low
+            middle = (low + high) // 2
+            if items[middle] < least:
+                return first_at_least(items, least, middle + 1, high)
+            return first_at_least(items, least, low, middle)
+
+        def occurrences(items, target):
+            start = first_at_least(items, target, 0, len(items))
+            return first_at_least(items, target + 1, start, len(items)) - start
+    """,
+    "best-stretch": """
+        def best_start(changes):
+            best, total = changes[0], 0
+            for change in changes:
+                total += change
+                best = max(best, total)
+            return best
+
+        def best_stretch(changes):
+            if len(changes) == 1:
+                return changes[0]
+            middle = len(changes) // 2
+            left, right = changes[:middle], changes[middle:]
+            across = best_start(left[::-1]) + best_start(right)
+            return max(best_stretch(left), best_stretch(right), across)
+    """,
+    "join-piles": lambda rates: """
+        from functools import cache
+
+        @cache
+        def join_piles(piles):
+            if len(piles) == 1:
+                return 0
+            costs = []
+            for cut in range(1, len(piles)):
+                left, right = piles[:cut], piles[cut:]
+                last = {} * sum(left) + {} * sum(right) + {}
+                costs.append(join_piles(left) + join_piles(right) + last)
+            return min(costs)
+    """.format(*rates),
 }
 
 

@@ -1,4 +1,4 @@
-"""The four assignments, their releases, and assignments of an instructor's own."""
+"""The shipped assignments, their releases, and assignments of an instructor's own."""
 
 import json
 import runpy
@@ -19,7 +19,7 @@ from tests.classroom.model_answers import model_answer
 from tests.classroom.papers import Paper
 from tests.classroom.sums import marks, solved
 
-NAMES = ["backtracking", "expressions", "languages", "trees"]
+NAMES = ["backtracking", "expressions", "languages", "structures", "trees"]
 
 
 def diagnosis(exercise, source, seed):
@@ -98,6 +98,8 @@ def test_the_visible_checks_tell_every_variant_from_the_others(assignment):
         ("backtracking", "fix-rising", ("first + 1", "index + 1")),
         ("backtracking", "fix-rising", ("extend(first + 1)", "extend(first + 1); kept.pop()")),
         ("expressions", "fix-to-prefix", ("last - 2", "before")),
+        ("structures", "fix-trim", ("return node.right", "return trim(node.right, low, high)")),
+        ("structures", "fix-trim", ("  trim(node.right", "  node.right = trim(node.right")),
         ("trees", "fix-level", (" or ", " and ")),
         ("trees", "fix-level", ("height(left) - height(right)", "abs(height(left)-height(right))")),
     ],
