@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test test-slow audit lint refresh site bench
+.PHONY: lab test test-slow audit lint refresh site kit bench
 
 lab: .venv/.course  ## Open the course, on your own copy of the lessons
 	$(BIN)/coursework lab -- $(OPTIONS)
@@ -13,8 +13,8 @@ test: .venv/.dev  ## Unit tests, doctests, the docs' examples and every lesson
 test-slow: audit  ## The audit, and the browser edition in Chromium; needs npm
 	$(BIN)/pytest -m edition tests/publish $(OPTIONS)
 
-audit: .venv/.dev  ## That no wrong variant of a model answer passes, and the checker's whole corpus
-	$(BIN)/pytest -m audit tests/course tests/exercises $(OPTIONS)
+audit: .venv/.dev  ## That no wrong variant of a model answer passes; the checker's whole corpus; the whole kit
+	$(BIN)/pytest -m audit tests/course tests/exercises tests/kit $(OPTIONS)
 
 lint: .venv/.dev  ## Style, types and the order of imports
 	$(BIN)/ruff check .
@@ -27,6 +27,9 @@ refresh: .venv/.dev  ## Run the lessons and save their outputs
 
 site: .venv/.dev  ## The web edition, in build/site, with the lessons to run; needs npm
 	$(BIN)/python tools/build_site.py
+
+kit: .venv/.dev  ## Slides, worksheets and solutions for each lesson, in build/kit
+	$(BIN)/python -m tools.kit
 
 bench: .venv/.dev  ## Our speed beside the baselines; needs a C compiler
 	$(BIN)/python -m benchmarks $(OPTIONS)

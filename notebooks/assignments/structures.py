@@ -106,10 +106,14 @@ FIX_TRIM = FixBug(
     """,
     oracle=lambda node, low, high: search_tree(v for v in preorder(node) if low <= v <= high),
     inputs=[
-        (search_tree(values), low, high)
-        for size in range(4)
-        for values in permutations(range(1, size + 1))
-        for low, high in combinations_with_replacement(range(1, max(size, 1) + 1), 2)
+        *(
+            (search_tree(values), low, high)
+            for size in range(4)
+            for values in permutations((0, -3, 4)[:size])
+            for low, high in combinations_with_replacement((-3, 0, 4), 2)
+        ),
+        (search_tree([-3, -2, -4, -1]), -4, -1),
+        (search_tree([3, 2, 4, 1, 5]), 2, 4),
     ],
     random_input=random_trim,
     random_count=8,
@@ -263,15 +267,13 @@ def join_piles(rates):
         task=f"""Piles of stones stand in a row, and must be joined into one, two neighbours at a
             time. A join costs **{left} for each stone in the left pile**, plus **{right} for each
             stone in the right pile**, plus **a fee of {fee}**. Write `join_piles(piles)`, the least
-            total cost. `piles` is a tuple of 1 to 15 positive sizes, so you must remember answers.
+            total cost. `piles` is a tuple of 1 to 12 positive sizes, so you must remember answers.
             `join_piles((5,))` is `0`, and `join_piles((1, 2))` is `{cheapest((1, 2))}`.""",
         starter="def join_piles(piles):\n    ...",
         oracle=cheapest,
         inputs=[(each,) for each in [*small, (6, 4, 4, 6), (1, 2, 90, 3), (3, 90, 2, 1, 7)]],
-        random_input=lambda random: (
-            tuple(random.choices(range(1, 40), k=random.randint(14, 15))),
-        ),
-        random_count=3,
+        random_input=lambda random: (tuple(random.choices(range(1, 40), k=12)),),
+        random_count=2,
         precondition=lambda piles: len(piles) > 0 and min(piles) > 0,
         speed_advice="The same runs of piles come up again and again. Remember their costs.",
         hints=(

@@ -15,6 +15,7 @@ pytestmark = pytest.mark.audit
 
 AUDITED_VARIANTS = 2  # at random, beside the first and the last
 TRIED_VARIANTS = 40
+FAULTS_OF_METHOD = ("forbidden", "too-slow")  # which no one input need show
 
 
 def exercise_of(question, variant):
@@ -58,5 +59,5 @@ def test_a_classic_wrong_strategy_is_refused_on_the_visible_inputs(title):
         request = exercise.request()
         report = judge(exercise, request, observe(request, answer))
         assert not report.passed, variant
-        assert report.failing_input is not None or report.diagnosis == "forbidden", report
+        assert report.failing_input is not None or report.diagnosis in FAULTS_OF_METHOD, report
         assert "NameError" not in report.text()

@@ -14,6 +14,7 @@ from coursework import quiz
 from coursework.exercises import Exercise, Quiz, find
 from tools.refresh import CODE_LABEL, TASK_TAG, TEXT_FOLD
 
+GRAMMAR = "<grammar>"
 QUIZ_CALL = re.compile(r'(?m)^quiz\(\s*"([^"]+)"\s*\)$')
 
 
@@ -23,6 +24,7 @@ class Prediction:
 
     quiz: Quiz
     code: str
+    section: str
 
 
 @dataclass
@@ -61,7 +63,10 @@ def unfolded(cell: Cell) -> str:
 def parts_of(notebook: Cell) -> Iterator[Part]:
     cells = iter(notebook.cells)
     defined: dict[str, str] = {}
+    section = ""
     for cell in cells:
+        if cell.cell_type == "markdown" and cell.source.startswith("## "):
+            section = cell.source.partition("\n")[0].removeprefix("## ")
         tags = [tag for tag in cell.metadata.get("tags", []) if tag.startswith(TASK_TAG)]
         if tags:
             yield _task(find(tags[0].removeprefix(TASK_TAG)), cell, cells)
@@ -70,7 +75,7 @@ def parts_of(notebook: Cell) -> Iterator[Part]:
         elif call := QUIZ_CALL.search(cell.source):
             asked, own = quiz(call[1]).quiz, QUIZ_CALL.sub("", cell.source).strip()
             defined |= _definitions(own)
-            yield Prediction(asked, _code_for(asked, own, defined))
+            yield Prediction(asked, _code_for(asked, own, defined), section)
         else:
             defined |= _definitions(cell.source)
             yield cell
@@ -97,12 +102,22 @@ def statements(source: str) -> Iterator[tuple[ast.stmt, str]]:
 
 
 def _definitions(source: str) -> dict[str, str]:
-    functions = (each for each in statements(source) if isinstance(each[0], ast.FunctionDef))
-    return {function.name: text.strip() for function, text in functions}
+    """Each function by its name, and the last grammar as GRAMMAR."""
+    found = {}
+    for statement, text in statements(source):
+        if isinstance(statement, ast.FunctionDef):
+            found[statement.name] = text.strip()
+        elif isinstance(statement, ast.Assign) and re.search(r"<\w+> *=", text):
+            found[GRAMMAR] = text.strip()
+    return found
 
 
 def _code_for(asked: Quiz, own: str, defined: dict[str, str]) -> str:
-    """The quiz's own code or, if it has none, the lesson's functions that its question names."""
+    """The quiz's own code or, if it has none, the lesson's code that its question speaks of."""
     named = dict.fromkeys(re.findall(r"`(\w+)[(`]", asked.question))
+    if re.search(r"(?i)\b(the|this|draft) (rule|grammar)\b|`<\w+>`", asked.question):
+        named[GRAMMAR] = None
     earlier = [defined[name] for name in named if name in defined]
+    for line in re.findall(r"`(\w+[.\[][^`]+)`", asked.question):
+        earlier = earlier or [text for text in defined.values() if line in text][-1:]
     return "\n\n".join([code for code in (own, asked.source) if code] or earlier)

@@ -32,6 +32,7 @@ MAX_LISTING_LINES = 16  # a longer cell is cut between its statements
 PLAYER, STILL = 'class="coursework-player', 'class="cw-still"'
 SET_UP = re.compile(r"from coursework import [(\s\w,]*\bquiz\b")
 NEXT_LESSON = re.compile(r"\A[^#\n]*\.ipynb\)[^\n]*\Z")
+OPTIONAL = "Optional: "
 SLIDE_ADVICE = "To use it, switch to the notebook."
 QUIZ = markup.TEMPLATES.get_template("quiz.html").module
 
@@ -50,8 +51,6 @@ class Beat:
 
 def write_slides(lesson: Path, folder: Path) -> Path:
     notebook = read(lesson)
-    if NEXT_LESSON.search(notebook.cells[-1].source):
-        notebook.cells.pop()
     beats = _beats(list(parts_of(notebook)))
     return markup.write_page("slides.html", lesson, folder, title=title_of(notebook), beats=beats)
 
@@ -70,6 +69,8 @@ def _beats(parts: list[Part]) -> list[Beat]:
             beats.append(Beat(heading, "question", _question(part)))
             key = Beat(heading, "answer", [Block("key", QUIZ.key(part.quiz))])
         elif _is_text(part):
+            if isinstance(parts[at - 1], Task) and NEXT_LESSON.search(part.source):
+                continue
             heading = _add_text(beats, heading, part, _introduces(parts[at : at + 2]))
         elif blocks := list(_code(part)):
             role = _role(part)
@@ -95,9 +96,9 @@ def _leads_to_answer(parts: list[Part]) -> bool:
 
 
 def _introduces(pair: list[Part]) -> bool:
-    """Whether a cell is the text that leads into a code cell."""
+    """Whether a cell is the text that leads into a code cell or a quiz."""
     first, last = pair[0], pair[-1]
-    is_code = isinstance(last, Cell) and last.cell_type == "code"
+    is_code = isinstance(last, Prediction) or (isinstance(last, Cell) and not _is_text(last))
     return _is_text(first) and is_code and is_answer(first) == is_answer(last)
 
 
@@ -106,10 +107,12 @@ def _add_text(beats: list[Beat], heading: Markup, cell: Cell, introduces: bool) 
     role = _role(cell) if heading else "title"
     blocks = _text(markup.prose(unfolded(cell)))
     # Between two pieces of code, the first paragraph looks back and the others look ahead.
-    looks_back = len(blocks) > 1 and any(block.kind != "text" for block in beats[-1].blocks[-1:])
+    follows_code = any(block.kind != "text" for block in beats[-1].blocks[-1:])
+    looks_back = follows_code and len(blocks) > 1 and blocks[1].html.startswith("<p>")
     for at, block in enumerate(blocks):
-        if found := re.fullmatch(r"(?s)<h\d>(.*)</h\d>", block.html):
-            heading, introduces = Markup(found[1]), False
+        if found := re.fullmatch(r"(?s)<h(\d)>(.*)</h\d>", block.html):
+            is_in_optional = found[1] == "3" and heading.startswith(OPTIONAL)
+            heading, introduces = Markup(OPTIONAL * is_in_optional + found[2]), False
             beats.append(Beat(heading, role))
             continue
         if role != beats[-1].role or (introduces and at == looks_back):

@@ -1,6 +1,7 @@
 """A lesson's predictions and exercises as a page to print, with room to write and no answers."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from markupsafe import Markup
 from coursework.exercises import FixBug, PredictTrace
 from tests.exercises.model_answers import MODEL_ANSWERS
 from tools.kit import markup
-from tools.kit.lesson import Prediction, Task, parts_of, read, title_of
+from tools.kit.lesson import Part, Prediction, Task, parts_of, read, title_of
 
 MIN_LINES, MAX_LINES = 4, 13
 SPARE_LINES = 2
@@ -30,9 +31,19 @@ def write_worksheet(lesson: Path, folder: Path) -> Path:
         lesson,
         folder,
         title=title_of(notebook),
-        predictions=[part for part in parts if isinstance(part, Prediction)],
+        predictions=_predictions(parts),
         problems=[_problem(part) for part in parts if isinstance(part, Task)],
     )
+
+
+def _predictions(parts: list[Part]) -> list[Prediction]:
+    """Code that comes after an exercise may be its answer, so it stays on the slides."""
+    first_task = next(at for at, part in enumerate(parts) if isinstance(part, Task))
+    return [
+        part if at < first_task else replace(part, code="")
+        for at, part in enumerate(parts)
+        if isinstance(part, Prediction)
+    ]
 
 
 def _problem(task: Task) -> Problem:

@@ -7,8 +7,9 @@ const SIZES = [
   [24, 20, 1.15], [22, 18, 1], [22, 17, 0.85], [22, 16, 0.7],
 ];
 const ROOMY = SIZES.slice(0, 4), TIGHT = SIZES.slice(0, 6);
-const MAX_WORDS = 95;
-const MAX_CAPTION_WORDS = 42;
+const MAX_WORDS = 110;
+const MAX_UNBROKEN_CODE = 22; // characters
+const MAX_CAPTION_WORDS = 46;
 const PLAYER_ZOOMS = [1.55, 1.4, 1.25, 1.1];
 const TURNS = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1, Home: -Infinity, End: Infinity };
 const ALWAYS_OURS = ["PageDown", "PageUp", "Escape", "c", "f"]; // even in a player
@@ -74,7 +75,9 @@ function fillWithPlayer(slide, blocks) {
   const style = shadow.querySelector("style");
   style.textContent = style.textContent.replaceAll(".player:fullscreen", ".player.player") +
     ".player{height:100%;max-width:none;margin:0}.player:not(:fullscreen){--zoom:var(--slide-zoom)!important}" +
-    ".player.player{border:2px solid #ccd}.player.player:focus-within{border-color:var(--blue)}.screen{display:none}";
+    ".player.player{border:2px solid #ccd}.player.player:focus-within{border-color:var(--blue)}.screen{display:none}" +
+    ".player.player .stacked>.texts{max-height:60%}" +
+    ".beside:not(:has(.texts>:not([hidden])))>.drawings{flex-direction:row;>section[class]{flex:1 1 0}}";
   Object.defineProperty(shadow, "fullscreenElement", { value: player });
   const isCramped = section => {
     const body = section.querySelector(".body"), size = name => parseFloat(section.style.getPropertyValue(name));
@@ -96,17 +99,18 @@ function join(slide, before, beat, blocks) {
   const both = [...before, ...blocks], [first, second] = [slide?.dataset.role, beat.dataset.role];
   const isText = group => group.every(is("text"));
   const isLeadIn = first === "lesson" && second === "question" && isText(before);
-  const isAfterword = first === "answer" && second === "lesson" && isText(both);
+  const isAfterword = first === "answer" && second === "lesson" && isText(blocks) && beat.nextElementSibling?.dataset.role !== "question";
   const isSequel = first === second && second !== "question" && !blocks.some(is("key"));
   if (!(isLeadIn || isAfterword || isSequel) || slide.querySelector("h2").textContent !== beat.firstElementChild.textContent) return false;
   if (both.some(is("player")) || wordsIn(both) > MAX_WORDS) return false;
-  const fits = fit(slide, both, isText(before) || isText(blocks) ? ROOMY : ROOMY.slice(0, -1));
+  const fits = fit(slide, both, isLeadIn ? TIGHT.slice(0, -1) : isText(before) || isText(blocks) ? ROOMY : ROOMY.slice(0, -1));
   if (!fits) fit(slide, before, SIZES);
   else if (isLeadIn) slide.dataset.role = second;
   return fits;
 }
 
 function paginate() {
+  for (const code of document.querySelectorAll(":not(pre) > code")) code.classList.toggle("short", code.textContent.length <= MAX_UNBROKEN_CODE);
   let last = [];
   for (const beat of [...document.querySelector("#beats").children]) {
     const blocks = [...beat.querySelectorAll(":scope > .block")];
