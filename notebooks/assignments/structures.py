@@ -112,11 +112,14 @@ FIX_TRIM = FixBug(
             for values in permutations((0, -3, 4)[:size])
             for low, high in combinations_with_replacement((-3, 0, 4), 2)
         ),
-        (search_tree([-3, -2, -4, -1]), -4, -1),
-        (search_tree([3, 2, 4, 1, 5]), 2, 4),
+        *(
+            (search_tree(root + step for step in (0, -2, 2, -3, -1, 1, 3)), low, high)
+            for root in (0, 7, -7)
+            for low, high in combinations_with_replacement(range(root - 3, root + 4), 2)
+        ),
     ],
     random_input=random_trim,
-    random_count=8,
+    random_count=16,
     precondition=lambda node, low, high: low <= high and is_search_tree(node),
     hints=(
         "If a node is too small, could anything in its right subtree be out of range too?",

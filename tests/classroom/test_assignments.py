@@ -18,6 +18,7 @@ from coursework.support import InputError, notebooks_folder
 from tests.classroom.model_answers import model_answer
 from tests.classroom.papers import Paper
 from tests.classroom.sums import marks, solved
+from tests.exercises.model_answers import WRONG_ANSWERS
 
 NAMES = ["backtracking", "expressions", "languages", "structures", "trees"]
 
@@ -128,6 +129,18 @@ def test_each_goes_from_release_to_full_marks(assignment, course, inbox, run):
     assert "20 of 20 points" in run("verify", path)
     run("class", "grade", name, inbox)
     assert b"ada,20,20,ok," in course.grades(f"{name}.csv").read_bytes()
+
+
+@pytest.mark.sandbox
+def test_right_results_at_the_wrong_cost_earn_nothing(course, inbox, run):
+    run("class", "release", "structures")
+    paper = Paper(course, "structures", "s1").solve()
+    paper.answer("occurrences", WRONG_ANSWERS["occurrences: finds one copy and then walks"])
+    paper.answer("best-stretch", WRONG_ANSWERS["best-stretch: tries every start"])
+    paper.answer("interleave", WRONG_ANSWERS["interleave: stops with the shorter list"])
+    paper.save(inbox / "bob.ipynb")
+    run("class", "grade", "structures", inbox)
+    assert b"bob,10,20,ok,0,3,3,0,0,4" in course.grades("structures.csv").read_bytes()
 
 
 def shown_by(paper):

@@ -83,8 +83,9 @@ def test_slides_fit_and_answers_follow_their_questions(number, page, tmp_path):
         page.keyboard.press("ArrowRight")
     assert [at for at, slide in enumerate(slides, 1) if slide["outside"]] == []
     assert [at for at, slide in enumerate(slides, 1) if slide["smallest"] < 15] == []
-    saved = PATHS[number].read_text(encoding="utf-8")
-    assert sum(slide["players"] for slide in slides) == saved.count('class=\\"coursework-player')
+    taught = [cell for cell in read(PATHS[number]).cells if not cell.source.startswith("check(")]
+    players = str(taught).count('class="coursework-player')
+    assert sum(slide["players"] for slide in slides) == players
 
     def first_with(wanted):
         return next(at for at, slide in enumerate(slides) if wanted in letters(slide["text"]))

@@ -102,13 +102,13 @@ def statements(source: str) -> Iterator[tuple[ast.stmt, str]]:
 
 
 def _definitions(source: str) -> dict[str, str]:
-    """Each function by its name, and the last grammar as GRAMMAR."""
+    """Each function by its name, and all the cell's rules as GRAMMAR."""
     found = {}
     for statement, text in statements(source):
         if isinstance(statement, ast.FunctionDef):
             found[statement.name] = text.strip()
         elif isinstance(statement, ast.Assign) and re.search(r"<\w+> *=", text):
-            found[GRAMMAR] = text.strip()
+            found[GRAMMAR] = f"{found.get(GRAMMAR, '')}\n{text.strip()}".strip()
     return found
 
 

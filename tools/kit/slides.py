@@ -163,7 +163,8 @@ def _taught(source: str, shown: str) -> list[str]:
     if STILL in shown or SET_UP.search(source):
         return []
     if PLAYER in shown or "growth_plot" in source:
-        return [text for statement, text in found if _is_recursive(statement)]
+        functions = {each.name for each, _ in found if isinstance(each, ast.FunctionDef)}
+        return [text for statement, text in found if _is_recursive(statement, functions)]
     if shown:
         found = [each for each in found if "pictures." not in each[1]]
         if all(_is_data(statement) for statement, _ in found):
@@ -171,9 +172,10 @@ def _taught(source: str, shown: str) -> list[str]:
     return [text for _, text in found]
 
 
-def _is_recursive(statement: ast.stmt) -> bool:
+def _is_recursive(statement: ast.stmt, functions: set[str]) -> bool:
+    """Whether it defines a function that calls itself, or another of its cell's."""
     names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
-    return isinstance(statement, ast.FunctionDef) and statement.name in names
+    return isinstance(statement, ast.FunctionDef) and bool(names & functions)
 
 
 def _is_data(statement: ast.stmt) -> bool:

@@ -48,8 +48,8 @@ def _predictions(parts: list[Part]) -> list[Prediction]:
 
 def _problem(task: Task) -> Problem:
     heading, *body = markup.elements(task.heading.source)
-    # The ruled lines take the place of the dots.
-    starter = re.sub(r"\s*\.\.\.$", "", task.starter.source)
+    # The ruled lines take the place of the dots, or of an empty string.
+    starter = re.sub(r'\s*(\.\.\.|"""\s*""")$', "", task.starter.source)
     return Problem(heading, [*body, *markup.notes(task.notes)], starter, _lines_for(task))
 
 

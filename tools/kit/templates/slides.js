@@ -109,13 +109,26 @@ function join(slide, before, beat, blocks) {
   return fits;
 }
 
+// Text that has run on from a picture's slide shows that picture again, if there is room.
+function withPicture(slide, blocks, picture) {
+  const both = [picture.cloneNode(true), ...blocks];
+  if (fit(slide, both, TIGHT)) return both;
+  fit(slide, blocks, SIZES);
+  return blocks;
+}
+
 function paginate() {
   for (const code of document.querySelectorAll(":not(pre) > code")) code.classList.toggle("short", code.textContent.length <= MAX_UNBROKEN_CODE);
   let last = [];
   for (const beat of [...document.querySelector("#beats").children]) {
-    const blocks = [...beat.querySelectorAll(":scope > .block")];
+    const own = [...beat.querySelectorAll(":scope > .block")], blocks = [...own];
     if (join(slides.at(-1), last, beat, blocks)) last.push(...blocks.splice(0));
-    while (blocks.length) last = blocks.splice(0, fill(newSlide(beat), blocks));
+    while (blocks.length) {
+      const slide = newSlide(beat), picture = last.findLast(is("picture"));
+      const isRemainder = own.includes(picture);
+      last = blocks.splice(0, fill(slide, blocks));
+      if (isRemainder && last.every(is("text"))) last = withPicture(slide, last, picture);
+    }
   }
   document.querySelector("#beats").remove();
 }
