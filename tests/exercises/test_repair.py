@@ -410,6 +410,26 @@ def test_slips_with_nodes_and_turtles_are_found(exercise, cell, words):
     assert words in report.message
 
 
+def test_code_that_stands_twice_in_a_line_is_told_apart():
+    both = "max(values[0] + best_haul(values[1:]), best_haul(values[1:]))"
+    report = report_on("best-haul", f"def best_haul(values):\n    return {both} if values else 0")
+    assert "the first `values[1:]`" in report.message
+
+
+def test_a_later_test_of_a_nodes_value_is_not_called_a_base_case():
+    cell = """
+from coursework.linked import Link
+def without(link, value):
+    if link is None:
+        return None
+    if link.value == value:
+        return link.next
+    return Link(link.value, without(link.next, value))
+"""
+    report = report_on("without", cell)
+    assert (report.diagnosis, report.statement) == ("wrong-step", "return link.next")
+
+
 def test_the_budget_is_in_steps(monkeypatch):
     monkeypatch.setattr(search, "MAX_STEPS_FOR_SINGLES", 0)
     assert report_on("palindrome", SHORT_STEP).repair is None

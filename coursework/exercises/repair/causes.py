@@ -8,6 +8,8 @@ from coursework.exercises.mutation.listing import callee, own_nodes
 from coursework.support import clipped
 
 SUBJECT_WIDTH = 60
+PARTS = (ast.Subscript, ast.Attribute)
+ORDINALS = ("first", "second", "third", "fourth")
 # For each diagnosis, its kinds of edit. A sentence must be true of any edit of its kind.
 CAUSES = {
     "result-dropped": {
@@ -134,8 +136,22 @@ def _subject(listing: Listing, edit: Edit) -> str:
     is_lone = isinstance(edit.node, ast.Name | ast.Constant) and edit.kind != "scope"
     is_lone = is_lone or edit.subject.removeprefix("-").isdigit()
     if is_lone and isinstance(parent, ast.expr) and len(listing.code(parent)) <= SUBJECT_WIDTH:
-        return f"the {subject} in `{listing.code(parent)}`"
-    return subject
+        return f"the {subject} in {_which(listing, parent)}`{listing.code(parent)}`"
+    return (
+        f"{_which(listing, edit.node)}{subject}"
+        if edit.subject == listing.code(edit.node)
+        else subject
+    )
+
+
+def _which(listing: Listing, node: ast.expr | ast.stmt) -> str:
+    """Such as "the second ", for code that stands more than once in its line."""
+    alike = (each for each in listing.parents if isinstance(each, type(node)))
+    line = (each for each in alike if each.lineno == node.lineno)
+    twins = sorted(each.col_offset for each in line if listing.code(each) == listing.code(node))
+    if not 1 < len(twins) <= len(ORDINALS):
+        return ""
+    return f"the {ORDINALS[twins.index(node.col_offset)]} "
 
 
 def _is_base_case(listing: Listing, node: ast.AST) -> bool:
@@ -150,7 +166,7 @@ def _is_base_case(listing: Listing, node: ast.AST) -> bool:
         if isinstance(branch, ast.If) and inner not in branch.orelse:
             calls = (each for each in ast.walk(function) if callee(each) in listing.recursive)
             is_early = all(getattr(call, "lineno", 0) > branch.lineno for call in calls)
-            reads_items = any(isinstance(each, ast.Subscript) for each in ast.walk(branch.test))
+            reads_items = any(isinstance(each, PARTS) for each in ast.walk(branch.test))
             is_first = all(
                 not isinstance(each, ast.If) or each.lineno >= branch.lineno
                 for each in own_nodes(function)
