@@ -65,13 +65,16 @@ class Edition(Lab):
                     await other.sessionContext?.shutdown();
                     other.dispose();
                 }
-                await panel.revealed;
-                jupyterapp.shell.activateById(panel.id);
-                while (jupyterapp.shell.currentWidget !== panel) {
-                    await new Promise(requestAnimationFrame);
-                }
             }""",
             name,
+        )
+        self.page.wait_for_function(
+            """path => {
+                const {shell} = jupyterapp;
+                const panel = [...shell.widgets("main")].find(each => each.context?.path === path);
+                return shell.currentWidget === panel || void shell.activateById(panel.id);
+            }""",
+            arg=name,
         )
         self.wait_for_notebook()
 

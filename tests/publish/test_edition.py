@@ -199,6 +199,7 @@ def test_work_survives_a_reload_and_a_new_site_and_can_be_downloaded(browser, si
     expect(
         student.page.get_by_text(f"Kept your {NAME}; the new version is {spare}")
     ).to_be_visible()
+    student.open("41-untouched.ipynb")
     expect(student.cell(0)).to_contain_text("Version 2")
     shown = student.run_new_cell("from coursework import progress\nprogress()")
     expect(shown).to_contain_text("✓ my-triangle")

@@ -108,7 +108,14 @@
 
   // Saving and downloading
 
-  // Saves are queued for each document, so that the cells of a Run All keep their order.
+  // Of two saves that overlap, one can mistake the other for a change from outside, and ask.
+  function saveInTurn(context) {
+    const plain = context.save.bind(context);
+    let last = Promise.resolve();
+    context.save = () => (last = last.then(plain, plain));
+  }
+
+  // These are queued too, so that the cells of a Run All keep their order.
   const saves = new WeakMap();
 
   function save(context) {
@@ -233,7 +240,10 @@
         document.head.append(element("link", { rel: "stylesheet", href: new URL("extension.css", HERE) }));
         document.body.append(notices);
         addDownloadButton(app, lumino, apputils);
-        notebooks.widgetAdded.connect((_, panel) => watchForCrashes(panel, loggers, apputils));
+        notebooks.widgetAdded.connect((_, panel) => {
+          saveInTurn(panel.context);
+          watchForCrashes(panel, loggers, apputils);
+        });
         app.commands.commandExecuted.connect((_, { id }) => {
           const panel = notebooks.currentWidget;
           if (INTERRUPTS.includes(id) && running.get(panel?.model)) offerRestart(panel, ENDLESS, apputils);
