@@ -249,7 +249,8 @@ class _Intake:
 
     def _report_replacement(self, record: Record, upload: Upload, present: Reading) -> None:
         before, after = present.typed_id, self.readings[upload].typed_id
-        if before and after and before != after:
+        is_vouched_for = upload.sender.platform_id and upload.sender == record.sender
+        if before and after and before != after and not is_vouched_for:
             self.warn(
                 f"{record.key}: a notebook with the id {quoted(after)} replaced one with "
                 f"{quoted(before)}. If they are two students, give "

@@ -17,7 +17,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from coursework.classroom.intake.names import squashed
+from coursework.classroom.intake.names import DATE, squashed
 from coursework.classroom.student.notebook import MAX_BYTES, UnreadableError, id_typed_in
 from coursework.support import InputError, LimitError
 
@@ -210,11 +210,17 @@ def _is_wrapper(entries: list[Entry], depth: int, assignment: str, download: str
 def _upload(entry: Entry, parts: tuple[str, ...]) -> Upload:
     if moodle := MOODLE.fullmatch(parts[0]):
         return Upload(entry, Sender(moodle["name"], moodle["id"]))
-    if len(parts) == 1 and (canvas := CANVAS.fullmatch(parts[0])):
+    canvas = CANVAS.fullmatch(parts[0])
+    if len(parts) == 1 and canvas and not _is_dated(canvas):
         sender = Sender(canvas["name"] or canvas["anon"], canvas["id"] or canvas["anon_id"])
         version = int(canvas["version"] or canvas["anon_version"])
         return Upload(entry, sender, version, late=bool(canvas["late"] or canvas["anon_late"]))
     return Upload(entry, Sender(_plain_name(parts)))
+
+
+def _is_dated(canvas: re.Match[str]) -> bool:
+    """Whether what looks like Canvas's two numbers is the start of a date, such as 2027_01_04."""
+    return bool(canvas["id"] and DATE.match(canvas.string, canvas.start("id")))
 
 
 def _plain_name(parts: tuple[str, ...]) -> str:

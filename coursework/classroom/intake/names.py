@@ -7,6 +7,7 @@ import unicodedata
 FILLER = re.compile(
     r"v\d+|final|new|fixed|updated|corrected|late|copy|(re)?submission|assignment|homework|hw\d*"
 )
+DATE = re.compile(r"(?<!\d)(20\d\d[_.-][01]\d[_.-][0-3]\d|([0-3]\d[_.-]){2}20\d\d)(?!\d)")
 
 
 def squashed(text: str) -> str:
@@ -39,7 +40,7 @@ def personal_part(filename: str, assignment: str) -> str:
     ('ada', '')
     """
     title = " ".join(words_of(assignment))
-    words = f" {' '.join(words_of(filename))} ".replace(f" {title} ", " ").split()
+    words = f" {' '.join(words_of(DATE.sub(' ', filename)))} ".replace(f" {title} ", " ").split()
     return " ".join(word for word in words if not FILLER.fullmatch(word))
 
 

@@ -265,7 +265,9 @@ def _lines_of(row: Row, sheet: Sheet) -> list[Line] | None:
     by_file = [line for line in sheet.lines if cell_id(sender.name) in line.ids]
     ids = row.ids[0] if row.ids else {row.typed_id}
     by_id = [line for line in named or sheet.lines if line.ids & ids]
-    found = numbered or by_file or by_id or named
+    # A line with another number on the platform is a namesake's.
+    unnumbered = [line for line in named if not (line.platform_id and sender.platform_id)]
+    found = numbered or by_file or by_id or unnumbered
     return found if len(found) <= 1 else None
 
 

@@ -318,3 +318,19 @@ def test_one_person_is_one_row_within_a_download(course, download):
     for _ in range(2):
         assert list(collected(course, source)) == ["hoppergrace"]
         assert filed(course, "hoppergrace") == "Grace Hopper"
+
+
+@pytest.mark.parametrize("date", ["2027_01_04", "04_01_2027", "2027-01-04"])
+def test_a_date_in_a_name_is_neither_canvass_numbers_nor_another_person(course, tmp_path, date):
+    collected(course, zipped(tmp_path / "1.zip", {"hoppergrace_11_501_s.ipynb": notebook("old")}))
+    emailed = tmp_path / f"Grace Hopper_{date}.ipynb"
+    emailed.write_text(notebook("new"), encoding="utf-8")
+    assert list(collected(course, emailed, [].append)) == ["hoppergrace"]
+    assert filed(course, "hoppergrace") == "new"
+
+
+def test_a_student_who_mends_their_id_on_the_platform_is_not_taken_for_two(course, tmp_path):
+    for version, typed in enumerate(["s1", "s9"], start=501):
+        files = {f"ada_11_{version}_s.ipynb": notebook(typed, student_id=typed)}
+        collected(course, zipped(tmp_path / "download.zip", files), warn=pytest.fail)
+    assert filed(course, "ada") == "s9"

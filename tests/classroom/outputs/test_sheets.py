@@ -170,3 +170,10 @@ def test_a_column_with_no_number_for_its_maximum_is_refused(tmp_path):
 def test_another_file_is_refused(tmp_path):
     with pytest.raises(InputError, match="not a Canvas gradebook"):
         filled(tmp_path, "id,name\ns1,Ada\n", [])
+
+
+@pytest.mark.parametrize("sheet", [CANVAS, WORKSHEET])
+def test_a_namesake_does_not_get_the_mark_of_one_who_has_no_line(tmp_path, sheet):
+    warnings, blank = [], sheet.format("", "", "")
+    assert filled(tmp_path, blank, [row("Ada Lovelace", 4, "99")], warnings.append) == blank
+    assert "has no line" in warnings[0]
