@@ -116,7 +116,8 @@ def _place_of_questions(cells: list[Json], assignment: Assignment) -> slice:
     if assignment.questions:
         return slice(len(cells), len(cells))
     # There is only the id to put in, which goes below the title if there is one.
-    at = int(bool(cells) and "nbgrader" not in cells[0]["metadata"])
+    # A first cell with an answer's cell straight after it is a question.
+    at = int(bool(cells) and not any("nbgrader" in cell["metadata"] for cell in cells[:2]))
     return slice(at, at)
 
 

@@ -14,11 +14,14 @@ from coursework.classroom.intake.roster import Identity, Member, identify
 from coursework.classroom.sandbox.isolation import PACKAGE
 from coursework.classroom.student.notebook import (
     Answer,
+    Cell,
     Notebook,
     UnreadableError,
     answer_in,
     plain_id,
+    read_notebook,
     typed_id,
+    written_answer,
 )
 from coursework.classroom.student.results import UNFINISHED
 from coursework.exercises import Exercise
@@ -30,6 +33,7 @@ class Submission:
     problem: str = ""  # why nothing in it can be marked
     contents: str = ""  # a digest of the file
     notebook: Notebook = field(default_factory=Notebook)
+    release: Notebook = field(default_factory=Notebook)
     answers: dict[str, Answer] = field(default_factory=dict)
     typed_id: str = ""
     foreign: tuple[str, ...] = ()  # the questions whose variants came from another release
@@ -52,14 +56,19 @@ class Submission:
     def answers_to(self, name_or_id: str) -> bool:
         """Whether this is the student's id, or their name in the download or on the roster."""
         sender = self.record.sender
-        names = spellings(sender.name) | {squashed(sender.name + sender.platform_id)} - {""}
-        names = names.union(*(member.spellings for member in self.identity.members))
+        members = self.identity.members
+        labels = [sender.name, *(member.name for member in members)]
+        numbered = {squashed(name + sender.platform_id) for name in labels} - {""}
+        names = numbered.union(spellings(sender.name), *(member.spellings for member in members))
         return squashed(name_or_id) in names or plain_id(name_or_id) == (self.identity.id or None)
 
     def answer_text(self, question: str) -> str:
         if question in self.answers:
             return self.answers[question].program
-        return "\n".join(cell.source for cell in self.notebook.cells if cell.grade_id == question)
+        return "\n\n".join(cell.source for cell in self.written_cells(question))
+
+    def written_cells(self, question: str) -> list[Cell]:
+        return written_answer(self.notebook, self.release, question)
 
     def flags(self, unsettled: Collection[str] | None = None) -> tuple[str, ...]:
         """What is amiss. A doubt ends once a person has marked every question that it touches.
@@ -82,7 +91,10 @@ def read_submissions(
     course: Course, assignment: Assignment, roster: Sequence[Member]
 ) -> list[Submission]:
     records = load_records(course, assignment.name)
-    submissions = {key: _submission(course, assignment, record) for key, record in records.items()}
+    release = _release(course, assignment)
+    submissions = {
+        key: _submission(course, assignment, release, record) for key, record in records.items()
+    }
     senders = {key: record.sender for key, record in records.items()}
     typed = {key: each.typed_id for key, each in submissions.items() if not each.problem}
     for key, identity in identify(senders, typed, roster, assignment.name).items():
@@ -105,10 +117,16 @@ def upgrade_records(course: Course, assignment: Assignment) -> None:
 
     This must come before any new notebook is filed, for a real change to be noticed.
     """
+    release = _release(course, assignment)
     for record in load_records(course, assignment.name).values():
         if record.format < FORMAT:
-            submission = _submission(course, assignment, record)
-            excerpted = record.shown.keys() & submission.answers.keys()
+            submission = _submission(course, assignment, release, record)
+            excerpted = [
+                name
+                for name in record.shown
+                if name in submission.answers
+                or [cell.grade_id for cell in submission.written_cells(name)] != [name]
+            ]
             record.shown |= {name: digest(submission.answer_text(name)) for name in excerpted}
             record.format = FORMAT
             save_record(course, assignment.name, record)
@@ -121,7 +139,13 @@ def package_version() -> str:
     return f"{__version__}+{digest(*sources)}"
 
 
-def _submission(course: Course, assignment: Assignment, record: Record) -> Submission:
+def _release(course: Course, assignment: Assignment) -> Notebook:
+    return read_notebook(course.release(assignment.name).read_bytes())
+
+
+def _submission(
+    course: Course, assignment: Assignment, release: Notebook, record: Record
+) -> Submission:
     try:
         data = filed_bytes(course, assignment.name, record)
         notebook = markable_notebook(data, assignment.name, assignment.answer_names)
@@ -134,6 +158,7 @@ def _submission(course: Course, assignment: Assignment, record: Record) -> Submi
         record,
         contents=digest(data),
         notebook=notebook,
+        release=release,
         answers={question.name: answer_in(notebook, question) for question in questions},
         typed_id=typed_id(notebook),
         foreign=tuple(question.name for question in foreign),

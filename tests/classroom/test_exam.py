@@ -5,6 +5,7 @@ import json
 
 import nbformat
 import pytest
+from nbformat.v4 import new_markdown_cell
 
 from coursework.classroom.student.handout import Receipt, packed_in, unpack
 from coursework.classroom.student.notebook import read_notebook
@@ -195,6 +196,7 @@ def test_questions_take_objects_and_work_in_place(course, inbox, run):
         "wrong": ["ok", "0", "0"],
         "barred": ["ok", "0", "1"],
     }
+    assert ", leaving <code" in course.feedback("exam", "wrong").read_text(encoding="utf-8")
 
 
 def test_the_release_holds_no_key_and_says_so(exam, inbox, run):
@@ -305,3 +307,31 @@ def test_figures_and_modules_beside_the_source_go_with_it(course, inbox, run):
     assert "4 of 4 points" in run("verify", answered.save(released / "mine.ipynb"))
     run("class", "grade", "exam", answered.save(inbox / "ada.ipynb"))
     assert table(course, "exam")["ada"] == ["ok", "1", "4", "1", "1"]
+
+
+def test_a_written_answer_is_found_beside_its_cell(course, inbox, run):
+    def question(name):
+        settings = {"grade": True, "solution": True, "locked": False, "schema_version": 3}
+        metadata = {"nbgrader": {"grade_id": name, "points": 1, **settings}}
+        return new_markdown_cell(f"## Say {name}"), new_markdown_cell("So.", metadata=metadata)
+
+    write_source(course, "essays", *question("why"), *question("how"))
+    run("class", "release", "essays")
+    for way in ("below", "above", "instead", "stripped"):
+        essay = Paper(course, "essays", way)
+        essay.cell("how")["source"] = "Like this."
+        at = essay.cells.index(essay.cell("why"))
+        if way == "instead":
+            del essay.cells[at]
+        essay.add("Because.", "markdown", at + (way == "below"))
+        if way == "stripped":
+            essay.cells[:] = [cell | {"metadata": {}, "id": ""} for cell in essay.cells]
+        essay.save(inbox / f"{way}.ipynb")
+    run("class", "grade", "essays", inbox)
+    for path in inbox.iterdir():
+        cells = read_notebook(course.autograded("essays", path.stem).read_bytes()).cells
+        shown = {cell.grade_id: cell.source for cell in cells}
+        assert "Because." in shown["why"]
+        assert "Like this." not in shown["why"]
+        assert "Like this." in shown["how"]
+        assert "Because." in course.feedback("essays", path.stem).read_text(encoding="utf-8")

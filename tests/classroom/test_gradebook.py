@@ -123,6 +123,16 @@ def test_a_withdrawn_student_leaves_every_output_and_nothing_is_lost(course, inb
     assert marks(course)["ada"]["score"] == "5"
 
 
+def test_a_namesake_is_withdrawn_by_the_name_that_the_table_has(course, inbox, run, tmp_path):
+    (tmp_path / "roster.csv").write_text("name,id\nLi Wei,s1\nLi Wei,s2\n", encoding="utf-8")
+    for number in (1, 2):
+        solved(course, f"s{number}").save(inbox / f"weili_1{number}_50{number}_sums.ipynb")
+    run(*GRADE, inbox, "--roster", tmp_path / "roster.csv")
+    assert list(marks(course)) == ["Li Wei (11)", "Li Wei (12)"]
+    run("class", "withdraw", "sums", "Li Wei (12)")
+    assert [row["student_id"] for row in marks(course).values() if row["score"]] == ["s1"]
+
+
 def test_releasing_again_keeps_manual_marks(course, inbox, run, buttons):
     solved(course, "ada").save(inbox / "ada.ipynb")
     run(*GRADE, inbox)

@@ -33,6 +33,9 @@ def autograded(draft: Json, submission: Submission, row: Row) -> Json:
     ]
     notebook["cells"] = [_filled(cell, submission, row) for cell in cells]
     used = {number for answer in submission.answers.values() for number in answer.cells}
+    written = [name for name in row.work if name not in submission.answers]
+    shown = [name for name in written if row.work[name].answer is not None]
+    used.update(cell.number for name in shown for cell in submission.written_cells(name))
     others = [
         _other(cell)
         for cell in submission.notebook.cells

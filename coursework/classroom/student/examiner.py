@@ -10,6 +10,7 @@ is run once more with only one of the hidden inputs, and the feedback comes from
 import base64
 import re
 import sys
+import textwrap
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -22,6 +23,7 @@ from coursework.classroom.student import kernel
 from coursework.classroom.student.kernel import END, Enquiry
 from coursework.classroom.student.notebook import (
     SETUP_CALL,
+    Answer,
     Notebook,
     answer_id,
     answer_in,
@@ -35,11 +37,14 @@ MAX_STATEMENT_SECONDS = 10  # of processor time
 MAX_NOTEBOOK_SECONDS = 900  # by the clock, for all of its runs
 MAX_RESTARTS = 100
 MAX_UNNAMED_FILE = 200_000  # bytes: a larger file is sent only to code that names it
+MAX_REASON = 120  # characters of an error, in a status
 PATIENCE = 4  # seconds by the clock for each one of processor time
 
 UNTOUCHED = "not-attempted"
 GOOD = (PASSED, DEFERRED)
 UNREPEATABLE = "it failed, but not when it was tried again"
+LACKING = "it needs a package, file or facility that it does not have here"
+NO_SUCH_FEATURE = re.compile(r"module '[\w.]+' has no attribute")
 STOPS = {
     Ending.OUT_OF_TIME: ("stopped", "ran too long"),
     Ending.CRASHED: ("stopped", "ended Python, or filled its memory or its folder"),
@@ -236,8 +241,8 @@ class _Examiner:
         else:
             request = self._scheme.request_for([*self._scheme.visible, failure.failing])
             again, findings = self._try(request, moment, self._replay(failure, request))
-            own = answer_in(self._notebook, self._question).cells
-            errors = [error for error in findings.errors if error.cell in own]
+            answer = answer_in(self._notebook, self._question)
+            errors = _errors_behind(failure, answer, findings.errors)
         if again.outcome == UNFINISHED:
             return again.result
         if failure.is_telling and not again.is_telling:
@@ -269,7 +274,7 @@ class _Examiner:
             is_own = cell.grade_id == answer_id(question.name) and cell.source.strip()
             if not cell.is_code and (defines or is_own):
                 return f"the answer is in cell {cell.number}, which is not a code cell"
-        if result.outcome == "syntax-error" and notebook.python > sys.version_info[:2]:
+        if notebook.python > sys.version_info[:2] and _may_need_a_newer_python(result):
             return "it was written for Python {}.{}, which is newer".format(*notebook.python)
         if question.name in notebook.ready and result.outcome in (
             UNTOUCHED,
@@ -277,12 +282,10 @@ class _Examiner:
             "raises",
         ):
             return "its saved output says that it ran, but here it does not"
-        lacking = any(error.kind == "lacking" for error in errors)
-        if result.gave == "ModuleNotFoundError" or (
-            lacking and result.outcome in (UNTOUCHED, "raises")
-        ):
-            return "it needs a package, file or facility that it does not have here"
-        return ""
+        lacking = [error.text for error in errors if error.kind == "lacking"]
+        if lacking and result.outcome in (UNTOUCHED, "raises"):
+            return f"{LACKING} ({textwrap.shorten(lacking[0].rstrip('.'), MAX_REASON)})"
+        return LACKING if result.gave in ("ImportError", "ModuleNotFoundError") else ""
 
     def _replay(self, failure: Ruling, request: Json) -> Json:
         """What to record for the player, which only a function that fails on an input has."""
@@ -307,6 +310,18 @@ class _Examiner:
                     earned[name] = points[name]
             credits.append(earned)
         return replace(result, credit=max(credits, key=lambda earned: sum(earned.values())))
+
+
+def _errors_behind(failure: Ruling, answer: Answer, errors: list[CellError]) -> list[CellError]:
+    """Those that could explain the failure. What seems a helper's cell may only share a name."""
+    own = [error for error in errors if error.cell in answer.defining]
+    if failure.outcome == UNTOUCHED and not any("NameError" in error.text for error in own):
+        return own
+    return own + [error for error in errors if error.cell in answer.cells and error not in own]
+
+
+def _may_need_a_newer_python(result: Result) -> bool:
+    return result.outcome == "syntax-error" or bool(NO_SUCH_FEATURE.search(result.message))
 
 
 def _with_cell_error(result: Result, errors: list[CellError]) -> Result:

@@ -99,7 +99,9 @@ class _Session:
         if isinstance(error, SyntaxError):
             reply = ["syntax", f"{error.msg}, on line {error.lineno or 1}"]
         else:
-            lacking = _is_refusal(error) or isinstance(error, ModuleNotFoundError | OSError)
+            causes = (error, error.__cause__)  # `%run` wraps the error of a missing file
+            is_absent = any(isinstance(each, ImportError | OSError) for each in causes)
+            lacking = is_absent or _is_refusal(error)
             reply = ["lacking" if lacking else "raised", describe_error(error)]
         self._channel.send(["error", self._cell, *reply])
 
@@ -168,6 +170,7 @@ class _Shell(InteractiveShell):
         return None, "agg"
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        self.session.report(PermissionError("A shell command gives no output here"))
         return [] if split else ""
 
 

@@ -8,6 +8,7 @@ import ast
 import json
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -33,6 +34,7 @@ BINDING = re.compile(
     r"^(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*(?::[^=\n]{1,80})?=(?!=)|^(?:from \S+ )?import (.+)",
     re.MULTILINE,
 )
+SETS_ANY_NAME = re.compile(r"^(?:from \S+ import \*|%run )", re.MULTILINE)
 
 
 class UnreadableError(InputError):
@@ -45,6 +47,7 @@ class Cell:
     is_code: bool
     source: str
     grade_id: str  # nbgrader's name for the cell, if it has one
+    id: str = ""  # Jupyter's
 
 
 @dataclass(frozen=True)
@@ -117,7 +120,7 @@ def _document(data: bytes) -> Json:
 def _cell(number: int, cell: object) -> Cell:
     source = re.sub(r"\r\n?", "\n", _text(cell, "source"))
     grade_id = _text(cell, "metadata", "nbgrader", "grade_id")
-    return Cell(number, _text(cell, "cell_type") == "code", source, grade_id)
+    return Cell(number, _text(cell, "cell_type") == "code", source, grade_id, _text(cell, "id"))
 
 
 def _text(value: object, *keys: str) -> str:
@@ -133,6 +136,7 @@ def _text(value: object, *keys: str) -> str:
 class Answer:
     program: str = ""  # the text of those cells
     cells: tuple[int, ...] = ()
+    defining: tuple[int, ...] = ()  # those that should set the answer, and not just its helpers
 
 
 def answer_in(notebook: Notebook, question: PosedQuestion) -> Answer:
@@ -142,12 +146,41 @@ def answer_in(notebook: Notebook, question: PosedQuestion) -> Answer:
     names = {question.answer_name}
     names.update(*(_words(rest) for cell in code for rest in checked.findall(cell.source)))
     chosen = {cell for cell in notebook.cells if cell.grade_id == answer_id(question.name)}
+    chosen.update(
+        cell for cell in code if names & names_set_in(cell) or SETS_ANY_NAME.search(cell.source)
+    )
+    defining = tuple(sorted(cell.number for cell in chosen))
     for _ in range(3):  # helpers of helpers are far enough
         chosen.update(cell for cell in code if names & names_set_in(cell))
         names.update(*(_words(cell.source) for cell in chosen))
     cells = sorted((cell for cell in chosen if cell.source.strip()), key=lambda cell: cell.number)
     program = "\n\n".join(cell.source.strip("\n") for cell in cells)
-    return Answer(program and program + "\n", tuple(cell.number for cell in cells))
+    return Answer(program and program + "\n", tuple(cell.number for cell in cells), defining)
+
+
+def written_answer(notebook: Notebook, release: Notebook, grade_id: str) -> list[Cell]:
+    """A written question's own cell, and those of its kind that the student put beside it."""
+    keys = [(key, cell.number) for cell in release.cells for key in _keys(cell)]
+    times = Counter(key for key, _ in keys)
+    numbers = {key: number for key, number in keys if times[key] == 1}
+    blank = next((cell for cell in release.cells if cell.grade_id == grade_id), None)
+    if blank is None:
+        return []
+    found, last_released = [], 0
+    for cell in notebook.cells:
+        number = next((numbers[key] for key in _keys(cell) if key in numbers), 0)
+        last_released = number or last_released
+        is_beside = last_released in (blank.number - 1, blank.number)
+        if number == blank.number or (not number and is_beside and cell.is_code == blank.is_code):
+            found.append(cell)
+    return [
+        cell for cell in found if cell.source.strip() not in ("", blank.source.strip())
+    ] or found
+
+
+def _keys(cell: Cell) -> list[tuple[int, str]]:
+    """What a released cell is known by, the surest first. Some editors drop all but its text."""
+    return [key for key in enumerate([cell.grade_id, cell.id, cell.source.strip()]) if key[1]]
 
 
 def names_set_in(cell: Cell) -> set[str]:

@@ -41,6 +41,7 @@ class Result:
     player: str = ""  # HTML of ours, on that input
     doubt: str = ""  # why a person must look before the mark counts, as a clause
     credit: dict[str, float] = field(default_factory=dict)  # for the groups that it gets right
+    in_place: bool = False  # whether `gave` is what it left in its argument
 
     def score(self, points: float) -> float | None:
         """A failure that is in doubt has no score, which is not the same as 0."""
@@ -53,7 +54,8 @@ class Result:
     @property
     def remarks(self) -> list[str]:
         """The failing input, if there is one, and then the diagnosis. Backticks mark code."""
-        giving = f", giving `{self.gave}`" if self.gave not in ("", "no result") else ""
+        verb = "leaving" if self.in_place else "giving"
+        giving = f", {verb} `{self.gave}`" if self.gave not in ("", "no result") else ""
         failure = f"It fails on `{self.call}`{giving}." if self.call else ""
         groups = "; ".join(f"{name} ({points:g})" for name, points in self.credit.items())
         credit = f"It earns the points for: {groups}." if groups else ""

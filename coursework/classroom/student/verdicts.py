@@ -216,6 +216,7 @@ def _failure(exercise: Exercise, report: Report, frames: Json) -> Ruling:
         result,
         call=f"{exercise.answer_name}({', '.join(map(shown, report.failing_input))})",
         gave=gave[:MAX_TEXT],
+        in_place="Yours" not in details,
         player=_player(frames),
     )
     return Ruling(result, encode(list(report.failing_input)), report.replay, True)

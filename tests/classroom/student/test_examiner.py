@@ -187,3 +187,39 @@ def test_after_a_failure_of_the_machine_the_work_is_marked_next_time(
     assert marks(course)["ada"]["score"] == ""
     assert "Marked 1" in run("class", "grade", "sums", inbox)
     assert (marks(course)["ada"]["score"], marks(course)["ada"]["status"]) == ("5", "ok")
+
+
+@pytest.mark.parametrize("line", ["from absent import *", "%run absent.py"])
+def test_an_answer_kept_in_a_file_that_was_not_handed_in_is_in_doubt(examine, paper, line):
+    result = examine(paper.rewrite("total", [line, CHECK]))
+    assert "absent" in result.doubt
+    assert result.score(2) is None
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"from itertools import newer\n{TOTAL}",
+        f"import itertools\nitertools.newer\n{TOTAL}",
+        TOTAL.replace(":\n", ":\n    from itertools import newer\n"),
+        "import itertools\n" + TOTAL.replace(":\n", ":\n    itertools.newer()\n"),
+    ],
+)
+def test_a_function_of_a_newer_python_is_in_doubt(examine, paper, source):
+    paper.notebook["metadata"]["language_info"]["version"] = f"3.{sys.version_info[1] + 1}.0"
+    assert examine(paper.answer("total", source)).score(2) is None
+
+
+def test_an_answer_that_waits_on_a_shell_commands_output_is_in_doubt(examine, paper):
+    assert (
+        "shell command" in examine(paper.answer("total", f"names = !ls\nnames[0]\n{TOTAL}")).doubt
+    )
+
+
+def test_a_cell_that_only_shares_a_name_is_not_blamed(examine, paper):
+    other = "numbers = input()"
+    result = examine(paper.rewrite("total", [other, f"[][0]\n{TOTAL}", CHECK]))
+    assert result.message.startswith("Cell 7 raised `IndexError")
+    assert not result.doubt
+    paper.cells[6]["source"] = "def total(numbers):\n    ..."
+    assert examine(paper).outcome == "not-attempted"
