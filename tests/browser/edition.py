@@ -61,8 +61,12 @@ class Edition(Lab):
                 const panel = await jupyterapp.commands.execute("docmanager:open", {path});
                 for (const other of [...jupyterapp.shell.widgets("main")]) {
                     if (other === panel) continue;
-                    await other.context?.save();
                     await other.sessionContext?.shutdown();
+                    if (other.context) {
+                        const saved = other.context.save();
+                        other.context.save = async () => {};  // no autosave may outlive it
+                        await saved;
+                    }
                     other.dispose();
                 }
             }""",
