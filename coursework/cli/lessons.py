@@ -23,7 +23,8 @@ def lessons_in(folder: Path) -> list[Path]:
 
 
 def is_course_folder(folder: Path) -> bool:
-    return (folder / RECORD).exists()
+    """Work that was downloaded from the browser edition has no record, but lists its modules."""
+    return (folder / RECORD).exists() or (folder / ADDED_MODULES).exists()
 
 
 def update_lessons(source: Path, folder: Path, added: Sequence[Path] = ()) -> list[str]:

@@ -18,7 +18,8 @@ IMPORT = re.compile(
     re.MULTILINE,
 )
 REGISTERS = re.compile(r"\bregister\b")
-GRADED = re.compile(r"^QUESTIONS\b.*=|^[ \t]*#+ *BEGIN (SOLUTION|HIDDEN TESTS)", re.MULTILINE)
+QUESTIONS = re.compile(r"^QUESTIONS\b.*=", re.MULTILINE)
+NBGRADER_REGION = re.compile(r"^\W*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)", re.MULTILINE)
 MAX_NAMES_LISTED = 10
 
 
@@ -37,15 +38,19 @@ def gather_material(course: Path, added: Sequence[Path] = ()) -> Material:
         if clashes := [name for name in own if material.files.get(name, own[name]) != own[name]]:
             raise InputError(f"There is already a {clashes[0]}. Rename the one in {folder}.")
         material.files |= own
-        if left := [name for name in _names_in(folder) if name not in own]:
-            listed = ", ".join(left[:MAX_NAMES_LISTED]) + ", …" * (len(left) > MAX_NAMES_LISTED)
-            material.remarks.append(f"Left out, as no notebook in {folder} uses them: {listed}")
+        material.remarks.append(f"Students get these from {folder}: {', '.join(own)}")
+        if left := listed([name for name in _names_in(folder) if name not in own]):
+            material.remarks.append(f"Left out, as no notebook in {folder} uses them: {left}")
     material.modules = [
         name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         for name, content in sorted(material.files.items())
         if name.endswith(".py") and REGISTERS.search(_text(content))
     ]
     return material
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:MAX_NAMES_LISTED]) + ", …" * (len(names) > MAX_NAMES_LISTED)
 
 
 def _files_to_give(folder: Path) -> dict[str, bytes]:
@@ -59,7 +64,7 @@ def _files_to_give(folder: Path) -> dict[str, bytes]:
     files = {}
     for name in wanted:  # which grows as it is read
         files[name], code, prose = _read(folder / name)
-        if GRADED.search(code):
+        if _is_graded(name, files[name], code, prose):
             raise InputError(
                 f"{folder / name} holds graded questions or their solutions, which students must "
                 "not get. Move it out, and give them the notebook that `class release` writes."
@@ -68,6 +73,16 @@ def _files_to_give(folder: Path) -> dict[str, bytes]:
         used += [each for each in data if _is_named(each, code + prose)]
         wanted += [each for each in dict.fromkeys(used) if each not in wanted]
     return files
+
+
+def _is_graded(name: str, content: bytes, code: str, prose: str) -> bool:
+    """Whether the file has an assignment's oracles, or anything that nbgrader would take out."""
+    if QUESTIONS.search(code) or NBGRADER_REGION.search(code + prose):
+        return True
+    cells = json.loads(content)["cells"] if name.endswith(".ipynb") else []
+    settings = [cell.get("metadata", {}).get("nbgrader", {}) for cell in cells]
+    # An answer cell holds the model answer until it is released, which gives it a checksum.
+    return any(each.get("solution") and "checksum" not in each for each in settings)
 
 
 def _names_in(folder: Path) -> list[str]:

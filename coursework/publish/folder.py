@@ -22,6 +22,14 @@ def require_folder(folder: Path) -> None:
         raise InputError(f"{folder} is a file. Name a folder for the site.")
 
 
+def other_files(folder: Path) -> list[str]:
+    """What else a web server would hand out: the folder's visible files that are not the site's."""
+    ours = _read_manifest(folder)
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    names = (path.as_posix() for path in paths if not path.parts[0].startswith("."))
+    return sorted(name for name in names if name not in ours)
+
+
 def install_site(site: Path, folder: Path) -> None:
     """Make `folder` hold the files of `site`, in place of those of an earlier one."""
     files = sorted(path for path in site.rglob("*") if path.is_file())

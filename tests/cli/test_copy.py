@@ -4,11 +4,16 @@ import shutil
 import subprocess
 import sys
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from coursework.classroom.assignment import load_assignment
+from coursework.classroom.course import create_course
+from coursework.classroom.release import release
 from coursework.cli import main
 from coursework.cli.lessons import lessons_in
-from coursework.support import notebooks_folder
+from coursework.support import ADDED_MODULES, notebooks_folder, write_file
 from tests.cli.own_lessons import FILES, NAME, write_own_lessons
 
 
@@ -32,7 +37,10 @@ def copy(own, folder, capsys):
 
 
 def test_only_what_the_lessons_use_comes_with_them(copy, folder):
-    assert "uses them: answers.py, marks.csv" in copy()
+    given, left = copy().splitlines()[:2]
+    assert NAME in given
+    assert "helpers/limits.py" in given
+    assert left.endswith("uses them: answers.py, marks.csv")
     names = {path.relative_to(folder).as_posix() for path in folder.rglob("[!.]*.*")}
     lessons = {path.name for path in lessons_in(notebooks_folder())}
     assert names == lessons | {NAME, *FILES} - {"answers.py", "marks.csv"}
@@ -81,3 +89,32 @@ def test_a_bad_folder_is_refused_before_anything_is_copied(copy, own, folder, sp
 def test_the_instructors_originals_are_not_the_students_folder(own, capsys):
     assert main(["copy", str(own), "--add", str(own)]) == 1
     assert "is where the lessons come from" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        new_code_cell("def f():\n    ### BEGIN SOLUTION\n    return 42\n    ### END SOLUTION"),
+        new_markdown_cell("Why?\n\n=== BEGIN MARK SCHEME ===\n42\n=== END MARK SCHEME ==="),
+        new_markdown_cell("BEGIN SOLUTION\n42\nEND SOLUTION"),
+        new_markdown_cell("42", metadata={"nbgrader": {"solution": True, "grade_id": "why"}}),
+    ],
+)
+def test_what_nbgrader_would_take_out_is_refused(copy, own, cell):
+    nbformat.write(new_notebook(cells=[cell]), own / "essay.ipynb")
+    assert "essay.ipynb holds graded questions" in copy(status=1)
+
+
+def test_a_released_assignment_may_be_added(copy, own, tmp_path):
+    course = create_course(tmp_path / "class")
+    release(course, load_assignment(course, "trees"))
+    shutil.copy(course.release("trees"), own)
+    assert "Added trees.ipynb" in copy()
+
+
+def test_work_from_the_browser_is_carried_on_where_it_was_unzipped(folder, monkeypatch):
+    write_file(folder / ADDED_MODULES, "")
+    monkeypatch.chdir(folder)
+    assert main(["copy"]) == 0
+    assert lessons_in(folder)
+    assert not (folder / "recursion-course").exists()

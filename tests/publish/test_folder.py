@@ -3,9 +3,11 @@ import shutil
 import pytest
 
 from coursework import CourseworkError
+from coursework.cli import main
 from coursework.publish import folder as module
-from coursework.publish.folder import MANIFEST, install_site
-from coursework.support import write_file
+from coursework.publish.folder import MANIFEST, install_site, other_files
+from coursework.support import notebooks_folder, write_file
+from tests.cli.own_lessons import write_own_lessons
 
 
 @pytest.fixture
@@ -77,3 +79,19 @@ def test_a_run_that_was_cut_short_can_be_repeated(publish, folder, monkeypatch):
         publish({"a": "2", "b": "2"})
     publish({"a": "3", "b": "3"})
     assert held(folder) == {"a": "3", "b": "3"}
+
+
+def test_the_instructors_files_that_would_be_hosted_are_known(publish, folder):
+    publish({"index.html": "1", "files/a": "1"})
+    for name in ("marks.csv", ".git/HEAD", "files/answers.py"):
+        write_file(folder / name, "mine")
+    assert other_files(folder) == ["files/answers.py", "marks.csv"]
+
+
+def test_a_folder_with_solutions_or_marks_in_it_is_refused(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("coursework.publish.site.publish", lambda *_: pytest.fail("published"))
+    own = write_own_lessons(tmp_path / "mine" / "own")
+    write_file(tmp_path / "term" / "class" / "nbgrader_config.py", "")
+    for folder in (own, own.parent, tmp_path / "term", notebooks_folder().parent):
+        assert main(["publish", str(folder), "--add", str(own)]) == 1
+        assert "a folder of its own" in capsys.readouterr().err
