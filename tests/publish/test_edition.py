@@ -180,6 +180,40 @@ def test_an_assignment_goes_from_the_site_through_the_marker(student, tmp_path, 
     assert (float(row["score"]), row["status"]) == (total, "ok")
 
 
+def test_saves_that_overlap_are_not_taken_for_a_conflict(student):
+    student.open(NAME)
+    outcome = student.page.evaluate(
+        """async () => {
+            const pause = ms => new Promise(resolve => setTimeout(resolve, ms));
+            const {context} = jupyterapp.shell.currentWidget;
+            await pause(1000);  // JupyterLab overlooks a change within half a second of a save
+            const saves = Array.from({length: 30}, (_, at) => pause(at).then(() => context.save()));
+            let outcome;
+            Promise.all(saves).then(() => { outcome = "saved" }, error => { outcome = `${error}` });
+            while (!(outcome ??= document.querySelector(".jp-Dialog")?.innerText)) await pause(50);
+            return outcome;
+        }"""
+    )
+    assert outcome == "saved"
+
+
+def test_two_tabs_on_one_notebook_keep_each_others_work(browser, site):
+    with browser.new_context() as context:
+        first, second = (Edition(context.new_page(), site.address) for _ in range(2))
+        for tab in (first, second):
+            tab.visit(f"?path={NAME}")
+            tab.run_new_cell("pass")  # a kernel that starts changes the notebook's metadata
+            tab.page.evaluate("dispatchEvent(new Event('blur'))")  # no headless tab loses focus
+            tab.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+        for writer, reader, text in [(second, first, "From two"), (first, second, "From one")]:
+            writer.type_cells([text])
+            writer.page.evaluate("dispatchEvent(new Event('blur'))")
+            expect(reader.cell(0).locator(".jp-RenderedMarkdown")).to_have_text(text, **SLOWLY)
+        expect(second.run_new_cell("6 * 7", wait=False)).to_contain_text("42", **SLOWLY)
+        for tab in (first, second):
+            expect(tab.page.get_by_text("File Changed")).to_have_count(0)
+
+
 def test_work_survives_a_reload_and_a_new_site_and_can_be_downloaded(browser, site, tmp_path):
     student = Edition(browser.new_page(viewport={"width": 1280, "height": 900}), site.address)
     student.visit("?path=41-untouched.ipynb")

@@ -128,8 +128,27 @@
     return [...app.shell.widgets("main")].map((widget) => widget.context).filter(Boolean);
   }
 
+  function saveAll(app) {
+    return Promise.all(openDocuments(app).map(save));
+  }
+
+  // Each link opens another tab on the same files, and a stale one would offer to overwrite the
+  // newer work. So a tab saves when it is left, and the others then load what it saved.
+  function keepTabsInStep(app) {
+    const tabs = new BroadcastChannel(`${NAME} ${SITE}`);
+    const catchUp = async (context) => {
+      const stored = await app.serviceManager.contents.get(context.path, { content: false });
+      const isNewer = new Date(stored.last_modified) > new Date(context.contentsModel?.last_modified);
+      if (isNewer && !context.model.dirty) await context.revert();
+    };
+    const catchUpAll = () => openDocuments(app).forEach((context) => catchUp(context).catch(console.warn));
+    window.addEventListener("blur", () => saveAll(app).then(() => tabs.postMessage("saved")));
+    window.addEventListener("focus", catchUpAll);
+    tabs.onmessage = catchUpAll;
+  }
+
   async function downloadAll(app) {
-    await Promise.all(openDocuments(app).map(save));
+    await saveAll(app);
     const { zipSync } = await import(new URL("fflate.js", HERE));
     const zip = zipSync({ "recursion-course": await filesIn(app.serviceManager.contents, "") });
     const link = document.createElement("a");
@@ -240,6 +259,7 @@
         document.head.append(element("link", { rel: "stylesheet", href: new URL("extension.css", HERE) }));
         document.body.append(notices);
         addDownloadButton(app, lumino, apputils);
+        keepTabsInStep(app);
         notebooks.widgetAdded.connect((_, panel) => {
           saveInTurn(panel.context);
           watchForCrashes(panel, loggers, apputils);
