@@ -157,7 +157,7 @@ def lesson_quizzes(lesson: int) -> tuple[Quiz, ...]:
     """The quizzes of one lesson.
 
     >>> lesson_quizzes(10)[0]
-    <Quiz 'review-guessing'>
+    <Quiz 'review-returns'>
     """
     return cast(tuple[Quiz, ...], tuple(find_lesson(lesson).quizzes))
 
