@@ -82,7 +82,7 @@ def test_true_division_is_pointed_out():
 
 ENTRIES = {
     entry.note: entry
-    for name in ("lines", "untidy", "third")
+    for name in ("fourth", "lines", "untidy", "third")
     for entry in read_corpus(CORPUS / f"{name}.txt")
 }
 SHORT_STEP = """
@@ -117,6 +117,38 @@ def test_the_true_cause_is_named(note, diagnosis, words):
     report = ENTRIES[note].report()
     assert (report.diagnosis, "# fault" in report.statement) == (diagnosis, True)
     assert words in report.message
+
+
+@pytest.mark.parametrize(
+    ("note", "words"),
+    [
+        ("only moves down and right, so it misses winding routes (rare)", "every choice"),
+        ("two bugs: compares one character with BB, and strips only one B", "One other line"),
+        ("appends entries in postorder", "belongs before them"),
+        ("right child's number ignores the size of the left subtree", "`k + 2`"),
+        ("pop empties the list that the second branch needs", "where it is"),
+        ("also puts signs before the first digit", "does not start"),
+        ("a zero on the right skips the other three operations too", "no division"),
+        ("products ignore the mixed extremes and two negatives (rare)", "every choice"),
+        ("a draw returns None", "hands nothing back"),
+        ("skips the middle, which may be the answer", "`middle + 1`"),
+        ("with two candidates left it always picks the lower (rare)", "returns from this"),
+        ("two bugs: equal items count, and each step adds only 1", "this line"),
+        ("returns a mirrored copy and leaves the tree alone", "not a copy"),
+        ("passes the sign down instead of fixing it for each half", "caller's value"),
+    ],
+)
+def test_slips_that_no_one_small_edit_explains_get_their_line(note, words):
+    report = ENTRIES[note].report()
+    assert "# fault" in report.statement
+    assert words in report.text()
+
+
+def test_text_that_grows_manyfold_at_each_call_is_stopped_before_it_is_huge():
+    trial = Trial("sizes = []\ndef f(n):\n    sizes.append(len(n))\n    f(str(tuple(n)))", "f")
+    with pytest.raises(Stopped):
+        trial.run(["abc"], max_steps=5_000)
+    assert max(trial.namespace["sizes"]) < 100_000
 
 
 def test_of_two_bugs_the_one_that_spoils_the_input_shown_is_named():

@@ -13,12 +13,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from coursework.exercises.mutation.compound import compound_edits
 from coursework.exercises.mutation.expressions import expression_edits
 from coursework.exercises.mutation.listing import Edit, Listing
 from coursework.exercises.mutation.state import state_edits
 from coursework.exercises.mutation.statements import statement_edits
 
-__all__ = ["Edit", "Listing", "edits"]
+__all__ = ["Edit", "Listing", "compound_edits", "edits"]
 
 MAX_REPEATS = 6
 REPEAT_COST = 1.0

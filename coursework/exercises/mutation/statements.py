@@ -293,7 +293,16 @@ def _missing_exits(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
     if isinstance(holder, ast.FunctionDef) or (isinstance(holder, ast.If) and assigned(last)):
         for value in [*listing.variables(last), *plain_values(listing)]:
             cost = 2.2 if isinstance(holder, ast.FunctionDef) else 4
-            yield Edit("no-return", cost, last, (listing.after(last, f"return {value}"),))
+            splices = (listing.after(last, f"return {value}"),)
+            yield Edit("no-return", cost, _last_branch(listing, last), splices)
+
+
+def _last_branch(listing: Listing, statement: ast.stmt) -> ast.stmt:
+    """The final `elif` of a chain that has no `else`, or else the statement itself."""
+    branch = statement
+    while isinstance(branch, ast.If) and branch.orelse and listing.is_elif(branch.orelse[0]):
+        branch = branch.orelse[0]
+    return statement if getattr(branch, "orelse", None) else branch
 
 
 def _missing_base_cases(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
@@ -360,13 +369,15 @@ def _missing_checks(listing: Listing, statement: ast.stmt) -> Iterator[Edit]:
                 for action in (f"return {failure}", "continue")[: 1 + bool(listing.loop_of(value))]:
                     new = f"if {name} == {failure}:\n{INDENT}{action}"
                     yield Edit("unchecked", 4.5, statement, (listing.after(statement, new),), name)
-        case ast.For(ast.Name(name), _, [first, *_]):
+        case ast.For(ast.Name(name), choices, [first, *_]):
+            # Signs and letters can be put in order too, but a test of that fits only by luck.
+            is_text = any(isinstance(getattr(n, "value", 0), str) for n in ast.walk(choices))
             function = listing.function_of(statement)
             tests = [f"not {name}"]
             for other in listing.variables(statement)[
                 : len(parameters(function)) + 4 if function else 0
             ]:
-                if listing.may_be_number(other):
+                if listing.may_be_number(other) and not is_text:
                     tests += [f"{name} > {other}", f"{name} < {other}"]
                 if listing.may_be_collection(other):
                     tests.append(f"{name} in {other}")

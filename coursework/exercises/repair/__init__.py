@@ -31,8 +31,8 @@ MAX_CHARGE = 1_000_000
 EARLIER = "The cause may be on this line, or in the values that reach it."
 RETURNS = "That call returns from this line."
 SUSPECT = (
-    "Of all the small changes tried, only those to this line put this input right. "
-    "None of them mends every input, so think again about what the line has to do."
+    "A small change to this line puts this input right, but it does not mend the whole answer, "
+    "so think again about what the line has to do."
 )
 
 
@@ -72,6 +72,8 @@ def _unrepaired(
     if quote := suspect or evidence.raising():
         message = f"{symptom(failure, quote.statement)} {SUSPECT if suspect else EARLIER}"
         return replace(report, message=message.lstrip(), quote=quote)
+    if quote := evidence.copying():
+        return replace(report, quote=quote)
     if report.diagnosis in ("wrong-step", "wrong-base-case") and (quote := evidence.returning()):
         return replace(report, message=f"{report.message} {RETURNS}", quote=quote)
     return report

@@ -13,6 +13,7 @@ from coursework.exercises.mutation.listing import assigned, callee, own_nodes
 from coursework.exercises.observer.state import Reachable
 from coursework.exercises.repair.program import UneditableError, definition, parsed
 from coursework.exercises.report import Quote
+from coursework.exercises.values import same
 from coursework.tracing import nested_codes
 
 
@@ -93,7 +94,24 @@ class Evidence:
                 place
                 for place in self._places
                 if (place.function.name, place.statement.lineno) == (call["name"], call["line"])
-                and _makes_the_answer(place.statement, place.function, helpers)
+                and _makes_the_answer(place.statement, place.function, helpers, not blame.below)
+            ]
+        )
+
+    def copying(self) -> Quote | None:
+        """Where a new value is returned, when the argument was to change and has not."""
+        failure = self._failure
+        if failure.fault or not failure.exercise.in_place or not failure.run["calls"]:
+            return None
+        if not same(failure.arguments[0], failure.actual):
+            return None
+        call, kind = failure.run["calls"][0], type(failure.arguments[0]).__name__
+        return _only(
+            [
+                place
+                for place in self._calling(kind)
+                if isinstance(place.statement, ast.Return)
+                and (place.function.name, place.statement.lineno) == (call["name"], call["line"])
             ]
         )
 
@@ -115,7 +133,9 @@ def _only(places: list[_Place]) -> Quote | None:
     return places[0].quote() if len(lines) == 1 else None
 
 
-def _makes_the_answer(node: ast.stmt, function: ast.FunctionDef, helpers: set[str]) -> bool:
+def _makes_the_answer(
+    node: ast.stmt, function: ast.FunctionDef, helpers: set[str], is_base_case: bool
+) -> bool:
     """Whether a `return` does more than hand on what loops, helpers or other lines worked out."""
     if not isinstance(node, ast.Return):
         return False
@@ -128,7 +148,10 @@ def _makes_the_answer(node: ast.stmt, function: ast.FunctionDef, helpers: set[st
         ):
             elsewhere.update(assigned(part))
     names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
-    return not isinstance(node.value, ast.Name) and elsewhere.isdisjoint(names)
+    is_handed_on = isinstance(node.value, ast.Name) and not (
+        is_base_case and node.value.id not in assigned(function)
+    )
+    return not is_handed_on and elsewhere.isdisjoint(names)
 
 
 def _computes(value: ast.expr, name: str) -> bool:

@@ -12,7 +12,7 @@ from functools import partial
 from math import sqrt
 from typing import Literal, NamedTuple
 
-from coursework.exercises.mutation import Edit, edits
+from coursework.exercises.mutation import Edit, compound_edits, edits
 from coursework.exercises.repair.program import Program
 from coursework.exercises.repair.trial import MAX_FRAMES, Stopped, Trial, lines_run, nests
 
@@ -29,6 +29,8 @@ SAMPLE = 40  # inputs, for measuring
 MAX_KILLERS = 8
 MAX_LEADS = 40
 MIN_GAIN = 0.5
+DETOUR_COST = 2  # in rank, for an edit that only gets the run further
+SAME_LINE_BONUS = 2  # in rank, since one misunderstanding often makes two slips in a line
 MAX_PAIR_COST = 9  # two odd edits on different lines more often make up for a slip than cure it
 RIVAL_MARGIN = 0.9  # in rank
 MAX_STEPS_FOR_RIVALS = 300_000
@@ -92,7 +94,7 @@ class Search:
         self.spent = spent
         self.failing: int | None = None
         self.needs_earlier = False  # whether it fails only because of what earlier runs left
-        self.suspect: Edit | None = None  # without a repair: on the one line where edits help
+        self.suspect: Edit | None = None  # without a repair: on the line where edits help most
         self._program = program
         self._listing = program.listing
         self._inputs = inputs
@@ -102,6 +104,7 @@ class Search:
         self._symptom = BROKEN
         self._baseline: dict[int, Outcome] = {}
         self._executed: set[int] = set()  # the lines that the failing run reaches
+        self._steps = 0  # of the latest run
         self._find_failure()
 
     def _find_failure(self) -> None:
@@ -127,17 +130,26 @@ class Search:
         """
         ranked = self._ranked(blamed)
         changes: list[tuple[float, Edit, Outcome]] = []
+        detours: dict[object, Lead] = {}  # the same wrong result, by another way
+        self.shown()
+        steps = self._steps
         for rank, edit in ranked:
             if self.spent > MAX_STEPS_FOR_SINGLES:
                 break
-            if self._may_matter(edit) and (outcome := self.shown(edit)) != self._symptom:
+            if not self._may_matter(edit):
+                continue
+            if (outcome := self.shown(edit)) != self._symptom:
                 if outcome.is_right and self._is_repair(edit):
                     return self._plainer_pair(edit, changes) or self._with_rival(rank, edit, ranked)
                 changes.append((rank, edit, outcome))
+            elif outcome.kind == "result" and self._steps > steps:
+                lead = Lead(rank + DETOUR_COST, edit, self._probe[-1])
+                detours.setdefault((edit.line, edit.kind, self._steps), lead)
         leads = self._leads(changes)
-        self.suspect = _only_help(leads)
+        self.suspect = _most_help(leads)
         others = sorted((edit for _, edit in ranked), key=lambda edit: edit.cost)
-        return self._pair(leads[:MAX_LEADS], others) or self._part(leads)
+        halves = sorted([*leads, *detours.values()], key=lambda lead: lead.rank)
+        return self._pair(halves[:MAX_LEADS], others) or self._part(leads)
 
     def speed_up(self) -> Repair | None:
         """A repair for an answer that is right, but too slow."""
@@ -159,7 +171,8 @@ class Search:
             is_elsewhere = blamed_lines.isdisjoint(edit.lines)
             return edit.cost + SPECTRUM_WEIGHT * doubt + BLAME_WEIGHT * is_elsewhere
 
-        ranked = [(rank(edit), edit) for edit in edits(self._listing)]
+        small = edits(self._listing)
+        ranked = [(rank(edit), edit) for edit in (*small, *compound_edits(self._listing, small))]
         self.spent += STEPS_PER_EDIT * len(ranked)
         return sorted(ranked, key=lambda pair: pair[0])
 
@@ -192,7 +205,16 @@ class Search:
         parts = [part for edit in made for part in edit.parts or (edit,)]
         outcomes = {part: self.shown(part) for part in parts}
         parts.sort(key=lambda part: (not outcomes[part].is_right, outcomes[part] == self._symptom))
+        if len(made) == 2 and self._dodges(*parts[:2]) and outcomes[parts[1]] != self._symptom:
+            parts[:2] = parts[1], parts[0]
         return Repair(tuple(parts))
+
+    def _dodges(self, edit: Edit, other: Edit) -> bool:
+        """Whether the edit only steers the run away from the line that the other one mends."""
+        keeps_lines = self._listing.apply(edit).count("\n") == self._listing.text.count("\n")
+        is_number = edit.kind in ("number", "off-by-one")
+        skipped = self._executed - lines_run(partial(self.shown, edit))
+        return keeps_lines and is_number and other.line in skipped
 
     def _with_rival(self, found: float, edit: Edit, ranked: list[tuple[float, Edit]]) -> Repair:
         """When two lines disagree, either can be changed to suit the other."""
@@ -264,7 +286,11 @@ class Search:
                 edit for edit in others if lead.edit.recipe and edit.recipe == lead.edit.recipe
             ]
             yield from ((1.5 * lead.rank, lead, edit) for edit in alike)
-            yield from ((1.5 * lead.rank + edit.cost, lead, edit) for edit in others)
+            costs = {
+                edit: edit.cost - SAME_LINE_BONUS * (edit.line == lead.edit.line) for edit in others
+            }
+            for edit in sorted(others, key=costs.__getitem__):
+                yield 1.5 * lead.rank + costs[edit], lead, edit
 
         for _, lead, other in heapq.merge(*map(pairs, leads), key=lambda pair: pair[0]):
             if self.spent > MAX_STEPS:
@@ -359,12 +385,15 @@ class Search:
         allowed = min(self._allowance + extra, self._inputs.max_steps)
         frames = SPARE_FRAMES + 2 * self._inputs.nesting + (MAX_FRAMES if extra else 0)
         outcome = self._inputs.attempt(trial, at, allowed, frames)
-        self.spent += STEPS_PER_RUN + trial.steps + len(outcome.text) // 2
+        self.spent += STEPS_PER_RUN + trial.steps + trial.charge + len(outcome.text) // 2
+        self._steps = trial.steps
         return outcome
 
 
-def _only_help(leads: list[Lead]) -> Edit | None:
-    """An edit that cures most failures, if all that cure the input shown are on its line."""
-    cures = [lead for lead in leads if lead.gain > 0]
-    is_unanimous = len({lead.edit.line for lead in cures}) == 1
-    return next((lead.edit for lead in cures if is_unanimous and lead.gain >= MIN_GAIN), None)
+def _most_help(leads: list[Lead]) -> Edit | None:
+    """An edit that cures most failures, if none on another line comes near it."""
+    best = max(leads, key=lambda lead: lead.gain, default=None)
+    if best is None:
+        return None
+    rival = max((lead.gain for lead in leads if lead.edit.line != best.edit.line), default=0)
+    return best.edit if best.gain - rival >= MIN_GAIN else None

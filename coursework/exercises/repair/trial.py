@@ -29,9 +29,11 @@ MAX_FACTORS = 1_000  # for `factorial`, `comb` and `perm`
 MAX_SETUP_STEPS = 20_000
 SMALL = 64  # a size from which a value cannot double its way to harm before the next look
 ITEMS_PER_STEP = 500  # work on a large value is charged as further steps
+ITEMS_PER_CHARGE = 20  # and, more closely, to the search's budget
 MAX_NESTING = 40  # levels of a value that are looked at
 SEQUENCES = (list, tuple)
 EVAL_COST = 30
+FRACTION_COST = 3  # more for each step, since fractions are worked out in Python
 ARITHMETIC = re.compile(r"(?:[-+*/().,\d\s]|\b(?:Fraction|F)\b)*")
 GUARDED = {ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift"}
 
@@ -51,6 +53,8 @@ class Trial:
     def __init__(self, source: str, name: str, given: Mapping[str, Any] | None = None) -> None:
         """`source` is a `Listing`'s text, edited or not. `given` has other names that it uses."""
         self.steps = 0  # calls and rounds of loops, in the latest run
+        self.charge = 0  # for its other work, in steps that would take as long
+        self._step_charge = FRACTION_COST if "Fraction" in source else 0
         self._next_look = STEPS_PER_LOOK
         self._name = name
         self._limit, self._max_frames = MAX_SETUP_STEPS, MAX_FRAMES
@@ -60,13 +64,13 @@ class Trial:
         built_in = tamed.get("__builtins__", vars(builtins))
         importer = partial(_import, built_in["__import__"])
         self.namespace["__builtins__"] = built_in | {"__import__": importer}
-        self.namespace |= {"__step__": self._step, "__weighed__": _weighed}
+        self.namespace |= {"__step__": self._step, "__weighed__": _weighed, "__text__": _text}
         exec(_compiled(source), self.namespace)
 
     def run(self, arguments: Sequence[Any], max_steps: int, max_frames: int = MAX_FRAMES) -> Any:
         """The result, with an iterator's items listed. The code's own errors pass through."""
         self.steps, self._limit, self._max_frames = 0, max_steps, max_frames
-        self._next_look = STEPS_PER_LOOK
+        self.charge, self._next_look = 0, STEPS_PER_LOOK
         with deep_recursion(max_frames + 4 * STEPS_PER_LOOK):
             result = self.namespace[self._name](*arguments)
             if isinstance(result, Iterator):
@@ -88,6 +92,9 @@ class Trial:
         outer = map(self.namespace.get, frame.f_code.co_names)
         size = _largest([*frame.f_locals.values(), *outer])
         self.steps += min(size, MAX_SIZE) // ITEMS_PER_STEP
+        self.charge += self._step_charge * STEPS_PER_LOOK
+        if size >= MAX_NESTING:
+            self.charge += MAX_NESTING + min(size, MAX_SIZE) // ITEMS_PER_CHARGE
         self._next_look = self.steps + (STEPS_PER_LOOK if size < SMALL else STEPS_PER_LOOK // 2)
         if size > MAX_SIZE or _is_deeper_than(self._max_frames):
             self._limit = 0
@@ -227,6 +234,11 @@ def _weighed(name: str, left: Any, right: Any) -> Any:
     return _stop() if size > MAX_SIZE else getattr(operator, name)(left, right)
 
 
+def _text(text: str) -> str:
+    """Writing a value out makes it many times longer, so it cannot wait for the next look."""
+    return _stop() if len(text) > MAX_SIZE // 10 else text
+
+
 def _size(number: Any) -> int:
     return number.bit_length() if isinstance(number, int) else 1
 
@@ -244,7 +256,7 @@ def _guarded(line: str) -> str:
     code = line.lstrip()
     margin = line.removesuffix(code)
     is_step = code.startswith(("def ", "for ", "while "))
-    if any(sign in code for sign in (" for ", "lambda", " * ", "**", "*=", "<<")):
+    if any(sign in code for sign in (" for ", "lambda", " * ", "**", "*=", "<<", "str(", "repr(")):
         code = _with_guards(code)
     return f"{margin}{code}\n{margin + '    __step__()' if is_step else ''}"
 
@@ -271,6 +283,11 @@ class _Guard(ast.NodeTransformer):
     def visit_Lambda(self, node: ast.Lambda) -> ast.AST:
         node.body = ast.BoolOp(ast.And(), [self.STEP, self.visit(node.body)])
         return node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        is_text = isinstance(node.func, ast.Name) and node.func.id in ("str", "repr")
+        return ast.Call(ast.Name("__text__"), [node], []) if is_text else node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
