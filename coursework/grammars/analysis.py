@@ -23,14 +23,14 @@ class Remainder(Name):
     """A nonterminal that stands for the rest of an EBNF rule. No tree or picture shows one."""
 
 
-class Group(NamedTuple):
+class RuleGroup(NamedTuple):
     """Alternatives within an alternative, as EBNF has them."""
 
     bodies: tuple["WrittenBody", ...]
     mark: str  # how many times: "" for once, "?" for at most once, "*" for any, "+" for some
 
 
-WrittenBody = tuple[Symbol | Group, ...]
+WrittenBody = tuple[Symbol | RuleGroup, ...]
 WrittenRules = Mapping[Symbol, tuple[WrittenBody, ...]]
 
 
@@ -40,19 +40,19 @@ def is_terminal(symbol: object) -> bool:
     >>> is_terminal("S"), is_terminal(Name("S"))
     (True, False)
     """
-    return not isinstance(symbol, Name | Group)
+    return not isinstance(symbol, Name | RuleGroup)
 
 
 def symbols_in(bodies: Iterable[WrittenBody]) -> Iterator[Symbol]:
     """Every symbol of the alternatives, in order, however deep in groups."""
     for body in bodies:
         for item in body:
-            yield from symbols_in(item.bodies) if isinstance(item, Group) else [item]
+            yield from symbols_in(item.bodies) if isinstance(item, RuleGroup) else [item]
 
 
 def has_groups(bodies: Iterable[WrittenBody]) -> bool:
     """Whether it takes EBNF to write these alternatives."""
-    return any(isinstance(item, Group) for body in bodies for item in body)
+    return any(isinstance(item, RuleGroup) for body in bodies for item in body)
 
 
 def without_groups(rules: WrittenRules) -> Rules:
@@ -61,7 +61,7 @@ def without_groups(rules: WrittenRules) -> Rules:
     A right side with groups is a regular expression, and becomes a deterministic automaton by
     the subset construction. Giving each group a rule instead would add false ambiguity.
 
-    >>> without_groups({Name("S"): (("a", Group((("b",),), "*")),)})
+    >>> without_groups({Name("S"): (("a", RuleGroup((("b",),), "*")),)})
     {'S': (('a', 'S|1'),), 'S|1': ((), ('b', 'S|1'))}
     """
     plain: dict[Symbol, tuple[Body, ...]] = {}
@@ -114,8 +114,8 @@ def _first_symbols(bodies: list[WrittenBody]) -> dict[Symbol | None, list[Writte
             continue
         seen.add(body)
         first, rest = body[0] if body else None, body[1:]
-        if isinstance(first, Group):
-            again = (Group(first.bodies, "*"),) if first.mark in ("*", "+") else ()
+        if isinstance(first, RuleGroup):
+            again = (RuleGroup(first.bodies, "*"),) if first.mark in ("*", "+") else ()
             waiting += [inner + again + rest for inner in reversed(first.bodies)]
             waiting += [rest] if first.mark in ("*", "?") else []
         else:

@@ -6,7 +6,7 @@ from typing import Any
 import railroad
 
 from coursework.grammars.analysis import (
-    Group,
+    RuleGroup,
     Symbol,
     WrittenBody,
     WrittenRules,
@@ -79,8 +79,8 @@ def _wrapped(body: WrittenBody) -> Track:
     return railroad.Stack(*map(_row, rows)) if len(rows) > 1 else _row(body)
 
 
-def _item(item: Symbol | Group) -> Track:
-    if not isinstance(item, Group):
+def _item(item: Symbol | RuleGroup) -> Track:
+    if not isinstance(item, RuleGroup):
         return railroad.Terminal(visible(item)) if is_terminal(item) else railroad.NonTerminal(item)
     track = _choice(item.bodies)
     if item.mark in ("*", "+"):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from unicodedata import category
 
 from coursework.grammars.analysis import (
-    Group,
+    RuleGroup,
     Symbol,
     WrittenBody,
     WrittenRules,
@@ -41,8 +41,8 @@ class Style(NamedTuple):
         text = symbol.replace("\n", "\\n")
         return f"'{text}'" if '"' in text else f'"{text}"'
 
-    def item(self, item: Symbol | Group) -> str:
-        if not isinstance(item, Group):
+    def item(self, item: Symbol | RuleGroup) -> str:
+        if not isinstance(item, RuleGroup):
             return self.symbol(item)
         if item.mark == "+" and [len(body) for body in item.bodies] == [1]:
             return self.item(item.bodies[0][0]) + "+"
@@ -106,7 +106,7 @@ def distance(first: WrittenBody, last: WrittenBody) -> int | None:
     return distances.pop() if len(distances) == 1 else None
 
 
-def _is_run(first: Symbol | Group, last: Symbol | Group) -> bool:
+def _is_run(first: Symbol | RuleGroup, last: Symbol | RuleGroup) -> bool:
     """Whether only capitals, only small letters or only digits lead from `first` to `last`."""
     if not (
         all(is_terminal(end) and len(end) == 1 for end in (first, last)) and str(first).isalnum()

@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from coursework.pictures.object_graph import ObjectGraph
-from coursework.pictures.object_layout import TAG_HEIGHT, Layout
+from coursework.pictures.object_layout import TAG_HEIGHT, DiagramLayout
 from coursework.pictures.object_shapes import (
     HEIGHT,
+    BoxOutline,
     Curve,
     Flow,
     ObjectBox,
-    Outline,
     Point,
     Pointer,
     across,
@@ -38,7 +38,7 @@ BOTTOM_MARGIN = 34  # for arrows that pass under a row
 TAG_COLOUR = "#1f6feb"
 
 
-class Part(NamedTuple):
+class DiagramPart(NamedTuple):
     """Markup, the point that it is drawn from, and what it shows in words."""
 
     markup: str
@@ -79,7 +79,7 @@ def objects(variables: Mapping[str, Any]) -> Picture:
     shown = surroundings(held.values(), styles, box_of)
     diagram = Diagram({n: box_of(n) for n in shown}, Counter(held.values()), styles)
     tags = list(_tags(held, diagram))
-    parts: list[Part] = []
+    parts: list[DiagramPart] = []
     for number in shown:
         parts += diagram.parts(number, box_of).values()
     plain = [f"{name} = {value}" for name, value in values.items() if name not in held]
@@ -90,13 +90,13 @@ def objects(variables: Mapping[str, Any]) -> Picture:
     return Picture(diagram.width, diagram.height, tuple(markup), f"{clipped(alt, 600)}.")
 
 
-def _tags(held: Mapping[str, int], diagram: "Diagram") -> Iterator[Part]:
+def _tags(held: Mapping[str, int], diagram: "Diagram") -> Iterator[DiagramPart]:
     stacked: Counter[int] = Counter()
     for name, number in held.items():
         if number in diagram.boxes:
             (markup, width), (x, y, side, rise) = tag(name), diagram.anchor(number)
             top = y - rise * stacked[number]
-            yield Part(
+            yield DiagramPart(
                 markup, x + side * width // 2, top, f"{name} is {diagram.boxes[number].name}"
             )
             stacked[number] += 1
@@ -145,7 +145,7 @@ class Diagram:
         self, boxes: Mapping[int, ObjectBox], tags: Mapping[int, int], styles: Styles
     ) -> None:
         self.boxes, self._styles = boxes, styles
-        self._layout = layout = Layout(boxes, tags)
+        self._layout = layout = DiagramLayout(boxes, tags)
         roots = (n for n in boxes if n not in layout.parents and n not in layout.in_graph)
         self._cut_off = {n for n in roots if boxes[n].is_node and self._hidden_holders(n)}
         top = HEIGHT if any(not tags.get(number) for number in self._cut_off) else 0
@@ -156,7 +156,7 @@ class Diagram:
         self.width = round(layout.block.width) + 2 * margin
         self.height = round(layout.block.height) + top + BOTTOM_MARGIN * bool(boxes)
         self.height += TAG_HEIGHT * bool(layout.in_graph)
-        self.notes: list[Part] = []
+        self.notes: list[DiagramPart] = []
         kinds = dict.fromkeys(box.kind for box in boxes.values() if box.is_node)
         self.add_notes(filter(None, map(styles.legend, kinds)), size=11)
 
@@ -164,7 +164,7 @@ class Diagram:
         """Lines of text under the diagram."""
         for text in texts:
             markup = words(0, 0, text, f'font-size="{size}" text-anchor="start" opacity=".8"')
-            self.notes.append(Part(markup, SIDE_MARGIN, self.height + size // 2, text))
+            self.notes.append(DiagramPart(markup, SIDE_MARGIN, self.height + size // 2, text))
             self.height += size + 5
             self.width = max(self.width, SIDE_MARGIN + round(text_width(text) * size / 14))
 
@@ -200,13 +200,13 @@ class Diagram:
 
         return spots[min(spots, key=crowding)]
 
-    def parts(self, number: int, box_of: BoxOf) -> dict[object, Part]:
+    def parts(self, number: int, box_of: BoxOf) -> dict[object, DiagramPart]:
         """An object's box under the key None, and what leaves it under each pointer."""
         box = box_of(number)
         if box is None:
             return {}
         x, y = self._places[number]
-        parts: dict[object, Part] = {None: Part(box.markup, x, y)}
+        parts: dict[object, DiagramPart] = {None: DiagramPart(box.markup, x, y)}
         holders = map(box_of, self._hidden_holders(number) if number in self._cut_off else ())
         if any(holder and number in holder.targets for holder in holders):
             parts["cut off"] = _entry_stub(box, x, y)
@@ -215,13 +215,17 @@ class Diagram:
             if isinstance(target, int) and target in self._places:
                 parts[pointer.slot, target] = self._arrow(number, pointer, target, box_of)
             elif pointer.port and isinstance(target, int) and self._is_mid_chain(number):
-                parts[pointer.slot, target] = Part(_back_stub(box), *_shifted(pointer.port, x, y))
+                parts[pointer.slot, target] = DiagramPart(
+                    _back_stub(box), *_shifted(pointer.port, x, y)
+                )
             elif pointer.port:
                 text = target if isinstance(target, str) else "…"
                 markup = stub(text, box.flow, box.height - pointer.port[1])
-                parts[pointer.slot, target] = Part(markup, *_shifted(pointer.port, x, y))
+                parts[pointer.slot, target] = DiagramPart(markup, *_shifted(pointer.port, x, y))
             elif target not in ("None", "") and not pointer.is_back:
-                parts["more"] = Part(stub("…", Flow.AROUND, 0), x + box.width // 2, y + box.height)
+                parts["more"] = DiagramPart(
+                    stub("…", Flow.AROUND, 0), x + box.width // 2, y + box.height
+                )
         return parts
 
     def _is_mid_chain(self, number: int) -> bool:
@@ -232,7 +236,7 @@ class Diagram:
         """The objects that are folded away, and refer to this one at some time."""
         return [holder for holder in self._styles.holders(number) if holder not in self.boxes]
 
-    def _arrow(self, number: int, pointer: Pointer, target: int, box_of: BoxOf) -> Part:
+    def _arrow(self, number: int, pointer: Pointer, target: int, box_of: BoxOf) -> DiagramPart:
         box, goal = box_of(number) or self.boxes[number], box_of(target) or self.boxes[target]
         source, end = self._outline(number, box), self._outline(target, goal)
         x, y = _shifted(pointer.port, *self._places[number]) if pointer.port else source.centre
@@ -248,13 +252,13 @@ class Diagram:
             curve = across(None if pointer.port else source, end, pointer.is_back, others)
         markup = arrow(curve, bool(pointer.port), pointer.label, pointer.is_back)
         slot = pointer.label or pointer.slot.partition("[")[0]
-        return Part(markup, x, y, f"{box.name}: {slot} → {goal.name}")
+        return DiagramPart(markup, x, y, f"{box.name}: {slot} → {goal.name}")
 
-    def _outline(self, number: int, box: ObjectBox) -> Outline:
+    def _outline(self, number: int, box: ObjectBox) -> BoxOutline:
         x, y = self._places[number]
-        return Outline(x, y + box.top, x + box.width, y + box.height, box.flow is Flow.AROUND)
+        return BoxOutline(x, y + box.top, x + box.width, y + box.height, box.flow is Flow.AROUND)
 
-    def _obstacles(self, ends: tuple[int, int], x: int, y: int, box_of: BoxOf) -> list[Outline]:
+    def _obstacles(self, ends: tuple[int, int], x: int, y: int, box_of: BoxOf) -> list[BoxOutline]:
         others = (other for other in self.boxes if other not in ends and box_of(other))
         return [self._outline(other, self.boxes[other]).moved(-x, -y) for other in others]
 
@@ -269,11 +273,11 @@ def _back_stub(box: ObjectBox) -> str:
     return arrow(((0, 0), (0, 44), (x / 2, 44), (x, 28)), True, "", False) + words(x - 9, 20, "…")
 
 
-def _entry_stub(box: ObjectBox, x: int, y: int) -> Part:
+def _entry_stub(box: ObjectBox, x: int, y: int) -> DiagramPart:
     """An arrow from what is folded away."""
     if box.flow is Flow.RIGHT:
         curve: Curve = (-20, 0), (-15, 0), (-10, 0), (-1, 0)
         markup = arrow(curve, False, "", False) + words(-28, 0, "…")
-        return Part(markup, x, y + HEIGHT // 2)
+        return DiagramPart(markup, x, y + HEIGHT // 2)
     curve = (-18, -12), (-12, -8), (-6, -4), (0, 0)
-    return Part(arrow(curve, False, "", False) + words(-25, -19, "…"), x + 2, y + 2)
+    return DiagramPart(arrow(curve, False, "", False) + words(-25, -19, "…"), x + 2, y + 2)

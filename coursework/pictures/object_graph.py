@@ -24,7 +24,7 @@ NAMED = (type, FunctionType, BuiltinFunctionType, MethodType, ModuleType)
 CONTAINERS = (dict, list, tuple, deque, set, frozenset)
 
 
-class Record(NamedTuple):
+class ObjectRecord(NamedTuple):
     """An object's own contents: attributes, entries or items, each with its name, key or index."""
 
     kind: str
@@ -50,7 +50,7 @@ class ObjectGraph:
     """
 
     def __init__(self) -> None:
-        self.history: list[list[tuple[int, Record]]] = []  # for each object: (step, record), …
+        self.history: list[list[tuple[int, ObjectRecord]]] = []  # each object's (step, record)s
         self._numbers: dict[int, int] = {}
         self._objects: list[object] = []  # kept alive, so that no id is used twice
         self._limit = MAX_OBJECTS_REACHED
@@ -77,7 +77,7 @@ class ObjectGraph:
         while len(self.history) < len(self._objects):
             self.history.append([(step, self._record_of(self._objects[len(self.history)]))])
 
-    def record(self, number: int, step: int) -> Record:
+    def record(self, number: int, step: int) -> ObjectRecord:
         versions = self.history[number]
         return versions[max(bisect_right(versions, step, key=itemgetter(0)) - 1, 0)][1]
 
@@ -89,16 +89,16 @@ class ObjectGraph:
         is_full = len(self._objects) >= self._limit and id(value) not in self._numbers
         return "…" if is_full else self.number(value)
 
-    def _record_of(self, value: Any) -> Record:
+    def _record_of(self, value: Any) -> ObjectRecord:
         kind = type(value)
         container: Any = next((base for base in CONTAINERS if issubclass(kind, base)), None)
         if container is None or hasattr(kind, "_fields"):
             attributes = _attributes(value, container)
             named = islice(attributes.items(), MAX_FIELDS)
             fields = tuple((name, self.value(item)) for name, item in named)
-            return Record(kind.__name__, None, fields, len(attributes))
+            return ObjectRecord(kind.__name__, None, fields, len(attributes))
         entries = tuple(self._entries(value, container))
-        return Record(kind.__name__, container, entries, container.__len__(value))
+        return ObjectRecord(kind.__name__, container, entries, container.__len__(value))
 
     def _entries(self, value: Any, container: Any) -> Iterator[tuple[Value, Value]]:
         """Only the built-in type's methods are used, since a subclass may override any."""

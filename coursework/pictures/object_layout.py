@@ -36,7 +36,7 @@ class Block:
         self.height = max(self.height, y + other.height)
 
 
-class Layout:
+class DiagramLayout:
     """Places for the boxes, each with room above it for so many `tags`."""
 
     def __init__(self, boxes: Mapping[int, ObjectBox], tags: Mapping[int, int]) -> None:

@@ -190,7 +190,7 @@ def _headed(
     )
 
 
-class Outline(NamedTuple):
+class BoxOutline(NamedTuple):
     left: int
     top: int
     right: int
@@ -201,8 +201,10 @@ class Outline(NamedTuple):
     def centre(self) -> tuple[int, int]:
         return (self.left + self.right) // 2, (self.top + self.bottom) // 2
 
-    def moved(self, x: int, y: int) -> "Outline":
-        return Outline(self.left + x, self.top + y, self.right + x, self.bottom + y, self.is_round)
+    def moved(self, x: int, y: int) -> "BoxOutline":
+        return BoxOutline(
+            self.left + x, self.top + y, self.right + x, self.bottom + y, self.is_round
+        )
 
     def is_near(self, x: float, y: float) -> bool:
         return self.left - 5 < x < self.right + 5 and self.top - 5 < y < self.bottom + 5
@@ -220,13 +222,13 @@ class Outline(NamedTuple):
 # Each of these curves is relative to the point that its arrow starts from.
 
 
-def sideways(end: Outline) -> Curve:
+def sideways(end: BoxOutline) -> Curve:
     x, y = end.left - 1, end.top + min(HEIGHT, end.bottom - end.top) // 2
     y = 0 if abs(y) <= 1 else y
     return (0, 0), (x * 0.6, 0), (x - ROW_GAP * 0.6, y), (x, y)
 
 
-def underneath(source: Outline, end: Outline, has_port: bool, is_chain: bool) -> Curve:
+def underneath(source: BoxOutline, end: BoxOutline, has_port: bool, is_chain: bool) -> Curve:
     """To a box in the same row. The tags are above the row, so this passes below it."""
     if is_chain and has_port and 0 < end.left - source.right <= ROW_GAP + 8:
         return sideways(end)
@@ -242,7 +244,9 @@ def underneath(source: Outline, end: Outline, has_port: bool, is_chain: bool) ->
     return start, (start[0], depth + 4 * has_port), (x, depth), (x, end.bottom + 1)
 
 
-def across(source: Outline | None, end: Outline, is_back: bool, others: list[Outline]) -> Curve:
+def across(
+    source: BoxOutline | None, end: BoxOutline, is_back: bool, others: list[BoxOutline]
+) -> Curve:
     """As straight as can be without crossing another box. A back link leaves the straight way."""
     curves = (_bowed(source, end, bow) for bow in BOWS[is_back:])
     clear = (
@@ -254,7 +258,7 @@ def across(source: Outline | None, end: Outline, is_back: bool, others: list[Out
 
 
 @lru_cache(maxsize=4096)
-def _bowed(source: Outline | None, end: Outline, bow: int) -> Curve:
+def _bowed(source: BoxOutline | None, end: BoxOutline, bow: int) -> Curve:
     x, y = end.centre
     if source is None and end.top > 0:  # from a compartment, it lands on the top of the box
         x, y = min(max(0, end.left + 12), end.right - 12), end.top - 1

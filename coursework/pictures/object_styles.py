@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sized
 from dataclasses import dataclass, field
 
-from coursework.pictures.object_graph import MAX_FIELDS, ObjectGraph, Record, Value
+from coursework.pictures.object_graph import MAX_FIELDS, ObjectGraph, ObjectRecord, Value
 from coursework.pictures.object_shapes import (
     Caption,
     ObjectBox,
@@ -295,7 +295,7 @@ class Styles:
             return vertex_box(record.kind, Caption("", _few(lines)), list(_fan(record, "")))
         return self._container_box(number, record)
 
-    def _container_box(self, number: int, record: Record) -> ObjectBox:
+    def _container_box(self, number: int, record: ObjectRecord) -> ObjectBox:
         fields = list(record.fields[:MAX_ITEMS])
         if number in self._node_lists:
             fields = [(key, self._mention(value)) for key, value in fields]
@@ -319,7 +319,7 @@ class Styles:
             return value
         return f"→{self._names.get(value) or self._first[value].kind}"
 
-    def _instance_box(self, number: int, record: Record, step: int) -> ObjectBox:
+    def _instance_box(self, number: int, record: ObjectRecord, step: int) -> ObjectBox:
         style = self._classes.get(record.kind, ClassStyle())
         values = {str(name): value for name, value in record.fields}
         if not style.is_node:
@@ -366,7 +366,7 @@ class Styles:
         return brackets[0] + clipped(", ".join(items), MAX_LINE_LENGTH) + brackets[1]
 
 
-def _adjacency(graph: ObjectGraph, table: Record) -> tuple[dict[str, int], dict[Value, None]]:
+def _adjacency(graph: ObjectGraph, table: ObjectRecord) -> tuple[dict[str, int], dict[Value, None]]:
     """A table's containers by their keys, and all that is in them; nothing if it is no graph."""
     lists = {
         key: value
@@ -402,20 +402,20 @@ def _add_sinks(graph: ObjectGraph, number: int) -> None:
         graph.history[number] = [(start, table._replace(fields=fields, length=len(fields)))]
 
 
-def _is_flat(record: Record) -> bool:
+def _is_flat(record: ObjectRecord) -> bool:
     """Whether it is a container of different plain values, all of which were read."""
     ends = {end for end, _ in _edges(record)}
     return bool(record.container) and not record.references and record.length == len(ends)
 
 
-def _edges(record: Record) -> list[tuple[Value, str]]:
+def _edges(record: ObjectRecord) -> list[tuple[Value, str]]:
     """The neighbours that an adjacency list names, each with its weight if it has one."""
     if record.container is dict:
         return [(key, str(weight)) for key, weight in record.fields]
     return [(item, "") for _, item in record.fields]
 
 
-def _fan(record: Record, name: str) -> Iterator[Pointer]:
+def _fan(record: ObjectRecord, name: str) -> Iterator[Pointer]:
     """An arrow for each reference in a container, labelled with its key where that tells more."""
     has_gaps = any(isinstance(value, str) for _, value in record.fields)
     for key, value in record.fields:

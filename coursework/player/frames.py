@@ -45,7 +45,7 @@ class CallRecord(NamedTuple):
     is_helper: int = 0  # the tree may fold it into its caller
 
 
-class Move(NamedTuple):
+class StepMove(NamedTuple):
     """What happens in a step. Many steps share one move.
 
     A variable's value is the index of a text, a `reference` to an object, or NOTHING once deleted.
@@ -147,7 +147,7 @@ class Frames:
     sources: list[Source] = field(default_factory=list)
     calls: list[CallRecord] = field(default_factory=list)
     pictures: list[PictureRecord] = field(default_factory=list)
-    moves: list[Move] = field(default_factory=list)
+    moves: list[StepMove] = field(default_factory=list)
     steps: list[int] = field(default_factory=list)
     scenes: list[Scene] = field(default_factory=list)
     tags: list[Tag] = field(default_factory=list)

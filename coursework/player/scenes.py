@@ -14,7 +14,7 @@ from coursework.pictures.object_diagram import (
     MAX_FOLDED_SIZE,
     MAX_WHOLE_SIZE,
     Diagram,
-    Part,
+    DiagramPart,
     size_of,
     surroundings,
     tag,
@@ -28,9 +28,9 @@ from coursework.player.frames import (
     NOTHING,
     Action,
     Frames,
-    Move,
     Scene,
     Sprite,
+    StepMove,
     Tag,
     TagPlace,
     reference,
@@ -69,7 +69,7 @@ class Variables:
         kept = [self.work[0], *(held.values() for held in self._held.values())]
         self.last_held.update({n: len(self.work) - 1 for numbers in kept for n in numbers})
 
-    def _apply(self, move: Move, call: int) -> None:
+    def _apply(self, move: StepMove, call: int) -> None:
         if changes := move.changes:
             for at in range(0, len(changes), 2):
                 self._set(call, changes[at], changes[at + 1])
@@ -354,7 +354,7 @@ class Director:
             for target in styles.box(number, step).targets:
                 if target in diagram.boxes and not diagram.boxes[target].is_node:
                     moments.update(self._versions(target, first, last))
-        showing: dict[tuple[object, Part], int] = {}
+        showing: dict[tuple[object, DiagramPart], int] = {}
         for step in [*sorted(moments), last + 1]:
             parts = {} if step > last else diagram.parts(number, partial(self._box_at, step))
             for key, part in [pair for pair in showing if parts.get(pair[0]) != pair[1]]:
@@ -379,7 +379,7 @@ class Director:
             return old.markup != new.markup
         return isinstance(key, tuple) and key not in [pointer[:2] for pointer in old.pointers]
 
-    def _sprite(self, part: Part, first: int, last: int, value: int, is_new: bool) -> Sprite:
+    def _sprite(self, part: DiagramPart, first: int, last: int, value: int, is_new: bool) -> Sprite:
         alt = self._text(part.alt) if part.alt else NOTHING
         markup = self._markup(part.markup)
         return Sprite(markup, part.x, part.y, first, last - first + 1, value, alt, int(is_new))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sized
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from coursework.player.frames import FORMAT, NOTHING, PANELS, Action, Frames, Move, Pieces
+from coursework.player.frames import FORMAT, NOTHING, PANELS, Action, Frames, Pieces, StepMove
 from coursework.support import InputError, require_text
 
 MAX_JSON_LENGTH = 2_000_000
@@ -125,7 +125,7 @@ def _check_steps(frames: Frames) -> None:
     _insist(started == len(frames.calls), "its steps do not match its calls")
 
 
-def _check_variables(move: Move, frames: Frames) -> None:
+def _check_variables(move: StepMove, frames: Frames) -> None:
     changes, others, objects = move.changes, move.others, move.objects
     _insist(len(changes) % 2 == len(others) % 3 == len(objects) % 2 == 0, "a change is incomplete")
     _check_indices([*changes[::2], *others[1::3], *objects[1::2]], frames.texts)

@@ -14,9 +14,9 @@ from coursework.player.frames import (
     Action,
     CallRecord,
     Frames,
-    Move,
     PictureRecord,
     Source,
+    StepMove,
     compact_json,
     difference,
     json_length,
@@ -39,7 +39,7 @@ TOO_BIG = Picture(340, 20, (words(170, 10, _EXCUSE),), _EXCUSE)
 
 # A named tuple's own constructor is written in Python, and a run makes very many.
 _call = partial(tuple.__new__, CallRecord)
-_move = partial(tuple.__new__, Move)
+_move = partial(tuple.__new__, StepMove)
 
 Changes = Mapping[str, str | int | None]
 
@@ -117,7 +117,7 @@ class FramesWriter:
         mutated: Iterable[object] = (),
         result: int = NOTHING,
     ) -> None:
-        """One more step; see `Move`. The objects must be as they are at that step.
+        """One more step; see `StepMove`. The objects must be as they are at that step.
 
         A variable changes to a text, to an object's `number`, or to None when it is deleted.
         `objects` gives new texts by number, and `mutated` the objects whose contents changed.

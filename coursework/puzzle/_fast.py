@@ -10,7 +10,8 @@ Then the long tables are filled from the bottom up, keeping only what is wanted.
 
 Zero is the exception: 0 * x is 0 for every x that has a value at all, so those are counted apart.
 
-`Search` counts the solutions, `Reconstruction` writes them out, and `matches` is their inner loop.
+`TableSearch` counts the solutions and `Reconstruction` writes them out. `matches` is their inner
+loop.
 """
 
 from collections import defaultdict
@@ -81,11 +82,11 @@ class SharedTables:
 
     def _zeros(self, part: Part) -> int:
         if part not in self.zeros:
-            self.zeros[part] = Search(self, part, ZERO).count()
+            self.zeros[part] = TableSearch(self, part, ZERO).count()
         return self.zeros[part]
 
 
-class Search:
+class TableSearch:
     """The tables that lead to one target."""
 
     def __init__(self, shared: SharedTables, root: Part, target: Value) -> None:
@@ -182,7 +183,7 @@ class Reconstruction:
     meets a dead end.
     """
 
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: TableSearch) -> None:
         self.search, self.rules = search, search.rules
         self.recipes: dict[Part, dict[Value, list[Recipe]]] = {}
         self.kept: dict[tuple[Part, Value], list[Expression]] = {}

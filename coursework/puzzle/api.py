@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from coursework.expressions import Expression
 from coursework.expressions.arithmetic import Number
-from coursework.puzzle._fast import Reconstruction, Search, SharedTables
+from coursework.puzzle._fast import Reconstruction, SharedTables, TableSearch
 from coursework.puzzle.attempts import Verdict, verdict
 from coursework.puzzle.brute_force import expression_of, postfix, walk
 from coursework.puzzle.rules import Numbers, Rules, Value, as_number, read_rules, read_target
@@ -73,7 +73,7 @@ def solutions(
     goal = read_target(target)
     method = _checked_method(method, rules, goal)
     if method == "search":
-        return _listed(Search(SharedTables(rules), whole(rules), goal))
+        return _listed(TableSearch(SharedTables(rules), whole(rules), goal))
     found = BRUTE_FORCE[method](rules, goal)
     return (expression_of(tree.root, tree, codes, iter(rules.numbers)) for tree, codes in found)
 
@@ -104,7 +104,7 @@ def count(
     goal = read_target(target)
     method = _checked_method(method, rules, goal)
     if method == "search":
-        return Search(SharedTables(rules), whole(rules), goal).count(show_progress=True)
+        return TableSearch(SharedTables(rules), whole(rules), goal).count(show_progress=True)
     return sum(1 for _ in BRUTE_FORCE[method](rules, goal))
 
 
@@ -165,7 +165,7 @@ def _checked_method(method: str, rules: Rules, target: Value) -> str:
     return method
 
 
-def _listed(search: Search) -> Iterator[Expression]:
+def _listed(search: TableSearch) -> Iterator[Expression]:
     """Counting fills the tables, from which the solutions are then read."""
     total = search.count(show_progress=True)
     found = Reconstruction(search).making(search.root, search.target)

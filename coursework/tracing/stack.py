@@ -21,7 +21,7 @@ Look = tuple[Entry, str]  # an entry, and its text
 Changes = dict[str, Entry | None]  # None deletes a variable
 
 
-class Card:
+class FrameCard:
     """Variables on show: those of one call, or those that are in no frame."""
 
     __slots__ = ("earlier", "epoch", "looks", "number", "objects", "unsent")
@@ -118,7 +118,7 @@ class StackWriter:
     def _brief(self, value: Any) -> str:
         return self._recording.names.describe(value, self._replica)
 
-    def update(self, card: Card, rebound: Variables) -> None:
+    def update(self, card: FrameCard, rebound: Variables) -> None:
         """Bring a card up to date, given the variables that have been rebound or deleted."""
         if card.epoch != self.epoch and card.objects:
             rebound = card.objects | rebound
@@ -144,7 +144,7 @@ class StackWriter:
                 if old is None or old[0] != look[0]:
                     card.unsent[name] = look[0]
 
-    def replace(self, card: Card, variables: Variables) -> None:
+    def replace(self, card: FrameCard, variables: Variables) -> None:
         """Make the card show just these variables."""
         self.update(card, dict.fromkeys(card.looks, UNBOUND) | variables)
 

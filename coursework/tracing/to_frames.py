@@ -24,7 +24,7 @@ from coursework.tracing.narration import RunningStatement
 from coursework.tracing.replica import Replica
 from coursework.tracing.reprs import describe_error
 from coursework.tracing.source import Routine
-from coursework.tracing.stack import FRESH_FRAMES, Card, Changes, StackWriter
+from coursework.tracing.stack import FRESH_FRAMES, Changes, FrameCard, StackWriter
 from coursework.tracing.states import ENTERING, LEAVING, Frame, State
 from coursework.tracing.stops import Stop
 from coursework.tracing.views import Painter
@@ -129,12 +129,12 @@ class Scope:
         "view",
     )
 
-    def __init__(self, frame: Frame, card: Card, has_outer: bool) -> None:
+    def __init__(self, frame: Frame, card: FrameCard, has_outer: bool) -> None:
         self.call = frame.call
         self.frame = frame
         self.card = card
         self.has_outer = has_outer
-        self.outer: Card | None = None  # the variables outside it that its statements may change
+        self.outer: FrameCard | None = None  # the outer variables that its statements may change
         self.is_open = True  # whether it is on the stack
         self.statement: RunningStatement | None = None
         self.view: View | None = None
@@ -154,7 +154,7 @@ class FramesBuilder:
         self._view = view
         self._state = State(recording)
         self._values = StackWriter(recording, self._state, writer)
-        self._globals_card = Card(NOTHING, {})
+        self._globals_card = FrameCard(NOTHING, {})
         self._stack: list[Scope] = []
         self._scopes: dict[Call, Scope] = {}  # the calls on show that have not ended
         self._numbers: dict[Call | None, int] = {None: NOTHING}
@@ -276,7 +276,7 @@ class FramesBuilder:
         )
         if call is self._budget.focus:
             writer.frames.start = len(writer.frames.steps)
-        card, frame = Card(number, {}), self._state.frames[-1]
+        card, frame = FrameCard(number, {}), self._state.frames[-1]
         for name, text in texts.items():
             card.looks[name] = text, text
             if type(call.given[name]) is int and text.isdigit():
@@ -372,7 +372,7 @@ class FramesBuilder:
     def _update_outer(self, scope: Scope) -> None:
         routine, bindings = scope.call.routine, scope.frame.bindings
         closure = {name: bindings[name] for name in routine.free_names if name in bindings}
-        scope.outer = scope.outer or Card(NOTHING, {})
+        scope.outer = scope.outer or FrameCard(NOTHING, {})
         self._values.replace(scope.outer, self._globals(routine.global_names) | closure)
 
     def _globals(self, names: Iterable[str]) -> Variables:

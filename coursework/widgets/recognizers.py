@@ -20,7 +20,7 @@ ROW_END = 12  # the characters that are drawn at each end of a long string
 MIN_STRING = 9  # characters of a string that a label always has room for
 
 
-class Gap(NamedTuple):
+class Omission(NamedTuple):
     """The middle of a long chain of calls, drawn as one box."""
 
     calls: int
@@ -60,7 +60,7 @@ class RecognizerTester(Explorer):
             yield Note(f"{quoted(text)} is rejected.", "bad")
         if indexed := _indexed_string(run.calls, text):
             yield _characters(indexed)
-        root: Call | Gap | None = run.calls[0] if run.calls else None
+        root: Call | Omission | None = run.calls[0] if run.calls else None
         yield pictures.labelled_tree(root, children=_children, label=_label, note=_note)
 
 
@@ -81,20 +81,20 @@ def _characters(text: str) -> pictures.Picture:
     return pictures.beside(pictures.cells(text[:ROW_END]), last, gap=10)
 
 
-def _children(node: Call | Gap) -> Sequence[Call | Gap]:
+def _children(node: Call | Omission) -> Sequence[Call | Omission]:
     """The calls below. A long chain loses its middle, since its last calls decide the answer."""
     if isinstance(node, Call) and node.depth == CHAIN_END - 1:
         chain = [node]
         while len(chain[-1].children) == 1:
             chain += chain[-1].children
         if (hidden := len(chain) - 1 - CHAIN_END) > CHAIN_END:
-            return [Gap(hidden, [chain[-CHAIN_END]])]
+            return [Omission(hidden, [chain[-CHAIN_END]])]
     return node.children
 
 
-def _label(node: Call | Gap) -> str:
+def _label(node: Call | Omission) -> str:
     """The call, with its strings and then its name shortened until its indices fit."""
-    if isinstance(node, Gap):
+    if isinstance(node, Omission):
         return f"{node.calls:,} more calls"
     shown = _telling_arguments(node)
     for width in range(MAX_LABEL_LENGTH, MIN_STRING - 1, -1):
@@ -105,9 +105,9 @@ def _label(node: Call | Gap) -> str:
     return _ends(node.name, max(MAX_LABEL_LENGTH - len(arguments), 3)) + arguments
 
 
-def _note(node: Call | Gap) -> str:
+def _note(node: Call | Omission) -> str:
     """The call's answer, after the length of each string that its label had to shorten."""
-    if isinstance(node, Gap):
+    if isinstance(node, Omission):
         return "⋮"
     label = _label(node)
     strings = (each for each in _telling_arguments(node) if isinstance(each, str))

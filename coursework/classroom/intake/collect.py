@@ -59,7 +59,7 @@ def filed_bytes(course: Course, assignment: str, record: Record) -> bytes:
 
 
 @dataclass(frozen=True)
-class Reading:
+class FileReading:
     """What intake needs to know of a file, so that a class's files need not all be in memory."""
 
     problem: str = ""  # why it cannot be marked
@@ -123,7 +123,7 @@ class _Intake:
         self.roster, self.answer_names = roster, answer_names
         self.records = load_records(course, assignment)
         self.filed = {key: self._read_filed(record) for key, record in self.records.items()}
-        self.readings: dict[Upload, Reading] = {}
+        self.readings: dict[Upload, FileReading] = {}
 
     def take(self, by_sender: dict[Sender, list[Upload]]) -> None:
         for uploads in by_sender.values():
@@ -151,21 +151,21 @@ class _Intake:
             self._deliver(record, chosen, uploads)
             save_record(self.course, self.assignment, record)
 
-    def _read(self, read: Callable[[], bytes]) -> Reading:
+    def _read(self, read: Callable[[], bytes]) -> FileReading:
         data = None
         try:
             data = read()
             notebook = markable_notebook(data, self.assignment, self.answer_names)
         except UnreadableError as error:
-            return Reading(str(error), "" if data is None else digest(data))
-        return Reading("", digest(data), typed_id(notebook), bool(notebook.assignment))
+            return FileReading(str(error), "" if data is None else digest(data))
+        return FileReading("", digest(data), typed_id(notebook), bool(notebook.assignment))
 
-    def _read_filed(self, record: Record) -> Reading:
+    def _read_filed(self, record: Record) -> FileReading:
         return self._read(lambda: filed_bytes(self.course, self.assignment, record))
 
-    def _read_upload(self, upload: Upload) -> Reading:
+    def _read_upload(self, upload: Upload) -> FileReading:
         if not upload.entry.is_notebook:
-            return Reading(f"not a notebook: {upload.entry.parts[-1]}")
+            return FileReading(f"not a notebook: {upload.entry.parts[-1]}")
         return self._read(upload.entry.read)
 
     def _rank(self, upload: Upload) -> tuple[object, ...]:
@@ -177,7 +177,7 @@ class _Intake:
         """A file that was put among the platform's came later than they did."""
         return self.readings[upload].fit, not upload.sender.platform_id, upload.entry.modified
 
-    def _refuse_another_assignment(self, readings: list[Reading]) -> None:
+    def _refuse_another_assignment(self, readings: list[FileReading]) -> None:
         wrong = [each.problem for each in readings if each.problem.startswith(WRONG_ASSIGNMENT)]
         if 2 * len(wrong) > len(readings):
             ((commonest, _),) = Counter(wrong).most_common(1)
@@ -187,7 +187,7 @@ class _Intake:
                 f"({commonest.partition(': ')[2]}). Nothing was changed."
             )
 
-    def _person(self, sender: Sender, reading: Reading) -> Person:
+    def _person(self, sender: Sender, reading: FileReading) -> Person:
         typed = reading.typed_id
         if sender.original.name.casefold() == self.assignment.casefold() and typed:
             sender = Sender(typed)  # everyone's file has that name at first
@@ -195,7 +195,7 @@ class _Intake:
         member = member_who_sent(self.roster, sender, typed, self.assignment)
         return Person(sender, name, typed, member)
 
-    def _stays_withdrawn(self, reading: Reading, digests: set[str] | None) -> bool:
+    def _stays_withdrawn(self, reading: FileReading, digests: set[str] | None) -> bool:
         if digests is None or is_lone_notebook(self.source):
             return False
         return bool(reading.problem) or reading.digest in digests
@@ -228,7 +228,7 @@ class _Intake:
         self._file(record, chosen, present)
         record.note, record.passed_over = self._note(chosen, uploads), ""
 
-    def _earlier(self, record: Record, reading: Reading) -> Path:
+    def _earlier(self, record: Record, reading: FileReading) -> Path:
         folder = self.course.submitted(self.assignment, record.key).parent
         return folder / "earlier" / f"{reading.digest}.ipynb"
 
@@ -247,7 +247,7 @@ class _Intake:
         is_zipped = self.source.is_file() and not is_lone_notebook(self.source)
         return list(upload.entry.modified) if is_moodles and is_zipped else []
 
-    def _report_replacement(self, record: Record, upload: Upload, present: Reading) -> None:
+    def _report_replacement(self, record: Record, upload: Upload, present: FileReading) -> None:
         before, after = present.typed_id, self.readings[upload].typed_id
         is_vouched_for = upload.sender.platform_id and upload.sender == record.sender
         if before and after and before != after and not is_vouched_for:
@@ -259,7 +259,7 @@ class _Intake:
         elif upload.sender != record.sender:
             self.warn(f"{record.key}: {upload.entry.path} is theirs, and replaced their notebook.")
 
-    def _file(self, record: Record, upload: Upload, present: Reading | None) -> None:
+    def _file(self, record: Record, upload: Upload, present: FileReading | None) -> None:
         reading = self.readings[upload]
         target = self.course.submitted(self.assignment, record.key)
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -52,7 +52,7 @@ SYSTEM_CALLS = """
 ALLOW, REFUSE, EQUALS = 0x7FFF0000, 0x00050000 | errno.EPERM, 4  # from seccomp.h
 
 
-class Channel:
+class JobChannel:
     """A job's way out. Whatever it prints goes nowhere."""
 
     def __init__(self, stream: IO[bytes]) -> None:
@@ -138,7 +138,7 @@ def _do_job(function: Callable[..., bool], source: IO[bytes], sink: IO[bytes]) -
         for stream in (0, 1, 2):
             os.dup2(nowhere, stream)
         arguments = json.loads(source.readline())
-        channel = Channel(sink)
+        channel = JobChannel(sink)
         channel.write(READY)
         if function(channel, **arguments):
             channel.write(DONE)

@@ -31,7 +31,7 @@ _KEEP_ENTER = "if(event.key=='Enter'&amp;&amp;!event.shiftKey)event.stopPropagat
 
 
 @dataclass(frozen=True, repr=False)
-class Question(Card):
+class OpenQuiz(Card):
     """A quiz that waits for its answer. Its plain form gives nothing away."""
 
     quiz: Quiz
@@ -141,7 +141,7 @@ def _aside(markup: str) -> str:
     return f'<div style="margin-top:8px;opacity:0.8">{markup}</div>'
 
 
-def quiz(name: str | Quiz, answer: object = ..., *more: object) -> Question | Reply:
+def quiz(name: str | Quiz, answer: object = ..., *more: object) -> OpenQuiz | Reply:
     """Ask a question or, given an answer, say whether it is right and why.
 
     >>> quiz("review-prefix-value", "48/2").correct
@@ -150,7 +150,7 @@ def quiz(name: str | Quiz, answer: object = ..., *more: object) -> Question | Re
     asked = register_quiz(name) if isinstance(name, Quiz) else cast(Quiz, QUIZZES.find(name))
     if more:  # Python takes an unquoted 1,641 or 2, 4, 1, 3 as several arguments
         answer = ", ".join(map(str, (answer, *more)))
-    return Question(asked) if answer is ... else reply_to(asked, answer)
+    return OpenQuiz(asked) if answer is ... else reply_to(asked, answer)
 
 
 def lesson_quizzes(lesson: int) -> tuple[Quiz, ...]:

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from coursework.grammars.analysis import (
     Body,
-    Group,
     Name,
+    RuleGroup,
     Symbol,
     WrittenBody,
     WrittenRules,
@@ -150,7 +150,7 @@ class BnfReader:
                 found.append(())
             else:
                 match self.body(part):
-                    case (Group(bodies, ""),):
+                    case (RuleGroup(bodies, ""),):
                         found += bodies
                     case body:
                         found.append(body)
@@ -308,9 +308,9 @@ def _is_keyword(token: Token) -> bool:
 def _renamed(bodies: Iterable[WrittenBody], names: dict[Symbol, Symbol]) -> tuple[WrittenBody, ...]:
     """The alternatives with their names replaced, each alternative once."""
 
-    def renamed(item: Symbol | Group) -> Symbol | Group:
-        if isinstance(item, Group):
-            return Group(_renamed(item.bodies, names), item.mark)
+    def renamed(item: Symbol | RuleGroup) -> Symbol | RuleGroup:
+        if isinstance(item, RuleGroup):
+            return RuleGroup(_renamed(item.bodies, names), item.mark)
         return names[item] if isinstance(item, Name) else item
 
     return tuple(dict.fromkeys(tuple(map(renamed, body)) for body in bodies))

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from coursework.grammars.analysis import Group, Name, Symbol, WrittenBody, symbols_in
+from coursework.grammars.analysis import Name, RuleGroup, Symbol, WrittenBody, symbols_in
 from coursework.grammars.reader import doubts
 from coursework.grammars.reader.bnf import BnfReader
 from coursework.grammars.reader.tokens import GrammarText, Token, is_word
@@ -129,7 +129,9 @@ class EbnfReader(BnfReader):
         following = [token.text for token in rest[-2:]]
         if first.text == "{" and following in (["-"], [",", "-"]) and any(self.closed):
             rest.pop()  # ISO's {x}- is the repetition except nothing
-            return tuple(Group(part.bodies, "+") for part in body if isinstance(part, Group))
+            return tuple(
+                RuleGroup(part.bodies, "+") for part in body if isinstance(part, RuleGroup)
+            )
         if len(rest) > 1 and rest[-1].text == "-" and self.is_exception(rest[-2]):
             minus = rest.pop()
             self.operators.append("-")
@@ -159,12 +161,14 @@ class EbnfReader(BnfReader):
     def members(self, body: WrittenBody, minus: Token) -> list[Symbol]:
         """The single terminals that one side of an exception stands for."""
         match body:
-            case (Group(bodies, ""),):
+            case (RuleGroup(bodies, ""),):
                 return [member for body in bodies for member in self.members(body, minus)]
             case (Name() as name,):
                 if name not in self.excepted and len(self.excepted) < MAX_NESTING:
                     self.excepted[name] = None  # so that a recursive name is refused
-                    self.excepted[name] = self.members((Group(self.bodies_of(name), ""),), minus)
+                    self.excepted[name] = self.members(
+                        (RuleGroup(self.bodies_of(name), ""),), minus
+                    )
                 if known := self.excepted.get(name):
                     return list(dict.fromkeys(known))
             case (str(terminal),):
@@ -305,7 +309,7 @@ def _grouped(bodies: Sequence[WrittenBody], mark: str) -> WrittenBody:
     match list(dict.fromkeys(bodies)):
         case [body] if not mark or not body:
             return body
-        case [(Group(inner, inner_mark),)]:
-            return (Group(inner, mark if inner_mark in ("", mark) else "*"),)
+        case [(RuleGroup(inner, inner_mark),)]:
+            return (RuleGroup(inner, mark if inner_mark in ("", mark) else "*"),)
         case distinct:
-            return (Group(tuple(distinct), mark),)
+            return (RuleGroup(tuple(distinct), mark),)
