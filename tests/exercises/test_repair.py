@@ -1,6 +1,7 @@
 """The search for a repair: the line, its cause, the player, the last hint, and doing no harm."""
 
 import json
+import operator
 import re
 from dataclasses import fields, replace
 from random import Random
@@ -491,3 +492,52 @@ def test_the_budget_is_in_steps(monkeypatch):
 def test_a_trial_stops_whatever_an_edit_makes_of_the_code(body):
     with pytest.raises(Stopped):
         Trial(f"def f(n):\n    {body}", "f").run([3], max_steps=5_000)
+
+
+@pytest.mark.parametrize("holder", ["operator", "Link", "Shared", "helper", "math"])
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "{}.add = None",
+        "{}.add += 1",
+        "{}.add *= 2",
+        "{}.add: int = 1",
+        "n, {}.add = 1, 2",
+        "del {}.add",
+        "for {}.add in [1]:\n        pass",
+        "[n for {}.add in [1]]",
+        "alias = {}\n    alias.add = None",
+        "setattr({}, 'add', None)",
+    ],
+)
+def test_a_trial_cannot_change_what_it_shares(holder, statement):
+    given = {"Link": linked.Link, "Shared": type("Shared", (), {"add": 1}), "helper": report_on}
+    before = [dict(vars(each)) for each in (operator, *given.values())]
+    source = f"import math, operator\ndef f(n):\n    {statement.format(holder)}"
+    with pytest.raises(Stopped):
+        Trial(source, "f", given).run([3], max_steps=100)
+    assert [dict(vars(each)) for each in (operator, *given.values())] == before
+
+
+def test_a_trial_may_change_what_it_has_made():
+    source = """
+from functools import cache
+class Box:
+    size = 0
+@cache
+def f(link):
+    Box.size = f.size = Box().size = link.value = 2
+    return Box.size + f.size + link.value
+"""
+    assert Trial(source, "f").run([type("Cell", (), {})()], max_steps=100) == 6
+
+
+def test_the_search_leaves_a_module_as_it_was():
+    before = dict(vars(operator))
+    ENTRIES["many imports"].report()
+    assert vars(operator) == before
+
+
+def test_an_endless_loop_is_called_one_though_a_part_of_it_can_be_mended():
+    loop = "while True:\n        try:\n            print(text)\n        except:\n            pass"
+    assert report_on("reverse", f"def reverse(text):\n    {loop}").diagnosis == "never-stops"

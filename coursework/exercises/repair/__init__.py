@@ -51,7 +51,10 @@ def with_line(report: Report, failure: Failure, answer: object) -> tuple[Report,
     if search.failing != failure.position:
         return report, None
     if repair and (repair.is_whole or report.diagnosis != "not-recursive"):
-        harm = first_harm(program, repair.edits[0], encode(list(failure.arguments)))
+        # The recorder has none of a trial's guards, so it gets no edit that one had to stop.
+        is_safe = search.shown(repair.edits[0]).kind in ("result", "error")
+        arguments = encode(list(failure.arguments))
+        harm = first_harm(program, repair.edits[0], arguments) if is_safe else None
         return _repaired(report, failure, program, repair, harm), harm
     if report.diagnosis == "missing-undo":  # it has now been tried, and no undo cures this input
         code, message = wrong_step(failure)
@@ -145,11 +148,14 @@ def _repaired(
     edit = repair.edits[0]
     quote, focus = program.quote(edit.node), harm.call if harm else report.focus
     code, cause = cause_of(program.listing, edit)
-    if report.diagnosis in ("never-stops", "too-slow") and code.startswith("wrong-"):
+    opening = symptom(failure, quote.statement)
+    if report.diagnosis == "never-stops" and not repair.is_whole:
+        code, opening = report.diagnosis, opening or report.message
+    elif report.diagnosis in ("never-stops", "too-slow") and code.startswith("wrong-"):
         code = report.diagnosis
     elif report.diagnosis == "raises" and (code == "wrong-step" or edit.kind == "scope"):
         code = "raises"
-    sentences = symptom(failure, quote.statement), cause, _extent(program, repair)
+    sentences = opening, cause, _extent(program, repair)
     return replace(
         report,
         diagnosis=code,

@@ -12,13 +12,13 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
-from types import CodeType, FunctionType, ModuleType, SimpleNamespace
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from coursework.exercises.definition import run_cell
 from coursework.exercises.mutation import Edit, Listing
 from coursework.exercises.observer.state import Reachable
-from coursework.exercises.repair.trial import Trial
+from coursework.exercises.repair.trial import StandIn, Trial
 from coursework.exercises.report import Quote
 from coursework.tracing import Origin, origin_of_class
 
@@ -36,8 +36,8 @@ IMPURE_BUILTINS = {"open", "exec", "__import__", "breakpoint", "help", "exit", "
 IMPURE_PARTS = {"classroom", "cli", "exercises", "check", "hint", "quiz", "progress", "save"}
 ENDLESS = {"count", "cycle", "repeat"}  # in itertools: no step would be counted inside them
 STAND_INS = {
-    "sys": SimpleNamespace(maxsize=sys.maxsize, setrecursionlimit=lambda limit: None),
-    "time": SimpleNamespace(sleep=lambda seconds: None, time=float, perf_counter=float),
+    "sys": StandIn(maxsize=sys.maxsize, setrecursionlimit=lambda limit: None),
+    "time": StandIn(sleep=lambda seconds: None, time=float, perf_counter=float),
 }
 
 

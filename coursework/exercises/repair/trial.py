@@ -13,10 +13,11 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from enum import Enum
 from functools import lru_cache, partial
 from itertools import islice
 from traceback import walk_stack
-from types import CodeType, FrameType, SimpleNamespace
+from types import CodeType, FrameType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
 from coursework.support import deep_recursion
@@ -35,11 +36,16 @@ SEQUENCES = (list, tuple)
 EVAL_COST = 30
 FRACTION_COST = 3  # more for each step, since fractions are worked out in Python
 ARITHMETIC = re.compile(r"(?:[-+*/().,\d\s]|\b(?:Fraction|F)\b)*")
+ATTRIBUTE_TARGET = re.compile(r"\.\w.*[^=!]= |^(?:del|for|with) .*\.")  # or what may be one
 GUARDED = {ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift"}
 
 
 class Stopped(BaseException):
     """The end of a run that went past a limit."""
+
+
+class StandIn(SimpleNamespace):
+    """Takes the place of a module, in every trial."""
 
 
 class Trial:
@@ -58,12 +64,23 @@ class Trial:
         self._next_look = STEPS_PER_LOOK
         self._name = name
         self._limit, self._max_frames = MAX_SETUP_STEPS, MAX_FRAMES
-        stand_ins = {"print": _ignore, "input": _stop, "range": _range, "eval": self._eval}
+        stand_ins: dict[str, Any] = {
+            "print": _ignore,
+            "input": _stop,
+            "range": _range,
+            "eval": self._eval,
+        }
+        stand_ins |= {each.__name__: partial(self._on_own, each) for each in (setattr, delattr)}
+        self._classes: list[type] = []  # those that the code itself has made
         tamed = {key: TAMED.get(id(value), value) for key, value in (given or {}).items()}
         self.namespace = {"__name__": "__main__", **stand_ins, **tamed}
         built_in = tamed.get("__builtins__", vars(builtins))
         importer = partial(_import, built_in["__import__"])
-        self.namespace["__builtins__"] = built_in | {"__import__": importer}
+        self.namespace["__builtins__"] = built_in | {
+            "__import__": importer,
+            "__build_class__": self._build_class,
+        }
+        self.namespace["__own__"] = self._own
         self.namespace |= {"__step__": self._step, "__weighed__": _weighed, "__text__": _text}
         exec(_compiled(source), self.namespace)
 
@@ -98,6 +115,24 @@ class Trial:
         self._next_look = self.steps + (STEPS_PER_LOOK if size < SMALL else STEPS_PER_LOOK // 2)
         if size > MAX_SIZE or _is_deeper_than(self._max_frames):
             self._limit = 0
+
+    def _own(self, holder: Any) -> Any:
+        """What is about to have an attribute set or deleted, unless it outlives the trial."""
+        inner = getattr(holder, "__wrapped__", holder)
+        if isinstance(holder, type):
+            is_own = any(holder is each for each in self._classes)
+        elif isinstance(inner, FunctionType):
+            is_own = inner.__globals__ is self.namespace
+        else:
+            is_own = not isinstance(holder, ModuleType | StandIn | Enum)
+        return holder if is_own else _stop()
+
+    def _on_own(self, change: Callable[..., None], holder: Any, *rest: Any) -> None:
+        change(self._own(holder), *rest)
+
+    def _build_class(self, *parts: Any, **options: Any) -> Any:
+        self._classes.append(builtins.__build_class__(*parts, **options))
+        return self._classes[-1]
 
     def _eval(self, text: str, *names: dict[str, Any]) -> Any:
         """Only arithmetic is evaluated, since an edit may have made the text anything."""
@@ -217,7 +252,7 @@ def _import(importer: Callable[..., Any], *arguments: Any) -> Any:
 TAMED: dict[int, Any] = {
     id(each): partial(_bounded, each) for each in (math.comb, math.factorial, math.perm)
 }
-TAMED[id(math)] = SimpleNamespace(
+TAMED[id(math)] = StandIn(
     **{name: TAMED.get(id(value), value) for name, value in vars(math).items()}
 )
 
@@ -256,7 +291,8 @@ def _guarded(line: str) -> str:
     code = line.lstrip()
     margin = line.removesuffix(code)
     is_step = code.startswith(("def ", "for ", "while "))
-    if any(sign in code for sign in (" for ", "lambda", " * ", "**", "*=", "<<", "str(", "repr(")):
+    signs = (" for ", "lambda", " * ", "**", "*=", "<<", "str(", "repr(")
+    if any(sign in code for sign in signs) or ATTRIBUTE_TARGET.search(code):
         code = _with_guards(code)
     return f"{margin}{code}\n{margin + '    __step__()' if is_step else ''}"
 
@@ -282,6 +318,12 @@ class _Guard(ast.NodeTransformer):
 
     def visit_Lambda(self, node: ast.Lambda) -> ast.AST:
         node.body = ast.BoolOp(ast.And(), [self.STEP, self.visit(node.body)])
+        return node
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        self.generic_visit(node)
+        if not isinstance(node.ctx, ast.Load):
+            node.value = ast.Call(ast.Name("__own__"), [node.value], [])
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
