@@ -34,11 +34,11 @@ def refresh(path: Path) -> None:
         if "answer" in cell.metadata.get("tags", []):
             _fold(cell)
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ.update(COURSEWORK_PROGRESS=str(Path(scratch, "progress")), TQDM_DISABLE="1")
+        settings = {"COURSEWORK_PROGRESS": str(Path(scratch, "progress")), "TQDM_DISABLE": "1"}
         client = NotebookClient(
             notebook, kernel_name="python3", record_timing=False, coalesce_streams=True
         )
-        client.execute(cwd=scratch)
+        client.execute(cwd=scratch, env=os.environ | settings)
     _drop_what_varies(notebook)
     nbformat.write(notebook, path)
 

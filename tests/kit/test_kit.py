@@ -148,11 +148,12 @@ def test_a_worksheet_leaves_out_code_that_would_answer_an_exercise(tmp_path):
 
 @pytest.mark.audit
 @pytest.mark.parametrize("number", PATHS)
-def test_solutions_pass_every_check_under_nbval(number, tmp_path):
+def test_solutions_pass_every_check_under_nbval(number, tmp_path, monkeypatch):
     path = write_solutions(PATHS[number], tmp_path)
     assert path.read_text(encoding="utf-8").count('"✓ Passed') >= len(lessons()[number])
     cleaning = LESSONS.parent / "tests" / "nbval.cfg"
     options = ["--nbval", "--nbval-current-env", f"--nbval-sanitize-with={cleaning}"]
+    monkeypatch.setenv("COURSEWORK_PROGRESS", str(tmp_path / "progress"))
     subprocess.run([sys.executable, "-m", "pytest", "-q", *options, path], cwd=tmp_path, check=True)
 
 
