@@ -31,6 +31,8 @@ from coursework.tracing.effects import (
 from coursework.tracing.heap import SMALL_HEAP
 from coursework.tracing.layouts import ATOMS
 from coursework.tracing.limits import (
+    MAX_ITEMS,
+    SIZED,
     TICKS_PER_READING,
     Limits,
     SlowTime,
@@ -554,6 +556,8 @@ class CallTracer:
         run, call, heap = self.run, self.call, self.run.heap
         if run.steps >= run.next_check:
             run.check_limits(frame)
+        if type(value) in SIZED and len(value) > MAX_ITEMS and len(run.stack) > 1:
+            run.end(stops.huge_value("the result"), frame)  # it may double at every return
         run.steps += 1
         instruction = frame.f_code.co_code[frame.f_lasti]
         is_yield = instruction in YIELDS and frame.f_lasti != self.error_at

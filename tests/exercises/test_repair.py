@@ -152,6 +152,22 @@ def test_text_that_grows_manyfold_at_each_call_is_stopped_before_it_is_huge():
     assert max(trial.namespace["sizes"]) < 100_000
 
 
+@pytest.mark.parametrize("squared", ["n.replace('a', n)", "n.replace('', n)", "n.join(n)"])
+def test_text_that_is_squared_at_each_call_is_stopped_before_it_is_made(squared):
+    source = "sizes = []\ndef f(n):\n    sizes.append(len(n))\n    assert len(n) < 10**5\n"
+    trial = Trial(f"{source}    f({squared})", "f")
+    with pytest.raises(Stopped):
+        trial.run(["a" * 7], max_steps=5_000)
+    assert len(trial.namespace["sizes"]) == 3
+
+
+def test_a_result_that_doubles_on_the_way_back_is_stopped():
+    source = "def f(n):\n    half = f(n - 1) if n else 'a'\n    return half + half"
+    assert Trial(source, "f").run([2], max_steps=100) == "a" * 8
+    with pytest.raises(Stopped):
+        Trial(source, "f").run([24], max_steps=5_000)
+
+
 def test_of_two_bugs_the_one_that_spoils_the_input_shown_is_named():
     report = ENTRIES["two bugs: the base value and the divisor"].report()
     assert (report.failing_input, report.statement) == ((0,), "return 1  # fault")

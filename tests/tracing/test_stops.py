@@ -182,6 +182,16 @@ def test_a_bare_except_cannot_swallow_an_interrupt(moment, monkeypatch):
     assert len(rounds) < 100
 
 
+@pytest.mark.parametrize("seed", ["a", [0]])
+def test_a_result_that_doubles_on_the_way_back_is_stopped(seed):
+    def doubled(n):
+        return 2 * doubled(n - 1) if n else seed
+
+    assert trace(doubled, 3).result == 8 * seed
+    notice = trace(doubled, 26).frames().notice
+    assert "the result grew so big that it would soon fill the memory" in notice
+
+
 def test_a_right_function_that_meets_a_limit_is_told_what_to_do():
     assert "smaller input" in trace(programs.factorial, 2_000).frames().notice
     assert "smaller input" not in trace(programs.repeats, 1).frames().notice

@@ -80,7 +80,7 @@ class Trial:
             "__import__": importer,
             "__build_class__": self._build_class,
         }
-        self.namespace["__own__"] = self._own
+        self.namespace |= {"__own__": self._own, "__spliced__": _spliced, "__returned__": _returned}
         self.namespace |= {"__step__": self._step, "__weighed__": _weighed, "__text__": _text}
         exec(_compiled(source), self.namespace)
 
@@ -274,6 +274,24 @@ def _text(text: str) -> str:
     return _stop() if len(text) > MAX_SIZE // 10 else text
 
 
+def _returned(value: Any) -> Any:
+    """A result may double at every return, and no step is counted on the way back up."""
+    return _stop() if type(value) in (str, list, tuple) and len(value) > MAX_SIZE else value
+
+
+def _spliced(method: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    """`replace` or `join`, which can put a whole text between each two letters of another."""
+    match getattr(method, "__self__", None), arguments:
+        case str(text), (str(old), str(new), *_):
+            size = text.count(old) * len(new)
+        case str(separator), (parts,):
+            arguments = (list(parts),)
+            size = len(separator) * len(arguments[0])
+        case _:
+            size = 0
+    return _stop() if size > MAX_SIZE else method(*arguments, **options)
+
+
 def _size(number: Any) -> int:
     return number.bit_length() if isinstance(number, int) else 1
 
@@ -291,9 +309,11 @@ def _guarded(line: str) -> str:
     code = line.lstrip()
     margin = line.removesuffix(code)
     is_step = code.startswith(("def ", "for ", "while "))
-    signs = (" for ", "lambda", " * ", "**", "*=", "<<", "str(", "repr(")
+    signs = (" for ", "lambda", " * ", "**", "*=", "<<", "str(", "repr(", ".replace(", ".join(")
     if any(sign in code for sign in signs) or ATTRIBUTE_TARGET.search(code):
         code = _with_guards(code)
+    if code.startswith("return "):
+        code = f"return __returned__(({code.removeprefix('return ')}))"
     return f"{margin}{code}\n{margin + '    __step__()' if is_step else ''}"
 
 
@@ -328,8 +348,12 @@ class _Guard(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
-        is_text = isinstance(node.func, ast.Name) and node.func.id in ("str", "repr")
-        return ast.Call(ast.Name("__text__"), [node], []) if is_text else node
+        match node.func:
+            case ast.Name("str" | "repr"):
+                return ast.Call(ast.Name("__text__"), [node], [])
+            case ast.Attribute(_, "replace" | "join"):
+                return ast.Call(ast.Name("__spliced__"), [node.func, *node.args], node.keywords)
+        return node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
