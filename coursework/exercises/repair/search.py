@@ -317,7 +317,9 @@ class Search:
         if kind == "copy":  # it also hides a wrong change, and so may cure one input by luck
             return lead.gain >= MIN_GAIN
         if kind in GUARDS:  # a guard can be fitted to any one result, so there must have been none
-            is_first = self._probe[-1] <= 1 or kind != "base-case"
+            # Once the smallest input is right, an error is no sign of a missing base case.
+            latest = 1 if self._symptom.kind == "runaway" else 0
+            is_first = self._probe[-1] <= latest or kind != "base-case"
             return lead.gain > 0 and is_first and self._symptom.kind in ("error", "runaway")
         return lead.gain > 0 and kind in UNMISTAKABLE
 
