@@ -580,7 +580,7 @@ def test_the_next_day_there_are_stills_and_the_typed_grammar(notebook, show):
     expect(notebook.output(2).locator(".cw-still:has(img:visible)")).to_have_count(len(calls))
     expect(notebook.page.get_by_text("model not found").filter(visible=True)).to_have_count(0)
     assert "coursework lab" not in notebook.output(2).inner_text()
-    code = notebook.output(1).locator(".cw-still .cw-code").inner_text()
+    code = notebook.output(1).locator(".cw-still .cw-code", has_text="Workbench").inner_text()
     show(f"{IMPORTS}\n{code}").shows(
         boxes=Including(Rules=rules), notes="✓ 'x+y' is in the language."
     )

@@ -66,7 +66,7 @@ def test_a_typed_quiz_says_how_to_compare_and_asks_for_no_python(lesson):
     assert "quiz(" not in card.inner_text()
     assert "24" not in card.inner_text()
     card.get_by_text("Show the answer").click()
-    assert "24 Yours must have the same value." in card.inner_text()
+    assert "24 Yours must have the same value." in " ".join(card.inner_text().split())
     assert "If you said 29" in card.inner_text()
 
 
