@@ -15,8 +15,8 @@ from coursework.classroom.intake.records import move_submission, record_withdraw
 from coursework.classroom.intake.roster import Member, read_roster
 from coursework.classroom.intake.spreadsheets import csv_bytes, read_table
 from coursework.classroom.marks import Row
+from coursework.classroom.outputs.platform_sheets import read_sheet, remember_sheet
 from coursework.classroom.outputs.publish import Published, publish
-from coursework.classroom.outputs.sheets import read_sheet, remember_sheet
 from coursework.classroom.release import draft, graded_cells
 from coursework.classroom.sandbox.jobs import Sandbox
 from coursework.classroom.submissions import Submission, read_submissions, upgrade_records

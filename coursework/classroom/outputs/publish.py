@@ -16,7 +16,7 @@ from coursework.classroom.intake.spreadsheets import csv_bytes
 from coursework.classroom.marks import MarkChange, Row, Work, marks_table, number, write_grades
 from coursework.classroom.outputs.autograded import autograded
 from coursework.classroom.outputs.pages import class_report, feedback_page
-from coursework.classroom.outputs.sheets import FilledSheet, remembered_sheets, write_sheet
+from coursework.classroom.outputs.platform_sheets import FilledSheet, remembered_sheets, write_sheet
 from coursework.classroom.outputs.written import WrittenQuestion, written_questions
 from coursework.classroom.release import draft, graded_cells, write_notebook
 from coursework.classroom.student.tables import task_of

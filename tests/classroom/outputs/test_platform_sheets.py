@@ -7,7 +7,7 @@ import pytest
 from coursework.classroom.course import Course
 from coursework.classroom.intake.downloads import Sender
 from coursework.classroom.marks import Mark, Row
-from coursework.classroom.outputs.sheets import read_sheet, write_sheet
+from coursework.classroom.outputs.platform_sheets import read_sheet, write_sheet
 from coursework.support import InputError
 
 CANVAS = """\
