@@ -20,9 +20,9 @@ from coursework.classroom.assignment import load_assignment
 from coursework.classroom.batch import course_sandbox
 from coursework.classroom.course import Course, open_course
 from coursework.classroom.gradebook import as_node
-from coursework.classroom.marking import Options, current_rows, mark
 from coursework.classroom.marks import Row
 from coursework.classroom.outputs.pages import feedback_page
+from coursework.classroom.pipeline import Options, current_rows, mark
 from coursework.classroom.release import graded_cell, release
 from coursework.classroom.student.examiner import GOOD
 from coursework.classroom.student.notebook import Json, Notebook, read_notebook

@@ -11,8 +11,8 @@ from coursework.support import CourseworkError
 
 if TYPE_CHECKING:
     from coursework.classroom.course import Course
-    from coursework.classroom.marking import Summary
     from coursework.classroom.outputs.publish import Published
+    from coursework.classroom.pipeline import Summary
 
 
 def add_commands(subparsers: Any) -> None:
@@ -109,7 +109,7 @@ def run_grade(arguments: Namespace) -> int:
 
     _require_nbgrader()
     course = open_course(Path.cwd())
-    from coursework.classroom.marking import Options, mark  # takes seconds, so it comes last
+    from coursework.classroom.pipeline import Options, mark  # takes seconds, so it comes last
 
     given = ("source", "roster", "sheet", "column", "student", "jobs")
     chosen = {name: getattr(arguments, name) for name in given}
@@ -129,7 +129,7 @@ def run_withdraw(arguments: Namespace) -> int:
 
     _require_nbgrader()
     course = open_course(Path.cwd())
-    from coursework.classroom.marking import withdraw
+    from coursework.classroom.pipeline import withdraw
 
     done = withdraw(course, arguments.name, arguments.student, _warn)
     _say(
@@ -154,7 +154,7 @@ def run_update(arguments: Namespace) -> int:
     if course.release(name).exists():
         _say(f"The release is as it was. To renew it, run `coursework class release {name}`.")
     if load_records(course, name):
-        from coursework.classroom.marking import Options, mark
+        from coursework.classroom.pipeline import Options, mark
 
         summary = mark(course, name, Options(sandboxed=not arguments.no_sandbox), _warn)
         _report(summary, course.root)

@@ -15,7 +15,7 @@ from random import Random
 import pytest
 from nbgrader.api import Gradebook
 
-from coursework.classroom import batch, marking
+from coursework.classroom import batch, pipeline
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.sandbox.jobs import Sandbox
 from coursework.classroom.student.results import Result
@@ -114,10 +114,10 @@ class History:
         return CLASS[student][1].lower() in name.lower()
 
     def grade(self, source):
-        options = marking.Options(source, self.roster, self.folder / "sheet.csv", jobs=1)
+        options = pipeline.Options(source, self.roster, self.folder / "sheet.csv", jobs=1)
         if self.random.random() < 0.4:
             self.interrupt(options, after=self.random.randrange(16))
-        marking.mark(self.course, "sums", options, lambda warning: None)
+        pipeline.mark(self.course, "sums", options, lambda warning: None)
 
     def interrupt(self, options, after):
         """Press Ctrl-C just before one of the files is written."""
@@ -130,7 +130,7 @@ class History:
 
         with self.patch.context() as patch, suppress(KeyboardInterrupt):
             patch.setattr(Path, "replace", stopping)
-            marking.mark(self.course, "sums", options, lambda warning: None)
+            pipeline.mark(self.course, "sums", options, lambda warning: None)
 
     def check(self):
         rows = read_csv(self.course.grades("sums.csv"))
@@ -149,7 +149,7 @@ def test_everyone_has_the_mark_of_their_latest_markable_notebook(
     course, tmp_path, monkeypatch, seed
 ):
     monkeypatch.setattr(batch, "examine", examine)
-    monkeypatch.setattr(marking, "course_sandbox", lambda *_: Sandbox())
+    monkeypatch.setattr(pipeline, "course_sandbox", lambda *_: Sandbox())
     random = Random(seed)
     history = History(course, tmp_path, random, monkeypatch)
     events = [
