@@ -100,7 +100,7 @@ def open_course(folder: Path) -> Course:
 
 
 def create_course(folder: Path) -> Course:
-    """A course with the four assignments and a new secret. Files already there are kept."""
+    """A course with the package's assignments and a new secret. Files already there are kept."""
     course = Course(folder.resolve())
     shipped = sorted((notebooks_folder() / "assignments").glob("*.py"))
     if not shipped:
@@ -157,7 +157,8 @@ def text_digest(path: Path) -> str:
 
 
 def write_stored(path: Path, fields: dict[str, Any]) -> None:
-    write_file(path, json.dumps({"format": FORMAT, **fields}, indent=1) + "\n")
+    """Write one of our JSON files. A field may hold dataclasses."""
+    write_file(path, json.dumps({"format": FORMAT, **fields}, default=vars) + "\n")
 
 
 def read_stored(path: Path) -> dict[str, Any]:

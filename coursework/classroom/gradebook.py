@@ -5,7 +5,6 @@ import os
 import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,8 @@ import nbformat
 from nbgrader import api, preprocessors
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy.exc import OperationalError
-from traitlets.config.loader import Config, PyFileConfigLoader
+from sqlalchemy.orm import selectinload
+from traitlets.config.loader import PyFileConfigLoader
 
 from coursework.classroom.course import Course, digest
 from coursework.classroom.intake.people import UNSAFE
@@ -32,42 +32,35 @@ MAX_NAME = 128  # the width of nbgrader's column
 QUIET = logging.Logger("coursework", logging.CRITICAL)
 
 
-@dataclass(frozen=True)
-class Database:
-    gradebook: Any
-    directory: Any
-    config: Config
-
-    def resources(self, name: str, key: str = ".") -> Json:
-        """What nbgrader's preprocessors need to know."""
-        names = {"assignment": name, "notebook": name, "student": key}
-        return {"nbgrader": {**names, "db_url": self.directory.db_url}, "language": "python"}
-
-
 class Book:
     """One assignment's part of the gradebook, which must be a release with these `points`."""
 
-    def __init__(self, database: Database, name: str, points: dict[str, float]) -> None:
-        self.database, self.name, self.points = database, name, points
+    def __init__(self, gradebook: Any, directory: Any, name: str, points: dict[str, float]) -> None:
+        self.name, self.points = name, points
         self.moves: list[MarkChange] = []
-        self._session = database.gradebook.db
+        self._gradebook, self._directory, self._session = gradebook, directory, gradebook.db()
         try:
-            self._notebook = database.gradebook.find_notebook(name, name)
+            self._notebook = gradebook.find_notebook(name, name)
         except api.MissingEntry:
             raise _not_released(name, "is not in the gradebook") from None
         self._graded = self._notebook.grade_cells + self._notebook.task_cells
         self._commented = self._notebook.solution_cells + self._notebook.task_cells
         if {cell.name: cell.max_score for cell in self._graded} != points:
             raise _not_released(name, "has changed since its release")
+        self._names = {cell.id: cell.name for cell in self._graded + self._commented}
         self._students = {student.id: student for student in self._session.query(api.Student)}
-        self._entries = {entry.assignment.student_id: entry for entry in self._notebook.submissions}
+        # Loaded one student at a time, the grades would cost a scan of their whole table for each.
+        kind = api.SubmittedNotebook
+        parts = map(selectinload, (kind.assignment, kind.grades, kind.comments))
+        entries = self._session.query(kind).filter_by(notebook_id=self._notebook.id).options(*parts)
+        self._entries = {entry.assignment.student_id: entry for entry in entries}
 
     def enter(self, submission: Submission, folder: Path) -> None:
         """Put in the automatic marks. Manual marks and comments are never touched."""
         record = submission.record
         entry = self._entries.get(record.key) or self._add(record.key)
         self._name_student(submission)
-        entry.assignment.timestamp = self.database.directory.get_existing_timestamp(str(folder))
+        entry.assignment.timestamp = self._directory.get_existing_timestamp(str(folder))
         has_doubts = any(result.doubt for result in record.results.values())
         if (submission.flags() or has_doubts) and record.entered != record.fingerprint:
             entry.flagged = True
@@ -104,7 +97,7 @@ class Book:
 
     def remove(self, key: str) -> None:
         if self._entries.pop(key, None):
-            self.database.gradebook.remove_submission(self.name, key)
+            self._gradebook.remove_submission(self.name, key)
 
     def _add(self, key: str) -> Any:
         # Gradebook.add_submission would commit, and reload the assignment, for each student.
@@ -121,20 +114,23 @@ class Book:
 
     def _marks(self, entry: Any) -> Iterator[tuple[str, Any, str]]:
         """Each question's name, its grade, and the instructor's comment."""
-        names = {cell.id: cell.name for cell in self._graded + self._commented}
-        grades = {names[grade.cell_id]: grade for grade in entry.grades}
-        comments = {names[each.cell_id]: each.manual_comment for each in entry.comments}
+        grades = {self._names[grade.cell_id]: grade for grade in entry.grades}
+        comments = {self._names[each.cell_id]: each.manual_comment for each in entry.comments}
         for name in self.points:
             yield name, grades[name], comments.get(answer_id(name)) or comments.get(name) or ""
 
     def commit(self) -> None:
         """Save, and let the instructor's nbgrader plug-in set the penalties for lateness."""
         self._session.commit()
+        # nbgrader's own step would open the gradebook again for each student.
+        step = preprocessors.AssignLatePenalties(config=self._directory.config, log=QUIET)
+        step.init_plugin()
         for key, entry in self._entries.items():
-            if entry.late_submission_penalty or entry.assignment.total_seconds_late:
-                step = preprocessors.AssignLatePenalties(config=self.database.config, log=QUIET)
-                step.preprocess(as_node({"cells": []}), self.database.resources(self.name, key))
-                self._session.expire(entry)
+            penalty = None
+            if seconds := entry.assignment.total_seconds_late:
+                penalty = step.plugin_inst.late_submission_penalty(key, entry.score, seconds)
+            entry.late_submission_penalty = penalty and min(max(penalty, 0), entry.score)
+        self._session.commit()
 
     def marks(self, key: str) -> dict[str, Mark]:
         if key not in self._entries:
@@ -171,19 +167,24 @@ def _not_released(name: str, state: str) -> InputError:
 
 
 @contextmanager
-def open_database(course: Course) -> Iterator[Database]:
-    """The gradebook that the course's nbgrader_config.py names."""
+def open_book(course: Course, name: str, points: dict[str, float]) -> Iterator[Book]:
+    with _open_gradebook(course) as (gradebook, directory):
+        yield Book(gradebook, directory, name, points)
+
+
+@contextmanager
+def _open_gradebook(course: Course) -> Iterator[tuple[Any, Any]]:
+    """The gradebook that the course's nbgrader_config.py names, and the settings of that file."""
     # nbgrader runs `alembic` to make a gradebook, and the environment may not be activated.
     scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
     if scripts not in path.split(os.pathsep):
         os.environ["PATH"] = scripts + os.pathsep + path
-    loader = PyFileConfigLoader("nbgrader_config.py", path=str(course.root))
-    config = loader.load_config()
+    config = PyFileConfigLoader("nbgrader_config.py", path=str(course.root)).load_config()
     directory = CourseDirectory(config=config, log=QUIET)
     try:
         with api.Gradebook(directory.db_url, directory.course_id) as gradebook:
             gradebook.db().expire_on_commit = False
-            yield Database(gradebook, directory, config)
+            yield gradebook, directory
     except OperationalError as error:
         raise InputError(f"The gradebook cannot be used: {error.orig}. Try again.") from None
 
@@ -196,16 +197,17 @@ def as_node(notebook: Json) -> Any:
 def register(course: Course, name: str, draft: Json) -> Json:
     """Enter a notebook's cells, and return it without the instructor's solutions."""
     notebook = as_node(draft)
-    with open_database(course) as database:
-        database.gradebook.update_or_create_assignment(name)
-        resources = database.resources(name)
-        clearing = preprocessors.ClearSolutions(config=database.config, log=QUIET)
+    with _open_gradebook(course) as (gradebook, directory):
+        gradebook.update_or_create_assignment(name)
+        names = {"assignment": name, "notebook": name, "db_url": directory.db_url}
+        resources = {"nbgrader": names, "language": "python"}
+        clearing = preprocessors.ClearSolutions(config=directory.config, log=QUIET)
         try:
             for at, cell in enumerate(notebook.cells):
                 if not cell.id.startswith("answer-"):  # those are starters already
                     clearing.preprocess_cell(cell, resources, at)
             for step in RELEASE_STEPS.split():
-                preprocessor = getattr(preprocessors, step)(config=database.config, log=QUIET)
+                preprocessor = getattr(preprocessors, step)(config=directory.config, log=QUIET)
                 notebook, resources = preprocessor.preprocess(notebook, resources)
         except (RuntimeError, nbformat.ValidationError) as error:
             raise InputError(f"nbgrader cannot release {name}: {error}.") from None

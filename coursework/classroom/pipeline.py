@@ -9,10 +9,10 @@ from pathlib import Path
 from coursework.classroom.assignment import Assignment, load_assignment
 from coursework.classroom.batch import course_sandbox, mark_all
 from coursework.classroom.course import Course
-from coursework.classroom.gradebook import Book, open_database
-from coursework.classroom.intake.collect import collect
+from coursework.classroom.gradebook import open_book
+from coursework.classroom.intake.collect import Intake
 from coursework.classroom.intake.records import move_submission, record_withdrawal
-from coursework.classroom.intake.roster import Member, read_roster
+from coursework.classroom.intake.roster import Roster, read_roster
 from coursework.classroom.intake.spreadsheets import csv_bytes, read_table
 from coursework.classroom.marks import Row
 from coursework.classroom.outputs.platform_sheets import read_sheet, remember_sheet
@@ -59,7 +59,7 @@ def mark(course: Course, name: str, options: Options, warn: Callable[[str], None
     roster = read_roster(options.roster) if options.roster else _remembered_roster(course)
     with closing(_sandbox(course, options, warn)) as sandbox:
         if options.source:
-            collect(course, name, options.source, warn, roster, assignment.answer_names)
+            Intake(course, name, options.source, warn, roster, assignment.answer_names).collect()
         if options.roster:
             write_file(course.marks("roster.csv"), csv_bytes(read_table(options.roster).rows))
         if sheet:
@@ -86,8 +86,7 @@ def withdraw(course: Course, name: str, student: str, warn: Callable[[str], None
         keys = ", ".join(repr(each.record.key) for each in found)
         raise InputError(f"{quoted(student)} could be any of {keys}. Give one of those.")
     record = found[0].record
-    with open_database(course) as database:
-        book = Book(database, name, graded_cells(draft(course, assignment)))
+    with open_book(course, name, graded_cells(draft(course, assignment))) as book:
         marks = {question: asdict(mark) for question, mark in book.marks(record.key).items()}
         folder = record_withdrawal(course, name, record, marks)
         book.remove(record.key)
@@ -123,9 +122,9 @@ def _sandbox(course: Course, options: Options, warn: Callable[[str], None]) -> S
     )
 
 
-def _remembered_roster(course: Course) -> list[Member]:
+def _remembered_roster(course: Course) -> Roster:
     path = course.marks("roster.csv")
-    return read_roster(path) if path.exists() else []
+    return read_roster(path) if path.exists() else Roster()
 
 
 def _chosen(submissions: list[Submission], name: str, student: str | None) -> list[Submission]:

@@ -1,6 +1,6 @@
 """The submissions in the course folder, read and identified but not yet run."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -10,7 +10,7 @@ from coursework.classroom.course import FORMAT, Course, digest
 from coursework.classroom.intake.collect import filed_bytes, markable_notebook
 from coursework.classroom.intake.names import spellings, squashed
 from coursework.classroom.intake.records import Record, load_records, save_record
-from coursework.classroom.intake.roster import Identity, Member, identify
+from coursework.classroom.intake.roster import Identity, Member, Roster, identify
 from coursework.classroom.sandbox.isolation import PACKAGE
 from coursework.classroom.student.notebook import (
     Answer,
@@ -87,9 +87,7 @@ class Submission:
         return (*flags, *self.identity.roster_flags)
 
 
-def read_submissions(
-    course: Course, assignment: Assignment, roster: Sequence[Member]
-) -> list[Submission]:
+def read_submissions(course: Course, assignment: Assignment, roster: Roster) -> list[Submission]:
     records = load_records(course, assignment.name)
     release = _release(course, assignment)
     submissions = {

@@ -2,7 +2,7 @@
 
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from coursework.classroom.intake.records import (
     save_record,
     withdrawn_notebooks,
 )
-from coursework.classroom.intake.roster import Member, member_who_sent
+from coursework.classroom.intake.roster import Roster
 from coursework.classroom.student.notebook import (
     MAX_BYTES,
     Notebook,
@@ -72,71 +72,60 @@ class FileReading:
         return not self.problem, self.is_labelled, bool(self.digest)
 
 
-def collect(
-    course: Course,
-    assignment: str,
-    source: Path,
-    warn: Callable[[str], None],
-    roster: Sequence[Member] = (),
-    answer_names: Collection[str] = (),
-) -> None:
-    """File the submissions of a folder or zip. Those that were filed earlier stay."""
-    if source.resolve() == course.root / "submitted":
-        return
-    if course.root.is_relative_to(source.resolve()):
-        raise InputError(f"{source} holds the course itself. Give the folder of submissions alone.")
-    with open_download(source, warn) as entries:
-        by_sender = uploads_of(entries, assignment, source.resolve().stem)
-        _check_size(by_sender, source, course)
-        _Intake(course, assignment, source, warn, roster, answer_names).take(by_sender)
-
-
-def _check_size(by_sender: dict[Sender, list[Upload]], source: Path, course: Course) -> None:
-    entries = [upload.entry for uploads in by_sender.values() for upload in uploads]
-    sizes = [entry.size for entry in entries if entry.is_notebook]
-    if not sizes:
-        raise InputError(f"{source} has no notebooks (.ipynb files) in it.")
-    if len(by_sender) > MAX_STUDENTS:
-        raise LimitError(f"{source} has over {MAX_STUDENTS:,} students. Is it the right download?")
-    total = sum(size for size in sizes if size <= MAX_BYTES)
-    room = min(MAX_TOTAL, shutil.disk_usage(course.root).free // 2)
-    if total > room:
-        raise LimitError(
-            f"The notebooks in {source} come to {total // 10**6:,} MB, and the most that can be "
-            f"taken is {room // 10**6:,} MB. Mark them in parts, or free some disk space."
-        )
-
-
-class _Intake:
+@dataclass
+class Intake:
     """One download on its way into the course folder."""
 
-    def __init__(
-        self,
-        course: Course,
-        assignment: str,
-        source: Path,
-        warn: Callable[[str], None],
-        roster: Sequence[Member],
-        answer_names: Collection[str],
-    ) -> None:
-        self.course, self.assignment, self.source, self.warn = course, assignment, source, warn
-        self.roster, self.answer_names = roster, answer_names
-        self.records = load_records(course, assignment)
-        self.filed = {key: self._read_filed(record) for key, record in self.records.items()}
-        self.readings: dict[Upload, FileReading] = {}
+    course: Course
+    assignment: str
+    source: Path  # a folder, a zip or one notebook
+    warn: Callable[[str], None]
+    roster: Roster
+    answer_names: Collection[str] = ()
 
-    def take(self, by_sender: dict[Sender, list[Upload]]) -> None:
-        for uploads in by_sender.values():
-            self.readings |= {upload: self._read_upload(upload) for upload in uploads}
+    def collect(self) -> None:
+        """File its submissions. Those that were filed earlier stay."""
+        source = self.source.resolve()
+        if source == self.course.root / "submitted":
+            return
+        if self.course.root.is_relative_to(source):
+            raise InputError(
+                f"{self.source} holds the course itself. Give the folder of submissions alone."
+            )
+        with open_download(self.source, self.warn) as entries:
+            by_sender = uploads_of(entries, self.assignment, source.stem)
+            uploads = [upload for each in by_sender.values() for upload in each]
+            self._check_size(uploads, len(by_sender))
+            self._records = load_records(self.course, self.assignment)
+            self._filed = {key: self._read_filed(record) for key, record in self._records.items()}
+            self._readings = {upload: self._read_upload(upload) for upload in uploads}
+            self._take(by_sender)
+
+    def _check_size(self, uploads: list[Upload], students: int) -> None:
+        source = self.source
+        sizes = [upload.entry.size for upload in uploads if upload.entry.is_notebook]
+        if not sizes:
+            raise InputError(f"{source} has no notebooks (.ipynb files) in it.")
+        if students > MAX_STUDENTS:
+            raise LimitError(f"{source} has over {MAX_STUDENTS:,} students. Is it the right one?")
+        total = sum(size for size in sizes if size <= MAX_BYTES)
+        room = min(MAX_TOTAL, shutil.disk_usage(self.course.root).free // 2)
+        if total > room:
+            raise LimitError(
+                f"The notebooks in {source} come to {total // 10**6:,} MB, and the most that can "
+                f"be taken is {room // 10**6:,} MB. Mark them in parts, or free some disk space."
+            )
+
+    def _take(self, by_sender: dict[Sender, list[Upload]]) -> None:
         best = {sender: max(uploads, key=self._rank) for sender, uploads in by_sender.items()}
-        self._refuse_another_assignment([self.readings[upload] for upload in best.values()])
+        self._refuse_another_assignment([self._readings[upload] for upload in best.values()])
         withdrawn = withdrawn_notebooks(self.course, self.assignment)
-        people = {key: self._person(r.sender, self.filed[key]) for key, r in self.records.items()}
+        people = {key: self._person(r.sender, self._filed[key]) for key, r in self._records.items()}
         register = Register(people, by_sender)
         by_key: dict[str, list[Sender]] = defaultdict(list)
         senders: dict[str, Sender] = {}
         for sender in sorted(by_sender, key=lambda sender: not sender.platform_id):
-            reading = self.readings[best[sender]]
+            reading = self._readings[best[sender]]
             person = self._person(sender, reading)
             if self._stays_withdrawn(reading, withdrawn.get(person.sender)):
                 self.warn(f"{sender.name}: left out, as withdrawn. To undo that, give it alone.")
@@ -170,12 +159,12 @@ class _Intake:
 
     def _rank(self, upload: Upload) -> tuple[object, ...]:
         """This assignment before other files, and then the latest."""
-        entry, fit = upload.entry, self.readings[upload].fit
+        entry, fit = upload.entry, self._readings[upload].fit
         return fit, entry.is_notebook, upload.version, entry.modified, len(entry.path), entry.path
 
     def _rank_across_names(self, upload: Upload) -> tuple[object, ...]:
         """A file that was put among the platform's came later than they did."""
-        return self.readings[upload].fit, not upload.sender.platform_id, upload.entry.modified
+        return self._readings[upload].fit, not upload.sender.platform_id, upload.entry.modified
 
     def _refuse_another_assignment(self, readings: list[FileReading]) -> None:
         wrong = [each.problem for each in readings if each.problem.startswith(WRONG_ASSIGNMENT)]
@@ -192,8 +181,7 @@ class _Intake:
         if sender.original.name.casefold() == self.assignment.casefold() and typed:
             sender = Sender(typed)  # everyone's file has that name at first
         name = personal_part(sender.original.name, self.assignment)
-        member = member_who_sent(self.roster, sender, typed, self.assignment)
-        return Person(sender, name, typed, member)
+        return Person(sender, name, typed, self.roster.author(sender, typed, self.assignment))
 
     def _stays_withdrawn(self, reading: FileReading, digests: set[str] | None) -> bool:
         if digests is None or is_lone_notebook(self.source):
@@ -201,17 +189,17 @@ class _Intake:
         return bool(reading.problem) or reading.digest in digests
 
     def _record(self, key: str, sender: Sender) -> Record:
-        if key not in self.records:
+        if key not in self._records:
             # Saved first, so that no interruption leaves a notebook whose sender is unknown.
-            self.records[key] = Record(key, sender)
-            save_record(self.course, self.assignment, self.records[key])
-        record = self.records[key]
+            self._records[key] = Record(key, sender)
+            save_record(self.course, self.assignment, self._records[key])
+        record = self._records[key]
         if sender.platform_id and not sender.is_anonymous:
             record.sender = sender
         return record
 
     def _deliver(self, record: Record, chosen: Upload, uploads: list[Upload]) -> None:
-        reading, present = self.readings[chosen], self.filed.get(record.key)
+        reading, present = self._readings[chosen], self._filed.get(record.key)
         path = chosen.entry.path
         if present and not present.problem and present.digest != reading.digest:
             if reading.problem:
@@ -239,7 +227,7 @@ class _Intake:
         if upload.sender.platform_id and record.version and upload.version != record.version:
             return upload.version < record.version
         is_dated_earlier = [] < self._date(upload) < record.date
-        return is_dated_earlier or self._earlier(record, self.readings[upload]).exists()
+        return is_dated_earlier or self._earlier(record, self._readings[upload]).exists()
 
     def _date(self, upload: Upload) -> list[int]:
         """Only Moodle's own zip is trusted for this, since copying a file can change its date."""
@@ -248,7 +236,7 @@ class _Intake:
         return list(upload.entry.modified) if is_moodles and is_zipped else []
 
     def _report_replacement(self, record: Record, upload: Upload, present: FileReading) -> None:
-        before, after = present.typed_id, self.readings[upload].typed_id
+        before, after = present.typed_id, self._readings[upload].typed_id
         is_vouched_for = upload.sender.platform_id and upload.sender == record.sender
         if before and after and before != after and not is_vouched_for:
             self.warn(
@@ -260,7 +248,7 @@ class _Intake:
             self.warn(f"{record.key}: {upload.entry.path} is theirs, and replaced their notebook.")
 
     def _file(self, record: Record, upload: Upload, present: FileReading | None) -> None:
-        reading = self.readings[upload]
+        reading = self._readings[upload]
         target = self.course.submitted(self.assignment, record.key)
         target.parent.mkdir(parents=True, exist_ok=True)
         if present and present.digest not in ("", reading.digest):
@@ -280,6 +268,6 @@ class _Intake:
         if others:
             paths = ", ".join(each.entry.path for each in others)
             notes.append(f"Marked {chosen.entry.path}, and not {paths}.")
-        if len({self.readings[each].typed_id for each in uploads} - {""}) > 1:
+        if len({self._readings[each].typed_id for each in uploads} - {""}) > 1:
             notes.append("Their ids differ, so they may not all be one student's.")
         return " ".join(notes + ["Handed in late."] * chosen.late)

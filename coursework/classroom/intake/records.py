@@ -1,7 +1,7 @@
 """What is kept about each submission between runs: marks/NAME/STUDENT.json, and withdrawn/."""
 
 import shutil
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
@@ -34,7 +34,7 @@ class Record:
 
 
 def save_record(course: Course, assignment: str, record: Record) -> None:
-    write_stored(course.marks(assignment, f"{record.key}.json"), asdict(record))
+    write_stored(course.marks(assignment, f"{record.key}.json"), vars(record))
 
 
 def load_records(course: Course, assignment: str) -> dict[str, Record]:
@@ -60,7 +60,7 @@ def record_withdrawal(course: Course, assignment: str, record: Record, marks: Js
     names = (f"{record.key}-{copy}" if copy > 1 else record.key for copy in count(1))
     folders = (course.withdrawn(assignment) / name for name in names)
     folder = next(each for each in folders if not each.exists())
-    write_stored(folder / WITHDRAWN, {"sender": asdict(record.sender), "marks": marks})
+    write_stored(folder / WITHDRAWN, {"sender": record.sender, "marks": marks})
     return folder
 
 

@@ -9,8 +9,15 @@ from pathlib import Path
 
 from coursework.classroom.intake import spreadsheets as tables
 from coursework.classroom.intake.downloads import Sender
-from coursework.classroom.intake.names import overlaps, personal_part, spellings, squashed, words_of
-from coursework.classroom.intake.spreadsheets import bare, cell_at, cell_id, column, columns
+from coursework.classroom.intake.names import (
+    Index,
+    overlaps,
+    personal_part,
+    spellings,
+    squashed,
+    words_of,
+)
+from coursework.classroom.intake.spreadsheets import Header, bare, cell_at, cell_id
 from coursework.classroom.student.notebook import plain_id
 from coursework.support import InputError, quoted
 
@@ -44,43 +51,54 @@ class Member:
         return self.written_ids[preferred] or next(filter(None, self.written_ids), "")
 
 
-def members_named(roster: Sequence[Member], sender: Sender) -> list[Member]:
-    """Who the sender could be. The strictest test that finds anyone decides."""
-    name, as_id = squashed(sender.name), plain_id(sender.name)
-    named = [member for member in roster if name in member.spellings]
-    same_number = [
-        member for member in roster if member.platform_id == (sender.platform_id or None)
-    ]
-    return (
-        [member for member in named if member in same_number]
-        or [member for member in roster if member.id == as_id]
-        or [member for member in roster if member.name == sender.name]
-        or named
-        or same_number
-        or [member for member in roster if as_id in member.ids]
-    )
+class Roster:
+    """The members of a class, of whom there are none if the instructor gave no list."""
+
+    def __init__(self, members: Sequence[Member] = ()) -> None:
+        self.members = members
+        self.by_id = Index(members, lambda member: member.ids)
+        self.by_group = Index(members, lambda member: [squashed(member.group)])
+        self._by_name = Index(members, lambda member: member.spellings)
+        self._by_number = Index(members, lambda member: [member.platform_id])
+
+    def named(self, sender: Sender) -> list[Member]:
+        """Who the sender could be. The strictest test that finds anyone decides."""
+        as_id = plain_id(sender.name)
+        named = self._by_name.find(squashed(sender.name))
+        same_number = self._by_number.find(sender.platform_id)
+        return (
+            [member for member in named if member in same_number]
+            or [member for member in self.by_id.find(as_id) if member.id == as_id]
+            or [member for member in named if member.name == sender.name]
+            or named
+            or same_number
+            or self.by_id.find(as_id)
+        )
+
+    def author(self, sender: Sender, typed: str, assignment: str) -> Member | None:
+        """The file's name decides. The typed id only settles what the name leaves open."""
+        owners = self.by_id.find(typed)
+        if sender.is_anonymous:
+            return owners[0] if len(owners) == 1 else None
+        name = personal_part(sender.original.name, assignment)
+        candidates = (
+            self.named(sender)
+            or self.named(sender.original)
+            or self.named(Sender(name))
+            or [owner for owner in owners if overlaps(name, owner.name) or typed in name.split()]
+        )
+        if len(candidates) > 1:
+            candidates = [member for member in candidates if member in owners]
+        return candidates[0] if candidates else None
+
+    def id_column(self, typed: set[str]) -> int:
+        """Which of its columns of ids the class mostly typed."""
+        by_column = zip(*(member.written_ids for member in self.members), strict=True)
+        matches = [len(typed.intersection(map(plain_id, ids))) for ids in by_column]
+        return matches.index(max(matches)) if matches else 0
 
 
-def member_who_sent(
-    roster: Sequence[Member], sender: Sender, typed: str, assignment: str
-) -> Member | None:
-    """The file's name decides. The typed id only settles what the name leaves open."""
-    owners = [member for member in roster if typed in member.ids]
-    if sender.is_anonymous:
-        return owners[0] if len(owners) == 1 else None
-    name = personal_part(sender.original.name, assignment)
-    candidates = (
-        members_named(roster, sender)
-        or members_named(roster, sender.original)
-        or members_named(roster, Sender(name))
-        or [owner for owner in owners if overlaps(name, owner.name) or typed in name.split()]
-    )
-    if len(candidates) > 1:
-        candidates = [member for member in candidates if member in owners]
-    return candidates[0] if candidates else None
-
-
-def read_roster(path: Path) -> list[Member]:
+def read_roster(path: Path) -> Roster:
     """The students in a table that has a column of ids and one of names."""
     rows = tables.read_table(path).rows
     start = next((at for at, row in enumerate(rows) if _is_header(row)), None)
@@ -92,7 +110,7 @@ def read_roster(path: Path) -> list[Member]:
             + " Only a workbook's first sheet is read."
             * (path.suffix.lower() == ".xlsx")
         )
-    header, body = rows[start], rows[start + 1 :]
+    header, body = Header(rows[start]), rows[start + 1 :]
     id_columns = _id_columns(path, header, body)
     members: dict[str, Member] = {}
     for line, row in enumerate(body, start=start + 2):
@@ -102,19 +120,20 @@ def read_roster(path: Path) -> list[Member]:
             members[member.id] = member
     if not members:
         raise InputError(f"{path} has a header but no students.")
-    return list(members.values())
+    return Roster(list(members.values()))
 
 
 def _is_header(row: list[str]) -> bool:
-    return bool(columns(row, *NAME_TITLES) and columns(row, *ID_TITLES))
+    header = Header(row)
+    return bool(header.columns(*NAME_TITLES) and header.columns(*ID_TITLES))
 
 
-def _id_columns(path: Path, header: list[str], body: list[list[str]]) -> list[int]:
+def _id_columns(path: Path, header: Header, body: list[list[str]]) -> list[int]:
     def holds_participants(at: int) -> bool:  # as "ID" does in a German worksheet
         found = (tables.PARTICIPANT.fullmatch(cell_at(row, at)) for row in body)
         return any(each and Sender(each["word"], each["number"]).is_anonymous for each in found)
 
-    found = [at for at in columns(header, *ID_TITLES) if not holds_participants(at)]
+    found = [at for at in header.columns(*ID_TITLES) if not holds_participants(at)]
     if not found:
         raise InputError(
             f"{path} has Moodle's participant numbers, but not the ids that students type. "
@@ -123,17 +142,14 @@ def _id_columns(path: Path, header: list[str], body: list[list[str]]) -> list[in
     return found
 
 
-def _member(header: list[str], row: list[str], id_columns: list[int]) -> Member:
-    def field(*titles: str) -> str:
-        return cell_at(row, column(header, *titles))
-
-    from_canvas = column(header, "section") is not None
+def _member(header: Header, row: list[str], id_columns: list[int]) -> Member:
+    number_titles = ["id"] if header.columns("section") else ["canvasid", "platformid"]
     return Member(
         tuple(bare(cell_at(row, at)) for at in id_columns),
-        name=tables.name_in(header, row),
-        email=field(*tables.EMAIL),
-        platform_id=cell_id(field("id") if from_canvas else field("canvasid", "platformid")),
-        group=field(*tables.GROUP),
+        name=header.name(row),
+        email=header.cell(row, *tables.EMAIL),
+        platform_id=cell_id(header.cell(row, *number_titles)),
+        group=header.cell(row, *tables.GROUP),
     )
 
 
@@ -173,10 +189,7 @@ class Identity:
 
 
 def identify(
-    senders: Mapping[str, Sender],
-    typed: Mapping[str, str],
-    roster: Sequence[Member],
-    assignment: str = "",
+    senders: Mapping[str, Sender], typed: Mapping[str, str], roster: Roster, assignment: str
 ) -> dict[str, Identity]:
     """An identity for each student. `typed` has the ids from the notebooks that could be read."""
     authors = {
@@ -185,9 +198,10 @@ def identify(
     }
     times_typed = Counter(filter(None, typed.values()))
     times_matched = Counter(member for members in authors.values() for member in members)
-    usual = id_column(roster, set(times_typed))
+    usual = roster.id_column(set(times_typed))
     owners = {plain_id(each.name): "another student's" for each in senders.values()}
-    owners |= {each: "on the roster under another name" for one in roster for each in one.ids}
+    listed = (each for member in roster.members for each in member.ids)
+    owners |= dict.fromkeys(listed, "on the roster under another name")
     identities = {}
     for key, members in authors.items():
         own = typed.get(key, "")
@@ -200,7 +214,7 @@ def identify(
             id_flags += _id_flags(own, marked_for, "" if members or is_named else owners.get(own))
         if times_typed[own] > 1:
             id_flags.append(f"duplicated id: another submission also has {quoted(own)}")
-        roster_flags = ["not on the roster"] * bool(roster and not members) + [
+        roster_flags = ["not on the roster"] * bool(roster.members and not members) + [
             f"another submission also matches {quoted(member.name)} on the roster"
             for member in members
             if times_matched[member] > 1
@@ -211,20 +225,10 @@ def identify(
     return identities
 
 
-def id_column(roster: Sequence[Member], typed: set[str]) -> int:
-    """Which of the roster's columns of ids the class mostly typed."""
-    by_column = zip(*(member.written_ids for member in roster), strict=True)
-    matches = [len(typed.intersection(map(plain_id, ids))) for ids in by_column]
-    return matches.index(max(matches)) if matches else 0
-
-
-def _authors(
-    roster: Sequence[Member], sender: Sender, typed: str, assignment: str
-) -> tuple[Member, ...]:
-    name = squashed(sender.name)
-    if group := [member for member in roster if member.group and squashed(member.group) == name]:
+def _authors(roster: Roster, sender: Sender, typed: str, assignment: str) -> tuple[Member, ...]:
+    if group := roster.by_group.find(squashed(sender.name)):
         return tuple(group)
-    member = member_who_sent(roster, sender, typed, assignment)
+    member = roster.author(sender, typed, assignment)
     return (member,) if member else ()
 
 

@@ -116,25 +116,30 @@ def cell_id(cell: str) -> str:
     return plain_id(bare(cell))
 
 
-def columns(header: Sequence[str], *titles: str) -> list[int]:
-    """Where the header has each of these titles that it has at all."""
-    found = [squashed(cell) for cell in header]
-    return [found.index(title) for title in titles if title in found]
-
-
-def column(header: Sequence[str], *titles: str) -> int | None:
-    return next(iter(columns(header, *titles)), None)
-
-
 def cell_at(row: Sequence[str], index: int | None) -> str:
     return " ".join(row[index].split()) if index is not None and index < len(row) else ""
 
 
-def name_in(header: Sequence[str], row: Sequence[str]) -> str:
-    """A person's name, from one column or two."""
-    first, last, full = (
-        cell_at(row, column(header, *titles)) for titles in (FIRST_NAME, LAST_NAME, FULL_NAME)
-    )
-    if first and not last and not overlaps(first, full):
-        last = full  # "Vorname, Name"
-    return f"{first} {last}" if first and last else full or first or last
+class Header:
+    """A row of titles, which finds the cells of the rows below it."""
+
+    def __init__(self, titles: list[str]) -> None:
+        self.titles = titles
+        self._squashed = list(map(squashed, titles))
+
+    def columns(self, *titles: str) -> list[int]:
+        """Where it has each of these titles that it has at all."""
+        return [self._squashed.index(title) for title in titles if title in self._squashed]
+
+    def column(self, *titles: str) -> int | None:
+        return next(iter(self.columns(*titles)), None)
+
+    def cell(self, row: Sequence[str], *titles: str) -> str:
+        return cell_at(row, self.column(*titles))
+
+    def name(self, row: Sequence[str]) -> str:
+        """A person's name, from one column or two."""
+        first, last, full = (self.cell(row, *each) for each in (FIRST_NAME, LAST_NAME, FULL_NAME))
+        if first and not last and not overlaps(first, full):
+            last = full  # "Vorname, Name"
+        return f"{first} {last}" if first and last else full or first or last

@@ -5,7 +5,6 @@ so a student's Markdown goes in only as the HTML that `typed_html` makes of it.
 """
 
 import re
-from copy import deepcopy
 
 from coursework.classroom.marks import Row
 from coursework.classroom.outputs.markdown import typed_html
@@ -15,6 +14,7 @@ from coursework.classroom.student.results import Result
 from coursework.classroom.student.tables import task_of
 from coursework.classroom.submissions import Submission
 
+ADVICE = ("opening", "setup", "closing", "verify")  # the cells that only a student needs
 # Formgrader cuts off long lines, and shows prompts and anchors that mean nothing here.
 STYLE = """<style>
 #notebook pre, #notebook pre code { white-space: pre-wrap; word-break: normal; }
@@ -24,14 +24,8 @@ STYLE = """<style>
 
 
 def autograded(draft: Json, submission: Submission, row: Row) -> Json:
-    notebook = deepcopy(draft)
     released = {cell["source"] for cell in draft["cells"]}
-    cells = [
-        cell
-        for cell in notebook["cells"]
-        if cell["id"] not in ("opening", "setup", "closing", "verify")
-    ]
-    notebook["cells"] = [_filled(cell, submission, row) for cell in cells]
+    cells = [_filled(cell, submission, row) for cell in draft["cells"] if cell["id"] not in ADVICE]
     used = {number for answer in submission.answers.values() for number in answer.cells}
     written = [name for name in row.work if name not in submission.answers]
     shown = [name for name in written if row.work[name].answer is not None]
@@ -46,10 +40,8 @@ def autograded(draft: Json, submission: Submission, row: Row) -> Json:
         and not (cell.grade_id or SETUP_CALL.search(cell.source))
     ]
     if others:
-        notebook["cells"].append(new_cell("markdown", "others-title", "## The other cells"))
-        notebook["cells"] += others
-    notebook["cells"].append(new_cell("markdown", "style", STYLE))
-    return notebook
+        cells += [new_cell("markdown", "others-title", "## The other cells"), *others]
+    return draft | {"cells": [*cells, new_cell("markdown", "style", STYLE)]}
 
 
 def _other(cell: Cell) -> Json:

@@ -3,15 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
-from functools import cached_property
+from dataclasses import dataclass
 from pathlib import Path
 
 from coursework.classroom.course import Course, read_stored, write_stored
 from coursework.classroom.intake import spreadsheets as tables
 from coursework.classroom.intake.downloads import Sender
-from coursework.classroom.intake.names import spellings, squashed
-from coursework.classroom.intake.spreadsheets import Table, cell_at, cell_id, column, columns
+from coursework.classroom.intake.names import Index, spellings, squashed
+from coursework.classroom.intake.spreadsheets import Header, Table, cell_at, cell_id
 from coursework.classroom.marks import Row, number, write_grades
 from coursework.support import InputError, quoted
 
@@ -32,10 +31,6 @@ class Line:
     ids: set[str]
     platform_id: str = ""
     groups: frozenset[str] = frozenset()  # the cells that could name their group, squashed
-
-    @cached_property
-    def spellings(self) -> set[str]:
-        return spellings(self.name)
 
 
 @dataclass(frozen=True)
@@ -73,7 +68,7 @@ def read_sheet(path: Path, assignment: str, title: str | None = None) -> Sheet:
 
 def remember_sheet(course: Course, assignment: str, sheet: Sheet) -> None:
     """Keep the sheet as it was given, so that each later run can fill it in afresh."""
-    fields = {"table": asdict(sheet.table), "title": sheet.title}
+    fields = {"table": sheet.table, "title": sheet.title}
     write_stored(_remembered(course, assignment, sheet.platform), fields)
 
 
@@ -109,15 +104,15 @@ def _sheet_in(table: Table, path: Path, assignment: str, title: str | None) -> S
 
 
 def _canvas(table: Table, assignment: str, title: str | None) -> Sheet | None:
-    header, *body = table.rows
-    user = column(header, "id")
-    if user is None or not columns(header, "section") or not columns(header, "student", "lastname"):
+    header, body = Header(table.rows[0]), table.rows[1:]
+    user = header.column("id")
+    if user is None or not header.columns("section") or not header.columns("student", "lastname"):
         return None
     grade = _grade_column(header, assignment, title)
     points = [row for row in body if "pointspossible" in map(squashed, row)]
     out_of = points[0][grade].strip() if points else ""
     lines = [
-        Line(row, tables.name_in(header, row), _ids(header, row), cell_id(row[user]))
+        Line(row, header.name(row), _ids(header, row), cell_id(row[user]))
         for row in body
         if row[user].strip()
     ]
@@ -126,19 +121,19 @@ def _canvas(table: Table, assignment: str, title: str | None) -> Sheet | None:
 
 def _moodle_worksheet(table: Table, assignment: str, title: str | None) -> Sheet | None:
     # The headers are in the site's language, so the columns are told by what is in them.
-    header, *body = table.rows
-    first = column(header, "identifier") or 0
+    header, body = Header(table.rows[0]), table.rows[1:]
+    first = header.column("identifier") or 0
     numbers = [(row, tables.PARTICIPANT.fullmatch(cell_at(row, first))) for row in body]
     students = [(row, found["number"]) for row, found in numbers if found]
-    if not students or columns(header, *tables.FIRST_NAME):
+    if not students or header.columns(*tables.FIRST_NAME):
         return None
     maximum = _maximum_column(header, [row for row, _ in students])
     if maximum is None:
         return None
-    grade = _grade_column(header, assignment, title) if title else column(header, "grade")
+    grade = _grade_column(header, assignment, title) if title else header.column("grade")
     grade = maximum - 1 if grade is None else grade
-    name = column(header, *tables.FULL_NAME) or first + 1
-    groups = columns(header, *tables.GROUP) or range(name + 1, grade)
+    name = header.column(*tables.FULL_NAME) or first + 1
+    groups = header.columns(*tables.GROUP) or range(name + 1, grade)
     lines = [
         Line(
             row,
@@ -152,14 +147,14 @@ def _moodle_worksheet(table: Table, assignment: str, title: str | None) -> Sheet
     return Sheet("moodle", table, lines, grade, students[0][0][maximum].strip())
 
 
-def _maximum_column(header: list[str], body: list[list[str]]) -> int | None:
+def _maximum_column(header: Header, body: list[list[str]]) -> int | None:
     """The last column with the same number on every line. The grade comes just before it."""
-    if named := column(header, "maximumgrade", "bestwertung", "notemaximale", "calificacionmaxima"):
+    if named := header.column("maximumgrade", "bestwertung", "notemaximale", "calificacionmaxima"):
         return named
-    steady = [at for at in range(2, len(header)) if len({row[at] for row in body}) == 1]
+    steady = [at for at in range(2, len(header.titles)) if len({row[at] for row in body}) == 1]
     numbers = [at for at in steady if DECIMAL.fullmatch(body[0][at].strip())]
     lists = [at for at in steady if "\n" in body[0][at].strip()]  # a scale has a word to a line
-    if columns(header, "scale", "skala", "bareme", "escala") or (lists and not numbers):
+    if header.columns("scale", "skala", "bareme", "escala") or (lists and not numbers):
         raise InputError(
             "This Moodle assignment is graded on a scale, and marks here are points. In its "
             "settings, set the grade's type to Point, and download the worksheet again."
@@ -168,10 +163,10 @@ def _maximum_column(header: list[str], body: list[list[str]]) -> int | None:
 
 
 def _moodle_gradebook(table: Table, assignment: str, title: str | None) -> Sheet | None:
-    header, *body = table.rows
-    if columns(header, *tables.EMAIL, *tables.SCHOOL_ID):
-        names = [tables.name_in(header, row) for row in body]
-    elif any("@" in cell for cell in body[0]) and any("(" in cell for cell in header):
+    header, body = Header(table.rows[0]), table.rows[1:]
+    if header.columns(*tables.EMAIL, *tables.SCHOOL_ID):
+        names = [header.name(row) for row in body]
+    elif any("@" in cell for cell in body[0]) and any("(" in cell for cell in header.titles):
         names = [f"{row[0]} {row[1]}" for row in body]  # in another language
     else:
         return None
@@ -179,22 +174,22 @@ def _moodle_gradebook(table: Table, assignment: str, title: str | None) -> Sheet
     return Sheet("moodle", table, lines, _grade_column(header, assignment, title))
 
 
-def _ids(header: list[str], row: list[str]) -> set[str]:
-    ids = [row[at] for at in columns(header, *tables.SCHOOL_ID, *tables.USERNAME)]
+def _ids(header: Header, row: list[str]) -> set[str]:
+    ids = [row[at] for at in header.columns(*tables.SCHOOL_ID, *tables.USERNAME)]
     emails = [cell for cell in row if re.fullmatch(r"\S+@\S+", cell.strip())]
     return set(map(cell_id, ids + emails)) - {""}
 
 
-def _grade_column(header: list[str], assignment: str, title: str | None) -> int:
+def _grade_column(header: Header, assignment: str, title: str | None) -> int:
     """The one column that is named just so. A name that is merely like it is another's."""
-    wanted = title or assignment
-    found = [at for at, cell in enumerate(header) if cell == title]
-    found = found or [at for at, cell in enumerate(header) if squashed(wanted) in _names_in(cell)]
+    wanted, titles = title or assignment, header.titles
+    found = [at for at, cell in enumerate(titles) if cell == title]
+    found = found or [at for at, cell in enumerate(titles) if squashed(wanted) in _names_in(cell)]
     if len(found) != 1:
-        like = [cell for cell in header if squashed(wanted) in squashed(cell)]
+        like = [cell for cell in titles if squashed(wanted) in squashed(cell)]
         raise InputError(
             f"The sheet has {len(found) or 'no'} columns called {quoted(wanted)}. "
-            f"Name the one to fill with --column: {', '.join(map(repr, like or header))}."
+            f"Name the one to fill with --column: {', '.join(map(repr, like or titles))}."
         )
     return found[0]
 
@@ -217,7 +212,8 @@ def write_sheet(
     course: Course, assignment: str, sheet: Sheet, rows: Sequence[Row], warn: Callable[[str], None]
 ) -> FilledSheet:
     """Write a copy of the sheet, with each final mark on the lines that are certainly its own."""
-    marked = [(row, row.score, _lines_of(row, sheet)) for row in rows if row.score is not None]
+    finder = _LineFinder(sheet)
+    marked = [(row, row.score, finder.lines_of(row)) for row in rows if row.score is not None]
     claims = Counter(line for _, _, lines in marked for line in lines or ())
     if marked and not _value(sheet.out_of):
         warn(f"No maximum can be read in the sheet, so marks are out of {number(rows[0].points)}.")
@@ -243,7 +239,7 @@ def _fill(line: Line, mark: str, row: Row, sheet: Sheet, warn: Callable[[str], N
     earlier, line.cells[sheet.grade] = line.cells[sheet.grade].strip(), mark
     if earlier not in ("", "-") and _value(earlier) != _value(mark):
         warn(f"{row.label} had {earlier} in the sheet, and now has {mark}.")
-    by_number_alone = squashed(row.sender.name) not in line.spellings
+    by_number_alone = squashed(row.sender.name) not in spellings(line.name)
     if sheet.platform == "canvas" and row.sender.platform_id and by_number_alone:
         warn(
             f"{row.label}'s mark went to {line.name}, whose Canvas id the file has. "
@@ -251,34 +247,42 @@ def _fill(line: Line, mark: str, row: Row, sheet: Sheet, warn: Callable[[str], N
         )
 
 
-def _lines_of(row: Row, sheet: Sheet) -> list[Line] | None:
-    """The lines that take this row's mark, or None if it could be one of several people's."""
-    sender = row.sender
-    if group := [line for line in sheet.lines if squashed(sender.name) in line.groups]:
-        return group
-    if len(row.ids) > 1:  # a group, by the roster
-        members = [[line for line in sheet.lines if line.ids & ids] for ids in row.ids]
-        return [lines[0] for lines in members] if {*map(len, members)} == {1} else None
-    names = {squashed(sender.name), squashed(row.label)}
-    named = [line for line in sheet.lines if names & line.spellings]
-    numbered = [line for line in sheet.lines if _has_number(line, sender, sheet, named)]
-    by_file = [line for line in sheet.lines if cell_id(sender.name) in line.ids]
-    ids = row.ids[0] if row.ids else {row.typed_id}
-    by_id = [line for line in named or sheet.lines if line.ids & ids]
-    # A line with another number on the platform is a namesake's.
-    unnumbered = [line for line in named if not (line.platform_id and sender.platform_id)]
-    found = numbered or by_file or by_id or unnumbered
-    return found if len(found) <= 1 else None
+class _LineFinder:
+    def __init__(self, sheet: Sheet) -> None:
+        self._platform = sheet.platform
+        self._by_group = Index(sheet.lines, lambda line: line.groups)
+        self._by_id = Index(sheet.lines, lambda line: line.ids)
+        self._by_name = Index(sheet.lines, lambda line: spellings(line.name))
+        self._by_number = Index(sheet.lines, lambda line: [line.platform_id])
 
+    def lines_of(self, row: Row) -> list[Line] | None:
+        """The lines that take this row's mark, or None if it could be one of several people's."""
+        sender = row.sender
+        if group := self._by_group.find(squashed(sender.name)):
+            return group
+        if len(row.ids) > 1:  # a group, by the roster
+            members = [self._by_id.find(*ids) for ids in row.ids]
+            return [lines[0] for lines in members] if {*map(len, members)} == {1} else None
+        named = self._by_name.find(squashed(sender.name), squashed(row.label))
+        with_id = self._by_id.find(*(row.ids[0] if row.ids else [row.typed_id]))
+        found = (
+            self._numbered(sender, named)
+            or self._by_id.find(cell_id(sender.name))
+            or [line for line in with_id if line in named or not named]
+            # A line with another number on the platform is a namesake's.
+            or [line for line in named if not (line.platform_id and sender.platform_id)]
+        )
+        return found if len(found) <= 1 else None
 
-def _has_number(line: Line, sender: Sender, sheet: Sheet, named: list[Line]) -> bool:
-    """A Moodle group's number can equal any participant's, so there the name must agree too."""
-    if line.platform_id != (sender.platform_id or None):
-        return False
-    if sheet.platform == "canvas":
-        return not sender.is_anonymous and (line in named or not named)
-    word = squashed(sender.name).rstrip("0123456789")
-    return line in named or squashed(line.cells[0]) == word + sender.platform_id
+    def _numbered(self, sender: Sender, named: list[Line]) -> list[Line]:
+        """A Moodle group's number can equal any participant's, so there the name must agree too."""
+        lines = self._by_number.find(sender.platform_id)
+        if self._platform == "canvas":
+            return [
+                line for line in lines if not sender.is_anonymous and (line in named or not named)
+            ]
+        blind = squashed(sender.name).rstrip("0123456789") + sender.platform_id
+        return [line for line in lines if line in named or squashed(line.cells[0]) == blind]
 
 
 def _scaled(score: float, points: float, sheet: Sheet) -> str:

@@ -8,17 +8,17 @@ from pathlib import Path
 
 from coursework.classroom.assignment import Assignment
 from coursework.classroom.course import Course
-from coursework.classroom.gradebook import Book, open_database
+from coursework.classroom.gradebook import Book, open_book
 from coursework.classroom.intake.downloads import Sender
 from coursework.classroom.intake.records import save_record
-from coursework.classroom.intake.roster import Member, id_column
+from coursework.classroom.intake.roster import Roster
 from coursework.classroom.intake.spreadsheets import csv_bytes
 from coursework.classroom.marks import MarkChange, Row, Work, marks_table, number, write_grades
 from coursework.classroom.outputs.autograded import autograded
 from coursework.classroom.outputs.pages import class_report, feedback_page
 from coursework.classroom.outputs.platform_sheets import FilledSheet, remembered_sheets, write_sheet
-from coursework.classroom.outputs.written import WrittenQuestion, written_questions
-from coursework.classroom.release import draft, graded_cells, write_notebook
+from coursework.classroom.outputs.written import written_questions
+from coursework.classroom.release import draft, graded_cells
 from coursework.classroom.student.tables import task_of
 from coursework.classroom.submissions import Submission
 from coursework.support import write_file
@@ -39,7 +39,7 @@ def publish(
     course: Course,
     assignment: Assignment,
     submissions: Sequence[Submission],
-    roster: Sequence[Member],
+    roster: Roster,
     warn: Callable[[str], None],
     chosen: Sequence[Submission],
 ) -> Published:
@@ -47,8 +47,7 @@ def publish(
     name = assignment.name
     notebook = draft(course, assignment)
     written = written_questions(json.loads(course.release(name).read_bytes()))
-    with open_database(course) as database:
-        book = Book(database, name, graded_cells(notebook))
+    with open_book(course, name, graded_cells(notebook)) as book:
         for submission in chosen:
             book.enter(submission, course.submitted(name, submission.record.key).parent)
         book.commit()
@@ -59,7 +58,8 @@ def publish(
     for submission in chosen:
         key = submission.record.key
         save_record(course, name, submission.record)
-        write_notebook(course.autograded(name, key), autograded(notebook, submission, by_key[key]))
+        shown = autograded(notebook, submission, by_key[key])
+        write_file(course.autograded(name, key), json.dumps(shown))
         write_file(course.feedback(name, key), feedback_page(name, by_key[key]))
         _copy_exchange_files(course, name, key)
     report = course.grades(f"{name}.html")
@@ -73,7 +73,7 @@ def publish(
     return Published(rows, book.moves, path, report, sheets)
 
 
-def _row(book: Book, submission: Submission, written: dict[str, WrittenQuestion]) -> Row:
+def _row(book: Book, submission: Submission, written: dict[str, Work]) -> Row:
     record, identity = submission.record, submission.identity
     marks = book.marks(record.key)
     row = Row(
@@ -94,16 +94,15 @@ def _row(book: Book, submission: Submission, written: dict[str, WrittenQuestion]
     return replace(row, reviews=tuple(_reviews(row, record.changed)))
 
 
-def _work(submission: Submission, written: dict[str, WrittenQuestion]) -> dict[str, Work]:
+def _work(submission: Submission, written: dict[str, Work]) -> dict[str, Work]:
     tasks = {name: task_of(exercise) for name, exercise in submission.exercises.items()}
     work = {
         name: Work(name, tasks.get(name, ""), answer.program)
         for name, answer in submission.answers.items()
     }
     for name, question in written.items():
-        is_shown = question.has_answer and not submission.problem
-        answer = submission.answer_text(name) if is_shown else None
-        work[name] = Work(question.title, question.task, answer, question.is_code)
+        is_shown = question.answer is not None and not submission.problem
+        work[name] = replace(question, answer=submission.answer_text(name) if is_shown else None)
     return work
 
 
@@ -134,13 +133,13 @@ def _labelled(rows: list[Row]) -> list[Row]:
     ]
 
 
-def _missing(book: Book, roster: Sequence[Member], submissions: Sequence[Submission]) -> list[Row]:
+def _missing(book: Book, roster: Roster, submissions: Sequence[Submission]) -> list[Row]:
     present = {member for each in submissions for member in each.identity.members}
-    usual = id_column(roster, {each.typed_id for each in submissions} - {""})
+    usual = roster.id_column({each.typed_id for each in submissions} - {""})
     marks = book.marks("")
     return [
         Row(each.name, Sender(each.name), marks, ("missing",), roster_id=each.written_id(usual))
-        for each in roster
+        for each in roster.members
         if each not in present
     ]
 

@@ -2,25 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from coursework.classroom.marks import Work
 from coursework.classroom.student.notebook import Json
 
 GENERATED_ID = re.compile(r"cell-[0-9a-f]+")  # what nbgrader calls a cell that was given no name
 HEADING = re.compile(r"#+ +(.+?)[ #]*$", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class WrittenQuestion:
-    title: str
-    task: str  # Markdown
-    is_code: bool
-    has_answer: bool  # nbgrader's tasks have no cell for one
-
-
-def written_questions(release: Json) -> dict[str, WrittenQuestion]:
+def written_questions(release: Json) -> dict[str, Work]:
     """They are read from the release, since the source has the solutions and mark schemes."""
-    found: dict[str, WrittenQuestion] = {}
+    found: dict[str, Work] = {}
     cells = release["cells"]
     for at, cell in enumerate(cells):
         settings = cell["metadata"].get("nbgrader", {})
@@ -33,7 +25,8 @@ def written_questions(release: Json) -> dict[str, WrittenQuestion]:
                 title = f"Written question {len(found) + 1}"
                 if heading := HEADING.match(task):
                     title, task = heading[1], task[heading.end() :].strip()
-            found[name] = WrittenQuestion(title, task, cell["cell_type"] == "code", not is_task)
+            answer = None if is_task else ""  # nbgrader's tasks have no cell for one
+            found[name] = Work(title, task, answer, cell["cell_type"] == "code")
     return found
 
 

@@ -9,7 +9,7 @@ import pytest
 from coursework.classroom.course import Course
 from coursework.classroom.intake import collect as collecting
 from coursework.classroom.intake.records import load_records
-from coursework.classroom.intake.roster import Member
+from coursework.classroom.intake.roster import Member, Roster
 from coursework.support import InputError, LimitError
 
 
@@ -48,7 +48,7 @@ def course(tmp_path):
 
 
 def collected(course, source, warn=pytest.fail, roster=()):
-    collecting.collect(course, "sums", source, warn, roster)
+    collecting.Intake(course, "sums", source, warn, Roster(roster)).collect()
     return load_records(course, "sums")
 
 

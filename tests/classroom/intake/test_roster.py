@@ -4,7 +4,7 @@ import pytest
 from openpyxl import Workbook
 
 from coursework.classroom.intake.downloads import Sender
-from coursework.classroom.intake.roster import Member, identify, members_named, read_roster
+from coursework.classroom.intake.roster import Member, Roster, identify, read_roster
 from coursework.classroom.student.notebook import plain_id
 from coursework.support import InputError
 
@@ -29,9 +29,9 @@ def test_every_form_of_roster_gives_the_same_ids(tmp_path, form):
     (tmp_path / "roster.csv").write_bytes(ROSTERS[form].encode())
     roster = read_roster(tmp_path / "roster.csv")
     names = ["Ada Lovelace", "lovelaceada", "S1", "núñezjosé", "José Núñez", "Bob"]
-    found = [[member.id for member in members_named(roster, Sender(name))] for name in names]
+    found = [[member.id for member in roster.named(Sender(name))] for name in names]
     assert found == [["s1"]] * 3 + [["s2"]] * 2 + [[]]
-    assert len(roster) == 2
+    assert len(roster.members) == 2
 
 
 @pytest.mark.parametrize(
@@ -53,13 +53,13 @@ def test_a_doubtful_roster_is_refused(tmp_path, data, reason):
 
 def test_an_id_that_lost_its_leading_zeros_is_the_same_id(tmp_path):
     (tmp_path / "roster.csv").write_text("id,name\n123,Ada\n")
-    assert identities({"Ada": plain_id("00123")}, read_roster(tmp_path / "roster.csv")) == {
+    assert identities({"Ada": plain_id("00123")}, read_roster(tmp_path / "roster.csv").members) == {
         "Ada": ("123", "")
     }
 
 
 def identities(typed, roster=()):
-    found = identify({name: Sender(name.strip()) for name in typed}, typed, roster, "trees")
+    found = identify({name: Sender(name.strip()) for name in typed}, typed, Roster(roster), "trees")
     return {name: (each.id, "; ".join(each.flags)) for name, each in found.items()}
 
 
@@ -97,13 +97,15 @@ def test_a_roster_is_read_as_excel_saves_it(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "roster.xlsx")
     for name in ("roster.csv", "roster.xlsx"):
-        assert read_roster(tmp_path / name) == [Member(("1902",), "José O’Núñez")]
+        assert read_roster(tmp_path / name).members == [Member(("1902",), "José O’Núñez")]
 
 
 def test_the_column_that_the_class_typed_is_the_id(tmp_path):
     rows = "Student,ID,SIS User ID,SIS Login ID,Section\na,7,100,al,A\nb,8,101,bo,A\nc,9,102,cy,A"
     (tmp_path / "roster.csv").write_text(rows)
-    assert identities({"a": "al", "b": "bo", "c": ""}, read_roster(tmp_path / "roster.csv")) == {
+    assert identities(
+        {"a": "al", "b": "bo", "c": ""}, read_roster(tmp_path / "roster.csv").members
+    ) == {
         "a": ("al", ""),
         "b": ("bo", ""),
         "c": ("cy", "blank id, so marked for the roster's 'cy'"),
@@ -118,7 +120,7 @@ def test_a_file_with_part_of_a_name_and_its_own_id_is_that_students():
 def test_anonymous_work_is_matched_by_its_id_and_a_groups_by_its_name():
     roster = [Member((f"s{n}",), f"n{n}", group="Team A" if n > 1 else "") for n in (1, 2, 3)]
     senders = {"blind": Sender("Teilnehmer/in", "4"), "team": Sender("Team A", "12")}
-    found = identify(senders, {"blind": "s1", "team": "s3"}, roster)
+    found = identify(senders, {"blind": "s1", "team": "s3"}, Roster(roster), "trees")
     assert [(each.id, each.members, each.flags) for each in found.values()] == [
         ("s1", (roster[0],), ()),
         ("s3", (roster[1], roster[2]), ()),
