@@ -11,35 +11,13 @@ from functools import cache, partial
 import pysnooper
 
 from coursework import trace
+from tests.pictures.structures import Node, search_tree
+from tests.player.examples import merge_sort
+from tests.tracing.programs import fib
 
 TARGET = 2.0
 MAX_SECONDS_TO_STOP = 2.0
 ANY_DEPTH = 100  # PySnooper follows calls only so deep
-
-
-def fib(n):
-    if n < 2:
-        return n
-    return fib(n - 1) + fib(n - 2)
-
-
-def merge_sort(items):
-    if len(items) < 2:
-        return items
-    middle = len(items) // 2
-    return merge(merge_sort(items[:middle]), merge_sort(items[middle:]))
-
-
-def merge(left, right):
-    merged, i, j = [], 0, 0
-    while i < len(left) and j < len(right):
-        if left[i] <= right[j]:
-            merged.append(left[i])
-            i += 1
-        else:
-            merged.append(right[j])
-            j += 1
-    return merged + left[i:] + right[j:]
 
 
 def permute(items, start):
@@ -53,28 +31,6 @@ def permute(items, start):
     return total
 
 
-class Node:
-    def __init__(self, key):
-        self.key, self.left, self.right = key, None, None
-
-
-def insert(node, key):
-    if node is None:
-        return Node(key)
-    if key < node.key:
-        node.left = insert(node.left, key)
-    else:
-        node.right = insert(node.right, key)
-    return node
-
-
-def build(keys):
-    root = None
-    for key in keys:
-        root = insert(root, key)
-    return root
-
-
 def shuffled(count):
     return random.Random(1).sample(range(count), count)
 
@@ -83,7 +39,7 @@ JOBS = {
     "fib(20)": (fib, 20),
     "Merge sort of 500": (merge_sort, shuffled(500)),
     "Permutations of 7 in place": (permute, list(range(7)), 0),
-    "300 inserts into a search tree": (build, shuffled(300)),
+    "300 inserts into a search tree": (search_tree, shuffled(300)),
 }
 
 
@@ -117,7 +73,7 @@ RUNAWAYS = {  # the slowest kinds that we know of
     "A cache of 360,000 answers": (all_routes, 600),
     "Every walk on a grid": (lambda: walks(0, 0, set()),),
     "An endless chain": (endless_chain,),
-    "20,000 inserts": (build, shuffled(20_000)),
+    "20,000 inserts": (search_tree, shuffled(20_000)),
 }
 
 

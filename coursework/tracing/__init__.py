@@ -4,7 +4,7 @@ from coursework.tracing.calls import Call, Kind
 from coursework.tracing.heap import Abridged
 from coursework.tracing.recorder import Recorder, trace
 from coursework.tracing.reprs import describe, describe_error
-from coursework.tracing.run import Run
+from coursework.tracing.run import TracedRun
 from coursework.tracing.source import (
     Origin,
     Routine,
@@ -17,6 +17,8 @@ from coursework.tracing.source import (
 from coursework.tracing.states import State
 from coursework.tracing.stops import Stop
 
+Run = TracedRun  # until the exercises have taken up the new name
+
 __all__ = [
     "Abridged",
     "Call",
@@ -27,6 +29,7 @@ __all__ = [
     "Run",
     "State",
     "Stop",
+    "TracedRun",
     "code_of",
     "describe",
     "describe_error",

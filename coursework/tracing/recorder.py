@@ -28,7 +28,7 @@ from coursework.tracing import hooks, stops
 from coursework.tracing.hooks import Tracer, tracer_of
 from coursework.tracing.limits import Limits
 from coursework.tracing.reprs import describe
-from coursework.tracing.run import Run
+from coursework.tracing.run import TracedRun
 from coursework.tracing.source import Origin, origin_of_class, visible_cache
 from coursework.tracing.stops import Stop
 
@@ -72,12 +72,12 @@ class Recorder:
             max_slow_seconds,
         )
 
-    def trace(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Run:
+    def trace(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> TracedRun:
         """Record `function(*args, **kwargs)`. If that gives an iterator, run it to its end."""
         _require_traceable(function)
         tracer = Tracer(function, self.limits, self.lines)
         console = _Console(tracer)
-        run = Run(function, tracer.recording)
+        run = TracedRun(function, tracer.recording)
         depth = FRAMES_PER_CALL * self.limits.max_depth
         with (
             deep_recursion(depth),
@@ -102,7 +102,7 @@ class Recorder:
     __call__ = trace
 
 
-def trace(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Run:
+def trace(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> TracedRun:
     """Record `function(*args, **kwargs)`. In a notebook, the result displays as the player.
 
     >>> def factorial(n):
@@ -128,7 +128,7 @@ def _require_traceable(function: object) -> None:
         )
 
 
-def _watch(start: Callable[[], Any], tracer: Tracer, run: Run) -> None:
+def _watch(start: Callable[[], Any], tracer: Tracer, run: TracedRun) -> None:
     """Fill in the run's result or error, and put back any debugger's trace function."""
     earlier = sys.gettrace()
     sys.settrace(tracer.on_call)
@@ -147,7 +147,7 @@ def _watch(start: Callable[[], Any], tracer: Tracer, run: Run) -> None:
         tracer.is_over = True
 
 
-def _exhaust(run: Run, most: int) -> None:
+def _exhaust(run: TracedRun, most: int) -> None:
     items, run.result, run.is_lazy = run.result, [], True
     run.result.extend(islice(items, most + 1))
     if len(run.result) > most:

@@ -26,7 +26,7 @@ from coursework.tracing.stops import Stop
 from coursework.tracing.to_frames import FramesBuilder, SizeBudget
 
 
-class Run:
+class TracedRun:
     """What happened when a function ran. In a notebook, it displays as the player."""
 
     def __init__(self, function: object, recording: Recording) -> None:

@@ -12,10 +12,8 @@ class Link:
 
 
 class Node:
-    def __init__(self, key, left=None, right=None):
-        self.key = key
-        self.left = left
-        self.right = right
+    def __init__(self, key):
+        self.key, self.left, self.right = key, None, None
 
 
 class Vertex:

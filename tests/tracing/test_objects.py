@@ -8,6 +8,7 @@ from coursework import pictures, queens, trace
 from coursework.linked import Link, Node
 from coursework.player import NOTHING, Action
 from coursework.tracing import Recorder, to_frames
+from tests.pictures.structures import insert, search_tree
 from tests.tracing import programs
 from tests.tracing.playing import last_picture, moves, pictures_of, stacks
 
@@ -20,16 +21,6 @@ def toss(chosen, n, found):
         chosen.append(side)
         toss(chosen, n, found)
         chosen.pop()
-
-
-def insert(node, key):
-    if node is None:
-        return Node(key)
-    if key < node.value:
-        node.left = insert(node.left, key)
-    else:
-        node.right = insert(node.right, key)
-    return node
 
 
 def labels(run):
@@ -98,7 +89,7 @@ def test_a_view_sees_the_present_tree_with_identity():
         seen.append((variables.get("node") is root, root.left.left is not None))
         return pictures.cells("x")
 
-    trace(add, Node(30, Node(20)), 10).show(view)
+    trace(add, search_tree([30, 20]), 10).show(view)
     assert seen == [
         (False, False),
         (True, False),
@@ -111,7 +102,7 @@ def test_a_view_sees_the_present_tree_with_identity():
 
 
 def test_labels_tell_objects_apart():
-    tree = Node(30, Node(20), Node(30))
+    tree = search_tree([30, 20, 30])
     assert labels(trace(insert, tree, 40))[:3] == [
         "insert(Node(30), 40)",
         "insert(Node(30)#2, 40)",
@@ -216,7 +207,7 @@ def test_repeated_subproblems():
 
 def test_helpers_are_the_calls_with_no_recursion_in_them():
     run = trace(lambda: insert(None, 1) and programs.factorial(2))
-    assert {call.name for call in run.calls if call.is_helper} == {"insert"}
+    assert {call.name for call in run.calls if call.is_helper} == {"insert", "__init__"}
     assert not any(call.is_helper for call in trace(insert, None, 1).calls)
 
 
