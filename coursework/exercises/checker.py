@@ -11,7 +11,7 @@ from coursework.exercises.judgement import judge
 from coursework.exercises.judgement.blame import Failure, first_failure
 from coursework.exercises.judgement.stops import ruled_out_name
 from coursework.exercises.observer import observe, replay
-from coursework.exercises.observer.state import Reachable
+from coursework.exercises.observer.state import Dependencies
 from coursework.exercises.progress_log import record
 from coursework.exercises.registry import find
 from coursework.exercises.repair import with_line
@@ -65,10 +65,10 @@ def check(exercise: str | Exercise, answer: Any) -> Report:
 
 def _definitions(answer: object) -> list[tuple[dict[str, Any], str, object]]:
     """The global names of the answer, and of the functions and classes that it uses."""
-    reachable = Reachable(answer)
-    homes = (function.__globals__ for function in reachable.functions)
+    dependencies = Dependencies(answer)
+    homes = (function.__globals__ for function in dependencies.functions)
     own = [(home, name) for home in homes for name, value in home.items() if value is answer]
-    named = [(home, name) for home, name in own + reachable.variables if name.strip("_")]
+    named = [(home, name) for home, name in own + dependencies.variables if name.strip("_")]
     return [(home, name, home[name]) for home, name in named if callable(home.get(name))]
 
 

@@ -78,19 +78,28 @@ class _Encoder:
         self.room -= 1 + len(value) // 10 if isinstance(value, str) else 1
         if self.room < 0 or depth > MAX_NESTING:
             raise _TooLargeError
-        if value is None or isinstance(value, bool):
+        # The commonest kinds come first, since a test for an abstract class is slow.
+        if value is None or type(value) is bool:
             return value
-        if isinstance(value, int | float | str | Fraction):
-            return _encode_scalar(value)
-        if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
-            return self.encode(value.tolist(), depth + 1)
-        return self.encode_container(value, depth + 1)
-
-    def encode_container(self, value: Any, depth: int) -> Json:
-        if isinstance(value, list | range | deque | ValuesView):
-            return self.encode_all(value, depth)
+        if isinstance(value, int):
+            return _encode_integer(value)
+        if isinstance(value, str):
+            return str.__str__(value)  # the base type's method strips a subclass of its own `==`
+        if isinstance(value, list):
+            return self.encode_all(value, depth + 1)
         if isinstance(value, tuple):
-            return {"tuple": self.encode_all(value, depth)}
+            return {"tuple": self.encode_all(value, depth + 1)}
+        return self.encode_other(value, depth + 1)
+
+    def encode_other(self, value: Any, depth: int) -> Json:
+        if isinstance(value, float):
+            return {"float": float.__repr__(value)}
+        if isinstance(value, Fraction):
+            return {"fraction": list(map(_encode_integer, (value.numerator, value.denominator)))}
+        if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
+            return self.encode(value.tolist(), depth)
+        if isinstance(value, range | deque | ValuesView):
+            return self.encode_all(value, depth)
         if isinstance(value, Set):
             return {"set": self.encode_all(sorted(value, key=_natural_order), depth)}
         if isinstance(value, Mapping):
@@ -119,14 +128,7 @@ class _Encoder:
         return {"objects": table}
 
 
-def _encode_scalar(value: int | float | str | Fraction) -> Json:
-    # The base types' own methods strip a subclass of whatever `==` it has given itself.
-    if isinstance(value, str):
-        return str.__str__(value)
-    if isinstance(value, float):
-        return {"float": float.__repr__(value)}
-    if isinstance(value, Fraction):
-        return {"fraction": [_encode_scalar(value.numerator), _encode_scalar(value.denominator)]}
+def _encode_integer(value: int) -> int:
     if int.bit_length(value) > MAX_INTEGER_BITS:
         raise _TooLargeError
     return int.__int__(value)
@@ -255,7 +257,9 @@ def parts_of(value: object) -> Iterator[Any]:
     waiting: list[Any] = [value]
     seen: set[int] = set()
     for part in waiting:
-        if isinstance(part, list | tuple | Set):
+        if type(part) in ATOMS:
+            pass
+        elif isinstance(part, list | tuple | Set):
             waiting += part
         elif isinstance(part, Mapping):
             waiting += [*part, *part.values()]

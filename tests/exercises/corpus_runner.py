@@ -32,13 +32,13 @@ class Entry:
     note: str
     cell: str
 
-    def report(self, search=True):
+    def report(self, search=True, brief=False):
         """What a student sees or, without the search for a repair, what a marker does."""
         exercise = find(self.exercise)
         request, answer = exercise.request(), run_cell(self.cell)[exercise.answer_name]
         if search:
             return check(exercise, answer)
-        return judge(exercise, request, observe(request, answer))
+        return judge(exercise, request, observe(request | {"brief": brief}, answer))
 
     def __str__(self):
         return f"{self.exercise} ({self.note})"

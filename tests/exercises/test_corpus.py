@@ -18,6 +18,13 @@ def test_verdicts_are_all_right(path, stride):
     assert [str(outcome) for outcome in wrong if outcome.report.passed] == []
 
 
+@pytest.mark.parametrize("stride", [pytest.param(40, id="sample"), STRIDES[1]])
+def test_a_brief_observation_passes_the_same_answers(stride):
+    entries = [entry for path in FILES for entry in read_corpus(path)][::stride]
+    passed = [entry for entry in entries if entry.report(search=False, brief=True)]
+    assert passed == [entry for entry in entries if entry.label == "right"]
+
+
 @pytest.mark.audit
 def test_nine_diagnoses_in_ten_fit():
     wrong = [entry for entry in read_corpus(CORPUS / "second.txt") if entry.label != "right"]

@@ -9,7 +9,7 @@ from coursework.exercises.judgement.diagnoses import diagnose
 from coursework.exercises.judgement.drawing import difference_picture
 from coursework.exercises.judgement.stops import not_by_recursion, ruled_out, too_steep
 from coursework.exercises.observer.runs import FunctionNotes
-from coursework.exercises.observer.state import Reachable
+from coursework.exercises.observer.state import Dependencies
 from coursework.exercises.report import Report, not_attempted
 from coursework.exercises.values import Json, encode
 from coursework.pictures import Turtle
@@ -51,7 +51,7 @@ def _right_but_slow(finished: int, unfinished: int) -> str:
 
 def _is_untouched(exercise: WriteFunction, notes: FunctionNotes) -> bool:
     starter = run_cell(exercise.starter)[exercise.answer_name]
-    return Reachable(starter).fingerprint() == notes["fingerprint"]
+    return Dependencies(starter).fingerprint() == notes["fingerprint"]
 
 
 def _not_attempted(exercise: WriteFunction) -> Report:

@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from coursework.exercises.observer.heuristics import Chores, Probe
+from coursework.exercises.observer.calls import claims, leftover, note_call
+from coursework.exercises.observer.heuristics import Probe, Signs, Trials
 from coursework.exercises.observer.runs import (
     FunctionNotes,
+    Recursion,
     RunNote,
     comparisons,
-    leftover,
-    nestings,
     note_run,
     outcome,
     record,
 )
-from coursework.exercises.observer.state import Reachable, State
+from coursework.exercises.observer.state import Dependencies, Snapshot
 from coursework.exercises.solvers import solver_among
 from coursework.exercises.values import Json, decode, size_of
 from coursework.player import Frames
@@ -33,83 +33,99 @@ RERUN_STEPS = 30_000
 
 def observe_function(answer: Callable[..., Any], request: dict[str, Json]) -> FunctionNotes:
     """Run the answer, and leave its globals and default arguments as they were."""
-    reachable = Reachable(answer)
-    inputs, small = request["inputs"], request["small"]
-    recursion = "absent"
-    with State(reachable) as state:
-        session = _Session(answer, request, state)
-        if not reachable.is_blank():
-            session.run_in_turn(inputs[:small])
-            # Without recursion it cannot pass, and a library might fill the memory on more.
-            if session.recursive or reachable.mentions_itself():
-                session.run_in_turn(inputs[small:])
-            if state.has_changed():
-                session.run_each_alone()
-            if session.has_results():
-                probe = Probe(session.run, reachable, state, session.max_steps)
-                recursion = probe.role_of_recursion(session.finished())
-                if recursion == "needed" and session.chores.are_all_it_does():
-                    recursion = "token"
-                if request["measures_growth"]:
-                    session.measure_costs()
+    code = Dependencies(answer)
+    with Snapshot(code) as snapshot:
+        observer = _Observer(answer, request, snapshot)
+        recursion = "absent" if code.is_blank else observer.watch()
     return {
         "name": describe(answer) if hasattr(answer, "__name__") else "function",
-        "blank": reachable.is_blank(),
-        "fingerprint": reachable.fingerprint(),
-        "mentions_itself": reachable.mentions_itself(),
-        "library": sorted(reachable.library_names),
-        "operations": sorted(reachable.operations()),
-        "solver": session.solver,
-        "runs": session.runs,
-        "recursive_names": sorted(session.recursive),
+        "blank": code.is_blank,
+        "fingerprint": code.fingerprint(),
+        "mentions_itself": code.mentions_itself,
+        "library": sorted(code.library_names),
+        "operations": sorted(code.operations()),
+        "solver": observer.solver,
+        "runs": observer.runs,
+        "recursive_names": sorted(observer.signs.recursive),
         "recursion": recursion,
+        "works_outside": observer.signs.works_outside(observer.runs),
     }
 
 
-class _Session:
+class _Observer:
     """The runs of one answer, and what they show of its functions."""
 
-    def __init__(self, answer: Callable[..., Any], request: dict[str, Json], state: State) -> None:
-        self.answer = answer
-        self.run = partial(record, answer, in_place=request["in_place"])
-        self.max_steps: int = request["max_steps"]
+    def __init__(
+        self, answer: Callable[..., Any], request: dict[str, Json], snapshot: Snapshot
+    ) -> None:
         self.runs: list[RunNote] = []
         self.solver: str | None = None
-        self.recursive: set[str] = set()
-        self.chores = Chores()
+        self.signs = Signs()
+        self._answer = answer
         self._request = request
-        self._state = state
-        self._steps_left = self.max_steps + SPARE_STEPS
+        self._snapshot = snapshot
+        self._record = partial(record, answer, in_place=request["in_place"])
+        self._max_steps: int = request["max_steps"]
+        self._steps_left = self._max_steps + SPARE_STEPS
+        self._explains = not request.get("brief")
         self._calls_left = CALLS_KEPT
         self._was_stopped = False
 
-    def run_in_turn(self, inputs: list[Json]) -> None:
+    def watch(self) -> str:
+        """Make all the runs, and say what part the recursion plays in them."""
+        inputs, small = self._request["inputs"], self._request["small"]
+        self._run_in_turn(inputs[:small])
+        # Without recursion it cannot pass, and a library might fill the memory on more.
+        if self.signs.recursive or self._snapshot.dependencies.mentions_itself:
+            self._run_in_turn(inputs[small:])
+        if self._explains and self._snapshot.has_changed():
+            self._run_each_alone()
+        finished = self._finished()
+        if not finished or self.solver or any(note["fault"] for _, note in finished):
+            return "absent"
+        probe = Probe(self._record, self._snapshot, self._max_steps)
+        role = probe.role_of_recursion(finished, self.signs)
+        if self._request["measures_growth"]:
+            self._measure_costs()
+        return role
+
+    def _run_in_turn(self, inputs: list[Json]) -> None:
         """In one process and with nothing reset, so that leftover state shows."""
         for arguments in inputs:
             if self._was_stopped or self.solver:
                 return
             steps = self._allowance()
-            run = self.run(arguments, steps)
-            weight = len(run.calls) * len(repr(arguments))
-            room = min(self._calls_left, MAX_CALLS)
-            with_calls = len(run.calls) <= room and weight <= MAX_WEIGHT
-            note = note_run(run, len(arguments), with_calls, self._request["in_place"])
-            note["is_slow"] = self._is_only_slow(note, was_rationed=steps < self.max_steps)
-            if with_calls and self._request["backtracking"]:
-                note["leftover"] = leftover(run)
+            run = self._record(arguments, steps)
+            recursion = Recursion(run)
+            note = note_run(run, recursion)
+            note["is_slow"] = self._is_only_slow(note, was_rationed=steps < self._max_steps)
+            if self._explains:
+                self._add_calls(note, run, recursion, arguments)
             self.runs.append(note)
-            self._learn_from(run)
+            self.signs.learn_from(run, recursion)
+            self.solver = solver_among(run.library_calls, self._request["solvers"])
             self._steps_left -= run.steps
-            self._calls_left -= len(note["calls"])
             if isinstance(run.error, Stop):
-                self._state.restore()  # it had no chance to undo its choices
+                self._snapshot.restore()  # it had no chance to undo its choices
                 self._was_stopped = not (note["is_slow"] and self._can_wait())
+
+    def _add_calls(self, note: RunNote, run: Run, recursion: Recursion, arguments: Json) -> None:
+        """Note each call, unless there are too many."""
+        count = len(run.calls)
+        if count > min(self._calls_left, MAX_CALLS) or count * len(repr(arguments)) > MAX_WEIGHT:
+            return
+        self._calls_left -= count
+        is_judged = not self._request["in_place"]  # an oracle speaks of results, not of changes
+        claimed = claims(run, len(arguments), recursion.outermost) if is_judged else {}
+        note["calls"] = [note_call(call, claimed.get(call)) for call in run.calls]
+        if self._request["backtracking"]:
+            note["leftover"] = leftover(run, recursion)
 
     def _allowance(self) -> int:
         """Where speed counts, no input's verdict may hang on what the others took."""
         if self._request["speed_counts"]:
-            return self.max_steps
-        return min(self.max_steps, max(MIN_STEPS, self._steps_left))
+            return self._max_steps
+        return min(self._max_steps, max(MIN_STEPS, self._steps_left))
 
     def _can_wait(self) -> bool:
         slow_runs = sum(run["is_slow"] for run in self.runs)
@@ -128,42 +144,30 @@ class _Session:
         ):
             return True
         # A loop that cannot end shows itself early, or on an input no larger than one that it met.
-        sizes = [_size(arguments) for arguments, _ in self.finished()]
-        return 2 * position >= small and _size(self._request["inputs"][position]) > max(
-            sizes or [0]
-        )
+        largest = max((_size(arguments) for arguments, _ in self._finished()), default=0)
+        return 2 * position >= small and _size(self._request["inputs"][position]) > largest
 
-    def finished(self) -> list[tuple[Json, RunNote]]:
+    def _finished(self) -> Trials:
         """The inputs that were run to their end, each with its run."""
         pairs = zip(self._request["inputs"], self.runs, strict=False)
         return [(arguments, note) for arguments, note in pairs if not note["is_slow"]]
 
-    def has_results(self) -> bool:
-        finished = self.finished()
-        return bool(finished) and not self.solver and not any(run["fault"] for _, run in finished)
-
-    def run_each_alone(self) -> None:
+    def _run_each_alone(self) -> None:
         steps_left = RERUN_STEPS
-        for arguments, note in self.finished():
+        for arguments, note in self._finished():
             if steps_left <= note["steps"]:
                 return
-            self._state.restore()
-            run = self.run(arguments, steps_left)
+            self._snapshot.restore()
+            run = self._record(arguments, steps_left)
             steps_left -= run.steps
             if run.error is None:
                 note["alone"] = outcome(run)
 
-    def measure_costs(self) -> None:
-        for arguments, note in self.finished():
-            self._state.restore()
-            compared = comparisons(self.answer, arguments, self.max_steps)
+    def _measure_costs(self) -> None:
+        for arguments, note in self._finished():
+            self._snapshot.restore()
+            compared = comparisons(self._answer, arguments, self._max_steps)
             note["cost"] = note["work_within"] + note["work_outside"] + compared
-
-    def _learn_from(self, run: Run) -> None:
-        self.solver = solver_among(run.library_calls, self._request["solvers"])
-        if len(run.calls) <= CALLS_KEPT or not self.recursive:
-            self.recursive.update(name for name, nesting in nestings(run).items() if nesting > 1)
-        self.chores.learn_from(run, self.recursive)
 
 
 def _size(arguments: Json) -> int:
@@ -177,7 +181,7 @@ def replay(
 
     The other inputs run first, unrecorded, to leave behind whatever they left in the check.
     """
-    with State(Reachable(answer)):
+    with Snapshot(Dependencies(answer)):
         for arguments in inputs[:-1]:
             record(answer, arguments, max_steps)
         run = record(answer, inputs[-1], max_steps, lines=True)

@@ -16,16 +16,16 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 from coursework.exercises.observer.runs import (
+    Recursion,
     RunNote,
-    nestings,
+    down_to,
     note_run,
     outcome,
-    outermost_calls,
     result_of,
 )
-from coursework.exercises.observer.state import Reachable, State, is_students, refill
+from coursework.exercises.observer.state import Dependencies, Snapshot, is_students, refill
 from coursework.exercises.values import Json, decode, encode, is_plain, size_of
-from coursework.tracing import Call, Run
+from coursework.tracing import Call, Run, describe
 
 DIFFERENT_DEPTHS = 3  # a wrapper that calls itself once shows two
 FRESH_RUNS = 8
@@ -34,41 +34,89 @@ SPARE_STEPS = 5_000
 LONG_SEARCH = 20_000  # steps: far more than setting up a board or a table takes
 LOPSIDED = 100
 CONSTANTS = ("None", "True", "False", "''", "[]")  # True and False serve as 1 and 0 too
-Ending = tuple[str, int, str]  # a counter's name, its last value, and what that is measured from
 MAX_COUNT = 1_000
 MANY_TESTS = 100  # in one run: the mark of a search
 MIN_ENTRIES = 4  # of a table, so that a result is not in it by chance
+MAX_SET_UP_STEPS = 30  # outside a recursion, which are never worth a person's time
+MAX_CALLS_SEARCHED = 400  # in one run, for a helper that has the result early
+
+Trials = list[tuple[Json, RunNote]]  # inputs, each with its run
+Ending = tuple[str, int, str]  # a counter's name, its last value, and what that is measured from
+
+
+class Signs:
+    """What the runs that are judged show of the recursion, gathered one run at a time."""
+
+    def __init__(self) -> None:
+        self.recursive: set[str] = set()  # the functions' names
+        self.chores = Chores()
+        self.only_hands_on = True
+        self._early_solvers: list[set[str]] = []
+        self._results: set[str] = set()
+
+    def learn_from(self, run: Run, recursion: Recursion) -> None:
+        self.recursive |= recursion.names
+        if run.error is not None:
+            return
+        self.chores.learn_from(run, self.recursive)
+        if not recursion.calls:  # it met a base case, or a memo that was already filled
+            return
+        self.only_hands_on = self.only_hands_on and _only_hands_on(recursion.calls, run)
+        if all(self._early_solvers) and len(run.calls) <= MAX_CALLS_SEARCHED:
+            self._results.add(result := describe(result_of(run.calls[0])))
+            self._early_solvers.append(_early_solvers(run, recursion, result))
+
+    def works_outside(self, runs: list[RunNote]) -> bool:
+        """Whether most steps lie outside the recursion, or the result is known before it ends.
+
+        That is too weak a sign to fail an answer, but a marker should look at it.
+        """
+        recursing = [run for run in runs if run["nesting"] > 1]
+        outside = [run["work_outside"] for run in recursing]
+        within = sum(run["work_within"] for run in recursing)
+        if sum(outside) > within and max(outside) > MAX_SET_UP_STEPS:
+            return True
+        is_coincidence = len(self._results) < 2
+        return not is_coincidence and bool(set.intersection(*self._early_solvers))
+
+
+def _early_solvers(run: Run, recursion: Recursion, result: str) -> set[str]:
+    """The helpers whose one call gave the whole result, with the recursion still to come."""
+    return {
+        call.name
+        for call in run.calls[: recursion.calls[-1].index]
+        if recursion.counts[call.routine] == 1
+        and not any(call in later.ancestors() for later in recursion.calls)
+        and describe(result_of(call)) == result
+    }
 
 
 class Probe:
     """Runs an answer again in altered ways, to see what part its recursion plays."""
 
-    def __init__(
-        self, record: Callable[..., Run], reachable: Reachable, state: State, max_steps: int
-    ) -> None:
+    def __init__(self, record: Callable[..., Run], snapshot: Snapshot, max_steps: int) -> None:
         self._record = record  # takes the arguments, the steps allowed, and whether to keep lines
-        self._reachable = reachable
-        self._state = state
+        self._snapshot = snapshot
         self._max_steps = max_steps
         self._memo: tuple[Any, list[Any]] | None = None  # a container, and what to leave in it
 
-    def role_of_recursion(self, finished: list[tuple[Json, RunNote]]) -> str:
+    def role_of_recursion(self, finished: Trials, signs: "Signs") -> str:
         """One of "needed", "token", "idle", "shallow" and "absent"."""
         trials = finished[::-1]  # the largest tell the most
         trials = self._enlarged(trials) + trials
         depths = {run["nesting"] for _, run in trials} - {0}
-        could_recurse = max(depths, default=0) > 1 or self._reachable.mentions_itself()
+        could_recurse = max(depths, default=0) > 1 or self._snapshot.dependencies.mentions_itself
         if len(depths) < DIFFERENT_DEPTHS and could_recurse:
             depths = self._depths_without_memory(trials[:FRESH_RUNS], depths)
         if len(depths) < DIFFERENT_DEPTHS:
             return "shallow" if max(depths, default=0) > 1 else "absent"
         if any(self._survives_cut(trials, constant) for constant in CONSTANTS):
             return "idle"
-        if self._only_counts(trials) or _works_elsewhere(trials[0][1]):
+        if _works_elsewhere(trials[0][1]) or signs.chores.are_all_it_does():
             return "token"
-        return "needed"
+        return "token" if signs.only_hands_on and self._only_counts(trials) else "needed"
 
-    def _enlarged(self, trials: list[tuple[Json, RunNote]]) -> list[tuple[Json, RunNote]]:
+    def _enlarged(self, trials: Trials) -> Trials:
         """Runs on inputs twice as large, where the author's are all tiny. None is judged."""
         if any(size_of(value) > MAX_TINY for arguments, _ in trials for value in decode(arguments)):
             return []
@@ -77,35 +125,33 @@ class Probe:
             doubled = [2 * each if type(each) in (int, str, list) else each for each in arguments]
             run = self._run_afresh(doubled, SPARE_STEPS)
             if run.error is None:
-                larger.append((doubled, note_run(run, len(doubled), False, False)))
+                larger.append((doubled, note_run(run, Recursion(run))))
         return larger
 
-    def _depths_without_memory(
-        self, trials: list[tuple[Json, RunNote]], known: set[int]
-    ) -> set[int]:
+    def _depths_without_memory(self, trials: Trials, known: set[int]) -> set[int]:
         """A memo hides recursion, whether these runs filled it or the student's own did."""
-        for memo in (None, *self._state.emptier_memos()):
+        for memo in (None, *self._snapshot.emptier_memos()):
             self._memo = memo
             depths = set(known)
             for arguments, note in trials:
                 run = self._run_afresh(arguments, self._max_steps)
                 if outcome(run) != note["result"]:
                     break
-                depths.add(max(nestings(run).values(), default=1))
+                depths.add(max(Recursion(run).nesting, 1))
                 if len(depths) >= DIFFERENT_DEPTHS:
                     return depths
         return known
 
-    def _survives_cut(self, trials: list[tuple[Json, RunNote]], constant: str) -> bool:
+    def _survives_cut(self, trials: Trials, constant: str) -> bool:
         for arguments, note in trials:
             work = note["steps"] + note["work_within"] + note["work_outside"]
-            with Cut(self._reachable, constant, work + SPARE_STEPS) as cut:
+            with Cut(self._snapshot.dependencies, constant, work + SPARE_STEPS) as cut:
                 run = self._run_afresh(arguments, note["steps"] + SPARE_STEPS)
             if outcome(run) != note["result"] or not cut.is_complete:
                 return False
         return True
 
-    def _only_counts(self, trials: list[tuple[Json, RunNote]]) -> bool:
+    def _only_counts(self, trials: Trials) -> bool:
         common: set[Ending] | None = None
         for arguments, note in trials:
             if note["steps"] > SPARE_STEPS or not arguments:
@@ -119,7 +165,7 @@ class Probe:
         return common is not None
 
     def _run_afresh(self, arguments: Json, max_steps: int, lines: bool = False) -> Run:
-        self._state.restore()
+        self._snapshot.restore()
         if self._memo is not None:
             refill(*self._memo)
         return self._record(arguments, max_steps, lines)
@@ -144,8 +190,8 @@ class Cut:
     code, so only the calls that it makes to itself are affected.
     """
 
-    def __init__(self, reachable: Reachable, constant: str, max_calls: int) -> None:
-        self._known = reachable.functions
+    def __init__(self, dependencies: Dependencies, constant: str, max_calls: int) -> None:
+        self._known = dependencies.functions
         self._constant = constant
         self._calls_left = max_calls  # rounds of generator expressions count, though not steps
         self._running: dict[CodeType, list[FunctionType]] = {}
@@ -221,8 +267,7 @@ def counter_endings(run: Run, argument: Any) -> set[Ending] | None:
     Should it end in the same place on every input, the last call learnt nothing from the others.
     None means that the run did not recurse.
     """
-    recursive = {name for name, nesting in nestings(run).items() if nesting > 1}
-    chain = [call for call in run.calls if call.name in recursive]
+    chain = Recursion(run).calls
     if not chain:
         return None
     if not _only_hands_on(chain, run):
@@ -259,9 +304,9 @@ class Chores:
         self._results: set[str] = set()
 
     def learn_from(self, run: Run, recursive: Collection[str]) -> None:
-        if run.error is not None or not all(self._possible.values()):
+        if not all(self._possible.values()):
             return
-        calls = outermost_calls(run, recursive)
+        calls, _ = down_to(recursive, run)
         for call in calls:
             chores = set(_chores(call, run)) if _is_straight(call, recursive) else set()
             self._possible[call.name] = chores & self._possible.get(call.name, chores)

@@ -2,12 +2,12 @@
 
 import inspect
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
-from itertools import repeat
+from collections.abc import Callable, Collection
+from operator import attrgetter
 from typing import Any, NotRequired, TypedDict
 
 from coursework.exercises.values import Json, decode, encode, size_of
-from coursework.tracing import Call, Kind, Recorder, Run, Stop, code_of, describe, describe_error
+from coursework.tracing import Call, Recorder, Routine, Run, Stop, describe_error
 
 MIN_DEPTH = 400  # allowed on any input; a large one is allowed more
 MAX_DEPTH = 5_000
@@ -16,8 +16,6 @@ MAX_OUTPUT = 1_000_000  # generous, since a right answer may still have its debu
 MAX_SLOW_SECONDS = 0.6
 PRINTED_KEPT = 300
 CALLS_QUOTED = 3
-MAX_CALLS_COMPARED = 30  # at their start and their end, for a leftover choice
-Claim = tuple[Json, Json]  # the exercise's arguments, and the result given for them
 
 
 class CallNote(TypedDict):
@@ -65,7 +63,7 @@ class RunNote(TypedDict):
     work_within: int  # statements and rounds of comprehensions, in or below a recursive call
     work_outside: int
     aliased: bool  # whether the result holds the very same list twice
-    calls: list[CallNote]  # empty if there were too many to keep
+    calls: list[CallNote]  # empty if there were too many to keep, or the request was brief
     leftover: NotRequired[Leftover | None]  # in a backtracking exercise
     cost: NotRequired[int]  # its work and its comparisons, where growth is measured
     alone: NotRequired[Json]  # the result without the earlier runs, if those left anything behind
@@ -82,6 +80,7 @@ class FunctionNotes(TypedDict):
     runs: list[RunNote]
     recursive_names: list[str]
     recursion: str  # "needed"; or else "absent", "shallow", "idle" or "token"
+    works_outside: bool  # whether a person might doubt that it is needed
 
 
 def record(
@@ -133,78 +132,68 @@ def outcome(run: Run) -> Json:
     return encode(run.result) if run.error is None else {"opaque": "no result"}
 
 
-def note_run(run: Run, arity: int, with_calls: bool, in_place: bool) -> RunNote:
-    endings = (Kind.RETURN, Kind.RAISE) if with_calls else (Kind.RAISE,)
-    last_lines = {call: line for kind, call, line, _, _ in run.events if kind in endings}
-    calls = run.calls if with_calls else []
-    depths = nestings(run)
-    recursive = {name for name, depth in depths.items() if depth > 1}
-    outside = _work_outside(run, recursive)
-    is_judged = with_calls and not in_place  # an oracle speaks of results, not of what calls change
-    claimed = claims(run, arity, outermost_calls(run, recursive)) if is_judged else {}
-    return {
-        "result": outcome(run),
-        "fault": _note_fault(run, last_lines),
-        "is_slow": False,
-        "printed": run.output[:PRINTED_KEPT],
-        "steps": run.steps,
-        "nesting": max(depths.values(), default=0),
-        "work_within": sum(call.steps + call.unseen for call in run.calls) - outside,
-        "work_outside": outside,
-        "aliased": _is_aliased(run.result),
-        "calls": [_note_call(call, last_lines.get(call, 0), claimed.get(call)) for call in calls],
-    }
+def result_of(call: Call) -> Any:
+    return call.yielded if call.routine.is_generator else call.result
 
 
-def nestings(run: Run) -> dict[str, int]:
-    """For each function, the most calls of it that were open at once."""
-    deepest: dict[str, int] = {}
-    open_calls: Counter[int] = Counter()
-    waiting = [(call, 1) for call in run.calls if call.parent is None]
-    while waiting:
-        call, change = waiting.pop()
-        key = id(call.routine)
-        open_calls[key] += change
-        if change == 1:
-            deepest[call.name] = max(deepest.get(call.name, 0), open_calls[key])
-            waiting.append((call, -1))
-            waiting.extend(zip(call.children, repeat(1)))
-    return deepest
+class Recursion:
+    """Where the recursion lies in one run."""
+
+    def __init__(self, run: Run) -> None:
+        self.counts = Counter(map(attrgetter("routine"), run.calls))
+        nestings = {
+            routine: _nesting(routine, run.calls) if count > 1 else 1
+            for routine, count in self.counts.items()
+        }
+        self.nesting = max(nestings.values(), default=0)
+        self.names = {routine.name for routine, nesting in nestings.items() if nesting > 1}
+        self.calls = [call for call in run.calls if call.routine.name in self.names]
+        self.outermost, self.outside = down_to(self.names, run)
 
 
-def outermost_calls(run: Run, recursive: Collection[str]) -> list[Call]:
-    """The calls at which a recursion starts."""
-    return [call for call in _down_to_recursion(run, recursive) if call.name in recursive]
+def _nesting(routine: Routine, calls: list[Call]) -> int:
+    """The most calls of a function that were open at once."""
+    open_at: dict[Call | None, int] = {None: 0}
+    for call in calls:
+        open_at[call] = open_at[call.parent] + (call.routine is routine)
+    return max(open_at.values())
 
 
-def _work_outside(run: Run, recursive: Collection[str]) -> int:
-    calls = _down_to_recursion(run, recursive)
-    return sum(call.steps + call.unseen for call in calls if call.name not in recursive)
-
-
-def _down_to_recursion(run: Run, recursive: Collection[str]) -> Iterator[Call]:
+def down_to(recursive: Collection[str], run: Run) -> tuple[list[Call], list[Call]]:
+    """The calls at which a recursion starts, and the calls that lie within no recursion."""
+    outermost, outside = [], []
     waiting = [call for call in run.calls if call.parent is None]
     while waiting:
         call = waiting.pop()
-        yield call
-        if call.name not in recursive:
+        if call.name in recursive:
+            outermost.append(call)
+        else:
+            outside.append(call)
             waiting.extend(call.children)
+    return outermost, outside
 
 
-def _note_call(call: Call, line: int, claim: Claim | None) -> CallNote:
-    note: CallNote = {
-        "name": call.name,
-        "label": call.label,
-        "parent": call.parent.index if call.parent else None,
-        "line": line,
-        "gave": describe(result_of(call)) if call.returned else None,
+def note_run(run: Run, recursion: Recursion) -> RunNote:
+    outside = _work(recursion.outside)
+    return {
+        "result": outcome(run),
+        "fault": _note_fault(run),
+        "is_slow": False,
+        "printed": run.output[:PRINTED_KEPT],
+        "steps": run.steps,
+        "nesting": recursion.nesting,
+        "work_within": _work(run.calls) - outside,
+        "work_outside": outside,
+        "aliased": _is_aliased(run.result),
+        "calls": [],
     }
-    if claim is not None:
-        note["arguments"], note["result"] = claim
-    return note
 
 
-def _note_fault(run: Run, last_lines: dict[Call, int]) -> Fault | None:
+def _work(calls: list[Call]) -> int:
+    return sum([call.steps + call.unseen for call in calls])
+
+
+def _note_fault(run: Run) -> Fault | None:
     error = run.error
     if error is None:
         return None
@@ -222,7 +211,7 @@ def _note_fault(run: Run, last_lines: dict[Call, int]) -> Fault | None:
             "statement": "",
         }
     call = next((call for call in reversed(run.calls) if call.error is error), None)
-    source = call.routine.lines[call.routine.shown_line(last_lines[call]) - 1 :] if call else ()
+    source = call.routine.lines[call.routine.shown_line(call.last_line) - 1 :] if call else ()
     return {
         "kind": type(error).__name__,
         "is_stop": False,
@@ -246,116 +235,3 @@ def _is_aliased(result: object) -> bool:
         return False
     mutable = [id(item) for item in result if isinstance(item, list | set | dict)]
     return len(set(mutable)) < len(mutable)
-
-
-def leftover(run: Run) -> Leftover | None:
-    """The first choice that a recursive call leaves behind, and that no caller takes back."""
-    recursive = {name for name, depth in nestings(run).items() if depth > 1}
-    calls = [call for call in run.calls if call.name in recursive]
-    lasting = {
-        name for call in outermost_calls(run, recursive)[:1] for name in call.changed_variables
-    }
-    inner = (call for call in calls[1:] if call.returned and lasting)
-    for call in sorted(inner, key=lambda call: call.end)[:MAX_CALLS_COMPARED]:
-        # A search that has found its one solution rightly keeps the choices that led to it.
-        goes_on = call.end < calls[-1].start or any(call.gave is each for each in (None, False, 0))
-        for name in sorted(lasting.intersection(call.changed_variables)) if goes_on else ():
-            before = (call.outer_values | call.values)[name]
-            after = (call.exit_outer_values | call.exit_values).get(name)
-            if kind := _kind_of_choice(before, after, call.gave is False, run.result):
-                return {
-                    "call": call.label,
-                    "name": name,
-                    "before": describe(before),
-                    "after": describe(after),
-                    "is_mark": kind == "mark",
-                }
-    return None
-
-
-def _kind_of_choice(before: Any, after: Any, has_failed: bool, result: Any) -> str | None:
-    """A "step" on a path, or a "mark". Solutions are collected too, but they are in the result."""
-    if type(before) is not type(after) or type(after) not in (list, set):
-        return None
-    kind = "mark" if isinstance(after, set) else "step"
-    if len(before) == len(after):
-        return "mark" if _are_flags(after) else None
-    added = after[len(before) :] if kind == "step" else [*after - before]
-    if has_failed or not added:
-        return kind
-    is_result = isinstance(result, list | tuple | set) and all(
-        describe(item) in map(describe, result) for item in added
-    )
-    return kind if not is_result and all(map(_is_one_step, added)) else None
-
-
-def _are_flags(items: Any) -> bool:
-    """A row or a grid of them. A lone flag says whether something has been found."""
-    cells = [cell for row in items for cell in (row if type(row) is list else [row])]
-    return len(cells) > 1 and all(type(cell) is bool for cell in cells)
-
-
-def _is_one_step(item: object) -> bool:
-    """A number, a symbol or a square."""
-    return type(item) is int or (isinstance(item, str | tuple) and len(item) in (1, 2))
-
-
-# Which calls of a run are instances of the exercise itself, for an oracle to judge
-
-
-def claims(run: Run, arity: int, outermost: list[Call]) -> dict[Call, Claim]:
-    """Those of the answer's own calls, and of a recursive helper whose result it hands on."""
-    if not run.calls:
-        return {}
-    first = run.calls[0]
-    inputs = _values(first)[:arity]
-    found: dict[Call, Claim] = {}
-    if first.routine.code is code_of(run.function):
-        found.update(_like_calls(run, first, inputs))
-    if len(outermost) == 1 and run.error is None and outermost[0] is not first:
-        (helper,) = outermost
-        result, answer = encode(result_of(helper)), encode(run.result)
-        if result == answer:
-            found.update(_like_calls(run, helper, inputs))
-            found.update(_window_calls(run, helper, inputs))
-        is_part = isinstance(helper.result, tuple) and answer in map(encode, helper.result)
-        if result == answer or is_part:
-            found[helper] = encode(inputs), answer
-    return found
-
-
-def result_of(call: Call) -> Any:
-    return call.yielded if call.routine.is_generator else call.result
-
-
-def _like_calls(run: Run, model: Call, inputs: list[Any]) -> Iterator[tuple[Call, Claim]]:
-    """The calls that differ from the model only in the exercise's own arguments."""
-    arity = len(inputs)
-    if encode(_values(model)[:arity]) != encode(inputs):
-        return
-    extras = encode(_values(model)[arity:])
-    for call in run.calls:
-        if call.routine is model.routine and encode(_values(call)[arity:]) == extras:
-            yield call, (encode(_values(call)[:arity]), encode(result_of(call)))
-
-
-def _window_calls(run: Run, model: Call, inputs: list[Any]) -> Iterator[tuple[Call, Claim]]:
-    """A call such as `helper(text, first, last)` stands for the slice between its indices."""
-    if len(inputs) != 1 or not isinstance(whole := inputs[0], str | list):
-        return
-    ends = _indices(model)
-    if ends not in ([0, len(whole) - 1], [0, len(whole)]):
-        return
-    beyond = len(whole) - ends[1]
-    for call in run.calls:
-        if call.routine is model.routine and len(_indices(call)) == len(ends):
-            first, last = _indices(call)
-            yield call, (encode([whole[first : max(0, last + beyond)]]), encode(result_of(call)))
-
-
-def _indices(call: Call) -> list[int]:
-    return [value for value in _values(call) if type(value) is int]
-
-
-def _values(call: Call) -> list[Any]:
-    return list(call.values.values())

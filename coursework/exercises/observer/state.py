@@ -6,7 +6,7 @@ import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, lru_cache, partial
 from graphlib import CycleError, TopologicalSorter
 from hashlib import sha256
 from itertools import islice
@@ -30,8 +30,8 @@ SEEDS_KEPT = (2, 4)  # how many first entries of a memo may be its base cases
 MAX_MEMOS = 4
 
 
-class Reachable:
-    """What is reachable from a function, found without running any of it."""
+class Dependencies:
+    """The code and the objects that a function can reach, found without running any of it."""
 
     def __init__(self, answer: object) -> None:
         self.functions: list[FunctionType] = []  # the student's own
@@ -41,6 +41,7 @@ class Reachable:
         self.cells: list[CellType] = []
         self.caches: list[Any] = []  # made by functools.cache
         self.library_names: set[str] = set()
+        self._codes: list[CodeType] = []  # of those functions, and of all within them
         self._named: dict[str, object] = {}
 
         seen: dict[int, object] = {}
@@ -92,6 +93,7 @@ class Reachable:
                 yield cell.cell_contents
                 self.cells.append(cell)
         codes = list(nested_codes(function.__code__))
+        self._codes += codes
         attributes = _attributes_named(codes)
         for name in global_names(function.__code__):
             self.variables.append((function.__globals__, name))
@@ -102,27 +104,27 @@ class Reachable:
                 self.library_names.add(step.argval)
                 yield from _members(sys.modules.get(step.argval), attributes)
 
+    @cached_property
     def is_blank(self) -> bool:
         """Whether the answer's body is only `...`, `pass` or `raise NotImplementedError`."""
         if not self.functions:
             return False
-        steps = list(_operations(self.functions[0].__code__))
+        steps = _operations(self._codes[0])
         return all(map(_is_idle, steps)) or _only_gives_up(steps)
 
+    @cached_property
     def mentions_itself(self) -> bool:
         """Whether some function names itself, directly or by way of others."""
-        codes = [code for function in self.functions for code in nested_codes(function.__code__)]
-        mentions = {code.co_name: _names_in(code) for code in codes}
+        mentions = {code.co_name: _names_in(code) for code in self._codes}
         for name, value in self._named.items():  # a lambda is known only by its variable
-            if (code := code_of(value)) and code in codes:
+            if (code := code_of(value)) and code in self._codes:
                 mentions[name] = _names_in(code)
         return has_cycle(mentions)
 
     def operations(self) -> set[str]:
         """The operators that the code uses, and the names of attributes that are not its own."""
-        codes = [code for function in self.functions for code in nested_codes(function.__code__)]
-        found = _attributes_named(codes) - {code.co_name for code in codes}
-        for step in (step for code in codes for step in _operations(code)):
+        found = _attributes_named(self._codes) - {code.co_name for code in self._codes}
+        for step in (step for code in self._codes for step in _operations(code)):
             if step.opname == "BINARY_OP":
                 found.add(step.argrepr.removesuffix("="))
             elif step.opname == "CONTAINS_OP":
@@ -131,8 +133,7 @@ class Reachable:
 
     def fingerprint(self) -> str:
         """The same for two answers whose code differs only in comments and layout."""
-        codes = (code for function in self.functions for code in nested_codes(function.__code__))
-        steps = [[(step.opname, _operand(step)) for step in _operations(code)] for code in codes]
+        steps = [list(map(_spelling, _operations(code))) for code in self._codes]
         return sha256(repr(steps).encode()).hexdigest()
 
 
@@ -161,12 +162,13 @@ def _names_in(code: CodeType) -> set[str]:
     return {name for inner in nested_codes(code) for name in inner.co_names} | {*code.co_freevars}
 
 
-def _operations(code: CodeType) -> Iterator[dis.Instruction]:
-    return (step for step in dis.get_instructions(code) if step.opname != "NOP")
+@lru_cache(maxsize=256)
+def _operations(code: CodeType) -> list[dis.Instruction]:
+    return [step for step in dis.get_instructions(code) if step.opname != "NOP"]
 
 
-def _operand(step: dis.Instruction) -> str:
-    return "" if isinstance(step.argval, CodeType) else repr(step.argval)
+def _spelling(step: dis.Instruction) -> tuple[str, str]:
+    return step.opname, "" if isinstance(step.argval, CodeType) else repr(step.argval)
 
 
 def _is_idle(step: dis.Instruction) -> bool:
@@ -179,21 +181,21 @@ def _only_gives_up(steps: list[dis.Instruction]) -> bool:
     return steps[1].argval == "NotImplementedError" and steps[-1].opname == "RAISE_VARARGS"
 
 
-class State:
+class Snapshot:
     """The answer's globals, default arguments and caches, as they are now."""
 
-    def __init__(self, reachable: Reachable) -> None:
-        self._caches = reachable.caches
-        self._contents = [(container, _items(container)) for container in reachable.containers]
+    def __init__(self, dependencies: Dependencies) -> None:
+        self.dependencies = dependencies
+        self._contents = [(container, _items(container)) for container in dependencies.containers]
         self._variables = [
-            (home, name, home.get(name, UNSET)) for home, name in reachable.variables
+            (home, name, home.get(name, UNSET)) for home, name in dependencies.variables
         ]
-        self._cells = [(cell, cell.cell_contents) for cell in reachable.cells]
+        self._cells = [(cell, cell.cell_contents) for cell in dependencies.cells]
         self._attributes = [
-            (cls, *entry) for cls in reachable.classes for entry in vars(cls).items()
+            (cls, *entry) for cls in dependencies.classes for entry in vars(cls).items()
         ]
 
-    def __enter__(self) -> "State":
+    def __enter__(self) -> "Snapshot":
         self.restore()
         return self
 
@@ -202,7 +204,7 @@ class State:
 
     def has_changed(self) -> bool:
         return (
-            any(cache.cache_info().currsize for cache in self._caches)
+            any(cache.cache_info().currsize for cache in self.dependencies.caches)
             or any(not _holds(container, items) for container, items in self._contents)
             or any(home.get(name, UNSET) is not value for home, name, value in self._variables)
             or any(cell.cell_contents is not value for cell, value in self._cells)
@@ -211,7 +213,7 @@ class State:
 
     def restore(self) -> None:
         """Put everything back, and empty the caches, whose hits would hide the recursion."""
-        for cache in self._caches:
+        for cache in self.dependencies.caches:
             cache.cache_clear()
         for container, items in self._contents:
             if not _holds(container, items):

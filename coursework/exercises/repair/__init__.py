@@ -13,7 +13,7 @@ from coursework.exercises.judgement.compare import difference
 from coursework.exercises.judgement.diagnoses import symptom, wrong_step
 from coursework.exercises.judgement.stops import ruled_out_name
 from coursework.exercises.mutation import Edit
-from coursework.exercises.observer.state import Reachable, State
+from coursework.exercises.observer.state import Dependencies, Snapshot
 from coursework.exercises.repair.causes import cause_of
 from coursework.exercises.repair.evidence import Evidence
 from coursework.exercises.repair.harm import Harm, first_harm
@@ -40,7 +40,7 @@ def with_line(report: Report, failure: Failure, answer: object) -> tuple[Report,
     """The report, with the faulty line and its cause if an experiment or the run shows them."""
     if report.diagnosis == "uses-library":
         return report, None
-    with collector_paused(), State(Reachable(answer)):
+    with collector_paused(), Snapshot(Dependencies(answer)):
         program, search = _search_for(failure, answer)
         if program is None or search is None:
             return _unrepaired(report, failure, answer), None
@@ -120,7 +120,7 @@ def _inputs(failure: Failure, program: Program) -> Inputs:
         return verdicts[at, text]
 
     def allows(made: Sequence[Edit]) -> bool:
-        code, notes = Reachable(program.function(*made)), failure.notes.copy()
+        code, notes = Dependencies(program.function(*made)), failure.notes.copy()
         notes["library"], notes["operations"] = [*code.library_names], [*code.operations()]
         return ruled_out_name(exercise, notes) is None
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from coursework.exercises.judgement.blame import Failure
 from coursework.exercises.mutation.listing import assigned, callee, own_nodes
-from coursework.exercises.observer.state import Reachable
+from coursework.exercises.observer.state import Dependencies
 from coursework.exercises.repair.program import UneditableError, definition, parsed
 from coursework.exercises.report import Quote
 from coursework.exercises.values import same
@@ -19,7 +19,7 @@ from coursework.tracing import nested_codes
 
 def quote_of_use(answer: object, name: str) -> Quote | None:
     """The first line that has the operator, or names the function or method."""
-    for function in Reachable(answer).functions:
+    for function in Dependencies(answer).functions:
         top = function.__code__
         steps = (step for code in nested_codes(top) for step in dis.get_instructions(code))
         lines = [step.positions.lineno for step in steps if step.positions and _uses(step, name)]
@@ -55,7 +55,7 @@ class Evidence:
 
     def __init__(self, answer: object, failure: Failure) -> None:
         self._failure = failure
-        codes = [function.__code__ for function in Reachable(answer).functions]
+        codes = [function.__code__ for function in Dependencies(answer).functions]
         self._places = [place for code in codes for place in _places(code)]
 
     def printing(self) -> Quote | None:

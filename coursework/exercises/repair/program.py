@@ -17,7 +17,7 @@ from typing import Any
 
 from coursework.exercises.definition import run_cell
 from coursework.exercises.mutation import Edit, Listing
-from coursework.exercises.observer.state import Reachable
+from coursework.exercises.observer.state import Dependencies
 from coursework.exercises.repair.trial import StandIn, Trial
 from coursework.exercises.report import Quote
 from coursework.tracing import Origin, origin_of_class
@@ -121,7 +121,7 @@ class Program:
         return before, CLUTTER.sub("", after).replace("[-1 - 1]", "[-2]")
 
     def _take_functions(self, value: object) -> None:
-        for function in Reachable(value).functions:
+        for function in Dependencies(value).functions:
             code = function.__code__
             if _is_generated(function):
                 continue
