@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import Enum
 from functools import cached_property
 from operator import attrgetter
+from types import ModuleType
 from typing import Any
 
 from coursework.player.frames import call_text
@@ -44,6 +45,11 @@ Event = tuple[Kind, "Call", int, Variables | None, Any]
 UNBOUND = object()
 
 
+def is_data(value: object) -> bool:
+    """Whether a variable with this value is worth showing: no function, class or module is."""
+    return value is not UNBOUND and not callable(value) and type(value) is not ModuleType
+
+
 class Recording:
     """All that the tracer writes down, and what follows from it once the run is over."""
 
@@ -51,13 +57,8 @@ class Recording:
         self.calls: list[Call] = []
         self.cache_hits: list[Call] = []
         self.events: list[Event] = []
-        self.asides: list[int] = []  # the times of the LOCALS and GLOBALS events
+        self.globals: list[Variables] = []  # as each GLOBALS event holds them
         self.heap = Heap(self.events, max_work)
-
-    def add_aside(self, event: Event) -> None:
-        """An event whose effect outlasts the call that is running."""
-        self.asides.append(len(self.events))
-        self.events.append(event)
 
     @cached_property
     def names(self) -> Names:
@@ -96,6 +97,10 @@ class Recording:
             and "self" in call.given
             and first.setdefault(call.routine, call.given["self"]) is not call.given["self"]
         }
+
+    @cached_property
+    def asides(self) -> list[int]:
+        return [t for t, e in enumerate(self.events) if e[0] is LOCALS or e[0] is GLOBALS]
 
     def is_side_job(self, caller: Routine, callee: Routine) -> bool:
         """Whether the callee only serves its caller, and so does not carry on with its work."""

@@ -1,4 +1,4 @@
-"""Which objects can a statement change?
+"""What can a statement change?
 
 Python does not report that an object has changed, and comparing every object after every statement
 would cost all that exists. But `node.left = new` can change only `node`, and `if n < 2` nothing. So
@@ -8,7 +8,6 @@ A function written in Python needs no thought here: the tracer sees it run.
 """
 
 import ast
-import dis
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -18,23 +17,21 @@ from types import BuiltinFunctionType, FrameType, FunctionType, MethodType, Modu
 from typing import Any
 
 from coursework.support import attributes_of
-from coursework.tracing.heap import END, Place
+from coursework.tracing.heap import END, SHORT, Place
 from coursework.tracing.layouts import ATOMS, INSTANCE, layout_of
-from coursework.tracing.source import (
-    LOOPS,
-    MUTATING_FUNCTIONS,
-    MUTATING_METHODS,
-    Routine,
-    Statement,
-    statements_in,
-)
+from coursework.tracing.source import LOOPS, Routine, Statement, names_in, statements_in
 
-GROWING_METHODS = ("append", "extend", "insert")
-FINITE_TYPES = (int, str, range, list, tuple, set, frozenset, dict, ModuleType)
-FINITE_FUNCTIONS = {"range", "len", "enumerate", "zip", "reversed", "items", "keys", "values"}
-FINITE_FUNCTIONS |= {"split", "product", "permutations", "combinations"}
+MUTATING_METHODS = frozenset(
+    "add append appendleft clear difference_update discard extend extendleft insert "  # noqa: SIM905
+    "intersection_update move_to_end pop popitem popleft remove reverse rotate setdefault sort "
+    "symmetric_difference_update update __delattr__ __delitem__ __iadd__ __iand__ __imul__ "
+    "__init__ __ior__ __isub__ __ixor__ __setattr__ __setitem__".split()
+)
+MUTATING_FUNCTIONS = frozenset(  # each changes its first argument
+    "delattr heapify heappop heappush heappushpop heapreplace insort insort_left "  # noqa: SIM905
+    "insort_right setattr".split()
+)
 HARMLESS_MODULES = ("builtins", "math", "_bisect", "_functools", "time")
-HARMLESS_BUILT_INS = set(map(id, (abs, all, any, isinstance, len, max, min, sorted, sum)))
 CHANGING_OPERATIONS = ("CALL", "STORE_ATTR", "STORE_SUBSCR", "STORE_SLICE", "DELETE_", "IMPORT_")
 PYTHON_CALLABLES = (FunctionType, MethodType, _lru_cache_wrapper, type)
 FRESH_DEFAULTS = (None, int, list, set, dict, deque)
@@ -47,83 +44,135 @@ class DoubtError(Exception):
     """What an expression stands for cannot be told without running it."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Effects:
-    """The parts of one statement that may change an object."""
+    """What the statements that start on one line may do."""
 
-    stores: list[ast.Attribute | ast.Subscript] = field(default_factory=list)
-    updates: list[ast.expr] = field(default_factory=list)  # the targets of `+=` and the like
-    calls: list[ast.Call] = field(default_factory=list)
-    unstable: set[str] = field(default_factory=set)  # names that it binds before it uses them
-    bound_early: set[str] = field(default_factory=set)  # those that it may bind before a call
-    repeats: bool = False
+    line: int
+    binds: tuple[str, ...] = ()  # the variables that may differ afterwards
+    bound_early: tuple[str, ...] = ()  # those that may differ by the time of a call
+    may_change: bool = False  # any object at all
     is_unknown: bool = False
-    # If all it does is call global functions and update variables, their names: see `is_idle`.
-    callees: list[str] | None = None
-    counters: list[str] = field(default_factory=list)
+    # The objects that it may change, each with the index, or END, if that is all that changes.
+    targets: list[tuple[ast.expr, ast.expr | str | None]] = field(default_factory=list)
+    calls: list[ast.Call] = field(default_factory=list)  # whose functions must be looked up
+    counter: str = ""  # the variable, if all that it does is `+=` or the like
+    unstable: set[str] = field(default_factory=set)  # names that it binds before it uses them
+    repeats: bool = False
+    is_steady: bool = True  # no call that it makes can alter which objects the targets are
+    is_late: bool = False  # it makes its one change after its last call
 
 
-UNKNOWN = Effects(is_unknown=True)
+def is_harmless(function: object) -> bool:
+    """Whether a call of it changes no object behind the tracer's back."""
+    if type(function) is not BuiltinFunctionType:
+        return issubclass(type(function), PYTHON_CALLABLES)
+    is_mutating = function.__name__ in MUTATING_FUNCTIONS or function.__name__ in ("exec", "eval")
+    return function.__module__ in HARMLESS_MODULES and not is_mutating
 
 
 @lru_cache(maxsize=512)
-def effects_by_line(routine: Routine) -> defaultdict[int, Effects | None]:
-    """For the first line of each statement; None where it changes nothing."""
-    if routine.definition is None:
-        steps = dis.get_instructions(routine.code)
-        may_change = any(
-            step.opname.startswith(CHANGING_OPERATIONS) or step.argrepr.endswith("=")
-            for step in steps
-            if step.opname != "COMPARE_OP"
-        )
-        return defaultdict(lambda: UNKNOWN if may_change else None)
-    lines = groupby(statements_in(routine.definition), routine.start_of)
-    known = {line: _effects(routine, line, list(group)) for line, group in lines}
-    return defaultdict(lambda: UNKNOWN, known)
+def hides_changes(routine: Routine) -> bool:
+    """Whether it hands on a way to change an object, as `map(found.append, items)` does."""
+    called = {node.func for node in routine.nodes if isinstance(node, ast.Call)}
+    uncalled = [node for node in routine.nodes if node not in called]
+    attributes = {node.attr for node in uncalled if isinstance(node, ast.Attribute)}
+    names = {node.id for node in uncalled if isinstance(node, ast.Name)}
+    return bool(
+        attributes & MUTATING_METHODS
+        or (attributes | names) & MUTATING_FUNCTIONS
+        or {"__dict__", "vars"}.intersection(routine.code.co_names)
+    )
 
 
-def _effects(routine: Routine, line: int, statements: list[Statement]) -> Effects | None:
-    """Those of the statements that share a line."""
-    is_loop = len(statements) > 1 and isinstance(statements[0], LOOPS)
-    effects = Effects(repeats=is_loop and line not in routine.one_line_loops)
+@lru_cache(maxsize=512)
+def effects_by_line(routine: Routine, harmless: frozenset[str]) -> dict[int, Effects]:
+    """For each line that Python may report. The `harmless` globals are functions to overlook."""
+    statements = statements_in(routine.definition) if routine.definition else ()
+    read = {
+        line: _read(line, list(group), routine, harmless)
+        for line, group in groupby(statements, routine.start_of)
+    }
+    may_change = any(
+        step.opname.startswith(CHANGING_OPERATIONS) or step.argrepr.endswith("=")
+        for step in routine.instructions
+        if step.opname != "COMPARE_OP"
+    )
+    table = {}
+    for line in {line or 0 for _, _, line in routine.code.co_lines()}:
+        start = routine.starts.get(line, line)
+        table[line] = read.setdefault(start, Effects(start, (), (), may_change, may_change))
+        table[line].binds = routine.bound_by(start)
+    return table
+
+
+def _read(
+    line: int, statements: list[Statement], routine: Routine, harmless: frozenset[str]
+) -> Effects:
+    effects = Effects(line)
     bound: set[str] = set()
+    early: set[str] = set()
     for node in (node for statement in statements for node in _own_nodes(statement)):
         match node:
-            case (
-                ast.Attribute(ctx=ast.Store() | ast.Del())
-                | ast.Subscript(ctx=ast.Store() | ast.Del())
-            ):
-                effects.stores.append(node)
+            case ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Del()):
+                effects.targets.append((node.value, None))
+                effects.unstable |= bound
+            case ast.Subscript(owner, index, ast.Store()):
+                effects.targets.append((owner, index))
                 effects.unstable |= bound
             case ast.Name(name, ast.Store()):
                 bound.add(name)
             case ast.AugAssign(target):
-                effects.updates.append(target)
+                effects.targets.append((target, None))
             case ast.Call():
-                effects.calls.append(node)
+                _read_call(effects, node, routine, harmless)
             case ast.comprehension(target):
                 effects.repeats = True
-                effects.unstable |= _names_in(target)
+                effects.unstable |= names_in(target)
             case ast.NamedExpr(ast.Name(name)) | ast.MatchAs(name=str(name)):
-                effects.bound_early.add(name)
+                early.add(name)
             case ast.ClassDef() | ast.With() | ast.Import() | ast.ImportFrom():
                 effects.is_unknown = True
-    if len(statements) > 1 or effects.is_unknown:
-        effects.bound_early |= bound - routine.comprehension_names
-    effects.unstable |= effects.bound_early | (bound if len(statements) > 1 else set())
-    may_store = effects.stores or effects.is_unknown or effects.bound_early
-    return effects if may_store else _with_names(effects, routine)
+    is_shared = len(statements) > 1
+    is_loop = is_shared and isinstance(statements[0], LOOPS)
+    early |= bound - routine.comprehension_names if is_shared or effects.is_unknown else set()
+    effects.bound_early = tuple(sorted(early))
+    effects.unstable |= early | (bound if is_shared else set())
+    effects.repeats |= is_loop and line not in routine.one_line_loops
+    _note_short_cuts(effects, statements, routine)
+    return effects
 
 
-def _with_names(effects: Effects, routine: Routine) -> Effects | None:
-    """For a statement that can change an object only by a call or an update, if it has either."""
-    callees = [call.func.id for call in effects.calls if type(call.func) is ast.Name]
-    counters = [target.id for target in effects.updates if type(target) is ast.Name]
-    are_all_named = len(callees) + len(counters) == len(effects.calls) + len(effects.updates)
-    are_global = routine.own_names.isdisjoint(callees)
-    if are_all_named and are_global and effects.unstable.isdisjoint(callees + counters):
-        effects.callees, effects.counters = callees, counters
-    return effects if effects.updates or effects.calls else None
+def _note_short_cuts(effects: Effects, statements: list[Statement], routine: Routine) -> None:
+    """Most statements are so plain that the tracer can skip some of its looks."""
+    effects.may_change = bool(effects.targets or effects.calls or effects.is_unknown)
+    parts = (part for target in effects.targets for part in target if isinstance(part, ast.expr))
+    effects.is_steady = not effects.calls and all(_is_own(part, routine) for part in parts)
+    if len(effects.targets) == 1 and not effects.calls and not effects.bound_early:
+        match statements:
+            case [ast.Assign([ast.Attribute() | ast.Subscript()])]:
+                effects.is_late = True
+            case [ast.AugAssign(ast.Name(name))]:
+                effects.counter = name
+
+
+def _read_call(
+    effects: Effects, call: ast.Call, routine: Routine, harmless: frozenset[str]
+) -> None:
+    match call.func:
+        case ast.Attribute(owner, method) if method in MUTATING_METHODS:
+            is_last = method in ("append", "extend") or (method == "pop" and not call.args)
+            effects.targets.append((owner, END if is_last else None))
+        case ast.Attribute(ast.Name(name), method):
+            is_local = name in routine.code.co_varnames and not routine.imports
+            if not is_local or method in MUTATING_FUNCTIONS:
+                effects.calls.append(call)  # it may be a module's function
+        case ast.Attribute():
+            pass
+        case ast.Name(name) if name in harmless and name not in routine.comprehension_names:
+            pass
+        case _:
+            effects.calls.append(call)
 
 
 def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
@@ -134,24 +183,11 @@ def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
             yield from _own_nodes(child)
 
 
-def _names_in(node: ast.AST) -> set[str]:
-    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
-
-
-def is_idle(effects: Effects, frame: FrameType) -> bool:
-    """A quick test for the commonest statements, such as `total += f(n - 1, len(items))`."""
-    if effects.callees is None:
-        return False
-    for name in effects.callees:
-        function = frame.f_globals.get(name, MISSING)
-        if type(function) is not FunctionType:
-            function = frame.f_builtins.get(name) if function is MISSING else function
-            if id(function) not in HARMLESS_BUILT_INS and type(function) is not type:
-                return False
-    for name in effects.counters:  # noqa: SIM110  (`all` takes twice as long)
-        if type(frame.f_locals.get(name, MISSING)) not in ATOMS:
-            return False
-    return True
+def _is_own(node: ast.expr, routine: Routine) -> bool:
+    """Whether it is a constant, or a variable that no other call can rebind."""
+    if type(node) is ast.Name:
+        return node.id in routine.code.co_varnames and node.id not in routine.shared_names
+    return type(node) is ast.Constant
 
 
 def suspects_of(effects: Effects, frame: FrameType) -> Suspects | None:
@@ -167,83 +203,65 @@ def suspects_of(effects: Effects, frame: FrameType) -> Suspects | None:
 class Lookup:
     """Finds what expressions stand for in a frame, without running any of the student's code."""
 
-    __slots__ = ("_found", "_frame", "_locals", "_passed", "_unstable")
+    __slots__ = ("_frame", "_locals", "_passed", "_unstable")
 
     def __init__(self, frame: FrameType, unstable: set[str]) -> None:
         self._frame = frame
         self._locals = frame.f_locals
         self._unstable = unstable
         self._passed: list[int] = []  # the ids of the objects that were looked into
-        self._found: list[tuple[Any, Place]] = []
 
     def suspects(self, effects: Effects) -> Suspects:
-        for call in effects.calls:
-            self._add_call(call)
-        for target in effects.updates:
-            self._add(self.value(target), None)
-        for store in effects.stores:
-            owner = self.value(store.value)
-            self._add(owner, self._place(owner, store))
-        found = self._found
-        if len(found) > 1 or (found and effects.repeats):
-            if any(id(value) in self._passed for value, _ in found):
+        targets = effects.targets
+        if effects.calls:
+            targets = targets + [(first, None) for first in self._changed_by(effects.calls)]
+        found: Suspects = {}
+        for owner, where in targets:
+            if type(value := self.value(owner)) not in ATOMS:
+                if issubclass(type(value), (type, ModuleType, super)):  # as in `list.sort(items)`
+                    raise DoubtError
+                found[id(value), self._place(value, where) if where else None] = value
+        if len(targets) > 1 or effects.repeats:
+            if any(id(value) in self._passed for value in found.values()):
                 raise DoubtError  # one change may alter what the next is made to
             if effects.repeats or not all(type(place) is int for _, place in found):
-                return {(id(value), None): value for value, _ in found}
-        return {(id(value), place): value for value, place in found}
+                return {(id(value), None): value for value in found.values()}
+        return found
 
-    def _add(self, value: Any, place: Place) -> None:
-        if type(value) not in ATOMS:
-            self._found.append((value, place))
-
-    def _place(self, owner: Any, store: ast.Attribute | ast.Subscript) -> Place:
-        if type(store) is not ast.Subscript or type(store.ctx) is ast.Del:
-            return None
+    def _place(self, owner: Any, where: ast.expr | str) -> Place:
         if type(owner) is not list:
-            return END if type(owner) is dict else None
+            return END if type(owner) is dict and where is not END else None
+        if isinstance(where, str):
+            return END
         try:
-            index = self.value(store.slice)
+            return self._integer(where) if len(owner) > SHORT else None
         except DoubtError:
             return None
-        return index if type(index) is int else None
 
-    def _add_call(self, call: ast.Call) -> None:
-        callee = call.func
-        if type(callee) is not ast.Attribute:
-            self._add_function(self.value(callee), call)
-        elif callee.attr in MUTATING_METHODS:
-            owner = self.value(callee.value)
-            if issubclass(type(owner), type | ModuleType | super):  # as in `list.sort(items)`
+    def _changed_by(self, calls: list[ast.Call]) -> Iterator[ast.expr]:
+        """The arguments that functions such as `heappush` change."""
+        for call in calls:
+            if type(callee := call.func) is ast.Attribute and not self._is_module(callee.value):
+                continue
+            if is_harmless(function := self.value(callee)):
+                continue
+            is_known = type(function) is BuiltinFunctionType and call.args
+            if not is_known or function.__name__ not in MUTATING_FUNCTIONS:
                 raise DoubtError
-            is_last = callee.attr in ("append", "extend") or (
-                callee.attr == "pop" and not call.args
-            )
-            self._add(owner, END if is_last and type(owner) is list else None)
-        elif self._is_module(callee.value):
-            self._add_function(self.value(callee), call)
+            yield call.args[0]
 
     def _is_module(self, node: ast.expr) -> bool:
         is_stable = type(node) is ast.Name and node.id not in self._unstable
         return is_stable and type(self.value(node)) is ModuleType
 
-    def _add_function(self, function: Any, call: ast.Call) -> None:
-        if issubclass(type(function), PYTHON_CALLABLES):
-            return
-        if type(function) is not BuiltinFunctionType or function.__name__ in ("exec", "eval"):
-            raise DoubtError
-        if function.__name__ in MUTATING_FUNCTIONS and call.args:
-            self._add(self.value(call.args[0]), None)
-        elif function.__module__ not in HARMLESS_MODULES or function.__name__ in MUTATING_FUNCTIONS:
-            raise DoubtError
-
     def value(self, node: ast.expr) -> Any:
         """The value of a name, a constant, or attributes, items and sums of those."""
-        if type(node) is ast.Name:
-            return self._variable(node.id)
+        if type(node) is ast.Name and (name := node.id) not in self._unstable:
+            return self._locals[name] if name in self._locals else self._global(name)
         match node:
-            case ast.Attribute(owner, name):
+            case ast.Attribute(value=owner, attr=name):
                 return self._attribute(self.value(owner), name)
-            case ast.Subscript(owner, key):
+            case ast.Subscript(value=owner, slice=key):
                 return self._item(self.value(owner), self.value(key))
             case ast.Constant(value):
                 return value
@@ -256,17 +274,16 @@ class Lookup:
                 return -self._integer(operand)
         raise DoubtError
 
+    def _global(self, name: str) -> Any:
+        for scope in (self._frame.f_globals, self._frame.f_builtins):
+            if name in scope:
+                return scope[name]
+        raise DoubtError
+
     def _integer(self, node: ast.expr) -> int:
         if type(value := self.value(node)) is not int:
             raise DoubtError
         return value
-
-    def _variable(self, name: str) -> Any:
-        if name not in self._unstable:
-            for scope in (self._locals, self._frame.f_globals, self._frame.f_builtins):
-                if name in scope:
-                    return scope[name]
-        raise DoubtError
 
     def _attribute(self, owner: Any, name: str) -> Any:
         kind: Any = type(owner)
@@ -289,21 +306,3 @@ class Lookup:
             if getattr(owner, "default_factory", None) in FRESH_DEFAULTS:
                 return None  # a new object, which no history knows yet
         raise DoubtError
-
-
-def is_finite_loop(loop: Statement | None, frame: FrameType) -> bool:
-    """Whether it is a `for` loop over something that is sure to run out."""
-    if not isinstance(loop, ast.For):
-        return False
-    calls = [node.func for node in ast.walk(loop.iter) if isinstance(node, ast.Call)]
-    callees = {ast.unparse(callee).rpartition(".")[2] for callee in calls}
-    if isinstance(loop.iter, ast.Call) and ast.unparse(loop.iter.func) in ("range", "sorted"):
-        return True
-    names = _names_in(loop.iter) - callees
-    inside = (node for statement in loop.body for node in ast.walk(statement))
-    grown = (n.value for n in inside if isinstance(n, ast.Attribute) and n.attr in GROWING_METHODS)
-    updated = (node.target for node in ast.walk(loop) if isinstance(node, ast.AugAssign))
-    if not callees <= FINITE_FUNCTIONS or any(names & _names_in(n) for n in (*grown, *updated)):
-        return False
-    variables = {**frame.f_globals, **frame.f_locals}
-    return all(type(variables.get(name)) in FINITE_TYPES for name in names)

@@ -111,8 +111,10 @@ class Heap:
         self.scan_work = 0  # about what comparing every watched object would take
         self.spent_at: int | None = None  # when the work ran out
         self.is_spent = False
-        self.is_unpredictable = False  # any statement may change any object
+        self.is_unpredictable = False  # see `distrust`
+        self.is_restless = False  # even a statement with no suspects may change an object
         self.defaultdicts: list[Any] = []  # which change when they are only read
+        self._may_revive = True
         self._lengths: list[int] = []
         self._events = events
         self._max_work = max_work
@@ -129,21 +131,20 @@ class Heap:
         self._visit()
         return value
 
-    def see_all(self, values: Iterable[Any]) -> None:
-        """Watch several values, while the work has not run out."""
-        for value in values:
+    def see_all(self, variables: dict[str, Any]) -> dict[str, Any]:
+        """Watch the values of these variables. Gives what to record."""
+        for value in variables.values():
             if type(value) not in ATOMS and id(value) not in self.watched:
+                if self.is_spent:
+                    return {name: self.see(value) for name, value in variables.items()}
                 self._unvisited.append(value)
         if self._unvisited:
             self._visit()
+        return variables
 
-    def stand_ins(self, variables: dict[str, Any]) -> dict[str, Any]:
-        """What to record of these variables, once the work has run out."""
-        seen = variables.copy()
-        for name, value in variables.items():
-            if type(value) not in ATOMS:
-                seen[name] = self._stand_in(value)
-        return seen
+    def distrust(self) -> None:
+        """From now on, any statement may change any object."""
+        self.is_unpredictable = self.is_restless = True
 
     def refresh(self, value: Any, place: Place = None) -> None:
         """Record any change in one object, which is known to lie at that place."""
@@ -181,10 +182,12 @@ class Heap:
         self.work += looked_at
         self._live_work = self.scan_work + looked_at
 
-    def revive(self, roots: Iterable[Any]) -> None:
-        """Take one more look after the work has run out, so that the run's end is known."""
-        self.is_spent, self._max_work = False, self.work + self._max_work // 4
-        self.watch_only(roots)
+    def revive(self, roots: Callable[[], Iterable[Any]]) -> None:
+        """Take one more look if the work has run out, so that the run's end is known."""
+        if self.is_spent and self._may_revive:
+            self.is_spent = self._may_revive = False
+            self._max_work = self.work + self._max_work // 4
+            self.watch_only(roots())
 
     def _forget(self) -> None:
         self.watched.clear()
@@ -247,8 +250,9 @@ class Heap:
         if layout.base is defaultdict:
             self.defaultdicts.append(value)
             self._lengths.append(layout.size(value))
+            self.is_restless = True
         elif isinstance(layout, BufferLayout):  # another array may share its memory
-            self.is_unpredictable = True
+            self.distrust()
 
     def _meet(self, items: list[Any]) -> None:
         if not ATOMS.issuperset(map(type, items)):

@@ -25,11 +25,12 @@ from coursework.support import (
     require_int,
 )
 from coursework.tracing import hooks, stops
+from coursework.tracing.caches import visible_cache
 from coursework.tracing.hooks import Tracer, tracer_of
 from coursework.tracing.limits import Limits
 from coursework.tracing.reprs import describe
 from coursework.tracing.run import TracedRun
-from coursework.tracing.source import Origin, origin_of_class, visible_cache
+from coursework.tracing.source import Origin, origin_of_class
 from coursework.tracing.stops import Stop
 
 FRAMES_PER_CALL = 6  # room for the wrappers and comprehensions between two shown calls
@@ -94,7 +95,7 @@ class Recorder:
         if run.error is not None and not run.is_lazy:
             run.result = None
         run.steps = tracer.steps
-        run.has_all_lines = tracer.has_all_lines
+        run.has_all_lines = tracer.keeps_lines == self.lines
         run.output = "".join(console.printed)
         run.library_calls = tuple(tracer.library_calls)
         return run
@@ -151,7 +152,7 @@ def _exhaust(run: TracedRun, most: int) -> None:
     items, run.result, run.is_lazy = run.result, [], True
     run.result.extend(islice(items, most + 1))
     if len(run.result) > most:
-        raise stops.endless_line(None, 0)
+        raise stops.endless_work()
 
 
 class _Console:

@@ -1,8 +1,7 @@
-"""What is known of code before it runs: its statements and names, and whether it is shown."""
+"""What is known of code before it runs: its statements, its names and who wrote it."""
 
 import ast
 import dis
-import functools
 import inspect
 import linecache
 import os
@@ -12,37 +11,21 @@ import sysconfig
 import textwrap
 import tokenize
 import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Iterator
 from enum import Enum
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import CodeType
 from typing import Any
-
-from coursework.pictures import is_taught
 
 Statement = ast.stmt | ast.ExceptHandler | ast.match_case
 LOOPS = (ast.For, ast.While)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 MAX_LINES = 300
 HAS_SILENT_JUMPS = sys.version_info < (3, 12)  # there, `while True: pass` reports no lines
-MUTATING_METHODS = frozenset(
-    "add append appendleft clear difference_update discard extend extendleft insert "  # noqa: SIM905
-    "intersection_update move_to_end pop popitem popleft remove reverse rotate setdefault sort "
-    "symmetric_difference_update update __delattr__ __delitem__ __iadd__ __iand__ __imul__ "
-    "__init__ __ior__ __isub__ __ixor__ __setattr__ __setitem__".split()
-)
-MUTATING_FUNCTIONS = frozenset(  # each changes its first argument
-    "delattr heapify heappop heappush heappushpop heapreplace insort insort_left "  # noqa: SIM905
-    "insort_right setattr".split()
-)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-
-COMPREHENSION_NAMES = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
-HARMLESS_MODULES = ("fractions", "numbers", "abc", "enum")
-# Calling one of these would shut the kernel down, or close its input.
-EXIT_FUNCTIONS = ("ExitAutocall.__call__", "ZMQExitAutocall.__call__", "Quitter.__call__")
+BINDING = ("STORE_FAST", "STORE_DEREF", "DELETE_FAST", "DELETE_DEREF")
 
 
 class Routine:
@@ -58,15 +41,29 @@ class Routine:
         self.first_line = code.co_firstlineno
         self._source = lines  # empty if it cannot be found
         self.parameters = _parameters(code)  # each with what comes before its value in a call
-        self.own_names = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
-        is_courses = origin_of_file(code.co_filename) is Origin.COURSE  # its globals are constants
-        self.global_names = () if is_courses else sorted({*global_names(code)} - self.own_names)
-        self.rebinds_globals = bool(_assigned(nested_codes(code), "GLOBAL"))
         self.free_names = code.co_freevars
-        inner = list(nested_codes(code))[1:]
-        self.shared_names = _assigned(inner, "DEREF") & {*code.co_cellvars}  # with `nonlocal`
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
-        self.silent_jumps = _silent_jumps(code)
+        self.instructions = own = list(dis.get_instructions(code))
+        inner = [step for one in list(nested_codes(code))[1:] for step in dis.get_instructions(one)]
+        self.variable_names = tuple(
+            sorted({*code.co_varnames, *code.co_cellvars, *self.free_names})
+        )
+        named = _operands(own + inner, "LOAD_GLOBAL", "STORE_GLOBAL").difference(
+            self.variable_names
+        )
+        is_courses = origin_of_file(code.co_filename) is Origin.COURSE  # its globals are constants
+        self.global_names = [] if is_courses else sorted(named)
+        self.rebinds_globals = bool(_operands(own + inner, "STORE_GLOBAL", "DELETE_GLOBAL"))
+        rebound = _operands(inner, "STORE_DEREF", "DELETE_DEREF")  # with `nonlocal`
+        self.shared_names = tuple(sorted(rebound.intersection(code.co_cellvars)))
+        self.imports = bool(_operands(own, "IMPORT_NAME"))
+        # Whether a new frame's variables are just the parameters, in the order of the `def`.
+        self.has_only_parameters = not code.co_freevars and not any(self.parameters.values())
+        self.entry = min(_offsets(own, "RESUME"))
+        self.returns = _offsets(own, "RETURN_VALUE", "RETURN_CONST")
+        self.yields = _offsets(own, "YIELD_VALUE", "RESUME")  # 3.13 reports the one after it
+        jumps = (step for step in own if step.opname == "JUMP_BACKWARD" and HAS_SILENT_JUMPS)
+        self.silent_jumps = {jump.offset for jump in jumps if jump.argval == jump.offset}
         self.definition = _definition(lines, code)
         self.heading = self.definition.lineno if self.definition else self.first_line
         self.shown_line = cache(self._shown_line)
@@ -95,13 +92,21 @@ class Routine:
         loop = self.statements.get(start)
         return not isinstance(loop, LOOPS) or start <= line <= (loop.end_lineno or line)
 
-    def bind(self, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
-        """The arguments of a call, by name."""
-        if len(args) == self.code.co_argcount == len(self.parameters):
-            return dict(zip(self.parameters, args, strict=True))
-        bound = _signature(function).bind(*args, **kwargs)
-        bound.apply_defaults()
-        return bound.arguments
+    def bound_by(self, start: int) -> tuple[str, ...]:
+        """The variables that may be rebound while the statement on that line runs."""
+        return tuple(sorted({*self._bound[start], *self._bound[None]}))
+
+    @cached_property
+    def _bound(self) -> dict[int | None, set[str]]:
+        """By each statement, and under None by any: in a call, or as a handler tidies up."""
+        bound: dict[int | None, set[str]] = defaultdict(set)
+        bound[None] = {*self.free_names, *self.shared_names}
+        for step in self.instructions:
+            if step.opname.startswith(BINDING):
+                line = step.positions.lineno if step.positions else None
+                start = self.starts.get(line, line) if line else None
+                bound[start].update(step.argval if type(step.argval) is tuple else [step.argval])
+        return bound
 
     def mentions(self, other: "Routine") -> bool:
         """Whether it names the other function."""
@@ -110,29 +115,16 @@ class Routine:
     @cached_property
     def comprehension_names(self) -> set[str]:
         """Since Python 3.12, these are among a frame's variables while a comprehension runs."""
-        targets = (node.target for node in self._nodes if isinstance(node, ast.comprehension))
-        return {n.id for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)}
-
-    @cached_property
-    def hides_changes(self) -> bool:
-        """Whether it hands on a way to change an object, as `map(found.append, items)` does."""
-        called = {node.func for node in self._nodes if isinstance(node, ast.Call)}
-        uncalled = [node for node in self._nodes if node not in called]
-        attributes = {node.attr for node in uncalled if isinstance(node, ast.Attribute)}
-        names = {node.id for node in uncalled if isinstance(node, ast.Name)}
-        return bool(
-            attributes & MUTATING_METHODS
-            or (attributes | names) & MUTATING_FUNCTIONS
-            or {"__dict__", "vars"}.intersection(self.code.co_names)
-        )
+        targets = (node.target for node in self.nodes if isinstance(node, ast.comprehension))
+        return set().union(*map(names_in, targets))
 
     @cached_property
     def tidies_up(self) -> bool:
         """Whether more lines may run after a `return`, for a `with` or a `finally`."""
-        return any(type(node) is ast.With or getattr(node, "finalbody", ()) for node in self._nodes)
+        return any(type(node) is ast.With or getattr(node, "finalbody", ()) for node in self.nodes)
 
     @cached_property
-    def _nodes(self) -> list[ast.AST]:
+    def nodes(self) -> list[ast.AST]:
         return list(ast.walk(self.definition)) if self.definition else []
 
     def _shown_line(self, line: int) -> int:
@@ -221,6 +213,10 @@ def _definition(lines: tuple[str, ...], code: CodeType) -> ast.FunctionDef | Non
     return next((node for node in functions if node.name == code.co_name), None)
 
 
+def names_in(node: ast.AST) -> set[str]:
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+
 def statements_in(parent: ast.AST) -> Iterator[Statement]:
     """The statements in order, leaving out the insides of inner functions and classes."""
     for child in ast.iter_child_nodes(parent):
@@ -228,14 +224,6 @@ def statements_in(parent: ast.AST) -> Iterator[Statement]:
             yield child
             if not isinstance(child, DEFINITIONS):
                 yield from statements_in(child)
-
-
-def _silent_jumps(code: CodeType) -> set[int]:
-    """The offsets of the jumps to themselves that Python does not report."""
-    if not HAS_SILENT_JUMPS:
-        return set()
-    jumps = (step for step in dis.get_instructions(code) if step.opname == "JUMP_BACKWARD")
-    return {jump.offset for jump in jumps if jump.argval == jump.offset}
 
 
 def _parameters(code: CodeType) -> dict[str, str]:
@@ -249,15 +237,12 @@ def _parameters(code: CodeType) -> dict[str, str]:
     return signs
 
 
-def _assigned(codes: Iterable[CodeType], scope: str) -> set[str]:
-    """The names in that scope, as bytecode calls it, which are assigned or deleted."""
-    steps = (step for code in codes for step in dis.get_instructions(code))
-    return {step.argval for step in steps if step.opname in (f"STORE_{scope}", f"DELETE_{scope}")}
+def _operands(instructions: list[dis.Instruction], *operations: str) -> set[str]:
+    return {step.argval for step in instructions if step.opname in operations}
 
 
-def is_definition(value: object) -> bool:
-    """Whether the value is a function, class or module, and so no data to watch."""
-    return callable(value) or type(value) is ModuleType
+def _offsets(instructions: list[dis.Instruction], *operations: str) -> set[int]:
+    return {step.offset for step in instructions if step.opname in operations}
 
 
 def nested_codes(code: CodeType) -> Iterator[CodeType]:
@@ -320,127 +305,3 @@ def origin_of_class(cls: type) -> Origin:
         return Origin.LIBRARY
     filename = getattr(sys.modules.get(cls.__module__), "__file__", None)
     return origin_of_file(filename or "")
-
-
-class Hidden(Enum):
-    """Why a frame is not shown."""
-
-    INLINE = "part of a shown function's statement, such as a comprehension"
-    COURSE = "the course's code"
-    LIBRARY = "a library's code, or the recorder's own"
-    HARMLESS = "a library's code that changes no object that is already known"
-    CACHE = "the stand-in for a cache"
-    IMPORT = "the start of an import"
-    EXIT = "exit() or quit()"
-
-
-class Selection:
-    """Shows the traced function and the student's code; in a course function, what is taught."""
-
-    def __init__(self, function: object) -> None:
-        self._target = code_of(function)
-        filename = self._target.co_filename if self._target else ""
-        self._shows_taught = origin_of_file(filename) is Origin.COURSE
-        # By id, since a code object is slow to hash. The list keeps each id in use.
-        self.roles: dict[int, Routine | Hidden] = {}
-        self._codes: list[CodeType] = []
-
-    def new_role(self, frame: FrameType) -> Routine | Hidden:
-        """The routine to show for code that is not yet in `roles`, or the reason to hide it."""
-        role = self.roles[id(frame.f_code)] = self._decide(frame)
-        self._codes.append(frame.f_code)
-        return role
-
-    def is_watched(self, frame: FrameType) -> bool:
-        """Whether the frame was met during this run, and is shown or part of one that is."""
-        role = self.roles.get(id(frame.f_code))
-        return role is Hidden.INLINE or isinstance(role, Routine)
-
-    def routine_behind(self, function: Any) -> Routine:
-        """The routine of a cached function, which may never have run."""
-        code = function.__code__
-        if not isinstance(role := self.roles.get(id(code)), Routine):
-            role = self.roles[id(code)] = routine_of(code, function.__globals__)
-            self._codes.append(code)
-        return role
-
-    def _decide(self, frame: FrameType) -> Routine | Hidden:
-        code = frame.f_code
-        if code in visible_cache.__code__.co_consts:
-            return Hidden.CACHE
-        if _is_generated(frame) or frame.f_globals.get("__name__") in HARMLESS_MODULES:
-            return Hidden.HARMLESS
-        origin = origin_of_file(code.co_filename)
-        if code.co_qualname in EXIT_FUNCTIONS:
-            return Hidden.EXIT
-        if code.co_name == "_find_and_load" and origin is Origin.LIBRARY:
-            return Hidden.IMPORT
-        if origin is Origin.STUDENT or self._is_chosen(code):
-            is_function = code.co_flags & inspect.CO_OPTIMIZED  # not a module or a class body
-            if is_function and code.co_name not in COMPREHENSION_NAMES:
-                return routine_of(code, frame.f_globals)
-            return Hidden.INLINE
-        is_recorder = frame.f_globals.get("__package__") == __package__
-        return Hidden.COURSE if origin is Origin.COURSE and not is_recorder else Hidden.LIBRARY
-
-    def _is_chosen(self, code: CodeType) -> bool:
-        if code is self._target or (self._shows_taught and is_taught(code)):
-            return True
-        target = self._target
-        if target is None or code.co_filename != target.co_filename or code.co_name == "<lambda>":
-            return False
-        return code.co_qualname.startswith(f"{target.co_qualname}.<locals>.")
-
-
-def _is_generated(frame: FrameType) -> bool:
-    """Dataclasses and named tuples write methods at run time; nobody has read those."""
-    code = frame.f_code
-    is_named_tuple = str(frame.f_globals.get("__name__")).startswith("namedtuple_")
-    return code.co_filename == "<string>" and (
-        is_named_tuple or code.co_qualname.startswith("__create_fn__")
-    )
-
-
-def visible_cache(cached: Any) -> Any:
-    """A stand-in for a student's `functools.cache`, whose hits would run no Python to be seen."""
-    function = cached.__wrapped__
-    code = getattr(function, "__code__", None)
-    if code is None or origin_of_file(code.co_filename) is not Origin.STUDENT:
-        return cached
-
-    def stand_in(*args: Any, **kwargs: Any) -> Any:
-        return cached(*args, **kwargs)
-
-    functools.update_wrapper(stand_in, cached)
-    vars(stand_in).update(
-        cache_info=cached.cache_info, cache_clear=cached.cache_clear, __wrapped__=function
-    )
-    return stand_in
-
-
-def restore_cache(cached: Any) -> None:
-    """Let a cached function call itself directly again, and not by way of its stand-in."""
-    function = cached.__wrapped__
-
-    def is_stand_in(value: object) -> bool:
-        return type(value) is FunctionType and vars(value).get("cache_info") == cached.cache_info
-
-    if is_stand_in(function.__globals__.get(function.__name__)):
-        function.__globals__[function.__name__] = cached
-    for cell in function.__closure__ or ():
-        with suppress(ValueError):  # the cell is empty
-            if is_stand_in(cell.cell_contents):
-                cell.cell_contents = cached
-
-
-@functools.lru_cache(maxsize=8)
-def _signature(function: Any) -> inspect.Signature:
-    return inspect.signature(function, follow_wrapped=False)
-
-
-def code_of(function: object) -> CodeType | None:
-    """The code behind a function, method, cache or partial; None for a built-in."""
-    while isinstance(function, functools.partial):
-        function = function.func
-    code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
-    return code if isinstance(code, CodeType) else None

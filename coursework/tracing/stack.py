@@ -3,13 +3,12 @@
 from typing import Any
 
 from coursework.player import FramesWriter, Source, is_linked
-from coursework.tracing.calls import UNBOUND, Kind, Recording, Variables
+from coursework.tracing.calls import UNBOUND, Kind, Recording, Variables, is_data
 from coursework.tracing.heap import Abridged, History
 from coursework.tracing.labels import ever_held
 from coursework.tracing.layouts import INSTANCE, is_named_tuple
 from coursework.tracing.replica import Replica
 from coursework.tracing.reprs import describe
-from coursework.tracing.source import is_definition
 from coursework.tracing.states import State
 
 MAX_VARIABLES = 40
@@ -125,7 +124,7 @@ class StackWriter:
         card.epoch, looks, objects = self.epoch, card.looks, card.objects
         for name, value in rebound.items():
             old = looks.get(name)
-            if old is None and (len(looks) >= MAX_VARIABLES or not _is_data(value)):
+            if old is None and (len(looks) >= MAX_VARIABLES or not is_data(value)):
                 continue
             if history := self._histories.get(id(value)):
                 objects[name] = value
@@ -147,10 +146,6 @@ class StackWriter:
     def replace(self, card: FrameCard, variables: Variables) -> None:
         """Make the card show just these variables."""
         self.update(card, dict.fromkeys(card.looks, UNBOUND) | variables)
-
-
-def _is_data(value: object) -> bool:
-    return value is not UNBOUND and not is_definition(value)
 
 
 def _globals_to_show(recording: Recording) -> set[str]:

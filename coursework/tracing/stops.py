@@ -1,10 +1,16 @@
 """Why the recorder ended a run, in plain words."""
 
+import ast
 from itertools import pairwise
-from typing import Literal
+from types import FrameType, ModuleType
+from typing import TYPE_CHECKING, Literal
 
-from coursework.tracing.calls import Call
+from coursework.tracing.calls import Call, Recording
 from coursework.tracing.reprs import counted
+from coursework.tracing.source import Statement, names_in
+
+if TYPE_CHECKING:
+    from coursework.tracing.hooks import CallTracer
 
 StopKind = Literal[
     "runaway-recursion",
@@ -20,18 +26,25 @@ StopKind = Literal[
 CALLS_QUOTED = 3
 MAX_PERIOD = 200  # calls
 MAX_COMPARED = 1_000  # items
+ENDLESS_ROUNDS = 500
+GROWING_METHODS = ("append", "extend", "insert")
+FINITE_TYPES = (int, str, range, list, tuple, set, frozenset, dict, ModuleType)
+FINITE_FUNCTIONS = {"range", "len", "enumerate", "zip", "reversed", "items", "keys", "values"}
+FINITE_FUNCTIONS |= {"split", "product", "permutations", "combinations"}
 
 
 class Stop(BaseException):
     """The recorder's own end to a run. Not an `Exception`: it is no fault for code to handle."""
 
-    def __init__(self, kind: StopKind, message: str, repeated: Call | None = None) -> None:
+    def __init__(
+        self, kind: StopKind, message: str, repeated: Call | None = None, call: Call | None = None
+    ) -> None:
         super().__init__(message)
         self.kind = kind
         self.message = message
         self.repeated = repeated  # the first call to have the arguments of one waiting for it
         self.is_cycle = False  # whether it repeats by following links round a cycle of objects
-        self.call: Call | None = None  # the call that was running, or whose loop it was
+        self.call = call  # the call that was running, or whose loop it was
 
     def __repr__(self) -> str:
         return f"Stop({self.kind!r}, {self.message!r})"
@@ -119,44 +132,82 @@ def runaway_library() -> Stop:
     )
 
 
-def endless_loop(call: Call, line: int, rounds: int) -> Stop:
-    """The loop that starts on a line of the call has used up the run."""
-    stop = Stop(
-        "endless-loop",
-        f"The loop on line {call.routine.shown_line(line)} of {call.label} went round {rounds:,} "
-        "times without finishing. Does each round bring it closer to its end?",
-    )
-    stop.call = call
-    return stop
-
-
-def endless_line(call: Call | None, line: int) -> Stop:
-    """A comprehension or a library has used up the run."""
-    place = f"Line {call.routine.shown_line(line)} of {call.label}" if call else "The function"
-    return Stop(
-        "endless-loop",
-        f"{place} kept working without finishing. Does it run over something endless, or huge?",
-    )
-
-
-def too_many_steps(max_steps: int, calls: int) -> Stop:
+def out_of_steps(
+    stack: list["CallTracer"], steps: int, recording: Recording, unseen: int | None = None
+) -> Stop:
+    """The steps are used up or, if it is given, the budget for work that is `unseen`."""
+    if stop := _long_loop(stack, steps):
+        return stop
+    if unseen is not None:
+        top = max(stack, key=lambda waiting: waiting.call.unseen, default=None)
+        if top is None:
+            return endless_work()
+        if top.call.unseen > unseen // 2:
+            return endless_work(f"Line {_place(top.call, top.effects.line)}")
     return Stop(
         "too-many-steps",
-        f"The run was still going after {counted(max_steps, 'step')} and {counted(calls, 'call')}. "
+        f"The run was still going after {counted(steps, 'step')} and "
+        f"{counted(len(recording.calls), 'call')}. "
         "Try a smaller input, or look for work that is done again and again.",
     )
 
 
-def too_many_rounds(call: Call, line: int, rounds: int, steps: int) -> Stop:
-    """The steps went on loops that may well end, given time."""
-    stop = Stop(
-        "too-many-steps",
+def _long_loop(stack: list["CallTracer"], steps: int) -> Stop | None:
+    """Blame a loop that has gone round and round for most of the run."""
+    enough = min(ENDLESS_ROUNDS, max(steps // 20, 20))
+    loops = [
+        (rounds, top, line)
+        for top in stack
+        for line, (rounds, since) in top.rounds.items()
+        if since <= steps // 2 and top.routine.is_in_loop(top.effects.line, line)
+    ]
+    loops.sort(key=lambda loop: -loop[0])
+    for rounds, top, line in loops:
+        if rounds >= enough and not _is_finite_loop(top.routine.statements.get(line), top.frame):
+            message = (
+                f"The loop on line {_place(top.call, line)} went round {rounds:,} "
+                "times without finishing. Does each round bring it closer to its end?"
+            )
+            return Stop("endless-loop", message, call=top.call)
+    if not loops or loops[0][1].call.steps <= steps // 2:
+        return None
+    rounds, top, line = loops[0]
+    message = (
         f"The run was still going after {counted(steps, 'step')}: that is too much work to record. "
-        f"The loop on line {call.routine.shown_line(line)} of {call.label} had gone round "
-        f"{counted(rounds, 'time')}. Try a smaller input, or look for a way with less work.",
+        f"The loop on line {_place(top.call, line)} had gone round "
+        f"{counted(rounds, 'time')}. Try a smaller input, or look for a way with less work."
     )
-    stop.call = call
-    return stop
+    return Stop("too-many-steps", message, call=top.call)
+
+
+def _place(call: Call, line: int) -> str:
+    return f"{call.routine.shown_line(line)} of {call.label}"
+
+
+def _is_finite_loop(loop: Statement | None, frame: FrameType) -> bool:
+    """Whether it is a `for` loop over something that is sure to run out."""
+    if not isinstance(loop, ast.For):
+        return False
+    calls = [node.func for node in ast.walk(loop.iter) if isinstance(node, ast.Call)]
+    callees = {ast.unparse(callee).rpartition(".")[2] for callee in calls}
+    if isinstance(loop.iter, ast.Call) and ast.unparse(loop.iter.func) in ("range", "sorted"):
+        return True
+    names = names_in(loop.iter) - callees
+    inside = (node for statement in loop.body for node in ast.walk(statement))
+    grown = (n.value for n in inside if isinstance(n, ast.Attribute) and n.attr in GROWING_METHODS)
+    updated = (node.target for node in ast.walk(loop) if isinstance(node, ast.AugAssign))
+    if not callees <= FINITE_FUNCTIONS or any(names & names_in(n) for n in (*grown, *updated)):
+        return False
+    variables = {**frame.f_globals, **frame.f_locals}
+    return all(type(variables.get(name)) in FINITE_TYPES for name in names)
+
+
+def endless_work(place: str = "The function") -> Stop:
+    """A comprehension or a library has used up the run."""
+    return Stop(
+        "endless-loop",
+        f"{place} kept working without finishing. Does it run over something endless, or huge?",
+    )
 
 
 def print_flood(max_output: int) -> Stop:

@@ -2,10 +2,9 @@
 
 from coursework.pictures import Picture, View
 from coursework.support import attributes_of
-from coursework.tracing.calls import UNBOUND
+from coursework.tracing.calls import UNBOUND, is_data
 from coursework.tracing.heap import Abridged, History
 from coursework.tracing.reprs import describe, describe_error
-from coursework.tracing.source import is_definition
 from coursework.tracing.states import Scopes
 
 
@@ -66,7 +65,7 @@ class Painter:
 
     def _note_offered(self, variables: Scopes) -> None:
         names = variables.names()
-        self._offered.update(name for name in names if not is_definition(variables.binding(name)))
+        self._offered.update(name for name in names if is_data(variables.binding(name)))
         if "self" in names:
             self._offered.update(f"self.{n}" for n in attributes_of(variables.binding("self")))
 
