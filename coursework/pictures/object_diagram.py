@@ -1,8 +1,8 @@
 """Boxes and arrows: objects as they really are, with their sharing and their cycles."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+from collections import Counter, deque
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 from coursework.pictures.object_graph import ObjectGraph
@@ -10,23 +10,22 @@ from coursework.pictures.object_layout import TAG_HEIGHT, DiagramLayout
 from coursework.pictures.object_shapes import (
     HEIGHT,
     BoxOutline,
-    Curve,
     Flow,
     ObjectBox,
-    Point,
     Pointer,
-    across,
     arrow,
-    sideways,
+    back_stub,
+    entry_stub,
+    route,
     stub,
-    underneath,
     unit,
 )
 from coursework.pictures.object_styles import Styles
+from coursework.pictures.object_timeline import Spell, Timeline
 from coursework.pictures.svg import Picture, box, moved, text_width, words
 from coursework.support import InputTypeError, clipped, quoted
 
-BoxOf = Callable[[int], ObjectBox | None]  # None for an object that does not exist at the time
+Obstacles = tuple[int, int, list[BoxOutline]]  # from one step until another
 
 # How much is drawn, where a node of a tree counts as 1.
 MAX_WHOLE_SIZE = 48
@@ -36,15 +35,20 @@ MAX_PLAIN_VARIABLES = 8
 SIDE_MARGIN = 34  # for tags and stubs that stick out
 BOTTOM_MARGIN = 34  # for arrows that pass under a row
 TAG_COLOUR = "#1f6feb"
+STILL = range(1)  # the steps of a picture that does not move
 
 
 class DiagramPart(NamedTuple):
-    """Markup, the point that it is drawn from, and what it shows in words."""
+    """Markup, the point that it is drawn from, and the steps during which it is there."""
 
     markup: str
     x: int
     y: int
+    first: int
+    stop: int
     alt: str = ""
+    is_new: bool = False  # its first step made it
+    number: int | None = None  # the object whose box it is
 
 
 class Anchor(NamedTuple):
@@ -74,19 +78,14 @@ def objects(variables: Mapping[str, Any]) -> Picture:
     }
     graph.read(step=0)
     held = {name: value for name, value in values.items() if isinstance(value, int)}
-    styles = Styles(graph, set(held.values()))
-    box_of = partial(styles.box, step=0)
-    shown = surroundings(held.values(), styles, box_of)
-    diagram = Diagram({n: box_of(n) for n in shown}, Counter(held.values()), styles)
-    tags = list(_tags(held, diagram))
-    parts: list[DiagramPart] = []
-    for number in shown:
-        parts += diagram.parts(number, box_of).values()
+    timeline = Timeline(Styles(graph, set(held.values())), {})
+    shown = surroundings(timeline, held.values(), STILL)
+    diagram = Diagram(timeline, shown, Counter(held.values()), STILL, moment=0)
     plain = [f"{name} = {value}" for name, value in values.items() if name not in held]
     diagram.add_notes([clipped(text, 60) for text in plain[:MAX_PLAIN_VARIABLES]], size=14)
-    parts += diagram.notes
+    tags, parts = list(_tags(held, diagram)), diagram.parts()
     alt = "; ".join(part.alt for part in tags + parts if part.alt) or "No objects"
-    markup = (moved(markup, x, y) for markup, x, y, _ in parts + tags)
+    markup = (moved(part.markup, part.x, part.y) for part in parts + tags)
     return Picture(diagram.width, diagram.height, tuple(markup), f"{clipped(alt, 600)}.")
 
 
@@ -95,10 +94,8 @@ def _tags(held: Mapping[str, int], diagram: "Diagram") -> Iterator[DiagramPart]:
     for name, number in held.items():
         if number in diagram.boxes:
             (markup, width), (x, y, side, rise) = tag(name), diagram.anchor(number)
-            top = y - rise * stacked[number]
-            yield DiagramPart(
-                markup, x + side * width // 2, top, f"{name} is {diagram.boxes[number].name}"
-            )
+            alt = f"{name} is {diagram.boxes[number].name}"
+            yield DiagramPart(markup, x + side * width // 2, y - rise * stacked[number], 0, 1, alt)
             stacked[number] += 1
 
 
@@ -111,60 +108,78 @@ def tag(name: str) -> tuple[str, int]:
     return plate + text, width
 
 
-def size_of(box: ObjectBox) -> float:
-    """How much of a diagram's room the box takes. A chain runs out of room soonest."""
-    if box.is_node:
-        return 4 if box.flow is Flow.RIGHT else 1
-    return max(2, box.width * box.height / 4000)
+def surroundings(
+    timeline: Timeline, work: Iterable[int], steps: range, kept: Iterable[int] = ()
+) -> list[int]:
+    """The objects to draw: all that `work` is connected to or, if that is too much, the nearest.
 
-
-def surroundings(work: Iterable[int], styles: Styles, box_of: BoxOf) -> list[int]:
-    """The objects to draw: all that `work` is connected to or, if that is too much, the nearest."""
-    queue = list(dict.fromkeys(work))
-    found, seen, size, fitting = [], set(queue), 0.0, 0
-    essential = len(queue)
-    for index, number in enumerate(queue):
-        if (box := box_of(number)) is None:
-            continue
+    Those `kept` are drawn too. Those that are made after the first of the steps may fill a folded
+    diagram up to the size of a whole one.
+    """
+    work = dict.fromkeys(work)
+    essential = dict.fromkeys([*work, *kept])
+    others = (n for n in _nearest_first(timeline, work, steps) if n not in essential)
+    found: list[int] = []
+    size, size_at_first, fitting = 0.0, 0.0, 1
+    for number in chain((n for n in essential if timeline.exists(n, steps)), others):
         found.append(number)
-        size += size_of(box)
-        if size <= MAX_FOLDED_SIZE or (index < essential and size <= MAX_WHOLE_SIZE):
-            fitting = len(found)
+        size += timeline.size(number)
         if size > MAX_WHOLE_SIZE:
-            return found[: max(fitting, 1)]
-        new = [other for other in styles.neighbours(number) if other not in seen]
-        seen.update(new)
-        queue += dict.fromkeys(new)
+            return found[:fitting]
+        if timeline.lives[number].start <= steps.start:
+            size_at_first += timeline.size(number)
+        if size_at_first <= MAX_FOLDED_SIZE or number in essential:
+            fitting = len(found)
     return found
 
 
+def _nearest_first(timeline: Timeline, work: Collection[int], steps: range) -> Iterator[int]:
+    """The work, what holds it, and all that those lead to, before anything higher up."""
+    styles, seen = timeline.styles, set()
+    below, above = deque(work), deque[int]()
+    while below or above:
+        number = (below or above).popleft()
+        if number not in seen and timeline.exists(number, steps):
+            seen.add(number)
+            yield number
+            (below if number in work else above).extend(styles.holders(number))
+            below.extend(styles.targets(number))
+
+
 class Diagram:
-    """Objects with fixed places. Their boxes and arrows may change while they keep them."""
+    """Objects that keep their places during some steps, while their boxes and arrows change.
+
+    The places suit the links that there are at the step `moment`.
+    """
 
     def __init__(
-        self, boxes: Mapping[int, ObjectBox], tags: Mapping[int, int], styles: Styles
+        self,
+        timeline: Timeline,
+        numbers: Iterable[int],
+        tags: Mapping[int, int],
+        steps: range,
+        moment: int,
     ) -> None:
-        self.boxes, self._styles = boxes, styles
+        self._timeline, self._steps = timeline, steps
+        self.boxes = boxes = {n: timeline.roomiest(n, steps, moment) for n in numbers}
         self._layout = layout = DiagramLayout(boxes, tags)
-        roots = (n for n in boxes if n not in layout.parents and n not in layout.in_graph)
-        self._cut_off = {n for n in roots if boxes[n].is_node and self._hidden_holders(n)}
+        self._cut_off = {n for n in layout.roots if boxes[n].is_node and self._hidden_holders(n)}
         top = HEIGHT if any(not tags.get(number) for number in self._cut_off) else 0
         margin = SIDE_MARGIN * (2 if layout.in_graph else 1)
-        self._places = {
-            number: (x + margin, y + top) for number, (x, y) in layout.block.places.items()
-        }
+        self._places = {n: (x + margin, y + top) for n, (x, y) in layout.block.places.items()}
         self.width = round(layout.block.width) + 2 * margin
         self.height = round(layout.block.height) + top + BOTTOM_MARGIN * bool(boxes)
         self.height += TAG_HEIGHT * bool(layout.in_graph)
-        self.notes: list[DiagramPart] = []
+        self._notes: list[DiagramPart] = []
         kinds = dict.fromkeys(box.kind for box in boxes.values() if box.is_node)
-        self.add_notes(filter(None, map(styles.legend, kinds)), size=11)
+        self.add_notes(filter(None, map(timeline.styles.legend, kinds)), size=11)
 
     def add_notes(self, texts: Iterable[str], size: int) -> None:
         """Lines of text under the diagram."""
         for text in texts:
             markup = words(0, 0, text, f'font-size="{size}" text-anchor="start" opacity=".8"')
-            self.notes.append(DiagramPart(markup, SIDE_MARGIN, self.height + size // 2, text))
+            y, steps = self.height + size // 2, self._steps
+            self._notes.append(DiagramPart(markup, SIDE_MARGIN, y, steps.start, steps.stop, text))
             self.height += size + 5
             self.width = max(self.width, SIDE_MARGIN + round(text_width(text) * size / 14))
 
@@ -184,7 +199,7 @@ class Diagram:
 
     def _clearest_side(self, number: int) -> Anchor:
         """Above, left of, right of or below a vertex: wherever its arrows are not."""
-        outline = self._outline(number, self.boxes[number])
+        outline = self.boxes[number].outline(*self._places[number])
         x, y = outline.centre
         spots = {
             (0, -1): Anchor(x, outline.top, 0),
@@ -192,92 +207,110 @@ class Diagram:
             (1, 0): Anchor(outline.right + 3, y + TAG_HEIGHT // 2, 1),
             (0, 1): Anchor(x, outline.bottom + 6 + TAG_HEIGHT, 0, -TAG_HEIGHT),
         }
-        ends = (self._outline(n, self.boxes[n]).centre for n in self._layout.in_graph[number])
-        ways = [unit(end_x - x, end_y - y) for end_x, end_y in ends]
+        ends = (self.boxes[n].outline(*self._places[n]) for n in self._layout.in_graph[number])
+        ways = [unit(end.centre[0] - x, end.centre[1] - y) for end in ends]
 
         def crowding(spot: tuple[int, int]) -> float:
             return max(0.45, *(round(spot[0] * dx + spot[1] * dy, 2) for dx, dy in ways))
 
         return spots[min(spots, key=crowding)]
 
-    def parts(self, number: int, box_of: BoxOf) -> dict[object, DiagramPart]:
-        """An object's box under the key None, and what leaves it under each pointer."""
-        box = box_of(number)
-        if box is None:
-            return {}
-        x, y = self._places[number]
-        parts: dict[object, DiagramPart] = {None: DiagramPart(box.markup, x, y)}
-        holders = map(box_of, self._hidden_holders(number) if number in self._cut_off else ())
-        if any(holder and number in holder.targets for holder in holders):
-            parts["cut off"] = _entry_stub(box, x, y)
-        for pointer in box.pointers:
-            target = pointer.target
-            if isinstance(target, int) and target in self._places:
-                parts[pointer.slot, target] = self._arrow(number, pointer, target, box_of)
-            elif pointer.port and isinstance(target, int) and self._is_mid_chain(number):
-                parts[pointer.slot, target] = DiagramPart(
-                    _back_stub(box), *_shifted(pointer.port, x, y)
-                )
-            elif pointer.port:
-                text = target if isinstance(target, str) else "…"
-                markup = stub(text, box.flow, box.height - pointer.port[1])
-                parts[pointer.slot, target] = DiagramPart(markup, *_shifted(pointer.port, x, y))
-            elif target not in ("None", "") and not pointer.is_back:
-                parts["more"] = DiagramPart(
-                    stub("…", Flow.AROUND, 0), x + box.width // 2, y + box.height
-                )
-        return parts
+    def parts(self) -> list[DiagramPart]:
+        """Each box and what leaves it, for as long as each stays the same; and then the notes."""
+        parts: list[DiagramPart] = []
+        for number in self.boxes:
+            x, y = self._places[number]
+            for first, stop, box, is_new in self._timeline.looks(number, self._steps):
+                parts.append(DiagramPart(box.markup, x, y, first, stop, "", is_new, number))
+            if number in self._cut_off:
+                parts += _joined(self._entry_stubs(number))
+            more = []
+            for pointer, spell in self._timeline.pointers(number, self._steps):
+                if isinstance(pointer.target, int) and pointer.target in self._places:
+                    parts += self._arrows(number, pointer, pointer.target, spell)
+                elif pointer.port and pointer.target != "":
+                    parts.append(self._stub(number, pointer, pointer.port, spell))
+                elif pointer.target not in ("None", "") and not pointer.is_back:
+                    foot = x + spell.box.width // 2, y + spell.box.height
+                    more.append(DiagramPart(stub("…", Flow.AROUND, 0), *foot, *spell[:2]))
+            if more:
+                parts += _joined(more)
+        return parts + self._notes
 
-    def _is_mid_chain(self, number: int) -> bool:
-        box = self.boxes[number]
-        return box.is_node and box.flow is Flow.RIGHT and number in self._layout.parents.values()
+    def _stub(
+        self, number: int, pointer: Pointer, port: tuple[int, int], spell: Spell
+    ) -> DiagramPart:
+        """What stands for a plain value, or for an object that is folded away."""
+        first, stop, box, is_new = spell
+        if isinstance(pointer.target, str):
+            markup = stub(pointer.target, box.flow, box.height - port[1])
+        elif box.is_node and box.flow is Flow.RIGHT and self._layout.children[number]:
+            markup = back_stub(box.width)
+        else:
+            markup = stub("…", box.flow, box.height - port[1])
+        x, y = self._places[number]
+        return DiagramPart(markup, x + port[0], y + port[1], first, stop, "", is_new)
 
     def _hidden_holders(self, number: int) -> list[int]:
         """The objects that are folded away, and refer to this one at some time."""
-        return [holder for holder in self._styles.holders(number) if holder not in self.boxes]
+        return [one for one in self._timeline.styles.holders(number) if one not in self.boxes]
 
-    def _arrow(self, number: int, pointer: Pointer, target: int, box_of: BoxOf) -> DiagramPart:
-        box, goal = box_of(number) or self.boxes[number], box_of(target) or self.boxes[target]
-        source, end = self._outline(number, box), self._outline(target, goal)
-        x, y = _shifted(pointer.port, *self._places[number]) if pointer.port else source.centre
-        source, end = source.moved(-x, -y), end.moved(-x, -y)
+    def _entry_stubs(self, number: int) -> Iterator[DiagramPart]:
+        markup, (x, y) = entry_stub(self.boxes[number].flow), self._places[number]
+        for holder in self._hidden_holders(number):
+            for pointer, spell in self._timeline.pointers(holder, self._steps):
+                if pointer.target == number and not pointer.is_back:
+                    yield DiagramPart(markup, x, y, spell.first, spell.stop)
+
+    def _arrows(
+        self, number: int, pointer: Pointer, target: int, spell: Spell
+    ) -> list[DiagramPart]:
+        """The arrow, drawn again whenever its target looks different."""
+        start, end, box, is_new = spell
+        (x, y), (end_x, end_y) = self._places[number], self._places[target]
+        start_x, start_y = pointer.port or box.outline(0, 0).centre
+        source, x, y = box.outline(-start_x, -start_y), x + start_x, y + start_y
         is_child = self._layout.parents.get(target) == number
-        if box.flow is Flow.RIGHT and is_child and end.left > source.right and pointer.port:
-            curve = sideways(end)
-        elif number == target or (abs(end.top - source.top) < 4 and box.flow is not Flow.AROUND):
-            curve = underneath(source, end, bool(pointer.port), box.flow is Flow.RIGHT)
-        else:
-            end = end._replace(top=end.top - goal.top)  # it stops short of a heading
-            others = [] if is_child else self._obstacles((number, target), x, y, box_of)
-            curve = across(None if pointer.port else source, end, pointer.is_back, others)
-        markup = arrow(curve, bool(pointer.port), pointer.label, pointer.is_back)
         slot = pointer.label or pointer.slot.partition("[")[0]
-        return DiagramPart(markup, x, y, f"{box.name}: {slot} → {goal.name}")
+        steps = range(max(start, self._steps.start), min(end, self._steps.stop))
+        parts = []
+        for first, stop, goal, _ in self._timeline.looks(target, steps):
+            first, stop = max(first, start), min(stop, end)
+            outline, alt = goal.outline(end_x - x, end_y - y), f"{box.name}: {slot} → {goal.name}"
+            ways: Iterable[Obstacles] = [(first, stop, [])]
+            if not is_child:
+                ways = self._obstacles(range(first, stop), (number, target), x, y)
+            for since, until, others in ways:
+                curve = route(box, pointer, source, outline, goal.top, is_child, others)
+                markup = arrow(curve, bool(pointer.port), pointer.label, pointer.is_back)
+                parts.append(
+                    DiagramPart(markup, x, y, since, until, alt, is_new and since == start)
+                )
+        return parts if is_child else _joined(parts)
 
-    def _outline(self, number: int, box: ObjectBox) -> BoxOutline:
-        x, y = self._places[number]
-        return BoxOutline(x, y + box.top, x + box.width, y + box.height, box.flow is Flow.AROUND)
-
-    def _obstacles(self, ends: tuple[int, int], x: int, y: int, box_of: BoxOf) -> list[BoxOutline]:
-        others = (other for other in self.boxes if other not in ends and box_of(other))
-        return [self._outline(other, self.boxes[other]).moved(-x, -y) for other in others]
-
-
-def _shifted(point: Point, x: int, y: int) -> tuple[int, int]:
-    return round(point[0]) + x, round(point[1]) + y
-
-
-def _back_stub(box: ObjectBox) -> str:
-    """An arrow to what is folded away, where one to the right would seem to reach the next box."""
-    x = -box.width - 4
-    return arrow(((0, 0), (0, 44), (x / 2, 44), (x, 28)), True, "", False) + words(x - 9, 20, "…")
+    def _obstacles(
+        self, steps: range, ends: tuple[int, int], x: int, y: int
+    ) -> Iterator[Obstacles]:
+        """The other boxes as seen from a point: at first, and again whenever a node has gone."""
+        lives = self._timeline.lives
+        others = {
+            number: self.boxes[number].outline(left - x, top - y)
+            for number, (left, top) in self._places.items()
+            if number not in ends
+        }
+        gone = {lives[n].stop for n in others if self.boxes[n].is_node and lives[n].stop in steps}
+        for first, stop in pairwise(sorted({steps.start, *gone, steps.stop})):
+            shown = max(first, self._steps.start)
+            yield first, stop, [box for number, box in others.items() if shown in lives[number]]
 
 
-def _entry_stub(box: ObjectBox, x: int, y: int) -> DiagramPart:
-    """An arrow from what is folded away."""
-    if box.flow is Flow.RIGHT:
-        curve: Curve = (-20, 0), (-15, 0), (-10, 0), (-1, 0)
-        markup = arrow(curve, False, "", False) + words(-28, 0, "…")
-        return DiagramPart(markup, x, y + HEIGHT // 2)
-    curve = (-18, -12), (-12, -8), (-6, -4), (0, 0)
-    return DiagramPart(arrow(curve, False, "", False) + words(-25, -19, "…"), x + 2, y + 2)
+def _joined(parts: Iterable[DiagramPart]) -> list[DiagramPart]:
+    """The parts, with one in place of several that look the same and whose steps meet."""
+    joined: list[DiagramPart] = []
+    for part in sorted(parts):
+        last = joined[-1] if joined else None
+        if last and (*last[:3], last.alt) == (*part[:3], part.alt) and part.first <= last.stop:
+            joined[-1] = last._replace(stop=max(last.stop, part.stop))
+        else:
+            joined.append(part)
+    return joined

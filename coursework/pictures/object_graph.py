@@ -1,11 +1,13 @@
 """Python objects as plain records: what each one holds, and how that changes from step to step."""
 
+import heapq
 import sys
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import Enum
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 from numbers import Number
 from operator import itemgetter
@@ -31,10 +33,7 @@ class ObjectRecord(NamedTuple):
     container: type | None  # the built-in container that it is; None for an instance
     fields: tuple[tuple[Value, Value], ...]
     length: int
-
-    @property
-    def references(self) -> list[int]:
-        return [part for field in self.fields for part in field if isinstance(part, int)]
+    references: list[int]  # the objects in its fields
 
 
 class ObjectGraph:
@@ -51,6 +50,7 @@ class ObjectGraph:
 
     def __init__(self) -> None:
         self.history: list[list[tuple[int, ObjectRecord]]] = []  # each object's (step, record)s
+        self.steps: list[int] = []  # those at which anything was recorded
         self._numbers: dict[int, int] = {}
         self._objects: list[object] = []  # kept alive, so that no id is used twice
         self._limit = MAX_OBJECTS_REACHED
@@ -67,6 +67,7 @@ class ObjectGraph:
         """Record the objects that have changed, the new ones, and all that those lead to."""
         if not changed and len(self.history) == len(self._objects):
             return
+        self.steps.append(step)
         self._limit = len(self._objects) + MAX_OBJECTS_REACHED
         for value in changed:
             number = self._numbers.get(id(value), len(self.history))
@@ -81,24 +82,45 @@ class ObjectGraph:
         versions = self.history[number]
         return versions[max(bisect_right(versions, step, key=itemgetter(0)) - 1, 0)][1]
 
+    def last_steps(self, last_held: Mapping[int, int]) -> dict[int, int]:
+        """The last step at which each object can be reached from a variable, by widest paths."""
+        last: dict[int, int] = {}
+        queue = sorted((-step, number) for number, step in last_held.items())
+        while queue:
+            step, number = heapq.heappop(queue)
+            if number in last:
+                continue
+            end = last[number] = -step
+            for start, record in reversed(self.history[number]):
+                for target in record.references:
+                    heapq.heappush(queue, (-end, target))
+                end = min(end, start - 1)
+        return last
+
+    @property
+    def has_containers(self) -> bool:
+        return any(versions[0][1].container for versions in self.history)
+
     def value(self, value: object) -> Value:
         """The text of a value that has no parts to point at; otherwise its number."""
-        text = plain_text(value)
-        if text is not None:
+        if (text := "None" if value is None else plain_text(value)) is not None:
             return text
         is_full = len(self._objects) >= self._limit and id(value) not in self._numbers
         return "…" if is_full else self.number(value)
 
     def _record_of(self, value: Any) -> ObjectRecord:
         kind = type(value)
-        container: Any = next((base for base in CONTAINERS if issubclass(kind, base)), None)
-        if container is None or hasattr(kind, "_fields"):
+        container, fields, length = _container_of(kind), (), 0
+        if container is None and _is_opaque(kind):
+            container, fields, length = list, (("", "…"),), 1
+        elif container is None or hasattr(kind, "_fields"):
             attributes = _attributes(value, container)
-            named = islice(attributes.items(), MAX_FIELDS)
-            fields = tuple((name, self.value(item)) for name, item in named)
-            return ObjectRecord(kind.__name__, None, fields, len(attributes))
-        entries = tuple(self._entries(value, container))
-        return ObjectRecord(kind.__name__, container, entries, container.__len__(value))
+            values = map(self.value, islice(attributes.values(), MAX_FIELDS))
+            container, fields, length = None, tuple(zip(attributes, values)), len(attributes)
+        else:
+            fields, length = tuple(self._entries(value, container)), container.__len__(value)
+        references = [part for field in fields for part in field if isinstance(part, int)]
+        return ObjectRecord(kind.__name__, container, fields, length, references)
 
     def _entries(self, value: Any, container: Any) -> Iterator[tuple[Value, Value]]:
         """Only the built-in type's methods are used, since a subclass may override any."""
@@ -137,7 +159,7 @@ def plain_text(value: Any, depth: int = 0) -> str | None:
         return clipped(repr(value[:MAX_TEXT_LENGTH]), MAX_TEXT_LENGTH)
     if kind is tuple:
         return _flat_tuple_text(value) if depth == 0 else None
-    if issubclass(kind, CONTAINERS):
+    if _has_a_box(kind):
         return None
     if issubclass(kind, NAMED):
         return clipped(str(getattr(value, "__name__", "function")), MAX_TEXT_LENGTH)
@@ -147,7 +169,7 @@ def plain_text(value: Any, depth: int = 0) -> str | None:
         return f"{plain_text(value.numerator)}/{plain_text(value.denominator)}"
     if kind.__module__ == "numpy" and issubclass(kind, Number):
         return plain_text(value.item())
-    return f"<{kind.__name__}>" if _is_opaque(kind) else None
+    return f"<{kind.__name__}>"
 
 
 def _flat_tuple_text(items: Collection[object]) -> str | None:
@@ -158,6 +180,19 @@ def _flat_tuple_text(items: Collection[object]) -> str | None:
     return clipped(f"({inside})", MAX_TEXT_LENGTH)
 
 
+@lru_cache(maxsize=256)
+def _has_a_box(kind: type) -> bool:
+    return issubclass(kind, CONTAINERS) or not (
+        issubclass(kind, (*NAMED, Enum)) or _is_opaque(kind)
+    )
+
+
+@lru_cache(maxsize=256)
+def _container_of(kind: type) -> Any:
+    return next((base for base in CONTAINERS if issubclass(kind, base)), None)
+
+
+@lru_cache(maxsize=256)
 def _is_opaque(kind: type) -> bool:
     """Whether its attributes are not what its objects hold, as for a file, a string or an array."""
     package = str(kind.__module__).partition(".")[0]

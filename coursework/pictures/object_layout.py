@@ -36,6 +36,11 @@ class Block:
         self.height = max(self.height, y + other.height)
 
 
+@dataclass
+class NodeRoom(Subtree):
+    number: int | None = None  # None for an empty slot
+
+
 class DiagramLayout:
     """Places for the boxes, each with room above it for so many `tags`."""
 
@@ -45,9 +50,18 @@ class DiagramLayout:
         self.parents = self._spanning_forest()
         graphs = list(self._graphs())
         self.in_graph = {n: ends for graph in graphs for n, ends in graph.items()}  # neighbours
-        self.parents = {n: p for n, p in self.parents.items() if not self.in_graph.keys() & {n, p}}
-        roots = [n for n in boxes if n not in self.parents and n not in self.in_graph]
-        blocks = [*map(self._graph, graphs), *map(self._block, roots)]
+        self.parents = {
+            child: parent
+            for child, parent in self.parents.items()
+            if child not in self.in_graph and parent not in self.in_graph
+        }
+        self.children: dict[int, list[int]] = {number: [] for number in boxes}
+        for number, targets in self._links.items():
+            for target in targets:
+                if self.parents.get(target) == number and target not in self.children[number]:
+                    self.children[number].append(target)
+        self.roots = [n for n in boxes if n not in self.parents and n not in self.in_graph]
+        blocks = [*map(self._graph, graphs), *map(self._block, self.roots)]
         self.block = self._shelved(blocks)
 
     def _spanning_forest(self) -> dict[int, int]:
@@ -83,15 +97,8 @@ class DiagramLayout:
                 members = [one, *dict(_breadth_first(one, neighbours, seen))]
                 yield {member: neighbours[member] for member in sorted(members)}
 
-    def _children(self, number: int) -> list[int]:
-        return [t for t in dict.fromkeys(self._links[number]) if self.parents.get(t) == number]
-
     def _headroom(self, number: int) -> int:
         return TAG_HEIGHT * self._tags.get(number, 0)
-
-    def _single(self, number: int) -> Block:
-        box, top = self._boxes[number], self._headroom(number)
-        return Block({number: (0, top)}, box.width, top + box.height)
 
     def _block(self, root: int) -> Block:
         return self._sideways(root) if self._boxes[root].flow is Flow.RIGHT else self._tree(root)
@@ -101,7 +108,7 @@ class DiagramLayout:
         box = self._boxes[root]
         ports = {p.target: p.port[1] for p in reversed(box.pointers) if p.port}
         column, top = Block(), float(self._headroom(root))
-        for child in self._children(root):
+        for child in self.children[root]:
             block, inner = self._block(child), self._boxes[child]
             entry = block.places[child][1] + inner.top + min(HEIGHT, inner.height - inner.top) / 2
             if not column.places:
@@ -114,32 +121,31 @@ class DiagramLayout:
         return block
 
     def _tree(self, root: int) -> Block:
-        numbers: dict[int, int] = {}
-        top = self._subtree(root, numbers)
-        contour = arrange(top, SIBLING_GAP)
-        left = min(edge for edge, _ in contour)
-        block = Block(width=max(edge for _, edge in contour) - left)
-        level = [(top, -left)]
-        while level := [(tree, x) for tree, x in level if id(tree) in numbers]:
-            members = [numbers[id(tree)] for tree, _ in level]
-            headroom = max(map(self._headroom, members))
-            y = block.height + max(LEVEL_GAP, headroom + 12) if block.places else headroom
-            for number, (_, x) in zip(members, level, strict=True):
-                block.places[number] = round(x - self._boxes[number].width / 2), round(y)
-            block.height = y + max(self._boxes[number].height for number in members)
-            level = [(child, x + child.offset) for tree, x in level for child in tree.children]
+        top = self._subtree(root)
+        lefts, rights = arrange(top, SIBLING_GAP)
+        block, boxes = Block(width=max(rights) - min(lefts)), self._boxes
+        level = [(root, top, -min(lefts))]
+        while level:
+            headroom = TAG_HEIGHT * max([self._tags.get(number, 0) for number, _, _ in level])
+            y = round(block.height + max(LEVEL_GAP, headroom + 12) if block.places else headroom)
+            below = []
+            for number, tree, x in level:
+                block.places[number] = round(x - boxes[number].width / 2), y
+                block.height = max(block.height, y + boxes[number].height)
+                for child in tree.children:
+                    if child.number is not None:
+                        below.append((child.number, child, x + child.offset))
+            level = below
         return block
 
-    def _subtree(self, number: int, numbers: dict[int, int]) -> Subtree:
+    def _subtree(self, number: int) -> NodeRoom:
         """An empty slot stands for each missing side of a binary node."""
-        box, children = self._boxes[number], self._children(number)
-        below: dict[object, Subtree] = {child: self._subtree(child, numbers) for child in children}
-        tree = Subtree(max(box.width, MIN_NODE_ROOM), list(below.values()))
-        if below and box.is_node and box.flow is Flow.DOWN:
-            sides = (below.pop(side.target, None) for side in box.pointers[:2])
-            tree.children = [side or Subtree(EMPTY_SLOT + box.width / 2) for side in sides]
-        numbers[id(tree)] = number
-        return tree
+        box, children = self._boxes[number], self.children[number]
+        below = list(map(self._subtree, children))
+        if len(below) == 1 and box.is_node and box.flow is Flow.DOWN:
+            side = 1 if box.pointers[0].target == children[0] else 0
+            below.insert(side, NodeRoom(EMPTY_SLOT + box.width / 2, []))
+        return NodeRoom(max(box.width, MIN_NODE_ROOM), below, 0, number)
 
     def _graph(self, neighbours: dict[int, list[int]]) -> Block:
         indices = {number: index for index, number in enumerate(neighbours)}
@@ -161,13 +167,13 @@ class DiagramLayout:
     def _shelved(self, blocks: list[Block]) -> Block:
         """The blocks in rows, linked structures first. A chain has a row to itself."""
 
-        def nodes(block: Block) -> list[ObjectBox]:
-            return [self._boxes[n] for n in block.places if self._boxes[n].is_node]
+        def flows(block: Block) -> list[Flow]:
+            return [self._boxes[n].flow for n in block.places if self._boxes[n].is_node]
 
         limit = max([SHELF_WIDTH, *(block.width for block in blocks)])
         whole, x, y, was_chain = Block(), 0.0, 0.0, False
-        for block in sorted(blocks, key=lambda block: (not nodes(block), min(block.places))):
-            is_chain = len(block.places) > 1 and any(b.flow is Flow.RIGHT for b in nodes(block))
+        for block in sorted(blocks, key=lambda block: (not flows(block), min(block.places))):
+            is_chain = len(block.places) > 1 and Flow.RIGHT in flows(block)
             if x and (is_chain or was_chain or x + block.width > limit):
                 x, y = 0, whole.height + LEVEL_GAP
             whole.add(block, x, y)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
 from math import sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from coursework.pictures.object_graph import Value
 from coursework.pictures.svg import GREEN, GREY, SMALL, box, line, text_width, words
 
+Link = tuple[str, Value]  # an attribute, and what it holds
 Point = tuple[float, float]
 Curve = tuple[Point, Point, Point, Point]  # a cubic Bézier curve
 
@@ -42,7 +43,7 @@ class Pointer(NamedTuple):
 
     slot: str
     target: Value
-    port: Point | None = None  # where the arrow starts; None for the edge of the box
+    port: tuple[int, int] | None = None  # where the arrow starts; None for the edge of the box
     label: str = ""
     is_back: bool = False  # to a parent or a previous link, so the layout does not follow it
 
@@ -68,11 +69,16 @@ class ObjectBox(NamedTuple):
     is_node: bool = False  # part of a linked structure
     top: int = 0  # the room that its heading takes
 
+    def outline(self, x: int, y: int) -> "BoxOutline":
+        """Where its frame lies when its corner is at that point."""
+        return BoxOutline(
+            x, y + self.top, x + self.width, y + self.height, self.flow is Flow.AROUND
+        )
+
     @property
-    def links(self) -> set[tuple[str, int]]:
+    def links(self) -> set[tuple[str, Any]]:
         """Its `targets`, each with the slot that refers to it."""
-        onward = (pointer for pointer in self.pointers if not pointer.is_back)
-        return {(slot, target) for slot, target, *_ in onward if isinstance(target, int)}
+        return {p[:2] for p in self.pointers if isinstance(p.target, int) and not p.is_back}
 
     @property
     def targets(self) -> list[int]:
@@ -80,27 +86,23 @@ class ObjectBox(NamedTuple):
         return [p.target for p in self.pointers if isinstance(p.target, int) and not p.is_back]
 
 
-def chain_box(kind: str, caption: Caption, onward: Pointer, back: Sequence[Pointer]) -> ObjectBox:
+def chain_box(kind: str, caption: Caption, onward: Link, back: Sequence[Pointer]) -> ObjectBox:
     """A value, and beside it the reference to the next link."""
     width, height, inside = _body(caption, 40)
     markup = box(0, 0, width + PORT, height, FRAME, 5) + line(width, 0, width, height) + inside
-    pointers = (onward._replace(port=(width + PORT / 2, HEIGHT / 2)), *back)
+    pointers = (Pointer(*onward, (width + PORT // 2, HEIGHT // 2)), *back)
     name = caption.title or kind
     return ObjectBox(kind, name, width + PORT, height, markup, Flow.RIGHT, pointers, True)
 
 
 def binary_box(
-    kind: str, caption: Caption, sides: Sequence[Pointer], back: Sequence[Pointer]
+    kind: str, caption: Caption, left: Link, right: Link, back: Sequence[Pointer]
 ) -> ObjectBox:
     """A value, and under it the left and the right reference."""
     width, height, markup = _binary_body(caption)
-    y = height - FOOT / 2
-    left, right = (
-        Pointer(side.slot, side.target, (width * part, y))
-        for side, part in zip(sides, (0.25, 0.75), strict=True)
-    )
-    name = caption.title or kind
-    return ObjectBox(kind, name, width, height, markup, Flow.DOWN, (left, right, *back), True)
+    x, y = width // 4, height - FOOT // 2
+    pointers = (Pointer(*left, (x, y)), Pointer(*right, (width - x, y)), *back)
+    return ObjectBox(kind, caption.title or kind, width, height, markup, Flow.DOWN, pointers, True)
 
 
 @lru_cache(maxsize=1024)
@@ -148,7 +150,7 @@ def row_box(kind: str, items: Sequence[Value]) -> ObjectBox:
         if index:
             parts.append(line(x, HEADING, x, HEADING + CELL))
         if isinstance(item, int):
-            pointers.append(Pointer(str(index), item, (x + width / 2, HEADING + CELL / 2)))
+            pointers.append(Pointer(str(index), item, (round(x + width / 2), HEADING + CELL // 2)))
         else:
             parts.append(words(x + width / 2, HEADING + CELL / 2, item))
         x += width
@@ -172,7 +174,7 @@ def table_box(kind: str, rows: Sequence[tuple[str, Value]]) -> ObjectBox:
             parts.append(line(0, top, width, top))
         parts.append(words(names / 2, top + CELL / 2, name, 'opacity=".8"'))
         if isinstance(value, int):
-            pointers.append(Pointer(name, value, ((names + width) / 2, top + CELL / 2)))
+            pointers.append(Pointer(name, value, (round((names + width) / 2), top + CELL // 2)))
         else:
             parts.append(words((names + width) / 2, top + CELL / 2, value))
     plain = ", ".join(f"{name} {value}" for name, value in rows if isinstance(value, str))
@@ -201,13 +203,9 @@ class BoxOutline(NamedTuple):
     def centre(self) -> tuple[int, int]:
         return (self.left + self.right) // 2, (self.top + self.bottom) // 2
 
-    def moved(self, x: int, y: int) -> "BoxOutline":
-        return BoxOutline(
-            self.left + x, self.top + y, self.right + x, self.bottom + y, self.is_round
-        )
-
-    def is_near(self, x: float, y: float) -> bool:
-        return self.left - 5 < x < self.right + 5 and self.top - 5 < y < self.bottom + 5
+    def is_crossed(self, points: list[Point]) -> bool:
+        left, top, right, bottom = self.left - 5, self.top - 5, self.right + 5, self.bottom + 5
+        return any(left < x < right and top < y < bottom for x, y in points)
 
     def edge_towards(self, point: Point) -> Point:
         """Where a line from the centre to the point leaves the box."""
@@ -220,6 +218,25 @@ class BoxOutline(NamedTuple):
 
 
 # Each of these curves is relative to the point that its arrow starts from.
+
+
+def route(
+    box: ObjectBox,
+    pointer: Pointer,
+    source: BoxOutline,
+    end: BoxOutline,
+    heading: int,
+    is_child: bool,
+    others: list[BoxOutline],
+) -> Curve:
+    """The way from a box to its target, whose heading is so high, that keeps clear of `others`."""
+    has_port, is_sideways = bool(pointer.port), box.flow is Flow.RIGHT
+    if is_sideways and is_child and end.left > source.right and has_port:
+        return sideways(end)
+    if source == end or (abs(end.top - source.top) < 4 and not source.is_round):
+        return underneath(source, end, has_port, is_sideways)
+    end = end._replace(top=end.top - heading) if heading else end
+    return across(None if has_port else source, end, pointer.is_back, others)
 
 
 def sideways(end: BoxOutline) -> Curve:
@@ -248,13 +265,12 @@ def across(
     source: BoxOutline | None, end: BoxOutline, is_back: bool, others: list[BoxOutline]
 ) -> Curve:
     """As straight as can be without crossing another box. A back link leaves the straight way."""
-    curves = (_bowed(source, end, bow) for bow in BOWS[is_back:])
-    clear = (
-        curve
-        for curve in curves
-        if not any(one.is_near(*_along(curve, t / 10)) for one in others for t in range(1, 10))
-    )
-    return next(clear, None) or _bowed(source, end, BOWS[is_back])
+    for bow in BOWS[is_back:] if others else ():
+        curve = _bowed(source, end, bow)
+        points = [_along(curve, tenths / 10) for tenths in range(1, 10)]
+        if not any(one.is_crossed(points) for one in others):
+            return curve
+    return _bowed(source, end, BOWS[is_back])
 
 
 @lru_cache(maxsize=4096)
@@ -316,3 +332,17 @@ def stub(text: str, flow: Flow, drop: float) -> str:
         return f'{DOT}<path d="M0 0h22" {INK}/>' + words(24, 0, text, 'text-anchor="start"')
     shaft = f'<path d="M0 0v{drop + 8:g}" {INK}/>'
     return DOT * (flow is Flow.DOWN) + shaft + words(0, drop + (11 if text == "…" else 16), text)
+
+
+def back_stub(width: int) -> str:
+    """An arrow to what is folded away, where one to the right would seem to reach the next box."""
+    x = -width - 4
+    return arrow(((0, 0), (0, 44), (x / 2, 44), (x, 28)), True, "", False) + words(x - 9, 20, "…")
+
+
+def entry_stub(flow: Flow) -> str:
+    """An arrow from what is folded away, to a box whose corner is at (0, 0)."""
+    if flow is Flow.RIGHT:
+        y = HEIGHT // 2
+        return arrow(((-20, y), (-15, y), (-10, y), (-1, y)), False, "", False) + words(-28, y, "…")
+    return arrow(((-16, -10), (-10, -6), (-4, -2), (2, 2)), False, "", False) + words(-23, -17, "…")

@@ -1,10 +1,10 @@
 """Which box suits each object. This is judged from its whole history, so that it never flickers."""
 
 import re
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sized
-from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 from coursework.pictures.object_graph import MAX_FIELDS, ObjectGraph, ObjectRecord, Value
 from coursework.pictures.object_shapes import (
@@ -32,23 +32,15 @@ GRAPH_LEGENDS = {
 BRACKETS: dict[type | None, str] = {tuple: "()", set: "{}", frozenset: "{}", dict: "{}"}
 
 
-@dataclass
-class ClassStyle:
+class ClassStyle(NamedTuple):
     """What each attribute of a class is for."""
 
-    links: list[str] = field(default_factory=list)  # one reference each
-    fans: list[str] = field(default_factory=list)  # a container of references each
-    texts: list[str] = field(default_factory=list)
-    back: list[str] = field(default_factory=list)  # the links to a parent or a previous node
-    flag: str = ""  # True or False, and drawn as a ring
-    is_node: bool = False  # its objects refer to their own kind
-
-    @property
-    def onward(self) -> list[str]:
-        forward = [name for name in self.links if name not in self.back]
-        if all(map(SIDE_NAME.fullmatch, forward)):
-            forward.sort(key=lambda name: name.lstrip("_"))  # left before right
-        return forward or ([] if self.fans else self.links)
+    texts: tuple[str, ...]
+    onward: list[str]  # one reference each
+    back: list[str]  # likewise, to a parent or a previous node
+    fans: list[str]  # a container of references each
+    flag: str  # True or False, and drawn as a ring
+    is_node: bool  # its objects refer to their own kind
 
 
 def most_telling_first(values: Mapping[str, Sized]) -> list[str]:
@@ -85,14 +77,12 @@ class Styles:
                 self._holders[target].append(number)
         self.owners = self._find_owners(held)  # a container drawn as part of an instance
         self._classes = self._class_styles()
-        self._names = self._unique_titles()
         self.vertices: dict[int, tuple[int, str]] = dict(self._adjacency_lists(walked))
         containers = [n for n, record in enumerate(self._first) if record.container]
         self._nested_dicts = set(filter(self._is_nested_dict, containers))
         self._node_lists = set(filter(self._lists_nodes, containers))
         self._seen = self._set_of_vertices()
         self.versions = self._version_steps()  # the steps at which each object's box changes
-        self._boxes: dict[tuple[int, int], ObjectBox] = {}
 
     @property
     def has_nodes(self) -> bool:
@@ -100,23 +90,23 @@ class Styles:
         has_linked_class = any(style.is_node for style in self._classes.values())
         return has_linked_class or bool(self.vertices or self._nested_dicts)
 
-    def neighbours(self, number: int) -> Iterator[int]:
-        """The objects with boxes that ever refer to this one, and then those that it refers to."""
-        yield from self.holders(number)
+    def is_node(self, number: int) -> bool:
+        """Whether it is part of a linked structure."""
+        kind, container, *_ = self._first[number]
+        if container:
+            return number in self.vertices or number in self._nested_dicts
+        return kind in self._classes and self._classes[kind].is_node
+
+    def targets(self, number: int) -> Iterator[int]:
+        """The objects with boxes that this one ever refers to."""
         if number in self.vertices:
             yield from self.box(number, 0).targets
         for target in self._targets[number]:
             yield from self._targets[target] if target in self.owners else [target]
 
     def holders(self, number: int) -> list[int]:
+        """The objects with boxes that ever refer to this one."""
         return [self.owners.get(holder, holder) for holder in self._holders.get(number, ())]
-
-    def box(self, number: int, step: int) -> ObjectBox:
-        steps = self.versions[number]
-        key = number, steps[(bisect_right(steps, step) or 1) - 1]
-        if (box := self._boxes.get(key)) is None:
-            box = self._boxes[key] = self._new_box(*key)
-        return box
 
     def legend(self, kind: str) -> str:
         """What the parts of a node's box stand for, since it has no room to say."""
@@ -124,9 +114,9 @@ class Styles:
         seen = "; green is in the set" * (self._seen is not None)
         if style is None:
             return GRAPH_LEGENDS[kind] + seen if kind in GRAPH_LEGENDS else ""
-        parts = style.texts[:1]
+        parts = list(style.texts[:1])
         parts += [f"arrows are {', '.join(style.onward + style.fans)}"]
-        parts += [f"dashes are {name}" for name in style.links if name not in style.onward]
+        parts += [f"dashes are {name}" for name in style.back]
         parts += [f"green is {style.flag}=True"] if style.flag else []
         return f"{kind}: {'; '.join(parts)}{seen}"
 
@@ -154,33 +144,38 @@ class Styles:
                     values[record.kind][name].add(value)
         return {kind: self._class_style(kind, by_name) for kind, by_name in values.items()}
 
-    def _class_style(self, kind: str, values: dict[Value, set[Value]]) -> ClassStyle:
-        style = ClassStyle()
-        for name, seen in zip(map(str, values), values.values(), strict=True):
+    def _class_style(self, kind: str, values: dict[Any, set[Value]]) -> ClassStyle:
+        links, fans, flag, texts, is_node = [], [], "", {}, False
+        for name, seen in values.items():
             objects = {value for value in seen if isinstance(value, int)}
             direct = objects - self.owners.keys()
             is_link_name = name in ("next", *BACK_NAMES) or bool(SIDE_NAME.fullmatch(name))
             is_unused_link = seen == {"None"} and is_link_name
             if any(self._targets[number] for number in objects - direct):
-                style.fans.append(name)
-                style.is_node = True
+                fans.append(name)
             elif direct or is_unused_link:
-                style.links.append(name)
-                style.is_node |= is_unused_link or any(self._leads_to(n, kind) for n in direct)
-            elif seen <= {"True", "False"} and not style.flag:
-                style.flag = name
+                links.append(name)
+                is_node |= is_unused_link or any(self._leads_to(n, kind) for n in direct)
+            elif seen <= {"True", "False"} and not flag:
+                flag = name
             else:
-                style.texts.append(name)
-        style.texts = most_telling_first({name: values[name] for name in style.texts})
-        style.back = [name for name in style.links if name in BACK_NAMES]
-        if style.is_node and not style.back:
-            style.back = self._mirror_link(kind, style)
-        return style
+                texts[name] = seen
+        is_node |= bool(fans)
+        back = [name for name in links if name in BACK_NAMES]
+        if is_node and not back and len(links + fans) > 1:
+            back = self._mirror_link(
+                kind, [name for name in links if not SIDE_NAME.fullmatch(name)]
+            )
+        onward = [name for name in links if name not in back]
+        if not onward and not fans:
+            onward, back = links, []
+        elif all(map(SIDE_NAME.fullmatch, onward)):
+            onward.sort(key=lambda name: name.lstrip("_"))  # left before right
+        return ClassStyle(tuple(most_telling_first(texts)), onward, back, fans, flag, is_node)
 
-    def _mirror_link(self, kind: str, style: ClassStyle) -> list[str]:
-        """The link, if any, that mostly leads back along the others, at the start or the end."""
-        names = [name for name in style.links if not SIDE_NAME.fullmatch(name)]
-        if not names or len(style.links + style.fans) < 2:
+    def _mirror_link(self, kind: str, names: list[str]) -> list[str]:
+        """Which of these, if any, mostly leads back along the others, at the start or the end."""
+        if not names:
             return []
         scores = dict.fromkeys(names, (0.0, False))
         for version in (0, -1):
@@ -213,7 +208,8 @@ class Styles:
         inside = self._targets[number] if self._first[number].container else []
         return any(self._first[other].kind == kind for other in [number, *inside])
 
-    def _unique_titles(self) -> dict[int, str]:
+    @cached_property
+    def _names(self) -> dict[int, str]:
         """The nodes that their title identifies, at every step."""
         titles: dict[int, set[str]] = {}
         for number, versions in enumerate(self._graph.history):
@@ -278,7 +274,7 @@ class Styles:
             map(is_dict, [*self._targets[number], *self._holders.get(number, ())])
         )
 
-    def _new_box(self, number: int, step: int) -> ObjectBox:
+    def box(self, number: int, step: int) -> ObjectBox:
         record = self._graph.record(number, step)
         if number in self.vertices:
             graph, key = self.vertices[number]
@@ -320,37 +316,27 @@ class Styles:
         return f"→{self._names.get(value) or self._first[value].kind}"
 
     def _instance_box(self, number: int, record: ObjectRecord, step: int) -> ObjectBox:
-        style = self._classes.get(record.kind, ClassStyle())
-        values = {str(name): value for name, value in record.fields}
-        if not style.is_node:
-            rows = [(name, self._inlined(value, step)) for name, value in values.items()]
-            return table_box(record.kind, rows[:MAX_ITEMS] + [("…", "")] * (len(rows) > MAX_ITEMS))
-        caption, onward = self._caption(number, style, values, step), style.onward
-        links = [
-            Pointer(name, self._inlined(values.get(name, ""), step), is_back=name not in onward)
-            for name in dict.fromkeys(onward + style.links)
-        ]
+        kind, style = record.kind, self._classes.get(record.kind)
+        raw: dict[Any, Value] = dict(record.fields)
+        values = {name: self._inlined(v, step) for name, v in raw.items()} if self.owners else raw
+        if style is None or not style.is_node:
+            rows = list(values.items())
+            return table_box(kind, rows[:MAX_ITEMS] + [("…", "")] * (len(rows) > MAX_ITEMS))
+        is_ringed = values.get(style.flag) == "True" or self._is_seen(number, step)
+        caption = _caption(style.texts, tuple(map(values.get, style.texts)), is_ringed)
+        onward = [(name, values.get(name, "")) for name in style.onward]
+        back = [Pointer(name, values.get(name, ""), is_back=True) for name in style.back]
         if not style.fans and len(onward) == 1:
-            return chain_box(record.kind, caption, links[0], links[1:])
+            return chain_box(kind, caption, onward[0], back)
         if not style.fans and len(onward) == 2:
-            return binary_box(record.kind, caption, links[:2], links[2:])
-        pointers = [link._replace(label="" if link.is_back else link.slot) for link in links]
+            return binary_box(kind, caption, onward[0], onward[1], back)
+        pointers = [Pointer(name, target, None, name) for name, target in onward] + back
         for name in style.fans:
-            if isinstance(container := values.get(name), int) and container in self.owners:
+            if isinstance(container := raw.get(name), int) and container in self.owners:
                 pointers += _fan(self._graph.record(container, step), name)
             elif isinstance(container, int):
                 pointers.append(Pointer(name, container, None, name))
-        return vertex_box(record.kind, caption, pointers)
-
-    def _caption(
-        self, number: int, style: ClassStyle, values: dict[str, Value], step: int
-    ) -> Caption:
-        texts = {n: str(self._inlined(values[n], step)) for n in style.texts if n in values}
-        title = _bare(texts.pop(style.texts[0], "")) if style.texts else ""
-        lines = _few([f"{name}={text}" for name, text in texts.items()])
-        return Caption(
-            title, lines, values.get(style.flag) == "True" or self._is_seen(number, step)
-        )
+        return vertex_box(kind, caption, pointers)
 
     def _inlined(self, value: Value, step: int) -> Value:
         """The value, or the text of a container that has no box of its own."""
@@ -399,7 +385,9 @@ def _add_sinks(graph: ObjectGraph, number: int) -> None:
         graph.read(start)
         for vertex in late:
             graph.history[vertex] = [(start, graph.history[vertex][0][1])]
-        graph.history[number] = [(start, table._replace(fields=fields, length=len(fields)))]
+        vertices = [vertex for _, vertex in fields if isinstance(vertex, int)]
+        whole = table._replace(fields=fields, length=len(fields), references=vertices)
+        graph.history[number] = [(start, whole)]
 
 
 def _is_flat(record: ObjectRecord) -> bool:
@@ -433,6 +421,13 @@ def _fan(record: ObjectRecord, name: str) -> Iterator[Pointer]:
             yield Pointer(f"{name}[{key}]", value)
     if record.length > len(record.fields):
         yield Pointer(name, "…")
+
+
+@lru_cache(maxsize=1024)
+def _caption(names: tuple[str, ...], values: tuple[Value | None, ...], is_ringed: bool) -> Caption:
+    """The first attribute is the title. One that an object lacks has the value None."""
+    lines = [f"{name}={value}" for name, value in zip(names[1:], values[1:], strict=True) if value]
+    return Caption(_bare(str(values[0] or "")) if values else "", _few(lines), is_ringed)
 
 
 def _few(lines: list[str]) -> tuple[str, ...]:

@@ -4,13 +4,14 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from operator import sub
 from typing import Self, TypeVar
 
 from coursework.pictures.svg import FAINT, Picture, box, line, outline, text_width, words
 from coursework.support import clipped
 
 Node = TypeVar("Node")
-Contour = list[tuple[float, float]]  # the left and right edge of a subtree, level by level
+Contour = tuple[list[float], list[float]]  # the left and right edges of a subtree, level by level
 
 NODE_HEIGHT = 26
 NOTE_HEIGHT = 14
@@ -77,11 +78,10 @@ def labelled_tree(
         return _Box(label=text, mark=marked, note=noted, key=key and key(node))
 
     top = _top_levels(root, children, boxed)
-    contour = arrange(top)
-    left = min(edge for edge, _ in contour)
-    right = max(edge for _, edge in contour)
+    lefts, rights = arrange(top)
+    left, right = min(lefts), max(rights)
     node_height = NODE_HEIGHT + (NOTE_HEIGHT if note else 0)
-    height = len(contour) * (node_height + EDGE_HEIGHT) - EDGE_HEIGHT
+    height = len(lefts) * (node_height + EDGE_HEIGHT) - EDGE_HEIGHT
     parts = tuple(_drawn(top, -left, 0, node_height))
     return Picture(right - left, height, parts, alt or f"A tree: {clipped(_spoken(top), 400)}.")
 
@@ -112,27 +112,20 @@ def _top_levels(
 
 def arrange(node: Subtree, gap: float = GAP) -> Contour:
     """Push the node's subtrees together until they almost touch, and centre it over them."""
-    below: Contour = []
+    if not node.children:
+        return [-node.width / 2], [node.width / 2]
+    lefts: list[float] = []
+    rights: list[float] = []
     for child in node.children:
-        contour = arrange(child, gap)
-        overlaps = [
-            right + gap - left for (_, right), (left, _) in zip(below, contour, strict=False)
-        ]
-        child.offset = max(overlaps, default=0)
-        below = _merged(below, _shifted(contour, child.offset))
-    middle = round(node.children[-1].offset / 2) if node.children else 0
+        its_lefts, its_rights = arrange(child, gap)
+        offset = child.offset = max(map(sub, rights, its_lefts)) + gap if rights else 0
+        lefts += [x + offset for x in its_lefts[len(lefts) :]]
+        rights[: len(its_rights)] = [x + offset for x in its_rights]
+    middle = round(offset / 2)
     for child in node.children:
         child.offset -= middle
-    return [(-node.width / 2, node.width / 2), *_shifted(below, -middle)]
-
-
-def _shifted(contour: Contour, distance: float) -> Contour:
-    return [(left + distance, right + distance) for left, right in contour]
-
-
-def _merged(first: Contour, second: Contour) -> Contour:
-    shared = [(left, right) for (left, _), (_, right) in zip(first, second, strict=False)]
-    return shared + first[len(shared) :] + second[len(shared) :]
+    half = node.width / 2
+    return [-half] + [x - middle for x in lefts], [half] + [x - middle for x in rights]
 
 
 def _drawn(node: _Box, x: float, y: float, height: float) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from coursework.player.frames import NOTHING, PANELS, Action, Frames, Source
 from coursework.player.html import Player
 from coursework.player.validate import read_frames
-from coursework.player.vertices import is_linked
+from coursework.player.variables import is_linked
 from coursework.player.writer import FramesWriter, Sentence
 
 __all__ = [

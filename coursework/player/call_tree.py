@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from coursework.pictures import Picture, labelled_tree
@@ -61,7 +62,7 @@ def call_trees(frames: Frames) -> list[Drawing | Outline]:
     whole = CallTree(frames)
     drawing = whole.drawing()
     full = drawing or whole.outline()
-    has_helpers = any(call.is_helper for call in frames.calls)
+    has_helpers = any(map(attrgetter("is_helper"), frames.calls))
     folded = CallTree(frames, has_helpers=False).drawing() if has_helpers else None
     if folded is None:
         return [full]
@@ -84,12 +85,12 @@ class CallTree:
 
     def __init__(self, frames: Frames, *, has_helpers: bool = True) -> None:
         self.frames, self.has_helpers = frames, has_helpers
-        self.depths = {NOTHING: -1}
+        self.depths = depths = {NOTHING: -1}
         for index, call in enumerate(frames.calls):
-            is_folded = call.is_helper and not has_helpers and call.parent != NOTHING
-            if call.parent in self.depths and not is_folded:
-                self.depths[index] = self.depths[call.parent] + 1
-        del self.depths[NOTHING]
+            parent = call.parent
+            if has_helpers or parent == NOTHING or (parent in depths and not call.is_helper):
+                depths[index] = depths[parent] + 1
+        del depths[NOTHING]
 
     def drawing(self) -> Drawing | None:
         """The whole tree, with the fullest labels that fit; None if it is too big."""
@@ -111,7 +112,8 @@ class CallTree:
         """Its rows are narrow, so long labels keep only what varies."""
         frames = self.frames
         caption = f"{len(frames.calls):,} calls"
-        if max(map(len, map(frames.label_of, self._sample.values())), default=0) > MAX_ROW_LENGTH:
+        different = {(call.source, *call.arguments): call for call in self._sample.values()}
+        if any(len(frames.label_of(call)) > MAX_ROW_LENGTH for call in different.values()):
             main = self._main_source()
             if places := self._telling_arguments(main, MAX_ARGUMENT_LENGTH):
                 caption += f"; {self._legend(main, places)}"

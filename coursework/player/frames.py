@@ -119,13 +119,19 @@ class Tag(NamedTuple):
 
 
 class Scene(NamedTuple):
-    """The Objects panel from one step until the next scene. It has no size if it is left out."""
+    """A diagram of the Objects panel."""
 
-    first: int
     width: int
     height: int
     sprites: list[Sprite]
     places: list[TagPlace]
+
+
+class Showing(NamedTuple):
+    """The scene that is on show from this step until the next showing."""
+
+    first: int
+    scene: int  # NOTHING where the panel had no more room
 
 
 @dataclass
@@ -150,6 +156,7 @@ class Frames:
     moves: list[StepMove] = field(default_factory=list)
     steps: list[int] = field(default_factory=list)
     scenes: list[Scene] = field(default_factory=list)
+    showings: list[Showing] = field(default_factory=list)
     tags: list[Tag] = field(default_factory=list)
     is_linked: int = 0  # the objects form a chain, a tree or a graph
     format: int = FORMAT
@@ -157,6 +164,12 @@ class Frames:
     def to_json(self) -> str:
         """The frames as JSON, which `read_frames` reads back."""
         return compact_json(vars(self))
+
+    def sprites_at(self, step: int) -> list[Sprite]:
+        """The boxes and arrows that the Objects panel shows at this step."""
+        scenes = [NOTHING, *(scene for first, scene in self.showings if first <= step)]
+        sprites = [] if scenes[-1] == NOTHING else self.scenes[scenes[-1]].sprites
+        return [one for one in sprites if one.first <= step < one.first + one.steps]
 
     def arguments_of(self, call: CallRecord) -> list[str]:
         return [self.texts[argument] for argument in call.arguments]

@@ -9,7 +9,7 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 
 from coursework.pictures import Picture
-from coursework.pictures.svg import FONT, MARGIN
+from coursework.pictures.svg import FONT, MARGIN, moved
 from coursework.player.call_tree import Drawing, Outline, call_trees, first_calls
 from coursework.player.frames import (
     ALT_SEPARATOR,
@@ -19,7 +19,6 @@ from coursework.player.frames import (
     part_counts,
     unpacked_picture,
 )
-from coursework.player.scenes import last_scene
 from coursework.player.validate import read_frames
 from coursework.player.writer import MAX_PICTURE_LENGTH
 from coursework.support import LimitError, clipped
@@ -119,8 +118,8 @@ class Player:
             parts.append(f"<p>{escape(frames.notice)}</p>")
         if picture := self._fullest_picture():
             parts.append(f"<p>{picture.img}</p>")
-        elif frames.is_linked and frames.scenes:
-            parts.append(f"<p>{last_scene(frames).img}</p>")
+        elif frames.is_linked and frames.showings and frames.showings[-1].scene != NOTHING:
+            parts.append(f"<p>{self._last_objects().img}</p>")
         if isinstance(tree, Drawing):
             parts.append(f"<p>{tree.picture.img}<br>{escape(tree.caption)}</p>")
         else:
@@ -129,6 +128,18 @@ class Player:
             parts.append(f"<p>It printed:</p><pre>{escape(printed)}</pre>")
         parts.append("<p><em>Run this cell, or trust the notebook, to step through it.</em></p>")
         return f"<div>{''.join(parts)}</div>"
+
+    def _last_objects(self) -> Picture:
+        frames = self.frames
+        scene, sprites = (
+            frames.scenes[frames.showings[-1].scene],
+            frames.sprites_at(len(frames.steps) - 1),
+        )
+        parts = tuple(moved(frames.markup[one.markup], one.x, one.y) for one in sprites)
+        alt = "; ".join(frames.texts[one.alt] for one in sprites if one.alt != NOTHING)
+        return Picture(
+            scene.width, scene.height, parts, clipped(f"The objects at the end: {alt}", 600)
+        )
 
     def _first_lines_printed(self) -> str:
         frames = self.frames

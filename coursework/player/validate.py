@@ -12,7 +12,7 @@ from coursework.support import InputError, require_text
 MAX_JSON_LENGTH = 2_000_000
 MAX_NUMBER = 10_000_000
 MAX_CALL_LENGTH = 5_000  # characters
-ADDED_IN_FORMAT_2 = ("scenes", "tags", "is_linked", "format")
+ADDED_IN_FORMAT_2 = ("scenes", "showings", "tags", "is_linked", "format")
 MAX_SCENE_LENGTH = 50_000_000  # of all its sprites, wherever they are stored once
 MAX_PARTS = 10_000  # in one picture
 MAX_TOTAL_PARTS = 20_000_000
@@ -136,8 +136,9 @@ def _check_variables(move: StepMove, frames: Frames) -> None:
 def _check_scenes(frames: Frames) -> None:
     _check_indices((tag.markup for tag in frames.tags), frames.markup)
     _check_indices((tag.name for tag in frames.tags), frames.texts, optional=True)
+    _check_indices((showing.first for showing in frames.showings), frames.steps)
+    _check_indices((showing.scene for showing in frames.showings), frames.scenes, optional=True)
     for scene in frames.scenes:
-        _check_indices([scene.first], frames.steps)
         _check_indices((sprite.markup for sprite in scene.sprites), frames.markup)
         markup = (frames.markup[sprite.markup] for sprite in scene.sprites)
         _insist(sum(map(len, markup)) <= MAX_SCENE_LENGTH, "a scene is too big")

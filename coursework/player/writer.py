@@ -23,7 +23,7 @@ from coursework.player.frames import (
     reference,
 )
 from coursework.player.scenes import Director
-from coursework.player.vertices import GraphUses
+from coursework.player.variables import GraphUses
 
 Sentence = tuple[str, ...]
 MAX_PICTURE_LENGTH = 80_000  # characters of SVG
@@ -151,7 +151,7 @@ class FramesWriter:
             director = Director(frames, self._objects, self.text, self._markup_index)
             limit = min(self.size + MAX_SCENES_SIZE, MAX_SIZE_WITH_SCENES)
             frames.tags = director.tags()
-            frames.scenes = list(director.scenes(lambda size: self.size + size > limit))
+            frames.scenes, frames.showings = director.scenes(lambda size: self.size + size > limit)
             frames.is_linked = int(director.styles.has_nodes)
         return frames
 

@@ -39,13 +39,8 @@ class Recording:
         frames = read_frames(self.writer.finish().to_json())
         assert len(Player(frames).html) < 2_000_000
         for step in range(len(frames.steps)):
-            shown = sprites(frames, step)
+            shown = frames.sprites_at(step)
             yield read_diagram(moved(frames.markup[one.markup], one.x, one.y) for one in shown)
-
-
-def sprites(frames, step):
-    scene = [scene for scene in frames.scenes if scene.first <= step][-1]
-    return [one for one in scene.sprites if one.first <= step < one.first + one.steps]
 
 
 def relink(node, target, choose):
@@ -100,7 +95,7 @@ def test_nodes_keep_their_places_in_a_reversal_and_only_the_changed_link_is_mark
     assert all(boxes == diagrams[0][0] for boxes, _ in diagrams)
     assert diagrams[-1][1] == [(str(k + 1), str(k)) for k in range(5)]
     frames = recording.writer.frames
-    (new,) = (one for one in sprites(frames, 5) if one.is_new and one.first == 5)
+    (new,) = (one for one in frames.sprites_at(5) if one.is_new and one.first == 5)
     assert frames.texts[new.alt] == "2: next → 1"
 
 
@@ -148,7 +143,7 @@ def test_a_long_chain_is_folded_round_the_work():
 def test_an_arrow_comes_from_the_folded_part_only_while_one_really_does():
     frames = reversal(60).writer.finish()
     for step in range(len(frames.steps)):
-        markup = [frames.markup[one.markup] for one in sprites(frames, step)]
+        markup = [frames.markup[one.markup] for one in frames.sprites_at(step)]
         folded = [text for text in markup if "…" in text]
         # The work is where the two halves part, so every such arrow starts at a link's dot.
         assert folded and all("<circle" in text for text in folded)

@@ -21,8 +21,7 @@ Tree = namedtuple("Tree", "left k right")
 
 
 def last_diagram(frames):
-    scene, end = frames.scenes[-1], len(frames.steps) - 1
-    shown = [one for one in scene.sprites if one.first + one.steps > end]
+    shown = frames.sprites_at(len(frames.steps) - 1)
     return read_diagram(moved(frames.markup[one.markup], one.x, one.y) for one in shown)
 
 

@@ -18,8 +18,8 @@ function tagsByValue({ timeline }, vertices, step, at) {
 }
 
 function objectsPanel(player, body) {
-  const { data } = player, MAX_TAGS = 4;
-  const scenes = data.scenes.map(([first, width, height, sprites, places]) => ({ first, width, height, sprites, places }));
+  const { data } = player, MAX_TAGS = 4, NO_SCENE = { width: 0, sprites: [], places: [] };
+  const scenes = data.scenes.map(([width, height, sprites, places]) => ({ width, height, sprites, places }));
   const drawnTags = new Map(data.tags.map(([name, ...drawn]) => [data.texts[name] ?? NOTHING, drawn]));
   const vertices = new Set(data.tags.filter(tag => tag[3]).map(([name]) => data.texts[name]));
   const width = greatest(scenes, one => one.width), height = greatest(scenes, one => one.height);
@@ -53,14 +53,15 @@ function objectsPanel(player, body) {
     });
   }
   return (step, at) => {
-    const scene = scenes.findLast(one => one.first <= at) ?? scenes[0], tags = tagsByValue(player, vertices, step, at);
+    const scene = scenes[data.showings.findLast(([first]) => first <= at)?.[1]] ?? NO_SCENE;
+    const tags = tagsByValue(player, vertices, step, at);
     const sprites = scene.sprites.filter(([, , , first, steps]) => first <= at && at < first + steps);
     const alt = sprites.map(sprite => data.texts[sprite[6]]).filter(Boolean);
     showSprites(sprites, tags, at);
     tagLayer.innerHTML = scene.places.flatMap(place => tagsMarkup(place, tags)).join("");
     svg.firstChild.setAttribute("transform", `translate(${(width - scene.width) / 2})`);
     svg.ariaLabel = alt.join("; ") || "No arrows.";
-    hint.textContent = scene.width ? "blue: the running call's; orange: just changed"
+    hint.textContent = scene !== NO_SCENE ? "blue: the running call's; orange: just changed"
       : "not drawn this late in a long run, except at its last step";
     return svg.querySelector(".new") ?? [...svg.querySelectorAll(".object.running")].at(-1);
   };

@@ -1,24 +1,95 @@
-"""Which variables stand for the vertices of a graph that is kept in a dict or a list.
-
-Values cannot tell: a `depth` of 1 equals vertex 1. So this reads how the code uses each name.
-"""
+"""What the Objects panel knows of variables: the objects that they hold, and which are vertices."""
 
 import ast
 import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import compress
 
 from coursework.pictures.object_graph import ObjectGraph
 from coursework.pictures.object_styles import Styles
-from coursework.player.frames import Source
+from coursework.player.frames import LEAVING, NOTHING, Action, Frames, Source, reference
 
-Variable = tuple[
-    str, str
-]  # a function, and a name in it; "stack[]" stands for the items of `stack`
+MAX_TAGS = 4  # on one object
+CALL, YIELD = Action.CALL, Action.YIELD  # quick to look up
+ENTERING = (CALL, Action.RESUME)
+
+# A function, and a name in it; "stack[]" stands for the items of `stack`.
+Variable = tuple[str, str]
+
+
+class Variables:
+    """Which objects the variables refer to, read from the steps.
+
+    `work` has the running call's objects at each step where they may change, and at those `also`.
+    """
+
+    def __init__(self, frames: Frames, also: Iterable[int]) -> None:
+        self.work: dict[int, tuple[int, ...]] = {}
+        self.depths: dict[int, int] = {}  # of the stack, at those same steps
+        self.last_held: dict[int, int] = {}
+        self.objects: dict[int, set[int]] = defaultdict(set)  # all that each name refers to
+        self.most_tags: dict[int, int] = defaultdict(int)
+        self._names: dict[int, list[int]] = defaultdict(list)  # each object's, in all the calls
+        self._held: dict[int, dict[int, int]] = defaultdict(dict)  # call, name, object
+        matters = [bool(move.action or move.changes or move.others) for move in frames.moves]
+        wanted = list(map(matters.__getitem__, frames.steps))
+        for step in [0, *also]:
+            wanted[step] = True
+        self._read(frames, compress(range(len(wanted)), wanted))
+        # Whoever made the first call still has its arguments.
+        for numbers in [self.work[0], *map(dict.values, filter(None, self._held.values()))]:
+            self.last_held.update(dict.fromkeys(numbers, len(wanted) - 1))
+
+    def _read(self, frames: Frames, steps: Iterable[int]) -> None:
+        moves, indices, work, depths = frames.moves, frames.steps, self.work, self.depths
+        stack, held, started = [], self._held[NOTHING], 0
+        for step in steps:
+            action, _, _, value, _, _, changes, others, _, result = moves[indices[step]]
+            if action in ENTERING:
+                stack.append(held)
+                held = self._held[started if action == CALL else value]
+                started += action == CALL
+            while changes:
+                self._set(held, changes[0], changes[1], step)
+                changes = changes[2:]
+            while others:
+                self._set(self._held[others[0]], others[1], others[2], step)
+                others = others[3:]
+            work[step], depths[step] = tuple(held.values()), len(stack)
+            if result != NOTHING:
+                work[step] += (result,)
+                self.last_held[result] = step
+                self._count_tags(result, 1)
+            if action in LEAVING and stack:
+                while held and action != YIELD:
+                    name, number = held.popitem()
+                    self.last_held[number] = step
+                    self._names[number].remove(name)
+                held = stack.pop()
+                work[step + 1], depths[step + 1] = tuple(held.values()), len(stack)
+
+    def _set(self, held: dict[int, int], name: int, value: int, step: int) -> None:
+        if name in held:
+            number = held.pop(name)
+            self.last_held[number] = step - 1
+            self._names[number].remove(name)
+        if value < NOTHING:
+            number = held[name] = reference(value)
+            self._names[number].append(name)
+            self.objects[name].add(number)
+            self._count_tags(number, 0)
+
+    def _count_tags(self, number: int, extra: int) -> None:
+        names, most = self._names[number], self.most_tags[number]
+        if most < len(names) + extra and most < MAX_TAGS:
+            self.most_tags[number] = max(most, min(len(set(names)) + extra, MAX_TAGS))
 
 
 class GraphUses:
     """How some functions index and loop over tables, each known by its variable or attribute.
+
+    Values cannot tell which variables stand for vertices: a `depth` of 1 equals vertex 1.
 
     >>> lines = ["def f(g, u, depth):", "    for v in g[u]:", "        f(g, v, depth + 1)"]
     >>> uses = GraphUses([Source("f", [], lines)])
