@@ -11,7 +11,6 @@ from coursework.pictures.object_shapes import (
     HEIGHT,
     BoxOutline,
     Flow,
-    ObjectBox,
     Pointer,
     arrow,
     back_stub,
@@ -220,8 +219,8 @@ class Diagram:
         parts: list[DiagramPart] = []
         for number in self.boxes:
             x, y = self._places[number]
-            for first, stop, box, is_new in self._timeline.looks(number, self._steps):
-                parts.append(DiagramPart(box.markup, x, y, first, stop, "", is_new, number))
+            for first, stop, look, is_new in self._timeline.looks(number, self._steps):
+                parts.append(DiagramPart(look.markup, x, y, first, stop, "", is_new, number))
             if number in self._cut_off:
                 parts += _joined(self._entry_stubs(number))
             more = []

@@ -109,14 +109,17 @@ class ObjectGraph:
         return "…" if is_full else self.number(value)
 
     def _record_of(self, value: Any) -> ObjectRecord:
-        kind = type(value)
-        container, fields, length = _container_of(kind), (), 0
+        kind: Any = type(value)
+        container = _container_of(kind)
+        fields: tuple[tuple[Value, Value], ...]
         if container is None and _is_opaque(kind):
             container, fields, length = list, (("", "…"),), 1
-        elif container is None or hasattr(kind, "_fields"):
-            attributes = _attributes(value, container)
+        elif container is None or (container is tuple and hasattr(kind, "_fields")):
+            named = zip(kind._fields, tuple.__iter__(value), strict=False) if container else ()
+            attributes = dict(named) if container else attributes_of(value)
             values = map(self.value, islice(attributes.values(), MAX_FIELDS))
-            container, fields, length = None, tuple(zip(attributes, values)), len(attributes)
+            fields = tuple(zip(attributes, values, strict=False))
+            container, length = None, len(attributes)
         else:
             fields, length = tuple(self._entries(value, container)), container.__len__(value)
         references = [part for field in fields for part in field if isinstance(part, int)]
@@ -140,8 +143,9 @@ class ObjectGraph:
         """An order that is the same on every run, as the order of hashes is not."""
         if type(member) is int:
             return member, "", 0
-        inside = (plain_text(item) or "" for item in _attributes(member, None).values())
-        return 0, plain_text(member) or " ".join(inside), self._numbers.get(id(member), 0)
+        if (text := plain_text(member)) is None:
+            text = " ".join(plain_text(item) or "" for item in attributes_of(member).values())
+        return 0, text, self._numbers.get(id(member), 0)
 
 
 def plain_text(value: Any, depth: int = 0) -> str | None:
@@ -150,7 +154,7 @@ def plain_text(value: Any, depth: int = 0) -> str | None:
     >>> plain_text((1, "a")), plain_text(len), plain_text([1])
     ("(1, 'a')", 'len', None)
     """
-    kind = type(value)
+    kind: Any = type(value)
     if kind is int:
         return clipped(repr(value) if value.bit_length() < 64 else quoted(value), MAX_TEXT_LENGTH)
     if kind in PLAIN:
@@ -183,7 +187,7 @@ def _flat_tuple_text(items: Collection[object]) -> str | None:
 @lru_cache(maxsize=256)
 def _has_a_box(kind: type) -> bool:
     return issubclass(kind, CONTAINERS) or not (
-        issubclass(kind, (*NAMED, Enum)) or _is_opaque(kind)
+        issubclass(kind, (*NAMED, Enum)) or _is_opaque(kind)  # type: ignore[arg-type]
     )
 
 
@@ -198,9 +202,3 @@ def _is_opaque(kind: type) -> bool:
     package = str(kind.__module__).partition(".")[0]
     is_library = package in sys.stdlib_module_names or package == "numpy"
     return (is_library and kind is not SimpleNamespace) or issubclass(kind, int | float | str)
-
-
-def _attributes(value: Any, container: type | None) -> dict[str, Any]:
-    if container is tuple:
-        return dict(zip(type(value)._fields, tuple.__iter__(value), strict=False))
-    return {} if _is_opaque(type(value)) else attributes_of(value)

@@ -103,6 +103,12 @@ def test_none_of_the_objects_own_code_runs():
     assert {"1", "2", "Stack"} <= set(texts(objects({"node": node, "stack": stack})))
 
 
+def binary(key, left, right):
+    node = Node(key)
+    node.left, node.right = left, right
+    return node
+
+
 plain = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=30)
 values = st.recursive(
     plain | st.frozensets(plain),
@@ -112,7 +118,7 @@ values = st.recursive(
         | st.dictionaries(plain, inner)
         | st.builds(deque, st.lists(inner))
         | st.builds(Link, inner, inner)
-        | st.builds(Node, inner, inner, inner)
+        | st.builds(binary, inner, inner, inner)
         | st.builds(namedtuple("Pair", "first rest"), inner, inner)
     ),
 )
