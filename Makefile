@@ -34,6 +34,7 @@ kit: .venv/.dev  ## Slides, worksheets and solutions for each lesson, in build/k
 bench: .venv/.dev  ## Our speed beside the baselines; needs a C compiler
 	$(BIN)/python -m benchmarks $(OPTIONS)
 	$(BIN)/python -m benchmarks.tracing
+	$(BIN)/python -m benchmarks.marking
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=...")'

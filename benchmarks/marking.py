@@ -1,9 +1,10 @@
 """Mark generated submissions, check every mark, and race one plain `nbgrader autograde`.
 
-    python benchmarks/marking.py [--size 100]
+    python -m benchmarks.marking [--size 100]
 
 A fifth of the submissions are faulty. The rest are sound, though one answer in eight is wrong.
-Both markers get the same sound notebooks; nbgrader runs only their visible checks.
+Both markers get the same sound notebooks. nbgrader runs only their visible checks, and only as far
+as the verdict: it is spared the search for a repair, the player and the `verify` cell.
 """
 
 import argparse
@@ -16,14 +17,12 @@ import tempfile
 import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.course import Course
 from tests.classroom.papers import COSTLY_FAULTS, HARMLESS_FAULTS, Paper, read_csv
 
 NAME = "backtracking"
-TARGET = 4
+TARGET = "4x, 8x"
 SLIPS = {
     "spaced-words": (' and not word.endswith("1")', ""),
     "fix-rising": ("kept.pop()", "pass"),
@@ -34,13 +33,22 @@ SLIPS = {
 }
 UNMARKABLE = {"no notebook": "not a notebook", "wrong assignment": "wrong assignment"}
 FAULTS = [*UNMARKABLE, *COSTLY_FAULTS, *HARMLESS_FAULTS]
+VERDICT_ONLY = """
+from coursework import exercises
+
+def verdict(exercise, answer):
+    request = exercise.request() | {"brief": True}
+    return exercises.judge(exercise, request, exercises.observe(request, answer))
+
+exercises.check = verdict
+"""
 
 
 def run(folder, program, *arguments):
     """The seconds that a command takes."""
     start = time.perf_counter()
     command = [Path(sys.executable).with_name(program), *map(str, arguments)]
-    # Plain nbgrader finds alembic, and the kernel's Python, on the PATH.
+    # As in an activated environment: plain nbgrader looks for alembic and python on the PATH.
     activated = os.environ | {"PATH": f"{command[0].parent}{os.pathsep}{os.environ['PATH']}"}
     finished = subprocess.run(command, cwd=folder, env=activated, capture_output=True, text=True)
     if finished.returncode:
@@ -104,24 +112,25 @@ def is_right(row, wanted):
     return row["status"] == "ok" and all(row[name] == str(mark) for name, mark in marks.items())
 
 
-def without_verify(path):
-    """Our marker skips that cell, so nbgrader is spared it too."""
+def for_nbgrader(path):
+    """The notebook, doing no more than a mark needs. A check that fails must raise."""
     notebook = json.loads(path.read_bytes())
     notebook["cells"] = [cell for cell in notebook["cells"] if cell["id"] != "verify"]
+    for cell in notebook["cells"]:
+        if cell["id"] == "setup":
+            cell["source"] = "".join(cell["source"]) + VERDICT_ONLY
+        elif cell["id"].startswith("check-"):
+            cell["source"] = f"assert {''.join(cell['source'])}.passed"
     return json.dumps(notebook).encode()
 
 
 def plain_nbgrader(course, folder, sound):
     """The seconds for one batch in a course with no settings, and the scores that it gives."""
-    source = json.loads(without_verify(course.release(NAME)))
-    for cell in source["cells"]:
-        if cell["id"].startswith("check-"):
-            cell["source"] = f"assert {''.join(cell['source'])}.passed"
     plain = Course(folder)
-    files = {plain.submitted(NAME, path.stem): without_verify(path) for path in sound.iterdir()}
-    for path, data in {plain.source(NAME): json.dumps(source).encode(), **files}.items():
+    copies = {plain.submitted(NAME, path.stem): path for path in sound.iterdir()}
+    for path, original in {plain.source(NAME): course.release(NAME), **copies}.items():
         path.parent.mkdir(parents=True)
-        path.write_bytes(data)
+        path.write_bytes(for_nbgrader(original))
     run(folder, "nbgrader", "generate_assignment", NAME)
     seconds = run(folder, "nbgrader", "autograde", NAME)
     run(folder, "nbgrader", "export")
@@ -138,23 +147,26 @@ def main():
         folder = Path(scratch)
         course = new_course(folder / "whole")
         wanted = generate(course, size, folder)
-        seconds = run(course.root, "coursework", "class", "grade", NAME, folder / "all")
+        whole = run(course.root, "coursework", "class", "grade", NAME, folder / "all")
         wrong = mistakes(course, wanted, wanted)
-        print(
-            f"{size} submissions, {size // 5} faulty: {seconds:.1f} s, {len(wrong)} marked wrongly"
-        )
 
         sound = sorted(path.stem for path in (folder / "sound").iterdir())
         course = new_course(folder / "timed", course.secret)
         ours = run(course.root, "coursework", "class", "grade", NAME, folder / "sound")
         wrong += mistakes(course, wanted, sound)
+        again = run(course.root, "coursework", "class", "grade", NAME)
         theirs, scores = plain_nbgrader(course, folder / "plain", folder / "sound")
-        agreed = sum(scores[student] == sum(wanted[student].values()) for student in sound)
+        totals = {student: sum(wanted[student].values()) for student in sound}
+        wrong += [f"{each} (by nbgrader)" for each in sound if scores[each] != totals[each]]
 
-    print(f"{len(sound)} sound: coursework {ours:.1f} s, nbgrader {theirs:.1f} s ({agreed} agree)")
-    print(f"{theirs / ours:.2f} times the rate; the target is {TARGET}")
+    print("| Job | nbgrader | Ours | Must, aim |\n| --- | --- | --- | --- |")
+    race = f"{theirs:.1f} s | {ours:.1f} s, **{theirs / ours:.1f}x** | {TARGET}"
+    print(f"| Mark {len(sound)} sound submissions | {race} |")
+    print(f"| The same again, with nothing new | | {again:.1f} s | |")
+    print(f"| Mark {size}, {size // 5} of them faulty | | {whole:.1f} s | |")
     if wrong:
         sys.exit(f"Marked wrongly: {', '.join(wrong)}")
+    print("\nEvery mark was right.")
 
 
 if __name__ == "__main__":

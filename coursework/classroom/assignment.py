@@ -4,6 +4,7 @@ import re
 import runpy
 import traceback
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from coursework.classroom.course import Course, digest
@@ -37,6 +38,7 @@ class Assignment:
         return "-".join(edition_of(question) for question in self.questions if question.varies)
 
 
+@lru_cache
 def edition_of(question: PosedQuestion) -> str:
     return digest(question.name, question.variants)[:6]
 
@@ -95,13 +97,19 @@ def _require_questions(found: object) -> None:
 
 def _for_the_class(course: Course, name: str, question: Question) -> PosedQuestion:
     """The question with those of its variants that the secret picks."""
-    by_text = {repr(variant): variant for variant in question.variants}
-    if any(" at 0x" in text or "{'" in text for text in by_text):
-        # Their text, and so their order, could change between releasing and marking.
+    if not all(map(_has_steady_text, question.variants)):
         raise InputError("A variant must be made of numbers, strings, tuples and lists.")
+    by_text = {repr(variant): variant for variant in question.variants}
     order = sorted(by_text, key=lambda text: course.draw("variant", name, text))
     chosen = [by_text[text] for text in order[:MAX_VARIANTS]]
     return PosedQuestion(replace(question, variants=chosen))
+
+
+def _has_steady_text(variant: object) -> bool:
+    """An address, or the order of a set of strings, could change between releasing and marking."""
+    if isinstance(variant, tuple | list):
+        return all(map(_has_steady_text, variant))
+    return isinstance(variant, str) or not re.search(r" at 0x|\{[^:}]*'", repr(variant))
 
 
 def _require_names(assignment: str, questions: tuple[PosedQuestion, ...]) -> None:

@@ -2,9 +2,10 @@
 
 import compileall
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import closing
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 from coursework.classroom.assignment import Assignment, hidden_seed
@@ -42,20 +43,21 @@ def mark_all(
     def scheme(question: PosedQuestion, index: int) -> Scheme:
         return Scheme(question, index, hidden_seed(course, assignment.name, question))
 
+    def start(submission: Submission) -> Future[dict[str, Result]]:
+        schemes = {
+            question.name: scheme(question, question.index_for(submission.identity.id))
+            for question in assignment.questions
+            if question.name in submission.exercises
+        }
+        return pool.submit(examine, sandbox, submission.notebook, schemes, assignment.files)
+
     not_marked = {question.name: Result(NOT_MARKED) for question in assignment.questions}
     # Leaving the block closes the sandbox first, which ends whatever the pool is waiting for.
     with ThreadPoolExecutor(jobs) as pool, closing(sandbox):
         try:
-            futures = {}
-            for each in due:
-                schemes = {
-                    question.name: scheme(question, question.index_for(each.identity.id))
-                    for question in assignment.questions
-                    if question.name in each.exercises
-                }
-                futures[pool.submit(examine, sandbox, each.notebook, schemes, assignment.files)] = (
-                    each
-                )
+            futures = {start(submission): submission for submission in due}
+            # nbgrader is needed next. It takes a second to load, which need not be an idle one.
+            import_module("coursework.classroom.gradebook")
             for future in with_progress(as_completed(futures), len(futures), "Marking"):
                 submission = futures[future]
                 submission.record.results = not_marked | future.result()

@@ -24,8 +24,8 @@ from coursework.classroom.marks import Row
 from coursework.classroom.outputs.pages import feedback_page
 from coursework.classroom.pipeline import Options, current_rows, mark
 from coursework.classroom.release import graded_cell, release
-from coursework.classroom.student.examiner import GOOD
 from coursework.classroom.student.notebook import Json, Notebook, read_notebook
+from coursework.classroom.student.results import GOOD
 from coursework.classroom.student.verify import verify_in
 from coursework.support import CourseworkError, InputError
 

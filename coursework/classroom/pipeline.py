@@ -1,26 +1,30 @@
-"""From the submissions in a course folder to marks, feedback and the class report."""
+"""From the submissions in a course folder to marks, feedback and the class report.
+
+What needs nbgrader is imported late, so that a refusal comes at once, and marking starts at once.
+"""
 
 import os
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from coursework.classroom.assignment import Assignment, load_assignment
 from coursework.classroom.batch import course_sandbox, mark_all
 from coursework.classroom.course import Course
-from coursework.classroom.gradebook import open_book
 from coursework.classroom.intake.collect import Intake
 from coursework.classroom.intake.records import move_submission, record_withdrawal
 from coursework.classroom.intake.roster import Roster, read_roster
 from coursework.classroom.intake.spreadsheets import csv_bytes, read_table
 from coursework.classroom.marks import Row
 from coursework.classroom.outputs.platform_sheets import read_sheet, remember_sheet
-from coursework.classroom.outputs.publish import Published, publish
-from coursework.classroom.release import draft, graded_cells
 from coursework.classroom.sandbox.jobs import Sandbox
 from coursework.classroom.submissions import Submission, read_submissions, upgrade_records
 from coursework.support import InputError, quoted, require_int, write_file
+
+if TYPE_CHECKING:
+    from coursework.classroom.outputs.publish import Published
 
 
 @dataclass(frozen=True)
@@ -38,14 +42,14 @@ class Options:
 class Summary:
     marked: int
     unchanged: int
-    published: Published
+    published: "Published"
 
 
 @dataclass(frozen=True)
 class Withdrawal:
     key: str
     folder: Path
-    published: Published
+    published: "Published"
 
 
 def mark(course: Course, name: str, options: Options, warn: Callable[[str], None]) -> Summary:
@@ -68,6 +72,8 @@ def mark(course: Course, name: str, options: Options, warn: Callable[[str], None
         chosen = _chosen(submissions, name, options.student)
         due = [submission for submission in chosen if not submission.is_marked]
         mark_all(course, assignment, due, sandbox, jobs)
+    from coursework.classroom.outputs.publish import publish
+
     published = publish(course, assignment, submissions, roster, warn, chosen)
     return Summary(len(due), len(chosen) - len(due), published)
 
@@ -80,6 +86,9 @@ def current_rows(course: Course, name: str, warn: Callable[[str], None]) -> list
 
 def withdraw(course: Course, name: str, student: str, warn: Callable[[str], None]) -> Withdrawal:
     """Take one submission out of every output. Its files and marks go to withdrawn/."""
+    from coursework.classroom.gradebook import open_book
+    from coursework.classroom.release import draft, graded_cells
+
     assignment = _released(course, name)
     found = _chosen(read_submissions(course, assignment, _remembered_roster(course)), name, student)
     if len(found) > 1:
@@ -102,7 +111,9 @@ def _released(course: Course, name: str) -> Assignment:
     return assignment
 
 
-def _republish(course: Course, assignment: Assignment, warn: Callable[[str], None]) -> Published:
+def _republish(course: Course, assignment: Assignment, warn: Callable[[str], None]) -> "Published":
+    from coursework.classroom.outputs.publish import publish
+
     roster = _remembered_roster(course)
     submissions = read_submissions(course, assignment, roster)
     marked = [each for each in submissions if each.is_marked]

@@ -2,13 +2,16 @@
 
 import shutil
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
+from coursework.classroom import pipeline
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.batch import course_sandbox
 from coursework.classroom.course import Course, create_course
 from coursework.classroom.release import release
+from coursework.classroom.student import verify
 from coursework.cli import main
 from tests.classroom.sums import QUESTIONS
 
@@ -35,6 +38,14 @@ def sandbox(released):
     """One for all the tests that can share it, since starting one takes a second."""
     with closing(course_sandbox(released)) as sandbox:
         yield sandbox
+
+
+@pytest.fixture
+def warm_sandbox(sandbox, monkeypatch):
+    """Lends that one to `grade` and `verify`, in the place of a new one for each command."""
+    borrowed = SimpleNamespace(run=lambda job, **how: sandbox.run(job, **how), close=lambda: None)
+    monkeypatch.setattr(pipeline, "course_sandbox", lambda *_: borrowed)
+    monkeypatch.setattr(verify, "proven_sandbox", lambda *_: borrowed)
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import json
 import runpy
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import nbformat
 import pytest
@@ -12,7 +13,6 @@ from coursework.classroom import verify
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.course import create_course
 from coursework.classroom.student.tables import from_table, to_table
-from coursework.classroom.student.verdicts import works_outside
 from coursework.exercises import FixBug, check, judge, lessons, observe, run_cell
 from coursework.support import InputError, notebooks_folder
 from tests.classroom.model_answers import model_answer
@@ -81,7 +81,7 @@ def test_an_oracle_inside_a_recursion_fails_or_is_flagged(assignment):
             answer = run_cell(WRAPPERS, {"oracle": exercise.oracle, "__name__": "__main__"})[name]
             observation = observe(exercise.request(), answer)
             if judge(exercise, exercise.request(), observation).passed:
-                assert works_outside(observation), (exercise.name, name)
+                assert observation["works_outside"], (exercise.name, name)
                 flagged += 1
     assert flagged
 
@@ -121,7 +121,7 @@ def test_variants_differ_from_class_to_class(assignment, tmp_path):
 
 
 @pytest.mark.sandbox
-def test_each_goes_from_release_to_full_marks(assignment, course, inbox, run):
+def test_each_goes_from_release_to_full_marks(assignment, course, inbox, run, warm_sandbox):
     name = assignment.name
     run("class", "release", name)
     nbformat.validate(nbformat.read(course.release(name), as_version=4))
@@ -132,7 +132,7 @@ def test_each_goes_from_release_to_full_marks(assignment, course, inbox, run):
 
 
 @pytest.mark.sandbox
-def test_right_results_at_the_wrong_cost_earn_nothing(course, inbox, run):
+def test_right_results_at_the_wrong_cost_earn_nothing(course, inbox, run, warm_sandbox):
     run("class", "release", "structures")
     paper = Paper(course, "structures", "s1").solve()
     paper.answer("occurrences", WRONG_ANSWERS["occurrences: finds one copy and then walks"])
@@ -246,6 +246,17 @@ def test_verify_needs_neither_nbgrader_nor_unix(course, inbox):
 def test_a_mistake_in_the_questions_is_explained(course, run, old, new, reason):
     course.questions("sums").write_text(course.questions("sums").read_text().replace(old, new))
     assert reason in run("class", "release", "sums", status=1)
+
+
+@pytest.mark.parametrize(
+    ("variant", "is_steady"),
+    [('("{", "}")', True), ('" at 0x"', True), ('{("a",), ("b",)}', False), ("[object()]", False)],
+)
+def test_a_variant_must_read_the_same_in_every_run(course, variant, is_steady):
+    path = course.questions("sums")
+    path.write_text(path.read_text().replace("range(1000, 9000)", f"[{variant}]"))
+    with nullcontext() if is_steady else pytest.raises(InputError, match="must be made of"):
+        assert load_assignment(course, "sums").questions[1].variants == (eval(variant),)
 
 
 def test_commands_say_what_to_do_first(course, run, inbox, monkeypatch):

@@ -12,7 +12,7 @@ from coursework.classroom.student.notebook import read_notebook
 from coursework.exercises import run_cell
 from tests.classroom.papers import Paper, read_csv
 
-pytestmark = pytest.mark.sandbox
+pytestmark = [pytest.mark.sandbox, pytest.mark.usefixtures("warm_sandbox")]
 
 EXAM = """
 from coursework.classroom import Group, Question
@@ -197,6 +197,40 @@ def test_questions_take_objects_and_work_in_place(course, inbox, run):
         "barred": ["ok", "0", "1"],
     }
     assert ", leaving <code" in course.feedback("exam", "wrong").read_text(encoding="utf-8")
+
+
+DRAWING = """
+from coursework.classroom import Question
+from coursework.exercises import WriteFunction
+from coursework.pictures import Turtle
+
+
+def draw(turtle, size):
+    for length in range(size, 0, -1):
+        turtle.forward(length)
+        turtle.left(90)
+
+
+SPIRAL = WriteFunction(
+    name="spiral",
+    task="Draw a square spiral.",
+    starter="def spiral(turtle, size):\\n    ...",
+    oracle=draw,
+    in_place=True,
+    inputs=[(Turtle(), size) for size in range(6)],
+)
+QUESTIONS = [Question(SPIRAL, points=1)]
+"""
+
+
+def test_a_wrong_drawing_is_marked_wrong(course, inbox, run):
+    course.questions("exam").write_text(DRAWING, encoding="utf-8")
+    run("class", "release", "exam")
+    source = "def spiral(t, n):\n    if n:\n        t.forward(n); t.left(90); spiral(t, n - 1)"
+    paper(course, "s1", {"spiral": source}).save(inbox / "right.ipynb")
+    paper(course, "s2", {"spiral": source.replace("90", "60")}).save(inbox / "wrong.ipynb")
+    run("class", "grade", "exam", inbox)
+    assert table(course, "exam") == {"right": ["ok", "1"], "wrong": ["ok", "0"]}
 
 
 def test_the_release_holds_no_key_and_says_so(exam, inbox, run):

@@ -8,13 +8,13 @@ import zlib
 
 import pytest
 
-from coursework.classroom import batch, submissions
+from coursework.classroom import batch, pipeline, submissions
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.sandbox.jobs import Sandbox
 from tests.classroom.papers import COSTLY_FAULTS, HARMLESS_FAULTS, Paper
 from tests.classroom.sums import TOTAL, feedback, marks, solved
 
-pytestmark = pytest.mark.sandbox
+pytestmark = [pytest.mark.sandbox, pytest.mark.usefixtures("warm_sandbox")]
 
 GRADE = ("class", "grade", "sums")
 
@@ -215,6 +215,7 @@ def test_an_interrupted_run_goes_on_where_it_stopped(course, inbox, run, monkeyp
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
+        patch.setattr(pipeline, "course_sandbox", batch.course_sandbox)  # which it must close
         patch.setattr(batch, "with_progress", interrupted)
         assert "Run the same command again" in run(*GRADE, inbox, status=130)
     assert "Marked 2, and skipped 1" in run(*GRADE, inbox)

@@ -20,7 +20,7 @@ from tests.classroom.sums import marks, solved
 
 def job(program, patience=40):
     request = {"kind": "prediction"}
-    probe = kernel.Enquiry(name="x", request=request, seconds=1, moment=kernel.END, replay=None)
+    probe = kernel.Enquiry(name="x", request=request, seconds=1, moment=kernel.END)
     notebook = {"cells": [(1, program)], "files": {}, "skipped": [], "seconds": 1}
     return Job(
         kernel.run_notebook,
@@ -33,7 +33,7 @@ def job(program, patience=40):
 def value(sandbox, program):
     """What the program sets `x` to, or else the error that it meets."""
     *_, last = (each for each in sandbox.run(job(program)).replies if each[0] != "step")
-    return decode(last[-1]["observation"]["value"]) if last[0] == "seen" else last[-1]
+    return decode(last[-1]["value"]) if last[0] == "seen" else last[-1]
 
 
 def test_the_probe_finds_every_leak_where_there_are_no_walls(tmp_path):

@@ -19,7 +19,10 @@ def package(course, tmp_path, monkeypatch):
 
 
 @pytest.mark.sandbox
-def test_a_correction_is_offered_and_the_marks_that_move_are_listed(course, inbox, run, package):
+@pytest.mark.usefixtures("warm_sandbox")
+def test_a_correction_is_offered_and_the_marks_that_move_are_listed(
+    course, inbox, run, package, warm_sandbox
+):
     solved(course, "ada").save(inbox / "ada.ipynb")
     package.write_text(QUESTIONS.replace("oracle=sum", "oracle=len"))
     assert "coursework class update sums" in run("class", "grade", "sums", inbox)

@@ -27,7 +27,6 @@ from coursework.classroom.student.notebook import (
     MAX_BYTES,
     Notebook,
     UnreadableError,
-    names_set_in,
     read_notebook,
     typed_id,
 )
@@ -43,7 +42,7 @@ def markable_notebook(data: bytes, assignment: str, answer_names: Collection[str
     notebook = read_notebook(data)
     if notebook.assignment not in ("", assignment):
         raise UnreadableError(f"{WRONG_ASSIGNMENT}: it is {quoted(notebook.assignment)}")
-    defined = (name for cell in notebook.cells for name in names_set_in(cell))
+    defined = (name for cell in notebook.cells for name in cell.names)
     if not notebook.assignment and set(answer_names).isdisjoint(defined):
         raise UnreadableError(f"{WRONG_ASSIGNMENT}: it has nothing of {assignment}")
     return notebook

@@ -39,7 +39,7 @@ Preparation = tuple[Callable[..., object], list[Any]]
 
 
 class Channel(Protocol):
-    """What a job's function is given first. See `worker.Channel`."""
+    """What a job's function is given first. See `worker.JobChannel`."""
 
     def send(self, reply: object) -> None: ...
 
@@ -153,7 +153,7 @@ class _Server:
         if not written.startswith(worker.READY):
             raise _did_not_start(self._last_words())
         self.is_idle = bool(status)
-        endings = {-signal.SIGXCPU: Ending.OUT_OF_TIME, -signal.SIGKILL: Ending.INTERRUPTED}
+        endings = {-signal.SIGPROF: Ending.OUT_OF_TIME, -signal.SIGKILL: Ending.INTERRUPTED}
         ending = endings.get(int(status), Ending.CRASHED) if status else Ending.INTERRUPTED
         return _transcript(written, ending)
 

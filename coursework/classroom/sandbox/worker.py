@@ -12,20 +12,18 @@ import errno
 import faulthandler
 import gc
 import json
-import math
 import os
 import shutil
 import signal
 import site
 import socket
 import sys
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from importlib import import_module
 from pathlib import Path
-from typing import IO, Any, NoReturn
+from pkgutil import resolve_name
+from typing import IO, NoReturn
 
 READY, DONE = b"ready\n", b"done\n"
 MAX_HEADER = 2**16
@@ -70,11 +68,7 @@ class JobChannel:
         if sys.platform == "win32":
             faulthandler.dump_traceback_later(seconds, exit=True, file=2)
         else:
-            import resource
-
-            _, hard = resource.getrlimit(resource.RLIMIT_CPU)
-            limit = math.ceil(time.process_time() + seconds)
-            resource.setrlimit(resource.RLIMIT_CPU, (limit, hard))
+            signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 def main() -> None:
@@ -83,7 +77,7 @@ def main() -> None:
     # The recorder asks this which code is a library's, and a virtual environment is not active.
     site.getsitepackages = lambda prefixes=None: settings["libraries"]
     if "function" in settings:  # there is no fork, so this Python is for one job
-        function = _named(settings["function"])
+        function = resolve_name(settings["function"])
         _do_job(function, os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     _serve(socket.socket(fileno=os.dup(0)), Path.cwd(), settings["in_bubblewrap"])
 
@@ -95,7 +89,7 @@ def _serve(control: socket.socket, folder: Path, in_bubblewrap: bool) -> None:
         if not header:
             return
         name, *preparations = header.decode().splitlines()
-        function = _named(name)
+        function = resolve_name(name)
         for preparation in preparations:
             _prepare(preparation)
         _empty(folder)
@@ -110,15 +104,10 @@ def _serve(control: socket.socket, folder: Path, in_bubblewrap: bool) -> None:
         _empty(folder)  # now, since a preparation may read settings from it
 
 
-def _named(name: str) -> Any:
-    module, _, function = name.partition(":")
-    return getattr(import_module(module), function)
-
-
 @cache
 def _prepare(call: str) -> None:
     name, *arguments = json.loads(call)
-    _named(name)(*arguments)
+    resolve_name(name)(*arguments)
     gc.freeze()  # or each child's collector would touch, and so copy, every page
 
 

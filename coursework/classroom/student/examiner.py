@@ -1,10 +1,10 @@
 """Marking one notebook: it is run inside the sandbox, and what it did is judged outside.
 
 One run settles every answer that is right when it is checked. Each of the others then has a run to
-itself, in which what bears its name at the end is tried.
+itself, in which what bears its name at the end is tried. Those runs only tell right from wrong.
 
 A student's code can put anything that it sees into an error message or a result. So a wrong answer
-is run once more with only one of the hidden inputs, and the feedback comes from that run alone.
+is diagnosed, and recorded for the player, in further runs that have only one of the hidden inputs.
 """
 
 import base64
@@ -14,6 +14,7 @@ import textwrap
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
@@ -27,11 +28,12 @@ from coursework.classroom.student.notebook import (
     Notebook,
     answer_id,
     answer_in,
-    names_set_in,
 )
-from coursework.classroom.student.results import DEFERRED, PASSED, UNFINISHED, Result
+from coursework.classroom.student.results import GOOD, PASSED, UNFINISHED, UNTOUCHED, Result
 from coursework.classroom.student.verdicts import MAX_TEXT, UNTRIED, Ruling, Scheme, verdict_on
 from coursework.exercises.values import Json
+from coursework.player import Player
+from coursework.support import CourseworkError
 
 MAX_STATEMENT_SECONDS = 10  # of processor time
 MAX_NOTEBOOK_SECONDS = 900  # by the clock, for all of its runs
@@ -40,8 +42,7 @@ MAX_UNNAMED_FILE = 200_000  # bytes: a larger file is sent only to code that nam
 MAX_REASON = 120  # characters of an error, in a status
 PATIENCE = 4  # seconds by the clock for each one of processor time
 
-UNTOUCHED = "not-attempted"
-GOOD = (PASSED, DEFERRED)
+BRIEF = {"brief": True}  # added to a request, it leaves out what only a diagnosis needs
 UNREPEATABLE = "it failed, but not when it was tried again"
 LACKING = "it needs a package, file or facility that it does not have here"
 NO_SUCH_FEATURE = re.compile(r"module '[\w.]+' has no attribute")
@@ -79,9 +80,7 @@ def examine(
     results: dict[str, Result] = {}
     runner = NotebookRunner(sandbox, notebook, files)
     try:
-        enquiries = {
-            name: _enquiry(scheme, scheme.request, None) for name, scheme in schemes.items()
-        }
+        enquiries = {name: _enquiry(each, each.request | BRIEF) for name, each in schemes.items()}
         first = runner.run(enquiries) if enquiries else Findings()
         for name, scheme in schemes.items():
             results[name] = _Examiner(runner, scheme, players).result(first)
@@ -90,9 +89,9 @@ def examine(
     return results
 
 
-def _enquiry(scheme: Scheme, request: Json, moment: int | None, replay: Json = None) -> Enquiry:
+def _enquiry(scheme: Scheme, request: Json, moment: int | None = None) -> Enquiry:
     name, seconds = scheme.question.answer_name, scheme.question.seconds
-    return Enquiry(name=name, request=request, seconds=seconds, moment=moment, replay=replay)
+    return Enquiry(name=name, request=request, seconds=seconds, moment=moment)
 
 
 class NotebookRunner:
@@ -104,7 +103,7 @@ class NotebookRunner:
             (cell.number, _without_tables(cell.source)) for cell in notebook.cells if cell.is_code
         ]
         code = "\n".join(source for _, source in self._cells)
-        self._plots = "plot" in code
+        self._preparations = kernel.preparations(plots="plot" in code)
         self._files = {
             name: base64.b64encode(data).decode()
             for name, data in files.items()
@@ -140,11 +139,10 @@ class NotebookRunner:
             "skipped": [*self._left_out, *watched],
             "seconds": MAX_STATEMENT_SECONDS,
         }
-        preparations = kernel.preparations(plots=self._plots)
         seconds = max(
             MAX_STATEMENT_SECONDS, *(enquiry["seconds"] for enquiry in enquiries.values())
         )
-        return Job(kernel.run_notebook, arguments, preparations, PATIENCE * seconds)
+        return Job(kernel.run_notebook, arguments, self._preparations, PATIENCE * seconds)
 
     def _leave_out(self, step: str, ending: Ending, findings: Findings) -> None:
         if statement := re.fullmatch(r"(\d{1,9})\.\d+", step):
@@ -187,30 +185,30 @@ class _Examiner:
         self._question, self._notebook = scheme.question, runner.notebook
 
     def result(self, first: Findings) -> Result:
-        verdicts: dict[int, Ruling] = {}
-        for moment, verdict in self._verdicts(first):
-            if verdict.outcome in GOOD and not verdict.result.doubt:
-                return verdict.result
-            verdicts[moment] = verdict
+        rulings: dict[int, Ruling] = {}
+        for moment, ruling in self._rulings(first.seen[self._question.name]):
+            if ruling.outcome in GOOD and not ruling.result.doubt:
+                return ruling.result
+            rulings[moment] = ruling
         for outcome in (PASSED, UNFINISHED):
-            for verdict in verdicts.values():
-                if verdict.outcome == outcome:
-                    return verdict.result
-        attempts = [moment for moment in verdicts if verdicts[moment].outcome != UNTOUCHED]
-        moment = max(attempts, key=lambda at: (*self._progress(verdicts[at]), at), default=END)
-        result = self._explained(moment, verdicts[moment], has_errors=bool(first.errors))
+            for ruling in rulings.values():
+                if ruling.outcome == outcome:
+                    return ruling.result
+        attempts = [moment for moment in rulings if rulings[moment].outcome != UNTOUCHED]
+        moment = max(attempts, key=lambda at: (*self._progress(rulings[at]), at), default=END)
+        result = self._explained(moment, rulings[moment], has_errors=bool(first.errors))
         if attempts and result.outcome not in ("not-recursive", "uses-library"):
             result = self._with_partial_credit(result, {moment, END}.intersection(attempts))
         return result
 
     def _progress(self, failure: Ruling) -> tuple[bool, int]:
         """How far an attempt got. A helper may be missing at the check, or reused by the end."""
-        inputs = self._scheme.request.get("inputs", [])
+        inputs = self._scheme.inputs
         position = inputs.index(failure.failing) if failure.failing in inputs else 0
         return failure.result.gave != "NameError", position
 
-    def _verdicts(self, first: Findings) -> Iterator[tuple[int, Ruling]]:
-        request, seen = self._scheme.request, first.seen[self._question.name]
+    def _rulings(self, seen: dict[int, Json | Ending]) -> Iterator[tuple[int, Ruling]]:
+        request = self._scheme.request
         if request["kind"] == "prediction":
             # Only one value may count, or a student could check every option in turn.
             last, _ = self._try(request, END)
@@ -218,38 +216,50 @@ class _Examiner:
                 yield max(seen), self._judged(request, seen[max(seen)])
             yield END, last
             return
+        failing = None
         for moment, what in seen.items():
-            yield moment, self._judged(request, what)
-        yield END, self._try(request, END)[0]
+            yield moment, (ruling := self._judged(request, what))
+            failing = ruling.failing
+        yield END, self._at_the_end(failing)
 
-    def _try(self, request: Json, moment: int, replay: Json = None) -> tuple[Ruling, Findings]:
-        """The verdict at one moment, from a run in which no other answer is watched."""
-        name = self._question.name
-        findings = self._runner.run({name: _enquiry(self._scheme, request, moment, replay)})
-        if moment in findings.seen[name]:
-            return self._judged(request, findings.seen[name][moment]), findings
+    def _at_the_end(self, suspect: Json) -> Ruling:
+        """Most answers still fail on the same input, and then the later inputs need not be run."""
+        inputs = self._scheme.inputs
+        if suspect in inputs:
+            request = self._scheme.request_for(inputs[: inputs.index(suspect) + 1])
+            ruling, _ = self._try(request | BRIEF, END)
+            if ruling.failing == suspect and not ruling.slow:
+                return ruling
+        return self._try(self._scheme.request | BRIEF, END)[0]
+
+    def _try(self, request: Json, moment: int) -> tuple[Ruling, list[CellError]]:
+        seen, errors = self._watch_alone(request, moment)
+        if seen is not None:
+            return self._judged(request, seen), errors
         missing = f"Nothing is called `{self._question.answer_name}` once the notebook has run."
-        return Ruling(Result(UNTOUCHED, missing)), findings
+        return Ruling(Result(UNTOUCHED, missing)), errors
+
+    def _watch_alone(self, request: Json, moment: int) -> tuple[Json | Ending, list[CellError]]:
+        """What is seen at one moment, if anything, in a run where no other answer is watched."""
+        name = self._question.name
+        findings = self._runner.run({name: _enquiry(self._scheme, request, moment)})
+        return findings.seen[name].get(moment), findings.errors
 
     def _judged(self, request: Json, seen: Json | Ending) -> Ruling:
         return verdict_on(self._runner.sandbox, self._scheme, request, seen)
 
     def _explained(self, moment: int, failure: Ruling, has_errors: bool) -> Result:
-        """The first verdict decides the mark. A run on fewer inputs may only explain it."""
-        if failure.outcome == UNTOUCHED and not has_errors:
-            again, errors = failure, []
-        else:
+        """The first ruling decides the mark. A run on fewer inputs may only explain it."""
+        again, errors = failure, list[CellError]()
+        if failure.outcome != UNTOUCHED or has_errors:
             request = self._scheme.request_for([*self._scheme.visible, failure.failing])
-            again, findings = self._try(request, moment, self._replay(failure, request))
-            answer = answer_in(self._notebook, self._question)
-            errors = _errors_behind(failure, answer, findings.errors)
+            again, errors = self._try(request, moment)
+            errors = _errors_behind(failure, answer_in(self._notebook, self._question), errors)
         if again.outcome == UNFINISHED:
             return again.result
         if failure.is_telling and not again.is_telling:
             return Result(failure.outcome, call=failure.result.call, doubt=UNREPEATABLE)
-        result = again.result if failure.is_telling else failure.result
-        if again.failing != failure.failing:
-            result = replace(result, player="")
+        result = self._with_player(again, moment) if failure.is_telling else failure.result
         result = _with_cell_error(result, errors)
         doubt = (
             self._contradiction(failure, again) or result.doubt or self._doubt_of(result, errors)
@@ -270,29 +280,27 @@ class _Examiner:
         """Why the failure may not be the answer's own."""
         notebook, question = self._notebook, self._question
         for cell in notebook.cells:
-            defines = question.answer_name in names_set_in(cell) and result.outcome == UNTOUCHED
+            defines = question.answer_name in cell.names and result.outcome == UNTOUCHED
             is_own = cell.grade_id == answer_id(question.name) and cell.source.strip()
             if not cell.is_code and (defines or is_own):
                 return f"the answer is in cell {cell.number}, which is not a code cell"
         if notebook.python > sys.version_info[:2] and _may_need_a_newer_python(result):
             return "it was written for Python {}.{}, which is newer".format(*notebook.python)
-        if question.name in notebook.ready and result.outcome in (
-            UNTOUCHED,
-            "syntax-error",
-            "raises",
-        ):
+        did_not_run = result.outcome in (UNTOUCHED, "syntax-error", "raises")
+        if did_not_run and question.name in notebook.ready:
             return "its saved output says that it ran, but here it does not"
         lacking = [error.text for error in errors if error.kind == "lacking"]
         if lacking and result.outcome in (UNTOUCHED, "raises"):
             return f"{LACKING} ({textwrap.shorten(lacking[0].rstrip('.'), MAX_REASON)})"
         return LACKING if result.gave in ("ImportError", "ModuleNotFoundError") else ""
 
-    def _replay(self, failure: Ruling, request: Json) -> Json:
-        """What to record for the player, which only a function that fails on an input has."""
-        if not self._players or not failure.replay:
-            return None
-        inputs = [case for case in failure.replay["inputs"] if case in request["inputs"]]
-        return failure.replay | {"inputs": inputs}
+    def _with_player(self, failure: Ruling, moment: int) -> Result:
+        """Only a function that fails on an input has a run to replay."""
+        if self._players and failure.replay:
+            frames, _ = self._watch_alone({"replay": failure.replay}, moment)
+            with suppress(CourseworkError):  # they may be missing, too big to show, or forged
+                return replace(failure.result, player=Player.from_json(str(frames)).html)
+        return failure.result
 
     def _with_partial_credit(self, result: Result, moments: set[int]) -> Result:
         """Each group has a run of its own, since a run ends at the first input that never stops."""
@@ -301,12 +309,12 @@ class _Examiner:
         for moment in sorted(moments):
             earned = {}
             for name, inputs in self._scheme.groups.items():
-                verdict, _ = self._try(self._scheme.request_for(inputs), moment)
-                if verdict.outcome == UNFINISHED:
-                    return verdict.result
+                ruling, _ = self._try(self._scheme.request_for(inputs) | BRIEF, moment)
+                if ruling.outcome == UNFINISHED:
+                    return ruling.result
                 # A few inputs may well be too few to show the recursion.
-                is_right = verdict.failing is None and not verdict.slow
-                if is_right and verdict.outcome in (PASSED, "not-recursive"):
+                is_right = ruling.failing is None and not ruling.slow
+                if is_right and ruling.outcome in (PASSED, "not-recursive"):
                     earned[name] = points[name]
             credits.append(earned)
         return replace(result, credit=max(credits, key=lambda earned: sum(earned.values())))

@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from coursework.classroom.student.questions import PosedQuestion
@@ -48,6 +49,15 @@ class Cell:
     source: str
     grade_id: str  # nbgrader's name for the cell, if it has one
     id: str = ""  # Jupyter's
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Those that it seems to set, even if Python cannot read it.
+
+        >>> sorted(Cell(1, True, "import math\\nsize = 2\\ndef f(:", "").names)
+        ['f', 'math', 'size']
+        """
+        return _words(" ".join(map("".join, BINDING.findall(self.source))))
 
 
 @dataclass(frozen=True)
@@ -146,12 +156,10 @@ def answer_in(notebook: Notebook, question: PosedQuestion) -> Answer:
     names = {question.answer_name}
     names.update(*(_words(rest) for cell in code for rest in checked.findall(cell.source)))
     chosen = {cell for cell in notebook.cells if cell.grade_id == answer_id(question.name)}
-    chosen.update(
-        cell for cell in code if names & names_set_in(cell) or SETS_ANY_NAME.search(cell.source)
-    )
+    chosen.update(cell for cell in code if names & cell.names or SETS_ANY_NAME.search(cell.source))
     defining = tuple(sorted(cell.number for cell in chosen))
     for _ in range(3):  # helpers of helpers are far enough
-        chosen.update(cell for cell in code if names & names_set_in(cell))
+        chosen.update(cell for cell in code if names & cell.names)
         names.update(*(_words(cell.source) for cell in chosen))
     cells = sorted((cell for cell in chosen if cell.source.strip()), key=lambda cell: cell.number)
     program = "\n\n".join(cell.source.strip("\n") for cell in cells)
@@ -181,15 +189,6 @@ def written_answer(notebook: Notebook, release: Notebook, grade_id: str) -> list
 def _keys(cell: Cell) -> list[tuple[int, str]]:
     """What a released cell is known by, the surest first. Some editors drop all but its text."""
     return [key for key in enumerate([cell.grade_id, cell.id, cell.source.strip()]) if key[1]]
-
-
-def names_set_in(cell: Cell) -> set[str]:
-    """The names that the cell seems to set, even if Python cannot read it.
-
-    >>> sorted(names_set_in(Cell(1, True, "import math\\nsize = 2\\ndef f(:", "")))
-    ['f', 'math', 'size']
-    """
-    return _words(" ".join(map("".join, BINDING.findall(cell.source))))
 
 
 def _words(text: str) -> set[str]:

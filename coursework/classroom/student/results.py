@@ -8,6 +8,8 @@ PASSED = "passed"
 NOT_MARKED = "not-marked"
 UNFINISHED = "unfinished"  # the machine may have failed, so it is to be tried again
 DEFERRED = "deferred"  # by `verify`, which has no key
+UNTOUCHED = "not-attempted"
+GOOD = (PASSED, DEFERRED)
 
 # The checker's diagnoses, and the outcomes that only marking has.
 HEADINGS = DIAGNOSES | {
@@ -15,7 +17,7 @@ HEADINGS = DIAGNOSES | {
     NOT_MARKED: "Not marked",
     UNFINISHED: "Not marked yet",
     DEFERRED: "Judged when it is handed in",
-    "not-attempted": "Not attempted",
+    UNTOUCHED: "Not attempted",
     "not-recursive": "Not recursive",
     "uses-library": "Leaves the work to a library",
     "never-stops": "Never stops",

@@ -1,12 +1,11 @@
 """From what the sandbox saw, which may be forged, to a result that gives no answer away."""
 
 import threading
-from collections import Counter
 from dataclasses import asdict, dataclass, replace
 
 from coursework.classroom.sandbox.jobs import Channel, Ending, Job, Sandbox
 from coursework.classroom.student.questions import PosedQuestion
-from coursework.classroom.student.results import DEFERRED, PASSED, UNFINISHED, Result
+from coursework.classroom.student.results import DEFERRED, PASSED, UNFINISHED, UNTOUCHED, Result
 from coursework.classroom.student.tables import (
     ValueExercise,
     from_table,
@@ -18,11 +17,9 @@ from coursework.exercises.judgement.compare import shown
 from coursework.exercises.observer.functions import CALLS_KEPT
 from coursework.exercises.quizzes.ask import reply_to
 from coursework.exercises.values import Json, decode, encode
-from coursework.player import Player
-from coursework.support import CourseworkError, InputError
+from coursework.support import InputError
 
 MAX_TEXT = 1_000
-MAX_SET_UP_STEPS = 30  # outside a recursion, which are never worth a person's time
 CRASHED = "Python ended before the check was done, by a crash, an exit or a lack of memory."
 UNTRIED = "it is right on the visible inputs, but too slow to be checked on the hidden ones"
 OUTSIDE = "most of its work is done outside its recursion"
@@ -39,6 +36,7 @@ class Scheme:
         self.table = to_table(original, seed)
         self.exercise = from_table(self.table, original)
         self.request = self.exercise.request()
+        self.inputs: list[Json] = self.request.get("inputs", [])
         self.visible: list[Json] = original.request().get("inputs", [])
         self.is_deferred = seed is None and is_one_of_many(original)
         self.groups = {} if seed is None else self._inputs_by_group()
@@ -50,7 +48,7 @@ class Scheme:
             if not isinstance(self.exercise, WriteFunction):
                 raise InputError(f"{about} has no inputs: only a function has them.")
             try:
-                inputs = [case for case in self.request["inputs"] if group.when(*decode(case))]
+                inputs = [case for case in self.inputs if group.when(*decode(case))]
             except Exception as error:
                 raise InputError(f"{about} cannot sort the inputs: {error!r}.") from error
             if not inputs:
@@ -62,9 +60,9 @@ class Scheme:
         """The request, with only these of its inputs."""
         if "inputs" not in self.request:
             return self.request
-        kept = {"inputs": [case for case in self.request["inputs"] if case in inputs]}
+        kept = {"inputs": [case for case in self.inputs if case in inputs]}
         if "small" in self.request:
-            small = self.request["inputs"][: self.request["small"]]
+            small = self.inputs[: self.request["small"]]
             kept["small"] = sum(case in inputs for case in small)  # type: ignore[assignment]
         return self.request | kept
 
@@ -92,9 +90,8 @@ def verdict_on(sandbox: Sandbox, scheme: Scheme, request: Json, seen: Json | End
         return _qualified(verdict, scheme) if verdict.outcome == PASSED else verdict
     # A grammar is only text, but searching it can take any amount of time and memory.
     evidence = {"table": scheme.table, "request": request, "seen": seen, "seconds": seconds}
-    judged = sandbox.run(
-        Job(judge_grammar, evidence, [(load_grammars, [])], 4 * seconds), walled=False
-    )
+    job = Job(judge_grammar, evidence, [(load_grammars, [])], 4 * seconds)
+    judged = sandbox.run(job, walled=False)
     if judged.ending is not Ending.FINISHED:
         return _stopped(judged.ending, seconds)
     (fields,) = judged.replies
@@ -105,7 +102,7 @@ def _qualified(passed: Ruling, scheme: Scheme) -> Ruling:
     """A pass may rest on less than the question asks."""
     if scheme.is_deferred:
         return Ruling(Result(DEFERRED))
-    hidden = set(range(len(scheme.visible), len(scheme.request.get("inputs", []))))
+    hidden = set(range(len(scheme.visible), len(scheme.inputs)))
     if hidden and hidden.issubset(passed.slow):
         return replace(passed, result=replace(passed.result, doubt=UNTRIED))
     return passed
@@ -131,9 +128,8 @@ def _stopped(ending: Ending, seconds: int) -> Ruling:
     return Ruling(Result("crashes", CRASHED))
 
 
-def _verdict(exercise: Exercise, request: Json, seen: Json) -> Ruling:
+def _verdict(exercise: Exercise, request: Json, observation: Json) -> Ruling:
     try:
-        observation = seen["observation"]
         if isinstance(exercise, ValueExercise):
             return _verdict_on_value(exercise, observation["value"])
         if sum(len(run["calls"]) for run in observation.get("runs", [])) > CALLS_KEPT:
@@ -143,43 +139,12 @@ def _verdict(exercise: Exercise, request: Json, seen: Json) -> Ruling:
         places = range(len(request["inputs"]) if runs else 0)
         slow = tuple(at for at in places if at >= len(runs) or runs[at]["is_slow"])
         if report.passed:
-            doubt = OUTSIDE if works_outside(observation) else ""
+            doubt = OUTSIDE if observation.get("works_outside") else ""
             return Ruling(Result(PASSED, report.message, doubt=doubt), slow=slow)
-        return replace(_failure(exercise, report, seen.get("frames")), slow=slow)
+        return replace(_failure(exercise, report), slow=slow)
     except Exception as error:
         doubt = f"judging it raised {type(error).__name__}, from a fault in it or in the question"
         return Ruling(Result("crashes", "Its results could not be judged.", doubt=doubt))
-
-
-def works_outside(observation: Json) -> bool:
-    """Whether most steps lie outside the recursion, or the result is known before it ends."""
-    # The other runs met a base case, or a memo that was already filled.
-    runs = [run for run in observation.get("runs", []) if run["nesting"] > 1]
-    outside = [run["work_outside"] for run in runs]
-    if sum(outside) > sum(run["work_within"] for run in runs) and max(outside) > MAX_SET_UP_STEPS:
-        return True
-    recursive = observation.get("recursive_names", [])
-    recursing = [run["calls"] for run in runs if run["calls"]]  # a long run keeps none
-    if len({calls[0]["gave"] for calls in recursing}) < 2:  # one result could be a coincidence
-        return False
-    return bool(set.intersection(*(_early_solvers(calls, recursive) for calls in recursing)))
-
-
-def _early_solvers(calls: list[Json], recursive: list[str]) -> set[str]:
-    """The helpers whose one call gave the whole result, with the recursion still to come."""
-    above_recursion = set()
-    for at, call in reversed(list(enumerate(calls))):
-        if call["name"] in recursive or at in above_recursion:
-            above_recursion.update([at, call["parent"]])
-    last = max(at for at, call in enumerate(calls) if call["name"] in recursive)
-    times = Counter(call["name"] for call in calls)
-    return {
-        call["name"]
-        for at, call in enumerate(calls[:last])
-        if at not in above_recursion
-        and times[call["name"]] == 1
-        and call["gave"] == calls[0]["gave"]
-    }
 
 
 def _verdict_on_value(exercise: ValueExercise, value: Json) -> Ruling:
@@ -197,11 +162,11 @@ def _verdict_on_value(exercise: ValueExercise, value: Json) -> Ruling:
 
 def _untouched(exercise: Exercise) -> Ruling:
     unsuitable = f", or is not a {exercise.kind}" * (exercise.kind != "prediction")
-    return Ruling(Result("not-attempted", f"`{exercise.answer_name}` is untouched{unsuitable}."))
+    return Ruling(Result(UNTOUCHED, f"`{exercise.answer_name}` is untouched{unsuitable}."))
 
 
-def _failure(exercise: Exercise, report: Report, frames: Json) -> Ruling:
-    if report.diagnosis == "not-attempted":
+def _failure(exercise: Exercise, report: Report) -> Ruling:
+    if report.diagnosis == UNTOUCHED:
         return _untouched(exercise)
     # The report's remark, and its row of what was expected, would give the answer away.
     result = Result(str(report.diagnosis), report.message[:MAX_TEXT])
@@ -211,19 +176,11 @@ def _failure(exercise: Exercise, report: Report, frames: Json) -> Ruling:
         (word,) = report.failing_input
         return Ruling(replace(result, call=repr(word), player=report.exhibit), word, None, True)
     details = dict(report.details)
-    gave = details.get("Yours") or details["It leaves"]
+    gave = details.get("Yours") or details.get("It leaves", "")  # a drawing has neither
     result = replace(
         result,
         call=f"{exercise.answer_name}({', '.join(map(shown, report.failing_input))})",
         gave=gave[:MAX_TEXT],
-        in_place="Yours" not in details,
-        player=_player(frames),
+        in_place="It leaves" in details,
     )
     return Ruling(result, encode(list(report.failing_input)), report.replay, True)
-
-
-def _player(frames: Json) -> str:
-    try:
-        return Player.from_json(frames).html if frames else ""
-    except CourseworkError:  # too big to show, or forged
-        return ""

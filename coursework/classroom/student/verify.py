@@ -11,7 +11,7 @@ from textwrap import indent
 
 from coursework.classroom.sandbox.isolation import SandboxError
 from coursework.classroom.sandbox.jobs import HAS_PROCESSES, Sandbox, proven_sandbox
-from coursework.classroom.student.examiner import GOOD, examine
+from coursework.classroom.student.examiner import examine
 from coursework.classroom.student.handout import packed_in, unpack
 from coursework.classroom.student.notebook import (
     Notebook,
@@ -21,7 +21,7 @@ from coursework.classroom.student.notebook import (
     typed_id,
 )
 from coursework.classroom.student.questions import PosedQuestion
-from coursework.classroom.student.results import DEFERRED, NOT_MARKED, Result
+from coursework.classroom.student.results import DEFERRED, GOOD, NOT_MARKED, Result
 from coursework.classroom.student.verdicts import Scheme
 from coursework.support import InputError
 

@@ -54,7 +54,7 @@ def examine(course, sandbox):
     ],
 )
 def test_a_statement_that_cannot_be_run_costs_nothing(examine, paper, statement, monkeypatch):
-    monkeypatch.setattr(examiner, "MAX_STATEMENT_SECONDS", 1)
+    monkeypatch.setattr(examiner, "MAX_STATEMENT_SECONDS", 0.5)
     cell = f"ZERO = 0\n{statement}\n{TOTAL.replace('else 0', 'else ZERO')}"
     assert examine(paper.answer("total", cell)).score(2) == 2
 
@@ -175,7 +175,7 @@ def test_an_answer_that_stands_still_is_not_marked(examine, paper, monkeypatch):
 
 
 def test_after_a_failure_of_the_machine_the_work_is_marked_next_time(
-    course, inbox, run, paper, monkeypatch
+    course, inbox, run, paper, monkeypatch, warm_sandbox
 ):
     def no_room(self, enquiries):
         raise SandboxError("No space left on device.")

@@ -53,7 +53,7 @@ def test_by_verify(course, sandbox):
 
 
 @pytest.mark.sandbox
-def test_by_the_marker(course, inbox, run):
+def test_by_the_marker(course, inbox, run, warm_sandbox):
     for name in STYLES:
         paper(course, name).save(inbox / f"{name}.ipynb")
     run("class", "grade", "sums", inbox)

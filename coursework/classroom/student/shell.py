@@ -1,0 +1,141 @@
+"""IPython as marking needs it: with no screen, keyboard or terminal, a statement at a time."""
+
+import builtins
+import re
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache, wraps
+from importlib import invalidate_caches
+from pathlib import Path
+from typing import Any
+
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+import coursework
+from coursework import classroom, exercises
+
+
+def ignore(*arguments: Any, **options: Any) -> None:
+    pass
+
+
+class Shell(InteractiveShell):
+    next_statement: Callable[[], bool]  # asked before each one, and says whether to run it
+    report: Callable[[BaseException, bool], None]  # an error, and whether a lack here may cause it
+
+    def run_source(self, source: str) -> None:
+        # As one statement, a timed cell would be lost whole if any of it ran too long.
+        untimed = re.sub(r"\A\s*%%time[ \t]*\n", "\n", source)
+        result = self.run_cell(untimed, store_history=True)  # type: ignore[no-untyped-call]
+        if error := result.error_before_exec or result.error_in_exec:
+            causes = (error, error.__cause__)  # `%run` wraps the error of a missing file
+            is_absent = any(isinstance(each, ImportError | OSError) for each in causes)
+            self.report(error, is_absent or _is_refusal(error))
+        invalidate_caches()  # the cell may have written a module
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")
+
+    async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
+        """Run one statement, and say whether to give up on its cell."""
+        if not self.next_statement():
+            return False
+        failed = await super().run_code(code_obj, result, async_=async_)  # type: ignore[no-untyped-call]
+        if failed and result and _is_refusal(result.error_in_exec):
+            # It would have worked for the student, so the rest of the cell would have run.
+            self.report(result.error_in_exec, True)
+            failed, result.error_in_exec = False, None
+        return bool(failed)
+
+    showtraceback = showsyntaxerror = showindentationerror = ignore
+    _format_exception_for_storage = ignore  # which would take longer than the cell did
+    enable_gui = ask_exit = system = ignore
+
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
+        return None, "agg"
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        self.report(PermissionError("A shell command gives no output here"), True)
+        return [] if split else ""
+
+
+def _is_refusal(error: BaseException) -> bool:
+    """Whether code has asked for a keyboard, a process or a thread, none of which it has here."""
+    no_thread = isinstance(error, RuntimeError) and error.args == ("can't start new thread",)
+    return no_thread or isinstance(error, EOFError | PermissionError | BlockingIOError)
+
+
+@cache
+def spare_shell() -> Shell:
+    """A shell that has run nothing. Each forked job has its own copy of it."""
+    config = Config({"HistoryManager": {"enabled": False}})
+    with _replaced(sys.modules, __main__=sys.modules["__main__"]):  # which IPython takes over
+        shell = Shell(ipython_dir=".ipython", config=config)  # type: ignore[no-untyped-call]
+    shell.display_formatter.active_types = []  # type: ignore[union-attr]
+    for kind in ("line", "cell"):
+        timeit = shell.find_magic("timeit", kind)  # type: ignore[no-untyped-call]
+        shell.register_magic_function(_only_once(timeit), kind, "timeit")
+    return shell
+
+
+def _only_once(timeit: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(timeit)
+    def magic(line: str = "", *arguments: Any, **options: Any) -> Any:
+        rest = re.sub(r"^(?:\s*-[nr]\s*\d+|(\s*-[oq]\b))+", r"\1", line)
+        return timeit(f"-n1 -r1 {rest}", *arguments, **options)
+
+    return magic
+
+
+@contextmanager
+def fresh_shell(check: Callable[..., object]) -> Iterator[Shell]:
+    """A shell with this `check`. All is put back afterwards, for a job that shares its process."""
+
+    def no_keyboard(prompt: object = "") -> str:
+        raise EOFError("No one is there to type")
+
+    shell = spare_shell()
+    spare_shell.cache_clear()
+    tools = {"check": check, "hint": ignore}
+    shell.user_ns.update(tools, task=ignore)
+    folder = str(Path.cwd())
+    replacements: list[tuple[dict[str, Any], dict[str, Any]]] = [
+        (vars(coursework), tools),
+        (vars(exercises), tools),
+        (vars(classroom), {"begin": lambda *_: (check, ignore, ignore), "verify": ignore}),
+        (vars(builtins), {"input": no_keyboard}),
+        (vars(time), {"sleep": ignore}),
+        (vars(sys), {"path": [folder, *sys.path]}),
+        (sys.modules, {"__main__": shell.user_module}),
+    ]
+    with ExitStack() as stack:
+        for namespace, values in replacements:
+            stack.enter_context(_replaced(namespace, **values))
+        stack.callback(setattr, InteractiveShell, "_instance", InteractiveShell._instance)
+        InteractiveShell._instance = shell  # type: ignore[assignment]  # for `get_ipython`
+        # matplotlib starts a timer while it looks for fonts, and there are no threads.
+        stack.callback(setattr, threading.Timer, "start", threading.Timer.start)
+        threading.Timer.start = ignore  # type: ignore[method-assign]
+        stack.callback(_forget_modules, set(sys.modules), folder)
+        yield shell
+
+
+@contextmanager
+def _replaced(namespace: dict[str, Any], /, **values: Any) -> Iterator[None]:
+    before = {name: namespace[name] for name in values if name in namespace}
+    namespace.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            namespace.pop(name, None)
+        namespace.update(before)
+
+
+def _forget_modules(known: set[str], folder: str) -> None:
+    for name in sys.modules.keys() - known:
+        if str(getattr(sys.modules[name], "__file__", "")).startswith(folder):
+            del sys.modules[name]
