@@ -1,6 +1,6 @@
 """The player: frames in, one HTML output out."""
 
-from coursework.player.frames import NOTHING, PANELS, Action, Frames, Source
+from coursework.player.frames import NOTHING, PANELS, Action, Frames, Source, reference
 from coursework.player.html import Player
 from coursework.player.validate import read_frames
 from coursework.player.variables import is_linked
@@ -17,4 +17,5 @@ __all__ = [
     "Source",
     "is_linked",
     "read_frames",
+    "reference",
 ]

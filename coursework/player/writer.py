@@ -1,6 +1,6 @@
 """Building frames step by step, and knowing their size all along."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,6 @@ from coursework.pictures.svg import words
 from coursework.player.frames import (
     ALT_SEPARATOR,
     NOTHING,
-    Action,
     CallRecord,
     Frames,
     PictureRecord,
@@ -20,7 +19,6 @@ from coursework.player.frames import (
     compact_json,
     difference,
     json_length,
-    reference,
 )
 from coursework.player.scenes import Director
 from coursework.player.variables import GraphUses
@@ -40,8 +38,7 @@ TOO_BIG = Picture(340, 20, (words(170, 10, _EXCUSE),), _EXCUSE)
 # A named tuple's own constructor is written in Python, and a run makes very many.
 _call = partial(tuple.__new__, CallRecord)
 _move = partial(tuple.__new__, StepMove)
-
-Changes = Mapping[str, str | int | None]
+OUTCOME = CallRecord._fields.index("outcome")
 
 
 class _Indices(dict[Any, int]):
@@ -61,17 +58,17 @@ class FramesWriter:
     def __init__(self) -> None:
         self.frames = Frames()
         self.size = 0
+        self.calls: list[list[Any]] = []  # the fields of each `CallRecord`
         self._texts = _Indices(partial(self._store, self.frames.texts))
-        self._texts[None] = NOTHING
         self.text = self._texts.__getitem__  # the index of a text, which is stored the first time
         self._markup_index = _Indices(partial(self._store, self.frames.markup)).__getitem__
-        self._sentences = _Indices(self._add_sentence)
+        self.sentence = _Indices(self._add_sentence).__getitem__
         self._moves: dict[tuple[Any, ...], int] = {}
         self._pictures: dict[Picture, int] = {}
         self._unpacked: list[tuple[list[int], list[int]]] = []
         self._picture = NOTHING  # the one on show
         self._objects = ObjectGraph()
-        self._draws_objects = True
+        self._draws_objects, self._is_decided = True, False
 
     def add_source(self, source: Source) -> int:
         self.size += COLOURING * len(compact_json(source))
@@ -82,60 +79,45 @@ class FramesWriter:
         self,
         source: int,
         parent: int,
-        arguments: Sequence[str],
-        *,
-        cached: bool = False,
+        arguments: list[int],
+        is_cached: bool = False,
         repeats: int = NOTHING,
-        helper: bool = False,
+        is_helper: bool = False,
     ) -> int:
         """A call that is about to start; see `CallRecord`."""
-        texts, calls = list(map(self.text, arguments)), self.frames.calls
-        calls.append(_call((source, parent, NOTHING, texts, int(cached), repeats, int(helper))))
-        self.size += CALL_SIZE + INDEX_SIZE * len(texts)
-        return len(calls) - 1
+        self.calls.append([source, parent, NOTHING, arguments, +is_cached, repeats, +is_helper])
+        self.size += CALL_SIZE + INDEX_SIZE * len(arguments)
+        return len(self.calls) - 1
 
     def set_outcome(self, call: int, outcome: str) -> None:
-        old = self.frames.calls[call]
-        self.frames.calls[call] = _call((*old[:2], self.text(outcome), *old[3:]))
+        self.calls[call][OUTCOME] = self._texts[outcome]
 
     def number(self, value: object) -> int:
         """The number by which steps refer to an object."""
         return self._objects.number(value)
 
-    def add_step(
-        self,
-        action: Action,
-        line: int,
-        sentence: Sentence,
-        *,
-        value: int = NOTHING,
-        picture: Picture | None = None,
-        printed: str = "",
-        changes: Changes | None = None,
-        others: Mapping[int, Changes] | None = None,
-        objects: Mapping[int, str] | None = None,
-        mutated: Iterable[object] = (),
-        result: int = NOTHING,
-    ) -> None:
-        """One more step; see `StepMove`. The objects must be as they are at that step.
-
-        A variable changes to a text, to an object's `number`, or to None when it is deleted.
-        `objects` gives new texts by number, and `mutated` the objects whose contents changed.
-        """
+    def read_objects(self, mutated: Iterable[object]) -> None:
+        """Due before the last step, and any at which objects have changed or have been numbered."""
+        step = len(self.frames.steps)
+        if step > MAX_STEPS_WITHOUT_LINKS and not self._is_decided:
+            has_nodes = Styles(self._objects, ()).has_nodes
+            self._draws_objects = has_nodes or bool(GraphUses(self.frames.sources).walked)
+            self._is_decided = True
         if self._draws_objects:
-            self._read_objects(mutated)
-        move = (
-            action,
-            line,
-            self._sentences[sentence],
-            value,
-            NOTHING if picture is None else self._show(picture),
-            self.text(printed) if printed else NOTHING,
-            self._flat(changes) if changes else (),
-            self._flat_others(others) if others else (),
-            self._flat_texts(objects) if objects else (),
-            result,
-        )
+            self._objects.read(step, mutated)
+
+    def picture(self, picture: Picture | None) -> int:
+        """The index by which a step shows it; NOTHING for none, or for the one on show."""
+        if picture is None:
+            return NOTHING
+        index = self._pictures.get(picture)
+        if index is None:
+            index = self._pictures[picture] = self._add_picture(picture)
+        before, self._picture = self._picture, index
+        return NOTHING if index == before else index
+
+    def add_step(self, move: tuple[Any, ...]) -> None:
+        """One more step, given the fields of its `StepMove`."""
         index = self._moves.get(move)
         if index is None:
             index = self._moves[move] = len(self._moves)
@@ -147,6 +129,7 @@ class FramesWriter:
     def finish(self) -> Frames:
         """The frames, once the Objects panel has been drawn for the steps so far."""
         frames = self.frames
+        frames.calls = list(map(_call, self.calls))
         if self._draws_objects and self._objects.history:
             director = Director(frames, self._objects, self.text, self._markup_index)
             limit = min(self.size + MAX_SCENES_SIZE, MAX_SIZE_WITH_SCENES)
@@ -164,43 +147,6 @@ class FramesWriter:
         self.frames.sentences.append(list(sentence))
         self.size += sum(map(json_length, sentence)) + len(sentence) + 2
         return len(self.frames.sentences) - 1
-
-    def _flat(self, changes: Changes) -> tuple[int, ...]:
-        flat: tuple[int, ...] = ()
-        for name, value in changes.items():
-            flat += (
-                self.text(name),
-                reference(value) if isinstance(value, int) else self.text(value),
-            )
-        return flat
-
-    def _flat_others(self, others: Mapping[int, Changes]) -> tuple[int, ...]:
-        flat: list[int] = []
-        for call, changes in others.items():
-            for name, value in changes.items():
-                flat += call, *self._flat({name: value})
-        return tuple(flat)
-
-    def _flat_texts(self, objects: Mapping[int, str]) -> tuple[int, ...]:
-        flat: list[int] = []
-        for number, text in objects.items():
-            flat += number, self.text(text)
-        return tuple(flat)
-
-    def _read_objects(self, mutated: Iterable[object]) -> None:
-        step = len(self.frames.steps)
-        self._objects.read(step, mutated)
-        if step == MAX_STEPS_WITHOUT_LINKS:
-            has_nodes = Styles(self._objects, ()).has_nodes
-            self._draws_objects = has_nodes or bool(GraphUses(self.frames.sources).walked)
-
-    def _show(self, picture: Picture) -> int:
-        """The picture's index, or NOTHING if it is on show already."""
-        index = self._pictures.get(picture)
-        if index is None:
-            index = self._pictures[picture] = self._add_picture(picture)
-        before, self._picture = self._picture, index
-        return NOTHING if index == before else index
 
     def _add_picture(self, picture: Picture) -> int:
         if sum(map(len, picture.parts)) + len(picture.alt) > MAX_PICTURE_LENGTH:

@@ -10,7 +10,7 @@ from typing import Any
 
 from coursework.player.frames import call_text
 from coursework.tracing.heap import Heap, unknown
-from coursework.tracing.labels import Names, argument_texts
+from coursework.tracing.labels import Labeller, NodeClass, node_classes
 from coursework.tracing.replica import Replica
 from coursework.tracing.reprs import describe
 from coursework.tracing.source import Routine
@@ -37,6 +37,8 @@ class Kind(Enum):
 
 # Python 3.11 is slow to look up a member of an enumeration, and these are needed at every step.
 CALL, RESUME, HIT, LINE, PRINT, ERROR, YIELD, RETURN, RAISE, LOCALS, GLOBALS = Kind
+ENTERING = frozenset({CALL, RESUME, HIT})
+LEAVING = frozenset({RETURN, YIELD, RAISE, HIT})
 
 # The kind, the call, the line, the variables that were rebound (to UNBOUND, if deleted), and the
 # value returned, yielded, raised or printed. Values are the real objects, which have changed since:
@@ -61,8 +63,8 @@ class Recording:
         self.heap = Heap(self.events, max_work)
 
     @cached_property
-    def names(self) -> Names:
-        return Names(self.heap)
+    def node_classes(self) -> dict[type, NodeClass]:
+        return node_classes(self.heap)
 
     @cached_property
     def counts(self) -> Counter[Routine]:
@@ -97,10 +99,6 @@ class Recording:
             and "self" in call.given
             and first.setdefault(call.routine, call.given["self"]) is not call.given["self"]
         }
-
-    @cached_property
-    def asides(self) -> list[int]:
-        return [t for t, e in enumerate(self.events) if e[0] is LOCALS or e[0] is GLOBALS]
 
     def is_side_job(self, caller: Routine, callee: Routine) -> bool:
         """Whether the callee only serves its caller, and so does not carry on with its work."""
@@ -267,17 +265,19 @@ class Call:
     @property
     def label(self) -> str:
         """The call as it would be written, such as `fib(3)` or `Node(30).height()`."""
-        texts = self.brief_arguments(self._replica(self.start))
+        texts = self.brief_arguments(self.labeller_at(self.start))
         receiver = f"{texts.pop('self')}." if "self" in texts else ""
         return receiver + call_text(self.name, texts.values())
 
-    def brief_arguments(self, replica: Replica) -> dict[str, str]:
-        """The arguments, short enough for a label. The replica must be at the call's start."""
+    def brief_arguments(self, labeller: Labeller) -> dict[str, str]:
+        """The arguments, short enough for a label. The labeller must be at the call's start."""
         given = self.given
         if "self" in given and self.routine not in self.recording.methods_of_many:
             given = {name: value for name, value in given.items() if name != "self"}
-        callers = self.parent.given if self.parent else {}
-        return argument_texts(self.routine, given, callers, replica, self.recording.names)
+        return labeller.arguments(self.routine, given, self.parent.given if self.parent else {})
+
+    def labeller_at(self, time: int) -> Labeller:
+        return Labeller(self.recording.node_classes, self._replica(time))
 
     def ancestors(self) -> Iterator["Call"]:
         """Its parent, then that call's parent, and so on."""

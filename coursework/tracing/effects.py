@@ -18,7 +18,7 @@ from typing import Any
 
 from coursework.support import attributes_of
 from coursework.tracing.heap import END, SHORT, Place
-from coursework.tracing.layouts import ATOMS, INSTANCE, layout_of
+from coursework.tracing.layouts import ATOMS, InstanceLayout, layout_of
 from coursework.tracing.source import LOOPS, Routine, Statement, names_in, statements_in
 
 MUTATING_METHODS = frozenset(
@@ -287,7 +287,7 @@ class Lookup:
 
     def _attribute(self, owner: Any, name: str) -> Any:
         kind: Any = type(owner)
-        is_plain = kind is ModuleType or layout_of(kind) is INSTANCE
+        is_plain = kind is ModuleType or isinstance(layout_of(kind), InstanceLayout)
         if not is_plain or (value := attributes_of(owner).get(name, MISSING)) is MISSING:
             raise DoubtError
         self._passed.append(id(owner))

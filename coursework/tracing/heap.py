@@ -6,7 +6,7 @@ item held at some time is found in that item's own history. Time is an index int
 
 from bisect import bisect_right
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from dataclasses import dataclass
 from itertools import chain, compress, count, islice
 from operator import is_not
@@ -87,6 +87,12 @@ class History:
         for start, stop, items in splices:
             contents[start:stop] = items
         return contents
+
+    def ever_held(self, histories: "dict[int, History]") -> Iterator["History"]:
+        for change in self.changes:
+            if not isinstance(change, Abridged):
+                items = change.items if isinstance(change, Splice) else change
+                yield from filter(None, map(histories.get, map(id, items)))
 
 
 class Heap:

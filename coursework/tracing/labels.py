@@ -1,15 +1,15 @@
 """What linked objects and calls are called, so that a reader can tell them apart."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
 from coursework.pictures import Turtle
 from coursework.pictures.object_styles import most_telling_first
-from coursework.tracing.heap import Abridged, Heap, History, Splice
-from coursework.tracing.layouts import ATOMS, InstanceLayout, SubclassLayout, is_named_tuple
+from coursework.tracing.heap import Abridged, Heap, History
+from coursework.tracing.layouts import InstanceLayout, is_named_tuple
 from coursework.tracing.replica import Replica
 from coursework.tracing.reprs import WIDTH, abbreviated, describe, fields_of, has_own_repr
 from coursework.tracing.source import Routine
@@ -24,7 +24,11 @@ KEY_TYPES = (int, float, str)
 
 
 class NodeClass:
-    """Names for the objects of one linked class."""
+    """Names for the objects of one linked class.
+
+    A node is called by what it holds, as in `Node(30)`. The second with that key is `Node(30)#2`,
+    and those that hold no number or string are `TrieNode#1`, `TrieNode#2` and so on.
+    """
 
     def __init__(self, members: list[History], heap: Heap) -> None:
         self._members = members
@@ -66,7 +70,7 @@ class NodeClass:
         """Whether the class's own repr suits a name, to judge by its first and last objects."""
         ends = self._members[0], self._members[-1]
         twins = (Replica(self._heap, one.times[-1]).twin(one.value) for one in ends)
-        return has_own_repr(ends[0].value) and not any(
+        return has_own_repr(type(ends[0].value)) and not any(
             describe(twin, NAME_WIDTH).endswith("…") for twin in twins
         )
 
@@ -75,108 +79,117 @@ def _keys_over_time(history: History) -> Iterator[dict[str, Any]]:
     """The attributes that hold a number or a string, in each of its first versions."""
     for change in history.changes[:MAX_SAMPLE]:
         if type(change) is tuple:
-            if is_named_tuple(history.value):
-                pairs = zip(type(history.value)._fields, change, strict=False)
+            if isinstance(history.layout, InstanceLayout):
+                fields = history.layout.attributes(change)
             else:
-                has_items = isinstance(history.layout, SubclassLayout)
-                own = change[1 : 1 + change[0]] if has_items else change
-                pairs = zip(own[::2], own[1::2], strict=True)
-            yield {name: item for name, item in pairs if type(item) in KEY_TYPES}
+                fields = dict(zip(type(history.value)._fields, change, strict=False))
+            yield {name: item for name, item in fields.items() if type(item) in KEY_TYPES}
 
 
-class Names:
-    """Names for linked objects, whose full text would be that of all the others too.
+def node_classes(heap: Heap) -> dict[type, NodeClass]:
+    """The classes of linked objects, whose full text would be that of all the others too."""
+    members: dict[type, list[History]] = defaultdict(list)
+    for history in heap.histories.values():
+        members[type(history.value)].append(history)
+    return {
+        kind: NodeClass(own, heap)
+        for kind, own in members.items()
+        if _has_fields(own[0]) and any(_holds_its_like(one, heap) for one in own)
+    }
 
-    A node is called by what it holds, as in `Node(30)`. The second with that key is `Node(30)#2`,
-    and those that hold no number or string are `TrieNode#1`, `TrieNode#2` and so on.
-    """
 
-    def __init__(self, heap: Heap) -> None:
-        self._histories = heap.histories
-        members: dict[type, list[History]] = defaultdict(list)
-        for history in heap.histories.values():
-            members[type(history.value)].append(history)
-        self._classes = {
-            kind: NodeClass(own, heap)
-            for kind, own in members.items()
-            if _has_fields(own[0]) and any(map(self._holds_its_like, own))
-        }
-
-    def describe(self, value: Any, replica: Replica, opened: bool = False) -> str:
-        """The text of a recorded value. If `opened`, a node shows its attributes, not its name."""
-        if (history := self._histories.get(id(value))) is None:
-            return describe(value)
-        known = replica.texts
-        if known is None or (opened and type(value) in self._classes):
-            return self._text(value, replica, opened)
-        if (text := known.get(history)) is None:
-            text = known[history] = self._text(value, replica, opened=False)
-        return text
-
-    def _text(self, value: Any, replica: Replica, opened: bool) -> str:
-        twin = replica.twin(value)
-        if not self._classes:
-            return describe(twin)
-        if not opened and type(value) in self._classes and type(twin) is not Abridged:
-            return self._classes[type(value)].name(self._histories[id(value)], twin)
-        return describe(twin, WIDTH, lambda part: self._name(part, replica))
-
-    def _name(self, twin: Any, replica: Replica) -> str | None:
-        history = replica.originals.get(id(twin))
-        is_node = history is not None and type(history.value) in self._classes
-        return self.describe(history.value, replica) if history and is_node else None
-
-    def _holds_its_like(self, history: History) -> bool:
-        """Whether it ever held an object of its class's family, directly or in containers."""
-        family = tuple(base for base in type(history.value).__mro__[:-1] if base is not tuple)
-        level = {history}
-        for _ in range(3):
-            held = (self._histories.get(id(item)) for one in level for item in ever_held(one))
-            level = set(filter(None, held))
-            if any(issubclass(type(one.value), family) for one in level):
-                return True
-            level = {one for one in level if not _has_fields(one)}
-        return False
+def _holds_its_like(history: History, heap: Heap) -> bool:
+    """Whether it ever held an object of its class's family, directly or in containers."""
+    family = tuple(base for base in type(history.value).__mro__[:-1] if base is not tuple)
+    level = {history}
+    for _ in range(3):
+        level = {held for one in level for held in one.ever_held(heap.histories)}
+        if any(issubclass(type(one.value), family) for one in level):
+            return True
+        level = {one for one in level if not _has_fields(one)}
+    return False
 
 
 def _has_fields(history: History) -> bool:
     return isinstance(history.layout, InstanceLayout) or is_named_tuple(history.value)
 
 
-def ever_held(history: History) -> Iterator[Any]:
-    for change in history.changes:
-        if not isinstance(change, Abridged):
-            yield from change.items if isinstance(change, Splice) else change
+class Labeller:
+    """The texts of recorded values, at a replica's time, with each node called by its name."""
 
+    def __init__(self, classes: dict[type, NodeClass], replica: Replica) -> None:
+        self._classes = classes
+        self._replica = replica
+        self._briefs: dict[int, str] = {}  # the recording keeps every value, and so its id
 
-def argument_texts(
-    routine: Routine,
-    given: Mapping[str, Any],
-    callers: Mapping[str, Any],
-    replica: Replica,
-    names: Names,
-) -> dict[str, str]:
-    """The arguments as they would be written, the longest cut short to fit a label."""
-    texts = {}
-    excess = -LABEL_WIDTH if len(given) > 1 else -WIDTH - 2
-    for name, value in given.items():
-        if sign := routine.parameters[name]:
-            text = _as_written(sign, value, replica, names)
-        elif type(value) in ATOMS:
-            text = _short_float(value) if type(value) is float else describe(value)
-        else:
-            text = names.describe(value, replica)
-            if isinstance(value, Turtle):
+    def brief(self, value: Any) -> str:
+        if (text := self._briefs.get(id(value))) is None:
+            twin = self._replica.twin(value)
+            if type(value) in self._classes and type(twin) is not Abridged:
+                text = self._classes[type(value)].name(self._replica.originals[id(twin)], twin)
+            else:
+                text = describe(twin, WIDTH, self._name if self._classes else None)
+            self._briefs[id(value)] = text
+        return text
+
+    def full(self, value: Any) -> str:
+        """The same, except that a node shows its attributes."""
+        if type(value) in self._classes:
+            return describe(self._replica.twin(value), WIDTH, self._name)
+        return self.brief(value)
+
+    def _name(self, twin: Any) -> str | None:
+        history = self._replica.originals.get(id(twin))
+        return (
+            self.brief(history.value) if history and type(history.value) in self._classes else None
+        )
+
+    def forget(self, changed: list[History]) -> set[History]:
+        """The replica has moved on. Gives the objects whose texts may now differ."""
+        outdated = self._replica.with_holders(changed, self._named_by_keys)
+        for history in outdated:
+            self._briefs.pop(id(history.value), None)
+        return outdated
+
+    @cached_property
+    def _named_by_keys(self) -> Collection[type]:
+        """A change inside such a node leaves its name alone, unless a `__repr__` might look."""
+        samples = {type(one.value): one for one in self._replica.heap.histories.values()}
+        may_look = any(_has_fields(one) and has_own_repr(kind) for kind, one in samples.items())
+        return () if may_look else self._classes
+
+    def arguments(
+        self, routine: Routine, given: dict[str, Any], callers: dict[str, Any]
+    ) -> dict[str, str]:
+        """The arguments as they would be written, the longest cut short to fit a label."""
+        texts = {}
+        excess = -LABEL_WIDTH if len(given) > 1 else -WIDTH - 2
+        for name, value in given.items():
+            if sign := routine.parameters[name]:
+                text = self._as_written(sign, value)
+            elif type(value) is float:
+                text = _short_float(value)
+            elif issubclass(type(value), Turtle):
                 text = "turtle"  # where it stands is plain from its picture
-            elif len(text) > NAME_WIDTH and _is_baggage(name, given, callers):
-                text = "{…}"
-        texts[name] = text
-        excess += len(text) + 2
-    for name in sorted(texts, key=lambda name: -len(texts[name])) if excess > 0 else ():
-        brief = abbreviated(texts[name], max(len(texts[name]) - excess, MIN_ARGUMENT_WIDTH))
-        excess -= len(texts[name]) - len(brief)
-        texts[name] = brief
-    return texts
+            else:
+                text = self._briefs.get(id(value)) or self.brief(value)
+                if len(text) > NAME_WIDTH and _is_baggage(name, given, callers):
+                    text = "{…}"
+            texts[name] = text
+            excess += len(text) + 2
+        for name in sorted(texts, key=lambda name: -len(texts[name])) if excess > 0 else ():
+            brief = abbreviated(texts[name], max(len(texts[name]) - excess, MIN_ARGUMENT_WIDTH))
+            excess -= len(texts[name]) - len(brief)
+            texts[name] = brief
+        return texts
+
+    def _as_written(self, sign: str, value: Any) -> str:
+        """What `*args` and `**kwargs` have gathered is spread out again."""
+        if sign == "*" and type(value) is tuple:
+            return ", ".join(map(self.brief, value[:LABEL_WIDTH]))
+        if sign == "**" and type(options := self._replica.twin(value)) is dict:
+            return ", ".join(f"{name}={describe(item)}" for name, item in options.items())
+        return sign + self.brief(value)
 
 
 def _short_float(number: float) -> str:
@@ -196,12 +209,3 @@ def _is_baggage(name: str, given: Mapping[str, Any], callers: Mapping[str, Any])
     if callers.get(name) is not value or not isinstance(value, set | dict):
         return False
     return any(callers.get(other) is not item for other, item in given.items())
-
-
-def _as_written(sign: str, value: Any, replica: Replica, names: Names) -> str:
-    """What `*args` and `**kwargs` have gathered is spread out again."""
-    if sign == "*" and type(value) is tuple:
-        return ", ".join(names.describe(item, replica) for item in value[:LABEL_WIDTH])
-    if sign == "**" and type(options := replica.twin(value)) is dict:
-        return ", ".join(f"{name}={describe(item)}" for name, item in options.items())
-    return sign + names.describe(value, replica)

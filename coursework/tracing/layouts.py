@@ -5,7 +5,7 @@ Reading never runs the student's code: only the methods of built-in types are us
 
 from array import array
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
@@ -113,8 +113,25 @@ class InstanceLayout(Layout):
     """The names and values of attributes by turns."""
 
     def read(self, value: Any) -> list[Any]:
-        if _has_only_a_dict(type(value)):  # type: ignore[arg-type]
-            return [*chain(*object.__getattribute__(value, "__dict__").items())]
+        contents: list[Any] = []
+        for pair in object.__getattribute__(value, "__dict__").items():
+            contents += pair
+        return contents
+
+    def attributes(self, contents: Sequence[Any]) -> dict[str, Any]:
+        in_turn = iter(contents)
+        return dict(zip(in_turn, in_turn))  # noqa: B905  (`strict` takes as long again)
+
+    def fill(self, twin: Any, contents: list[Any]) -> None:
+        own = object.__getattribute__(twin, "__dict__")
+        own.clear()
+        own |= self.attributes(contents)
+
+
+class SlotsLayout(InstanceLayout):
+    """An instance that may have slots, with or without a dictionary."""
+
+    def read(self, value: Any) -> list[Any]:
         return [*chain(*attributes_of(value).items())]
 
     def fill(self, twin: Any, contents: list[Any]) -> None:
@@ -130,7 +147,7 @@ class InstanceLayout(Layout):
                 own[name] = item  # not by way of a property of the same name
 
 
-class SubclassLayout(InstanceLayout):
+class SubclassLayout(SlotsLayout):
     """A student's `class Stack(list)`: how long the attributes are, those, and then the items."""
 
     def __init__(self, items: Layout) -> None:
@@ -140,6 +157,9 @@ class SubclassLayout(InstanceLayout):
     def read(self, value: Any) -> list[Any]:
         attributes = super().read(value)
         return [len(attributes), *attributes, *self.items.read(value)]
+
+    def attributes(self, contents: Sequence[Any]) -> dict[str, Any]:
+        return super().attributes(contents[1 : 1 + contents[0]])
 
     def fill(self, twin: Any, contents: list[Any]) -> None:
         super().fill(twin, contents[1 : 1 + contents[0]])
@@ -178,17 +198,15 @@ def layout_of(cls: type) -> Layout | None:
         return None
     base = next((BUILT_IN[base] for base in cls.__mro__ if base in BUILT_IN), None)
     if base is not None and not isinstance(base, BufferLayout):
-        return base if isinstance(base, InstanceLayout) else SubclassLayout(base)
-    return INSTANCE if _is_only_attributes(cls) else None
+        return SlotsLayout(base.base) if isinstance(base, InstanceLayout) else SubclassLayout(base)
+    if not _is_only_attributes(cls):
+        return None
+    has_slots = any("__slots__" in vars(base) for base in cls.__mro__)
+    return SlotsLayout(object) if has_slots else INSTANCE
 
 
 def is_named_tuple(value: object) -> bool:
     return issubclass(type(value), tuple) and hasattr(type(value), "_fields")
-
-
-@lru_cache(maxsize=256)
-def _has_only_a_dict(cls: type) -> bool:
-    return bool(cls.__dictoffset__) and not any("__slots__" in vars(base) for base in cls.__mro__)
 
 
 def _is_only_attributes(cls: type) -> bool:

@@ -2,7 +2,7 @@
 
 import sys
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from operator import is_
 from typing import Any
@@ -23,11 +23,10 @@ class Replica:
     def __init__(self, heap: Heap, time: int) -> None:
         self.time = time
         self.originals: dict[int, History] = {}  # by the id of the twin
-        self._heap = heap
+        self.heap = heap
         self._histories = heap.histories
         self._logged = bisect_right(heap.log_times, time)
         self.next_change = -1  # before this time, `advance` has only to set the time
-        self.texts: dict[History, str] | None = None  # for an owner who removes the outdated ones
         self._twins: dict[History, Any] = {}
         self._holders: dict[History, set[History]] = {}  # all that have ever held each
 
@@ -46,24 +45,25 @@ class Replica:
     def advance(self, time: int) -> list[History]:
         """Move on to a later time. Gives the objects with twins that have changed."""
         earlier, self.time = self.time, time
-        times = self._heap.log_times
+        times = self.heap.log_times
         first, self._logged = self._logged, bisect_right(times, time, self._logged)
         self.next_change = times[self._logged] if self._logged < len(times) else sys.maxsize
-        logged = dict.fromkeys(self._heap.log[first : self._logged])
+        logged = dict.fromkeys(self.heap.log[first : self._logged])
         changed = list(filter(self._twins.__contains__, logged))
         for history in changed:
             if history in self._twins and not self._patch(history, earlier):
                 self._refill(history)
         return changed
 
-    def with_holders(self, changed: Iterable[History]) -> set[History]:
-        """Those objects, and all from which one of them may be reached."""
-        waiting = list(changed)
-        found = set(waiting)
-        while waiting:
-            if holders := self._holders.get(waiting.pop()):
-                waiting += holders - found
-                found |= holders
+    def with_holders(self, changed: list[History], ends: Collection[type] = ()) -> set[History]:
+        """Those objects, and all that lead to one. The search stops at holders of those types."""
+        waiting, found = changed.copy(), set(changed)
+        for history in waiting:  # which grows on the way
+            for holder in self._holders.get(history, ()):
+                if holder not in found:
+                    found.add(holder)
+                    if type(holder.value) not in ends:
+                        waiting.append(holder)
         return found
 
     def _patch(self, history: History, since: int) -> bool:

@@ -3,12 +3,13 @@
 import re
 import sys
 from collections import OrderedDict, deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, is_dataclass
 from fractions import Fraction
+from functools import lru_cache
 from io import StringIO
-from itertools import chain, count, islice
+from itertools import chain, count, islice, repeat
 from types import FrameType, GeneratorType
 from typing import Any
 
@@ -25,6 +26,8 @@ MAX_ARRAY = 1_000  # NumPy abridges larger ones itself
 SMALL_NUMBER = 10**9
 WHOLE_NUMBERS = frozenset({int, bool})
 SEQUENCES = (list, tuple)
+COLLECTIONS = {list: ("[", "]"), tuple: ("(", ")"), deque: ("deque([", "])")}
+COLLECTIONS |= {set: ("{", "}"), frozenset: ("{", "}")}
 BRACKETS = {"[": "]", "(": ")", "{": "}"}
 ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+")
 
@@ -43,14 +46,7 @@ def describe(value: Any, width: int = WIDTH, namer: Namer | None = None) -> str:
         return repr(value)
     if type(value) in SEQUENCES and _are_small(start := value[: width // 3 + 2]):
         return clipped(repr(start), width)  # each item takes at least three characters
-    if value is None or type(value) is bool:
-        return clipped(repr(value), width)
-    text = ""
-    for piece in _Writer(width, namer).pieces(value, 0):
-        text += piece
-        if len(text) > width:
-            break
-    return clipped(text, width)
+    return clipped(_Writer(width, namer).text(value, width, 0), width)
 
 
 def abbreviated(text: str, width: int) -> str:
@@ -94,55 +90,54 @@ def _are_small(items: Sequence[Any]) -> bool:
     return WHOLE_NUMBERS.issuperset(map(type, items)) and sum(map(abs, items)) < SMALL_NUMBER
 
 
-@dataclass
+@dataclass(slots=True)
 class _Writer:
-    """Gives the text in order, lazily, so that a huge value costs no more than a small one."""
+    """It stops once the `room` is full, so that a huge value costs no more than a small one."""
 
     width: int
     namer: Namer | None
 
-    def pieces(self, value: Any, depth: int) -> Iterable[str]:
+    def text(self, value: Any, room: int, depth: int) -> str:
         kind = type(value)
         if depth > MAX_DEPTH:
             return "…"
         if kind in ATOMS:
-            return (_single(value, self.width),)
+            return _single(value, self.width)
         if kind in SEQUENCES and _are_small(start := value[: self.width // 3 + 2]):
-            return (repr(start),)
-        if kind in (list, deque, tuple, set, frozenset):
-            return self._collection(value, depth)
+            return repr(start)
         if depth and self.namer and (name := self.namer(value)):
-            return (name,)
+            return name
+        if (parts := self._parts(value)) is None:
+            return _single(value, self.width)
+        text, labelled, closing = parts
+        comma = ""
+        for label, item in labelled:
+            text += comma + label
+            if len(text) > room:
+                break
+            text += self.text(item, room - len(text), depth + 1)
+            comma = ", "
+        return text + closing
+
+    def _parts(self, value: Any) -> tuple[str, Iterable[tuple[str, Any]], str] | None:
+        """The opening, each item after its label, and the closing; None for one with a repr."""
+        kind = type(value)
+        if kind in COLLECTIONS:
+            opening, closing = COLLECTIONS[kind]
+            if kind is tuple and len(value) == 1:
+                closing = ",)"
+            elif opening == "{":
+                value = _in_order(value, self.namer)
+                opening, closing = (opening, closing) if value else ("set(", ")")
+            return opening, zip(repeat(""), value), closing
         if issubclass(kind, dict):
             items = OrderedDict.items(value) if kind is OrderedDict else dict.items(value)
-            labelled = ((f"{_brief(k, self.width, self.namer)}: ", item) for k, item in items)
-            return self._listed("{", labelled, "}", depth)
+            return "{", ((f"{_brief(k, self.width, self.namer)}: ", v) for k, v in items), "}"
         if kind.__name__ == "ndarray" and value.size <= MAX_ARRAY:  # its repr is slow
-            return self._listed("array(", [("", value.tolist())], ")", depth)
-        if not has_own_repr(value):
-            labelled = ((f"{name}=", item) for name, item in fields_of(value).items())
-            return self._listed(f"{kind.__name__}(", labelled, ")", depth)
-        return (_single(value, self.width),)
-
-    def _collection(self, items: Collection[Any], depth: int) -> Iterator[str]:
-        members: Iterable[Any] = items
-        if isinstance(items, tuple):
-            opening, closing = "(", ",)" if len(items) == 1 else ")"
-        elif isinstance(items, set | frozenset):
-            opening, closing = ("{", "}") if items else ("set(", ")")
-            members = _in_order(items, self.namer)
-        else:
-            opening, closing = ("[", "]") if isinstance(items, list) else ("deque([", "])")
-        return self._listed(opening, (("", member) for member in members), closing, depth)
-
-    def _listed(
-        self, opening: str, labelled: Iterable[tuple[str, Any]], closing: str, depth: int
-    ) -> Iterator[str]:
-        yield opening
-        for index, (label, item) in enumerate(labelled):
-            yield f", {label}" if index else label
-            yield from self.pieces(item, depth + 1)
-        yield closing
+            return "array(", [("", value.tolist())], ")"
+        if has_own_repr(kind):
+            return None
+        return f"{kind.__name__}(", [(f"{n}=", v) for n, v in fields_of(value).items()], ")"
 
 
 def _in_order(members: Collection[Any], namer: Namer | None) -> list[Any]:
@@ -163,10 +158,10 @@ def fields_of(value: Any) -> dict[str, Any]:
     return attributes_of(value)
 
 
-def has_own_repr(value: object) -> bool:
+@lru_cache(maxsize=256)
+def has_own_repr(kind: type) -> bool:
     """An automatic repr counts as none, as it would not put its sets in order or name its nodes."""
-    kind = type(value)
-    if is_named_tuple(value):
+    if issubclass(kind, tuple) and hasattr(kind, "_fields"):
         return getattr(kind.__repr__, "__module__", "") != "collections"
     is_automatic = kind.__repr__ is object.__repr__ or (
         is_dataclass(kind) and hasattr(kind.__repr__, "__wrapped__")

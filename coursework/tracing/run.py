@@ -17,6 +17,7 @@ from coursework.support import (
     require_choice,
     require_int,
 )
+from coursework.tracing.budget import SizeBudget
 from coursework.tracing.calls import MAX_CACHE_HITS, Call, Recording
 from coursework.tracing.replica import Replica
 from coursework.tracing.reprs import counted, describe, describe_error
@@ -24,7 +25,7 @@ from coursework.tracing.selection import code_of
 from coursework.tracing.source import Origin, origin_of_file
 from coursework.tracing.states import State
 from coursework.tracing.stops import Stop
-from coursework.tracing.to_frames import FramesBuilder, SizeBudget
+from coursework.tracing.to_frames import FramesBuilder
 
 
 class TracedRun:
@@ -46,7 +47,7 @@ class TracedRun:
 
     def states(self) -> Iterator[State]:
         """The frames and objects at each event. One `State` moves on: copy what you keep."""
-        return iter(State(self.recording))
+        return iter(State(self.recording, Replica(self.recording.heap, 0)))
 
     def show(
         self,
@@ -116,10 +117,8 @@ class TracedRun:
         call = self.calls[0] if self.calls else None
         if call is None or call.gave is not self.result or call.result is self.result:
             return describe(self.result)
-        replica = Replica(self.recording.heap, call.end)
-        text = describe(replica.twin(call.gave))
-        is_whole = not text.endswith("…")
-        return text if is_whole else self.recording.names.describe(call.gave, replica, opened=True)
+        text = describe(call.result)
+        return call.labeller_at(call.end).full(call.gave) if text.endswith("…") else text
 
     def _work(self) -> str:
         calls = counted(len(self.calls), "call")

@@ -119,6 +119,12 @@ class Routine:
         return set().union(*map(names_in, targets))
 
     @cached_property
+    def return_lines(self) -> set[int]:
+        """Those that hold a `return`, perhaps after a condition."""
+        inside = statements_in(self.definition) if self.definition else ()
+        return {self.start_of(one) for one in inside if isinstance(one, ast.Return)}
+
+    @cached_property
     def tidies_up(self) -> bool:
         """Whether more lines may run after a `return`, for a `with` or a `finally`."""
         return any(type(node) is ast.With or getattr(node, "finalbody", ()) for node in self.nodes)

@@ -1,49 +1,54 @@
 """The call stack as the player shows it, and what must be sent to keep that true."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from coursework.player import FramesWriter, Source, is_linked
-from coursework.tracing.calls import UNBOUND, Kind, Recording, Variables, is_data
+from coursework.pictures import View
+from coursework.player import NOTHING, FramesWriter, Source, is_linked, reference
+from coursework.tracing.calls import UNBOUND, Call, Recording, Variables, is_data
 from coursework.tracing.heap import Abridged, History
-from coursework.tracing.labels import ever_held
-from coursework.tracing.layouts import INSTANCE, is_named_tuple
+from coursework.tracing.labels import Labeller
+from coursework.tracing.layouts import InstanceLayout, is_named_tuple
 from coursework.tracing.replica import Replica
-from coursework.tracing.reprs import describe
-from coursework.tracing.states import State
 
 MAX_VARIABLES = 40
 MAX_TOLD = 3  # objects whose attributes one sentence tells of
 FRESH_FRAMES = 21  # the player lists no more than these
 
-Entry = str | int  # a value's text, or the number of an object
-Look = tuple[Entry, str]  # an entry, and its text
-Changes = dict[str, Entry | None]  # None deletes a variable
+Look = tuple[int, str]  # a variable's value as a `StepMove` has it, and its text
+Flat = tuple[int, ...]  # as in a `StepMove`
+GONE: Look = NOTHING, ""
+NO_CALL: Any = None  # for a card of outer variables
 
 
-class FrameCard:
-    """Variables on show: those of one call, or those that are in no frame."""
+class Card:
+    """Variables on show: as a rule, those of one call."""
 
-    __slots__ = ("earlier", "epoch", "looks", "number", "objects", "unsent")
+    # Most cards never set these, and a run has very many.
+    outer: "Card | None" = None  # the outer variables that its statements may change
+    view: View | None = None
+    cells: frozenset[str] = frozenset()  # the closure variables that it or a card below owns
+    error: BaseException | None = None  # that the running statement has met
 
-    def __init__(self, number: int, looks: dict[str, Look]) -> None:
+    def __init__(self, call: Call, number: int, epoch: int) -> None:
+        self.call = call
         self.number = number
-        self.looks = looks
+        self.looks: dict[str, Look] = {}
         self.objects: Variables = {}  # those whose looks may change without their being rebound
-        self.epoch = 0  # when those were last looked at
-        self.unsent: Changes = {}
-        self.earlier: dict[str, Look | None] = {}  # of those changed in the running statement
-
-    def take_changes(self) -> Changes:
-        """In an order that does not depend on the version of Python."""
-        changes, self.unsent = self.unsent, {}
-        return dict(sorted(changes.items())) if len(changes) > 1 else changes
+        self.epoch = epoch  # when those were last looked at
+        self.rebound: Variables = {}  # those that have not been looked at since
+        self.closure: Variables = {}  # which the frames that own them show
+        self.unsent: Flat = ()
+        self.earlier: dict[str, Look] = {}  # of those changed in the running statement
+        self.line = 0  # of the running statement, if that is to be shown
+        self.has_waited = False  # whether that has made a call
 
     def changed_names(self, only_rebound: bool) -> list[str]:
         """Of the variables that the running statement has left looking different."""
         names = []
         for name, old in self.earlier.items():
-            new = self.looks.get(name)
-            if new and (old is None or old[0] != new[0] or (not only_rebound and old != new)):
+            new = self.looks.get(name, old)
+            if old[0] != new[0] or (old != new and not only_rebound):
                 names.append(name)
         return names
 
@@ -51,127 +56,206 @@ class FrameCard:
 class StackWriter:
     """Each object has one text, so one change shows in every frame that holds the object."""
 
-    def __init__(self, recording: Recording, state: State, writer: FramesWriter) -> None:
-        self._texts: dict[int, str] = {}  # of the objects
-        self.new_texts: dict[int, str] = {}  # which the next step must tell of
-        self.mutated: list[Any] = []  # likewise
+    def __init__(self, recording: Recording, replica: Replica, writer: FramesWriter) -> None:
+        self.cards: list[Card] = []  # outermost first
+        self.labeller = Labeller(recording.node_classes, replica)
         self.shown_globals = _globals_to_show(recording)
-        self._recording = recording
-        self._histories = recording.heap.histories
-        self._replica = state.replica
-        self._briefs: dict[History, str] = {}
-        state.replica.texts = self._briefs
-        self._writer = writer
-        self._fresh: dict[History, Look] = {}
+        self.epoch = 0  # goes up whenever objects or outer variables change
+        self.has_news = True  # whether a step has more to send than its own card's changes
         self.changed_at = -1  # when objects last changed
         self._latest: tuple[int, list[History]] = 0, []  # since when, and which
-        self.epoch = 0  # goes up whenever objects change
+        self._histories = recording.heap.histories
+        self._replica, self._writer = replica, writer
+        self._looks = {id(UNBOUND): GONE}  # the recording keeps every value, and so its id
+        self._outdated: dict[int, int] = {}  # looks dropped since the last step: how they began
+        self._texts: dict[int, int] = {}  # of the objects, as last sent
+        self._new_texts: Flat = ()
+        self._mutated: list[Any] = []
+        self._stale: dict[Card, None] = {}  # those that wait, and have something to send
+        self._globals: Variables = {}
+        self._globals_card = Card(NO_CALL, NOTHING, -1)
 
-    def catch_up(self, time: int) -> set[History] | None:
-        """Bring the objects to that time. Gives those that look different, if there are any."""
-        earlier = self._replica.time
-        if not (changed := self._replica.advance(time)):
-            return None
-        self.changed_at, self._latest = time, (earlier, changed)
-        for history in changed:
-            self.mutated.append(self._replica.twin(history.value))
-        affected = self._replica.with_holders(changed)
+    def new_card(self, call: Call, number: int, labels: Iterable[tuple[str, int]]) -> Card:
+        """The player starts a call's variables off with the texts in its label."""
+        card = Card(call, number, self.epoch)
+        for name, label in labels:
+            value = call.given[name]
+            look = card.looks[name] = self._looks.get(id(value)) or self.look(value)
+            if look[0] != label:
+                card.unsent += self._writer.text(name), look[0]
+            if id(value) in self._histories:
+                card.objects[name] = value
+        return card
+
+    def note_stale(self, card: Card) -> None:
+        """A card that waits may have changed."""
+        self._stale[card] = None
+        self.has_news = True
+
+    def set_globals(self, variables: Variables) -> None:
+        self._globals = {name: variables[name] for name in variables if name in self.shown_globals}
         self.epoch += 1
-        for history in affected:
-            self._fresh.pop(history, None)
-            self._briefs.pop(history, None)
-        return affected
+
+    def catch_up(self, time: int) -> list[History]:
+        """Bring the objects to that time. Gives those that have changed."""
+        earlier = self._replica.time
+        if changed := self._replica.advance(time):
+            self.changed_at, self._latest, self.has_news = time, (earlier, changed), True
+            self.epoch += 1
+            for history in changed:
+                self._mutated.append(self._replica.twin(history.value))
+            for history in self.labeller.forget(changed):
+                if look := self._looks.pop(id(history.value), None):
+                    self._outdated[id(history.value)] = look[0]
+        return changed
 
     def look(self, value: Any) -> Look:
-        history = self._histories.get(id(value))
-        if history is None:
-            return (text := describe(value)), text
-        if (look := self._fresh.get(history)) is None:
+        if look := self._looks.get(id(value)):
+            return look
+        entry = self._writer.text(text := self.labeller.full(value))
+        if id(value) in self._histories:
             twin = self._replica.twin(value)
-            text = self._recording.names.describe(value, self._replica, opened=True)
-            look = text, text
             if (twin is not value or is_named_tuple(twin)) and type(twin) is not Abridged:
-                look = (number := self._writer.number(twin)), text
-                if self._texts.get(number) != text:
-                    self._texts[number] = self.new_texts[number] = text
-            self._fresh[history] = look
+                if self._texts.get(number := self._writer.number(twin)) != entry:
+                    self._texts[number] = entry
+                    self._new_texts += number, entry
+                    self.has_news = True
+                entry = reference(number)
+        look = self._looks[id(value)] = entry, text
         return look
 
-    def new_attributes(self, variables: Variables) -> dict[str, str]:
-        """The attributes that have just been assigned, such as `node.next`, with their texts."""
-        (earlier, changed), time = self._latest, self.changed_at
-        found: dict[str, str] = {}
-        for history in changed[:MAX_TOLD]:
-            if history.layout is not INSTANCE:
+    def update(self, card: Card) -> None:
+        """Bring a card up to date, after variables have been rebound or objects have changed."""
+        rebound, looks, objects = card.rebound, card.looks, card.objects
+        if card.outer and rebound:
+            self._set_closure_apart(card)
+        if card.epoch != self.epoch:
+            card.epoch, rebound = self.epoch, objects | rebound
+        for name, value in rebound.items():
+            old = looks.get(name, GONE)
+            if old is GONE and (len(looks) >= MAX_VARIABLES or not is_data(value)):
                 continue
-            old, new = history.at(earlier), history.at(time)
+            if id(value) in self._histories:
+                objects[name] = value
+            elif name in objects:
+                del objects[name]
+            look = looks[name] = self._looks.get(id(value)) or self.look(value)
+            if look is not old:
+                card.earlier.setdefault(name, old)
+                if look[0] != old[0]:
+                    card.unsent += self._writer.text(name), look[0]
+                if look is GONE:
+                    del looks[name]
+        card.rebound = {}
+
+    def _set_closure_apart(self, card: Card) -> None:
+        for name in card.call.routine.free_names:
+            if name in card.rebound:
+                card.closure[name] = card.rebound.pop(name)
+                self.epoch += 1
+
+    def update_outer(self, card: Card, outer: Card) -> None:
+        names = card.call.routine.global_names
+        named = {name: value for name, value in self._globals.items() if name in names}
+        self._replace(outer, named | card.closure)
+
+    def _replace(self, card: Card, variables: Variables) -> None:
+        """Make the card show just these variables."""
+        card.rebound = dict.fromkeys(card.looks, UNBOUND) | variables
+        self.update(card)
+
+    def changes_to_tell(self, card: Card, time: int) -> tuple[tuple[str, str], ...]:
+        """Attributes and then variables, each with the code for its new value."""
+        attributes = self._new_attributes(card) if self.changed_at == time else ()
+        changed = [(name, "$" + name) for name in card.changed_names(bool(attributes))]
+        if outer := card.outer:
+            changed += [(n, "=" + outer.looks[n][1]) for n in outer.changed_names(bool(attributes))]
+        changed.sort()
+        return (*attributes, *changed)
+
+    def _new_attributes(self, card: Card) -> list[tuple[str, str]]:
+        """Those that have just been assigned, such as `node.next`."""
+        (earlier, changed), brief = self._latest, self.labeller.brief
+        found = []
+        for history in changed[:MAX_TOLD]:
+            if not isinstance(history.layout, InstanceLayout):
+                continue
+            old, new = history.at(earlier), history.at(self.changed_at)
             if isinstance(old, list) and isinstance(new, list):
-                before = dict(zip(old[::2], old[1::2], strict=True))
-                holders = (name for name, value in variables.items() if value is history.value)
-                owner = min(holders, default="") or self._brief(history.value)
-                for name, value in zip(new[::2], new[1::2], strict=True):
+                variables = card.objects | card.closure
+                holders = [name for name, value in variables.items() if value is history.value]
+                owner = min(holders) if holders else brief(history.value)
+                before = history.layout.attributes(old)
+                for name, value in history.layout.attributes(new).items():
                     if before.get(name, UNBOUND) is not value:
-                        found[f"{owner}.{name}"] = self._brief(value)
+                        found.append((f"{owner}.{name}", "=" + brief(value)))
         return found
 
-    def _brief(self, value: Any) -> str:
-        return self._recording.names.describe(value, self._replica)
+    def take_news(self, top: Card | None) -> tuple[Flat, Flat]:
+        """The changes in the other cards, and the objects' new texts. Update the top first."""
+        for key, entry in self._outdated.items():
+            if self._looks.get(key, GONE)[0] != entry and top:  # perhaps a card that waits holds it
+                self._stale |= dict.fromkeys(self.cards[-FRESH_FRAMES:])
+                break
+        others: Flat = ()
+        for card in self._stale:
+            if card is not top:
+                if card.rebound or card.epoch != self.epoch:
+                    self.update(card)
+                others += _take_unsent(card)
+        if self.shown_globals or self._globals_card.looks or (top and top.closure):
+            self._update_globals(top)
+            others += _take_unsent(self._globals_card)
+        if self._mutated or self._new_texts or top is None:
+            self._writer.read_objects(self._mutated)
+        new_texts = self._new_texts
+        self._outdated, self._stale, self._mutated, self._new_texts = {}, {}, [], ()
+        self.has_news = bool(self.shown_globals or self._globals_card.looks)
+        return others, new_texts
 
-    def update(self, card: FrameCard, rebound: Variables) -> None:
-        """Bring a card up to date, given the variables that have been rebound or deleted."""
-        if card.epoch != self.epoch and card.objects:
-            rebound = card.objects | rebound
-        card.epoch, looks, objects = self.epoch, card.looks, card.objects
-        for name, value in rebound.items():
-            old = looks.get(name)
-            if old is None and (len(looks) >= MAX_VARIABLES or not is_data(value)):
-                continue
-            if history := self._histories.get(id(value)):
-                objects[name] = value
-                if (look := self._fresh.get(history) or self.look(value)) is old:
-                    continue
-            else:
-                objects.pop(name, None)
-                if value is UNBOUND:
-                    del looks[name]
-                    card.unsent[name] = None
-                    continue
-                look = (text := describe(value)), text
-            if look != old:
-                looks[name] = look
-                card.earlier.setdefault(name, old)
-                if old is None or old[0] != look[0]:
-                    card.unsent[name] = look[0]
+    def _update_globals(self, top: Card | None) -> None:
+        """They include the variables of a closure that no frame on show owns."""
+        card, closure = self._globals_card, top.closure.items() if top else ()
+        loose = {name: value for name, value in closure if top and name not in top.cells}
+        if card.epoch != self.epoch or loose or card.closure:
+            card.closure = loose
+            self._replace(card, self._globals | loose)
 
-    def replace(self, card: FrameCard, variables: Variables) -> None:
-        """Make the card show just these variables."""
-        self.update(card, dict.fromkeys(card.looks, UNBOUND) | variables)
+    def leave_all(self) -> None:
+        """The player skips to an empty stack."""
+        self._stale.clear()
+
+
+def _take_unsent(card: Card) -> Flat:
+    flat: Flat = ()
+    for at in range(0, len(card.unsent), 2):
+        flat += card.number, *card.unsent[at : at + 2]
+    card.unsent = ()
+    return flat
 
 
 def _globals_to_show(recording: Recording) -> set[str]:
     """Those that change, and linked structures. Other constants would only be clutter."""
     first: Variables = {}
     changing: set[str] = set()
-    for kind, _, _, variables, _ in map(recording.events.__getitem__, recording.asides):
-        if kind is Kind.GLOBALS and variables:
-            changing.update(n for n, v in variables.items() if first.setdefault(n, v) is not v)
+    for variables in recording.globals:
+        changing.update(n for n, v in variables.items() if first.setdefault(n, v) is not v)
     histories = recording.heap.histories
-    sources = [Source(routine.name, [], list(routine.lines)) for routine in recording.counts]
     for name, value in first.items():
         if name not in changing and (history := histories.get(id(value))):
-            replica = Replica(recording.heap, history.times[0])
-            if _ever_changes(value, histories) or is_linked(name, replica.twin(value), sources):
+            twin = Replica(recording.heap, history.times[0]).twin(value)
+            sources = (Source(one.name, [], list(one.lines)) for one in recording.counts)
+            if _ever_changes(history, histories) or is_linked(name, twin, sources):
                 changing.add(name)
     return changing
 
 
-def _ever_changes(value: Any, histories: dict[int, History]) -> bool:
-    waiting, met = [value], {id(value)}
-    while waiting:
-        if history := histories.get(id(waiting.pop())):
-            if any(type(change) is not Abridged for change in history.changes[1:]):
-                return True
-            held = {id(item): item for item in ever_held(history) if id(item) not in met}
-            met.update(held)
-            waiting += held.values()
+def _ever_changes(top: History, histories: dict[int, History]) -> bool:
+    waiting, met = [top], {top}
+    for history in waiting:  # which grows on the way
+        if any(type(change) is not Abridged for change in history.changes[1:]):
+            return True
+        held = set(history.ever_held(histories)) - met
+        met |= held
+        waiting += held
     return False

@@ -1,11 +1,13 @@
 """The state of a run at each of its events: the frames, and the one heap that they share."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from coursework.tracing.calls import (
+    ENTERING,
     GLOBALS,
+    LEAVING,
+    LOCALS,
     RESUME,
     UNBOUND,
     YIELD,
@@ -17,21 +19,16 @@ from coursework.tracing.calls import (
 from coursework.tracing.replica import Replica
 from coursework.tracing.source import Routine
 
-ENTERING = frozenset({Kind.CALL, Kind.RESUME, Kind.HIT})
-LEAVING = frozenset({Kind.RETURN, Kind.YIELD, Kind.RAISE, Kind.HIT})
-REBINDING = frozenset({Kind.LOCALS, Kind.GLOBALS})
-
 
 class Frame:
     """A call that has started and not ended."""
 
-    __slots__ = ("_replica", "bindings", "call", "line", "others", "rebound", "served")
+    __slots__ = ("_replica", "bindings", "call", "line", "others", "served")
 
     def __init__(self, call: Call, replica: Replica) -> None:
         self.call = call
         self.line = 0
         self.bindings: Variables = {}  # as in an event: the real objects
-        self.rebound: Variables = {}  # those that have changed, until a reader empties this
         self.others: dict[Routine, Variables] = {}  # the nearest call's of each other function
         self._replica = replica
 
@@ -98,35 +95,35 @@ class Scopes(Mapping[str, Any]):
 class State:
     """Steps through a recording. Its values are twins, which later steps change in place."""
 
-    def __init__(self, recording: Recording) -> None:
+    def __init__(self, recording: Recording, replica: Replica) -> None:
         self.frames: list[Frame] = []  # outermost first; a call that is leaving is still here
         self.kind = Kind.CALL
         self.global_bindings: Variables = {}
-        self.replica = Replica(recording.heap, 0)
+        self.replica = replica
         self.time = -1
         self._events = recording.events
-        self._asides = recording.asides
         self._open: dict[Call, Frame] = {}  # also generators that have paused
         self._heap = recording.heap
         self._since = 0  # the time of the state before
 
     def __iter__(self) -> Iterator["State"]:
         for time in range(len(self._events)):
-            self.rebind(time)
-            if self.kind not in REBINDING:
+            self.take_next_event()
+            if self.kind not in (LOCALS, GLOBALS):
                 self._since = self.replica.time
                 self.replica.advance(time)
                 yield self
 
-    def rebind(self, time: int) -> None:
-        """Take the frames on to the next event. The replica may catch up when it is needed."""
+    def take_next_event(self) -> None:
+        """Move the frames on, but not the replica."""
         frames = self.frames
         if self.kind in LEAVING:
             left = frames.pop()
             if self.kind is not YIELD:
                 del self._open[left.call]
-        kind, call, line, changes, _ = self._events[time]
-        self.time, self.kind = time, kind
+        self.time += 1
+        kind, call, line, changes, _ = self._events[self.time]
+        self.kind = kind
         if kind is GLOBALS:
             self.global_bindings = changes or {}
             return
@@ -141,18 +138,10 @@ class State:
             frame = self._open[call]
         frame.line = line
         if changes:
-            frame.rebound |= changes
             frame.bindings |= changes
             for name, value in changes.items():
                 if value is UNBOUND:
-                    del frame.bindings[name]
-
-    def asides_within(self, call: Call) -> list[int]:
-        """The events during a call, which is being passed over, that outlast it."""
-        times = self._asides
-        within = times[bisect_right(times, call.start) : bisect_right(times, call.end)]
-        events = ((time, *self._events[time][:2]) for time in within)
-        return [time for time, kind, own in events if kind is GLOBALS or own.start < call.start]
+                    frame.bindings.pop(name)
 
     @property
     def call(self) -> Call:

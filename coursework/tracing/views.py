@@ -1,17 +1,20 @@
 """Applying a view to a recording, step after step."""
 
-from coursework.pictures import Picture, View
+from coursework.pictures import Picture, View, view_of
 from coursework.support import attributes_of
-from coursework.tracing.calls import UNBOUND, is_data
+from coursework.tracing.calls import UNBOUND, Recording, is_data
 from coursework.tracing.heap import Abridged, History
+from coursework.tracing.replica import Replica
 from coursework.tracing.reprs import describe, describe_error
-from coursework.tracing.states import Scopes
+from coursework.tracing.states import Frame, Scopes, State
 
 
 class Painter:
     """Draws only when something that the view reads has changed, and notes what goes wrong."""
 
-    def __init__(self) -> None:
+    def __init__(self, recording: Recording, replica: Replica) -> None:
+        self._recording, self._replica = recording, replica
+        self._state = State(recording, replica)  # which moves on only if there is a view
         self.has_drawn = False
         self.failure = ""  # the first
         self._view: View | None = None
@@ -19,14 +22,36 @@ class Painter:
         self._wanted: dict[str, str] = {}  # until it first drew: what it asked for, and the fault
         self._offered: set[str] = set()
 
-    def notice(self, changed: set[History]) -> None:
-        """These objects, or something in them, have changed."""
-        read = set(map(id, self._latest.read.values())) if self._latest is not None else set()
-        if read and any(id(history.value) in read for history in changed):
-            self._latest = None
+    def notice(self, changed: list[History]) -> None:
+        """These objects have changed."""
+        if self._latest is not None:
+            read = set(map(id, self._latest.read.values()))
+            if any(id(history.value) in read for history in self._replica.with_holders(changed)):
+                self._latest = None
 
-    def picture(self, view: View, variables: Scopes) -> Picture | None:
-        """The new picture, or None to keep the one on show."""
+    def picture(self, view: View, depth: int) -> Picture | None:
+        """The picture of the call at that depth of the stack, or None to keep the one on show."""
+        spent_at, time = self._recording.heap.spent_at, self._replica.time
+        if spent_at and spent_at <= time < len(self._recording.events) - 1:
+            return None
+        frame = self._frames()[depth]
+        is_its_own = view is view_of(frame.call.routine.code)
+        return self._drawn(view, self._state.visible(frame, own_first=is_its_own))
+
+    def last_picture(self, view: View | None) -> Picture | None:
+        """That of the end of the run, by this view or else by the nearest call's own."""
+        if not view and not any(view_of(routine.code) for routine in self._recording.counts):
+            return None
+        own = [view_of(frame.call.routine.code) for frame in reversed(self._frames())]
+        view = view or next(filter(None, own), None)
+        return self.picture(view, -1) if view and own else None
+
+    def _frames(self) -> list[Frame]:
+        while self._state.time < self._replica.time:
+            self._state.take_next_event()
+        return self._state.frames
+
+    def _drawn(self, view: View, variables: Scopes) -> Picture | None:
         picture = None
         if view is not self._view or not self._would_read_the_same(variables):
             self._view, self._latest = view, variables

@@ -7,6 +7,7 @@ import pytest
 
 from coursework.pictures.svg import moved
 from coursework.player import Action, FramesWriter, Player, Source, read_frames, writer
+from coursework.player.frames import StepMove, reference
 from tests.pictures.structures import (
     Link,
     Node,
@@ -29,11 +30,13 @@ class Recording:
         self.step(action=Action.CALL, **variables)
 
     def step(self, *mutated, action=Action.LINE, **variables):
-        changes = {
-            name: "None" if value is None else self.writer.number(value)
-            for name, value in variables.items()
-        }
-        self.writer.add_step(action, 0, ("Step.",), changes=changes, mutated=mutated)
+        text, changes = self.writer.text, ()
+        for name, value in variables.items():
+            entry = text("None") if value is None else reference(self.writer.number(value))
+            changes += text(name), entry
+        self.writer.read_objects(mutated)
+        sentence = self.writer.sentence(("Step.",))
+        self.writer.add_step(StepMove(action, 0, sentence, -1, -1, -1, changes))
 
     def diagrams(self):
         frames = read_frames(self.writer.finish().to_json())

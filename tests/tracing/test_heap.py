@@ -14,6 +14,7 @@ from coursework import pictures, trace
 from coursework.linked import Link
 from coursework.player import Action
 from coursework.tracing import Abridged, Kind, Recorder, hooks
+from coursework.tracing.labels import Labeller
 from coursework.tracing.replica import Replica
 from tests.tracing.generated import check_program, generated_source, loaded, written_out
 from tests.tracing.playing import last_picture, moves, other_pythons, stacks
@@ -70,7 +71,7 @@ def test_the_players_stack_is_the_state(seed):
 
 def afresh(run, frame, replica):
     values = {name: frame.bindings[name] for name in frame.variables}
-    describe = partial(run.recording.names.describe, replica=replica, opened=True)
+    describe = Labeller(run.recording.node_classes, replica).full
     return {name: describe(value) for name, value in values.items() if not callable(value)}
 
 

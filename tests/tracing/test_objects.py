@@ -7,7 +7,7 @@ import pytest
 from coursework import pictures, queens, trace
 from coursework.linked import Link, Node
 from coursework.player import NOTHING, Action
-from coursework.tracing import Recorder, to_frames
+from coursework.tracing import Recorder, budget
 from tests.pictures.structures import insert, search_tree
 from tests.tracing import programs
 from tests.tracing.playing import last_picture, moves, pictures_of, stacks
@@ -294,7 +294,7 @@ def test_a_cut_down_player_ends_on_the_true_last_step(limit, lines, monkeypatch)
                 return True
         return False
 
-    monkeypatch.setattr(to_frames, limit, 5_000)
+    monkeypatch.setattr(budget, limit, 5_000)
     run = Recorder(lines=lines).trace(crack, [0] * 6, 0)
     frames = run.frames(pictures.text_view("digits"))
     assert len(frames.calls) < len(run.calls) / 2

@@ -12,7 +12,7 @@ import pytest
 from coursework import CourseworkError, expressions, pictures, queens, trace, trees
 from coursework.linked import Link
 from coursework.player import Action
-from coursework.tracing import Recorder, to_frames
+from coursework.tracing import Recorder, budget
 from tests.tracing import programs
 from tests.tracing.playing import other_pythons, stacks
 
@@ -185,11 +185,11 @@ def test_opening_at_a_call():
 
 
 def test_a_long_run_gives_up_lines_then_calls_but_keeps_its_end_and_its_focus(monkeypatch):
-    monkeypatch.setattr(to_frames, "SIZE_FOR_LINES", 3_000)
+    monkeypatch.setattr(budget, "SIZE_FOR_LINES", 3_000)
     run = trace(programs.fib, 13)
     frames = run.frames()
     assert (len(frames.calls), "only calls and returns" in frames.notice) == (len(run.calls), True)
-    monkeypatch.setattr(to_frames, "SIZE_FOR_CALLS", 6_000)
+    monkeypatch.setattr(budget, "SIZE_FOR_CALLS", 6_000)
     frames = run.frames(at=run.calls[-1])
     assert len(frames.calls) < len(run.calls) / 2
     assert "only part" in frames.notice
@@ -307,7 +307,7 @@ def test_late_in_a_long_run_a_helper_that_changes_its_argument_is_still_drawn(mo
         push(items, 1)
         push(items, 2)
 
-    monkeypatch.setattr(to_frames, "SIZE_FOR_LINES", 0)
+    monkeypatch.setattr(budget, "SIZE_FOR_LINES", 0)
     frames = trace(fill, []).frames(view=pictures.text_view("items"))
     moves = [frames.moves[step] for step in frames.steps]
     drawn_at = [move.action for move in moves if move.picture >= 0]

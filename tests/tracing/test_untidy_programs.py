@@ -9,7 +9,7 @@ from coursework import pictures, trace
 from coursework.pictures.svg import moved
 from coursework.player import NOTHING
 from coursework.player.call_tree import Drawing, call_trees
-from coursework.tracing import Recorder, caches, to_frames
+from coursework.tracing import Recorder, budget, caches
 from tests.pictures.structures import read_diagram
 from tests.tracing.playing import stacks
 from tests.tracing.test_to_frames import sentences
@@ -207,7 +207,7 @@ def test_calls_that_are_left_out_still_change_the_last_step(monkeypatch):
 
         inner(7)
 
-    monkeypatch.setattr(to_frames, "SIZE_FOR_CALLS", 5_000)
+    monkeypatch.setattr(budget, "SIZE_FOR_CALLS", 5_000)
     frames = trace(outer).frames()
     assert len(frames.calls) < 100 and frames.moves[frames.steps[-1]].value == NOTHING
     assert stacks(frames)[-1][0] == {"COUNT": str(COUNT)}
