@@ -70,7 +70,8 @@ class NodeClass:
         """Whether the class's own repr suits a name, to judge by its first and last objects."""
         ends = self._members[0], self._members[-1]
         twins = (Replica(self._heap, one.times[-1]).twin(one.value) for one in ends)
-        return has_own_repr(type(ends[0].value)) and not any(
+        kind: Any = type(ends[0].value)
+        return has_own_repr(kind) and not any(
             describe(twin, NAME_WIDTH).endswith("…") for twin in twins
         )
 
@@ -154,7 +155,9 @@ class Labeller:
     @cached_property
     def _named_by_keys(self) -> Collection[type]:
         """A change inside such a node leaves its name alone, unless a `__repr__` might look."""
-        samples = {type(one.value): one for one in self._replica.heap.histories.values()}
+        samples: dict[Any, History] = {
+            type(one.value): one for one in self._replica.heap.histories.values()
+        }
         may_look = any(_has_fields(one) and has_own_repr(kind) for kind, one in samples.items())
         return () if may_look else self._classes
 

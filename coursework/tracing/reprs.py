@@ -26,7 +26,11 @@ MAX_ARRAY = 1_000  # NumPy abridges larger ones itself
 SMALL_NUMBER = 10**9
 WHOLE_NUMBERS = frozenset({int, bool})
 SEQUENCES = (list, tuple)
-COLLECTIONS = {list: ("[", "]"), tuple: ("(", ")"), deque: ("deque([", "])")}
+COLLECTIONS: dict[type, tuple[str, str]] = {
+    list: ("[", "]"),
+    tuple: ("(", ")"),
+    deque: ("deque([", "])"),
+}
 COLLECTIONS |= {set: ("{", "}"), frozenset: ("{", "}")}
 BRACKETS = {"[": "]", "(": ")", "{": "}"}
 ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+")
@@ -121,7 +125,7 @@ class _Writer:
 
     def _parts(self, value: Any) -> tuple[str, Iterable[tuple[str, Any]], str] | None:
         """The opening, each item after its label, and the closing; None for one with a repr."""
-        kind = type(value)
+        kind: Any = type(value)
         if kind in COLLECTIONS:
             opening, closing = COLLECTIONS[kind]
             if kind is tuple and len(value) == 1:
@@ -159,7 +163,7 @@ def fields_of(value: Any) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=256)
-def has_own_repr(kind: type) -> bool:
+def has_own_repr(kind: Any) -> bool:
     """An automatic repr counts as none, as it would not put its sets in order or name its nodes."""
     if issubclass(kind, tuple) and hasattr(kind, "_fields"):
         return getattr(kind.__repr__, "__module__", "") != "collections"
