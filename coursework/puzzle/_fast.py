@@ -20,7 +20,7 @@ from functools import cached_property
 from itertools import chain, product
 
 from coursework.expressions import Expression, Negation, Operand, Operation, number
-from coursework.puzzle.rules import APPLY, INVERSE, ZERO, Rules, Value, divide
+from coursework.puzzle.rules import APPLY, INVERSE, MAX_EXACT_FLOAT, ZERO, Rules, Value, divide
 from coursework.puzzle.tables import (
     CHOICES,
     OPERATORS,
@@ -43,7 +43,6 @@ Terms = list[tuple[Value, float, float]]
 Recipe = tuple[Split, Value, Value]  # a split, with the values of its two operands
 Banned = frozenset[Value]
 
-MAX_EXACT_FLOAT = 2**53  # up to here floats hold whole numbers exactly, and multiply them faster
 MAX_KEPT = 100  # so few expressions of one value are kept, for the solutions that share them
 
 
@@ -376,7 +375,7 @@ def _suspects(
 ) -> Iterable[tuple[Value, Value]]:
     """The pairs that pass the sieve."""
     try:
-        if xs.height * ys.height * 2 < MAX_EXACT_FLOAT:
+        if xs.height * ys.height * 2 < MAX_EXACT_FLOAT:  # floats multiply faster
             return _sift(xs.floats, operator, ys.floats, zs.quotients)
         return _sift(xs.integers, operator, ys.integers, zs.quotients)
     except OverflowError:  # a value is past 10**308, so there is no float to look up

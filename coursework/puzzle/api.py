@@ -3,22 +3,25 @@
 Each solver has a largest puzzle. Past that a call refuses, rather than fill the memory.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 from coursework.expressions import Expression
 from coursework.expressions.arithmetic import Number
 from coursework.puzzle._fast import Reconstruction, SharedTables, TableSearch
 from coursework.puzzle.attempts import Verdict, verdict
 from coursework.puzzle.brute_force import expression_of, postfix, walk
-from coursework.puzzle.rules import Numbers, Rules, Value, as_number, read_rules, read_target
-from coursework.puzzle.tables import (
-    Part,
-    Reachable,
-    Table,
-    table,
-    whole,
-    whole_table,
+from coursework.puzzle.rules import (
+    MAX_EXACT_FLOAT,
+    Numbers,
+    Rules,
+    Value,
+    as_number,
+    largest_size,
+    read_rules,
+    read_target,
 )
+from coursework.puzzle.tables import Part, Reachable, Table, parts_within, table, whole
 from coursework.support import (
     BROWSER_ADVICE,
     IN_BROWSER,
@@ -28,6 +31,8 @@ from coursework.support import (
     require_text,
     with_progress,
 )
+
+Ways = TypeVar("Ways")
 
 DIGITS = range(1, 10)
 BRUTE_FORCE = {"walk": walk, "postfix": postfix}
@@ -42,9 +47,14 @@ MAX_FOR_REACHABLE_WITH = {"concatenate": 9, "decimal_point": 7}
 MAX_PAST_DIGITS = {10_000: 8, 1_000: 10, 300: 12}
 MAX_FOR_REACHABLE_PAST_DIGITS = {1_000: 6, 100: 8}
 
-MAX_VALUES = 3_000_000 if IN_BROWSER else 12_000_000  # a tab has less than the latter's 3 GB
+MAX_VALUES = 3_000_000 if IN_BROWSER else 12_000_000  # long numbers then take 3 GB
 MAX_UNESTIMATED = 8  # numbers, which cannot make that many values
 SAMPLE_RUN = 6  # numbers, whose table takes a few milliseconds
+LONG_RUN = 7  # numbers, whose table takes long enough to be a step of its own
+
+# Up to so many numbers, the plain tables take about as long as loading NumPy would.
+MAX_PLAIN = 7
+MAX_PLAIN_WITH_DECIMAL_POINT = 4
 
 
 def solutions(
@@ -73,7 +83,7 @@ def solutions(
     goal = read_target(target)
     method = _checked_method(method, rules, goal)
     if method == "search":
-        return _listed(TableSearch(SharedTables(rules), whole(rules), goal))
+        return _listed(rules, goal)
     found = BRUTE_FORCE[method](rules, goal)
     return (expression_of(tree.root, tree, codes, iter(rules.numbers)) for tree, codes in found)
 
@@ -120,7 +130,7 @@ def reachable(
 ) -> Reachable:
     """Every value that the numbers can make, with how many expressions make it.
 
-    The recursion is `puzzle.tables.table`.
+    The recursion is `puzzle.tables.table`. A large puzzle runs a tuned form of that.
 
     >>> reachable([2, 2])
     {0: 1, 1: 1, 4: 2}
@@ -129,7 +139,12 @@ def reachable(
         numbers, operators, parentheses, concatenate, decimal_point, leading_minus, prune
     )
     _check_reachable(rules)
-    return Reachable(whole_table(rules))
+    most = MAX_PLAIN_WITH_DECIMAL_POINT if rules.decimal_point else MAX_PLAIN
+    if len(rules.numbers) <= most or largest_size(rules) > MAX_EXACT_FLOAT:
+        return Reachable(_whole_table(table, rules))
+    from coursework.puzzle import _fast_tables
+
+    return Reachable(_whole_table(_fast_tables.table, rules))
 
 
 def judge(
@@ -165,11 +180,27 @@ def _checked_method(method: str, rules: Rules, target: Value) -> str:
     return method
 
 
-def _listed(search: TableSearch) -> Iterator[Expression]:
-    """Counting fills the tables, from which the solutions are then read."""
+def counted_solutions(rules: Rules, target: Value) -> tuple[int, Iterator[Expression]]:
+    """What `count` and `solutions` give, from one search: counting fills the tables to be read."""
+    search = TableSearch(SharedTables(rules), whole(rules), target)
     total = search.count(show_progress=True)
-    found = Reconstruction(search).making(search.root, search.target)
-    yield from with_progress(found, total, "Listing solutions", lazy=True)
+    found = Reconstruction(search).making(search.root, target)
+    return total, with_progress(found, total, "Listing solutions", lazy=True)
+
+
+def _listed(rules: Rules, target: Value) -> Iterator[Expression]:
+    """The search waits until the first solution is asked for."""
+    _, found = counted_solutions(rules, target)
+    yield from found
+
+
+def _whole_table(table_of: Callable[[Part, Rules, dict[Part, Ways]], Ways], rules: Rules) -> Ways:
+    """The table of the whole puzzle, with those of its long runs as the steps of a progress bar."""
+    root, known = whole(rules), dict[Part, Ways]()
+    steps = [part for part in parts_within(root, LONG_RUN) if part.kind in ("sum", "product")]
+    for part in with_progress([*steps, root], len(steps) + 1, "Finding values"):
+        ways = table_of(part, rules, known)
+    return ways
 
 
 def _check_search(rules: Rules, target: Value) -> None:

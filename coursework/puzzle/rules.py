@@ -7,7 +7,7 @@ lowest terms, with a positive denominator, so equal values are equal pairs.
 import re
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from math import gcd
+from math import gcd, prod
 from string import digits
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ WRITTEN_LIST = re.compile(r"\s*\[[\s,]*(-?[0-9]+[\s,]+)*(-?[0-9]+)?\]")
 Value = tuple[int, int]
 
 ZERO = (0, 1)
+MAX_EXACT_FLOAT = 2**53  # up to here floats hold whole numbers exactly
 
 
 class Rules(NamedTuple):
@@ -110,6 +111,16 @@ def has_leading_zero(spelling: str) -> bool:
     [True, True, False, False, False]
     """
     return spelling.startswith("0") and spelling[1:2].isdigit()
+
+
+def largest_size(rules: Rules) -> int:
+    """A bound on the size |a| + b of any value a/b, even if no fraction is ever reduced.
+
+    The size of a sum, difference, product or quotient is at most the product of its operands'.
+    """
+    if rules.concatenate:  # k digits have a size of at most 10**k, or twice that with a point
+        return prod(20 if rules.decimal_point else 10 for _ in rules.numbers)
+    return prod(abs(number) + 1 for number in rules.numbers)
 
 
 def _require_short(integers: Iterable[int], name: str) -> None:
@@ -199,10 +210,10 @@ INVERSE = {"+": "-", "-": "+", "*": "/", "/": "*"}
 
 
 def as_number(value: Value) -> int | Fraction:
-    """The pair as users see it.
+    """The pair, in lowest terms or not, as users see it.
 
-    >>> as_number((6, 1)), as_number((3, 2))
+    >>> as_number((12, 2)), as_number((3, 2))
     (6, Fraction(3, 2))
     """
     top, bottom = value
-    return top if bottom == 1 else Fraction(top, bottom)
+    return Fraction(top, bottom) if top % bottom else top // bottom

@@ -18,21 +18,22 @@ so 1 + (2 + 3), which only regroups 1 + 2 + 3, cannot be written. A leading minu
     <negated>    = <nothing> - <term> | <negated> + <term> | <negated> - <term>
 """
 
-from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
+from collections.abc import ItemsView, Iterator, Mapping, ValuesView
 from fractions import Fraction
-from functools import partial
 from heapq import merge
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from coursework.expressions.arithmetic import Number, displayable
 from coursework.pictures import Picture, cells, taught
 from coursework.puzzle.rules import APPLY, ZERO, Rules, Value, as_number, divide, has_leading_zero
 from coursework.support import with_progress
 
+if TYPE_CHECKING:  # a small puzzle must not wait for NumPy
+    from coursework.puzzle._fast_tables import Columns
+
 MAX_SHOWN = 30  # entries in a repr
 SORTED_AT_ONCE = 250_000  # values
-LONG_RUN = 7  # numbers, whose table takes long enough to be a step of its own
 
 
 class Part(NamedTuple):
@@ -191,42 +192,13 @@ def leaves(part: Part, rules: Rules) -> list[Leaf]:
     return [leaf for leaf in found if not has_leading_zero(leaf.spelling)]
 
 
-def whole_table(rules: Rules) -> Table:
-    """The table of the whole puzzle, as `table` would make it.
-
-    It is by far the largest, so it is made in steps that show progress, and in one piece.
-    """
-    root, known = whole(rules), dict[Part, Table]()
-    ways: Table = {}
-
-    def add_split(left: Part, operator: str, right: Part) -> None:
-        combine(table(left, rules, known), operator, table(right, rules, known), ways)
-
-    steps: list[Callable[[], object]] = [
-        partial(table, part, rules, known)
-        for part in parts_within(root, shortest=LONG_RUN)
-        if part.kind in ("sum", "product") and part.stop - part.start < root.stop
-    ]
-    for part in _narrowest(root):
-        ways = merged(ways, leaf_table(part, rules))
-        steps += [partial(add_split, *split) for split in splits(part, rules)]
-    for step in with_progress(steps, len(steps), "Finding values"):
-        step()
-    return ways
-
-
-def _narrowest(part: Part) -> list[Part]:
-    """The kinds that make up the part, and are not themselves choices."""
-    return [narrow for choice in choices(part) for narrow in _narrowest(choice)] or [part]
-
-
 class Reachable(Mapping[Number, int]):
     """A read-only dictionary from each value, in increasing order, to its number of expressions.
 
-    There may be millions, so they are sorted and turned into fractions only when looped over.
+    There may be millions, so they are turned into fractions only when looped over.
     """
 
-    def __init__(self, ways: Table) -> None:
+    def __init__(self, ways: "Table | Columns") -> None:
         self._ways = ways
 
     def __len__(self) -> int:
@@ -234,13 +206,14 @@ class Reachable(Mapping[Number, int]):
 
     def __getitem__(self, value: Number) -> int:
         try:
-            # Adding 0 turns away a string, which Fraction would read.
-            return self._ways[Fraction(value + 0).as_integer_ratio()]
+            # Adding 0 turns away a string, which Fraction would read, and int NumPy's integers.
+            top, bottom = Fraction(value + 0).as_integer_ratio()
+            return self._ways[int(top), int(bottom)]
         except (KeyError, TypeError, ValueError, OverflowError):
             raise KeyError(value) from None
 
     def __iter__(self) -> Iterator[Number]:
-        return map(as_number, self._in_order())
+        return (as_number(value) for value, _ in self._entries())
 
     def items(self) -> ItemsView[Number, int]:
         return _Items(self)
@@ -248,25 +221,31 @@ class Reachable(Mapping[Number, int]):
     def values(self) -> ValuesView[int]:
         return _Values(self)
 
-    def _in_order(self) -> Iterator[Value]:
-        """Sorted in pieces and then merged, because one huge sort could not be interrupted."""
-        # Unequal a/b and c/d differ by at least 1/(b*d), so this scale keeps them apart.
-        scale = max((bottom for _, bottom in self._ways), default=1) ** 2
-
-        def size(value: Value) -> int:
-            return value[0] * scale // value[1]
-
-        unsorted, starts = iter(self._ways), range(0, len(self), SORTED_AT_ONCE)
-        pieces = [
-            sorted(islice(unsorted, SORTED_AT_ONCE), key=size)
-            for _ in with_progress(starts, len(starts), "Sorting values")
-        ]
-        return merge(*pieces, key=size)
+    def _entries(self) -> Iterator[tuple[Value, int]]:
+        if isinstance(self._ways, dict):
+            return _in_order(self._ways)
+        return zip(self._ways, self._ways.values(), strict=True)
 
     def __repr__(self) -> str:
         if len(self) > MAX_SHOWN:
             return f"<{len(self):,} values, made by {sum(self._ways.values()):,} expressions>"
         return repr({displayable(value): ways for value, ways in self.items()})
+
+
+def _in_order(ways: Table) -> Iterator[tuple[Value, int]]:
+    """Sorted in pieces and then merged, because one huge sort could not be interrupted."""
+    # Unequal a/b and c/d differ by at least 1/(b*d), so this scale keeps them apart.
+    scale = max((bottom for _, bottom in ways), default=1) ** 2
+
+    def size(value: Value) -> int:
+        return value[0] * scale // value[1]
+
+    unsorted, starts = iter(ways), range(0, len(ways), SORTED_AT_ONCE)
+    pieces = [
+        sorted(islice(unsorted, SORTED_AT_ONCE), key=size)
+        for _ in with_progress(starts, len(starts), "Sorting values")
+    ]
+    return ((value, ways[value]) for value in merge(*pieces, key=size))
 
 
 class _Items(ItemsView[Number, int]):
@@ -275,8 +254,7 @@ class _Items(ItemsView[Number, int]):
     _mapping: Reachable
 
     def __iter__(self) -> Iterator[tuple[Number, int]]:
-        ways = self._mapping._ways
-        return ((as_number(value), ways[value]) for value in self._mapping._in_order())
+        return ((as_number(value), ways) for value, ways in self._mapping._entries())
 
 
 class _Values(ValuesView[int]):
@@ -285,4 +263,4 @@ class _Values(ValuesView[int]):
     _mapping: Reachable
 
     def __iter__(self) -> Iterator[int]:
-        return map(self._mapping._ways.__getitem__, self._mapping._in_order())
+        return (ways for _, ways in self._mapping._entries())

@@ -11,7 +11,8 @@ import ipywidgets
 from coursework import puzzle
 from coursework.expressions import Expression
 from coursework.expressions.arithmetic import Number, require_exact
-from coursework.puzzle.rules import read_numbers
+from coursework.puzzle.api import counted_solutions
+from coursework.puzzle.rules import read_numbers, read_rules
 from coursework.support import require_flag, require_text
 from coursework.widgets.base import Explorer, Note, Part
 from coursework.widgets.controls import read_number, read_whole_number
@@ -133,8 +134,10 @@ class CenturyExplorer(Explorer):
 
     def _solutions(self) -> Iterator[Part]:
         question = self._puzzle()
+        target = question.pop("target")
+        rules = read_rules(**question, prune=True)
         if self.total is None:
-            self.total, self.unseen = puzzle.count(**question), puzzle.solutions(**question)
+            self.total, self.unseen = counted_solutions(rules, target.as_integer_ratio())
         first = (self.page - 1) * PAGE
         self.found += islice(self.unseen, max(first + PAGE - len(self.found), 0))
         place = f" Page {self.page:,} of {self.last_page:,}." if self.total else ""
@@ -142,4 +145,4 @@ class CenturyExplorer(Explorer):
         if self.total > MAX_PAGES * PAGE:
             yield Note(f"The pages hold only the first {MAX_PAGES * PAGE:,}.")
         shown = enumerate(self.found[first : first + PAGE], start=first + 1)
-        yield {f"{rank:,}": f"{solution} = {question['target']}" for rank, solution in shown}
+        yield {f"{rank:,}": f"{solution} = {target}" for rank, solution in shown}

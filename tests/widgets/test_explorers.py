@@ -183,6 +183,15 @@ def test_browsing_reaches_every_solution_and_follows_the_rules():
     assert explorer.parts[0] == Note("Solutions under these rules: 11. Page 1 of 2.")
 
 
+def test_the_count_and_the_pages_come_from_one_search(monkeypatch):
+    searches = []
+    monkeypatch.setattr(api, "SharedTables", lambda rules: searches.append(1) or SharedTables(rules))
+    explorer = widgets.CenturyExplorer(digits="1234567")
+    explorer.browse.click()
+    explorer.next.click()
+    assert (list(explorer.parts[1]), searches) == (["7"], [1])
+
+
 def test_a_functions_printing_and_errors_show_inside_its_explorer():
     def share(n):
         print("sharing")
