@@ -6,7 +6,6 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from importlib.util import find_spec
 from types import MemberDescriptorType, TracebackType
 from typing import Any, TypeVar, cast
@@ -75,20 +74,12 @@ def compiled(function: Function, *helpers: Callable[..., Any]) -> Function:
     `helpers` are the plain functions that it calls. Numba is loaded only now, so small jobs need
     not wait for it. The machine code is kept on disk, and runs without the interpreter's lock.
     """
-    return cast(Function, _compile(function, helpers)) if has_numba() else function
+    if not has_numba():
+        return function
+    from coursework.support._compiler import jit
 
-
-@cache
-def _compile(function: Callable[..., Any], helpers: tuple[Callable[..., Any], ...]) -> Any:
-    import numba
-    from numba.extending import register_jitable
-
-    for helper in helpers:
-        register_jitable(helper)
-    try:
-        return numba.njit(function, nogil=True, cache=True)
-    except RuntimeError:  # neither the package nor the user's cache folder is writable
-        return numba.njit(function, nogil=True)
+    with _lock:  # or two threads might each make their own, and compile twice
+        return cast(Function, jit(function, helpers))
 
 
 def with_progress(
