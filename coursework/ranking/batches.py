@@ -12,9 +12,7 @@ from coursework.support import compiled
 
 Batch = NDArray[Any]
 
-MAX_BATCH_BYTES = (
-    6 * 2**20
-)  # the larger a batch, the more of it can be copied from its earlier rows
+MAX_BATCH_BYTES = 6 * 2**20  # the larger a batch, the more of it is copied from earlier rows
 OPENING_ROWS = 1_000
 
 # Fewer rows than these take less time without Numba than Numba takes to load.
@@ -36,10 +34,20 @@ class Kernel:
     tables: tuple[Batch, ...] = ()
     mostly_copies: bool = True
 
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """The smallest signed type that holds the entries."""
+        return np.min_scalar_type(-self.largest_entry - 1)
+
+    @property
+    def row_bytes(self) -> int:
+        """The memory that one item takes."""
+        return self.dtype.itemsize * max(1, prod(self.row_shape))
+
     def batches(self, count: int, compile: bool) -> Iterator[Batch]:
-        """The next `count` items, in arrays of the smallest signed type that holds them."""
-        item = np.array(self.item, np.min_scalar_type(-self.largest_entry - 1))
-        max_rows = MAX_BATCH_BYTES // (item.itemsize * max(1, prod(self.row_shape)))
+        """The next `count` items, as the rows of arrays."""
+        item = np.array(self.item, self.dtype)
+        max_rows = MAX_BATCH_BYTES // self.row_bytes
         version = (self.fill, item.dtype.name)
 
         def batch(fill: Callable[..., None], size: int) -> Batch:

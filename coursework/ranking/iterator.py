@@ -3,14 +3,15 @@
 import sys
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain, islice
 from operator import length_hint
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from coursework.support import (
+    IN_BROWSER,
     CourseworkError,
     InputError,
     LimitError,
@@ -23,10 +24,14 @@ if TYPE_CHECKING:  # a loop must not wait for NumPy
     from coursework.ranking.batches import Batch, Kernel
 
 Item = TypeVar("Item", bound=tuple[Any, ...])
+Piece = TypeVar("Piece")
 
 MAX_PRINTED_ROWS = 1_000_000
 MAX_PARTS = 1_000_000
-MAX_LISTED = 20_000_000
+MAX_PRINTED_CHARACTERS = 200_000_000
+MAX_LISTED_BYTES = 10**9 if IN_BROWSER else 3 * 10**9
+SLOT_BYTES = 16  # an item's place in a list, and what the allocator rounds the item up by
+LOOP_ADVICE = "Loop over them, or take a few with itertools.islice."
 
 
 class RankedIterator(ABC, Generic[Item]):
@@ -134,9 +139,11 @@ class RankedIterator(ABC, Generic[Item]):
         rows = self._total - self._first + 1
         if count is not None:
             rows = min(rows, require_int(count, "count", minimum=0))
-        if rows > MAX_PRINTED_ROWS:
+        width = len(self._row(self._unrank(self._total))) + 1
+        most = min(MAX_PRINTED_ROWS, MAX_PRINTED_CHARACTERS // width)
+        if rows > most:
             raise LimitError(
-                f"That is {quoted(rows)} rows, past the limit of {MAX_PRINTED_ROWS:,}. "
+                f"That is {quoted(rows)} rows, past the limit of {most:,} for rows this long. "
                 "Print the first few, as in print(count=20)."
             )
         return rows
@@ -146,6 +153,10 @@ class RankedIterator(ABC, Generic[Item]):
     def _row(self, item: Item) -> str:
         """The item as `print` shows it."""
         return " ".join(map(str, item))
+
+    def _item_bytes(self) -> int:
+        """About how much memory a loop's item takes, not counting what it shares with others."""
+        return sys.getsizeof(self._unrank(1))
 
     @abstractmethod
     def _rank(self, item: Any) -> int:
@@ -186,19 +197,42 @@ class Run(Generic[Item]):
 
     def __length_hint__(self) -> int:
         """`list` asks for this before it starts, which is the chance to save the kernel."""
-        if self.count > MAX_LISTED:
-            raise LimitError(
-                f"A list of {quoted(self.count)} items would fill the memory; the limit is "
-                f"{MAX_LISTED:,}. Loop over them, or take a few with itertools.islice."
-            )
+        _require_room(self.count, self.source._item_bytes() + SLOT_BYTES)
         return self.count
 
     def batches(self) -> Iterator["Batch"]:
         """The same items as the rows of NumPy arrays, each array the caller's to keep."""
-        return self.source._kernel(self.first).batches(self.count, self.source.compile)
+        kernel = self.source._kernel(self.first)
+        arrays = kernel.batches(self.count, self.source.compile)
+        return guarded([arrays], lambda: _require_room(self.count, kernel.row_bytes))
 
     def __repr__(self) -> str:
         return f"Run({self.source._name()}, first={quoted(self.first)}, count={quoted(self.count)})"
+
+
+def guarded(blocks: Iterable[Iterable[Piece]], check: Callable[[], object]) -> Iterator[Piece]:
+    """`chain.from_iterable(blocks)`, for which `list` calls `check` before it starts."""
+    pieces = cast(_Guarded, _Guarded.from_iterable(blocks))
+    pieces.check = check
+    return pieces
+
+
+class _Guarded(chain[Any]):
+    check: Callable[[], object]
+
+    def __length_hint__(self) -> int:
+        self.check()
+        return 0
+
+
+def _require_room(count: int, each: int, advice: str = LOOP_ADVICE) -> None:
+    """Refuse to list `count` things of `each` bytes, if they would fill the memory."""
+    if count * each > MAX_LISTED_BYTES:
+        raise LimitError(
+            f"A list of {quoted(count)} items would fill the memory. The limit is "
+            f"{MAX_LISTED_BYTES // 10**9} GB, which holds about {MAX_LISTED_BYTES // each:,} "
+            f"of these. {advice}"
+        )
 
 
 def split_ranks(total: int, parts: int) -> list[tuple[int, int]]:
@@ -211,6 +245,7 @@ def split_ranks(total: int, parts: int) -> list[tuple[int, int]]:
     """
     total = require_int(total, "total", minimum=0)
     parts = require_int(parts, "parts", minimum=1, limit=MAX_PARTS)
+    _require_room(min(parts, total), 2 * sys.getsizeof(total), "Ask for fewer parts.")
     share, left_over = divmod(total, parts)
     pairs = []
     first = 1

@@ -12,17 +12,11 @@ which is apart because a loop must not wait for NumPy.
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import accumulate, chain, compress, filterfalse, product, repeat, starmap
+from itertools import accumulate, compress, filterfalse, product, repeat, starmap
 from operator import add, itemgetter
 
 from coursework.trees.order import algorithm_b, algorithm_p
-from coursework.trees.tree import (
-    CLOSE,
-    OPEN,
-    Bits,
-    Pair,
-    Tree,
-)
+from coursework.trees.tree import CLOSE, OPEN, Bits, Pair, Tree
 
 WORTH_PATTERNS = 2_000  # fewer trees come sooner one by one
 MAX_BYTE = 255
@@ -58,16 +52,16 @@ def tree_blocks(tree: Tree, wanted: int) -> Iterator[Iterable[Tree]]:
         yield starmap(_unchecked, zip(pairs))  # noqa: RUF058 (zip reuses its tuple; map is slower)
 
 
-def counted_pairs(
+def counted_blocks(
     tree: Tree, rank: int, wanted: int, note: Callable[[int], None]
-) -> Iterator[Pair]:
-    """`wanted` pairs from `tree` on, which has this rank. Each one's rank is given to `note`.
+) -> Iterator[Iterable[Pair]]:
+    """`pair_blocks` from `tree`, which has this rank. Each pair's rank is given to `note`.
 
     Doing that in a generator would slow the loop by a fifth. Here `note` returns None, so
     `filterfalse` passes every rank on; and no rank is 0, so `compress` passes every pair.
     """
-    pairs = chain.from_iterable(pair_blocks(tree, wanted))
-    return compress(pairs, filterfalse(note, range(rank, rank + wanted)))
+    ranks = filterfalse(note, range(rank, rank + wanted))
+    return (compress(pairs, ranks) for pairs in pair_blocks(tree, wanted))
 
 
 def pair_blocks(tree: Tree, wanted: int) -> Iterator[Iterable[Pair]]:

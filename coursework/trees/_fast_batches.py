@@ -17,12 +17,7 @@ import numpy as np
 from coursework.ranking.batches import Batch, Kernel, copy_cells, repeat_rows
 from coursework.trees._fast import ways_table
 from coursework.trees.order import algorithm_b, algorithm_p
-from coursework.trees.tree import (
-    CLOSE,
-    OPEN,
-    Bits,
-    Tree,
-)
+from coursework.trees.tree import CLOSE, OPEN, Bits, Tree
 
 STRIP = 128  # rows relinked straight after they are copied, while they are in the fastest cache
 

@@ -16,11 +16,7 @@ from coursework.support import (
 )
 from coursework.trees.formats import convert, parentheses
 from coursework.trees.order import rank_tree
-from coursework.trees.tree import (
-    Tree,
-    TreeLike,
-    require_tree,
-)
+from coursework.trees.tree import Tree, TreeLike, require_tree
 from coursework.trees.views import sketch_forest, sketch_tree
 
 MAX_GALLERY = 500

@@ -1,11 +1,12 @@
 """All binary trees of one size, and all the ways to nest that many pairs of parentheses."""
 
 from collections.abc import Iterable, Iterator
+from sys import getsizeof
 from typing import TYPE_CHECKING, Any
 
-from coursework.ranking import RankedIterator
+from coursework.ranking import RankedIterator, guarded
 from coursework.support import InputError, require_int
-from coursework.trees._fast import counted_pairs, parentheses_blocks, tree_blocks
+from coursework.trees._fast import MAX_BYTE, counted_blocks, parentheses_blocks, tree_blocks
 from coursework.trees.formats import require_bits
 from coursework.trees.order import (
     MAX_RANKED_NODES,
@@ -15,13 +16,7 @@ from coursework.trees.order import (
     rank_tree,
     unrank_tree,
 )
-from coursework.trees.tree import (
-    Bits,
-    Pair,
-    Tree,
-    TreeLike,
-    require_tree,
-)
+from coursework.trees.tree import Bits, Pair, Tree, TreeLike, require_tree
 
 if TYPE_CHECKING:
     from coursework.ranking.batches import Kernel
@@ -49,7 +44,13 @@ class BinaryTrees(RankedIterator[Tree]):
         [((2, 0), (0, 0)), ((0, 0), (2, 0))]
         """
         run = self._start_pass()
-        return counted_pairs(self._unrank(run.first), run.first, run.count, self._latest.append)
+        blocks = counted_blocks(self._unrank(run.first), run.first, run.count, self._latest.append)
+        return guarded(blocks, run.__length_hint__)
+
+    def _item_bytes(self) -> int:
+        # The trees of a block share a few tuples of left links.
+        links = getsizeof((0,) * self.n) * (2 if self.n > MAX_BYTE else 1.2)
+        return getsizeof(((), ())) + int(links)
 
     def _row(self, item: Tree) -> str:
         return " ".join(map(str, [*item.left, "-", *item.right]))

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 MAX_PLACES = 5_000
 MAX_RADIX = 10**18  # a digit must fit NumPy's largest integers
+MAX_SHARED_INT = 256
+INT_BYTES = 32
 
 
 class MixedRadixTuples(RankedIterator[Digits]):
@@ -32,6 +34,10 @@ class MixedRadixTuples(RankedIterator[Digits]):
         for radix in self.radices:
             require_int(radix, "A radix", minimum=1, limit=MAX_RADIX)
         super().__init__(list(self.radices), prod(self.radices), rank, compile)
+
+    def _item_bytes(self) -> int:
+        # Python shares its small integers, but a large wheel may make a new one for each tuple.
+        return super()._item_bytes() + INT_BYTES * (max(self.radices, default=0) > MAX_SHARED_INT)
 
     def _rank(self, item: Any) -> int:
         return value_of(require_digits(item, self.radices), self.radices) + 1

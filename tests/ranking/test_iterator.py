@@ -3,8 +3,10 @@
 import copy
 import multiprocessing
 import pickle
+import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
+from operator import length_hint
 
 import numpy as np
 import pytest
@@ -12,8 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coursework.ranking import Run, split_ranks
+from coursework.ranking.iterator import SLOT_BYTES
 from coursework.support import CourseworkError, InputError, InputTypeError, LimitError
-from coursework.trees import BinaryTrees, NestedParentheses
+from coursework.trees import BinaryTrees, NestedParentheses, catalan
 from coursework.tuples import BinaryGrayCode, MixedRadixTuples
 
 SMALL = [
@@ -153,19 +156,59 @@ def test_print_is_a_pass_and_lines_up_the_ranks(capsys):
     assert shapes.rank() == 1
 
 
-def test_print_refuses_a_flood():
+@pytest.mark.parametrize("items", [BinaryTrees(30), BinaryGrayCode(5000)])
+def test_print_refuses_a_flood_of_rows_or_of_characters(items):
     with pytest.raises(LimitError, match="count=20"):
-        BinaryTrees(30).print()
+        items.print(count=10**7 // items.n * 11)
 
 
-@pytest.mark.parametrize("collect", [list, sorted])
-def test_a_list_too_long_for_the_memory_is_refused(collect):
-    items = MixedRadixTuples([20_000_001])
-    for too_many in (items, *items.split(1)):
-        with pytest.raises(LimitError, match="islice"):
+@pytest.mark.parametrize(
+    "items",
+    [
+        BinaryGrayCode(24),
+        BinaryTrees(16),
+        NestedParentheses(16),
+        MixedRadixTuples([40_000_000]),
+        MixedRadixTuples([10] * 5 + [1] * 4000),
+        BinaryTrees(5000, rank=catalan(5000) - 50_000),
+    ],
+    ids=lambda items: repr(items)[:30],
+)
+def test_a_list_too_large_for_the_memory_is_refused(items):
+    for collect, too_many in [(list, items), (sorted, items), (list, items.split(1)[0])]:
+        with pytest.raises(LimitError, match=r"3 GB.*islice"):
             collect(too_many)
     items.reset(items.number() - 1)
-    assert len(collect(items)) == 2
+    assert len(list(items)) == 2
+
+
+def test_so_is_a_list_of_pairs_of_batches_or_of_parts():
+    for too_many in (BinaryTrees(16).pairs(), BinaryTrees(18).batches()):
+        with pytest.raises(LimitError, match="islice"):
+            list(too_many)
+        assert len(list(islice(too_many, 1))) == 1
+    with pytest.raises(LimitError, match="fewer parts"):
+        MixedRadixTuples([10**18] * 5000).split(10**6)
+
+
+@pytest.mark.parametrize(
+    "items",
+    [BinaryGrayCode(23), BinaryTrees(15), NestedParentheses(15), MixedRadixTuples([20_000_000])],
+    ids=repr,
+)
+def test_the_largest_lists_are_let_through(items):
+    assert length_hint(items.split(1)[0]) == items.number()
+
+
+@each([(BinaryTrees, 12), (BinaryTrees, 300), (BinaryGrayCode, 90), (MixedRadixTuples, [10**6])])
+def test_the_estimate_is_near_the_memory_that_a_list_takes(kind, size):
+    items = kind(size)
+    run = Run(items, items.number() // 3, 2_000 if size == 300 else 40_000)
+    tracemalloc.start()
+    listed = list(run)
+    taken, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert 0.7 < taken / len(listed) / (items._item_bytes() + SLOT_BYTES) < 1.1
 
 
 def test_ranks_too_long_for_python_to_write(capsys):
