@@ -2,6 +2,6 @@
 
 from coursework.puzzle.api import count, judge, reachable, solutions
 from coursework.puzzle.attempts import Verdict
-from coursework.puzzle.tables import Reachable
+from coursework.puzzle.values import Reachable
 
 __all__ = ["Reachable", "Verdict", "count", "judge", "reachable", "solutions"]

@@ -21,7 +21,8 @@ from coursework.puzzle.rules import (
     read_rules,
     read_target,
 )
-from coursework.puzzle.tables import Part, Reachable, Table, parts_within, table, whole
+from coursework.puzzle.tables import Part, Table, parts_within, table, whole
+from coursework.puzzle.values import Reachable
 from coursework.support import (
     BROWSER_ADVICE,
     IN_BROWSER,

@@ -18,7 +18,7 @@ def test_reachable_reads_like_a_dictionary_in_increasing_order():
 
 
 def test_values_too_close_for_floats_are_still_in_order(monkeypatch):
-    monkeypatch.setattr("coursework.puzzle.tables.SORTED_AT_ONCE", 50)
+    monkeypatch.setattr("coursework.puzzle.values.SORTED_AT_ONCE", 50)
     values = list(puzzle.reachable([10**30, 3, 10**30 + 1, 7]))
     assert len(values) > 100
     assert values == sorted(set(values))

@@ -5,6 +5,8 @@ from fractions import Fraction
 import pytest
 
 from coursework import CourseworkError, grammars, queens, recognizers, tictactoe, widgets
+from coursework.puzzle import api
+from coursework.puzzle._fast import SharedTables
 from coursework.widgets.base import Code, Note
 
 HOSTILE = "</script><b>"
@@ -185,7 +187,9 @@ def test_browsing_reaches_every_solution_and_follows_the_rules():
 
 def test_the_count_and_the_pages_come_from_one_search(monkeypatch):
     searches = []
-    monkeypatch.setattr(api, "SharedTables", lambda rules: searches.append(1) or SharedTables(rules))
+    monkeypatch.setattr(
+        api, "SharedTables", lambda rules: searches.append(1) or SharedTables(rules)
+    )
     explorer = widgets.CenturyExplorer(digits="1234567")
     explorer.browse.click()
     explorer.next.click()
