@@ -1,14 +1,15 @@
 """Boxes and arrows: objects as they really are, with their sharing and their cycles."""
 
-from collections import Counter, deque
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import chain, pairwise
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from coursework.pictures.object_graph import ObjectGraph
 from coursework.pictures.object_layout import TAG_HEIGHT, DiagramLayout
 from coursework.pictures.object_shapes import (
     HEIGHT,
+    MORE,
     BoxOutline,
     Flow,
     Pointer,
@@ -26,9 +27,6 @@ from coursework.support import InputTypeError, clipped, quoted
 
 Obstacles = tuple[int, int, list[BoxOutline]]  # from one step until another
 
-# How much is drawn, where a node of a tree counts as 1.
-MAX_WHOLE_SIZE = 48
-MAX_FOLDED_SIZE = 24
 MAX_TAG_LENGTH = 16
 MAX_PLAIN_VARIABLES = 8
 SIDE_MARGIN = 34  # for tags and stubs that stick out
@@ -78,7 +76,7 @@ def objects(variables: Mapping[str, Any]) -> Picture:
     graph.read(step=0)
     held = {name: value for name, value in values.items() if isinstance(value, int)}
     timeline = Timeline(Styles(graph, set(held.values())), {})
-    shown = surroundings(timeline, held.values(), STILL)
+    shown = timeline.surroundings(held.values(), STILL)
     diagram = Diagram(timeline, shown, Counter(held.values()), STILL, moment=0)
     plain = [f"{name} = {value}" for name, value in values.items() if name not in held]
     diagram.add_notes([clipped(text, 60) for text in plain[:MAX_PLAIN_VARIABLES]], size=14)
@@ -105,44 +103,6 @@ def tag(name: str) -> tuple[str, int]:
     plate = box(-width / 2, -TAG_HEIGHT - 2, width, TAG_HEIGHT - 2, f'fill="{TAG_COLOUR}"', 5)
     text = words(0, -TAG_HEIGHT / 2 - 3, name, 'fill="#fff" font-size="13" font-weight="600"')
     return plate + text, width
-
-
-def surroundings(
-    timeline: Timeline, work: Iterable[int], steps: range, kept: Iterable[int] = ()
-) -> list[int]:
-    """The objects to draw: all that `work` is connected to or, if that is too much, the nearest.
-
-    Those `kept` are drawn too. Those that are made after the first of the steps may fill a folded
-    diagram up to the size of a whole one.
-    """
-    work = dict.fromkeys(work)
-    essential = dict.fromkeys([*work, *kept])
-    others = (n for n in _nearest_first(timeline, work, steps) if n not in essential)
-    found: list[int] = []
-    size, size_at_first, fitting = 0.0, 0.0, 1
-    for number in chain((n for n in essential if timeline.exists(n, steps)), others):
-        found.append(number)
-        size += timeline.size(number)
-        if size > MAX_WHOLE_SIZE:
-            return found[:fitting]
-        if timeline.lives[number].start <= steps.start:
-            size_at_first += timeline.size(number)
-        if size_at_first <= MAX_FOLDED_SIZE or number in essential:
-            fitting = len(found)
-    return found
-
-
-def _nearest_first(timeline: Timeline, work: Collection[int], steps: range) -> Iterator[int]:
-    """The work, what holds it, and all that those lead to, before anything higher up."""
-    styles, seen = timeline.styles, set()
-    below, above = deque(work), deque[int]()
-    while below or above:
-        number = (below or above).popleft()
-        if number not in seen and timeline.exists(number, steps):
-            seen.add(number)
-            yield number
-            (below if number in work else above).extend(styles.holders(number))
-            below.extend(styles.targets(number))
 
 
 class Diagram:
@@ -201,18 +161,17 @@ class Diagram:
         outline = self.boxes[number].outline(*self._places[number])
         x, y = outline.centre
         spots = {
-            (0, -1): Anchor(x, outline.top, 0),
-            (-1, 0): Anchor(outline.left - 3, y + TAG_HEIGHT // 2, -1),
-            (1, 0): Anchor(outline.right + 3, y + TAG_HEIGHT // 2, 1),
-            (0, 1): Anchor(x, outline.bottom + 6 + TAG_HEIGHT, 0, -TAG_HEIGHT),
+            -1j: Anchor(x, outline.top, 0),
+            -1: Anchor(outline.left - 3, y + TAG_HEIGHT // 2, -1),
+            1: Anchor(outline.right + 3, y + TAG_HEIGHT // 2, 1),
+            1j: Anchor(x, outline.bottom + 6 + TAG_HEIGHT, 0, -TAG_HEIGHT),
         }
         ends = (self.boxes[n].outline(*self._places[n]) for n in self._layout.in_graph[number])
-        ways = [unit(end.centre[0] - x, end.centre[1] - y) for end in ends]
-
-        def crowding(spot: tuple[int, int]) -> float:
-            return max(0.45, *(round(spot[0] * dx + spot[1] * dy, 2) for dx, dy in ways))
-
-        return spots[min(spots, key=crowding)]
+        ways = [unit(complex(*end.centre) - complex(x, y)) for end in ends]
+        crowding = {
+            spot: max(0.45, *(round((way / spot).real, 2) for way in ways)) for spot in spots
+        }
+        return spots[min(spots, key=crowding.__getitem__)]
 
     def parts(self) -> list[DiagramPart]:
         """Each box and what leaves it, for as long as each stays the same; and then the notes."""
@@ -230,8 +189,8 @@ class Diagram:
                 elif pointer.port and pointer.target != "":
                     parts.append(self._stub(number, pointer, pointer.port, spell))
                 elif pointer.target not in ("None", "") and not pointer.is_back:
-                    foot = x + spell.box.width // 2, y + spell.box.height
-                    more.append(DiagramPart(stub("…", Flow.AROUND, 0), *foot, *spell[:2]))
+                    side = x + spell.box.width, y + spell.box.height // 2
+                    more.append(DiagramPart(MORE, *side, spell.first, spell.stop))
             if more:
                 parts += _joined(more)
         return parts + self._notes

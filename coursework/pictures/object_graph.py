@@ -97,10 +97,6 @@ class ObjectGraph:
                 end = min(end, start - 1)
         return last
 
-    @property
-    def has_containers(self) -> bool:
-        return any(versions[0][1].container for versions in self.history)
-
     def value(self, value: object) -> Value:
         """The text of a value that has no parts to point at; otherwise its number."""
         if (text := "None" if value is None else plain_text(value)) is not None:
@@ -185,10 +181,9 @@ def _flat_tuple_text(items: Collection[object]) -> str | None:
 
 
 @lru_cache(maxsize=256)
-def _has_a_box(kind: type) -> bool:
-    return issubclass(kind, CONTAINERS) or not (
-        issubclass(kind, (*NAMED, Enum)) or _is_opaque(kind)  # type: ignore[arg-type]
-    )
+def _has_a_box(kind: Any) -> bool:
+    is_text = _is_opaque(kind) or issubclass(kind, (*NAMED, Enum))
+    return _container_of(kind) is not None or not is_text
 
 
 @lru_cache(maxsize=256)

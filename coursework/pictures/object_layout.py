@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from math import sqrt
+from itertools import combinations
 
-from coursework.pictures.object_shapes import HEIGHT, ROW_GAP, Flow, ObjectBox, Point
+from coursework.pictures.object_shapes import HEIGHT, ROW_GAP, Flow, ObjectBox, Point, unit
 from coursework.pictures.tree import Subtree, arrange
 
 TAG_HEIGHT = 21
@@ -152,16 +152,14 @@ class DiagramLayout:
         points = spread_out(tuple(tuple(indices[n] for n in ends) for ends in neighbours.values()))
         boxes = [self._boxes[number] for number in neighbours]
         widest, tallest = max(box.width for box in boxes), max(box.height for box in boxes)
-        unit = max(EDGE_LENGTH, 1.2 * widest + 50) / min(1, max(_closest(points), 0.5) / 0.8)
-        left, top = (min(axis) for axis in zip(*points, strict=True))
-        headroom = max(map(self._headroom, neighbours))
+        closest = min((abs(one - other) for one, other in combinations(points, 2)), default=1)
+        scale = max(EDGE_LENGTH, 1.2 * widest + 50) / min(1, max(closest, 0.5) / 0.8)
+        corner = complex(min(point.real for point in points), min(point.imag for point in points))
+        middle = complex(widest / 2, tallest / 2 + max(map(self._headroom, neighbours)))
         block = Block()
-        for number, box, (x, y) in zip(neighbours, boxes, points, strict=True):
-            block.add(
-                Block({number: (0, 0)}, box.width, box.height),
-                (x - left) * unit + (widest - box.width) / 2,
-                (y - top) * unit + (tallest - box.height) / 2 + headroom,
-            )
+        for number, box, point in zip(neighbours, boxes, points, strict=True):
+            place = (point - corner) * scale + middle - complex(box.width, box.height) / 2
+            block.add(Block({number: (0, 0)}, box.width, box.height), place.real, place.imag)
         return block
 
     def _shelved(self, blocks: list[Block]) -> Block:
@@ -205,8 +203,8 @@ def _root(number: int, parents: Mapping[int, int]) -> int:
 def spread_out(neighbours: tuple[tuple[int, ...], ...]) -> list[Point]:
     """Points whose distances are close to those in a connected graph, by stress majorization.
 
-    >>> (x1, y1), (x2, y2) = spread_out(((1,), (0,)))
-    >>> round((x1 - x2) ** 2 + (y1 - y2) ** 2, 3)
+    >>> one, other = spread_out(((1,), (0,)))
+    >>> round(abs(one - other), 3)
     1.0
     """
     distances = [_distances_from(vertex, neighbours) for vertex in range(len(neighbours))]
@@ -214,7 +212,9 @@ def spread_out(neighbours: tuple[tuple[int, ...], ...]) -> list[Point]:
     for _ in range(STRESS_ROUNDS):
         for vertex, row in enumerate(distances):
             points[vertex] = _relaxed(points[vertex], points, row)
-    return _lying_flat(points)
+    spans = (other - one for one, other in combinations(points, 2))
+    longest = max(spans, key=lambda span: round(abs(span), 6), default=1)
+    return [point / unit(longest) for point in points]  # turned, so that it lies flat
 
 
 def _distances_from(start: int, neighbours: tuple[tuple[int, ...], ...]) -> list[int]:
@@ -232,31 +232,16 @@ def _first_guess(distances: list[list[int]]) -> list[Point]:
     north = distances[max(vertices, key=lambda v: min(west[v], east[v]))]
     south = distances[max(vertices, key=lambda v: (min(west[v], east[v], north[v]), north[v]))]
     return [
-        ((west[v] - east[v]) / 2 + v % 3 / 50, (north[v] - south[v]) / 2 + v / 50) for v in vertices
+        complex(west[v] - east[v], north[v] - south[v]) / 2 + complex(v % 3, v) / 50
+        for v in vertices
     ]
 
 
 def _relaxed(point: Point, points: list[Point], distances: list[int]) -> Point:
     """The mean of where the others would have this point; near ones count for most."""
-    x = y = total = 0.0
-    for (other_x, other_y), wanted in zip(points, distances, strict=True):
+    total, weights = 0j, 0.0
+    for other, wanted in zip(points, distances, strict=True):
         if wanted:
-            dx, dy, weight = point[0] - other_x, point[1] - other_y, 1 / (wanted * wanted)
-            stretch = wanted / (sqrt(dx * dx + dy * dy) or 1)
-            x += weight * (other_x + stretch * dx)
-            y += weight * (other_y + stretch * dy)
-            total += weight
-    return (x / total, y / total) if total else point
-
-
-def _lying_flat(points: list[Point]) -> list[Point]:
-    """The points, turned so that the two farthest apart are level."""
-    pairs = ((x2 - x1, y2 - y1) for at, (x1, y1) in enumerate(points) for x2, y2 in points[at:])
-    dx, dy = max(pairs, key=lambda pair: round(pair[0] * pair[0] + pair[1] * pair[1], 6))
-    length = sqrt(dx * dx + dy * dy) or 1
-    return [((x * dx + y * dy) / length, (y * dx - x * dy) / length) for x, y in points]
-
-
-def _closest(points: list[Point]) -> float:
-    pairs = ((x2 - x1, y2 - y1) for at, (x1, y1) in enumerate(points) for x2, y2 in points[:at])
-    return sqrt(min((dx * dx + dy * dy for dx, dy in pairs), default=1))
+            total += (other + wanted * unit(point - other)) / wanted**2
+            weights += 1 / wanted**2
+    return total / weights if weights else point

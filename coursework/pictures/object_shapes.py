@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
-from math import sqrt
 from typing import Any, NamedTuple
 
 from coursework.pictures.object_graph import Value
 from coursework.pictures.svg import GREEN, GREY, SMALL, box, line, text_width, words
 
 Link = tuple[str, Value]  # an attribute, and what it holds
-Point = tuple[float, float]
+Point = complex  # x + yj
 Curve = tuple[Point, Point, Point, Point]  # a cubic Bézier curve
 
 HEIGHT = 34
@@ -28,6 +27,7 @@ ROW_GAP = 34  # between a box and the next in its row
 BOWS = (0, 26, -26, 52, -52, 84, -84)
 INK = 'stroke="currentColor" stroke-width="1.6" fill="none"'
 DOT = '<circle r="3"/>'
+MORE = f'<path d="M0 0h6" {INK}/>' + words(13, -4, "…")  # beside a node with folded neighbours
 
 
 class Flow(Enum):
@@ -205,16 +205,16 @@ class BoxOutline(NamedTuple):
 
     def is_crossed(self, points: list[Point]) -> bool:
         left, top, right, bottom = self.left - 5, self.top - 5, self.right + 5, self.bottom + 5
-        return any(left < x < right and top < y < bottom for x, y in points)
+        return any(left < point.real < right and top < point.imag < bottom for point in points)
 
     def edge_towards(self, point: Point) -> Point:
         """Where a line from the centre to the point leaves the box."""
-        x, y = self.centre
-        dx, dy = point[0] - x, point[1] - y
-        wide = abs(dx) / ((self.right - self.left) / 2 + 2)
-        down = abs(dy) / ((self.bottom - self.top) / 2 + 2)
-        reach = (sqrt(wide * wide + down * down) if self.is_round else max(wide, down)) or 1
-        return x + dx / reach, y + dy / reach
+        way = point - (centre := complex(*self.centre))
+        wide = abs(way.real) / ((self.right - self.left) / 2 + 2)
+        down = abs(way.imag) / ((self.bottom - self.top) / 2 + 2)
+        return centre + way / (
+            (abs(complex(wide, down)) if self.is_round else max(wide, down)) or 1
+        )
 
 
 # Each of these curves is relative to the point that its arrow starts from.
@@ -230,35 +230,36 @@ def route(
     others: list[BoxOutline],
 ) -> Curve:
     """The way from a box to its target, whose heading is so high, that keeps clear of `others`."""
-    has_port, is_sideways = bool(pointer.port), box.flow is Flow.RIGHT
-    if is_sideways and is_child and end.left > source.right and has_port:
+    has_port, gap = bool(pointer.port), end.left - source.right
+    is_level = abs(end.top - source.top) < 4 and not source.is_round
+    is_next = is_child or (is_level and gap <= ROW_GAP + 8)
+    if box.flow is Flow.RIGHT and has_port and gap > 0 and is_next:
         return sideways(end)
-    if source == end or (abs(end.top - source.top) < 4 and not source.is_round):
-        return underneath(source, end, has_port, is_sideways)
+    if source == end or is_level:
+        return underneath(source, end, has_port)
     end = end._replace(top=end.top - heading) if heading else end
     return across(None if has_port else source, end, pointer.is_back, others)
 
 
 def sideways(end: BoxOutline) -> Curve:
-    x, y = end.left - 1, end.top + min(HEIGHT, end.bottom - end.top) // 2
-    y = 0 if abs(y) <= 1 else y
-    return (0, 0), (x * 0.6, 0), (x - ROW_GAP * 0.6, y), (x, y)
+    y = end.top + min(HEIGHT, end.bottom - end.top) // 2
+    tip = complex(end.left - 1, 0 if abs(y) <= 1 else y)
+    return 0, tip.real * 0.6, tip - ROW_GAP * 0.6, tip
 
 
-def underneath(source: BoxOutline, end: BoxOutline, has_port: bool, is_chain: bool) -> Curve:
+def underneath(source: BoxOutline, end: BoxOutline, has_port: bool) -> Curve:
     """To a box in the same row. The tags are above the row, so this passes below it."""
-    if is_chain and has_port and 0 < end.left - source.right <= ROW_GAP + 8:
-        return sideways(end)
-    start = (0, 0 if has_port else source.bottom)
+    start = 0j if has_port else complex(0, source.bottom)
     if source == end:
-        start = start if has_port else (8, source.bottom - 1)
-        x = start[0] - 20 if start[0] > end.centre[0] else start[0] + 20
+        start = start if has_port else start + 8 - 1j
+        x = start.real - 20 if start.real > end.centre[0] else start.real + 20
     else:
         x = end.left + 12 if end.left > 0 else (end.left + end.centre[0]) // 2 + 6
     depth = max(source.bottom, end.bottom) + min(26 + abs(x) / 20, 40)
+    first = complex(start.real, depth + 4 * has_port)
     if has_port and source.bottom > HEIGHT and x > source.right:  # clear of a table's other rows
-        return start, (source.right + 40, depth), (x, depth), (x, end.bottom + 1)
-    return start, (start[0], depth + 4 * has_port), (x, depth), (x, end.bottom + 1)
+        first = complex(source.right + 40, depth)
+    return start, first, complex(x, depth), complex(x, end.bottom + 1)
 
 
 def across(
@@ -275,52 +276,43 @@ def across(
 
 @lru_cache(maxsize=4096)
 def _bowed(source: BoxOutline | None, end: BoxOutline, bow: int) -> Curve:
-    x, y = end.centre
+    goal = complex(*end.centre)
     if source is None and end.top > 0:  # from a compartment, it lands on the top of the box
-        x, y = min(max(0, end.left + 12), end.right - 12), end.top - 1
-    dx, dy = unit(x, y)
-    middle = x / 2 - bow * dy, y / 2 + bow * dx
-    start = source.edge_towards(middle) if source else (0, 0)
-    finish = (x, y) if y < end.top else end.edge_towards(middle)
-    if not bow:
-        middle = _between(start, finish, 0.5)
-    return start, _between(start, middle, 2 / 3), _between(finish, middle, 2 / 3), finish
+        goal = complex(min(max(0, end.left + 12), end.right - 12), end.top - 1)
+    middle = goal / 2 + bow * 1j * unit(goal)
+    start = source.edge_towards(middle) if source else 0
+    tip = goal if goal.imag < end.top else end.edge_towards(middle)
+    middle = middle if bow else (start + tip) / 2
+    return start, (start + 2 * middle) / 3, (tip + 2 * middle) / 3, tip
 
 
-def unit(x: float, y: float) -> Point:
-    length = sqrt(x * x + y * y) or 1
-    return x / length, y / length
+def unit(way: Point) -> Point:
+    return way / (abs(way) or 1)
 
 
-def _between(one: Point, other: Point, part: float) -> Point:
-    return one[0] + (other[0] - one[0]) * part, one[1] + (other[1] - one[1]) * part
-
-
-def _along(curve: Curve, part: float) -> Point:
-    """A point of the curve, by de Casteljau's algorithm."""
-    a, b, c = (_between(curve[at], curve[at + 1], part) for at in range(3))
-    return _between(_between(a, b, part), _between(b, c, part), part)
+def _along(curve: Curve, t: float) -> Point:
+    """The point so far along the curve, from 0 to 1."""
+    (start, first, second, tip), s = curve, 1 - t
+    return s**3 * start + 3 * s * t * (s * first + t * second) + t**3 * tip
 
 
 @lru_cache(maxsize=4096)
-def arrow(curve: Curve, has_dot: bool, label: str, is_dashed: bool) -> str:
+def arrow(curve: Curve, has_dot: bool = False, label: str = "", is_dashed: bool = False) -> str:
     start, first, second, tip = curve
-    dx, dy = unit(tip[0] - second[0], tip[1] - second[1])
-    x, y = tip[0] - 9 * dx, tip[1] - 9 * dy
-    dashes = ' stroke-dasharray="4 3"' * is_dashed
-    shaft = f'<path d="M{_points(start)}C{_points(first, second, (x, y))}" {INK}{dashes}/>'
-    corners = _points(tip, (x - 4.5 * dy, y + 4.5 * dx), (x + 4.5 * dy, y - 4.5 * dx))
-    markup = f'{DOT * has_dot}{shaft}<polygon points="{corners}"/>'
+    way = unit(tip - second)
+    neck, dashes = tip - 9 * way, ' stroke-dasharray="4 3"' * is_dashed
+    shaft = f'<path d="M{_points(start)}C{_points(first, second, neck)}" {INK}{dashes}/>'
+    head = f'<polygon points="{_points(tip, neck + 4.5j * way, neck - 4.5j * way)}"/>'
     if label:
-        x, y = _along(curve, 0.5 if abs(dy) > 0.5 else 0.4)
-        away = (text_width(label) / 2 + 6) * (1 if dx * dy > 0.02 else -1)
-        label_x, label_y = round(x + away * abs(dy)), round(y - 10 * abs(dx))
-        markup += words(label_x, label_y, label, 'font-size="15" font-weight="600"')
-    return markup
+        spot = _along(curve, 0.5 if abs(way.imag) > 0.5 else 0.4)
+        away = (text_width(label) / 2 + 6) * (1 if way.real * way.imag > 0.02 else -1)
+        x, y = round(spot.real + away * abs(way.imag)), round(spot.imag - 10 * abs(way.real))
+        head += words(x, y, label, 'font-size="15" font-weight="600"')
+    return DOT * has_dot + shaft + head
 
 
 def _points(*points: Point) -> str:
-    return " ".join(f"{round(x, 1) + 0:g} {round(y, 1) + 0:g}" for x, y in points)
+    return " ".join(f"{round(p.real, 1) + 0:g} {round(p.imag, 1) + 0:g}" for p in points)
 
 
 @lru_cache(maxsize=256)
@@ -331,18 +323,18 @@ def stub(text: str, flow: Flow, drop: float) -> str:
     if flow is Flow.RIGHT:
         return f'{DOT}<path d="M0 0h22" {INK}/>' + words(24, 0, text, 'text-anchor="start"')
     shaft = f'<path d="M0 0v{drop + 8:g}" {INK}/>'
-    return DOT * (flow is Flow.DOWN) + shaft + words(0, drop + (11 if text == "…" else 16), text)
+    return DOT + shaft + words(0, drop + (11 if text == "…" else 16), text)
 
 
 def back_stub(width: int) -> str:
     """An arrow to what is folded away, where one to the right would seem to reach the next box."""
     x = -width - 4
-    return arrow(((0, 0), (0, 44), (x / 2, 44), (x, 28)), True, "", False) + words(x - 9, 20, "…")
+    return arrow((0, 44j, x / 2 + 44j, x + 28j), has_dot=True) + words(x - 9, 20, "…")
 
 
 def entry_stub(flow: Flow) -> str:
     """An arrow from what is folded away, to a box whose corner is at (0, 0)."""
     if flow is Flow.RIGHT:
-        y = HEIGHT // 2
-        return arrow(((-20, y), (-15, y), (-10, y), (-1, y)), False, "", False) + words(-28, y, "…")
-    return arrow(((-16, -10), (-10, -6), (-4, -2), (2, 2)), False, "", False) + words(-23, -17, "…")
+        tip = complex(-1, HEIGHT // 2)
+        return arrow((tip - 19, tip - 14, tip - 9, tip)) + words(-28, tip.imag, "…")
+    return arrow((-16 - 10j, -10 - 6j, -4 - 2j, 2 + 2j)) + words(-23, -17, "…")

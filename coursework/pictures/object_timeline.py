@@ -1,15 +1,19 @@
 """Each object's boxes and pointers through a run, worked out once for all the diagrams of it."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
 from coursework.pictures.object_shapes import Flow, ObjectBox, Pointer
 from coursework.pictures.object_styles import Styles
 
+# How much is drawn, where a node of a tree counts as 1.
+MAX_WHOLE_SIZE = 48
+MAX_FOLDED_SIZE = 24
 FIRST_STEP = itemgetter(0)
 SLOT_AND_TARGET = itemgetter(0, 1)
 
@@ -48,8 +52,13 @@ class Timeline:
         return boxes[(bisect_right(boxes, step, key=FIRST_STEP) or 1) - 1][1]
 
     def roomiest(self, number: int, steps: range, moment: int) -> ObjectBox:
-        """Its box at that moment, made as big as it ever is during the steps."""
+        """Its box at that moment, made as big as it ever is during the steps.
+
+        Only a chain's is taken from before the steps, so that a half reversed chain stays one row.
+        """
         box = self.box(number, moment)
+        if moment < steps.start and box.flow is not Flow.RIGHT:
+            box = self.box(number, steps.start)
         for _, _, other, _ in self.looks(number, steps):
             if other.width > box.width or other.height > box.height:
                 width, height = max(box.width, other.width), max(box.height, other.height)
@@ -68,6 +77,40 @@ class Timeline:
         """The spells of its pointers that overlap these steps."""
         start, stop = steps.start, steps.stop
         return [one for one in self._pointers(number) if one[1][0] < stop and start < one[1][1]]
+
+    def surroundings(
+        self, work: Iterable[int], steps: range, kept: Iterable[int] = ()
+    ) -> list[int]:
+        """What to draw: all that `work` is connected to or, if that is too much, the nearest.
+
+        Those `kept` are drawn too. Those that are made after the first of the steps may fill a
+        folded diagram up to the size of a whole one.
+        """
+        work = dict.fromkeys(work)
+        essential = dict.fromkeys(n for n in [*work, *kept] if self.exists(n, steps))
+        others = (n for n in self._nearest_first(work, steps) if n not in essential)
+        found: list[int] = []
+        size, size_at_first, fitting = 0.0, 0.0, 1
+        for number in chain(essential, others):
+            found.append(number)
+            if (size := size + self.size(number)) > MAX_WHOLE_SIZE:
+                return found[:fitting]
+            if self.lives[number].start <= steps.start:
+                size_at_first += self.size(number)
+            if size_at_first <= MAX_FOLDED_SIZE or number in essential:
+                fitting = len(found)
+        return found
+
+    def _nearest_first(self, work: Collection[int], steps: range) -> Iterator[int]:
+        """The work, what holds it, and all that those lead to, before anything higher up."""
+        below, above, seen = deque(work), deque[int](), set()
+        while below or above:
+            number = (below or above).popleft()
+            if number not in seen and self.exists(number, steps):
+                seen.add(number)
+                yield number
+                (below if number in work else above).extend(self.styles.holders(number))
+                below.extend(self.styles.targets(number))
 
     def _size(self, number: int) -> float:
         """How much of a diagram's room it takes at first. A chain runs out of room soonest."""

@@ -20,7 +20,7 @@ MAX_OUTCOME_LENGTH = 16
 MAX_ARGUMENT_LENGTH = 26
 MAX_TERSE_LENGTH = 64
 MAX_ROW_LENGTH = 24
-SAMPLED_CALLS = 2_000  # enough to judge which arguments vary in a big tree
+SAMPLED_CALLS = 500  # enough to judge which arguments vary in a big tree
 SKYLINE_BARS = 200
 WRAPPED = re.compile(r"[A-Z]\w*\(([^()]+)\)|<[A-Z]\w+ ([(\[].*)>")
 FLAT_LIST = re.compile(r"\[([^\[\]() ]+(?:, [^\[\]() ]+)*)\]")
@@ -112,8 +112,7 @@ class CallTree:
         """Its rows are narrow, so long labels keep only what varies."""
         frames = self.frames
         caption = f"{len(frames.calls):,} calls"
-        different = {(call.source, *call.arguments): call for call in self._sample.values()}
-        if any(len(frames.label_of(call)) > MAX_ROW_LENGTH for call in different.values()):
+        if any(len(frames.label_of(call)) > MAX_ROW_LENGTH for call in self._sample.values()):
             main = self._main_source()
             if places := self._telling_arguments(main, MAX_ARGUMENT_LENGTH):
                 caption += f"; {self._legend(main, places)}"

@@ -24,6 +24,7 @@ from coursework.player.writer import MAX_PICTURE_LENGTH
 from coursework.support import LimitError, clipped
 
 MAX_HTML_BYTES = 2_000_000
+WRAPPER_BYTES = 500  # of the tags round the data, the script and the still
 STILL_ROWS = 14
 STILL_CHARACTERS = 1_000
 MAX_LINE_LENGTH = 400
@@ -52,17 +53,16 @@ class Player:
     def html(self) -> str:
         """The player, for a notebook, an `ipywidgets.HTML` or any page."""
         trees = call_trees(self.frames)
-        html = (
-            '<div class="coursework-player tex2jax_ignore mathjax_ignore">'
-            f'<script type="application/json">{compact_json(self._data(trees))}</script>'
-            f"<script>{_script(self._extras(trees))}</script>"
-            f'<img width="0" height="0" alt="" src="{_BLANK}" onload="{_RUN_SCRIPT}">'
-            f"{self._still(trees[0])}</div>"
-        )
-        encoded = html.encode(errors="replace")  # a notebook cannot hold half a surrogate pair
-        if len(encoded) > MAX_HTML_BYTES:
+        data, script = compact_json(self._data(trees)), _script(self._extras(trees))
+        still = self._still(trees[0]).encode(errors="replace")  # for half a surrogate pair
+        if len(data) + len(script.encode()) + len(still) + WRAPPER_BYTES > MAX_HTML_BYTES:
             raise LimitError("This recording is too big to show. Trace a smaller input.")
-        return encoded.decode()
+        return (
+            '<div class="coursework-player tex2jax_ignore mathjax_ignore">'
+            f'<script type="application/json">{data}</script><script>{script}</script>'
+            f'<img width="0" height="0" alt="" src="{_BLANK}" onload="{_RUN_SCRIPT}">'
+            f"{still.decode()}</div>"
+        )
 
     def _extras(self, trees: list[Drawing | Outline]) -> tuple[str, ...]:
         """Every output carries its own script, so it leaves out the parts that it cannot use."""
