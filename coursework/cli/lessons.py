@@ -1,30 +1,58 @@
-"""Copying lessons to a student's folder without ever overwriting their work.
+"""`coursework copy` and `lab`: giving a student the lessons, without ever overwriting their work.
 
 The folder keeps a record of every version of every lesson that it was given. A file whose cells
 match a version in the record holds nothing that the student wrote, so it may be replaced.
-The browser edition follows the same rules, in publish/assets/extension.js.
 """
 
 import json
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
-from coursework.cli.material import gather_material
-from coursework.support import ADDED_MODULES, InputError, added_modules, write_file
+from coursework.cli import DEFAULT_FOLDER
+from coursework.cli.material import Material, gather_material
+from coursework.support import (
+    ADDED_MODULES,
+    InputError,
+    added_modules,
+    notebooks_folder,
+    write_file,
+)
 
 RECORD = ".coursework-lessons.json"
 RECORD_FORMAT = 1
 
+Change = tuple[Path, bytes, str]  # a file to write, its content, and what to tell the student
+
+
+def copy(folder: Path | None, add: list[Path]) -> None:
+    folder = _chosen(folder)
+    news = update_lessons(notebooks_folder(), folder, add)
+    print(*news, f"Your lessons are in {folder}", sep="\n", flush=True)
+
+
+def lab(folder: Path | None, add: list[Path], jupyter_options: list[str]) -> None:
+    from jupyterlab.labapp import LabApp
+
+    folder = _chosen(folder)
+    if not (folder / RECORD).exists():
+        first = lessons_in(notebooks_folder())[0].name
+        jupyter_options = [f"--LabApp.default_url=/lab/tree/{first}", *jupyter_options]
+    copy(folder, add)
+    os.chdir(folder)
+    LabApp.launch_instance(jupyter_options)
+
+
+def _chosen(folder: Path | None) -> Path:
+    # Started from inside the course folder, the student wants that one, not a new one within it.
+    default = Path() if Path(RECORD).exists() else Path(DEFAULT_FOLDER)
+    return (folder or default).expanduser().resolve()
+
 
 def lessons_in(folder: Path) -> list[Path]:
     return sorted(folder.glob("[0-9][0-9]-*.ipynb"))
-
-
-def is_course_folder(folder: Path) -> bool:
-    """Work that was downloaded from the browser edition has no record, but lists its modules."""
-    return (folder / RECORD).exists() or (folder / ADDED_MODULES).exists()
 
 
 def update_lessons(source: Path, folder: Path, added: Sequence[Path] = ()) -> list[str]:
@@ -34,34 +62,53 @@ def update_lessons(source: Path, folder: Path, added: Sequence[Path] = ()) -> li
     if any(folder.resolve() == each.expanduser().resolve() for each in [source, *added]):
         raise InputError(f"{folder} is where the lessons come from. Name another for the copies.")
     material = gather_material(source, added)
-    given = _read_record(folder)
-    news: list[str | None] = [*material.remarks]
-    for name, content in material.files.items():
-        news.append(_deliver(content, folder / name, given))
-        given.add(_fingerprint(content, Path(name)))
-    if material.modules:
-        modules = sorted({*material.modules, *added_modules(folder)})
-        write_file(folder / ADDED_MODULES, "\n".join(modules))
-    record = {"format": RECORD_FORMAT, "given": sorted(given)}
-    write_file(folder / RECORD, json.dumps(record, indent=1) + "\n")
+    news = list(material.remarks)
+    for path, content, line in _changes(material, folder):
+        write_file(path, content)
+        news.append(line)
     return [line for line in news if line]
 
 
-def _deliver(content: bytes, target: Path, given: set[str]) -> str | None:
-    if not target.exists():
-        write_file(target, content)
-        return f"Added {target.name}"
-    newest, present = _fingerprint(content, target), _fingerprint_of_file(target)
-    if present == newest:
-        return None
-    if present in given:
-        write_file(target, content)
-        return f"Updated {target.name}"
-    if newest in given:
-        return None
-    spare = _place_beside(target, given | {newest})
-    write_file(spare, content)
-    return f"Kept your {target.name}; the new version is {spare.name}"
+def changes_for_browser() -> list[tuple[str, bytes, str]]:
+    """The browser edition calls this in a copy of a student's files, and stores what it returns."""
+    changes = _changes(gather_material(notebooks_folder()), Path())
+    return [(path.as_posix(), content, line) for path, content, line in changes]
+
+
+def _changes(material: Material, folder: Path) -> Iterator[Change]:
+    given = _read_record(folder)
+    for name, content in material.files.items():
+        target = folder / name
+        newest = _fingerprint(content, target)
+        if not target.exists():
+            yield target, content, f"Added {target.name}"
+        elif (present := _fingerprint_of_file(target)) == newest:
+            continue
+        elif present in given:
+            yield target, content, f"Updated {target.name}"
+        elif newest not in given:
+            spare = _place_beside(target, given | {newest})
+            yield spare, content, f"Kept your {target.name}; the new version is {spare.name}"
+    modules = [name for name in added_modules(folder) if _has_module(folder, name)]
+    for name, text in records(material, given, modules).items():
+        yield folder / name, text.encode(), ""
+
+
+def records(
+    material: Material, given: Iterable[str] = (), modules: Iterable[str] = ()
+) -> dict[str, str]:
+    """The hidden files of a folder that has the material, besides what it was given earlier."""
+    newest = (_fingerprint(content, Path(name)) for name, content in material.files.items())
+    record = {"format": RECORD_FORMAT, "given": sorted({*given, *newest})}
+    return {
+        ADDED_MODULES: "\n".join(sorted({*modules, *material.modules})),
+        RECORD: json.dumps(record, indent=1) + "\n",
+    }
+
+
+def _has_module(folder: Path, name: str) -> bool:
+    path = folder.joinpath(*name.split("."))
+    return path.is_dir() or path.with_suffix(".py").exists()
 
 
 def _place_beside(target: Path, given: set[str]) -> Path:

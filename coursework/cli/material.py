@@ -5,12 +5,14 @@ So an instructor's solutions stay behind, even if they lie beside the lessons.
 
 import json
 import re
+from codecs import BOM_UTF8
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from coursework.support import InputError
+from coursework.support import InputError, visible_files
 
 IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*(?:from[ \t]+(\.*[\w.]*)[ \t]+import\b[ \t]*(\([^)]*\)|[^#;\n]*)"
@@ -20,6 +22,13 @@ IMPORT = re.compile(
 REGISTERS = re.compile(r"\bregister\b")
 QUESTIONS = re.compile(r"^QUESTIONS\b.*=", re.MULTILINE)
 NBGRADER_REGION = re.compile(r"^\W*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)", re.MULTILINE)
+CHECK = re.compile(r"""\bcheck\(\s*\\?["']([\w-]+)""")  # these two are sought in a notebook's JSON
+SAVED_PASS = re.compile(r"(?:✓|\\u2713) Passed (?:·|\\u00b7) ([\w-]+)")
+ANSWER_WORD = re.compile(
+    r"(?<![A-Za-z])(solutions?|solns?|sols?|solved|answers?|answered|key)(?![A-Za-z])"
+    r"|(?<=[a-z])(?-i:Solution|Answer)",
+    re.IGNORECASE,
+)
 MAX_NAMES_LISTED = 10
 
 
@@ -32,15 +41,9 @@ class Material:
 
 def gather_material(course: Path, added: Sequence[Path] = ()) -> Material:
     """The course's lessons and an instructor's own, without their saved outputs."""
-    material = Material(_files_to_give(course))
+    material = Material(_files_to_give(course, _notebooks_in(course)))
     for folder in (each.expanduser() for each in added):
-        own = _files_to_give(folder)
-        if clashes := [name for name in own if material.files.get(name, own[name]) != own[name]]:
-            raise InputError(f"There is already a {clashes[0]}. Rename the one in {folder}.")
-        material.files |= own
-        material.remarks.append(f"Students get these from {folder}: {', '.join(own)}")
-        if left := listed([name for name in _names_in(folder) if name not in own]):
-            material.remarks.append(f"Left out, as no notebook in {folder} uses them: {left}")
+        _add(material, folder, course)
     material.modules = [
         name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         for name, content in sorted(material.files.items())
@@ -53,13 +56,57 @@ def listed(names: Sequence[str]) -> str:
     return ", ".join(names[:MAX_NAMES_LISTED]) + ", …" * (len(names) > MAX_NAMES_LISTED)
 
 
-def _files_to_give(folder: Path) -> dict[str, bytes]:
+def _add(material: Material, folder: Path, course: Path) -> None:
+    notebooks = _notebooks_in(folder)
+    answers = _answer_notebooks(notebooks, _notebooks_in(course))
+    own = _files_to_give(folder, [path for path in notebooks if path not in answers])
+    if clashes := [name for name in own if material.files.get(name, own[name]) != own[name]]:
+        raise InputError(f"There is already a {clashes[0]}. Rename the one in {folder}.")
+    material.files |= own
+    material.remarks.append(f"Students get these from {folder}: {', '.join(own) or 'nothing'}")
+    material.remarks += [f"Left out {path.name}, as {why}" for path, why in answers.items()]
+    unused = (name for name, path in visible_files(folder).items() if path not in answers)
+    if left := listed([name for name in unused if name not in own]):
+        material.remarks.append(f"Left out, as no notebook in {folder} uses them: {left}")
+
+
+def _notebooks_in(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}. Name the folder that holds the notebooks.")
-    names = _names_in(folder)
-    wanted = [name for name in names if name.endswith(".ipynb") and "/" not in name]
-    if not wanted:
+    notebooks = sorted(filter(Path.is_file, folder.glob("[!.]*.ipynb")))
+    if not notebooks:
         raise InputError(f"There is no notebook in {folder}. Its subfolders are not searched.")
+    return notebooks
+
+
+def _answer_notebooks(own: list[Path], course: list[Path]) -> dict[Path, str]:
+    """Those of an instructor's notebooks that seem to be answers and not lessons, with why."""
+    texts = {path: _text(path.read_bytes()) for path in (*course, *own)}
+    passed = {path: set(SAVED_PASS.findall(text)) for path, text in texts.items()}
+    set_in = {name: path for path in texts for name in {*CHECK.findall(texts[path])} - passed[path]}
+    numbers = Counter(_number(path) for path in texts)
+    found = {}
+    for path in own:
+        # "40-counting-solutions" is a lesson, unless there is another lesson 40.
+        is_a_lesson = _number(path) is not None and numbers[_number(path)] == 1
+        if ANSWER_WORD.search(path.stem) and not is_a_lesson:
+            found[path] = "its name suggests answers. To give it out, rename it."
+        elif solved := sorted(passed[path] & set_in.keys()):
+            found[path] = (
+                f"it has a pass for {solved[0]}, which {set_in[solved[0]].name} sets. "
+                "To give it out, clear its outputs."
+            )
+    return found
+
+
+def _number(notebook: Path) -> int | None:
+    number = re.match(r"\d+", notebook.name)
+    return int(number[0]) if number else None
+
+
+def _files_to_give(folder: Path, notebooks: list[Path]) -> dict[str, bytes]:
+    names = visible_files(folder)
+    wanted = [path.name for path in notebooks]
     data = [name for name in names if not name.endswith((".ipynb", ".py"))]
     files = {}
     for name in wanted:  # which grows as it is read
@@ -85,21 +132,13 @@ def _is_graded(name: str, content: bytes, code: str, prose: str) -> bool:
     return any(each.get("solution") and "checksum" not in each for each in settings)
 
 
-def _names_in(folder: Path) -> list[str]:
-    """The paths of the folder's files, but for hidden ones and Python's cache."""
-    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return sorted(
-        path.as_posix()
-        for path in paths
-        if not any(part.startswith((".", "__pycache__")) for part in path.parts)
-    )
-
-
 def _read(path: Path) -> tuple[bytes, str, str]:
     """A file as the student gets it, with its code and its prose."""
     content = path.read_bytes()
+    if path.suffix == ".py":  # a browser would drop the mark, and the module would seem edited
+        return content.removeprefix(BOM_UTF8), _text(content), ""
     if path.suffix != ".ipynb":
-        return content, _text(content) if path.suffix == ".py" else "", ""
+        return content, "", ""
     try:
         notebook = json.loads(content)
         code, prose = (_sources(notebook, kind) for kind in ("code", "markdown"))

@@ -9,7 +9,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from coursework.support import InputError, write_file
+from coursework.support import InputError, visible_files, write_file
 
 MANIFEST = ".coursework-site.json"
 MANIFEST_FORMAT = 1
@@ -17,17 +17,22 @@ MANIFEST_FORMAT = 1
 Digests = dict[str, list[str]]  # two for a file while it is being replaced
 
 
-def require_folder(folder: Path) -> None:
+def require_hostable(folder: Path, sources: list[Path]) -> None:
+    """The whole folder will be hosted, with whatever was left out of the site on purpose."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a folder for the site.")
+    classes = [config.parent for config in folder.rglob("nbgrader_config.py")]
+    for private in (each.expanduser().resolve() for each in [*sources, *classes]):
+        if private.is_relative_to(folder):
+            raise InputError(
+                f"Hosting {folder} would make everything in {private} public, including any "
+                f"solutions or marks. Give the site a folder of its own, such as {folder / 'site'}."
+            )
 
 
 def other_files(folder: Path) -> list[str]:
     """What else a web server would hand out: the folder's visible files that are not the site's."""
-    ours = _read_manifest(folder)
-    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    names = (path.as_posix() for path in paths if not path.parts[0].startswith("."))
-    return sorted(name for name in names if name not in ours)
+    return sorted(visible_files(folder).keys() - _read_manifest(folder).keys())
 
 
 def install_site(site: Path, folder: Path) -> None:

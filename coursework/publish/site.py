@@ -4,7 +4,7 @@ import json
 import shutil
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from importlib.metadata import files
 from pathlib import Path
@@ -14,9 +14,9 @@ from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_PLUGIN_ID
 
 from coursework.publish import runtime
 from coursework.publish.downloads import node_program, npm_files, run
-from coursework.publish.folder import install_site, require_folder
+from coursework.publish.folder import install_site
 from coursework.publish.wheels import write_students_wheel
-from coursework.support import ADDED_MODULES, CourseworkError, write_file
+from coursework.support import CourseworkError, write_file
 
 ASSETS = Path(__file__).parent / "assets"
 EXTENSION = "recursion-coursework"  # extension.js registers itself under this name
@@ -39,12 +39,11 @@ DISABLED = [
 ]
 
 
-def publish(lessons: Mapping[str, bytes], modules: list[str], folder: Path) -> Path:
+def write_site(lessons: Mapping[str, bytes], records: dict[str, str], folder: Path) -> Path:
     """Write the site for these files of the course folder. Returns the students' wheel.
 
-    `modules` are those among the files that register an instructor's own exercises.
+    `records` are the hidden files that a new course folder starts with.
     """
-    require_folder(folder)
     node_program("node")  # say that it is missing before the wait, not after
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
@@ -54,7 +53,7 @@ def publish(lessons: Mapping[str, bytes], modules: list[str], folder: Path) -> P
         shutil.copy(wheel, site)
         kernel = runtime.add_runtime(site, wheel, scratch)
         _configure(site, kernel, _add_extension(site))
-        write_file(site / "course.json", json.dumps(_description(lessons, modules), indent=1))
+        write_file(site / "course.json", json.dumps(_description(lessons, records, wheel)))
         write_file(site / ".nojekyll", "")  # or GitHub Pages drops names that begin with _
         install_site(site, folder)
     return folder / wheel.name
@@ -109,11 +108,13 @@ def _configure(site: Path, kernel: dict[str, Any], extension: dict[str, str]) ->
     write_file(site / CONFIG, json.dumps(config, indent=1))
 
 
-def _description(lessons: Mapping[str, bytes], modules: list[str]) -> dict[str, Any]:
+def _description(lessons: Iterable[str], records: dict[str, str], wheel: Path) -> dict[str, Any]:
     """What extension.js needs to know about this version of the site."""
     return {
-        "lessons": sorted(name for name in lessons if name.endswith((".ipynb", ".py"))),
+        "version": sha256(repr(records).encode()).hexdigest(),  # which changes with any lesson
+        "records": records,
         "first": min(name for name in lessons if name.endswith(".ipynb")),
+        "wheel": wheel.name,
+        "pyodide": f"{runtime.FOLDER}/pyodide.mjs",
         "lock": f"{runtime.FOLDER}/{runtime.LOCK}",
-        "modules": {"path": ADDED_MODULES, "text": "\n".join(modules)},
     }

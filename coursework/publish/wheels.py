@@ -8,7 +8,7 @@ from importlib.metadata import PackageNotFoundError, metadata
 from pathlib import Path
 
 import coursework
-from coursework.support import CourseworkError
+from coursework.support import CourseworkError, visible_files
 
 DISTRIBUTION = "recursion-coursework"
 PACKAGE = Path(coursework.__file__).parent
@@ -20,11 +20,9 @@ ENTRY_POINTS = "[console_scripts]\ncoursework = coursework.cli:main\n"
 def write_students_wheel(lessons: Mapping[str, bytes], folder: Path) -> Path:
     """The package, with these lessons in place of its notebooks: so, without the assignments."""
     files = {f"coursework/notebooks/{name}": content for name, content in lessons.items()}
-    for path in PACKAGE.rglob("*"):
-        parts = path.relative_to(PACKAGE).parts
-        is_litter = any(part.startswith((".", "__pycache__")) for part in parts)
-        if path.is_file() and parts[0] != "notebooks" and not is_litter:
-            files["/".join(["coursework", *parts])] = path.read_bytes()
+    for name, path in visible_files(PACKAGE).items():
+        if not name.startswith("notebooks/"):
+            files[f"coursework/{name}"] = path.read_bytes()
     try:
         installed = metadata(DISTRIBUTION)
     except PackageNotFoundError:

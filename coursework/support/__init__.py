@@ -20,6 +20,7 @@ from coursework.support.files import (
     added_modules,
     import_added_modules,
     notebooks_folder,
+    visible_files,
     write_file,
 )
 from coursework.support.runtime import (
@@ -61,6 +62,7 @@ __all__ = [
     "require_int",
     "require_ints",
     "require_text",
+    "visible_files",
     "with_progress",
     "write_file",
 ]

@@ -35,6 +35,16 @@ def import_added_modules(folder: Path) -> None:
             sys.path.pop()
 
 
+def visible_files(folder: Path) -> dict[str, Path]:
+    """The files in and below a folder, but for hidden ones and Python's cache, by relative path."""
+    paths = {path.relative_to(folder): path for path in folder.rglob("*") if path.is_file()}
+    return {
+        name.as_posix(): paths[name]
+        for name in sorted(paths)
+        if not any(part.startswith((".", "__pycache__")) for part in name.parts)
+    }
+
+
 def write_file(path: Path, content: str | bytes) -> None:
     """Write all of a file or none of it, so that an interrupt leaves nothing half done."""
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content

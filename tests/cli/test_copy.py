@@ -1,19 +1,21 @@
 """`coursework copy`, and an instructor's own lessons."""
 
+import json
 import shutil
 import subprocess
 import sys
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.course import create_course
 from coursework.classroom.release import release
 from coursework.cli import main
-from coursework.cli.lessons import lessons_in
-from coursework.support import ADDED_MODULES, notebooks_folder, write_file
+from coursework.cli.lessons import RECORD, lessons_in
+from coursework.exercises import Report
+from coursework.support import added_modules, notebooks_folder, write_file
 from tests.cli.own_lessons import FILES, NAME, write_own_lessons
 
 
@@ -112,9 +114,52 @@ def test_a_released_assignment_may_be_added(copy, own, tmp_path):
     assert "Added trees.ipynb" in copy()
 
 
-def test_work_from_the_browser_is_carried_on_where_it_was_unzipped(folder, monkeypatch):
-    write_file(folder / ADDED_MODULES, "")
+def test_a_course_folder_is_brought_up_to_date_from_inside(folder, monkeypatch):
+    write_file(folder / RECORD, "")
     monkeypatch.chdir(folder)
     assert main(["copy"]) == 0
     assert lessons_in(folder)
     assert not (folder / "recursion-course").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "is_given"),
+    [
+        ("answers", False),
+        ("Mazes SOLUTIONS", False),
+        ("mazesSolution", False),
+        ("week3_answer_key", False),
+        ("40-mazes-solved", False),
+        ("02-solutions", False),
+        ("41-counting-solutions", True),
+        ("monkey-puzzles", True),
+    ],
+)
+def test_a_notebook_that_is_named_as_answers_stays_behind(copy, own, folder, name, is_given):
+    cells = [new_code_cell("import answers")]
+    nbformat.write(new_notebook(cells=cells), own / f"{name}.ipynb")
+    assert (f"Left out {name}.ipynb, as its name" in copy()) != is_given
+    assert (folder / f"{name}.ipynb").exists() == (folder / "answers.py").exists() == is_given
+
+
+@pytest.mark.parametrize("escaped", [False, True])
+@pytest.mark.parametrize(
+    ("exercise", "is_given"), [("my-triangle", False), ("reverse", False), ("a-demo", True)]
+)
+def test_a_notebook_that_has_passed_anothers_exercise_stays_behind(
+    copy, own, folder, exercise, is_given, escaped
+):
+    card = new_output("execute_result", {"text/plain": Report(exercise, None, "Right.").text()})
+    notebook = new_notebook(cells=[new_code_cell(f'check("{exercise}", f)', outputs=[card])])
+    write_file(own / "mine.ipynb", json.dumps(notebook, ensure_ascii=escaped))
+    assert (f"Left out mine.ipynb, as it has a pass for {exercise}" in copy()) != is_given
+    assert (folder / "mine.ipynb").exists() == is_given
+
+
+def test_a_module_that_has_gone_is_no_longer_imported(copy, folder):
+    copy()
+    main(["copy", str(folder)])
+    assert added_modules(folder) == ["mazes"]
+    (folder / "mazes.py").unlink()
+    main(["copy", str(folder)])
+    assert added_modules(folder) == []

@@ -12,7 +12,7 @@ from coursework.classroom.assignment import load_assignment
 from coursework.classroom.course import create_course
 from coursework.classroom.release import release
 from coursework.cli import main
-from coursework.cli.lessons import lessons_in
+from coursework.cli.lessons import lessons_in, update_lessons
 from coursework.support import notebooks_folder
 from tests.browser.edition import Edition, launch_offline_chromium, serving
 from tests.browser.lab import PANEL, PATIENCE_MS
@@ -224,8 +224,10 @@ def test_work_survives_a_reload_and_a_new_site_and_can_be_downloaded(browser, si
     student.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
     student.visit()
     expect(student.cell(0)).to_contain_text("My notes ♛")
+    assert not any(path.endswith(".whl") and "/static/" not in path for path, _ in site.sent)
 
     write_own_lessons(site.own, title="# Version 2")
+    (site.own / "helpers" / "limits.py").write_bytes(b"\xef\xbb\xbfTOP = 13  # from Notepad\r\n")
     (site.own / "41-untouched.ipynb").write_bytes((site.own / NAME).read_bytes())
     site.publish()
     student.visit("?path=41-untouched.ipynb")
@@ -233,6 +235,7 @@ def test_work_survives_a_reload_and_a_new_site_and_can_be_downloaded(browser, si
     expect(
         student.page.get_by_text(f"Kept your {NAME}; the new version is {spare}")
     ).to_be_visible()
+    assert student.page.locator(".cw-notice").inner_text().count("Kept") == 1
     student.open("41-untouched.ipynb")
     expect(student.cell(0)).to_contain_text("Version 2")
     shown = student.run_new_cell("from coursework import progress\nprogress()")
@@ -248,3 +251,10 @@ def test_work_survives_a_reload_and_a_new_site_and_can_be_downloaded(browser, si
     assert (folder / "data" / "walls.txt").read_text() == "four walls"
     assert any("my-triangle" in path.read_text() for path in folder.glob(".coursework-progress*"))
     assert set(LESSONS) < {path.name for path in folder.iterdir()}
+    assert "TOP = 13" in (folder / "helpers" / "limits.py").read_text()
+
+    # The same record serves an installed course, which so knows what is unedited.
+    write_own_lessons(site.own, title="# Version 3")
+    news = update_lessons(notebooks_folder(), folder, [site.own])
+    assert f"Kept your {NAME}; the new version is {spare}" in news
+    assert "Updated limits.py" in news

@@ -89,7 +89,7 @@ def test_the_instructors_files_that_would_be_hosted_are_known(publish, folder):
 
 
 def test_a_folder_with_solutions_or_marks_in_it_is_refused(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("coursework.publish.site.publish", lambda *_: pytest.fail("published"))
+    monkeypatch.setattr("coursework.publish.site.write_site", lambda *_: pytest.fail("published"))
     own = write_own_lessons(tmp_path / "mine" / "own")
     write_file(tmp_path / "term" / "class" / "nbgrader_config.py", "")
     for folder in (own, own.parent, tmp_path / "term", notebooks_folder().parent):

@@ -4,7 +4,10 @@
   const NAME = "recursion-coursework";
   const HERE = document.currentScript.src;
   const SITE = new URL("../..", HERE);
-  const RECORD = ".coursework-given.json";
+  const VERSION = ".coursework-version"; // of the site, when it last brought the lessons up to date
+  // JupyterLite rewrites other files as it reads them, such as JSON, so they would seem edited.
+  // They come from the site as they are, until the student saves them.
+  const UPGRADED = /\.(ipynb|py)$|^\.coursework-/;
   const DOWNLOAD = "Download all my work";
   const INTERRUPTS = ["notebook:interrupt-kernel", "kernelmenu:interrupt"];
   const MAX_WORKER_WAIT_MS = 5000;
@@ -29,57 +32,29 @@
     refusal: "Not now",
   };
 
-  // Lessons: the rules of cli/lessons.py. They must run before a notebook opens, and so before
-  // there is any Python. A version's fingerprint is the very text that is written in it.
+  // Lessons. Until a student saves one, JupyterLite reads it from the site. So a first visit has
+  // only to store the records, and Python is needed only once for each new version of the lessons.
 
-  async function updateLessons(contents, course) {
-    const given = new Set(await read(contents, RECORD).then(JSON.parse).catch(() => []));
-    const versions = await Promise.all(course.lessons.map((name) => fresh(`files/${name}`)));
-    const news = [];
-    for (const [index, name] of course.lessons.entries()) {
-      news.push(await deliver(contents, name, versions[index], given));
-      given.add(fingerprint(name, versions[index]));
-    }
-    await write(contents, RECORD, JSON.stringify([...given]));
-    await write(contents, course.modules.path, course.modules.text);
-    return news.filter(Boolean);
+  async function updateLessons(contents, course, stored) {
+    if (stored === course.version) return [];
+    const changes = stored
+      ? await changesFromPython(contents, course)
+      : Object.entries(course.records);
+    for (const [path, text] of [...changes, [VERSION, course.version]]) await write(contents, path, text);
+    return changes.map(([, , news]) => news).filter(Boolean);
   }
 
-  async function deliver(contents, name, text, given) {
-    const newest = fingerprint(name, text);
-    const present = await fingerprintOfFile(contents, name);
-    if (present === newest) return null;
-    if (present === undefined || given.has(present)) {
-      await write(contents, name, text);
-      return `Updated ${name}`;
-    }
-    if (given.has(newest)) return null;
-    const spare = await placeBeside(contents, name, new Set([...given, newest]));
-    await write(contents, spare, text);
-    return `Kept your ${name}; the new version is ${spare}`;
-  }
-
-  async function placeBeside(contents, name, given) {
-    for (let number = 1; ; number++) {
-      const place = name.replace(/\.\w+$/, number === 1 ? "-new$&" : `-new-${number}$&`);
-      const present = await fingerprintOfFile(contents, place);
-      if (present === undefined || given.has(present)) return place;
-    }
-  }
-
-  function fingerprint(name, text) {
-    if (!name.endsWith(".ipynb")) return text;
-    const cells = JSON.parse(text).cells.map((cell) => [cell.cell_type, [cell.source].flat().join("")]);
-    return JSON.stringify(cells.filter(([, source]) => source));
-  }
-
-  // Undefined if there is no such file. One that cannot be read may hold work: null, so edited.
-  async function fingerprintOfFile(contents, name) {
-    try {
-      return fingerprint(name, await read(contents, name));
-    } catch (error) {
-      return error.response?.status === 404 ? undefined : null;
-    }
+  // This runs before a notebook opens, and so before there is any kernel.
+  async function changesFromPython(contents, course) {
+    const { loadPyodide } = await import(new URL(course.pyodide, SITE));
+    const [python, wheel] = await Promise.all([loadPyodide(), fresh(course.wheel)]);
+    python.unpackArchive(await wheel.arrayBuffer(), "wheel", { extractDir: "/course" });
+    python.unpackArchive(await zip(await filesIn(contents, "", UPGRADED)), "zip");
+    python.runPython("import sys; sys.path.insert(0, '/course'); sys.path.remove('')");
+    const changes = python.pyimport("coursework.cli.lessons").changes_for_browser().toJs();
+    return changes
+      .filter(([path]) => UPGRADED.test(path))
+      .map(([path, content, news]) => [path, new TextDecoder().decode(content), news]);
   }
 
   // Asking the server also replaces what the browser had cached of an earlier site.
@@ -87,7 +62,7 @@
     const address = new URL(path.split("/").map(encodeURIComponent).join("/"), SITE);
     const response = await fetch(address, { cache: "no-cache" });
     if (!response.ok) throw new Error(`${path} answered with status ${response.status}`);
-    return response.text();
+    return response;
   }
 
   async function read(contents, path) {
@@ -149,19 +124,22 @@
 
   async function downloadAll(app) {
     await saveAll(app);
-    const { zipSync } = await import(new URL("fflate.js", HERE));
-    const zip = zipSync({ "recursion-course": await filesIn(app.serviceManager.contents, "") });
+    const work = await zip({ "recursion-course": await filesIn(app.serviceManager.contents, "") });
     const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([zip], { type: "application/zip" }));
+    link.href = URL.createObjectURL(new Blob([work], { type: "application/zip" }));
     link.download = "recursion-course.zip";
     link.click();
   }
 
-  async function filesIn(contents, path) {
+  async function zip(files) {
+    return (await import(new URL("fflate.js", HERE))).zipSync(files);
+  }
+
+  async function filesIn(contents, path, wanted = /./) {
     const model = await contents.get(path, { content: true });
     if (model.type !== "directory") return bytesOf(model);
-    const children = model.content.filter((child) => child.path !== RECORD);
-    const entries = children.map(async (child) => [child.name, await filesIn(contents, child.path)]);
+    const children = model.content.filter((child) => child.type === "directory" || wanted.test(child.path));
+    const entries = children.map(async (child) => [child.name, await filesIn(contents, child.path, wanted)]);
     return Object.fromEntries(await Promise.all(entries));
   }
 
@@ -270,13 +248,13 @@
         });
 
         if (!(await canReachFiles(workerManager))) tell(NO_FILES);
-        const isFirstVisit = await contents.get(RECORD).then(() => false, () => true);
-        if (isFirstVisit) tell(WHERE_WORK_LIVES);
+        const stored = await read(contents, VERSION).catch(() => null);
+        if (!stored) tell(WHERE_WORK_LIVES);
         navigator.storage?.persist?.(); // asks the browser not to evict the work when space is short
         try {
-          const course = JSON.parse(await fresh("course.json"));
+          const course = await (await fresh("course.json")).json();
           await Promise.all([fresh(course.lock), fresh("api/contents/all.json")]);
-          const news = await updateLessons(contents, course);
+          const news = await updateLessons(contents, course, stored);
           if (news.length) tell(news.join("\n"));
           app.restored.then(() => {
             if (isLinked || openDocuments(app).length) return;
