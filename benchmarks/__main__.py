@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).parent.parent
 PROGRAMS = ROOT / "build" / "baselines"
+RELEASE = "21a53ab"  # the commit of 0.1.0
 ROUNDS = 3
 MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10  # in the units of ru_maxrss
 
@@ -19,7 +20,7 @@ MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10  # in the units of ru_ma
 class Race(NamedTuple):
     job: str
     ours: str  # a contender and its arguments
-    baseline: str  # a C program or a contender, and its arguments
+    baseline: str  # a C program, a contender or `0.1.0` and a contender, and its arguments
     target: str = ""
     answer: int | None = None  # a known answer, where the baseline does a smaller job
 
@@ -39,6 +40,9 @@ RACES = [
     *(
         Race(f"`queens.count({n})`, one worker", f"count_queens {n} 1", f"queens.c {n}")
         for n in (13, 15, 17)
+    ),
+    Race(
+        "`queens.count(18)`, one worker", "count_queens 18 1", "0.1.0 count_queens 18 1", "2x, 4x"
     ),
     Race("`puzzle.count()`", "count_solutions 9 100", NINE, "20x, 50x"),
     Race("puzzle: 1-9, target 2027", "count_solutions 9 2027", "century.c 9 2027"),
@@ -64,13 +68,17 @@ def build_baselines():
     for source in (ROOT / "benchmarks" / "baselines").glob("*.c"):
         compiler = os.environ.get("CC", "cc")
         subprocess.run([compiler, "-O3", "-o", PROGRAMS / source.stem, source, "-lm"], check=True)
+    if not (PROGRAMS / "coursework").exists():
+        archive = subprocess.check_output(["git", "archive", RELEASE, "coursework"], cwd=ROOT)
+        subprocess.run(["tar", "-x"], input=archive, cwd=PROGRAMS, check=True)
 
 
 def run(side):
-    name, *arguments = side.split()
+    name, *arguments = side.removeprefix("0.1.0").split()
+    folder = PROGRAMS if side.startswith("0.1.0") else ROOT  # Python imports from here first
     contender = [sys.executable, "-m", "benchmarks.contenders", name]
     command = [PROGRAMS / name.removesuffix(".c")] if name.endswith(".c") else contender
-    with subprocess.Popen([*command, *arguments], cwd=ROOT, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen([*command, *arguments], cwd=folder, stdout=subprocess.PIPE) as process:
         answer, *seconds = process.stdout.read().split()
         *_, usage = os.wait4(process.pid, 0)
     return Result(int(answer), float(seconds[0]), float(seconds[-1]), usage.ru_maxrss / MEGABYTE)
@@ -104,7 +112,7 @@ def _print_row(cells):
 
 
 if __name__ == "__main__":
-    os.environ["TQDM_DISABLE"] = "1"
+    os.environ.update(TQDM_DISABLE="1", PYTHONPATH=str(ROOT))
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     build_baselines()
     _print_row(["Job", "Baseline", "Ours", "Ours, first call", "Peak MB", "Must, aim"])

@@ -175,11 +175,11 @@ def level_sizes(n: int) -> tuple[int, ...]:
 
 
 def _jobs(n: int) -> Iterator[Callable[[], int]]:
-    from coursework.queens._fast import meet_in_the_middle
+    from coursework.queens._fast import colours
     from coursework.queens._fast.count import level_order_jobs
 
     if n > MAX_UNCOMPILED_COUNT and has_numba():
-        return meet_in_the_middle.jobs(n)
+        return colours.jobs(n)
     return level_order_jobs(n)
 
 

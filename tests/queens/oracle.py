@@ -5,6 +5,7 @@ from itertools import combinations, permutations
 
 # OEIS A000170 from n = 0, and A002562 from n = 1.
 COUNTS = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512]
+COUNTS += [95815104, 666090624]
 CLASSES = [1, 0, 0, 1, 2, 1, 6, 12, 46, 92]
 
 

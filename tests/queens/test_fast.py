@@ -7,16 +7,15 @@ import random
 import threading
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from functools import partial
-from itertools import count, product
+from itertools import count
+from math import comb, prod
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from coursework import queens
 from coursework.queens import search
-from coursework.queens._fast import branch_and_bound, forward_checking, meet_in_the_middle
+from coursework.queens._fast import branch_and_bound, colours, forward_checking
 from coursework.queens._fast import count as fast_count
 from coursework.support import InputTypeError, has_numba
 from tests.queens.oracle import COUNTS, brute_force, fillings, is_peaceful
@@ -31,57 +30,70 @@ def total(jobs):
 @pytest.mark.parametrize("n", range(2, 12))
 def test_each_method_gives_the_same_count(n):
     assert (
-        total(meet_in_the_middle.jobs(n))
+        total(colours.jobs(n))
         == total(fast_count.level_order_jobs(n))
         == queens.count_from(2**n - 1)
     )
 
 
-@pytest.mark.parametrize(("n", "width"), list(product([9, 10], [2, 3, 4])))
-def test_a_wide_spine_gives_the_same_count(monkeypatch, n, width):
-    monkeypatch.setattr(meet_in_the_middle, "MAX_HALF_WIDTH", width)
-    monkeypatch.setattr(fast_count, "MAX_COLUMNS_IN_JOB", 2 * width)
-    assert total(meet_in_the_middle.jobs(n)) == total(fast_count.level_order_jobs(n)) == COUNTS[n]
+@needs_numba
+@pytest.mark.parametrize("n", range(12, len(COUNTS)))
+def test_counts_by_colour_are_the_published_ones(n):
+    assert total(colours.jobs(n)) == COUNTS[n]
+
+
+@pytest.mark.parametrize("n", [9, 10])
+def test_small_jobs_give_the_same_count(monkeypatch, n):
+    monkeypatch.setattr(colours, "MAX_ORDERS_IN_JOB", 18)
+    monkeypatch.setattr(colours, "_rows_in_job", lambda n: 2)
+    monkeypatch.setattr(fast_count, "MAX_COLUMNS_IN_JOB", 6)
+    assert total(colours.jobs(n)) == total(fast_count.level_order_jobs(n)) == COUNTS[n]
+
+
+@pytest.mark.parametrize("n", range(17, 23))
+def test_the_weights_stand_for_every_split_once(n):
+    evens, odds = (n + 1) // 2, n // 2
+    splits = sum((comb(evens, white) * comb(odds, white)) ** 2 for white in range(odds + 1))
+    jobs = (job.args for job in colours.jobs(n))
+    assert sum(int(by_rows.sum()) * int(weights.sum()) for *_, by_rows, weights in jobs) == splits
+
+
+def ways_to_fill(rows, columns, placed=()):
+    """One colour, by plain search. Each column comes with the parity of the rows that it serves."""
+    if not rows:
+        return 1
+    squares = [(rows[0], column) for parity, column in columns if parity == rows[0] % 2]
+    safe = (one for one in squares if all(is_peaceful([one, queen]) for queen in placed))
+    return sum(ways_to_fill(rows[1:], columns, (*placed, square)) for square in safe)
 
 
 @needs_numba
-def test_splits_of_the_largest_board_agree_with_plain_search():
-    solution = queens.construct(27)
-    spine = tuple(row - 1 for row in solution[9:18])
-    rows = sorted(set(range(27)) - set(spine))
-    east = [row for row in rows if row + 1 in solution[18:]]
-    west = [row for row in rows if row not in east]
-    placed = tuple((row, 9 + column) for column, row in enumerate(spine))
-    halves = product(fillings(range(9), west, placed), fillings(range(18, 27), east, placed))
-    expected = sum(is_peaceful({*one, *other}) for one, other in halves)
-    split = np.array([sum(1 << 17 - rows.index(row) for row in east)])
-    allowed = meet_in_the_middle._allowed(27, spine, rows)
-    assert (
-        meet_in_the_middle._count(27, np.array(rows), allowed, split, np.ones(1, np.int8))
-        == expected
-        > 0
+@pytest.mark.parametrize("n", [26, 27])
+def test_a_split_of_the_largest_boards_agrees_with_plain_search(n):
+    squares = [(row - 1, column - 1) for row, column in queens.solve(n).squares]
+    black = [square for square in squares if sum(square) % 2 == 0]
+    expected = prod(
+        ways_to_fill(sorted(row for row, _ in colour), [(r % 2, c) for r, c in colour])
+        for colour in (black, set(squares) - set(black))
     )
-
-
-@given(st.lists(st.integers(0, 2**34 - 1), max_size=9), st.integers(0, 2**32), st.integers(0, 99))
-def test_bitsets_agree_with_trying_each_pair(others, seed, size):
-    masks = np.bitwise_and.reduce(np.random.default_rng(seed).integers(2**34, size=(4, size)))
-    expected = sum(mask & other == 0 for mask in masks.tolist() for other in others)
-    words = masks.astype(np.uint64), np.array(others, np.uint64)
-    assert meet_in_the_middle.count_disjoint(*words, 34) == expected
+    even_rows, *others = (
+        sum(1 << line // 2 for line in lines if line % 2 == parity)
+        for lines in zip(*black, strict=True)
+        for parity in (0, 1)
+    )
+    split = even_rows, *np.array(others)[:, None]
+    assert colours._count(n, split, np.ones(1, int), np.ones((1, 1), np.int8)) == expected > 1
 
 
 @pytest.mark.filterwarnings("error")
 def test_a_worker_without_numba_runs_the_same_jobs(monkeypatch):
-    monkeypatch.setattr(meet_in_the_middle, "compiled", lambda function, *helpers: function)
-    monkeypatch.setattr(meet_in_the_middle, "MAX_WITHOUT_TABLE", 4)
-    monkeypatch.setattr(meet_in_the_middle, "MAX_IN_TABLE", 6)
-    assert total(meet_in_the_middle.jobs(10)) == COUNTS[10]
+    monkeypatch.setattr(colours, "compiled", lambda function, *helpers: function)
+    assert [total(colours.jobs(n)) for n in (8, 9)] == COUNTS[8:10]
 
 
 def test_counting_needs_no_numba(monkeypatch):
     monkeypatch.setattr(search, "has_numba", lambda: False)
-    monkeypatch.setattr(meet_in_the_middle, "jobs", None)
+    monkeypatch.setattr(colours, "jobs", None)
     assert queens.count(13) == COUNTS[13]
 
 

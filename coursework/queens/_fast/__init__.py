@@ -11,6 +11,6 @@ To count them:
 
 - `count` cuts the work into jobs, and takes the steps of `count_from` on whole NumPy arrays of
   boards, in level order. Only that can measure a large search tree, or be quick without Numba.
-- `meet_in_the_middle` fills the two halves of the board apart, and pairs them up with bit sets.
-  It never walks the whole tree, and is by far the fastest.
+- `colours` counts the ways to fill the black squares and the white ones apart, and multiplies.
+  It never builds a solution, and is by far the fastest.
 """

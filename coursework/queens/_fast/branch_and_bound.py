@@ -12,7 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from coursework.queens._fast.meet_in_the_middle import Word, ones
+from coursework.queens._fast.colours import ones
 from coursework.support import compiled
 
 Masks = NDArray[np.int64]
@@ -139,4 +139,4 @@ def _lowest(mask: int) -> int:
 
 
 def _size(mask: int) -> int:
-    return int(ones(Word(mask)))
+    return int(ones(mask))

@@ -1,6 +1,6 @@
 """A count as independent jobs, run here or on any executor, and added up.
 
-A job starts from a *strip*: a few neighbouring columns that are filled first.
+A job of the level-order search starts from a *strip*: the first few columns, already filled.
 """
 
 from collections.abc import Callable, Generator, Iterator
@@ -36,24 +36,15 @@ def strips(n: int, columns: int) -> Iterator[Strip]:
         yield ()
         return
     for strip in strips(n, columns - 1):
-        attacked = attacked_rows(strip, len(strip))
+        steps = enumerate(reversed(strip), start=1)
+        attacked = {row + slope * step for step, row in steps for slope in (-1, 0, 1)}
         yield from ((*strip, row) for row in range(n) if row not in attacked)
-
-
-def attacked_rows(strip: Strip, column: int) -> set[int]:
-    """The rows, on the board or off it, that a strip attacks in a column. Its own first is 0."""
-    return {row + slope * (column - at) for at, row in enumerate(strip) for slope in (-1, 0, 1)}
-
-
-def upside_down(n: int, strip: Strip) -> Strip:
-    """The strip with its top and bottom swapped."""
-    return tuple(n - 1 - row for row in strip)
 
 
 def upright_strips(n: int, columns: int) -> Iterator[tuple[Strip, int]]:
     """One of each strip and its upside-down image, with the number of strips that it stands for."""
     for strip in strips(n, columns):
-        images = {strip, upside_down(n, strip)}
+        images = {strip, tuple(n - 1 - row for row in strip)}
         if strip == min(images):
             yield strip, len(images)
 

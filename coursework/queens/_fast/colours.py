@@ -1,0 +1,268 @@
+"""Count solutions one colour at a time.
+
+A diagonal has squares of one colour, so the queens on black squares and those on white can clash
+only in a row or a column. Decide which rows and columns have their queen on black: a *split*.
+Its solutions number (the ways to fill black) × (the ways to fill white), and none is ever built.
+
+Count lines from 0. The black queens form two *teams*: one in even rows and even columns, and one
+in odd rows and odd columns. The white queens form two more. A team's squares are a board of half
+the size, where it has few placements. So the ways to fill a colour are the pairs of placements,
+one for each team, with no diagonal in common. Bit sets try 32 such pairs at once.
+
+Turning or mirroring the board changes no count, so only an eighth of the splits need be done.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+from math import factorial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coursework.queens._fast.count import Job
+from coursework.support import compiled
+
+Word = np.uint32
+Index = np.uint64  # unsigned, or Numba would check it for being negative
+Words = NDArray[Word]
+Numbers = NDArray[np.int64]
+Weights = NDArray[np.int8]
+Sets = Numbers  # each has a bit for each even line of the board, or for each odd one
+# The bit set of a team's placements; for each square of the other team, of those that do not attack
+# it; and for each word of a bit set, the number of its placements' set of columns.
+Table = tuple[Words, Words, Numbers]
+
+EVEN, ODD = 0, 1
+WORD_BITS = 32
+WORDS_AT_ONCE = 8  # the compiled loops handle this many together
+MAX_ORDERS_IN_JOB = 2**22  # ways to give a team's rows its columns, safe or not
+
+
+def jobs(n: int) -> Iterator[Job]:
+    """Jobs whose results add up to the number of solutions.
+
+    >>> sum(job() for job in jobs(8))
+    92
+    """
+    evens, odds = (n + 1) // 2, n // 2
+    for size in range(evens - odds, evens + 1):  # of the black team in the even rows
+        # Its rows' white queens leave the remaining odd columns to the other black team.
+        even_sets, odd_sets = _sets(evens, size), _sets(odds, odds - (evens - size))
+        columns_in_job = max(1, MAX_ORDERS_IN_JOB // factorial(max(size, evens - size)))
+        for even_rows, by_rows, by_columns in _weights(n, even_sets, odd_sets):
+            even_parts = _parts(by_columns.sum(axis=1), columns_in_job)
+            odd_parts = _parts(by_columns.sum(axis=0), columns_in_job)
+            for even, odd in product(even_parts, odd_parts):
+                weights = by_columns[even].take(odd, axis=1).astype(np.int8)
+                for part in _parts(by_rows, _rows_in_job(n)):
+                    splits = even_rows, odd_sets[part], even_sets[even], odd_sets[odd]
+                    yield partial(_count, n, splits, by_rows[part], weights)
+
+
+def _count(n: int, splits: tuple[int, Sets, Sets, Sets], by_rows: Numbers, weights: Weights) -> int:
+    return int(by_rows @ compiled(count_splits, *HELPERS)(n, *splits, weights))
+
+
+def _sets(lines: int, size: int) -> Sets:
+    return np.flatnonzero(np.bitwise_count(np.arange(2**lines)) == size)
+
+
+def _rows_in_job(n: int) -> int:
+    """Enough sets of odd rows to be worth a table, yet done in seconds at most."""
+    return max(1, 256 >> 2 * max(0, n - 20))
+
+
+def _parts(weights: Numbers, size: int) -> list[Numbers]:
+    """The positions of the weights that are not 0, this many at a time."""
+    positions = weights.nonzero()[0]
+    return [positions[first : first + size] for first in range(0, len(positions), size)]
+
+
+def _weights(n: int, even_sets: Sets, odd_sets: Sets) -> Iterator[tuple[int, Numbers, Numbers]]:
+    """For each set of even rows, a weight for each set of odd rows and each pair of column sets.
+
+    Three symmetries each swap two numbers that describe a split. So each halves the work: count a
+    split twice if its first number is the greater, and not at all if it is the smaller.
+    """
+    lines = (n + 1) // 2
+    if n % 2:
+        # Upside down, the even rows are reversed, and in a mirror, the even columns.
+        images = _reversed(even_sets, lines)
+        odd_keys = np.zeros_like(odd_sets)
+    else:
+        # In a mirror the colours swap. A half turn makes the odd lines the even ones, reversed.
+        images = 2**lines - 1 - even_sets
+        turned = _reversed(odd_sets, lines)
+        odd_keys = np.maximum(turned, 2**lines - 1 - turned)
+    keys, upright = np.maximum(even_sets, images), _weight(even_sets, images)
+    column_keys = np.maximum.outer(keys, odd_keys)
+    for number in np.flatnonzero(upright):
+        by_columns = _weight(keys[number], column_keys)  # a transpose swaps rows and columns
+        if n % 2:
+            by_rows, by_columns = np.ones_like(odd_sets), by_columns * upright[:, None]
+        else:
+            by_rows = _weight(keys[number], odd_keys)
+        yield int(even_sets[number]), upright[number] * by_rows, by_columns
+
+
+def _weight(first: Numbers, second: Numbers) -> Numbers:
+    signs: Numbers = np.sign(first - second)
+    return 1 + signs
+
+
+def _reversed(sets: Sets, lines: int) -> Sets:
+    bits = np.arange(lines)
+    return (sets[:, None] >> bits & 1) @ (1 << bits[::-1])
+
+
+# The compiled part.
+
+
+def count_splits(
+    n: int, even_rows: int, odd_rows: Sets, even_columns: Sets, odd_columns: Sets, weights: Weights
+) -> Numbers:
+    """For each set of odd rows, the weighted solutions of every pair of sets of columns.
+
+    The arguments name the lines that have their queen on black.
+    """
+    evens, odds = 2 ** ((n + 1) // 2) - 1, 2 ** (n // 2) - 1
+    black_even, black_odd = _numbering(even_columns, evens), _numbering(odd_columns, odds)
+    white_even = _numbering(evens ^ even_columns, evens)
+    white_odd = _numbering(odds ^ odd_columns, odds)
+    black_table = _table(n, even_rows, black_even, EVEN)
+    white_table = _table(n, evens ^ even_rows, white_odd, ODD)
+    totals = np.zeros(len(odd_rows), np.int64)
+    for number, rows in enumerate(odd_rows):
+        black = _ways(black_table, rows, black_odd, len(odd_columns), len(even_columns))
+        white = _ways(white_table, odds ^ rows, white_even, len(even_columns), len(odd_columns))
+        total = 0
+        for even in range(len(even_columns)):
+            for odd in range(len(odd_columns)):
+                total += weights[even, odd] * black[odd, even] * white[even, odd]
+        totals[number] = total
+    return totals
+
+
+def _numbering(sets: Sets, every: int) -> Numbers:
+    """For any set of lines, the position of one of `sets` that contains it, or -1."""
+    numbering = np.full(every + 1, -1, np.int64)
+    for number, members in enumerate(sets):
+        numbering[members] = number
+    for members in range(every, 0, -1):
+        for line in range(ones(every) if numbering[members] >= 0 else 0):
+            numbering[members & ~(1 << line)] = numbering[members]
+    return numbering
+
+
+def _placements(rows: Numbers, numbering: Numbers) -> Numbers:
+    """Each safe way to put a team in these rows and in one of the numbered sets of columns.
+
+    A placement is the three masks of `count_from`, and its queens' columns as hexadecimal digits.
+    A wrongly guessed `if` costs a processor more than a wasted write, so every try is written.
+    """
+    every = len(numbering) - 1
+    boards = np.zeros((1, 4), np.int64)
+    for step, row in enumerate(rows):
+        gap, tries = row - rows[max(step - 1, 0)], ones(every) - step
+        longer, top = np.empty((len(boards) * tries + 1, 4), np.int64), 0
+        for board in range(len(boards)):
+            columns, digits = boards[board, 0], boards[board, 3]
+            up, down = boards[board, 1] >> gap, boards[board, 2] << gap
+            safe = every & ~(columns | up | down)
+            for _ in range(tries):
+                queen = safe & -safe
+                safe ^= queen
+                at = Index(top)
+                longer[at, 0] = columns | queen
+                longer[at, 1], longer[at, 2] = up | queen, down | queen
+                longer[at, 3] = digits << 4 | ones(every & queen - 1)
+                top += int(queen != 0) & int(numbering[Index(columns | queen)] >= 0)
+        boards = longer[:top]
+    return boards
+
+
+def _members(lines: int) -> Numbers:
+    return np.array([line for line in range(16) if lines >> line & 1], np.int64)
+
+
+def _table(n: int, even_rows: int, numbering: Numbers, parity: int) -> Table:
+    """Bit sets of the placements of the team in these rows, and in columns of this parity."""
+    rows = _members(even_rows)
+    placements = _placements(rows, numbering)
+    positions, owners = _packed(placements[:, 0], numbering)
+    width = -(-len(owners) // WORDS_AT_ONCE) * WORDS_AT_ONCE
+    every = np.zeros(width, Word)
+    rising, falling = np.zeros((2 * n, width), Word), np.zeros((2 * n, width), Word)
+    for index, position in enumerate(positions):
+        word, bit = position // WORD_BITS, Word(1 << position % WORD_BITS)
+        every[word] |= bit
+        for digit in range(len(rows)):
+            row, column = 2 * rows[~digit], 2 * (placements[index, 3] >> 4 * digit & 15) + parity
+            rising[row + column, word] |= bit
+            falling[row - column + n, word] |= bit
+    sparing = np.empty((n // 2, (n + 1) // 2, width), Word)
+    for row in range(1, n, 2):
+        for column in range(1 - parity, n, 2):
+            for word in range(width):
+                attacking = rising[row + column, word] | falling[row - column + n, word]
+                sparing[row // 2, column // 2, word] = ~attacking
+    return every, sparing, owners
+
+
+def _packed(columns: Sets, numbering: Numbers) -> tuple[Numbers, Numbers]:
+    """A bit for each placement, so that those in one word have one set of columns; and that set."""
+    positions, owners, words = np.empty_like(columns), np.empty_like(columns), 0
+    next_free = np.zeros_like(numbering)
+    for index, members in enumerate(columns):
+        if next_free[members] % WORD_BITS == 0:
+            next_free[members], owners[words] = words * WORD_BITS, numbering[members]
+            words += 1
+        positions[index] = next_free[members]
+        next_free[members] += 1
+    return positions, owners[:words]
+
+
+def _ways(table: Table, odd_rows: int, numbering: Numbers, sets: int, table_sets: int) -> Numbers:
+    """The ways to fill a colour, by the columns of its team in these rows, and of the table's.
+
+    `spared[k]` holds the table's placements that spare the first k queens of this team. The next
+    placement mostly begins with the same queens, and then reuses it.
+    """
+    every, sparing, owners = table
+    rows, width = _members(odd_rows), len(every)
+    placements = _placements(rows, numbering)
+    pairs, spared = np.zeros((sets, width), Word), np.empty((len(rows) + 1, width), Word)
+    for word in range(width):
+        spared[0, word] = every[word]
+    previous = -1
+    for index in range(len(placements)):
+        own, digits = Index(numbering[placements[index, 0]]), placements[index, 3]
+        for k in range(len(rows)):
+            shift = 4 * (len(rows) - 1 - k)
+            if (digits ^ previous) >> shift:
+                row, column = Index(rows[k]), Index(digits >> shift & 15)
+                for word in range(width):
+                    spared[k + 1, word] = spared[k, word] & sparing[row, column, word]
+        for word in range(width):
+            # The compiler recognises `ones` only for 64 bits.
+            pairs[own, word] += ones(np.uint64(spared[len(rows), word]))
+        previous = digits
+    ways = np.zeros((sets, table_sets), np.int64)
+    for number in range(sets):
+        for word, owner in enumerate(owners):
+            ways[number, Index(owner)] += pairs[number, word]
+    return ways
+
+
+def ones(word: int | np.integer[Any]) -> int:
+    """`int.bit_count`, which Numba lacks. The compiler knows this loop, and makes it one step."""
+    bits, number = np.uint64(word), 0
+    while bits:
+        bits &= bits - np.uint64(1)
+        number += 1
+    return number
+
+
+HELPERS = (_numbering, _placements, _members, _table, _packed, _ways, ones)
