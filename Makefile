@@ -1,6 +1,8 @@
 # Every target sets up what it needs, in .venv. OPTIONS are passed on to Jupyter or pytest.
 PYTHON ?= python3
 BIN := .venv/bin
+# A worker for each core. A file's tests stay together, as a notebook's cells must.
+PYTEST := $(BIN)/pytest --numprocesses=auto --dist=loadfile
 
 .PHONY: lab test test-slow audit lint refresh site kit bench
 
@@ -8,13 +10,13 @@ lab: .venv/.course  ## Open the course, on your own copy of the lessons
 	$(BIN)/coursework lab -- $(OPTIONS)
 
 test: .venv/.dev  ## Unit tests, doctests, the docs' examples and every lesson
-	$(BIN)/pytest $(OPTIONS)
+	$(PYTEST) $(OPTIONS)
 
 test-slow: audit  ## The audit, and the browser edition in Chromium; needs npm
 	$(BIN)/pytest -m edition tests/publish $(OPTIONS)
 
 audit: .venv/.dev  ## That no wrong variant of a model answer passes; the checker's whole corpus; the whole kit
-	$(BIN)/pytest -m audit tests/course tests/exercises tests/kit $(OPTIONS)
+	$(PYTEST) -m audit tests/course tests/exercises tests/kit $(OPTIONS)
 
 lint: .venv/.dev  ## Style, types and the order of imports
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@
 import doctest
 import os
 import shutil
+import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -43,6 +44,8 @@ def pytest_configure(config):
     config.add_cleanup(scratch.cleanup)
     config.stash[SCRATCH] = Path(scratch.name)
     os.environ["TQDM_DISABLE"] = "1"  # on a slow machine a bar would count as changed output
+    # A shell starts a background job with SIGINT ignored, and kernels would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)
