@@ -4,10 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 
 from coursework.queens._fast.forward_checking import bit, forward_checker
-from coursework.queens.placement import (
-    Placement,
-    Placements,
-)
+from coursework.queens.placement import Placement, Placements
 from coursework.queens.search import extensions
 from coursework.support import InputError, quoted, require_int, require_ints, with_progress
 

@@ -11,9 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import count, filterfalse
 
-from coursework.queens.placement import (
-    Square,
-)
+from coursework.queens.placement import Square
 from coursework.support import BROWSER_ADVICE, IN_BROWSER, LimitError, has_numba
 
 # With this few columns to go, trying them costs less than asking whether they can be filled.
