@@ -10,7 +10,7 @@ from coursework.exercises.judgement.compare import shown
 from coursework.exercises.report import Report, not_attempted
 from coursework.exercises.values import Opaque, decode, encode, frozen
 from coursework.support import InputError, normalise
-from coursework.tracing import Run, trace
+from coursework.tracing import TracedRun, trace
 
 ADVICE = {
     "result": "Follow each value on its way back up.",
@@ -20,13 +20,13 @@ ADVICE = {
 }
 
 
-def predicted_run(exercise: PredictTrace) -> Run:
+def predicted_run(exercise: PredictTrace) -> TracedRun:
     """A recording of the call that the exercise asks about."""
     call = ast.parse(exercise.call, mode="eval").body
     assert isinstance(call, ast.Call)
     traced = ast.Call(ast.Name("_trace"), [call.func, *call.args], call.keywords)
     namespace = run_cell(exercise.code) | {"_trace": trace}
-    run: Run = run_cell(f"_run = {ast.unparse(traced)}", namespace)["_run"]
+    run: TracedRun = run_cell(f"_run = {ast.unparse(traced)}", namespace)["_run"]
     if run.error is not None:
         raise InputError(f"The code of {exercise.name!r} does not finish: {run.error}")
     return run

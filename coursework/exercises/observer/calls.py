@@ -5,7 +5,7 @@ from typing import Any
 
 from coursework.exercises.observer.runs import CallNote, Leftover, Recursion, result_of
 from coursework.exercises.values import Json, encode
-from coursework.tracing import Call, Run, code_of, describe
+from coursework.tracing import Call, TracedRun, code_of, describe
 
 MAX_CALLS_COMPARED = 30  # at their start and their end, for a leftover choice
 Claim = tuple[Json, Json]  # the exercise's arguments, and the result given for them
@@ -27,7 +27,7 @@ def note_call(call: Call, claim: Claim | None) -> CallNote:
 # Which calls of a run are instances of the exercise itself, for an oracle to judge
 
 
-def claims(run: Run, arity: int, outermost: list[Call]) -> dict[Call, Claim]:
+def claims(run: TracedRun, arity: int, outermost: list[Call]) -> dict[Call, Claim]:
     """Those of the answer's own calls, and of a recursive helper whose result it hands on."""
     if not run.calls:
         return {}
@@ -48,7 +48,7 @@ def claims(run: Run, arity: int, outermost: list[Call]) -> dict[Call, Claim]:
     return found
 
 
-def _like_calls(run: Run, model: Call, inputs: list[Any]) -> Iterator[tuple[Call, Claim]]:
+def _like_calls(run: TracedRun, model: Call, inputs: list[Any]) -> Iterator[tuple[Call, Claim]]:
     """The calls that differ from the model only in the exercise's own arguments."""
     arity = len(inputs)
     if encode(_values(model)[:arity]) != encode(inputs):
@@ -59,7 +59,7 @@ def _like_calls(run: Run, model: Call, inputs: list[Any]) -> Iterator[tuple[Call
             yield call, (encode(_values(call)[:arity]), encode(result_of(call)))
 
 
-def _window_calls(run: Run, model: Call, inputs: list[Any]) -> Iterator[tuple[Call, Claim]]:
+def _window_calls(run: TracedRun, model: Call, inputs: list[Any]) -> Iterator[tuple[Call, Claim]]:
     """A call such as `helper(text, first, last)` stands for the slice between its indices."""
     if len(inputs) != 1 or not isinstance(whole := inputs[0], str | list):
         return
@@ -84,7 +84,7 @@ def _values(call: Call) -> list[Any]:
 # Choices that a search makes and never takes back
 
 
-def leftover(run: Run, recursion: Recursion) -> Leftover | None:
+def leftover(run: TracedRun, recursion: Recursion) -> Leftover | None:
     """The first choice that a recursive call leaves behind, and that no caller takes back."""
     calls = recursion.calls
     lasting = {name for call in recursion.outermost[:1] for name in call.changed_variables}

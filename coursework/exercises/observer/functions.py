@@ -19,7 +19,7 @@ from coursework.exercises.observer.state import Dependencies, Snapshot
 from coursework.exercises.solvers import solver_among
 from coursework.exercises.values import Json, decode, size_of
 from coursework.player import Frames
-from coursework.tracing import Run, Stop, describe
+from coursework.tracing import TracedRun, Stop, describe
 
 SPARE_STEPS = 100_000  # all the runs together get this much more than one of them does
 MIN_STEPS = 10_000  # for each input, once those are spent
@@ -109,7 +109,7 @@ class _Observer:
                 self._snapshot.restore()  # it had no chance to undo its choices
                 self._was_stopped = not (note["is_slow"] and self._can_wait())
 
-    def _add_calls(self, note: RunNote, run: Run, recursion: Recursion, arguments: Json) -> None:
+    def _add_calls(self, note: RunNote, run: TracedRun, recursion: Recursion, arguments: Json) -> None:
         """Note each call, unless there are too many."""
         count = len(run.calls)
         if count > min(self._calls_left, MAX_CALLS) or count * len(repr(arguments)) > MAX_WEIGHT:

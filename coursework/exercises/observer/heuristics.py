@@ -25,7 +25,7 @@ from coursework.exercises.observer.runs import (
 )
 from coursework.exercises.observer.state import Dependencies, Snapshot, is_students, refill
 from coursework.exercises.values import Json, decode, encode, is_plain, size_of
-from coursework.tracing import Call, Run, describe
+from coursework.tracing import Call, TracedRun, describe
 
 DIFFERENT_DEPTHS = 3  # a wrapper that calls itself once shows two
 FRESH_RUNS = 8
@@ -54,7 +54,7 @@ class Signs:
         self._early_solvers: list[set[str]] = []
         self._results: set[str] = set()
 
-    def learn_from(self, run: Run, recursion: Recursion) -> None:
+    def learn_from(self, run: TracedRun, recursion: Recursion) -> None:
         self.recursive |= recursion.names
         if run.error is not None:
             return
@@ -80,7 +80,7 @@ class Signs:
         return not is_coincidence and bool(set.intersection(*self._early_solvers))
 
 
-def _early_solvers(run: Run, recursion: Recursion, result: str) -> set[str]:
+def _early_solvers(run: TracedRun, recursion: Recursion, result: str) -> set[str]:
     """The helpers whose one call gave the whole result, with the recursion still to come."""
     return {
         call.name
@@ -94,7 +94,7 @@ def _early_solvers(run: Run, recursion: Recursion, result: str) -> set[str]:
 class Probe:
     """Runs an answer again in altered ways, to see what part its recursion plays."""
 
-    def __init__(self, record: Callable[..., Run], snapshot: Snapshot, max_steps: int) -> None:
+    def __init__(self, record: Callable[..., TracedRun], snapshot: Snapshot, max_steps: int) -> None:
         self._record = record  # takes the arguments, the steps allowed, and whether to keep lines
         self._snapshot = snapshot
         self._max_steps = max_steps
@@ -164,7 +164,7 @@ class Probe:
                     return False
         return common is not None
 
-    def _run_afresh(self, arguments: Json, max_steps: int, lines: bool = False) -> Run:
+    def _run_afresh(self, arguments: Json, max_steps: int, lines: bool = False) -> TracedRun:
         self._snapshot.restore()
         if self._memo is not None:
             refill(*self._memo)
@@ -261,7 +261,7 @@ def _stand_in(code: CodeType, constant: str) -> CodeType:
 # Recursion that only counts: each call passes the whole job on, and the last one does it
 
 
-def counter_endings(run: Run, argument: Any) -> set[Ending] | None:
+def counter_endings(run: TracedRun, argument: Any) -> set[Ending] | None:
     """Where the counter ended, if that is all that the recursion changed, and otherwise nothing.
 
     Should it end in the same place on every input, the last call learnt nothing from the others.
@@ -282,7 +282,7 @@ def counter_endings(run: Run, argument: Any) -> set[Ending] | None:
     return {(counter, data[counter], "zero"), (counter, data[counter] - size, "the input's length")}
 
 
-def _only_hands_on(chain: list[Call], run: Run) -> bool:
+def _only_hands_on(chain: list[Call], run: TracedRun) -> bool:
     is_straight = all(caller.children == [callee] for caller, callee in pairwise(chain))
     return is_straight and encode(chain[-1].result) == encode(run.result)
 
@@ -303,7 +303,7 @@ class Chores:
         self._most_calls = 0
         self._results: set[str] = set()
 
-    def learn_from(self, run: Run, recursive: Collection[str]) -> None:
+    def learn_from(self, run: TracedRun, recursive: Collection[str]) -> None:
         if not all(self._possible.values()):
             return
         calls, _ = down_to(recursive, run)
@@ -339,7 +339,7 @@ def _is_straight(call: Call, recursive: Collection[str]) -> bool:
     return not onward
 
 
-def _chores(call: Call, run: Run) -> Iterator[str]:
+def _chores(call: Call, run: TracedRun) -> Iterator[str]:
     result = _plain(result_of(call))
     if type(result) is bool:
         if type(run.result) is not bool:
@@ -372,7 +372,7 @@ def _chores_on_sequence(items: list[Any], result: Any) -> Iterator[str]:
         yield f"look-up in {items}"  # so it must be the same table in every run
 
 
-def _settles(call: Call, run: Run) -> bool:
+def _settles(call: Call, run: TracedRun) -> bool:
     """Whether the answer only reformats the call's result, or compares with a reversal."""
     result, answer = _plain(result_of(call)), _plain(run.result)
     if type(answer) is bool:

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, NotRequired, TypedDict
 
 from coursework.exercises.values import Json, decode, encode, size_of
-from coursework.tracing import Call, Recorder, Routine, Run, Stop, describe_error
+from coursework.tracing import Call, Recorder, Routine, TracedRun, Stop, describe_error
 
 MIN_DEPTH = 400  # allowed on any input; a large one is allowed more
 MAX_DEPTH = 5_000
@@ -90,7 +90,7 @@ def record(
     lines: bool = False,
     in_place: bool = False,
     integer: Callable[[int], int] = int,
-) -> Run:
+) -> TracedRun:
     """Run the answer on a fresh copy of the arguments, made with its own classes.
 
     With `in_place`, the run's result is its first argument, as the answer left it.
@@ -127,7 +127,7 @@ def comparisons(answer: Callable[..., Any], arguments: Json, max_steps: int) -> 
     return count
 
 
-def outcome(run: Run) -> Json:
+def outcome(run: TracedRun) -> Json:
     """The result, or a stand-in that equals no result."""
     return encode(run.result) if run.error is None else {"opaque": "no result"}
 
@@ -139,7 +139,7 @@ def result_of(call: Call) -> Any:
 class Recursion:
     """Where the recursion lies in one run."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: TracedRun) -> None:
         self.counts = Counter(map(attrgetter("routine"), run.calls))
         nestings = {
             routine: _nesting(routine, run.calls) if count > 1 else 1
@@ -159,7 +159,7 @@ def _nesting(routine: Routine, calls: list[Call]) -> int:
     return max(open_at.values())
 
 
-def down_to(recursive: Collection[str], run: Run) -> tuple[list[Call], list[Call]]:
+def down_to(recursive: Collection[str], run: TracedRun) -> tuple[list[Call], list[Call]]:
     """The calls at which a recursion starts, and the calls that lie within no recursion."""
     outermost, outside = [], []
     waiting = [call for call in run.calls if call.parent is None]
@@ -173,7 +173,7 @@ def down_to(recursive: Collection[str], run: Run) -> tuple[list[Call], list[Call
     return outermost, outside
 
 
-def note_run(run: Run, recursion: Recursion) -> RunNote:
+def note_run(run: TracedRun, recursion: Recursion) -> RunNote:
     outside = _work(recursion.outside)
     return {
         "result": outcome(run),
@@ -193,7 +193,7 @@ def _work(calls: list[Call]) -> int:
     return sum([call.steps + call.unseen for call in calls])
 
 
-def _note_fault(run: Run) -> Fault | None:
+def _note_fault(run: TracedRun) -> Fault | None:
     error = run.error
     if error is None:
         return None
