@@ -1,6 +1,5 @@
 """Lesson 6. Prefix and postfix."""
 
-import operator
 from collections.abc import Callable
 from operator import add, mul, sub
 from random import Random
@@ -18,7 +17,7 @@ from coursework.exercises import (
     all_strings,
 )
 
-OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+OPERATIONS = {"+": add, "-": sub, "*": mul}
 
 
 def end_by_counting(text: str, first: int) -> int:
@@ -179,15 +178,12 @@ EXERCISES = (
 )
 
 
-_APPLY = {"+": add, "-": sub, "*": mul}
-
-
 def _value_by_deleting(text: str) -> int:
     """The lesson's faulty evaluator, whose deletion its caller never sees."""
     symbol, text = text[0], text[1:]
     if symbol.isdigit():
         return int(symbol)
-    return int(_APPLY[symbol](_value_by_deleting(text), _value_by_deleting(text)))
+    return int(OPERATIONS[symbol](_value_by_deleting(text), _value_by_deleting(text)))
 
 
 def _stack_after(postfix: str) -> list[int]:
@@ -196,7 +192,7 @@ def _stack_after(postfix: str) -> list[int]:
         if symbol.isdigit():
             stack.append(int(symbol))
         else:
-            stack[-2:] = [_APPLY[symbol](*stack[-2:])]
+            stack[-2:] = [OPERATIONS[symbol](*stack[-2:])]
     return stack
 
 

@@ -50,8 +50,6 @@ def values_by_table(numbers: list[int]) -> set[int | Fraction]:
 
 
 def objection_to_expression(text: str, numbers: list[int], target: int) -> str | None:
-    from coursework.expressions import parse
-
     if re.findall(r"[\w.]+", text) != list(map(str, numbers)):
         return "The expression must use each number once, in order, and nothing else."
     if re.search(r"\^|\*\*", normalise(text)):
@@ -59,7 +57,7 @@ def objection_to_expression(text: str, numbers: list[int], target: int) -> str |
     if re.search(r"(^|[-+*/(])\s*-", text):
         return "A minus sign must stand between two operands."
     try:
-        value = parse(text).evaluate()
+        value = expressions.parse(text).evaluate()
     except CourseworkError:
         return "That is not an infix expression with a value."
     return None if value == target else f"That expression equals {value}, not {target}."

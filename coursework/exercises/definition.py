@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
+from importlib import import_module
 from inspect import cleandoc
 from itertools import product
 from math import log2
@@ -14,7 +15,6 @@ from random import Random
 from textwrap import dedent
 from typing import Any, ClassVar
 
-from coursework.exercises.solvers import Solvers, solvers_of
 from coursework.exercises.values import (
     Json,
     decode,
@@ -35,6 +35,7 @@ from coursework.support import (
     require_text,
 )
 
+COURSE = "coursework.course"  # the content, which the engine loads by this name and never imports
 LEVELS = ("warm-up", "core", "challenge")
 MIN_INPUTS = 3
 MAX_REMEMBERED = 5_000  # results of one oracle
@@ -94,7 +95,7 @@ class Exercise:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}>"
 
-    @property
+    @cached_property
     def answer_name(self) -> str:
         """The name that holds the answer: the last one that the starter defines."""
         return _last_name_defined(self.starter)
@@ -161,7 +162,7 @@ class WriteFunction(Exercise):
             self._check_sizes(cases)
 
     def _check_inputs(self, cases: list[Arguments]) -> None:
-        counts = _argument_counts(self.starter)
+        counts = _argument_counts(self.starter, self.answer_name)
         for case in cases:
             if len(case) not in counts:
                 raise InputError(
@@ -258,9 +259,11 @@ class WriteFunction(Exercise):
             return f"its comparison fails on its own oracle's result, with {error!r}."
         return None
 
-    def solvers(self) -> Solvers:
-        """The course's own functions that would do the work."""
-        return solvers_of(self.answer_name, self.inputs, self.allowed)
+    def solvers(self) -> Json:
+        """The course's own functions that would do the work, and those allowed all the same."""
+        course = import_module(f"{COURSE}.solvers")
+        barred = course.barred(self.answer_name, self.inputs)
+        return {"barred": barred, "allowed": list(self.allowed), "wrappers": course.WRAPPERS}
 
     def request(self, seed: Seed | None = None) -> Request:
         return {
@@ -376,9 +379,8 @@ def _names(names: str | Iterable[str], field: str) -> tuple[str, ...]:
     return listed
 
 
-def _argument_counts(starter: str) -> range:
+def _argument_counts(starter: str, name: str) -> range:
     """How many arguments the answer can be given, if it keeps the starter's parameters."""
-    name = _last_name_defined(starter)
     for statement in reversed(ast.parse(starter).body):
         match statement:
             case ast.FunctionDef(args=given) if statement.name == name and not given.vararg:

@@ -13,7 +13,7 @@ from html import escape
 from pathlib import Path
 
 from coursework.exercises import cards
-from coursework.exercises.registry import EXERCISES, lesson_exercises, lessons
+from coursework.exercises.registry import EXERCISES, find_lesson, lessons
 from coursework.support import import_added_modules
 
 FILE_NAME = ".coursework-progress"
@@ -22,7 +22,7 @@ SIGNS = {True: ("✓", cards.GREEN), False: ("✗", cards.AMBER), None: ("○", 
 KEY = "✓ passed, ✗ tried, ○ not attempted"
 
 
-def record_path() -> Path:
+def _record_path() -> Path:
     return _course_folder() / _file_name()
 
 
@@ -36,12 +36,8 @@ def _file_name() -> str:
     return os.environ.get("COURSEWORK_PROGRESS") or FILE_NAME
 
 
-def outcomes() -> dict[str, bool]:
-    """For each exercise tried, whether it has ever passed, by this record or one in this folder."""
-    return _outcomes_in(record_path(), Path(_file_name()))
-
-
 def _outcomes_in(*paths: Path) -> dict[str, bool]:
+    """For each exercise tried, whether it has ever passed."""
     passed: dict[str, bool] = {}
     for path in paths:
         for name, outcome in _attempts(path):
@@ -61,11 +57,11 @@ def _attempts(path: Path) -> Iterator[tuple[str, bool]]:
 
 def record(exercise: str, passed: bool) -> bool:
     """Note an attempt if it is news. False means that the file could not be written."""
-    if _outcomes_in(record_path()).get(exercise) in (True, passed):
+    if _outcomes_in(_record_path()).get(exercise) in (True, passed):
         return True
     line = json.dumps({"format": FORMAT, "exercise": exercise, "passed": passed})
     try:
-        with record_path().open("a", encoding="utf-8") as file:
+        with _record_path().open("a", encoding="utf-8") as file:
             file.write("\n" + line)  # the break comes first, in case the last line was cut short
     except OSError:
         return False
@@ -118,8 +114,11 @@ def progress(lesson: int | None = None) -> Progress:
     """
     import_added_modules(_course_folder())
     known: dict[str, bool | None] = {each.name: None for each in EXERCISES.own.values()}
-    known |= outcomes()
-    wanted = lessons() if lesson is None else {lesson: lesson_exercises(lesson)}
+    known |= _outcomes_in(_record_path(), Path(_file_name()))  # and after a `%cd`, that folder's
+    wanted = lessons()
+    if lesson is not None:
+        number = find_lesson(lesson).number
+        wanted = {number: wanted[number]}
     groups = {
         f"Lesson {number:02}": {exercise.name: known.pop(exercise.name, None) for exercise in group}
         for number, group in wanted.items()

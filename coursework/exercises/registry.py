@@ -3,15 +3,14 @@
 The course is a plug-in. Each module `lesson*` of the package named by COURSE sets `LESSON`.
 """
 
-import pkgutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from importlib import import_module
+from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
-from coursework.exercises.definition import Exercise
-from coursework.exercises.solvers import COURSE
+from coursework.exercises.definition import COURSE, Exercise
 from coursework.support import InputError, InputTypeError, normalise, quoted, require_int
 
 
@@ -78,26 +77,23 @@ class Registry(Generic[Item]):
             use = self._use.format(name="its-name")
             raise NameTypeError(f"The {self._kind}'s name comes first, in quotes, as in {use}.")
         key = name_key(name)
-        if key in self.own:
-            return self.own[key]
-        seen = dict(self.own)
-        for item in self._shipped():
-            if name_key(item.name) == key:
-                return item
-            seen[name_key(item.name)] = item
+        if found := self._lookup(key):
+            return found
         for other in (EXERCISES, QUIZZES):
-            if other is not self and key in map(name_key, other._names()):
+            if other._lookup(key):
                 use = other._use.format(name=name)
                 raise UnknownNameError(f"{name!r} is no {self._kind}. Use it as in {use}.")
+        seen = {name_key(item.name): item for item in self._shipped()} | self.own
         close = get_close_matches(key[:100], seen, n=1)
         advice = f"Did you mean {seen[close[0]].name!r}?" if close else self._advice
         raise UnknownNameError(f"There is no {self._kind} called {quoted(name)}. {advice}")
 
-    def _names(self) -> list[str]:
-        return [item.name for item in (*self.own.values(), *self._shipped())]
+    def _lookup(self, key: str) -> Item | None:
+        matches = (item for item in self._shipped(key) if name_key(item.name) == key)
+        return self.own.get(key) or next(matches, None)
 
-    def _shipped(self) -> Iterator[Item]:
-        return (item for lesson in _course_lessons() for item in self._items_of(lesson))
+    def _shipped(self, sought: str = "") -> Iterator[Item]:
+        return (item for lesson in _course_lessons(sought) for item in self._items_of(lesson))
 
 
 EXERCISES = Registry[Exercise](
@@ -136,7 +132,7 @@ def lesson_exercises(lesson: int) -> tuple[Exercise, ...]:
 def find_lesson(number: int) -> Lesson:
     known = _all_lessons()
     for lesson in known.values():
-        if str(lesson.number) == str(number):
+        if str(lesson.number) == str(number).lstrip("0"):
             return lesson
     numbers = ", ".join(map(str, known))
     raise UnknownNameError(f"There is no lesson {quoted(number)}. The lessons are {numbers}.")
@@ -182,7 +178,10 @@ def _all_lessons() -> dict[int, Lesson]:
     return dict(sorted(known.items()))
 
 
-def _course_lessons() -> Iterator[Lesson]:
-    for module in pkgutil.iter_modules(import_module(COURSE).__path__):
-        if module.name.startswith("lesson"):
-            yield import_module(f"{COURSE}.{module.name}").LESSON
+def _course_lessons(sought: str = "") -> Iterator[Lesson]:
+    """Those whose text has the name sought come first, so that a search seldom loads the rest."""
+    folders = import_module(COURSE).__path__
+    paths = sorted(path for folder in folders for path in Path(folder).glob("lesson*.py"))
+    if sought:
+        paths.sort(key=lambda path: f'"{sought}"' not in path.read_text("utf-8"))
+    return (import_module(f"{COURSE}.{path.stem}").LESSON for path in paths)

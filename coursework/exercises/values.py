@@ -189,21 +189,22 @@ class _Decoder:
         return self.integer(data) if type(data) is int else data
 
     def decode_tagged(self, data: dict[str, Json]) -> Any:
-        match data:
-            case {"tuple": items}:
-                return tuple(self.decode(items))
-            case {"set": items}:
-                return set(map(_as_key, self.decode(items)))
-            case {"dict": pairs}:
-                return {_as_key(key): value for key, value in self.decode(pairs)}
-            case {"fraction": [numerator, denominator]}:
-                return Fraction(int(numerator), int(denominator))
-            case {"float": text}:
-                return float(text)
-            case {"ref": number}:
-                return self.objects[number]
-            case {"objects": table}:
-                return self.decode_objects(table)
+        ((tag, content),) = data.items()
+        match tag:
+            case "tuple":
+                return tuple(self.decode(content))
+            case "set":
+                return set(map(_as_key, self.decode(content)))
+            case "dict":
+                return {_as_key(key): value for key, value in self.decode(content)}
+            case "fraction":
+                return Fraction(*map(int, content))
+            case "float":
+                return float(content)
+            case "ref":
+                return self.objects[content]
+            case "objects":
+                return self.decode_objects(content)
         return Opaque(str(data["opaque"]))
 
     def decode_objects(self, table: list[Json]) -> object:

@@ -56,7 +56,7 @@ def passing_oracles(source):
     for exercise in run_cell(source)["LESSON"].exercises:
         if isinstance(exercise, WriteFunction):
             answer = run_cell("f = lambda *xs: oracle(*xs)", {"oracle": exercise.oracle})["f"]
-            request = exercise.request()
+            request = exercise.request() | {"brief": True}
             if judge(exercise, request, observe(request, answer)).passed:
                 yield exercise.name
 

@@ -6,23 +6,21 @@ from tests.exercises.corpus_runner import CORPUS, FAULT, read_corpus, run_corpus
 FILES = sorted(CORPUS.glob("*.txt"))
 
 
-# `make test` takes a sample, and `make audit` every answer.
-STRIDES = [pytest.param(12, id="sample"), pytest.param(1, id="all", marks=pytest.mark.audit)]
+# `make test` takes two samples, and `make audit` every answer.
+SAMPLES = [
+    pytest.param(12, True, id="sample-brief"),
+    pytest.param(50, False, id="sample"),
+    pytest.param(1, True, id="all-brief", marks=pytest.mark.audit),
+    pytest.param(1, False, id="all", marks=pytest.mark.audit),
+]
 
 
-@pytest.mark.parametrize("stride", STRIDES)
+@pytest.mark.parametrize(("stride", "brief"), SAMPLES)
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
-def test_verdicts_are_all_right(path, stride):
-    right, wrong = run_corpus(path, search=False, stride=stride)
-    assert [str(outcome) for outcome in right if not outcome.report.passed] == []
-    assert [str(outcome) for outcome in wrong if outcome.report.passed] == []
-
-
-@pytest.mark.parametrize("stride", [pytest.param(40, id="sample"), STRIDES[1]])
-def test_a_brief_observation_passes_the_same_answers(stride):
-    entries = [entry for path in FILES for entry in read_corpus(path)][::stride]
-    passed = [entry for entry in entries if entry.report(search=False, brief=True)]
-    assert passed == [entry for entry in entries if entry.label == "right"]
+def test_verdicts_are_all_right(path, stride, brief):
+    entries = read_corpus(path)[::stride]
+    passed = [str(entry) for entry in entries if entry.report(search=False, brief=brief)]
+    assert passed == [str(entry) for entry in entries if entry.label == "right"]
 
 
 @pytest.mark.audit

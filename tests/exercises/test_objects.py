@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from coursework import check
 from coursework.exercises import WriteFunction, run_cell
+from coursework.exercises.judgement.compare import WIDTH, shown
 from coursework.exercises.values import Instance, decode, encode, frozen, same, size_of
 from coursework.linked import Link, Node
 
@@ -109,6 +110,38 @@ def test_a_leftover_link_makes_a_cycle_that_is_refused():
     report = checked(REVERSE, RELINKS.replace("    head.next = None\n", ""))
     assert not report.passed
     assert listed(report.failing_input[0]) == [0, 1]
+
+
+def test_a_card_writes_nodes_as_they_would_be_typed():
+    details = dict(checked(REVERSE, RELINKS.replace("    head.next = None\n", "")).details)
+    assert details["Call"] == "backwards(Link(0, Link(1)))"
+    assert (details["Expected"], details["Yours"]) == ("Link(1, Link(0))", "Link(1, Link(0, ...))")
+    cell = "def backwards(head):\n return head and Link(head.value, backwards(head.next))"
+    report = check(REVERSE, run_cell(cell, {"Link": Link})["backwards"])
+    assert dict(report.details)["Its calls"] == "backwards(Link(1)) → Link(1)"
+    endless = checked(REVERSE, "def backwards(head): return head and head.next and backwards(head)")
+    assert "`backwards(Link(0, Link(1)))` leads to the very same call" in endless.message
+
+
+subtrees = st.recursive(st.none(), lambda tree: st.builds(Node, st.integers(-9, 99), tree, tree))
+
+
+@given(st.lists(subtrees, max_size=2))
+def test_what_a_card_shows_of_trees_can_be_pasted(trees):
+    text = shown(trees)
+    assert len(text) <= WIDTH
+    assert text.endswith("…") or same(eval(text), trees)
+
+
+def test_a_huge_or_altered_structure_is_shown_briefly_and_truly():
+    shared = None
+    for level in range(60):
+        shared = Node(level, shared, shared)
+    assert shown(shared).startswith("Node(59, Node(58, ")
+    assert shown(chain(range(3_000))).startswith("Link(0, Link(1, ")
+    altered = Link(1)
+    altered.rest = 2
+    assert shown([altered, Link(3)]) == "[Link(value=1, next=None, rest=2), Link(3)]"
 
 
 def test_other_attributes_are_named():

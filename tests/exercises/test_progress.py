@@ -60,6 +60,11 @@ def test_a_folder_that_cannot_be_written_does_not_break_a_check(course_folder, m
     assert progress().passed == ()
 
 
+@pytest.mark.parametrize("number", [5, "5", "05"])
+def test_a_lesson_is_headed_by_its_number_however_that_is_given(number):
+    assert list(progress(number).groups) == ["Lesson 05"]
+
+
 def test_an_unknown_lesson_is_refused():
     with pytest.raises(
         CourseworkError, match=f"no lesson 99. The lessons are 1, 2, .*{max(lessons())}"

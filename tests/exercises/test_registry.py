@@ -1,5 +1,6 @@
 """A lesson joins the course by its module alone, or by being registered."""
 
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -68,6 +69,12 @@ def test_its_task_is_written_into_its_notebook(new_lesson):
         "An aside.",
         "def triangle(n): ...",
     ]
+
+
+def test_finding_a_name_loads_only_its_own_lesson():
+    script = "import sys, coursework; coursework.exercises.find('Cut_Rod'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert [name for name in loaded if ".lesson" in name] == ["coursework.course.lesson13"]
 
 
 def test_the_courses_own_cannot_be_replaced():

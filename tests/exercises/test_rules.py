@@ -262,7 +262,7 @@ def test_so_it_does_on_a_graded_questions_hidden_inputs():
     hops = (2, 3, 15, 16)
     questions = runpy.run_path(str(notebooks_folder() / "assignments" / "backtracking.py"))
     question = questions["frog_routes"](hops)
-    request = question.request("hidden")
+    request = question.request("hidden") | {"brief": True}
     answer = run_cell(EVERY_SEQUENCE, {"HOPS": hops})["frog_routes"]
     report = judge(question, request, observe(request, answer))
     assert report.passed, report

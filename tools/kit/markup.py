@@ -13,7 +13,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from coursework.exercises.cards import inline
-from coursework.exercises.quizzes.ask import _written
+from coursework.exercises.quizzes.ask import written_mistake
 
 # A paragraph on how to work the notebook means nothing on a slide or on paper.
 ABOUT_THE_NOTEBOOK = re.compile(r"Shift\+Enter|<code>(hint|check|progress|quiz)[(<]")
@@ -57,7 +57,7 @@ TEMPLATES = Environment(
     autoescape=True,
     undefined=StrictUndefined,
 )
-TEMPLATES.filters |= {"listing": listing, "written": _written}
+TEMPLATES.filters |= {"listing": listing, "written": written_mistake}
 TEMPLATES.filters["inline"] = lambda text: Markup(inline(text))
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from coursework.exercises.definition import Arguments, ExerciseError, WriteFunction
 from coursework.exercises.judgement.drawing import drawing_difference
+from coursework.exercises.nodes import as_typed, is_node
 from coursework.exercises.values import Opaque, frozen, is_object, parts_of, same
 from coursework.pictures import Turtle
 from coursework.support import attributes_of, quoted
@@ -112,5 +113,7 @@ def _is_collection(value: object) -> bool:
 
 def shown(value: object) -> str:
     """The value as a card shows it."""
+    if any(map(is_node, parts_of(value))):
+        return as_typed(value, WIDTH)
     is_new_turtle = isinstance(value, Turtle) and vars(value) == vars(Turtle())
     return "Turtle()" if is_new_turtle else quoted(value, WIDTH)

@@ -4,7 +4,7 @@ Each rule gives a code and a message, or None if it does not fit.
 """
 
 from coursework.exercises.judgement.blame import Diagnosis, Failure
-from coursework.exercises.judgement.stops import no_recursion, stopped
+from coursework.exercises.judgement.stops import descent, no_recursion, stopped
 from coursework.exercises.observer.runs import CallNote, FunctionNotes
 from coursework.exercises.values import frozen
 
@@ -32,10 +32,7 @@ def symptom(failure: Failure, quoted: str = "") -> str:
     if fault is None:
         return ""
     if fault["is_stop"]:
-        descent = ", ".join(f"`{label}`" for label in fault["descent"])
-        if fault["repeats"]:
-            return f"{descent} leads to the very same call again."
-        return f"The calls go {descent} and on." if descent else ""
+        return f"{descent(fault)}." if fault["descent"] else ""
     if fault["call"] is None:
         return f"The call could not start (`{fault['message']}`)."
     label = f"`{calls[fault['call']]['label']}`" if calls else "A call"

@@ -87,7 +87,7 @@ def _diagnose(
 ) -> tuple[str, str]:
     if not derived and not grammar.is_recursive:
         return "not-recursive", "No rule leads back to itself, so its strings run out."
-    if not any(map(exercise.oracle, all_strings(exercise.alphabet, min(len(word) - 1, 4)))):
+    if not any(map(exercise.accepts, all_strings(exercise.alphabet, min(len(word) - 1, 4)))):
         advice = "Start with the alternatives that make the shortest strings."
         return "wrong-base-case", next(iter(grammar.warnings), advice)
     if grammar.warnings:

@@ -20,7 +20,7 @@ ADVICE = {
 }
 
 
-def predicted_run(exercise: PredictTrace) -> TracedRun:
+def _run_of(exercise: PredictTrace) -> TracedRun:
     """A recording of the call that the exercise asks about."""
     call = ast.parse(exercise.call, mode="eval").body
     assert isinstance(call, ast.Call)
@@ -32,20 +32,19 @@ def predicted_run(exercise: PredictTrace) -> TracedRun:
     return run
 
 
-def key_of(exercise: PredictTrace) -> Any:
-    """The right prediction, found by running the code."""
-    run = predicted_run(exercise)
+def _key(run: TracedRun, ask: str) -> Any:
     answers = {
         "result": decode(encode(run.result)),
         "printed": run.output,
         "calls": len(run.calls),
         "depth": 1 + max(call.depth for call in run.calls),
     }
-    return answers[exercise.ask]
+    return answers[ask]
 
 
 def judge_prediction(exercise: PredictTrace, guess: Any) -> Report:
-    key = key_of(exercise)
+    run = _run_of(exercise)
+    key = _key(run, exercise.ask)
     if guess == Opaque("ellipsis") or (guess is None and key is not None):
         return not_attempted(exercise, "Put your prediction in")
     if exercise.ask == "printed":
@@ -56,8 +55,7 @@ def judge_prediction(exercise: PredictTrace, guess: Any) -> Report:
         return Report(exercise.name, None, "That is just what happens.")
     message = f"{_remark(wanted, given)} {ADVICE[exercise.ask]}"
     details = (("Call", exercise.call), ("Yours", shown(guess)))
-    player = predicted_run(exercise).show().html
-    return Report(exercise.name, "wrong-step", message, details=details, exhibit=player)
+    return Report(exercise.name, "wrong-step", message, details=details, exhibit=run.show().html)
 
 
 def _as_words(printed: str, guess: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -5,8 +5,8 @@ from pkgutil import resolve_name
 
 from coursework.exercises.definition import RATES, Arguments, WriteFunction
 from coursework.exercises.judgement.blame import Diagnosis, Failure
+from coursework.exercises.observer.library import solver_among
 from coursework.exercises.observer.runs import Fault, FunctionNotes, RunNote
-from coursework.exercises.solvers import solver_among
 
 LEEWAY = 2  # how many times its rate the work may grow, for overheads and luck
 RECURSION_ADVICE = {
@@ -66,16 +66,23 @@ def _advice(exercise: WriteFunction) -> str:
     return f"{rate} {exercise.speed_advice}".strip()
 
 
-def _why_endless(fault: Fault) -> str:
+def descent(fault: Fault) -> str:
+    """Where a runaway recursion went, as the start of a sentence. Other faults give none."""
     calls = ", ".join(f"`{label}`" for label in fault["descent"])
     if fault["repeats"]:
+        return f"{calls} leads to the very same call again"
+    return calls and f"The calls go {calls} and on"
+
+
+def _why_endless(fault: Fault) -> str:
+    if fault["repeats"]:
         return (
-            f"{calls} leads to the very same call again, so it comes no closer to an end. "
+            f"{descent(fault)}, so it comes no closer to an end. "
             "Is a base case missing, or does the problem fail to shrink?"
         )
-    if calls:
+    if fault["descent"]:
         return (
-            f"The calls go {calls} and on, and meet no base case. "
+            f"{descent(fault)}, and meet no base case. "
             "Is one missing, or do the arguments step past it?"
         )
     if fault["kind"] in ("too-many-steps", "too-slow"):

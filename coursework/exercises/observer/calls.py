@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from coursework.exercises.nodes import as_typed, label_of
 from coursework.exercises.observer.runs import CallNote, Leftover, Recursion, result_of
 from coursework.exercises.values import Json, encode
 from coursework.tracing import Call, TracedRun, code_of, describe
@@ -14,10 +15,10 @@ Claim = tuple[Json, Json]  # the exercise's arguments, and the result given for 
 def note_call(call: Call, claim: Claim | None) -> CallNote:
     note: CallNote = {
         "name": call.name,
-        "label": call.label,
+        "label": label_of(call),
         "parent": call.parent.index if call.parent else None,
         "line": call.last_line,
-        "gave": describe(result_of(call)) if call.returned else None,
+        "gave": as_typed(result_of(call)) if call.returned else None,
     }
     if claim is not None:
         note["arguments"], note["result"] = claim
@@ -97,7 +98,7 @@ def leftover(run: TracedRun, recursion: Recursion) -> Leftover | None:
             after = (call.exit_outer_values | call.exit_values).get(name)
             if kind := _kind_of_choice(before, after, call.gave is False, run.result):
                 return {
-                    "call": call.label,
+                    "call": label_of(call),
                     "name": name,
                     "before": describe(before),
                     "after": describe(after),

@@ -6,6 +6,7 @@ from typing import Any
 
 from coursework.exercises.observer.calls import claims, leftover, note_call
 from coursework.exercises.observer.heuristics import Probe, Signs, Trials
+from coursework.exercises.observer.library import solver_among
 from coursework.exercises.observer.runs import (
     FunctionNotes,
     Recursion,
@@ -16,10 +17,9 @@ from coursework.exercises.observer.runs import (
     record,
 )
 from coursework.exercises.observer.state import Dependencies, Snapshot
-from coursework.exercises.solvers import solver_among
 from coursework.exercises.values import Json, decode, size_of
 from coursework.player import Frames
-from coursework.tracing import TracedRun, Stop, describe
+from coursework.tracing import Stop, TracedRun, describe
 
 SPARE_STEPS = 100_000  # all the runs together get this much more than one of them does
 MIN_STEPS = 10_000  # for each input, once those are spent
@@ -109,7 +109,9 @@ class _Observer:
                 self._snapshot.restore()  # it had no chance to undo its choices
                 self._was_stopped = not (note["is_slow"] and self._can_wait())
 
-    def _add_calls(self, note: RunNote, run: TracedRun, recursion: Recursion, arguments: Json) -> None:
+    def _add_calls(
+        self, note: RunNote, run: TracedRun, recursion: Recursion, arguments: Json
+    ) -> None:
         """Note each call, unless there are too many."""
         count = len(run.calls)
         if count > min(self._calls_left, MAX_CALLS) or count * len(repr(arguments)) > MAX_WEIGHT:

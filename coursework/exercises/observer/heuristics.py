@@ -94,16 +94,23 @@ def _early_solvers(run: TracedRun, recursion: Recursion, result: str) -> set[str
 class Probe:
     """Runs an answer again in altered ways, to see what part its recursion plays."""
 
-    def __init__(self, record: Callable[..., TracedRun], snapshot: Snapshot, max_steps: int) -> None:
+    def __init__(
+        self, record: Callable[..., TracedRun], snapshot: Snapshot, max_steps: int
+    ) -> None:
         self._record = record  # takes the arguments, the steps allowed, and whether to keep lines
         self._snapshot = snapshot
         self._max_steps = max_steps
         self._memo: tuple[Any, list[Any]] | None = None  # a container, and what to leave in it
 
-    def role_of_recursion(self, finished: Trials, signs: "Signs") -> str:
+    def role_of_recursion(self, finished: Trials, signs: Signs) -> str:
         """One of "needed", "token", "idle", "shallow" and "absent"."""
         trials = finished[::-1]  # the largest tell the most
-        trials = self._enlarged(trials) + trials
+        role = self._role_in(trials, signs)
+        if role != "needed" and (larger := self._enlarged(trials)):
+            return self._role_in(larger + trials, signs)
+        return role
+
+    def _role_in(self, trials: Trials, signs: Signs) -> str:
         depths = {run["nesting"] for _, run in trials} - {0}
         could_recurse = max(depths, default=0) > 1 or self._snapshot.dependencies.mentions_itself
         if len(depths) < DIFFERENT_DEPTHS and could_recurse:
@@ -120,7 +127,7 @@ class Probe:
         """Runs on inputs twice as large, where the author's are all tiny. None is judged."""
         if any(size_of(value) > MAX_TINY for arguments, _ in trials for value in decode(arguments)):
             return []
-        larger = []
+        self._memo, larger = None, []
         for arguments, _ in trials[:FRESH_RUNS]:
             doubled = [2 * each if type(each) in (int, str, list) else each for each in arguments]
             run = self._run_afresh(doubled, SPARE_STEPS)

@@ -6,8 +6,9 @@ from collections.abc import Callable, Collection
 from operator import attrgetter
 from typing import Any, NotRequired, TypedDict
 
+from coursework.exercises.nodes import label_of
 from coursework.exercises.values import Json, decode, encode, size_of
-from coursework.tracing import Call, Recorder, Routine, TracedRun, Stop, describe_error
+from coursework.tracing import Call, Recorder, Routine, Stop, TracedRun, describe_error
 
 MIN_DEPTH = 400  # allowed on any input; a large one is allowed more
 MAX_DEPTH = 5_000
@@ -225,9 +226,9 @@ def _note_fault(run: TracedRun) -> Fault | None:
 
 def _descent(stop: Stop) -> list[str]:
     if stop.repeated or not stop.call:
-        return [stop.repeated.label] if stop.repeated else []
+        return [label_of(stop.repeated)] if stop.repeated else []
     path = [call for call in stop.call.ancestors() if call.routine is stop.call.routine]
-    return [call.label for call in reversed(path[-CALLS_QUOTED:])]
+    return [label_of(call) for call in reversed(path[-CALLS_QUOTED:])]
 
 
 def _is_aliased(result: object) -> bool:

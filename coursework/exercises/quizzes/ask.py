@@ -116,11 +116,11 @@ def _folded_key(quiz: Quiz) -> str:
     explained = f"<b>{code(reader.written())}</b>{paragraph(reader.leeway)}"
     explained += paragraph(quiz.explanation)
     for mistake, why in quiz.mistakes.items():
-        explained += _aside(f"If you said {code(_written(mistake))}: {inline(why)}")
+        explained += _aside(f"If you said {code(written_mistake(mistake))}: {inline(why)}")
     return _fold(paragraph("Show the answer"), explained, GREEN)
 
 
-def _written(mistake: object) -> str:
+def written_mistake(mistake: object) -> str:
     return ", ".join(map(str, mistake)) if isinstance(mistake, tuple) else str(mistake) or '""'
 
 

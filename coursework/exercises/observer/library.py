@@ -1,32 +1,12 @@
 """Noticing that an answer calls one of the course's own functions to do its work."""
 
 from collections.abc import Iterable
-from importlib import import_module
-from typing import Any, TypedDict
 
-COURSE = "coursework.course"  # the content, which the engine loads by this name and never imports
+from coursework.exercises.values import Json
 
 
-class Solvers(TypedDict):
-    """What an answer to one exercise may not call, as JSON."""
-
-    barred: list[str]
-    allowed: list[str]  # the exceptions
-    wrappers: dict[str, str]  # for each wrapper, the function that runs under its name
-
-
-def solvers_of(name: str, inputs: Iterable[tuple[Any, ...]], allowed: Iterable[str]) -> Solvers:
-    """The solvers for an exercise that asks for a function of this name, on these inputs."""
-    course = import_module(f"{COURSE}.solvers")
-    return {
-        "barred": course.barred(name, inputs),
-        "allowed": list(allowed),
-        "wrappers": course.WRAPPERS,
-    }
-
-
-def solver_among(full_names: Iterable[str], solvers: Solvers) -> str | None:
-    """The short name of the first of these that is a solver.
+def solver_among(full_names: Iterable[str], solvers: Json) -> str | None:
+    """The short name of the first of these that is among `exercise.solvers()`.
 
     >>> solvers = {"barred": ["queens"], "allowed": [], "wrappers": {}}
     >>> solver_among(["coursework.queens.search.solve"], solvers)
