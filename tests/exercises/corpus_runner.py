@@ -76,12 +76,12 @@ class Outcome:
         return f"{self.entry}: labelled {self.entry.label}, judged {self.verdict}\n{self.report}\n"
 
 
-def run_corpus(path, search=True, stride=1):
+def run_corpus(path):
     """The outcomes for the right answers, and those for the wrong ones."""
     right, wrong = [], []
-    for entry in read_corpus(path)[::stride]:
+    for entry in read_corpus(path):
         start = time.process_time()
-        outcome = Outcome(entry, entry.report(search), time.process_time() - start)
+        outcome = Outcome(entry, entry.report(), time.process_time() - start)
         (right if entry.label == "right" else wrong).append(outcome)
     return right, wrong
 

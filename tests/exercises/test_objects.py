@@ -110,17 +110,20 @@ def test_a_leftover_link_makes_a_cycle_that_is_refused():
     report = checked(REVERSE, RELINKS.replace("    head.next = None\n", ""))
     assert not report.passed
     assert listed(report.failing_input[0]) == [0, 1]
+    assert dict(report.details)["Yours"] == "Link(1, Link(0, ...))"
 
 
 def test_a_card_writes_nodes_as_they_would_be_typed():
-    details = dict(checked(REVERSE, RELINKS.replace("    head.next = None\n", "")).details)
-    assert details["Call"] == "backwards(Link(0, Link(1)))"
-    assert (details["Expected"], details["Yours"]) == ("Link(1, Link(0))", "Link(1, Link(0, ...))")
     cell = "def backwards(head):\n return head and Link(head.value, backwards(head.next))"
     report = check(REVERSE, run_cell(cell, {"Link": Link})["backwards"])
-    assert dict(report.details)["Its calls"] == "backwards(Link(1)) → Link(1)"
-    endless = checked(REVERSE, "def backwards(head): return head and head.next and backwards(head)")
-    assert "`backwards(Link(0, Link(1)))` leads to the very same call" in endless.message
+    assert dict(report.details) == {
+        "Call": "backwards(Link(0, Link(1)))",
+        "Expected": "Link(1, Link(0))",
+        "Yours": "Link(0, Link(1))",
+        "Its calls": "backwards(Link(1)) → Link(1)",
+    }
+    endless = checked(REVERSE, "def backwards(head): return head and backwards(head)")
+    assert "`backwards(Link(0))` leads to the very same call" in endless.message
 
 
 subtrees = st.recursive(st.none(), lambda tree: st.builds(Node, st.integers(-9, 99), tree, tree))

@@ -13,7 +13,7 @@ def solver_among(full_names: Iterable[str], solvers: Json) -> str | None:
     'solve'
     """
     for name in (_public(name) for name in full_names if name.startswith("coursework.")):
-        name = solvers["wrappers"].get(name, name)
+        name = str(solvers["wrappers"].get(name, name))
         if _is_within(name, solvers["barred"]) and not _is_within(name, solvers["allowed"]):
             return name.partition(".__")[0].rpartition(".")[2]
     return None
