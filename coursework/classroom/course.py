@@ -48,7 +48,7 @@ class Course:
 
     def draw(self, *purpose: object) -> str:
         """Hex digits that the secret and the purpose fix, and that give neither away."""
-        return hmac.new(self.secret.encode(), repr(purpose).encode(), "sha256").hexdigest()
+        return hmac.digest(self.secret.encode(), repr(purpose).encode(), "sha256").hex()
 
     def assignments(self) -> list[str]:
         """An assignment of written questions alone needs only its source notebook."""
@@ -158,7 +158,7 @@ def text_digest(path: Path) -> str:
 
 def write_stored(path: Path, fields: dict[str, Any]) -> None:
     """Write one of our JSON files. A field may hold dataclasses."""
-    write_file(path, json.dumps({"format": FORMAT, **fields}, default=vars) + "\n")
+    write_file(path, json.dumps({"format": FORMAT, **fields}, indent=1, default=vars) + "\n")
 
 
 def read_stored(path: Path) -> dict[str, Any]:

@@ -1,16 +1,15 @@
 """nbgrader's gradebook, which holds the marks that count: ours, and those given by hand."""
 
 import logging
-import os
-import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import nbformat
-from nbgrader import api, preprocessors
+from nbgrader import api, dbutil, preprocessors
 from nbgrader.coursedir import CourseDirectory
+from sqlalchemy import NullPool, create_engine, inspect
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import selectinload
 from traitlets.config.loader import PyFileConfigLoader
@@ -175,18 +174,27 @@ def open_book(course: Course, name: str, points: dict[str, float]) -> Iterator[B
 @contextmanager
 def _open_gradebook(course: Course) -> Iterator[tuple[Any, Any]]:
     """The gradebook that the course's nbgrader_config.py names, and the settings of that file."""
-    # nbgrader runs `alembic` to make a gradebook, and the environment may not be activated.
-    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
-    if scripts not in path.split(os.pathsep):
-        os.environ["PATH"] = scripts + os.pathsep + path
     config = PyFileConfigLoader("nbgrader_config.py", path=str(course.root)).load_config()
     directory = CourseDirectory(config=config, log=QUIET)
     try:
+        _stamp_if_new(directory.db_url)
         with api.Gradebook(directory.db_url, directory.course_id) as gradebook:
             gradebook.db().expire_on_commit = False
             yield gradebook, directory
     except OperationalError as error:
         raise InputError(f"The gradebook cannot be used: {error.orig}. Try again.") from None
+
+
+def _stamp_if_new(url: str) -> None:
+    """Give a new database its schema's version. nbgrader would run a program, for seconds."""
+    with create_engine(url, poolclass=NullPool).begin() as connection:
+        if not inspect(connection).get_table_names():
+            from alembic.migration import MigrationContext
+            from alembic.script import ScriptDirectory
+
+            MigrationContext.configure(connection).stamp(
+                ScriptDirectory(dbutil.ALEMBIC_DIR), "head"
+            )
 
 
 def as_node(notebook: Json) -> Any:

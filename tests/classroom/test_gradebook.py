@@ -5,16 +5,21 @@ import os
 from contextlib import contextmanager
 
 import pytest
+from alembic.script import ScriptDirectory
 from nbgrader.api import Gradebook
 from nbgrader.apps import NbGraderAPI
+from nbgrader.dbutil import ALEMBIC_DIR
 from nbgrader.validator import Validator
+from sqlalchemy import Engine, event, text
 from traitlets.config.loader import PyFileConfigLoader
 
+from coursework.classroom import pipeline
+from coursework.classroom.batch import course_sandbox
 from coursework.classroom.sandbox import jobs
 from coursework.classroom.sandbox.isolation import NO_WALLS
 from tests.classroom.sums import TOTAL, feedback, marks, solved
 
-pytestmark = pytest.mark.sandbox
+pytestmark = [pytest.mark.sandbox, pytest.mark.usefixtures("warm_sandbox")]
 
 GRADE = ("class", "grade", "sums")
 
@@ -63,6 +68,30 @@ def test_manual_marks_are_kept_and_flagged_when_the_answer_changes(course, inbox
     grade_by_hand(course, "total", None)
     run(*GRADE)
     assert list(marks(course)["ada"].values()) == ["ada", "4", "5", "ok", "2", "2"]
+
+
+def test_a_new_gradebook_needs_none_of_nbgraders_migrations(course):
+    with gradebook(course) as book:
+        (version,) = book.db.scalars(text("SELECT version_num FROM alembic_version"))
+    assert not ScriptDirectory(ALEMBIC_DIR).get_revision(version).nextrev
+
+
+def test_the_gradebook_is_read_in_as_many_queries_whatever_the_class(course, inbox, run):
+    def queries(*students):
+        for student in students:
+            (inbox / f"{student}.ipynb").write_text("damaged")
+        run(*GRADE, inbox)
+        seen = []
+
+        def note(connection, cursor, statement, *_):
+            seen.append(statement)
+
+        event.listen(Engine, "before_cursor_execute", note)
+        run(*GRADE)
+        event.remove(Engine, "before_cursor_execute", note)
+        return len(seen)
+
+    assert 0 < queries("ada") == queries("bob", "cy", "di")
 
 
 def test_formgrader_has_each_name_and_keeps_one_that_was_typed(course, inbox, run, tmp_path):
@@ -206,6 +235,7 @@ def test_autograde_takes_the_same_route(course, buttons, tmp_path, monkeypatch):
     assert result["success"], result
     assert feedback(course, "ada") == page
 
+    monkeypatch.setattr(pipeline, "course_sandbox", course_sandbox)  # a new one, as it is in use
     monkeypatch.setattr(jobs, "walls", lambda private: NO_WALLS)
     assert "cannot be isolated" in buttons.autograde("sums", "ada")["log"]
 

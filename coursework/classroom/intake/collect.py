@@ -3,7 +3,7 @@
 import shutil
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from coursework.classroom.course import Course, digest
@@ -81,6 +81,9 @@ class Intake:
     warn: Callable[[str], None]
     roster: Roster
     answer_names: Collection[str] = ()
+    _records: dict[str, Record] = field(init=False)
+    _filed: dict[str, FileReading] = field(init=False)  # what each record had before this download
+    _readings: dict[Upload, FileReading] = field(init=False)
 
     def collect(self) -> None:
         """File its submissions. Those that were filed earlier stay."""
