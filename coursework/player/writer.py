@@ -90,7 +90,7 @@ class FramesWriter:
         return len(self.calls) - 1
 
     def set_outcome(self, call: int, outcome: str) -> None:
-        self.calls[call][OUTCOME] = self._texts[outcome]
+        self.calls[call][OUTCOME] = self.text(outcome)
 
     def number(self, value: object) -> int:
         """The number by which steps refer to an object."""
@@ -145,7 +145,7 @@ class FramesWriter:
 
     def _add_sentence(self, sentence: Sentence) -> int:
         self.frames.sentences.append(list(sentence))
-        self.size += sum(map(json_length, sentence)) + len(sentence) + 2
+        self.size += json_length("".join(sentence)) + 3 * len(sentence)
         return len(self.frames.sentences) - 1
 
     def _add_picture(self, picture: Picture) -> int:

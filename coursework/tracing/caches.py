@@ -3,16 +3,13 @@
 import dis
 import functools
 import inspect
+from collections.abc import Callable
 from contextlib import suppress
 from types import CodeType, FrameType, FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from coursework.tracing.calls import MAX_CACHE_HITS, Variables
-from coursework.tracing.limits import TICKS_PER_READING
-from coursework.tracing.source import Origin, Routine, origin_of_file
-
-if TYPE_CHECKING:
-    from coursework.tracing.hooks import Tracer
+from coursework.tracing.calls import Call, Variables
+from coursework.tracing.source import Origin, origin_of_file
 
 
 def visible_cache(cached: Any) -> Any:
@@ -35,36 +32,37 @@ def visible_cache(cached: Any) -> Any:
 STAND_IN = next(code for code in visible_cache.__code__.co_consts if type(code) is CodeType)
 
 
-def watch_for_hit(run: "Tracer", frame: FrameType) -> Any:
-    """The trace function of a stand-in: if that returns without a call, it was a hit."""
-    calls, first = run.recording.calls, len(run.recording.calls)
-    if len(run.recording.cache_hits) >= MAX_CACHE_HITS:
-        if run.steps % TICKS_PER_READING == 0:  # no more hits are wanted, and it is slow
-            _restore(frame.f_locals["cached"])
-        return None
+def watch_for_hit(
+    frame: FrameType, calls: list[Call], on_hit: Callable[[Any, Variables, Any], None]
+) -> Any:
+    """The trace function of a stand-in: if that returns without a call, it was a hit.
+
+    Then `on_hit` is given the function, the arguments and the result.
+    """
+    first = len(calls)
 
     def on_event(frame: FrameType, event: str, result: Any) -> Any:
-        if event == "return" and not run.is_over:
+        if event == "return":
             local = frame.f_locals
-            routine = run.selection.routine_behind(function := local["cached"].__wrapped__)
+            code = (function := local["cached"].__wrapped__).__code__
             for index in range(first, len(calls)):
-                if calls[index].routine is routine:
+                if calls[index].routine.code == code:
                     return None
-            has_returned = dis.opname[STAND_IN.co_code[frame.f_lasti]] == "RETURN_VALUE"
-            if has_returned and not routine.is_generator:
-                arguments = _bind(routine, function, local["args"], local["kwargs"])
-                run.note_hit(routine, arguments, result)
+            has_returned = STAND_IN.co_code[frame.f_lasti] == dis.opmap["RETURN_VALUE"]
+            if has_returned and not code.co_flags & inspect.CO_GENERATOR:
+                on_hit(function, _bind(function, local["args"], local["kwargs"]), result)
         return on_event
 
     frame.f_trace_lines = False
     return on_event
 
 
-def _bind(routine: Routine, function: Any, args: tuple[Any, ...], kwargs: Variables) -> Variables:
+def _bind(function: Any, args: tuple[Any, ...], kwargs: Variables) -> Variables:
     """The arguments of a call, by name."""
-    if len(args) == routine.code.co_argcount == len(routine.parameters):
-        return dict(zip(routine.parameters, args, strict=True))
-    bound = _signature(function).bind(*args, **kwargs)
+    code, signature = function.__code__, _signature(function)
+    if len(args) == code.co_argcount == len(signature.parameters):
+        return dict(zip(signature.parameters, args, strict=True))
+    bound = signature.bind(*args, **kwargs)
     bound.apply_defaults()
     return bound.arguments
 
@@ -74,7 +72,7 @@ def _signature(function: Any) -> inspect.Signature:
     return inspect.signature(function, follow_wrapped=False)
 
 
-def _restore(cached: Any) -> None:
+def restore(cached: Any) -> None:
     """Let a cached function call itself directly again, and not by way of its stand-in."""
     function = cached.__wrapped__
 

@@ -45,6 +45,7 @@ LEAVING = frozenset({RETURN, YIELD, RAISE, HIT})
 # only a `Replica` shows them as they were. A plain tuple, since a run makes so many.
 Event = tuple[Kind, "Call", int, Variables | None, Any]
 UNBOUND = object()
+NEVER: list[int] = []  # shared by the calls that cannot yield
 
 
 def is_data(value: object) -> bool:
@@ -88,17 +89,15 @@ class Recording:
         served = (r for top in self.recursive for r in reached[top] if top not in reached[r])
         return self.helpers.union(served)
 
+    def tells_apart(self, method: Routine) -> bool:
+        """Whether `self` helps to tell the calls of this method apart."""
+        return method.name != "__init__" and method in self._methods_of_many
+
     @cached_property
-    def methods_of_many(self) -> set[Routine]:
-        """The methods for which `self` helps to tell the calls apart."""
+    def _methods_of_many(self) -> set[Routine]:
         first: dict[Routine, Any] = {}
-        return {
-            call.routine
-            for call in self.calls
-            if call.routine.name != "__init__"
-            and "self" in call.given
-            and first.setdefault(call.routine, call.given["self"]) is not call.given["self"]
-        }
+        receivers = ((call.routine, call.given.get("self")) for call in self.calls)
+        return {routine for routine, one in receivers if first.setdefault(routine, one) is not one}
 
     def is_side_job(self, caller: Routine, callee: Routine) -> bool:
         """Whether the callee only serves its caller, and so does not carry on with its work."""
@@ -150,12 +149,6 @@ def _transitive_closure(edges: dict[Routine, set[Routine]]) -> dict[Routine, set
 class Call:
     """One call of a function. A generator is one call, however often it resumes."""
 
-    # Most calls never set these, and a run makes many calls.
-    is_cache_hit = False
-    error: BaseException | None = None  # the exception that ended it
-    loops = 0  # how often its `for` and `while` loops went round
-    unseen = 0  # rounds of comprehensions and calls of libraries; varies with the version
-
     def __init__(
         self,
         recording: Recording,
@@ -172,16 +165,19 @@ class Call:
         self.called_from = line  # where the parent's statement starts, in its file or cell
         self.depth: int = parent.depth + 1 if parent else 0
         self.children: list[Call] = []
-        self.returned = False
+        self.is_cache_hit = self.returned = False
+        self.error: BaseException | None = None  # the exception that ended it
         self.last_line = 0  # where it ended or last yielded
         self.steps = 0  # its own statements, not those of its children
+        self.loops = 0  # how often its `for` and `while` loops went round
+        self.unseen = 0  # rounds of comprehensions and calls of libraries; varies with the version
         # The rest is as in an event: real objects, and the times at which to look at them.
         self.start = self.end = len(recording.events)
         self.given = given
         self.arguments_at_end: Variables | None = given  # None if they were no longer followed
         self.outer = self.outer_at_end = outer
         self.gave: Any = None
-        self.yield_times: list[int] = []
+        self.yield_times: list[int] = [] if routine.is_generator else NEVER
 
     @property
     def name(self) -> str:
@@ -272,7 +268,7 @@ class Call:
     def brief_arguments(self, labeller: Labeller) -> dict[str, str]:
         """The arguments, short enough for a label. The labeller must be at the call's start."""
         given = self.given
-        if "self" in given and self.routine not in self.recording.methods_of_many:
+        if "self" in given and not self.recording.tells_apart(self.routine):
             given = {name: value for name, value in given.items() if name != "self"}
         return labeller.arguments(self.routine, given, self.parent.given if self.parent else {})
 

@@ -78,6 +78,8 @@ class History:
     def at(self, time: int) -> list[Any] | Abridged:
         """The contents at that time."""
         last = first = bisect_right(self.times, time) - 1
+        if type(whole := self.changes[last]) is tuple:
+            return list(whole)
         while isinstance(whole := self.changes[first], Splice):
             first -= 1
         if isinstance(whole, Abridged):

@@ -13,6 +13,7 @@ from coursework.tracing import caches, stops
 from coursework.tracing.calls import (
     CALL,
     LINE,
+    MAX_CACHE_HITS,
     RAISE,
     RESUME,
     RETURN,
@@ -110,7 +111,7 @@ class Tracer:
                 top.suspects = top.suspects if is_its_own else None
             return self.on_hidden_event
         if role is CACHE:
-            return caches.watch_for_hit(self, frame)
+            return self._on_cached_call(frame)
         if role is EXIT:
             self.end(stops.exited(), frame)
         if role is not HARMLESS:
@@ -139,7 +140,17 @@ class Tracer:
                 self._check_unseen(frame)
         return frame.f_trace
 
-    def note_hit(self, routine: Routine, arguments: Variables, result: Any) -> None:
+    def _on_cached_call(self, frame: FrameType) -> Any:
+        if len(self.recording.cache_hits) < MAX_CACHE_HITS:
+            return caches.watch_for_hit(frame, self.recording.calls, self._note_hit)
+        if self.steps % TICKS_PER_READING == 0:  # no more hits are wanted, and it is slow
+            caches.restore(frame.f_locals["cached"])
+        return None
+
+    def _note_hit(self, function: Any, arguments: Variables, result: Any) -> None:
+        if self.is_over:
+            return
+        routine = self.selection.routine_behind(function)
         parent, line = self.pause_caller()
         given = self.heap.see_all(arguments)
         call = Call(self.recording, routine, given, self.globals, parent, line)

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 from coursework.pictures import Turtle
 from coursework.pictures.object_styles import most_telling_first
+from coursework.support import clipped
 from coursework.tracing.heap import Abridged, Heap, History
-from coursework.tracing.layouts import InstanceLayout, is_named_tuple
+from coursework.tracing.layouts import INSTANCE, InstanceLayout, is_named_tuple
 from coursework.tracing.replica import Replica
 from coursework.tracing.reprs import WIDTH, abbreviated, describe, fields_of, has_own_repr
 from coursework.tracing.source import Routine
@@ -51,7 +52,7 @@ class NodeClass:
         suffix = f"#{rank}" if rank > 1 else ""
         if self._reads_well and not (text := describe(twin, NAME_WIDTH)).endswith("…"):
             return text + suffix
-        inside = ", ".join([describe(key, KEY_WIDTH) for key in keys[:MAX_KEYS]])
+        inside = ", ".join(map(describe, keys[:MAX_KEYS], repeat(KEY_WIDTH)))
         return type(twin).__name__ + (f"({inside}){suffix}" if keys else f"#{rank}")
 
     def _sorted(self, fields: Mapping[str, Any]) -> list[Any]:
@@ -122,6 +123,7 @@ class Labeller:
         self._classes = classes
         self._replica = replica
         self._briefs: dict[int, str] = {}  # the recording keeps every value, and so its id
+        self._labels: dict[int, str] = {}
 
     def brief(self, value: Any) -> str:
         if (text := self._briefs.get(id(value))) is None:
@@ -135,9 +137,15 @@ class Labeller:
 
     def full(self, value: Any) -> str:
         """The same, except that a node shows its attributes."""
-        if type(value) in self._classes:
-            return describe(self._replica.twin(value), WIDTH, self._name)
-        return self.brief(value)
+        kind: Any = type(value)
+        if kind not in self._classes:
+            return self.brief(value)
+        twin, history = self._replica.twin(value), self._replica.heap.histories[id(value)]
+        if history.layout is not INSTANCE or type(twin) is Abridged or has_own_repr(kind):
+            return describe(twin, WIDTH, self._name)
+        contents: Any = history.at(self._replica.time)  # most of these have their texts already
+        parts = [f"{name}={self.brief(one)}" for name, one in INSTANCE.attributes(contents).items()]
+        return clipped(f"{kind.__name__}({', '.join(parts)})", WIDTH)
 
     def _name(self, twin: Any) -> str | None:
         history = self._replica.originals.get(id(twin))
@@ -147,10 +155,18 @@ class Labeller:
 
     def forget(self, changed: list[History]) -> set[History]:
         """The replica has moved on. Gives the objects whose texts may now differ."""
-        outdated = self._replica.with_holders(changed, self._named_by_keys)
+        ends = self._named_by_keys
+        reworded = [one for one in changed if type(one.value) not in ends or self._is_renamed(one)]
+        outdated = self._replica.with_holders(reworded, ends)
         for history in outdated:
             self._briefs.pop(id(history.value), None)
-        return outdated
+            self._labels.pop(id(history.value), None)
+        return outdated.union(changed)
+
+    def _is_renamed(self, node: History) -> bool:
+        """If its name was never asked for, no text has it."""
+        name = self._briefs.pop(id(node.value), None)
+        return name is not None and name != self.brief(node.value)
 
     @cached_property
     def _named_by_keys(self) -> Collection[type]:
@@ -170,12 +186,8 @@ class Labeller:
         for name, value in given.items():
             if sign := routine.parameters[name]:
                 text = self._as_written(sign, value)
-            elif type(value) is float:
-                text = _short_float(value)
-            elif issubclass(type(value), Turtle):
-                text = "turtle"  # where it stands is plain from its picture
             else:
-                text = self._briefs.get(id(value)) or self.brief(value)
+                text = self._labels.get(id(value)) or self._label(value)
                 if len(text) > NAME_WIDTH and _is_baggage(name, given, callers):
                     text = "{…}"
             texts[name] = text
@@ -185,6 +197,13 @@ class Labeller:
             excess -= len(texts[name]) - len(brief)
             texts[name] = brief
         return texts
+
+    def _label(self, value: Any) -> str:
+        if issubclass(type(value), Turtle):
+            return "turtle"  # where it stands is plain from its picture
+        text = _short_float(value) if type(value) is float else self.brief(value)
+        self._labels[id(value)] = text
+        return text
 
     def _as_written(self, sign: str, value: Any) -> str:
         """What `*args` and `**kwargs` have gathered is spread out again."""

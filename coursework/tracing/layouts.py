@@ -56,6 +56,16 @@ class Layout:
         self.base.extend(twin, contents)
 
 
+class ListLayout(Layout):
+    """The commonest, so it is read and filled in the quickest way."""
+
+    def read(self, value: Any) -> list[Any]:
+        return list.copy(value)
+
+    def fill(self, twin: Any, contents: list[Any]) -> None:
+        list.__init__(twin, contents)
+
+
 class SetLayout(Layout):
     def fill(self, twin: Any, contents: list[Any]) -> None:
         set.clear(twin)
@@ -119,8 +129,10 @@ class InstanceLayout(Layout):
         return contents
 
     def attributes(self, contents: Sequence[Any]) -> dict[str, Any]:
-        in_turn = iter(contents)
-        return dict(zip(in_turn, in_turn))  # noqa: B905  (`strict` takes as long again)
+        attributes, in_turn = {}, iter(contents)
+        for name in in_turn:
+            attributes[name] = next(in_turn)
+        return attributes
 
     def fill(self, twin: Any, contents: list[Any]) -> None:
         own = object.__getattribute__(twin, "__dict__")
@@ -166,7 +178,7 @@ class SubclassLayout(SlotsLayout):
         self.items.fill(twin, contents[1 + contents[0] :])
 
 
-LIST, DICT, INSTANCE = Layout(list), DictLayout(dict), InstanceLayout(object)
+LIST, DICT, INSTANCE = ListLayout(list), DictLayout(dict), InstanceLayout(object)
 BUILT_IN: dict[type, Layout] = {
     list: LIST,
     deque: Layout(deque),

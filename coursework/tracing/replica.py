@@ -10,7 +10,8 @@ from typing import Any
 from coursework.tracing.heap import Abridged, Heap, History, Splice
 from coursework.tracing.layouts import ATOMS, DICT, LIST, InstanceLayout, TupleLayout
 
-Filling = list[tuple[History, list[Any]]]  # objects, each with the contents to give its twin
+# Objects, each with the contents to give its twin, and whether any of those has a twin itself.
+Filling = list[tuple[History, list[Any], bool]]
 
 
 class Replica:
@@ -45,15 +46,17 @@ class Replica:
     def advance(self, time: int) -> list[History]:
         """Move on to a later time. Gives the objects with twins that have changed."""
         earlier, self.time = self.time, time
-        times = self.heap.log_times
+        log, times = self.heap.log, self.heap.log_times
+        changed: dict[History, None] = {}
         first, self._logged = self._logged, bisect_right(times, time, self._logged)
         self.next_change = times[self._logged] if self._logged < len(times) else sys.maxsize
-        logged = dict.fromkeys(self.heap.log[first : self._logged])
-        changed = list(filter(self._twins.__contains__, logged))
+        for history in log[first : self._logged]:
+            if history in self._twins:
+                changed[history] = None
         for history in changed:
             if history in self._twins and not self._patch(history, earlier):
                 self._refill(history)
-        return changed
+        return [*changed]
 
     def with_holders(self, changed: list[History], ends: Collection[type] = ()) -> set[History]:
         """Those objects, and all that lead to one. The search stops at holders of those types."""
@@ -92,8 +95,8 @@ class Replica:
         if isinstance(contents, Abridged) or isinstance(self._twins[history], Abridged):
             self._replace(history)
         elif not isinstance(history.layout, TupleLayout):
-            held = self._held(history, contents)
-            self._fill([*(self._create(held) if held else ()), (history, contents)])
+            filling = self._create(held) if (held := self._held(history, contents)) else []
+            self._fill([*filling, (history, contents, bool(held))])
 
     def _replace(self, history: History) -> None:
         """An object that is abridged, or no longer, cannot keep its twin. Nor can its holders."""
@@ -119,13 +122,13 @@ class Replica:
             if isinstance(contents, Abridged):
                 self._twins[history] = contents
                 continue
-            wanted += self._held(history, contents)
+            wanted += (held := self._held(history, contents))
             if isinstance(history.layout, TupleLayout):
                 tuples[history] = contents
             else:
                 twin = self._twins[history] = history.layout.empty(history.value)
                 self.originals[id(twin)] = history
-                filling.append((history, contents))
+                filling.append((history, contents, bool(held)))
         if tuples:
             self._build_tuples(tuples)
         return filling
@@ -150,8 +153,8 @@ class Replica:
         """Instances come first, since a set or a dict may hash their attributes."""
         if len(filling) > 1:
             filling.sort(key=lambda entry: not isinstance(entry[0].layout, InstanceLayout))
-        for history, contents in filling:
-            if not ATOMS.issuperset(map(type, contents)):
+        for history, contents, holds_objects in filling:
+            if holds_objects:
                 contents = list(map(self.twin, contents))
             try:
                 history.layout.fill(self._twins[history], contents)

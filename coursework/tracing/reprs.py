@@ -15,7 +15,7 @@ from typing import Any
 
 from coursework.support import attributes_of, clipped, quoted
 from coursework.tracing.heap import Abridged
-from coursework.tracing.layouts import ATOMS, is_named_tuple
+from coursework.tracing.layouts import ATOMS, INSTANCE, is_named_tuple, layout_of
 from coursework.tracing.source import HAS_SILENT_JUMPS, Origin, origin_of_class
 
 WIDTH = 80
@@ -157,6 +157,9 @@ def _brief(value: Any, width: int, namer: Namer | None) -> str:
 
 
 def fields_of(value: Any) -> dict[str, Any]:
+    kind: Any = type(value)
+    if layout_of(kind) is INSTANCE:
+        return object.__getattribute__(value, "__dict__")  # type: ignore[no-any-return]
     if is_named_tuple(value):
         return dict(zip(type(value)._fields, tuple.__iter__(value), strict=False))
     return attributes_of(value)

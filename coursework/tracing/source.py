@@ -66,12 +66,22 @@ class Routine:
         self.silent_jumps = {jump.offset for jump in jumps if jump.argval == jump.offset}
         self.definition = _definition(lines, code)
         self.heading = self.definition.lineno if self.definition else self.first_line
-        self.shown_line = cache(self._shown_line)
         self.statements: dict[int, Statement] = {}  # by first line
         self.starts: dict[int, int] = {}  # the first line of the statement on each line
         self.one_line_loops: set[int] = set()
+        self.return_lines: set[int] = set()  # those with a `return`, perhaps after a condition
         for statement in statements_in(self.definition) if self.definition else ():
             self._add(statement)
+        listing = self._listing()
+        self.lines = tuple(listing.values())
+        places = {line: place for place, line in enumerate(listing, start=1)}
+        reported = {
+            0,
+            self.heading,
+            *self.statements,
+            *(line or 0 for _, _, line in code.co_lines()),
+        }
+        self.shown_lines = {n: max(n - self.first_line + 1, 0) for n in reported} | places
 
     def _add(self, statement: Statement) -> None:
         first, last = head_of(statement)
@@ -79,6 +89,8 @@ class Routine:
         self.statements.setdefault(start, statement)
         for line in range(first, last + 1):
             self.starts.setdefault(line, start)
+        if isinstance(statement, ast.Return):
+            self.return_lines.add(start)
         fits_one_line = isinstance(statement, LOOPS) and statement.body[0].lineno == first
         if fits_one_line and not any(isinstance(n, COMPREHENSIONS) for n in ast.walk(statement)):
             self.one_line_loops.add(first)
@@ -119,12 +131,6 @@ class Routine:
         return set().union(*map(names_in, targets))
 
     @cached_property
-    def return_lines(self) -> set[int]:
-        """Those that hold a `return`, perhaps after a condition."""
-        inside = statements_in(self.definition) if self.definition else ()
-        return {self.start_of(one) for one in inside if isinstance(one, ast.Return)}
-
-    @cached_property
     def tidies_up(self) -> bool:
         """Whether more lines may run after a `return`, for a `with` or a `finally`."""
         return any(type(node) is ast.With or getattr(node, "finalbody", ()) for node in self.nodes)
@@ -133,9 +139,9 @@ class Routine:
     def nodes(self) -> list[ast.AST]:
         return list(ast.walk(self.definition)) if self.definition else []
 
-    def _shown_line(self, line: int) -> int:
+    def shown_line(self, line: int) -> int:
         """The line's number in the player, which counts from the function's first line."""
-        return self._shown_lines.get(line) or max(line - self.first_line + 1, 0)
+        return self.shown_lines.get(line, 0)
 
     def text_of(self, node: ast.expr) -> str:
         """An expression as it was typed, or "" if it takes several lines."""
@@ -144,13 +150,8 @@ class Routine:
         line = self._source[node.lineno - self.first_line]
         return line.encode()[node.col_offset : node.end_col_offset].decode()
 
-    @cached_property
-    def lines(self) -> tuple[str, ...]:
-        """The lines that the player shows: no margin, `@taught` or rest of a long docstring."""
-        return tuple(self._listing.values())
-
-    @cached_property
     def _listing(self) -> dict[int, str]:
+        """The lines that the player shows: no margin, `@taught` or rest of a long docstring."""
         unindented = textwrap.dedent("\n".join(self._source)).split("\n") if self._source else []
         lines = dict(enumerate(unindented[:MAX_LINES], start=self.first_line))
         definition = self.definition
@@ -168,10 +169,6 @@ class Routine:
                 lines[gap - 1] += lines[last][-3:]
                 lines = {n: text for n, text in lines.items() if not gap <= n <= last}
         return lines
-
-    @cached_property
-    def _shown_lines(self) -> dict[int, int]:
-        return {line: place for place, line in enumerate(self._listing, start=1)}
 
 
 def routine_of(code: CodeType, namespace: dict[str, Any]) -> Routine:

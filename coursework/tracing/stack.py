@@ -1,6 +1,5 @@
 """The call stack as the player shows it, and what must be sent to keep that true."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from coursework.pictures import View
@@ -10,38 +9,44 @@ from coursework.tracing.heap import Abridged, History
 from coursework.tracing.labels import Labeller
 from coursework.tracing.layouts import InstanceLayout, is_named_tuple
 from coursework.tracing.replica import Replica
+from coursework.tracing.source import Routine
 
 MAX_VARIABLES = 40
 MAX_TOLD = 3  # objects whose attributes one sentence tells of
 FRESH_FRAMES = 21  # the player lists no more than these
 
-Look = tuple[int, str]  # a variable's value as a `StepMove` has it, and its text
+Look = tuple[int, int]  # a variable's value as a `StepMove` has it, and the index of its text
 Flat = tuple[int, ...]  # as in a `StepMove`
-GONE: Look = NOTHING, ""
-NO_CALL: Any = None  # for a card of outer variables
+GONE: Look = NOTHING, NOTHING
+NO_VARIABLES: Variables = {}  # shared, so it is replaced and never changed
 
 
 class Card:
     """Variables on show: as a rule, those of one call."""
 
-    # Most cards never set these, and a run has very many.
-    outer: "Card | None" = None  # the outer variables that its statements may change
-    view: View | None = None
-    cells: frozenset[str] = frozenset()  # the closure variables that it or a card below owns
-    error: BaseException | None = None  # that the running statement has met
+    __slots__ = (
+        "call", "cells", "closure", "earlier", "epoch", "error", "has_waited", "line",
+        "looks", "number", "objects", "outer", "rebound", "routine", "unsent", "view",
+    )  # fmt: skip
 
-    def __init__(self, call: Call, number: int, epoch: int) -> None:
+    def __init__(self, call: Call, routine: Routine, epoch: int) -> None:
         self.call = call
-        self.number = number
+        self.routine = routine
+        self.number = NOTHING  # of the call, among those on show
+        self.view: View | None = None
         self.looks: dict[str, Look] = {}
         self.objects: Variables = {}  # those whose looks may change without their being rebound
         self.epoch = epoch  # when those were last looked at
-        self.rebound: Variables = {}  # those that have not been looked at since
-        self.closure: Variables = {}  # which the frames that own them show
+        self.rebound = NO_VARIABLES  # those that have not been looked at since
         self.unsent: Flat = ()
-        self.earlier: dict[str, Look] = {}  # of those changed in the running statement
-        self.line = 0  # of the running statement, if that is to be shown
-        self.has_waited = False  # whether that has made a call
+        self.closure = NO_VARIABLES  # which the frames that own them show
+        self.cells: tuple[str, ...] = ()  # the closure variables that it or a card below owns
+        self.outer: Card | None = None  # the outer variables that its statements may change
+        # Of the running statement:
+        self.line = 0  # if it is to be shown
+        self.has_waited = False  # whether it has made a call
+        self.error = ""
+        self.earlier: dict[str, Look] = {}  # of the variables that it has changed
 
     def changed_names(self, only_rebound: bool) -> list[str]:
         """Of the variables that the running statement has left looking different."""
@@ -51,6 +56,12 @@ class Card:
             if old[0] != new[0] or (old != new and not only_rebound):
                 names.append(name)
         return names
+
+
+def outer_card() -> Card:
+    """One for variables that belong to no one call."""
+    no_call: Any = None
+    return Card(no_call, no_call, -1)
 
 
 class StackWriter:
@@ -73,19 +84,20 @@ class StackWriter:
         self._mutated: list[Any] = []
         self._stale: dict[Card, None] = {}  # those that wait, and have something to send
         self._globals: Variables = {}
-        self._globals_card = Card(NO_CALL, NOTHING, -1)
+        self._globals_card = outer_card()
 
-    def new_card(self, call: Call, number: int, labels: Iterable[tuple[str, int]]) -> Card:
-        """The player starts a call's variables off with the texts in its label."""
-        card = Card(call, number, self.epoch)
-        for name, label in labels:
-            value = call.given[name]
-            look = card.looks[name] = self._looks.get(id(value)) or self.look(value)
+    def start(self, card: Card, labels: dict[str, str]) -> list[int]:
+        """Gives the texts of the call's label, with which the player starts off its variables."""
+        given, text, arguments = card.call.given, self._writer.text, []
+        for name in labels:
+            value, label = given[name], text(labels[name])
+            look = card.looks[name] = self._looks.get(key := id(value)) or self.look(value)
             if look[0] != label:
-                card.unsent += self._writer.text(name), look[0]
-            if id(value) in self._histories:
+                card.unsent += text(name), look[0]
+            if key in self._histories:
                 card.objects[name] = value
-        return card
+            arguments.append(label)
+        return arguments
 
     def note_stale(self, card: Card) -> None:
         """A card that waits may have changed."""
@@ -112,7 +124,7 @@ class StackWriter:
     def look(self, value: Any) -> Look:
         if look := self._looks.get(id(value)):
             return look
-        entry = self._writer.text(text := self.labeller.full(value))
+        entry = text = self._writer.text(self.labeller.full(value))
         if id(value) in self._histories:
             twin = self._replica.twin(value)
             if (twin is not value or is_named_tuple(twin)) and type(twin) is not Abridged:
@@ -126,9 +138,9 @@ class StackWriter:
 
     def update(self, card: Card) -> None:
         """Bring a card up to date, after variables have been rebound or objects have changed."""
-        rebound, looks, objects = card.rebound, card.looks, card.objects
-        if card.outer and rebound:
+        if card.outer and card.rebound:
             self._set_closure_apart(card)
+        rebound, looks, objects = card.rebound, card.looks, card.objects
         if card.epoch != self.epoch:
             card.epoch, rebound = self.epoch, objects | rebound
         for name, value in rebound.items():
@@ -146,16 +158,17 @@ class StackWriter:
                     card.unsent += self._writer.text(name), look[0]
                 if look is GONE:
                     del looks[name]
-        card.rebound = {}
+        card.rebound = NO_VARIABLES
 
     def _set_closure_apart(self, card: Card) -> None:
-        for name in card.call.routine.free_names:
-            if name in card.rebound:
-                card.closure[name] = card.rebound.pop(name)
-                self.epoch += 1
+        free, rebound = card.routine.free_names, card.rebound
+        if not rebound.keys().isdisjoint(free):
+            card.closure = card.closure | {name: rebound[name] for name in free if name in rebound}
+            card.rebound = {name: rebound[name] for name in rebound if name not in free}
+            self.epoch += 1
 
     def update_outer(self, card: Card, outer: Card) -> None:
-        names = card.call.routine.global_names
+        names = card.routine.global_names
         named = {name: value for name, value in self._globals.items() if name in names}
         self._replace(outer, named | card.closure)
 
@@ -169,7 +182,10 @@ class StackWriter:
         attributes = self._new_attributes(card) if self.changed_at == time else ()
         changed = [(name, "$" + name) for name in card.changed_names(bool(attributes))]
         if outer := card.outer:
-            changed += [(n, "=" + outer.looks[n][1]) for n in outer.changed_names(bool(attributes))]
+            texts = self._writer.frames.texts
+            changed += [
+                (n, "=" + texts[outer.looks[n][1]]) for n in outer.changed_names(bool(attributes))
+            ]
         changed.sort()
         return (*attributes, *changed)
 

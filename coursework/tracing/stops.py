@@ -1,16 +1,15 @@
 """Why the recorder ended a run, in plain words."""
 
 import ast
+from collections.abc import Sequence
 from itertools import pairwise
 from types import FrameType, ModuleType
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, Protocol
 
 from coursework.tracing.calls import Call, Recording
+from coursework.tracing.effects import Effects
 from coursework.tracing.reprs import counted
 from coursework.tracing.source import Statement, names_in
-
-if TYPE_CHECKING:
-    from coursework.tracing.hooks import CallTracer
 
 StopKind = Literal[
     "runaway-recursion",
@@ -132,8 +131,17 @@ def runaway_library() -> Stop:
     )
 
 
+class OpenCall(Protocol):
+    """A call on the stack, as the tracer knows it."""
+
+    call: Call
+    frame: FrameType
+    effects: Effects  # of its running statement
+    rounds: dict[int, tuple[int, int]]  # of the loop on each line, and since which step
+
+
 def out_of_steps(
-    stack: list["CallTracer"], steps: int, recording: Recording, unseen: int | None = None
+    stack: Sequence[OpenCall], steps: int, recording: Recording, unseen: int | None = None
 ) -> Stop:
     """The steps are used up or, if it is given, the budget for work that is `unseen`."""
     if stop := _long_loop(stack, steps):
@@ -152,18 +160,20 @@ def out_of_steps(
     )
 
 
-def _long_loop(stack: list["CallTracer"], steps: int) -> Stop | None:
+def _long_loop(stack: Sequence[OpenCall], steps: int) -> Stop | None:
     """Blame a loop that has gone round and round for most of the run."""
     enough = min(ENDLESS_ROUNDS, max(steps // 20, 20))
     loops = [
         (rounds, top, line)
         for top in stack
         for line, (rounds, since) in top.rounds.items()
-        if since <= steps // 2 and top.routine.is_in_loop(top.effects.line, line)
+        if since <= steps // 2 and top.call.routine.is_in_loop(top.effects.line, line)
     ]
     loops.sort(key=lambda loop: -loop[0])
     for rounds, top, line in loops:
-        if rounds >= enough and not _is_finite_loop(top.routine.statements.get(line), top.frame):
+        if rounds >= enough and not _is_finite_loop(
+            top.call.routine.statements.get(line), top.frame
+        ):
             message = (
                 f"The loop on line {_place(top.call, line)} went round {rounds:,} "
                 "times without finishing. Does each round bring it closer to its end?"

@@ -33,7 +33,7 @@ from coursework.tracing.layouts import ATOMS
 from coursework.tracing.replica import Replica
 from coursework.tracing.reprs import describe_error
 from coursework.tracing.source import Routine
-from coursework.tracing.stack import FRESH_FRAMES, NO_CALL, Card, StackWriter
+from coursework.tracing.stack import FRESH_FRAMES, Card, StackWriter, outer_card
 from coursework.tracing.views import Painter
 
 ACTIONS = {RETURN: Action.RETURN, HIT: Action.RETURN, YIELD: Action.YIELD, RAISE: Action.RAISE}
@@ -57,7 +57,9 @@ class FramesBuilder:
         self._cards = self._stack.cards
         self._unended: dict[Call, Card] = {}  # on the stack, or generators that have paused
         self._numbers: dict[Call | None, int] = {None: NOTHING}
-        self._sources: dict[Routine, tuple[int, View | None]] = {}
+        self._sources: dict[Routine, int] = {}
+        self._recursive = {one for one in recording.recursive if not one.is_generator}
+        self._foldable = recording.foldable
         self._first_calls: dict[tuple[object, ...], Call] = {}  # by function and arguments
         self._printed = ""  # since the last step
         self._entering = self._indexed(narration.entering)
@@ -85,7 +87,7 @@ class FramesBuilder:
             if kind is LINE:
                 card = cards[-1]
                 if changes:
-                    card.rebound |= changes
+                    card.rebound = card.rebound | changes
                 if not card.line and budget.lines_end is not None and call is not budget.focus:
                     continue
             elif kind in ENTERING:
@@ -109,10 +111,10 @@ class FramesBuilder:
                 is_shown = writer.size <= budget.room_for_lines or budget.admits_line(call)
                 card.line = line if is_shown else 0
             elif kind in ENTERING:
-                self._enter(kind, call, line, changes)
+                self._enter(kind, call, line, changes or {})
             if kind in LEAVING:
                 if changes and kind is not HIT:
-                    cards[-1].rebound |= changes
+                    cards[-1].rebound = cards[-1].rebound | changes
                 self._leave(kind, cards[-1], line, value)
             if writer.size > budget.room and budget.is_over(call):
                 return self._leave_out(events, calls=len(self._recording.events))
@@ -131,7 +133,7 @@ class FramesBuilder:
         if kind is PRINT:
             self._printed = clipped(self._printed + value, MAX_PRINTED)
         elif kind is ERROR:
-            self._cards[-1].error = value if self._cards[-1].line else None
+            self._cards[-1].error = describe_error(value) if self._cards[-1].line else ""
         else:
             self._note(kind, call, changes)
 
@@ -140,7 +142,7 @@ class FramesBuilder:
         if kind is GLOBALS:
             self._stack.set_globals(changes or {})
         elif changes and (card := self._unended.get(call)):
-            card.rebound |= changes
+            card.rebound = card.rebound | changes
             if kind is Kind.LOCALS and card in self._cards:
                 self._stack.note_stale(card)
 
@@ -158,95 +160,96 @@ class FramesBuilder:
         has_changes = card.earlier or (outer and outer.earlier) or stack.changed_at == time
         if card.line:
             sentence = self._done(
-                card.call.routine,
+                card.routine,
                 card.line,
                 next_line,
                 card.has_waited,
                 stack.changes_to_tell(card, time) if has_changes else (),
                 self._printed,
-                "" if card.error is None else describe_error(card.error),
+                card.error,
             )
             self._step(LINE_STEP, card, card.line, sentence)
-            card.has_waited, card.error = False, None
+            card.has_waited, card.error = False, ""
         if has_changes:
             card.earlier.clear()
             if outer:
                 outer.earlier.clear()
 
-    def _enter(self, kind: Kind, call: Call, line: int, variables: Variables | None) -> None:
-        caller, routine = self._cards[-1] if self._cards else None, call.routine
-        if caller:
-            self._pause(caller, is_its_call=line > 0 or caller.line == call.called_from)
+    def _enter(self, kind: Kind, call: Call, line: int, variables: Variables) -> None:
+        cards, routine = self._cards, call.routine
+        if caller := cards[-1] if cards else None:
+            if caller.line and (line or caller.line == call.called_from):
+                self._show_wait(caller)
+            if caller.rebound or caller.unsent:
+                self._stack.note_stale(caller)
         if kind is RESUME:
             card = self._unended[call]
-            card.rebound |= variables or {}
-            card.line, card.has_waited, card.error, card.view = 0, False, None, None
+            card.rebound = card.rebound | variables
+            card.line, card.has_waited, card.error = 0, False, ""
+            action, value = Action.RESUME, card.number
         else:
-            card = self._unended[call] = self._new_card(call, variables or {})
-        if view := self._view or self._sources[routine][1] or (caller and caller.view):
-            card.view = view
-        if routine.code.co_cellvars or (caller and caller.cells):
-            card.cells = frozenset(routine.code.co_cellvars).union(caller.cells if caller else ())
-        self._cards.append(card)
-        sentence = self._entering(kind, caller is not None)
-        if kind is RESUME:
-            self._step(Action.RESUME, card, line, sentence, card.number)
+            card = self._unended[call] = self._new_card(call, variables)
+            action, line = CALL_STEP, routine.heading
+            value = caller.routine.shown_lines[call.called_from] if caller else 0
+        if caller and caller.routine is routine:
+            card.view, card.cells = caller.view, caller.cells
         else:
-            waits_at = caller.call.routine.shown_line(call.called_from) if caller else 0
-            self._step(CALL_STEP, card, routine.heading, sentence, waits_at)
+            card.view = self._view or view_of(routine.code) or (caller.view if caller else None)
+            card.cells = tuple({*routine.code.co_cellvars, *(caller.cells if caller else ())})
+        cards.append(card)
+        self._step(action, card, line, self._entering(kind, caller is not None), value)
 
-    def _pause(self, caller: Card, is_its_call: bool) -> None:
-        """A statement that is on show has a step of its own before its first call."""
-        if caller.line and is_its_call:
-            if self._printed or not caller.has_waited:
-                sentence = self._waiting(caller.call.routine, caller.line, self._printed)
-                self._step(LINE_STEP, caller, caller.line, sentence)
-            caller.has_waited = True
-        if caller.rebound or caller.unsent:
-            self._stack.note_stale(caller)
+    def _show_wait(self, caller: Card) -> None:
+        if self._printed or not caller.has_waited:
+            sentence = self._waiting(caller.routine, caller.line, self._printed)
+            self._step(LINE_STEP, caller, caller.line, sentence)
+        caller.has_waited = True
 
     def _new_card(self, call: Call, variables: Variables) -> Card:
         writer, routine, stack = self._writer, call.routine, self._stack
         labels = call.brief_arguments(stack.labeller)
-        if routine not in self._sources:
+        if (source := self._sources.get(routine)) is None:
             source = writer.add_source(Source(routine.name, list(labels), list(routine.lines)))
-            self._sources[routine] = source, view_of(routine.code)
-        arguments = list(map(writer.text, labels.values()))
-        number = self._numbers[call] = writer.add_call(
-            self._sources[routine][0],
+            self._sources[routine] = source
+        card = Card(call, routine, stack.epoch)
+        arguments = stack.start(card, labels)
+        may_repeat = call.returned and routine in self._recursive
+        card.number = self._numbers[call] = writer.add_call(
+            source,
             self._numbers[call.parent],
             arguments,
             call.is_cache_hit,
-            self._numbers[self._earlier_like(call, arguments)],
-            routine in self._recording.foldable,
+            self._numbers[self._earlier_like(card, arguments)] if may_repeat else NOTHING,
+            routine in self._foldable,
         )
         if call is self._budget.focus:
             writer.frames.start = len(writer.frames.steps)
-        card = stack.new_card(call, number, zip(labels, arguments, strict=False))
         if len(variables) > len(labels):  # `self`, or those of a closure
             card.rebound = {name: variables[name] for name in variables if name not in labels}
         if routine.free_names or stack.shown_globals:
-            card.outer = Card(NO_CALL, NOTHING, -1)
+            card.outer = outer_card()
         return card
 
-    def _earlier_like(self, call: Call, arguments: list[int]) -> Call | None:
+    def _earlier_like(self, card: Card, arguments: list[int]) -> Call | None:
         """The first call of a recursion to have solved this very subproblem.
 
         A dict that both were given may differ, since it is likely to be a memo.
         """
-        routine, given = call.routine, call.given.values()
-        if routine not in self._recording.recursive or not call.returned or routine.is_generator:
-            return None
-        key = routine, *arguments
-        if dict in map(type, given):
-            pairs = zip(reversed(given), reversed(arguments), strict=False)  # `self` may have none
-            key = routine, *(id(value) if type(value) is dict else text for value, text in pairs)
+        call = card.call
+        key: tuple[object, ...] = card.routine, *arguments
+        is_plain = False
+        if not card.objects and not call.outer:
+            values = (*call.given.values(), call.gave)
+            if is_plain := ATOMS.issuperset(map(type, values)):
+                key += values
+        for value in card.objects.values():
+            if type(value) is dict:
+                key = card.routine, *_with_dicts_by_id(card, arguments)
         first = self._first_calls.setdefault(key, call)
         if first is call or first.end > call.start:
             return None
-        ours, theirs = (*first.given.values(), first.gave), (*given, call.gave)
-        if not call.outer and ATOMS.issuperset(map(type, ours + theirs)):
-            return first if ours == theirs else None
+        if is_plain:
+            return first
         same = self._recording.heap.same
         is_repeat = same(_problem(first), first.start, _problem(call), call.start, MAX_COMPARED)
         is_repeat = is_repeat and same([first.gave], first.end, [call.gave], call.end, MAX_COMPARED)
@@ -256,14 +259,14 @@ class FramesBuilder:
         call, cards, stack = card.call, self._cards, self._stack
         if card.line and self._needs_own_step(kind, card, line):
             self._next_statement(card, None)
-        sentence = self._leaving(kind, call.routine, line, call.gave is None, len(cards) > 1)
+        sentence = self._leaving(kind, card.routine, line, call.gave is None, len(cards) > 1)
         if kind is RAISE and value is not None:
-            entry, text = NOTHING, describe_error(value)
+            entry, text = NOTHING, self._writer.text(describe_error(value))
         else:
             entry, text = stack.look(value)
         result = reference(entry) if entry < NOTHING else NOTHING
         line = call.routine.heading if kind is HIT else line
-        self._step(ACTIONS[kind], card, line, sentence, self._writer.text(text), result)
+        self._step(ACTIONS[kind], card, line, sentence, text, result)
         cards.pop()
         if len(cards) >= FRESH_FRAMES:
             stack.note_stale(cards[-FRESH_FRAMES])
@@ -277,7 +280,7 @@ class FramesBuilder:
             return False
         if kind is RAISE:
             return not card.has_waited
-        routine = card.call.routine
+        routine = card.routine
         is_unread = not routine.statements  # a lambda, or a function without source
         return bool(self._printed) or not (
             line in routine.return_lines or kind is YIELD or is_unread
@@ -300,7 +303,7 @@ class FramesBuilder:
             picture = self._writer.picture(self.painter.picture(card.view, len(self._cards) - 1))
         if self._printed:
             printed, self._printed = self._writer.text(self._printed), ""
-        line = card.call.routine.shown_line(line)
+        line = card.routine.shown_lines[line]
         self._writer.add_step(
             (action, line, sentence, value, picture, printed, card.unsent, others, objects, result)
         )
@@ -311,7 +314,7 @@ class FramesBuilder:
         events, writer, stack = self._recording.events, self._writer, self._stack
         self._catch_up(len(events) - 1)
         if is_whole and self._cards and (card := self._cards[-1]).line:  # it was stopped there
-            starts = (f"Line {card.call.routine.shown_line(card.line)} starts.",)
+            starts = (f"Line {card.routine.shown_line(card.line)} starts.",)
             self._step(LINE_STEP, card, card.line, writer.sentence(starts))
         for call, card in self._unended.items():
             if call.returned or call.error is not None:
@@ -345,6 +348,11 @@ def _outcome(call: Call, labeller: Labeller) -> str:
     if call.routine.is_generator:
         return f"yielded {len(call.yield_times):,}" if call.yield_times else "nothing"
     return "→ " + labeller.brief(call.gave)
+
+
+def _with_dicts_by_id(card: Card, arguments: list[int]) -> Iterator[int]:
+    for name, text in zip(card.looks, arguments, strict=True):
+        yield id(value) if type(value := card.call.given[name]) is dict else text
 
 
 def _problem(call: Call) -> list[Any]:
