@@ -15,14 +15,13 @@ from coursework.exercises import (
     WriteGrammar,
     check,
     find,
-    judge,
     lessons,
-    observe,
     run_cell,
 )
 from coursework.exercises.judgement.compare import difference
 from coursework.support import notebooks_folder
 from tests.exercises.model_answers import MODEL_ANSWERS
+from tests.exercises.verdicts import judged
 
 COURSE = Path(course.__file__).parent
 BANK = [exercise for lesson in lessons().values() for exercise in lesson]
@@ -30,22 +29,16 @@ FUNCTIONS = [exercise for exercise in BANK if isinstance(exercise, WriteFunction
 every_exercise = pytest.mark.parametrize("exercise", BANK, ids=lambda exercise: exercise.name)
 
 
-def answer_in(cell, exercise):
-    return run_cell(cell)[exercise.answer_name]
-
-
 @every_exercise
 def test_the_model_answer_passes_with_hidden_inputs_too(exercise):
-    answer = answer_in(MODEL_ANSWERS[exercise.name], exercise)
-    request = exercise.request(seed="hidden")
-    report = judge(exercise, request, observe(request, answer))
+    report = judged(exercise, MODEL_ANSWERS[exercise.name], seed="hidden")
     assert report.passed, report
     assert report.failing_input is None
 
 
 @every_exercise
 def test_the_untouched_starter_is_calm(exercise, capsys):
-    report = check(exercise.name, answer_in(exercise.starter, exercise))
+    report = check(exercise.name, run_cell(exercise.starter)[exercise.answer_name])
     assert (report.passed, report.diagnosis) == (False, "not-attempted")
     assert (report.failing_input, report.exhibit) == (None, "")
     assert capsys.readouterr() == ("", "")
@@ -56,8 +49,7 @@ def passing_oracles(source):
     for exercise in run_cell(source)["LESSON"].exercises:
         if isinstance(exercise, WriteFunction):
             answer = run_cell("f = lambda *xs: oracle(*xs)", {"oracle": exercise.oracle})["f"]
-            request = exercise.request() | {"brief": True}
-            if judge(exercise, request, observe(request, answer)).passed:
+            if judged(exercise, answer, brief=True):
                 yield exercise.name
 
 

@@ -18,7 +18,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from coursework.exercises import DIAGNOSES, check, find, judge, observe, run_cell
+from coursework.exercises import DIAGNOSES, check, find, run_cell
+from tests.exercises.verdicts import judged
 
 CORPUS = Path(__file__).with_name("corpus")
 FAULT = "# fault"
@@ -34,11 +35,9 @@ class Entry:
 
     def report(self, search=True, brief=False):
         """What a student sees or, without the search for a repair, what a marker does."""
-        exercise = find(self.exercise)
-        request, answer = exercise.request(), run_cell(self.cell)[exercise.answer_name]
-        if search:
-            return check(exercise, answer)
-        return judge(exercise, request, observe(request | {"brief": brief}, answer))
+        if not search:
+            return judged(self.exercise, self.cell, brief=brief)
+        return check(self.exercise, run_cell(self.cell)[find(self.exercise).answer_name])
 
     def __str__(self):
         return f"{self.exercise} ({self.note})"

@@ -7,6 +7,7 @@ import pytest
 
 from coursework import CourseworkError, check
 from coursework.exercises import WriteFunction, run_cell
+from tests.exercises.verdicts import judged
 
 
 def palindrome(text):
@@ -122,7 +123,7 @@ def test_an_object_equal_to_everything_is_refused():
     def answer(text):
         return answer(text[1:]) if text else Anything()
 
-    report = check("palindrome", answer)
+    report = judged("palindrome", answer)
     assert (report.failing_input, dict(report.details)["Yours"]) == (("",), "<Anything>")
 
 
@@ -188,6 +189,6 @@ def test_an_invalid_route_is_told_why(route, remark):
             return find_route(maze, False)
         return [(0, 0)] if maze == ["."] else route
 
-    report = check("maze", find_route)
+    report = judged("maze", find_route)
     assert report.failing_input == ([".."],)
     assert remark in report.text()

@@ -5,6 +5,7 @@ import pytest
 
 from coursework import CourseworkError, check, hint
 from coursework.exercises import WriteFunction, find, register, registry
+from tests.exercises.verdicts import judged
 
 
 def multiples(seed):
@@ -27,7 +28,7 @@ def test_variants_accept_only_their_own_answers():
         return [*answer(n - 1), n * step] if n else []
 
     assert check(multiples(1), answer).passed
-    assert check(multiples(2), answer).failing_input == (1,)
+    assert judged(multiples(2), answer).failing_input == (1,)
 
 
 def test_a_registered_exercise_is_found_by_name(monkeypatch):

@@ -13,6 +13,7 @@ from coursework.exercises import WriteFunction, run_cell
 from coursework.exercises.judgement.compare import WIDTH, shown
 from coursework.exercises.values import Instance, decode, encode, frozen, same, size_of
 from coursework.linked import Link, Node
+from tests.exercises.verdicts import judged
 
 
 def chain(values):
@@ -96,18 +97,14 @@ def backwards(head, done=None):
 """
 
 
-def checked(exercise, cell):
-    return check(exercise, run_cell(cell)[exercise.answer_name])
-
-
 @pytest.mark.parametrize("cell", [RELINKS, OWN_CLASS])
 def test_a_linked_result_is_judged_by_shape_and_values(cell):
-    assert checked(replace(REVERSE, inputs=[*REVERSE.inputs, chain(range(450))]), cell).passed
+    assert judged(replace(REVERSE, inputs=[*REVERSE.inputs, chain(range(450))]), cell).passed
     assert listed(REVERSE.inputs[3][0]) == [0, 1, 2]
 
 
 def test_a_leftover_link_makes_a_cycle_that_is_refused():
-    report = checked(REVERSE, RELINKS.replace("    head.next = None\n", ""))
+    report = judged(REVERSE, RELINKS.replace("    head.next = None\n", ""))
     assert not report.passed
     assert listed(report.failing_input[0]) == [0, 1]
     assert dict(report.details)["Yours"] == "Link(1, Link(0, ...))"
@@ -115,14 +112,14 @@ def test_a_leftover_link_makes_a_cycle_that_is_refused():
 
 def test_a_card_writes_nodes_as_they_would_be_typed():
     cell = "def backwards(head):\n return head and Link(head.value, backwards(head.next))"
-    report = check(REVERSE, run_cell(cell, {"Link": Link})["backwards"])
+    report = judged(REVERSE, run_cell(cell, {"Link": Link})["backwards"])
     assert dict(report.details) == {
         "Call": "backwards(Link(0, Link(1)))",
         "Expected": "Link(1, Link(0))",
         "Yours": "Link(0, Link(1))",
         "Its calls": "backwards(Link(1)) → Link(1)",
     }
-    endless = checked(REVERSE, "def backwards(head): return head and backwards(head)")
+    endless = judged(REVERSE, "def backwards(head): return head and backwards(head)")
     assert "`backwards(Link(0))` leads to the very same call" in endless.message
 
 
@@ -148,7 +145,7 @@ def test_a_huge_or_altered_structure_is_shown_briefly_and_truly():
 
 
 def test_other_attributes_are_named():
-    report = checked(REVERSE, OWN_CLASS.replace("next", "rest").replace("head.rest", "head.next"))
+    report = judged(REVERSE, OWN_CLASS.replace("next", "rest").replace("head.rest", "head.next"))
     assert "Its attributes should be `value`, `next`." in report.text()
 
 
@@ -175,7 +172,7 @@ def test_each_side_gets_the_inputs_in_its_own_class():
         "class Folder:\n def total(self): return self.size + sum(f.total() for f in self.inside)"
     )
     assert check(exercise, run_cell(method)["Folder"].total).passed
-    assert checked(exercise, "def total(f): return f.size + sum(map(total, f.inside))").passed
+    assert judged(exercise, "def total(f): return f.size + sum(map(total, f.inside))").passed
 
 
 QUICKSORT = """
@@ -214,14 +211,14 @@ def sorting(oracle, in_place):
 @pytest.mark.parametrize("oracle", [sorted, list.sort])
 def test_work_in_place_is_judged_by_the_first_argument(oracle):
     exercise = sorting(oracle, in_place=True)
-    assert checked(exercise, QUICKSORT).passed
-    assert not checked(exercise, QUICKSORT.replace("border + 1", "border + 2")).passed
-    report = checked(exercise, ON_A_COPY)
+    assert judged(exercise, QUICKSORT).passed
+    assert not judged(exercise, QUICKSORT.replace("border + 1", "border + 2")).passed
+    report = judged(exercise, ON_A_COPY)
     assert report.failing_input == ([1, 0],)
     assert "leaves its first argument as it was" in report.text()
-    assert checked(exercise, "def quicksort(items): items.sort()").diagnosis == "not-recursive"
+    assert judged(exercise, "def quicksort(items): items.sort()").diagnosis == "not-recursive"
 
 
 def test_a_helper_may_work_in_place_on_what_is_then_returned():
     cell = QUICKSORT.replace("quicksort", "tidy") + "def quicksort(xs):\n tidy(xs)\n return xs"
-    assert checked(sorting(sorted, in_place=False), cell).passed
+    assert judged(sorting(sorted, in_place=False), cell).passed

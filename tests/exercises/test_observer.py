@@ -13,6 +13,7 @@ from coursework import CourseworkError
 from coursework.exercises import find, judge, observe, run_cell
 from coursework.exercises.values import Opaque, decode, encode
 from tests.exercises.model_answers import MODEL_ANSWERS
+from tests.exercises.verdicts import judged
 
 OBSERVER = """
 import json, sys
@@ -45,8 +46,7 @@ def test_a_seed_adds_inputs_that_catch_an_answer_fitted_to_the_visible_ones():
         return fitted(text[1:]) + text[0] if text and any(v.endswith(text) for v in visible) else ""
 
     for seed, passes in [(None, True), ("secret", False)]:
-        request = exercise.request(seed)
-        assert judge(exercise, request, observe(request, fitted)).passed is passes
+        assert judged(exercise, fitted, seed).passed is passes
     assert exercise.request("a") == exercise.request("a") != exercise.request("b")
 
 

@@ -7,14 +7,9 @@ from random import Random
 import pytest
 
 from coursework import CourseworkError
-from coursework.exercises import WriteFunction, find, judge, observe, run_cell
+from coursework.exercises import WriteFunction, run_cell
 from coursework.support import notebooks_folder
-
-
-def checked(exercise, cell):
-    found = find(exercise)
-    request = found.request()
-    return judge(found, request, observe(request, run_cell(cell)[found.answer_name]))
+from tests.exercises.verdicts import judged
 
 
 def exercise(oracle, inputs, parameters="xs", **fields):
@@ -77,15 +72,15 @@ def f(xs):
 
 @pytest.mark.parametrize("merge", MERGE_SORTS)
 def test_merge_sort_grows_slowly_enough(merge):
-    assert checked(SORT, merge + HALVES).passed
+    assert judged(SORT, merge + HALVES).passed
 
 
 @pytest.mark.parametrize("cell", QUADRATIC_SORTS)
 def test_a_quadratic_sort_fails_only_where_growth_is_asked_for(cell):
-    report = checked(SORT, cell)
+    report = judged(SORT, cell)
     assert report.diagnosis == "too-slow"
     assert "no faster than n log n" in report.message
-    assert checked(replace(SORT, growth=""), cell).passed
+    assert judged(replace(SORT, growth=""), cell).passed
 
 
 def test_a_linear_search_is_not_a_binary_search():
@@ -98,8 +93,8 @@ def f(xs, x):
     middle = len(xs) // 2
     return f(xs[:middle] if x < xs[middle] else xs[middle:], x)
 """
-    assert checked(search, halving).passed
-    assert checked(search, halving.replace("len(xs) // 2", "1")).diagnosis == "too-slow"
+    assert judged(search, halving).passed
+    assert judged(search, halving.replace("len(xs) // 2", "1")).diagnosis == "too-slow"
 
 
 @pytest.mark.parametrize(
@@ -122,12 +117,12 @@ def insert(x, xs):  # the student's own, and not sorted or **
 def f(xs):
     return ({step}) if xs else []
 """
-    assert checked(exercise(sorted, lists(0, 1, 2, 3, 4), **rule), cell).diagnosis == diagnosis
+    assert judged(exercise(sorted, lists(0, 1, 2, 3, 4), **rule), cell).diagnosis == diagnosis
 
 
 def test_a_function_named_like_a_shortcut_is_the_students_own():
     cell = "import math\ndef gcd(a, b): return gcd(b, math.trunc(a % b)) if b else a"
-    assert checked("fix-gcd", cell).passed
+    assert judged("fix-gcd", cell).passed
 
 
 @pytest.mark.parametrize("square", ["half ** 2", "(half := half, half ** 2)[1]"])
@@ -139,9 +134,7 @@ def power(base, exponent, modulus):
     half = power(base, exponent // 2, modulus)
     return {square} * (base if exponent % 2 else 1) % modulus
 """
-    assert (
-        checked("fast-power", cell).message == "It uses `**`, and the task is to do without that."
-    )
+    assert judged("fast-power", cell).message == "It uses `**`, and the task is to do without that."
 
 
 FIBONACCI = exercise(lambda n: round(((1 + 5**0.5) / 2) ** n / 5**0.5), [*range(9), 40, 9], "n")
@@ -149,49 +142,49 @@ NAIVE = "def f(n): return n if n < 2 else f(n - 1) + f(n - 2)"
 
 
 def test_a_slow_answer_passes_with_a_remark_unless_the_task_asks_for_speed():
-    report = checked(FIBONACCI, NAIVE)
+    report = judged(FIBONACCI, NAIVE)
     assert report.passed
     assert "too slow to be checked on 1 more" in report.message
-    report = checked(replace(FIBONACCI, speed_advice="Remember."), NAIVE)
+    report = judged(replace(FIBONACCI, speed_advice="Remember."), NAIVE)
     assert (report.diagnosis, report.failing_input) == ("too-slow", (40,))
 
 
 def test_a_slow_answer_is_still_tried_on_the_inputs_that_follow():
-    report = checked(FIBONACCI, NAIVE + " + (n == 9)")
+    report = judged(FIBONACCI, NAIVE + " + (n == 9)")
     assert (report.passed, report.failing_input) == (False, (9,))
 
 
 def test_an_answer_too_slow_for_most_inputs_is_not_taken_on_trust():
-    report = checked(exercise(FIBONACCI.oracle, [1, 2, 3, *range(30, 40)], "n"), NAIVE)
+    report = judged(exercise(FIBONACCI.oracle, [1, 2, 3, *range(30, 40)], "n"), NAIVE)
     assert report.diagnosis == "too-slow"
 
 
 @pytest.mark.parametrize("slip", ["f(n)", "f(n + 1)"])
 def test_endless_recursion_on_a_large_input_is_not_slowness(slip):
-    assert checked(FIBONACCI, f"{NAIVE} if n < 40 else {slip}").diagnosis == "never-stops"
+    assert judged(FIBONACCI, f"{NAIVE} if n < 40 else {slip}").diagnosis == "never-stops"
 
 
 def test_floats_may_be_added_in_any_order_but_must_be_the_right_ones():
     total = exercise(sum, [[0.1 * k for k in range(1, n)] for n in range(2, 12)])
-    assert checked(total, "def f(xs): return xs[0] + f(xs[1:]) if xs else 0").passed
-    assert not checked(total, "def f(xs): return xs[0] + f(xs[1:]) if xs else 1e-6").passed
+    assert judged(total, "def f(xs): return xs[0] + f(xs[1:]) if xs else 0").passed
+    assert not judged(total, "def f(xs): return xs[0] + f(xs[1:]) if xs else 1e-6").passed
     sums = exercise(
         lambda xs: [sum(xs[at:]) for at in range(len(xs))], total.inputs, any_order=True
     )
     cell = "def f(xs): return [*(r := f(xs[1:])), xs[0] + sum(r[-1:])] if xs else []"
-    assert checked(sums, cell).passed
+    assert judged(sums, cell).passed
 
 
 def test_a_large_input_may_take_an_answer_deep():
     triangle = exercise(lambda n: n * (n + 1) // 2, [0, 1, 2, 900], "n")
-    assert checked(triangle, "def f(n): return n and n + f(n - 1)").passed
+    assert judged(triangle, "def f(n): return n and n + f(n - 1)").passed
 
 
 def test_tiny_inputs_do_not_make_a_recursion_look_shallow():
-    assert checked(exercise(sorted, [[], [1], [2, 1]]), MERGE_SORTS[0] + HALVES).passed
-    assert checked(exercise(FIBONACCI.oracle, range(3), "n"), NAIVE).passed
+    assert judged(exercise(sorted, [[], [1], [2, 1]]), MERGE_SORTS[0] + HALVES).passed
+    assert judged(exercise(FIBONACCI.oracle, range(3), "n"), NAIVE).passed
     wrapper = "def f(xs, again=True): return f(xs, False) if again else sorted(xs)"
-    assert checked(exercise(sorted, [[], [1], [2, 1]]), wrapper).diagnosis == "not-recursive"
+    assert judged(exercise(sorted, [[], [1], [2, 1]]), wrapper).diagnosis == "not-recursive"
 
 
 @pytest.mark.parametrize(
@@ -206,7 +199,7 @@ def test_tiny_inputs_do_not_make_a_recursion_look_shallow():
 )
 def test_an_authors_mistake_is_not_laid_on_the_student(mistake, complaint):
     with pytest.raises(CourseworkError, match=f"at fault, and not the answer: .*{complaint}"):
-        checked(replace(SORT, **mistake), MERGE_SORTS[0] + HALVES)
+        judged(replace(SORT, **mistake), MERGE_SORTS[0] + HALVES)
 
 
 @pytest.mark.parametrize(
@@ -254,7 +247,7 @@ def frog_routes(distance, holes):
     ids=["subsets", "balanced"],
 )
 def test_a_brute_force_answer_passes_a_task_that_does_not_mention_speed(name, cell):
-    report = checked(name, cell)
+    report = judged(name, cell)
     assert report.passed, report
 
 
@@ -262,7 +255,6 @@ def test_so_it_does_on_a_graded_questions_hidden_inputs():
     hops = (2, 3, 15, 16)
     questions = runpy.run_path(str(notebooks_folder() / "assignments" / "backtracking.py"))
     question = questions["frog_routes"](hops)
-    request = question.request("hidden") | {"brief": True}
     answer = run_cell(EVERY_SEQUENCE, {"HOPS": hops})["frog_routes"]
-    report = judge(question, request, observe(request, answer))
+    report = judged(question, answer, "hidden", brief=True)
     assert report.passed, report

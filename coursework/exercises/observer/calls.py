@@ -54,10 +54,16 @@ def _like_calls(run: TracedRun, model: Call, inputs: list[Any]) -> Iterator[tupl
     arity = len(inputs)
     if encode(_values(model)[:arity]) != encode(inputs):
         return
-    extras = encode(_values(model)[arity:])
-    for call in run.calls:
-        if call.routine is model.routine and encode(_values(call)[arity:]) == extras:
-            yield call, (encode(_values(call)[:arity]), encode(result_of(call)))
+    lengths, extras = _lengths(_values(model)[arity:]), encode(_values(model)[arity:])
+    for call in (call for call in run.calls if call.routine is model.routine):
+        own, others = _values(call)[:arity], _values(call)[arity:]
+        if _lengths(others) == lengths and encode(others) == extras:
+            yield call, (encode(own), encode(result_of(call)))
+
+
+def _lengths(values: list[Any]) -> list[int]:
+    """A quick way to tell that a memo has grown, without reading all of it."""
+    return [len(value) for value in values if type(value) in (list, set, dict)]
 
 
 def _window_calls(run: TracedRun, model: Call, inputs: list[Any]) -> Iterator[tuple[Call, Claim]]:
