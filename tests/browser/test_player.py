@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import random
 from pathlib import Path
 
 import nbformat
@@ -10,12 +11,13 @@ from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
 from coursework import pictures, queens, trace
-from coursework.player import Player
-from tests.browser.lab import PANEL
+from coursework.player import Action, Player
+from tests.browser.lab import PANEL, Lab
 from tests.pictures import structures
 from tests.pictures.test_turtle import koch
 from tests.player import examples
 from tests.tracing import programs
+from tests.tracing.playing import moves
 from tests.tracing.test_untidy_programs import search
 
 pytestmark = pytest.mark.browser
@@ -61,6 +63,35 @@ def show(page, tmp_path):
 
     yield show
     assert errors == []
+
+
+@pytest.fixture(scope="module")
+def notebook(browser, lab_server):
+    """One notebook that has been run, for the tests that leave its cells alone.
+
+    They stand together, since a test with a `lab` of its own shuts down every kernel.
+    """
+    lab = Lab(browser.new_page(), *lab_server)
+    lab.new_notebook(
+        SETUP,
+        "trace(fib, 4)",
+        "trace(fib, 12)",
+        "import ipywidgets\nipywidgets.VBox([ipywidgets.HTML(trace(fib, 2).show().html)])",
+        "def leave():\n    exit()\ntrace(leave)",
+        "def ask():\n    return input()\ntrace(ask)",
+        "fib(6)",
+    )
+    lab.run_all()
+    yield lab
+    lab.shut_down_kernel()
+    lab.page.close()
+
+
+@pytest.fixture
+def shared_lab(notebook):
+    notebook.page.set_viewport_size({"width": 1600, "height": 900})
+    button(notebook.output(1), "First step").dispatch_event("click")
+    return notebook
 
 
 def test_one_click_moves_every_panel(show):
@@ -254,6 +285,20 @@ def test_waiting_calls_point_at_the_path_through_a_tree(show):
     expect(player.locator(".tag.waiting")).to_have_text(["node", "node"])
 
 
+def test_a_large_tree_is_shown_part_by_part_with_the_whole_way_down(show):
+    keys = random.Random(5).sample(range(100), 100)
+    run = trace(structures.search_tree, keys)
+    last_inserts = [call for call in run.calls if call.name == "__init__"][-3:]
+    player = show(run.show())
+    steps = [at for at, move in enumerate(moves(run.frames())) if move.action == Action.CALL]
+    for call in last_inserts:
+        player.get_by_role("slider").fill(str(steps[call.index]))
+        way = [one.values["node"] for one in call.ancestors() if one.name == "insert"]
+        shown = player.locator(".object.waiting > [font-size='17']").all_text_contents()
+        assert sorted(map(int, shown)) == sorted(node.key for node in way if node)
+        assert player.locator(".object").count() <= 48
+
+
 def test_a_depth_is_not_tagged_on_the_vertex_that_it_equals(show):
     run = trace(search, {0: [2], 1: [0], 2: [1]}, 0, 9, set())
     player = show(run.show(at=run.calls[1]))  # u is 2, and depth is 1
@@ -303,10 +348,8 @@ def test_a_turtles_drawing_grows_from_a_point_that_stays_put(show):
     assert len(starts) == 1
 
 
-def test_full_screen_has_large_type_and_keeps_stray_keys_from_the_notebook(lab):
-    lab.page.set_viewport_size({"width": 1600, "height": 900})
-    lab.new_notebook(SETUP, "trace(fib, 4)")
-    lab.run_all()
+def test_full_screen_has_large_type_and_keeps_stray_keys_from_the_notebook(shared_lab):
+    lab = shared_lab
     player = lab.output(1).locator(".player")
     line = player.locator(".line.current")
     usual = line.bounding_box()["height"]
@@ -320,6 +363,43 @@ def test_full_screen_has_large_type_and_keeps_stray_keys_from_the_notebook(lab):
     expect(button(player, "Full screen")).to_have_attribute("aria-pressed", "false")
     says(player, "On line 2, n < 2 is false.")
     assert line.bounding_box()["height"] == usual
+
+
+def test_space_plays_whatever_was_clicked_last(shared_lab):
+    lab = shared_lab
+    drawn, folded = (lab.output(index).locator(".player") for index in (1, 2))
+    for player, control in [
+        (drawn, button(drawn, "Step ›")),
+        (drawn, button(drawn, "Stack")),
+        (drawn, button(drawn, "fib(3)")),
+        (drawn, drawn.get_by_role("slider")),
+        (folded, folded.get_by_title("fib(11)")),
+    ]:
+        control.click()
+        lab.page.keyboard.press("Space")
+        expect(button(player, "Pause")).to_be_visible()
+        lab.page.keyboard.press("Space")
+        expect(button(player, "Play")).to_be_visible()
+
+
+def test_no_control_is_clipped_in_a_narrow_window(shared_lab):
+    lab = shared_lab
+    controls = lab.output(1).locator(".player :is(header, .controls) :is(button, select, input)")
+    expect(controls).to_have_count(13)
+    for width in (600, 390, 320):
+        lab.page.set_viewport_size({"width": width, "height": 900})
+        assert controls.evaluate_all(CLIPPED) == []
+        if width == 600:
+            lab.command("application:toggle-left-area")
+
+
+def test_in_widgets_and_with_a_kernel_that_survives(shared_lab):
+    player = shared_lab.output(3).locator(".player")
+    button(player, "Step ›").click()
+    says(player, "On line 2, n < 2 is false.")
+    expect(shared_lab.output(4).locator(".notice")).to_contain_text("called exit()")
+    expect(shared_lab.output(5).locator(".notice")).to_contain_text("called input()")
+    expect(shared_lab.output(6)).to_contain_text("8")
 
 
 def test_two_players_in_jupyterlab_and_the_next_day(lab, show):
@@ -402,53 +482,6 @@ def test_jupyter_gets_the_keys_that_the_player_does_not_use(lab):
 
 def is_save(reply, name):
     return reply.request.method == "PUT" and f"/api/contents/{name}" in reply.url
-
-
-def test_space_plays_whatever_was_clicked_last(lab):
-    lab.new_notebook(SETUP, "trace(fib, 4)", "trace(fib, 12)")
-    lab.run_all()
-    drawn, folded = (lab.output(index).locator(".player") for index in (1, 2))
-    for player, control in [
-        (drawn, button(drawn, "Step ›")),
-        (drawn, button(drawn, "Stack")),
-        (drawn, button(drawn, "fib(3)")),
-        (drawn, drawn.get_by_role("slider")),
-        (folded, folded.get_by_title("fib(11)")),
-    ]:
-        control.click()
-        lab.page.keyboard.press("Space")
-        expect(button(player, "Pause")).to_be_visible()
-        lab.page.keyboard.press("Space")
-        expect(button(player, "Play")).to_be_visible()
-
-
-def test_no_control_is_clipped_in_a_narrow_window(lab):
-    lab.new_notebook(SETUP, "trace(fib, 3)")
-    lab.run_all()
-    controls = lab.output(1).locator(".player :is(header, .controls) :is(button, select, input)")
-    expect(controls).to_have_count(13)
-    for width in (600, 390, 320):
-        lab.page.set_viewport_size({"width": width, "height": 900})
-        assert controls.evaluate_all(CLIPPED) == []
-        if width == 600:
-            lab.command("application:toggle-left-area")
-
-
-def test_in_widgets_and_with_a_kernel_that_survives(lab):
-    lab.new_notebook(
-        SETUP,
-        "import ipywidgets\nipywidgets.VBox([ipywidgets.HTML(trace(fib, 2).show().html)])",
-        "def leave():\n    exit()\ntrace(leave)",
-        "def ask():\n    return input()\ntrace(ask)",
-        "fib(6)",
-    )
-    lab.run_all()
-    player = lab.output(1).locator(".player")
-    button(player, "Step ›").click()
-    says(player, "On line 2, n < 2 is false.")
-    expect(lab.output(2).locator(".notice")).to_contain_text("called exit()")
-    expect(lab.output(3).locator(".notice")).to_contain_text("called input()")
-    expect(lab.output(4)).to_contain_text("8")
 
 
 def test_an_untrusted_notebook_shows_the_still(lab):

@@ -121,6 +121,7 @@ values = st.recursive(
         | st.builds(binary, inner, inner, inner)
         | st.builds(namedtuple("Pair", "first rest"), inner, inner)
     ),
+    max_leaves=20,
 )
 
 

@@ -3,8 +3,10 @@
 import random
 from itertools import combinations
 
+import numpy as np
 import pytest
 
+from coursework import trace
 from coursework.pictures.svg import moved
 from coursework.player import Action, FramesWriter, Player, Source, read_frames, writer
 from coursework.player.frames import StepMove, reference
@@ -38,10 +40,10 @@ class Recording:
         sentence = self.writer.sentence(("Step.",))
         self.writer.add_step(StepMove(action, 0, sentence, -1, -1, -1, changes))
 
-    def diagrams(self):
+    def diagrams(self, steps=None):
         frames = read_frames(self.writer.finish().to_json())
         assert len(Player(frames).html) < 2_000_000
-        for step in range(len(frames.steps)):
+        for step in steps or range(len(frames.steps)):
             shown = frames.sprites_at(step)
             yield read_diagram(moved(frames.markup[one.markup], one.x, one.y) for one in shown)
 
@@ -170,6 +172,67 @@ def test_two_chains_that_are_joined_keep_their_rows():
     (before, _), (after, _) = recording.diagrams()
     assert before == after
     assert before["1"].y == before["2"].y < before["3"].y == before["4"].y
+
+
+def descend(recording, root, key):
+    """Step down to the node with that key, or with room for it. Gives it and its parent."""
+    parent, node = None, root
+    while True:
+        recording.step(node=node)
+        child = node.left if key < node.key else node.right
+        if key == node.key or child is None:
+            return node, parent
+        parent, node = node, child
+
+
+def test_a_growing_tree_has_few_scenes_and_each_shows_the_work_truly():
+    first, *keys = random.Random(2).sample(range(120), 120)
+    root = Node(first)
+    recording, checks = Recording(root=root), {}
+    for key in keys:
+        node, _ = descend(recording, root, key)
+        setattr(node, "left" if key < node.key else "right", Node(key))
+        recording.step(node)
+        checks[len(recording.writer.frames.steps) - 1] = str(key), links(reachable([root]))
+    for (key, wanted), (boxes, arrows) in zip(
+        checks.values(), recording.diagrams(checks), strict=True
+    ):
+        assert {str(first), key} <= boxes.keys() and len(boxes) <= 48
+        assert arrows == [link for link in wanted if boxes.keys() >= set(link)]
+    frames = recording.writer.frames
+    assert len(frames.scenes) < 12 < len(frames.showings)
+
+
+def test_earlier_deletions_leave_no_arrow_pointing_up_a_large_tree():
+    keys = random.Random(3).sample(range(150), 150)
+    root = search_tree(keys)
+    recording = Recording(root=root)
+    for key in keys[1:]:
+        node, parent = descend(recording, root, key)
+        if not (node.left and node.right):
+            setattr(parent, "left" if parent.left is node else "right", node.left or node.right)
+            recording.step(parent)
+    for boxes, arrows in recording.diagrams(range(0, len(recording.writer.frames.steps), 10)):
+        assert all(boxes[child].y > boxes[parent].y for parent, child in arrows)
+
+
+def test_a_list_that_changes_thousands_of_times_leaves_the_player_within_its_size():
+    def churn(head):
+        row = list(range(16))
+        for count in range(2_500):
+            row[count % 16] = count
+
+    player = trace(churn, chain([1, 2])).show()
+    frames = player.frames
+    assert len(player.html) < 2_000_000
+    assert frames.sprites_at(100) and not frames.sprites_at(len(frames.steps) - 100)
+    assert frames.sprites_at(len(frames.steps) - 1)
+
+
+def test_an_array_that_is_not_drawn_is_not_called_empty():
+    frames = trace(lambda numbers: 0, np.arange(3)).frames()
+    (array,) = (frames.markup[one.markup] for one in frames.sprites_at(0))
+    assert "ndarray" in array and "empty" not in array
 
 
 def test_past_its_size_the_panel_still_ends_on_the_last_step(monkeypatch):
