@@ -23,6 +23,7 @@ from coursework.support.files import (
     visible_files,
     write_file,
 )
+from coursework.support.progress import with_progress
 from coursework.support.runtime import (
     BROWSER_ADVICE,
     IN_BROWSER,
@@ -31,7 +32,6 @@ from coursework.support.runtime import (
     compiled,
     deep_recursion,
     has_numba,
-    with_progress,
 )
 from coursework.support.text import clipped, normalise, plain_characters, quoted
 

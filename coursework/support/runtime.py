@@ -1,10 +1,9 @@
-"""The running interpreter: room to recurse, the collector, machine code and a progress bar."""
+"""The running interpreter: room to recurse, machine code, the collector and objects' slots."""
 
 import gc
 import sys
 import threading
-import time
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from types import MemberDescriptorType, TracebackType
@@ -13,21 +12,20 @@ from typing import Any, TypeVar, cast
 from coursework.support.errors import CourseworkError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Item = TypeVar("Item")
 
 IN_BROWSER = sys.platform == "emscripten"  # Pyodide: no threads, no Numba and no interrupt
 BROWSER_ADVICE = (
     "In a browser, Python has no Numba and no threads, and cannot be interrupted. "
     "Choose a smaller job, or install the course."
 )
-QUIET_SECONDS = 2.0
-PAUSE_SECONDS = 0.5
 SPARE_FRAMES = 50
 MAX_RECURSION_LIMIT = 2**31 - 1  # Python keeps it in a C int
 
 # The limit is shared by all threads, so it is restored when the last of them has finished.
 _lock = threading.RLock()
 _limits_before: list[int] = []
+
+_jit_lock = threading.Lock()
 
 
 class deep_recursion:  # noqa: N801 (used like a function, as contextlib.suppress is)
@@ -78,35 +76,8 @@ def compiled(function: Function, *helpers: Callable[..., Any]) -> Function:
         return function
     from coursework.support._compiler import jit
 
-    with _lock:  # or two threads might each make their own, and compile twice
+    with _jit_lock:  # or two threads might each make their own, and compile twice
         return cast(Function, jit(function, helpers))
-
-
-def with_progress(
-    items: Iterable[Item], total: int | None, label: str, *, lazy: bool = False
-) -> Generator[Item, None, None]:
-    """The items, with a bar on stderr once they have taken two seconds.
-
-    `lazy` items go to a reader who may put them aside, so a pause starts the two seconds again.
-
-    >>> list(with_progress("abc", 3, "Spelling"))
-    ['a', 'b', 'c']
-    """
-    quiet_until = time.monotonic() + QUIET_SECONDS
-    remaining = iter(items)
-    for done, item in enumerate(remaining, start=1):
-        handed_over = time.monotonic() if lazy else None
-        yield item
-        now = time.monotonic()
-        if handed_over is not None and now > handed_over + PAUSE_SECONDS:
-            quiet_until = now + QUIET_SECONDS
-        if now > quiet_until and done != total:
-            # tqdm has a delay of its own, but importing it takes longer than most jobs do.
-            from tqdm import tqdm
-
-            if IN_BROWSER:
-                tqdm.monitor_interval = 0  # its monitor is a thread
-            yield from tqdm(remaining, desc=label, total=total, initial=done)
 
 
 @contextmanager

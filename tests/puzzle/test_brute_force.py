@@ -1,7 +1,5 @@
 """The two solvers that try every tree."""
 
-from fractions import Fraction
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,30 +7,7 @@ from hypothesis import strategies as st
 from coursework import puzzle
 from coursework.expressions import parse
 from tests.puzzle import brute_force
-
-OPERATORS = st.just("+-*/") | st.sets(st.sampled_from("+-*/")).map(sorted).map("".join)
-
-SMALL = st.sampled_from([0, 0, 1, 1, 2, 3, -1, -2, 6])
-
-# Around the places where floats stop being exact, where they overflow, and the machine's prime.
-HUGE = st.sampled_from(
-    [0, 1, -1, 2**26 + 1, 2**31 - 1, 2**31, 2**53, 2**53 + 1, -(2**63), 2**64, 10**200, 10**400]
-)
-
-SEVEN = [
-    "((1 + (2 + 3) * 4 * 5) + 6) - 7",
-    "((1 - 2) + 3) + (4 * 5 - 6) * 7",
-    "(1 - 2 * 3) + ((4 + 5) + 6) * 7",
-    "1 * 2 * ((3 + (4 + 5) * 6) - 7)",
-    "(1 + 2 * 3 * 4) * ((5 + 6) - 7)",
-    "(1 - 2 * 3) * 4 * 5 * (6 - 7)",
-    "(1 - 2 * 3) * 4 * 5 / (6 - 7)",
-]
-
-
-def targets_for(every, data):
-    values = sorted({value for _, value in every} | {Fraction(1, 7)})
-    return [0, data.draw(st.sampled_from(values)), data.draw(st.sampled_from(values))]
+from tests.puzzle.samples import HUGE, OPERATORS, SEVEN, SMALL, targets_for
 
 
 @given(st.lists(SMALL | HUGE, min_size=1, max_size=4), OPERATORS, st.booleans(), st.data())

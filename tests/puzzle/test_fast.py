@@ -1,7 +1,6 @@
 """The default search, against brute force and published counts."""
 
 from collections import Counter
-from fractions import Fraction
 from itertools import islice
 
 import pytest
@@ -11,29 +10,7 @@ from hypothesis import strategies as st
 from coursework import puzzle
 from coursework.expressions import parse
 from tests.puzzle import brute_force
-
-OPERATORS = st.just("+-*/") | st.sets(st.sampled_from("+-*/")).map(sorted).map("".join)
-
-SMALL = st.sampled_from([0, 0, 1, 1, 2, 3, -1, -2, 6])
-
-# Around the places where floats stop being exact, where they overflow, and the machine's prime.
-HUGE = st.sampled_from(
-    [0, 1, -1, 2**26 + 1, 2**31 - 1, 2**31, 2**53, 2**53 + 1, -(2**63), 2**64, 10**200, 10**400]
-)
-
-FLAGS = {"parentheses": st.booleans(), "leading_minus": st.booleans(), "prune": st.booleans()}
-
-RULES = st.fixed_dictionaries({"operators": OPERATORS, **FLAGS})
-
-SEVEN = [
-    "((1 + (2 + 3) * 4 * 5) + 6) - 7",
-    "((1 - 2) + 3) + (4 * 5 - 6) * 7",
-    "(1 - 2 * 3) + ((4 + 5) + 6) * 7",
-    "1 * 2 * ((3 + (4 + 5) * 6) - 7)",
-    "(1 + 2 * 3 * 4) * ((5 + 6) - 7)",
-    "(1 - 2 * 3) * 4 * 5 * (6 - 7)",
-    "(1 - 2 * 3) * 4 * 5 / (6 - 7)",
-]
+from tests.puzzle.samples import HUGE, RULES, SEVEN, SMALL, targets_for
 
 FLAT = {"parentheses": False, "concatenate": True}
 
@@ -49,11 +26,6 @@ COUNTS = [
     (12, {**FLAT, "operators": "+-", "leading_minus": True}),
     (101, FLAT),
 ]
-
-
-def targets_for(every, data):
-    values = sorted({value for _, value in every} | {Fraction(1, 7)})
-    return [0, data.draw(st.sampled_from(values)), data.draw(st.sampled_from(values))]
 
 
 def assert_agrees(numbers, rules, data):

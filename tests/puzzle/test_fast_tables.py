@@ -14,7 +14,7 @@ from coursework.puzzle import api
 from coursework.puzzle._fast_tables import COUNTER, Columns, merged
 from coursework.trees import catalan
 from tests.puzzle import brute_force
-from tests.puzzle.test_fast import RULES, SMALL
+from tests.puzzle.samples import RULES, SMALL
 
 # Three or four of these come near the limits of 32-bit integers and of exact floats.
 WIDE = st.sampled_from([0, 1, -1, 214, 1289, 1290, -1289, 9740, 208_062, 208_063, 2**26, 2**31 - 2])

@@ -18,13 +18,7 @@ from coursework.ranking.iterator import SLOT_BYTES
 from coursework.support import CourseworkError, InputError, InputTypeError, LimitError
 from coursework.trees import BinaryTrees, NestedParentheses, catalan
 from coursework.tuples import BinaryGrayCode, MixedRadixTuples
-
-SMALL = [
-    (BinaryTrees, 5),
-    (NestedParentheses, 5),
-    (MixedRadixTuples, [2, 4, 1, 3]),
-    (BinaryGrayCode, 5),
-]
+from tests.ranking.samples import SMALL, each, same_rows
 
 SINGLE = [
     (BinaryTrees, 0),
@@ -60,16 +54,8 @@ HUGE = [
 SOURCES = [BinaryTrees(7), NestedParentheses(6), MixedRadixTuples([5, 3, 4]), BinaryGrayCode(6)]
 
 
-def each(cases):
-    return pytest.mark.parametrize(("kind", "size"), cases, ids=lambda value: str(value)[:30])
-
-
 def unranked(items, first, count):
     return [items.unrank(rank) for rank in range(first, first + count)]
-
-
-def same_rows(arrays, items):
-    return np.concatenate(list(arrays)).tolist() == np.array(items, np.int64).tolist()
 
 
 @each(SMALL + SINGLE + MEDIUM)

@@ -7,7 +7,7 @@ import pytest
 
 from coursework import grammars, puzzle, queens, recognizers
 from coursework.queens._fast import forward_checking
-from coursework.support import runtime, with_progress
+from coursework.support import progress, with_progress
 
 ANBN = grammars.Grammar(grammars.ANBN)
 
@@ -21,7 +21,8 @@ def screen(monkeypatch):
         screen.now += screen.tick
         return screen.now
 
-    monkeypatch.setattr(runtime, "time", SimpleNamespace(monotonic=monotonic))
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=monotonic))
+    monkeypatch.setattr(progress, "_sign_ended", -60.0)
     monkeypatch.setattr("tqdm.tqdm", lambda items, desc, **_: screen.bars.append(desc) or items)
     return screen
 
@@ -33,6 +34,15 @@ def test_a_bar_appears_after_two_seconds_if_there_is_more_to_do(screen, items, b
         screen.now += 0.9
         seen.append(item)
     assert (seen, screen.bars) == (list(range(items)), bars)
+
+
+def test_a_wait_under_the_sign_brings_on_no_bar(screen):
+    for item in with_progress(range(9), 9, "Working"):
+        if item == 0:
+            with progress.sign("Compiling"):
+                screen.now += 10
+        screen.now += 0.1
+    assert screen.bars == []
 
 
 @pytest.mark.parametrize(

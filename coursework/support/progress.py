@@ -1,0 +1,73 @@
+"""What shows while someone waits: a bar for a long loop, and a sign while Numba compiles."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+QUIET_SECONDS = 2.0
+PAUSE_SECONDS = 0.5
+
+_sign_ended = float("-inf")
+
+
+def with_progress(
+    items: Iterable[Item], total: int | None, label: str, *, lazy: bool = False
+) -> Generator[Item, None, None]:
+    """The items, with a bar on stderr once they have taken two seconds.
+
+    `lazy` items go to a reader who may put them aside, so a pause starts the two seconds again.
+
+    >>> list(with_progress("abc", 3, "Spelling"))
+    ['a', 'b', 'c']
+    """
+    quiet_until = time.monotonic() + QUIET_SECONDS
+    remaining = iter(items)
+    for done, item in enumerate(remaining, start=1):
+        handed_over = time.monotonic() if lazy else None
+        yield item
+        now = time.monotonic()
+        if handed_over is not None and now > handed_over + PAUSE_SECONDS:
+            quiet_until = now + QUIET_SECONDS
+        if now > max(quiet_until, _sign_ended + QUIET_SECONDS) and done != total:
+            # tqdm has a delay of its own, but importing it takes longer than most jobs do.
+            from tqdm import tqdm
+
+            if sys.platform == "emscripten":
+                tqdm.monitor_interval = 0  # its monitor is a thread, and a browser has none
+            yield from tqdm(remaining, desc=label, total=total, initial=done)
+            sys.stderr.flush()  # or in a notebook the bar's last line break lands in later output
+
+
+@contextmanager
+def sign(text: str) -> Iterator[None]:
+    """Within this block, a notebook or a terminal shows the text. That wait brings on no bar."""
+    global _sign_ended
+    show = _status_line(len(text))
+    show(text)
+    try:
+        yield
+    finally:
+        show("")
+        _sign_ended = time.monotonic()
+
+
+def _status_line(width: int) -> Callable[[str], object]:
+    """A way to show a line of text, where someone is there to see it. "" takes it away."""
+    from multiprocessing import parent_process
+
+    if os.environ.get("TQDM_DISABLE") or parent_process():  # bars are off, or this is a worker
+        return lambda text: None
+    if "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel"):
+        from IPython.display import display
+
+        # The output starts and ends empty, so no text is saved, and nbval has none to compare.
+        output = display({}, raw=True, display_id=True)
+        return lambda text: output.update({"text/plain": text} if text else {}, raw=True)
+    if sys.stderr and sys.stderr.isatty():
+        return lambda text: print(f"\r{text:{width}}\r", end="", file=sys.stderr, flush=True)
+    return lambda text: None
