@@ -11,7 +11,7 @@ from coursework.classroom.course import Course, digest
 from coursework.classroom.marks import COLUMNS
 from coursework.classroom.student.notebook import ALL_WRITTEN
 from coursework.classroom.student.questions import PosedQuestion, Question
-from coursework.support import InputError, LimitError, quoted
+from coursework.support import InputError, LimitError, quoted, visible_files
 
 MAX_VARIANTS = 200
 MAX_FILES = 500
@@ -71,18 +71,10 @@ def load_assignment(course: Course, name: str) -> Assignment:
 
 def _files_beside(source: Path) -> dict[str, bytes]:
     """Figures, data and modules. Another notebook may well be a draft with its solutions."""
-    found = {path.relative_to(source.parent): path for path in sorted(source.parent.rglob("*"))}
-    paths = {
-        name.as_posix(): path
-        for name, path in found.items()
-        if path.is_file()
-        and path.suffix != ".ipynb"
-        and not any(part.startswith((".", "__pycache__")) for part in name.parts)
-    }
-    if (
-        len(paths) > MAX_FILES
-        or sum(path.stat().st_size for path in paths.values()) > MAX_FILE_BYTES
-    ):
+    found = visible_files(source.parent).items()
+    paths = {name: path for name, path in found if path.suffix != ".ipynb"}
+    size = sum(path.stat().st_size for path in paths.values())
+    if len(paths) > MAX_FILES or size > MAX_FILE_BYTES:
         raise LimitError(
             f"{source.parent} may have up to {MAX_FILES} files and {MAX_FILE_BYTES // 10**6} MB "
             "beside its notebook, since they go to every student. Move the rest elsewhere."

@@ -11,15 +11,23 @@ from coursework.exercises import Report
 from tests.classroom.model_answers import model_answer
 
 _NUMBERS = count()
+_LOADED = {}
+
+
+def _assignment(course, name):
+    """Loading one draws its variants, which takes longer than all else about a paper."""
+    path = course.questions(name)
+    key = name, course.secret, path.exists() and path.read_bytes()
+    if key not in _LOADED:
+        _LOADED[key] = load_assignment(course, name)
+    return _LOADED[key]
 
 
 class Paper:
     """A released notebook with an id typed in, to be answered and then saved."""
 
     def __init__(self, course, name, student_id, assignment=None):
-        self.questions = {
-            q.name: q for q in (assignment or load_assignment(course, name)).questions
-        }
+        self.questions = {q.name: q for q in (assignment or _assignment(course, name)).questions}
         self.notebook = json.loads(course.release(name).read_bytes())
         self.cells = self.notebook["cells"]
         self.student_id = plain_id(student_id)

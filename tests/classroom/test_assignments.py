@@ -23,11 +23,12 @@ from tests.exercises.model_answers import WRONG_ANSWERS
 NAMES = ["backtracking", "expressions", "languages", "structures", "trees"]
 
 
-def diagnosis(exercise, source, seed):
+def diagnosis(exercise, source, seed, brief=True):
     """By a table of the oracle's results, as in marking."""
     tabled = from_table(json.loads(json.dumps(to_table(exercise, seed))))
     answer = run_cell(source)[exercise.answer_name]
-    return judge(tabled, tabled.request(), observe(tabled.request(), answer)).diagnosis
+    request = tabled.request() | {"brief": brief}
+    return judge(tabled, request, observe(request, answer)).diagnosis
 
 
 @pytest.fixture(scope="module", params=NAMES)
@@ -79,7 +80,7 @@ def test_an_oracle_inside_a_recursion_fails_or_is_flagged(assignment):
     for exercise in (question.exercise(0) for question in assignment.questions):
         for name in ("rebuilt", "carried") if exercise.kind == "function" else ():
             answer = run_cell(WRAPPERS, {"oracle": exercise.oracle, "__name__": "__main__"})[name]
-            observation = observe(exercise.request(), answer)
+            observation = observe(exercise.request() | {"brief": True}, answer)
             if judge(exercise, exercise.request(), observation).passed:
                 assert observation["works_outside"], (exercise.name, name)
                 flagged += 1
@@ -108,10 +109,8 @@ def test_the_visible_checks_tell_every_variant_from_the_others(assignment):
 def test_fixing_one_bug_of_two_is_not_enough(name, question, half_fixed):
     defined = runpy.run_path(str(notebooks_folder() / "assignments" / f"{name}.py")).values()
     exercise = next(each for each in defined if isinstance(each, FixBug) and each.name == question)
-    assert diagnosis(exercise, exercise.starter.replace(*half_fixed), None) in (
-        "wrong-step",
-        "missing-undo",
-    )
+    found = diagnosis(exercise, exercise.starter.replace(*half_fixed), None, brief=False)
+    assert found in ("wrong-step", "missing-undo")
 
 
 def test_variants_differ_from_class_to_class(assignment, tmp_path):
@@ -132,7 +131,8 @@ def test_each_goes_from_release_to_full_marks(assignment, course, inbox, run, wa
 
 
 @pytest.mark.sandbox
-def test_right_results_at_the_wrong_cost_earn_nothing(course, inbox, run, warm_sandbox):
+def test_right_results_at_the_wrong_cost_earn_0(course, inbox, run, warm_sandbox, monkeypatch):
+    monkeypatch.setattr("coursework.classroom.assignment.MAX_VARIANTS", 2)
     run("class", "release", "structures")
     paper = Paper(course, "structures", "s1").solve()
     paper.answer("occurrences", WRONG_ANSWERS["occurrences: finds one copy and then walks"])
@@ -222,7 +222,8 @@ def test_a_cell_verifies_the_saved_notebook(course, inbox, monkeypatch):
 
 
 def test_verify_needs_neither_nbgrader_nor_unix(course, inbox):
-    absent = ["nbgrader", "sqlalchemy", "resource", "fcntl", "pwd", "grp"]
+    """Nor does it wait for IPython, which only the process that runs the notebook needs."""
+    absent = ["IPython", "nbgrader", "sqlalchemy", "resource", "fcntl", "pwd", "grp"]
     script = (
         f"import sys, shutil; sys.modules.update(dict.fromkeys({absent}))\n"
         "shutil.which = lambda program: None\n"

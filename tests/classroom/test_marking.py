@@ -236,5 +236,5 @@ def test_a_broken_oracle_stops_the_run_and_zeroes_no_one(course, inbox, run):
     solved(course, "ada").save(inbox / "ada.ipynb")
     questions = course.questions("sums")
     questions.write_text(questions.read_text().replace("oracle=sum", "oracle=max"))
-    assert "The oracle of 'total' fails on ([],)" in run(*GRADE, inbox, status=1)
+    assert "its oracle fails on ([],)" in run(*GRADE, inbox, status=1)
     assert not course.grades("sums.csv").exists()

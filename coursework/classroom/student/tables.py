@@ -23,7 +23,7 @@ from coursework.exercises import (
 )
 from coursework.exercises.definition import Arguments, Seed
 from coursework.exercises.values import Json, decode, encode
-from coursework.support import InputError, InputTypeError, LimitError, quoted
+from coursework.support import InputTypeError, LimitError, quoted
 
 # Fields that are code, or are made from it, and so stay out of a table.
 CODE_FIELDS = (
@@ -113,14 +113,16 @@ def to_table(exercise: Exercise, seed: Seed | None = None) -> Json:
     plain = {name: getattr(exercise, name) for name in names}
     if isinstance(exercise, WriteGrammar):
         return {"fields": plain, **_grammar_table(exercise, seed)}
-    cases = {_key(case): case for case in [*exercise.cases(), *exercise.cases(seed)]}.values()
+    cases = exercise.cases()
+    if seed is not None:  # its inputs are sorted in among the visible ones, which must come first
+        cases = list({_key(case): case for case in cases + exercise.cases(seed)}.values())
     return {
         "fields": plain,
         "kind": "bug" if isinstance(exercise, FixBug) else "function",
         "deferred": is_one_of_many(exercise),
         "small": len(set(map(_key, exercise.inputs))),
         "tried": [encode(list(case)) for case in cases],
-        "results": [_result(exercise, case) for case in cases],
+        "results": [encode(exercise.expected(case)) for case in cases],
     }
 
 
@@ -131,15 +133,6 @@ def is_one_of_many(exercise: Exercise) -> bool:
 
 def _key(arguments: Arguments) -> str:
     return repr(encode(list(arguments)))
-
-
-def _result(exercise: WriteFunction, case: Arguments) -> Json:
-    try:
-        return encode(exercise.expected(case))
-    except Exception as error:
-        raise InputError(
-            f"The oracle of {exercise.name!r} fails on {quoted(case)}, with {error!r}."
-        ) from error
 
 
 def _grammar_table(exercise: WriteGrammar, seed: Seed | None) -> Json:

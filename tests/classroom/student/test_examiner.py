@@ -1,5 +1,6 @@
 """One notebook at a time: what goes wrong in it, what that costs, and what is left in doubt."""
 
+import json
 import sys
 from dataclasses import replace
 
@@ -61,6 +62,19 @@ def test_a_statement_that_cannot_be_run_costs_nothing(examine, paper, statement,
 
 def test_the_name_at_the_end_counts_after_a_failed_check(examine, paper):
     assert examine(paper.answer("total", WRONG).add(TOTAL)).score(2) == 2
+
+
+def test_the_name_at_the_end_must_pass_more_than_what_the_check_failed(examine, paper):
+    result = examine(paper.answer("total", WRONG).add(TOTAL.replace("[1:]", "[1:2]")))
+    assert (result.call, result.score(2)) == ("total([3, 1, 2])", 0)
+
+
+def test_the_player_opens_at_the_call_to_blame(examine, paper):
+    source = "def total(xs):\n    return xs[0] + total(xs[1:]) // (xs != [2]) if xs else 0"
+    player = examine(paper.answer("total", source)).player
+    shown, _ = json.JSONDecoder().raw_decode(player, player.index("{"))
+    assert "total([1, 2])" in shown["title"]
+    assert shown["start"] > 0
 
 
 def test_an_answer_that_breaks_python_for_the_next_costs_only_itself(examine, paper):
