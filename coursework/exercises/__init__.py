@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from coursework.exercises.observer import observe
     from coursework.exercises.progress_log import progress
     from coursework.exercises.quizzes import Quiz, quiz
-    from coursework.exercises.registry import Lesson, find, lesson_exercises, lessons, register
+    from coursework.exercises.registry import Lesson, find, lessons, register
     from coursework.exercises.report import DIAGNOSES, Report
 
 __all__ = [
@@ -41,7 +41,6 @@ __all__ = [
     "find",
     "hint",
     "judge",
-    "lesson_exercises",
     "lessons",
     "observe",
     "progress",
@@ -52,7 +51,7 @@ __all__ = [
 
 _HOMES = {
     "auditor": ("audit",),
-    "registry": ("Lesson", "find", "lesson_exercises", "lessons", "register"),
+    "registry": ("Lesson", "find", "lessons", "register"),
     "checker": ("check", "hint"),
     "definition": (
         "Exercise",

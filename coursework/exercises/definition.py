@@ -55,16 +55,20 @@ Request = dict[str, Json]
 Seed = int | str | bytes
 
 
-class ExerciseError(InputError):
+class QuietError(InputError):
+    """An error that a notebook shows as its message alone."""
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython's hook. Our own frames would look to a student like a crash of theirs."""
+        return [str(self)]
+
+
+class ExerciseError(QuietError):
     """A fault in an exercise, which is its author's to mend."""
 
     def __init__(self, name: str, fault: str) -> None:
         super().__init__(f"The exercise {name!r} is at fault, and not the answer: {fault}")
         self.fault = fault
-
-    def _render_traceback_(self) -> list[str]:
-        """What IPython shows. A traceback would look to a student like a crash of their own."""
-        return [str(self)]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
-from coursework.exercises.definition import COURSE, Exercise
+from coursework.exercises.definition import COURSE, Exercise, QuietError
 from coursework.support import InputError, InputTypeError, normalise, quoted, require_int
 
 
@@ -35,15 +35,7 @@ class Lesson:
             raise InputTypeError(f"Lesson {self.number} lists something that is not an exercise.")
 
 
-class UnknownNameError(InputError):
-    """A name that no exercise or quiz has."""
-
-    def _render_traceback_(self) -> list[str]:
-        """What IPython shows. The slip is in the name, so our own frames would only hide it."""
-        return [str(self)]
-
-
-class NameTypeError(UnknownNameError, InputTypeError):
+class NameTypeError(QuietError, InputTypeError):
     """Something else where a name belongs."""
 
 
@@ -82,11 +74,11 @@ class Registry(Generic[Item]):
         for other in (EXERCISES, QUIZZES):
             if other._lookup(key):
                 use = other._use.format(name=name)
-                raise UnknownNameError(f"{name!r} is no {self._kind}. Use it as in {use}.")
+                raise QuietError(f"{name!r} is no {self._kind}. Use it as in {use}.")
         seen = {name_key(item.name): item for item in self._shipped()} | self.own
         close = get_close_matches(key[:100], seen, n=1)
         advice = f"Did you mean {seen[close[0]].name!r}?" if close else self._advice
-        raise UnknownNameError(f"There is no {self._kind} called {quoted(name)}. {advice}")
+        raise QuietError(f"There is no {self._kind} called {quoted(name)}. {advice}")
 
     def _lookup(self, key: str) -> Item | None:
         matches = (item for item in self._shipped(key) if name_key(item.name) == key)
@@ -120,22 +112,13 @@ def lessons() -> dict[int, tuple[Exercise, ...]]:
     return {number: tuple(lesson.exercises) for number, lesson in _all_lessons().items()}
 
 
-def lesson_exercises(lesson: int) -> tuple[Exercise, ...]:
-    """The exercises of one lesson.
-
-    >>> lesson_exercises(5)[1].name
-    'palindrome'
-    """
-    return tuple(find_lesson(lesson).exercises)
-
-
 def find_lesson(number: int) -> Lesson:
     known = _all_lessons()
     for lesson in known.values():
         if str(lesson.number) == str(number).lstrip("0"):
             return lesson
     numbers = ", ".join(map(str, known))
-    raise UnknownNameError(f"There is no lesson {quoted(number)}. The lessons are {numbers}.")
+    raise QuietError(f"There is no lesson {quoted(number)}. The lessons are {numbers}.")
 
 
 def find(exercise: str | Exercise) -> Exercise:

@@ -89,13 +89,17 @@ def _match_roughly(expected: list[Any], actual: list[Any]) -> bool:
     """Whether the items pair off, given that floats may differ by their rounding."""
     if len(expected) != len(actual) or float not in map(type, parts_of(expected)):
         return False
-    unmatched = list(actual)
-    for item in expected:
+    unmatched = sorted(actual, key=_numbers_in)  # so that a match is seldom far to seek
+    for item in sorted(expected, key=_numbers_in):
         at = next((at for at, other in enumerate(unmatched) if same(item, other)), None)
         if at is None:
             return False
         del unmatched[at]
     return True
+
+
+def _numbers_in(value: object) -> list[float]:
+    return [part for part in parts_of(value) if isinstance(part, int | float)]
 
 
 def _least(items: list[Any]) -> str:

@@ -31,16 +31,25 @@ def uncovered(segments: Sequence[Segment], cover: Sequence[Segment]) -> Iterator
     [((6+0j), (8+0j))]
     """
     known = {*cover, *((end, start) for start, end in cover)}
+    circles = [(*_circle_round(other), other) for other in dict.fromkeys(cover)]
     for start, end in dict.fromkeys(segments):
         if (start, end) in known:
             continue
         length, reached = abs(end - start), 0.0
         step = (end - start) / length
-        overlaps = filter(None, (_overlap(start, step, length, other) for other in cover))
+        middle, radius = _circle_round((start, end))
+        nearby = [other for centre, size, other in circles if abs(centre - middle) < radius + size]
+        overlaps = filter(None, (_overlap(start, step, length, other) for other in nearby))
         for near, far in [*sorted(overlaps), (length, length)]:
             if near - reached > TOLERANCE:
                 yield start + reached * step, start + near * step
             reached = max(reached, far)
+
+
+def _circle_round(segment: Segment) -> tuple[complex, float]:
+    """A centre and a radius. Segments whose circles do not meet need no closer look."""
+    start, end = segment
+    return (start + end) / 2, abs(end - start) / 2 + TOLERANCE
 
 
 def _overlap(

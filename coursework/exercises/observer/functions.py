@@ -181,7 +181,7 @@ def replay(
 ) -> Frames:
     """The player's frames for the last of the inputs, opened at the call numbered `focus`.
 
-    The other inputs run first, unrecorded, to leave behind whatever they left in the check.
+    The other inputs run first, unseen, to leave behind whatever they left in the check.
     """
     with Snapshot(Dependencies(answer)):
         for arguments in inputs[:-1]:

@@ -164,7 +164,7 @@ class Probe:
             if note["steps"] > SPARE_STEPS or not arguments:
                 return False
             run = self._run_afresh(arguments, self._max_steps, lines=True)
-            endings = counter_endings(run, decode(arguments[0]))
+            endings = _counter_endings(run, decode(arguments[0]))
             if endings is not None:
                 common = endings if common is None else common & endings
                 if not common:
@@ -215,6 +215,8 @@ class Cut:
             self._mend(code)
 
     def _notice(self, frame: FrameType, event: str, _: Any) -> None:
+        if event not in ("call", "return"):
+            return
         code = frame.f_code
         self._calls_left -= event == "call" and bool(self._running)
         if self._calls_left < 0 and is_students(code):
@@ -222,9 +224,9 @@ class Cut:
             raise _OverrunError
         if event == "return":
             self._mend(code)
-        elif event == "call" and code in self._running:
+        elif code in self._running:
             self.is_complete = False
-        elif event == "call" and is_students(code) and code.co_flags & inspect.CO_NEWLOCALS:
+        elif is_students(code) and code.co_flags & inspect.CO_NEWLOCALS:
             self._running[code] = [
                 function for function in self._functions_near(frame) if function.__code__ is code
             ]
@@ -268,7 +270,7 @@ def _stand_in(code: CodeType, constant: str) -> CodeType:
 # Recursion that only counts: each call passes the whole job on, and the last one does it
 
 
-def counter_endings(run: TracedRun, argument: Any) -> set[Ending] | None:
+def _counter_endings(run: TracedRun, argument: Any) -> set[Ending] | None:
     """Where the counter ended, if that is all that the recursion changed, and otherwise nothing.
 
     Should it end in the same place on every input, the last call learnt nothing from the others.
