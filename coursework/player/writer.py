@@ -63,7 +63,7 @@ class FramesWriter:
         self.text = self._texts.__getitem__  # the index of a text, which is stored the first time
         self._markup_index = _Indices(partial(self._store, self.frames.markup)).__getitem__
         self.sentence = _Indices(self._add_sentence).__getitem__
-        self._moves: dict[tuple[Any, ...], int] = {}
+        self.move = _Indices(self._add_move).__getitem__  # given the fields of a `StepMove`
         self._pictures: dict[Picture, int] = {}
         self._unpacked: list[tuple[list[int], list[int]]] = []
         self._picture = NOTHING  # the one on show
@@ -116,15 +116,9 @@ class FramesWriter:
         before, self._picture = self._picture, index
         return NOTHING if index == before else index
 
-    def add_step(self, move: tuple[Any, ...]) -> None:
-        """One more step, given the fields of its `StepMove`."""
-        index = self._moves.get(move)
-        if index is None:
-            index = self._moves[move] = len(self._moves)
-            self.frames.moves.append(_move(move))
-            self.size += MOVE_SIZE + INDEX_SIZE * (len(move[6]) + len(move[7]) + len(move[8]))
-        self.frames.steps.append(index)
-        self.size += 3 if index < 100 else INDEX_SIZE
+    def add_step(self, move: int) -> None:
+        self.frames.steps.append(move)
+        self.size += 3 if move < 100 else INDEX_SIZE
 
     def finish(self) -> Frames:
         """The frames, once the Objects panel has been drawn for the steps so far."""
@@ -142,6 +136,11 @@ class FramesWriter:
         table.append(text)
         self.size += json_length(text) + 1
         return len(table) - 1
+
+    def _add_move(self, move: tuple[Any, ...]) -> int:
+        self.frames.moves.append(_move(move))
+        self.size += MOVE_SIZE + INDEX_SIZE * (len(move[6]) + len(move[7]) + len(move[8]))
+        return len(self.frames.moves) - 1
 
     def _add_sentence(self, sentence: Sentence) -> int:
         self.frames.sentences.append(list(sentence))

@@ -53,10 +53,11 @@ class SizeBudget:
         """Whether there is room for a line, once enough is set aside for the calls to come."""
         if self.lines_end is None:
             to_come = 0 if self._stop else self._calls - len(self._writer.calls)
-            self.room_for_lines = SIZE_FOR_LINES - SIZE_OF_A_CALL * to_come
+            room = SIZE_FOR_LINES - SIZE_OF_A_CALL * to_come
             is_sure = len(self._steps) <= SURE_STEPS
-            if self._writer.size > (SIZE_FOR_LINES if is_sure else self.room_for_lines):
+            if self._writer.size > (SIZE_FOR_LINES if is_sure else room):
                 self.lines_end = len(self._steps)
+            self.room_for_lines = min(room, self.room)
         return self.lines_end is None or call is self.focus
 
     def is_over(self, call: Call) -> bool:

@@ -25,20 +25,21 @@ class Card:
     """Variables on show: as a rule, those of one call."""
 
     __slots__ = (
-        "call", "cells", "closure", "earlier", "epoch", "error", "has_waited", "line",
-        "looks", "number", "objects", "outer", "rebound", "routine", "unsent", "view",
+        "call", "cells", "closure", "earlier", "error", "has_waited", "is_outdated", "is_quiet",
+        "line", "looks", "number", "objects", "outer", "rebound", "routine", "unsent", "view",
     )  # fmt: skip
 
-    def __init__(self, call: Call, routine: Routine, epoch: int) -> None:
+    def __init__(self, call: Call, routine: Routine) -> None:
         self.call = call
         self.routine = routine
         self.number = NOTHING  # of the call, among those on show
         self.view: View | None = None
         self.looks: dict[str, Look] = {}
         self.objects: Variables = {}  # those whose looks may change without their being rebound
-        self.epoch = epoch  # when those were last looked at
+        self.is_outdated = False  # whether some of those have
         self.rebound = NO_VARIABLES  # those that have not been looked at since
         self.unsent: Flat = ()
+        self.is_quiet = False  # nothing has happened to it since its last step
         self.closure = NO_VARIABLES  # which the frames that own them show
         self.cells: tuple[str, ...] = ()  # the closure variables that it or a card below owns
         self.outer: Card | None = None  # the outer variables that its statements may change
@@ -48,20 +49,22 @@ class Card:
         self.error = ""
         self.earlier: dict[str, Look] = {}  # of the variables that it has changed
 
-    def changed_names(self, only_rebound: bool) -> list[str]:
-        """Of the variables that the running statement has left looking different."""
-        names = []
-        for name, old in self.earlier.items():
-            new = self.looks.get(name, old)
-            if old[0] != new[0] or (old != new and not only_rebound):
-                names.append(name)
-        return names
+    def rebind(self, changes: Variables) -> None:
+        self.rebound, self.is_quiet = self.rebound | changes, False
+
+    def outdate(self) -> None:
+        """Its objects or its outer variables may look different."""
+        self.is_outdated, self.is_quiet = True, False
+        if self.outer:
+            self.outer.is_outdated = True
 
 
 def outer_card() -> Card:
     """One for variables that belong to no one call."""
     no_call: Any = None
-    return Card(no_call, no_call, -1)
+    card = Card(no_call, no_call)
+    card.outdate()
+    return card
 
 
 class StackWriter:
@@ -71,7 +74,6 @@ class StackWriter:
         self.cards: list[Card] = []  # outermost first
         self.labeller = Labeller(recording.node_classes, replica)
         self.shown_globals = _globals_to_show(recording)
-        self.epoch = 0  # goes up whenever objects or outer variables change
         self.has_news = True  # whether a step has more to send than its own card's changes
         self.changed_at = -1  # when objects last changed
         self._latest: tuple[int, list[History]] = 0, []  # since when, and which
@@ -101,24 +103,33 @@ class StackWriter:
 
     def note_stale(self, card: Card) -> None:
         """A card that waits may have changed."""
+        card.outdate()
         self._stale[card] = None
         self.has_news = True
 
     def set_globals(self, variables: Variables) -> None:
         self._globals = {name: variables[name] for name in variables if name in self.shown_globals}
-        self.epoch += 1
+        self._globals_card.outdate()
+        for card in self.cards[-FRESH_FRAMES:]:
+            card.outdate()
 
     def catch_up(self, time: int) -> list[History]:
         """Bring the objects to that time. Gives those that have changed."""
         earlier = self._replica.time
         if changed := self._replica.advance(time):
             self.changed_at, self._latest, self.has_news = time, (earlier, changed), True
-            self.epoch += 1
             for history in changed:
                 self._mutated.append(self._replica.twin(history.value))
             for history in self.labeller.forget(changed):
                 if look := self._looks.pop(id(history.value), None):
                     self._outdated[id(history.value)] = look[0]
+            self._globals_card.is_outdated = True
+            is_untouched = self._outdated.keys().isdisjoint
+            for card in self.cards[-FRESH_FRAMES:]:
+                if card.outer or not (
+                    card.is_outdated or is_untouched(map(id, card.objects.values()))
+                ):
+                    card.outdate()
         return changed
 
     def look(self, value: Any) -> Look:
@@ -141,8 +152,8 @@ class StackWriter:
         if card.outer and card.rebound:
             self._set_closure_apart(card)
         rebound, looks, objects = card.rebound, card.looks, card.objects
-        if card.epoch != self.epoch:
-            card.epoch, rebound = self.epoch, objects | rebound
+        if card.is_outdated:
+            card.is_outdated, rebound = False, objects | rebound
         for name, value in rebound.items():
             old = looks.get(name, GONE)
             if old is GONE and (len(looks) >= MAX_VARIABLES or not is_data(value)):
@@ -165,7 +176,7 @@ class StackWriter:
         if not rebound.keys().isdisjoint(free):
             card.closure = card.closure | {name: rebound[name] for name in free if name in rebound}
             card.rebound = {name: rebound[name] for name in rebound if name not in free}
-            self.epoch += 1
+            card.outdate()
 
     def update_outer(self, card: Card, outer: Card) -> None:
         names = card.routine.global_names
@@ -177,15 +188,17 @@ class StackWriter:
         card.rebound = dict.fromkeys(card.looks, UNBOUND) | variables
         self.update(card)
 
-    def changes_to_tell(self, card: Card, time: int) -> tuple[tuple[str, str], ...]:
+    def take_changes_to_tell(self, card: Card, time: int) -> tuple[tuple[str, str], ...]:
         """Attributes and then variables, each with the code for its new value."""
-        attributes = self._new_attributes(card) if self.changed_at == time else ()
-        changed = [(name, "$" + name) for name in card.changed_names(bool(attributes))]
-        if outer := card.outer:
-            texts = self._writer.frames.texts
-            changed += [
-                (n, "=" + texts[outer.looks[n][1]]) for n in outer.changed_names(bool(attributes))
-            ]
+        attributes = self._new_attributes(card) if self.changed_at == time else []
+        changed = []
+        for owner in (card, card.outer) if card.outer else (card,):
+            for name, old in owner.earlier.items():
+                new = owner.looks.get(name, old)
+                if old[0] != new[0] or (old != new and not attributes):
+                    code = "$" + name if owner is card else "=" + self._writer.frames.texts[new[1]]
+                    changed.append((name, code))
+            owner.earlier.clear()
         changed.sort()
         return (*attributes, *changed)
 
@@ -211,13 +224,14 @@ class StackWriter:
         """The changes in the other cards, and the objects' new texts. Update the top first."""
         for key, entry in self._outdated.items():
             if self._looks.get(key, GONE)[0] != entry and top:  # perhaps a card that waits holds it
-                self._stale |= dict.fromkeys(self.cards[-FRESH_FRAMES:])
+                self._stale |= {
+                    card: None for card in self.cards[-FRESH_FRAMES:] if card.is_outdated
+                }
                 break
         others: Flat = ()
         for card in self._stale:
             if card is not top:
-                if card.rebound or card.epoch != self.epoch:
-                    self.update(card)
+                self.update(card)
                 others += _take_unsent(card)
         if self.shown_globals or self._globals_card.looks or (top and top.closure):
             self._update_globals(top)
@@ -233,7 +247,7 @@ class StackWriter:
         """They include the variables of a closure that no frame on show owns."""
         card, closure = self._globals_card, top.closure.items() if top else ()
         loose = {name: value for name, value in closure if top and name not in top.cells}
-        if card.epoch != self.epoch or loose or card.closure:
+        if card.is_outdated or loose or card.closure:
             card.closure = loose
             self._replace(card, self._globals | loose)
 

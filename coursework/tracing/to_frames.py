@@ -7,6 +7,7 @@ from typing import Any
 
 from coursework.pictures import View, view_of
 from coursework.player import NOTHING, Action, FramesWriter, Sentence, Source, reference
+from coursework.player.frames import StepMove
 from coursework.support import clipped, with_progress
 from coursework.tracing import narration
 from coursework.tracing.budget import SizeBudget
@@ -66,11 +67,20 @@ class FramesBuilder:
         self._leaving = self._indexed(narration.leaving)
         self._waiting = self._indexed(narration.waiting)
         self._done = self._indexed(narration.statement_done)
+        self._quiet = cache(self._quiet_move)
 
     def _indexed(self, narrate: Callable[..., Sentence]) -> Callable[..., int]:
         """A loop or a recursion says the same few things again and again."""
         sentence = self._writer.sentence
         return cache(lambda *facts: sentence(narrate(*facts)))
+
+    def _quiet_move(self, routine: Routine, line: int, next_line: int, has_waited: bool) -> int:
+        """The move of a statement that has changed nothing."""
+        sentence = self._done(routine, line, next_line, has_waited, (), "", "")
+        place = routine.shown_lines[line]
+        return self._writer.move(
+            StepMove(LINE_STEP, place, sentence, NOTHING, NOTHING, NOTHING, ())
+        )
 
     def add_all(self, last_sentence: Sentence) -> None:
         events = self._recording.events
@@ -83,11 +93,22 @@ class FramesBuilder:
     def _add_events(self, events: Iterator[tuple[int, Event]]) -> bool:  # noqa: C901
         """Gives whether the last of them is shown. It runs for every event, so it is one piece."""
         cards, replica, budget, writer = self._cards, self._replica, self._budget, self._writer
+        stack = self._stack
         for time, (kind, call, line, changes, value) in events:
             if kind is LINE:
                 card = cards[-1]
                 if changes:
-                    card.rebound = card.rebound | changes
+                    card.rebind(changes)
+                elif (
+                    card.is_quiet
+                    and time < replica.next_change
+                    and not stack.has_news
+                    and writer.size <= budget.room_for_lines
+                ):
+                    if card.line:  # the commonest step, and a known one as a rule
+                        writer.add_step(self._quiet(card.routine, card.line, line, card.has_waited))
+                    card.line, card.has_waited = line, False
+                    continue
                 if not card.line and budget.lines_end is not None and call is not budget.focus:
                     continue
             elif kind in ENTERING:
@@ -114,7 +135,7 @@ class FramesBuilder:
                 self._enter(kind, call, line, changes or {})
             if kind in LEAVING:
                 if changes and kind is not HIT:
-                    cards[-1].rebound = cards[-1].rebound | changes
+                    cards[-1].rebind(changes)
                 self._leave(kind, cards[-1], line, value)
             if writer.size > budget.room and budget.is_over(call):
                 return self._leave_out(events, calls=len(self._recording.events))
@@ -130,6 +151,8 @@ class FramesBuilder:
         return False
 
     def _add_aside(self, kind: Kind, call: Call, changes: Variables | None, value: Any) -> None:
+        if self._cards:
+            self._cards[-1].is_quiet = False
         if kind is PRINT:
             self._printed = clipped(self._printed + value, MAX_PRINTED)
         elif kind is ERROR:
@@ -142,7 +165,7 @@ class FramesBuilder:
         if kind is GLOBALS:
             self._stack.set_globals(changes or {})
         elif changes and (card := self._unended.get(call)):
-            card.rebound = card.rebound | changes
+            card.rebind(changes)
             if kind is Kind.LOCALS and card in self._cards:
                 self._stack.note_stale(card)
 
@@ -153,27 +176,18 @@ class FramesBuilder:
     def _next_statement(self, card: Card, next_line: int | None) -> None:
         """Show the statement that has just ended, if that is to be shown."""
         stack, outer, time = self._stack, card.outer, self._replica.time
-        if card.rebound or card.epoch != stack.epoch:
+        if card.rebound or card.is_outdated:
             stack.update(card)
-        if outer and outer.epoch != stack.epoch:
+        if outer and outer.is_outdated:
             stack.update_outer(card, outer)
         has_changes = card.earlier or (outer and outer.earlier) or stack.changed_at == time
-        if card.line:
+        changed = stack.take_changes_to_tell(card, time) if has_changes else ()
+        if line := card.line:
             sentence = self._done(
-                card.routine,
-                card.line,
-                next_line,
-                card.has_waited,
-                stack.changes_to_tell(card, time) if has_changes else (),
-                self._printed,
-                card.error,
+                card.routine, line, next_line, card.has_waited, changed, self._printed, card.error
             )
-            self._step(LINE_STEP, card, card.line, sentence)
             card.has_waited, card.error = False, ""
-        if has_changes:
-            card.earlier.clear()
-            if outer:
-                outer.earlier.clear()
+            self._step(LINE_STEP, card, line, sentence)
 
     def _enter(self, kind: Kind, call: Call, line: int, variables: Variables) -> None:
         cards, routine = self._cards, call.routine
@@ -184,7 +198,8 @@ class FramesBuilder:
                 self._stack.note_stale(caller)
         if kind is RESUME:
             card = self._unended[call]
-            card.rebound = card.rebound | variables
+            card.rebind(variables)
+            card.outdate()
             card.line, card.has_waited, card.error = 0, False, ""
             action, value = Action.RESUME, card.number
         else:
@@ -211,7 +226,7 @@ class FramesBuilder:
         if (source := self._sources.get(routine)) is None:
             source = writer.add_source(Source(routine.name, list(labels), list(routine.lines)))
             self._sources[routine] = source
-        card = Card(call, routine, stack.epoch)
+        card = Card(call, routine)
         arguments = stack.start(card, labels)
         may_repeat = call.returned and routine in self._recursive
         card.number = self._numbers[call] = writer.add_call(
@@ -295,19 +310,21 @@ class FramesBuilder:
         value: int = NOTHING,
         result: int = NOTHING,
     ) -> None:
-        stack, picture, printed = self._stack, NOTHING, NOTHING
-        if card.rebound or card.epoch != stack.epoch:
+        stack, writer, picture, printed = self._stack, self._writer, NOTHING, NOTHING
+        if card.rebound or card.is_outdated:
             stack.update(card)
         others, objects = stack.take_news(card) if stack.has_news or card.closure else ((), ())
         if card.view:
-            picture = self._writer.picture(self.painter.picture(card.view, len(self._cards) - 1))
+            picture = writer.picture(self.painter.picture(card.view, len(self._cards) - 1))
         if self._printed:
-            printed, self._printed = self._writer.text(self._printed), ""
+            printed, self._printed = writer.text(self._printed), ""
         line = card.routine.shown_lines[line]
-        self._writer.add_step(
-            (action, line, sentence, value, picture, printed, card.unsent, others, objects, result)
-        )
+        move = action, line, sentence, value, picture, printed, card.unsent, others, objects, result
+        writer.add_step(writer.move(move))
         card.unsent = ()
+        card.is_quiet = not (card.earlier or card.view or card.error or stack.has_news)
+        if (outer := card.outer) and (outer.is_outdated or outer.earlier):
+            card.is_quiet = False
 
     def _add_end(self, sentence: Sentence, is_whole: bool) -> None:
         """However much was left out, the last step shows the state in which the run ended."""
@@ -326,20 +343,9 @@ class FramesBuilder:
         others, objects = stack.take_news(None)
         value = NOTHING if is_whole else EMPTY_STACK
         result = reference(entry) if entry < NOTHING else NOTHING
-        writer.add_step(
-            (
-                Action.END,
-                0,
-                writer.sentence(sentence),
-                value,
-                picture,
-                NOTHING,
-                (),
-                others,
-                objects,
-                result,
-            )
-        )
+        told = writer.sentence(sentence)
+        move = StepMove(Action.END, 0, told, value, picture, NOTHING, (), others, objects, result)
+        writer.add_step(writer.move(move))
 
 
 def _outcome(call: Call, labeller: Labeller) -> str:

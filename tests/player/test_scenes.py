@@ -38,7 +38,7 @@ class Recording:
             changes += text(name), entry
         self.writer.read_objects(mutated)
         sentence = self.writer.sentence(("Step.",))
-        self.writer.add_step(StepMove(action, 0, sentence, -1, -1, -1, changes))
+        self.writer.add_step(self.writer.move(StepMove(action, 0, sentence, -1, -1, -1, changes)))
 
     def diagrams(self, steps=None):
         frames = read_frames(self.writer.finish().to_json())
