@@ -57,7 +57,8 @@ class FramesWriter:
 
     def __init__(self) -> None:
         self.frames = Frames()
-        self.size = 0
+        self.size = self._steps_counted = 0
+        self.add_step = self.frames.steps.append  # given the index of its `move`
         self.calls: list[list[Any]] = []  # the fields of each `CallRecord`
         self._texts = _Indices(partial(self._store, self.frames.texts))
         self.text = self._texts.__getitem__  # the index of a text, which is stored the first time
@@ -116,9 +117,12 @@ class FramesWriter:
         before, self._picture = self._picture, index
         return NOTHING if index == before else index
 
-    def add_step(self, move: int) -> None:
-        self.frames.steps.append(move)
-        self.size += 3 if move < 100 else INDEX_SIZE
+    def count_steps(self) -> None:
+        """Add the latest steps to the size. Doing so at each step would take too long."""
+        steps = self.frames.steps
+        short = [move for move in steps[self._steps_counted :] if move < 100]
+        self.size += INDEX_SIZE * (len(steps) - self._steps_counted) - 3 * len(short)
+        self._steps_counted = len(steps)
 
     def finish(self) -> Frames:
         """The frames, once the Objects panel has been drawn for the steps so far."""

@@ -57,6 +57,7 @@ class Effects:
     targets: list[tuple[ast.expr, ast.expr | str | None]] = field(default_factory=list)
     calls: list[ast.Call] = field(default_factory=list)  # whose functions must be looked up
     counter: str = ""  # the variable, if all that it does is `+=` or the like
+    owner: str = ""  # the variable, if all that it does is to set an attribute of that
     unstable: set[str] = field(default_factory=set)  # names that it binds before it uses them
     repeats: bool = False
     is_steady: bool = True  # no call that it makes can alter which objects the targets are
@@ -150,6 +151,8 @@ def _note_short_cuts(effects: Effects, statements: list[Statement], routine: Rou
     effects.is_steady = not effects.calls and all(_is_own(part, routine) for part in parts)
     if len(effects.targets) == 1 and not effects.calls and not effects.bound_early:
         match statements:
+            case [ast.Assign([ast.Attribute(ast.Name(name))])]:
+                effects.is_late, effects.owner = True, name
             case [ast.Assign([ast.Attribute() | ast.Subscript()])]:
                 effects.is_late = True
             case [ast.AugAssign(ast.Name(name))]:
@@ -194,6 +197,8 @@ def suspects_of(effects: Effects, frame: FrameType) -> Suspects | None:
     """The objects that the statement may change before its next call or its end; None for any."""
     if effects.is_unknown:
         return None
+    if effects.owner and (value := frame.f_locals.get(effects.owner)) is not None:
+        return {(id(value), None): value}
     try:
         return Lookup(frame, effects.unstable).suspects(effects)
     except DoubtError:

@@ -192,11 +192,7 @@ class Labeller:
                     text = "{…}"
             texts[name] = text
             excess += len(text) + 2
-        for name in sorted(texts, key=lambda name: -len(texts[name])) if excess > 0 else ():
-            brief = abbreviated(texts[name], max(len(texts[name]) - excess, MIN_ARGUMENT_WIDTH))
-            excess -= len(texts[name]) - len(brief)
-            texts[name] = brief
-        return texts
+        return _shortened(texts, excess) if excess > 0 else texts
 
     def _label(self, value: Any) -> str:
         if issubclass(type(value), Turtle):
@@ -212,6 +208,14 @@ class Labeller:
         if sign == "**" and type(options := self._replica.twin(value)) is dict:
             return ", ".join(f"{name}={describe(item)}" for name, item in options.items())
         return sign + self.brief(value)
+
+
+def _shortened(texts: dict[str, str], excess: int) -> dict[str, str]:
+    for name in sorted(texts, key=lambda name: -len(texts[name])):
+        brief = abbreviated(texts[name], max(len(texts[name]) - excess, MIN_ARGUMENT_WIDTH))
+        excess -= len(texts[name]) - len(brief)
+        texts[name] = brief
+    return texts
 
 
 def _short_float(number: float) -> str:

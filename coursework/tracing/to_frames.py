@@ -39,7 +39,7 @@ from coursework.tracing.views import Painter
 
 ACTIONS = {RETURN: Action.RETURN, HIT: Action.RETURN, YIELD: Action.YIELD, RAISE: Action.RAISE}
 LINE_STEP, CALL_STEP = Action.LINE, Action.CALL  # quick to look up
-EVENTS_PER_TICK = 100  # of the progress bar
+BATCH = 100  # events
 MAX_PRINTED = 4_000  # in one step
 MAX_COMPARED = 200  # items, to tell that a call is a repeat
 EMPTY_STACK = 1  # the value of a last step that the player has skipped to
@@ -67,7 +67,7 @@ class FramesBuilder:
         self._leaving = self._indexed(narration.leaving)
         self._waiting = self._indexed(narration.waiting)
         self._done = self._indexed(narration.statement_done)
-        self._quiet = cache(self._quiet_move)
+        self._quiet, self._plain = cache(self._quiet_move), cache(self._plain_move)
 
     def _indexed(self, narrate: Callable[..., Sentence]) -> Callable[..., int]:
         """A loop or a recursion says the same few things again and again."""
@@ -75,20 +75,28 @@ class FramesBuilder:
         return cache(lambda *facts: sentence(narrate(*facts)))
 
     def _quiet_move(self, routine: Routine, line: int, next_line: int, has_waited: bool) -> int:
-        """The move of a statement that has changed nothing."""
+        """That of a statement that has changed nothing."""
         sentence = self._done(routine, line, next_line, has_waited, (), "", "")
-        place = routine.shown_lines[line]
+        return self._plain_move(LINE_STEP, routine, line, sentence, NOTHING, NOTHING)
+
+    def _plain_move(
+        self, action: Action, routine: Routine, line: int, sentence: int, value: int, result: int
+    ) -> int:
+        line = routine.shown_lines[line]
         return self._writer.move(
-            StepMove(LINE_STEP, place, sentence, NOTHING, NOTHING, NOTHING, ())
+            (action, line, sentence, value, NOTHING, NOTHING, (), (), (), result)
         )
 
     def add_all(self, last_sentence: Sentence) -> None:
-        events = self._recording.events
-        starts = range(0, len(events), EVENTS_PER_TICK)
-        ticks = with_progress(starts, len(starts), "Drawing the steps")
-        chunks = (events[start : start + EVENTS_PER_TICK] for start in ticks)
-        is_whole = self._add_events(enumerate(chain.from_iterable(chunks)))
+        is_whole = self._add_events(enumerate(chain.from_iterable(self._batches())))
         self._add_end(last_sentence, is_whole)
+
+    def _batches(self) -> Iterator[list[Event]]:
+        events = self._recording.events
+        starts = range(0, len(events), BATCH)
+        for start in with_progress(starts, len(starts), "Drawing the steps"):
+            yield events[start : start + BATCH]
+            self._writer.count_steps()
 
     def _add_events(self, events: Iterator[tuple[int, Event]]) -> bool:  # noqa: C901
         """Gives whether the last of them is shown. It runs for every event, so it is one piece."""
@@ -271,16 +279,22 @@ class FramesBuilder:
         return first if is_repeat else None
 
     def _leave(self, kind: Kind, card: Card, line: int, value: Any) -> None:
-        call, cards, stack = card.call, self._cards, self._stack
-        if card.line and self._needs_own_step(kind, card, line):
+        call, routine, cards, stack = card.call, card.routine, self._cards, self._stack
+        # A `return` or `yield` is told by the step that hands the value back.
+        if kind is RAISE:
+            is_told = card.has_waited
+        else:
+            is_told = line in routine.return_lines or kind is YIELD or not routine.statements
+            is_told = is_told and not self._printed
+        if not is_told and card.line == line > 0:  # or else its lines are not shown
             self._next_statement(card, None)
-        sentence = self._leaving(kind, card.routine, line, call.gave is None, len(cards) > 1)
+        sentence = self._leaving(kind, routine, line, call.gave is None, len(cards) > 1)
         if kind is RAISE and value is not None:
             entry, text = NOTHING, self._writer.text(describe_error(value))
         else:
             entry, text = stack.look(value)
         result = reference(entry) if entry < NOTHING else NOTHING
-        line = call.routine.heading if kind is HIT else line
+        line = routine.heading if kind is HIT else line
         self._step(ACTIONS[kind], card, line, sentence, text, result)
         cards.pop()
         if len(cards) >= FRESH_FRAMES:
@@ -288,18 +302,6 @@ class FramesBuilder:
         if kind is not YIELD:
             self._writer.set_outcome(card.number, _outcome(call, stack.labeller))
             del self._unended[call]
-
-    def _needs_own_step(self, kind: Kind, card: Card, line: int) -> bool:
-        """A `return` or `yield` is told by the step that hands the value back."""
-        if card.line != line:  # the recorder has stopped keeping lines
-            return False
-        if kind is RAISE:
-            return not card.has_waited
-        routine = card.routine
-        is_unread = not routine.statements  # a lambda, or a function without source
-        return bool(self._printed) or not (
-            line in routine.return_lines or kind is YIELD or is_unread
-        )
 
     def _step(
         self,
@@ -311,6 +313,9 @@ class FramesBuilder:
         result: int = NOTHING,
     ) -> None:
         stack, writer, picture, printed = self._stack, self._writer, NOTHING, NOTHING
+        if card.is_quiet and not stack.has_news:
+            writer.add_step(self._plain(action, card.routine, line, sentence, value, result))
+            return
         if card.rebound or card.is_outdated:
             stack.update(card)
         others, objects = stack.take_news(card) if stack.has_news or card.closure else ((), ())

@@ -10,7 +10,7 @@ from time import sleep as nap
 import pytest
 
 from coursework import trace
-from coursework.tracing import Recorder, Stop, hooks, recorder, source
+from coursework.tracing import Recorder, Stop, hooks, source, stand_ins
 from tests.tracing import programs
 
 
@@ -131,8 +131,8 @@ def test_a_loop_that_sleeps_is_an_endless_loop(pause):
 
 def test_a_library_still_sleeps(monkeypatch):
     pauses = []
-    monkeypatch.setattr(recorder, "REAL_SLEEP", pauses.append)
-    monkeypatch.setattr(time, "sleep", recorder.REAL_SLEEP)
+    monkeypatch.setattr(stand_ins, "REAL_SLEEP", pauses.append)
+    monkeypatch.setattr(time, "sleep", stand_ins.REAL_SLEEP)
 
     def waits():
         time.sleep(1)

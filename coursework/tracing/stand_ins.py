@@ -1,0 +1,137 @@
+"""What takes the place of the console, of sleep and of caches while a function is recorded."""
+
+import builtins
+import functools
+import inspect
+import io
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from types import MethodType
+from typing import Any, NoReturn
+
+from coursework.tracing import stops
+from coursework.tracing.caches import visible_cache
+from coursework.tracing.hooks import Tracer, tracer_of
+from coursework.tracing.source import Origin, origin_of_class
+from coursework.tracing.stops import Stop
+
+REAL_SLEEP = time.sleep
+UPDATE_WRAPPER = functools.update_wrapper
+CACHE: Any = functools._lru_cache_wrapper  # the class of what `functools.cache` makes
+
+
+class Console:
+    """Stands in for the screen and the keyboard."""
+
+    def __init__(self, tracer: Tracer) -> None:
+        self.printed: list[str] = []
+        self._tracer = tracer
+        self._room = tracer.limits.max_output
+        self._stderr = sys.stderr
+
+    def print(self, text: str) -> None:
+        if self._accepts(text):
+            self.printed.append(text)
+            self._tracer.note_output(text)
+
+    def warn(self, text: str) -> None:
+        """Warnings and progress bars are not the function's output, so they pass through."""
+        if self._accepts(text):
+            self._stderr.write(text)
+
+    def input(self, prompt: object = "", /) -> NoReturn:
+        self._end(stops.asked_for_input())
+
+    def _accepts(self, text: str) -> bool:
+        if self._tracer.stop is not None:
+            return False
+        self._room -= len(text)
+        if self._room < 0:
+            self._end(stops.print_flood(self._tracer.limits.max_output))
+        return True
+
+    def _end(self, stop: Stop) -> NoReturn:
+        if self._tracer.stop is None:
+            sys.settrace(None)  # or the recorder would watch itself stopping
+            self._tracer.freeze(stop, sys._getframe())
+        raise stop
+
+
+class _Stream(io.StringIO):
+    def __init__(self, receive: Callable[[str], None]) -> None:
+        super().__init__()
+        self._receive = receive
+
+    def write(self, text: str, /) -> int:
+        self._receive(text)
+        return len(text)
+
+
+@contextmanager
+def stand_ins(function: Callable[..., Any], console: Console) -> Iterator[Callable[..., Any]]:
+    """Put them all in their places. Gives what to call."""
+    originals = [(home, name, _get(home, name)) for home, name in _places(function)]
+    replaced = [(home, name, value, _stand_in_for(value)) for home, name, value in originals]
+    before = sys.stdout, sys.stderr, builtins.input, functools.update_wrapper
+    try:
+        sys.stdout, sys.stderr = _Stream(console.print), _Stream(console.warn)
+        builtins.input, functools.update_wrapper = console.input, _finish_wrapper
+        for home, name, _, stand_in in replaced:
+            _put(home, name, stand_in)
+        if type(function) is MethodType:
+            yield MethodType(_stand_in_for(function.__func__), function.__self__)
+        else:
+            yield _stand_in_for(function)
+    finally:
+        sys.stdout, sys.stderr, builtins.input, functools.update_wrapper = before
+        for home, name, original, stand_in in replaced:
+            if _get(home, name) is stand_in:  # or else the run has rebound the name
+                _put(home, name, original)
+
+
+def _places(function: Callable[..., Any]) -> Iterator[tuple[Any, str]]:
+    """Where sleep and caches are, in the function's module, its classes and its closure."""
+    inner = inspect.unwrap(function)
+    beside = getattr(inner, "__globals__", vars(sys.modules["__main__"]))
+    yield vars(time), "sleep"
+    for name, value in list(beside.items()):
+        if type(value) is CACHE or value is REAL_SLEEP:
+            yield beside, name
+        elif issubclass(type(value), type) and origin_of_class(value) is Origin.STUDENT:
+            yield from ((value, key) for key, item in vars(value).items() if type(item) is CACHE)
+    for cell in getattr(inner, "__closure__", None) or ():
+        if type(value := _get(cell, "cell_contents")) is CACHE or value is REAL_SLEEP:
+            yield cell, "cell_contents"
+
+
+def _get(home: Any, name: str) -> Any:
+    if type(home) is dict:
+        return home.get(name)
+    with suppress(ValueError):  # an empty cell
+        return vars(home).get(name) if isinstance(home, type) else getattr(home, name)
+
+
+def _put(home: Any, name: str, value: Any) -> None:
+    if type(home) is dict:
+        home[name] = value
+    else:
+        setattr(home, name, value)
+
+
+def _stand_in_for(value: Any) -> Any:
+    if type(value) is CACHE:
+        return visible_cache(value)
+    return _sleep if value is REAL_SLEEP else value
+
+
+def _finish_wrapper(wrapper: Any, *args: Any, **kwargs: Any) -> Any:
+    """The last thing that `functools.cache` does, for a cache that is made during the run."""
+    return _stand_in_for(UPDATE_WRAPPER(wrapper, *args, **kwargs))
+
+
+def _sleep(seconds: float, /) -> None:
+    """The player sets the pace. Libraries and other threads still get their pause."""
+    if tracer_of(sys._getframe(1)) is None:
+        REAL_SLEEP(seconds)
