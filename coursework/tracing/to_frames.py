@@ -67,7 +67,7 @@ class FramesBuilder:
         self._leaving = self._indexed(narration.leaving)
         self._waiting = self._indexed(narration.waiting)
         self._done = self._indexed(narration.statement_done)
-        self._quiet, self._plain = cache(self._quiet_move), cache(self._plain_move)
+        self._quiet = cache(self._quiet_move)
 
     def _indexed(self, narrate: Callable[..., Sentence]) -> Callable[..., int]:
         """A loop or a recursion says the same few things again and again."""
@@ -77,15 +77,10 @@ class FramesBuilder:
     def _quiet_move(self, routine: Routine, line: int, next_line: int, has_waited: bool) -> int:
         """That of a statement that has changed nothing."""
         sentence = self._done(routine, line, next_line, has_waited, (), "", "")
-        return self._plain_move(LINE_STEP, routine, line, sentence, NOTHING, NOTHING)
-
-    def _plain_move(
-        self, action: Action, routine: Routine, line: int, sentence: int, value: int, result: int
-    ) -> int:
-        line = routine.shown_lines[line]
-        return self._writer.move(
-            (action, line, sentence, value, NOTHING, NOTHING, (), (), (), result)
+        move = StepMove(
+            LINE_STEP, routine.shown_lines[line], sentence, NOTHING, NOTHING, NOTHING, ()
         )
+        return self._writer.move(move)
 
     def add_all(self, last_sentence: Sentence) -> None:
         is_whole = self._add_events(enumerate(chain.from_iterable(self._batches())))
@@ -313,9 +308,6 @@ class FramesBuilder:
         result: int = NOTHING,
     ) -> None:
         stack, writer, picture, printed = self._stack, self._writer, NOTHING, NOTHING
-        if card.is_quiet and not stack.has_news:
-            writer.add_step(self._plain(action, card.routine, line, sentence, value, result))
-            return
         if card.rebound or card.is_outdated:
             stack.update(card)
         others, objects = stack.take_news(card) if stack.has_news or card.closure else ((), ())
