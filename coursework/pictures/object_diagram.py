@@ -182,18 +182,20 @@ class Diagram:
                 parts.append(DiagramPart(look.markup, x, y, first, stop, "", is_new, number))
             if number in self._cut_off:
                 parts += _joined(self._entry_stubs(number))
-            more = []
-            for pointer, spell in self._timeline.pointers(number, self._steps):
-                if isinstance(pointer.target, int) and pointer.target in self._places:
-                    parts += self._arrows(number, pointer, pointer.target, spell)
-                elif pointer.port and pointer.target != "":
-                    parts.append(self._stub(number, pointer, pointer.port, spell))
-                elif pointer.target not in ("None", "") and not pointer.is_back:
-                    side = x + spell.box.width, y + spell.box.height // 2
-                    more.append(DiagramPart(MORE, *side, spell.first, spell.stop))
-            if more:
-                parts += _joined(more)
+            parts += self._pointer_parts(number)
         return parts + self._notes
+
+    def _pointer_parts(self, number: int) -> list[DiagramPart]:
+        parts, more, (x, y) = [], [], self._places[number]
+        for pointer, spell in self._timeline.pointers(number, self._steps):
+            if isinstance(pointer.target, int) and pointer.target in self._places:
+                parts += self._arrows(number, pointer, pointer.target, spell)
+            elif pointer.port and pointer.target != "":
+                parts.append(self._stub(number, pointer, pointer.port, spell))
+            elif pointer.target not in ("None", "") and not pointer.is_back:
+                side = x + spell.box.width, y + spell.box.height // 2
+                more.append(DiagramPart(MORE, *side, spell.first, spell.stop))
+        return parts + _joined(more) if more else parts
 
     def _stub(
         self, number: int, pointer: Pointer, port: tuple[int, int], spell: Spell

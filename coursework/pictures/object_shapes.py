@@ -318,8 +318,8 @@ def _points(*points: Point) -> str:
 @lru_cache(maxsize=256)
 def stub(text: str, flow: Flow, drop: float) -> str:
     """A slash for None. Otherwise a short line to a plain value, or to "…" for what is folded."""
-    if text in ("None", ""):
-        return f'<path d="M-5 4L5 -4" {INK}/>' if text else ""
+    if text == "None":
+        return f'<path d="M-5 4L5 -4" {INK}/>'
     if flow is Flow.RIGHT:
         return f'{DOT}<path d="M0 0h22" {INK}/>' + words(24, 0, text, 'text-anchor="start"')
     shaft = f'<path d="M0 0v{drop + 8:g}" {INK}/>'

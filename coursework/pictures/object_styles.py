@@ -75,7 +75,7 @@ class Styles:
         for number, targets in enumerate(self._targets):
             for target in targets:
                 self._holders[target].append(number)
-        self.owners = self._find_owners(held)  # a container drawn as part of an instance
+        self._owners = self._find_owners(held)  # a container drawn as part of an instance
         self._classes = self._class_styles()
         self.vertices: dict[int, tuple[int, str]] = dict(self._adjacency_lists(walked))
         containers = [n for n, record in enumerate(self._first) if record.container]
@@ -102,11 +102,11 @@ class Styles:
         if number in self.vertices:
             yield from self.box(number, 0).targets
         for target in self._targets[number]:
-            yield from self._targets[target] if target in self.owners else [target]
+            yield from self._targets[target] if target in self._owners else [target]
 
     def holders(self, number: int) -> list[int]:
         """The objects with boxes that ever refer to this one."""
-        return [self.owners.get(holder, holder) for holder in self._holders.get(number, ())]
+        return [self._owners.get(holder, holder) for holder in self._holders.get(number, ())]
 
     def legend(self, kind: str) -> str:
         """What the parts of a node's box stand for, since it has no room to say."""
@@ -148,7 +148,7 @@ class Styles:
         links, fans, flag, texts, is_node = [], [], "", {}, False
         for name, seen in values.items():
             objects = {value for value in seen if isinstance(value, int)}
-            direct = objects - self.owners.keys()
+            direct = objects - self._owners.keys()
             is_link_name = name in ("next", *BACK_NAMES) or bool(SIDE_NAME.fullmatch(name))
             is_unused_link = seen == {"None"} and is_link_name
             if any(self._targets[number] for number in objects - direct):
@@ -162,10 +162,9 @@ class Styles:
                 texts[name] = seen
         is_node |= bool(fans)
         back = [name for name in links if name in BACK_NAMES]
-        if is_node and not back and len(links + fans) > 1:
-            back = self._mirror_link(
-                kind, [name for name in links if not SIDE_NAME.fullmatch(name)]
-            )
+        unsided = [name for name in links if not SIDE_NAME.fullmatch(name)]
+        if is_node and unsided and not back and len(links + fans) > 1:
+            back = self._mirror_link(kind, unsided)
         onward = [name for name in links if name not in back]
         if not onward and not fans:
             onward, back = links, []
@@ -175,8 +174,6 @@ class Styles:
 
     def _mirror_link(self, kind: str, names: list[str]) -> list[str]:
         """Which of these, if any, mostly leads back along the others, at the start or the end."""
-        if not names:
-            return []
         scores = dict.fromkeys(names, (0.0, False))
         for version in (0, -1):
             edges = self._edges_by_name(kind, version)
@@ -199,7 +196,7 @@ class Styles:
             for name, value in record.fields if record.kind == kind else ():
                 if isinstance(value, int):
                     ends = (
-                        history[value][version][1].references if value in self.owners else [value]
+                        history[value][version][1].references if value in self._owners else [value]
                     )
                     edges[name].update((number, end) for end in ends)
         return edges
@@ -238,7 +235,7 @@ class Styles:
         keys = {key for _, key in self.vertices.values()}
         found = []
         for number, versions in enumerate(self._graph.history):
-            if self._first[number].container is set and number not in self.owners:
+            if self._first[number].container is set and number not in self._owners:
                 members = {member for _, record in versions for _, member in record.fields}
                 is_whole = all(record.length == len(record.fields) for _, record in versions)
                 if is_whole and members and members <= keys | self._names.keys():
@@ -254,7 +251,7 @@ class Styles:
     def _version_steps(self) -> dict[int, list[int]]:
         steps: dict[int, set[int]] = defaultdict(set)
         for number, versions in enumerate(self._graph.history):
-            steps[self.owners.get(number, number)].update(step for step, _ in versions)
+            steps[self._owners.get(number, number)].update(step for step, _ in versions)
         vertex_of: dict[Value, int] = {key: number for number, (_, key) in self.vertices.items()}
         before: set[Value] = set()
         for step, record in [] if self._seen is None else self._graph.history[self._seen]:
@@ -267,7 +264,7 @@ class Styles:
 
     def _is_nested_dict(self, number: int) -> bool:
         def is_dict(other: int) -> bool:
-            is_free = other not in self.vertices and other not in self.owners
+            is_free = other not in self.vertices and other not in self._owners
             return self._first[other].container is dict and is_free
 
         return is_dict(number) and any(
@@ -275,6 +272,7 @@ class Styles:
         )
 
     def box(self, number: int, step: int) -> ObjectBox:
+        """The object as it is drawn at that step."""
         record = self._graph.record(number, step)
         if number in self.vertices:
             graph, key = self.vertices[number]
@@ -318,7 +316,7 @@ class Styles:
     def _instance_box(self, number: int, record: ObjectRecord, step: int) -> ObjectBox:
         kind, style = record.kind, self._classes.get(record.kind)
         raw: dict[Any, Value] = dict(record.fields)
-        values = {name: self._inlined(v, step) for name, v in raw.items()} if self.owners else raw
+        values = {name: self._inlined(v, step) for name, v in raw.items()} if self._owners else raw
         if style is None or not style.is_node:
             rows = list(values.items())
             return table_box(kind, rows[:MAX_ITEMS] + [("…", "")] * (len(rows) > MAX_ITEMS))
@@ -332,7 +330,7 @@ class Styles:
             return binary_box(kind, caption, onward[0], onward[1], back)
         pointers = [Pointer(name, target, None, name) for name, target in onward] + back
         for name in style.fans:
-            if isinstance(container := raw.get(name), int) and container in self.owners:
+            if isinstance(container := raw.get(name), int) and container in self._owners:
                 pointers += _fan(self._graph.record(container, step), name)
             elif isinstance(container, int):
                 pointers.append(Pointer(name, container, None, name))
@@ -340,7 +338,7 @@ class Styles:
 
     def _inlined(self, value: Value, step: int) -> Value:
         """The value, or the text of a container that has no box of its own."""
-        if isinstance(value, str) or value not in self.owners:
+        if isinstance(value, str) or value not in self._owners:
             return value
         record = self._graph.record(value, step)
         items = [

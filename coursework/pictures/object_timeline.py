@@ -109,7 +109,9 @@ class Timeline:
             if number not in seen and self.exists(number, steps):
                 seen.add(number)
                 yield number
-                (below if number in work else above).extend(self.styles.holders(number))
+                holders = self.styles.holders(number)
+                is_higher = len(holders) == 1 and number not in work  # a graph has no up or down
+                (above if is_higher else below).extend(holders)
                 below.extend(self.styles.targets(number))
 
     def _size(self, number: int) -> float:

@@ -9,14 +9,14 @@ from io import BytesIO
 from itertools import cycle
 from typing import TYPE_CHECKING
 
-from coursework.pictures.svg import BLUE, GREEN, RED
+from coursework.pictures.svg import BLUE, GREEN, PURPLE, RED
 from coursework.support import IN_BROWSER, InputError, quoted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 INK = "#7d7d7d"  # readable on both themes, since the plot has no background
-LINES = [(BLUE, "o"), (RED, "s"), (GREEN, "^"), ("#a371f7", "D"), ("#bf8700", "v")]
+LINES = [(BLUE, "o"), (RED, "s"), (GREEN, "^"), (PURPLE, "D"), ("#bf8700", "v")]
 INCHES = (5.6, 3.2)
 # In a browser, matplotlib comes from another site, and we cannot know how it might fail.
 LOAD_FAILURE = Exception if IN_BROWSER else ImportError

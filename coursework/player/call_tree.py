@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
@@ -56,6 +56,10 @@ class Labelling(NamedTuple):
     caption: str = ""
     is_terse: bool = False  # lists have lost their punctuation, and outcomes their arrows
 
+    @property
+    def longest(self) -> int:
+        return MAX_TERSE_LENGTH if self.is_terse else MAX_LABEL_LENGTH
+
 
 def call_trees(frames: Frames) -> list[Drawing | Outline]:
     """The tree to show first, and the other if it can be had both with and without helpers."""
@@ -99,9 +103,8 @@ class CallTree:
             return None
         tried: list[tuple[bool, float, int, Drawing]] = []
         for labelling in self._labellings():
-            longest = MAX_TERSE_LENGTH if labelling.is_terse else MAX_LABEL_LENGTH
             drawing = Drawing(self._drawn(labelling), labelling.caption, self.has_helpers)
-            is_cut = max(map(len, labelling.labels.values())) > longest
+            is_cut = max(map(len, labelling.labels.values())) > labelling.longest
             if not is_cut and drawing.picture.width <= COMFORTABLE_WIDTH:
                 return drawing
             if drawing.picture.width <= MAX_WIDTH:
@@ -134,12 +137,10 @@ class CallTree:
 
     def _drawn(self, labelling: Labelling) -> Picture:
         children: dict[int, list[int]] = {index: [] for index in [NOTHING, *self.depths]}
+        notes, marks = {}, {}
         for index, call in self._sample.items():
             children[call.parent].append(index)
-        notes = {
-            index: self._note(call, labelling.is_terse) for index, call in self._sample.items()
-        }
-        marks = {index: _mark(call) for index, call in self._sample.items()}
+            notes[index], marks[index] = self._note(call, labelling.is_terse), _mark(call)
         return labelled_tree(
             children[NOTHING][0] if len(children[NOTHING]) == 1 else NOTHING,
             children=children.__getitem__,
@@ -147,7 +148,7 @@ class CallTree:
             note=lambda index: notes.get(index, ""),
             mark=marks.get,
             key=lambda index: index,
-            label_length=MAX_TERSE_LENGTH if labelling.is_terse else MAX_LABEL_LENGTH,
+            label_length=labelling.longest,
         )
 
     def _note(self, call: CallRecord, is_terse: bool) -> str:
@@ -172,7 +173,9 @@ class CallTree:
             one for one in choices if self._variety(main, one) == self._variety(main, places)
         ]
         plain = [place for place in places if not self._is_container(main, place)]
-        plain_choices = [plain] if plain != places and self._tells_apart(main, plain) else []
+        plain_choices = (
+            [plain] if plain not in ([], places) and self._tells_apart(main, plain) else []
+        )
         for is_terse in (False, True):
             for choice in choices + plain_choices:
                 labels = {
@@ -184,27 +187,26 @@ class CallTree:
                 caption = self._legend(main, choice) + ", with the result below" * is_terse
                 yield Labelling(labels, caption, is_terse)
 
+    def _arguments(self, source: int, places: Sequence[int]) -> dict[int, tuple[str, ...]]:
+        """Those at these places, for each call of a function."""
+        return {
+            index: tuple(self.frames.texts[call.arguments[place]] for place in places)
+            for index, call in self._sample.items()
+            if call.source == source
+        }
+
     def _is_container(self, source: int, place: int) -> bool:
-        calls = (call for call in self._sample.values() if call.source == source)
-        return any(self.frames.texts[call.arguments[place]][:1] in ("[", "{") for call in calls)
+        return any(text[:1] in ("[", "{") for (text,) in self._arguments(source, [place]).values())
 
     def _tells_apart(self, source: int, places: list[int]) -> bool:
         """Whether, by these arguments alone, each call differs from its caller and its siblings."""
-        calls = {index: call for index, call in self._sample.items() if call.source == source}
-        labels = {
-            index: tuple(call.arguments[at] for at in places) for index, call in calls.items()
-        }
-        among_siblings = {(call.parent, labels[index]) for index, call in calls.items()}
-        return (
-            bool(places)
-            and len(among_siblings) == len(calls)
-            and all(labels.get(parent) != label for parent, label in among_siblings)
-        )
+        labels = self._arguments(source, places)
+        pairs = {(self._sample[index].parent, label) for index, label in labels.items()}
+        return len(pairs) == len(labels) and all(labels.get(up) != label for up, label in pairs)
 
     def _variety(self, source: int, places: list[int]) -> int:
         """How many different calls of a function these arguments show."""
-        calls = (call for call in self._sample.values() if call.source == source)
-        return len({tuple(call.arguments[place] for place in places) for call in calls})
+        return len(set(self._arguments(source, places).values()))
 
     def _main_source(self) -> int:
         """The function that makes the most calls: the recursive one, and not its helper."""
@@ -219,10 +221,8 @@ class CallTree:
 
     def _telling_arguments(self, source: int, longest: int) -> list[int]:
         """The places of the arguments that tell a function's calls apart, and are short."""
-        rows = [call.arguments for call in self._sample.values() if call.source == source]
-        columns = [
-            {self.frames.texts[text] for text in column} for column in zip(*rows, strict=True)
-        ]
+        rows = self._arguments(source, range(len(self.frames.sources[source].parameters)))
+        columns = map(set[str], zip(*rows.values(), strict=True))
         may_be_cut = longest > MAX_ARGUMENT_LENGTH
         return [
             place

@@ -45,12 +45,13 @@ class Casting:
     def __init__(self, timeline: Timeline, variables: Variables, end: int) -> None:
         self._timeline, self._styles, self._end = timeline, timeline.styles, end
         self._changed: dict[int, list[int]] = defaultdict(list)  # by step, after the first
-        work = variables.work.copy()
         for number, life in timeline.lives.items():
             for step in self._styles.versions[number]:
                 if step > 0 and step in life:
                     self._changed[step].append(number)
-                    work[step] += (number,)
+        work = variables.work.copy()
+        for step, numbers in self._changed.items():
+            work[step] += tuple(numbers[:MAX_WHOLE_SIZE])
         self._steps, self._work = [*work, end], list(work.values())
         self._depths = list(variables.depths.values())
         self._unborn = sorted(timeline.lives, key=lambda number: -timeline.lives[number].start)

@@ -1,7 +1,7 @@
 """A step-through as plain data. Whatever repeats is stored once, and named by its index."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from json.encoder import encode_basestring_ascii
@@ -249,10 +249,9 @@ def rebuilt(base: Sequence[int], pieces: Pieces) -> list[int]:
     return items
 
 
-def part_counts(records: Sequence[PictureRecord]) -> Iterator[int]:
-    """How many parts each picture has."""
-    for record in records:
-        yield sum(1 if isinstance(piece, int) else piece[1] for piece in record.parts)
+def piece_count(pieces: Pieces) -> int:
+    """How many items they stand for."""
+    return sum(1 if isinstance(piece, int) else piece[1] for piece in pieces)
 
 
 def unpacked_picture(records: Sequence[PictureRecord], index: int) -> tuple[list[int], list[int]]:

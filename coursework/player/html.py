@@ -16,7 +16,7 @@ from coursework.player.frames import (
     NOTHING,
     Frames,
     compact_json,
-    part_counts,
+    piece_count,
     unpacked_picture,
 )
 from coursework.player.validate import read_frames
@@ -24,7 +24,6 @@ from coursework.player.writer import MAX_PICTURE_LENGTH
 from coursework.support import LimitError, clipped
 
 MAX_HTML_BYTES = 2_000_000
-WRAPPER_BYTES = 500  # of the tags round the data, the script and the still
 STILL_ROWS = 14
 STILL_CHARACTERS = 1_000
 MAX_LINE_LENGTH = 400
@@ -53,16 +52,17 @@ class Player:
     def html(self) -> str:
         """The player, for a notebook, an `ipywidgets.HTML` or any page."""
         trees = call_trees(self.frames)
-        data, script = compact_json(self._data(trees)), _script(self._extras(trees))
-        still = self._still(trees[0]).encode(errors="replace")  # for half a surrogate pair
-        if len(data) + len(script.encode()) + len(still) + WRAPPER_BYTES > MAX_HTML_BYTES:
-            raise LimitError("This recording is too big to show. Trace a smaller input.")
-        return (
+        # A notebook cannot hold half a surrogate pair. The JSON has them escaped.
+        still = self._still(trees[0]).encode(errors="replace").decode()
+        html = (
             '<div class="coursework-player tex2jax_ignore mathjax_ignore">'
-            f'<script type="application/json">{data}</script><script>{script}</script>'
-            f'<img width="0" height="0" alt="" src="{_BLANK}" onload="{_RUN_SCRIPT}">'
-            f"{still.decode()}</div>"
+            f'<script type="application/json">{compact_json(self._data(trees))}</script>'
+            f"<script>{_script(self._extras(trees))}</script>"
+            f'<img width="0" height="0" alt="" src="{_BLANK}" onload="{_RUN_SCRIPT}">{still}</div>'
         )
+        if len(html.encode()) > MAX_HTML_BYTES:
+            raise LimitError("This recording is too big to show. Trace a smaller input.")
+        return html
 
     def _extras(self, trees: list[Drawing | Outline]) -> tuple[str, ...]:
         """Every output carries its own script, so it leaves out the parts that it cannot use."""
@@ -99,11 +99,10 @@ class Player:
     def _usual_panels(self) -> list[str]:
         """Few panels: beside a picture, the tree shows a recursion and the stack a loop."""
         frames = self.frames
-        spare = "tree" if len(frames.calls) == 1 else ""
-        if self._is_turtle_drawing():
-            spare = "tree"
-        elif frames.pictures:
+        if frames.pictures and not self._is_turtle_drawing():
             spare = "stack" if len(frames.calls) > len(frames.sources) else "tree"
+        else:
+            spare = "tree" if frames.pictures or len(frames.calls) == 1 else ""
         closed = ["tree"] if frames.is_linked and not frames.pictures else [spare, "objects"]
         return [panel for panel in self._offered_panels() if panel not in closed]
 
@@ -153,7 +152,7 @@ class Player:
         frames = self.frames
         if not frames.pictures:
             return None
-        sizes = list(part_counts(frames.pictures))
+        sizes = [piece_count(record.parts) for record in frames.pictures]
         index = len(sizes) - 1 if self._is_turtle_drawing() else sizes.index(max(sizes))
         part_indices, alt_indices = unpacked_picture(frames.pictures, index)
         parts = tuple(frames.markup[part] for part in part_indices)

@@ -6,7 +6,16 @@ from collections.abc import Iterable, Sized
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from coursework.player.frames import FORMAT, NOTHING, PANELS, Action, Frames, Pieces, StepMove
+from coursework.player.frames import (
+    FORMAT,
+    NOTHING,
+    PANELS,
+    Action,
+    Frames,
+    Pieces,
+    StepMove,
+    piece_count,
+)
 from coursework.support import InputError, require_text
 
 MAX_JSON_LENGTH = 2_000_000
@@ -97,14 +106,11 @@ def _check_pictures(frames: Frames) -> None:
 
 
 def _checked_length(pieces: Pieces, base_length: int, table: Sized) -> int:
-    single = [piece for piece in pieces if isinstance(piece, int)]
-    copies = [piece for piece in pieces if isinstance(piece, list)]
-    _check_indices(single, table)
-    for copy in copies:
+    _check_indices((piece for piece in pieces if isinstance(piece, int)), table)
+    for copy in (piece for piece in pieces if isinstance(piece, list)):
         fits = len(copy) == 2 and min(copy) >= 0 and sum(copy) <= base_length
         _insist(fits, "a picture copies what is not there")
-    length = len(single) + sum(copy[1] for copy in copies)
-    _insist(length <= MAX_PARTS, "a picture is too big")
+    _insist((length := piece_count(pieces)) <= MAX_PARTS, "a picture is too big")
     return length
 
 

@@ -12,7 +12,7 @@ from coursework.player.frames import LEAVING, NOTHING, Action, Frames, Source, r
 
 MAX_TAGS = 4  # on one object
 CALL, YIELD = Action.CALL, Action.YIELD  # quick to look up
-ENTERING = (CALL, Action.RESUME)
+ENTERING = frozenset({CALL, Action.RESUME})
 
 # A function, and a name in it; "stack[]" stands for the items of `stack`.
 Variable = tuple[str, str]
@@ -56,9 +56,11 @@ class Variables:
             while others:
                 self._set(self._held[others[0]], others[1], others[2], step)
                 others = others[3:]
-            work[step], depths[step] = tuple(held.values()), len(stack)
-            if result != NOTHING:
-                work[step] += (result,)
+            depths[step] = len(stack)
+            if result == NOTHING:
+                work[step] = tuple(held.values())
+            else:
+                work[step] = (*held.values(), result)
                 self.last_held[result] = step
                 self._count_tags(result, 1)
             if action in LEAVING and stack:
