@@ -84,6 +84,7 @@ def main() -> None:
 
 def _serve(control: socket.socket, folder: Path, in_bubblewrap: bool) -> None:
     confine = _system_call_filter() if in_bubblewrap else lambda: None
+    gc.set_threshold(10_000)  # a recording is many small objects, which all stay in use
     while True:
         header, descriptors, _, _ = socket.recv_fds(control, MAX_HEADER, 1)
         if not header:

@@ -74,7 +74,8 @@ def spare_shell() -> Shell:
     config = Config({"HistoryManager": {"enabled": False}})
     with _replaced(sys.modules, __main__=sys.modules["__main__"]):  # which IPython takes over
         shell = Shell(ipython_dir=".ipython", config=config)  # type: ignore[no-untyped-call]
-    shell.display_formatter.active_types = []  # type: ignore[union-attr]
+    formatter: Any = shell.display_formatter
+    formatter.format = lambda *_, **__: ({}, {})  # no one will see a card, a player or a picture
     for kind in ("line", "cell"):
         timeit = shell.find_magic("timeit", kind)  # type: ignore[no-untyped-call]
         shell.register_magic_function(_only_once(timeit), kind, "timeit")
