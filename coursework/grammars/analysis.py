@@ -172,7 +172,7 @@ def productive(rules: Rules) -> set[Symbol]:
     while True:
         known = len(found)
         for head in reversed(list(rules)):  # rules mostly use those below them
-            if any(_can_finish(body, found) for body in rules[head]):
+            if head not in found and any(_can_finish(body, found) for body in rules[head]):
                 found.add(head)
         if len(found) == known:
             return found

@@ -9,17 +9,11 @@ import operator
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from typing import overload
 
-from coursework.grammars.analysis import (
-    Body,
-    Rules,
-    alphabet_of,
-    alternatives,
-    is_terminal,
-    start_of,
-)
+from coursework.grammars.analysis import Body, Rules, alphabet_of, is_terminal, start_of
+from coursework.grammars.earley import Chart
 from coursework.grammars.terminals import Characters
 from coursework.support import LimitError, collector_paused, deep_recursion, quoted, require_int
 
@@ -30,17 +24,22 @@ SHOWN = 30
 
 @dataclass(eq=False, repr=False, slots=True)
 class Automaton:
-    """Strings of one length: for each first character, the endings that may follow it."""
+    """Strings of one length: their first characters, and the endings that may follow each."""
 
-    endings: dict[str, "Automaton"]
+    firsts: str
+    endings: tuple["Automaton", ...]
     count: int
-    ambiguous: bool  # whether any of the strings is made in two ways
+
+    def after(self, first: str) -> "Automaton":
+        """The endings of the strings that start with this character."""
+        place = self.firsts.find(first)
+        return NOTHING if place < 0 else self.endings[place]
 
     def __contains__(self, word: str) -> bool:
         """Whether a word of the right length is one of these."""
         rest = self
         for character in word:
-            rest = rest.endings.get(character, NOTHING)
+            rest = rest.after(character)
         return rest is not NOTHING
 
     def __iter__(self) -> Iterator[str]:
@@ -49,62 +48,122 @@ class Automaton:
             beginning, rest = waiting.pop()
             if not rest.endings:
                 yield beginning
-            for character, ending in reversed(rest.endings.items()):
-                waiting.append((beginning + character, ending))
+            for first, ending in zip(rest.firsts[::-1], rest.endings[::-1], strict=True):
+                waiting.append((beginning + first, ending))
 
     def at(self, index: int) -> str:
         """The string with `index` others before it."""
-        for character, ending in self.endings.items():
+        for first, ending in zip(self.firsts, self.endings, strict=True):
             if index < ending.count:
-                return character + ending.at(index)
+                return first + ending.at(index)
             index -= ending.count
         return ""
 
-    def first_ambiguous(self) -> str:
-        """The first string that is made in two ways, given that there is one."""
-        for character, ending in self.endings.items():
-            if ending.ambiguous:
-                return character + ending.first_ambiguous()
-        return ""
+
+NOTHING = Automaton("", (), count=0)
+ONCE = Automaton("", (), count=1)  # the empty string, made in one way
+TWICE = Automaton("", (), count=1)  # the empty string, made in two ways or more
 
 
-NOTHING = Automaton({}, count=0, ambiguous=False)
-ONCE = Automaton({}, count=1, ambiguous=False)  # the empty string, made in one way
-TWICE = Automaton({}, count=1, ambiguous=True)  # the empty string, made in two ways or more
+class _OutOfStepsError(Exception):
+    """The automata have used up `MAX_STEPS`."""
+
+
+class Automata:
+    """Makes automata over some letters, in their order. Equal sets are always one object.
+
+    With `count_ways`, a string that is made in two ways ends in `TWICE`.
+    """
+
+    def __init__(self, letters: str, *, count_ways: bool = False) -> None:
+        self.letters, self.count_ways = letters, count_ways
+        self.nodes: dict[tuple[str, tuple[Automaton, ...]], Automaton] = {}
+        self.unions: dict[object, Automaton] = {}
+        self.joins: dict[Automaton, dict[Automaton, Automaton]] = {}  # by right, then left
+        self.steps = 0
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > MAX_STEPS:
+            raise _OutOfStepsError
+
+    def node(self, firsts: str, endings: tuple[Automaton, ...]) -> Automaton:
+        """The one automaton that has these endings."""
+        self.spend(len(endings) + 2)
+        found = self.nodes.get((firsts, endings))
+        if found is None:
+            count = sum([rest.count for rest in endings])
+            found = self.nodes[firsts, endings] = Automaton(firsts, endings, count)
+        return found
+
+    def join(self, left: Automaton, right: Automaton) -> Automaton:
+        """Each string of `left` followed by each string of `right`."""
+        if right is NOTHING or right is ONCE:
+            return left if right is ONCE else NOTHING
+        known = self.joins.setdefault(right, {ONCE: right})
+        return known.get(left) or self._joined(left, right, known)
+
+    def _joined(
+        self, left: Automaton, right: Automaton, known: dict[Automaton, Automaton]
+    ) -> Automaton:
+        if left is TWICE:
+            return self.union([right, right])
+        endings = [known.get(rest) or self._joined(rest, right, known) for rest in left.endings]
+        known[left] = self.node(left.firsts, tuple(endings))
+        return known[left]
+
+    def union(self, parts: list[Automaton]) -> Automaton:
+        """The strings of all the parts, none of which is `NOTHING`."""
+        key = tuple(parts) if self.count_ways else frozenset(parts)
+        if len(key) < 2:
+            return parts[0] if parts else NOTHING
+        if not parts[0].endings:
+            return TWICE
+        if key not in self.unions:
+            self.spend(len(key))
+            rests = defaultdict(list)
+            for words in key:
+                for first, rest in zip(words.firsts, words.endings, strict=True):
+                    rests[first].append(rest)
+            firsts = "".join(sorted(rests, key=self.letters.index))
+            endings = [self.union(rests[first]) for first in firsts]
+            self.unions[key] = self.node(firsts, tuple(endings))
+        return self.unions[key]
 
 
 class Language:
-    """The strings that a grammar makes from the given letters, in the order of those letters.
+    """The strings that a grammar makes from the letters of some automata.
 
     >>> from coursework.grammars import Grammar
-    >>> pairs = Language(Grammar("S → ε | (S)S").rules, "()")
+    >>> pairs = Language(Grammar("S → ε | (S)S").rules, Automata("()"))
     >>> list(pairs.of_length(4)), pairs.of_length(20).count
     (['(())', '()()'], 16796)
     """
 
-    def __init__(self, rules: Rules, letters: str) -> None:
-        self.letters = letters
-        self.order = {letter: place for place, letter in enumerate(letters)}
-        self.start = start_of(rules)
-        self.rules: dict[str, list[Body]] = {head: [] for head in reversed(list(rules))}
-        for head, body in alternatives(rules):
-            if all(symbol in self.order for symbol in body if is_terminal(symbol)):
-                self.rules[head].append(body)
-        self.finished: list[
-            dict[str, Automaton]
-        ] = []  # for each length, each nonterminal's strings
-        self.nodes: dict[object, Automaton] = {}
-        self.unions: dict[tuple[Automaton, ...], Automaton] = {}
-        self.joins: dict[tuple[Automaton, Automaton], Automaton] = {}
+    def __init__(self, rules: Rules, automata: Automata) -> None:
+        self.automata, self.start, letters = automata, start_of(rules), set(automata.letters)
+        self.rules = {
+            head: [body for body in bodies if letters.issuperset(filter(is_terminal, body))]
+            for head, bodies in reversed(list(rules.items()))  # rules mostly use those below them
+        }
+        self.depth = max(map(len, chain(*self.rules.values())), default=0)
+        self.finished: list[dict[str, Automaton]] = []  # for each length, each name's strings
         self.tails: dict[int, dict[Body, Automaton]] = {}
-        self.steps = 0
 
     def of_length(self, length: int) -> Automaton:
         """The start symbol's strings of that length."""
-        longest_body = max((len(body) for rule in self.rules.values() for body in rule), default=0)
-        with deep_recursion(3 * length + longest_body), collector_paused():
-            while len(self.finished) <= length:
-                self.finished.append(self._next_length())
+        if length < len(self.finished):
+            return self.finished[length][self.start]
+        with deep_recursion(3 * length + 2 * self.depth), collector_paused():
+            try:
+                while len(self.finished) <= length:
+                    self.finished.append(self._next_length())
+            except _OutOfStepsError:
+                failed, works = len(self.finished), max(len(self.finished) - 1, 0)
+                raise LimitError(
+                    f"This grammar's strings of length {failed} are too many and too varied to go "
+                    f"through. Use max_length={works}, or a grammar with fewer letters."
+                ) from None
         return self.finished[length][self.start]
 
     def _next_length(self) -> dict[str, Automaton]:
@@ -125,69 +184,23 @@ class Language:
         if not body:
             return ONCE if length == 0 else NOTHING
         if body not in self.tails[length]:
-            self._spend(length + 1)
             first, rest = body[0], body[1:]
             if is_terminal(first):
-                beginnings = [(1, self._node({first: ONCE}))] if length else []
-            else:
-                beginnings = [(used, table[used][first]) for used in range(length + 1)]
-            ways = []
-            for used, beginning in beginnings:
-                if beginning is not NOTHING:
-                    ways.append(self._join(beginning, self._made_by(rest, length - used, table)))
+                beginnings = [(1, self.automata.node(first, (ONCE,)))] if length else []
+            else:  # the last symbol has to make all that is left
+                sizes = range(length + 1) if rest else [length]
+                beginnings = [(size, table[size][first]) for size in sizes]
+            self.automata.spend(len(beginnings) + 1)
+            ways = [
+                self.automata.join(beginning, self._made_by(rest, length - size, table))
+                for size, beginning in beginnings
+                if beginning is not NOTHING
+            ]
             self.tails[length][body] = self._union(ways)
         return self.tails[length][body]
 
-    def _join(self, left: Automaton, right: Automaton) -> Automaton:
-        """Each string of `left` followed by each string of `right`."""
-        if left is ONCE or right is NOTHING:
-            return right
-        if right is ONCE:
-            return left
-        if left is TWICE:
-            return self._union([right, right])
-        if (left, right) not in self.joins:
-            endings = {first: self._join(rest, right) for first, rest in left.endings.items()}
-            self.joins[left, right] = self._node(endings)
-        return self.joins[left, right]
-
     def _union(self, sets: Iterable[Automaton]) -> Automaton:
-        """The strings of all the sets. One that is in two sets is made in two ways."""
-        parts = tuple([words for words in sets if words is not NOTHING])
-        if len(parts) < 2:
-            return parts[0] if parts else NOTHING
-        if not parts[0].endings:
-            return TWICE
-        if parts not in self.unions:
-            self._spend(len(parts))
-            rests = defaultdict(list)
-            for words in parts:
-                for first, rest in words.endings.items():
-                    rests[first].append(rest)
-            in_order = sorted(rests, key=self.order.__getitem__)
-            self.unions[parts] = self._node(
-                {first: self._union(rests[first]) for first in in_order}
-            )
-        return self.unions[parts]
-
-    def _node(self, endings: dict[str, Automaton]) -> Automaton:
-        """The one node that has these endings."""
-        self._spend(len(endings) + 2)
-        key = (*endings, *endings.values())
-        if key not in self.nodes:
-            count = sum([rest.count for rest in endings.values()])
-            ambiguous = any(rest.ambiguous for rest in endings.values())
-            self.nodes[key] = Automaton(endings, count, ambiguous)
-        return self.nodes[key]
-
-    def _spend(self, steps: int) -> None:
-        self.steps += steps
-        if self.steps > MAX_STEPS:
-            length = len(self.finished)
-            raise LimitError(
-                f"This grammar's strings of length {length} are too many and too varied to go "
-                f"through. Use max_length={max(length - 1, 0)}, or a grammar with fewer letters."
-            )
+        return self.automata.union([words for words in sets if words is not NOTHING])
 
 
 class Strings(Sequence[str]):
@@ -199,9 +212,8 @@ class Strings(Sequence[str]):
     """
 
     def __init__(self, rules: Rules, max_length: int, terminals: Characters) -> None:
-        self._terminals = terminals
-        rules = terminals.encoded_rules(rules)
-        self._language = Language(rules, "".join(sorted(alphabet_of(rules))))
+        self._rules, self._terminals = terminals.encoded_rules(rules), terminals
+        self._language = Language(self._rules, Automata("".join(sorted(alphabet_of(self._rules)))))
         self._lengths = range(max_length + 1)
 
     def counts(self) -> tuple[int, ...]:
@@ -218,14 +230,18 @@ class Strings(Sequence[str]):
         if not isinstance(word, str):
             return False
         codes = self._terminals.encoded(terminal for _, terminal in self._terminals.split(word))
-        return len(codes) in self._lengths and codes in self._language.of_length(len(codes))
+        try:
+            return len(codes) in self._lengths and codes in self._language.of_length(len(codes))
+        except LimitError:  # parsing takes longer for each string, but works for any grammar
+            return Chart(self._rules, codes).accepted
 
     def __bool__(self) -> bool:
         return any(words.count for words in self._by_length())
 
     def __len__(self) -> int:
         """`list` asks for this before it starts, which is the chance to save the kernel."""
-        return _listable(sum(self.counts()))
+        totals = accumulate(words.count for words in self._by_length())
+        return max(map(_listable, totals))  # which stops at the first total that is too large
 
     @overload
     def __getitem__(self, index: int) -> str: ...
@@ -268,7 +284,7 @@ class Strings(Sequence[str]):
 def _listable(count: int) -> int:
     if count > MAX_LISTED:
         raise LimitError(
-            f"That is {quoted(count)} strings, and a list or len() takes at most {MAX_LISTED:,}. "
+            f"That is more than {MAX_LISTED:,} strings, the most that a list or len() takes. "
             "Take the first few with [:20], or count them with .counts()."
         )
     return count

@@ -2,24 +2,28 @@
 
 import string
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, product
-from typing import NamedTuple, Self
+from functools import cache, partial
+from itertools import chain, islice, product
+from typing import Self
 
 from coursework.grammars.analysis import Rules, alphabet_of, interchangeable, representatives
-from coursework.grammars.automaton import NOTHING, Automaton, Language
+from coursework.grammars.automaton import NOTHING, TWICE, Automata, Automaton, Language
 from coursework.grammars.draw import draw_verdicts
 from coursework.grammars.parse_tree import ParseTree
 from coursework.pictures import Picture, Pictured, above, beside, captioned
-from coursework.support import InputError, quoted, with_progress
+from coursework.support import InputError, LimitError, quoted, with_progress
 
 Recognizer = Callable[[str], object]
+Fact = tuple[str, bool]  # a string, and whether the grammar makes it
 
 # No space: recognizers of expressions skip spaces, and their grammars do not mention them.
 KEYBOARD = string.ascii_lowercase + string.ascii_uppercase + string.digits + string.punctuation
 BRACKETS = tuple(zip("([{<", ")]}>", strict=True))
 NEAR_MISS_SHARE = 50  # each kind of near miss gets about one in this many of the strings allowed
-VARIED_SHARE = 10
+VARIED_SHARE = 10  # and the strings with three letters from each class, one in this many
+GLANCE = 2_000  # characters, in the strings of one length, to try before a search is refused
 
 
 class _Finding(Pictured, str):
@@ -94,11 +98,6 @@ class Disagreement(_Finding):
         return f"{self._named()} {verdicts}\n{self.note}".rstrip()
 
 
-class Budget(NamedTuple):
-    max_length: int
-    max_strings: int  # a length with more strings than this is sampled
-
-
 def first_ambiguous(rules: Rules, max_length: int) -> str | None:
     """The first string with two parse trees.
 
@@ -106,50 +105,48 @@ def first_ambiguous(rules: Rules, max_length: int) -> str | None:
     with one terminal from each class misses nothing.
     """
     classes = interchangeable(alphabet_of(rules), rules)
-    language = Language(rules, representatives(classes, 1))
-    for length in with_progress(range(max_length + 1), max_length + 1, "Searching"):
-        words = language.of_length(length)
-        if words.ambiguous:
-            return words.first_ambiguous()
+    language = Language(rules, Automata(representatives(classes, 1), count_ways=True))
+    seen: set[Automaton] = set()
+    for length in range(max_length + 1):
+        waiting = [("", language.of_length(length))]
+        while waiting:
+            beginning, words = waiting.pop()
+            if words is TWICE:
+                return beginning
+            if words not in seen:
+                seen.add(words)
+                waiting += [(beginning + first, words.after(first)) for first in words.firsts[::-1]]
     return None
 
 
 def first_between_grammars(
-    ours: Rules, theirs: Rules, alphabet: str, budget: Budget
-) -> tuple[str, bool] | None:
+    ours: Rules, theirs: Rules, alphabet: str, max_length: int, max_strings: int
+) -> Fact | None:
     """The first string that only one grammar makes, and whether that grammar is ours."""
     classes = interchangeable(alphabet, ours, theirs)
+
+    def languages(letters_of_each_class: int) -> tuple[Language, Language]:
+        automata = Automata(representatives(classes, letters_of_each_class))
+        return Language(ours, automata), Language(theirs, automata)
+
     # A string cannot hold more different letters than its length, so this choice misses nothing.
-    enough_letters = representatives(classes, budget.max_length)
-    left, right = Language(ours, enough_letters), Language(theirs, enough_letters)
-    few_letters = representatives(classes, 2)
-    few_left, few_right = Language(ours, few_letters), Language(theirs, few_letters)
-    lengths = range(budget.max_length + 1)
-    for length in with_progress(lengths, len(lengths), "Comparing"):
+    (left, right), few = languages(max_length), languages(2)
+    for length in range(max_length + 1):
         our_words, their_words = left.of_length(length), right.of_length(length)
-        word = _first_difference(our_words, their_words, alphabet, set())
-        if word is not None:
+        if our_words is not their_words:
+            word = _first_difference(our_words, their_words, alphabet)
             return word, word in our_words
-        if our_words.count > budget.max_strings:
-            left, right = few_left, few_right
+        if our_words.count > max_strings:
+            left, right = few
     return None
 
 
-def _first_difference(
-    left: Automaton, right: Automaton, alphabet: str, compared: set[tuple[Automaton, Automaton]]
-) -> str | None:
-    if (left, right) in compared:
-        return None
-    compared.add((left, right))
-    if not left.endings and not right.endings:
-        return None if left.count == right.count else ""
+def _first_difference(left: Automaton, right: Automaton, alphabet: str) -> str:
+    """The first string that is in only one of two different sets."""
     for first in alphabet:
-        if first in left.endings or first in right.endings:
-            rests = left.endings.get(first, NOTHING), right.endings.get(first, NOTHING)
-            ending = _first_difference(*rests, alphabet, compared)
-            if ending is not None:
-                return first + ending
-    return None
+        if left.after(first) is not right.after(first):
+            return first + _first_difference(left.after(first), right.after(first), alphabet)
+    return ""
 
 
 class RecognizerSearch:
@@ -158,80 +155,85 @@ class RecognizerSearch:
     The function can only be asked about one string at a time, so the search chooses what to ask.
     """
 
-    def __init__(self, rules: Rules, alphabet: str, budget: Budget) -> None:
-        self.rules = rules
-        self.alphabet = alphabet
-        self.lengths = range(budget.max_length + 1)
-        self.max_strings = budget.max_strings
+    def __init__(self, rules: Rules, alphabet: str, max_length: int, max_strings: int) -> None:
+        self.alphabet, self.max_length, self.max_strings = alphabet, max_length, max_strings
         known = alphabet_of(rules)
         self.own = "".join(letter for letter in alphabet if letter in known)
         classes = interchangeable(self.own, rules)
-        self.whole = Language(rules, self.own)
-        self.pairs = Language(rules, representatives(classes, 2))
-        self.singles = Language(rules, representatives(classes, 1))
-        self.varied = Language(rules, "".join(map(_ends_and_middle, classes)))
+        self.two_each, self.one_each = representatives(classes, 2), representatives(classes, 1)
+        self.language = cache(lambda letters: Language(rules, Automata(letters)))
+        self.whole = self.language(self.own)
+        self.pairs, self.singles = self.language(self.two_each), self.language(self.one_each)
+        self.varied = self.language("".join(map(_ends_and_middle, classes)))
         self.to_pairs = {ord(other): members[1] for members in classes for other in members[2:]}
 
-    def first(self, recognizer: Recognizer) -> tuple[str, bool] | None:
-        """The first string that only one side accepts, and whether that side is the grammar."""
-        questions = chain.from_iterable(map(self._questions, self.lengths))
-        for word, in_grammar in with_progress(questions, None, "Comparing"):
-            if recognizer(word) != in_grammar:
-                return word, in_grammar
-        return None
+    def first(self, recognizer: Recognizer) -> Fact | None:
+        """The first string that only one side accepts."""
+        try:
+            self.pairs.of_length(self.max_length)
+        except LimitError:
+            # The search cannot finish, so it is worth its time only if a glance finds something.
+            if not (found := _first_denied(self._glance(), recognizer)):
+                raise
+            return _first_denied(self._in_full(len(found[0])), recognizer) or found
+        return _first_denied(self._in_full(self.max_length), recognizer)
 
-    def _questions(self, length: int) -> Iterator[tuple[str, bool]]:
-        """Strings of that length to ask about, each with the grammar's answer."""
-        letters = self._most_letters(length)
-        members = set(Language(self.rules, letters).of_length(length))
+    def _in_full(self, max_length: int) -> Iterator[Fact]:
+        for length in range(max_length + 1):
+            yield from self._facts(length, self.max_strings)
+
+    def _glance(self) -> Iterator[Fact]:
+        for length in range(len(self.pairs.finished)):
+            share = GLANCE // (length + 1)
+            yield from islice(self._facts(length, share // 2), share)
+
+    def _facts(self, length: int, most: int) -> Iterator[Fact]:
+        """Strings of that length to ask about: all of them, if they are no more than `most`."""
+        choices = self.alphabet, self.own, self.two_each, self.one_each
+        letters = next((letters for letters in choices if len(letters) ** length <= most), "")
+        members = set(self.language(letters).of_length(length))
         for word in map("".join, product(letters, repeat=length)):
             yield word, word in members
         if letters == self.alphabet:
             return
         if letters != self.own:
-            yield from ((word, True) for word in self._sentences(length))
-        words = self.pairs.of_length(length)
-        for word in dict.fromkeys(self._near_misses(length)):
-            yield word, word.translate(self.to_pairs) in words
+            yield from ((word, True) for word in self._sentences(length, most))
+        words, asked = self.pairs.of_length(length), set()
+        for word in self._near_misses(length, most // NEAR_MISS_SHARE // length):
+            if word not in asked:
+                asked.add(word)
+                yield word, word.translate(self.to_pairs) in words
 
-    def _most_letters(self, length: int) -> str:
-        """The largest choice of letters whose strings of that length can all be tried."""
-        for letters in (self.alphabet, self.own, self.pairs.letters, self.singles.letters):
-            if len(letters) ** length <= self.max_strings:
-                return letters
-        return ""
-
-    def _sentences(self, length: int) -> Iterable[str]:
+    def _sentences(self, length: int, most: int) -> Iterable[str]:
         """The grammar's own strings: all of them while they are few."""
-        if _stays_within(self.whole, length, self.max_strings):
+        if _stays_within(self.whole, length, most):
             return self.whole.of_length(length)
-        sample = _spread(self.pairs.of_length(length), self.max_strings)
+        sample = _spread(self.pairs, length, most)
         # Two neighbours cannot show a fault that needs a third letter, or a capital.
-        if _stays_within(self.varied, length, self.max_strings // VARIED_SHARE):
+        if _stays_within(self.varied, length, most // VARIED_SHARE):
             return chain(sample, self.varied.of_length(length))
         return sample
 
-    def _near_misses(self, length: int) -> Iterator[str]:
+    def _near_misses(self, length: int, allowance: int) -> Iterator[str]:
         """Strings that are one small change away from the grammar's."""
         yield from (letter * length for letter in self.alphabet)
-        allowance = self.max_strings // NEAR_MISS_SHARE // length
-        for letters in (self.pairs.letters, self.alphabet):
-            seeds = max(1, allowance // max(1, len(letters)))
-            yield from self._changed(length, letters, seeds)
+        for letters in (self.two_each, self.alphabet):
+            sample = partial(_spread, self.singles, count=max(1, allowance // max(1, len(letters))))
+            for word, place in product(sample(length), range(length)):
+                yield from (word[:place] + letter + word[place + 1 :] for letter in letters)
+            for word, place in product(sample(length - 1), range(length)):
+                yield from (word[:place] + letter + word[place:] for letter in letters)
+            for word, (opening, closing) in product(sample(length - 2), BRACKETS):
+                if opening in letters and closing in letters:
+                    yield opening + word + closing
+            with suppress(LimitError):  # nobody asked for strings of the next length
+                for word, place in product(sample(length + 1), range(length + 1)):
+                    yield word[:place] + word[place + 1 :]
 
-    def _changed(self, length: int, letters: str, seeds: int) -> Iterator[str]:
-        def sample(size: int) -> Iterable[str]:
-            return _spread(self.singles.of_length(size), seeds) if size >= 0 else ()
 
-        for word, place in product(sample(length), range(length)):
-            yield from (word[:place] + letter + word[place + 1 :] for letter in letters)
-        for word, place in product(sample(length - 1), range(length)):
-            yield from (word[:place] + letter + word[place:] for letter in letters)
-        for word, (opening, closing) in product(sample(length - 2), BRACKETS):
-            if opening in letters and closing in letters:
-                yield opening + word + closing
-        for word, place in product(sample(length + 1), range(length + 1)):
-            yield word[:place] + word[place + 1 :]
+def _first_denied(facts: Iterable[Fact], recognizer: Recognizer) -> Fact | None:
+    asked = with_progress(facts, None, "Comparing")
+    return next(((word, made) for word, made in asked if recognizer(word) != made), None)
 
 
 def verdict(recognizer: Recognizer, word: str) -> bool:
@@ -254,8 +256,9 @@ def _stays_within(language: Language, length: int, most: int) -> bool:
     return all(language.of_length(shorter).count <= most for shorter in range(length + 1))
 
 
-def _spread(words: Automaton, count: int) -> Iterable[str]:
-    """At most `count` of the words, evenly spaced."""
+def _spread(language: Language, length: int, count: int) -> Iterable[str]:
+    """At most `count` of the strings of that length, evenly spaced."""
+    words = language.of_length(length) if length >= 0 else NOTHING
     if words.count <= count:
         return words
     return (words.at(number * words.count // count) for number in range(count))

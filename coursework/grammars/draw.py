@@ -1,6 +1,7 @@
 """Rules, derivations and verdicts, drawn as lines of coloured text."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 from typing import NamedTuple
 
 from coursework.grammars.analysis import Body, Symbol, WrittenBody, WrittenRules, is_terminal
@@ -32,16 +33,8 @@ def _drawn(spans: Sequence[_Span], alt: str) -> Picture:
     for row, column, text, style, mark in spans:
         x, y, width = text_width(" " * column), row * LINE_HEIGHT, text_width(text)
         if mark:
-            parts.append(
-                box(
-                    x - PADDING,
-                    y + 2,
-                    width + 2 * PADDING,
-                    LINE_HEIGHT - 4,
-                    outline(mark),
-                    radius=4,
-                )
-            )
+            size = width + 2 * PADDING, LINE_HEIGHT - 4
+            parts.append(box(x - PADDING, y + 2, *size, outline(mark), radius=4))
         # textLength keeps the columns true in fonts of another width.
         fitted = f'textLength="{width:g}" xml:space="preserve" {style}'
         parts.append(words(x + width / 2, y + LINE_HEIGHT / 2, text, fitted))
@@ -85,9 +78,8 @@ def draw_derivation(
     spans = [span for spans in rows for span in spans]
     style = style_of({forms[0][0]: ()}, words=False)
     for row, (head, body) in enumerate(steps[: len(shown)]):
-        spans.append(
-            _Span(row, margin, clipped(f"{head} {style.sign} {style.body(body)}", 60), MUTED)
-        )
+        rule = f"{head} {style.sign} {style.body(body)}"
+        spans.append(_Span(row, margin, clipped(rule, MAX_FORM_WIDTH), MUTED))
     if len(shown) < len(forms):
         spans.append(_Span(len(shown), 2, f"… and {len(forms) - len(shown):,} more steps", MUTED))
     spoken = ", then ".join(written_form(form, separator) or "the empty string" for form in shown)
@@ -98,12 +90,8 @@ def _form_spans(row: int, form: Body, separator: str) -> list[_Span]:
     arrow = [_Span(row, 0, "⇒", FAINT)] if row else []
     place = next((at for at, symbol in enumerate(form) if not is_terminal(symbol)), None)
     if place is None:
-        return [
-            *arrow,
-            _Span(
-                row, 2, clipped(written_form(form, separator), MAX_FORM_WIDTH) or EMPTY, mark="good"
-            ),
-        ]
+        text = clipped(written_form(form, separator), MAX_FORM_WIDTH) or EMPTY
+        return [*arrow, _Span(row, 2, text, mark="good")]
     done, name = clipped(written_form(form[:place], separator), MAX_FORM_WIDTH // 2), form[place]
     rest = clipped(written_form(form[place + 1 :], separator), MAX_FORM_WIDTH - len(done))
     column = 3 + len(done) if done else 2
@@ -123,7 +111,7 @@ def draw_verdicts(word: str, accepted_by: str, rejected_by: str, note: str) -> P
         _Span(1, 0, accepted, mark="good"),
         _Span(1, len(accepted) + 3, rejected, mark="bad"),
     ]
-    if note:
-        spans.append(_Span(2, 0, note, MUTED))
+    lines = enumerate(wrap(note, MAX_WIDTH), start=2)
+    spans += [_Span(row, 0, line, MUTED) for row, line in lines]
     alt = f"{word} is accepted by {accepted_by}, but rejected by {rejected_by}. {note}"
     return _drawn(spans, alt.rstrip())

@@ -7,36 +7,43 @@ of the algorithm's innermost loop.
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from coursework.grammars.analysis import Body, Name, Remainder, Rules, Symbol, is_terminal, start_of
+from coursework.grammars.analysis import (
+    Name,
+    Remainder,
+    Rules,
+    Symbol,
+    alternatives,
+    is_terminal,
+    start_of,
+)
 from coursework.grammars.parse_tree import ParseTree
 from coursework.support import LimitError, deep_recursion, with_progress
 
 MAX_NODES = 50_000
 
-
-class Item(NamedTuple):
-    """An alternative, of which the symbols before the dot have been matched."""
-
-    head: Symbol
-    body: Body
-    dot: int = 0
-
-    def moved(self, by: int = 1) -> "Item":
-        return Item(self.head, self.body, self.dot + by)
-
-
+# An item is an alternative with a dot after what has been matched. Items are numbered in order,
+# so adding 1 moves the dot.
+Item = int
 Match = Item | Symbol
 Way = Any  # how it was matched: a name by which item; an item by where its last symbol starts
-Finding = tuple[Match, int, Way]  # with the places where it starts
 
 
 class Column:
+    """What has been matched up to one place in the text."""
+
     def __init__(self) -> None:
-        self.starts: dict[Match, int] = {}
+        self.starts: dict[Match, int] = defaultdict(int)
         self.ways: dict[Match, list[tuple[int, Way]]] = defaultdict(list)  # in the order found
-        self.waiting: dict[Symbol, list[Item]] = defaultdict(list)  # by the symbol after the dot
+        self.waiting: dict[Symbol, dict[Item, int]] = {}  # items and starts, by their next symbol
+        self.agenda: deque[tuple[Match, int]] = deque()  # what has yet to be followed up
+
+    def add(self, match: Match, starts: int, way: Way) -> None:
+        if new := starts & ~self.starts[match]:
+            self.starts[match] |= new
+            self.ways[match].append((new, way))
+            self.agenda.append((match, new))
 
     def has(self, match: Match, start: int) -> bool:
         return bool(self.starts.get(match, 0) >> start & 1)
@@ -46,48 +53,57 @@ class Chart:
     """All the parses of a text, as far as it begins some string of the language."""
 
     def __init__(self, rules: Rules, text: Sequence[Symbol]) -> None:
-        self.rules, self.start = rules, start_of(rules)
-        self.columns: list[Column] = []
-        self._add_column(self._predict(self.start, 0))
+        self.start = start_of(rules)
+        self.after_dot: list[Symbol | None] = []
+        self.first_items: dict[Symbol, list[Item]] = defaultdict(list)
+        self.heads: dict[Item, Symbol] = {}  # of the items whose dot is at the end
+        for head, body in alternatives(rules):
+            self.first_items[head].append(len(self.after_dot))
+            self.after_dot += [*body, None]
+            self.heads[len(self.after_dot) - 1] = head
+        self.columns = [Column()]
+        self._predict(self.start)
+        self._follow_up()
         for position, terminal in enumerate(with_progress(text, len(text), "Parsing")):
-            if terminal in rules or not (scanned := self._advance(terminal, position)):
+            if terminal in rules or terminal not in self.columns[-1].waiting:
                 break
-            self._add_column(scanned)
+            self.columns.append(Column())
+            self._advance(terminal, 1 << position)
+            self._follow_up()
         self.matched = len(self.columns) - 1
         self.accepted = self.matched == len(text) and self.columns[-1].has(self.start, 0)
 
-    def _predict(self, name: Symbol, here: int) -> list[Finding]:
-        return [(Item(name, body), 1 << here, here) for body in self.rules[name]]
+    def _predict(self, name: Symbol) -> None:
+        here = len(self.columns) - 1
+        for item in self.first_items[name]:
+            self.columns[here].add(item, 1 << here, here)
 
-    def _advance(self, symbol: Symbol, start: int) -> list[Finding]:
-        """Move the dot over a symbol that has been matched from `start`: scan, or complete."""
-        column = self.columns[start]
-        return [
-            (item.moved(), column.starts[item], start) for item in column.waiting.get(symbol, [])
-        ]
+    def _advance(self, symbol: Symbol, starts: int) -> None:
+        """Move the dot over a symbol that has been matched from `starts`: scan, or complete."""
+        add = self.columns[-1].add
+        for start in _places(starts):
+            for item, origins in self.columns[start].waiting.get(symbol, {}).items():
+                add(item + 1, origins, start)
 
-    def _add_column(self, findings: list[Finding]) -> None:
-        here, column, agenda = len(self.columns), Column(), deque(findings)
-        self.columns.append(column)
-        while agenda:
-            match, starts, way = agenda.popleft()
-            known = column.starts.get(match, 0)
-            if not (starts := starts & ~known):
-                continue
-            column.starts[match] = known | starts
-            column.ways[match].append((starts, way))
-            if not isinstance(match, Item):
-                for start in _places(starts):
-                    agenda += self._advance(match, start)
-            elif match.dot == len(match.body):
-                agenda.append((match.head, starts, match))
+    def _follow_up(self) -> None:
+        """Add to the last column all that follows from what it holds."""
+        here, column = len(self.columns) - 1, self.columns[-1]
+        matched_empty = set()
+        while column.agenda:
+            match, starts = column.agenda.popleft()
+            if isinstance(match, str):
+                self._advance(match, starts)
+                if starts >> here:
+                    matched_empty.add(match)
+            elif (symbol := self.after_dot[match]) is None:
+                column.add(self.heads[match], starts, match)
             else:
-                symbol = match.body[match.dot]
                 if isinstance(symbol, Name) and symbol not in column.waiting:
-                    agenda += self._predict(symbol, here)
-                column.waiting[symbol] += [] if known else [match]
-                if column.has(symbol, here):  # it has already matched the empty string
-                    agenda.append((match.moved(), starts, here))
+                    self._predict(symbol)
+                waiting = column.waiting.setdefault(symbol, {})
+                waiting[match] = waiting.get(match, 0) | starts
+                if symbol in matched_empty:
+                    column.add(match + 1, starts, here)
 
     def expected(self) -> list[Symbol]:
         """The terminals that could follow those that matched."""
@@ -110,10 +126,10 @@ class Chart:
         if is_terminal(symbol):
             return [ParseTree(symbol)]
         item, children = self._way(symbol, start, end), list[ParseTree]()
-        while item.dot:
+        while (last := self.after_dot[item - 1]) is not None:
             split = self._way(item, start, end)
-            children[:0] = self._trees(item.body[item.dot - 1], split, end)
-            item, end = item.moved(-1), split
+            children[:0] = self._trees(last, split, end)
+            item, end = item - 1, split
         if isinstance(symbol, Remainder):
             return children
         return [ParseTree(symbol, tuple(children), self._separator)]
@@ -129,10 +145,10 @@ class Chart:
 
     def _all_ways(self, match: Match, start: int, column: Column) -> Iterator[Way]:
         if isinstance(match, Item):
-            splits = _places(column.starts.get(match.body[match.dot - 1], 0))
-            return (split for split in splits if self.columns[split].has(match.moved(-1), start))
-        items = (Item(match, body, len(body)) for body in self.rules[match])
-        return (item for item in items if column.has(item, start))
+            splits = _places(column.starts.get(self.after_dot[match - 1] or "", 0))
+            return (split for split in splits if self.columns[split].has(match - 1, start))
+        ends = (self.after_dot.index(None, first) for first in self.first_items[match])
+        return (item for item in ends if column.has(item, start))
 
 
 def _places(bits: int) -> Iterator[int]:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from types import MappingProxyType
 
 from coursework.grammars import compare
@@ -22,8 +23,8 @@ from coursework.grammars.compare import Ambiguity, Disagreement
 from coursework.grammars.draw import draw_rules
 from coursework.grammars.earley import Chart
 from coursework.grammars.parse_tree import Derivation, ParseTree
-from coursework.grammars.reader import READERS, Reading, read
-from coursework.grammars.reader.doubts import read_as_words
+from coursework.grammars.reader import NOTATIONS, Reading, read
+from coursework.grammars.reader.doubts import asking
 from coursework.grammars.terminals import Characters, Words
 from coursework.grammars.writer import Style, style_of
 from coursework.pictures import Picture, Pictured
@@ -73,7 +74,7 @@ class Grammar(Pictured):
     ) -> None:
         self._reading = read(
             require_text(text, "A grammar", limit=MAX_GRAMMAR),
-            None if notation is None else require_choice(notation, "notation", tuple(READERS)),
+            None if notation is None else require_choice(notation, "notation", NOTATIONS),
             None if words is None else require_flag(words, "words"),
         )
         self._plain = without_groups(self.rules)
@@ -105,7 +106,7 @@ class Grammar(Pictured):
         """The start symbol, such as "<word>" or "S"."""
         return start_of(self.rules)
 
-    @property
+    @cached_property
     def terminals(self) -> tuple[str, ...]:
         """The terminals, in the order in which they first appear."""
         return tuple(terminals_of(self.rules))
@@ -139,17 +140,11 @@ class Grammar(Pictured):
         >>> Grammar("<S> = aSb | ε").notes()
         ('The bare S was read as a terminal. For the rule, write <S>.',)
         """
-        wanted = set(meant)
-        return tuple(
-            message
-            for message, as_terminals, as_operators in self._reading.doubts
-            if (
-                set(as_terminals) - wanted
-                if as_terminals
-                else (as_operators in text or as_operators in wanted)
-                and not set(as_operators) <= set(self.terminals)
-            )
+        wanted, terminals = set(meant), set(self.terminals)
+        relevant = (
+            doubt for doubt in self._reading.doubts if doubt.matters(text, wanted, terminals)
         )
+        return tuple(doubt.message for doubt in relevant)
 
     def accepts(self, text: Text) -> bool:
         """Whether the text is in the language."""
@@ -162,7 +157,7 @@ class Grammar(Pictured):
         >>> Grammar("<word> = empty string | A <word> B").parse("AB")
         <word>[A <word>[ε] B]
         """
-        return self._tree(self._chart(text))
+        return self._chart(text).tree(self._terminals.separator)
 
     def derivation(self, text: Text) -> Derivation:
         """A leftmost derivation of the text.
@@ -186,8 +181,8 @@ class Grammar(Pictured):
         >>> Grammar("<e> = x | <e> - <e>").ambiguity("x-x") is None
         True
         """
-        chart = self._chart(text)
-        first, second = self._tree(chart), self._tree(chart, detour=True)
+        chart, separator = self._chart(text), self._terminals.separator
+        first, second = chart.tree(separator), chart.tree(separator, detour=True)
         return None if first == second else Ambiguity(first.text, (first, second))
 
     def ambiguous_string(self, max_length: int = 8) -> Ambiguity | None:
@@ -217,18 +212,18 @@ class Grammar(Pictured):
         >>> Grammar("<even> = aa | aa <even>").disagreement(lambda w: w == "aa" * (len(w) // 2))
         The empty string is accepted by the recognizer, but rejected by the grammar.
         """
-        budget = compare.Budget(
+        limits = (
             _length(max_length),
             require_int(max_strings, "max_strings", minimum=1, limit=MAX_STRINGS),
         )
         if isinstance(recognizer, Grammar):
-            return self._against_grammar(recognizer, alphabet, budget)
+            return self._against_grammar(recognizer, alphabet, *limits)
         if not callable(recognizer):
             raise InputTypeError(
                 f"Compare a grammar with a function or a Grammar, not {quoted(recognizer)}. "
                 "Give a function's name without calling it, or put a grammar's text in Grammar()."
             )
-        return self._against_function(recognizer, alphabet, budget)
+        return self._against_function(recognizer, alphabet, *limits)
 
     def diagram(self, *, loops: bool = True) -> Picture:
         """The syntax graph. With `loops`, a rule that starts with its own name is a loop."""
@@ -241,7 +236,7 @@ class Grammar(Pictured):
         return draw_rules(self.rules, self._style)
 
     def _against_grammar(
-        self, other: "Grammar", alphabet: str | None, budget: compare.Budget
+        self, other: "Grammar", alphabet: str | None, *limits: int
     ) -> Disagreement | None:
         if self.words != other.words:
             raise InputError(
@@ -250,8 +245,8 @@ class Grammar(Pictured):
             )
         both = self.terminals + other.terminals
         terminals, letters = self._letters(alphabet, both, both)
-        rules = map(terminals.encoded_rules, (self._useful, other._useful))
-        found = compare.first_between_grammars(next(rules), next(rules), letters, budget)
+        mine, theirs = map(terminals.encoded_rules, (self._useful, other._useful))
+        found = compare.first_between_grammars(mine, theirs, letters, *limits)
         if found is None:
             return None
         word, ours = terminals.decoded(found[0]), found[1]
@@ -260,27 +255,19 @@ class Grammar(Pictured):
         return Disagreement(word, ours, ("this grammar", "the other grammar"), tree, note)
 
     def _against_function(
-        self, recognizer: compare.Recognizer, alphabet: str | None, budget: compare.Budget
+        self, recognizer: compare.Recognizer, alphabet: str | None, *limits: int
     ) -> Disagreement | None:
         default = self.terminals + tuple("" if self.words else compare.KEYBOARD)
         terminals, letters = self._letters(alphabet, default, self.terminals)
-        search = compare.RecognizerSearch(terminals.encoded_rules(self._useful), letters, budget)
+        search = compare.RecognizerSearch(terminals.encoded_rules(self._useful), letters, *limits)
         found = search.first(lambda codes: compare.verdict(recognizer, terminals.decoded(codes)))
         if found is None:
             return None
         word, ours = terminals.decoded(found[0]), found[1]
-        unknown = [
-            terminal for _, terminal in terminals.split(word) if terminal not in self.terminals
-        ]
-        lacking = [f"No rule of the grammar has {unknown[0]!r} in it."] if unknown else []
-        tree = self.parse(word) if ours else None
-        return Disagreement(
-            word,
-            ours,
-            ("the grammar", "the recognizer"),
-            tree,
-            " ".join([*lacking, *self.notes(word)]),
-        )
+        unknown = [part for _, part in terminals.split(word) if part not in self.terminals]
+        lacking = [f"No rule of the grammar has {part!r} in it." for part in unknown[:1]]
+        tree, note = self.parse(word) if ours else None, " ".join([*lacking, *self.notes(word)])
+        return Disagreement(word, ours, ("the grammar", "the recognizer"), tree, note)
 
     def _letters(
         self, alphabet: str | None, default: Sequence[Symbol], known: Sequence[Symbol]
@@ -310,21 +297,18 @@ class Grammar(Pictured):
         if chart.accepted:
             return chart
         position, terminal = [*placed, (len(plain), "")][chart.matched]
-        if self.is_empty:
-            problem = f"The grammar makes no strings: {self.start} never finishes."
-        else:
-            problem = self._rejection(terminal, position, chart.expected())
-        notes = list(self.notes(plain))
-        if (
-            self.words
-            and terminal not in self.terminals
-            and terminal.startswith(self.terminals)
-            and " " not in plain
-        ):
-            notes.append(read_as_words().message)
-        raise TextError("\n".join([problem, *notes]), plain, position)
+        lines = [self._rejection(terminal, position, chart.expected()), *self.notes(plain)]
+        is_run = terminal not in self.terminals and terminal.startswith(self.terminals)
+        if self.words and is_run and " " not in plain:
+            lines.append(
+                "The terminals were read as words, with spaces between them. "
+                f"To read them letter by letter, {asking('characters')}"
+            )
+        raise TextError("\n".join(lines), plain, position)
 
     def _rejection(self, terminal: Symbol, position: int, expected: list[Symbol]) -> str:
+        if self.is_empty:
+            return f"The grammar makes no strings: {self.start} never finishes."
         if not terminal:
             problem = "The string ends too soon."
         elif terminal not in terminals_of(self._useful):
@@ -335,12 +319,7 @@ class Grammar(Pictured):
             problem = f"{terminal!r} cannot come at position {position}."
         if not expected:
             return f"{problem} The string should have ended before it."
-        return (
-            f"{problem} What could come next: {Style().choices([(next_,) for next_ in expected])}"
-        )
-
-    def _tree(self, chart: Chart, *, detour: bool = False) -> ParseTree:
-        return chart.tree(self._terminals.separator, detour=detour)
+        return f"{problem} What could come next: {Style().choices(list(zip(expected)))}"
 
     def _meaning(self) -> tuple[object, ...]:
         return self.words, *self.rules.items()

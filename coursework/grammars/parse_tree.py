@@ -120,9 +120,8 @@ class Derivation(Pictured, tuple[str, ...]):
     tree: ParseTree
 
     def __new__(cls, tree: ParseTree) -> Self:
-        derivation = super().__new__(
-            cls, [written_form(form, tree.separator) for form in _forms(tree)]
-        )
+        forms = [written_form(form, tree.separator) for form in _forms(tree)]
+        derivation = super().__new__(cls, forms)
         derivation.tree = tree
         return derivation
 

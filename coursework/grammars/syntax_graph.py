@@ -15,7 +15,7 @@ from coursework.grammars.analysis import (
 )
 from coursework.grammars.writer import Style, runs, visible
 from coursework.pictures import Picture
-from coursework.pictures.svg import BLUE, GREEN, GREY, text_width, words
+from coursework.pictures.svg import BLUE, GREEN, GREY, moved, text_width, words
 from coursework.support import clipped
 
 Track = Any  # a piece of a railroad diagram; the library's annotations are not published
@@ -35,7 +35,7 @@ def syntax_graph(rules: WrittenRules, style: Style, loops: bool) -> Picture:
     for graph in graphs:
         if x and x + graph.width > PAGE_WIDTH:
             x, y = 0, height + GAP
-        parts.append(f'<g transform="translate({x:g} {y:g})">{"".join(graph.parts)}</g>')
+        parts.append(moved("".join(graph.parts), x, y))
         width, height = max(width, x + graph.width), max(height, y + graph.height)
         x += graph.width + 2 * GAP
     spoken = style.rules(rules).replace("\n", "; ")

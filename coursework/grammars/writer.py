@@ -108,9 +108,7 @@ def distance(first: WrittenBody, last: WrittenBody) -> int | None:
 
 def _is_run(first: Symbol | RuleGroup, last: Symbol | RuleGroup) -> bool:
     """Whether only capitals, only small letters or only digits lead from `first` to `last`."""
-    if not (
-        all(is_terminal(end) and len(end) == 1 for end in (first, last)) and str(first).isalnum()
-    ):
+    if not all(is_terminal(end) and len(end) == 1 and str(end).isalnum() for end in (first, last)):
         return False
     codes = range(ord(str(first)), ord(str(last)) + 1)
     return len(codes) <= MAX_RANGE and len({category(chr(code)) for code in codes}) == 1
@@ -130,15 +128,15 @@ def runs(bodies: Sequence[WrittenBody]) -> list[list[WrittenBody]]:
     """The alternatives in order, with each long range in one list and the others alone."""
     found: list[list[WrittenBody]] = []
     for body in bodies:
-        if found and distance(found[-1][0], body) == len(found[-1]) and _follows(found[-1], body):
+        if found and _continues(found[-1], body):
             found[-1].append(body)
         else:
             found.append([body])
     return [part for run in found for part in _whole_or_singly(run)]
 
 
-def _follows(run: list[WrittenBody], body: WrittenBody) -> bool:
-    return shifted(run[0], body, len(run) - 1) == run[-1]
+def _continues(run: list[WrittenBody], body: WrittenBody) -> bool:
+    return distance(run[0], body) == len(run) and shifted(run[0], body, len(run) - 1) == run[-1]
 
 
 def _whole_or_singly(run: list[WrittenBody]) -> list[list[WrittenBody]]:

@@ -52,15 +52,23 @@ def assert_is_parse(tree, word, rules):
     assert all(node.body in rules[node.symbol] for node in tree.nodes() if node.symbol in NAMES)
 
 
+def assert_is_leftmost(steps, word, rules):
+    assert (steps[0], steps[-1]) == ("<s>", word)
+    for before, after in pairwise(steps):
+        name = before[before.index("<") :][:3]
+        assert after in [before.replace(name, "".join(body), 1) for body in rules[name]]
+
+
 @given(rule_sets)
 @settings(max_examples=150)
-def test_strings_parses_and_ambiguity(rules):
+def test_strings_parses_derivations_and_ambiguity(rules):
     grammar, counts = built(rules), tree_counts(rules)
     assert list(grammar.strings(LONGEST)) == [word for word in WORDS if counts[word]]
     for word in WORDS[:40]:
         assert grammar.accepts(word) == bool(counts[word])
     for word in list(counts)[:15]:
-        assert_is_parse(grammar.parse(word), word, rules)
+        assert_is_parse(tree := grammar.parse(word), word, rules)
+        assert_is_leftmost(tree.derivation(), word, rules)
         assert (grammar.ambiguity(word) is not None) == (counts[word] == 2)
     found = grammar.ambiguous_string(LONGEST)
     lengths = [len(word) for word, count in counts.items() if count == 2]
@@ -91,19 +99,9 @@ def test_longer_strings_against_lark(rules, words):
             assert_is_parse(grammar.parse(word), word, rules)
 
 
-@given(rule_sets)
-def test_each_step_of_a_derivation_replaces_the_leftmost_name(rules):
-    for word in list(tree_counts(rules))[:5]:
-        steps = built(rules).derivation(word)
-        assert (steps[0], steps[-1]) == ("<s>", word)
-        for before, after in pairwise(steps):
-            name = before[before.index("<") :][:3]
-            assert after in [before.replace(name, "".join(body), 1) for body in rules[name]]
-
-
-@given(rule_sets, st.sampled_from(NAMES), choices)
+@given(rule_sets, st.sampled_from(NAMES), choices, st.sampled_from([1, 5, 30]))
 @settings(max_examples=150)
-def test_disagreement_after_one_rule_is_changed(rules, name, replacement):
+def test_disagreement_after_one_rule_is_changed(rules, name, replacement, few):
     changed = rules | {name: replacement}
     ours, theirs = set(tree_counts(rules)), set(tree_counts(changed))
     for rival in (built(changed), theirs.__contains__):
@@ -113,9 +111,5 @@ def test_disagreement_after_one_rule_is_changed(rules, name, replacement):
             assert found in ours ^ theirs
             assert len(found) == min(map(len, ours ^ theirs))
             assert found.in_grammar == (found in ours)
-
-
-@given(rule_sets, st.sampled_from([1, 5, 30]))
-def test_sampling_never_invents_a_disagreement(rules, max_strings):
-    members = set(tree_counts(rules))
-    assert built(rules).disagreement(members.__contains__, LONGEST, max_strings=max_strings) is None
+    # Sampling may miss a disagreement, but never invents one.
+    assert built(rules).disagreement(ours.__contains__, LONGEST, max_strings=few) is None

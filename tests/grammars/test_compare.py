@@ -6,7 +6,7 @@ from itertools import islice
 import pytest
 
 from coursework import grammars, recognizers
-from coursework.grammars import Grammar
+from coursework.grammars import Grammar, automaton
 from coursework.support import InputError, InputTypeError, LimitError
 
 
@@ -133,7 +133,43 @@ def test_refusals():
     with pytest.raises(LimitError, match="max_length=6"):
         len(Grammar(grammars.PALINDROME).strings(8))
     with pytest.raises(LimitError, match="counts"):
-        len(Grammar(grammars.IDENTIFIER).strings(20))
+        len(Grammar(grammars.PREFIX).strings(300))
+
+
+BRACKETS = "S → ε | (S)S | [S]S"
+
+
+def is_nested(word):
+    while (shorter := word.replace("()", "").replace("[]", "")) != word:
+        word = shorter
+    return not word
+
+
+@pytest.fixture
+def few_steps(monkeypatch):
+    monkeypatch.setattr(automaton, "MAX_STEPS", 3_000)
+
+
+@pytest.mark.parametrize("rival", [is_nested, Grammar("S → ε | S(S) | S[S]")])
+def test_the_length_that_a_refusal_offers_works(few_steps, rival):
+    with pytest.raises(LimitError) as caught:
+        Grammar(BRACKETS).disagreement(rival, 300, max_strings=500)
+    offered = int(re.search(r"max_length=(\d+)", str(caught.value))[1])
+    assert offered > 6 and Grammar(BRACKETS).disagreement(rival, offered, max_strings=500) is None
+
+
+def test_a_search_that_cannot_finish_asks_little_but_still_finds_a_short_fault(few_steps):
+    asked = []
+    with pytest.raises(LimitError):
+        Grammar(BRACKETS).disagreement(lambda word: asked.append(word) or is_nested(word), 300)
+    assert len(asked) < 10_000
+    found = Grammar(BRACKETS).disagreement(lambda word: is_nested(word) and len(word) < 6, 300)
+    assert found == "((()))"
+
+
+def test_membership_needs_no_search_that_could_be_refused(few_steps):
+    palindromes = Grammar(grammars.PALINDROME).strings(20)
+    assert "abcddcba" in palindromes and "abcdabcd" not in palindromes
 
 
 @pytest.mark.parametrize("max_length", [5, 8, 20])

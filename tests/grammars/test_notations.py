@@ -270,6 +270,10 @@ def test_a_doubtful_text_is_bnf_and_says_how_to_ask_for_ebnf(text, as_bnf, as_eb
         ("S → aS | b   (base case)", "ab", "(base case) was read as terminals"),
         ("S → aA\nA → b\naA → c", "ab", "aA was read as one name"),
         ("S -> (D) 'owl'\nD -> 'the'", "owl", "optional part goes in square brackets"),
+        ("NP -> (Det) N\nDet -> the\nN -> owl", "owl", "For an optional part, write [Det]"),
+        ("VP -> V (NP)\nV -> eat\nNP -> rice", "eat", "For an optional part, write [NP]"),
+        ("S → AB\nA → a\nB → bB | ∅", "ab", "∅ was read as a terminal. For the empty string"),
+        ("<s> = a <s> | ∅", "a", "∅ was read as a terminal"),
     ],
 )
 def test_a_rejection_says_how_the_rules_were_read(text, word, note):
@@ -295,9 +299,37 @@ def test_plain_bnf_keeps_its_signs_as_terminals(text, word):
     assert Grammar(text).accepts(word)
 
 
-@pytest.mark.parametrize("text", ['<s> = "a->b" | (1)', "S -> a S\n  -> b", "S -> a (b S) | c"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<s> = "a->b" | (1)',
+        "S -> a S\n  -> b",
+        "S -> a (b S) | c",
+        "S -> (S) S | ε",
+        "stmt -> while (cond) stmt | id = id\ncond -> (cond) | id",
+        '<r> = "∅" | <r> <r>',
+    ],
+)
 def test_no_note_calls_a_plain_rule_doubtful(text):
     assert Grammar(text).notes() == ()
+
+
+def test_the_advice_on_an_optional_part_works():
+    grammar = Grammar("%ebnf\nNP -> [Det] N\nDet -> the\nN -> owl")
+    assert (grammar.strings(), grammar.notes()) == (["owl", "the owl"], ())
+
+
+@pytest.mark.parametrize(
+    ("text", "notation"),
+    [("S → aSb | ε.", "bnf"), ("S -> 'a' S | 'b'", "bnf"), ("S = 'a' S | 'b' ;", "ebnf")],
+)
+def test_only_ebnfs_own_signs_make_a_text_ebnf(text, notation):
+    assert Grammar(text).notation == notation
+
+
+def test_a_long_note_wraps_in_a_disagreement():
+    found = Grammar("<n> = 1 {1}").disagreement(lambda word: set(word) == {"1"})
+    assert "%ebnf" in found.picture().svg and found.picture().width < 900
 
 
 def test_a_long_rule_wraps_in_its_syntax_graph():
@@ -329,6 +361,8 @@ def test_the_courses_grammars_leave_no_doubt():
         ("S -> 'a'\nN$ -> 'my'", "cannot be a rule's name", "N$"),
         ("S -> a\nwhere a is a letter", "as S -> does", "where"),
         ("S <- a", "comes one of", "<-"),
+        ("s ::= 'a' ([xy] - [x-z])", "No character is left", "- ["),
+        ("<s> = { 'a'\n 'b' ]", "unmatched", "]"),
     ],
 )
 def test_errors(text, cause, place):

@@ -1,63 +1,38 @@
-"""Grammar text cut into tokens, and the tokens into rules, whichever book it comes from."""
+"""Grammar text cut into rules, and each rule into tokens, whichever book it comes from."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
-from coursework.support import TextError, normalise
+from coursework.grammars.reader.notations import ANGLED_NAME, COMMON_TOKENS, COURSE, Notation
+from coursework.support import LimitError, TextError, normalise
 
-EXAMPLES = "S → aSb | ε or <word> = empty string | A <word> B"
-
-_COMMON_ARROW = r"::=|->|→|="
+MAX_NESTING = 30
+BRACKETS = {"(": ")", "[": "]", "{": "}"}
 SURE_ARROW = r"(?:::=|-+>|[→⟶])"  # unlike = and :, seldom meant for anything else
+
+_COURSE_ARROWS = ("::=", "->", "→", "=")
 # After <name>, the > of => is a terminal unless a space follows it.
 _ARROW = (
     r"(?:(?<![>\s])\s*=+>|::=|:=|-+>|=>(?= )|[=:→⟶⇒⟹↦⇾⭢➔➙➜➝➞≔⩴\uf0ae\uf0e0]"
     r"|\\(?:to|[rR]ightarrow)\b)"
 )
-_ANGLED = r'<\s*\w[^<>|="]*>'
-_BARE = r"(?<!\w)[^\W\d]\w*+(?:[- /]\w++){0,9}'*"
-_SURE_HEAD = rf"\s*(?:{_ANGLED}|{_BARE})[ ]*{SURE_ARROW}"
+_BARE_NAME = r"(?<!\w)[^\W\d]\w*+(?:[- /]\w++){0,9}'*"
+_SURE_HEAD = rf"\s*(?:{ANGLED_NAME}|{_BARE_NAME})[ ]*{SURE_ARROW}"
 _LABEL = rf"(?:\[\d+[a-z]?\]|\(\d+\)|\d+[.)]|[-*•◦▪■●]|(?:[A-Za-z]?\d+:|\d+[ ])(?={_SURE_HEAD}))\s*"
-_HEAD = re.compile(rf"(?P<label>{_LABEL})?(?P<name>{_ANGLED}|{_BARE})\s*?(?P<arrow>{_ARROW})")
-_LATER_HEAD = re.compile(
-    rf"(?P<name>{_ANGLED}|(?<!\w)[^\W\d]\w*+(?:-\w++){{0,9}}'*)\s*?(?P<arrow>{_ARROW})"
+_HEAD = re.compile(
+    rf"(?P<label>{_LABEL})?(?P<name>{ANGLED_NAME}|{_BARE_NAME})\s*?(?P<arrow>{_ARROW})"
 )
-_COMMENT = re.compile(r"\(\*(?!\s*\|)(?s:.*?)\*\)|/\*(?s:.*?)\*/|(?:#(?!x[0-9A-Fa-f])|//).*")
+_COMMENT = re.compile(
+    r"(?P<block>\(\*(?!\s*\|)(?s:.*?)\*\)|/\*(?s:.*?)\*/)|(?:#(?!x[\dA-Fa-f])|//).*"
+)
 _DIRECTIVE = r"%[ ]*(?P<directive>(?:e?bnf|words|characters)\b|start[ ]+\S.*)"
 _TITLE = (
-    rf"(?i:grammar\s*:?(?=\s*<)|grammar:?[ ]*\n(?=\s*{_BARE}\s*?{_ARROW}))"
+    rf"(?i:grammar\s*:?(?=\s*<)|grammar:?[ ]*\n(?=\s*{_BARE_NAME}\s*?{_ARROW}))"
     rf"|[A-Z](?:(?!{SURE_ARROW}).)*:[ ]*\n(?=\s*(?:{_LABEL})?{_SURE_HEAD})"
 )
-_PREAMBLE = re.compile(rf"\s+|{_COMMENT.pattern}|(?i:{_DIRECTIVE})|(?P<title>{_TITLE})")
-_TOKEN = re.compile(
-    rf"""
-      (?P<empty>    (?i: \b empty \s+ string \b | < \s* empty \s+ string \s* > ) | [εϵ] | "" | '' )
-    | (?P<name>     {_ANGLED} )
-    | (?P<bar>      \| )
-    | (?P<dots>     \. [ ]* \. [ ]* \. | … | ⋯ )
-    | (?P<quoted>   "[^"\n]+" | '[^'\n]+' )
-    | (?P<word>     [^\Wεϵ]+ )
-    | (?P<sign>     \S )
-    """,
-    re.VERBOSE,
-)
-_OTHER_TOKEN = re.compile(r"(?P<bar>\\mid\b)|(?P<sign>[:<>!=]=)")
-_EBNF_TOKEN = re.compile(
-    r"""
-      (?P<quoted>   "\\"" | '\\'' )
-    | (?P<remark>   \[ [01]? \. \d+ \] (?= [ ]* (?: [|\n#] | $ ) )  # NLTK's probability
-                  | \[ [ ]* (?i: wfc | vc ) : [^\]\n]* \] )        # the W3C's constraint
-    | (?P<class>    \[ (?: \\. | [^\]\n\\] | \\ )+? \] )
-    | (?P<code>     \#x [0-9A-Fa-f]{1,5} )
-    | (?P<dots>     \.\.\.? )
-    | (?P<sign>     [:<>!=]= )
-    """,
-    re.VERBOSE,
-)
+_PREAMBLE = re.compile(rf"(?:\s+|{_COMMENT.pattern}|(?i:{_DIRECTIVE})|(?P<title>{_TITLE}))")
 _LIKE_AN_OPTION = re.compile(
-    rf"""^[ \[({{].*[\w"']|{_ANGLED}|"[^"]+"|'[^']+'|\w\||\|\w|^.\|.$|\S \S"""
+    rf"""^[ \[({{].*[\w"']|{ANGLED_NAME}|"[^"]+"|'[^']+'|\w\||\|\w|^.\|.$|\S \S"""
 )
 _UNCLOSED = {
     "<": 'This < starts no name. Close the name with >, or write "<" in quotes for the character.',
@@ -69,20 +44,16 @@ _UNCLOSED = {
 class Token(NamedTuple):
     """A piece of the text. One of the kind "group" holds the tokens between two brackets."""
 
-    kind: str  # the name of a group in one of the patterns above, or "head", "arrow" or "group"
+    kind: str  # a group in a notation's patterns, or "name", "arrow", "operator" or "group"
     text: str
     start: int
     end: int
-    starts_line: bool = False
     inner: tuple["Token", ...] = ()
 
-
-class RuleText(NamedTuple):
-    """One rule as it was typed."""
-
-    name: str
-    arrow: Token
-    tokens: list[Token]
+    @property
+    def opens(self) -> bool:
+        """Whether an alternative starts after this token."""
+        return self.kind in ("arrow", "bar")
 
 
 def is_word(text: str) -> bool:
@@ -91,192 +62,207 @@ def is_word(text: str) -> bool:
     >>> [is_word(text) for text in ("dog", "id", "abba", "xy", "BB")]
     [True, True, False, False, False]
     """
+    alphabets = set("abcde"), set("wxyz"), set("bcdfghjklmnpqrstvwxz")
     runs = (set(run.lower()) for run in re.findall(r"[^\W\d_]+", text))
-    return any(
-        len(letters) > 1
-        and not (letters <= set("abcde") or letters <= set("wxyz"))
-        and not letters <= set("bcdfghjklmnpqrstvwxz")
-        for letters in runs
-    )
+    return any(len(run) > 1 and not any(map(run.issubset, alphabets)) for run in runs)
 
 
 class GrammarText:
-    """The text of a grammar, with the directives that stand above its first rule.
-
-    >>> (rule,) = GrammarText("< legal  word > =a|. . . |z").rules(ebnf=False)
-    >>> rule.name, [token.text for token in rule.tokens]
-    ('<legal word>', ['a', '|', '. . .', '|', 'z'])
-    """
+    """The text of a grammar, with its directives and the habits that its first rule shows."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.plain = normalise(text)
+        self.typed, self.plain = text, normalise(text)
         self.directives: dict[str, str] = {}
-        self.beginning = 0
-        self.titled = False
-        while found := _PREAMBLE.match(self.plain, self.beginning):
+        beginning, self.titled = 0, False
+        while found := _PREAMBLE.match(self.plain, beginning):
             if found["directive"]:
                 directive, _, value = found["directive"].partition(" ")
                 self.directives[directive.lower()] = value.strip()
             self.titled = bool(found["title"]) or (self.titled and "\n" not in found[0])
-            self.beginning = found.end()
-        first = _HEAD.match(self.plain, self.beginning)
-        if first is None:
-            raise self._wrong_start()
-        self.arrow, self.labelled = first["arrow"].strip(), bool(first["label"])
-        self.angled = first["name"].startswith("<")
-        # A first guess, which tells E' from a quotation and a name from the words of a comment.
-        heads = (*_HEAD.finditer(self.plain), *_LATER_HEAD.finditer(self.plain))
-        self.likely_names = set() if self.angled else {head["name"] for head in heads}
-        self.has_comments = False
+            beginning = found.end()
+        self.first_head = self._first_head(beginning)
+        self.arrow = self.first_head["arrow"].strip()
+        self.angled = self.first_head["name"].startswith("<")
 
-    def error(self, message: str, token: Token) -> TextError:
-        """An error that points at the token."""
-        return TextError(message, self.text, token.start)
+    def _first_head(self, at: int) -> re.Match[str]:
+        if head := _HEAD.match(self.plain, at):
+            return head
+        if name := re.compile(rf"(?:{ANGLED_NAME}|\w+)\s*").match(self.plain, at):
+            raise self.error("After a rule's name comes one of =  ::=  ->  →", name.end())
+        message = (
+            "A grammar starts with a name and an arrow or =, "
+            "as in S → aSb | ε or <word> = empty string | A <word> B"
+        )
+        raise TextError(message, self.typed if self.plain else None, at)
 
-    def rules(self, ebnf: bool) -> list[RuleText]:
-        """Each rule's name and tokens."""
-        tokens = list(self._tokens(ebnf))
-        heads = self._real_heads(tokens)
-        names = {tokens[index].text for index in heads}
-        rules = []
-        for first, end in pairwise([*heads, len(tokens)]):
-            name, arrow, *rest = tokens[first:end]
-            rules.append(RuleText(name.text, arrow, self._with_names(rest, names)))
-        return rules
+    def error(self, message: str, position: int) -> TextError:
+        """An error that points into the text."""
+        return TextError(message, self.typed, position)
 
-    def _wrong_start(self) -> TextError:
-        name = re.compile(rf"(?:{_ANGLED}|\w+)\s*").match(self.plain, self.beginning)
-        if name is None:
-            message = f"A grammar starts with a name and an arrow or =, as in {EXAMPLES}"
-            return TextError(message, self.text if self.plain else None, self.beginning)
-        message = "After a rule's name comes one of =  ::=  ->  →"
-        return TextError(message, self.text, name.end())
-
-    def _tokens(self, ebnf: bool) -> Iterator[Token]:
-        """The tokens, without comments. A name that starts a line before an arrow is a "head"."""
-        at, previous = self.beginning, None
-        while found := _TOKEN.search(self.plain, at):
-            start = found.start()
-            starts_line = previous is None or "\n" in self.plain[previous.end : start]
-            if previous and (end := self._comment_end(start, previous, starts_line, ebnf)):
-                at, self.has_comments = end, True
-                continue
-            tokens = self._head(start, previous, starts_line) or [self._token(found, ebnf)]
-            if starts_line and previous and tokens[0].kind not in ("head", "bar"):
-                tokens = [self._continuation(tokens[0], previous)]
-            previous, at = tokens[-1], tokens[-1].end
-            yield tokens[0]._replace(starts_line=starts_line)
-            yield from tokens[1:]
-
-    def _head(self, start: int, previous: Token | None, starts_line: bool) -> list[Token]:
-        """The name and the arrow with which a rule may start here."""
-        after_end = previous is not None and previous.text in (";", ".") and not self.angled
-        found = (_HEAD if starts_line or after_end else _LATER_HEAD).match(self.plain, start)
-        if found is None or (self.angled and not found["name"].startswith("<")):
-            return []
-        if found.start("name") > start and not self.labelled:
-            return []
-        if "\n" in found[0] and not (starts_line or after_end or self.angled):
-            return []  # the name ends one line, and the arrow adds an alternative on the next
-        name, arrow = _tidied(found["name"]), found["arrow"].strip()
-        if previous is not None and not self._may_follow(previous, name, arrow, starts_line, start):
-            return []
-        return [
-            Token("head", name, *found.span("name")),
-            Token("arrow", arrow, found.end() - len(arrow), found.end()),
-        ]
-
-    def _continuation(self, token: Token, previous: Token) -> Token:
-        """The first token of a line that starts no rule. An arrow there stands for a bar."""
-        if previous.kind in ("bar", "arrow"):
-            return token
-        line = self.plain[token.start :].partition("\n")[0]
-        if (arrow := re.match(_ARROW, line)) and arrow[0] == self.arrow:
-            return Token("bar", self.arrow, token.start, token.start + arrow.end())
-        left = re.match(rf"""([^"'|#*/]+?)\s*({SURE_ARROW})""", line)
-        if left and left[2] == self.arrow:
-            message = f"{left[1]} cannot be a rule's name. Use letters, digits, _ and -."
-            raise self.error(message, token)
-        return token
-
-    def _may_follow(self, previous: Token, name: str, arrow: str, new_line: bool, at: int) -> bool:
-        """Rules may share a line, yet an arrow may also be a terminal."""
-        if name.lower() == "<empty string>":
-            return False
-        opens = previous.kind in ("bar", "arrow")
-        usual = arrow == self.arrow or (self.angled and bool(re.fullmatch(_COMMON_ARROW, arrow)))
-        if new_line:
-            return usual or not opens
-        if self.angled:
-            after_sign = re.search(rf"(?:{_COMMON_ARROW})$", self.plain[: previous.end])
-            return usual and arrow != ":" and not (opens or after_sign)
-        if previous.kind == "sign" and previous.text in ";.,":
-            return usual and (previous.text != "," or arrow not in "=:")
-        return usual and not opens and previous.end < at and arrow not in "=:"
-
-    def _real_heads(self, tokens: list[Token]) -> list[int]:
-        """Where each rule starts. Within a line, that takes a new name or a separator."""
-        candidates = [index for index, token in enumerate(tokens) if token.kind == "head"]
-        heads = [index for index in candidates if tokens[index].starts_line]
-        defined = {tokens[index].text for index in heads}
-        on_one_line = len(heads) == 1 and not self.titled
-        for index in sorted(set(candidates) - set(heads)):
-            name, sign = tokens[index : index + 2]
-            if name.text not in defined or (not self.angled and tokens[index - 1].text in ";.,"):
-                defined.add(name.text)
-                heads.append(index)
-            elif on_one_line:
-                raise self.error(
-                    f"Does this {sign.text} start another rule for {name.text}? If so, start a "
-                    f'new line. If it is part of the string, write "{sign.text}" in quotes.',
-                    sign,
-                )
+    def nested(self, tokens: list[Token]) -> list[Token]:
+        """The tokens, with each pair of EBNF's brackets as one, so that its bars are its own."""
+        levels: list[list[Token]] = [[]]
+        for token in tokens:
+            if token.kind == "operator" and token.text in BRACKETS:
+                levels.append([token])
+                if len(levels) > MAX_NESTING:
+                    raise LimitError(f"These brackets are nested past the limit of {MAX_NESTING}.")
+            elif token.kind == "operator" and token.text in BRACKETS.values():
+                if len(levels) == 1 or BRACKETS[levels[-1][0].text] != token.text:
+                    raise self._unmatched(token)
+                opener, *inner = levels.pop()
+                levels[-1].append(Token("group", opener.text, opener.start, token.end, (*inner,)))
             else:
-                tokens[index : index + 2] = name._replace(kind="name"), sign._replace(kind="sign")
-        return sorted(heads)
+                levels[-1].append(token)
+        if len(levels) > 1:
+            raise self._unmatched(levels[-1][0])
+        return levels[0]
 
-    def _comment_end(self, start: int, previous: Token, starts_line: bool, ebnf: bool) -> int:
-        """Where the comment that starts here ends, or 0. Books use # as a terminal too."""
-        found = _COMMENT.match(self.plain, start)
-        if found is None:
-            return 0
-        comment, opens = found[0], previous.kind in ("bar", "arrow")
-        is_block = comment[1:2] == "*" and comment[0] != "#"
-        if starts_line or (ebnf and is_block):
-            return found.end() if ebnf or not opens else 0
-        if (self.angled and not ebnf) or previous.end == start:
-            return 0
-        prose = [
-            word
-            for word in re.findall(r"(?<![<\w\"'])\w+", comment)
-            if word not in self.likely_names
-        ]
-        is_prose = sum(map(is_word, prose)) > 2 * ("|" in comment) and not opens
-        is_remark = ebnf and previous.kind == "quoted" and re.fullmatch(r"\W+ \w[^\"'<|]*", comment)
-        return found.end() if is_prose or is_remark else 0
+    def _unmatched(self, bracket: Token) -> TextError:
+        message = f'This {bracket.text} is unmatched. For the character, write "{bracket.text}".'
+        return self.error(message, bracket.start)
 
-    def _token(self, found: re.Match[str], ebnf: bool) -> Token:
-        start = found.start()
-        if ebnf or not self.angled:
-            other = (_EBNF_TOKEN if ebnf else _OTHER_TOKEN).match(self.plain, start)
-            if other and (other.lastgroup != "class" or self._is_class(other)):
-                found = other
+
+class Tokenizer:
+    """Cuts a text into `rules`: each a name, and the tokens from its arrow on.
+
+    >>> ((name, tokens),) = Tokenizer(GrammarText("< legal  word > =a|. . . |z"), COURSE).rules
+    >>> name, [token.text for token in tokens]
+    ('<legal word>', ['=', 'a', '|', '. . .', '|', 'z'])
+    """
+
+    def __init__(self, source: GrammarText, notation: Notation) -> None:
+        self.source, self.plain, self.notation = source, source.plain, notation
+        lines = (line.end() for line in re.finditer("\n *", self.plain))
+        heads = (_HEAD.match(self.plain, at) for at in lines if at > source.first_head.start())
+        self.line_heads = [_tidied(head["name"]) for head in heads if head and self._may_be(head)]
+        # A first guess, which tells E' from a quotation and a name from the words of a comment.
+        bare = (head["name"] for head in _HEAD.finditer(self.plain) if not source.angled)
+        self.likely_names = {name.split()[-1] for name in bare}
+        self.has_comments = False
+        self.rules: list[tuple[str, list[Token]]] = []
+        at = self._start_rule(source.first_head)
+        while found := COMMON_TOKENS.search(self.plain, at):
+            at = self._read(found)
+        self.names = list(dict.fromkeys(name for name, _ in self.rules))
+        self.rules = [(name, self._with_names(tokens)) for name, tokens in self.rules]
+
+    def _start_rule(self, head: re.Match[str]) -> int:
+        arrow = head["arrow"].strip()
+        token = Token("arrow", arrow, head.end() - len(arrow), head.end())
+        self.rules.append((_tidied(head["name"]), [token]))
+        return head.end()
+
+    def _read(self, found: re.Match[str]) -> int:
+        """Take the comment, head or token that starts here, and say where it ends."""
+        at, tokens = found.start(), self.rules[-1][1]
+        previous = tokens[-1]
+        new_line = "\n" in self.plain[previous.end : at]
+        comment = _COMMENT.match(self.plain, at)
+        if comment and self._is_comment(comment, previous, new_line):
+            self.has_comments = True
+            return comment.end()
+        head = _HEAD.match(self.plain, at)
+        if head and self._may_be(head) and self._is_head(head, previous, new_line):
+            return self._start_rule(head)
+        token = self._token(found)
+        if new_line and not previous.opens and token.kind != "bar":
+            token = self._continuation(token)
+        if token.kind != "remark":
+            tokens.append(token)
+        return token.end
+
+    def _is_comment(self, comment: re.Match[str], previous: Token, new_line: bool) -> bool:
+        """Books use # as a terminal too, so a comment after a rule must look like prose."""
+        text, free_form = comment[0], self.notation.free_form
+        if new_line or (free_form and comment["block"]):
+            return free_form or not previous.opens
+        if not self.notation.end_comments or previous.opens or previous.end == comment.start():
+            return False
+        if free_form and previous.kind == "quoted" and re.fullmatch(r"\W+ \w[^\"'<|]*", text):
+            return True
+        words = re.findall(r"(?<![<\w\"'])\w+", text)
+        prose = [word for word in words if is_word(word) and word not in self.likely_names]
+        return len(prose) > (2 if "|" in text else 0)
+
+    def _may_be(self, head: re.Match[str]) -> bool:
+        """Whether a head is in the style of the first: names in < > stay so, and unlabelled too."""
+        name = _tidied(head["name"]).lower()
+        if (self.source.angled and name[0] != "<") or name == "<empty string>":
+            return False
+        return not head["label"] or bool(self.source.first_head["label"])
+
+    def _is_head(self, head: re.Match[str], previous: Token, new_line: bool) -> bool:
+        """Whether this name and arrow start a rule. An arrow may also be a terminal."""
+        source, name, arrow = self.source, _tidied(head["name"]), head["arrow"].strip()
+        usual = arrow == source.arrow or (source.angled and arrow in _COURSE_ARROWS)
+        if new_line:
+            return usual or not previous.opens
+        if not usual or previous.opens:
+            return False
+        if source.angled:
+            after_arrow = self.plain.endswith(_COURSE_ARROWS, 0, previous.end)
+            return not (head["label"] or after_arrow or arrow == ":") and self._is_new(name, head)
+        if previous.text in (";", "."):
+            return True
+        if head["label"] or arrow in ("=", ":") or re.search("[ /]", name) or "\n" in head[0]:
+            return False
+        return previous.text == "," or (previous.end < head.start() and self._is_new(name, head))
+
+    def _is_new(self, name: str, head: re.Match[str]) -> bool:
+        """With nothing to separate it from the last, only a new name can start a rule."""
+        if name not in self.line_heads and name not in dict(self.rules):
+            return True
+        if self.line_heads or self.source.titled:
+            return False
+        arrow = head["arrow"].strip()
+        raise self.source.error(
+            f"Does this {arrow} start another rule for {name}? If so, start a new line. "
+            f'If it is part of the string, write "{arrow}" in quotes.',
+            head.end() - len(arrow),
+        )
+
+    def _continuation(self, token: Token) -> Token:
+        """The first token of a line that starts no rule. An arrow there stands for a bar."""
+        line, arrow = self.plain[token.start :].partition("\n")[0], self.source.arrow
+        if (found := re.match(_ARROW, line)) and found[0] == arrow:
+            return Token("bar", arrow, token.start, token.start + len(arrow))
+        if (found := re.match(rf"""([^"'|#*/]+?)\s*({SURE_ARROW})""", line)) and found[2] == arrow:
+            message = f"{found[1]} cannot be a rule's name. Use letters, digits, _ and -."
+        elif self.notation.free_form:
+            return token
+        else:
+            message = (
+                f"This line neither starts a rule, as {self.rules[0][0]} {arrow} does, nor adds an "
+                "alternative, as | does. Start it with one of those, or join it to the line above."
+            )
+        raise self.source.error(message, token.start)
+
+    def _token(self, found: re.Match[str]) -> Token:
+        at, own_tokens = found.start(), self.notation.own_tokens
+        own = own_tokens.match(self.plain, at) if own_tokens else None
+        if own and (own.lastgroup != "class" or self._is_class(own)):
+            found = own
         kind, text = str(found.lastgroup), found[0]
-        if kind == "name" and not self.angled and not re.fullmatch(r"<\w(?:[\w -]*\w)?>", text):
-            return Token("sign", "<", start, start + 1)  # as in E → E < E
-        if kind == "word" and (primes := self._primes(text, found.end())):
-            return Token(kind, text + primes, start, found.end() + len(primes))
-        if text in _UNCLOSED and (text != "<" or (self.angled and not ebnf)):
-            raise TextError(_UNCLOSED[text], self.text, start)
-        return Token(kind, _tidied(text) if kind == "name" else text, start, found.end())
+        # Among bare names, E < E > E holds no name.
+        angled = ANGLED_NAME if self.source.angled else r"<\w(?:[\w -]*\w)?>"
+        if text == "<" and (name := re.compile(angled).match(self.plain, at)):
+            return Token("name", _tidied(name[0]), at, name.end())
+        if text in _UNCLOSED and (text != "<" or self.notation is COURSE):
+            raise self.source.error(_UNCLOSED[text], at)
+        if kind == "word":
+            text += self._primes(text, found.end())
+        elif kind == "sign" and text in self.notation.operators:
+            kind = "operator"
+        return Token(kind, text, at, at + len(text))
 
     def _primes(self, word: str, end: int) -> str:
         """The apostrophes after a word that make it end in a name, such as E'."""
         for primes in ("'" * 3, "'" * 2, "'"):
-            primed = tuple(name for name in self.likely_names if name.endswith(primes))
-            if self.plain.startswith(primes, end) and (word + primes).endswith(primed):
-                return primes
+            if self.plain.startswith(primes, end):
+                primed = tuple(name for name in self.likely_names if name.endswith(primes))
+                if (word + primes).endswith(primed):
+                    return primes
         return ""
 
     def _is_class(self, found: re.Match[str]) -> bool:
@@ -292,22 +278,22 @@ class GrammarText:
         is_set = 1 < len(inside) == len(set(inside) - {" ", *self.likely_names})
         return has_range or is_repeated or (is_set and not is_word(inside))
 
-    def _with_names(self, tokens: list[Token], names: set[str]) -> list[Token]:
+    def _with_names(self, tokens: list[Token]) -> list[Token]:
         """The tokens, with each bare name as one token, though it hold hyphens or spaces."""
-        bare = sorted((name for name in names if name[0] != "<"), key=len, reverse=True)
+        bare = sorted((name for name in self.names if name[0] != "<"), key=len, reverse=True)
+        if not bare:
+            return tokens
         spellings = "|".join(re.escape(name).replace(r"\ ", r"\s+") for name in bare)
         pattern = re.compile(rf"({spellings})[₀-₉]*(?!\w)")
-        joined: list[Token] = []
-        for token in tokens:
-            if joined and token.start < joined[-1].end:
+        joined = tokens[:1]
+        for token in tokens[1:]:
+            if token.start < joined[-1].end:
                 continue
-            found = (
-                pattern.match(self.plain, token.start) if bare and token.kind == "word" else None
-            )
+            found = pattern.match(self.plain, token.start) if token.kind == "word" else None
             if found and found.end() >= token.end:
-                token = token._replace(kind="name", text=_tidied(found[1]), end=found.end())
+                token = Token("name", _tidied(found[1]), token.start, found.end())
             joined.append(token)
-        return [token for token in joined if token.kind != "remark"]
+        return joined
 
 
 def _tidied(name: str) -> str:
