@@ -6,7 +6,7 @@ from fractions import Fraction
 from numbers import Rational
 
 from coursework.expressions.syntax import MAX_DIGITS
-from coursework.support import InputError, InputTypeError, LimitError, quoted
+from coursework.support import InputTypeError, LimitError, TextError, quoted
 
 Number = int | Fraction
 
@@ -46,7 +46,7 @@ def power(base: Number, exponent: Number) -> Number:
     """
     degree = exponent.denominator
     if base < 0 and degree % 2 == 0:
-        raise InputError("This exponent takes an even root of a negative number, which has none.")
+        raise TextError("This exponent takes an even root of a negative number, which has none.")
     root = Fraction(_root(base.numerator, degree), _root(base.denominator, degree))
     if (size := _logarithm(root)) and abs(exponent.numerator) >= MAX_POWER_DIGITS / size:
         raise _too_long()
@@ -74,7 +74,7 @@ def _root(number: int, degree: int) -> int:
     if degree == 1 or size <= 1:
         return number
     if degree > size.bit_length() or (root := _near_root(size, degree)) ** degree != size:
-        raise InputError(
+        raise TextError(
             "This exponent gives a result that is not rational, and arithmetic here is exact."
         )
     return root if number > 0 else -root

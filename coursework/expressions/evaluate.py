@@ -1,7 +1,7 @@
 """The exact value of a tree: by recursion, or with a stack."""
 
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextvars import ContextVar
 
 from coursework.expressions.arithmetic import (
@@ -19,7 +19,6 @@ from coursework.support import (
     DivisionByZeroError,
     InputError,
     InputTypeError,
-    LimitError,
     TextError,
     plain_characters,
     quoted,
@@ -71,39 +70,33 @@ def _leaf_value(leaf: ExpressionNode, values: Values) -> Number:
 class _NoValueError(InputError):
     """An operation with no value, on its way up to the root, which knows the text."""
 
-    operation: ExpressionNode
-    kind: type[TextError | DivisionByZeroError]
+    def __init__(self, message: str, operation: ExpressionNode) -> None:
+        super().__init__(message)
+        self.operation = operation
 
 
 def _applied(node: ExpressionNode, left: Number, right: Number) -> Number:
     try:
         result = calculate(node.symbol, left, right)
-        return require_short(result) if _is_limited.get() else result
-    except ZeroDivisionError:
-        error = _NoValueError(f"Division by zero: {_ZERO[node.symbol]}.")
-        error.kind = DivisionByZeroError
-    except LimitError:
-        raise
-    except InputError as cause:
-        error = _NoValueError(str(cause))
-        error.kind = TextError
-    error.operation = node
-    raise error
+    except ZeroDivisionError as cause:
+        raise _NoValueError(f"Division by zero: {_ZERO[node.symbol]}.", node) from cause
+    except TextError as cause:
+        raise _NoValueError(cause.message, node) from cause
+    return require_short(result) if _is_limited.get() else result
 
 
 def evaluate(tree: ExpressionNode, values: Values | None, *, by_stack: bool) -> Number:
     """The value of a whole expression, or an error that points into its text."""
     bound = _bound(tree, {} if values is None else values)
-    method: Callable[[ExpressionNode, Values], Number] = value_of
-    if by_stack or tree.size > MAX_NODES_BY_RECURSION:
-        method = value_by_stack
+    method = value_by_stack if by_stack or tree.size > MAX_NODES_BY_RECURSION else value_of
     limited = _is_limited.set(any(node.symbol == "^" for node in tree.nodes()))
     try:
         return displayable(method(tree, bound))
     except _NoValueError as error:
         source, operation = tree.source, error.operation
         position = source.right_position(operation.symbol, _operands_before_right(tree, operation))
-        raise error.kind(str(error), source.text, position) from None
+        kind = DivisionByZeroError if isinstance(error.__cause__, ZeroDivisionError) else TextError
+        raise kind(str(error), source.text, position) from None
     finally:
         _is_limited.reset(limited)
 
@@ -132,12 +125,10 @@ def _bound(tree: ExpressionNode, values: Values) -> Values:
     keys = {plain_characters(key): key for key in values if isinstance(key, str)}  # 𝑥 is x
     for name in tree.names():
         try:
-            bound[name] = require_exact(
-                values[name if name in values else keys.get(name, name)],
-                f"The value of {quoted(name)}",
-            )
+            value = values[name if name in values else keys.get(name, name)]
         except KeyError:
             raise _unbound(tree, name, values) from None
+        bound[name] = require_exact(value, f"The value of {quoted(name)}")
     return bound
 
 

@@ -20,19 +20,16 @@ def parse(text: str, notation: str = "infix") -> Expression:
     3 * 8 - (6 + 5)
     """
     require_text(text, "text", limit=MAX_CHARACTERS)
-    source, tokens = checked_tokens(
-        ExpressionText(text, require_choice(notation, "notation", NOTATIONS))
-    )
-    reader = {"infix": read_infix, "prefix": _whole_prefix, "postfix": read_postfix}[
-        source.notation
-    ]
+    notation = require_choice(notation, "notation", NOTATIONS)
+    source, tokens = checked_tokens(ExpressionText(text, notation))
     with deep_recursion(3 * len(tokens)), collector_paused():  # a "(" costs three calls
-        return with_source(reader(tokens), source)
-
-
-def _whole_prefix(tokens: list[str]) -> Expression:
-    tree, _ = read_prefix(tokens, 0)
-    return tree
+        if notation == "infix":
+            tree, _ = read_sum([*tokens, END], 0)
+        elif notation == "prefix":
+            tree, _ = read_prefix(tokens, 0)
+        else:
+            tree = read_postfix(tokens)
+    return with_source(tree, source)
 
 
 @taught(tokens_view)
@@ -64,10 +61,7 @@ def read_postfix(tokens: list[str]) -> Expression:
     return operands.pop()
 
 
-def read_infix(tokens: list[str]) -> Expression:
-    """Each rule of the grammar is a function, which returns its tree and the next token's index."""
-    tree, _ = read_sum([*tokens, END], 0)
-    return tree
+# Each rule of infix's grammar is a function, which returns its tree and the next token's index.
 
 
 @taught(tokens_view)

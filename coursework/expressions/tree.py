@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import NoReturn, Self
+from typing import Self
 
 from coursework.expressions.arithmetic import TOO_LONG, Number, literal, require_exact
 from coursework.expressions.errors import check_digits
@@ -244,7 +244,14 @@ class Operand(Expression):
     is_leaf = True
 
     def __init__(self, symbol: str) -> None:
-        self._symbol, self._size = _checked_symbol(symbol), 1
+        symbol = plain_characters(require_text(symbol, "An operand's symbol", limit=MAX_CHARACTERS))
+        if not is_operand(symbol):
+            raise InputError(
+                f"{quoted(symbol)} is neither a name nor an unsigned number. "
+                "Use number(-3) for a negative number, and parse for anything longer."
+            )
+        check_digits(symbol)
+        self._symbol, self._size = symbol, 1
         self._left = self._right = None
 
 
@@ -259,8 +266,12 @@ class Operation(Expression):
     __match_args__ = ("operator", "left", "right")
 
     def __init__(self, operator: str, left: Expression, right: Expression) -> None:
-        if not (isinstance(left, Expression) and isinstance(right, Expression)):
-            _refuse_operand(right if isinstance(left, Expression) else left)
+        for operand in (left, right):
+            if not isinstance(operand, Expression):
+                raise InputTypeError(
+                    "An operand must be an expression, such as number(3) or Operand('x'), "
+                    f"not {quoted(operand)} ({type(operand).__name__})."
+                )
         if not isinstance(operator, str) or operator not in PRECEDENCE:
             raise InputError(f"operator must be '+', '-', '*', '/' or '^', not {quoted(operator)}.")
         self._symbol, self._left, self._right = operator, left, right
@@ -333,21 +344,3 @@ def number(value: Number) -> Expression:
     if abs(exact) >= TOO_LONG:
         raise LimitError(f"value is {quoted(exact)}, past the limit of {MAX_DIGITS:,} digits.")
     return Negation(number(-exact)) if exact < 0 else Operand(str(exact))
-
-
-def _checked_symbol(symbol: object) -> str:
-    text = plain_characters(require_text(symbol, "An operand's symbol", limit=MAX_CHARACTERS))
-    if not is_operand(text):
-        raise InputError(
-            f"{quoted(text)} is neither a name nor an unsigned number. "
-            "Use number(-3) for a negative number, and parse for anything longer."
-        )
-    check_digits(text)
-    return text
-
-
-def _refuse_operand(operand: object) -> NoReturn:
-    raise InputTypeError(
-        f"An operand must be an expression, such as number(3) or Operand('x'), "
-        f"not {quoted(operand)} ({type(operand).__name__})."
-    )

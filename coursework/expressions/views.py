@@ -10,7 +10,7 @@ from coursework.support import InputTypeError, quoted, require_text
 
 Variables = Mapping[str, Any]
 
-MAX_NODES_SEARCHED = 500  # nodes; a search at every step of a larger tree would be slow
+MAX_NODES_SEARCHED = 500  # a search at every step of a larger tree would be slow
 
 
 def tree_picture(root: ExpressionNode, current: ExpressionNode | None = None) -> Picture:
@@ -44,12 +44,10 @@ def view(node: str = "node", root: ExpressionNode | None = None) -> View:
 
     def draw(variables: Variables) -> Picture | None:
         current = variables.get(node)
-        # Where no root is given, a caller may still hold one under another name.
-        known = [
-            value for value in (root, *variables.values()) if isinstance(value, ExpressionNode)
-        ]
         if not isinstance(current, ExpressionNode):
             return None if root is None else tree_picture(root)
+        # Where no root is given, a caller may still hold one under another name.
+        known = (tree for tree in (root, *variables.values()) if isinstance(tree, ExpressionNode))
         wholes = (tree for tree in known if _contains(tree, current))
         return tree_picture(max(wholes, key=lambda tree: tree.size, default=current), current)
 

@@ -25,14 +25,9 @@ def end_prefix(text: str, first: int = 0, last: int | None = None) -> int:
     (6, 3, -1)
     """
     with room_for(text):
-        text, first, last = _plain_part(text, first, last)
+        text, first = normalise(text), require_int(first, "first")
+        last = len(text) - 1 if last is None else min(require_int(last, "last"), len(text) - 1)
         return prefix_end(text, first, last) if first >= 0 else -1
-
-
-def _plain_part(text: str, first: int, last: int | None) -> tuple[str, int, int]:
-    plain = normalise(text)
-    end = len(plain) - 1 if last is None else min(require_int(last, "last"), len(plain) - 1)
-    return plain, require_int(first, "first"), end
 
 
 @taught(view())

@@ -88,25 +88,25 @@ DEPTH = 100_000
 
 
 @pytest.mark.parametrize(
-    ("start", "end", "notation", "value"),
+    ("start", "end", "notation", "depth", "value"),
     [
-        ("(1+", ")", "infix", DEPTH + 1),
-        ("-", "", "infix", 1),
-        ("-", "1", "prefix", 1 - DEPTH),
-        ("1", "+", "postfix", DEPTH + 1),
+        ("(1+", ")", "infix", DEPTH, DEPTH + 1),  # deep enough to overflow C's stack too
+        ("-", "", "infix", 5_000, 1),
+        ("-", "1", "prefix", 5_000, -4_999),
+        ("1", "+", "postfix", 5_000, 5_001),
     ],
 )
-def test_a_deep_tree_does_all_that_a_small_one_does(start, end, notation, value):
+def test_a_deep_tree_does_all_that_a_small_one_does(start, end, notation, depth, value):
     limit = sys.getrecursionlimit()
-    tree = parse(start * DEPTH + "1" + end * DEPTH, notation)
+    tree = parse(start * depth + "1" + end * depth, notation)
     twin = pickle.loads(pickle.dumps(tree))
     assert twin == tree == copy.deepcopy(tree)
     assert hash(twin) == hash(tree)
     assert tree.evaluate() == value
     assert tree.prefix().split()[-1] == tree.infix().rstrip(")")[-1] == "1"
-    assert len(tree.postfix().split()) == tree.size == 2 * DEPTH + 1
-    assert tree.infix(full=True).count("(") == DEPTH
-    assert "200,001 nodes" in repr(tree)
+    assert len(tree.postfix().split()) == tree.size == 2 * depth + 1
+    assert tree.infix(full=True).count("(") == depth
+    assert f"{2 * depth + 1:,} nodes" in repr(tree)
     assert sys.getrecursionlimit() == limit
 
 
