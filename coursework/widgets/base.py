@@ -1,6 +1,6 @@
 """What all explorers share: a scene of notes, tables and pictures, a still, and errors in place."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from html import escape
 from importlib.resources import files
 from typing import Any, Literal, NamedTuple
@@ -9,8 +9,9 @@ import ipywidgets
 from IPython.display import display
 
 from coursework.pictures import Picture
+from coursework.pictures.boards import Square
 from coursework.support import CourseworkError, clipped
-from coursework.widgets.controls import Slider
+from coursework.widgets.controls import Slider, Squares
 
 MAX_ENTRY = 600
 MIN_SCALE = 0.7  # a picture that still does not fit scrolls, so that it can be read
@@ -38,9 +39,10 @@ class Code(NamedTuple):
 
 Table = Mapping[str, object]
 Part = Note | Code | Table | Picture
+Action = Callable[[], Note | None]
 
 
-def note_of(error: Exception) -> Note:
+def _note_of(error: Exception) -> Note:
     if isinstance(error, CourseworkError):
         return Note(str(error), "bad")
     return Note(f"{type(error).__name__}: {error}", "bad")
@@ -72,8 +74,7 @@ def _part_html(part: Part, still: bool) -> str:
 
 
 def _text(value: object) -> str:
-    text = str(value)
-    return escape(clipped(text, MAX_ENTRY))
+    return escape(clipped(str(value), MAX_ENTRY))
 
 
 class Explorer:
@@ -103,7 +104,7 @@ class Explorer:
         """The HTML that stands in for the explorer where there is no kernel."""
         return as_html(self.parts, still=True)
 
-    def act(self, action: Callable[[], Note | None] = lambda: None) -> None:
+    def act(self, action: Action = lambda: None) -> None:
         """Carry out an action, and show its note and then the scene."""
         if self.acting:  # a control that the explorer sets was not used by the student
             return
@@ -114,7 +115,7 @@ class Explorer:
             self.acting = False
         self.draw()
 
-    def _outcome(self, action: Callable[[], Note | None]) -> Iterator[Part]:
+    def _outcome(self, action: Action) -> Iterator[Part]:
         # An error in a callback would go to a log that no student reads.
         self.refused = False
         try:
@@ -122,19 +123,29 @@ class Explorer:
                 yield note
         except Exception as error:
             self.refused = True
-            yield note_of(error)
+            yield _note_of(error)
         try:
             yield from self.scene()
         except Exception as error:
-            yield note_of(error)
+            yield _note_of(error)
 
     def draw(self) -> None:
         self.screen.value = f'<div role="status">{as_html(self.parts)}</div>'
 
-    def watch(self, control: Any, action: Callable[[], Note | None] = lambda: None) -> Any:
+    def watch(self, control: Any, action: Action = lambda: None) -> Any:
         """The control, set to act whenever its value changes."""
         control.observe(lambda _: self.act(action), names="value")
         return control
+
+    def text_box(self, label: str, text: str, placeholder: str = "") -> Any:
+        return self.watch(ipywidgets.Text(text, description=label, placeholder=placeholder))
+
+    def menu(
+        self, label: str, options: Collection[Any], value: Any, action: Action = lambda: None
+    ) -> Any:
+        return self.watch(
+            ipywidgets.Dropdown(options=options, value=value, description=label), action
+        )
 
     def number_box(self, box: Any, read: Callable[[], None]) -> Any:
         """The box, set to be read on Enter. After a refusal it shows its old number again."""
@@ -147,19 +158,21 @@ class Explorer:
         self.number_box(slider.box, slider.read)  # sliding fills the box, and so acts too
         return slider
 
-    def button(self, label: str, action: Callable[[], Note | None]) -> Any:
+    def button(self, label: str, action: Action) -> Any:
         button = ipywidgets.Button(description=label)
         button.on_click(lambda _: self.act(action))
         return button
 
-    def move_box(self, example: str, action: Callable[[str], Note | None]) -> Any:
-        """A box that acts on what was typed when Enter is pressed, and then empties itself."""
-        box = ipywidgets.Text(description="Move", placeholder=example, continuous_update=False)
+    def board(self, squares: Squares, play: Callable[[Square], Note | None]) -> Any:
+        """Set the squares to be played by a click, and give a box in which to type a move."""
+        for square, button in squares.buttons.items():
+            button.on_click(lambda _, square=square: self.act(lambda: play(square)))
+        box = ipywidgets.Text(description="Move", placeholder="row column", continuous_update=False)
 
         def submit(change: Any) -> None:
             if change.new:
                 box.value = ""
-                self.act(lambda: action(change.new))
+                self.act(lambda: play(squares.read(change.new)))
 
         box.observe(submit, names="value")
         return box.add_class("cw-move")

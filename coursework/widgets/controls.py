@@ -1,13 +1,13 @@
 """The controls that ipywidgets lacks: a board to click, and numbers as people type them."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from itertools import product
 from typing import NamedTuple
 
 import ipywidgets
 
-from coursework import expressions, queens
+from coursework import expressions
 from coursework.expressions.arithmetic import Number
 from coursework.pictures.boards import Square
 from coursework.support import (
@@ -19,9 +19,17 @@ from coursework.support import (
     require_int,
 )
 
-MAX_BOARD = 12
 IN_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}([, _'][0-9]{3})+(\.[0-9]+)?")
 WHOLE = re.compile(r"[-+]?[0-9]{1,1000}")
+# ipywidgets cannot name a slider's handle for a screen reader, and makes a new one whenever the
+# bounds change. A widget runs no <script>, but a <style> tells when it has been loaded.
+NAME_THE_HANDLE = """<style onload="
+    const slider = this.closest('.cw-slider');
+    const name = () => slider.querySelector('[role=slider]')
+        ?.setAttribute('aria-label', slider.querySelector('.widget-text label').textContent);
+    new MutationObserver(name).observe(slider, {childList: true, subtree: true});
+    name();
+"></style>"""
 
 
 class Face(NamedTuple):
@@ -38,14 +46,12 @@ class Squares:
     text could not be the piece: a button whose text is emptied keeps the old one in the browser.
     """
 
-    def __init__(self, n: int, on_click: Callable[[Square], None]) -> None:
+    def __init__(self, n: int) -> None:
         self.n = n
         # Each button would otherwise make two more widgets, for its own layout and style.
         shared = {"layout": ipywidgets.Layout(), "style": ipywidgets.ButtonStyle()}
         numbers = range(1, n + 1)
         self.buttons = {square: ipywidgets.Button(**shared) for square in product(numbers, numbers)}
-        for square, button in self.buttons.items():
-            button.on_click(lambda _, square=square: on_click(square))
         children = [ipywidgets.Label(str(column or "")) for column in range(n + 1)]
         for row in numbers:
             children += [ipywidgets.Label(str(row)), *(self.buttons[row, k] for k in numbers)]
@@ -60,12 +66,6 @@ class Squares:
                 button.description = button.tooltip = name
                 button._dom_classes = face.classes
 
-    def show_queens(self, rows: dict[int, int]) -> None:
-        """Show a queen in each of these columns, on its row, and all that they attack."""
-        attacked = set(queens.attacked_squares(rows, self.n))
-        clashing = {square for pair in queens.attacks(rows, self.n) for square in pair}
-        self.show(lambda square: _chess_face(square, rows, attacked, clashing))
-
     def read(self, text: str) -> Square:
         """The square that typed text names, as "3 1", "3,1" or "(3, 1)"."""
         numbers = re.findall(r"-?\d{1,9}", text)
@@ -75,24 +75,6 @@ class Squares:
         return row, require_int(int(numbers[1]), "The column", minimum=1, maximum=self.n)
 
 
-def require_size(n: int) -> int:
-    return require_int(n, "n", minimum=1, limit=MAX_BOARD)
-
-
-def _chess_face(
-    square: Square, rows: dict[int, int], attacked: Collection[Square], clashing: Collection[Square]
-) -> Face:
-    row, column = square
-    shade = "cw-dark" if (row + column) % 2 else "cw-light"
-    if square in clashing:
-        return Face("queen under attack", ("cw-queen", "cw-clash"))
-    if rows.get(column) == row:
-        return Face("queen", ("cw-queen", shade))
-    if square in attacked:
-        return Face("attacked", ("cw-attacked", shade))
-    return Face("safe", (shade,))
-
-
 class Slider:
     """A whole number within bounds, which can be slid or typed."""
 
@@ -100,7 +82,8 @@ class Slider:
         self.track = ipywidgets.IntSlider(value, low, high, readout=False, tooltip=name)
         self.box = ipywidgets.Text(f"{self.value:,}", description=name, continuous_update=False)
         self.track.observe(lambda _: self._show(), names="value")
-        self.widget = ipywidgets.HBox([self.box, self.track]).add_class("cw-slider")
+        namer = ipywidgets.HTML(NAME_THE_HANDLE, layout={"display": "none"})
+        self.widget = ipywidgets.HBox([self.box, self.track, namer]).add_class("cw-slider")
 
     @property
     def value(self) -> int:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-import ipywidgets
-
 from coursework import expressions
 from coursework.expressions.arithmetic import Number
 from coursework.expressions.syntax import NOTATIONS
@@ -24,16 +22,11 @@ class ExpressionConverter(Explorer):
     def __init__(
         self, text: str = "A + (B - C) * D", notation: str = "infix", values: str = ""
     ) -> None:
-        notation = require_choice(notation, "notation", NOTATIONS)
-        choice = ipywidgets.Dropdown(options=NOTATIONS, value=notation, description="Read as")
-        given = ipywidgets.Text(
-            require_text(values, "values"), description="Values", placeholder="A = 1, B = 5"
+        self.text = self.text_box("Expression", require_text(text, "text"))
+        self.notation = self.menu(
+            "Read as", NOTATIONS, require_choice(notation, "notation", NOTATIONS)
         )
-        self.text = self.watch(
-            ipywidgets.Text(require_text(text, "text"), description="Expression")
-        )
-        self.notation = self.watch(choice)
-        self.values = self.watch(given)
+        self.values = self.text_box("Values", require_text(values, "values"), "A = 1, B = 5")
         super().__init__([self.text, self.notation], [self.values])
 
     def scene(self) -> Iterator[Part]:

@@ -29,7 +29,7 @@ class FunctionExplorer(Explorer):
             case tuple((int(low), int(high), *start)) if len(start) <= 1 and low <= high:
                 return self.slider(name, start[0] if start else low, low, high)
             case str():
-                return self.watch(ipywidgets.Text(choice, description=name))
+                return self.text_box(name, choice)
             case list([_, *_]):
                 return self.watch(ipywidgets.Dropdown(options=choice, description=name))
             case bool():

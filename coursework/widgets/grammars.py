@@ -36,16 +36,11 @@ class GrammarWorkbench(Explorer):
         self.originals = set(self.examples.values())
         self.stills: list[DisplayHandle] = []
         chosen = names.get(grammar, OWN_GRAMMAR)
-        example = ipywidgets.Dropdown(
-            options=list(self.examples), value=chosen, description="Grammar"
-        )
-        view = require_choice(show, "show", VIEWS)
-        self.example = self.watch(example, self.load_example)
-        self.view = self.watch(ipywidgets.Dropdown(options=VIEWS, value=view, description="Show"))
-        self.rules = self.watch(
-            ipywidgets.Textarea(grammar, description="Rules", rows=_rows(grammar)), self.edit
-        )
-        self.text = self.watch(ipywidgets.Text(require_text(text, "text"), description="String"))
+        self.example = self.menu("Grammar", list(self.examples), chosen, self.load_example)
+        self.view = self.menu("Show", VIEWS, require_choice(show, "show", VIEWS))
+        rules = ipywidgets.Textarea(grammar, description="Rules", rows=_rows(grammar))
+        self.rules = self.watch(rules, self.edit)
+        self.text = self.text_box("String", require_text(text, "text"))
         super().__init__([self.example], [self.rules], [self.text, self.view])
 
     def edit(self) -> None:
@@ -105,9 +100,8 @@ class GrammarWorkbench(Explorer):
                 is_empty = self.text.value.strip() in ("ε", "ϵ") and EMPTY not in grammar.terminals
                 text = "" if is_empty else self.text.value
                 tree = grammar.parse(text)
-                yield Note(
-                    f"{repr(text) if text else 'The empty string'} is in the language.", "good"
-                )
+                named = repr(text) if text else "The empty string"
+                yield Note(f"{named} is in the language.", "good")
                 yield tree.picture() if view == "Parse tree" else _steps(tree.derivation())
 
 

@@ -7,9 +7,35 @@ from coursework.pictures.boards import Square
 from coursework.queens.placement import PartialPlacement, require_placement
 from coursework.support import require_int
 from coursework.widgets.base import Explorer, Note, Part, as_html
-from coursework.widgets.controls import MAX_BOARD, Squares, require_size
+from coursework.widgets.controls import Face, Squares
 
+MAX_BOARD = 12
 FINISHED = Note("The search is over. Press Start again for another go.")
+
+
+class Chessboard(Squares):
+    """Squares that show queens, and all that they attack."""
+
+    def __init__(self, n: int) -> None:
+        super().__init__(require_int(n, "n", minimum=1, limit=MAX_BOARD))
+
+    def show_queens(self, rows: dict[int, int]) -> None:
+        """Show a queen in each of these columns, on its row."""
+        attacked = set(queens.attacked_squares(rows, self.n))
+        clashing = {square for pair in queens.attacks(rows, self.n) for square in pair}
+
+        def face(square: Square) -> Face:
+            row, column = square
+            shade = "cw-dark" if (row + column) % 2 else "cw-light"
+            if square in clashing:
+                return Face("queen under attack", ("cw-queen", "cw-clash"))
+            if rows.get(column) == row:
+                return Face("queen", ("cw-queen", shade))
+            if square in attacked:
+                return Face("attacked", ("cw-attacked", shade))
+            return Face("safe", (shade,))
+
+        self.show(face)
 
 
 class QueensExplorer(Explorer):
@@ -18,10 +44,10 @@ class QueensExplorer(Explorer):
     title = "Place the queens"
 
     def __init__(self, n: int = 8, placement: PartialPlacement = ()) -> None:
-        self.n, placed = require_placement(placement, require_size(n), MAX_BOARD)
+        self.squares = Chessboard(n)
+        self.n, placed = require_placement(placement, self.squares.n, MAX_BOARD)
         self.rows = {column: row for row, column in placed}
-        self.squares = Squares(self.n, lambda square: self.act(lambda: self.toggle(square)))
-        self.move = self.move_box("row column", lambda text: self.toggle(self.squares.read(text)))
+        self.move = self.board(self.squares, self.toggle)
         self.ask = self.button("Can it be completed?", self.completions)
         self.clear = self.button("Clear", self.rows.clear)
         super().__init__([self.squares.widget], [self.move, self.ask, self.clear])
@@ -65,12 +91,12 @@ class BeTheAlgorithm(Explorer):
     title = "Be the algorithm"
 
     def __init__(self, n: int = 4, start: int = 0) -> None:
-        self.n = require_size(n)
+        self.squares = Chessboard(n)
+        self.n = self.squares.n
         self.moves = queens.moves(self.n)
         self.start = require_int(start, "start", minimum=0, maximum=len(self.moves))
         self.done = self.start
-        self.squares = Squares(self.n, lambda square: self.act(lambda: self.click(square)))
-        self.move = self.move_box("row column", lambda text: self.click(self.squares.read(text)))
+        self.move = self.board(self.squares, self.click)
         self.back = self.button("Backtrack", self.backtrack)
         self.reveal = self.button("Show me", self.advance)
         self.again = self.button("Start again", self.restart)

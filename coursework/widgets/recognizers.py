@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-import ipywidgets
-
 from coursework import pictures, recognizers
 from coursework.pictures.tree import MAX_LABEL_LENGTH
 from coursework.support import InputTypeError, normalise, quoted, require_text
@@ -40,9 +38,8 @@ class RecognizerTester(Explorer):
         options = {name: getattr(recognizers, name) for name in COURSE_RECOGNIZERS}
         if recognizer not in options.values():
             options = {f"your {getattr(recognizer, '__name__', 'function')}": recognizer} | options
-        choice = ipywidgets.Dropdown(options=options, value=recognizer, description="Recognizer")
-        self.recognizer = self.watch(choice)
-        self.text = self.watch(ipywidgets.Text(require_text(text, "text"), description="String"))
+        self.recognizer = self.menu("Recognizer", options, recognizer)
+        self.text = self.text_box("String", require_text(text, "text"))
         super().__init__([self.recognizer, self.text])
 
     def scene(self) -> Iterator[Part]:

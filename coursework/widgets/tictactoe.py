@@ -15,6 +15,13 @@ SQUARE_NUMBER = re.compile(r"\s*[1-9]\s*")
 GAME_OVER = Note("The game is over. Press New game to play again.")
 
 
+class NumberedSquares(Squares):
+    """Squares that may also be typed by their numbers, as `Position.play` takes them."""
+
+    def read(self, text: str) -> Square:
+        return _square(int(text)) if SQUARE_NUMBER.fullmatch(text) else super().read(text)
+
+
 class TicTacToeExplorer(Explorer):
     """Play whoever's turn it is. Each empty square says how the game ends if you choose it."""
 
@@ -24,16 +31,12 @@ class TicTacToeExplorer(Explorer):
         self.start = self.position = require_position(position)
         self.student = self.start.player
         self.outcomes: dict[int, str] = {}
-        self.squares = Squares(3, lambda square: self.act(lambda: self.play(square)))
+        self.squares = NumberedSquares(3)
         self.squares.widget.add_class("cw-large")
-        self.move = self.move_box("row column", lambda text: self.play(self._read(text)))
+        self.move = self.board(self.squares, self.play)
         self.swap = self.button("Swap sides", self.reply)
         self.again = self.button("New game", self.restart)
         super().__init__([self.squares.widget], [self.move, self.swap, self.again])
-
-    def _read(self, text: str) -> Square:
-        """A square by its row and column, or by its number, as `Position.play` takes it."""
-        return _square(int(text)) if SQUARE_NUMBER.fullmatch(text) else self.squares.read(text)
 
     def play(self, square: Square) -> Note | None:
         if self.position.is_over:

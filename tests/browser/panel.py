@@ -64,7 +64,9 @@ class Panel:
         return self.root.get_by_role("button", name=name, exact=True)
 
     def box(self, label):
-        return self.root.get_by_label(label, exact=True)
+        return self.root.get_by_label(label, exact=True).and_(
+            self.root.locator("input, textarea, select")
+        )
 
     def press(self, name):
         self.history.append(name)
@@ -90,9 +92,10 @@ class Panel:
         self.history.append(label)
         self.box(label).click()
 
-    def slide(self, slider, step):
-        self.history.append(f"slider {slider}: {step:+}")
-        self.root.get_by_role("slider").nth(slider).press("ArrowRight" if step > 0 else "ArrowLeft")
+    def slide(self, label, step):
+        self.history.append(f"slider {label}: {step:+}")
+        slider = self.root.get_by_role("slider", name=label, exact=True)
+        slider.press("ArrowRight" if step > 0 else "ArrowLeft")
 
     def displayed(self):
         return self.root.evaluate(DISPLAYED)

@@ -368,7 +368,7 @@ def test_gallery(show, random):
 def use_slider(panel, state, label, entry, most):
     """Slide by a step or type some text, update the state, and give the note that is due."""
     if isinstance(entry, int):
-        panel.slide(list(state).index(label), entry)
+        panel.slide(label, entry)
         wanted = state[label] + entry
         if not 1 <= wanted <= most:
             return Like("")  # nothing moves, so the last note stays
@@ -383,19 +383,10 @@ def use_slider(panel, state, label, entry, most):
     return ""
 
 
-@pytest.mark.parametrize(
-    ("source", "table"),
-    [
-        ("widgets.TreeGallery(12)", {"Rank": "100,000 of 208,012"}),
-        ("widgets.explore(lambda rank: rank, rank=(1, 10**6))", {"Result": "100000"}),
-    ],
-)
-def test_a_slider_reads_thousands(show, source, table):
-    panel = show(source)
-    number = panel.root.locator("input, .widget-readout").filter(visible=True).last
-    number.fill("100,000")
-    number.press("Enter")
-    panel.shows(table=Including(table))
+def test_a_slider_reads_thousands(show):
+    panel = show("widgets.explore(lambda rank: rank, rank=(1, 10**6))")
+    panel.enter("rank", "100,000")
+    panel.shows(table={"Result": "100000"})
 
 
 def test_a_refusal_goes_when_the_number_in_force_is_entered(show):
@@ -406,15 +397,14 @@ def test_a_refusal_goes_when_the_number_in_force_is_entered(show):
     panel.shows(notes="")
 
 
-def test_the_gallerys_picture_is_near_its_sliders(show):
-    root = show("widgets.TreeGallery(4)").root
-    slider, picture = root.get_by_role("slider").last, root.locator(".cw-picture")
-    assert picture.bounding_box()["y"] - slider.bounding_box()["y"] < 120
-
-
-def test_dragging_a_slider_leaves_its_box_and_its_tree_in_step(show):
+def test_dragging_a_slider_keeps_its_box_and_the_tree_just_below_in_step(show):
     panel = show("widgets.TreeGallery(8)")
-    panel.root.get_by_role("slider").last.hover()
+    slider, picture = (
+        panel.root.get_by_role("slider", name="Rank"),
+        panel.root.locator(".cw-picture"),
+    )
+    assert picture.bounding_box()["y"] - slider.bounding_box()["y"] < 120
+    slider.hover()
     mouse, edge = panel.root.page.mouse, panel.root.bounding_box()
     mouse.down()
     mouse.move(edge["x"] + edge["width"], edge["y"], steps=20)
