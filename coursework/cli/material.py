@@ -22,13 +22,11 @@ IMPORT = re.compile(
 REGISTERS = re.compile(r"\bregister\b")
 QUESTIONS = re.compile(r"^QUESTIONS\b.*=", re.MULTILINE)
 NBGRADER_REGION = re.compile(r"^\W*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)", re.MULTILINE)
-CHECK = re.compile(r"""\bcheck\(\s*\\?["']([\w-]+)""")  # these two are sought in a notebook's JSON
+# These two are sought in a notebook's JSON, where some characters may be escaped.
+CHECK = re.compile(r"""\bcheck\(\s*\\?["']([\w-]+)""")
 SAVED_PASS = re.compile(r"(?:✓|\\u2713) Passed (?:·|\\u00b7) ([\w-]+)")
-ANSWER_WORD = re.compile(
-    r"(?<![A-Za-z])(solutions?|solns?|sols?|solved|answers?|answered|key)(?![A-Za-z])"
-    r"|(?<=[a-z])(?-i:Solution|Answer)",
-    re.IGNORECASE,
-)
+ANSWER_WORD = re.compile(r"(solution|soln|sol|answer|teacher|instructor)s?|key|solved|answered")
+WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")  # of a name such as myAnswers or MY_ANSWERS
 MAX_NAMES_LISTED = 10
 
 
@@ -89,7 +87,8 @@ def _answer_notebooks(own: list[Path], course: list[Path]) -> dict[Path, str]:
     for path in own:
         # "40-counting-solutions" is a lesson, unless there is another lesson 40.
         is_a_lesson = _number(path) is not None and numbers[_number(path)] == 1
-        if ANSWER_WORD.search(path.stem) and not is_a_lesson:
+        words = map(str.lower, WORD.findall(path.stem))
+        if any(map(ANSWER_WORD.fullmatch, words)) and not is_a_lesson:
             found[path] = "its name suggests answers. To give it out, rename it."
         elif solved := sorted(passed[path] & set_in.keys()):
             found[path] = (

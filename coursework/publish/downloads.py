@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
@@ -35,7 +35,7 @@ def npm_files(package: str, names: Collection[str]) -> dict[str, bytes]:
         command = [node_program("npm"), "pack", "--ignore-scripts", package]
         run(command, folder, f"npm could not fetch {package}")
 
-    (archive,) = _cached(package, fetch).glob("*.tgz")
+    (archive,) = cached(package, fetch).glob("*.tgz")
     with tarfile.open(archive) as tar:
         files = {name: tar.extractfile(f"package/{name}") for name in names}
         return {name: file.read() for name, file in files.items() if file}
@@ -55,8 +55,7 @@ def pip_wheels(pins: Sequence[str], platform: str, python: str) -> list[Path]:
         command = [sys.executable, "-m", "pip", "download", "--quiet", *options]
         run(command, folder, "pip could not fetch the wheels")
 
-    key = sha256(" ".join(options).encode()).hexdigest()[:12]
-    return sorted(_cached(f"wheels-{key}", fetch).glob("*.whl"))
+    return sorted(cached(f"wheels-{key_of(map(str.encode, options))}", fetch).glob("*.whl"))
 
 
 def run(command: Sequence[str], folder: Path, failure: str) -> None:
@@ -67,7 +66,11 @@ def run(command: Sequence[str], folder: Path, failure: str) -> None:
         raise CourseworkError("\n".join([f"{failure}. It said:", *last_words]))
 
 
-def _cached(name: str, fetch: Callable[[Path], None]) -> Path:
+def key_of(parts: Iterable[bytes]) -> str:
+    return sha256(b" ".join(parts)).hexdigest()[:12]
+
+
+def cached(name: str, fetch: Callable[[Path], None]) -> Path:
     """The cache's folder of this name. It appears only once `fetch` has filled it."""
     folder = user_cache_path("recursion-coursework", ensure_exists=True) / name
     if not folder.is_dir():

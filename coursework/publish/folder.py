@@ -7,6 +7,7 @@ matches it is ever replaced or removed.
 import json
 from contextlib import suppress
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 
 from coursework.support import InputError, visible_files, write_file
@@ -21,8 +22,8 @@ def require_hostable(folder: Path, sources: list[Path]) -> None:
     """The whole folder will be hosted, with whatever was left out of the site on purpose."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a folder for the site.")
-    classes = [config.parent for config in folder.rglob("nbgrader_config.py")]
-    for private in (each.expanduser().resolve() for each in [*sources, *classes]):
+    classes = (config.parent for config in folder.rglob("nbgrader_config.py"))
+    for private in (each.expanduser().resolve() for each in chain(sources, classes)):
         if private.is_relative_to(folder):
             raise InputError(
                 f"Hosting {folder} would make everything in {private} public, including any "

@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from jupyterlite_pyodide_kernel import constants
 
-from coursework.publish.downloads import node_program, npm_files, pip_wheels, run
+from coursework.publish.downloads import cached, key_of, node_program, npm_files, pip_wheels, run
 from coursework.publish.wheels import write_wheel
 from coursework.support import write_file
 
@@ -19,6 +19,7 @@ LOCK = "pyodide-lock.json"
 STDLIB = "python_stdlib.zip"
 PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", STDLIB, LOCK)
 STARTUP = "coursework_startup.py"
+BYTECODE = "bytecode.json"
 CACHE_TAG = "cpython-" + constants.PYODIDE_PYTHON_VERSION.replace(".", "")
 SITE_PACKAGES = f"/lib/python{constants.PYODIDE_PYTHON_VERSION}/site-packages"
 
@@ -74,7 +75,7 @@ def add_runtime(site: Path, course: Path, scratch: Path) -> dict[str, Any]:
         "numpy": [_add_wheel(numpy, folder)],
         "matplotlib": _from_distribution("matplotlib", lock["packages"]),
     }
-    startup = _precompile(folder, wheels, scratch) | {STARTUP: _startup_script(on_import)}
+    startup = _precompile(folder, wheels) | {STARTUP: _startup_script(on_import)}
     wheels.append(write_wheel(scratch, "coursework-startup", "0", startup))
 
     packages = {each["name"]: each for each in (_add_wheel(path, folder) for path in wheels)}
@@ -138,22 +139,34 @@ def _trimmed(wheel: Path, scratch: Path) -> Path:
     return path
 
 
-def _precompile(folder: Path, wheels: list[Path], scratch: Path) -> dict[str, bytes]:
+def _precompile(folder: Path, wheels: list[Path]) -> dict[str, bytes]:
     """Compile what a kernel imports as it starts, which is most of a student's wait.
 
     The standard library's bytecode goes into its archive. The wheels' is returned.
     """
-    script, output = Path(__file__).parent / "assets" / "precompile.mjs", scratch / "bytecode.json"
-    command = [node_program("node"), *map(str, [script, folder, output, *wheels])]
-    run(command, scratch, "Node.js could not run Pyodide")
+    script = Path(__file__).parent / "assets" / "precompile.mjs"
+
+    def compile_in(place: Path) -> None:
+        command = [node_program("node"), *map(str, [script, folder, BYTECODE, *wheels])]
+        run(command, place, "Node.js could not run Pyodide")
+
+    # It is most of the instructor's wait too, and a change to a notebook does not affect it.
+    sources = [script.read_bytes(), (folder / STDLIB).read_bytes(), *map(_code_in, wheels)]
+    output = cached(f"bytecode-{key_of(sources)}", compile_in) / BYTECODE
     for_wheels = {}
     with ZipFile(folder / STDLIB, "a") as stdlib:
         for source, encoded in sorted(json.loads(output.read_bytes()).items()):
             if source.startswith(SITE_PACKAGES):
                 path = PurePosixPath(source).relative_to(SITE_PACKAGES)
-                cached = path.parent / "__pycache__" / f"{path.stem}.{CACHE_TAG}.pyc"
-                for_wheels[str(cached)] = b64decode(encoded)
+                compiled = path.parent / "__pycache__" / f"{path.stem}.{CACHE_TAG}.pyc"
+                for_wheels[str(compiled)] = b64decode(encoded)
             else:
                 entry = ZipInfo(source.partition(".zip/")[2] + "c")
                 stdlib.writestr(entry, b64decode(encoded), ZIP_DEFLATED)
     return for_wheels
+
+
+def _code_in(wheel: Path) -> bytes:
+    with ZipFile(wheel) as archive:
+        modules = [name for name in archive.namelist() if name.endswith(".py")]
+        return b"\0".join(name.encode() + archive.read(name) for name in modules)

@@ -14,6 +14,8 @@ from tools.build_site import build_site
 
 pytestmark = [pytest.mark.browser, pytest.mark.filterwarnings("ignore:.*is deprecated")]
 
+LESSON = "lessons/01-thinking-recursively.html"
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
@@ -22,10 +24,12 @@ def site(tmp_path_factory):
     return folder / "site"
 
 
-@pytest.fixture
-def lesson(page, site):
-    page.goto((site / "lessons" / "01-thinking-recursively.html").as_uri())
-    return page
+@pytest.fixture(scope="module")
+def lesson(browser, site):
+    """One page for the tests that each use a different part of it."""
+    with browser.new_page(viewport={"width": 1000, "height": 900}) as page:
+        page.goto((site / LESSON).as_uri())
+        yield page
 
 
 @pytest.fixture
@@ -90,6 +94,7 @@ def test_an_explorer_is_a_still_that_says_how_to_run_it(lesson):
     address = "../run/lab/index.html?path=01-thinking-recursively.ipynb"
     expect(still.get_by_role("link", name="open this lesson")).to_have_attribute("href", address)
     link = lesson.get_by_role("link", name="Run this lesson")
+    lesson.evaluate("scrollTo({top: 0, behavior: 'instant'})")
     expect(link).to_be_in_viewport()
     expect(link).to_have_attribute("href", address)
 
@@ -111,28 +116,40 @@ def test_no_page_holds_an_oracle_or_a_model_answer(site):
     ("button", "link", "heading"),
     [("primary", "2. Eight queens", "Eight queens"), ("secondary", "Summary", "Summary")],
 )
-def test_a_menu_opens_on_a_small_screen(lesson, width, button, link, heading):
-    lesson.set_viewport_size({"width": width, "height": 800})
-    lesson.locator(f".{button}-toggle:visible").click()
-    entry = lesson.locator("dialog[open]").get_by_role("link", name=link)
+def test_a_menu_opens_on_a_small_screen(page, site, width, button, link, heading):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto((site / LESSON).as_uri())
+    page.locator(f".{button}-toggle:visible").click()
+    entry = page.locator("dialog[open]").get_by_role("link", name=link)
     expect(entry).to_be_in_viewport()
     entry.click()
-    expect(lesson.locator("dialog[open]")).to_have_count(0)
-    expect(lesson.locator("article :is(h1, h2)", has_text=heading)).to_be_in_viewport()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    expect(page.locator("article :is(h1, h2)", has_text=heading)).to_be_in_viewport()
 
 
-def test_no_page_is_wider_than_a_phone(page, site):
+@pytest.mark.parametrize(
+    "patterns",
+    [
+        pytest.param(
+            ["index.html", "marking.html", "reference/puzzle.html", LESSON], id="a sample"
+        ),
+        pytest.param(["*.html", "[!_]*/*.html"], id="all", marks=pytest.mark.audit),
+    ],
+)
+def test_no_page_is_wider_than_a_phone(page, site, patterns):
     page.set_viewport_size({"width": 390, "height": 800})
-    for path in [*site.glob("*.html"), *site.glob("[!_]*/*.html")]:
+    assert all(any(site.glob(pattern)) for pattern in patterns)
+    for path in (path for pattern in patterns for path in site.glob(pattern)):
         page.goto(path.as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, path.name
 
 
-def test_a_laptop_has_one_search_box_and_can_put_the_menu_away(lesson):
-    lesson.set_viewport_size({"width": 1400, "height": 900})
-    expect(lesson.locator(".search-button-field:visible")).to_have_count(1)
-    lesson.locator(".primary-toggle:visible").click()
-    expect(lesson.get_by_role("link", name="10. Review")).not_to_be_in_viewport()
+def test_a_laptop_has_one_search_box_and_can_put_the_menu_away(page, site):
+    page.set_viewport_size({"width": 1400, "height": 900})
+    page.goto((site / LESSON).as_uri())
+    expect(page.locator(".search-button-field:visible")).to_have_count(1)
+    page.locator(".primary-toggle:visible").click()
+    expect(page.get_by_role("link", name="10. Review")).not_to_be_in_viewport()
 
 
 @pytest.mark.parametrize("query", ["1641", "1,641"])

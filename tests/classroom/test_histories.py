@@ -152,6 +152,7 @@ def test_everyone_has_the_mark_of_their_latest_markable_notebook(
     monkeypatch.setattr(pipeline, "course_sandbox", lambda *_: Sandbox())
     random = Random(seed)
     history = History(course, tmp_path, random, monkeypatch)
+    monkeypatch.setattr(pipeline, "load_assignment", lambda *_: history.assignment)
     events = [
         history.download,
         history.old_download,

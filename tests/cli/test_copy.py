@@ -16,6 +16,7 @@ from coursework.cli import main
 from coursework.cli.lessons import RECORD, lessons_in
 from coursework.exercises import Report
 from coursework.support import added_modules, notebooks_folder, write_file
+from tests.classroom.sums import QUESTIONS
 from tests.cli.own_lessons import FILES, NAME, write_own_lessons
 
 
@@ -109,9 +110,10 @@ def test_what_nbgrader_would_take_out_is_refused(copy, own, cell):
 
 def test_a_released_assignment_may_be_added(copy, own, tmp_path):
     course = create_course(tmp_path / "class")
-    release(course, load_assignment(course, "trees"))
-    shutil.copy(course.release("trees"), own)
-    assert "Added trees.ipynb" in copy()
+    course.questions("sums").write_text(QUESTIONS, encoding="utf-8")
+    release(course, load_assignment(course, "sums"))
+    shutil.copy(course.release("sums"), own)
+    assert "Added sums.ipynb" in copy()
 
 
 def test_a_course_folder_is_brought_up_to_date_from_inside(folder, monkeypatch):
@@ -130,6 +132,7 @@ def test_a_course_folder_is_brought_up_to_date_from_inside(folder, monkeypatch):
         ("mazesSolution", False),
         ("week3_answer_key", False),
         ("40-mazes-solved", False),
+        ("40-mazes (teacher)", False),
         ("02-solutions", False),
         ("41-counting-solutions", True),
         ("monkey-puzzles", True),

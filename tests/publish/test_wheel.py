@@ -3,6 +3,8 @@
 import os
 import subprocess
 import sys
+import zipfile
+from importlib.metadata import distributions, requires
 
 import pytest
 
@@ -10,9 +12,9 @@ from coursework import CourseworkError, __version__
 from coursework.cli import main
 from coursework.cli.lessons import lessons_in
 from coursework.cli.material import gather_material
-from coursework.publish import downloads
-from coursework.publish.wheels import write_students_wheel
-from coursework.support import notebooks_folder
+from coursework.publish import downloads, runtime
+from coursework.publish.wheels import write_students_wheel, write_wheel
+from coursework.support import notebooks_folder, write_file
 from tests.publish.leaks import ROOT, leaks
 
 
@@ -39,12 +41,28 @@ def test_pip_installs_it_for_a_student_but_not_for_marking(wheel, tmp_path):
 
     pip = run("pip", "install", "--no-index", "--no-deps", "--no-compile", "-t", "packages", wheel)
     assert f"recursion-coursework-{__version__}" in pip.stdout
-    assert "Requires: ipython, ipywidgets" in run("pip", "show", "recursion-coursework").stdout
+    (installed,) = distributions(path=[str(tmp_path / "packages")])
+    assert installed.requires == requires("recursion-coursework")
     assert run("coursework", "copy").returncode == 0
     copied, lessons = lessons_in(tmp_path / "recursion-course"), lessons_in(notebooks_folder())
     assert [path.name for path in copied] == [path.name for path in lessons]
     assert "[classroom]" in run("coursework", "class", "init", "class").stderr
     assert not (tmp_path / "class").exists()
+
+
+def test_compiled_code_is_reused_only_while_no_module_changes(tmp_path, monkeypatch):
+    def compile_for(module, notebook):
+        files = {"a.py": module, "lesson.ipynb": notebook}
+        zipfile.ZipFile(tmp_path / runtime.STDLIB, "w").close()
+        runtime._precompile(tmp_path, [write_wheel(tmp_path, "a", "1", files)])
+        return len(list(tmp_path.glob("bytecode-*")))
+
+    monkeypatch.setattr(downloads, "user_cache_path", lambda *_, **__: tmp_path)
+    monkeypatch.setattr(runtime, "node_program", str)
+    monkeypatch.setattr(
+        runtime, "run", lambda _, place, __: write_file(place / runtime.BYTECODE, "{}")
+    )
+    assert [compile_for(b"1", b"1"), compile_for(b"1", b"2"), compile_for(b"2", b"2")] == [1, 1, 2]
 
 
 def test_a_missing_program_is_named(tmp_path, monkeypatch, capsys):
