@@ -89,11 +89,11 @@ def _answer_notebooks(own: list[Path], course: list[Path]) -> dict[Path, str]:
         is_a_lesson = _number(path) is not None and numbers[_number(path)] == 1
         words = map(str.lower, WORD.findall(path.stem))
         if any(map(ANSWER_WORD.fullmatch, words)) and not is_a_lesson:
-            found[path] = "its name suggests answers. To give it out, rename it."
+            found[path] = "its name suggests answers. If it is a lesson, rename it."
         elif solved := sorted(passed[path] & set_in.keys()):
             found[path] = (
                 f"it has a pass for {solved[0]}, which {set_in[solved[0]].name} sets. "
-                "To give it out, clear its outputs."
+                "If it is a lesson, clear its outputs."
             )
     return found
 
@@ -110,20 +110,21 @@ def _files_to_give(folder: Path, notebooks: list[Path]) -> dict[str, bytes]:
     files = {}
     for name in wanted:  # which grows as it is read
         files[name], code, prose = _read(folder / name)
-        if _is_graded(name, files[name], code, prose):
+        text = code + prose
+        if _is_graded(name, files[name], code, text):
             raise InputError(
                 f"{folder / name} holds graded questions or their solutions, which students must "
                 "not get. Move it out, and give them the notebook that `class release` writes."
             )
         used = [each for each in _imported_files(code, name) if each in names]
-        used += [each for each in data if _is_named(each, code + prose)]
+        used += [each for each in data if _is_named(each, text)]
         wanted += [each for each in dict.fromkeys(used) if each not in wanted]
     return files
 
 
-def _is_graded(name: str, content: bytes, code: str, prose: str) -> bool:
+def _is_graded(name: str, content: bytes, code: str, text: str) -> bool:
     """Whether the file has an assignment's oracles, or anything that nbgrader would take out."""
-    if QUESTIONS.search(code) or NBGRADER_REGION.search(code + prose):
+    if QUESTIONS.search(code) or NBGRADER_REGION.search(text):
         return True
     cells = json.loads(content)["cells"] if name.endswith(".ipynb") else []
     settings = [cell.get("metadata", {}).get("nbgrader", {}) for cell in cells]
@@ -174,8 +175,8 @@ def _imported_files(code: str, importer: str) -> Iterator[str]:
 
 def _is_named(name: str, text: str) -> bool:
     """Whether the text has this path in quotes or as a link. A mere mention is not a use."""
-    spellings = "|".join(map(re.escape, [name, name.replace(" ", "%20")]))
-    return bool(re.search(rf"""["'(<](\./)?({spellings})["')> ]""", text))
+    found = (re.escape(each) for each in {name, name.replace(" ", "%20")} if each in text)
+    return any(re.search(rf"""["'(<](\./)?{each}["')> ]""", text) for each in found)
 
 
 def _text(content: bytes) -> str:
