@@ -51,6 +51,7 @@ RACES = [
     Race("puzzle: all 1,641 as text", "write_solutions 9 100", NINE, "8x, 20x"),
     Race("puzzle: the 137,375 count", "count_solutions 9 100 1", NINE, "0.5x, 2x", 137_375),
     Race("`puzzle.count(range(1, 13))`", "count_solutions 12 100", NINE, "0.25x, 1x", TWELVE),
+    Race("`puzzle.reachable` on 1-8, unpruned", "reachable_values 8", "plain_reachable_values 8"),
     Race("`BinaryTrees(16).batches()`", "tree_batches 16", "trees.c 16", "1x, 2x"),
     *(Race(f"`BinaryTrees({n}).batches()`", f"tree_batches {n}", f"trees.c {n}") for n in (15, 17)),
     Race("`for left, right in BinaryTrees(14)`", "tree_loop 14", "plain_tree_loop 14", "1.2x"),

@@ -8,6 +8,9 @@ import random
 import sys
 import time
 import zlib
+from collections import Counter
+from fractions import Fraction
+from itertools import product
 
 
 def count_queens(n, workers):
@@ -26,6 +29,28 @@ def write_solutions(last, target):
     from coursework import puzzle
 
     return lambda: len([str(found) for found in puzzle.solutions(range(1, last + 1), target)])
+
+
+def reachable_values(last):
+    from coursework import puzzle
+
+    return lambda: len(puzzle.reachable(range(1, last + 1), prune=False))
+
+
+def plain_reachable_values(last):
+    return lambda: len(_plain_table(1, last + 1, {}))
+
+
+def _plain_table(start, stop, known):
+    """The dynamic programming that a student would write: a Counter of Fractions for each run."""
+    if (start, stop) not in known:
+        ways = known[start, stop] = Counter([Fraction(start)] if stop == start + 1 else [])
+        for middle in range(start + 1, stop):
+            lefts, rights = _plain_table(start, middle, known), _plain_table(middle, stop, known)
+            for (x, x_ways), (y, y_ways) in product(lefts.items(), rights.items()):
+                for value in [x + y, x - y, x * y] + ([x / y] if y else []):
+                    ways[value] += x_ways * y_ways
+    return known[start, stop]
 
 
 def tree_batches(n):
