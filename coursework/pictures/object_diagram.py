@@ -128,7 +128,6 @@ class Diagram:
         self._places = {n: (x + margin, y + top) for n, (x, y) in layout.block.places.items()}
         self.width = round(layout.block.width) + 2 * margin
         self.height = round(layout.block.height) + top + BOTTOM_MARGIN * bool(boxes)
-        self.height += TAG_HEIGHT * bool(layout.in_graph)
         self._notes: list[DiagramPart] = []
         kinds = dict.fromkeys(box.kind for box in boxes.values() if box.is_node)
         self.add_notes(filter(None, map(timeline.styles.legend, kinds)), size=11)

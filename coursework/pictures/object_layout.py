@@ -155,11 +155,13 @@ class DiagramLayout:
         closest = min((abs(one - other) for one, other in combinations(points, 2)), default=1)
         scale = max(EDGE_LENGTH, 1.2 * widest + 50) / min(1, max(closest, 0.5) / 0.8)
         corner = complex(min(point.real for point in points), min(point.imag for point in points))
-        middle = complex(widest / 2, tallest / 2 + max(map(self._headroom, neighbours)))
+        headroom = max(map(self._headroom, neighbours))
+        middle = complex(widest / 2, tallest / 2 + headroom)
         block = Block()
         for number, box, point in zip(neighbours, boxes, points, strict=True):
             place = (point - corner) * scale + middle - complex(box.width, box.height) / 2
             block.add(Block({number: (0, 0)}, box.width, box.height), place.real, place.imag)
+        block.height += headroom  # a vertex may have its tags below it
         return block
 
     def _shelved(self, blocks: list[Block]) -> Block:
