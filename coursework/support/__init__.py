@@ -23,6 +23,7 @@ from coursework.support.files import (
     visible_files,
     write_file,
 )
+from coursework.support.graphs import transitive_closure
 from coursework.support.progress import with_progress
 from coursework.support.runtime import (
     BROWSER_ADVICE,
@@ -32,8 +33,9 @@ from coursework.support.runtime import (
     compiled,
     deep_recursion,
     has_numba,
+    ipython_shell,
 )
-from coursework.support.text import clipped, normalise, plain_characters, quoted
+from coursework.support.text import clipped, counted, normalise, plain_characters, quoted
 
 __all__ = [
     "ADDED_MODULES",
@@ -50,9 +52,11 @@ __all__ = [
     "clipped",
     "collector_paused",
     "compiled",
+    "counted",
     "deep_recursion",
     "has_numba",
     "import_added_modules",
+    "ipython_shell",
     "normalise",
     "notebooks_folder",
     "plain_characters",
@@ -62,6 +66,7 @@ __all__ = [
     "require_int",
     "require_ints",
     "require_text",
+    "transitive_closure",
     "visible_files",
     "with_progress",
     "write_file",

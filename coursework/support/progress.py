@@ -7,6 +7,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from coursework.support.runtime import ipython_shell
+
 Item = TypeVar("Item")
 
 QUIET_SECONDS = 2.0
@@ -62,7 +64,7 @@ def _status_line(width: int) -> Callable[[str], object]:
 
     if os.environ.get("TQDM_DISABLE") or parent_process():  # bars are off, or this is a worker
         return lambda text: None
-    if "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel"):
+    if hasattr(ipython_shell(), "kernel"):
         from IPython.display import display
 
         # The output starts and ends empty, so no text is saved, and nbval has none to compare.

@@ -61,6 +61,11 @@ class deep_recursion:  # noqa: N801 (used like a function, as contextlib.suppres
             traceback.tb_next = None
 
 
+def ipython_shell() -> Any:
+    """The running IPython shell, or None. IPython is slow to import, so this never does."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
 def has_numba() -> bool:
     """Whether `compiled` can compile here."""
     return find_spec("numba") is not None

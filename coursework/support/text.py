@@ -57,6 +57,15 @@ def clipped(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
+def counted(number: int, noun: str) -> str:
+    """The number with its noun, which takes an "s" in the plural.
+
+    >>> counted(1, "call"), counted(2057, "call")
+    ('1 call', '2,057 calls')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def quoted(value: object, width: int = 60) -> str:
     """A repr that is short enough for a message, with about `width` characters for each part.
 
