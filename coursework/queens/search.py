@@ -4,7 +4,6 @@ They come in the board's order: column by column, each from the top row down.
 """
 
 import itertools
-import os
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import closing
@@ -27,6 +26,7 @@ from coursework.support import (
     has_numba,
     quoted,
     require_int,
+    usable_cores,
     with_progress,
 )
 
@@ -150,7 +150,7 @@ def count(n: int, workers: int | None = None, executor: Executor | None = None) 
 
     if executor is not None:
         return total_of(_jobs(n), workers or ASSUMED_WORKERS, executor)
-    cores = os.cpu_count() or 1
+    cores = usable_cores()
     return total_of(_jobs(n), min(workers or cores, cores))
 
 

@@ -34,8 +34,9 @@ from coursework.support.runtime import (
     deep_recursion,
     has_numba,
     ipython_shell,
+    usable_cores,
 )
-from coursework.support.text import clipped, counted, normalise, plain_characters, quoted
+from coursework.support.text import clipped, counted, first_few, normalise, plain_characters, quoted
 
 __all__ = [
     "ADDED_MODULES",
@@ -54,6 +55,7 @@ __all__ = [
     "compiled",
     "counted",
     "deep_recursion",
+    "first_few",
     "has_numba",
     "import_added_modules",
     "ipython_shell",
@@ -67,6 +69,7 @@ __all__ = [
     "require_ints",
     "require_text",
     "transitive_closure",
+    "usable_cores",
     "visible_files",
     "with_progress",
     "write_file",

@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from coursework.support.runtime import ipython_shell
+from coursework.support.runtime import IN_BROWSER, ipython_shell
 
 Item = TypeVar("Item")
 
@@ -39,7 +39,7 @@ def with_progress(
             # tqdm has a delay of its own, but importing it takes longer than most jobs do.
             from tqdm import tqdm
 
-            if sys.platform == "emscripten":
+            if IN_BROWSER:
                 tqdm.monitor_interval = 0  # its monitor is a thread, and a browser has none
             yield from tqdm(remaining, desc=label, total=total, initial=done)
             sys.stderr.flush()  # or in a notebook the bar's last line break lands in later output

@@ -1,6 +1,7 @@
 """The running interpreter: room to recurse, machine code, the collector and objects' slots."""
 
 import gc
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -64,6 +65,11 @@ class deep_recursion:  # noqa: N801 (used like a function, as contextlib.suppres
 def ipython_shell() -> Any:
     """The running IPython shell, or None. IPython is slow to import, so this never does."""
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
+def usable_cores() -> int:
+    """How many cores this process may run on: on a shared machine, perhaps few of them all."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def has_numba() -> bool:

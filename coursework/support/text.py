@@ -3,6 +3,7 @@
 import math
 import reprlib
 import unicodedata
+from collections.abc import Sequence
 
 MAX_QUOTED = 240
 
@@ -55,6 +56,15 @@ def clipped(text: str, width: int) -> str:
     'recur…'
     """
     return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def first_few(texts: Sequence[str], most: int) -> list[str]:
+    """At most so many of the texts, and then an ellipsis if there are more.
+
+    >>> first_few(["a", "b", "c"], 2), first_few(["a", "b"], 2)
+    (['a', 'b', '…'], ['a', 'b'])
+    """
+    return [*texts[:most], "…"] if len(texts) > most else list(texts)
 
 
 def counted(number: int, noun: str) -> str:
