@@ -20,7 +20,7 @@ from tests.classroom.sums import marks, solved
 
 def job(program, patience=40):
     request = {"kind": "prediction"}
-    probe = kernel.Enquiry(name="x", request=request, seconds=1, moment=kernel.END)
+    probe = kernel.Enquiry(name="x", request=request, seconds=1, moments=[kernel.END])
     notebook = {"cells": [(1, program)], "files": {}, "skipped": [], "seconds": 1}
     return Job(
         kernel.run_notebook,

@@ -13,9 +13,9 @@ from contextlib import ExitStack, chdir, redirect_stderr, redirect_stdout, suppr
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
-from io import StringIO
+from io import BytesIO, StringIO
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from coursework.classroom.sandbox import worker
 from coursework.classroom.sandbox.isolation import (
@@ -29,6 +29,7 @@ from coursework.classroom.sandbox.isolation import (
     libraries,
     walls,
 )
+from coursework.classroom.sandbox.worker import Channel
 
 HAS_PROCESSES = sys.platform != "emscripten"
 MAX_REPLIES = 64_000_000  # bytes, from one job
@@ -38,20 +39,16 @@ MAX_SECONDS = 600  # by the clock, for one job
 Preparation = tuple[Callable[..., object], list[Any]]
 
 
-class Channel(Protocol):
-    """What a job's function is given first. See `worker.JobChannel`."""
-
-    def send(self, reply: object) -> None: ...
-
-    def allow(self, seconds: int) -> None: ...
-
-
 @dataclass(frozen=True)
 class Job:
     function: Callable[..., bool]  # takes a Channel and the arguments; True if it got to its end
     arguments: dict[str, Any]
     preparations: Sequence[Preparation] = ()
     patience: float = 40  # seconds by the clock between two replies
+
+    @property
+    def line(self) -> bytes:
+        return json.dumps(self.arguments).encode() + b"\n"
 
 
 class Ending(Enum):
@@ -101,24 +98,24 @@ class Sandbox:
         return self._run_on(server, job, idle)
 
     def _run_on(self, server: "_Server", job: Job, idle: list["_Server"]) -> Transcript:
-        with ExitStack() as unless_sound:
-            unless_sound.callback(server.close)
+        try:
             if self._closed:
                 raise SandboxError("Marking was stopped.")
-            transcript = server.run(job)
+            return server.run(job)
+        finally:
             if server.is_idle:
-                unless_sound.pop_all()
                 idle.append(server)
-        return transcript
+            else:
+                server.close()
 
 
 class _Server:
     """One running `worker`."""
 
     def __init__(self, walls: Walls) -> None:
-        self.is_idle = True
+        self.is_idle = False  # until it has seen a job through
         self._control, theirs = socket.socketpair()
-        self._scratch = None if walls.is_bubblewrap else _scratch_folder()
+        self._scratch = None if walls.is_bubblewrap else _scratch()
         folder = Path(self._scratch.name).resolve() if self._scratch else FOLDER
         with theirs:
             self._process = subprocess.Popen(
@@ -141,7 +138,7 @@ class _Server:
             socket.send_fds(self._control, [header.encode()], [theirs.fileno()])
             theirs.close()
             ours.settimeout(max(job.patience, Job.patience))
-            ours.sendall(json.dumps(job.arguments).encode() + b"\n")
+            ours.sendall(job.line)
             deadline = time.monotonic() + MAX_SECONDS
             while time.monotonic() < deadline and (data := ours.recv(2**20)):
                 ours.settimeout(job.patience)
@@ -177,12 +174,12 @@ class _Server:
 
 
 def _run_in_new_python(job: Job) -> Transcript:
-    with _scratch_folder() as folder:
+    with _scratch() as folder:
         needed = {name: os.environ.get(name, "") for name in ("SYSTEMROOT", "PATH")}
         try:
             finished = subprocess.run(
                 _python(function=_name(job.function)),
-                input=json.dumps(job.arguments).encode() + b"\n",
+                input=job.line,
                 capture_output=True,
                 cwd=folder,
                 env=_environment(Path(folder)) | needed,
@@ -195,28 +192,15 @@ def _run_in_new_python(job: Job) -> Transcript:
     return _transcript(finished.stdout, Ending.CRASHED)
 
 
-class _ListChannel(list[Any]):
-    def send(self, reply: object) -> None:
-        self.append(json.loads(json.dumps(reply)))
-
-    def allow(self, seconds: int) -> None:
-        """Nothing can stop a job that shares its caller's process."""
-
-
 def run_in_this_process(job: Job) -> Transcript:
     """For a student's own code, where there are no processes, as in a browser."""
-    channel = _ListChannel()
-    with (
-        _scratch_folder() as folder,
-        chdir(folder),
-        redirect_stdout(StringIO()),
-        redirect_stderr(StringIO()),
-    ):
-        finished = job.function(channel, **json.loads(json.dumps(job.arguments)))
-    return Transcript(channel, Ending.FINISHED if finished else Ending.CRASHED)
+    written, nowhere = BytesIO(), StringIO()
+    with _scratch() as folder, chdir(folder), redirect_stdout(nowhere), redirect_stderr(nowhere):
+        worker.do_job(job.function, job.line, Channel(written, is_timed=False))
+    return _transcript(written.getvalue(), Ending.CRASHED)
 
 
-def _scratch_folder() -> tempfile.TemporaryDirectory[str]:
+def _scratch() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="coursework-", ignore_cleanup_errors=True)
 
 

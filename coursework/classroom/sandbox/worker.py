@@ -20,6 +20,7 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
@@ -50,25 +51,36 @@ SYSTEM_CALLS = """
 ALLOW, REFUSE, EQUALS = 0x7FFF0000, 0x00050000 | errno.EPERM, 4  # from seccomp.h
 
 
-class JobChannel:
-    """A job's way out. Whatever it prints goes nowhere."""
+@dataclass(frozen=True)
+class Channel:
+    """A job's way out, and its function's first argument. Whatever it prints goes nowhere."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream = stream
+    stream: IO[bytes]
+    is_timed: bool = True  # nothing can stop a job that shares its caller's process
 
     def write(self, line: bytes) -> None:
-        self._stream.write(line)
-        self._stream.flush()
+        self.stream.write(line)
+        self.stream.flush()
 
     def send(self, reply: object) -> None:
         self.write(json.dumps(reply).encode() + b"\n")
 
     def allow(self, seconds: int) -> None:
         """End the job unless it asks again within this much processor time."""
+        if not self.is_timed:
+            return
         if sys.platform == "win32":
             faulthandler.dump_traceback_later(seconds, exit=True, file=2)
         else:
             signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
+def do_job(function: Callable[..., bool], line: bytes, channel: Channel) -> None:
+    """Call the function with the arguments in a line of JSON."""
+    arguments = json.loads(line)
+    channel.write(READY)
+    if function(channel, **arguments):
+        channel.write(DONE)
 
 
 def main() -> None:
@@ -78,7 +90,7 @@ def main() -> None:
     site.getsitepackages = lambda prefixes=None: settings["libraries"]
     if "function" in settings:  # there is no fork, so this Python is for one job
         function = resolve_name(settings["function"])
-        _do_job(function, os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+        _do_job_and_exit(function, os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     _serve(socket.socket(fileno=os.dup(0)), Path.cwd(), settings["in_bubblewrap"])
 
 
@@ -99,7 +111,7 @@ def _serve(control: socket.socket, folder: Path, in_bubblewrap: bool) -> None:
                 control.close()
                 _limit(AS=MAX_MEMORY, FSIZE=MAX_FOLDER, NPROC=0, CORE=0)
                 confine()
-                _do_job(function, channel.makefile("rb"), channel.makefile("wb"))
+                _do_job_and_exit(function, channel.makefile("rb"), channel.makefile("wb"))
         status = _wait_watching(child, folder) if in_bubblewrap else _wait(child)
         control.sendall(str(status).encode())
         _empty(folder)  # now, since a preparation may read settings from it
@@ -122,16 +134,12 @@ def _empty(folder: Path) -> None:
             path.unlink()
 
 
-def _do_job(function: Callable[..., bool], source: IO[bytes], sink: IO[bytes]) -> NoReturn:
+def _do_job_and_exit(function: Callable[..., bool], source: IO[bytes], sink: IO[bytes]) -> NoReturn:
     try:
         nowhere = os.open(os.devnull, os.O_RDWR)
         for stream in (0, 1, 2):
             os.dup2(nowhere, stream)
-        arguments = json.loads(source.readline())
-        channel = JobChannel(sink)
-        channel.write(READY)
-        if function(channel, **arguments):
-            channel.write(DONE)
+        do_job(function, source.readline(), Channel(sink))
     finally:
         os._exit(0)
 

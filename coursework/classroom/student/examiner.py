@@ -13,7 +13,7 @@ import sys
 import textwrap
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
@@ -38,6 +38,7 @@ from coursework.support import CourseworkError
 MAX_STATEMENT_SECONDS = 10  # of processor time
 MAX_NOTEBOOK_SECONDS = 900  # by the clock, for all of its runs
 MAX_RESTARTS = 100
+MAX_CHECKS = 20  # of one question
 MAX_UNNAMED_FILE = 200_000  # bytes: a larger file is sent only to code that names it
 MAX_REASON = 120  # characters of an error, in a status
 PATIENCE = 4  # seconds by the clock for each one of processor time
@@ -80,7 +81,10 @@ def examine(
     results: dict[str, Result] = {}
     runner = NotebookRunner(sandbox, notebook, files)
     try:
-        enquiries = {name: _enquiry(each, each.request | BRIEF) for name, each in schemes.items()}
+        enquiries = {
+            name: _enquiry(scheme, scheme.request | BRIEF, range(1, MAX_CHECKS + 1))
+            for name, scheme in schemes.items()
+        }
         first = runner.run(enquiries) if enquiries else Findings()
         for name, scheme in schemes.items():
             results[name] = _Examiner(runner, scheme, players).result(first)
@@ -89,9 +93,9 @@ def examine(
     return results
 
 
-def _enquiry(scheme: Scheme, request: Json, moment: int | None = None) -> Enquiry:
+def _enquiry(scheme: Scheme, request: Json, moments: Iterable[int]) -> Enquiry:
     name, seconds = scheme.question.answer_name, scheme.question.seconds
-    return Enquiry(name=name, request=request, seconds=seconds, moment=moment)
+    return Enquiry(name=name, request=request, seconds=seconds, moments=list(moments))
 
 
 class NotebookRunner:
@@ -149,7 +153,7 @@ class NotebookRunner:
             kind, what = STOPS[ending]
             text = f"A statement of cell {statement[1]} {what}, so it was left out."
             self._left_out[step] = CellError(int(statement[1]), kind, text)
-        elif watching := re.fullmatch(r"(\S+) (-?\d{1,9})", step):
+        elif watching := re.fullmatch(r"(\S+) (\d{1,9})", step):
             findings.seen[watching[1]].setdefault(int(watching[2]), ending)
 
 
@@ -166,7 +170,7 @@ def _read(replies: list[Json], findings: Findings) -> str:
         match reply:
             case ["step", str(step)]:
                 last = step
-            case ["seen", str(name), int(moment), seen] if END <= moment < kernel.MAX_CHECKS:
+            case ["seen", str(name), int(moment), seen] if END <= moment <= MAX_CHECKS:
                 findings.seen[name][moment] = seen
             case ["error", int(cell), "syntax", str(text)]:
                 text = f"Python cannot read cell {cell}: {text[:MAX_TEXT]}."
@@ -212,7 +216,7 @@ class _Examiner:
         if request["kind"] == "prediction":
             # Only one value may count, or a student could check every option in turn.
             last, _ = self._try(request, END)
-            if last.outcome == UNTOUCHED and max(seen, default=END) != END:
+            if last.outcome == UNTOUCHED and seen:
                 yield max(seen), self._judged(request, seen[max(seen)])
             yield END, last
             return
@@ -242,7 +246,7 @@ class _Examiner:
     def _watch_alone(self, request: Json, moment: int) -> tuple[Json | Ending, list[CellError]]:
         """What is seen at one moment, if anything, in a run where no other answer is watched."""
         name = self._question.name
-        findings = self._runner.run({name: _enquiry(self._scheme, request, moment)})
+        findings = self._runner.run({name: _enquiry(self._scheme, request, [moment])})
         return findings.seen[name].get(moment), findings.errors
 
     def _judged(self, request: Json, seen: Json | Ending) -> Ruling:

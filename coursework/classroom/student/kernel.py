@@ -13,14 +13,14 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypedDict
 
-from coursework.classroom.sandbox.jobs import Channel, Job, Preparation, run_in_this_process
+from coursework.classroom.sandbox.jobs import Job, Preparation, run_in_this_process
+from coursework.classroom.sandbox.worker import Channel
 from coursework.exercises import Report, WriteFunction, observe
 from coursework.exercises.observer import replay
 from coursework.exercises.values import Json
 from coursework.tracing import describe_error
 
-END = -1  # a moment: the others are the calls of a question's `check`, counted from 0
-MAX_CHECKS = 20  # of one question
+END = 0  # a moment: the others are the calls of a question's `check`, counted from 1
 SAMPLE = "def size(n):\n    return 1 + size(n - 1) if n else 0"
 
 
@@ -30,7 +30,7 @@ class Enquiry(TypedDict):
     name: str  # that the answer bears
     request: Json  # for `observe`; or else {"replay": its arguments}, for the player's frames
     seconds: int
-    moment: int | None  # None for every check or, if there is none, the end
+    moments: list[int]  # at which to watch it
 
 
 def run_notebook(
@@ -91,22 +91,21 @@ class _Watcher:
     def check(self, exercise: object, answer: object) -> Report:
         """Stands in for `check`. It always passes, so that no `assert` on it ends a cell."""
         if isinstance(exercise, str) and exercise in self._enquiries:
-            moment = self._checks[exercise]
             self._checks[exercise] += 1
-            if moment < MAX_CHECKS and self._enquiries[exercise]["moment"] in (None, moment):
-                self._watch(exercise, moment, answer)
-                self._announce_statement()
+            self._watch(exercise, self._checks[exercise], answer)
+            self._announce_statement()
         return Report(str(exercise), None, "")
 
     def watch_the_end(self, namespace: dict[str, Any]) -> None:
         for question, enquiry in self._enquiries.items():
-            is_unchecked = enquiry["moment"] is None and not self._checks[question]
-            if (is_unchecked or enquiry["moment"] == END) and enquiry["name"] in namespace:
+            if enquiry["name"] in namespace:
                 self._watch(question, END, namespace[enquiry["name"]])
 
     def _watch(self, question: str, moment: int, answer: Any) -> None:
         enquiry = self._enquiries[question]
-        if self._announce(f"{question} {moment}", enquiry["seconds"]):
+        if moment in enquiry["moments"] and self._announce(
+            f"{question} {moment}", enquiry["seconds"]
+        ):
             self._channel.send(["seen", question, moment, _seen(enquiry["request"], answer)])
 
     def _announce_statement(self) -> bool:
@@ -141,8 +140,8 @@ def warm_up(request: Json) -> None:
 
     frames = {"replay": {"inputs": request["inputs"], "max_steps": request["max_steps"]}}
     enquiries = {
-        "verdict": Enquiry(name="size", request=request, seconds=1, moment=END),
-        "player": Enquiry(name="size", request=frames, seconds=1, moment=END),
+        "verdict": Enquiry(name="size", request=request, seconds=1, moments=[END]),
+        "player": Enquiry(name="size", request=frames, seconds=1, moments=[END]),
     }
     cells = list(enumerate([SAMPLE, "%time display(size(2))\nsize(1)", "size()"]))
     notebook = {"cells": cells, "files": {}, "enquiries": enquiries, "skipped": [], "seconds": 1}

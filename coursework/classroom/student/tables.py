@@ -8,7 +8,7 @@ whether one of many solutions is valid: those verdicts are *deferred* to the mar
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
@@ -34,7 +34,6 @@ CODE_FIELDS = (
     "objection",
     "precondition",
     "tried",
-    "results",
 )
 MAX_STRINGS = 100_000
 
@@ -54,13 +53,12 @@ class _TabledFunction(WriteFunction):
     graded: ClassVar[bool] = True
 
     tried: Sequence[Arguments]
-    results: Mapping[str, Json]
 
     def cases(self, seed: Seed | None = None) -> list[Arguments]:
         return list(self.tried)
 
     def expected(self, arguments: Arguments) -> Any:
-        return decode(self.results[_key(arguments)])
+        return self.oracle(*arguments)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -170,5 +168,4 @@ def from_table(table: Json, original: Exercise | None = None) -> Exercise:
         oracle=lambda *arguments: decode(results[_key(arguments)]),
         inputs=cases[: table["small"]],
         tried=cases,
-        results=results,
     )

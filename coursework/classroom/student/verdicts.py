@@ -3,7 +3,8 @@
 import threading
 from dataclasses import asdict, dataclass, replace
 
-from coursework.classroom.sandbox.jobs import Channel, Ending, Job, Sandbox
+from coursework.classroom.sandbox.jobs import Ending, Job, Sandbox
+from coursework.classroom.sandbox.worker import Channel
 from coursework.classroom.student.questions import PosedQuestion
 from coursework.classroom.student.results import DEFERRED, PASSED, UNFINISHED, UNTOUCHED, Result
 from coursework.classroom.student.tables import (

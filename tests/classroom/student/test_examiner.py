@@ -162,7 +162,7 @@ def test_a_run_that_is_killed_once_is_tried_again(examine, paper, monkeypatch):
     def unlucky(self, job):
         if not endings:
             return run_job(self, job)
-        return Transcript([["step", f"{('total', 'stairs')[len(endings) - 1]} 0"]], endings.pop())
+        return Transcript([["step", f"{('total', 'stairs')[len(endings) - 1]} 1"]], endings.pop())
 
     monkeypatch.setattr(Sandbox, "run", unlucky)
     assert examine(paper).score(2) == 2
@@ -175,7 +175,7 @@ def test_an_answer_that_stands_still_is_not_marked(examine, paper, monkeypatch):
     def paused_in_total(self, job):
         transcript = run_job(self, job)
         steps = [
-            at for at, each in enumerate(transcript.replies) if each[1] in ("total 0", "total -1")
+            at for at, each in enumerate(transcript.replies) if each[1] in ("total 1", "total 0")
         ]
         if not steps:
             return transcript
