@@ -5,10 +5,10 @@ from coursework.tracing.heap import Abridged
 from coursework.tracing.recorder import Recorder, trace
 from coursework.tracing.reprs import describe, describe_error
 from coursework.tracing.run import TracedRun
-from coursework.tracing.selection import code_of
 from coursework.tracing.source import (
     Origin,
     Routine,
+    code_of,
     global_names,
     nested_codes,
     origin_of_class,

@@ -77,17 +77,13 @@ class Recording:
         return {routine for routine, reached in self._reached.items() if routine in reached}
 
     @cached_property
-    def helpers(self) -> set[Routine]:
-        """In a run with recursion, the functions that have none in them or below them."""
-        reached = self._reached if self.recursive else {}
-        return {routine for routine in reached if self.recursive.isdisjoint(reached[routine])}
-
-    @cached_property
     def foldable(self) -> set[Routine]:
-        """The helpers, and recursions such as `merge` that only serve another recursion."""
-        reached = self._reached
-        served = (r for top in self.recursive for r in reached[top] if top not in reached[r])
-        return self.helpers.union(served)
+        """Functions with no recursion in or below them, and any that only serve a recursion."""
+        reached, recursive = self._reached, self.recursive
+        helpers = {one for one in reached if recursive and recursive.isdisjoint(reached[one])}
+        return helpers | {
+            one for top in recursive for one in reached[top] if top not in reached[one]
+        }
 
     def tells_apart(self, method: Routine) -> bool:
         """Whether `self` helps to tell the calls of this method apart."""
@@ -225,10 +221,6 @@ class Call:
         events = self.recording.events
         return [self._replica(time).twin(events[time][4]) for time in self.yield_times]
 
-    def result_is(self, name: str) -> bool:
-        """Whether it returned the very object that it was given under that name."""
-        return self.returned and self.gave is self.given.get(name, UNBOUND)
-
     @property
     def arguments(self) -> dict[str, str]:
         """Each argument as text, as it was at the call."""
@@ -252,11 +244,6 @@ class Call:
             for name, value in before.items()
             if same([value], self.start, [after.get(name, UNBOUND)], self.end) is False
         )
-
-    @property
-    def is_helper(self) -> bool:
-        """Whether, in a run with recursion, there is none in this call or below it."""
-        return self.routine in self.recording.helpers
 
     @property
     def label(self) -> str:

@@ -300,7 +300,11 @@ class Lookup:
 
     def _item(self, owner: Any, key: Any) -> Any:
         self._passed.append(id(owner))
-        if type(owner) in (list, tuple) and type(key) is int and -len(owner) <= key < len(owner):
+        if (
+            type(owner) in (list, tuple, str)
+            and type(key) is int
+            and -len(owner) <= key < len(owner)
+        ):
             return owner[key]
         kind: Any = type(key)
         parts = key if type(key) is tuple else (key,)

@@ -1,6 +1,6 @@
-"""The hooks for `sys.settrace`: one for a whole run, and one for each call in it.
+"""The tracers: one for a whole run, and one for each call in it, which is its frame's hook.
 
-They run at every step, where each further call would be felt, so some of them are long.
+They work at every step, where each further call would be felt, so some of them are long.
 """
 
 import ast
@@ -9,11 +9,10 @@ from collections.abc import Collection, Iterator
 from types import FrameType
 from typing import Any, NoReturn
 
-from coursework.tracing import caches, stops
+from coursework.tracing import stops
 from coursework.tracing.calls import (
     CALL,
     LINE,
-    MAX_CACHE_HITS,
     RAISE,
     RESUME,
     RETURN,
@@ -45,7 +44,6 @@ from coursework.tracing.limits import (
     huge_variable,
     is_near_recursion_limit,
 )
-from coursework.tracing.selection import Hidden, Selection
 from coursework.tracing.source import Routine
 from coursework.tracing.stops import Stop
 
@@ -57,7 +55,6 @@ SPARE_UNSEEN = 500_000  # a small budget of steps still leaves room for calls of
 FIRST_DOUBLING, LAST_DOUBLING = 4, 48  # a value that doubles is huge within these rounds
 ROUNDS_PER_WEIGHING = 16 * TICKS_PER_READING  # for values that grow more slowly
 
-INLINE, COURSE, LIBRARY, HARMLESS, CACHE, IMPORT, EXIT = Hidden  # quicker than `Hidden.INLINE`
 NO_SUSPECTS: Suspects = {}
 NO_STATEMENT = Effects(0)
 
@@ -65,11 +62,11 @@ NO_STATEMENT = Effects(0)
 class Tracer:
     """Follows one run, and ends it at a limit."""
 
-    def __init__(self, function: object, limits: Limits, lines: bool) -> None:
+    def __init__(self, limits: Limits, lines: bool) -> None:
         self.limits = limits
         self.lines = lines
         self.keeps_lines = lines  # until the run grows too long
-        self.selection = Selection(function)
+        self.watched_codes: set[int] = set()  # their ids
         self.recording = Recording(max(MIN_WORK, WORK_PER_STEP * limits.max_steps))
         self.events, self.heap = self.recording.events, self.recording.heap
         self.stack: list[CallTracer] = []
@@ -81,54 +78,15 @@ class Tracer:
         self.stop: Stop | None = None
         self.is_over = False
         self.is_interrupted = False
-        self._roles = self.selection.roles
         self._tables: dict[Routine, dict[int, Effects]] = {}
         self._real_globals: Variables = {}  # functions and classes too
-        self._imports = 0  # those under way
         self._unseen = 0
         self._max_unseen = SPARE_UNSEEN + limits.max_steps
         self._slow_time = SlowTime()
 
-    def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
-        """The function for `sys.settrace`."""
-        role = self._roles.get(id(frame.f_code)) or self.selection.new_role(frame)
-        if type(role) is not Routine:
-            return self._on_hidden_call(frame, role)
-        if role.is_generator:
-            suspended = frame.f_trace
-            if (tracer := tracer_of(frame)) and tracer.run is self:
-                tracer.resume()
-                return suspended
-            if suspended is not None or frame.f_lasti != role.entry:
-                self.suspect_all()
-                return self.on_hidden_event  # left from an earlier run, or closed unstarted
-        return CallTracer(self, role, frame).on_event
-
-    def _on_hidden_call(self, frame: FrameType, role: object) -> Any:
-        if role is INLINE:  # by far the commonest: each round of a generator expression
-            if self.stack and (top := self.stack[-1]).suspects is not None:
-                is_its_own = top.routine.starts.get(frame.f_code.co_firstlineno) == top.effects.line
-                top.suspects = top.suspects if is_its_own else None
-            return self.on_hidden_event
-        if role is CACHE:
-            return self._on_cached_call(frame)
-        if role is EXIT:
-            self.end(stops.exited(), frame)
-        if role is not HARMLESS:
-            self.suspect_all()
-        if role is IMPORT:
-            self._imports += 1
-            return self._on_import_event
-        if self._imports:  # stopping half way could leave the module broken for good
-            return None
-        if role is COURSE and frame.f_back and self.selection.is_watched(frame.f_back):
-            self.library_calls[f"{frame.f_globals['__name__']}.{frame.f_code.co_qualname}"] += 1
-        self.on_hidden_event(frame, "line", None)
-        return None
-
-    def _on_import_event(self, frame: FrameType, event: str, arg: Any) -> Any:
-        self._imports -= event == "return"
-        return self._on_import_event
+    def is_watched(self, frame: FrameType) -> bool:
+        """Whether the frame was met during this run, and is shown or part of one that is."""
+        return id(frame.f_code) in self.watched_codes
 
     def on_hidden_event(self, frame: FrameType, event: str, arg: Any) -> Any:
         """Work that is not a step has a budget too, or an endless comprehension would hang."""
@@ -140,17 +98,7 @@ class Tracer:
                 self._check_unseen(frame)
         return frame.f_trace
 
-    def _on_cached_call(self, frame: FrameType) -> Any:
-        if len(self.recording.cache_hits) < MAX_CACHE_HITS:
-            return caches.watch_for_hit(frame, self.recording.calls, self._note_hit)
-        if self.steps % TICKS_PER_READING == 0:  # no more hits are wanted, and it is slow
-            caches.restore(frame.f_locals["cached"])
-        return None
-
-    def _note_hit(self, function: Any, arguments: Variables, result: Any) -> None:
-        if self.is_over:
-            return
-        routine = self.selection.routine_behind(function)
+    def note_hit(self, routine: Routine, arguments: Variables, result: Any) -> None:
         parent, line = self.pause_caller()
         given = self.heap.see_all(arguments)
         call = Call(self.recording, routine, given, self.globals, parent, line)
@@ -242,21 +190,21 @@ class Tracer:
             )
         self._check_time(frame)
         if is_near_recursion_limit():
-            self.end(stops.runaway_library(), frame)
+            self.end(stops.stop("runaway-recursion"), frame)
         if self._unseen % ROUNDS_PER_WEIGHING == 0:
             caller = frame.f_back  # a generator expression may be feeding the list it runs over
-            if caller and self.selection.is_watched(caller):
+            if caller and self.is_watched(caller):
                 self.check_sizes(caller.f_locals, frame)
 
     def _check_time(self, frame: FrameType) -> None:
         if self.is_interrupted:
-            self.end(stops.interrupted(), frame)
+            self.end(stops.stop("interrupt"), frame)
         if self._slow_time.reading(self.heap.work) > self.limits.max_slow_seconds:
-            self.end(stops.too_slow(), frame)
+            self.end(stops.stop("too-slow"), frame)
 
     def check_sizes(self, variables: Variables, frame: FrameType) -> None:
         if name := huge_variable(variables):
-            self.end(stops.huge_value(name), frame)
+            self.end(stops.stop("huge-value", name), frame)
 
     def end(self, stop: Stop, frame: FrameType) -> NoReturn:
         """End the run from within a trace function."""
@@ -275,7 +223,7 @@ class Tracer:
                 sorted({*top.routine.variable_names} - top.routine.comprehension_names)
             )
             self.events.append((Kind.LOCALS, top.call, top.effects.line, changes, None))
-        unwinder = Unwinder(stop, self.selection.is_watched)
+        unwinder = Unwinder(stop, self.is_watched)
         unwinder.take_over(frame)
         return unwinder
 
@@ -315,7 +263,7 @@ class CallTracer:
             self.arguments = arguments = {n: self.variables[n] for n in routine.parameters}
         stack = run.stack
         if (depth := len(stack)) >= FIRST_DOUBLING and (huge := huge_variable(arguments)):
-            run.end(stops.huge_value(huge), frame)
+            run.end(stops.stop("huge-value", huge), frame)
         if depth >= run.limits.max_depth:
             run.end(stops.runaway_recursion([waiting.call for waiting in stack]), frame)
         if run.steps >= run.next_check:
@@ -485,7 +433,7 @@ class CallTracer:
         if run.steps >= run.next_check:
             run.check_limits(frame)
         if type(value) in SIZED and len(value) > MAX_ITEMS and len(run.stack) > 1:
-            run.end(stops.huge_value("the result"), frame)  # it may double at every return
+            run.end(stops.stop("huge-value", "the result"), frame)  # it may double at every return
         run.steps += 1
         instruction = frame.f_lasti
         is_yield = instruction in routine.yields and instruction != self.error[1]

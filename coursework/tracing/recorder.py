@@ -20,7 +20,7 @@ from coursework.support import (
     require_flag,
     require_int,
 )
-from coursework.tracing import hooks, stops
+from coursework.tracing import dispatch, hooks, stops
 from coursework.tracing.hooks import Tracer
 from coursework.tracing.limits import Limits
 from coursework.tracing.reprs import describe
@@ -66,7 +66,7 @@ class Recorder:
     def trace(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> TracedRun:
         """Record `function(*args, **kwargs)`. If that gives an iterator, run it to its end."""
         _require_traceable(function)
-        tracer = Tracer(function, self.limits, self.lines)
+        tracer = Tracer(self.limits, self.lines)
         console = Console(tracer)
         run = TracedRun(function, tracer.recording)
         depth = FRAMES_PER_CALL * self.limits.max_depth
@@ -121,7 +121,7 @@ def _require_traceable(function: object) -> None:
 def _watch(start: Callable[[], Any], tracer: Tracer, run: TracedRun) -> None:
     """Fill in the run's result or error, and put back any debugger's trace function."""
     earlier = sys.gettrace()
-    sys.settrace(tracer.on_call)
+    sys.settrace(dispatch.Dispatcher(tracer, run.function).on_call)
     try:
         run.result = start()
         if isinstance(run.result, Iterator):
@@ -129,7 +129,7 @@ def _watch(start: Callable[[], Any], tracer: Tracer, run: TracedRun) -> None:
     except KeyboardInterrupt as interrupt:
         raise interrupt.with_traceback(None) from None  # it may be thousands of calls long
     except SystemExit:
-        run.error = stops.exited()
+        run.error = stops.stop("exit")
     except BaseException as error:
         run.error = error
     finally:
@@ -141,7 +141,7 @@ def _exhaust(run: TracedRun, most: int) -> None:
     items, run.result, run.is_lazy = run.result, [], True
     run.result.extend(islice(items, most + 1))
     if len(run.result) > most:
-        raise stops.endless_work()
+        raise stops.stop("endless-loop", "The function")
 
 
 @contextmanager
@@ -167,4 +167,5 @@ def interruptible(tracer: Tracer) -> Iterator[None]:
 
 
 def _is_in_trace_function(frame: FrameType | None) -> bool:
-    return any(waiting.f_globals is vars(hooks) for waiting, _ in walk_stack(frame))
+    modules = (waiting.f_globals.get("__name__") for waiting, _ in walk_stack(frame))
+    return not {dispatch.__name__, hooks.__name__}.isdisjoint(modules)

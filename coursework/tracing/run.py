@@ -21,8 +21,7 @@ from coursework.tracing.budget import SizeBudget
 from coursework.tracing.calls import MAX_CACHE_HITS, Call, Recording
 from coursework.tracing.replica import Replica
 from coursework.tracing.reprs import counted, describe, describe_error
-from coursework.tracing.selection import code_of
-from coursework.tracing.source import Origin, origin_of_file
+from coursework.tracing.source import Origin, code_of, origin_of_file
 from coursework.tracing.states import State
 from coursework.tracing.stops import Stop
 from coursework.tracing.to_frames import FramesBuilder

@@ -2,6 +2,7 @@
 
 import ast
 import dis
+import functools
 import inspect
 import linecache
 import os
@@ -308,3 +309,11 @@ def origin_of_class(cls: type) -> Origin:
         return Origin.LIBRARY
     filename = getattr(sys.modules.get(cls.__module__), "__file__", None)
     return origin_of_file(filename or "")
+
+
+def code_of(function: object) -> CodeType | None:
+    """The code behind a function, method, cache or partial; None for a built-in."""
+    while isinstance(function, functools.partial):
+        function = function.func
+    code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
+    return code if isinstance(code, CodeType) else None

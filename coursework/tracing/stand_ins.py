@@ -8,13 +8,12 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from types import MethodType
+from types import CodeType, FunctionType, MethodType
 from typing import Any, NoReturn
 
 from coursework.tracing import stops
-from coursework.tracing.caches import visible_cache
 from coursework.tracing.hooks import Tracer, tracer_of
-from coursework.tracing.source import Origin, origin_of_class
+from coursework.tracing.source import Origin, origin_of_class, origin_of_file
 from coursework.tracing.stops import Stop
 
 REAL_SLEEP = time.sleep
@@ -42,14 +41,14 @@ class Console:
             self._stderr.write(text)
 
     def input(self, prompt: object = "", /) -> NoReturn:
-        self._end(stops.asked_for_input())
+        self._end(stops.stop("input"))
 
     def _accepts(self, text: str) -> bool:
         if self._tracer.stop is not None:
             return False
         self._room -= len(text)
         if self._room < 0:
-            self._end(stops.print_flood(self._tracer.limits.max_output))
+            self._end(stops.stop("print-flood", self._tracer.limits.max_output))
         return True
 
     def _end(self, stop: Stop) -> NoReturn:
@@ -122,7 +121,7 @@ def _put(home: Any, name: str, value: Any) -> None:
 
 def _stand_in_for(value: Any) -> Any:
     if type(value) is CACHE:
-        return visible_cache(value)
+        return _visible_cache(value)
     return _sleep if value is REAL_SLEEP else value
 
 
@@ -135,3 +134,36 @@ def _sleep(seconds: float, /) -> None:
     """The player sets the pace. Libraries and other threads still get their pause."""
     if tracer_of(sys._getframe(1)) is None:
         REAL_SLEEP(seconds)
+
+
+def _visible_cache(cached: Any) -> Any:
+    """A stand-in for a student's cache, whose hits would run no Python to be seen."""
+    function = cached.__wrapped__
+    code = getattr(function, "__code__", None)
+    if code is None or origin_of_file(code.co_filename) is not Origin.STUDENT:
+        return cached
+
+    def stand_in(*args: Any, **kwargs: Any) -> Any:
+        return cached(*args, **kwargs)
+
+    functools.update_wrapper(stand_in, cached)
+    vars(stand_in).update(
+        cache_info=cached.cache_info, cache_clear=cached.cache_clear, __wrapped__=function
+    )
+    return stand_in
+
+
+CACHE_STAND_IN = next(code for code in _visible_cache.__code__.co_consts if type(code) is CodeType)
+
+
+def restore_cache(cached: Any) -> None:
+    """Let a cached function call itself directly again, and not by way of its stand-in."""
+    function = cached.__wrapped__
+
+    def is_stand_in(value: object) -> bool:
+        return type(value) is FunctionType and vars(value).get("cache_info") == cached.cache_info
+
+    cells = [(cell, "cell_contents") for cell in function.__closure__ or ()]
+    for home, name in [(function.__globals__, function.__name__), *cells]:
+        if is_stand_in(_get(home, name)):
+            _put(home, name, cached)

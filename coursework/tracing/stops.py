@@ -32,6 +32,27 @@ FINITE_FUNCTIONS = {"range", "len", "enumerate", "zip", "reversed", "items", "ke
 FINITE_FUNCTIONS |= {"split", "product", "permutations", "combinations"}
 
 
+# Those that need no diagnosis. Some have a place for a name or a number.
+MESSAGES: dict[StopKind, str] = {
+    "runaway-recursion": "A library function recursed as deep as Python allows. "
+    "Was it given a value that is nested thousands of levels deep?",
+    "endless-loop": "{} kept working without finishing. "
+    "Does it run over something endless, or huge?",
+    "too-many-steps": "The run was still going after {} and {}. "
+    "Try a smaller input, or look for work that is done again and again.",
+    "print-flood": "The run printed more than {:,} characters. "
+    "Is there a print inside a loop or a recursion that does not end?",
+    "huge-value": "The value of {} grew so big that it would soon fill the memory. "
+    "Does it grow at every step, with nothing to stop it?",
+    "too-slow": "The run spent too long inside slow operations, such as searching or copying a "
+    "value that keeps growing. Does every loop end? If so, try a smaller input.",
+    "input": "The function called input(), but nobody can type during a recording. "
+    "Pass the value as an argument instead.",
+    "exit": "The function called exit(), which ends the whole program. Use return to end one call.",
+    "interrupt": "The run was interrupted.",
+}
+
+
 class Stop(BaseException):
     """The recorder's own end to a run. Not an `Exception`: it is no fault for code to handle."""
 
@@ -42,20 +63,29 @@ class Stop(BaseException):
         self.kind = kind
         self.message = message
         self.repeated = repeated  # the first call to have the arguments of one waiting for it
-        self.is_cycle = False  # whether it repeats by following links round a cycle of objects
         self.call = call  # the call that was running, or whose loop it was
 
     def __repr__(self) -> str:
         return f"Stop({self.kind!r}, {self.message!r})"
 
 
+def stop(kind: StopKind, *details: object) -> Stop:
+    return Stop(kind, MESSAGES[kind].format(*details))
+
+
 def runaway_recursion(stack: list[Call]) -> Stop:
     """The calls on the stack, outermost first, went too deep."""
     opening = f"The recursion went {len(stack):,} calls deep without returning."
     own = [call for call in stack if call.routine is stack[-1].routine]
+    repeated: Call | None
     if cycle := _first_cycle(own):
-        return _round_a_cycle(opening, *cycle)
-    if repeated := _first_repeat(own):
+        repeated, name = cycle
+        reason = (
+            f"In {repeated.label}, {name} is the same object again that a waiting call "
+            "was given: the links go round in a cycle. Should the function remember where it has "
+            "been, or is one of the links wrong?"
+        )
+    elif repeated := _first_repeat(own):
         reason = (
             f"{repeated.label} leads to {repeated.label} again: the arguments repeat, "
             "so it comes no closer to a base case."
@@ -111,26 +141,6 @@ def _is_linked(earlier: Call, later: Call, name: str) -> bool:
     return False
 
 
-def _round_a_cycle(opening: str, repeated: Call, name: str) -> Stop:
-    stop = Stop(
-        "runaway-recursion",
-        f"{opening} In {repeated.label}, {name} is the same object again that a waiting call "
-        "was given: the links go round in a cycle. Should the function remember where it has "
-        "been, or is one of the links wrong?",
-        repeated,
-    )
-    stop.is_cycle = True
-    return stop
-
-
-def runaway_library() -> Stop:
-    return Stop(
-        "runaway-recursion",
-        "A library function recursed as deep as Python allows. "
-        "Was it given a value that is nested thousands of levels deep?",
-    )
-
-
 class OpenCall(Protocol):
     """A call on the stack, as the tracer knows it."""
 
@@ -144,20 +154,15 @@ def out_of_steps(
     stack: Sequence[OpenCall], steps: int, recording: Recording, unseen: int | None = None
 ) -> Stop:
     """The steps are used up or, if it is given, the budget for work that is `unseen`."""
-    if stop := _long_loop(stack, steps):
-        return stop
+    if blamed := _long_loop(stack, steps):
+        return blamed
     if unseen is not None:
         top = max(stack, key=lambda waiting: waiting.call.unseen, default=None)
         if top is None:
-            return endless_work()
+            return stop("endless-loop", "The function")
         if top.call.unseen > unseen // 2:
-            return endless_work(f"Line {_place(top.call, top.effects.line)}")
-    return Stop(
-        "too-many-steps",
-        f"The run was still going after {counted(steps, 'step')} and "
-        f"{counted(len(recording.calls), 'call')}. "
-        "Try a smaller input, or look for work that is done again and again.",
-    )
+            return stop("endless-loop", f"Line {_place(top.call, top.effects.line)}")
+    return stop("too-many-steps", counted(steps, "step"), counted(len(recording.calls), "call"))
 
 
 def _long_loop(stack: Sequence[OpenCall], steps: int) -> Stop | None:
@@ -210,54 +215,3 @@ def _is_finite_loop(loop: Statement | None, frame: FrameType) -> bool:
         return False
     variables = {**frame.f_globals, **frame.f_locals}
     return all(type(variables.get(name)) in FINITE_TYPES for name in names)
-
-
-def endless_work(place: str = "The function") -> Stop:
-    """A comprehension or a library has used up the run."""
-    return Stop(
-        "endless-loop",
-        f"{place} kept working without finishing. Does it run over something endless, or huge?",
-    )
-
-
-def print_flood(max_output: int) -> Stop:
-    return Stop(
-        "print-flood",
-        f"The run printed more than {max_output:,} characters. "
-        "Is there a print inside a loop or a recursion that does not end?",
-    )
-
-
-def huge_value(name: str) -> Stop:
-    return Stop(
-        "huge-value",
-        f"The value of {name} grew so big that it would soon fill the memory. "
-        "Does it grow at every step, with nothing to stop it?",
-    )
-
-
-def too_slow() -> Stop:
-    return Stop(
-        "too-slow",
-        "The run spent too long inside slow operations, such as searching or copying a value "
-        "that keeps growing. Does every loop end? If so, try a smaller input.",
-    )
-
-
-def asked_for_input() -> Stop:
-    return Stop(
-        "input",
-        "The function called input(), but nobody can type during a recording. "
-        "Pass the value as an argument instead.",
-    )
-
-
-def interrupted() -> Stop:
-    return Stop("interrupt", "The run was interrupted.")
-
-
-def exited() -> Stop:
-    return Stop(
-        "exit",
-        "The function called exit(), which ends the whole program. Use return to end one call.",
-    )

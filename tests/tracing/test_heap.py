@@ -213,5 +213,3 @@ def test_what_a_call_leaves_changed_outside_itself():
     call = trace(search).calls[1]
     assert call.changed_variables == ("chosen",)
     assert (call.outer_values["chosen"], call.exit_outer_values["chosen"]) == ([], [1])
-    assert trace(lambda items: items, []).calls[0].result_is("items")
-    assert not trace(lambda items: items[:], []).calls[0].result_is("items")

@@ -206,9 +206,12 @@ def test_repeated_subproblems():
 
 
 def test_helpers_are_the_calls_with_no_recursion_in_them():
+    def helpers(frames):
+        return {frames.sources[call.source].name for call in frames.calls if call.is_helper}
+
     run = trace(lambda: insert(None, 1) and programs.factorial(2))
-    assert {call.name for call in run.calls if call.is_helper} == {"insert", "__init__"}
-    assert not any(call.is_helper for call in trace(insert, None, 1).calls)
+    assert helpers(run.frames()) == {"insert", "__init__"}
+    assert not helpers(trace(insert, None, 1).frames())
 
 
 def safe_by_recursion(rows, row, distance=1):

@@ -9,7 +9,7 @@ from coursework import pictures, trace
 from coursework.pictures.svg import moved
 from coursework.player import NOTHING
 from coursework.player.call_tree import Drawing, call_trees
-from coursework.tracing import Recorder, budget, hooks
+from coursework.tracing import Recorder, budget, dispatch
 from tests.pictures.structures import read_diagram
 from tests.tracing.playing import stacks
 from tests.tracing.test_to_frames import sentences
@@ -222,5 +222,5 @@ def test_a_cache_goes_on_working_once_its_hits_are_no_longer_noted(monkeypatch):
 
         return to(size, size), to.cache_info().misses
 
-    monkeypatch.setattr(hooks, "MAX_CACHE_HITS", 5)
+    monkeypatch.setattr(dispatch, "MAX_CACHE_HITS", 5)
     assert Recorder().trace(routes, 20).result == routes(20) == (137_846_528_820, 440)
