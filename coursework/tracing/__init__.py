@@ -17,8 +17,6 @@ from coursework.tracing.source import (
 from coursework.tracing.states import State
 from coursework.tracing.stops import Stop
 
-Run = TracedRun  # until the exercises have taken up the new name
-
 __all__ = [
     "Abridged",
     "Call",

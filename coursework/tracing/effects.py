@@ -56,8 +56,7 @@ class Effects:
     # The objects that it may change, each with the index, or END, if that is all that changes.
     targets: list[tuple[ast.expr, ast.expr | str | None]] = field(default_factory=list)
     calls: list[ast.Call] = field(default_factory=list)  # whose functions must be looked up
-    counter: str = ""  # the variable, if all that it does is `+=` or the like
-    owner: str = ""  # the variable, if all that it does is to set an attribute of that
+    owner: str = ""  # the variable, if all it does is to update that or one attribute of it
     unstable: set[str] = field(default_factory=set)  # names that it binds before it uses them
     repeats: bool = False
     is_steady: bool = True  # no call that it makes can alter which objects the targets are
@@ -156,7 +155,7 @@ def _note_short_cuts(effects: Effects, statements: list[Statement], routine: Rou
             case [ast.Assign([ast.Attribute() | ast.Subscript()])]:
                 effects.is_late = True
             case [ast.AugAssign(ast.Name(name))]:
-                effects.counter = name
+                effects.owner = name
 
 
 def _read_call(
@@ -197,8 +196,6 @@ def suspects_of(effects: Effects, frame: FrameType) -> Suspects | None:
     """The objects that the statement may change before its next call or its end; None for any."""
     if effects.is_unknown:
         return None
-    if effects.owner and (value := frame.f_locals.get(effects.owner)) is not None:
-        return {(id(value), None): value}
     try:
         return Lookup(frame, effects.unstable).suspects(effects)
     except DoubtError:

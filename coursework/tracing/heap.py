@@ -205,11 +205,7 @@ class Heap:
         """Watch the objects that have just been met, nearest first."""
         room = MAX_NEW_OBJECTS
         for value in self._unvisited:  # which grows on the way
-            if id(value) in self.watched:
-                continue
-            if type(value) is list and room > 0 and self._watch_if_flat(value):
-                room -= 1
-            elif history := self._history_of(value):
+            if id(value) not in self.watched and (history := self._history_of(value)):
                 room -= 1
                 if room < 0 or self.work > self._max_work:
                     self._abridge(history, Abridged(type(value)))
@@ -218,20 +214,6 @@ class Heap:
         self._unvisited.clear()
         if self.work > self._max_work and not self.is_spent:
             self._give_up()
-
-    def _watch_if_flat(self, items: list[Any]) -> bool:
-        """The short way for the commonest object: a new list of plain values."""
-        if id(items) in self.histories or len(items) > MAX_ITEMS or self.work > self._max_work:
-            return False
-        if not ATOMS.issuperset(map(type, items)):
-            return False
-        history = self.histories[id(items)] = self.watched[id(items)] = History(items, LIST)
-        history.now = items.copy()
-        history.times.append(len(self._events))
-        history.changes.append(tuple(items))
-        self.scan_work += WORK_TO_READ + len(items)
-        self.work += WORK_TO_MEET + WORK_TO_STORE + WORK_TO_READ + 2 * len(items)
-        return True
 
     def _history_of(self, value: Any) -> History | None:
         kind: Any = type(value)

@@ -355,10 +355,9 @@ class CallTracer:
 
     def _find_suspects(self) -> Suspects | None:
         effects, heap = self.effects, self.run.heap
-        if not heap.watched:
-            return None
-        if effects.counter and type(self.frame.f_locals.get(effects.counter, UNBOUND)) in ATOMS:
-            return NO_SUSPECTS
+        if effects.owner and effects.owner in (local := self.frame.f_locals):
+            value = local[effects.owner]
+            return NO_SUSPECTS if type(value) in ATOMS else {(id(value), None): value}
         if heap.scan_work <= SMALL_HEAP or heap.is_unpredictable:
             return None
         heap.work += WORK_TO_LOOK_UP

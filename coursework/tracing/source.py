@@ -46,9 +46,8 @@ class Routine:
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
         self.instructions = own = list(dis.get_instructions(code))
         inner = [step for one in list(nested_codes(code))[1:] for step in dis.get_instructions(one)]
-        self.variable_names = tuple(
-            sorted({*code.co_varnames, *code.co_cellvars, *self.free_names})
-        )
+        self.own_names = {*code.co_varnames, *code.co_cellvars}
+        self.variable_names = sorted({*self.own_names, *self.free_names})
         named = _operands(own + inner, "LOAD_GLOBAL", "STORE_GLOBAL").difference(
             self.variable_names
         )

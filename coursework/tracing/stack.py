@@ -9,7 +9,6 @@ from coursework.tracing.heap import Abridged, History
 from coursework.tracing.labels import Labeller
 from coursework.tracing.layouts import InstanceLayout, is_named_tuple
 from coursework.tracing.replica import Replica
-from coursework.tracing.source import Routine
 
 MAX_VARIABLES = 40
 MAX_TOLD = 3  # objects whose attributes one sentence tells of
@@ -18,31 +17,30 @@ FRESH_FRAMES = 21  # the player lists no more than these
 Look = tuple[int, int]  # a variable's value as a `StepMove` has it, and the index of its text
 Flat = tuple[int, ...]  # as in a `StepMove`
 GONE: Look = NOTHING, NOTHING
-NO_VARIABLES: Variables = {}  # shared, so it is replaced and never changed
 
 
 class Card:
-    """Variables on show: as a rule, those of one call."""
+    """A call on show, and its variables.
+
+    Those of its closure and the globals are here too, to be told of, but are not sent as its own.
+    """
 
     __slots__ = (
-        "call", "cells", "closure", "earlier", "error", "has_waited", "is_outdated", "is_quiet",
-        "line", "looks", "number", "objects", "outer", "rebound", "routine", "unsent", "view",
+        "call", "cells", "earlier", "error", "has_waited", "is_outdated", "is_quiet",
+        "line", "looks", "number", "objects", "rebound", "routine", "unsent", "view",
     )  # fmt: skip
 
-    def __init__(self, call: Call, routine: Routine) -> None:
-        self.call = call
-        self.routine = routine
-        self.number = NOTHING  # of the call, among those on show
+    def __init__(self, call: Call) -> None:
+        self.call, self.routine = call, call.routine
+        self.number = NOTHING  # among the calls on show
         self.view: View | None = None
+        self.cells: tuple[str, ...] = ()  # the closure variables that it or a card below owns
         self.looks: dict[str, Look] = {}
         self.objects: Variables = {}  # those whose looks may change without their being rebound
-        self.is_outdated = False  # whether some of those have
-        self.rebound = NO_VARIABLES  # those that have not been looked at since
+        self.is_outdated = False  # whether some of those have, or some globals
+        self.rebound: Variables = {}  # those that have not been looked at since
         self.unsent: Flat = ()
         self.is_quiet = False  # nothing has happened to it since its last step
-        self.closure = NO_VARIABLES  # which the frames that own them show
-        self.cells: tuple[str, ...] = ()  # the closure variables that it or a card below owns
-        self.outer: Card | None = None  # the outer variables that its statements may change
         # Of the running statement:
         self.line = 0  # if it is to be shown
         self.has_waited = False  # whether it has made a call
@@ -50,21 +48,11 @@ class Card:
         self.earlier: dict[str, Look] = {}  # of the variables that it has changed
 
     def rebind(self, changes: Variables) -> None:
-        self.rebound, self.is_quiet = self.rebound | changes, False
+        self.rebound |= changes
+        self.is_quiet = False
 
     def outdate(self) -> None:
-        """Its objects or its outer variables may look different."""
         self.is_outdated, self.is_quiet = True, False
-        if self.outer:
-            self.outer.is_outdated = True
-
-
-def outer_card() -> Card:
-    """One for variables that belong to no one call."""
-    no_call: Any = None
-    card = Card(no_call, no_call)
-    card.outdate()
-    return card
 
 
 class StackWriter:
@@ -86,7 +74,7 @@ class StackWriter:
         self._mutated: list[Any] = []
         self._stale: dict[Card, None] = {}  # those that wait, and have something to send
         self._globals: Variables = {}
-        self._globals_card = outer_card()
+        self._outside: dict[str, int] = {}  # the variables that are in no frame, as last sent
 
     def start(self, card: Card, labels: dict[str, str]) -> list[int]:
         """Gives the texts of the call's label, with which the player starts off its variables."""
@@ -109,7 +97,6 @@ class StackWriter:
 
     def set_globals(self, variables: Variables) -> None:
         self._globals = {name: variables[name] for name in variables if name in self.shown_globals}
-        self._globals_card.outdate()
         for card in self.cards[-FRESH_FRAMES:]:
             card.outdate()
 
@@ -123,12 +110,9 @@ class StackWriter:
             for history in self.labeller.forget(changed):
                 if look := self._looks.pop(id(history.value), None):
                     self._outdated[id(history.value)] = look[0]
-            self._globals_card.is_outdated = True
             is_untouched = self._outdated.keys().isdisjoint
             for card in self.cards[-FRESH_FRAMES:]:
-                if card.outer or not (
-                    card.is_outdated or is_untouched(map(id, card.objects.values()))
-                ):
+                if not (card.is_outdated or is_untouched(map(id, card.objects.values()))):
                     card.outdate()
         return changed
 
@@ -149,11 +133,11 @@ class StackWriter:
 
     def update(self, card: Card) -> None:
         """Bring a card up to date, after variables have been rebound or objects have changed."""
-        if card.outer and card.rebound:
-            self._set_closure_apart(card)
         rebound, looks, objects = card.rebound, card.looks, card.objects
         if card.is_outdated:
             card.is_outdated, rebound = False, objects | rebound
+            for name in card.routine.global_names if self.shown_globals else ():
+                rebound[name] = self._globals.get(name, UNBOUND)
         for name, value in rebound.items():
             old = looks.get(name, GONE)
             if old is GONE and (len(looks) >= MAX_VARIABLES or not is_data(value)):
@@ -165,40 +149,22 @@ class StackWriter:
             look = looks[name] = self._looks.get(id(value)) or self.look(value)
             if look is not old:
                 card.earlier.setdefault(name, old)
-                if look[0] != old[0]:
+                if look[0] != old[0] and name in card.routine.own_names:
                     card.unsent += self._writer.text(name), look[0]
                 if look is GONE:
                     del looks[name]
-        card.rebound = NO_VARIABLES
-
-    def _set_closure_apart(self, card: Card) -> None:
-        free, rebound = card.routine.free_names, card.rebound
-        if not rebound.keys().isdisjoint(free):
-            card.closure = card.closure | {name: rebound[name] for name in free if name in rebound}
-            card.rebound = {name: rebound[name] for name in rebound if name not in free}
-            card.outdate()
-
-    def update_outer(self, card: Card, outer: Card) -> None:
-        names = card.routine.global_names
-        named = {name: value for name, value in self._globals.items() if name in names}
-        self._replace(outer, named | card.closure)
-
-    def _replace(self, card: Card, variables: Variables) -> None:
-        """Make the card show just these variables."""
-        card.rebound = dict.fromkeys(card.looks, UNBOUND) | variables
-        self.update(card)
+        card.rebound.clear()
 
     def take_changes_to_tell(self, card: Card, time: int) -> tuple[tuple[str, str], ...]:
         """Attributes and then variables, each with the code for its new value."""
         attributes = self._new_attributes(card) if self.changed_at == time else []
-        changed = []
-        for owner in (card, card.outer) if card.outer else (card,):
-            for name, old in owner.earlier.items():
-                new = owner.looks.get(name, old)
-                if old[0] != new[0] or (old != new and not attributes):
-                    code = "$" + name if owner is card else "=" + self._writer.frames.texts[new[1]]
-                    changed.append((name, code))
-            owner.earlier.clear()
+        changed, texts = [], self._writer.frames.texts
+        for name, old in card.earlier.items():
+            new = card.looks.get(name, old)
+            if old[0] != new[0] or (old != new and not attributes):
+                is_own = name in card.routine.own_names
+                changed.append((name, "$" + name if is_own else "=" + texts[new[1]]))
+        card.earlier.clear()
         changed.sort()
         return (*attributes, *changed)
 
@@ -211,8 +177,7 @@ class StackWriter:
                 continue
             old, new = history.at(earlier), history.at(self.changed_at)
             if isinstance(old, list) and isinstance(new, list):
-                variables = card.objects | card.closure
-                holders = [name for name, value in variables.items() if value is history.value]
+                holders = [name for name, value in card.objects.items() if value is history.value]
                 owner = min(holders) if holders else brief(history.value)
                 before = history.layout.attributes(old)
                 for name, value in history.layout.attributes(new).items():
@@ -232,36 +197,30 @@ class StackWriter:
         for card in self._stale:
             if card is not top:
                 self.update(card)
-                others += _take_unsent(card)
-        if self.shown_globals or self._globals_card.looks or (top and top.closure):
-            self._update_globals(top)
-            others += _take_unsent(self._globals_card)
+                for at in range(0, len(card.unsent), 2):
+                    others += card.number, *card.unsent[at : at + 2]
+                card.unsent = ()
+        if self.shown_globals or self._outside or (top and top.routine.free_names):
+            others += self._changes_outside(top)
         if self._mutated or self._new_texts or top is None:
             self._writer.read_objects(self._mutated)
         new_texts = self._new_texts
         self._outdated, self._stale, self._mutated, self._new_texts = {}, {}, [], ()
-        self.has_news = bool(self.shown_globals or self._globals_card.looks)
+        self.has_news = bool(self.shown_globals or self._outside)
         return others, new_texts
 
-    def _update_globals(self, top: Card | None) -> None:
-        """They include the variables of a closure that no frame on show owns."""
-        card, closure = self._globals_card, top.closure.items() if top else ()
-        loose = {name: value for name, value in closure if top and name not in top.cells}
-        if card.is_outdated or loose or card.closure:
-            card.closure = loose
-            self._replace(card, self._globals | loose)
-
-    def leave_all(self) -> None:
-        """The player skips to an empty stack."""
-        self._stale.clear()
-
-
-def _take_unsent(card: Card) -> Flat:
-    flat: Flat = ()
-    for at in range(0, len(card.unsent), 2):
-        flat += card.number, *card.unsent[at : at + 2]
-    card.unsent = ()
-    return flat
+    def _changes_outside(self, top: Card | None) -> Flat:
+        """In the globals, and in the variables of a closure that no frame on show owns."""
+        now = {name: self.look(value)[0] for name, value in self._globals.items()}
+        for name in top.routine.free_names if top else ():
+            if top and name not in top.cells and name in top.looks:
+                now[name] = top.looks[name][0]
+        before, self._outside = self._outside, now
+        changes: Flat = ()
+        for name in before | now if now != before else ():
+            if now.get(name) != before.get(name):
+                changes += NOTHING, self._writer.text(name), now.get(name, NOTHING)
+        return changes
 
 
 def _globals_to_show(recording: Recording) -> set[str]:

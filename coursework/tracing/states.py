@@ -57,25 +57,16 @@ class Frame:
 
 
 class Scopes(Mapping[str, Any]):
-    """Variables, looked up in one scope after another. It notes which of them are read."""
+    """What a view sees. It notes which of the variables are read."""
 
-    def __init__(self, scopes: list[Variables], replica: Replica) -> None:
-        self.read: Variables = {}  # the real objects, or UNBOUND
-        self.listed: list[str] | None = None  # the names, if they were asked for
-        self._scopes = scopes
+    def __init__(self, bindings: Variables, replica: Replica) -> None:
+        self.bindings = bindings  # the real objects
+        self.read: Variables = {}  # those, or UNBOUND
+        self.is_listed = False  # whether the names were asked for
         self._replica = replica
 
-    def binding(self, name: str) -> Any:
-        for scope in self._scopes:
-            if name in scope:
-                return scope[name]
-        return UNBOUND
-
-    def names(self) -> list[str]:
-        return sorted(set().union(*self._scopes))  # versions of Python order them differently
-
     def get(self, name: str, default: Any = None) -> Any:
-        value = self.read[name] = self.binding(name)
+        value = self.read[name] = self.bindings.get(name, UNBOUND)
         return default if value is UNBOUND else self._replica.twin(value)
 
     def __getitem__(self, name: str) -> Any:
@@ -84,12 +75,12 @@ class Scopes(Mapping[str, Any]):
         return value
 
     def __iter__(self) -> Iterator[str]:
-        self.listed = self.names()
-        return iter(self.listed)
+        self.is_listed = True
+        return iter(sorted(self.bindings))  # versions of Python order them differently
 
     def __len__(self) -> int:
-        self.listed = self.names()
-        return len(self.listed)
+        self.is_listed = True
+        return len(self.bindings)
 
 
 class State:
@@ -180,10 +171,12 @@ class State:
         In a side job, those of the call that it serves come first: `rows` goes on meaning the
         search's board, and not the slice of it that a helper was given under the same name.
         """
-        scopes = [] if own_first or frame.served is None else self._scopes(frame.served)
-        return Scopes([*scopes, *self._scopes(frame), self.global_bindings], self.replica)
-
-    def _scopes(self, frame: Frame) -> list[Variables]:
         known = self.global_bindings
-        named = {name: known[name] for name in frame.call.routine.global_names if name in known}
-        return [frame.bindings, named, *reversed(frame.others.values())]
+        bindings = known.copy()
+        for one in [frame] if own_first or frame.served is None else [frame, frame.served]:
+            for scope in one.others.values():
+                bindings |= scope
+            for name in one.call.routine.global_names if known else ():
+                bindings |= {name: known[name]} if name in known else {}
+            bindings |= one.bindings
+        return Scopes(bindings, self.replica)

@@ -34,7 +34,7 @@ from coursework.tracing.layouts import ATOMS
 from coursework.tracing.replica import Replica
 from coursework.tracing.reprs import describe_error
 from coursework.tracing.source import Routine
-from coursework.tracing.stack import FRESH_FRAMES, Card, StackWriter, outer_card
+from coursework.tracing.stack import FRESH_FRAMES, Card, StackWriter
 from coursework.tracing.views import Painter
 
 ACTIONS = {RETURN: Action.RETURN, HIT: Action.RETURN, YIELD: Action.YIELD, RAISE: Action.RAISE}
@@ -178,12 +178,10 @@ class FramesBuilder:
 
     def _next_statement(self, card: Card, next_line: int | None) -> None:
         """Show the statement that has just ended, if that is to be shown."""
-        stack, outer, time = self._stack, card.outer, self._replica.time
+        stack, time = self._stack, self._replica.time
         if card.rebound or card.is_outdated:
             stack.update(card)
-        if outer and outer.is_outdated:
-            stack.update_outer(card, outer)
-        has_changes = card.earlier or (outer and outer.earlier) or stack.changed_at == time
+        has_changes = card.earlier or stack.changed_at == time
         changed = stack.take_changes_to_tell(card, time) if has_changes else ()
         if line := card.line:
             sentence = self._done(
@@ -229,7 +227,7 @@ class FramesBuilder:
         if (source := self._sources.get(routine)) is None:
             source = writer.add_source(Source(routine.name, list(labels), list(routine.lines)))
             self._sources[routine] = source
-        card = Card(call, routine)
+        card = Card(call)
         arguments = stack.start(card, labels)
         may_repeat = call.returned and routine in self._recursive
         card.number = self._numbers[call] = writer.add_call(
@@ -244,8 +242,7 @@ class FramesBuilder:
             writer.frames.start = len(writer.frames.steps)
         if len(variables) > len(labels):  # `self`, or those of a closure
             card.rebound = {name: variables[name] for name in variables if name not in labels}
-        if routine.free_names or stack.shown_globals:
-            card.outer = outer_card()
+        card.is_outdated = bool(stack.shown_globals)
         return card
 
     def _earlier_like(self, card: Card, arguments: list[int]) -> Call | None:
@@ -254,15 +251,12 @@ class FramesBuilder:
         A dict that both were given may differ, since it is likely to be a memo.
         """
         call = card.call
-        key: tuple[object, ...] = card.routine, *arguments
-        is_plain = False
-        if not card.objects and not call.outer:
-            values = (*call.given.values(), call.gave)
-            if is_plain := ATOMS.issuperset(map(type, values)):
-                key += values
-        for value in card.objects.values():
-            if type(value) is dict:
-                key = card.routine, *_with_dicts_by_id(card, arguments)
+        values = (*call.given.values(), call.gave)
+        is_plain = not call.outer and ATOMS.issuperset(map(type, values))
+        key: tuple[object, ...] = card.routine, *arguments, values if is_plain else None
+        if card.objects and dict in map(type, call.given.values()):
+            labelled = zip(map(call.given.get, card.looks), arguments, strict=True)
+            key = card.routine, *(id(one) if type(one) is dict else text for one, text in labelled)
         first = self._first_calls.setdefault(key, call)
         if first is call or first.end > call.start:
             return None
@@ -310,7 +304,8 @@ class FramesBuilder:
         stack, writer, picture, printed = self._stack, self._writer, NOTHING, NOTHING
         if card.rebound or card.is_outdated:
             stack.update(card)
-        others, objects = stack.take_news(card) if stack.has_news or card.closure else ((), ())
+        has_news = stack.has_news or card.routine.free_names
+        others, objects = stack.take_news(card) if has_news else ((), ())
         if card.view:
             picture = writer.picture(self.painter.picture(card.view, len(self._cards) - 1))
         if self._printed:
@@ -320,8 +315,6 @@ class FramesBuilder:
         writer.add_step(writer.move(move))
         card.unsent = ()
         card.is_quiet = not (card.earlier or card.view or card.error or stack.has_news)
-        if (outer := card.outer) and (outer.is_outdated or outer.earlier):
-            card.is_quiet = False
 
     def _add_end(self, sentence: Sentence, is_whole: bool) -> None:
         """However much was left out, the last step shows the state in which the run ended."""
@@ -335,8 +328,6 @@ class FramesBuilder:
                 writer.set_outcome(card.number, _outcome(call, call.labeller_at(call.end)))
         picture = writer.picture(self.painter.last_picture(self._view))
         entry, _ = stack.look(events[-1][1].gave if events else None)
-        if not is_whole:
-            stack.leave_all()
         others, objects = stack.take_news(None)
         value = NOTHING if is_whole else EMPTY_STACK
         result = reference(entry) if entry < NOTHING else NOTHING
@@ -351,11 +342,6 @@ def _outcome(call: Call, labeller: Labeller) -> str:
     if call.routine.is_generator:
         return f"yielded {len(call.yield_times):,}" if call.yield_times else "nothing"
     return "→ " + labeller.brief(call.gave)
-
-
-def _with_dicts_by_id(card: Card, arguments: list[int]) -> Iterator[int]:
-    for name, text in zip(card.looks, arguments, strict=True):
-        yield id(value) if type(value := card.call.given[name]) is dict else text
 
 
 def _problem(call: Call) -> list[Any]:

@@ -1,5 +1,8 @@
 """Applying a view to a recording, step after step."""
 
+from itertools import repeat
+from operator import is_
+
 from coursework.pictures import Picture, View, view_of
 from coursework.support import attributes_of
 from coursework.tracing.calls import UNBOUND, Recording, is_data
@@ -64,10 +67,10 @@ class Painter:
         return picture
 
     def _would_read_the_same(self, variables: Scopes) -> bool:
-        latest = self._latest
-        if latest is None or (latest.listed is not None and latest.listed != variables.names()):
+        latest, bindings = self._latest, variables.bindings
+        if latest is None or (latest.is_listed and latest.bindings.keys() != bindings.keys()):
             return False
-        return all(variables.binding(name) is value for name, value in latest.read.items())
+        return all(map(is_, map(bindings.get, latest.read, repeat(UNBOUND)), latest.read.values()))
 
     def _attempt(self, view: View, variables: Scopes) -> Picture | None:
         try:
@@ -89,10 +92,10 @@ class Painter:
                 self._wanted[name] = "" if value is UNBOUND else _why_not(name, value)
 
     def _note_offered(self, variables: Scopes) -> None:
-        names = variables.names()
-        self._offered.update(name for name in names if is_data(variables.binding(name)))
-        if "self" in names:
-            self._offered.update(f"self.{n}" for n in attributes_of(variables.binding("self")))
+        bindings = variables.bindings
+        self._offered.update(name for name in bindings if is_data(bindings[name]))
+        if "self" in bindings:
+            self._offered.update(f"self.{name}" for name in attributes_of(bindings["self"]))
 
     def complaint(self) -> str:
         """What went wrong with the view, if anything."""

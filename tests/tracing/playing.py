@@ -2,6 +2,8 @@
 
 import shutil
 import subprocess
+import sys
+from itertools import islice
 from pathlib import Path
 
 from coursework.player import NOTHING, Action
@@ -60,11 +62,11 @@ def last_picture(frames):
 
 
 def other_pythons():
-    """Those on the PATH or under pyenv that run; the recorder needs no packages."""
-    found = [shutil.which(f"python3.{minor}") for minor in range(11, 15)]
-    found += Path.home().glob(".pyenv/versions/3.1[1-4].*/bin/python")
-    return [python for python in found if python and _runs(python)]
+    """One of each other version that runs, from pyenv or the PATH. They need no packages."""
+    for minor in sorted({11, 12, 13, 14} - {sys.version_info.minor}):
+        found = [*Path.home().glob(f".pyenv/versions/3.{minor}.*/bin/python")]
+        yield from islice(filter(_runs, [*found, shutil.which(f"python3.{minor}")]), 1)
 
 
 def _runs(python):
-    return subprocess.run([python, "-c", ""], capture_output=True, check=False).returncode == 0
+    return python and not subprocess.run([python, "-c", ""], capture_output=True).returncode

@@ -215,8 +215,9 @@ def test_a_small_run_with_the_cheap_recorder_still_plays():
 
 DIGESTS = """
 import hashlib
-from coursework.tracing import Recorder
+from coursework.tracing import Recorder, hooks
 from tests.tracing.programs import FINISHING, STOPPED
+hooks.SPARE_UNSEEN = 10_000
 for call in FINISHING + [case[1:] for case in STOPPED]:
     run = Recorder(3_000, max_output=500).trace(*call)
     print(call[0].__name__, run.steps, hashlib.sha256(run.show().html.encode()).hexdigest())
@@ -237,7 +238,7 @@ def test_the_html_is_the_same_under_any_hash_seed_and_version(tmp_path):
 
     expected = digests(sys.executable, 0)
     assert len(expected) == len(programs.FINISHING) + len(programs.STOPPED)
-    for seed, python in enumerate(other_pythons() or [sys.executable], start=1):
+    for seed, python in enumerate([*other_pythons()] or [sys.executable], start=1):
         assert digests(python, seed) == expected
 
 
