@@ -10,7 +10,7 @@ from coursework.exercises.observer.runs import record
 from coursework.exercises.repair.program import Program
 from coursework.exercises.values import Json
 from coursework.player import Action, Frames
-from coursework.tracing import Call, Kind, Run, describe
+from coursework.tracing import Call, Kind, TracedRun, describe
 
 MAX_STEPS = 5_000
 STATE_WIDTH = 2_000
@@ -68,7 +68,7 @@ def first_harm(program: Program, edit: Edit, arguments: Json) -> Harm | None:
     return None
 
 
-def _events(run: Run) -> Iterator[tuple[Kind, Call, int]]:
+def _events(run: TracedRun) -> Iterator[tuple[Kind, Call, int]]:
     kinds = (Kind.CALL, Kind.HIT, Kind.LINE, Kind.RETURN, Kind.RAISE, Kind.YIELD)
     return (event[:3] for event in run.events if event[0] in kinds)
 
