@@ -90,6 +90,8 @@ def _states(
         yield head, tuple(tuple(symbols_in([body])) for body in bodies)
         return
     known: dict[frozenset[WrittenBody], Body] = {frozenset([()]): ()}
+    if len(list(symbols_in(bodies))) > MAX_MOVES:
+        raise _too_large(head)
     waiting, work = [(head, list(bodies))], 0
     for state, remainders in waiting:
         ways: list[Body] = []

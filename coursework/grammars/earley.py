@@ -26,6 +26,7 @@ MAX_NODES = 50_000
 # An item is an alternative with a dot after what has been matched. Items are numbered in order,
 # so adding 1 moves the dot.
 Item = int
+Waiting = dict[Item, int]  # items, with the places where they start
 Match = Item | Symbol
 Way = Any  # how it was matched: a name by which item; an item by where its last symbol starts
 
@@ -36,7 +37,7 @@ class Column:
     def __init__(self) -> None:
         self.starts: dict[Match, int] = defaultdict(int)
         self.ways: dict[Match, list[tuple[int, Way]]] = defaultdict(list)  # in the order found
-        self.waiting: dict[Symbol, dict[Item, int]] = {}  # items and starts, by their next symbol
+        self.waiting: dict[Symbol, Waiting] = {}  # by the symbol after the dot
         self.agenda: deque[tuple[Match, int]] = deque()  # what has yet to be followed up
 
     def add(self, match: Match, starts: int, way: Way) -> None:
@@ -61,6 +62,8 @@ class Chart:
             self.first_items[head].append(len(self.after_dot))
             self.after_dot += [*body, None]
             self.heads[len(self.after_dot) - 1] = head
+        # What has waited for each symbol, in all the columns together.
+        self.awaited: dict[Symbol, Waiting] = defaultdict(lambda: defaultdict(int))
         self.columns = [Column()]
         self._predict(self.start)
         self._follow_up()
@@ -80,10 +83,28 @@ class Chart:
 
     def _advance(self, symbol: Symbol, starts: int) -> None:
         """Move the dot over a symbol that has been matched from `starts`: scan, or complete."""
-        add = self.columns[-1].add
+        column = self.columns[-1]
         for start in _places(starts):
+            found = len(column.agenda)
             for item, origins in self.columns[start].waiting.get(symbol, {}).items():
-                add(item + 1, origins, start)
+                if self._is_first(item):  # it starts where the symbol does, so do all at once
+                    column.add(item + 1, starts & self.awaited[symbol][item], start)
+                else:
+                    column.add(item + 1, origins, start)
+            if len(column.agenda) == found and not self._may_add(symbol, starts, start):
+                return
+
+    def _may_add(self, symbol: Symbol, starts: int, start: int) -> bool:
+        """Whether earlier starts may give anything new. In a very ambiguous text, few do."""
+        known, earlier = self.columns[-1].starts, (1 << start) - 1
+        return any(
+            origins & earlier & ~known[item + 1] & (starts if self._is_first(item) else earlier)
+            for item, origins in self.awaited[symbol].items()
+        )
+
+    def _is_first(self, item: Item) -> bool:
+        """Whether the dot is at the front."""
+        return self.after_dot[item - 1] is None
 
     def _follow_up(self) -> None:
         """Add to the last column all that follows from what it holds."""
@@ -102,6 +123,7 @@ class Chart:
                     self._predict(symbol)
                 waiting = column.waiting.setdefault(symbol, {})
                 waiting[match] = waiting.get(match, 0) | starts
+                self.awaited[symbol][match] |= starts
                 if symbol in matched_empty:
                     column.add(match + 1, starts, here)
 
@@ -127,7 +149,7 @@ class Chart:
             return [ParseTree(symbol)]
         item, children = self._way(symbol, start, end), list[ParseTree]()
         while (last := self.after_dot[item - 1]) is not None:
-            split = self._way(item, start, end)
+            split = start if self._is_first(item - 1) else self._way(item, start, end)
             children[:0] = self._trees(last, split, end)
             item, end = item - 1, split
         if isinstance(symbol, Remainder):

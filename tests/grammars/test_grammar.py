@@ -49,8 +49,9 @@ def test_a_long_alternative_is_one_node_of_the_tree():
     assert [tree.body for tree in grammar.ambiguous_string().trees] == [("<t>",) * 20] * 2
 
 
-def test_a_very_ambiguous_text_of_the_longest_length():
-    found = Grammar("S → SS | SSS | a").ambiguity("a" * 300)
+@pytest.mark.parametrize("rules", ["S → SS | SSS | a", "S → SS | ST | TS | TT\nT → S | a"])
+def test_a_very_ambiguous_text_of_the_longest_length(rules):
+    found = Grammar(rules).ambiguity("a" * 300)
     assert found.trees[0] != found.trees[1]
     assert [tree.text for tree in found.trees] == ["a" * 300] * 2
 

@@ -378,8 +378,9 @@ def test_errors(text, cause, place):
         's = 999 * (999 * "a") ;',
         's = 800 * ["a"] ;',
         's = {"a" | "b"}, "a", 30 * ("a" | "b") ;',
+        "s = " + "[^a] " * 900,
     ],
-    ids=["nested", "counted", "long", "exponential"],
+    ids=["nested", "counted", "long", "exponential", "classes"],
 )
 def test_oversized_ebnf_is_refused(text):
     with pytest.raises(LimitError):
