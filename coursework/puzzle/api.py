@@ -173,11 +173,13 @@ def judge(
 
 
 def _checked_method(method: str, rules: Rules, target: Value) -> str:
+    """The method's plain name, unless the puzzle would take it too long."""
     method = require_choice(method, "method", ["search", *BRUTE_FORCE])
-    if method == "search":
-        _check_search(rules, target)
-    else:
-        _check_brute_force(rules, target, method)
+    if method in BRUTE_FORCE:
+        _check_brute_force(rules, method)
+    elif rules.decimal_point:
+        _at_most(MAX_WITH_DECIMAL_POINT, rules, "with decimal_point=True")
+    _check_digits(MAX_PAST_DIGITS, rules, *target)
     return method
 
 
@@ -204,14 +206,7 @@ def _whole_table(table_of: Callable[[Part, Rules, dict[Part, Ways]], Ways], rule
     return ways
 
 
-def _check_search(rules: Rules, target: Value) -> None:
-    """Refuse a puzzle whose search would take too long."""
-    if rules.decimal_point:
-        _at_most(MAX_WITH_DECIMAL_POINT, rules, "with decimal_point=True")
-    _check_digits(MAX_PAST_DIGITS, rules, *target)
-
-
-def _check_brute_force(rules: Rules, target: Value, method: str) -> None:
+def _check_brute_force(rules: Rules, method: str) -> None:
     """Refuse what the methods that try every tree cannot do."""
     advice = "Leave method out, to use the default search."
     if rules.concatenate or rules.leading_minus or not rules.parentheses:
@@ -219,11 +214,10 @@ def _check_brute_force(rules: Rules, target: Value, method: str) -> None:
             f"method={method!r} solves the plain puzzle only: with parentheses, and without "
             f"concatenate, decimal_point or leading_minus. {advice}"
         )
+    when = f"for method={method!r}"
     if IN_BROWSER:
-        when = f"for method={method!r}"
         _at_most(MAX_FOR_BRUTE_FORCE_IN_BROWSER, rules, when, BROWSER_ADVICE)
-    _at_most(MAX_FOR_BRUTE_FORCE, rules, f"for method={method!r}", advice)
-    _check_digits(MAX_PAST_DIGITS, rules, *target)
+    _at_most(MAX_FOR_BRUTE_FORCE, rules, when, advice)
 
 
 def _check_reachable(rules: Rules) -> None:

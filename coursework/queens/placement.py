@@ -39,7 +39,8 @@ class Placement(tuple[int, ...]):
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         # IPython would write a long tuple one number to a line.
         is_short = len(self) <= MAX_DRAWN
-        printer.text(repr(self) if is_short else f"{quoted(self[:100])} in {len(self):,} columns")
+        start = quoted(self[:MAX_DRAWN])
+        printer.text(repr(self) if is_short else f"{start} in {len(self):,} columns")
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         if not 0 < len(self) <= MAX_DRAWN:
@@ -167,13 +168,13 @@ def picture(placement: PartialPlacement, n: int | None = None) -> Picture:
     return drawing(*require_placement(placement, n, MAX_DRAWN))
 
 
-def drawing(n: int, queens: Collection[Square], focus: Square | None = None) -> pictures.Picture:
+def drawing(n: int, queens: Collection[Square], focus: Square | None = None) -> Picture:
     """The board with its attacks. On a full board every square is attacked, so none is marked."""
     return _drawing(n, tuple(queens), focus)
 
 
 @lru_cache(maxsize=256)  # a player asks for the same board at step after step
-def _drawing(n: int, queens: tuple[Square, ...], focus: Square | None) -> pictures.Picture:
+def _drawing(n: int, queens: tuple[Square, ...], focus: Square | None) -> Picture:
     attacked = squares_in_line(n, queens) if len(queens) < n else ()
     return pictures.board(n, queens, attacked=attacked, focus=focus, attacks=pairs_in_line(queens))
 

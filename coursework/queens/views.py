@@ -6,11 +6,7 @@ from typing import Any
 
 from coursework.pictures import Picture, View
 from coursework.queens.board import Board
-from coursework.queens.placement import (
-    MAX_DRAWN,
-    Square,
-    drawing,
-)
+from coursework.queens.placement import MAX_DRAWN, Square, drawing
 from coursework.support import InputError, quoted, require_int, require_text
 
 Variables = Mapping[str, Any]

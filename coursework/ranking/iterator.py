@@ -74,8 +74,7 @@ class RankedIterator(ABC, Generic[Item]):
         self._latest.clear()
 
     def __iter__(self) -> Iterator[Item]:
-        run = self._start_pass()
-        return self._counted(run)
+        return self._counted(self._start_pass())
 
     def __length_hint__(self) -> int:
         # `list` starts its pass first, and asks afterwards.

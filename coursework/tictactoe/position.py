@@ -86,8 +86,8 @@ class Position(Pictured):
             noted.get(square, "") if cell == EMPTY else cell
             for square, cell in enumerate(self.cells, start=1)
         ]
-        marks = {_row_and_column(square): "faint" for square in noted}
-        marks |= {_row_and_column(square): "good" for square in self.winning_squares}
+        marks = {row_and_column(square): "faint" for square in noted}
+        marks |= {row_and_column(square): "good" for square in self.winning_squares}
         return grid([texts[:3], texts[3:6], texts[6:]], marks=marks)
 
     def __str__(self) -> str:
@@ -123,7 +123,8 @@ def _note_text(note: object) -> str:
     return note if isinstance(note, str) else f"({note})"
 
 
-def _row_and_column(square: int) -> tuple[int, int]:
+def row_and_column(square: int) -> tuple[int, int]:
+    """Where the square of this number is, both counted from 1."""
     row, column = divmod(square - 1, 3)
     return row + 1, column + 1
 

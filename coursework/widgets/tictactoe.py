@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from coursework import tictactoe
 from coursework.pictures.boards import Square
-from coursework.tictactoe.position import EMPTY, START, Position, require_position
+from coursework.tictactoe.position import EMPTY, START, Position, require_position, row_and_column
 from coursework.tictactoe.strategy import SCORES
 from coursework.widgets.base import Explorer, Note, Part, as_html
 from coursework.widgets.controls import Face, Squares
@@ -19,7 +19,7 @@ class NumberedSquares(Squares):
     """Squares that may also be typed by their numbers, as `Position.play` takes them."""
 
     def read(self, text: str) -> Square:
-        return _square(int(text)) if SQUARE_NUMBER.fullmatch(text) else super().read(text)
+        return row_and_column(int(text)) if SQUARE_NUMBER.fullmatch(text) else super().read(text)
 
 
 class TicTacToeExplorer(Explorer):
@@ -52,7 +52,7 @@ class TicTacToeExplorer(Explorer):
         player, number = self.position.player, tictactoe.best_move(self.position)
         self.position = self.position.play(number)
         self.student = "O" if player == "X" else "X"
-        row, column = _square(number)
+        row, column = row_and_column(number)
         return Note(f"Minimax puts {player} on row {row}, column {column}.")
 
     def restart(self) -> None:
@@ -90,8 +90,3 @@ class TicTacToeExplorer(Explorer):
 def _number(square: Square) -> int:
     row, column = square
     return 3 * (row - 1) + column
-
-
-def _square(number: int) -> Square:
-    row, column = divmod(number - 1, 3)
-    return row + 1, column + 1

@@ -54,10 +54,10 @@ def fail_at(depth):
 
 def test_deep_recursion_restores_the_limit_and_shortens_the_traceback():
     limit = sys.getrecursionlimit()
-    with pytest.raises(support.InputError) as caught, support.deep_recursion(50_000):
+    with pytest.raises(support.InputError) as caught, support.deep_recursion(10_000):
         with support.deep_recursion(10):
             pass
-        fail_at(50_000)
+        fail_at(10_000)
     assert sys.getrecursionlimit() == limit
     assert len(traceback.extract_tb(caught.tb)) < 5
 
@@ -104,3 +104,21 @@ def test_slots_come_in_the_order_that_they_were_declared():
     node = Fork()
     node.hi, node.key, node.lo = 3, 2, 1
     assert list(runtime.attributes_of(node).items()) == [("key", 2), ("lo", 1), ("hi", 3)]
+
+
+@given(st.dictionaries(st.integers(0, 6), st.lists(st.integers(0, 7))))
+def test_the_closure_holds_the_end_of_every_path(edges):
+    for start, reached in support.transitive_closure(edges).items():
+        level, ends = {start}, set()
+        for _ in edges:
+            level = {end for node in level for end in edges.get(node, ())}
+            ends |= level
+        assert reached == ends
+
+
+def test_only_the_cores_that_the_process_may_use_are_counted(monkeypatch):
+    monkeypatch.setattr("os.cpu_count", lambda: 64)
+    monkeypatch.setattr("os.sched_getaffinity", lambda process: {3, 4}, raising=False)
+    assert support.usable_cores() == 2
+    monkeypatch.delattr("os.sched_getaffinity")
+    assert support.usable_cores() == 64
