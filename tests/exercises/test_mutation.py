@@ -6,9 +6,15 @@ import pytest
 
 from coursework.exercises import mutation
 from coursework.exercises.mutation import Listing, edits
+from coursework.exercises.mutation.context import CHOICES
+from coursework.exercises.mutation.patterns import SLOT, rewritten
+from coursework.exercises.mutation.rules import EXPRESSION_RULES, STATEMENT_RULES
 from coursework.exercises.repair.causes import KINDS
-from tests.exercises.corpus_runner import CORPUS, read_corpus
+from tests.exercises.model_answers import MODEL_ANSWERS
 
+RULES = [
+    rule for rules in (*EXPRESSION_RULES.values(), *STATEMENT_RULES.values()) for rule in rules
+]
 UNTIDY = '''
 def évaluer(texte, vus={}):
     """A docstring,
@@ -43,12 +49,34 @@ def test_an_edit_is_among_them(source, mutant):
     assert mutant in [listing.difference(edit)[1] for edit in edits(listing) if edit.cost < 4]
 
 
-def test_every_kind_of_edit_has_a_cause_to_tell():
-    cells = [entry.cell for entry in read_corpus(CORPUS / "lines.txt")[::3]]
+@pytest.mark.parametrize(
+    ("pattern", "template", "code", "made"),
+    [
+        ("A @ B", "B @ A", "(a + b) * c", ["c * (a + b)"]),
+        ("A[B]", "A.pop(B)", "a[i + 1]", ["a.pop(i + 1)"]),
+        ("A + A; A * A", "A", "f(n) * f(n)", ["f(n)"]),
+        ("A + A", "A", "f(n) + f(m)", []),
+        ("A + K", "A", "n + True", []),
+        ("A[B]", "A", "a[1:]", []),
+        ("...", "not THIS", "a or b", ["not (a or b)"]),
+    ],
+)
+def test_a_pattern_rewrites_just_what_it_fits(pattern, template, code, made):
+    listing = Listing(code)
+    assert list(rewritten(listing, listing.tree.body[0].value, {pattern: [template]})) == made
+
+
+def test_every_word_in_a_template_is_a_hole_of_its_pattern_or_a_choice():
+    for _, _, pattern, *templates in RULES:
+        for alternative in pattern.split(";"):
+            known = {*SLOT.findall(alternative), *CHOICES, "THIS"}
+            assert known >= {*SLOT.findall(" ".join(templates))}, pattern
+
+
+def test_the_kinds_of_edit_are_those_that_have_a_cause_to_tell():
+    files = Path(mutation.__file__).parent.glob("*.py")
+    source = "".join(path.read_text("utf-8") for path in files)
+    cells = [*MODEL_ANSWERS.values()][::4]
     made = {edit.kind for cell in cells for edit in edits(Listing(cell))}
-    source = "".join(
-        path.read_text("utf-8") for path in Path(mutation.__file__).parent.glob("*.py")
-    )
-    named = set(re.findall(r'(?:Edit\(|yield |\(\()"([a-z-]+)", [\w(]', source))
-    assert len(named) > 50
-    assert (made | named) - KINDS.keys() == set()
+    named = {*re.findall(r'(?:Edit\(|moved\(|yield |\(\()"([a-z-]+)", [\w(]', source)}
+    assert made | named | {rule[0] for rule in RULES} == KINDS.keys()

@@ -6,15 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate, pairwise, takewhile
 from textwrap import dedent
 
 Splice = tuple[int, int, str]  # the text between two offsets, and what takes its place
+Code = ast.expr | ast.stmt
 Function = ast.FunctionDef | ast.Lambda
 
-INDENT = "    "
-MAX_PHRASE_LENGTH = 30
+EXITS = (ast.Return, ast.Break, ast.Continue, ast.Raise)
+DECLARATIONS = (ast.Global, ast.Nonlocal, ast.FunctionDef, ast.ClassDef, ast.Pass)
 COLLECTIONS = (ast.List, ast.Tuple, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, ast.DictComp)
 ATOMS = (ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.ListComp)
 MAKERS = ("list", "set", "dict", "tuple", "str", "sorted", "deque", "range", "join", "copy")
@@ -26,10 +27,10 @@ class Edit:
 
     kind: str  # the slip that it makes or cures, such as "comparison" or "undo"
     cost: float  # from 1, for the commonest slips, to about 9
-    node: ast.expr | ast.stmt  # where the slip is
+    node: Code  # where the slip is
     splices: tuple[Splice, ...]
     subject: str = ""  # the code to name when speaking of it
-    recipe: str = ""  # the same for edits that do the same thing in different places
+    recipe: object = None  # the same for edits that do the same thing in different places
     parts: tuple["Edit", ...] = ()  # those of them that this one makes together
 
     @property
@@ -62,9 +63,13 @@ class Listing:
             child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)
         }
         self.functions = [node for node in self.parents if isinstance(node, ast.FunctionDef)]
-        self._phrases: dict[Function, list[ast.expr]] = {}
-        self._recursing: dict[ast.AST, bool] = {}
-        self._variables: dict[Function | None, list[str]] = {}
+        self.expressions = [*_expressions(self.tree)]
+        self.grids = set(re.findall(r"(\w+)\[[^][]*\]\[", self.text))  # variables indexed twice
+        self._numbers = {*map(_used_as_number, self.parents)}
+        self._collections = {*map(_used_as_collection, self.parents)}
+        # The edits ask each of these thousands of times.
+        self.span, self.recurses = cache(self._span), cache(self._recurses)
+        self._nodes_in, self._variables_in = cache(_code_in), cache(self._variables)
 
     def apply(self, *edits: Edit) -> str:
         """The source with the edits made."""
@@ -96,7 +101,7 @@ class Listing:
 
     # Text
 
-    def span(self, node: ast.expr | ast.stmt) -> tuple[int, int]:
+    def _span(self, node: Code) -> tuple[int, int]:
         """Where the node starts and ends in the text."""
         start = self._offset(node.lineno, node.col_offset)
         return start, self._offset(node.end_lineno or 0, node.end_col_offset or 0)
@@ -105,7 +110,7 @@ class Listing:
         """Python counts columns in bytes."""
         return self._starts[number - 1] + len(self.lines[number - 1].encode()[:column].decode())
 
-    def code(self, node: ast.expr | ast.stmt) -> str:
+    def code(self, node: Code) -> str:
         """The node's text."""
         start, end = self.span(node)
         return self.text[start:end]
@@ -114,19 +119,29 @@ class Listing:
         """The node's text, in brackets unless it is safe without."""
         return self.code(node) if isinstance(node, ATOMS) else f"({self.code(node)})"
 
-    def instead(self, node: ast.expr | ast.stmt, new: str) -> Splice:
+    def instead(self, node: Code, new: str) -> Splice:
         """Other code in place of a node. A statement's later lines get its margin."""
         if isinstance(node, ast.expr):
             return (*self.span(node), f"({new})")
         return (*self.span(node), new.replace("\n", "\n" + " " * node.col_offset))
 
-    def around(self, node: ast.expr, new: str) -> tuple[Splice, ...]:
+    def around(self, node: Code, new: str) -> tuple[Splice, ...]:
         """The same, but text that stays is left alone, so that another edit can change it."""
-        opening, kept, closing = f"({new})".partition(self.code(node))
-        if not kept or opening[-1].isalnum() or closing[0].isalnum():
-            return (self.instead(node, new),)
-        start, end = self.span(node)
-        return (start, start, opening), (end, end, closing)
+        if isinstance(node, ast.stmt):
+            above, kept, below = f"\n{new}\n".partition(f"\n{self.block_text(node)}\n")
+            if kept and (above or below):
+                return (self.before(node, above[1:]) if above else self.after(node, below[:-1]),)
+        else:
+            opening, kept, closing = f"({new})".partition(self.code(node))
+            if kept and not opening[-1].isalnum() and not closing[0].isalnum():
+                start, end = self.span(node)
+                return (start, start, opening), (end, end, closing)
+        return (self.instead(node, new),)
+
+    def extended(self, call: ast.Call, argument: str) -> Splice:
+        """One more argument for a call that has some."""
+        end = self.span(call)[1] - 1
+        return end, end, f", {argument}"
 
     def before(self, statement: ast.stmt, new: str) -> Splice:
         """New lines above a statement."""
@@ -143,6 +158,12 @@ class Listing:
         """A statement with its block, without its margin."""
         return self.code(statement).replace("\n" + " " * statement.col_offset, "\n")
 
+    def moved(
+        self, kind: str, cost: float, statement: ast.stmt, to: Splice, subject: str = ""
+    ) -> Edit:
+        """The edit that takes a statement away, since the splice puts it somewhere else."""
+        return Edit(kind, cost, statement, (to, self.instead(statement, "pass")), subject)
+
     # Structure
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
@@ -150,6 +171,10 @@ class Listing:
         while node in self.parents:
             node = self.parents[node]
             yield node
+
+    def statement_of(self, node: Code) -> ast.stmt:
+        """The node itself if it is a statement, or else the one that it is in."""
+        return next(each for each in (node, *self.ancestors(node)) if isinstance(each, ast.stmt))
 
     def function_of(self, node: ast.AST) -> Function | None:
         """The innermost function round a node."""
@@ -162,45 +187,42 @@ class Listing:
                 return None if isinstance(each, Function) else each
         return None
 
-    def blocks(self) -> Iterator[list[ast.stmt]]:
+    def function_named(self, name: str | None) -> ast.FunctionDef | None:
+        """One of the listing's own functions or methods."""
+        return next((each for each in self.functions if each.name == name), None)
+
+    @cached_property
+    def blocks(self) -> list[list[ast.stmt]]:
         """Each run of statements within a function. An `elif` is part of its `if`."""
-        for node in self.parents:
-            if isinstance(node, ast.FunctionDef) or self.function_of(node):
-                for block in (getattr(node, "body", None), getattr(node, "orelse", None)):
-                    if block and isinstance(block, list) and not self.is_elif(block[0]):
-                        yield block
+        runs = (getattr(node, field, None) for node in self.parents for field in ("body", "orelse"))
+        blocks = (run for run in runs if run and isinstance(run, list))
+        return [run for run in blocks if self.function_of(run[0]) and not self.is_elif(run[0])]
+
+    def following(self, statement: ast.stmt) -> list[ast.stmt]:
+        """The rest of the statement's block."""
+        block = next(block for block in self.blocks if statement in block)
+        return block[block.index(statement) + 1 :]
 
     def is_elif(self, statement: ast.stmt) -> bool:
         """Whether the statement is an `if` that is written as `elif`."""
         return self.lines[statement.lineno - 1].lstrip().startswith("elif ")
 
+    def beside(self, node: ast.AST) -> list[Code]:
+        """All the code of the function that the node is in."""
+        function = self.function_of(node)
+        return self._nodes_in(function) if function else []
+
+    def is_in_generator(self, node: ast.AST) -> bool:
+        """Whether the function that the node is in has a `yield`."""
+        return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in self.beside(node))
+
     def variables(self, node: ast.AST) -> list[str]:
         """The variables that code at a node can see, the innermost first."""
-        function = self.function_of(node)
-        if function not in self._variables:
-            own = [*parameters(function), *assigned(function)] if function else assigned(self.tree)
-            outer = self.variables(function) if function else []
-            self._variables[function] = [*dict.fromkeys([*own, *outer])]
-        return self._variables[function]
+        return self._variables_in(self.function_of(node))
 
-    def phrases(self, function: Function) -> list[ast.expr]:
-        """The short compound expressions in a function, each once."""
-        if function not in self._phrases:
-            kinds = ast.BinOp | ast.Subscript | ast.Call | ast.Compare
-            nodes = (node for node in own_nodes(function) if isinstance(node, kinds))
-            found = {ast.unparse(node): node for node in nodes if callee(node) != "print"}
-            short = [node for text, node in found.items() if len(text) <= MAX_PHRASE_LENGTH]
-            self._phrases[function] = [node for node in short if not self._is_in_text(node)]
-        return self._phrases[function]
-
-    def _is_in_text(self, node: ast.AST) -> bool:
-        """Before Python 3.12, the parts of an f-string do not know where they are."""
-        return any(isinstance(each, ast.JoinedStr) for each in self.ancestors(node))
-
-    @cached_property
-    def grids(self) -> set[str]:
-        """The variables that are indexed twice."""
-        return set(re.findall(r"(\w+)\[[^][]*\]\[", self.text))
+    def _variables(self, function: Function | None) -> list[str]:
+        own = [*parameters(function), *assigned(function or self.tree)]
+        return [*dict.fromkeys([*own, *(self.variables(function) if function else [])])]
 
     @cached_property
     def recursive(self) -> set[str]:
@@ -223,48 +245,11 @@ class Listing:
         outer = self.function_of(function)
         return self.name_of(outer) if outer else ""
 
-    def recurses(self, code: ast.AST) -> bool:
+    def _recurses(self, code: ast.AST) -> bool:
         """Whether the code has a call of a recursive function."""
-        if code not in self._recursing:
-            self._recursing[code] = any(callee(node) in self.recursive for node in own_nodes(code))
-        return self._recursing[code]
+        return any(callee(node) in self.recursive for node in own_nodes(code))
 
     # Guesses at types, which spare the edits that could only raise an error
-
-    @cached_property
-    def _collections(self) -> set[str]:
-        found: set[str] = set()
-        for node in self.parents:
-            match node:
-                case (
-                    ast.Subscript(ast.Name(name))
-                    | ast.Attribute(ast.Name(name))
-                    | ast.Starred(ast.Name(name))
-                    | ast.For(iter=ast.Name(name))
-                    | ast.comprehension(iter=ast.Name(name))
-                    | ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Name(name)])
-                    | ast.Call(ast.Name("len" | "enumerate" | "list"), [ast.Name(name), *_])
-                ):
-                    found.add(name)
-                case ast.Assign([ast.Name(name)], value) if _makes_collection(value):
-                    found.add(name)
-        return found
-
-    @cached_property
-    def _numbers(self) -> set[str]:
-        found: set[str] = set()
-        for node in self.parents:
-            match node:
-                case (
-                    ast.BinOp(ast.Name(name), _, ast.Constant(int()))
-                    | ast.Compare(ast.Name(name), _, [ast.Constant(int())])
-                    | ast.Assign([ast.Name(name)], ast.Constant(int()) | ast.Call(ast.Name("len")))
-                    | ast.For(ast.Name(name), ast.Call(ast.Name("range")))
-                    | ast.comprehension(ast.Name(name), ast.Call(ast.Name("range")))
-                    | ast.Call(ast.Name("range"), [*_, ast.Name(name)])
-                ):
-                    found.add(name)
-        return found
 
     def may_be_number(self, value: ast.AST | str) -> bool:
         """Whether a node, or the variable of this name, could hold a number."""
@@ -291,7 +276,7 @@ class Listing:
         return isinstance(value, ast.AST) and _makes_collection(value)
 
 
-def callee(node: ast.AST) -> str | None:
+def callee(node: ast.AST | None) -> str | None:
     """The name of the function or method, if the node is a call."""
     match node:
         case ast.Call(ast.Name(name)) | ast.Call(ast.Attribute(attr=name)):
@@ -299,9 +284,24 @@ def callee(node: ast.AST) -> str | None:
     return None
 
 
-def parameters(function: Function) -> list[str]:
+def is_print(statement: ast.AST) -> bool:
+    """Whether the statement only prints."""
+    return isinstance(statement, ast.Expr) and callee(statement.value) == "print"
+
+
+def divisors(code: ast.AST) -> Iterator[str]:
+    """The variables that the code divides by."""
+    for node in ast.walk(code):
+        match node:
+            case ast.BinOp(_, ast.Div() | ast.FloorDiv() | ast.Mod(), ast.Name(name)):
+                yield name
+            case ast.Call(ast.Name("Fraction"), [_, ast.Name(name)]):
+                yield name
+
+
+def parameters(function: Function | None) -> list[str]:
     """The names of the parameters, apart from `self`."""
-    return [each.arg for each in function.args.args if each.arg != "self"]
+    return [each.arg for each in function.args.args if each.arg != "self"] if function else []
 
 
 def own_nodes(code: ast.AST) -> Iterator[ast.AST]:
@@ -312,10 +312,66 @@ def own_nodes(code: ast.AST) -> Iterator[ast.AST]:
             yield from own_nodes(child)
 
 
-def assigned(code: ast.AST) -> list[str]:
-    """The variables that the code gives a value to."""
-    names = (node for node in own_nodes(code) if isinstance(node, ast.Name))
-    return [*dict.fromkeys(name.id for name in names if isinstance(name.ctx, ast.Store))]
+def assigned(code: ast.AST) -> dict[str, ast.Name]:
+    """The variables that the code gives a value to, each with the first place where it does."""
+    stores: dict[str, ast.Name] = {}
+    for node in own_nodes(code):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            stores.setdefault(node.id, node)
+    return stores
+
+
+def _code_in(function: Function) -> list[Code]:
+    """Before Python 3.12, the parts of an f-string do not know where they are."""
+    nodes = [node for node in own_nodes(function) if isinstance(node, Code)]
+    texts = (node for node in nodes if isinstance(node, ast.JoinedStr))
+    hidden = {part for text in texts for part in ast.walk(text) if part is not text}
+    return [node for node in nodes if node not in hidden]
+
+
+def _expressions(node: ast.AST) -> Iterator[ast.expr]:
+    """Those whose values matter, so not what is printed, raised, called or only an annotation."""
+    if callee(node) == "print" or isinstance(node, ast.Raise | ast.arg | ast.pattern):
+        return
+    is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+    if isinstance(node, ast.expr) and is_read and not isinstance(node, ast.Slice | ast.Starred):
+        yield node
+    for child in () if isinstance(node, ast.JoinedStr) else ast.iter_child_nodes(node):
+        if child is getattr(node, "func", None):
+            yield from _expressions(child.value) if isinstance(child, ast.Attribute) else ()
+        elif child is not getattr(node, "returns", None):
+            yield from _expressions(child)
+
+
+def _used_as_number(node: ast.AST) -> str | None:
+    match node:
+        case (
+            ast.BinOp(ast.Name(name), _, ast.Constant(int()))
+            | ast.Compare(ast.Name(name), _, [ast.Constant(int())])
+            | ast.Assign([ast.Name(name)], ast.Constant(int()) | ast.Call(ast.Name("len")))
+            | ast.For(ast.Name(name), ast.Call(ast.Name("range")))
+            | ast.comprehension(ast.Name(name), ast.Call(ast.Name("range")))
+            | ast.Call(ast.Name("range"), [*_, ast.Name(name)])
+        ):
+            return name
+    return None
+
+
+def _used_as_collection(node: ast.AST) -> str | None:
+    match node:
+        case (
+            ast.Subscript(ast.Name(name))
+            | ast.Attribute(ast.Name(name))
+            | ast.Starred(ast.Name(name))
+            | ast.For(iter=ast.Name(name))
+            | ast.comprehension(iter=ast.Name(name))
+            | ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Name(name)])
+            | ast.Call(ast.Name("len" | "enumerate" | "list"), [ast.Name(name), *_])
+        ):
+            return name
+        case ast.Assign([ast.Name(name)], value) if _makes_collection(value):
+            return name
+    return None
 
 
 def _makes_collection(node: ast.AST) -> bool:

@@ -109,7 +109,6 @@ CAUSES = {
         "too-early": "This line runs before the test below it, and so also when that test fails.",
         "extra-line": "This line changes the outcome in a way that the task does not ask for.",
         "unchecked": "{} may report a failure, and the code goes on as if it had not.",
-        "unfiltered": "Not every {} that this loop tries is an allowed choice.",
         "wide-guard": "The test {} also skips work that has no division in it.",
         "start": "{} does not start the recursion from the right values.",
         "late-entry": "This entry goes into {} after those of the calls, and belongs before them.",

@@ -1,6 +1,5 @@
 """Where a faulty line first does harm: the point at which the run parts from a repaired one."""
 
-import ast
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -49,8 +48,7 @@ def first_harm(program: Program, edit: Edit, arguments: Json) -> Harm | None:
     """The last time that the edit's line runs before a call or a result differs for the edit."""
     faulty = record(program.function(), arguments, MAX_STEPS, lines=True)
     mended = record(program.function(edit), arguments, MAX_STEPS)
-    around = (edit.node, *program.listing.ancestors(edit.node))
-    statement = next(node for node in around if isinstance(node, ast.stmt))
+    statement = program.listing.statement_of(edit.node)
     text, is_undo = program.quote(statement).statement, edit.kind in UNDOS
     expected = ((kind, call) for kind, call, _ in _events(mended))
     calls_made: Counter[Call | None] = Counter()
