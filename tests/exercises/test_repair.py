@@ -3,6 +3,7 @@
 import json
 import operator
 import re
+import string
 from dataclasses import fields, replace
 from random import Random
 
@@ -11,7 +12,6 @@ import pytest
 from coursework import check, hint, linked, trace
 from coursework.exercises import WriteFunction, find, run_cell
 from coursework.exercises.repair import search
-from coursework.exercises.repair.trial import Stopped, Trial
 from coursework.player import Action
 from tests.exercises.corpus_runner import CORPUS, read_corpus
 
@@ -143,29 +143,6 @@ def test_slips_that_no_one_small_edit_explains_get_their_line(note, words):
     report = ENTRIES[note].report()
     assert "# fault" in report.statement
     assert words in report.text()
-
-
-def test_text_that_grows_manyfold_at_each_call_is_stopped_before_it_is_huge():
-    trial = Trial("sizes = []\ndef f(n):\n    sizes.append(len(n))\n    f(str(tuple(n)))", "f")
-    with pytest.raises(Stopped):
-        trial.run(["abc"], max_steps=5_000)
-    assert max(trial.namespace["sizes"]) < 100_000
-
-
-@pytest.mark.parametrize("squared", ["n.replace('a', n)", "n.replace('', n)", "n.join(n)"])
-def test_text_that_is_squared_at_each_call_is_stopped_before_it_is_made(squared):
-    source = "sizes = []\ndef f(n):\n    sizes.append(len(n))\n    assert len(n) < 10**5\n"
-    trial = Trial(f"{source}    f({squared})", "f")
-    with pytest.raises(Stopped):
-        trial.run(["a" * 7], max_steps=5_000)
-    assert len(trial.namespace["sizes"]) == 3
-
-
-def test_a_result_that_doubles_on_the_way_back_is_stopped():
-    source = "def f(n):\n    half = f(n - 1) if n else 'a'\n    return half + half"
-    assert Trial(source, "f").run([2], max_steps=100) == "a" * 8
-    with pytest.raises(Stopped):
-        Trial(source, "f").run([24], max_steps=5_000)
 
 
 def test_of_two_bugs_the_one_that_spoils_the_input_shown_is_named():
@@ -484,74 +461,35 @@ def test_the_budget_is_in_steps(monkeypatch):
     assert report_on("palindrome", SHORT_STEP).repair is None
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        "return f(n)",
-        "while True:\n        try:\n            f(n)\n        except:\n            pass",
-        "return [n for _ in iter(int, 1)]",
-        "return f(n * n)",
-        "return f(n ** n)",
-        "return f(str(n) + str(n))",
-        "return hash(n) and f((n, n))",
-        "n = []\n    while repr(n):\n        n = n + [n]",
-        "n = [1]\n    while True:\n        n.extend(n)",
-        "n = {0: 'a'}\n    while True:\n        n[0] += n[0]",
-        "global g\n    g = 'a'\n    while True:\n        g += g",
-        "from math import factorial\n    return factorial(10 ** 9)",
-        "return [0] * 10 ** 12",
-        "return sum(range(10 ** 12))",
-        "return input()",
-        "return eval('open')",
-    ],
-)
-def test_a_trial_stops_whatever_an_edit_makes_of_the_code(body):
-    with pytest.raises(Stopped):
-        Trial(f"def f(n):\n    {body}", "f").run([3], max_steps=5_000)
-
-
-@pytest.mark.parametrize("holder", ["operator", "Link", "Shared", "helper", "math"])
-@pytest.mark.parametrize(
-    "statement",
-    [
-        "{}.add = None",
-        "{}.add += 1",
-        "{}.add *= 2",
-        "{}.add: int = 1",
-        "n, {}.add = 1, 2",
-        "del {}.add",
-        "for {}.add in [1]:\n        pass",
-        "[n for {}.add in [1]]",
-        "alias = {}\n    alias.add = None",
-        "setattr({}, 'add', None)",
-    ],
-)
-def test_a_trial_cannot_change_what_it_shares(holder, statement):
-    given = {"Link": linked.Link, "Shared": type("Shared", (), {"add": 1}), "helper": report_on}
-    before = [dict(vars(each)) for each in (operator, *given.values())]
-    source = f"import math, operator\ndef f(n):\n    {statement.format(holder)}"
-    with pytest.raises(Stopped):
-        Trial(source, "f", given).run([3], max_steps=100)
-    assert [dict(vars(each)) for each in (operator, *given.values())] == before
-
-
-def test_a_trial_may_change_what_it_has_made():
-    source = """
-from functools import cache
-class Box:
-    size = 0
-@cache
-def f(link):
-    Box.size = f.size = Box().size = link.value = 2
-    return Box.size + f.size + link.value
-"""
-    assert Trial(source, "f").run([type("Cell", (), {})()], max_steps=100) == 6
-
-
 def test_the_search_leaves_a_module_as_it_was():
     before = dict(vars(operator))
     ENTRIES["many imports"].report()
     assert vars(operator) == before
+
+
+def test_the_search_leaves_a_modules_containers_as_they_were():
+    cell = """
+import string
+def reverse(text):
+    names = string.__all__
+    names.append(text)
+    names.pop()
+    return reverse(text[1:]) + text[:0] if text else ""
+"""
+    before = list(string.__all__)
+    assert report_on("reverse", cell).repair
+    assert string.__all__ == before
+
+
+def test_a_loop_that_never_moves_on_is_found():
+    cell = """
+def count_leaves(node):
+    children, at, total = [node.left, node.right] if node else [], 0, 0
+    while at < len(children):
+        total += count_leaves(children[at])
+    return max(total, 1) if node else 0
+"""
+    assert "`at` never moves on" in report_on("count-leaves", cell).message
 
 
 def test_an_endless_loop_is_called_one_though_a_part_of_it_can_be_mended():

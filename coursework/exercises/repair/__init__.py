@@ -17,9 +17,10 @@ from coursework.exercises.observer.state import Dependencies, Snapshot
 from coursework.exercises.repair.causes import cause_of
 from coursework.exercises.repair.evidence import Evidence
 from coursework.exercises.repair.harm import Harm, first_harm
+from coursework.exercises.repair.namespace import Stopped
 from coursework.exercises.repair.program import Program, UneditableError
 from coursework.exercises.repair.search import Inputs, Outcome, Repair, Search
-from coursework.exercises.repair.trial import Stopped, Trial
+from coursework.exercises.repair.trial import Trial
 from coursework.exercises.report import Quote, Report
 from coursework.exercises.values import decode, encode
 from coursework.support import collector_paused
@@ -27,7 +28,7 @@ from coursework.support import collector_paused
 EXTRA_SEEDS = ("luck", "more luck")
 LEFTOVERS = ("default", "reset", "memo-key")  # cures for what one input leaves for the next
 RECORDED_STEP = 3  # the search is charged so much for each step that the check has recorded
-MAX_CHARGE = 1_000_000
+MAX_CHARGE = 500_000
 EARLIER = "The cause may be on this line, or in the values that reach it."
 RETURNS = "That call returns from this line."
 SUSPECT = (
@@ -120,7 +121,7 @@ def _inputs(failure: Failure, program: Program) -> Inputs:
         return verdicts[at, text]
 
     def allows(made: Sequence[Edit]) -> bool:
-        code, notes = Dependencies(program.function(*made)), failure.notes.copy()
+        code, notes = program.dependencies(*made), failure.notes.copy()
         notes["library"], notes["operations"] = [*code.library_names], [*code.operations()]
         return ruled_out_name(exercise, notes) is None
 

@@ -7,9 +7,8 @@ import linecache
 import pickle
 import re
 import symtable
-import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from types import CodeType, FunctionType, ModuleType
@@ -18,7 +17,8 @@ from typing import Any
 from coursework.exercises.definition import run_cell
 from coursework.exercises.mutation import Edit, Listing
 from coursework.exercises.observer.state import Dependencies
-from coursework.exercises.repair.trial import StandIn, Trial
+from coursework.exercises.repair.namespace import STAND_INS, private_namespace
+from coursework.exercises.repair.trial import Trial
 from coursework.exercises.report import Quote
 from coursework.tracing import Origin, origin_of_class
 
@@ -29,16 +29,11 @@ MAX_DATA = 200_000  # bytes, for the variables that each trial gets a copy of
 # Edited code may call whatever it names with any arguments, so it must name only what computes.
 PURE_MODULES = {
     *("abc", "bisect", "builtins", "collections", "copy", "copyreg", "coursework", "dataclasses"),
-    *("decimal", "enum", "fractions", "functools", "heapq", "itertools", "math", "numbers"),
-    *("operator", "re", "statistics", "string", "typing"),
+    *("enum", "fractions", "functools", "heapq", "itertools", "math", "numbers", "operator"),
+    *("re", "statistics", "string", "typing"),
 }
 IMPURE_BUILTINS = {"open", "exec", "__import__", "breakpoint", "help", "exit", "quit"}
 IMPURE_PARTS = {"classroom", "cli", "exercises", "check", "hint", "quiz", "progress", "save"}
-ENDLESS = {"count", "cycle", "repeat"}  # in itertools: no step would be counted inside them
-STAND_INS = {
-    "sys": StandIn(maxsize=sys.maxsize, setrecursionlimit=lambda limit: None),
-    "time": StandIn(sleep=lambda seconds: None, time=float, perf_counter=float),
-}
 
 
 class UneditableError(Exception):
@@ -57,8 +52,7 @@ class Program:
         self._cells: dict[str, ast.Module] = {}
         self._files: dict[ast.stmt, str] = {}  # the statements taken, and where each is from
         self._variables: dict[str, Any] = {}
-        # Modules and the like, which every trial may share.
-        self._shared: dict[str, Any] = {"__builtins__": vars(builtins) | {"__import__": _import}}
+        self._shared: dict[str, Any] = {}  # modules, and classes without methods
         self._left: set[str] = set()  # the built-in names, and those that nothing defines
         data: dict[str, Any] = {}
         self._take_functions(answer)
@@ -86,7 +80,14 @@ class Program:
 
     def function(self, *made: Edit) -> Callable[..., Any]:
         """The answer with the edits made, for the recorder to run."""
+        return self._define(made, private_namespace(self._shared | pickle.loads(self._data), {}))
+
+    def dependencies(self, *made: Edit) -> Dependencies:
+        """What the edited answer names. It is not called, so it may have the real modules."""
         namespace = {"__name__": "__main__", **self._shared, **pickle.loads(self._data)}
+        return Dependencies(self._define(made, namespace))
+
+    def _define(self, made: Sequence[Edit], namespace: dict[str, Any]) -> Callable[..., Any]:
         with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
             answer: Callable[..., Any] = run_cell(self.listing.apply(*made), namespace)[self.name]
         return answer
@@ -199,10 +200,6 @@ def _is_generated(function: FunctionType) -> bool:
     return is_named_tuple or function.__code__.co_qualname.startswith("__create_fn__")
 
 
-def _import(name: str, *rest: Any) -> Any:
-    return STAND_INS.get(name) or __import__(name, *rest)
-
-
 def _amends(statement: ast.stmt, names: set[str]) -> bool:
     """Whether it adds to a definition, as `memo[0] = 1` or `f = cache(f)` does."""
     match statement:
@@ -269,11 +266,7 @@ def _global_names(table: symtable.SymbolTable) -> Iterator[str]:
 
 def _is_pure(module: str, name: str = "") -> bool:
     root, *parts = f"{module.lstrip('_')}.{name}".split(".")
-    barred = {
-        "coursework": IMPURE_PARTS,
-        "itertools": ENDLESS,
-        "builtins": {*IMPURE_BUILTINS, "eval"},
-    }
+    barred = {"coursework": IMPURE_PARTS, "builtins": {*IMPURE_BUILTINS, "eval"}}
     return root in PURE_MODULES and barred.get(root, set()).isdisjoint(parts)
 
 
@@ -290,8 +283,6 @@ def _require_pure(listing: Listing) -> None:
                 is_pure = all(_is_pure(alias.name) or alias.name in STAND_INS for alias in aliases)
             case ast.ImportFrom(module, aliases):
                 is_pure = all(_is_pure(module or "", alias.name) for alias in aliases)
-            case ast.Attribute(ast.Name("itertools" | "it"), name):
-                is_pure = name not in ENDLESS
             case ast.Attribute(_, name):
                 is_pure = name not in ("classroom", "cli", "exercises", "save", "__globals__")
             case _:

@@ -1,0 +1,90 @@
+"""The calls that are written into edited code, so that a trial can keep it within bounds.
+
+>>> print(guarded("def f(n):\\n    return f(n - 1) + [n]").strip())
+def f(n):
+    __step__()
+    return __made__(f(n - 1) + __made__([n]))
+"""
+
+import ast
+import re
+from functools import lru_cache
+
+STEP = ast.Call(ast.Name("__step__"), [], [])
+# With these, a number decides the size of the result, so it is too late to look afterwards.
+AMPLIFIERS = {ast.Mult: "__times__", ast.Pow: "__power__", ast.LShift: "__shift__"}
+SHRINKING = (ast.Sub, ast.FloorDiv, ast.RShift, ast.BitAnd)
+BARE_HEADER = re.compile(r"@|(else|try|finally|except|case)\b.*:$")
+
+
+def guarded(source: str) -> str:
+    """A `Listing`'s text with its guards. Each line becomes two, so line numbers map back."""
+    own = frozenset(re.findall(r"def (\w+)", source))
+    return "\n".join(_guarded_line(line, own) for line in source.split("\n"))
+
+
+@lru_cache(maxsize=4096)  # an edit leaves most lines as they were
+def _guarded_line(line: str, own: frozenset[str]) -> str:
+    code = line.lstrip()
+    if not code or BARE_HEADER.match(code):
+        return f"{line}\n"
+    margin, word = line.removesuffix(code), code.partition(" ")[0]
+    step = f"{margin}    __step__()" if word in ("def", "for", "while") else ""
+    # To be parsed alone, a header needs a body, and an `elif` needs an `if` above it.
+    body = "" if not code.endswith(":") else "\n case _: pass" if word == "match" else " pass"
+    tree = ast.parse(f"if _: pass\n{code}{body}")
+    _Guard(own).visit(tree)
+    code = next(filter(None, ast.unparse(tree).split("\n")[2:]))
+    return f"{margin}{code}\n{step}"
+
+
+def _call(name: str, *arguments: ast.expr) -> ast.Call:
+    return ast.Call(ast.Name(name), [*arguments], [])
+
+
+class _Guard(ast.NodeTransformer):
+    """`__step__` for each round, `__made__` round each new value, `__own__` round what changes."""
+
+    def __init__(self, own: frozenset[str]) -> None:
+        self._own = own  # the code's own functions, whose results have been weighed already
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        if not node._fields or isinstance(node, ast.Name | ast.Constant):
+            return node
+        self.generic_visit(node)
+        match node:
+            case ast.comprehension():
+                node.ifs.insert(0, STEP)
+            case ast.Lambda(_, body):
+                node.body = ast.BoolOp(ast.And(), [STEP, body])
+            case ast.Attribute(holder, _, ast.Store() | ast.Del()):
+                node.value = _call("__own__", holder)
+            case ast.AugAssign(target, sign, value) if type(sign) in AMPLIFIERS:
+                product = self._weighed(ast.BinOp(target, sign, value))
+                return ast.Assign([target], product, lineno=1)
+            # A value that grows in place is not made anew, so what goes into it is weighed.
+            case ast.AugAssign(value=value) | ast.Assign([ast.Subscript(_, ast.Slice())], value):
+                node.value = _call("__made__", value)
+            case ast.Call(ast.Attribute(_, "extend" | "extendleft"), [value]):
+                node.args = [_call("__made__", value)]
+            case ast.FormattedValue(format_spec=ast.Call(_, [text])):
+                node.format_spec = text  # which only looks like an f-string
+            case ast.expr():
+                return self._weighed(node)
+        return node
+
+    def _weighed(self, node: ast.expr) -> ast.expr:
+        match node:
+            case ast.BinOp(left, sign, right) if type(sign) in AMPLIFIERS:
+                return _call("__made__", _call(AMPLIFIERS[type(sign)], left, right))
+            case ast.BinOp(_, ast.Add(), ast.Constant()) | ast.Call(ast.Name("len")):
+                is_new = False  # common, and no way to grow quickly
+            case ast.BinOp(op=sign):
+                is_new = not isinstance(sign, SHRINKING)
+            case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
+                is_new = name not in self._own
+            case ast.List(ctx=use) | ast.Tuple(ctx=use) | ast.Subscript(_, ast.Slice(), use):
+                is_new = isinstance(use, ast.Load)
+            case _:
+                is_new = isinstance(node, ast.Call | ast.ListComp | ast.JoinedStr)
+        return _call("__made__", node) if is_new else node
