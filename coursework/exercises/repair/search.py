@@ -13,24 +13,27 @@ from math import sqrt
 from typing import Literal, NamedTuple
 
 from coursework.exercises.mutation import Edit, compound_edits, edits
+from coursework.exercises.repair.namespace import Stopped
 from coursework.exercises.repair.program import Program
-from coursework.exercises.repair.trial import MAX_FRAMES, Stopped, Trial, lines_run, nests
+from coursework.exercises.repair.trial import MAX_FRAMES, Trial, lines_run, nests
 
-MAX_STEPS = 2_400_000  # for the whole search
-MAX_STEPS_FOR_SINGLES = 1_700_000
+MAX_STEPS = 1_400_000  # for the whole search
+MAX_STEPS_FOR_SINGLES = 1_050_000
+MAX_STEPS_FOR_PAIRS = 750_000
 MAX_STEPS_FOR_MEASURING = 200_000  # the spectrum, and then the progress that edits make
-STEPS_PER_LINE = 18  # the charge for compiling a candidate
-STEPS_PER_RUN = 40
-STEPS_PER_EDIT = 20
+STEPS_PER_CANDIDATE, STEPS_PER_LINE = 80, 11  # the charges for compiling it
+STEPS_PER_RUN = 30
+STEPS_PER_EDIT = 15
 FIRST_ALLOWANCE = 1_500  # the steps for one run, before anything is known of what it needs
-SPARE_FRAMES = 90  # for a first look; most runaways need go no deeper
+SPARE_FRAMES = 50  # for a first look; most runaways need go no deeper
 GROWTH = 30  # in steps, from one input to the next
 SAMPLE = 40  # inputs, for measuring
 MAX_KILLERS = 8
 MAX_LEADS = 40
 MIN_GAIN = 0.5
 DETOUR_COST = 2  # in rank, for an edit that only gets the run further
-SAME_LINE_BONUS = 2  # in rank, since one misunderstanding often makes two slips in a line
+KINSHIP_BONUS = 2  # in rank: one misunderstanding often makes two slips alike, or in one line
+BREAKAGE_COST = 3  # for a second edit that, made alone, turns a result into an error
 MAX_PAIR_COST = 9  # two odd edits on different lines more often make up for a slip than cure it
 RIVAL_MARGIN = 0.9  # in rank
 MAX_STEPS_FOR_RIVALS = 300_000
@@ -108,20 +111,29 @@ class Search:
         self._find_failure()
 
     def _find_failure(self) -> None:
-        trial = self._start()
-        for at, outcome in self._run_in_turn(trial, self._inputs.checked) if trial else ():
-            if not outcome.is_right and trial:
-                self.failing, self._symptom, self._probe = at, outcome, [at]
-                self._allowance += 5 * trial.steps if outcome.kind in ("result", "error") else 0
-                if outcome.kind == "stop" and at >= self._inputs.small:
-                    self._allowance += self._inputs.max_steps // 10
-                self.needs_earlier = self.shown().is_right
-                if self.needs_earlier:
-                    self._probe = list(range(at + 1))
-                elif at >= self._inputs.small:  # a wild edit should meet a small input first
-                    self._probe = [self._inputs.small // 2, self._inputs.small - 1, at]
-                self._symptom = self.shown()
+        if (trial := self._start()) is None:
+            return
+        most = 0  # steps, on an input that it gets right
+        for at, outcome in self._run_in_turn(trial, self._inputs.checked):
+            if not outcome.is_right:
+                self._note_failure(at, outcome, most)
                 return
+            most = max(most, trial.steps)
+
+    def _note_failure(self, at: int, outcome: Outcome, most: int) -> None:
+        self.failing, self._probe, is_small = at, [at], at < self._inputs.small
+        if outcome.kind in ("result", "error"):
+            self._allowance += 5 * self._steps
+        elif outcome.kind == "stop" and not is_small:
+            self._allowance += self._inputs.max_steps // 10
+        elif outcome.kind == "stop" and most:  # most candidates will use all that they are allowed
+            self._allowance = min(FIRST_ALLOWANCE, GROWTH * (most + 10))
+        self.needs_earlier = self.shown().is_right
+        if self.needs_earlier:
+            self._probe = list(range(at + 1))
+        elif not is_small:  # a wild edit should meet a small input first
+            self._probe = [self._inputs.small // 2, self._inputs.small - 1, at]
+        self._symptom = self.shown()
 
     def repair(self, blamed: Callable[[Trial], object] | None = None) -> Repair | None:
         """The likeliest whole repair within the budget, or else a sure part of one.
@@ -147,15 +159,18 @@ class Search:
                 detours.setdefault((edit.line, edit.kind, self._steps), lead)
         leads = self._leads(changes)
         self.suspect = _most_help(leads)
-        others = sorted((edit for _, edit in ranked), key=lambda edit: edit.cost)
+        costs = {edit: edit.cost for _, edit in ranked}
+        for _, edit, outcome in changes:
+            costs[edit] += BREAKAGE_COST * (
+                (self._symptom.kind, outcome.kind) == ("result", "error")
+            )
         halves = sorted([*leads, *detours.values()], key=lambda lead: lead.rank)
-        return self._pair(halves[:MAX_LEADS], others) or self._part(leads)
+        return self._pair(halves[:MAX_LEADS], costs) or self._part(leads)
 
     def speed_up(self) -> Repair | None:
         """A repair for an answer that is right, but too slow."""
         for edit in edits(self._listing):
-            is_worth_trying = edit.kind in SPEED_UPS and self.spent < MAX_STEPS
-            if is_worth_trying and self.shown(edit).is_right and self._is_repair(edit):
+            if edit.kind in SPEED_UPS and self.spent < MAX_STEPS and self._mends(edit):
                 return Repair((edit,))
         return None
 
@@ -222,16 +237,9 @@ class Search:
         for rank, rival in ranked if edit.kind not in UNMISTAKABLE else ():
             if rank > found + RIVAL_MARGIN or self.spent > limit:
                 break
-            is_elsewhere = (
-                rival.line not in edit.lines and len(rival.splices) <= 2 and not rival.parts
-            )
-            if (
-                rank >= found
-                and is_elsewhere
-                and self._may_matter(rival)
-                and self.shown(rival).is_right
-                and self._is_repair(rival)
-            ):
+            is_small = len(rival.splices) <= 2 and not rival.parts
+            is_next = rank >= found and rival.line not in edit.lines and self._may_matter(rival)
+            if is_small and is_next and self._mends(rival):
                 return replace(repair, rival=rival)
         return repair
 
@@ -241,8 +249,8 @@ class Search:
         self, single: Edit, changes: list[tuple[float, Edit, Outcome]]
     ) -> Repair | None:
         """Two everyday slips are likelier than one odd one, whose cure only makes up for them."""
-        plain = [edit for _, edit, _ in changes if edit.kind in UNMISTAKABLE]
-        plain = [edit for edit in plain if edit.cost <= (single.cost + 0.5) / 2]
+        sure = (edit for _, edit, _ in changes if edit.kind in UNMISTAKABLE)
+        plain = {edit: edit.cost for edit in sure if edit.cost <= (single.cost + 0.5) / 2}
         return self._pair([Lead(edit.cost, edit, self._probe[-1]) for edit in plain], plain)
 
     def _leads(self, changes: list[tuple[float, Edit, Outcome]]) -> list[Lead]:
@@ -256,7 +264,8 @@ class Search:
                     lead = self._lead(rank, edit, outcomes)
                     leads.setdefault((edit.line, *outcomes.values()), lead)
             elif outcome.kind == "result" or (outcome.kind == "error" and is_telling):
-                rank += 3 - is_telling - (self._symptom.kind != outcome.kind == "result")
+                is_progress = self._symptom.kind != outcome.kind == "result"
+                rank += 3 - is_telling - is_progress - (edit.kind == "undo")
                 leads.setdefault((edit.line, outcome), Lead(rank, edit, self._probe[-1]))
         return sorted(leads.values(), key=lambda lead: lead.rank)
 
@@ -280,25 +289,22 @@ class Search:
         still_wrong = wrong[0] if wrong else self._probe[-1]
         return Lead(rank + spoils - 2 * gain, edit, still_wrong, 0 if spoils else gain)
 
-    def _pair(self, leads: list[Lead], others: list[Edit]) -> Repair | None:
-        def pairs(lead: Lead) -> Iterator[tuple[float, Lead, Edit]]:
-            alike = [
-                edit for edit in others if lead.edit.recipe and edit.recipe == lead.edit.recipe
-            ]
-            yield from ((1.5 * lead.rank, lead, edit) for edit in alike)
-            costs = {
-                edit: edit.cost - SAME_LINE_BONUS * (edit.line == lead.edit.line) for edit in others
-            }
-            for edit in sorted(others, key=costs.__getitem__):
-                yield 1.5 * lead.rank + costs[edit], lead, edit
+    def _pair(self, leads: list[Lead], costs: dict[Edit, float]) -> Repair | None:
+        """A repair made of a lead and one of the edits that have the `costs`."""
 
+        def pairs(lead: Lead) -> Iterator[tuple[float, Lead, Edit]]:
+            def cost(edit: Edit) -> float:
+                is_alike = edit.recipe is not None and edit.recipe == lead.edit.recipe
+                return costs[edit] - KINSHIP_BONUS * (is_alike + (edit.line == lead.edit.line))
+
+            return ((1.5 * lead.rank + cost(edit), lead, edit) for edit in sorted(costs, key=cost))
+
+        limit = min(MAX_STEPS, self.spent + MAX_STEPS_FOR_PAIRS)
         for _, lead, other in heapq.merge(*map(pairs, leads), key=lambda pair: pair[0]):
-            if self.spent > MAX_STEPS:
+            if self.spent > limit:
                 break
-            both = lead.edit, other
-            is_far_fetched = (
-                other.line != lead.edit.line and lead.edit.cost + other.cost > MAX_PAIR_COST
-            )
+            both, is_apart = (lead.edit, other), other.line != lead.edit.line
+            is_far_fetched = is_apart and lead.edit.cost + other.cost > MAX_PAIR_COST
             if other is lead.edit or is_far_fetched or not lead.edit.fits_with(other):
                 continue
             if self._passes(both, [*self._probe[:-1], lead.still_wrong]) and self._is_repair(*both):
@@ -332,26 +338,28 @@ class Search:
             return BROKEN
         return self._run(trial, self._probe[-1])
 
+    def _mends(self, edit: Edit) -> bool:
+        return self.shown(edit).is_right and self._is_repair(edit)
+
     def _passes(self, made: Sequence[Edit], numbers: Iterable[int]) -> bool:
         """A quick look, in which a long run on a later input gets the benefit of the doubt."""
-        trial = self._start(*made)
-        for at in sorted(set(numbers)) if trial else ():
-            assert trial is not None
-            outcome = self._run(trial, at)
-            if not outcome.is_right:
-                return (
-                    outcome.kind in ("stop", "runaway")
-                    and at > self._probe[-1]
-                    and at >= self._inputs.small
-                )
-        return trial is not None
+        if (trial := self._start(*made)) is None:
+            return False
+        for at in sorted(set(numbers)):
+            if not (outcome := self._run(trial, at)).is_right:
+                return outcome.kind in ("stop", "runaway") and self._is_late(at)
+        return True
+
+    def _is_late(self, at: int) -> bool:
+        """Whether an input is a large one, and comes after the one shown."""
+        return at >= self._inputs.small and at > self._probe[-1]
 
     def _is_repair(self, *made: Edit) -> bool:
         trial = self._start(*made) if self._passes(made, self._killers[:MAX_KILLERS]) else None
         if trial is None:
             return False
         for at, outcome in self._run_in_turn(trial, self._inputs.total):
-            if outcome.kind == "stop" and at >= max(self._inputs.small, self._probe[-1] + 1):
+            if outcome.kind == "stop" and self._is_late(at):
                 break  # it is right as far as it can be tried, and only slow
             if not outcome.is_right:
                 self._killers.insert(0, at)
@@ -377,7 +385,7 @@ class Search:
             most = max(most, trial.steps)
 
     def _start(self, *made: Edit) -> Trial | None:
-        self.spent += STEPS_PER_LINE * len(self._listing.lines)
+        self.spent += STEPS_PER_CANDIDATE + STEPS_PER_LINE * len(self._listing.lines)
         try:
             return self._program.trial(self._listing.apply(*made))
         except (Exception, Stopped):  # it does not compile, or its globals cannot be set up
