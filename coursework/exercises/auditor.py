@@ -4,12 +4,12 @@ A variant that passes is wrong only if some input shows it to be, so the search 
 more inputs than a check can afford. A variant that no input tells from the model is harmless.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import Enum
-from functools import cache
+from functools import cache, partial
 from itertools import chain, product
+from math import inf
 from textwrap import dedent
 from typing import Any, NamedTuple
 
@@ -29,7 +29,8 @@ from coursework.exercises.judgement.compare import difference, shown
 from coursework.exercises.mutation import Listing, edits
 from coursework.exercises.observer import observe
 from coursework.exercises.registry import find
-from coursework.exercises.repair.trial import Stopped, Trial
+from coursework.exercises.repair.namespace import Stopped
+from coursework.exercises.repair.trial import Trial
 from coursework.exercises.report import Report
 from coursework.exercises.values import Json, decode, encode, size_of
 from coursework.grammars import Grammar
@@ -41,12 +42,15 @@ MAX_EDIT_COST = 5.25  # dearer edits invent conditions, which may cure a slip bu
 MAX_WIDER_INPUTS = 600
 MAX_WIDER_STEPS = 40_000  # of the model, on all the wider inputs together
 MAX_INPUT_STEPS = 3_000  # and on one of them
+SHARES = 20  # of the steps that are left, of which one input may take one
 SLOWER = 10  # how many times the model's steps a variant may take
 SPARE_STEPS = 1_000
 MAX_SLOW_RUNS = 3
 QUICK_STEPS = 200
 EXTRA_LENGTH = 3  # of the strings that a grammar's variants are tried on
 SEEDS = 10
+
+Variant = tuple[str, Callable[[], Iterable[str]]]  # its source, and what it changes from and to
 
 
 class Gap(NamedTuple):
@@ -125,7 +129,7 @@ def audit(exercise: str | Exercise, model_answer: str, wrong: Iterable[str] = ()
 
 def _check_model(exercise: Exercise, model: str) -> None:
     try:
-        report = _report(exercise, model)
+        report = _report(exercise, model, brief=False)
     except ExerciseError:
         raise
     except Exception as error:
@@ -137,8 +141,8 @@ def _check_model(exercise: Exercise, model: str) -> None:
         raise ExerciseError(exercise.name, "the starter passes, with its bug.")
 
 
-def _report(exercise: Exercise, source: str) -> Report:
-    request = exercise.request()
+def _report(exercise: Exercise, source: str, brief: bool = True) -> Report:
+    request = exercise.request() | {"brief": brief}
     return judge(exercise, request, observe(request, run_cell(source)[exercise.answer_name]))
 
 
@@ -152,24 +156,25 @@ def _audit(
     ]
     catching: set[str] = set()
     count = len(by_hand)
-    for source, edit in bench.variants():
+    for source, change in bench.variants():
         count += 1
         arguments = bench.counterexample(source)
         is_news = arguments is not None and repr(encode(arguments)) not in catching
         # The quick runs know nothing of shortcuts or of recursion, so the real check decides.
         if is_news and _report(exercise, source).passed:
             catching.add(repr(encode(arguments)))
-            gaps.append(Gap(source, bench.describe(edit), arguments))
+            gaps.append(Gap(source, _described(*change()), arguments))
         if len(gaps) >= MAX_GAPS:
             break
     is_guessing = isinstance(exercise, WriteFunction) and exercise.precondition is None
     return Audit(exercise.name, tuple(gaps), variants=count, is_guessing=is_guessing)
 
 
-class _Result(Enum):
-    RIGHT = "right"
-    WRONG = "wrong"
-    SLOW = "slow"
+def _described(*versions: str) -> str:
+    before, after = (lines.replace("\n", "; ") for lines in versions)
+    if before and after:
+        return f"`{after}` in place of `{before}`"
+    return f"Leaving out `{before}`" if before else f"Adding `{after}`"
 
 
 class _Sample(NamedTuple):
@@ -189,64 +194,58 @@ class _FunctionBench:
         self.exercise = exercise
         self.listing = Listing(model)
         self.model = Trial(self.listing.text, exercise.answer_name)
-        samples = (self.sample(case, exercise.max_steps) for case in exercise.cases())
-        visible = [sample for sample in samples if sample]
-        self.quick = [sample for sample in visible if sample.cost <= QUICK_STEPS]
-        self.long = [sample for sample in visible if sample.cost > QUICK_STEPS]
+        self.quick: list[_Sample] = []
+        self.long: list[_Sample] = []
+        for case in exercise.cases():
+            with suppress(Stopped):
+                if sample := self.sample(case, exercise.max_steps):
+                    (self.quick if sample.cost <= QUICK_STEPS else self.long).append(sample)
         self.wider = sorted(self.wider_samples(), key=lambda each: len(repr(each.data)))
 
-    def variants(self) -> Iterator[tuple[str, Any]]:
-        slips = (edit for edit in edits(self.listing) if edit.cost <= MAX_EDIT_COST)
-        return ((self.listing.apply(edit), edit) for edit in slips)
+    def variants(self) -> Iterator[Variant]:
+        for edit in edits(self.listing):
+            if edit.cost <= MAX_EDIT_COST:
+                yield self.listing.apply(edit), partial(self.listing.difference, edit)
 
-    def describe(self, edit: Any) -> str:
-        before, after = (lines.replace("\n", "; ") for lines in self.listing.difference(edit))
-        if before and after:
-            return f"`{after}` in place of `{before}`"
-        return f"Leaving out `{before}`" if before else f"Adding `{after}`"
-
-    def sample(self, arguments: Arguments, max_steps: int) -> _Sample | None:
-        """None if the model is too slow on it."""
+    def sample(self, arguments: Arguments, max_steps: int, max_cost: float = inf) -> _Sample | None:
+        """None if it would cost too much to try every variant on this input."""
         data = encode(list(arguments))
-        with suppress(Stopped):
-            outcome, steps = decode(encode(self.run(self.model, data, max_steps))), self.model.steps
-            return _Sample(arguments, data, outcome, steps, steps + size_of([outcome]) // 2)
-        return None
+        outcome, steps = self.run(self.model, data, max_steps), self.model.steps
+        if steps > max_cost or (cost := steps + size_of([outcome]) // 2) > max_cost:
+            return None
+        return _Sample(arguments, data, decode(encode(outcome)), steps, cost)
 
     def wider_samples(self) -> Iterator[_Sample]:
         steps_left, count = MAX_WIDER_STEPS, 0
         for arguments, is_allowed in wider_inputs(self.exercise):
-            sample = self.agreed_sample(arguments, is_allowed)
-            # Each takes a fair share, so that a few long runs do not crowd out all the others.
-            steps_left -= 0 if sample else 1 + self.model.steps // SLOWER
-            if sample and sample.cost <= steps_left // 20:
-                steps_left, count = steps_left - sample.cost, count + 1
-                yield sample
+            try:
+                # Each takes a fair share, so that a few long runs do not crowd out all the others.
+                if sample := self.agreed_sample(arguments, steps_left // SHARES):
+                    steps_left, count = steps_left - sample.cost, count + 1
+                    yield sample
+            except (Stopped, ExerciseError) as error:
+                if is_allowed and isinstance(error, ExerciseError):
+                    raise
+                steps_left -= 1 + self.model.steps // SLOWER
             if count >= MAX_WIDER_INPUTS or steps_left <= 0:
                 return
 
-    def agreed_sample(self, arguments: Arguments, is_allowed: bool) -> _Sample | None:
+    def agreed_sample(self, arguments: Arguments, max_cost: int) -> _Sample | None:
         """Where the model and the oracle differ, one is wrong, or else the input is not allowed."""
         try:
-            sample = self.sample(arguments, MAX_INPUT_STEPS)
-            if sample is None or self.is_right(sample, sample.outcome):
-                return sample
-            fault = f"the model answer and the oracle disagree on `{shown(arguments)}`."
-        except ExerciseError as error:
-            fault = error.fault
+            sample = self.sample(arguments, MAX_INPUT_STEPS, max_cost)
         except Exception as error:
             fault = f"the model answer fails on `{shown(arguments)}`, with {error!r}."
-        if is_allowed:
+            raise ExerciseError(self.exercise.name, fault) from error
+        if sample and difference(self.exercise, arguments, sample.outcome) is not None:
+            fault = f"the model answer and the oracle disagree on `{shown(arguments)}`."
             raise ExerciseError(self.exercise.name, fault)
-        return None
+        return sample
 
     def run(self, trial: Trial, data: Json, max_steps: int) -> Any:
         arguments = decode(data, trial.namespace)
         result = trial.run(arguments, max_steps)
         return arguments[0] if self.exercise.in_place else result
-
-    def is_right(self, sample: _Sample, outcome: Any) -> bool:
-        return difference(self.exercise, sample.arguments, decode(encode(outcome))) is None
 
     def counterexample(self, source: str, is_known_to_pass: bool = False) -> Arguments | None:
         """A wider input on which a variant is wrong, if no visible one catches it."""
@@ -269,25 +268,28 @@ class _FunctionBench:
     ) -> _Sample | None:
         slow_runs = 0
         for sample in samples:
-            result = self.result(trial, sample)
-            slow_runs += result is _Result.SLOW
-            if result is _Result.WRONG or (slow_runs and slow_is_wrong):
-                return sample
-            if slow_runs >= MAX_SLOW_RUNS:
-                break
+            max_steps = SLOWER * sample.steps + SPARE_STEPS
+            try:
+                outcome = self.run(trial, sample.data, max_steps)
+                if outcome == sample.outcome:
+                    continue
+            except (Stopped, Exception, SystemExit):
+                if trial.steps <= max_steps or slow_is_wrong:
+                    return sample
+                if (slow_runs := slow_runs + 1) >= MAX_SLOW_RUNS:
+                    break
+            else:
+                if not self.is_also_right(sample, outcome):
+                    return sample
         return None
 
-    def result(self, trial: Trial, sample: _Sample) -> _Result:
-        max_steps = SLOWER * sample.steps + SPARE_STEPS
-        try:
-            outcome = self.run(trial, sample.data, max_steps)
-            if outcome == sample.outcome:
-                return _Result.RIGHT
-        except Stopped:
-            return _Result.SLOW if trial.steps > max_steps else _Result.WRONG
-        except (Exception, SystemExit):
-            return _Result.WRONG
-        return _Result.RIGHT if self.is_right(sample, outcome) else _Result.WRONG
+    def is_also_right(self, sample: _Sample, outcome: Any) -> bool:
+        """For an outcome that is not the model's. Most often it has the same items."""
+        if self.exercise.any_order and not (self.exercise.canonical or self.exercise.objection):
+            with suppress(TypeError, RecursionError):
+                if type(outcome) is list and sorted(outcome) == sorted(sample.outcome):
+                    return True
+        return difference(self.exercise, sample.arguments, decode(encode(outcome))) is None
 
 
 class _GrammarBench:
@@ -308,7 +310,7 @@ class _GrammarBench:
         answer = run_cell(source)[self.exercise.answer_name]
         return answer if isinstance(answer, Grammar) else Grammar(answer, warn=False)
 
-    def variants(self) -> Iterator[tuple[str, Any]]:
+    def variants(self) -> Iterator[Variant]:
         rules = [(name, tuple(body)) for name, bodies in self.rules.items() for body in bodies]
         symbols = sorted({symbol for _, body in rules for symbol in body} | set(self.rules))
         for at, (name, body) in enumerate(rules):
@@ -316,8 +318,8 @@ class _GrammarBench:
             bodies = {body[:place] + new + body[place + cut :] for place, cut, new in places}
             for new_rules in [[], *([(name, new)] for new in sorted(bodies - {body}))]:
                 text = self.written([*rules[:at], *new_rules, *rules[at + 1 :]])
-                edit = self.written(rules[at : at + 1]), self.written(new_rules)
-                yield f"{self.exercise.answer_name} = {text!r}", edit
+                change = partial(map, self.written, (rules[at : at + 1], new_rules))
+                yield f"{self.exercise.answer_name} = {text!r}", change
 
     def written(self, rules: list[tuple[str, tuple[str, ...]]]) -> str:
         def spelt(symbol: str) -> str:
@@ -328,10 +330,6 @@ class _GrammarBench:
             (spelt(name), " ".join(map(spelt, body)) or "empty string") for name, body in rules
         )
         return "\n".join(map(" = ".join, sides))
-
-    def describe(self, edit: Any) -> str:
-        before, after = edit
-        return f"`{after}` in place of `{before}`" if after else f"Leaving out `{before}`"
 
     def counterexample(self, source: str, is_known_to_pass: bool = False) -> Arguments | None:
         try:
