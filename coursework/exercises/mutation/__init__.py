@@ -47,26 +47,31 @@ def _expression_edits(listing: Listing, node: ast.expr) -> Iterator[Edit]:
     old, seen = listing.code(node), Counter[object]()
     for kind, cost, new in options(listing, node):
         seen[kind, cost] += 1
-        if new != old:
+        if _is_change(listing, node, new):
             recipe = type(node), kind, cost, seen[kind, cost]
             yield Edit(kind, cost, node, listing.around(node, new), old, recipe)
     yield from _by_rules(listing, node, expression_roles(listing, node))
 
 
 def _by_rules(listing: Listing, node: Code, roles: dict[str, bool]) -> Iterator[Edit]:
-    old, line = listing.code(node), listing.lines[node.lineno - 1].strip()
     form: type = type(node)
     for role, (kind, cost, pattern, *templates) in _rules_for(form):
         if not roles[role] or not (match := fit(listing, pattern, node)):
             continue
         # A card speaks of an expression itself; for a statement, of its hole `P` or its value.
         part = match.holes.get("P", getattr(node, "value", None) or node)
-        subject = old if isinstance(node, ast.expr) else listing.code(part)
+        subject = listing.code(node if isinstance(node, ast.expr) else part)
         for template in templates:
             for choice, new in enumerate(match.fill(template, CHOICES)):
-                if new != old and line != f"{new} = {old}":
+                if _is_change(listing, node, new):
                     recipe = None if new == "pass" else (form, kind, cost, template, choice)
                     yield Edit(kind, cost, node, listing.around(node, new), subject, recipe)
+
+
+def _is_change(listing: Listing, node: Code, new: str) -> bool:
+    """To leave `x = x` is only a strange way to remove the line."""
+    old = listing.code(node)
+    return new != old and listing.lines[node.lineno - 1].strip() != f"{new} = {old}"
 
 
 @cache

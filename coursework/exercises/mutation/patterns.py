@@ -111,7 +111,8 @@ def fit(listing: Listing, pattern: str, node: Code) -> Match | None:
 
 def fits_beside(listing: Listing, pattern: str, place: Code) -> list[Match]:
     """All that fits, in the function that the place is in."""
-    return [*filter(None, (fit(listing, pattern, node) for node in listing.beside(place)))]
+    nodes = (node for node in listing.beside(place) if not isinstance(node, ast.Expr))
+    return [match for node in nodes if (match := fit(listing, pattern, node))]
 
 
 def rewritten(listing: Listing, node: Code, forms: Mapping[str, Iterable[str]]) -> Iterator[str]:

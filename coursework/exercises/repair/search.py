@@ -393,7 +393,8 @@ class Search:
 
     def _run(self, trial: Trial, at: int, extra: int = 0) -> Outcome:
         allowed = min(self._allowance + extra, self._inputs.max_steps)
-        frames = SPARE_FRAMES + 2 * self._inputs.nesting + (MAX_FRAMES if extra else 0)
+        may_be_deep = extra > 0 or at >= self._inputs.small
+        frames = SPARE_FRAMES + 2 * self._inputs.nesting + MAX_FRAMES * may_be_deep
         outcome = self._inputs.attempt(trial, at, allowed, frames)
         self.spent += STEPS_PER_RUN + trial.steps + trial.charge + len(outcome.text) // 2
         self._steps = trial.steps
