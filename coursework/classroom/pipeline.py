@@ -3,7 +3,6 @@
 What needs nbgrader is imported late, so that a refusal comes at once, and marking starts at once.
 """
 
-import os
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import asdict, dataclass
@@ -21,7 +20,7 @@ from coursework.classroom.marks import Row
 from coursework.classroom.outputs.platform_sheets import read_sheet, remember_sheet
 from coursework.classroom.sandbox.jobs import Sandbox
 from coursework.classroom.submissions import Submission, read_submissions, upgrade_records
-from coursework.support import InputError, quoted, require_int, write_file
+from coursework.support import InputError, quoted, require_int, usable_cores, write_file
 
 if TYPE_CHECKING:
     from coursework.classroom.outputs.publish import Published
@@ -56,7 +55,8 @@ def mark(course: Course, name: str, options: Options, warn: Callable[[str], None
     """Mark whatever has changed, and write every output afresh."""
     # All that can be refused is looked at before anything is changed.
     assignment = _released(course, name)
-    jobs = require_int(_cores() if options.jobs is None else options.jobs, "--jobs", minimum=1)
+    jobs = usable_cores() if options.jobs is None else options.jobs
+    require_int(jobs, "--jobs", minimum=1)
     if options.column and not options.sheet:
         raise InputError("--column names a column of the sheet. Give --sheet too.")
     sheet = options.sheet and read_sheet(options.sheet, name, options.column)
@@ -118,10 +118,6 @@ def _republish(course: Course, assignment: Assignment, warn: Callable[[str], Non
     submissions = read_submissions(course, assignment, roster)
     marked = [each for each in submissions if each.is_marked]
     return publish(course, assignment, submissions, roster, warn, marked)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _sandbox(course: Course, options: Options, warn: Callable[[str], None]) -> Sandbox:

@@ -5,6 +5,7 @@ import runpy
 import subprocess
 import sys
 from contextlib import nullcontext
+from functools import partial
 
 import nbformat
 import pytest
@@ -13,7 +14,7 @@ from coursework.classroom import verify
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.course import create_course
 from coursework.classroom.student.tables import from_table, to_table
-from coursework.exercises import FixBug, check, judge, lessons, observe, run_cell
+from coursework.exercises import FixBug, WriteGrammar, check, judge, lessons, observe, run_cell
 from coursework.support import InputError, notebooks_folder
 from tests.classroom.model_answers import model_answer
 from tests.classroom.papers import Paper
@@ -238,6 +239,7 @@ def test_verify_needs_neither_nbgrader_nor_unix(course, inbox):
     [
         ("QUESTIONS =", "QUIZ =", "QUESTIONS must be a list"),
         ("oracle=sum", "oracle=summ", "sums.py, line 9: NameError"),
+        ("points=2", "points=True", "points must be a number above 0"),
         ("points=2", "points=0", "points must be a number above 0"),
         ('name="total"', 'name="stairs"', "'stairs' is already in use"),
         ('name="total"', 'name="a b"', "only letters"),
@@ -258,6 +260,14 @@ def test_a_variant_must_read_the_same_in_every_run(course, variant, is_steady):
     path.write_text(path.read_text().replace("range(1000, 9000)", f"[{variant}]"))
     with nullcontext() if is_steady else pytest.raises(InputError, match="must be made of"):
         assert load_assignment(course, "sums").questions[1].variants == (eval(variant),)
+
+
+def test_a_grammars_table_asks_its_oracle_as_a_check_does():
+    grammar = partial(WriteGrammar, name="g", task="", starter='g = ""', alphabet="a", max_length=2)
+    table = to_table(grammar(oracle=len, random_input=lambda random: "abba"))
+    assert table["accepted"] == ["a", "aa"]
+    with pytest.raises(InputError, match="its oracle fails on ''"):
+        to_table(grammar(oracle=min))
 
 
 def test_commands_say_what_to_do_first(course, run, inbox, monkeypatch):

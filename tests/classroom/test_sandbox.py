@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from coursework.classroom.sandbox import isolation, jobs
-from coursework.classroom.sandbox.isolation import NO_WALLS, SandboxError, Walls
+from coursework.classroom.sandbox.isolation import NO_WALLS, SandboxError
 from coursework.classroom.sandbox.jobs import Ending, Job, Sandbox
 from coursework.classroom.student import kernel
 from coursework.exercises import lessons
@@ -157,7 +157,7 @@ def test_a_sandbox_that_does_not_start_says_why(tmp_path, monkeypatch, setting):
     monkeypatch.setattr(isolation, "APPARMOR_SETTING", tmp_path / "setting")
     refusal = "raise SystemExit('bwrap: setting up uid map: Permission denied')"
     with pytest.raises(SandboxError, match=r"did not start.*Permission denied") as raised:
-        Sandbox(Walls((sys.executable, "-c", refusal), is_bubblewrap=True)).run(job("x = 1"))
+        Sandbox((sys.executable, "-c", refusal)).run(job("x = 1"))
     assert ("apparmor_parser" in str(raised.value)) == (setting == "1")
 
 

@@ -5,7 +5,6 @@ import shutil
 import site
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from coursework.support import CourseworkError, notebooks_folder
@@ -31,20 +30,8 @@ class SandboxError(CourseworkError):
     """The sandbox is missing, or does not hold."""
 
 
-@dataclass(frozen=True)
-class Walls:
-    """A program that isolates another, with its options."""
-
-    words: tuple[str, ...] = ()
-    is_bubblewrap: bool = False
-
-    def command(self, folder: Path) -> list[str]:
-        """What to put before a command that may write in the folder."""
-        is_macos = self.words and not self.is_bubblewrap
-        return [*self.words, "-D", f"FOLDER={folder}"] if is_macos else list(self.words)
-
-
-NO_WALLS = Walls()
+Walls = tuple[str, ...]  # a program that isolates another, with its options
+NO_WALLS: Walls = ()
 
 
 def advice_on(complaint: str) -> str:
@@ -84,9 +71,8 @@ def walls(private: Sequence[Path]) -> Walls:
             f"{program} is not installed. On Linux and WSL, install the package bubblewrap."
         )
     if program == "bwrap":
-        options = _bubblewrap_options([*map(Path, SYSTEM), *shown], hidden)
-        return Walls((path, *options), is_bubblewrap=True)
-    return Walls((path, "-p", _macos_profile([*map(Path, MACOS_SYSTEM), *shown], hidden)))
+        return (path, *_bubblewrap_options([*map(Path, SYSTEM), *shown], hidden))
+    return (path, "-p", _macos_profile([*map(Path, MACOS_SYSTEM), *shown], hidden))
 
 
 def _oracles() -> list[Path]:
@@ -102,14 +88,8 @@ def _oracles() -> list[Path]:
 
 
 def _bubblewrap_options(shown: list[Path], hidden: list[Path]) -> list[str]:
-    options = [
-        "--unshare-all",
-        "--die-with-parent",
-        "--new-session",
-        "--as-pid-1",
-        "--cap-drop",
-        "ALL",
-    ]
+    options = ["--unshare-all", "--die-with-parent", "--new-session", "--as-pid-1"]
+    options += ["--cap-drop", "ALL"]
     covered = [folder for folder in hidden if any(map(folder.is_relative_to, shown))]
     # Outer folders come first, so that a Python inside the course folder still shows.
     for folder in sorted({*shown, *covered}):

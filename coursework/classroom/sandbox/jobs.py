@@ -115,11 +115,14 @@ class _Server:
     def __init__(self, walls: Walls) -> None:
         self.is_idle = False  # until it has seen a job through
         self._control, theirs = socket.socketpair()
-        self._scratch = None if walls.is_bubblewrap else _scratch()
+        in_bubblewrap = bool(walls) and sys.platform != "darwin"
+        self._scratch = None if in_bubblewrap else _scratch()
         folder = Path(self._scratch.name).resolve() if self._scratch else FOLDER
+        if walls and not in_bubblewrap:
+            walls += ("-D", f"FOLDER={folder}")  # where the macOS profile lets it write
         with theirs:
             self._process = subprocess.Popen(
-                [*walls.command(folder), *_python(in_bubblewrap=walls.is_bubblewrap)],
+                [*walls, *_python(in_bubblewrap=in_bubblewrap)],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,

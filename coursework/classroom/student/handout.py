@@ -7,6 +7,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import coursework
@@ -101,37 +102,34 @@ def begin(
     """A released notebook's `check`, `hint` and `task`. `edition` is there for the marker."""
     questions = {question.name: question for question in unpack(packed)[0]}
 
-    def with_own_variant(show: Callable[..., object], usual: Any = None) -> Any:
-        def tool(exercise: Any, *arguments: Any, **options: Any) -> object:
-            if not isinstance(exercise, str) or exercise not in questions:
-                return elsewhere(exercise, usual, *arguments, **options)
-            question = questions[exercise]
-            student_id = _current_id(typed_id)
+    def tool(own: Any, usual: Any, /, exercise: Any, *arguments: Any, **options: Any) -> object:
+        """Apply `own` to the student's variant of a question, or `usual` to a lesson's exercise."""
+        if isinstance(exercise, str) and exercise in questions:
+            question, student_id = questions[exercise], _current_id(typed_id)
             if question.varies and not student_id:
                 return _validated(_Text(ID_FIRST))
-            return show(question.exercise(question.index_for(student_id)), *arguments, **options)
-
-        return tool
-
-    def elsewhere(name: Any, usual: Any, *arguments: Any, **options: Any) -> object:
-        """A lesson's exercise can still be checked."""
-        try:
-            found = exercises.find(name) if usual else None
-        except InputError:
-            found = None
-        if found is None:
-            listed = ", ".join(map(repr, questions))
-            raise InputError(f"{assignment} has no question {quoted(name)}. It has {listed}.")
-        return usual(found, *arguments, **options)
+            return own(question.exercise(question.index_for(student_id)), *arguments, **options)
+        if usual and _is_in_the_course(exercise):
+            return usual(exercise, *arguments, **options)
+        listed = ", ".join(map(repr, questions))
+        raise InputError(f"{assignment} has no question {quoted(exercise)}. It has {listed}.")
 
     def task(exercise: Exercise) -> _Text:
         return _Text(f"For the id `{_current_id(typed_id)}`:\n\n{exercise.task}")
 
-    check = with_own_variant(_check, exercises.check)
-    hint = with_own_variant(exercises.hint, exercises.hint)
+    check = partial(tool, _check, exercises.check)
+    hint = partial(tool, exercises.hint, exercises.hint)
     # Students import these by habit, which must not take the questions away.
     vars(coursework).update(check=check, hint=hint)
-    return check, hint, with_own_variant(task)
+    return check, hint, partial(tool, task, None)
+
+
+def _is_in_the_course(exercise: Any) -> bool:
+    try:
+        exercises.find(exercise)
+    except InputError:
+        return False
+    return True
 
 
 def _check(exercise: Exercise, answer: Any) -> object:

@@ -102,10 +102,8 @@ class _Watcher:
                 self._watch(question, END, namespace[enquiry["name"]])
 
     def _watch(self, question: str, moment: int, answer: Any) -> None:
-        enquiry = self._enquiries[question]
-        if moment in enquiry["moments"] and self._announce(
-            f"{question} {moment}", enquiry["seconds"]
-        ):
+        enquiry, step = self._enquiries[question], f"{question} {moment}"
+        if moment in enquiry["moments"] and self._announce(step, enquiry["seconds"]):
             self._channel.send(["seen", question, moment, _seen(enquiry["request"], answer)])
 
     def _announce_statement(self) -> bool:

@@ -1,6 +1,7 @@
 """A question: an ordinary exercise or quiz with points, in one variant or many."""
 
 import hashlib
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -61,8 +62,9 @@ class Question:
             raise InputError(f"The groups are worth more than the {self.points:g} points in all.")
 
 
-def _require_points(points: object) -> None:
-    if not isinstance(points, int | float) or not 0 < points < float("inf"):
+def _require_points(points: float) -> None:
+    is_number = isinstance(points, int | float) and not isinstance(points, bool)
+    if not (is_number and 0 < points < math.inf):
         raise InputError(f"points must be a number above 0, not {quoted(points)}.")
 
 

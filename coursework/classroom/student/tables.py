@@ -141,7 +141,7 @@ def _grammar_table(exercise: WriteGrammar, seed: Seed | None) -> Json:
         )
     longer = list(dict.fromkeys(exercise.longer_strings() + exercise.longer_strings(seed)))
     strings = all_strings(exercise.alphabet, exercise.max_length) + longer
-    return {"kind": "grammar", "tried": longer, "accepted": list(filter(exercise.oracle, strings))}
+    return {"kind": "grammar", "tried": longer, "accepted": [*filter(exercise.accepts, strings)]}
 
 
 def from_table(table: Json, original: Exercise | None = None) -> Exercise:
