@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from coursework.pictures.svg import GREY, RED, SMALL, Picture, box, line, outline, text_width, words
-from coursework.support import require_int
+from coursework.support import InputError, quoted, require_int
 
 Square = tuple[int, int]  # (row, column), from 1
 
@@ -33,6 +33,11 @@ def board(
     widest_square, widest_board = (18, 240) if small else (32, 480)
     side = max(5, min(widest_square, widest_board // max(n, 1)))
     placed = sorted(queens, key=lambda square: square[::-1])
+    for square in placed:
+        if not 1 <= min(square) <= max(square) <= n:
+            raise InputError(
+                f"{quoted(square)} is off the board. Rows and columns go from 1 to {n}."
+            )
     parts = [_empty_board(n, side)]
     parts += [_cross(square, side) for square in sorted(set(attacked) - set(placed))]
     if focus is not None:

@@ -3,7 +3,7 @@
 import heapq
 import sys
 from bisect import bisect_right
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import Enum
 from fractions import Fraction
@@ -21,7 +21,7 @@ Value = str | int  # the text of a plain value, or the number of an object
 MAX_FIELDS = 40
 MAX_OBJECTS_REACHED = 20_000  # in one step
 MAX_TEXT_LENGTH = 18
-PLAIN = frozenset({float, complex, bool, range, type(None)})
+PLAIN = frozenset({int, float, complex, bool, range, type(None)})
 NAMED = (type, FunctionType, BuiltinFunctionType, MethodType, ModuleType)
 CONTAINERS = (dict, list, tuple, deque, set, frozenset)
 
@@ -34,6 +34,7 @@ class ObjectRecord(NamedTuple):
     fields: tuple[tuple[Value, Value], ...]
     length: int
     references: list[int]  # the objects in its fields
+    extras: tuple[tuple[str, str], ...] = ()  # the attributes of a subclass of a container
 
 
 class ObjectGraph:
@@ -119,12 +120,15 @@ class ObjectGraph:
         else:
             fields, length = tuple(self._entries(value, container)), container.__len__(value)
         references = [part for field in fields for part in field if isinstance(part, int)]
-        return ObjectRecord(kind.__name__, container, fields, length, references)
+        own = attributes_of(value) if container and not _is_opaque(kind) else {}
+        extras = tuple((f".{name}", plain_text(item) or "…") for name, item in own.items())
+        return ObjectRecord(kind.__name__, container, fields, length, references, extras)
 
     def _entries(self, value: Any, container: Any) -> Iterator[tuple[Value, Value]]:
         """Only the built-in type's methods are used, since a subclass may override any."""
         if container is dict:
-            for key, item in islice(dict.items(value), MAX_FIELDS):
+            base: Any = OrderedDict if issubclass(type(value), OrderedDict) else dict
+            for key, item in islice(base.items(value), MAX_FIELDS):
                 yield self.value(key), self.value(item)
         elif container in (set, frozenset):
             # A big set has no first few, short of sorting it after every change.
@@ -151,10 +155,9 @@ def plain_text(value: Any, depth: int = 0) -> str | None:
     ("(1, 'a')", 'len', None)
     """
     kind: Any = type(value)
-    if kind is int:
-        return clipped(repr(value) if value.bit_length() < 64 else quoted(value), MAX_TEXT_LENGTH)
     if kind in PLAIN:
-        return clipped(repr(value), MAX_TEXT_LENGTH)
+        is_huge = kind is int and value.bit_length() >= 64
+        return clipped(quoted(value) if is_huge else repr(value), MAX_TEXT_LENGTH)
     if kind in (str, bytes):
         return clipped(repr(value[:MAX_TEXT_LENGTH]), MAX_TEXT_LENGTH)
     if kind is tuple:

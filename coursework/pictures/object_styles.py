@@ -63,8 +63,11 @@ class Styles:
     def __init__(
         self, graph: ObjectGraph, held: Collection[int], walked: Collection[int] = ()
     ) -> None:
-        for number in sorted(walked):
-            _add_sinks(graph, number)
+        self.vertices: dict[int, tuple[int, str]] = {}  # each with its graph and its key
+        for number, versions in list(enumerate(graph.history)):
+            if versions[0][1].container is dict or number in walked:
+                lists = _adjacency_lists(graph, number, may_add_sinks=number in walked)
+                self.vertices |= {vertex: (number, key) for key, vertex in lists.items()}
         self._graph = graph
         self._first = [versions[0][1] for versions in graph.history]
         self._targets = [
@@ -77,7 +80,6 @@ class Styles:
                 self._holders[target].append(number)
         self._owners = self._find_owners(held)  # a container drawn as part of an instance
         self._classes = self._class_styles()
-        self.vertices: dict[int, tuple[int, str]] = dict(self._adjacency_lists(walked))
         containers = [n for n, record in enumerate(self._first) if record.container]
         self._nested_dicts = set(filter(self._is_nested_dict, containers))
         self._node_lists = set(filter(self._lists_nodes, containers))
@@ -221,15 +223,6 @@ class Styles:
             if len(seen) == 1 and counts[min(seen)] == 1
         }
 
-    def _adjacency_lists(self, walked: Collection[int]) -> Iterator[tuple[int, tuple[int, str]]]:
-        """In a dict from keys to containers of its own keys, each container is a vertex."""
-        for number, record in enumerate(self._first):
-            is_table = record.container is dict or (record.container and number in walked)
-            if is_table and len(self._graph.history[number]) == 1:
-                lists, ends = _adjacency(self._graph, record)
-                if ends and ends.keys() <= lists.keys():
-                    yield from ((vertex, (number, key)) for key, vertex in lists.items())
-
     def _set_of_vertices(self) -> int | None:
         """The one set that holds only vertices, such as a search's `seen`. They wear its ring."""
         keys = {key for _, key in self.vertices.values()}
@@ -285,7 +278,8 @@ class Styles:
         if self._targets[number] and self._targets[number][0] in self.vertices:
             return row_box(record.kind, [f"{record.length} vertices"])
         if number in self._nested_dicts:
-            lines = [f"{key}: {value}" for key, value in record.fields if isinstance(value, str)]
+            fields = record.fields + record.extras
+            lines = [f"{key}: {value}" for key, value in fields if isinstance(value, str)]
             return vertex_box(record.kind, Caption("", _few(lines)), list(_fan(record, "")))
         return self._container_box(number, record)
 
@@ -297,8 +291,11 @@ class Styles:
             more = record.length - len(fields)
             fields.append(("…", f"+{more:,}" if fields else f"{more:,} items"))
         has_only_references = all(isinstance(value, int) for _, value in fields[:MAX_ITEMS])
-        if record.container is dict or has_only_references:
-            return table_box(record.kind, [(self._mention(key), value) for key, value in fields])
+        if record.container is dict or has_only_references or record.extras:
+            rows = [
+                (self._mention(key), value) for key, value in [*fields, *record.extras[:MAX_ITEMS]]
+            ]
+            return table_box(record.kind, rows)
         return row_box(record.kind, [value for _, value in fields])
 
     def _lists_nodes(self, number: int) -> bool:
@@ -350,42 +347,37 @@ class Styles:
         return brackets[0] + clipped(", ".join(items), MAX_LINE_LENGTH) + brackets[1]
 
 
-def _adjacency(graph: ObjectGraph, table: ObjectRecord) -> tuple[dict[str, int], dict[Value, None]]:
-    """A table's containers by their keys, and all that is in them; nothing if it is no graph."""
-    lists = {
-        key: value
-        for key, value in table.fields
-        if isinstance(key, str) and isinstance(value, int) and len(graph.history[value]) == 1
-    }
-    records = [graph.history[number][0][1] for number in lists.values()]
-    if not 1 < len(set(lists.values())) == table.length or not all(map(_is_flat, records)):
-        return {}, {}
-    ends = {end: None for record in records for end, _ in _edges(record)}
-    is_clipped = any(str(text).endswith("…") for text in [*lists, *ends])
-    return ({}, {}) if is_clipped else (lists, ends)
+def _adjacency_lists(graph: ObjectGraph, number: int, may_add_sinks: bool) -> dict[str, int]:
+    """The containers of a table by their keys, if they hold only its keys and never change.
 
-
-def _add_sinks(graph: ObjectGraph, number: int) -> None:
-    """Record a graph's dict as if each vertex without edges had had an empty list from the start.
-
-    Such a vertex is often left out, or is added by a defaultdict when the search gets there.
+    A vertex without edges is often left out of a dict, or is added by a defaultdict when the search
+    gets there. It is then recorded as if it had had an empty list from the start.
     """
-    (start, first), *_ = versions = graph.history[number]
-    table = versions[-1][1]
-    lists, ends = _adjacency(graph, table)
-    late = [vertex for key, vertex in lists.items() if (key, vertex) not in first.fields]
-    only_grows = all(record.fields == table.fields[: record.length] for _, record in versions)
-    has_new_edges = any(graph.history[vertex][0][1].length for vertex in late)
-    if table.container is not dict or not ends or not only_grows or has_new_edges:
-        return
-    if len(ends.keys() | lists.keys()) <= MAX_FIELDS:
-        fields = (*table.fields, *((end, graph.number([])) for end in ends if end not in lists))
+    history = graph.history
+    (start, first), (_, table) = history[number][0], history[number][-1]
+    lists = {key: v for key, v in table.fields if isinstance(key, str) and isinstance(v, int)}
+    if not (table.container and 1 < len(set(lists.values())) == table.length):
+        return {}
+    if not all(len(history[v]) == 1 and _is_flat(history[v][0][1]) for v in lists.values()):
+        return {}
+    ends = dict.fromkeys(str(end) for v in lists.values() for end, _ in _edges(history[v][0][1]))
+    sinks = [end for end in ends if end not in lists]
+    late = [vertex for _, vertex in table.fields[first.length :] if isinstance(vertex, int)]
+    if not ends or any(text.endswith("…") for text in [*lists, *ends]):
+        return {}
+    if sinks or len(history[number]) > 1:
+        only_grows = all(one.fields == table.fields[: one.length] for _, one in history[number])
+        is_fixed = only_grows and not any(history[vertex][0][1].length for vertex in late)
+        fits = table.container is dict and len(lists) + len(sinks) <= MAX_FIELDS
+        if not (may_add_sinks and is_fixed and fits):
+            return {}
+        lists |= {end: graph.number([]) for end in sinks}
         graph.read(start)
         for vertex in late:
-            graph.history[vertex] = [(start, graph.history[vertex][0][1])]
-        vertices = [vertex for _, vertex in fields if isinstance(vertex, int)]
-        whole = table._replace(fields=fields, length=len(fields), references=vertices)
-        graph.history[number] = [(start, whole)]
+            history[vertex] = [(start, history[vertex][0][1])]
+        whole = ObjectRecord(table.kind, dict, (*lists.items(),), len(lists), [*lists.values()])
+        history[number] = [(start, whole)]
+    return lists
 
 
 def _is_flat(record: ObjectRecord) -> bool:
@@ -403,15 +395,11 @@ def _edges(record: ObjectRecord) -> list[tuple[Value, str]]:
 
 def _fan(record: ObjectRecord, name: str) -> Iterator[Pointer]:
     """An arrow for each reference in a container, labelled with its key where that tells more."""
-    has_gaps = any(isinstance(value, str) for _, value in record.fields)
+    is_keyed = record.container is dict or any(isinstance(value, str) for _, value in record.fields)
     for key, value in record.fields:
         if isinstance(key, int):
             yield Pointer(f"{name}[{key}]", key, None, value if isinstance(value, str) else "")
-        if (
-            isinstance(value, int)
-            and isinstance(key, str)
-            and (record.container is dict or has_gaps)
-        ):
+        if isinstance(value, int) and isinstance(key, str) and is_keyed:
             yield Pointer(f"{name}[{key}]", value, None, _bare(key))
         elif isinstance(value, int):
             yield Pointer(f"{name}[→{value}]", value)

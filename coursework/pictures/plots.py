@@ -1,6 +1,5 @@
 """Growth plots, drawn by matplotlib, or shown as a table where that cannot be loaded."""
 
-from base64 import b64encode
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
@@ -9,7 +8,7 @@ from io import BytesIO
 from itertools import cycle
 from typing import TYPE_CHECKING
 
-from coursework.pictures.svg import BLUE, GREEN, PURPLE, RED
+from coursework.pictures.svg import BLUE, GREEN, PURPLE, RED, image
 from coursework.support import IN_BROWSER, InputError, quoted
 
 if TYPE_CHECKING:
@@ -48,9 +47,9 @@ class Plot:
         for (name, ys), (colour, marker) in zip(self.lines, cycle(LINES)):
             axes.plot(self.xs, ys, label=name, color=colour, marker=marker, markersize=4)
         self._label(axes)
-        image = BytesIO()
-        figure.savefig(image, format="png", dpi=150, transparent=True, metadata={"Software": None})
-        return image.getvalue()
+        file = BytesIO()
+        figure.savefig(file, format="png", dpi=150, transparent=True, metadata={"Software": None})
+        return file.getvalue()
 
     def _label(self, axes: "Axes") -> None:
         axes.set_xlabel(self.xlabel, color=INK)
@@ -71,11 +70,9 @@ class Plot:
 
     def _repr_html_(self) -> str:
         try:
-            source = "data:image/png;base64," + b64encode(self.png()).decode()
+            return image("png", self.png(), self.alt, f'width="{INCHES[0] * 100:g}" ')
         except LOAD_FAILURE:
             return self._table()
-        size = f'width="{INCHES[0] * 100:g}" style="max-width:100%"'
-        return f'<img src="{source}" alt="{escape(self.alt)}" {size}>'
 
     def _table(self) -> str:
         names = [self.xlabel, *(name for name, _ in self.lines)]

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from html import escape
 
+from coursework.support import require_choice
+
 FONT = 'font-family="Menlo,Consolas,DejaVu Sans Mono,monospace" font-size="14"'
 MARGIN = 6
 CAPTION_HEIGHT = 18
@@ -15,7 +17,7 @@ BLUE, GREEN, RED, GREY = "#2f81f7", "#2da44e", "#e5534b", "#888"
 AMBER, PURPLE = "#d29922", "#a371f7"
 
 _OUTLINES = {
-    None: f'fill="{GREY}" fill-opacity=".1" stroke="{GREY}"',
+    "plain": f'fill="{GREY}" fill-opacity=".1" stroke="{GREY}"',
     "focus": f'fill="{BLUE}" fill-opacity=".28" stroke="{BLUE}" stroke-width="2.5"',
     "good": f'fill="{GREEN}" fill-opacity=".25" stroke="{GREEN}" stroke-width="2"',
     "bad": f'fill="{RED}" fill-opacity=".22" stroke="{RED}" stroke-width="2" stroke-dasharray="4"',
@@ -57,11 +59,7 @@ class Picture:
     @property
     def img(self) -> str:
         """The picture as an `<img>`, which even an untrusted notebook shows."""
-        data = b64encode(self.file.encode()).decode()
-        return (
-            f'<img src="data:image/svg+xml;base64,{data}" alt="{escape(self.alt)}" '
-            'style="max-width:100%">'
-        )
+        return image("svg+xml", self.file.encode(), self.alt)
 
     def bundle(self, text: str) -> dict[str, str]:
         """What a notebook shows for a value that reads as `text` and looks like this picture."""
@@ -94,9 +92,15 @@ class Pictured:
         return self.picture().bundle(repr(self))
 
 
+def image(kind: str, data: bytes, alt: str, attributes: str = "") -> str:
+    """An `<img>` that holds its own data."""
+    source = f"data:image/{kind};base64,{b64encode(data).decode()}"
+    return f'<img src="{source}" alt="{escape(alt)}" {attributes}style="max-width:100%">'
+
+
 def outline(mark: str | None) -> str:
     """The style of a shape with this mark. Marks differ in their line too, not just in colour."""
-    return _OUTLINES[mark]
+    return _OUTLINES[require_choice("plain" if mark is None else mark, "A mark", _OUTLINES)]
 
 
 def box(x: float, y: float, width: float, height: float, style: str, radius: float = 0) -> str:

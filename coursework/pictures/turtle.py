@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any
 
 from coursework.pictures.svg import BLUE, GREEN, Picture, Pictured
-from coursework.support import InputError, InputTypeError, LimitError, quoted
+from coursework.support import InputError, InputTypeError, LimitError, counted, quoted
 
 MAX_LINES = 200_000
 MAX_DISTANCE = 100_000  # from where it starts
@@ -111,7 +111,7 @@ class Turtle(Pictured):
         return Picture(width, height, parts, f"A turtle {self._state()}.", origin)
 
     def _state(self) -> str:
-        lines = f"{self.lines:,} line{'' if self.lines == 1 else 's'} drawn"
+        lines = f"{counted(self.lines, 'line')} drawn"
         return f"at ({_short(self.x)}, {_short(self.y)}), heading {_short(self.heading)}°, {lines}"
 
     def __repr__(self) -> str:

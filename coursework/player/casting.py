@@ -54,9 +54,6 @@ class Casting:
             work[step] += tuple(numbers[:MAX_WHOLE_SIZE])
         self._steps, self._work = [*work, end], list(work.values())
         self._depths = list(variables.depths.values())
-        self._unborn = sorted(timeline.lives, key=lambda number: -timeline.lives[number].start)
-        self._alive: list[int] = []
-        self._crowded_until = 0
 
     def showings(self) -> list[tuple[int, Cast]]:
         """Each step at which the scene changes, with the cast from then on."""
@@ -144,8 +141,8 @@ class Casting:
     def _cast(self, act: Act, moments: range, home: set[int], casts: list[Cast]) -> Cast:
         """A cast for the work that has left `home`: one of the `casts`, or else a new one."""
         timeline, step = self._timeline, self._steps[moments.start]
-        everything = self._all_if_few(step)
         strays = set(self._work[moments.start]) - home
+        everything = self._all_if_few(step)
         is_part = not everything and any(map(self._styles.is_node, strays))
         room = MAX_WHOLE_SIZE if everything else MAX_FOLDED_SIZE
         work, stop = self._errand(moments, home if is_part else set(), room)
@@ -190,13 +187,6 @@ class Casting:
 
     def _all_if_few(self, step: int) -> list[int]:
         """All the objects that there are at this step, if they fit in one scene."""
-        if step < self._crowded_until:
-            return []
-        lives = self._timeline.lives
-        while self._unborn and lives[self._unborn[-1]].start <= step:
-            self._alive.append(self._unborn.pop())
-        self._alive = alive = [number for number in self._alive if step in lives[number]]
-        if len(alive) > MAX_WHOLE_SIZE:
-            self._crowded_until = sorted(lives[n].stop for n in alive)[-MAX_WHOLE_SIZE - 1]
-            return []
-        return sorted(alive) if sum(map(self._timeline.size, alive)) <= MAX_WHOLE_SIZE else []
+        alive = (number for number, life in self._timeline.lives.items() if step in life)
+        few = sorted(islice(alive, MAX_WHOLE_SIZE + 1))
+        return few if sum(map(self._timeline.size, few)) <= MAX_WHOLE_SIZE else []

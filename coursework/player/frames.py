@@ -26,6 +26,7 @@ class Action(IntEnum):
     END = 6
 
 
+ENTERING = (Action.CALL, Action.RESUME)
 LEAVING = (Action.RETURN, Action.YIELD, Action.RAISE)
 
 

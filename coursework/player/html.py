@@ -21,7 +21,7 @@ from coursework.player.frames import (
 )
 from coursework.player.validate import read_frames
 from coursework.player.writer import MAX_PICTURE_LENGTH
-from coursework.support import LimitError, clipped
+from coursework.support import LimitError, clipped, first_few
 
 MAX_HTML_BYTES = 2_000_000
 STILL_ROWS = 14
@@ -146,7 +146,7 @@ class Player:
         output = chain.from_iterable(frames.texts[piece] for piece in pieces if piece != NOTHING)
         beginning = "".join(islice(output, STILL_CHARACTERS + 1))  # a flood is never joined up
         lines = clipped(beginning, STILL_CHARACTERS).splitlines()
-        return "\n".join(lines if len(lines) <= STILL_ROWS else [*lines[:STILL_ROWS], "…"])
+        return "\n".join(first_few(lines, STILL_ROWS))
 
     def _fullest_picture(self) -> Picture | None:
         frames = self.frames

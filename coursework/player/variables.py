@@ -8,11 +8,10 @@ from itertools import compress
 
 from coursework.pictures.object_graph import ObjectGraph
 from coursework.pictures.object_styles import Styles
-from coursework.player.frames import LEAVING, NOTHING, Action, Frames, Source, reference
+from coursework.player.frames import ENTERING, LEAVING, NOTHING, Action, Frames, Source, reference
 
 MAX_TAGS = 4  # on one object
 CALL, YIELD = Action.CALL, Action.YIELD  # quick to look up
-ENTERING = frozenset({CALL, Action.RESUME})
 
 # A function, and a name in it; "stack[]" stands for the items of `stack`.
 Variable = tuple[str, str]

@@ -1,4 +1,4 @@
-from collections import deque, namedtuple
+from collections import OrderedDict, deque, namedtuple
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -136,6 +136,18 @@ def test_any_values_give_a_picture_whose_text_stays_text(variables):
 def test_what_is_not_shown_is_not_called_empty():
     shown = texts(objects({"data": [np.zeros(3), np.int64(4)], "big": set(range(1_000))}))
     assert {"<ndarray>", "4", "1,000 items"} <= set(shown)
+
+
+def test_an_ordered_dict_is_drawn_in_its_own_order():
+    recent = OrderedDict(a=1, b=2)
+    recent.move_to_end("a")
+    assert "OrderedDict with 'b' 2, 'a' 1" in objects({"recent": recent}).alt
+
+
+def test_a_subclass_of_list_shows_its_attributes():
+    stack = type("Stack", (list,), {})([7])
+    stack.limit = 3
+    assert "Stack with 0 7, .limit 3" in objects({"stack": stack}).alt
 
 
 def test_a_value_without_a_name_is_refused():

@@ -75,6 +75,17 @@ def test_a_queen_stands_under_its_column_and_beside_its_row():
     assert (queen.get("x"), queen.get("y")) == (columns[2].get("x"), rows[1].get("y"))
 
 
+@pytest.mark.parametrize("square", [(0, 1), (2, 5)])
+def test_a_queen_off_the_board_is_refused(square):
+    with pytest.raises(CourseworkError, match="from 1 to 4"):
+        pictures.board(4, [square])
+
+
+def test_an_unknown_mark_is_refused():
+    with pytest.raises(CourseworkError, match=r"'good'.*not 'red'"):
+        pictures.grid(["X"], marks={(1, 1): "red"})
+
+
 def test_a_long_string_is_shown_around_its_cursor():
     picture = pictures.cells("a" * 500_000 + "b" + "a" * 499_999, cursors={"i": 500_000})
     assert "b" in [text.text for text in elements(picture, "text")]
