@@ -9,7 +9,8 @@ from types import ModuleType
 from typing import Any
 
 from coursework.player.frames import call_text
-from coursework.tracing.heap import Heap, unknown
+from coursework.support import transitive_closure
+from coursework.tracing.heap import Heap
 from coursework.tracing.labels import Labeller, NodeClass, node_classes
 from coursework.tracing.replica import Replica
 from coursework.tracing.reprs import describe
@@ -81,9 +82,8 @@ class Recording:
         """Functions with no recursion in or below them, and any that only serve a recursion."""
         reached, recursive = self._reached, self.recursive
         helpers = {one for one in reached if recursive and recursive.isdisjoint(reached[one])}
-        return helpers | {
-            one for top in recursive for one in reached[top] if top not in reached[one]
-        }
+        served = {one for top in recursive for one in reached[top] if top not in reached[one]}
+        return helpers | served
 
     def tells_apart(self, method: Routine) -> bool:
         """Whether `self` helps to tell the calls of this method apart."""
@@ -119,27 +119,14 @@ class Recording:
 
     @cached_property
     def _reached(self) -> dict[Routine, set[Routine]]:
-        return _transitive_closure(self._callees)
+        return transitive_closure(self._callees)
 
     @cached_property
     def _reachable(self) -> dict[Routine, set[Routine]]:
         """Also by calls that are in the source, but that this input did not need."""
-        return _transitive_closure(
-            {
-                routine: callees | {other for other in self._callees if routine.mentions(other)}
-                for routine, callees in self._callees.items()
-            }
-        )
-
-
-def _transitive_closure(edges: dict[Routine, set[Routine]]) -> dict[Routine, set[Routine]]:
-    """Warshall's algorithm."""
-    reached = {routine: set(onward) for routine, onward in edges.items()}
-    for middle in reached:
-        for onward in reached.values():
-            if middle in onward:
-                onward |= reached[middle]
-    return reached
+        callees = self._callees
+        edges = {one: callees[one] | set(filter(one.mentions, callees)) for one in callees}
+        return transitive_closure(edges)
 
 
 class Call:
@@ -169,8 +156,7 @@ class Call:
         self.unseen = 0  # rounds of comprehensions and calls of libraries; varies with the version
         # The rest is as in an event: real objects, and the times at which to look at them.
         self.start = self.end = len(recording.events)
-        self.given = given
-        self.arguments_at_end: Variables | None = given  # None if they were no longer followed
+        self.given = self.given_at_end = given
         self.outer = self.outer_at_end = outer
         self.gave: Any = None
         self.yield_times: list[int] = [] if routine.is_generator else NEVER
@@ -179,12 +165,6 @@ class Call:
     def name(self) -> str:
         """The function's name."""
         return self.routine.name
-
-    @property
-    def given_at_end(self) -> Variables:
-        if self.arguments_at_end is None:
-            return {name: unknown(value) for name, value in self.given.items()}
-        return self.arguments_at_end
 
     @cached_property
     def values(self) -> Variables:

@@ -404,10 +404,14 @@ class Heap:
         return list(tuple.__iter__(value)) if issubclass(type(value), tuple) else None
 
 
-def unknown(value: Any) -> Any:
-    """What to record of a value whose contents are not followed."""
-    kind: Any = type(value)
-    return value if kind in ATOMS or kind is tuple or not layout_of(kind) else Abridged(kind)
+def unknown(variables: dict[str, Any]) -> dict[str, Any]:
+    """What to record of variables whose objects are no longer followed."""
+    recorded = variables.copy()
+    for name, value in variables.items():
+        kind: Any = type(value)
+        if kind not in ATOMS and kind is not tuple and layout_of(kind):
+            recorded[name] = Abridged(kind)
+    return recorded
 
 
 def _difference(old: list[Any], new: list[Any]) -> Splice:

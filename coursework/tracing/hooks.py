@@ -32,7 +32,7 @@ from coursework.tracing.effects import (
     is_harmless,
     suspects_of,
 )
-from coursework.tracing.heap import SMALL_HEAP
+from coursework.tracing.heap import SMALL_HEAP, unknown
 from coursework.tracing.layouts import ATOMS
 from coursework.tracing.limits import (
     MAX_ITEMS,
@@ -158,6 +158,8 @@ class Tracer:
         for name in tracer.routine.global_names:
             value = namespace.get(name, UNBOUND)
             if value is not known.get(name, UNBOUND) and not self.heap.is_spent:
+                if name in known and callable(value) and not is_harmless(value):
+                    self.heap.distrust()  # calls by this name may have been ruled out
                 known[name] = value
                 if is_data(value) or name in self.globals:
                     self.globals = {key: item for key, item in self.globals.items() if key != name}
@@ -458,7 +460,7 @@ class CallTracer:
         call.outer_at_end = self._outer(self.variables) if routine.free_names else run.globals
         if heap.spent_at is not None:
             call.outer = call.outer_at_end = {}  # they are no longer followed
-            call.arguments_at_end = None if heap.is_spent else self.arguments
+            call.given_at_end = unknown(call.given) if heap.is_spent else self.arguments
         if instruction in routine.returns:
             call.returned, call.gave = True, value
             run.events.append((RETURN, call, line, changes, value))

@@ -149,9 +149,8 @@ class Labeller:
 
     def _name(self, twin: Any) -> str | None:
         history = self._replica.originals.get(id(twin))
-        return (
-            self.brief(history.value) if history and type(history.value) in self._classes else None
-        )
+        is_node = history is not None and type(history.value) in self._classes
+        return self.brief(history.value) if history and is_node else None
 
     def forget(self, changed: list[History]) -> set[History]:
         """The replica has moved on. Gives the objects whose texts may now differ."""

@@ -53,9 +53,9 @@ class Replica:
         for history in log[first : self._logged]:
             if history in self._twins:
                 changed[history] = None
-        for history in changed:
+        for history in [*changed]:
             if history in self._twins and not self._patch(history, earlier):
-                self._refill(history)
+                self._refill(history, changed)
         return [*changed]
 
     def with_holders(self, changed: list[History], ends: Collection[type] = ()) -> set[History]:
@@ -90,18 +90,16 @@ class Replica:
             twin[start:stop] = items
         return True
 
-    def _refill(self, history: History) -> None:
+    def _refill(self, history: History, changed: dict[History, None]) -> None:
+        """An object that is abridged, or no longer, cannot keep its twin. Nor can its holders."""
         contents = history.at(self.time)
         if isinstance(contents, Abridged) or isinstance(self._twins[history], Abridged):
-            self._replace(history)
+            for stale in self.with_holders([history]):
+                self.originals.pop(id(self._twins.pop(stale, None)), None)
+                changed[stale] = None
         elif not isinstance(history.layout, TupleLayout):
             filling = self._create(held) if (held := self._held(history, contents)) else []
             self._fill([*filling, (history, contents, bool(held))])
-
-    def _replace(self, history: History) -> None:
-        """An object that is abridged, or no longer, cannot keep its twin. Nor can its holders."""
-        for stale in self.with_holders([history]):
-            self.originals.pop(id(self._twins.pop(stale, None)), None)
 
     def _held(self, holder: History, contents: list[Any]) -> list[History]:
         if ATOMS.issuperset(map(type, contents)):

@@ -33,6 +33,7 @@ COLLECTIONS: dict[type, tuple[str, str]] = {
 }
 COLLECTIONS |= {set: ("{", "}"), frozenset: ("{", "}")}
 BRACKETS = {"[": "]", "(": ")", "{": "}"}
+PUNCTUATION = re.compile(r"""(['"])(?:\\.|[^\\])*?(?:\1|\\?$)|[][(){},]""")  # or a string, to skip
 ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+")
 
 Namer = Callable[[Any], str | None]
@@ -48,8 +49,6 @@ def describe(value: Any, width: int = WIDTH, namer: Namer | None = None) -> str:
     """
     if type(value) is int and -SMALL_NUMBER < value < SMALL_NUMBER and width >= 10:
         return repr(value)
-    if type(value) in SEQUENCES and _are_small(start := value[: width // 3 + 2]):
-        return clipped(repr(start), width)  # each item takes at least three characters
     return clipped(_Writer(width, namer).text(value, width, 0), width)
 
 
@@ -58,24 +57,18 @@ def abbreviated(text: str, width: int) -> str:
 
     >>> abbreviated("[[1, 2], [3, 4], [5, 6]]", 16)
     '[[1, 2], …]'
+    >>> abbreviated("['(', 'a, b', 'c, d, e']", 21)
+    "['(', 'a, b', …]"
     """
     if len(text) <= width or text[0] not in BRACKETS:
         return clipped(text, width)
     depth, end = 0, 1
-    for at, symbol in enumerate(text[: width - 3]):
+    for token in PUNCTUATION.finditer(text[: width - 3]):
+        at, symbol = token.start(), token[0]
         depth += (symbol in BRACKETS) - (symbol in BRACKETS.values())
         if symbol == "," and depth == 1:
             end = at + 2
     return f"{text[:end]}…{BRACKETS[text[0]]}"
-
-
-def counted(number: int, noun: str) -> str:
-    """The number with its noun.
-
-    >>> counted(1, "call"), counted(2057, "call")
-    ('1 call', '2,057 calls')
-    """
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def describe_error(error: BaseException) -> str:
@@ -108,7 +101,7 @@ class _Writer:
         if kind in ATOMS:
             return _single(value, self.width)
         if kind in SEQUENCES and _are_small(start := value[: self.width // 3 + 2]):
-            return repr(start)
+            return repr(start)  # each item takes at least three characters
         if depth and self.namer and (name := self.namer(value)):
             return name
         if (parts := self._parts(value)) is None:

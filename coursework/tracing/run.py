@@ -13,6 +13,7 @@ from coursework.support import (
     InputError,
     InputTypeError,
     collector_paused,
+    counted,
     quoted,
     require_choice,
     require_int,
@@ -20,7 +21,7 @@ from coursework.support import (
 from coursework.tracing.budget import SizeBudget
 from coursework.tracing.calls import MAX_CACHE_HITS, Call, Recording
 from coursework.tracing.replica import Replica
-from coursework.tracing.reprs import counted, describe, describe_error
+from coursework.tracing.reprs import describe, describe_error
 from coursework.tracing.source import Origin, code_of, origin_of_file
 from coursework.tracing.states import State
 from coursework.tracing.stops import Stop
@@ -123,11 +124,8 @@ class TracedRun:
         calls = counted(len(self.calls), "call")
         if len(self.cache_hits) == MAX_CACHE_HITS:
             return f"{calls} and {MAX_CACHE_HITS:,} or more cache hits"
-        return (
-            f"{calls} and {counted(len(self.cache_hits), 'cache hit')}"
-            if self.cache_hits
-            else calls
-        )
+        hits = counted(len(self.cache_hits), "cache hit")
+        return f"{calls} and {hits}" if self.cache_hits else calls
 
     def _title(self) -> str:
         calls = self.calls or self.cache_hits

@@ -6,9 +6,9 @@ from itertools import pairwise
 from types import FrameType, ModuleType
 from typing import Literal, Protocol
 
+from coursework.support import counted
 from coursework.tracing.calls import Call, Recording
 from coursework.tracing.effects import Effects
-from coursework.tracing.reprs import counted
 from coursework.tracing.source import Statement, names_in
 
 StopKind = Literal[

@@ -115,6 +115,15 @@ def test_a_list_that_outgrows_the_limit_is_abridged_and_comes_back():
     assert seen == ["[[1]]", "[[1]]", "[…]", "[[1]]"]
 
 
+def test_a_chain_is_still_followed_once_a_list_far_along_it_is_abridged():
+    def swell(head):
+        head.next.next.value += [0] * 30_000
+        head.value = 9
+
+    frames = trace(swell, Link(1, Link(2, Link([3])))).frames()
+    assert stacks(frames)[-2][1] == {"head": "Link(value=9, next=Link(2))"}
+
+
 def test_a_run_with_too_much_data_says_so_and_still_knows_its_end(monkeypatch):
     def churn(items):
         for k in range(300):
@@ -175,6 +184,21 @@ def test_no_special_method_changes_a_run_or_prints(capsys):
     assert capsys.readouterr() == ("", "")
     run.show(pictures.text_view("items"))
     assert capsys.readouterr().out == ""
+
+
+def test_a_global_function_that_gives_way_to_a_lists_method():
+    source = """
+def note(item):
+    pass
+
+def program(items, add):
+    global note
+    note = add
+    note(1)
+    return len(items)
+"""
+    items = []
+    assert trace(loaded(source), items, items.append).calls[0].exit_values["items"] == [1]
 
 
 def test_arrays_that_share_their_memory():

@@ -4,6 +4,7 @@ import gc
 import statistics
 import sys
 from collections import defaultdict, namedtuple
+from operator import attrgetter
 
 import pytest
 
@@ -243,9 +244,10 @@ def test_other_containers_are_kept_as_they_were(value, change):
 
 
 def test_a_function_that_traces_itself_is_told_so():
+    outcome = attrgetter("result", "error")
+
     def again():
-        inner = trace(again)
-        return inner.result or inner.error
+        return outcome(trace(again))
 
     assert "Call it once, outside your function" in str(trace(again).result)
 

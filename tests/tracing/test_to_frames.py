@@ -79,6 +79,16 @@ def test_a_changed_link_is_told():
     ]
 
 
+def test_a_changed_slot_is_told():
+    class Cell:
+        __slots__ = ("item",)
+
+    def fill(cell):
+        cell.item = 1
+
+    assert sentences(trace(fill, Cell()))[1] == "Line 2 runs: cell.item is now 1."
+
+
 def test_exceptions_and_generators_are_narrated():
     said = sentences(trace(programs.careful, 0))
     assert "Line 2 raises ZeroDivisionError: division by zero." in said
