@@ -63,6 +63,7 @@ class Stop(BaseException):
         self.kind = kind
         self.message = message
         self.repeated = repeated  # the first call to have the arguments of one waiting for it
+        self.is_cycle = False  # whether it repeats by following links round a cycle of objects
         self.call = call  # the call that was running, or whose loop it was
 
     def __repr__(self) -> str:
@@ -96,7 +97,9 @@ def runaway_recursion(stack: list[Call]) -> Stop:
             f"It went {start}, … {stack[-1].label}, and met no base case. "
             "Is one missing, or do the arguments step past it?"
         )
-    return Stop("runaway-recursion", f"{opening} {reason}", repeated)
+    runaway = Stop("runaway-recursion", f"{opening} {reason}", repeated)
+    runaway.is_cycle = cycle is not None
+    return runaway
 
 
 def _first_repeat(calls: list[Call]) -> Call | None:

@@ -211,7 +211,7 @@ def test_a_cycle_of_objects_is_not_called_a_missing_base_case():
     a, b, c = map(Town, "ABC")
     a.roads, b.roads, c.roads = [b], [c], [b]
     stop = trace(visit, a, []).error
-    assert (stop.kind, stop.repeated.index) == ("runaway-recursion", 3)
+    assert (stop.kind, stop.is_cycle, stop.repeated.index) == ("runaway-recursion", True, 3)
     assert "In visit(Town('B'), ['A', 'B', 'C']), town is the same object again" in stop.message
     assert "base case" not in stop.message
 
@@ -223,7 +223,7 @@ def test_an_object_that_is_only_handed_on_is_no_cycle():
     a, b = map(Town, "AB")
     a.roads, b.roads = [b], [a]
     stop = trace(stay, a).error
-    assert ("cycle" in stop.message, stop.repeated.index) == (False, 1)
+    assert (stop.is_cycle, stop.repeated.index) == (False, 1)
 
 
 def nested_fors(n):
