@@ -107,7 +107,7 @@ def first_ambiguous(rules: Rules, max_length: int) -> str | None:
     classes = interchangeable(alphabet_of(rules), rules)
     language = Language(rules, Automata(representatives(classes, 1), count_ways=True))
     seen: set[Automaton] = set()
-    for length in range(max_length + 1):
+    for length in with_progress(range(max_length + 1), max_length + 1, "Searching"):
         waiting = [("", language.of_length(length))]
         while waiting:
             beginning, words = waiting.pop()
@@ -131,7 +131,7 @@ def first_between_grammars(
 
     # A string cannot hold more different letters than its length, so this choice misses nothing.
     (left, right), few = languages(max_length), languages(2)
-    for length in range(max_length + 1):
+    for length in with_progress(range(max_length + 1), max_length + 1, "Comparing"):
         our_words, their_words = left.of_length(length), right.of_length(length)
         if our_words is not their_words:
             word = _first_difference(our_words, their_words, alphabet)
