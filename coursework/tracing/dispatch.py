@@ -94,7 +94,7 @@ class Dispatcher:
 
     def _on_cached_call(self, frame: FrameType) -> Any:
         """If a cache's stand-in returns without calling the function, it was a hit."""
-        run, calls = self._run, self._run.recording.calls
+        run, calls = self._run, self._run.calls
         if len(run.recording.cache_hits) >= MAX_CACHE_HITS:
             if run.steps % TICKS_PER_READING == 0:  # no more hits are wanted, and it is slow
                 restore_cache(frame.f_locals["cached"])

@@ -99,9 +99,10 @@ def effects_by_line(routine: Routine, harmless: frozenset[str]) -> dict[int, Eff
         if step.opname != "COMPARE_OP"
     )
     table = {}
-    for line in {line or 0 for _, _, line in routine.code.co_lines()}:
+    for line in routine.reported:
         start = routine.starts.get(line, line)
-        table[line] = read.setdefault(start, Effects(start, (), (), may_change, may_change))
+        unread = Effects(start, may_change=may_change, is_unknown=may_change)
+        table[line] = read.setdefault(start, unread)
         table[line].binds = routine.bound_by(start)
     return table
 

@@ -66,9 +66,10 @@ class Tracer:
         self.limits = limits
         self.lines = lines
         self.keeps_lines = lines  # until the run grows too long
-        self.watched_codes: set[int] = set()  # their ids
+        self.watched_codes: set[int] = set()  # the ids of those that are shown
         self.recording = Recording(max(MIN_WORK, WORK_PER_STEP * limits.max_steps))
-        self.events, self.heap = self.recording.events, self.recording.heap
+        self.calls, self.events = self.recording.calls, self.recording.events
+        self.heap = self.recording.heap
         self.stack: list[CallTracer] = []
         self.owners: list[CallTracer] = []  # those on the stack whose variables others rebind
         self.globals: Variables = {}  # replaced at each change, so that calls can keep it
@@ -178,7 +179,7 @@ class Tracer:
     def check_limits(self, frame: FrameType) -> None:
         """Due before a step, once `steps` has reached `next_check`."""
         if self.steps >= self.limits.max_steps:
-            self.end(stops.out_of_steps(self.stack, self.steps, self.recording), frame)
+            self.end(stops.out_of_steps(self.stack, self.steps, self.calls), frame)
         self.next_check = min(self.steps + TICKS_PER_READING, self.limits.max_steps)
         if self.steps > MAX_DETAILED_STEPS or self.heap.is_spent:
             self.keeps_lines = False
@@ -187,9 +188,7 @@ class Tracer:
 
     def _check_unseen(self, frame: FrameType) -> None:
         if self._unseen > self._max_unseen:
-            self.end(
-                stops.out_of_steps(self.stack, self.steps, self.recording, self._unseen), frame
-            )
+            self.end(stops.out_of_steps(self.stack, self.steps, self.calls, self._unseen), frame)
         self._check_time(frame)
         if is_near_recursion_limit():
             self.end(stops.stop("runaway-recursion"), frame)
@@ -221,10 +220,8 @@ class Tracer:
             self.heap.revive(self.roots)
             self.suspect_all()
             self.pause_caller()
-            changes = top.rebind(
-                sorted({*top.routine.variable_names} - top.routine.comprehension_names)
-            )
-            self.events.append((Kind.LOCALS, top.call, top.effects.line, changes, None))
+            names = sorted({*top.routine.variable_names} - top.routine.comprehension_names)
+            self.events.append((Kind.LOCALS, top.call, top.effects.line, top.rebind(names), None))
         unwinder = Unwinder(stop, self.is_watched)
         unwinder.take_over(frame)
         return unwinder
@@ -234,20 +231,9 @@ class CallTracer:
     """Follows one call. Its frame keeps it, also while a generator is suspended."""
 
     __slots__ = (
-        "arguments",
-        "call",
-        "effects",
-        "error",
-        "frame",
-        "is_behind",
-        "is_detailed",
-        "rounds",
-        "routine",
-        "run",
-        "suspects",
-        "table",
-        "variables",
-    )
+        "arguments", "call", "effects", "error", "frame", "is_behind", "is_detailed",
+        "rounds", "routine", "run", "suspects", "table", "variables",
+    )  # fmt: skip
 
     def __init__(self, run: Tracer, routine: Routine, frame: FrameType) -> None:
         self.run = run
@@ -292,7 +278,7 @@ class CallTracer:
             run.owners.append(self)
         if parent is not None:
             parent.children.append(call)
-        run.recording.calls.append(call)
+        run.calls.append(call)
         stack.append(self)
         run.events.append((CALL, call, 0, seen, None))
 
@@ -313,7 +299,8 @@ class CallTracer:
         if self.routine.shared_names and self.is_detailed:
             run.owners.append(self)
         if not run.heap.is_spent:  # nothing has watched its objects meanwhile
-            run.heap.see_all(self.arguments), run.heap.see_all(self.variables)
+            run.heap.see_all(self.arguments)
+            run.heap.see_all(self.variables)
         self.suspects = None if self.effects.may_change else NO_SUSPECTS
         run.read_globals(self)
         run.events.append((RESUME, self.call, self.effects.line, self._changes(), None))

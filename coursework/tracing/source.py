@@ -2,7 +2,6 @@
 
 import ast
 import dis
-import functools
 import inspect
 import linecache
 import os
@@ -15,7 +14,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -44,26 +43,11 @@ class Routine:
         self.parameters = _parameters(code)  # each with what comes before its value in a call
         self.free_names = code.co_freevars
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
-        self.instructions = own = list(dis.get_instructions(code))
-        inner = [step for one in list(nested_codes(code))[1:] for step in dis.get_instructions(one)]
         self.own_names = {*code.co_varnames, *code.co_cellvars}
         self.variable_names = sorted({*self.own_names, *self.free_names})
-        named = _operands(own + inner, "LOAD_GLOBAL", "STORE_GLOBAL").difference(
-            self.variable_names
-        )
-        is_courses = origin_of_file(code.co_filename) is Origin.COURSE  # its globals are constants
-        self.global_names = [] if is_courses else sorted(named)
-        self.rebinds_globals = bool(_operands(own + inner, "STORE_GLOBAL", "DELETE_GLOBAL"))
-        rebound = _operands(inner, "STORE_DEREF", "DELETE_DEREF")  # with `nonlocal`
-        self.shared_names = tuple(sorted(rebound.intersection(code.co_cellvars)))
-        self.imports = bool(_operands(own, "IMPORT_NAME"))
         # Whether a new frame's variables are just the parameters, in the order of the `def`.
-        self.has_only_parameters = not code.co_freevars and not any(self.parameters.values())
-        self.entry = min(_offsets(own, "RESUME"))
-        self.returns = _offsets(own, "RETURN_VALUE", "RETURN_CONST")
-        self.yields = _offsets(own, "YIELD_VALUE", "RESUME")  # 3.13 reports the one after it
-        jumps = (step for step in own if step.opname == "JUMP_BACKWARD" and HAS_SILENT_JUMPS)
-        self.silent_jumps = {jump.offset for jump in jumps if jump.argval == jump.offset}
+        self.has_only_parameters = not self.free_names and not any(self.parameters.values())
+        self._read_bytecode()
         self.definition = _definition(lines, code)
         self.heading = self.definition.lineno if self.definition else self.first_line
         self.statements: dict[int, Statement] = {}  # by first line
@@ -74,14 +58,27 @@ class Routine:
             self._add(statement)
         listing = self._listing()
         self.lines = tuple(listing.values())
-        places = {line: place for place, line in enumerate(listing, start=1)}
-        reported = {
-            0,
-            self.heading,
-            *self.statements,
-            *(line or 0 for _, _, line in code.co_lines()),
-        }
-        self.shown_lines = {n: max(n - self.first_line + 1, 0) for n in reported} | places
+        self.reported = {line or 0 for _, _, line in code.co_lines()}  # the lines of its events
+        every = {0, self.heading, *self.statements, *self.reported}
+        self.shown_lines = {line: max(line - self.first_line + 1, 0) for line in every}
+        self.shown_lines |= {line: place for place, line in enumerate(listing, start=1)}
+
+    def _read_bytecode(self) -> None:
+        own, *nested = [list(dis.get_instructions(code)) for code in nested_codes(self.code)]
+        inner = [step for instructions in nested for step in instructions]
+        self.instructions = own
+        named = _operands(own + inner, "LOAD_GLOBAL", "STORE_GLOBAL") - {*self.variable_names}
+        is_courses = origin_of_file(self.code.co_filename) is Origin.COURSE
+        self.global_names = [] if is_courses else sorted(named)  # the course's are constants
+        self.rebinds_globals = bool(_operands(own + inner, "STORE_GLOBAL", "DELETE_GLOBAL"))
+        rebound = _operands(inner, "STORE_DEREF", "DELETE_DEREF")  # with `nonlocal`
+        self.shared_names = tuple(sorted(rebound.intersection(self.code.co_cellvars)))
+        self.imports = bool(_operands(own, "IMPORT_NAME"))
+        self.entry = min(_offsets(own, "RESUME"))
+        self.returns = _offsets(own, "RETURN_VALUE", "RETURN_CONST")
+        self.yields = _offsets(own, "YIELD_VALUE", "RESUME")  # 3.13 reports the one after it
+        jumps = (step for step in own if step.opname == "JUMP_BACKWARD" and HAS_SILENT_JUMPS)
+        self.silent_jumps = {jump.offset for jump in jumps if jump.argval == jump.offset}
 
     def _add(self, statement: Statement) -> None:
         first, last = head_of(statement)
@@ -312,7 +309,7 @@ def origin_of_class(cls: type) -> Origin:
 
 def code_of(function: object) -> CodeType | None:
     """The code behind a function, method, cache or partial; None for a built-in."""
-    while isinstance(function, functools.partial):
+    while isinstance(function, partial):
         function = function.func
     code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
     return code if isinstance(code, CodeType) else None

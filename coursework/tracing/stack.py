@@ -68,7 +68,7 @@ class StackWriter:
         self._histories = recording.heap.histories
         self._replica, self._writer = replica, writer
         self._looks = {id(UNBOUND): GONE}  # the recording keeps every value, and so its id
-        self._outdated: dict[int, int] = {}  # looks dropped since the last step: how they began
+        self._outdated: dict[int, int] = {}  # the values, in a move, of the looks just dropped
         self._texts: dict[int, int] = {}  # of the objects, as last sent
         self._new_texts: Flat = ()
         self._mutated: list[Any] = []
@@ -189,9 +189,8 @@ class StackWriter:
         """The changes in the other cards, and the objects' new texts. Update the top first."""
         for key, entry in self._outdated.items():
             if self._looks.get(key, GONE)[0] != entry and top:  # perhaps a card that waits holds it
-                self._stale |= {
-                    card: None for card in self.cards[-FRESH_FRAMES:] if card.is_outdated
-                }
+                waiting = self.cards[-FRESH_FRAMES:]
+                self._stale |= {card: None for card in waiting if card.is_outdated}
                 break
         others: Flat = ()
         for card in self._stale:
@@ -212,9 +211,9 @@ class StackWriter:
     def _changes_outside(self, top: Card | None) -> Flat:
         """In the globals, and in the variables of a closure that no frame on show owns."""
         now = {name: self.look(value)[0] for name, value in self._globals.items()}
-        for name in top.routine.free_names if top else ():
-            if top and name not in top.cells and name in top.looks:
-                now[name] = top.looks[name][0]
+        if top:
+            loose = (name for name in top.routine.free_names if name not in top.cells)
+            now |= {name: top.looks[name][0] for name in loose if name in top.looks}
         before, self._outside = self._outside, now
         changes: Flat = ()
         for name in before | now if now != before else ():

@@ -7,7 +7,7 @@ from types import FrameType, ModuleType
 from typing import Literal, Protocol
 
 from coursework.support import counted
-from coursework.tracing.calls import Call, Recording
+from coursework.tracing.calls import Call
 from coursework.tracing.effects import Effects
 from coursework.tracing.source import Statement, names_in
 
@@ -154,7 +154,7 @@ class OpenCall(Protocol):
 
 
 def out_of_steps(
-    stack: Sequence[OpenCall], steps: int, recording: Recording, unseen: int | None = None
+    stack: Sequence[OpenCall], steps: int, calls: list[Call], unseen: int | None = None
 ) -> Stop:
     """The steps are used up or, if it is given, the budget for work that is `unseen`."""
     if blamed := _long_loop(stack, steps):
@@ -165,7 +165,7 @@ def out_of_steps(
             return stop("endless-loop", "The function")
         if top.call.unseen > unseen // 2:
             return stop("endless-loop", f"Line {_place(top.call, top.effects.line)}")
-    return stop("too-many-steps", counted(steps, "step"), counted(len(recording.calls), "call"))
+    return stop("too-many-steps", counted(steps, "step"), counted(len(calls), "call"))
 
 
 def _long_loop(stack: Sequence[OpenCall], steps: int) -> Stop | None:

@@ -77,10 +77,8 @@ class FramesBuilder:
     def _quiet_move(self, routine: Routine, line: int, next_line: int, has_waited: bool) -> int:
         """That of a statement that has changed nothing."""
         sentence = self._done(routine, line, next_line, has_waited, (), "", "")
-        move = StepMove(
-            LINE_STEP, routine.shown_lines[line], sentence, NOTHING, NOTHING, NOTHING, ()
-        )
-        return self._writer.move(move)
+        line = routine.shown_lines[line]
+        return self._writer.move(StepMove(LINE_STEP, line, sentence, NOTHING, NOTHING, NOTHING, ()))
 
     def add_all(self, last_sentence: Sentence) -> None:
         is_whole = self._add_events(enumerate(chain.from_iterable(self._batches())))
@@ -96,7 +94,7 @@ class FramesBuilder:
     def _add_events(self, events: Iterator[tuple[int, Event]]) -> bool:  # noqa: C901
         """Gives whether the last of them is shown. It runs for every event, so it is one piece."""
         cards, replica, budget, writer = self._cards, self._replica, self._budget, self._writer
-        stack = self._stack
+        stack, numbers = self._stack, self._numbers
         for time, (kind, call, line, changes, value) in events:
             if kind is LINE:
                 card = cards[-1]
@@ -115,9 +113,7 @@ class FramesBuilder:
                 if not card.line and budget.lines_end is not None and call is not budget.focus:
                     continue
             elif kind in ENTERING:
-                is_placed = (
-                    call in self._unended if kind is RESUME else call.parent in self._numbers
-                )
+                is_placed = call in self._unended or (kind is not RESUME and call.parent in numbers)
                 if not is_placed or (writer.size > budget.room and not budget.admits(call)):
                     self._note(kind, call, changes)
                     if kind is not HIT and not self._leave_out(events, calls=1):
