@@ -68,7 +68,8 @@ def _definitions(answer: object) -> list[tuple[dict[str, Any], str, object]]:
     dependencies = Dependencies(answer)
     homes = (function.__globals__ for function in dependencies.functions)
     own = [(home, name) for home in homes for name, value in home.items() if value is answer]
-    named = [(home, name) for home, name in own + dependencies.variables if name.strip("_")]
+    used = [(home, name) for home, name in dependencies.places if isinstance(home, dict)]
+    named = [(home, name) for home, name in own + used if name.strip("_")]
     return [(home, name, home[name]) for home, name in named if callable(home.get(name))]
 
 

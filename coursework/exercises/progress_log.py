@@ -5,7 +5,6 @@ The file is only ever added to, a line at a time, so two kernels cannot undo eac
 
 import json
 import os
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from pathlib import Path
 
 from coursework.exercises import cards
 from coursework.exercises.registry import EXERCISES, find_lesson, lessons
-from coursework.support import import_added_modules
+from coursework.support import import_added_modules, ipython_shell
 
 FILE_NAME = ".coursework-progress"
 FORMAT = 1
@@ -28,7 +27,7 @@ def _record_path() -> Path:
 
 def _course_folder() -> Path:
     """The folder where the kernel started, which `%cd` does not change."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = ipython_shell()
     return Path(shell.starting_dir if shell else "")
 
 

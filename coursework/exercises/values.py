@@ -245,16 +245,20 @@ def _as_key(value: Any) -> Any:
 
 def is_plain(value: object) -> bool:
     """Whether the value is plain data and objects, through and through."""
-    return "{'opaque':" not in repr(encode(value))
+    return not any(isinstance(part, Opaque) for part in parts_of(decode(encode(value))))
 
 
 def is_tree(value: object) -> bool:
-    """Whether each object within an object is reached in only one way, and so by no cycle."""
-    return repr(encode(value)).count("{'ref':") < size_of(value)
+    """Whether each object within a plain value is reached in only one way, and so by no cycle."""
+    met = [part for part in parts_of(value, again=True) if is_object(part)]
+    return len(met) == len(set(map(id, met)))
 
 
-def parts_of(value: object) -> Iterator[Any]:
-    """A plain value and all that lies within it, each object once."""
+def parts_of(value: object, again: bool = False) -> Iterator[Any]:
+    """A plain value and all that lies within it, each object once.
+
+    With `again`, an object comes as often as it is met, though its parts do not.
+    """
     waiting: list[Any] = [value]
     seen: set[int] = set()
     for part in waiting:
@@ -264,9 +268,9 @@ def parts_of(value: object) -> Iterator[Any]:
             waiting += part
         elif isinstance(part, Mapping):
             waiting += [*part, *part.values()]
-        elif id(part) in seen:
+        elif id(part) in seen and not again:
             continue
-        elif is_object(part):
+        elif id(part) not in seen and is_object(part):
             seen.add(id(part))
             waiting += attributes_of(part).values()
         yield part

@@ -90,6 +90,39 @@ def test_a_check_leaves_the_answer_as_it_found_it():
     assert (sys.gettrace(), sys.getprofile(), sys.getrecursionlimit()) == hooks
 
 
+def test_it_also_puts_back_slots_and_closures():
+    class Tally:
+        __slots__ = ("calls", "seen")
+
+    tally, total = Tally(), 0
+    tally.calls, tally.seen = 0, []
+
+    def answer(text):
+        nonlocal total
+        total, tally.calls = total + 1, tally.calls + 1
+        tally.seen.append(text)
+        return text and answer(text[1:]) + text[0]
+
+    assert check("reverse", answer).passed
+    assert (total, tally.calls, tally.seen) == (0, 0, [])
+
+
+def test_a_full_memo_of_the_students_own_class_hides_no_recursion():
+    class Memo(dict):
+        pass
+
+    memo = Memo({0: 1})
+
+    def catalan(n):
+        if n not in memo:
+            memo[n] = sum(catalan(k) * catalan(n - 1 - k) for k in range(n))
+        return memo[n]
+
+    catalan(12)
+    assert check("catalan", catalan).passed
+    assert len(memo) == 13
+
+
 def test_a_cached_lambda_is_recursive():
     count = cache(lambda n: sum(count(k) * count(n - 1 - k) for k in range(n)) if n else 1)
     assert check("catalan", count).passed

@@ -11,7 +11,16 @@ from hypothesis import strategies as st
 from coursework import check
 from coursework.exercises import WriteFunction, run_cell
 from coursework.exercises.judgement.compare import WIDTH, shown
-from coursework.exercises.values import Instance, decode, encode, frozen, same, size_of
+from coursework.exercises.values import (
+    Instance,
+    decode,
+    encode,
+    frozen,
+    is_plain,
+    is_tree,
+    same,
+    size_of,
+)
 from coursework.linked import Link, Node
 from tests.exercises.verdicts import judged
 
@@ -64,6 +73,16 @@ def test_sides_count_and_sharing_does_not():
     leaf = Node(1)
     assert same(Node(2, leaf, leaf), Node(2, Node(1), Node(1)))
     assert not same(Node(2, leaf, None), Node(2, None, leaf))
+
+
+def test_data_is_not_mistaken_for_the_tags_of_its_json():
+    vertex = Vertex("")
+    vertex.__dict__ = {"ref": 1, "near": [Vertex("{'ref': 0}")]}
+    assert is_plain([vertex, "{'opaque': 1}"])
+    assert not is_plain([Vertex(print)])
+    assert is_tree(vertex)
+    vertex.near *= 2
+    assert not is_tree(vertex)
 
 
 def test_a_name_in_the_json_calls_up_no_other_class():
@@ -121,6 +140,13 @@ def test_a_card_writes_nodes_as_they_would_be_typed():
     }
     endless = judged(REVERSE, "def backwards(head): return head and backwards(head)")
     assert "`backwards(Link(0))` leads to the very same call" in endless.message
+
+
+def test_going_round_a_cycle_of_links_is_not_put_down_to_a_base_case():
+    cell = "def last(head): return last(head.next) if head.next else head\n"
+    cell += "def backwards(head):\n if head: head.next = Link(9, head)\n return head and last(head)"
+    report = judged(REVERSE, run_cell(cell, {"Link": Link})["backwards"])
+    assert "the links go round in a cycle" in report.message
 
 
 subtrees = st.recursive(st.none(), lambda tree: st.builds(Node, st.integers(-9, 99), tree, tree))

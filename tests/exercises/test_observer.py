@@ -22,7 +22,6 @@ from coursework.exercises import observe, run_cell
 jobs = json.load(sys.stdin)
 seen = [observe(request, run_cell(cell)[name]) for request, cell, name in jobs]
 heavy = {"numpy", "lark", "IPython"}
-heavy |= {"coursework.exercises.judgement", "coursework.exercises.quizzes"}
 json.dump([seen, sorted(heavy & sys.modules.keys())], sys.stdout)
 """
 

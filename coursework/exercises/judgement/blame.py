@@ -57,22 +57,45 @@ class Failure:
 
     @cached_property
     def blame(self) -> Blame | None:
-        """None after a fault, or when the run was too long for its calls to be kept."""
+        """The deepest call known to be wrong. None after a fault, or if no calls were kept."""
         if self.fault or not self.run["calls"]:
             return None
-        recursive = self.notes["recursive_names"]
-        calls = self.run["calls"]
-        if not self._helpers_fit_the_oracle():
-            calls = [
-                _unjudged(call) if self._is_within_helper(call, calls) else call for call in calls
-            ]
-        return find_blame(self.exercise, self.cases, calls, recursive)
+        calls, recursive = self.run["calls"], self.notes["recursive_names"]
+        verdicts = self._verdicts(calls)
+        paths: list[tuple[int, ...]] = []
+        for at, call in enumerate(calls):
+            paths.append((at,) if call["parent"] is None else (*paths[call["parent"]], at))
+        wrong = [at for at, verdict in enumerate(verdicts) if verdict is False]
+        index = max(wrong, key=lambda at: len(paths[at]), default=0)  # the first call is wrong
+        within = (at for at, path in enumerate(paths) if index in path[:-1])
+        below = [at for at in within if calls[at]["name"] in recursive]
+        arguments = tuple(decode(calls[index].get("arguments", [])))
+        are_right = bool(below) and all(verdicts[at] for at in below)
+        return Blame(index, arguments, [calls[at] for at in below], are_right)
 
-    def _helpers_fit_the_oracle(self) -> bool:
+    def _verdicts(self, calls: list[CallNote]) -> list[bool | None]:
         """A helper that seems wrong in a run that passed was never solving the same problem."""
         passed = [run["calls"] for run in self.notes["runs"][: self.position]]
-        inner = [call for calls in passed for call in calls if self._is_within_helper(call, calls)]
-        return are_all_right(self.exercise, self.cases, inner)
+        inner = (call for each in passed for call in each if self._is_within_helper(call, each))
+        helpers_fit = False not in map(self._is_right, inner)
+        return [
+            self._is_right(call) if helpers_fit or not self._is_within_helper(call, calls) else None
+            for call in calls
+        ]
+
+    def _is_right(self, call: CallNote) -> bool | None:
+        """None where the oracle cannot say."""
+        if "arguments" not in call or call["gave"] is None:
+            return None
+        exercise, arguments = self.exercise, tuple(decode(call["arguments"]))
+        if not all(map(_is_like, arguments, zip(*self.cases, strict=False))):
+            return None
+        try:
+            if exercise.precondition is not None and not exercise.precondition(*arguments):
+                return None
+            return difference(exercise, arguments, decode(call["result"])) is None
+        except MISFITS:  # the oracle was not written for such arguments
+            return None
 
     def _is_within_helper(self, call: CallNote, calls: list[CallNote]) -> bool:
         if call["parent"] is None or call["name"] == self.notes["name"]:
@@ -106,12 +129,6 @@ def _is_tiny(argument: object, smallest: object) -> bool:
     return argument == smallest or size in (0, 1)
 
 
-def _unjudged(call: CallNote) -> CallNote:
-    bare = call.copy()
-    bare.pop("arguments", None)
-    return bare
-
-
 def first_failure(
     exercise: WriteFunction, cases: list[Arguments], notes: FunctionNotes
 ) -> Failure | None:
@@ -126,48 +143,6 @@ def first_failure(
     if slow and (exercise.speed_counts or is_mostly_unseen):
         return Failure(exercise, cases, notes, slow[0], "")
     return None
-
-
-def find_blame(
-    exercise: WriteFunction, cases: list[Arguments], calls: list[CallNote], recursive: list[str]
-) -> Blame:
-    """The deepest call known to be wrong. The first call always is."""
-    verdicts = [_is_right(exercise, cases, call) for call in calls]
-    paths: list[tuple[int, ...]] = []
-    for at, call in enumerate(calls):
-        paths.append((at,) if call["parent"] is None else (*paths[call["parent"]], at))
-    wrong = [at for at, verdict in enumerate(verdicts) if verdict is False]
-    index = max(wrong, key=lambda at: len(paths[at]), default=0)
-    below = [
-        at for at, path in enumerate(paths) if index in path[:-1] and calls[at]["name"] in recursive
-    ]
-    return Blame(
-        index,
-        tuple(decode(calls[index].get("arguments", []))),
-        [calls[at] for at in below],
-        trusts_below=bool(below) and all(verdicts[at] for at in below),
-    )
-
-
-def are_all_right(exercise: WriteFunction, cases: list[Arguments], calls: list[CallNote]) -> bool:
-    """Whether the oracle finds fault with none of the calls."""
-    return all(_is_right(exercise, cases, call) is not False for call in calls)
-
-
-def _is_right(exercise: WriteFunction, cases: list[Arguments], call: CallNote) -> bool | None:
-    """None where the oracle cannot say."""
-    if "arguments" not in call or call["gave"] is None:
-        return None
-    arguments = tuple(decode(call["arguments"]))
-    columns = zip(*cases, strict=False)
-    if not all(map(_is_like, arguments, columns)):
-        return None
-    try:
-        if exercise.precondition is not None and not exercise.precondition(*arguments):
-            return None
-        return difference(exercise, arguments, decode(call["result"])) is None
-    except MISFITS:  # the oracle was not written for such arguments
-        return None
 
 
 def _is_like(argument: Any, tried: tuple[Any, ...]) -> bool:

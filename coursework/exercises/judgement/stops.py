@@ -69,12 +69,19 @@ def _advice(exercise: WriteFunction) -> str:
 def descent(fault: Fault) -> str:
     """Where a runaway recursion went, as the start of a sentence. Other faults give none."""
     calls = ", ".join(f"`{label}`" for label in fault["descent"])
+    if fault["is_cycle"]:
+        return f"{calls} is given an object that a waiting call was given already"
     if fault["repeats"]:
         return f"{calls} leads to the very same call again"
     return calls and f"The calls go {calls} and on"
 
 
 def _why_endless(fault: Fault) -> str:
+    if fault["is_cycle"]:
+        return (
+            f"{descent(fault)}: the links go round in a cycle. "
+            "Should it remember where it has been, or is one of the links wrong?"
+        )
     if fault["repeats"]:
         return (
             f"{descent(fault)}, so it comes no closer to an end. "

@@ -23,7 +23,7 @@ from coursework.exercises.observer.runs import (
     outcome,
     result_of,
 )
-from coursework.exercises.observer.state import Dependencies, Snapshot, is_students, refill
+from coursework.exercises.observer.state import Dependencies, Remedy, Snapshot, is_students
 from coursework.exercises.values import Json, decode, encode, is_plain, size_of
 from coursework.tracing import Call, TracedRun, describe
 
@@ -85,7 +85,7 @@ def _early_solvers(run: TracedRun, recursion: Recursion, result: str) -> set[str
     return {
         call.name
         for call in run.calls[: recursion.calls[-1].index]
-        if recursion.counts[call.routine] == 1
+        if run.recording.counts[call.routine] == 1
         and not any(call in later.ancestors() for later in recursion.calls)
         and describe(result_of(call)) == result
     }
@@ -100,7 +100,7 @@ class Probe:
         self._record = record  # takes the arguments, the steps allowed, and whether to keep lines
         self._snapshot = snapshot
         self._max_steps = max_steps
-        self._memo: tuple[Any, list[Any]] | None = None  # a container, and what to leave in it
+        self._reset_memo: Remedy | None = None
 
     def role_of_recursion(self, finished: Trials, signs: Signs) -> str:
         """One of "needed", "token", "idle", "shallow" and "absent"."""
@@ -127,7 +127,7 @@ class Probe:
         """Runs on inputs twice as large, where the author's are all tiny. None is judged."""
         if any(size_of(value) > MAX_TINY for arguments, _ in trials for value in decode(arguments)):
             return []
-        self._memo, larger = None, []
+        self._reset_memo, larger = None, []
         for arguments, _ in trials[:FRESH_RUNS]:
             doubled = [2 * each if type(each) in (int, str, list) else each for each in arguments]
             run = self._run_afresh(doubled, SPARE_STEPS)
@@ -137,8 +137,8 @@ class Probe:
 
     def _depths_without_memory(self, trials: Trials, known: set[int]) -> set[int]:
         """A memo hides recursion, whether these runs filled it or the student's own did."""
-        for memo in (None, *self._snapshot.emptier_memos()):
-            self._memo = memo
+        for reset in (None, *self._snapshot.memo_resets()):
+            self._reset_memo = reset
             depths = set(known)
             for arguments, note in trials:
                 run = self._run_afresh(arguments, self._max_steps)
@@ -173,8 +173,8 @@ class Probe:
 
     def _run_afresh(self, arguments: Json, max_steps: int, lines: bool = False) -> TracedRun:
         self._snapshot.restore()
-        if self._memo is not None:
-            refill(*self._memo)
+        if self._reset_memo is not None:
+            self._reset_memo()
         return self._record(arguments, max_steps, lines)
 
 

@@ -1,9 +1,7 @@
 """One recorded run, boiled down to notes. They are JSON, with values in `values.encode`'s form."""
 
 import inspect
-from collections import Counter
 from collections.abc import Callable, Collection
-from operator import attrgetter
 from typing import Any, NotRequired, TypedDict
 
 from coursework.exercises.nodes import label_of
@@ -36,6 +34,7 @@ class Fault(TypedDict):
     kind: str  # the exception's name, or the kind of stop
     is_stop: bool
     repeats: bool  # whether the recursion met the same arguments again
+    is_cycle: bool  # whether it did so by following links round a cycle
     descent: list[str]  # for runaway recursion: the call that repeats, or the first few
     message: str
     call: int | None
@@ -141,10 +140,9 @@ class Recursion:
     """Where the recursion lies in one run."""
 
     def __init__(self, run: TracedRun) -> None:
-        self.counts = Counter(map(attrgetter("routine"), run.calls))
         nestings = {
             routine: _nesting(routine, run.calls) if count > 1 else 1
-            for routine, count in self.counts.items()
+            for routine, count in run.recording.counts.items()
         }
         self.nesting = max(nestings.values(), default=0)
         self.names = {routine.name for routine, nesting in nestings.items() if nesting > 1}
@@ -198,30 +196,31 @@ def _note_fault(run: TracedRun) -> Fault | None:
     error = run.error
     if error is None:
         return None
-    if isinstance(error, Stop):
-        call = error.repeated or error.call
-        if error.kind == "runaway-recursion" and not error.repeated:
-            call = run.calls[0]  # the way down says more than the 400th call does
-        return {
-            "kind": error.kind,
-            "is_stop": True,
-            "repeats": error.repeated is not None,
-            "descent": _descent(error) if error.kind == "runaway-recursion" else [],
-            "message": error.message,
-            "call": call.index if call else None,
-            "statement": "",
-        }
-    call = next((call for call in reversed(run.calls) if call.error is error), None)
-    source = call.routine.lines[call.routine.shown_line(call.last_line) - 1 :] if call else ()
+    stop = error if isinstance(error, Stop) else None
+    call = _call_at_fault(run)
     return {
-        "kind": type(error).__name__,
-        "is_stop": False,
-        "repeats": False,
-        "descent": [],
-        "message": describe_error(error),
+        "kind": stop.kind if stop else type(error).__name__,
+        "is_stop": stop is not None,
+        "repeats": bool(stop and stop.repeated),
+        "is_cycle": bool(stop and stop.is_cycle),
+        "descent": _descent(stop) if stop and stop.kind == "runaway-recursion" else [],
+        "message": stop.message if stop else describe_error(error),
         "call": call.index if call else None,
-        "statement": source[0].strip() if source else "",
+        "statement": _last_statement(call) if call and not stop else "",
     }
+
+
+def _call_at_fault(run: TracedRun) -> Call | None:
+    if not isinstance(stop := run.error, Stop):
+        return next((call for call in reversed(run.calls) if call.error is run.error), None)
+    if stop.kind == "runaway-recursion":
+        return stop.repeated or run.calls[0]  # the way down says more than the 400th call does
+    return stop.call
+
+
+def _last_statement(call: Call) -> str:
+    lines = call.routine.lines[call.routine.shown_line(call.last_line) - 1 :]
+    return lines[0].strip() if lines else ""
 
 
 def _descent(stop: Stop) -> list[str]:

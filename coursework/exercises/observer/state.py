@@ -4,16 +4,15 @@ import builtins
 import dis
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
-from graphlib import CycleError, TopologicalSorter
 from hashlib import sha256
 from itertools import islice
-from operator import is_
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+from coursework.support import transitive_closure
 from coursework.tracing import (
     Origin,
     code_of,
@@ -22,6 +21,7 @@ from coursework.tracing import (
     origin_of_class,
     origin_of_file,
 )
+from coursework.tracing.layouts import Layout, layout_of
 
 MAX_OBJECTS = 5_000
 ATOMS = (int, bool, float, str, type(None))
@@ -29,16 +29,16 @@ UNSET = object()
 SEEDS_KEPT = (2, 4)  # how many first entries of a memo may be its base cases
 MAX_MEMOS = 4
 
+Remedy = Callable[[], object]
+
 
 class Dependencies:
     """The code and the objects that a function can reach, found without running any of it."""
 
     def __init__(self, answer: object) -> None:
         self.functions: list[FunctionType] = []  # the student's own
-        self.containers: list[Any] = []  # lists, sets and dicts that outlive a call
-        self.variables: list[tuple[dict[str, Any], str]] = []  # a namespace, and a global's name
-        self.classes: list[type] = []
-        self.cells: list[CellType] = []
+        self.objects: list[tuple[Any, Layout]] = []  # those that outlive a call
+        self.places: list[tuple[Any, str]] = []  # a namespace, a class or a cell, and a name in it
         self.caches: list[Any] = []  # made by functools.cache
         self.library_names: set[str] = set()
         self._codes: list[CodeType] = []  # of those functions, and of all within them
@@ -57,25 +57,24 @@ class Dependencies:
         """Note the value, and yield those that it leads to."""
         if isinstance(value, FunctionType) and is_students(value.__code__):
             yield from self._visit_function(value)
-        elif isinstance(value, list | set | dict | deque):
-            self.containers.append(value)
-            yield from value.values() if isinstance(value, dict) else value
-        elif isinstance(value, tuple):
-            yield from value
         elif isinstance(value, partial):
             yield from (value.func, value.args)
         elif isinstance(value, MethodType | staticmethod | classmethod):
             yield from (value.__func__, getattr(value, "__self__", None))
+        elif isinstance(value, type) and origin_of_class(value) is Origin.STUDENT:
+            self.places += [(value, name) for name in vars(value)]
+            yield from (member for name, member in vars(value).items() if name != "__annotations__")
+            yield from value.__bases__
         else:
             yield from self._visit_object(value)
 
     def _visit_object(self, value: Any) -> Iterator[object]:
-        if isinstance(value, type) and origin_of_class(value) is Origin.STUDENT:
-            yield from (member for name, member in vars(value).items() if name != "__annotations__")
-            yield from value.__bases__
-            self.classes.append(value)
-        elif origin_of_class(type(value)) is not Origin.LIBRARY:
-            yield from (type(value), getattr(value, "__dict__", None))
+        kind: type = type(value)
+        if layout := layout_of(kind):
+            self.objects.append((value, layout))
+            yield from layout.read(value)
+        if origin_of_class(kind) is not Origin.LIBRARY:
+            yield kind
         elif callable(value):
             if hasattr(value, "cache_clear"):
                 self.caches.append(value)
@@ -88,15 +87,15 @@ class Dependencies:
         yield from (function.__defaults__, function.__kwdefaults__, vars(function))
         closure = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         for name, cell in closure:
-            with suppress(ValueError):  # the cell is empty
-                self._named[name] = cell.cell_contents
-                yield cell.cell_contents
-                self.cells.append(cell)
+            if (value := _value_at(cell, name)) is not UNSET:
+                self.places.append((cell, "cell_contents"))
+                self._named[name] = value
+                yield value
         codes = list(nested_codes(function.__code__))
         self._codes += codes
         attributes = _attributes_named(codes)
         for name in global_names(function.__code__):
-            self.variables.append((function.__globals__, name))
+            self.places.append((function.__globals__, name))
             self._named[name] = function.__globals__.get(name, vars(builtins).get(name))
             yield from _members(self._named[name], attributes)
         for step in (step for code in codes for step in _operations(code)):
@@ -119,7 +118,7 @@ class Dependencies:
         for name, value in self._named.items():  # a lambda is known only by its variable
             if (code := code_of(value)) and code in self._codes:
                 mentions[name] = _names_in(code)
-        return has_cycle(mentions)
+        return any(name in reached for name, reached in transitive_closure(mentions).items())
 
     def operations(self) -> set[str]:
         """The operators that the code uses, and the names of attributes that are not its own."""
@@ -186,14 +185,10 @@ class Snapshot:
 
     def __init__(self, dependencies: Dependencies) -> None:
         self.dependencies = dependencies
-        self._contents = [(container, _items(container)) for container in dependencies.containers]
-        self._variables = [
-            (home, name, home.get(name, UNSET)) for home, name in dependencies.variables
+        self._contents = [
+            (each, layout, layout.read(each)) for each, layout in dependencies.objects
         ]
-        self._cells = [(cell, cell.cell_contents) for cell in dependencies.cells]
-        self._attributes = [
-            (cls, *entry) for cls in dependencies.classes for entry in vars(cls).items()
-        ]
+        self._values = [(*place, _value_at(*place)) for place in dependencies.places]
 
     def __enter__(self) -> "Snapshot":
         self.restore()
@@ -203,75 +198,53 @@ class Snapshot:
         self.restore()
 
     def has_changed(self) -> bool:
-        return (
-            any(cache.cache_info().currsize for cache in self.dependencies.caches)
-            or any(not _holds(container, items) for container, items in self._contents)
-            or any(home.get(name, UNSET) is not value for home, name, value in self._variables)
-            or any(cell.cell_contents is not value for cell, value in self._cells)
-            or any(vars(cls).get(name) is not value for cls, name, value in self._attributes)
-        )
+        return any(self._remedies())
 
     def restore(self) -> None:
         """Put everything back, and empty the caches, whose hits would hide the recursion."""
+        for remedy in self._remedies():
+            remedy()
+
+    def _remedies(self) -> Iterator[Remedy]:
+        """For each thing that has changed, a function that changes it back."""
         for cache in self.dependencies.caches:
-            cache.cache_clear()
-        for container, items in self._contents:
-            if not _holds(container, items):
-                refill(container, items)
-        for home, name, value in self._variables:
-            if value is UNSET:
-                home.pop(name, None)
-            else:
-                home[name] = value
-        for cell, value in self._cells:
-            cell.cell_contents = value
-        for cls, name, value in self._attributes:
-            if vars(cls).get(name) is not value:
-                setattr(cls, name, value)
+            if cache.cache_info().currsize:
+                yield cache.cache_clear
+        for each, layout, contents in self._contents:
+            if layout.differ(contents, layout.read(each)):
+                yield partial(layout.fill, each, contents)
+        for home, name, value in self._values:
+            if _value_at(home, name) is not value:
+                yield partial(_put, home, name, value)
 
-    def emptier_memos(self) -> Iterator[tuple[Any, list[Any]]]:
-        """Guesses at a container that is a memo, each with what it held before it was used."""
-        tables = [pair for pair in self._contents if isinstance(pair[0], dict | list) and pair[1]]
-        for container, items in sorted(tables, key=lambda pair: -len(pair[1]))[:MAX_MEMOS]:
+    def memo_resets(self) -> Iterator[Remedy]:
+        """Guesses at a memo, each a function that leaves in it only what it may have begun with."""
+        self.restore()
+        objects = self.dependencies.objects
+        tables = [pair for pair in objects if isinstance(pair[0], dict | list) and pair[0]]
+        for table, layout in sorted(tables, key=lambda pair: -len(pair[0]))[:MAX_MEMOS]:
+            layout = getattr(layout, "items", layout)  # of a subclass, without its attributes
+            contents, fill = layout.read(table), partial(layout.fill, table)
             for kept in SEEDS_KEPT:
-                if isinstance(container, dict):
-                    yield container, items[: 2 * kept]
+                if isinstance(table, dict):
+                    yield partial(fill, contents[: 2 * kept])  # keys and values by turns
                 else:
-                    yield container, items[:kept]
-                    yield container, items[:kept] + items[-1:] * (len(items) - kept)
+                    yield partial(fill, contents[:kept])
+                    yield partial(fill, contents[:kept] + contents[-1:] * (len(contents) - kept))
 
 
-def _items(container: Any) -> list[Any]:
-    """The contents as one flat list; for a dict, keys and values by turns."""
-    if isinstance(container, dict):
-        return [part for entry in container.items() for part in entry]
-    return list(container)
+def _value_at(home: Any, name: str) -> object:
+    if not isinstance(home, CellType):
+        return (vars(home) if isinstance(home, type) else home).get(name, UNSET)
+    with suppress(ValueError):  # the cell is empty
+        return home.cell_contents
+    return UNSET
 
 
-def _holds(container: Any, items: list[Any]) -> bool:
-    now = _items(container)
-    return len(now) == len(items) and all(map(is_, now, items))
-
-
-def refill(container: Any, items: list[Any]) -> None:
-    container.clear()
-    if isinstance(container, dict):
-        for key, value in zip(items[::2], items[1::2], strict=True):
-            container[key] = value
-    elif isinstance(container, set):
-        container.update(items)
+def _put(home: Any, name: str, value: object) -> None:
+    if not isinstance(home, dict):
+        setattr(home, name, value)
+    elif value is UNSET:
+        del home[name]
     else:
-        container.extend(items)
-
-
-def has_cycle(mentions: Mapping[str, Iterable[str]]) -> bool:
-    """Whether some name leads back to itself.
-
-    >>> has_cycle({"even": ["odd"], "odd": ["even"]}), has_cycle({"area": ["square"]})
-    (True, False)
-    """
-    try:
-        TopologicalSorter(mentions).prepare()
-    except CycleError:
-        return True
-    return False
+        home[name] = value

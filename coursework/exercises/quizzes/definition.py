@@ -60,7 +60,8 @@ class Quiz:
         _require_explained(self.options, "options")
         _require_explained(self.mistakes, "mistakes")
         if self.notation is not None:
-            require_choice(self.notation, "notation", NOTATIONS)
+            notation = require_choice(self.notation, "notation", NOTATIONS)
+            object.__setattr__(self, "notation", notation)
         if not (self.picture is None or callable(self.picture)):
             raise InputTypeError("picture is a function, as in picture=lambda: board(4, []).")
         if self.options:
@@ -98,8 +99,7 @@ class Quiz:
     def reader(self) -> Reader:
         """A typed quiz's key, which is computed on first use, and the way to read answers."""
         key = self.key() if callable(self.key) else self.key
-        notation = self.notation and require_choice(self.notation, "notation", NOTATIONS)
-        reader = Reader(key, notation, self.exact)
+        reader = Reader(key, self.notation, self.exact)
         right = reader.meaning(key)
         for mistake in self.mistakes:
             if reader.meaning(mistake) == right:
