@@ -143,11 +143,6 @@ def terminals_of(rules: WrittenRules) -> list[Symbol]:
     return list(dict.fromkeys(filter(is_terminal, symbols)))
 
 
-def alphabet_of(rules: Rules) -> str:
-    """The terminals of rules in which each is one character."""
-    return "".join(terminals_of(rules))
-
-
 def is_recursive(rules: Rules) -> bool:
     """Whether some nonterminal leads back to itself."""
     try:
@@ -195,28 +190,19 @@ def useful(rules: Rules) -> Rules:
     return {head: bodies for head, bodies in finite.items() if head in in_use}
 
 
-def interchangeable(alphabet: str, *grammars: Rules) -> list[str]:
+def interchangeable(alphabet: Iterable[Symbol], *grammars: Rules) -> list[Body]:
     """The alphabet in classes, such that no rule tells two terminals of one class apart.
 
     >>> interchangeable("ab+", {Name("E"): (("a",), ("b",), (Name("E"), "+", Name("E")))})
-    ['ab', '+']
+    [('a', 'b'), ('+',)]
     """
     places = defaultdict(set)
     for number, rules in enumerate(grammars):
         for head, body in alternatives(rules):
-            for terminal in filter(is_terminal, set(body)):
+            for terminal in set(filter(is_terminal, body)):
                 with_gaps = tuple(None if symbol == terminal else symbol for symbol in body)
                 places[terminal].add((number, head, with_gaps))
-    classes: dict[object, str] = defaultdict(str)
+    classes: dict[object, Body] = defaultdict(tuple)
     for terminal in alphabet:
-        classes[frozenset(places[terminal])] += terminal
+        classes[frozenset(places[terminal])] += (terminal,)
     return list(classes.values())
-
-
-def representatives(classes: list[str], count: int) -> str:
-    """The first `count` terminals of each class.
-
-    >>> representatives(["abc", "+", "012"], 2)
-    'ab+01'
-    """
-    return "".join(members[:count] for members in classes)

@@ -1,7 +1,7 @@
 """All the strings of one length that a grammar makes, without listing them.
 
 There are 53 * 63**7 identifiers of length 8, but whichever letter comes first, the same endings
-may follow. So a set of strings is kept as a tree of first characters and endings, in which equal
+may follow. So a set of strings is kept as a tree of first terminals and endings, in which equal
 subtrees are one object: a minimal acyclic automaton. Those identifiers then take nine states.
 """
 
@@ -9,12 +9,13 @@ import operator
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import accumulate, chain, islice
 from typing import overload
 
-from coursework.grammars.analysis import Body, Rules, alphabet_of, is_terminal, start_of
+from coursework.grammars.analysis import Body, Rules, Symbol, is_terminal, start_of, terminals_of
 from coursework.grammars.earley import Chart
-from coursework.grammars.terminals import Characters
+from coursework.grammars.terminals import Lexer
 from coursework.support import LimitError, collector_paused, deep_recursion, quoted, require_int
 
 MAX_STEPS = 900_000
@@ -24,45 +25,41 @@ SHOWN = 30
 
 @dataclass(eq=False, repr=False, slots=True)
 class Automaton:
-    """Strings of one length: their first characters, and the endings that may follow each."""
+    """Strings of one length: their first terminals, and the endings that may follow each."""
 
-    firsts: str
+    firsts: Body
     endings: tuple["Automaton", ...]
     count: int
 
-    def after(self, first: str) -> "Automaton":
-        """The endings of the strings that start with this character."""
-        place = self.firsts.find(first)
-        return NOTHING if place < 0 else self.endings[place]
+    def after(self, first: Symbol) -> "Automaton":
+        """The endings of the strings that start with this terminal."""
+        return self.endings[self.firsts.index(first)] if first in self.firsts else NOTHING
 
-    def __contains__(self, word: str) -> bool:
+    def __contains__(self, word: Iterable[Symbol]) -> bool:
         """Whether a word of the right length is one of these."""
-        rest = self
-        for character in word:
-            rest = rest.after(character)
-        return rest is not NOTHING
+        return reduce(Automaton.after, word, self) is not NOTHING
 
-    def __iter__(self) -> Iterator[str]:
-        waiting = [("", self)] if self.count else []
+    def __iter__(self) -> Iterator[Body]:
+        waiting: list[tuple[Body, Automaton]] = [((), self)] if self.count else []
         while waiting:
             beginning, rest = waiting.pop()
             if not rest.endings:
                 yield beginning
             for first, ending in zip(rest.firsts[::-1], rest.endings[::-1], strict=True):
-                waiting.append((beginning + first, ending))
+                waiting.append(((*beginning, first), ending))
 
-    def at(self, index: int) -> str:
+    def at(self, index: int) -> Body:
         """The string with `index` others before it."""
         for first, ending in zip(self.firsts, self.endings, strict=True):
             if index < ending.count:
-                return first + ending.at(index)
+                return first, *ending.at(index)
             index -= ending.count
-        return ""
+        return ()
 
 
-NOTHING = Automaton("", (), count=0)
-ONCE = Automaton("", (), count=1)  # the empty string, made in one way
-TWICE = Automaton("", (), count=1)  # the empty string, made in two ways or more
+NOTHING = Automaton((), (), count=0)
+ONCE = Automaton((), (), count=1)  # the empty string, made in one way
+TWICE = Automaton((), (), count=1)  # the empty string, made in two ways or more
 
 
 class _OutOfStepsError(Exception):
@@ -75,9 +72,10 @@ class Automata:
     With `count_ways`, a string that is made in two ways ends in `TWICE`.
     """
 
-    def __init__(self, letters: str, *, count_ways: bool = False) -> None:
-        self.letters, self.count_ways = letters, count_ways
-        self.nodes: dict[tuple[str, tuple[Automaton, ...]], Automaton] = {}
+    def __init__(self, letters: Iterable[Symbol], *, count_ways: bool = False) -> None:
+        self.order = {letter: place for place, letter in enumerate(letters)}
+        self.count_ways = count_ways
+        self.nodes: dict[tuple[Body, tuple[Automaton, ...]], Automaton] = {}
         self.unions: dict[object, Automaton] = {}
         self.joins: dict[Automaton, dict[Automaton, Automaton]] = {}  # by right, then left
         self.steps = 0
@@ -87,7 +85,7 @@ class Automata:
         if self.steps > MAX_STEPS:
             raise _OutOfStepsError
 
-    def node(self, firsts: str, endings: tuple[Automaton, ...]) -> Automaton:
+    def node(self, firsts: Body, endings: tuple[Automaton, ...]) -> Automaton:
         """The one automaton that has these endings."""
         self.spend(len(endings) + 2)
         found = self.nodes.get((firsts, endings))
@@ -125,7 +123,7 @@ class Automata:
             for words in key:
                 for first, rest in zip(words.firsts, words.endings, strict=True):
                     rests[first].append(rest)
-            firsts = "".join(sorted(rests, key=self.letters.index))
+            firsts = tuple(sorted(rests, key=self.order.__getitem__))
             endings = [self.union(rests[first]) for first in firsts]
             self.unions[key] = self.node(firsts, tuple(endings))
         return self.unions[key]
@@ -136,12 +134,12 @@ class Language:
 
     >>> from coursework.grammars import Grammar
     >>> pairs = Language(Grammar("S → ε | (S)S").rules, Automata("()"))
-    >>> list(pairs.of_length(4)), pairs.of_length(20).count
+    >>> ["".join(word) for word in pairs.of_length(4)], pairs.of_length(20).count
     (['(())', '()()'], 16796)
     """
 
     def __init__(self, rules: Rules, automata: Automata) -> None:
-        self.automata, self.start, letters = automata, start_of(rules), set(automata.letters)
+        self.automata, self.start, letters = automata, start_of(rules), set(automata.order)
         self.rules = {
             head: [body for body in bodies if letters.issuperset(filter(is_terminal, body))]
             for head, bodies in reversed(list(rules.items()))  # rules mostly use those below them
@@ -186,7 +184,7 @@ class Language:
         if body not in self.tails[length]:
             first, rest = body[0], body[1:]
             if is_terminal(first):
-                beginnings = [(1, self.automata.node(first, (ONCE,)))] if length else []
+                beginnings = [(1, self.automata.node((first,), (ONCE,)))] if length else []
             else:  # the last symbol has to make all that is left
                 sizes = range(length + 1) if rest else [length]
                 beginnings = [(size, table[size][first]) for size in sizes]
@@ -211,9 +209,9 @@ class Strings(Sequence[str]):
     ['', 'AB', 'AABB']
     """
 
-    def __init__(self, rules: Rules, max_length: int, terminals: Characters) -> None:
-        self._rules, self._terminals = terminals.encoded_rules(rules), terminals
-        self._language = Language(self._rules, Automata("".join(sorted(alphabet_of(self._rules)))))
+    def __init__(self, rules: Rules, max_length: int, lexer: Lexer) -> None:
+        self._rules, self._lexer = rules, lexer
+        self._language = Language(rules, Automata(sorted(terminals_of(rules))))
         self._lengths = range(max_length + 1)
 
     def counts(self) -> tuple[int, ...]:
@@ -224,16 +222,17 @@ class Strings(Sequence[str]):
         return map(self._language.of_length, self._lengths)
 
     def __iter__(self) -> Iterator[str]:
-        return map(self._terminals.decoded, chain.from_iterable(self._by_length()))
+        return map(self._lexer.separator.join, chain.from_iterable(self._by_length()))
 
     def __contains__(self, word: object) -> bool:
         if not isinstance(word, str):
             return False
-        codes = self._terminals.encoded(terminal for _, terminal in self._terminals.split(word))
+        terminals = self._lexer.split(word)
+        length = len(terminals)
         try:
-            return len(codes) in self._lengths and codes in self._language.of_length(len(codes))
+            return length in self._lengths and terminals in self._language.of_length(length)
         except LimitError:  # parsing takes longer for each string, but works for any grammar
-            return Chart(self._rules, codes).accepted
+            return Chart(self._rules, terminals).accepted
 
     def __bool__(self) -> bool:
         return any(words.count for words in self._by_length())
@@ -257,7 +256,7 @@ class Strings(Sequence[str]):
             place += sum(self.counts())
         for words in self._by_length():
             if 0 <= place < words.count:
-                return self._terminals.decoded(words.at(place))
+                return self._lexer.separator.join(words.at(place))
             place -= words.count
         raise IndexError(f"There is no string number {quoted(number)}.")
 

@@ -8,7 +8,7 @@ from functools import cache, partial
 from itertools import chain, islice, product
 from typing import Self
 
-from coursework.grammars.analysis import Rules, alphabet_of, interchangeable, representatives
+from coursework.grammars.analysis import Body, Rules, interchangeable, terminals_of
 from coursework.grammars.automaton import NOTHING, TWICE, Automata, Automaton, Language
 from coursework.grammars.draw import draw_verdicts
 from coursework.grammars.parse_tree import ParseTree
@@ -16,7 +16,8 @@ from coursework.pictures import Picture, Pictured, above, beside, captioned
 from coursework.support import InputError, LimitError, quoted, with_progress
 
 Recognizer = Callable[[str], object]
-Fact = tuple[str, bool]  # a string, and whether the grammar makes it
+Judge = Callable[[Body], bool]  # a recognizer, asked about a row of terminals
+Fact = tuple[Body, bool]  # a string, and whether the grammar makes it
 
 # No space: recognizers of expressions skip spaces, and their grammars do not mention them.
 KEYBOARD = string.ascii_lowercase + string.ascii_uppercase + string.digits + string.punctuation
@@ -98,29 +99,30 @@ class Disagreement(_Finding):
         return f"{self._named()} {verdicts}\n{self.note}".rstrip()
 
 
-def first_ambiguous(rules: Rules, max_length: int) -> str | None:
+def first_ambiguous(rules: Rules, max_length: int) -> Body | None:
     """The first string with two parse trees.
 
     Putting one terminal for all of its class turns two trees into two trees, so a search
     with one terminal from each class misses nothing.
     """
-    classes = interchangeable(alphabet_of(rules), rules)
+    classes = interchangeable(terminals_of(rules), rules)
     language = Language(rules, Automata(representatives(classes, 1), count_ways=True))
     seen: set[Automaton] = set()
     for length in with_progress(range(max_length + 1), max_length + 1, "Searching"):
-        waiting = [("", language.of_length(length))]
+        waiting: list[tuple[Body, Automaton]] = [((), language.of_length(length))]
         while waiting:
             beginning, words = waiting.pop()
             if words is TWICE:
                 return beginning
             if words not in seen:
                 seen.add(words)
-                waiting += [(beginning + first, words.after(first)) for first in words.firsts[::-1]]
+                for first, ending in zip(words.firsts[::-1], words.endings[::-1], strict=True):
+                    waiting.append(((*beginning, first), ending))
     return None
 
 
 def first_between_grammars(
-    ours: Rules, theirs: Rules, alphabet: str, max_length: int, max_strings: int
+    ours: Rules, theirs: Rules, alphabet: Body, max_length: int, max_strings: int
 ) -> Fact | None:
     """The first string that only one grammar makes, and whether that grammar is ours."""
     classes = interchangeable(alphabet, ours, theirs)
@@ -141,12 +143,12 @@ def first_between_grammars(
     return None
 
 
-def _first_difference(left: Automaton, right: Automaton, alphabet: str) -> str:
+def _first_difference(left: Automaton, right: Automaton, alphabet: Body) -> Body:
     """The first string that is in only one of two different sets."""
     for first in alphabet:
         if left.after(first) is not right.after(first):
-            return first + _first_difference(left.after(first), right.after(first), alphabet)
-    return ""
+            return first, *_first_difference(left.after(first), right.after(first), alphabet)
+    return ()
 
 
 class RecognizerSearch:
@@ -155,19 +157,19 @@ class RecognizerSearch:
     The function can only be asked about one string at a time, so the search chooses what to ask.
     """
 
-    def __init__(self, rules: Rules, alphabet: str, max_length: int, max_strings: int) -> None:
+    def __init__(self, rules: Rules, alphabet: Body, max_length: int, max_strings: int) -> None:
         self.alphabet, self.max_length, self.max_strings = alphabet, max_length, max_strings
-        known = alphabet_of(rules)
-        self.own = "".join(letter for letter in alphabet if letter in known)
+        known = set(terminals_of(rules))
+        self.own = tuple(letter for letter in alphabet if letter in known)
         classes = interchangeable(self.own, rules)
         self.two_each, self.one_each = representatives(classes, 2), representatives(classes, 1)
         self.language = cache(lambda letters: Language(rules, Automata(letters)))
         self.whole = self.language(self.own)
         self.pairs, self.singles = self.language(self.two_each), self.language(self.one_each)
-        self.varied = self.language("".join(map(_ends_and_middle, classes)))
-        self.to_pairs = {ord(other): members[1] for members in classes for other in members[2:]}
+        self.varied = self.language(tuple(chain(*map(_ends_and_middle, classes))))
+        self.to_pairs = {other: members[1] for members in classes for other in members[2:]}
 
-    def first(self, recognizer: Recognizer) -> Fact | None:
+    def first(self, recognizer: Judge) -> Fact | None:
         """The first string that only one side accepts."""
         try:
             self.pairs.of_length(self.max_length)
@@ -190,9 +192,9 @@ class RecognizerSearch:
     def _facts(self, length: int, most: int) -> Iterator[Fact]:
         """Strings of that length to ask about: all of them, if they are no more than `most`."""
         choices = self.alphabet, self.own, self.two_each, self.one_each
-        letters = next((letters for letters in choices if len(letters) ** length <= most), "")
+        letters = next((letters for letters in choices if len(letters) ** length <= most), ())
         members = set(self.language(letters).of_length(length))
-        for word in map("".join, product(letters, repeat=length)):
+        for word in product(letters, repeat=length):
             yield word, word in members
         if letters == self.alphabet:
             return
@@ -202,9 +204,9 @@ class RecognizerSearch:
         for word in self._near_misses(length, most // NEAR_MISS_SHARE // length):
             if word not in asked:
                 asked.add(word)
-                yield word, word.translate(self.to_pairs) in words
+                yield word, map(self.to_pairs.get, word, word) in words
 
-    def _sentences(self, length: int, most: int) -> Iterable[str]:
+    def _sentences(self, length: int, most: int) -> Iterable[Body]:
         """The grammar's own strings: all of them while they are few."""
         if _stays_within(self.whole, length, most):
             return self.whole.of_length(length)
@@ -214,24 +216,24 @@ class RecognizerSearch:
             return chain(sample, self.varied.of_length(length))
         return sample
 
-    def _near_misses(self, length: int, allowance: int) -> Iterator[str]:
+    def _near_misses(self, length: int, allowance: int) -> Iterator[Body]:
         """Strings that are one small change away from the grammar's."""
-        yield from (letter * length for letter in self.alphabet)
+        yield from ((letter,) * length for letter in self.alphabet)
         for letters in (self.two_each, self.alphabet):
             sample = partial(_spread, self.singles, count=max(1, allowance // max(1, len(letters))))
             for word, place in product(sample(length), range(length)):
-                yield from (word[:place] + letter + word[place + 1 :] for letter in letters)
+                yield from ((*word[:place], letter, *word[place + 1 :]) for letter in letters)
             for word, place in product(sample(length - 1), range(length)):
-                yield from (word[:place] + letter + word[place:] for letter in letters)
+                yield from ((*word[:place], letter, *word[place:]) for letter in letters)
             for word, (opening, closing) in product(sample(length - 2), BRACKETS):
                 if opening in letters and closing in letters:
-                    yield opening + word + closing
+                    yield opening, *word, closing
             with suppress(LimitError):  # nobody asked for strings of the next length
                 for word, place in product(sample(length + 1), range(length + 1)):
                     yield word[:place] + word[place + 1 :]
 
 
-def _first_denied(facts: Iterable[Fact], recognizer: Recognizer) -> Fact | None:
+def _first_denied(facts: Iterable[Fact], recognizer: Judge) -> Fact | None:
     asked = with_progress(facts, None, "Comparing")
     return next(((word, made) for word, made in asked if recognizer(word) != made), None)
 
@@ -247,8 +249,13 @@ def verdict(recognizer: Recognizer, word: str) -> bool:
         ) from error
 
 
-def _ends_and_middle(members: str) -> str:
-    return "".join(dict.fromkeys(members[0] + members[len(members) // 2] + members[-1]))
+def representatives(classes: list[Body], count: int) -> Body:
+    """The first `count` terminals of each class."""
+    return tuple(chain(*(members[:count] for members in classes)))
+
+
+def _ends_and_middle(members: Body) -> Body:
+    return tuple(dict.fromkeys([members[0], members[len(members) // 2], members[-1]]))
 
 
 def _stays_within(language: Language, length: int, most: int) -> bool:
@@ -256,7 +263,7 @@ def _stays_within(language: Language, length: int, most: int) -> bool:
     return all(language.of_length(shorter).count <= most for shorter in range(length + 1))
 
 
-def _spread(language: Language, length: int, count: int) -> Iterable[str]:
+def _spread(language: Language, length: int, count: int) -> Iterable[Body]:
     """At most `count` of the strings of that length, evenly spaced."""
     words = language.of_length(length) if length >= 0 else NOTHING
     if words.count <= count:

@@ -7,6 +7,7 @@ from types import MappingProxyType
 
 from coursework.grammars import compare
 from coursework.grammars.analysis import (
+    Body,
     Rules,
     Symbol,
     WrittenRules,
@@ -25,7 +26,7 @@ from coursework.grammars.earley import Chart
 from coursework.grammars.parse_tree import Derivation, ParseTree
 from coursework.grammars.reader import NOTATIONS, Reading, read
 from coursework.grammars.reader.doubts import asking
-from coursework.grammars.terminals import Characters, Words
+from coursework.grammars.terminals import CHARACTERS, word_lexer
 from coursework.grammars.writer import Style, style_of
 from coursework.pictures import Picture, Pictured
 from coursework.support import (
@@ -79,7 +80,7 @@ class Grammar(Pictured):
         )
         self._plain = without_groups(self.rules)
         self._useful = useful(self._plain)
-        self._terminals = Words(self.terminals) if self.words else Characters()
+        self._lexer = word_lexer(self.terminals) if self.words else CHARACTERS
         self._style = style_of(self.rules, self.words)
         if require_flag(warn, "warn"):
             for message in self.warnings:
@@ -114,7 +115,7 @@ class Grammar(Pictured):
     @property
     def alphabet(self) -> str:
         """The terminals as one string, with spaces between them if they are words."""
-        return self._terminals.separator.join(self.terminals)
+        return self._lexer.separator.join(self.terminals)
 
     @property
     def is_empty(self) -> bool:
@@ -148,8 +149,8 @@ class Grammar(Pictured):
 
     def accepts(self, text: Text) -> bool:
         """Whether the text is in the language."""
-        _, placed = self._split(text)
-        return Chart(self._useful, [terminal for _, terminal in placed]).accepted
+        _, terminals = self._split(text)
+        return Chart(self._useful, terminals).accepted
 
     def parse(self, text: Text) -> ParseTree:
         """A parse tree of the text. If there is none, the error says where the text goes wrong.
@@ -157,7 +158,7 @@ class Grammar(Pictured):
         >>> Grammar("<word> = empty string | A <word> B").parse("AB")
         <word>[A <word>[ε] B]
         """
-        return self._chart(text).tree(self._terminals.separator)
+        return self._chart(text).tree(self._lexer.separator)
 
     def derivation(self, text: Text) -> Derivation:
         """A leftmost derivation of the text.
@@ -173,7 +174,7 @@ class Grammar(Pictured):
         >>> Grammar("<word> = empty string | A <word> B").strings(max_length=6)
         ['', 'AB', 'AABB', 'AAABBB']
         """
-        return Strings(self._useful, _length(max_length), self._terminals)
+        return Strings(self._useful, _length(max_length), self._lexer)
 
     def ambiguity(self, text: Text) -> Ambiguity | None:
         """Two parse trees of the text, or None if it has only one.
@@ -181,7 +182,7 @@ class Grammar(Pictured):
         >>> Grammar("<e> = x | <e> - <e>").ambiguity("x-x") is None
         True
         """
-        chart, separator = self._chart(text), self._terminals.separator
+        chart, separator = self._chart(text), self._lexer.separator
         first, second = chart.tree(separator), chart.tree(separator, detour=True)
         return None if first == second else Ambiguity(first.text, (first, second))
 
@@ -191,10 +192,8 @@ class Grammar(Pictured):
         >>> print(Grammar("<e> = x | <e> - <e>").ambiguous_string())
         x-x-x
         """
-        codes = compare.first_ambiguous(
-            self._terminals.encoded_rules(self._useful), _length(max_length)
-        )
-        return None if codes is None else self.ambiguity(self._terminals.decoded(codes))
+        found = compare.first_ambiguous(self._useful, _length(max_length))
+        return None if found is None else self.ambiguity(found)
 
     def disagreement(
         self,
@@ -212,18 +211,16 @@ class Grammar(Pictured):
         >>> Grammar("<even> = aa | aa <even>").disagreement(lambda w: w == "aa" * (len(w) // 2))
         The empty string is accepted by the recognizer, but rejected by the grammar.
         """
-        limits = (
-            _length(max_length),
-            require_int(max_strings, "max_strings", minimum=1, limit=MAX_STRINGS),
-        )
+        most = require_int(max_strings, "max_strings", minimum=1, limit=MAX_STRINGS)
+        rival, joined = self._rival(recognizer), self._lexer.separator.join
+        search = self._letters(alphabet, rival), _length(max_length), most
         if isinstance(recognizer, Grammar):
-            return self._against_grammar(recognizer, alphabet, *limits)
-        if not callable(recognizer):
-            raise InputTypeError(
-                f"Compare a grammar with a function or a Grammar, not {quoted(recognizer)}. "
-                "Give a function's name without calling it, or put a grammar's text in Grammar()."
+            found = compare.first_between_grammars(self._useful, recognizer._useful, *search)
+        else:
+            found = compare.RecognizerSearch(self._useful, *search).first(
+                lambda terminals: compare.verdict(recognizer, joined(terminals))
             )
-        return self._against_function(recognizer, alphabet, *limits)
+        return None if found is None else self._explained(*found, rival)
 
     def diagram(self, *, loops: bool = True) -> Picture:
         """The syntax graph. With `loops`, a rule that starts with its own name is a loop."""
@@ -235,67 +232,63 @@ class Grammar(Pictured):
         """The rules as they were read."""
         return draw_rules(self.rules, self._style)
 
-    def _against_grammar(
-        self, other: "Grammar", alphabet: str | None, *limits: int
-    ) -> Disagreement | None:
-        if self.words != other.words:
-            raise InputError(
-                "One of these grammars has words for terminals, and the other has characters. "
-                "Give both the same: words=True or words=False."
+    def _rival(self, other: object) -> "Grammar | None":
+        """The other side of a comparison if it is a grammar, and None if it is a function."""
+        if isinstance(other, Grammar):
+            if self.words != other.words:
+                raise InputError(
+                    "One of these grammars has words for terminals, and the other has characters. "
+                    "Give both the same: words=True or words=False."
+                )
+            return other
+        if not callable(other):
+            raise InputTypeError(
+                f"Compare a grammar with a function or a Grammar, not {quoted(other)}. "
+                "Give a function's name without calling it, or put a grammar's text in Grammar()."
             )
-        both = self.terminals + other.terminals
-        terminals, letters = self._letters(alphabet, both, both)
-        mine, theirs = map(terminals.encoded_rules, (self._useful, other._useful))
-        found = compare.first_between_grammars(mine, theirs, letters, *limits)
-        if found is None:
-            return None
-        word, ours = terminals.decoded(found[0]), found[1]
-        tree = (self if ours else other).parse(word)
-        note = " ".join(dict.fromkeys(self.notes(word) + other.notes(word)))
-        return Disagreement(word, ours, ("this grammar", "the other grammar"), tree, note)
+        return None
 
-    def _against_function(
-        self, recognizer: compare.Recognizer, alphabet: str | None, *limits: int
-    ) -> Disagreement | None:
-        default = self.terminals + tuple("" if self.words else compare.KEYBOARD)
-        terminals, letters = self._letters(alphabet, default, self.terminals)
-        search = compare.RecognizerSearch(terminals.encoded_rules(self._useful), letters, *limits)
-        found = search.first(lambda codes: compare.verdict(recognizer, terminals.decoded(codes)))
-        if found is None:
-            return None
-        word, ours = terminals.decoded(found[0]), found[1]
-        unknown = [part for _, part in terminals.split(word) if part not in self.terminals]
-        lacking = [f"No rule of the grammar has {part!r} in it." for part in unknown[:1]]
-        tree, note = self.parse(word) if ours else None, " ".join([*lacking, *self.notes(word)])
-        return Disagreement(word, ours, ("the grammar", "the recognizer"), tree, note)
-
-    def _letters(
-        self, alphabet: str | None, default: Sequence[Symbol], known: Sequence[Symbol]
-    ) -> tuple[Characters, str]:
-        """The terminals for a search, and the codes of those that it is to try."""
+    def _letters(self, alphabet: str | None, rival: "Grammar | None") -> Body:
+        """The terminals that a comparison is to try."""
         if alphabet is not None:
             given = plain_characters(require_text(alphabet, "alphabet", limit=MAX_GRAMMAR))
-            default = given.split() if self.words else given
-        terminals = Words([*known, *default]) if self.words else Characters()
-        return terminals, terminals.encoded(dict.fromkeys(default))
+            return tuple(dict.fromkeys(given.split() if self.words else given))
+        others = rival.terminals if rival else "" if self.words else compare.KEYBOARD
+        return tuple(dict.fromkeys([*self.terminals, *others]))
 
-    def _split(self, text: Text) -> tuple[str, list[tuple[int, Symbol]]]:
-        """The text as one string, and its terminals with their positions."""
+    def _explained(self, terminals: Body, ours: bool, rival: "Grammar | None") -> Disagreement:
+        word, accepting = self._lexer.separator.join(terminals), self if ours else rival
+        if rival:
+            sides = "this grammar", "the other grammar"
+            notes = [*dict.fromkeys(self.notes(word) + rival.notes(word))]
+        else:
+            sides = "the grammar", "the recognizer"
+            unknown = [terminal for terminal in terminals if terminal not in self.terminals]
+            notes = [f"No rule of the grammar has {terminal!r} in it." for terminal in unknown[:1]]
+            notes += self.notes(word)
+        tree = accepting.parse(word) if accepting else None
+        return Disagreement(word, ours, sides, tree, " ".join(notes))
+
+    def _split(self, text: Text) -> tuple[str, Body]:
+        """The text as one string, and its terminals."""
         if isinstance(text, list | tuple):
-            text = self._terminals.separator.join(require_text(item, "A terminal") for item in text)
+            text = self._lexer.separator.join(require_text(item, "A terminal") for item in text)
         typed = require_text(text, "The text", limit=MAX_SENTENCE if self.words else MAX_TEXT)
         plain = plain_characters(typed.rstrip("\r\n"))
-        placed = self._terminals.split(plain)
-        if len(placed) > MAX_TEXT:
-            raise LimitError(f"The text has {len(placed):,} words, past the limit of {MAX_TEXT}.")
-        return plain, placed
+        terminals = self._lexer.split(plain)
+        if len(terminals) > MAX_TEXT:
+            raise LimitError(
+                f"The text has {len(terminals):,} words, past the limit of {MAX_TEXT}."
+            )
+        return plain, terminals
 
     def _chart(self, text: Text) -> Chart:
         """The chart of a text in the language. Any other raises an error that says why."""
-        plain, placed = self._split(text)
-        chart = Chart(self._useful, [terminal for _, terminal in placed])
+        plain, terminals = self._split(text)
+        chart = Chart(self._useful, terminals)
         if chart.accepted:
             return chart
+        placed = [(found.start(), found[0]) for found in self._lexer.pattern.finditer(plain)]
         position, terminal = [*placed, (len(plain), "")][chart.matched]
         lines = [self._rejection(terminal, position, chart.expected()), *self.notes(plain)]
         is_run = terminal not in self.terminals and terminal.startswith(self.terminals)

@@ -8,7 +8,7 @@ from coursework.grammars.analysis import Body, Symbol, is_terminal
 from coursework.grammars.draw import draw_derivation
 from coursework.grammars.writer import EMPTY, Style, visible, written_form
 from coursework.pictures import Picture, Pictured, labelled_tree
-from coursework.support import LimitError
+from coursework.support import LimitError, clipped
 
 MAX_STEPS = 5_000
 
@@ -66,7 +66,7 @@ class ParseTree(Pictured):
             children=_drawn_children,
             label=lambda node: visible(node.symbol) or EMPTY,
             mark=mark,
-            alt=f"A parse tree of {self.text!r}: {self!r}"[:500],
+            alt=clipped(f"A parse tree of {self.text!r}: {self!r}", 500),
         )
 
     def _shape(self) -> tuple[tuple[Symbol, int], ...]:
