@@ -24,6 +24,7 @@ from coursework.support import (
     InputError,
     InputTypeError,
     LimitError,
+    clipped,
     deep_recursion,
     plain_characters,
     quoted,
@@ -139,8 +140,7 @@ class Expression(ExpressionNode):
     def _summary(self) -> str:
         if self.size > SMALL:
             return f"an expression of {self.size:,} nodes, with {self.symbol} at the root"
-        text = str(self)
-        return text if len(text) <= SUMMARY_WIDTH else text[:SUMMARY_WIDTH] + "…"
+        return clipped(str(self), SUMMARY_WIDTH)
 
     # Python's own comparing, hashing and pickling would recurse through C, and fail on a deep
     # tree. The symbols in postfix order are flat, and they determine the tree.

@@ -120,7 +120,7 @@ def read_number(text: str, name: str) -> Number:
     5/2 -1/3
     """
     try:
-        return expressions.parse(_ungrouped(text)).evaluate()
+        return expressions.parse(_ungrouped(text).removeprefix("+")).evaluate()
     except (TextError, DivisionByZeroError):
         raise _refusal(text, name, "a number, such as 7, -2.5 or 1/3") from None
 

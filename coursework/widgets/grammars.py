@@ -9,7 +9,7 @@ from IPython.display import DisplayHandle, display
 
 from coursework import grammars
 from coursework.grammars.writer import EMPTY, runs, visible
-from coursework.support import TextError, require_choice, require_text
+from coursework.support import TextError, first_few, require_choice, require_text
 from coursework.widgets.base import Code, Explorer, Note, Part, as_html
 
 VIEWS = ("Parse tree", "Derivation", "Strings", "Syntax graph", "Ambiguity")
@@ -128,9 +128,7 @@ def _longest(grammar: grammars.Grammar) -> str:
 def _shortest_strings(grammar: grammars.Grammar) -> Part:
     most, gap = (MAX_SENTENCES, "\n") if grammar.words else (MAX_STRINGS, "  ")
     strings = [word or "ε" for word in islice(grammar.strings(MAX_LENGTH), most + 1)]
-    if len(strings) > most:
-        strings[-1] = "…"
-    return {f"Up to {_longest(grammar)}": gap.join(strings) or "none"}
+    return {f"Up to {_longest(grammar)}": gap.join(first_few(strings, most)) or "none"}
 
 
 def _steps(derivation: grammars.Derivation) -> Part:

@@ -159,7 +159,7 @@ def test_the_tester_survives_a_students_runaway_recognizer():
 
 
 def test_the_converter_reads_values_as_typed():
-    explorer = widgets.ExpressionConverter(values="A=1; B = 1/2, C=–2 D=.4")
+    explorer = widgets.ExpressionConverter(values="A=+1; B = 1/2, C=–2 D=.4")
     assert explorer.parts[-1] == {"Value": 2}
 
 
