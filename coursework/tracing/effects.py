@@ -218,18 +218,18 @@ class Lookup:
         targets = effects.targets
         if effects.calls:
             targets = targets + [(first, None) for first in self._changed_by(effects.calls)]
-        found: Suspects = {}
+        found = []
         for owner, where in targets:
             if type(value := self.value(owner)) not in ATOMS:
                 if issubclass(type(value), (type, ModuleType, super)):  # as in `list.sort(items)`
                     raise DoubtError
-                found[id(value), self._place(value, where) if where else None] = value
-        if len(targets) > 1 or effects.repeats:
-            if any(id(value) in self._passed for value in found.values()):
+                found.append((value, self._place(value, where) if where else None))
+        if len(found) > 1 or effects.repeats:
+            if any(id(value) in self._passed for value, _ in found):
                 raise DoubtError  # one change may alter what the next is made to
             if effects.repeats or not all(type(place) is int for _, place in found):
-                return {(id(value), None): value for value in found.values()}
-        return found
+                return {(id(value), None): value for value, _ in found}
+        return {(id(value), place): value for value, place in found}
 
     def _place(self, owner: Any, where: ast.expr | str) -> Place:
         if type(owner) is not list:

@@ -20,6 +20,7 @@ from coursework.support import (
 )
 from coursework.tracing.budget import SizeBudget
 from coursework.tracing.calls import MAX_CACHE_HITS, Call, Recording
+from coursework.tracing.labels import Labeller
 from coursework.tracing.replica import Replica
 from coursework.tracing.reprs import describe, describe_error
 from coursework.tracing.source import Origin, code_of, origin_of_file
@@ -74,9 +75,8 @@ class TracedRun:
         names = panels.replace(",", " ").split() if isinstance(panels, str) else panels
         opened = [require_choice(name, "Each panel", PANELS) for name in names]
         writer = FramesWriter()
-        budget = SizeBudget(
-            writer, len(self.calls) + len(self.cache_hits), self.error, self._call_at(at)
-        )
+        calls = len(self.calls) + len(self.cache_hits)
+        budget = SizeBudget(writer, calls, self.error, self._call_at(at))
         builder = FramesBuilder(self.recording, writer, budget, view or self._usual_view())
         # A student's `__repr__` or `__hash__` may print. Only a view of their own is meant to.
         code = code_of(view)
@@ -88,9 +88,8 @@ class TracedRun:
         if complaint and not builder.painter.has_drawn and self.error is None:
             raise InputError(complaint)
         frames.title, frames.summary, frames.panels = self._title(), self.summary, opened
-        frames.notice = " ".join(
-            filter(None, [self._trouble(), self._omissions(budget), complaint])
-        )
+        notices = self._trouble(), self._omissions(budget), complaint
+        frames.notice = " ".join(filter(None, notices))
         return frames
 
     def _usual_view(self) -> View | None:
@@ -115,10 +114,12 @@ class TracedRun:
     def _result_text(self) -> str:
         """The result as it was returned, with its nodes by name as in the stack."""
         call = self.calls[0] if self.calls else None
-        if call is None or call.gave is not self.result or call.result is self.result:
+        if call is None or call.gave is not self.result:
             return describe(self.result)
-        text = describe(call.result)
-        return call.labeller_at(call.end).full(call.gave) if text.endswith("…") else text
+        replica = Replica(self.recording.heap, call.end)
+        if not (text := describe(replica.twin(call.gave))).endswith("…"):
+            return text
+        return Labeller(self.recording.node_classes, replica).full(call.gave)
 
     def _work(self) -> str:
         calls = counted(len(self.calls), "call")

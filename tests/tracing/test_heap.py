@@ -94,14 +94,27 @@ def fill_memo(memo, count):
         memo[k] = k
 
 
+def tally(count):
+    totals, last = [0] * count, Link(0)
+    for k in range(count):
+        totals[k] += 1
+        last.value += 1
+
+
+def spell(count):
+    table, word = {"a": [], "b": list(range(count))}, "ab"
+    for k in range(count):
+        table[word[0]].append(k)
+
+
 @pytest.mark.parametrize(
     "call",
-    [partial(append_to, []), grow_chain, partial(fill_memo, {})],
-    ids=["list", "chain", "dict"],
+    [partial(append_to, []), grow_chain, partial(fill_memo, {}), tally, spell],
+    ids=["list", "chain", "dict", "update", "letter"],
 )
 def test_a_step_costs_what_changed_and_not_all_that_exists(call):
     small, large = (trace(deepcopy(call), count).recording.heap for count in (400, 4_000))
-    assert large.work < 12 * small.work
+    assert large.work < 12 * small.work and not large.spent_at
     stored = (change for history in large.histories.values() for change in history.changes)
     assert sum(map(len, stored)) < 60 * 4_000
 

@@ -9,18 +9,9 @@ from coursework.linked import Link, Node
 from coursework.player import NOTHING, Action
 from coursework.tracing import Recorder, budget
 from tests.pictures.structures import insert, search_tree
+from tests.player.examples import toss
 from tests.tracing import programs
 from tests.tracing.playing import last_picture, moves, pictures_of, stacks
-
-
-def toss(chosen, n, found):
-    if len(chosen) == n:
-        found.append(chosen.copy())
-        return
-    for side in "HT":
-        chosen.append(side)
-        toss(chosen, n, found)
-        chosen.pop()
 
 
 def labels(run):
