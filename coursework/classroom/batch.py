@@ -49,7 +49,7 @@ def mark_all(
             for question in assignment.questions
             if question.name in submission.exercises
         }
-        return pool.submit(examine, sandbox, submission.notebook, schemes, assignment.files)
+        return pool.submit(examine, sandbox, submission.reading.notebook, schemes, assignment.files)
 
     not_marked = {question.name: Result(NOT_MARKED) for question in assignment.questions}
     # Leaving the block closes the sandbox first, which ends whatever the pool is waiting for.

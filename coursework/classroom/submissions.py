@@ -1,13 +1,13 @@
 """The submissions in the course folder, read and identified but not yet run."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 
 from coursework import __version__
 from coursework.classroom.assignment import Assignment, edition_of
 from coursework.classroom.course import FORMAT, Course, digest
-from coursework.classroom.intake.collect import filed_bytes, markable_notebook
+from coursework.classroom.intake.collect import Reading, read_filed
 from coursework.classroom.intake.names import spellings, squashed
 from coursework.classroom.intake.records import Record, load_records, save_record
 from coursework.classroom.intake.roster import Identity, Member, Roster, identify
@@ -16,13 +16,12 @@ from coursework.classroom.student.notebook import (
     Answer,
     Cell,
     Notebook,
-    UnreadableError,
     answer_in,
     plain_id,
     read_notebook,
-    typed_id,
     written_answer,
 )
+from coursework.classroom.student.questions import PosedQuestion
 from coursework.classroom.student.results import UNFINISHED
 from coursework.exercises import Exercise
 
@@ -30,17 +29,39 @@ from coursework.exercises import Exercise
 @dataclass
 class Submission:
     record: Record
-    problem: str = ""  # why nothing in it can be marked
-    contents: str = ""  # a digest of the file
-    notebook: Notebook = field(default_factory=Notebook)
-    release: Notebook = field(default_factory=Notebook)
-    answers: dict[str, Answer] = field(default_factory=dict)
-    typed_id: str = ""
-    foreign: tuple[str, ...] = ()  # the questions whose variants came from another release
-    varying: tuple[str, ...] = ()  # the questions that depend on the id
+    reading: Reading
+    assignment: Assignment
+    release: Notebook
     identity: Identity = field(default_factory=Identity)
-    exercises: dict[str, Exercise] = field(default_factory=dict)  # those that can be marked
-    fingerprint: str = ""
+
+    @cached_property
+    def questions(self) -> Sequence[PosedQuestion]:
+        return () if self.reading.problem else self.assignment.questions
+
+    @cached_property
+    def answers(self) -> dict[str, Answer]:
+        return {each.name: answer_in(self.reading.notebook, each) for each in self.questions}
+
+    @cached_property
+    def foreign(self) -> list[str]:
+        """The questions whose variants came from another release."""
+        notebook = self.reading.notebook
+        varying = (each for each in self.questions if each.varies and notebook.assignment)
+        return [each.name for each in varying if edition_of(each) not in notebook.edition]
+
+    @cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        """This student's variant of each question that can be marked."""
+        return {
+            each.name: each.exercise(each.index_for(self.identity.id))
+            for each in self.questions
+            if not each.varies or (self.identity.id and each.name not in self.foreign)
+        }
+
+    @cached_property
+    def fingerprint(self) -> str:
+        work = self.reading.digest, self.reading.problem, self.identity.id
+        return digest(*work, self.assignment.fingerprint, package_version())
 
     @property
     def is_marked(self) -> bool:
@@ -68,7 +89,7 @@ class Submission:
         return "\n\n".join(cell.source for cell in self.written_cells(question))
 
     def written_cells(self, question: str) -> list[Cell]:
-        return written_answer(self.notebook, self.release, question)
+        return written_answer(self.reading.notebook, self.release, question)
 
     def flags(self, unsettled: Collection[str] | None = None) -> tuple[str, ...]:
         """What is amiss. A doubt ends once a person has marked every question that it touches.
@@ -79,35 +100,31 @@ class Submission:
         def touches(questions: Collection[str]) -> bool:
             return unsettled is None or any(name in unsettled for name in questions or unsettled)
 
-        flags = [self.problem] if self.problem and touches(()) else []
+        varying = [each.name for each in self.questions if each.varies]
+        flags = [self.reading.problem] if self.reading.problem and touches(()) else []
         if self.foreign and touches(self.foreign):
             flags.append(f"from another class or release: {' and '.join(self.foreign)} not marked")
-        if (self.varying or self.typed_id) and touches(self.varying):
+        if (varying or self.reading.typed_id) and touches(varying):
             flags += self.identity.id_flags
         return (*flags, *self.identity.roster_flags)
 
 
 def read_submissions(course: Course, assignment: Assignment, roster: Roster) -> list[Submission]:
-    records = load_records(course, assignment.name)
-    release = _release(course, assignment)
-    submissions = {
-        key: _submission(course, assignment, release, record) for key, record in records.items()
-    }
-    senders = {key: record.sender for key, record in records.items()}
-    typed = {key: each.typed_id for key, each in submissions.items() if not each.problem}
-    for key, identity in identify(senders, typed, roster, assignment.name).items():
-        each = submissions[key]
-        each.identity = identity
-        each.exercises = {
-            question.name: question.exercise(question.index_for(identity.id))
-            for question in assignment.questions
-            if question.name in each.answers
-            and (not question.varies or (identity.id and question.name not in each.foreign))
-        }
-        each.fingerprint = digest(
-            each.contents, each.problem, identity.id, assignment.fingerprint, package_version()
-        )
-    return list(submissions.values())
+    submissions = _read(course, assignment, load_records(course, assignment.name).values())
+    senders = {each.record.key: each.record.sender for each in submissions}
+    readable = (each for each in submissions if not each.reading.problem)
+    typed = {each.record.key: each.reading.typed_id for each in readable}
+    identities = identify(senders, typed, roster, assignment.name)
+    return [replace(each, identity=identities[each.record.key]) for each in submissions]
+
+
+def _read(course: Course, assignment: Assignment, records: Iterable[Record]) -> list[Submission]:
+    name, answers = assignment.name, assignment.answer_names
+    release = read_notebook(course.release(name).read_bytes())
+    return [
+        Submission(record, read_filed(course, name, record, answers), assignment, release)
+        for record in records
+    ]
 
 
 def upgrade_records(course: Course, assignment: Assignment) -> None:
@@ -115,19 +132,15 @@ def upgrade_records(course: Course, assignment: Assignment) -> None:
 
     This must come before any new notebook is filed, for a real change to be noticed.
     """
-    release = _release(course, assignment)
-    for record in load_records(course, assignment.name).values():
-        if record.format < FORMAT:
-            submission = _submission(course, assignment, release, record)
-            excerpted = [
-                name
-                for name in record.shown
-                if name in submission.answers
-                or [cell.grade_id for cell in submission.written_cells(name)] != [name]
-            ]
-            record.shown |= {name: digest(submission.answer_text(name)) for name in excerpted}
-            record.format = FORMAT
-            save_record(course, assignment.name, record)
+    records = load_records(course, assignment.name).values()
+    for submission in _read(course, assignment, [each for each in records if each.format < FORMAT]):
+        record = submission.record
+        for name in record.shown:
+            written = [cell.grade_id for cell in submission.written_cells(name)]
+            if name in submission.answers or written != [name]:
+                record.shown[name] = digest(submission.answer_text(name))
+        record.format = FORMAT
+        save_record(course, assignment.name, record)
 
 
 @cache
@@ -135,30 +148,3 @@ def package_version() -> str:
     """The version with a digest of the source, since a git URL gives many sources one version."""
     sources = [path.read_bytes() for path in sorted(PACKAGE.rglob("*.py"))]
     return f"{__version__}+{digest(*sources)}"
-
-
-def _release(course: Course, assignment: Assignment) -> Notebook:
-    return read_notebook(course.release(assignment.name).read_bytes())
-
-
-def _submission(
-    course: Course, assignment: Assignment, release: Notebook, record: Record
-) -> Submission:
-    try:
-        data = filed_bytes(course, assignment.name, record)
-        notebook = markable_notebook(data, assignment.name, assignment.answer_names)
-    except UnreadableError as error:
-        return Submission(record, problem=str(error))
-    questions = assignment.questions
-    varying = [question for question in questions if question.varies]
-    foreign = [q for q in varying if notebook.assignment and edition_of(q) not in notebook.edition]
-    return Submission(
-        record,
-        contents=digest(data),
-        notebook=notebook,
-        release=release,
-        answers={question.name: answer_in(notebook, question) for question in questions},
-        typed_id=typed_id(notebook),
-        foreign=tuple(question.name for question in foreign),
-        varying=tuple(question.name for question in varying),
-    )

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from coursework.support import InputError, visible_files
+from coursework.support import InputError, first_few, visible_files
 
 IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*(?:from[ \t]+(\.*[\w.]*)[ \t]+import\b[ \t]*(\([^)]*\)|[^#;\n]*)"
@@ -51,7 +51,7 @@ def gather_material(course: Path, added: Sequence[Path] = ()) -> Material:
 
 
 def listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:MAX_NAMES_LISTED]) + ", …" * (len(names) > MAX_NAMES_LISTED)
+    return ", ".join(first_few(names, MAX_NAMES_LISTED))
 
 
 def _add(material: Material, folder: Path, course: Path) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from coursework.classroom.course import Course, digest
 from coursework.classroom.intake.downloads import (
+    Entry,
     Sender,
     Upload,
     is_lone_notebook,
@@ -37,38 +38,45 @@ MAX_STUDENTS = 5_000
 WRONG_ASSIGNMENT = "wrong assignment"
 
 
-def markable_notebook(data: bytes, assignment: str, answer_names: Collection[str]) -> Notebook:
-    """The notebook, if it is this assignment. One that lost its label must define an answer."""
-    notebook = read_notebook(data)
-    if notebook.assignment not in ("", assignment):
-        raise UnreadableError(f"{WRONG_ASSIGNMENT}: it is {quoted(notebook.assignment)}")
-    defined = (name for cell in notebook.cells for name in cell.names)
-    if not notebook.assignment and set(answer_names).isdisjoint(defined):
-        raise UnreadableError(f"{WRONG_ASSIGNMENT}: it has nothing of {assignment}")
-    return notebook
-
-
-def filed_bytes(course: Course, assignment: str, record: Record) -> bytes:
-    path = course.submitted(assignment, record.key)
-    if path.is_symlink() or not path.is_file():
-        absent = f"not a notebook: there is no {path.name} in submitted/{record.key}"
-        raise UnreadableError(record.refusal or absent)
-    with path.open("rb") as file:
-        return file.read(MAX_BYTES + 1)
-
-
 @dataclass(frozen=True)
-class FileReading:
-    """What intake needs to know of a file, so that a class's files need not all be in memory."""
+class Reading:
+    """What can be told of a file without running it."""
 
     problem: str = ""  # why it cannot be marked
     digest: str = ""  # empty if there is nothing to file
+    notebook: Notebook = field(default_factory=Notebook)  # empty if there is a problem
     typed_id: str = ""
-    is_labelled: bool = False
 
     @property
     def fit(self) -> tuple[bool, ...]:
-        return not self.problem, self.is_labelled, bool(self.digest)
+        return not self.problem, bool(self.notebook.assignment), bool(self.digest)
+
+
+def read_file(read: Callable[[], bytes], assignment: str, answer_names: Collection[str]) -> Reading:
+    """A notebook must be this assignment. One that lost its label must define an answer."""
+    contents = ""
+    try:
+        contents = digest(data := read())
+        notebook = read_notebook(data)
+    except UnreadableError as error:
+        return Reading(str(error), contents)
+    if notebook.assignment not in ("", assignment):
+        return Reading(f"{WRONG_ASSIGNMENT}: it is {quoted(notebook.assignment)}", contents)
+    defined = (name for cell in notebook.cells for name in cell.names)
+    if not notebook.assignment and set(answer_names).isdisjoint(defined):
+        return Reading(f"{WRONG_ASSIGNMENT}: it has nothing of {assignment}", contents)
+    return Reading("", contents, notebook, typed_id(notebook))
+
+
+def read_filed(
+    course: Course, assignment: str, record: Record, answer_names: Collection[str]
+) -> Reading:
+    path = course.submitted(assignment, record.key)
+    if path.is_symlink() or not path.is_file():
+        absent = f"not a notebook: there is no {path.name} in submitted/{record.key}"
+        return Reading(record.refusal or absent)
+    with path.open("rb") as file:
+        return read_file(lambda: file.read(MAX_BYTES + 1), assignment, answer_names)
 
 
 @dataclass
@@ -82,8 +90,8 @@ class Intake:
     roster: Roster
     answer_names: Collection[str] = ()
     _records: dict[str, Record] = field(init=False)
-    _filed: dict[str, FileReading] = field(init=False)  # what each record had before this download
-    _readings: dict[Upload, FileReading] = field(init=False)
+    _filed: dict[str, Reading] = field(init=False)  # what each record had before this download
+    _readings: dict[Upload, Reading] = field(init=False)
 
     def collect(self) -> None:
         """File its submissions. Those that were filed earlier stay."""
@@ -99,8 +107,11 @@ class Intake:
             uploads = [upload for each in by_sender.values() for upload in each]
             self._check_size(uploads, len(by_sender))
             self._records = load_records(self.course, self.assignment)
-            self._filed = {key: self._read_filed(record) for key, record in self._records.items()}
-            self._readings = {upload: self._read_upload(upload) for upload in uploads}
+            self._filed = {
+                key: read_filed(self.course, self.assignment, record, self.answer_names)
+                for key, record in self._records.items()
+            }
+            self._readings = {upload: self._read(upload.entry) for upload in uploads}
             self._take(by_sender)
 
     def _check_size(self, uploads: list[Upload], students: int) -> None:
@@ -142,22 +153,10 @@ class Intake:
             self._deliver(record, chosen, uploads)
             save_record(self.course, self.assignment, record)
 
-    def _read(self, read: Callable[[], bytes]) -> FileReading:
-        data = None
-        try:
-            data = read()
-            notebook = markable_notebook(data, self.assignment, self.answer_names)
-        except UnreadableError as error:
-            return FileReading(str(error), "" if data is None else digest(data))
-        return FileReading("", digest(data), typed_id(notebook), bool(notebook.assignment))
-
-    def _read_filed(self, record: Record) -> FileReading:
-        return self._read(lambda: filed_bytes(self.course, self.assignment, record))
-
-    def _read_upload(self, upload: Upload) -> FileReading:
-        if not upload.entry.is_notebook:
-            return FileReading(f"not a notebook: {upload.entry.parts[-1]}")
-        return self._read(upload.entry.read)
+    def _read(self, entry: Entry) -> Reading:
+        if not entry.is_notebook:
+            return Reading(f"not a notebook: {entry.parts[-1]}")
+        return read_file(entry.read, self.assignment, self.answer_names)
 
     def _rank(self, upload: Upload) -> tuple[object, ...]:
         """This assignment before other files, and then the latest."""
@@ -168,7 +167,7 @@ class Intake:
         """A file that was put among the platform's came later than they did."""
         return self._readings[upload].fit, not upload.sender.platform_id, upload.entry.modified
 
-    def _refuse_another_assignment(self, readings: list[FileReading]) -> None:
+    def _refuse_another_assignment(self, readings: list[Reading]) -> None:
         wrong = [each.problem for each in readings if each.problem.startswith(WRONG_ASSIGNMENT)]
         if 2 * len(wrong) > len(readings):
             ((commonest, _),) = Counter(wrong).most_common(1)
@@ -178,14 +177,14 @@ class Intake:
                 f"({commonest.partition(': ')[2]}). Nothing was changed."
             )
 
-    def _person(self, sender: Sender, reading: FileReading) -> Person:
+    def _person(self, sender: Sender, reading: Reading) -> Person:
         typed = reading.typed_id
         if sender.original.name.casefold() == self.assignment.casefold() and typed:
             sender = Sender(typed)  # everyone's file has that name at first
         name = personal_part(sender.original.name, self.assignment)
         return Person(sender, name, typed, self.roster.author(sender, typed, self.assignment))
 
-    def _stays_withdrawn(self, reading: FileReading, digests: set[str] | None) -> bool:
+    def _stays_withdrawn(self, reading: Reading, digests: set[str] | None) -> bool:
         if digests is None or is_lone_notebook(self.source):
             return False
         return bool(reading.problem) or reading.digest in digests
@@ -218,7 +217,7 @@ class Intake:
         self._file(record, chosen, present)
         record.note, record.passed_over = self._note(chosen, uploads), ""
 
-    def _earlier(self, record: Record, reading: FileReading) -> Path:
+    def _earlier(self, record: Record, reading: Reading) -> Path:
         folder = self.course.submitted(self.assignment, record.key).parent
         return folder / "earlier" / f"{reading.digest}.ipynb"
 
@@ -237,7 +236,7 @@ class Intake:
         is_zipped = self.source.is_file() and not is_lone_notebook(self.source)
         return list(upload.entry.modified) if is_moodles and is_zipped else []
 
-    def _report_replacement(self, record: Record, upload: Upload, present: FileReading) -> None:
+    def _report_replacement(self, record: Record, upload: Upload, present: Reading) -> None:
         before, after = present.typed_id, self._readings[upload].typed_id
         is_vouched_for = upload.sender.platform_id and upload.sender == record.sender
         if before and after and before != after and not is_vouched_for:
@@ -249,7 +248,7 @@ class Intake:
         elif upload.sender != record.sender:
             self.warn(f"{record.key}: {upload.entry.path} is theirs, and replaced their notebook.")
 
-    def _file(self, record: Record, upload: Upload, present: FileReading | None) -> None:
+    def _file(self, record: Record, upload: Upload, present: Reading | None) -> None:
         reading = self._readings[upload]
         target = self.course.submitted(self.assignment, record.key)
         target.parent.mkdir(parents=True, exist_ok=True)

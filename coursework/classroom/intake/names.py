@@ -2,11 +2,6 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from typing import Generic, TypeVar
-
-Item = TypeVar("Item")
 
 # What students add to a file's name, besides the name of the assignment.
 FILLER = re.compile(
@@ -57,20 +52,3 @@ def overlaps(name: str, other: str) -> bool:
     """
     fewer, more = sorted((set(words_of(name)), set(words_of(other))), key=len)
     return bool(fewer) and fewer <= more
-
-
-class Index(Generic[Item]):
-    """Finds items by their keys, so that no student is compared with the whole class.
-
-    >>> Index(["Ada Lovelace", "Li Wei"], spellings).find("weili")
-    ['Li Wei']
-    """
-
-    def __init__(self, items: Iterable[Item], keys: Callable[[Item], Iterable[str]]) -> None:
-        self._items: dict[str, list[Item]] = defaultdict(list)
-        for item in items:
-            for key in filter(None, keys(item)):
-                self._items[key].append(item)
-
-    def find(self, *keys: str) -> list[Item]:
-        return list(dict.fromkeys(item for key in keys for item in self._items.get(key, ())))

@@ -1,8 +1,8 @@
 """The class list, and the id that each submission is marked for."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,6 @@ from pathlib import Path
 from coursework.classroom.intake import spreadsheets as tables
 from coursework.classroom.intake.downloads import Sender
 from coursework.classroom.intake.names import (
-    Index,
     overlaps,
     personal_part,
     spellings,
@@ -28,15 +27,18 @@ ID_TITLES = (*tables.SCHOOL_ID, "id", *tables.USERNAME)
 
 @dataclass(frozen=True)
 class Member:
+    """A student, as a line of a class list or of a platform's sheet has them."""
+
     written_ids: tuple[str, ...]  # one for each column of ids, as the roster writes them
     name: str
     email: str = ""
     platform_id: str = ""
-    group: str = ""
+    groups: tuple[str, ...] = ()  # the cells that could name their group
+    line: int = 0  # in a sheet
 
     @cached_property
     def id(self) -> str:
-        return plain_id(self.written_id(0))
+        return plain_id(next(filter(None, self.written_ids), ""))
 
     @cached_property
     def ids(self) -> set[str]:
@@ -51,21 +53,35 @@ class Member:
         return self.written_ids[preferred] or next(filter(None, self.written_ids), "")
 
 
+class Index:
+    """Finds members by their keys, so that no student is compared with the whole class."""
+
+    def __init__(self, members: Iterable[Member], keys: Callable[[Member], Iterable[str]]) -> None:
+        self._members: dict[str, list[Member]] = defaultdict(list)
+        for member in members:
+            for key in filter(None, keys(member)):
+                self._members[key].append(member)
+
+    def find(self, *keys: str) -> list[Member]:
+        return list(dict.fromkeys(each for key in keys for each in self._members.get(key, ())))
+
+
 class Roster:
     """The members of a class, of whom there are none if the instructor gave no list."""
 
     def __init__(self, members: Sequence[Member] = ()) -> None:
         self.members = members
         self.by_id = Index(members, lambda member: member.ids)
-        self.by_group = Index(members, lambda member: [squashed(member.group)])
-        self._by_name = Index(members, lambda member: member.spellings)
-        self._by_number = Index(members, lambda member: [member.platform_id])
+        self.by_group = Index(members, lambda member: map(squashed, member.groups))
+        self.by_name = Index(members, lambda member: spellings(member.name))
+        self._by_spelling = Index(members, lambda member: member.spellings)
+        self.by_number = Index(members, lambda member: [member.platform_id])
 
     def named(self, sender: Sender) -> list[Member]:
         """Who the sender could be. The strictest test that finds anyone decides."""
         as_id = plain_id(sender.name)
-        named = self._by_name.find(squashed(sender.name))
-        same_number = self._by_number.find(sender.platform_id)
+        named = self._by_spelling.find(squashed(sender.name))
+        same_number = self.by_number.find(sender.platform_id)
         return (
             [member for member in named if member in same_number]
             or [member for member in self.by_id.find(as_id) if member.id == as_id]
@@ -149,7 +165,7 @@ def _member(header: Header, row: list[str], id_columns: list[int]) -> Member:
         name=header.name(row),
         email=header.cell(row, *tables.EMAIL),
         platform_id=cell_id(header.cell(row, *number_titles)),
-        group=header.cell(row, *tables.GROUP),
+        groups=(header.cell(row, *tables.GROUP),),
     )
 
 

@@ -32,7 +32,7 @@ def autograded(draft: Json, submission: Submission, row: Row) -> Json:
     used.update(cell.number for name in shown for cell in submission.written_cells(name))
     others = [
         _other(cell)
-        for cell in submission.notebook.cells
+        for cell in submission.reading.notebook.cells
         if cell.source.strip()
         and cell.number not in used
         and cell.source not in released
@@ -56,7 +56,7 @@ def _filled(cell: Json, submission: Submission, row: Row) -> Json:
     grade_id = settings.get("grade_id")
     answers = {answer_id(name): answer for name, answer in submission.answers.items()}
     if cell["id"] == "student-id":
-        typed = cell | {"source": f"{ID_NAME} = {submission.typed_id!r}"}
+        typed = cell | {"source": f"{ID_NAME} = {submission.reading.typed_id!r}"}
         return _with_output(typed, "\n".join(row.flags))
     if grade_id in submission.record.results:
         return _with_output(cell, _verdict(submission.record.results[grade_id]))

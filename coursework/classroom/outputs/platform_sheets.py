@@ -9,8 +9,9 @@ from pathlib import Path
 from coursework.classroom.course import Course, read_stored, write_stored
 from coursework.classroom.intake import spreadsheets as tables
 from coursework.classroom.intake.downloads import Sender
-from coursework.classroom.intake.names import Index, spellings, squashed
-from coursework.classroom.intake.spreadsheets import Header, Table, cell_at, cell_id
+from coursework.classroom.intake.names import spellings, squashed
+from coursework.classroom.intake.roster import Member, Roster
+from coursework.classroom.intake.spreadsheets import Header, Table, bare, cell_at, cell_id
 from coursework.classroom.marks import Row, number, write_grades
 from coursework.support import InputError, quoted
 
@@ -22,22 +23,11 @@ MOODLE_TITLE = re.compile(r"(.*) \((?:Real|Punkte|Brut)\)", re.IGNORECASE)
 ACTIVITY = re.compile(r"^[^:]*:")
 
 
-@dataclass(frozen=True, eq=False)
-class Line:
-    """A student's line in a sheet."""
-
-    cells: list[str]
-    name: str  # empty under blind marking
-    ids: set[str]
-    platform_id: str = ""
-    groups: frozenset[str] = frozenset()  # the cells that could name their group, squashed
-
-
 @dataclass(frozen=True)
 class Sheet:
     platform: str
     table: Table  # from the header down
-    lines: list[Line]
+    lines: Roster
     grade: int  # the column to fill
     out_of: str = ""  # as the sheet writes it, if it does
 
@@ -112,22 +102,23 @@ def _canvas(table: Table, assignment: str, title: str | None) -> Sheet | None:
     points = [row for row in body if "pointspossible" in map(squashed, row)]
     out_of = points[0][grade].strip() if points else ""
     lines = [
-        Line(row, header.name(row), _ids(header, row), cell_id(row[user]))
-        for row in body
+        Member(_ids(header, row), header.name(row), platform_id=cell_id(row[user]), line=line)
+        for line, row in enumerate(body, start=1)
         if row[user].strip()
     ]
-    return Sheet("canvas", table, lines, grade, out_of)
+    return Sheet("canvas", table, Roster(lines), grade, out_of)
 
 
 def _moodle_worksheet(table: Table, assignment: str, title: str | None) -> Sheet | None:
     # The headers are in the site's language, so the columns are told by what is in them.
     header, body = Header(table.rows[0]), table.rows[1:]
     first = header.column("identifier") or 0
-    numbers = [(row, tables.PARTICIPANT.fullmatch(cell_at(row, first))) for row in body]
-    students = [(row, found["number"]) for row, found in numbers if found]
+    found = (tables.PARTICIPANT.fullmatch(cell_at(row, first)) for row in body)
+    numbers = {line: each["number"] for line, each in enumerate(found, start=1) if each}
+    students = [table.rows[line] for line in numbers]
     if not students or header.columns(*tables.FIRST_NAME):
         return None
-    maximum = _maximum_column(header, [row for row, _ in students])
+    maximum = _maximum_column(header, students)
     if maximum is None:
         return None
     grade = _grade_column(header, assignment, title) if title else header.column("grade")
@@ -135,16 +126,16 @@ def _moodle_worksheet(table: Table, assignment: str, title: str | None) -> Sheet
     name = header.column(*tables.FULL_NAME) or first + 1
     groups = header.columns(*tables.GROUP) or range(name + 1, grade)
     lines = [
-        Line(
-            row,
-            cell_at(row, name),
+        Member(
             _ids(header, row),
-            participant,
-            frozenset(squashed(row[at]) for at in groups) - {""},
+            cell_at(row, name),  # empty under blind marking
+            platform_id=numbers[line],
+            groups=tuple(row[at] for at in groups),
+            line=line,
         )
-        for row, participant in students
+        for line, row in zip(numbers, students, strict=True)
     ]
-    return Sheet("moodle", table, lines, grade, students[0][0][maximum].strip())
+    return Sheet("moodle", table, Roster(lines), grade, students[0][maximum].strip())
 
 
 def _maximum_column(header: Header, body: list[list[str]]) -> int | None:
@@ -170,14 +161,14 @@ def _moodle_gradebook(table: Table, assignment: str, title: str | None) -> Sheet
         names = [f"{row[0]} {row[1]}" for row in body]  # in another language
     else:
         return None
-    lines = [Line(row, name, _ids(header, row)) for row, name in zip(body, names, strict=True)]
-    return Sheet("moodle", table, lines, _grade_column(header, assignment, title))
+    lines = [Member(_ids(header, row), names[at], line=at + 1) for at, row in enumerate(body)]
+    return Sheet("moodle", table, Roster(lines), _grade_column(header, assignment, title))
 
 
-def _ids(header: Header, row: list[str]) -> set[str]:
+def _ids(header: Header, row: list[str]) -> tuple[str, ...]:
     ids = [row[at] for at in header.columns(*tables.SCHOOL_ID, *tables.USERNAME)]
     emails = [cell for cell in row if re.fullmatch(r"\S+@\S+", cell.strip())]
-    return set(map(cell_id, ids + emails)) - {""}
+    return tuple(map(bare, ids + emails))
 
 
 def _grade_column(header: Header, assignment: str, title: str | None) -> int:
@@ -212,8 +203,7 @@ def write_sheet(
     course: Course, assignment: str, sheet: Sheet, rows: Sequence[Row], warn: Callable[[str], None]
 ) -> FilledSheet:
     """Write a copy of the sheet, with each final mark on the lines that are certainly its own."""
-    finder = _LineFinder(sheet)
-    marked = [(row, row.score, finder.lines_of(row)) for row in rows if row.score is not None]
+    marked = [(row, row.score, _lines_of(row, sheet)) for row in rows if row.score is not None]
     claims = Counter(line for _, _, lines in marked for line in lines or ())
     if marked and not _value(sheet.out_of):
         warn(f"No maximum can be read in the sheet, so marks are out of {number(rows[0].points)}.")
@@ -232,11 +222,12 @@ def write_sheet(
                 _fill(line, _scaled(score, row.points, sheet), row, sheet, warn)
     data = tables.csv_bytes(sheet.table.rows, sheet.table.delimiter)
     path = write_grades(course, f"{assignment}-{sheet.platform}.csv", data, warn)
-    return FilledSheet(path, sheet.title, filled, len(sheet.lines))
+    return FilledSheet(path, sheet.title, filled, len(sheet.lines.members))
 
 
-def _fill(line: Line, mark: str, row: Row, sheet: Sheet, warn: Callable[[str], None]) -> None:
-    earlier, line.cells[sheet.grade] = line.cells[sheet.grade].strip(), mark
+def _fill(line: Member, mark: str, row: Row, sheet: Sheet, warn: Callable[[str], None]) -> None:
+    cells = sheet.table.rows[line.line]
+    earlier, cells[sheet.grade] = cells[sheet.grade].strip(), mark
     if earlier not in ("", "-") and _value(earlier) != _value(mark):
         warn(f"{row.label} had {earlier} in the sheet, and now has {mark}.")
     by_number_alone = squashed(row.sender.name) not in spellings(line.name)
@@ -247,42 +238,33 @@ def _fill(line: Line, mark: str, row: Row, sheet: Sheet, warn: Callable[[str], N
         )
 
 
-class _LineFinder:
-    def __init__(self, sheet: Sheet) -> None:
-        self._platform = sheet.platform
-        self._by_group = Index(sheet.lines, lambda line: line.groups)
-        self._by_id = Index(sheet.lines, lambda line: line.ids)
-        self._by_name = Index(sheet.lines, lambda line: spellings(line.name))
-        self._by_number = Index(sheet.lines, lambda line: [line.platform_id])
+def _lines_of(row: Row, sheet: Sheet) -> list[Member] | None:
+    """The lines that take this row's mark, or None if it could be one of several people's."""
+    sender, lines = row.sender, sheet.lines
+    if group := lines.by_group.find(squashed(sender.name)):
+        return group
+    if len(row.ids) > 1:  # a group, by the roster
+        members = [lines.by_id.find(*ids) for ids in row.ids]
+        return [each[0] for each in members] if {*map(len, members)} == {1} else None
+    named = lines.by_name.find(squashed(sender.name), squashed(row.label))
+    numbered = lines.by_number.find(sender.platform_id)
+    with_id = lines.by_id.find(*(row.ids[0] if row.ids else [row.typed_id]))
+    found = (
+        [line for line in numbered if _is_their_number(line, sender, sheet, named)]
+        or lines.by_id.find(cell_id(sender.name))
+        or [line for line in with_id if line in named or not named]
+        # A line with another number on the platform is a namesake's.
+        or [line for line in named if not (line.platform_id and sender.platform_id)]
+    )
+    return found if len(found) <= 1 else None
 
-    def lines_of(self, row: Row) -> list[Line] | None:
-        """The lines that take this row's mark, or None if it could be one of several people's."""
-        sender = row.sender
-        if group := self._by_group.find(squashed(sender.name)):
-            return group
-        if len(row.ids) > 1:  # a group, by the roster
-            members = [self._by_id.find(*ids) for ids in row.ids]
-            return [lines[0] for lines in members] if {*map(len, members)} == {1} else None
-        named = self._by_name.find(squashed(sender.name), squashed(row.label))
-        with_id = self._by_id.find(*(row.ids[0] if row.ids else [row.typed_id]))
-        found = (
-            self._numbered(sender, named)
-            or self._by_id.find(cell_id(sender.name))
-            or [line for line in with_id if line in named or not named]
-            # A line with another number on the platform is a namesake's.
-            or [line for line in named if not (line.platform_id and sender.platform_id)]
-        )
-        return found if len(found) <= 1 else None
 
-    def _numbered(self, sender: Sender, named: list[Line]) -> list[Line]:
-        """A Moodle group's number can equal any participant's, so there the name must agree too."""
-        lines = self._by_number.find(sender.platform_id)
-        if self._platform == "canvas":
-            return [
-                line for line in lines if not sender.is_anonymous and (line in named or not named)
-            ]
-        blind = squashed(sender.name).rstrip("0123456789") + sender.platform_id
-        return [line for line in lines if line in named or squashed(line.cells[0]) == blind]
+def _is_their_number(line: Member, sender: Sender, sheet: Sheet, named: list[Member]) -> bool:
+    """A Moodle group's number can equal any participant's, so there the name must agree too."""
+    if sheet.platform == "canvas":
+        return not sender.is_anonymous and (line in named or not named)
+    blind = squashed(sender.name).rstrip("0123456789") + sender.platform_id
+    return line in named or squashed(sheet.table.rows[line.line][0]) == blind
 
 
 def _scaled(score: float, points: float, sheet: Sheet) -> str:

@@ -101,7 +101,7 @@ def _work(submission: Submission, written: dict[str, Work]) -> dict[str, Work]:
         for name, answer in submission.answers.items()
     }
     for name, question in written.items():
-        is_shown = question.answer is not None and not submission.problem
+        is_shown = question.answer is not None and not submission.reading.problem
         work[name] = replace(question, answer=submission.answer_text(name) if is_shown else None)
     return work
 
@@ -135,7 +135,7 @@ def _labelled(rows: list[Row]) -> list[Row]:
 
 def _missing(book: Book, roster: Roster, submissions: Sequence[Submission]) -> list[Row]:
     present = {member for each in submissions for member in each.identity.members}
-    usual = roster.id_column({each.typed_id for each in submissions} - {""})
+    usual = roster.id_column({each.reading.typed_id for each in submissions} - {""})
     marks = book.marks("")
     return [
         Row(each.name, Sender(each.name), marks, ("missing",), roster_id=each.written_id(usual))

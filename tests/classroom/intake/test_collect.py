@@ -111,6 +111,15 @@ def test_this_assignment_is_preferred_to_other_notebooks(course, download):
     assert filed(course, "ada") == "this"
 
 
+def test_a_notebook_that_lost_its_label_is_known_by_an_answers_name():
+    def problem(source):
+        data = json.dumps({"cells": [{"cell_type": "code", "source": source}]}).encode()
+        return collecting.read_file(lambda: data, "sums", ["total"]).problem
+
+    assert problem("def total(numbers): ...") == ""
+    assert problem("def other(): ...") == "wrong assignment: it has nothing of sums"
+
+
 def test_namesakes_stay_apart_from_one_download_to_the_next(course, tmp_path):
     first = {"Li Wei_9_assignsubmission_file/a.ipynb": notebook("nine")}
     second = {"Li Wei_1_assignsubmission_file/a.ipynb": notebook("one"), **first}

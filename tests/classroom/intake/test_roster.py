@@ -97,7 +97,9 @@ def test_a_roster_is_read_as_excel_saves_it(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "roster.xlsx")
     for name in ("roster.csv", "roster.xlsx"):
-        assert read_roster(tmp_path / name).members == [Member(("1902",), "José O’Núñez")]
+        assert read_roster(tmp_path / name).members == [
+            Member(("1902",), "José O’Núñez", groups=("",))
+        ]
 
 
 def test_the_column_that_the_class_typed_is_the_id(tmp_path):
@@ -118,7 +120,7 @@ def test_a_file_with_part_of_a_name_and_its_own_id_is_that_students():
 
 
 def test_anonymous_work_is_matched_by_its_id_and_a_groups_by_its_name():
-    roster = [Member((f"s{n}",), f"n{n}", group="Team A" if n > 1 else "") for n in (1, 2, 3)]
+    roster = [Member((f"s{n}",), f"n{n}", groups=("Team A",) * (n > 1)) for n in (1, 2, 3)]
     senders = {"blind": Sender("Teilnehmer/in", "4"), "team": Sender("Team A", "12")}
     found = identify(senders, {"blind": "s1", "team": "s3"}, Roster(roster), "trees")
     assert [(each.id, each.members, each.flags) for each in found.values()] == [
