@@ -161,7 +161,7 @@ def test_an_assignment_goes_from_the_site_through_the_marker(student, tmp_path, 
         page.get_by_role("button", name="Upload Files").click()
     chooser.value.set_files(course.release("trees"))
     listed = page.locator(".jp-DirListing-item", has_text="trees.ipynb").last
-    expect(listed).to_contain_text(re.compile(r"(?<!-)trees\.ipynb"))
+    expect(listed).to_contain_text(re.compile(r"(?<!-)trees\.ipynb"), **SLOWLY)
     student.open("trees.ipynb")
     answered = Paper(course, "trees", "s123").solve()
     student.type_cells(["".join(cell["source"]) for cell in answered.cells])
