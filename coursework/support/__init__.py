@@ -7,6 +7,7 @@ from coursework.support.arguments import (
     require_ints,
     require_text,
 )
+from coursework.support.compiler import compiled, has_numba
 from coursework.support.errors import (
     CourseworkError,
     DivisionByZeroError,
@@ -30,9 +31,7 @@ from coursework.support.runtime import (
     IN_BROWSER,
     attributes_of,
     collector_paused,
-    compiled,
     deep_recursion,
-    has_numba,
     ipython_shell,
     usable_cores,
 )

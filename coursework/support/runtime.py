@@ -1,18 +1,15 @@
-"""The running interpreter: room to recurse, machine code, the collector and objects' slots."""
+"""The running interpreter: room to recurse, the collector and objects' slots."""
 
 import gc
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib.util import find_spec
 from types import MemberDescriptorType, TracebackType
-from typing import Any, TypeVar, cast
+from typing import Any
 
 from coursework.support.errors import CourseworkError
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 IN_BROWSER = sys.platform == "emscripten"  # Pyodide: no threads, no Numba and no interrupt
 BROWSER_ADVICE = (
@@ -25,8 +22,6 @@ MAX_RECURSION_LIMIT = 2**31 - 1  # Python keeps it in a C int
 # The limit is shared by all threads, so it is restored when the last of them has finished.
 _lock = threading.RLock()
 _limits_before: list[int] = []
-
-_jit_lock = threading.Lock()
 
 
 class deep_recursion:  # noqa: N801 (used like a function, as contextlib.suppress is)
@@ -70,25 +65,6 @@ def ipython_shell() -> Any:
 def usable_cores() -> int:
     """How many cores this process may run on: on a shared machine, perhaps few of them all."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def has_numba() -> bool:
-    """Whether `compiled` can compile here."""
-    return find_spec("numba") is not None
-
-
-def compiled(function: Function, *helpers: Callable[..., Any]) -> Function:
-    """The function as machine code, or the function itself where there is no Numba.
-
-    `helpers` are the plain functions that it calls. Numba is loaded only now, so small jobs need
-    not wait for it. The machine code is kept on disk, and runs without the interpreter's lock.
-    """
-    if not has_numba():
-        return function
-    from coursework.support._compiler import jit
-
-    with _jit_lock:  # or two threads might each make their own, and compile twice
-        return cast(Function, jit(function, helpers))
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from jupyter_client.manager import run_kernel
 
 from coursework.support import compiled
 
-SIGN = pytest.importorskip("coursework.support._compiler").SIGN
+SIGN = pytest.importorskip("coursework.support._numba").SIGN
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coursework import support
-from coursework.support import runtime
+from coursework.support import compiler, runtime
 
 
 @pytest.mark.parametrize("value", [True, 2.0, "2", None, [2], np.float64(2)])
@@ -73,7 +73,7 @@ def test_an_array_is_read_as_a_list_would_be():
 
 
 def test_without_numba_a_function_runs_as_it_is(monkeypatch):
-    monkeypatch.setattr(runtime, "has_numba", lambda: False)
+    monkeypatch.setattr(compiler, "has_numba", lambda: False)
     assert support.compiled(fail_at) is fail_at
 
 

@@ -1,4 +1,4 @@
-"""Numba, with a sign that shows while it compiles. Only `runtime.compiled` imports this."""
+"""Numba, with a sign that shows while it compiles. Only `compiler.compiled` imports this."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
