@@ -6,16 +6,16 @@ Run it with `python -m benchmarks.tracing`. Times are of the processor, the best
 import io
 import random
 import time
-from functools import cache, partial
+from functools import cache, partial, reduce
 
 import pysnooper
 
-from coursework import trace
+from coursework import linked, trace
 from tests.pictures.structures import Node, search_tree
 from tests.player.examples import merge_sort
 from tests.tracing.programs import fib
 
-TARGET = 2.0
+TARGET = "2x, 4x"
 MAX_SECONDS_TO_STOP = 2.0
 ANY_DEPTH = 100  # PySnooper follows calls only so deep
 
@@ -31,6 +31,21 @@ def permute(items, start):
     return total
 
 
+def linked_tree(values):
+    """PySnooper prints these nodes' subtrees, where for a bare class it prints just an address."""
+
+    def insert(node, value):
+        if node is None:
+            return linked.Node(value)
+        if value < node.value:
+            node.left = insert(node.left, value)
+        else:
+            node.right = insert(node.right, value)
+        return node
+
+    return reduce(insert, values, None)
+
+
 def shuffled(count):
     return random.Random(1).sample(range(count), count)
 
@@ -40,6 +55,7 @@ JOBS = {
     "Merge sort of 500": (merge_sort, shuffled(500)),
     "Permutations of 7 in place": (permute, list(range(7)), 0),
     "300 inserts into a search tree": (search_tree, shuffled(300)),
+    "The same, with `linked.Node`": (linked_tree, shuffled(300)),
 }
 
 
@@ -101,9 +117,9 @@ def rows(repeats=3):
 
 
 if __name__ == "__main__":
-    print("| Run | To HTML, s | PySnooper, s | Ratio | Target |\n| --- | --- | --- | --- | --- |")
+    print("| Run | To HTML, s | PySnooper, s | Ratio | Must, aim |\n| --- | --- | --- | --- | --- |")
     for name, ours, theirs in rows():
-        print(f"| {name} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f}x | {TARGET:.0f}x |")
+        print(f"| {name} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f}x | {TARGET} |")
     print("\n| Runaway | Stopped, s | Limit |\n| --- | --- | --- |")
     for name, call in RUNAWAYS.items():
         print(f"| {name} | {seconds(partial(trace, *call)):.2f} | {MAX_SECONDS_TO_STOP:.0f} |")
