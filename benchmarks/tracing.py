@@ -117,7 +117,8 @@ def rows(repeats=3):
 
 
 if __name__ == "__main__":
-    print("| Run | To HTML, s | PySnooper, s | Ratio | Must, aim |\n| --- | --- | --- | --- | --- |")
+    print("| Run | To HTML, s | PySnooper, s | Ratio | Must, aim |")
+    print("| --- | --- | --- | --- | --- |")
     for name, ours, theirs in rows():
         print(f"| {name} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f}x | {TARGET} |")
     print("\n| Runaway | Stopped, s | Limit |\n| --- | --- | --- |")
