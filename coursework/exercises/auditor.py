@@ -9,9 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain, product
-from math import inf
 from textwrap import dedent
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from coursework.exercises import cards
 from coursework.exercises.definition import (
@@ -25,14 +24,15 @@ from coursework.exercises.definition import (
 )
 from coursework.exercises.fuzzer import wider_inputs
 from coursework.exercises.judgement import judge
-from coursework.exercises.judgement.compare import difference, shown
+from coursework.exercises.judgement.compare import shown
 from coursework.exercises.mutation import Listing, edits
 from coursework.exercises.observer import observe
 from coursework.exercises.registry import find
+from coursework.exercises.repair.bench import Bench
 from coursework.exercises.repair.namespace import Stopped
 from coursework.exercises.repair.trial import Trial
 from coursework.exercises.report import Report
-from coursework.exercises.values import Json, decode, encode, size_of
+from coursework.exercises.values import encode, size_of
 from coursework.grammars import Grammar
 from coursework.grammars.analysis import is_terminal, without_groups
 from coursework.support import CourseworkError, collector_paused, require_text
@@ -42,7 +42,7 @@ MAX_EDIT_COST = 5.25  # dearer edits invent conditions, which may cure a slip bu
 MAX_WIDER_INPUTS = 600
 MAX_WIDER_STEPS = 40_000  # of the model, on all the wider inputs together
 MAX_INPUT_STEPS = 3_000  # and on one of them
-SHARES = 20  # of the steps that are left, of which one input may take one
+SHARES = 20  # an input may take one of so many, lest a few long runs crowd out the others
 SLOWER = 10  # how many times the model's steps a variant may take
 SPARE_STEPS = 1_000
 MAX_SLOW_RUNS = 3
@@ -119,9 +119,9 @@ def audit(exercise: str | Exercise, model_answer: str, wrong: Iterable[str] = ()
         _check_model(found, model)
         with collector_paused():
             if isinstance(found, WriteFunction):
-                return _audit(found, _FunctionBench(found, model), by_hand)
+                return _audit(found, _FunctionVariants(found, model), by_hand)
             if isinstance(found, WriteGrammar):
-                return _audit(found, _GrammarBench(found, model), by_hand)
+                return _audit(found, _GrammarVariants(found, model), by_hand)
     except ExerciseError as error:
         return Audit(found.name, faults=(error.fault[0].upper() + error.fault[1:],))
     return Audit(found.name)
@@ -147,18 +147,18 @@ def _report(exercise: Exercise, source: str, brief: bool = True) -> Report:
 
 
 def _audit(
-    exercise: Exercise, bench: "_FunctionBench | _GrammarBench", by_hand: list[str]
+    exercise: Exercise, maker: "_FunctionVariants | _GrammarVariants", by_hand: list[str]
 ) -> Audit:
     gaps = [
-        Gap(source, f"Wrong answer {number}", bench.counterexample(source, is_known_to_pass=True))
+        Gap(source, f"Wrong answer {number}", maker.counterexample(source, is_known_to_pass=True))
         for number, source in enumerate(by_hand, 1)
         if _report(exercise, source).passed
     ]
     catching: set[str] = set()
     count = len(by_hand)
-    for source, change in bench.variants():
+    for source, change in maker.variants():
         count += 1
-        arguments = bench.counterexample(source)
+        arguments = maker.counterexample(source)
         is_news = arguments is not None and repr(encode(arguments)) not in catching
         # The quick runs know nothing of shortcuts or of recursion, so the real check decides.
         if is_news and _report(exercise, source).passed:
@@ -177,75 +177,60 @@ def _described(*versions: str) -> str:
     return f"Leaving out `{before}`" if before else f"Adding `{after}`"
 
 
-class _Sample(NamedTuple):
-    """An input, with what the model did on it."""
-
-    arguments: Arguments
-    data: Json
-    outcome: Any
-    steps: int
-    cost: int  # the steps, and something for the size of the outcome
-
-
-class _FunctionBench:
+class _FunctionVariants:
     """Runs the variants of a function, without the recorder."""
 
     def __init__(self, exercise: WriteFunction, model: str) -> None:
         self.exercise = exercise
         self.listing = Listing(model)
         self.model = Trial(self.listing.text, exercise.answer_name)
-        self.quick: list[_Sample] = []
-        self.long: list[_Sample] = []
-        for case in exercise.cases():
+        self.bench = Bench(exercise, exercise.cases())
+        self.steps: dict[int, int] = {}  # that the model takes on each input
+        self.quick: list[int] = []
+        self.long: list[int] = []
+        for at in range(len(self.bench.cases)):
             with suppress(Stopped):
-                if sample := self.sample(case, exercise.max_steps):
-                    (self.quick if sample.cost <= QUICK_STEPS else self.long).append(sample)
-        self.wider = sorted(self.wider_samples(), key=lambda each: len(repr(each.data)))
+                is_quick = self.cost(at, exercise.max_steps) <= QUICK_STEPS
+                (self.quick if is_quick else self.long).append(at)
+        self.wider = sorted(self.wider_inputs(), key=lambda at: len(repr(self.bench.data[at])))
 
     def variants(self) -> Iterator[Variant]:
         for edit in edits(self.listing):
             if edit.cost <= MAX_EDIT_COST:
                 yield self.listing.apply(edit), partial(self.listing.difference, edit)
 
-    def sample(self, arguments: Arguments, max_steps: int, max_cost: float = inf) -> _Sample | None:
-        """None if it would cost too much to try every variant on this input."""
-        data = encode(list(arguments))
-        outcome, steps = self.run(self.model, data, max_steps), self.model.steps
-        if steps > max_cost or (cost := steps + size_of([outcome]) // 2) > max_cost:
-            return None
-        return _Sample(arguments, data, decode(encode(outcome)), steps, cost)
+    def cost(self, at: int, max_steps: int, max_cost: int | None = None) -> int:
+        """The model's steps, and something for the size of its result, which must be right.
 
-    def wider_samples(self) -> Iterator[_Sample]:
+        The oracle is not asked about an input that costs too much to be used.
+        """
+        try:
+            result = self.bench.run(self.model, at, max_steps)
+        except Exception as error:
+            fault = f"the model answer fails on `{shown(self.bench.cases[at])}`, with {error!r}."
+            raise ExerciseError(self.exercise.name, fault) from error
+        self.steps[at] = self.model.steps
+        cost = self.model.steps + size_of([result]) // 2
+        if (max_cost is None or cost <= max_cost) and not self.bench.judge(at, result).is_right:
+            fault = f"the model answer and the oracle disagree on `{shown(self.bench.cases[at])}`."
+            raise ExerciseError(self.exercise.name, fault)
+        return cost
+
+    def wider_inputs(self) -> Iterator[int]:
         steps_left, count = MAX_WIDER_STEPS, 0
         for arguments, is_allowed in wider_inputs(self.exercise):
+            at, share = self.bench.add(arguments), steps_left // SHARES
             try:
-                # Each takes a fair share, so that a few long runs do not crowd out all the others.
-                if sample := self.agreed_sample(arguments, steps_left // SHARES):
-                    steps_left, count = steps_left - sample.cost, count + 1
-                    yield sample
+                if (cost := self.cost(at, MAX_INPUT_STEPS, share)) <= share:
+                    steps_left, count = steps_left - cost, count + 1
+                    yield at
             except (Stopped, ExerciseError) as error:
+                # If the model and the oracle differ, one is wrong, or the input is not allowed.
                 if is_allowed and isinstance(error, ExerciseError):
                     raise
                 steps_left -= 1 + self.model.steps // SLOWER
             if count >= MAX_WIDER_INPUTS or steps_left <= 0:
                 return
-
-    def agreed_sample(self, arguments: Arguments, max_cost: int) -> _Sample | None:
-        """Where the model and the oracle differ, one is wrong, or else the input is not allowed."""
-        try:
-            sample = self.sample(arguments, MAX_INPUT_STEPS, max_cost)
-        except Exception as error:
-            fault = f"the model answer fails on `{shown(arguments)}`, with {error!r}."
-            raise ExerciseError(self.exercise.name, fault) from error
-        if sample and difference(self.exercise, arguments, sample.outcome) is not None:
-            fault = f"the model answer and the oracle disagree on `{shown(arguments)}`."
-            raise ExerciseError(self.exercise.name, fault)
-        return sample
-
-    def run(self, trial: Trial, data: Json, max_steps: int) -> Any:
-        arguments = decode(data, trial.namespace)
-        result = trial.run(arguments, max_steps)
-        return arguments[0] if self.exercise.in_place else result
 
     def counterexample(self, source: str, is_known_to_pass: bool = False) -> Arguments | None:
         """A wider input on which a variant is wrong, if no visible one catches it."""
@@ -255,44 +240,29 @@ class _FunctionBench:
         except (Exception, Stopped):
             return None
 
-        def is_caught(samples: list[_Sample]) -> bool:
+        def is_caught(inputs: list[int]) -> bool:
             slow_is_wrong = self.exercise.speed_counts
-            return not is_known_to_pass and bool(self.first_wrong(trial, samples, slow_is_wrong))
+            return (
+                not is_known_to_pass and self.first_wrong(trial, inputs, slow_is_wrong) is not None
+            )
 
         # Most that get past the quick inputs are harmless, and need never meet the long ones.
-        sample = None if is_caught(self.quick) else self.first_wrong(trial, self.wider, False)
-        return None if sample is None or is_caught(self.long) else sample.arguments
+        at = None if is_caught(self.quick) else self.first_wrong(trial, self.wider, False)
+        return None if at is None or is_caught(self.long) else self.bench.cases[at]
 
-    def first_wrong(
-        self, trial: Trial, samples: list[_Sample], slow_is_wrong: bool
-    ) -> _Sample | None:
+    def first_wrong(self, trial: Trial, inputs: list[int], slow_is_wrong: bool) -> int | None:
         slow_runs = 0
-        for sample in samples:
-            max_steps = SLOWER * sample.steps + SPARE_STEPS
-            try:
-                outcome = self.run(trial, sample.data, max_steps)
-                if outcome == sample.outcome:
-                    continue
-            except (Stopped, Exception, SystemExit):
-                if trial.steps <= max_steps or slow_is_wrong:
-                    return sample
-                if (slow_runs := slow_runs + 1) >= MAX_SLOW_RUNS:
-                    break
-            else:
-                if not self.is_also_right(sample, outcome):
-                    return sample
+        for at in inputs:
+            outcome = self.bench.attempt(trial, at, SLOWER * self.steps[at] + SPARE_STEPS)
+            if not outcome.is_right and (outcome.kind != "stop" or slow_is_wrong):
+                return at
+            slow_runs += outcome.kind == "stop"
+            if slow_runs >= MAX_SLOW_RUNS:
+                break
         return None
 
-    def is_also_right(self, sample: _Sample, outcome: Any) -> bool:
-        """For an outcome that is not the model's. Most often it has the same items."""
-        if self.exercise.any_order and not (self.exercise.canonical or self.exercise.objection):
-            with suppress(TypeError, RecursionError):
-                if type(outcome) is list and sorted(outcome) == sorted(sample.outcome):
-                    return True
-        return difference(self.exercise, sample.arguments, decode(encode(outcome))) is None
 
-
-class _GrammarBench:
+class _GrammarVariants:
     """Tries the variants of a grammar: a symbol lost, added or changed, or a rule lost."""
 
     def __init__(self, exercise: WriteGrammar, model: str) -> None:

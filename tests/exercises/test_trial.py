@@ -60,6 +60,8 @@ def test_a_result_that_doubles_on_the_way_back_is_stopped():
         "global g\n    g = 'a'\n    while True:\n        g += g",
         "return f([n[:], n[:]] if n != 3 else [1])",
         "n = [1]\n    while True:\n        n[:0] = n",
+        "n = [1]\n    while repr(n):\n        n.append(n[:])",
+        "n = [1]\n    while repr(n):\n        n = list(zip(n, n))",
         "return sum(itertools.count())",
         "return list(itertools.permutations(range(20)))",
         "return pow(n, 10 ** 12)",

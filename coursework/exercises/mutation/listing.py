@@ -10,6 +10,8 @@ from functools import cache, cached_property
 from itertools import accumulate, pairwise, takewhile
 from textwrap import dedent
 
+from coursework.support import transitive_closure
+
 Splice = tuple[int, int, str]  # the text between two offsets, and what takes its place
 Code = ast.expr | ast.stmt
 Function = ast.FunctionDef | ast.Lambda
@@ -231,11 +233,7 @@ class Listing:
         for node in self.parents:
             if (name := callee(node)) and (function := self.function_of(node)):
                 calls[self.name_of(function)].add(name)
-        for middle in list(calls):  # Warshall's transitive closure
-            for reached in calls.values():
-                if middle in reached:
-                    reached |= calls[middle]
-        return {name for name, reached in calls.items() if name in reached}
+        return {name for name, reached in transitive_closure(calls).items() if name in reached}
 
     def name_of(self, function: Function) -> str:
         """A lambda goes by the name that it is given, or else by the function that it is in."""

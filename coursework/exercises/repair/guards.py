@@ -3,7 +3,7 @@
 >>> print(guarded("def f(n):\\n    return f(n - 1) + [n]").strip())
 def f(n):
     __step__()
-    return __made__(f(n - 1) + __made__([n]))
+    return __made__(f(n - 1) + __made__([n]), False)
 """
 
 import ast
@@ -14,6 +14,7 @@ STEP = ast.Call(ast.Name("__step__"), [], [])
 # With these, a number decides the size of the result, so it is too late to look afterwards.
 AMPLIFIERS = {ast.Mult: "__times__", ast.Pow: "__power__", ast.LShift: "__shift__"}
 SHRINKING = (ast.Sub, ast.FloorDiv, ast.RShift, ast.BitAnd)
+INERT = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.List, ast.Tuple)  # or they would have a guard
 BARE_HEADER = re.compile(r"@|(else|try|finally|except|case)\b.*:$")
 
 
@@ -42,6 +43,18 @@ def _call(name: str, *arguments: ast.expr) -> ast.Call:
     return ast.Call(ast.Name(name), [*arguments], [])
 
 
+def _bare(node: ast.expr, kind: type = ast.expr) -> ast.expr:
+    """The expression without its outermost guard, if it is of that kind."""
+    match node:
+        case ast.Call(ast.Name("__made__"), [value, *_]) if isinstance(value, kind):
+            return value
+    return node
+
+
+def _is_small(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and node.value in range(100)
+
+
 class _Guard(ast.NodeTransformer):
     """`__step__` for each round, `__made__` round each new value, `__own__` round what changes."""
 
@@ -64,9 +77,14 @@ class _Guard(ast.NodeTransformer):
                 return ast.Assign([target], product, lineno=1)
             # A value that grows in place is not made anew, so what goes into it is weighed.
             case ast.AugAssign(value=value) | ast.Assign([ast.Subscript(_, ast.Slice())], value):
-                node.value = _call("__made__", value)
-            case ast.Call(ast.Attribute(_, "extend" | "extendleft"), [value]):
-                node.args = [_call("__made__", value)]
+                node.value = _call("__made__", _bare(value))
+            case ast.Call(ast.Attribute(_, "append" | "extend" | "extendleft"), [value]):
+                node.args = [_call("__made__", _bare(value))]
+            # A tuple that is unpacked or compared at once is not kept, and so cannot grow.
+            case ast.Assign([ast.Tuple()], value):
+                node.value = _bare(value, ast.Tuple)
+            case ast.Compare(left):
+                node.left = _bare(left, ast.Tuple)
             case ast.FormattedValue(format_spec=ast.Call(_, [text])):
                 node.format_spec = text  # which only looks like an f-string
             case ast.expr():
@@ -75,16 +93,22 @@ class _Guard(ast.NodeTransformer):
 
     def _weighed(self, node: ast.expr) -> ast.expr:
         match node:
+            case ast.BinOp(left, ast.Mult(), right) if _is_small(left) or _is_small(right):
+                is_new = True
             case ast.BinOp(left, sign, right) if type(sign) in AMPLIFIERS:
                 return _call("__made__", _call(AMPLIFIERS[type(sign)], left, right))
             case ast.BinOp(_, ast.Add(), ast.Constant()) | ast.Call(ast.Name("len")):
                 is_new = False  # common, and no way to grow quickly
+            case ast.BinOp(left, ast.Add(), right):
+                # A sum is as long as its terms, so it is measured for them, and it is no deeper.
+                node.left, node.right = _bare(left, ast.BinOp), _bare(right, ast.BinOp)
+                return _call("__made__", node, ast.Constant(False))
             case ast.BinOp(op=sign):
                 is_new = not isinstance(sign, SHRINKING)
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
                 is_new = name not in self._own
-            case ast.List(ctx=use) | ast.Tuple(ctx=use) | ast.Subscript(_, ast.Slice(), use):
-                is_new = isinstance(use, ast.Load)
+            case ast.List(items, ast.Load()) | ast.Tuple(items, ast.Load()):
+                is_new = not all(isinstance(item, INERT) for item in items)
             case _:
                 is_new = isinstance(node, ast.Call | ast.ListComp | ast.JoinedStr)
         return _call("__made__", node) if is_new else node

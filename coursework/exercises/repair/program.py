@@ -16,6 +16,7 @@ from typing import Any
 
 from coursework.exercises.definition import run_cell
 from coursework.exercises.mutation import Edit, Listing
+from coursework.exercises.mutation.listing import assigned
 from coursework.exercises.observer.state import Dependencies
 from coursework.exercises.repair.namespace import STAND_INS, private_namespace
 from coursework.exercises.repair.trial import Trial
@@ -254,8 +255,7 @@ def _code_nodes(node: ast.AST) -> Iterator[ast.expr | ast.stmt]:
 def _names_bound(statement: ast.stmt) -> list[str]:
     if isinstance(statement, ast.FunctionDef | ast.ClassDef):
         return [statement.name]
-    names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-    return [name.id for name in names if isinstance(name.ctx, ast.Store)]
+    return [*assigned(statement)]
 
 
 def _global_names(table: symtable.SymbolTable) -> Iterator[str]:

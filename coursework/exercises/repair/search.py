@@ -6,16 +6,21 @@ on an edit that made some progress. The budget is in steps, so the outcome is th
 
 import ast
 import heapq
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from math import sqrt
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from coursework.exercises.judgement.blame import Failure
+from coursework.exercises.judgement.stops import ruled_out_name
 from coursework.exercises.mutation import Edit, compound_edits, edits
+from coursework.exercises.repair.bench import Bench, Outcome
 from coursework.exercises.repair.namespace import Stopped
 from coursework.exercises.repair.program import Program
 from coursework.exercises.repair.trial import MAX_FRAMES, Trial, lines_run, nests
+from coursework.exercises.values import decode, encode
 
 MAX_STEPS = 1_400_000  # for the whole search
 MAX_STEPS_FOR_SINGLES = 1_050_000
@@ -24,6 +29,7 @@ MAX_STEPS_FOR_MEASURING = 200_000  # the spectrum, and then the progress that ed
 STEPS_PER_CANDIDATE, STEPS_PER_LINE = 80, 11  # the charges for compiling it
 STEPS_PER_RUN = 30
 STEPS_PER_EDIT = 15
+STEPS_PER_RECORDED_STEP, MAX_RECORDING_CHARGE = 3, 500_000  # for what the check has done already
 FIRST_ALLOWANCE = 1_500  # the steps for one run, before anything is known of what it needs
 SPARE_FRAMES = 50  # for a first look; most runaways need go no deeper
 GROWTH = 30  # in steps, from one input to the next
@@ -33,7 +39,7 @@ MAX_LEADS = 40
 MIN_GAIN = 0.5
 DETOUR_COST = 2  # in rank, for an edit that only gets the run further
 KINSHIP_BONUS = 2  # in rank: one misunderstanding often makes two slips alike, or in one line
-BREAKAGE_COST = 3  # for a second edit that, made alone, turns a result into an error
+BREAKAGE_COST = 3  # for a second edit that, made alone, turns a wrong result into an error
 MAX_PAIR_COST = 9  # two odd edits on different lines more often make up for a slip than cure it
 RIVAL_MARGIN = 0.9  # in rank
 MAX_STEPS_FOR_RIVALS = 300_000
@@ -46,30 +52,8 @@ UNMISTAKABLE = {
 }
 GUARDS = {"base-case", "empty", "zero"}
 SPEED_UPS = {"twice", "own-memo", "no-memo", "unstored", "not-passed"}
-
-
-class Outcome(NamedTuple):
-    """What one run gave. A "runaway" went too deep, and a "stop" on for too long."""
-
-    is_right: bool
-    kind: Literal["result", "error", "runaway", "stop"]
-    text: str = ""
-
-
-BROKEN = Outcome(False, "runaway", "it does not get as far as this input")
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """An exercise's inputs, by their numbers, and a way to try a trial on one."""
-
-    attempt: Callable[[Trial, int, int, int], Outcome]  # given a number, and limits for `run`
-    allows: Callable[[Sequence[Edit]], bool]  # whether the edited code keeps the task's rules
-    small: int
-    checked: int  # those that the check tries
-    total: int  # with those that only guard against a repair that fits by luck
-    max_steps: int
-    nesting: int  # the deepest that the answer is known to go without running away
+EXTRA_SEEDS = ("luck", "more luck")  # for inputs that only guard against a repair that fits by luck
+BROKEN = Outcome("runaway", "it does not get as far as this input")
 
 
 @dataclass(frozen=True)
@@ -93,14 +77,21 @@ class Lead(NamedTuple):
 class Search:
     """One search. It starts by running the program as it is, up to its first failure."""
 
-    def __init__(self, program: Program, inputs: Inputs, spent: int = 0) -> None:
-        self.spent = spent
+    def __init__(self, program: Program, failure: Failure) -> None:
+        exercise, runs = failure.exercise, failure.notes["runs"]
+        recorded = sum(run["steps"] for run in runs)
+        self.spent = min(STEPS_PER_RECORDED_STEP * recorded, MAX_RECORDING_CHARGE)
         self.failing: int | None = None
         self.needs_earlier = False  # whether it fails only because of what earlier runs left
         self.suspect: Edit | None = None  # without a repair: on the line where edits help most
-        self._program = program
+        self.program = program
         self._listing = program.listing
-        self._inputs = inputs
+        self._failure = failure
+        extras = (case for seed in EXTRA_SEEDS for case in exercise.cases(seed))
+        self._bench = Bench(exercise, [*failure.cases, *extras])
+        self._small = min(exercise.request()["small"], len(failure.cases))  # how many inputs are
+        nesting = max((run["nesting"] for run in runs if not run["fault"]), default=0)
+        self._frames = SPARE_FRAMES + 2 * nesting
         self._allowance = FIRST_ALLOWANCE
         self._killers: list[int] = []  # inputs that have refuted a candidate, the latest first
         self._probe: list[int] = []  # the input shown, after those that must run first
@@ -114,33 +105,30 @@ class Search:
         if (trial := self._start()) is None:
             return
         most = 0  # steps, on an input that it gets right
-        for at, outcome in self._run_in_turn(trial, self._inputs.checked):
+        for at, outcome in self._run_in_turn(trial, len(self._failure.cases)):
             if not outcome.is_right:
                 self._note_failure(at, outcome, most)
                 return
             most = max(most, trial.steps)
 
     def _note_failure(self, at: int, outcome: Outcome, most: int) -> None:
-        self.failing, self._probe, is_small = at, [at], at < self._inputs.small
-        if outcome.kind in ("result", "error"):
+        self.failing, self._probe, is_small = at, [at], at < self._small
+        if outcome.kind in ("wrong", "error"):
             self._allowance += 5 * self._steps
         elif outcome.kind == "stop" and not is_small:
-            self._allowance += self._inputs.max_steps // 10
+            self._allowance += self._bench.exercise.max_steps // 10
         elif outcome.kind == "stop" and most:  # most candidates will use all that they are allowed
             self._allowance = min(FIRST_ALLOWANCE, GROWTH * (most + 10))
         self.needs_earlier = self.shown().is_right
         if self.needs_earlier:
             self._probe = list(range(at + 1))
         elif not is_small:  # a wild edit should meet a small input first
-            self._probe = [self._inputs.small // 2, self._inputs.small - 1, at]
+            self._probe = [self._small // 2, self._small - 1, at]
         self._symptom = self.shown()
 
-    def repair(self, blamed: Callable[[Trial], object] | None = None) -> Repair | None:
-        """The likeliest whole repair within the budget, or else a sure part of one.
-
-        `blamed` makes the call that is known to be at fault.
-        """
-        ranked = self._ranked(blamed)
+    def repair(self) -> Repair | None:
+        """The likeliest whole repair within the budget, or else a sure part of one."""
+        ranked = self._ranked()
         changes: list[tuple[float, Edit, Outcome]] = []
         detours: dict[object, Lead] = {}  # the same wrong result, by another way
         self.shown()
@@ -154,16 +142,15 @@ class Search:
                 if outcome.is_right and self._is_repair(edit):
                     return self._plainer_pair(edit, changes) or self._with_rival(rank, edit, ranked)
                 changes.append((rank, edit, outcome))
-            elif outcome.kind == "result" and self._steps > steps:
+            elif outcome.kind == "wrong" and self._steps > steps:
                 lead = Lead(rank + DETOUR_COST, edit, self._probe[-1])
                 detours.setdefault((edit.line, edit.kind, self._steps), lead)
         leads = self._leads(changes)
         self.suspect = _most_help(leads)
         costs = {edit: edit.cost for _, edit in ranked}
         for _, edit, outcome in changes:
-            costs[edit] += BREAKAGE_COST * (
-                (self._symptom.kind, outcome.kind) == ("result", "error")
-            )
+            if self._symptom.kind == "wrong" and outcome.kind == "error":
+                costs[edit] += BREAKAGE_COST
         halves = sorted([*leads, *detours.values()], key=lambda lead: lead.rank)
         return self._pair(halves[:MAX_LEADS], costs) or self._part(leads)
 
@@ -176,10 +163,9 @@ class Search:
 
     # The order
 
-    def _ranked(self, blamed: Callable[[Trial], object] | None) -> list[tuple[float, Edit]]:
+    def _ranked(self) -> list[tuple[float, Edit]]:
         suspicion = self._spectrum()
-        trial = self._start()
-        blamed_lines = lines_run(partial(blamed, trial)) if blamed and trial else self._executed
+        blamed_lines = self._blamed_lines()
 
         def rank(edit: Edit) -> float:
             doubt = 1 - max(suspicion.get(line, 0) for line in edit.lines)
@@ -198,7 +184,7 @@ class Search:
         assert trial is not None
         covered: dict[int, set[int]] = {}
         limit = self.spent + MAX_STEPS_FOR_MEASURING // 4
-        for at in sorted({*range(min(SAMPLE, self._inputs.small)), self._probe[-1]}):
+        for at in sorted({*range(min(SAMPLE, self._small)), self._probe[-1]}):
             if at == self.failing or self.spent < limit:
                 covered[at] = setup | lines_run(partial(self._note_baseline, trial, at))
         failed = [lines for at, lines in covered.items() if not self._baseline[at].is_right]
@@ -207,6 +193,18 @@ class Search:
             / sqrt(len(failed) * sum(line in lines for lines in covered.values()))
             for line in set[int]().union(*failed)
         }
+
+    def _blamed_lines(self) -> set[int]:
+        """Those that run in the call that is known to be at fault."""
+        blame, trial = self._failure.blame, self._start()
+        if not (blame and blame.arguments and trial):
+            return self._executed
+
+        def call() -> None:
+            with suppress(Exception, Stopped):
+                trial.run(decode(encode(list(blame.arguments))), self._failure.run["steps"])
+
+        return lines_run(call)
 
     def _note_baseline(self, trial: Trial, at: int) -> None:
         self._baseline[at] = self._run(trial, at)
@@ -263,8 +261,8 @@ class Search:
                 if self.spent < limit and (outcomes := self._sample(edit)):
                     lead = self._lead(rank, edit, outcomes)
                     leads.setdefault((edit.line, *outcomes.values()), lead)
-            elif outcome.kind == "result" or (outcome.kind == "error" and is_telling):
-                is_progress = self._symptom.kind != outcome.kind == "result"
+            elif outcome.kind == "wrong" or (outcome.kind == "error" and is_telling):
+                is_progress = self._symptom.kind != outcome.kind == "wrong"
                 rank += 3 - is_telling - is_progress - (edit.kind == "undo")
                 leads.setdefault((edit.line, outcome), Lead(rank, edit, self._probe[-1]))
         return sorted(leads.values(), key=lambda lead: lead.rank)
@@ -314,7 +312,7 @@ class Search:
     def _part(self, leads: list[Lead]) -> Repair | None:
         """An edit that cures the input shown and spoils none, if it is a sure sign of a slip."""
         for lead in leads:
-            if self._is_sure(lead) and self._inputs.allows([lead.edit]):
+            if self._is_sure(lead) and self._is_allowed(lead.edit):
                 return Repair(self._blaming(lead.edit).edits, is_whole=False)
         return None
 
@@ -352,25 +350,31 @@ class Search:
 
     def _is_late(self, at: int) -> bool:
         """Whether an input is a large one, and comes after the one shown."""
-        return at >= self._inputs.small and at > self._probe[-1]
+        return at >= self._small and at > self._probe[-1]
 
     def _is_repair(self, *made: Edit) -> bool:
         trial = self._start(*made) if self._passes(made, self._killers[:MAX_KILLERS]) else None
         if trial is None:
             return False
-        for at, outcome in self._run_in_turn(trial, self._inputs.total):
+        for at, outcome in self._run_in_turn(trial, len(self._bench.cases)):
             if outcome.kind == "stop" and self._is_late(at):
                 break  # it is right as far as it can be tried, and only slow
             if not outcome.is_right:
                 self._killers.insert(0, at)
                 return False
-        return self._still_recurses(made) and self._inputs.allows(made)
+        return self._still_recurses(made) and self._is_allowed(*made)
+
+    def _is_allowed(self, *made: Edit) -> bool:
+        """Whether the edited code uses nothing that the task rules out."""
+        code, notes = self.program.dependencies(*made), self._failure.notes.copy()
+        notes["library"], notes["operations"] = [*code.library_names], [*code.operations()]
+        return ruled_out_name(self._bench.exercise, notes) is None
 
     def _still_recurses(self, made: Sequence[Edit]) -> bool:
         """An edit that cuts the recursion out has not mended it."""
         if not self._listing.recursive and self._symptom.kind == "stop":  # it is an endless loop
             return len(made) == 1
-        for at in range(self._inputs.checked):
+        for at in range(len(self._failure.cases)):
             trial = self._start(*made)  # afresh, since a full cache would hide the recursion
             if trial and nests(partial(self._run, trial, at)):
                 return True
@@ -380,22 +384,21 @@ class Search:
         """Each small input may take many times the steps of those before it."""
         most = 1
         for at in range(count):
-            extra = GROWTH * most if at < self._inputs.small else self._inputs.max_steps
+            extra = GROWTH * most if at < self._small else self._bench.exercise.max_steps
             yield at, self._run(trial, at, extra)
             most = max(most, trial.steps)
 
     def _start(self, *made: Edit) -> Trial | None:
         self.spent += STEPS_PER_CANDIDATE + STEPS_PER_LINE * len(self._listing.lines)
         try:
-            return self._program.trial(self._listing.apply(*made))
+            return self.program.trial(self._listing.apply(*made))
         except (Exception, Stopped):  # it does not compile, or its globals cannot be set up
             return None
 
     def _run(self, trial: Trial, at: int, extra: int = 0) -> Outcome:
-        allowed = min(self._allowance + extra, self._inputs.max_steps)
-        may_be_deep = extra > 0 or at >= self._inputs.small
-        frames = SPARE_FRAMES + 2 * self._inputs.nesting + MAX_FRAMES * may_be_deep
-        outcome = self._inputs.attempt(trial, at, allowed, frames)
+        allowed = min(self._allowance + extra, self._bench.exercise.max_steps)
+        may_be_deep = extra > 0 or at >= self._small
+        outcome = self._bench.attempt(trial, at, allowed, self._frames + MAX_FRAMES * may_be_deep)
         self.spent += STEPS_PER_RUN + trial.steps + trial.charge + len(outcome.text) // 2
         self._steps = trial.steps
         return outcome

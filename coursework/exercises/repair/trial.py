@@ -36,7 +36,8 @@ FRACTION_CHARGE = 4  # since fractions are worked out in Python
 EVAL_STEPS = 30
 ARITHMETIC = re.compile(r"(?:[-+*/().,\d\s]|\b(?:Fraction|F)\b)*")
 LAZY = {kind for kind in vars(itertools).values() if isinstance(kind, type)}  # some never end
-ONES = itertools.repeat(1)
+NESTED = {list, tuple}
+SMALL = 2**30  # most values are such numbers, and need no more than a glance
 
 
 class Trial:
@@ -73,8 +74,7 @@ class Trial:
         self.steps = 0  # of the latest run
         self.charge = 0  # for its other work, in steps that would take as long
         self._limit, self._max_frames, self._next_look = max_steps, max_frames, 0
-        self._weights: dict[int, int] = {}  # of the lists and tuples that it made, by their ids
-        self._kept: list[object] = []  # those lists and tuples, so that no id is used again
+        self._weights: dict[int, tuple[int, object]] = {}  # by id, with what keeps the id in use
 
     def _step(self) -> bool:
         self.steps += 1
@@ -88,27 +88,36 @@ class Trial:
         self._limit = self._next_look = -1
         raise Stopped
 
-    def _made(self, value: Any) -> Any:
-        """The value, once it has been weighed and paid for."""
+    def _made(self, value: Any, may_nest: bool = True) -> Any:
+        """The value, once it has been measured and paid for."""
         kind = type(value)
+        if kind is int and -SMALL < value < SMALL:
+            return value
         if kind not in LENGTHS:
             return (item for item in value if self._step()) if kind in LAZY else value
         length = LENGTHS[kind](value)
         if length >= ITEMS_PER_CHARGE:
-            if length > MAX_LENGTH:
-                self._stop()
-            self.steps += length // ITEMS_PER_STEP
-            self.charge += length // ITEMS_PER_CHARGE
-        if kind is list or kind is tuple:
-            self.charge += 1
-            weights = self._weights
-            weights[id(value)] = weight = sum(map(weights.get, map(id, value), ONES), 1)
-            self._kept.append(value)
-            if weight > MAX_WEIGHT:
-                self._stop()
-        elif kind is Fraction:
+            self.steps += min(length, MAX_LENGTH) // ITEMS_PER_STEP
+            self.charge += min(length, MAX_LENGTH) // ITEMS_PER_CHARGE
+        if length > MAX_LENGTH or (
+            may_nest and kind in NESTED and self._weight(value) > MAX_WEIGHT
+        ):
+            self._stop()
+        if kind is Fraction:
             self.charge += FRACTION_CHARGE
         return value
+
+    def _weight(self, items: Sequence[Any]) -> int:
+        """The items at all levels. Each inner list or tuple is looked into only once."""
+        self.charge += 1
+        weight, known = len(items), self._weights
+        for item in items:
+            if type(item) in NESTED:
+                if id(item) not in known:
+                    known[id(item)] = 0, item  # in case it holds itself
+                    known[id(item)] = self._weight(item), item
+                weight += known[id(item)][0]
+        return weight
 
     def _own(self, holder: Any) -> Any:
         """What is about to have an attribute set or deleted, unless it outlives the trial."""

@@ -1,0 +1,83 @@
+"""An exercise's inputs, by number, and whether a trial gets each of them right."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple
+
+from coursework.exercises.definition import Arguments, WriteFunction
+from coursework.exercises.judgement.compare import difference
+from coursework.exercises.repair.namespace import Stopped
+from coursework.exercises.repair.trial import MAX_FRAMES, Trial
+from coursework.exercises.values import Json, decode, encode
+
+
+class Outcome(NamedTuple):
+    """What one run gave. A "runaway" went too deep or grew too large, and a "stop" ran too long."""
+
+    kind: Literal["right", "wrong", "error", "runaway", "stop"]
+    text: str = ""  # tells one wrong result, or one error, from another
+
+    @property
+    def is_right(self) -> bool:
+        return self.kind == "right"
+
+
+class Bench:
+    """The oracle is slow beside a trial, so each verdict is remembered."""
+
+    def __init__(self, exercise: WriteFunction, cases: Iterable[Arguments]) -> None:
+        self.exercise = exercise
+        self.cases: list[Arguments] = []
+        self.data: list[Json] = []
+        self._numbers: dict[str, int] = {}
+        self._right: dict[int, Any] = {}  # the first result that was found to be
+        self._verdicts: dict[tuple[int, str], Outcome] = {}
+        for case in cases:
+            self.add(case)
+
+    def add(self, case: Arguments) -> int:
+        """The number of an input, which is new unless the bench has it already."""
+        data = encode(list(case))
+        at = self._numbers.setdefault(repr(data), len(self.cases))
+        if at == len(self.cases):
+            self.cases.append(case)
+            self.data.append(data)
+        return at
+
+    def run(self, trial: Trial, at: int, max_steps: int, max_frames: int = MAX_FRAMES) -> Any:
+        """The result or, for work in place, the first argument as the trial left it."""
+        arguments = decode(self.data[at], trial.namespace)
+        result = trial.run(arguments, max_steps, max_frames)
+        return arguments[0] if self.exercise.in_place else result
+
+    def attempt(self, trial: Trial, at: int, max_steps: int, frames: int = MAX_FRAMES) -> Outcome:
+        """Run the trial, and judge what comes of it."""
+        try:
+            result = self.run(trial, at, max_steps, frames)
+            is_known = at in self._right and self._is_same(result, self._right[at])
+        except (Stopped, RecursionError, MemoryError):
+            return Outcome("stop" if trial.steps > max_steps else "runaway")
+        except (Exception, SystemExit) as error:
+            return Outcome("error", type(error).__name__)
+        return Outcome("right") if is_known else self.judge(at, result)
+
+    def judge(self, at: int, result: Any) -> Outcome:
+        """The check's own verdict on a result."""
+        data = encode(result)
+        if (key := (at, repr(data))) not in self._verdicts:
+            if difference(self.exercise, self.cases[at], decode(data)) is not None:
+                self._verdicts[key] = Outcome("wrong", key[1])
+            else:
+                self._verdicts[key] = Outcome("right")
+                self._right.setdefault(at, decode(data))
+        return self._verdicts[key]
+
+    def _is_same(self, result: Any, right: Any) -> bool:
+        """A quick test, which may miss a right result but passes no wrong one."""
+        exercise = self.exercise
+        is_bag = exercise.any_order and type(right) is list
+        is_bag = is_bag and not (exercise.canonical or exercise.objection)
+        with suppress(TypeError, RecursionError):
+            if type(result) is type(right):
+                return bool(result == right or (is_bag and sorted(result) == sorted(right)))
+        return False
