@@ -55,6 +55,23 @@ def _is_small(node: ast.expr) -> bool:
     return isinstance(node, ast.Constant) and node.value in range(100)
 
 
+def _adjust_parts(node: ast.AST) -> None:
+    """Whether a value needs weighing may depend on what is done with it."""
+    match node:
+        # A value that grows in place is not made anew, so what goes into it is weighed.
+        case ast.AugAssign(value=value) | ast.Assign([ast.Subscript(_, ast.Slice())], value):
+            node.value = _call("__made__", _bare(value))
+        case ast.Call(ast.Attribute(_, "append" | "extend" | "extendleft"), [value]):
+            node.args = [_call("__made__", _bare(value))]
+        # A tuple that is unpacked or compared at once is not kept, and so cannot grow.
+        case ast.Assign([ast.Tuple()], value):
+            node.value = _bare(value, ast.Tuple)
+        case ast.Compare(left):
+            node.left = _bare(left, ast.Tuple)
+        case ast.FormattedValue(format_spec=ast.Call(_, [text])):
+            node.format_spec = text  # which only looks like an f-string
+
+
 class _Guard(ast.NodeTransformer):
     """`__step__` for each round, `__made__` round each new value, `__own__` round what changes."""
 
@@ -75,21 +92,8 @@ class _Guard(ast.NodeTransformer):
             case ast.AugAssign(target, sign, value) if type(sign) in AMPLIFIERS:
                 product = self._weighed(ast.BinOp(target, sign, value))
                 return ast.Assign([target], product, lineno=1)
-            # A value that grows in place is not made anew, so what goes into it is weighed.
-            case ast.AugAssign(value=value) | ast.Assign([ast.Subscript(_, ast.Slice())], value):
-                node.value = _call("__made__", _bare(value))
-            case ast.Call(ast.Attribute(_, "append" | "extend" | "extendleft"), [value]):
-                node.args = [_call("__made__", _bare(value))]
-            # A tuple that is unpacked or compared at once is not kept, and so cannot grow.
-            case ast.Assign([ast.Tuple()], value):
-                node.value = _bare(value, ast.Tuple)
-            case ast.Compare(left):
-                node.left = _bare(left, ast.Tuple)
-            case ast.FormattedValue(format_spec=ast.Call(_, [text])):
-                node.format_spec = text  # which only looks like an f-string
-            case ast.expr():
-                return self._weighed(node)
-        return node
+        _adjust_parts(node)
+        return self._weighed(node) if isinstance(node, ast.expr) else node
 
     def _weighed(self, node: ast.expr) -> ast.expr:
         match node:
@@ -97,7 +101,7 @@ class _Guard(ast.NodeTransformer):
                 is_new = True
             case ast.BinOp(left, sign, right) if type(sign) in AMPLIFIERS:
                 return _call("__made__", _call(AMPLIFIERS[type(sign)], left, right))
-            case ast.BinOp(_, ast.Add(), ast.Constant()) | ast.Call(ast.Name("len")):
+            case ast.BinOp(_, ast.Add(), ast.Constant()):
                 is_new = False  # common, and no way to grow quickly
             case ast.BinOp(left, ast.Add(), right):
                 # A sum is as long as its terms, so it is measured for them, and it is no deeper.
@@ -106,7 +110,7 @@ class _Guard(ast.NodeTransformer):
             case ast.BinOp(op=sign):
                 is_new = not isinstance(sign, SHRINKING)
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
-                is_new = name not in self._own
+                is_new = name not in self._own and name not in ("len", "append")
             case ast.List(items, ast.Load()) | ast.Tuple(items, ast.Load()):
                 is_new = not all(isinstance(item, INERT) for item in items)
             case _:
