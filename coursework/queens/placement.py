@@ -43,7 +43,7 @@ class Placement(tuple[int, ...]):
         printer.text(repr(self) if is_short else f"{start} in {len(self):,} columns")
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        if not 0 < len(self) <= MAX_DRAWN or not set(self) <= set(range(1, len(self) + 1)):
+        if not 0 < len(self) <= MAX_DRAWN or not set(self) <= set(range(len(self) + 1)):
             return {}
         return drawing(len(self), self.squares).bundle(repr(self))
 

@@ -61,3 +61,10 @@ def test_an_attack_is_seen_across_a_long_placement():
     assert queens.is_solution(rows)
     rows[-1] = rows[0]
     assert not queens.is_solution(rows)
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_drawn"), [((2, 4, 1, 3), True), ((1, 3, 0, 0), True), ((9, 0), False)]
+)
+def test_a_placement_is_drawn_unless_a_queen_is_off_its_board(rows, is_drawn):
+    assert ("text/html" in queens.Placement(rows)._repr_mimebundle_()) == is_drawn
