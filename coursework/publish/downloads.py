@@ -5,16 +5,19 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from hashlib import sha256
 from importlib.util import find_spec
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 from platformdirs import user_cache_path
 
-from coursework.support import CourseworkError
+from coursework.support import CourseworkError, write_file
 
 MAX_QUOTED_LINES = 8
+SEAL_BYTES = sha256().digest_size
 
 
 def node_program(name: str) -> str:
@@ -35,14 +38,14 @@ def npm_files(package: str, names: Collection[str]) -> dict[str, bytes]:
         command = [node_program("npm"), "pack", "--ignore-scripts", package]
         run(command, folder, f"npm could not fetch {package}")
 
-    (archive,) = cached(package, fetch).glob("*.tgz")
-    with tarfile.open(archive) as tar:
+    (archive,) = cached(package.partition("@")[0], [package.encode()], fetch).values()
+    with tarfile.open(fileobj=BytesIO(archive)) as tar:
         files = {name: tar.extractfile(f"package/{name}") for name in names}
         return {name: file.read() for name, file in files.items() if file}
 
 
-def pip_wheels(pins: Sequence[str], platform: str, python: str) -> list[Path]:
-    """The wheels of exactly these `name==version`, for another platform and Python."""
+def pip_wheels(entry: str, pins: Sequence[str], platform: str, python: str) -> dict[str, bytes]:
+    """The wheels of exactly these `name==version` for another Python, cached as `entry`."""
     options = ["--no-deps", "--only-binary=:all:", f"--platform={platform}"]
     options += [f"--python-version={python}", *pins]
 
@@ -55,7 +58,7 @@ def pip_wheels(pins: Sequence[str], platform: str, python: str) -> list[Path]:
         command = [sys.executable, "-m", "pip", "download", "--quiet", *options]
         run(command, folder, "pip could not fetch the wheels")
 
-    return sorted(cached(f"wheels-{key_of(map(str.encode, options))}", fetch).glob("*.whl"))
+    return cached(entry, [option.encode() for option in options], fetch)
 
 
 def run(command: Sequence[str], folder: Path, failure: str) -> None:
@@ -66,18 +69,30 @@ def run(command: Sequence[str], folder: Path, failure: str) -> None:
         raise CourseworkError("\n".join([f"{failure}. It said:", *last_words]))
 
 
-def key_of(parts: Iterable[bytes]) -> str:
-    return sha256(b" ".join(parts)).hexdigest()[:12]
+def cached(entry: str, inputs: Sequence[bytes], fetch: Callable[[Path], None]) -> dict[str, bytes]:
+    """The files that `fetch` puts in a folder, which depend on nothing but `inputs`.
+
+    An entry is one file: an archive, after a digest of it and of the inputs. So one that is out of
+    date or damaged is seen to be, and is replaced.
+    """
+    path = user_cache_path("recursion-coursework") / f"{entry}.cache"
+    stored = path.read_bytes() if path.exists() else b""
+    archive = stored[SEAL_BYTES:]
+    if stored[:SEAL_BYTES] != _seal(*inputs, archive):
+        archive = _archive_from(fetch)
+        write_file(path, _seal(*inputs, archive) + archive)
+    with ZipFile(BytesIO(archive)) as files:
+        return {name: files.read(name) for name in files.namelist()}
 
 
-def cached(name: str, fetch: Callable[[Path], None]) -> Path:
-    """The cache's folder of this name. It appears only once `fetch` has filled it."""
-    folder = user_cache_path("recursion-coursework", ensure_exists=True) / name
-    if not folder.is_dir():
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            draft = Path(scratch, name)
-            draft.mkdir()
-            fetch(draft)
-            if not folder.is_dir():  # another run may have finished first
-                draft.rename(folder)
-    return folder
+def _seal(*parts: bytes) -> bytes:
+    return sha256(b"".join(sha256(part).digest() for part in parts)).digest()
+
+
+def _archive_from(fetch: Callable[[Path], None]) -> bytes:
+    content = BytesIO()
+    with tempfile.TemporaryDirectory() as folder, ZipFile(content, "w") as archive:
+        fetch(Path(folder))
+        for path in sorted(Path(folder).iterdir()):
+            archive.writestr(path.name, path.read_bytes())
+    return content.getvalue()

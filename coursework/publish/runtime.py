@@ -4,13 +4,14 @@ import json
 import re
 from base64 import b64decode
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from jupyterlite_pyodide_kernel import constants
 
-from coursework.publish.downloads import cached, key_of, node_program, npm_files, pip_wheels, run
+from coursework.publish.downloads import cached, node_program, npm_files, pip_wheels, run
 from coursework.publish.wheels import write_wheel
 from coursework.support import write_file
 
@@ -63,22 +64,23 @@ def add_runtime(site: Path, course: Path, scratch: Path) -> dict[str, Any]:
     lock = json.loads((folder / LOCK).read_bytes())
 
     platform = f"pyemscripten_{lock['info']['abi_version']}_wasm32"
-    wheels = pip_wheels(AT_START, platform, constants.PYODIDE_PYTHON_VERSION)
-    wheels = [_trimmed(wheel, scratch) for wheel in wheels]
+    fetched = pip_wheels("wheels", AT_START, platform, constants.PYODIDE_PYTHON_VERSION)
+    wheels = [_trimmed(content, scratch / name) for name, content in fetched.items()]
     kernel = site / "extensions" / constants.PYODIDE_KERNEL_NPM_NAME / "static" / "pypi"
     wheels += [path for pattern in KERNEL_WHEELS for path in kernel.glob(pattern)]
     # The kernel insists on a package of this name: 5 MB, for completions that IPython can do alone.
     wheels += [write_wheel(scratch, "jedi", "0", {}), course]
 
-    (numpy,) = pip_wheels([NUMPY], platform, constants.PYODIDE_PYTHON_VERSION)
+    numpy = pip_wheels("numpy", [NUMPY], platform, constants.PYODIDE_PYTHON_VERSION)
     on_import = {
-        "numpy": [_add_wheel(numpy, folder)],
+        "numpy": [_add_wheel(name, content, folder) for name, content in numpy.items()],
         "matplotlib": _from_distribution("matplotlib", lock["packages"]),
     }
     startup = _precompile(folder, wheels) | {STARTUP: _startup_script(on_import)}
     wheels.append(write_wheel(scratch, "coursework-startup", "0", startup))
 
-    packages = {each["name"]: each for each in (_add_wheel(path, folder) for path in wheels)}
+    added = (_add_wheel(path.name, path.read_bytes(), folder) for path in wheels)
+    packages = {each["name"]: each for each in added}
     write_file(folder / LOCK, json.dumps({"info": lock["info"], "packages": packages}, indent=1))
     return {
         "pyodideUrl": f"./{FOLDER}/pyodide.mjs",
@@ -90,18 +92,20 @@ def add_runtime(site: Path, course: Path, scratch: Path) -> dict[str, Any]:
     }
 
 
-def _add_wheel(wheel: Path, folder: Path) -> Package:
-    """Its address changes with its content, so a browser never mistakes an old one for it."""
-    content = wheel.read_bytes()
-    digest = sha256(content).hexdigest()
-    address = f"wheels/{digest[:8]}/{wheel.name}"
+def wheel_address(filename: str, content: bytes) -> str:
+    """It changes with the content, so a browser never mistakes an old wheel for this one."""
+    return f"wheels/{sha256(content).hexdigest()[:8]}/{filename}"
+
+
+def _add_wheel(filename: str, content: bytes, folder: Path) -> Package:
+    address = wheel_address(filename, content)
     write_file(folder / address, content)
-    name, version = wheel.name.split("-")[:2]
+    name, version = filename.split("-")[:2]
     return {
         "name": name.replace("_", "-"),
         "version": version,
         "file_name": address,
-        "sha256": digest,
+        "sha256": sha256(content).hexdigest(),
         "install_dir": "site",
         "package_type": "package",
         "imports": [],
@@ -129,10 +133,9 @@ def _startup_script(on_import: dict[str, list[Package]]) -> bytes:
     return f"__import__('coursework.publish.kernel', fromlist=['_']).start({wheels!r})".encode()
 
 
-def _trimmed(wheel: Path, scratch: Path) -> Path:
+def _trimmed(wheel: bytes, path: Path) -> Path:
     """A copy without the parts that a browser would only download, unpack and never use."""
-    path = scratch / wheel.name
-    with ZipFile(wheel) as source, ZipFile(path, "w") as copy:
+    with ZipFile(BytesIO(wheel)) as source, ZipFile(path, "w") as copy:
         for entry in source.infolist():
             if not UNUSED.fullmatch(entry.filename):
                 copy.writestr(entry, REPLACED.get(entry.filename) or source.read(entry))
@@ -152,10 +155,10 @@ def _precompile(folder: Path, wheels: list[Path]) -> dict[str, bytes]:
 
     # It is most of the instructor's wait too, and a change to a notebook does not affect it.
     sources = [script.read_bytes(), (folder / STDLIB).read_bytes(), *map(_code_in, wheels)]
-    output = cached(f"bytecode-{key_of(sources)}", compile_in) / BYTECODE
+    output = cached("bytecode", sources, compile_in)[BYTECODE]
     for_wheels = {}
     with ZipFile(folder / STDLIB, "a") as stdlib:
-        for source, encoded in sorted(json.loads(output.read_bytes()).items()):
+        for source, encoded in sorted(json.loads(output).items()):
             if source.startswith(SITE_PACKAGES):
                 path = PurePosixPath(source).relative_to(SITE_PACKAGES)
                 compiled = path.parent / "__pycache__" / f"{path.stem}.{CACHE_TAG}.pyc"

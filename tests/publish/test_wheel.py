@@ -55,14 +55,39 @@ def test_compiled_code_is_reused_only_while_no_module_changes(tmp_path, monkeypa
         files = {"a.py": module, "lesson.ipynb": notebook}
         zipfile.ZipFile(tmp_path / runtime.STDLIB, "w").close()
         runtime._precompile(tmp_path, [write_wheel(tmp_path, "a", "1", files)])
-        return len(list(tmp_path.glob("bytecode-*")))
+        return len(runs)
 
-    monkeypatch.setattr(downloads, "user_cache_path", lambda *_, **__: tmp_path)
+    def run(_, place, __):
+        runs.append(place)
+        write_file(place / runtime.BYTECODE, "{}")
+
+    runs = []
+    monkeypatch.setattr(downloads, "user_cache_path", lambda _: tmp_path / "cache")
     monkeypatch.setattr(runtime, "node_program", str)
-    monkeypatch.setattr(
-        runtime, "run", lambda _, place, __: write_file(place / runtime.BYTECODE, "{}")
-    )
+    monkeypatch.setattr(runtime, "run", run)
     assert [compile_for(b"1", b"1"), compile_for(b"1", b"2"), compile_for(b"2", b"2")] == [1, 1, 2]
+    assert len(list((tmp_path / "cache").iterdir())) == 1
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:-9],
+        lambda data: data.replace(b"right", b"wrong"),
+        lambda data: bytes([data[0] ^ 1]) + data[1:],
+    ],
+)
+def test_a_damaged_cache_is_filled_again(tmp_path, monkeypatch, damage):
+    def fetch(folder):
+        write_file(folder / "code", "right")
+
+    monkeypatch.setattr(downloads, "user_cache_path", lambda _: tmp_path)
+    downloads.cached("entry", [b"1"], fetch)
+    (path,) = tmp_path.iterdir()
+    write_file(path, damage(path.read_bytes()))
+    assert downloads.cached("entry", [b"1"], fetch) == {"code": b"right"}
+    assert downloads.cached("entry", [b"1"], pytest.fail) == {"code": b"right"}
 
 
 def test_a_missing_program_is_named(tmp_path, monkeypatch, capsys):
@@ -82,5 +107,5 @@ def test_a_failed_download_says_why_and_is_not_cached(tmp_path, monkeypatch):
     monkeypatch.setattr(downloads, "user_cache_path", lambda *_, **__: tmp_path)
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     with pytest.raises(CourseworkError, match=r"(?s)pip could not fetch.*No matching"):
-        downloads.pip_wheels(["comm==0.0.0"], "any", "3.14")
+        downloads.pip_wheels("wheels", ["comm==0.0.0"], "any", "3.14")
     assert list(tmp_path.iterdir()) == []
