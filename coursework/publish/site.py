@@ -34,6 +34,8 @@ SETTINGS = {
     },
 }
 DISABLED = [
+    # After 12 seconds it offers to clear the workspace, and keeps the focus from the notebook.
+    "@jupyterlab/apputils-extension:splash",
     "@jupyterlab/notebook-extension:cell-executor",  # ours saves the notebook first
     "@jupyterlite/application-extension:share-file",  # such a link would not carry the work
 ]
@@ -114,7 +116,8 @@ def _description(lessons: Iterable[str], records: dict[str, str], wheel: Path) -
         "version": sha256(repr(records).encode()).hexdigest(),  # which changes with any lesson
         "records": records,
         "first": min(name for name in lessons if name.endswith(".ipynb")),
-        "wheel": wheel.name,
+        # Not the copy at the top, which is still the old one while a new site is being uploaded.
+        "wheel": f"{runtime.FOLDER}/{runtime.wheel_address(wheel.name, wheel.read_bytes())}",
         "pyodide": f"{runtime.FOLDER}/pyodide.mjs",
         "lock": f"{runtime.FOLDER}/{runtime.LOCK}",
     }

@@ -1,6 +1,7 @@
 """The published site in Chromium: under a sub-path, with no way to reach another host."""
 
 import json
+import os
 import re
 import zipfile
 from types import SimpleNamespace
@@ -27,6 +28,29 @@ LESSONS = [path.name for path in lessons_in(notebooks_folder())]
 PATH = "~ada/term 1"
 MAX_FIRST_BYTES = 30_000_000
 SLOWLY = {"timeout": PATIENCE_MS}
+LAB_SPLASH_MS = 12_000  # after which JupyterLab's own loading screen would open a dialog
+
+# Only an upgrade fetches a wheel from the page itself. A kernel does so from its worker.
+NOTE_UPGRADES = """{
+    const plain = fetch;
+    window.fetch = (address, options) => {
+        window.upgraded ||= String(address).endsWith(".whl");
+        return plain(address, options);
+    };
+}"""
+# Holds an upgrade up, once it has read or saved a file, until `resume()`.
+PAUSE_AFTER = """([method, path]) => Object.defineProperty(window, "jupyterapp", {
+    configurable: true,
+    set(app) {
+        Object.defineProperty(window, "jupyterapp", {value: app});
+        const {contents} = app.serviceManager, plain = contents[method].bind(contents);
+        contents[method] = async (name, options) => {
+            const result = await plain(name, options);
+            if (name === path && !window.resume) await new Promise(go => { window.resume = go });
+            return result;
+        };
+    },
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -222,15 +246,17 @@ def test_work_survives_a_reload_and_a_new_site_and_can_be_downloaded(browser, si
     student.open(NAME)
     student.type_cells(["# My notes ♛"])
     student.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+    student.page.add_init_script(NOTE_UPGRADES)
     student.visit()
     expect(student.cell(0)).to_contain_text("My notes ♛")
-    assert not any(path.endswith(".whl") and "/static/" not in path for path, _ in site.sent)
+    assert not student.page.evaluate("upgraded")
 
     write_own_lessons(site.own, title="# Version 2")
     (site.own / "helpers" / "limits.py").write_bytes(b"\xef\xbb\xbfTOP = 13  # from Notepad\r\n")
     (site.own / "41-untouched.ipynb").write_bytes((site.own / NAME).read_bytes())
     site.publish()
     student.visit("?path=41-untouched.ipynb")
+    assert student.page.evaluate("upgraded")
     spare = NAME.replace(".ipynb", "-new.ipynb")
     expect(
         student.page.get_by_text(f"Kept your {NAME}; the new version is {spare}")
@@ -258,3 +284,73 @@ def test_work_survives_a_reload_and_a_new_site_and_can_be_downloaded(browser, si
     news = update_lessons(notebooks_folder(), folder, [site.own])
     assert f"Kept your {NAME}; the new version is {spare}" in news
     assert "Updated limits.py" in news
+
+
+def test_an_upgrade_survives_a_stale_cache_another_tab_a_closed_tab_and_a_long_wait(browser, site):
+    def publish(version, *names):
+        write_own_lessons(site.own, title=version)
+        (site.own / "data" / "walls.txt").write_text(version)
+        for name in names:
+            (site.own / name).write_bytes((site.own / NAME).read_bytes())
+        site.publish()
+
+    def paused_after(method, path):
+        tab = Edition(context.new_page(), site.address)
+        tab.page.add_init_script(f"({PAUSE_AFTER})({json.dumps([method, path])})")
+        tab.page.goto(f"{site.address}/lab/index.html")
+        tab.page.wait_for_function("Boolean(window.resume)")
+        return tab
+
+    def title(tab, name):
+        return "".join(tab.stored(name)["cells"][0]["source"]).splitlines()[0]
+
+    edited, untouched, dropped = "42-edited.ipynb", "43-untouched.ipynb", "44-dropped.ipynb"
+    publish("Old", edited, untouched, dropped)
+    for path in [*site.folder.glob("files/**/*"), *site.folder.glob("api/**/*")]:
+        os.utime(path, (0, 1e9))  # the older a file, the longer a browser trusts its copy
+    with browser.new_context() as context:
+        old = Edition(context.new_page(), site.address)
+        old.visit(f"?path={edited}")
+        old.run_new_cell("")
+        assert old.stored("data/walls.txt") == title(old, untouched) == "Old"
+        old.page.evaluate(
+            """async path => {
+                const {contents} = jupyterapp.serviceManager;
+                await contents.save(path, await contents.get(path, {content: true}));
+                await jupyterapp.shell.currentWidget.context.save();
+            }""",
+            untouched,
+        )
+        (site.own / dropped).unlink()
+        publish("New", edited, untouched)
+
+        racing = paused_after("get", edited)
+        old.type_cells(["Mine"])
+        old.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+        racing.page.evaluate("resume()")
+        expect(racing.page.get_by_text("saved in another tab")).to_be_visible(**SLOWLY)
+        old.page.close()
+        racing.page.close()
+
+        paused_after("save", "42-edited-new.ipynb").page.close()
+
+        slow = paused_after("save", untouched)
+        expect(slow.page.get_by_text("Bringing yours up to date")).to_be_visible()
+        waiting = Edition(context.new_page(), site.address)
+        waiting.page.goto(f"{site.address}/lab/index.html")
+        slow.page.wait_for_function(f"performance.now() > {LAB_SPLASH_MS} + 5000")
+        expect(slow.page.locator(".jp-Dialog")).to_have_count(0)
+        slow.page.evaluate("resume()")
+        for tab in (slow, waiting):
+            tab.wait_for_notebook()
+        expect(slow.page.locator(".cw-notice")).to_contain_text(
+            "new version is 42-edited-new.ipynb"
+        )
+        expect(waiting.page.locator(".cw-notice, .cw-splash")).to_have_count(0)
+        titles = [title(slow, name) for name in (edited, "42-edited-new.ipynb", untouched)]
+        assert titles == ["Mine", "New", "New"]
+        assert slow.stored("data/walls.txt") == "New"
+        slow.page.evaluate("path => jupyterapp.serviceManager.contents.delete(path)", edited)
+        assert title(slow, edited) == "New"
+        context.set_offline(True)
+        assert title(slow, "42-edited-new.ipynb") == title(slow, untouched) == "New"

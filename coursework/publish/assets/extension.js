@@ -16,6 +16,7 @@
     "Your work is saved as you go, but only in this browser, on this device. Clearing the " +
     `browser's data or closing a private window erases it. To keep a copy, press “${DOWNLOAD}” ` +
     "at the top right.";
+  const UPGRADING = "There is a new version of the lessons. Bringing yours up to date…";
   const NO_FILES =
     "Python cannot reach your files in this window, so progress() will be forgotten, and neither " +
     "verifying nor your instructor's modules will work. Use an ordinary window, not a private " +
@@ -35,26 +36,46 @@
   // Lessons. Until a student saves one, JupyterLite reads it from the site. So a first visit has
   // only to store the records, and Python is needed only once for each new version of the lessons.
 
-  async function updateLessons(contents, course, stored) {
-    if (stored === course.version) return [];
-    const changes = stored
-      ? await changesFromPython(contents, course)
-      : Object.entries(course.records);
-    for (const [path, text] of [...changes, [VERSION, course.version]]) await write(contents, path, text);
-    return changes.map(([, , news]) => news).filter(Boolean);
+  async function updateLessons(contents, course) {
+    const stored = await read(contents, VERSION).catch(() => null);
+    if (stored === course.version) return;
+    const news = [];
+    try {
+      if (stored) for await (const line of upgrade(contents, course)) news.push(line);
+      else for (const [path, text] of Object.entries(course.records)) await write(contents, path, text);
+      await write(contents, VERSION, course.version); // last, so that a reload finishes the job
+    } finally {
+      const text = stored ? news.filter(Boolean).join("\n") : WHERE_WORK_LIVES;
+      if (text) tell(text);
+    }
   }
 
+  // Stores the changes that Python asks for, and yields the news of each.
   // This runs before a notebook opens, and so before there is any kernel.
-  async function changesFromPython(contents, course) {
+  async function* upgrade(contents, course) {
+    splash.textContent = UPGRADING;
     const { loadPyodide } = await import(new URL(course.pyodide, SITE));
     const [python, wheel] = await Promise.all([loadPyodide(), fresh(course.wheel)]);
     python.unpackArchive(await wheel.arrayBuffer(), "wheel", { extractDir: "/course" });
-    python.unpackArchive(await zip(await filesIn(contents, "", UPGRADED)), "zip");
     python.runPython("import sys; sys.path.insert(0, '/course'); sys.path.remove('')");
-    const changes = python.pyimport("coursework.cli.lessons").changes_for_browser().toJs();
-    return changes
-      .filter(([path]) => UPGRADED.test(path))
-      .map(([path, content, news]) => [path, new TextDecoder().decode(content), news]);
+    const lessons = python.pyimport("coursework.cli.lessons");
+    const files = await filesIn(contents, "", UPGRADED);
+    python.unpackArchive(await zip(files), "zip");
+    const text = (bytes) => new TextDecoder().decode(bytes);
+    for (const [path, content, news] of lessons.changes_for_browser().toJs()) {
+      if (!UPGRADED.test(path)) continue;
+      const seen = path.split("/").reduce((folder, name) => folder?.[name], files);
+      if ((await read(contents, path).catch(() => "")) !== text(seen)) {
+        throw new Error(`${path} has just been saved in another tab. Reload to try again.`);
+      }
+      await write(contents, path, text(content));
+      yield news;
+    }
+  }
+
+  // Without https there are no locks, and a second tab that upgrades is told to try again.
+  function inOneTabAtATime(job) {
+    return navigator.locks ? navigator.locks.request(`${NAME} ${SITE}`, job) : job();
   }
 
   // Asking the server also replaces what the browser had cached of an earlier site.
@@ -63,6 +84,18 @@
     const response = await fetch(address, { cache: "no-cache" });
     if (!response.ok) throw new Error(`${path} answered with status ${response.status}`);
     return response;
+  }
+
+  // JupyterLite would take the site's files and their lists from the cache, which can be days old.
+  // It keeps the first list that it gets, so this must be done before any plugin starts.
+  function keepFilesFresh() {
+    const plain = window.fetch.bind(window);
+    const folders = ["files/", "api/contents/"].map((path) => new URL(path, SITE).href);
+    window.fetch = (request, options) => {
+      if (!folders.some((folder) => String(request).startsWith(folder))) return plain(request, options);
+      const from = (cache) => plain(request, { ...options, cache });
+      return from("no-cache").catch(() => from("force-cache")); // the network may be down
+    };
   }
 
   async function read(contents, path) {
@@ -169,6 +202,7 @@
     return node;
   }
 
+  const splash = element("div", { className: "cw-splash", role: "status" }, "Loading the course…");
   const notices = element("div", { className: "cw-notices", role: "status" });
 
   function tell(text) {
@@ -235,7 +269,8 @@
         const { contents } = app.serviceManager;
         const isLinked = new URLSearchParams(location.search).has("path");
         document.head.append(element("link", { rel: "stylesheet", href: new URL("extension.css", HERE) }));
-        document.body.append(notices);
+        document.body.append(splash, notices);
+        app.restored.finally(() => splash.remove());
         addDownloadButton(app, lumino, apputils);
         keepTabsInStep(app);
         notebooks.widgetAdded.connect((_, panel) => {
@@ -248,18 +283,15 @@
         });
 
         if (!(await canReachFiles(workerManager))) tell(NO_FILES);
-        const stored = await read(contents, VERSION).catch(() => null);
-        if (!stored) tell(WHERE_WORK_LIVES);
         navigator.storage?.persist?.(); // asks the browser not to evict the work when space is short
         try {
           const course = await (await fresh("course.json")).json();
-          await Promise.all([fresh(course.lock), fresh("api/contents/all.json")]);
-          const news = await updateLessons(contents, course, stored);
-          if (news.length) tell(news.join("\n"));
           app.restored.then(() => {
             if (isLinked || openDocuments(app).length) return;
             app.commands.execute("docmanager:open", { path: course.first });
           });
+          await fresh(course.lock);
+          await inOneTabAtATime(() => updateLessons(contents, course));
         } catch (error) {
           tell(`The lessons could not be brought up to date: ${error.message}`);
         }
@@ -268,6 +300,7 @@
     return [executor, course];
   }
 
+  keepFilesFresh();
   let scope;
   const shared = async (name) => (await Object.values(scope[name])[0].get())();
   (window._JUPYTERLAB ??= {})[NAME] = {
