@@ -124,8 +124,10 @@ EXERCISES = (
             attacked. `count_queens(4)` is `2`.""",
         starter="def count_queens(n):\n    ...",
         oracle=lambda n: len(placements(n, n)),
-        inputs=range(1, 7),  # enough to tell pruning from filling every board
+        # With six queens, a wordy search that prunes costs as much as a terse one that does not.
+        inputs=range(1, 8),
         speed_advice="Give up on a placement as soon as its newest queen is attacked.",
+        max_steps=1_000_000,
         backtracking=True,
         precondition=lambda n: n >= 1,
         hints=(

@@ -115,6 +115,48 @@ def test_oracles_give_published_values():
     assert find("gray-code").oracle(3) == ["000", "100", "110", "010", "011", "111", "101", "001"]
 
 
+FILLS_EVERY_BOARD = """
+def boards(n, k):
+    return [[*rows, row] for rows in boards(n, k - 1) for row in range(n)] if k else [[]]
+
+def apart(rows, slope):
+    return len({row + slope * column for column, row in enumerate(rows)}) == len(rows)
+
+def count_queens(n):
+    candidates = [rows for rows in boards(n, n) if len(set(rows)) == n]
+    return sum(apart(rows, 1) and apart(rows, -1) for rows in candidates)
+"""
+PRUNES_AT_LENGTH = """
+def attacks(row, other, distance):
+    if row == other:
+        return True
+    if abs(row - other) == distance:
+        return True
+    return False
+
+def count_queens(n, rows=()):
+    is_valid = True
+    for i in range(len(rows)):
+        for j in range(len(rows)):
+            if i != j and attacks(rows[i], rows[j], abs(i - j)):
+                is_valid = False
+    if not is_valid:
+        return 0
+    if len(rows) == n:
+        return 1
+    return sum(count_queens(n, (*rows, row)) for row in range(n))
+"""
+
+
+def test_count_queens_asks_for_pruning_and_not_for_terseness():
+    terse, wordy = (
+        run_cell(text)["count_queens"] for text in (FILLS_EVERY_BOARD, PRUNES_AT_LENGTH)
+    )
+    assert terse(6) == 4
+    assert judged(find("count-queens"), terse, brief=True).diagnosis == "too-slow"
+    assert judged(find("count-queens"), wordy, brief=True).passed
+
+
 @pytest.mark.parametrize("text", ["2 ^ 3", "2 ** 3"])
 def test_the_century_solver_keeps_to_four_operators(text):
     assert "only operators" in lesson09.objection_to_expression(text, [2, 3], 8)
