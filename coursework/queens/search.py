@@ -149,6 +149,8 @@ def count(n: int, workers: int | None = None, executor: Executor | None = None) 
     from coursework.queens._fast.count import total_of  # this loads NumPy
 
     if executor is not None:
+        # One tiny job here first, so that Numba compiles under its sign, not unseen in each worker.
+        next(_jobs(min(n, MAX_UNCOMPILED_COUNT + 1)))()
         return total_of(_jobs(n), workers or ASSUMED_WORKERS, executor)
     cores = usable_cores()
     return total_of(_jobs(n), min(workers or cores, cores))

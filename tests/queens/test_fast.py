@@ -5,7 +5,7 @@ import multiprocessing
 import os
 import random
 import threading
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from itertools import count
 from math import comb, prod
@@ -13,7 +13,7 @@ from math import comb, prod
 import numpy as np
 import pytest
 
-from coursework import queens
+from coursework import queens, support
 from coursework.queens import search
 from coursework.queens._fast import branch_and_bound, colours, forward_checking
 from coursework.queens._fast import count as fast_count
@@ -101,6 +101,21 @@ def test_a_spawned_process_pool_counts():
     with ProcessPoolExecutor(2, mp_context=multiprocessing.get_context("spawn")) as pool:
         for n in (0, 1, 8, 13):
             assert queens.count(n, executor=pool) == COUNTS[n]
+
+
+@needs_numba
+def test_the_caller_compiles_before_any_worker_can(monkeypatch):
+    threads = []
+
+    def compiled(*functions):
+        threads.append(threading.current_thread())
+        return support.compiled(*functions)
+
+    monkeypatch.setattr(colours, "compiled", compiled)
+    with ThreadPoolExecutor(2) as pool:
+        assert queens.count(14, executor=pool) == COUNTS[14]
+    assert threads[0] is threading.current_thread()
+    assert threading.current_thread() not in threads[1:]
 
 
 def test_dask_counts_although_a_worker_dies(monkeypatch, tmp_path):
