@@ -4,12 +4,20 @@ A diagonal has squares of one colour, so the queens on black squares and those o
 only in a row or a column. Decide which rows and columns have their queen on black: a *split*.
 Its solutions number (the ways to fill black) × (the ways to fill white), and none is ever built.
 
-Count lines from 0. The black queens form two *teams*: one in even rows and even columns, and one
-in odd rows and odd columns. The white queens form two more. A team's squares are a board of half
-the size, where it has few placements. So the ways to fill a colour are the pairs of placements,
-one for each team, with no diagonal in common. Bit sets try 32 such pairs at once.
+A *line* is a row or a column, counted from 0. The queens form four *teams*, by whether their rows
+and columns are even or odd. A and B are on black, and c and d on white:
+
+    A c A c    A split gives each team its lines. Let rows 1 and 2 and columns 0 and 3 be black.
+    d B d B    Then A has the even ones, row 2 and column 0, and B has row 1 and column 3.
+    A c A c    The rest are white: c has row 0 and column 1, and d has row 3 and column 2.
+    d B d B    Each colour can be filled in one way, so this split has 1 × 1 solutions.
+
+A team's squares are a board of half the size, where it has few placements. So the ways to fill a
+colour are the pairs of placements, one for each team, with no diagonal in common. `_table` gives
+each placement of A (or c) a bit, and `_ways` tries one of B (or d) against 32 of them at once.
 
 Turning or mirroring the board changes no count, so only an eighth of the splits need be done.
+Start reading at `count_splits`: all that comes before it only shares the splits out among jobs.
 """
 
 from collections.abc import Iterator
@@ -30,8 +38,10 @@ Words = NDArray[Word]
 Numbers = NDArray[np.int64]
 Weights = NDArray[np.int8]
 Sets = Numbers  # each has a bit for each even line of the board, or for each odd one
-# The bit set of a team's placements; for each square of the other team, of those that do not attack
-# it; and for each word of a bit set, the number of its placements' set of columns.
+# One team's placements, a bit for each:
+#   every                 the bit set of them all
+#   sparing[row, column]  the bit set of those that do not attack this square of the other team
+#   owners[word]          which set of columns the placements in this word of a bit set use
 Table = tuple[Words, Words, Numbers]
 
 EVEN, ODD = 0, 1
@@ -47,8 +57,8 @@ def jobs(n: int) -> Iterator[Job]:
     92
     """
     evens, odds = (n + 1) // 2, n // 2
-    for size in range(evens - odds, evens + 1):  # of the black team in the even rows
-        # Its rows' white queens leave the remaining odd columns to the other black team.
+    for size in range(evens - odds, evens + 1):  # of team A
+        # Team c has the other even rows, and as many odd columns. B has the odd columns left over.
         even_sets, odd_sets = _sets(evens, size), _sets(odds, odds - (evens - size))
         columns_in_job = max(1, MAX_ORDERS_IN_JOB // factorial(max(size, evens - size)))
         for even_rows, by_rows, by_columns in _weights(n, even_sets, odd_sets):
@@ -66,6 +76,7 @@ def _count(n: int, splits: tuple[int, Sets, Sets, Sets], by_rows: Numbers, weigh
 
 
 def _sets(lines: int, size: int) -> Sets:
+    """Every way to choose `size` of these lines."""
     return np.flatnonzero(np.bitwise_count(np.arange(2**lines)) == size)
 
 
@@ -108,6 +119,7 @@ def _weights(n: int, even_sets: Sets, odd_sets: Sets) -> Iterator[tuple[int, Num
 
 
 def _weight(first: Numbers, second: Numbers) -> Numbers:
+    """2 where the first is the greater, 1 where they are equal, and 0 where it is the smaller."""
     signs: Numbers = np.sign(first - second)
     return 1 + signs
 
@@ -125,7 +137,7 @@ def count_splits(
 ) -> Numbers:
     """For each set of odd rows, the weighted solutions of every pair of sets of columns.
 
-    The arguments name the lines that have their queen on black.
+    The arguments name the lines that have their queen on black, and `^` gives the white ones.
     """
     evens, odds = 2 ** ((n + 1) // 2) - 1, 2 ** (n // 2) - 1
     black_even, black_odd = _numbering(even_columns, evens), _numbering(odd_columns, odds)
@@ -146,7 +158,10 @@ def count_splits(
 
 
 def _numbering(sets: Sets, every: int) -> Numbers:
-    """For any set of lines, the position of one of `sets` that contains it, or -1."""
+    """For any set of lines, the position of one of `sets` that contains it, or -1.
+
+    So a finished placement can look up its set, and an unfinished one whether it can reach any.
+    """
     numbering = np.full(every + 1, -1, np.int64)
     for number, members in enumerate(sets):
         numbering[members] = number
@@ -184,6 +199,7 @@ def _placements(rows: Numbers, numbering: Numbers) -> Numbers:
 
 
 def _members(lines: int) -> Numbers:
+    """The positions of the bits that are set."""
     return np.array([line for line in range(16) if lines >> line & 1], np.int64)
 
 
