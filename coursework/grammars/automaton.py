@@ -9,7 +9,6 @@ import operator
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from itertools import accumulate, chain, islice
 from typing import overload
 
@@ -37,7 +36,12 @@ class Automaton:
 
     def __contains__(self, word: Iterable[Symbol]) -> bool:
         """Whether a word of the right length is one of these."""
-        return reduce(Automaton.after, word, self) is not NOTHING
+        rest = self
+        for terminal in word:
+            if terminal not in rest.firsts:
+                return False  # as most near misses do, long before their end
+            rest = rest.endings[rest.firsts.index(terminal)]
+        return rest is not NOTHING
 
     def __iter__(self) -> Iterator[Body]:
         waiting: list[tuple[Body, Automaton]] = [((), self)] if self.count else []
