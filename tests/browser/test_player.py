@@ -285,6 +285,35 @@ def test_waiting_calls_point_at_the_path_through_a_tree(show):
     expect(player.locator(".tag.waiting")).to_have_text(["node", "node"])
 
 
+def key_of(node):
+    return node.key
+
+
+def span(root):
+    last = root
+    while last.right:
+        last = last.right
+    first = key_of(root)
+    return last.key - first
+
+
+def test_a_tall_tree_scrolls_to_what_was_assigned_and_otherwise_stays(show):
+    run = trace(span, structures.search_tree(range(20)))
+    player = show(run.show(at=run.calls[1]))
+    tags = player.locator(".tag.running")
+    expect(tags.filter(has_text="node")).to_be_in_viewport()
+    for _ in range(2):
+        button(player, "Step ›").click()
+    says(player, "Back in span(Node(0)), line 5 is done: first is now 0.")
+    expect(tags.filter(has_text="root")).to_be_in_viewport()
+    for _ in range(6):
+        button(player, "‹ Back").click()
+        if "last is now" in player.get_by_role("status").inner_text():
+            break
+    expect(tags.filter(has_text="last")).to_be_in_viewport()
+    expect(tags.filter(has_text="root")).not_to_be_in_viewport()
+
+
 def test_a_large_tree_is_shown_part_by_part_with_the_whole_way_down(show):
     keys = random.Random(5).sample(range(100), 100)
     run = trace(structures.search_tree, keys)

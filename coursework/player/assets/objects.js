@@ -52,6 +52,14 @@ function objectsPanel(player, body) {
       return group(`tag ${className}`, x + side * width / 2, y - level * rise, markup);
     });
   }
+  // What has just changed or been assigned; otherwise the panel stays where the work was.
+  function focus(call, at) {
+    const assigned = [...call?.variables(at) ?? []].findLast(([name, value]) => isObject(value) && call.setAt(name, at));
+    const running = [...elements].filter(([, element]) => element.matches(".running"));
+    const chosen = running.find(([sprite]) => sprite[5] === assigned?.[1])
+      ?? running.find(([, element]) => !scrollNeeded(body, element).some(Boolean)) ?? running.at(-1);
+    return svg.querySelector(".new") ?? chosen?.[1];
+  }
   return (step, at) => {
     const scene = scenes[data.showings.findLast(([first]) => first <= at)?.[1]] ?? NO_SCENE;
     const tags = tagsByValue(player, vertices, step, at);
@@ -63,7 +71,7 @@ function objectsPanel(player, body) {
     svg.ariaLabel = alt.join("; ") || "No arrows.";
     hint.textContent = scene !== NO_SCENE ? "blue: the running call's; orange: just changed"
       : "not drawn this late in a long run, except at its last step";
-    return svg.querySelector(".new") ?? [...svg.querySelectorAll(".object.running")].at(-1);
+    return focus(step.frame?.call, at);
   };
 }
 

@@ -10,14 +10,17 @@ function make(tag, className, ...children) {
 
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-// Scrolls the panel alone: scrollIntoView would move the notebook too.
-function reveal(body, element) {
-  if (!element) return;
+function scrollNeeded(body, element) {
   const outer = body.getBoundingClientRect(), inner = element.getBoundingClientRect();
   const offCentre = (start, end) => inner[start] < outer[start] || inner[end] > outer[end]
     ? (inner[start] + inner[end] - outer[start] - outer[end]) / 2 : 0;
   const zoom = body.currentCSSZoom ?? 1;
-  body.scrollBy(offCentre("left", "right") / zoom, offCentre("top", "bottom") / zoom);
+  return [offCentre("left", "right") / zoom, offCentre("top", "bottom") / zoom];
+}
+
+// Scrolls the panel alone: scrollIntoView would move the notebook too.
+function reveal(body, element) {
+  if (element) body.scrollBy(...scrollNeeded(body, element));
 }
 
 function codePanel({ data }, body) {
