@@ -1,22 +1,22 @@
 # Every target sets up what it needs, in .venv. OPTIONS are passed on to Jupyter or pytest.
 PYTHON ?= python3
 BIN := .venv/bin
-# A worker for each core. A file's tests stay together, as a notebook's cells must.
-PYTEST := $(BIN)/pytest --numprocesses=auto --dist=loadfile
+PYTEST := $(BIN)/pytest --numprocesses=auto
 
 .PHONY: lab test test-slow audit lint refresh site kit bench
 
 lab: .venv/.course  ## Open the course, on your own copy of the lessons
 	$(BIN)/coursework lab -- $(OPTIONS)
 
+# A file's tests stay together, as a notebook's cells must. In their own order, the slow ones start first.
 test: .venv/.dev  ## Unit tests, doctests, the docs' examples and every lesson
-	$(PYTEST) $(OPTIONS)
+	$(PYTEST) --dist=loadfile --no-loadscope-reorder $(OPTIONS)
 
 test-slow: audit  ## The audit, and the browser edition in Chromium; needs npm
 	$(BIN)/pytest -m edition tests/publish $(OPTIONS)
 
 audit: .venv/.dev  ## That no wrong variant of a model answer passes; the checker's whole corpus; the whole kit and site
-	$(PYTEST) -m audit tests/course tests/exercises tests/kit tests/browser/test_site.py $(OPTIONS)
+	$(PYTEST) --dist=worksteal -m audit tests/course tests/exercises tests/kit tests/browser/test_site.py $(OPTIONS)
 
 lint: .venv/.dev  ## Style, types and the order of imports
 	$(BIN)/ruff check .
