@@ -43,6 +43,8 @@ Sets = Numbers  # each has a bit for each even line of the board, or for each od
 #   sparing[row, column]  the bit set of those that do not attack this square of the other team
 #   owners[word]          which set of columns the placements in this word of a bit set use
 Table = tuple[Words, Words, Numbers]
+# Sets of even rows, each with a weight for each set of odd rows, and for each two sets of columns.
+Weighted = Iterator[tuple[int, Numbers, Numbers]]
 
 EVEN, ODD = 0, 1
 WORD_BITS = 32
@@ -57,11 +59,12 @@ def jobs(n: int) -> Iterator[Job]:
     92
     """
     evens, odds = (n + 1) // 2, n // 2
+    weighted = _odd_board_weights if n % 2 else _even_board_weights
     for size in range(evens - odds, evens + 1):  # of team A
         # Team c has the other even rows, and as many odd columns. B has the odd columns left over.
         even_sets, odd_sets = _sets(evens, size), _sets(odds, odds - (evens - size))
         columns_in_job = max(1, MAX_ORDERS_IN_JOB // factorial(max(size, evens - size)))
-        for even_rows, by_rows, by_columns in _weights(n, even_sets, odd_sets):
+        for even_rows, by_rows, by_columns in weighted(evens, even_sets, odd_sets):
             even_parts = _parts(by_columns.sum(axis=1), columns_in_job)
             odd_parts = _parts(by_columns.sum(axis=0), columns_in_job)
             for even, odd in product(even_parts, odd_parts):
@@ -91,34 +94,32 @@ def _parts(weights: Numbers, size: int) -> list[Numbers]:
     return [positions[first : first + size] for first in range(0, len(positions), size)]
 
 
-def _weights(n: int, even_sets: Sets, odd_sets: Sets) -> Iterator[tuple[int, Numbers, Numbers]]:
-    """For each set of even rows, a weight for each set of odd rows and each pair of column sets.
+# Three symmetries each swap two numbers that describe a split. So each halves the work: count a
+# split twice if its first number is the greater, and not at all if it is the smaller. A set's *key*
+# is a number that the earlier symmetries leave alone, so that the three choices do not interfere.
 
-    Three symmetries each swap two numbers that describe a split. So each halves the work: count a
-    split twice if its first number is the greater, and not at all if it is the smaller.
-    """
-    lines = (n + 1) // 2
-    if n % 2:
-        # Upside down, the even rows are reversed, and in a mirror, the even columns.
-        images = _reversed(even_sets, lines)
-        odd_keys = np.zeros_like(odd_sets)
-    else:
-        # In a mirror the colours swap. A half turn makes the odd lines the even ones, reversed.
-        images = 2**lines - 1 - even_sets
-        turned = _reversed(odd_sets, lines)
-        odd_keys = np.maximum(turned, 2**lines - 1 - turned)
+
+def _odd_board_weights(lines: int, even_sets: Sets, odd_sets: Sets) -> Weighted:
+    """Turning it upside down reverses the even rows, and a mirror the even columns."""
+    images = _reversed(even_sets, lines)
     keys, upright = np.maximum(even_sets, images), _weight(even_sets, images)
+    alike = np.ones_like(odd_sets)
+    for rows in np.flatnonzero(upright):
+        transposed = _weight(keys[rows], keys)  # the even rows against the even columns
+        yield int(even_sets[rows]), upright[rows] * alike, np.outer(upright * transposed, alike)
+
+
+def _even_board_weights(lines: int, even_sets: Sets, odd_sets: Sets) -> Weighted:
+    """A mirror swaps the colours. A half turn makes the odd lines the even ones, reversed."""
+    every, turned = 2**lines - 1, _reversed(odd_sets, lines)
+    keys, odd_keys = np.maximum(even_sets, every - even_sets), np.maximum(turned, every - turned)
     column_keys = np.maximum.outer(keys, odd_keys)
-    for number in np.flatnonzero(upright):
-        by_columns = _weight(keys[number], column_keys)  # a transpose swaps rows and columns
-        if n % 2:
-            by_rows, by_columns = np.ones_like(odd_sets), by_columns * upright[:, None]
-        else:
-            by_rows = _weight(keys[number], odd_keys)
-        yield int(even_sets[number]), upright[number] * by_rows, by_columns
+    for rows in even_sets[even_sets == keys].tolist():  # each stands for its mirror image too
+        # The even rows against the odd rows, and then, for a transpose, against the columns.
+        yield rows, 2 * _weight(rows, odd_keys), _weight(rows, column_keys)
 
 
-def _weight(first: Numbers, second: Numbers) -> Numbers:
+def _weight(first: int | Numbers, second: Numbers) -> Numbers:
     """2 where the first is the greater, 1 where they are equal, and 0 where it is the smaller."""
     signs: Numbers = np.sign(first - second)
     return 1 + signs
