@@ -1,7 +1,6 @@
 """What the Objects panel knows of variables: the objects that they hold, and which are vertices."""
 
 import ast
-import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import compress
@@ -9,6 +8,7 @@ from itertools import compress
 from coursework.pictures.object_graph import ObjectGraph
 from coursework.pictures.object_styles import Styles
 from coursework.player.frames import ENTERING, LEAVING, NOTHING, Action, Frames, Source, reference
+from coursework.support.syntax import own_nodes, parsed
 
 MAX_TAGS = 4  # on one object
 CALL, YIELD = Action.CALL, Action.YIELD  # quick to look up
@@ -103,11 +103,12 @@ class GraphUses:
         self._neighbours: dict[str, set[Variable]] = defaultdict(set)  # `v` in `for v in g[u]`
         self._origins: dict[Variable, set[Variable]] = defaultdict(set)  # of each one's values
         self._bound: set[Variable] = set()
-        functions = list(filter(None, map(_parsed, sources)))
+        statements = (top for source in sources for top in parsed("\n".join(source.lines)).body)
+        functions = [top for top in statements if isinstance(top, ast.FunctionDef)]
         self._parameters = {one.name: [arg.arg for arg in one.args.args] for one in functions}
         for function in functions:
             self._bound.update((function.name, arg.arg) for arg in function.args.args)
-            for node in _own_nodes(function):
+            for node in own_nodes(ast.Module(function.body, []), ast.FunctionDef):
                 self._read(function.name, node)
                 self._read_flow(function.name, node)
 
@@ -176,23 +177,6 @@ def is_linked(name: str, value: object, sources: Iterable[Source]) -> bool:
     top = graph.number(value)
     graph.read(step=0)
     return Styles(graph, [top], [top] if name in GraphUses(sources).walked else []).has_nodes
-
-
-def _parsed(source: Source) -> ast.FunctionDef | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # Python gave them when it compiled this
-            statements = ast.parse("\n".join(source.lines)).body
-    except SyntaxError:  # a lambda in mid-line, or a listing that was cut short
-        return None
-    return next((one for one in statements if isinstance(one, ast.FunctionDef)), None)
-
-
-def _own_nodes(function: ast.FunctionDef) -> list[ast.AST]:
-    nodes: list[ast.AST] = list(function.body)
-    for node in nodes:  # which grows on the way
-        if not isinstance(node, ast.FunctionDef):
-            nodes += ast.iter_child_nodes(node)
-    return nodes
 
 
 def _last_name(node: ast.expr) -> str:

@@ -17,6 +17,7 @@ from types import BuiltinFunctionType, FrameType, FunctionType, MethodType, Modu
 from typing import Any
 
 from coursework.support import attributes_of
+from coursework.support.syntax import own_nodes
 from coursework.tracing.heap import END, SHORT, Place
 from coursework.tracing.layouts import ATOMS, InstanceLayout, layout_of
 from coursework.tracing.source import LOOPS, Routine, Statement, names_in, statements_in
@@ -113,7 +114,7 @@ def _read(
     effects = Effects(line)
     bound: set[str] = set()
     early: set[str] = set()
-    for node in (node for statement in statements for node in _own_nodes(statement)):
+    for node in (node for each in statements for node in own_nodes(each, Statement | ast.Lambda)):
         match node:
             case ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Del()):
                 effects.targets.append((node.value, None))
@@ -176,14 +177,6 @@ def _read_call(
             pass
         case _:
             effects.calls.append(call)
-
-
-def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
-    """In the order of the source, without the blocks and lambdas inside."""
-    yield node
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, Statement | ast.Lambda):
-            yield from _own_nodes(child)
 
 
 def _is_own(node: ast.expr, routine: Routine) -> bool:

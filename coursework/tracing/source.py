@@ -10,7 +10,6 @@ import sys
 import sysconfig
 import textwrap
 import tokenize
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum
@@ -18,6 +17,8 @@ from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from types import CodeType
 from typing import Any
+
+from coursework.support.syntax import parsed
 
 Statement = ast.stmt | ast.ExceptHandler | ast.match_case
 LOOPS = (ast.For, ast.While)
@@ -203,11 +204,7 @@ def _definition(lines: tuple[str, ...], code: CodeType) -> ast.FunctionDef | Non
     """The syntax tree of a `def`; None for a lambda, or without source."""
     source = "\n".join(lines)
     is_indented = source[:1].isspace()
-    try:
-        with warnings.catch_warnings(action="ignore"):  # Python gave them when it compiled this
-            module = ast.parse("if True:\n" + source if is_indented else source)
-    except SyntaxError:
-        return None
+    module = parsed("if True:\n" + source if is_indented else source)
     ast.increment_lineno(module, code.co_firstlineno - 1 - is_indented)
     functions = (node for node in ast.walk(module) if isinstance(node, ast.FunctionDef))
     return next((node for node in functions if node.name == code.co_name), None)

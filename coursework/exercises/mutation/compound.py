@@ -6,8 +6,9 @@ Only the search for a repair tries them. Made to a right answer, they would not 
 import ast
 from collections.abc import Iterator, Sequence
 
-from coursework.exercises.mutation.listing import Edit, Listing, divisors, own_nodes, parameters
+from coursework.exercises.mutation.listing import Edit, Listing, divisors, parameters
 from coursework.exercises.mutation.state import own_calls, with_trail
+from coursework.support.syntax import own_nodes
 
 MAX_WIDENINGS = 8
 

@@ -11,6 +11,7 @@ from itertools import accumulate, pairwise, takewhile
 from textwrap import dedent
 
 from coursework.support import transitive_closure
+from coursework.support.syntax import own_nodes
 
 Splice = tuple[int, int, str]  # the text between two offsets, and what takes its place
 Code = ast.expr | ast.stmt
@@ -300,14 +301,6 @@ def divisors(code: ast.AST) -> Iterator[str]:
 def parameters(function: Function | None) -> list[str]:
     """The names of the parameters, apart from `self`."""
     return [each.arg for each in function.args.args if each.arg != "self"] if function else []
-
-
-def own_nodes(code: ast.AST) -> Iterator[ast.AST]:
-    """The nodes in the order of the source, without the insides of inner functions and classes."""
-    yield code
-    for child in ast.iter_child_nodes(code):
-        if not isinstance(child, ast.FunctionDef | ast.ClassDef):
-            yield from own_nodes(child)
 
 
 def assigned(code: ast.AST) -> dict[str, ast.Name]:

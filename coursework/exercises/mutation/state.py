@@ -11,10 +11,10 @@ from coursework.exercises.mutation.listing import (
     Splice,
     assigned,
     callee,
-    own_nodes,
     parameters,
 )
 from coursework.exercises.mutation.patterns import fit, fits_beside, rewritten
+from coursework.support.syntax import own_nodes
 
 BLANKS = ("False", "0", "None", "-1", "True", "'.'")
 INVERSES = {  # the statements that might take one back, the likeliest first

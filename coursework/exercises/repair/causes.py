@@ -4,8 +4,9 @@ import ast
 from itertools import pairwise
 
 from coursework.exercises.mutation import Edit, Listing
-from coursework.exercises.mutation.listing import callee, own_nodes
+from coursework.exercises.mutation.listing import callee
 from coursework.support import clipped
+from coursework.support.syntax import own_nodes
 
 SUBJECT_WIDTH = 60
 PARTS = (ast.Subscript, ast.Attribute)

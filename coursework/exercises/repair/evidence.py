@@ -9,11 +9,12 @@ from types import CodeType
 from typing import NamedTuple
 
 from coursework.exercises.judgement.blame import Failure
-from coursework.exercises.mutation.listing import assigned, callee, own_nodes
+from coursework.exercises.mutation.listing import assigned, callee
 from coursework.exercises.observer.state import Dependencies
-from coursework.exercises.repair.program import UneditableError, definition, parsed
+from coursework.exercises.repair.program import UneditableError, definition
 from coursework.exercises.report import Quote
 from coursework.exercises.values import same
+from coursework.support.syntax import own_nodes, parsed
 from coursework.tracing import nested_codes
 
 
@@ -121,8 +122,9 @@ class Evidence:
 
 
 def _places(code: CodeType) -> Iterator[_Place]:
+    cell = parsed("".join(linecache.getlines(code.co_filename)))
     with suppress(UneditableError):  # it has no source
-        for function in ast.walk(definition(parsed(code.co_filename), code)):
+        for function in ast.walk(definition(cell, code)):
             for node in own_nodes(function) if isinstance(function, ast.FunctionDef) else ():
                 if isinstance(node, ast.stmt) and isinstance(function, ast.FunctionDef):
                     yield _Place(node, function, code.co_filename)

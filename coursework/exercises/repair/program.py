@@ -21,6 +21,7 @@ from coursework.exercises.observer.state import Dependencies
 from coursework.exercises.repair.namespace import STAND_INS, private_namespace
 from coursework.exercises.repair.trial import Trial
 from coursework.exercises.report import Quote
+from coursework.support.syntax import parsed
 from coursework.tracing import Origin, origin_of_class
 
 ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.ClassDef)
@@ -136,7 +137,7 @@ class Program:
 
     def _cell(self, filename: str, namespace: dict[str, Any]) -> ast.Module:
         if filename not in self._cells:
-            self._cells[filename] = parsed(filename, namespace)
+            self._cells[filename] = parsed("".join(linecache.getlines(filename, namespace)))
         return self._cells[filename]
 
     def _module(self) -> ast.Module:
@@ -217,15 +218,6 @@ def _is_builtin(name: str) -> bool:
         name in ("input", "print")
         or getattr(vars(builtins)[name], "__module__", "builtins") == "builtins"
     )
-
-
-def parsed(filename: str, namespace: dict[str, Any] | None = None) -> ast.Module:
-    """A file or a cell."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse("".join(linecache.getlines(filename, namespace)))
-    except SyntaxError:
-        raise UneditableError from None
 
 
 def definition(cell: ast.Module, code: CodeType) -> ast.stmt:
