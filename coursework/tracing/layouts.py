@@ -6,12 +6,13 @@ Reading never runs the student's code: only the methods of built-in types are us
 from array import array
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
 from itertools import chain
 from operator import attrgetter, is_not
-from types import FunctionType, MemberDescriptorType, SimpleNamespace
+from types import CellType, FunctionType, MemberDescriptorType, SimpleNamespace
 from typing import Any
 
 from coursework.support import attributes_of
@@ -20,6 +21,7 @@ from coursework.tracing.source import Origin, origin_of_class
 ATOMS = frozenset(
     {int, float, complex, bool, str, bytes, type(None), range, Fraction, FunctionType}
 )
+UNSET = object()
 
 
 def _no_items(value: object) -> int:
@@ -240,3 +242,22 @@ def _without_finaliser(cls: type) -> Any:
 
 def _is_numpy(value: object) -> bool:
     return type(value).__name__ == "ndarray"
+
+
+def value_at(home: Any, name: str) -> Any:
+    """What a namespace, a class or a closure's cell holds under the name, or else `UNSET`."""
+    if not isinstance(home, CellType):
+        return (vars(home) if isinstance(home, type) else home).get(name, UNSET)
+    with suppress(ValueError):  # the cell is empty
+        return home.cell_contents
+    return UNSET
+
+
+def put_at(home: Any, name: str, value: object) -> None:
+    """Put back what `value_at` gave, or put something in its place."""
+    if not isinstance(home, dict):
+        setattr(home, name, value)
+    elif value is UNSET:
+        del home[name]
+    else:
+        home[name] = value

@@ -7,12 +7,13 @@ import io
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from types import CodeType, FunctionType, MethodType
 from typing import Any, NoReturn
 
 from coursework.tracing import stops
 from coursework.tracing.hooks import Tracer, tracer_of
+from coursework.tracing.layouts import put_at, value_at
 from coursework.tracing.source import Origin, origin_of_class, origin_of_file
 from coursework.tracing.stops import Stop
 
@@ -71,14 +72,14 @@ class _Stream(io.StringIO):
 @contextmanager
 def stand_ins(function: Callable[..., Any], console: Console) -> Iterator[Callable[..., Any]]:
     """Put them all in their places. Gives what to call."""
-    originals = [(home, name, _get(home, name)) for home, name in _places(function)]
+    originals = [(home, name, value_at(home, name)) for home, name in _places(function)]
     replaced = [(home, name, value, _stand_in_for(value)) for home, name, value in originals]
     before = sys.stdout, sys.stderr, builtins.input, functools.update_wrapper
     try:
         sys.stdout, sys.stderr = _Stream(console.print), _Stream(console.warn)
         builtins.input, functools.update_wrapper = console.input, _finish_wrapper
         for home, name, _, stand_in in replaced:
-            _put(home, name, stand_in)
+            put_at(home, name, stand_in)
         if type(function) is MethodType:
             yield MethodType(_stand_in_for(function.__func__), function.__self__)
         else:
@@ -86,8 +87,8 @@ def stand_ins(function: Callable[..., Any], console: Console) -> Iterator[Callab
     finally:
         sys.stdout, sys.stderr, builtins.input, functools.update_wrapper = before
         for home, name, original, stand_in in replaced:
-            if _get(home, name) is stand_in:  # or else the run has rebound the name
-                _put(home, name, original)
+            if value_at(home, name) is stand_in:  # or else the run has rebound the name
+                put_at(home, name, original)
 
 
 def _places(function: Callable[..., Any]) -> Iterator[tuple[Any, str]]:
@@ -101,22 +102,8 @@ def _places(function: Callable[..., Any]) -> Iterator[tuple[Any, str]]:
         elif issubclass(type(value), type) and origin_of_class(value) is Origin.STUDENT:
             yield from ((value, key) for key, item in vars(value).items() if type(item) is CACHE)
     for cell in getattr(inner, "__closure__", None) or ():
-        if type(value := _get(cell, "cell_contents")) is CACHE or value is REAL_SLEEP:
+        if type(value := value_at(cell, "cell_contents")) is CACHE or value is REAL_SLEEP:
             yield cell, "cell_contents"
-
-
-def _get(home: Any, name: str) -> Any:
-    if type(home) is dict:
-        return home.get(name)
-    with suppress(ValueError):  # an empty cell
-        return vars(home).get(name) if isinstance(home, type) else getattr(home, name)
-
-
-def _put(home: Any, name: str, value: Any) -> None:
-    if type(home) is dict:
-        home[name] = value
-    else:
-        setattr(home, name, value)
 
 
 def _stand_in_for(value: Any) -> Any:
@@ -165,5 +152,5 @@ def restore_cache(cached: Any) -> None:
 
     cells = [(cell, "cell_contents") for cell in function.__closure__ or ()]
     for home, name in [(function.__globals__, function.__name__), *cells]:
-        if is_stand_in(_get(home, name)):
-            _put(home, name, cached)
+        if is_stand_in(value_at(home, name)):
+            put_at(home, name, cached)

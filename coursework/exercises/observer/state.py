@@ -5,11 +5,10 @@ import dis
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from hashlib import sha256
 from itertools import islice
-from types import CellType, CodeType, FunctionType, MethodType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from coursework.support import transitive_closure
@@ -21,11 +20,10 @@ from coursework.tracing import (
     origin_of_class,
     origin_of_file,
 )
-from coursework.tracing.layouts import Layout, layout_of
+from coursework.tracing.layouts import UNSET, Layout, layout_of, put_at, value_at
 
 MAX_OBJECTS = 5_000
 ATOMS = (int, bool, float, str, type(None))
-UNSET = object()
 SEEDS_KEPT = (2, 4)  # how many first entries of a memo may be its base cases
 MAX_MEMOS = 4
 
@@ -87,7 +85,7 @@ class Dependencies:
         yield from (function.__defaults__, function.__kwdefaults__, vars(function))
         closure = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         for name, cell in closure:
-            if (value := _value_at(cell, name)) is not UNSET:
+            if (value := value_at(cell, name)) is not UNSET:
                 self.places.append((cell, "cell_contents"))
                 self._named[name] = value
                 yield value
@@ -188,7 +186,7 @@ class Snapshot:
         self._contents = [
             (each, layout, layout.read(each)) for each, layout in dependencies.objects
         ]
-        self._values = [(*place, _value_at(*place)) for place in dependencies.places]
+        self._values = [(*place, value_at(*place)) for place in dependencies.places]
 
     def __enter__(self) -> "Snapshot":
         self.restore()
@@ -214,8 +212,8 @@ class Snapshot:
             if layout.differ(contents, layout.read(each)):
                 yield partial(layout.fill, each, contents)
         for home, name, value in self._values:
-            if _value_at(home, name) is not value:
-                yield partial(_put, home, name, value)
+            if value_at(home, name) is not value:
+                yield partial(put_at, home, name, value)
 
     def memo_resets(self) -> Iterator[Remedy]:
         """Guesses at a memo, each a function that leaves in it only what it may have begun with."""
@@ -231,20 +229,3 @@ class Snapshot:
                 else:
                     yield partial(fill, contents[:kept])
                     yield partial(fill, contents[:kept] + contents[-1:] * (len(contents) - kept))
-
-
-def _value_at(home: Any, name: str) -> object:
-    if not isinstance(home, CellType):
-        return (vars(home) if isinstance(home, type) else home).get(name, UNSET)
-    with suppress(ValueError):  # the cell is empty
-        return home.cell_contents
-    return UNSET
-
-
-def _put(home: Any, name: str, value: object) -> None:
-    if not isinstance(home, dict):
-        setattr(home, name, value)
-    elif value is UNSET:
-        del home[name]
-    else:
-        home[name] = value
