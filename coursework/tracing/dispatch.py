@@ -126,7 +126,7 @@ class Dispatcher:
     def _decide(self, code: CodeType, namespace: Variables) -> Routine | Hidden:
         """The routine to show, or the reason to hide it."""
         module, origin = str(namespace.get("__name__")), origin_of_file(code.co_filename)
-        if _is_generated(code, module) or module in HARMLESS_MODULES:
+        if is_generated(code, module) or module in HARMLESS_MODULES:
             return HARMLESS
         if code.co_qualname in EXIT_FUNCTIONS:
             return EXIT
@@ -149,7 +149,7 @@ class Dispatcher:
         return code.co_qualname.startswith(f"{target.co_qualname}.<locals>.")
 
 
-def _is_generated(code: CodeType, module: str) -> bool:
+def is_generated(code: CodeType, module: str) -> bool:
     """Dataclasses and named tuples write methods at run time; nobody has read those."""
     is_known = module.startswith("namedtuple_") or code.co_qualname.startswith("__create_fn__")
     return is_known and code.co_filename == "<string>"

@@ -4,7 +4,7 @@ import builtins
 import dis
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
 from hashlib import sha256
 from itertools import islice
@@ -26,6 +26,7 @@ MAX_OBJECTS = 5_000
 ATOMS = (int, bool, float, str, type(None))
 SEEDS_KEPT = (2, 4)  # how many first entries of a memo may be its base cases
 MAX_MEMOS = 4
+ATTRIBUTE_READS = ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
 
 Remedy = Callable[[], object]
 
@@ -96,7 +97,7 @@ class Dependencies:
             self.places.append((function.__globals__, name))
             self._named[name] = function.__globals__.get(name, vars(builtins).get(name))
             yield from _members(self._named[name], attributes)
-        for step in (step for code in codes for step in _operations(code)):
+        for step in steps_in(codes):
             if step.opname == "IMPORT_NAME":
                 self.library_names.add(step.argval)
                 yield from _members(sys.modules.get(step.argval), attributes)
@@ -120,13 +121,8 @@ class Dependencies:
 
     def operations(self) -> set[str]:
         """The operators that the code uses, and the names of attributes that are not its own."""
-        found = _attributes_named(self._codes) - {code.co_name for code in self._codes}
-        for step in (step for code in self._codes for step in _operations(code)):
-            if step.opname == "BINARY_OP":
-                found.add(step.argrepr.removesuffix("="))
-            elif step.opname == "CONTAINS_OP":
-                found.add("in")
-        return found
+        operators = set(filter(None, map(operator_of, steps_in(self._codes))))
+        return operators | (_attributes_named(self._codes) - {code.co_name for code in self._codes})
 
     def fingerprint(self) -> str:
         """The same for two answers whose code differs only in comments and layout."""
@@ -150,9 +146,7 @@ def _members(value: object, attributes: set[str], depth: int = 2) -> Iterator[ob
 
 
 def _attributes_named(codes: list[CodeType]) -> set[str]:
-    steps = (step for code in codes for step in _operations(code))
-    reads = ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
-    return {step.argval for step in steps if step.opname in reads}
+    return {step.argval for step in steps_in(codes) if step.opname in ATTRIBUTE_READS}
 
 
 def _names_in(code: CodeType) -> set[str]:
@@ -162,6 +156,16 @@ def _names_in(code: CodeType) -> set[str]:
 @lru_cache(maxsize=256)
 def _operations(code: CodeType) -> list[dis.Instruction]:
     return [step for step in dis.get_instructions(code) if step.opname != "NOP"]
+
+
+def steps_in(codes: Iterable[CodeType]) -> Iterator[dis.Instruction]:
+    return (step for code in codes for step in _operations(code))
+
+
+def operator_of(step: dis.Instruction) -> str | None:
+    if step.opname == "BINARY_OP":
+        return step.argrepr.removesuffix("=")
+    return "in" if step.opname == "CONTAINS_OP" else None
 
 
 def _spelling(step: dis.Instruction) -> tuple[str, str]:

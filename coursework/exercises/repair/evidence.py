@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from coursework.exercises.judgement.blame import Failure
 from coursework.exercises.mutation.listing import assigned, callee
-from coursework.exercises.observer.state import Dependencies
+from coursework.exercises.observer.state import ATTRIBUTE_READS, Dependencies, operator_of, steps_in
 from coursework.exercises.repair.program import UneditableError, definition
 from coursework.exercises.report import Quote
 from coursework.exercises.values import same
@@ -22,7 +22,7 @@ def quote_of_use(answer: object, name: str) -> Quote | None:
     """The first line that has the operator, or names the function or method."""
     for function in Dependencies(answer).functions:
         top = function.__code__
-        steps = (step for code in nested_codes(top) for step in dis.get_instructions(code))
+        steps = steps_in(nested_codes(top))
         lines = [step.positions.lineno for step in steps if step.positions and _uses(step, name)]
         if number := min(filter(None, lines), default=0):
             return Quote.from_source(top.co_filename, number, top.co_firstlineno)
@@ -30,12 +30,8 @@ def quote_of_use(answer: object, name: str) -> Quote | None:
 
 
 def _uses(step: dis.Instruction, name: str) -> bool:
-    if step.opname == "BINARY_OP":
-        return step.argrepr.removesuffix("=") == name
-    if step.opname == "CONTAINS_OP":
-        return name == "in"
-    is_read = step.opname in ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
-    return is_read and step.argval == name.rpartition(".")[2]
+    is_read = step.opname in ("LOAD_GLOBAL", *ATTRIBUTE_READS)
+    return operator_of(step) == name or (is_read and step.argval == name.rpartition(".")[2])
 
 
 class _Place(NamedTuple):

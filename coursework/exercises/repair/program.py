@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from coursework.exercises.definition import run_cell
@@ -23,6 +23,7 @@ from coursework.exercises.repair.trial import Trial
 from coursework.exercises.report import Quote
 from coursework.support.syntax import parsed
 from coursework.tracing import Origin, origin_of_class
+from coursework.tracing.dispatch import is_generated
 
 ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.ClassDef)
 CLUTTER = re.compile(r"__import__\('\w+'\)\.|(?: \+ 1 - 1| - 1 \+ 1)(?=[]:,)]|$)")
@@ -126,7 +127,7 @@ class Program:
     def _take_functions(self, value: object) -> None:
         for function in Dependencies(value).functions:
             code = function.__code__
-            if _is_generated(function):
+            if is_generated(code, str(function.__globals__.get("__name__"))):
                 continue
             closure = zip(code.co_freevars, function.__closure__ or (), strict=True)
             with suppress(ValueError):  # an empty cell
@@ -194,12 +195,6 @@ class Program:
             if name in self._defined():
                 return name
         raise UneditableError
-
-
-def _is_generated(function: FunctionType) -> bool:
-    """Dataclasses and named tuples write some methods themselves."""
-    is_named_tuple = str(function.__globals__.get("__name__")).startswith("namedtuple_")
-    return is_named_tuple or function.__code__.co_qualname.startswith("__create_fn__")
 
 
 def _amends(statement: ast.stmt, names: set[str]) -> bool:
