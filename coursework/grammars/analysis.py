@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from coursework.support import LimitError
+from coursework.support import LimitError, reached_from
 
 MAX_MOVES = 20_000  # alternatives, once EBNF has been written out
 MAX_WORK = 1_000_000  # symbols copied while one rule is written out
@@ -154,13 +154,8 @@ def is_recursive(rules: Rules) -> bool:
 
 def reachable(rules: Rules) -> set[Symbol]:
     """The nonterminals that the start symbol leads to."""
-    found = {start_of(rules)}
-    waiting = list(found)
-    while waiting:
-        used = {symbol for body in rules[waiting.pop()] for symbol in body if symbol in rules}
-        waiting.extend(used - found)
-        found |= used
-    return found
+    uses = {head: [s for body in rules[head] for s in body if s in rules] for head in rules}
+    return reached_from([start_of(rules)], uses)
 
 
 def productive(rules: Rules) -> set[Symbol]:

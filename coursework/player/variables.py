@@ -8,6 +8,7 @@ from itertools import compress
 from coursework.pictures.object_graph import ObjectGraph
 from coursework.pictures.object_styles import Styles
 from coursework.player.frames import ENTERING, LEAVING, NOTHING, Action, Frames, Source, reference
+from coursework.support import reached_from
 from coursework.support.syntax import own_nodes, parsed
 
 MAX_TAGS = 4  # on one object
@@ -126,11 +127,7 @@ class GraphUses:
 
     def _sources(self, variables: set[Variable]) -> set[Variable]:
         """Those variables, and all from which they get their values."""
-        found, waiting = set(variables), list(variables)
-        while waiting:
-            waiting += (new := self._origins[waiting.pop()] - found)
-            found |= new
-        return found
+        return reached_from(variables, self._origins)
 
     def _read(self, function: str, node: ast.AST) -> None:
         match node:

@@ -24,7 +24,7 @@ from coursework.support.files import (
     visible_files,
     write_file,
 )
-from coursework.support.graphs import transitive_closure
+from coursework.support.graphs import reached_from, transitive_closure
 from coursework.support.progress import with_progress
 from coursework.support.runtime import (
     BROWSER_ADVICE,
@@ -62,6 +62,7 @@ __all__ = [
     "notebooks_folder",
     "plain_characters",
     "quoted",
+    "reached_from",
     "require_choice",
     "require_flag",
     "require_int",

@@ -6,16 +6,22 @@ from typing import TypeVar
 Node = TypeVar("Node", bound=Hashable)
 
 
+def reached_from(starts: Iterable[Node], edges: Mapping[Node, Iterable[Node]]) -> set[Node]:
+    """Those nodes, and all that they lead to."""
+    found = set(starts)
+    waiting = list(found)
+    while waiting:
+        new = set(edges.get(waiting.pop(), ())) - found
+        waiting += new
+        found |= new
+    return found
+
+
 def transitive_closure(edges: Mapping[Node, Iterable[Node]]) -> dict[Node, set[Node]]:
-    """All that each node leads to, by Warshall's algorithm. A node on a cycle leads to itself.
+    """All that each node leads to. A node on a cycle leads to itself.
 
     >>> reached = transitive_closure({"main": ["even"], "even": ["odd"], "odd": ["even"]})
     >>> [name for name in reached if name in reached[name]], sorted(reached["main"])
     (['even', 'odd'], ['even', 'odd'])
     """
-    reached = {node: set(onward) for node, onward in edges.items()}
-    for middle, beyond in reached.items():
-        for onward in reached.values():
-            if middle in onward:
-                onward |= beyond
-    return reached
+    return {node: reached_from(onward, edges) for node, onward in edges.items()}

@@ -8,14 +8,12 @@ from coursework.exercises.mutation import Edit
 from coursework.exercises.observer.runs import record
 from coursework.exercises.repair.program import Program
 from coursework.exercises.values import Json
-from coursework.player import Action, Frames
+from coursework.player.frames import ENTERING, LEAVING, Action, Frames
 from coursework.tracing import Call, Kind, TracedRun, describe
 
 MAX_STEPS = 5_000
 STATE_WIDTH = 2_000
 UNDOS = ("undo", "wrong-undo", "rebound")  # their harm is done in the next call, not on their line
-ENTERING = (Action.CALL, Action.RESUME)
-LEAVING = (Action.RETURN, Action.YIELD, Action.RAISE)
 
 
 class Harm(NamedTuple):
