@@ -9,6 +9,7 @@ from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from coursework.exercises.quizzes.reader import Reader
+from coursework.expressions.syntax import NOTATIONS
 from coursework.pictures import Picture
 from coursework.support import (
     InputError,
@@ -18,8 +19,6 @@ from coursework.support import (
     require_flag,
     require_text,
 )
-
-NOTATIONS = ("infix", "prefix", "postfix")
 
 
 class Option(NamedTuple):
