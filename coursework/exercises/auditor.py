@@ -278,7 +278,7 @@ class _GrammarVariants:
 
     def grammar(self, source: str) -> Grammar:
         answer = run_cell(source)[self.exercise.answer_name]
-        return answer if isinstance(answer, Grammar) else Grammar(answer, warn=False)
+        return answer if isinstance(answer, Grammar) else Grammar(answer, words=False, warn=False)
 
     def variants(self) -> Iterator[Variant]:
         rules = [(name, tuple(body)) for name, bodies in self.rules.items() for body in bodies]

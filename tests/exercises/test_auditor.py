@@ -1,5 +1,6 @@
 """The audit finds what weak inputs let through, and an author's own mistakes."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -71,6 +72,13 @@ def test_a_grammar_is_audited_on_longer_strings(grammar):
     short = replace(find("brackets-grammar"), max_length=2, random_input=None)
     gaps = audit(short, f"from coursework.grammars import *\nbrackets_grammar = {grammar}").gaps
     assert {gap.catching_input for gap in gaps} >= {("()()",), ("(())",)}
+
+
+def test_a_grammar_is_audited_letter_by_letter_as_it_is_checked():
+    changes = {"oracle": re.compile("(ha)+").fullmatch, "alphabet": "ha", "random_input": None}
+    laughs = replace(find("brackets-grammar"), max_length=2, **changes)
+    gaps = audit(laughs, 'brackets_grammar = "S -> ha | ha S"').gaps
+    assert ("aha",) in {gap.catching_input for gap in gaps}  # from the rule S -> a S
 
 
 @pytest.mark.parametrize(
