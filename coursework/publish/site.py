@@ -34,7 +34,8 @@ SETTINGS = {
     },
 }
 DISABLED = [
-    # After 12 seconds it offers to clear the workspace, and keeps the focus from the notebook.
+    # JupyterLite has a loading screen of its own. After 12 seconds this one opens a dialog, which
+    # offers to clear the workspace, and keeps the focus from the notebook.
     "@jupyterlab/apputils-extension:splash",
     "@jupyterlab/notebook-extension:cell-executor",  # ours saves the notebook first
     "@jupyterlite/application-extension:share-file",  # such a link would not carry the work

@@ -346,7 +346,7 @@ def test_an_upgrade_survives_a_stale_cache_another_tab_a_closed_tab_and_a_long_w
         expect(slow.page.locator(".cw-notice")).to_contain_text(
             "new version is 42-edited-new.ipynb"
         )
-        expect(waiting.page.locator(".cw-notice, .cw-splash")).to_have_count(0)
+        expect(waiting.page.locator(".cw-notice")).to_have_count(0)
         titles = [title(slow, name) for name in (edited, "42-edited-new.ipynb", untouched)]
         assert titles == ["Mine", "New", "New"]
         assert slow.stored("data/walls.txt") == "New"

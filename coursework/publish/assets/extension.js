@@ -53,7 +53,7 @@
   // Stores the changes that Python asks for, and yields the news of each.
   // This runs before a notebook opens, and so before there is any kernel.
   async function* upgrade(contents, course) {
-    splash.textContent = UPGRADING;
+    document.querySelector(".jupyterlite-loading-indicator-text")?.replaceChildren(UPGRADING);
     const { loadPyodide } = await import(new URL(course.pyodide, SITE));
     const [python, wheel] = await Promise.all([loadPyodide(), fresh(course.wheel)]);
     python.unpackArchive(await wheel.arrayBuffer(), "wheel", { extractDir: "/course" });
@@ -202,7 +202,6 @@
     return node;
   }
 
-  const splash = element("div", { className: "cw-splash", role: "status" }, "Loading the course…");
   const notices = element("div", { className: "cw-notices", role: "status" });
 
   function tell(text) {
@@ -269,8 +268,7 @@
         const { contents } = app.serviceManager;
         const isLinked = new URLSearchParams(location.search).has("path");
         document.head.append(element("link", { rel: "stylesheet", href: new URL("extension.css", HERE) }));
-        document.body.append(splash, notices);
-        app.restored.finally(() => splash.remove());
+        document.body.append(notices);
         addDownloadButton(app, lumino, apputils);
         keepTabsInStep(app);
         notebooks.widgetAdded.connect((_, panel) => {
