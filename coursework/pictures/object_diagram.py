@@ -3,15 +3,19 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from coursework.pictures.object_graph import ObjectGraph
+from coursework.pictures.object_graph import ObjectGraph, Value
 from coursework.pictures.object_layout import TAG_HEIGHT, DiagramLayout
 from coursework.pictures.object_shapes import (
+    AROUND,
     HEIGHT,
     MORE,
+    RIGHT,
+    SLASH,
     BoxOutline,
-    Flow,
+    ObjectBox,
     Pointer,
     arrow,
     back_stub,
@@ -32,20 +36,14 @@ MAX_PLAIN_VARIABLES = 8
 SIDE_MARGIN = 34  # for tags and stubs that stick out
 BOTTOM_MARGIN = 34  # for arrows that pass under a row
 TAG_COLOUR = "#1f6feb"
+LOOK = itemgetter(0, 1, 2, 5)  # of a part: its markup, place and description
 STILL = range(1)  # the steps of a picture that does not move
 
 
-class DiagramPart(NamedTuple):
-    """Markup, the point that it is drawn from, and the steps during which it is there."""
-
-    markup: str
-    x: int
-    y: int
-    first: int
-    stop: int
-    alt: str = ""
-    is_new: bool = False  # its first step made it
-    number: int | None = None  # the object whose box it is
+# Markup; the x and y that it is drawn from; the first step at which it is there, and the first at
+# which it is not; its description; whether its first step made it; and the object whose box it is.
+# A plain tuple, since a run makes so many.
+DiagramPart = tuple[str, int, int, int, int, str, bool, int | None]
 
 
 class Anchor(NamedTuple):
@@ -81,8 +79,8 @@ def objects(variables: Mapping[str, Any]) -> Picture:
     plain = [f"{name} = {value}" for name, value in values.items() if name not in held]
     diagram.add_notes([clipped(text, 60) for text in plain[:MAX_PLAIN_VARIABLES]], size=14)
     tags, parts = list(_tags(held, diagram)), diagram.parts()
-    alt = "; ".join(part.alt for part in tags + parts if part.alt) or "No objects"
-    markup = (moved(part.markup, part.x, part.y) for part in parts + tags)
+    alt = "; ".join(alt for *_, alt, _, _ in tags + parts if alt) or "No objects"
+    markup = (moved(markup, x, y) for markup, x, y, *_ in parts + tags)
     return Picture(diagram.width, diagram.height, tuple(markup), f"{clipped(alt, 600)}.")
 
 
@@ -92,7 +90,8 @@ def _tags(held: Mapping[str, int], diagram: "Diagram") -> Iterator[DiagramPart]:
         if number in diagram.boxes:
             (markup, width), (x, y, side, rise) = tag(name), diagram.anchor(number)
             alt = f"{name} is {diagram.boxes[number].name}"
-            yield DiagramPart(markup, x + side * width // 2, y - rise * stacked[number], 0, 1, alt)
+            x, y = x + side * width // 2, y - rise * stacked[number]
+            yield markup, x, y, 0, 1, alt, False, None
             stacked[number] += 1
 
 
@@ -137,7 +136,7 @@ class Diagram:
         for text in texts:
             markup = words(0, 0, text, f'font-size="{size}" text-anchor="start" opacity=".8"')
             y, steps = self.height + size // 2, self._steps
-            self._notes.append(DiagramPart(markup, SIDE_MARGIN, y, steps.start, steps.stop, text))
+            self._notes.append((markup, SIDE_MARGIN, y, steps.start, steps.stop, text, False, None))
             self.height += size + 5
             self.width = max(self.width, SIDE_MARGIN + round(text_width(text) * size / 14))
 
@@ -150,10 +149,10 @@ class Diagram:
         if number in self._layout.in_graph:
             return self._clearest_side(number)
         middle = x + box.width // 2
-        if parent is None or self.boxes[parent].flow is Flow.RIGHT:
+        if parent is None or self.boxes[parent].flow is RIGHT:
             return Anchor(middle, y, 0)
         side = -1 if middle < self._places[parent][0] + self.boxes[parent].width // 2 - 2 else 1
-        return Anchor(middle + side * (4 if box.flow is Flow.AROUND else -3), y, side)
+        return Anchor(middle + side * (4 if box.flow is AROUND else -3), y, side)
 
     def _clearest_side(self, number: int) -> Anchor:
         """Above, left of, right of or below a vertex: wherever its arrows are not."""
@@ -178,37 +177,35 @@ class Diagram:
         for number in self.boxes:
             x, y = self._places[number]
             for first, stop, look, is_new in self._timeline.looks(number, self._steps):
-                parts.append(DiagramPart(look.markup, x, y, first, stop, "", is_new, number))
+                parts.append((look.markup, x, y, first, stop, "", is_new, number))
             if number in self._cut_off:
                 parts += _joined(self._entry_stubs(number))
             parts += self._pointer_parts(number)
         return parts + self._notes
 
     def _pointer_parts(self, number: int) -> list[DiagramPart]:
-        parts, more, (x, y) = [], [], self._places[number]
+        parts: list[DiagramPart] = []
+        more: list[DiagramPart] = []
+        x, y = self._places[number]
         for pointer, spell in self._timeline.pointers(number, self._steps):
-            if isinstance(pointer.target, int) and pointer.target in self._places:
-                parts += self._arrows(number, pointer, pointer.target, spell)
-            elif pointer.port and pointer.target != "":
-                parts.append(self._stub(number, pointer, pointer.port, spell))
-            elif pointer.target not in ("None", "") and not pointer.is_back:
-                side = x + spell.box.width, y + spell.box.height // 2
-                more.append(DiagramPart(MORE, *side, spell.first, spell.stop))
+            target, port, (first, stop, box, is_new) = pointer.target, pointer.port, spell
+            if isinstance(target, int) and target in self._places:
+                parts += self._arrows(number, pointer, target, spell)
+            elif port and target != "":
+                markup = SLASH if target == "None" else self._stub(number, target, box, port)
+                parts.append((markup, x + port[0], y + port[1], first, stop, "", is_new, None))
+            elif target not in ("None", "") and not pointer.is_back:
+                side = x + box.width, y + box.height // 2
+                more.append((MORE, *side, first, stop, "", False, None))
         return parts + _joined(more) if more else parts
 
-    def _stub(
-        self, number: int, pointer: Pointer, port: tuple[int, int], spell: Spell
-    ) -> DiagramPart:
+    def _stub(self, number: int, target: Value, box: ObjectBox, port: tuple[int, int]) -> str:
         """What stands for a plain value, or for an object that is folded away."""
-        first, stop, box, is_new = spell
-        if isinstance(pointer.target, str):
-            markup = stub(pointer.target, box.flow, box.height - port[1])
-        elif box.is_node and box.flow is Flow.RIGHT and self._layout.children[number]:
-            markup = back_stub(box.width)
-        else:
-            markup = stub("…", box.flow, box.height - port[1])
-        x, y = self._places[number]
-        return DiagramPart(markup, x + port[0], y + port[1], first, stop, "", is_new)
+        if isinstance(target, str):
+            return stub(target, box.flow, box.height - port[1])
+        if box.is_node and box.flow is RIGHT and self._layout.children[number]:
+            return back_stub(box.width)
+        return stub("…", box.flow, box.height - port[1])
 
     def _hidden_holders(self, number: int) -> list[int]:
         """The objects that are folded away, and refer to this one at some time."""
@@ -217,9 +214,9 @@ class Diagram:
     def _entry_stubs(self, number: int) -> Iterator[DiagramPart]:
         markup, (x, y) = entry_stub(self.boxes[number].flow), self._places[number]
         for holder in self._hidden_holders(number):
-            for pointer, spell in self._timeline.pointers(holder, self._steps):
+            for pointer, (first, stop, _, _) in self._timeline.pointers(holder, self._steps):
                 if pointer.target == number and not pointer.is_back:
-                    yield DiagramPart(markup, x, y, spell.first, spell.stop)
+                    yield markup, x, y, first, stop, "", False, None
 
     def _arrows(
         self, number: int, pointer: Pointer, target: int, spell: Spell
@@ -231,10 +228,12 @@ class Diagram:
         source, x, y = box.outline(-start_x, -start_y), x + start_x, y + start_y
         is_child = self._layout.parents.get(target) == number
         slot = pointer.label or pointer.slot.partition("[")[0]
-        steps = range(max(start, self._steps.start), min(end, self._steps.stop))
-        parts = []
+        steps = self._steps
+        if steps.start < start or end < steps.stop:
+            steps = range(max(start, steps.start), min(end, steps.stop))
+        parts: list[DiagramPart] = []
         for first, stop, goal, _ in self._timeline.looks(target, steps):
-            first, stop = max(first, start), min(stop, end)
+            first, stop = first if first > start else start, stop if stop < end else end
             outline, alt = goal.outline(end_x - x, end_y - y), f"{box.name}: {slot} → {goal.name}"
             ways: Iterable[Obstacles] = [(first, stop, [])]
             if not is_child:
@@ -242,9 +241,7 @@ class Diagram:
             for since, until, others in ways:
                 curve = route(box, pointer, source, outline, goal.top, is_child, others)
                 markup = arrow(curve, bool(pointer.port), pointer.label, pointer.is_back)
-                parts.append(
-                    DiagramPart(markup, x, y, since, until, alt, is_new and since == start)
-                )
+                parts.append((markup, x, y, since, until, alt, is_new and since == start, None))
         return parts if is_child else _joined(parts)
 
     def _obstacles(
@@ -268,8 +265,8 @@ def _joined(parts: Iterable[DiagramPart]) -> list[DiagramPart]:
     joined: list[DiagramPart] = []
     for part in sorted(parts):
         last = joined[-1] if joined else None
-        if last and (*last[:3], last.alt) == (*part[:3], part.alt) and part.first <= last.stop:
-            joined[-1] = last._replace(stop=max(last.stop, part.stop))
+        if last and LOOK(last) == LOOK(part) and part[3] <= last[4]:
+            joined[-1] = (*last[:4], max(last[4], part[4]), *last[5:])
         else:
             joined.append(part)
     return joined

@@ -21,6 +21,7 @@ Value = str | int  # the text of a plain value, or the number of an object
 MAX_FIELDS = 40
 MAX_OBJECTS_REACHED = 20_000  # in one step
 MAX_TEXT_LENGTH = 18
+STEP = itemgetter(0)
 PLAIN = frozenset({int, float, complex, bool, range, type(None)})
 NAMED = (type, FunctionType, BuiltinFunctionType, MethodType, ModuleType)
 CONTAINERS = (dict, list, tuple, deque, set, frozenset)
@@ -81,7 +82,7 @@ class ObjectGraph:
 
     def record(self, number: int, step: int) -> ObjectRecord:
         versions = self.history[number]
-        return versions[max(bisect_right(versions, step, key=itemgetter(0)) - 1, 0)][1]
+        return versions[bisect_right(versions, step, 1, key=STEP) - 1][1]
 
     def last_steps(self, last_held: Mapping[int, int]) -> dict[int, int]:
         """The last step at which each object can be reached from a variable, by widest paths."""
@@ -100,29 +101,36 @@ class ObjectGraph:
 
     def value(self, value: object) -> Value:
         """The text of a value that has no parts to point at; otherwise its number."""
-        if (text := "None" if value is None else plain_text(value)) is not None:
+        if value is None:
+            return "None"
+        if (text := plain_text(value)) is not None:
             return text
         is_full = len(self._objects) >= self._limit and id(value) not in self._numbers
         return "…" if is_full else self.number(value)
 
     def _record_of(self, value: Any) -> ObjectRecord:
         kind: Any = type(value)
-        container = _container_of(kind)
-        fields: tuple[tuple[Value, Value], ...]
-        if container is None and _is_opaque(kind):
-            container, fields, length = list, (("", "…"),), 1
-        elif container is None or (container is tuple and hasattr(kind, "_fields")):
-            named = zip(kind._fields, tuple.__iter__(value), strict=False) if container else ()
-            attributes = dict(named) if container else attributes_of(value)
-            values = map(self.value, islice(attributes.values(), MAX_FIELDS))
-            fields = tuple(zip(attributes, values, strict=False))
-            container, length = None, len(attributes)
-        else:
-            fields, length = tuple(self._entries(value, container)), container.__len__(value)
+        container, is_opaque = _container_of(kind), _is_opaque(kind)
+        if container is None and is_opaque:
+            return ObjectRecord(kind.__name__, list, (("", "…"),), 1, [])
+        if container is None:
+            return self._instance_record(kind, attributes_of(value))
+        if container is tuple and hasattr(kind, "_fields"):
+            named = zip(kind._fields, tuple.__iter__(value), strict=False)
+            return self._instance_record(kind, dict(named))
+        fields, length = tuple(self._entries(value, container)), container.__len__(value)
         references = [part for field in fields for part in field if isinstance(part, int)]
-        own = attributes_of(value) if container and not _is_opaque(kind) else {}
+        own = {} if is_opaque else attributes_of(value)
         extras = tuple((f".{name}", plain_text(item) or "…") for name, item in own.items())
         return ObjectRecord(kind.__name__, container, fields, length, references, extras)
+
+    def _instance_record(self, kind: type, attributes: Mapping[str, object]) -> ObjectRecord:
+        fields, references = [], []
+        for name in attributes if len(attributes) <= MAX_FIELDS else islice(attributes, MAX_FIELDS):
+            fields.append((name, value := self.value(attributes[name])))
+            if type(value) is int:
+                references.append(value)
+        return ObjectRecord(kind.__name__, None, tuple(fields), len(attributes), references)
 
     def _entries(self, value: Any, container: Any) -> Iterator[tuple[Value, Value]]:
         """Only the built-in type's methods are used, since a subclass may override any."""

@@ -6,7 +6,17 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import combinations
 
-from coursework.pictures.object_shapes import HEIGHT, ROW_GAP, Flow, ObjectBox, Point, unit
+from coursework.pictures.object_shapes import (
+    AROUND,
+    DOWN,
+    HEIGHT,
+    RIGHT,
+    ROW_GAP,
+    Flow,
+    ObjectBox,
+    Point,
+    unit,
+)
 from coursework.pictures.tree import Subtree, arrange
 
 TAG_HEIGHT = 21
@@ -36,7 +46,7 @@ class Block:
         self.height = max(self.height, y + other.height)
 
 
-@dataclass
+@dataclass(slots=True)
 class NodeRoom(Subtree):
     number: int | None = None  # None for an empty slot
 
@@ -85,7 +95,7 @@ class DiagramLayout:
 
     def _graphs(self) -> Iterator[dict[int, list[int]]]:
         """The groups of round boxes that are not trees, with each one's neighbours."""
-        round_ones = {n for n, box in self._boxes.items() if box.flow is Flow.AROUND}
+        round_ones = {n for n, box in self._boxes.items() if box.flow is AROUND}
         edges = [(n, t) for n in sorted(round_ones) for t in self._links[n] if t in round_ones]
         neighbours = defaultdict(list)
         for one, other in edges:
@@ -101,7 +111,7 @@ class DiagramLayout:
         return TAG_HEIGHT * self._tags.get(number, 0)
 
     def _block(self, root: int) -> Block:
-        return self._sideways(root) if self._boxes[root].flow is Flow.RIGHT else self._tree(root)
+        return self._sideways(root) if self._boxes[root].flow is RIGHT else self._tree(root)
 
     def _sideways(self, root: int) -> Block:
         """A box, with what it refers to stacked on its right, each level with its reference."""
@@ -131,18 +141,18 @@ class DiagramLayout:
             below = []
             for number, tree, x in level:
                 block.places[number] = round(x - boxes[number].width / 2), y
-                block.height = max(block.height, y + boxes[number].height)
                 for child in tree.children:
                     if child.number is not None:
                         below.append((child.number, child, x + child.offset))
+            block.height = y + max([boxes[number].height for number, _, _ in level])
             level = below
         return block
 
     def _subtree(self, number: int) -> NodeRoom:
         """An empty slot stands for each missing side of a binary node."""
         box, children = self._boxes[number], self.children[number]
-        below = list(map(self._subtree, children))
-        if len(below) == 1 and box.is_node and box.flow is Flow.DOWN:
+        below = [*map(self._subtree, children)] if children else []
+        if len(below) == 1 and box.is_node and box.flow is DOWN:
             side = 1 if box.pointers[0].target == children[0] else 0
             below.insert(side, NodeRoom(EMPTY_SLOT + box.width / 2, []))
         return NodeRoom(max(box.width, MIN_NODE_ROOM), below, 0, number)
@@ -173,7 +183,7 @@ class DiagramLayout:
         limit = max([SHELF_WIDTH, *(block.width for block in blocks)])
         whole, x, y, was_chain = Block(), 0.0, 0.0, False
         for block in sorted(blocks, key=lambda block: (not flows(block), min(block.places))):
-            is_chain = len(block.places) > 1 and Flow.RIGHT in flows(block)
+            is_chain = len(block.places) > 1 and RIGHT in flows(block)
             if x and (is_chain or was_chain or x + block.width > limit):
                 x, y = 0, whole.height + LEVEL_GAP
             whole.add(block, x, y)

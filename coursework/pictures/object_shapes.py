@@ -1,6 +1,7 @@
 """The boxes and arrows of an object diagram."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ ROW_GAP = 34  # between a box and the next in its row
 BOWS = (0, 26, -26, 52, -52, 84, -84)
 INK = 'stroke="currentColor" stroke-width="1.6" fill="none"'
 DOT = '<circle r="3"/>'
+SLASH = f'<path d="M-5 4L5 -4" {INK}/>'  # for None
 MORE = f'<path d="M0 0h6" {INK}/>' + words(13, -4, "…")  # beside a node with folded neighbours
 
 
@@ -36,6 +38,11 @@ class Flow(Enum):
     RIGHT = "right"
     DOWN = "down"
     AROUND = "around"  # down in a tree, and any way in a graph
+
+    __hash__ = object.__hash__  # an Enum's own is written in Python, and slow
+
+
+RIGHT, DOWN, AROUND = Flow  # quicker than `Flow.RIGHT`
 
 
 class Pointer(NamedTuple):
@@ -56,7 +63,8 @@ class Caption(NamedTuple):
     is_ringed: bool = False
 
 
-class ObjectBox(NamedTuple):
+@dataclass(slots=True)
+class ObjectBox:
     """An object as drawn, with (0, 0) at its top left corner."""
 
     kind: str
@@ -71,9 +79,7 @@ class ObjectBox(NamedTuple):
 
     def outline(self, x: int, y: int) -> "BoxOutline":
         """Where its frame lies when its corner is at that point."""
-        return BoxOutline(
-            x, y + self.top, x + self.width, y + self.height, self.flow is Flow.AROUND
-        )
+        return BoxOutline(x, y + self.top, x + self.width, y + self.height, self.flow is AROUND)
 
     @property
     def links(self) -> set[tuple[str, Any]]:
@@ -83,7 +89,11 @@ class ObjectBox(NamedTuple):
     @property
     def targets(self) -> list[int]:
         """The objects that it leads on to."""
-        return [p.target for p in self.pointers if isinstance(p.target, int) and not p.is_back]
+        targets = []
+        for _, target, _, _, is_back in self.pointers:
+            if isinstance(target, int) and not is_back:
+                targets.append(target)
+        return targets
 
 
 def chain_box(kind: str, caption: Caption, onward: Link, back: Sequence[Pointer]) -> ObjectBox:
@@ -92,7 +102,7 @@ def chain_box(kind: str, caption: Caption, onward: Link, back: Sequence[Pointer]
     markup = box(0, 0, width + PORT, height, FRAME, 5) + line(width, 0, width, height) + inside
     pointers = (Pointer(*onward, (width + PORT // 2, HEIGHT // 2)), *back)
     name = caption.title or kind
-    return ObjectBox(kind, name, width + PORT, height, markup, Flow.RIGHT, pointers, True)
+    return ObjectBox(kind, name, width + PORT, height, markup, RIGHT, pointers, True)
 
 
 def binary_box(
@@ -102,7 +112,7 @@ def binary_box(
     width, height, markup = _binary_body(caption)
     x, y = width // 4, height - FOOT // 2
     pointers = (Pointer(*left, (x, y)), Pointer(*right, (width - x, y)), *back)
-    return ObjectBox(kind, caption.title or kind, width, height, markup, Flow.DOWN, pointers, True)
+    return ObjectBox(kind, caption.title or kind, width, height, markup, DOWN, pointers, True)
 
 
 @lru_cache(maxsize=1024)
@@ -119,7 +129,7 @@ def vertex_box(kind: str, caption: Caption, pointers: Sequence[Pointer]) -> Obje
     ring = _ring(width, height, side / 2) if caption.is_ringed else ""
     markup = box(0, 0, width, height, FRAME, side / 2) + ring + inside
     name = caption.title or kind
-    return ObjectBox(kind, name, width, height, markup, Flow.AROUND, tuple(pointers), True)
+    return ObjectBox(kind, name, width, height, markup, AROUND, tuple(pointers), True)
 
 
 def _body(caption: Caption, least: int, title_height: int = HEIGHT) -> tuple[int, int, str]:
@@ -179,7 +189,7 @@ def table_box(kind: str, rows: Sequence[tuple[str, Value]]) -> ObjectBox:
             parts.append(words((names + width) / 2, top + CELL / 2, value))
     plain = ", ".join(f"{name} {value}" for name, value in rows if isinstance(value, str))
     name = f"{kind} with {plain}" if plain else kind
-    return _headed(kind, name, width, CELL * len(rows), parts, pointers)._replace(flow=Flow.RIGHT)
+    return replace(_headed(kind, name, width, CELL * len(rows), parts, pointers), flow=RIGHT)
 
 
 def _headed(
@@ -188,7 +198,7 @@ def _headed(
     heading = words(1, HEADING / 2 - 1, kind, f'{SMALL} text-anchor="start"')
     markup = box(0, HEADING, width, height, FRAME, 3) + heading + "".join(parts)
     return ObjectBox(
-        kind, name, width, HEADING + height, markup, Flow.DOWN, tuple(pointers), top=HEADING
+        kind, name, width, HEADING + height, markup, DOWN, tuple(pointers), top=HEADING
     )
 
 
@@ -233,7 +243,7 @@ def route(
     has_port, gap = bool(pointer.port), end.left - source.right
     is_level = abs(end.top - source.top) < 4 and not source.is_round
     is_next = is_child or (is_level and gap <= ROW_GAP + 8)
-    if box.flow is Flow.RIGHT and has_port and gap > 0 and is_next:
+    if box.flow is RIGHT and has_port and gap > 0 and is_next:
         return sideways(end)
     if source == end or is_level:
         return underneath(source, end, has_port)
@@ -317,10 +327,8 @@ def _points(*points: Point) -> str:
 
 @lru_cache(maxsize=256)
 def stub(text: str, flow: Flow, drop: float) -> str:
-    """A slash for None. Otherwise a short line to a plain value, or to "…" for what is folded."""
-    if text == "None":
-        return f'<path d="M-5 4L5 -4" {INK}/>'
-    if flow is Flow.RIGHT:
+    """A short line to a plain value, or to "…" for what is folded."""
+    if flow is RIGHT:
         return f'{DOT}<path d="M0 0h22" {INK}/>' + words(24, 0, text, 'text-anchor="start"')
     shaft = f'<path d="M0 0v{drop + 8:g}" {INK}/>'
     return DOT + shaft + words(0, drop + (11 if text == "…" else 16), text)
@@ -334,7 +342,7 @@ def back_stub(width: int) -> str:
 
 def entry_stub(flow: Flow) -> str:
     """An arrow from what is folded away, to a box whose corner is at (0, 0)."""
-    if flow is Flow.RIGHT:
+    if flow is RIGHT:
         tip = complex(-1, HEIGHT // 2)
         return arrow((tip - 19, tip - 14, tip - 9, tip)) + words(-28, tip.imag, "…")
     return arrow((-16 - 10j, -10 - 6j, -4 - 2j, 2 + 2j)) + words(-23, -17, "…")

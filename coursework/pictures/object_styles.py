@@ -71,7 +71,7 @@ class Styles:
         self._graph = graph
         self._first = [versions[0][1] for versions in graph.history]
         self._targets = [
-            list(dict.fromkeys(n for _, record in versions for n in record.references))
+            [*{n: None for _, record in versions for n in record.references}]
             for versions in graph.history
         ]
         self._holders: dict[int, list[int]] = defaultdict(list)
@@ -83,6 +83,8 @@ class Styles:
         containers = [n for n, record in enumerate(self._first) if record.container]
         self._nested_dicts = set(filter(self._is_nested_dict, containers))
         self._node_lists = set(filter(self._lists_nodes, containers))
+        self.nodes = self._find_nodes()  # the objects that are part of a linked structure
+        self._blanks: dict[str, ObjectBox] = {}  # of each class, as `__init__` starts
         self._seen = self._set_of_vertices()
         self.versions = self._version_steps()  # the steps at which each object's box changes
 
@@ -92,12 +94,12 @@ class Styles:
         has_linked_class = any(style.is_node for style in self._classes.values())
         return has_linked_class or bool(self.vertices or self._nested_dicts)
 
-    def is_node(self, number: int) -> bool:
-        """Whether it is part of a linked structure."""
-        kind, container, *_ = self._first[number]
-        if container:
-            return number in self.vertices or number in self._nested_dicts
-        return kind in self._classes and self._classes[kind].is_node
+    def _find_nodes(self) -> set[int]:
+        kinds = {kind for kind, style in self._classes.items() if style.is_node}
+        instances = {
+            n for n, one in enumerate(self._first) if one.kind in kinds and not one.container
+        }
+        return instances.union(self.vertices, self._nested_dicts)
 
     def targets(self, number: int) -> Iterator[int]:
         """The objects with boxes that this one ever refers to."""
@@ -108,7 +110,8 @@ class Styles:
 
     def holders(self, number: int) -> list[int]:
         """The objects with boxes that ever refer to this one."""
-        return [self._owners.get(holder, holder) for holder in self._holders.get(number, ())]
+        holders = self._holders.get(number, [])
+        return [self._owners.get(one, one) for one in holders] if self._owners else holders
 
     def legend(self, kind: str) -> str:
         """What the parts of a node's box stand for, since it has no room to say."""
@@ -244,7 +247,9 @@ class Styles:
     def _version_steps(self) -> dict[int, list[int]]:
         steps: dict[int, set[int]] = defaultdict(set)
         for number, versions in enumerate(self._graph.history):
-            steps[self._owners.get(number, number)].update(step for step, _ in versions)
+            own = steps[self._owners.get(number, number)]
+            for step, _ in versions:
+                own.add(step)
         vertex_of: dict[Value, int] = {key: number for number, (_, key) in self.vertices.items()}
         before: set[Value] = set()
         for step, record in [] if self._seen is None else self._graph.history[self._seen]:
@@ -274,7 +279,11 @@ class Styles:
             kind = "key" if self._first[graph].container is dict else "index"
             return vertex_box(kind, Caption(_bare(key), (), self._is_seen(key, step)), edges)
         if record.container is None:
-            return self._instance_box(number, record, step)
+            if record.fields or self._seen is not None:
+                return self._instance_box(number, record, step)
+            if record.kind not in self._blanks:
+                self._blanks[record.kind] = self._instance_box(number, record, step)
+            return self._blanks[record.kind]
         if self._targets[number] and self._targets[number][0] in self.vertices:
             return row_box(record.kind, [f"{record.length} vertices"])
         if number in self._nested_dicts:
@@ -319,8 +328,11 @@ class Styles:
             return table_box(kind, rows[:MAX_ITEMS] + [("…", "")] * (len(rows) > MAX_ITEMS))
         is_ringed = values.get(style.flag) == "True" or self._is_seen(number, step)
         caption = _caption(style.texts, tuple(map(values.get, style.texts)), is_ringed)
-        onward = [(name, values.get(name, "")) for name in style.onward]
-        back = [Pointer(name, values.get(name, ""), is_back=True) for name in style.back]
+        onward, back = [], []
+        for name in style.onward:
+            onward.append((name, values.get(name, "")))
+        for name in style.back:
+            back.append(Pointer(name, values.get(name, ""), is_back=True))
         if not style.fans and len(onward) == 1:
             return chain_box(kind, caption, onward[0], back)
         if not style.fans and len(onward) == 2:

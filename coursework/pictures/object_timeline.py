@@ -3,12 +3,13 @@
 from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cache
-from itertools import chain, pairwise
+from dataclasses import replace
+from functools import partial
+from itertools import chain
 from operator import itemgetter
-from typing import NamedTuple
 
-from coursework.pictures.object_shapes import Flow, ObjectBox, Pointer
+from coursework.pictures.memo import Memo
+from coursework.pictures.object_shapes import RIGHT, ObjectBox, Pointer
 from coursework.pictures.object_styles import Styles
 
 # How much is drawn, where a node of a tree counts as 1.
@@ -17,14 +18,11 @@ MAX_FOLDED_SIZE = 24
 FIRST_STEP = itemgetter(0)
 SLOT_AND_TARGET = itemgetter(0, 1)
 
-
-class Spell(NamedTuple):
-    """Some steps during which a box, or one of its pointers, stays as it is."""
-
-    first: int
-    stop: int
-    box: ObjectBox
-    is_new: bool  # its first step made it
+# Some steps, from one until another, during which a box or one of its pointers stays as it is.
+# Then come the box, and whether the first of those steps made it so.
+Spell = tuple[int, int, ObjectBox, bool]
+# An object's boxes, after the steps at which they appear; and the step at which its life stops.
+Boxes = tuple[list[int], list[ObjectBox], int]
 
 
 class Timeline:
@@ -36,10 +34,10 @@ class Timeline:
             number: range(steps[0], last_steps.get(number, steps[0]) + 1)
             for number, steps in styles.versions.items()
         }
-        self.size = cache(self._size)
-        self._boxes = cache(self._new_boxes)
-        self._looks = cache(self._new_looks)
-        self._pointers = cache(self._new_pointers)
+        self._boxes = Memo(partial(_boxes, styles, self.lives))
+        self._looks = Memo(partial(_looks, self._boxes))
+        self._pointers = Memo(partial(_pointers, self._boxes))
+        self.size = Memo(partial(_size, self._boxes)).__getitem__
 
     def exists(self, number: int, steps: range) -> bool:
         """Whether it does at any of these steps."""
@@ -48,8 +46,8 @@ class Timeline:
 
     def box(self, number: int, step: int) -> ObjectBox:
         """Its box at that step, or at the nearest at which it exists."""
-        boxes = self._boxes(number)
-        return boxes[(bisect_right(boxes, step, key=FIRST_STEP) or 1) - 1][1]
+        steps, boxes, _ = self._boxes[number]
+        return boxes[bisect_right(steps, step, 1) - 1]
 
     def roomiest(self, number: int, steps: range, moment: int) -> ObjectBox:
         """Its box at that moment, made as big as it ever is during the steps.
@@ -57,26 +55,26 @@ class Timeline:
         Only a chain's is taken from before the steps, so that a half reversed chain stays one row.
         """
         box = self.box(number, moment)
-        if moment < steps.start and box.flow is not Flow.RIGHT:
+        if moment < steps.start and box.flow is not RIGHT:
             box = self.box(number, steps.start)
         for _, _, other, _ in self.looks(number, steps):
             if other.width > box.width or other.height > box.height:
                 width, height = max(box.width, other.width), max(box.height, other.height)
-                box = box._replace(width=width, height=height)
+                box = replace(box, width=width, height=height)
         return box
 
     def looks(self, number: int, steps: range) -> list[Spell]:
         """The spells of its box that overlap these steps."""
-        looks = self._looks(number)
-        if steps.start > looks[0].first or steps.stop <= looks[-1].first:
-            start = (bisect_right(looks, steps.start, key=FIRST_STEP) or 1) - 1
+        looks = self._looks[number]
+        if steps.start > looks[0][0] or steps.stop <= looks[-1][0]:
+            start = bisect_right(looks, steps.start, 1, key=FIRST_STEP) - 1
             looks = looks[start : bisect_left(looks, steps.stop, key=FIRST_STEP)]
-        return looks if looks and steps.start < looks[-1].stop else []
+        return looks if looks and steps.start < looks[-1][1] else []
 
     def pointers(self, number: int, steps: range) -> list[tuple[Pointer, Spell]]:
         """The spells of its pointers that overlap these steps."""
         start, stop = steps.start, steps.stop
-        return [one for one in self._pointers(number) if one[1][0] < stop and start < one[1][1]]
+        return [one for one in self._pointers[number] if one[1][0] < stop and start < one[1][1]]
 
     def surroundings(
         self, work: Iterable[int], steps: range, kept: Iterable[int] = ()
@@ -114,41 +112,45 @@ class Timeline:
                 (above if is_higher else below).extend(holders)
                 below.extend(self.styles.targets(number))
 
-    def _size(self, number: int) -> float:
-        """How much of a diagram's room it takes at first. A chain runs out of room soonest."""
-        box = self.box(number, 0)
-        if box.is_node:
-            return 4 if box.flow is Flow.RIGHT else 1
-        return max(2, box.width * box.height / 4000)
 
-    def _new_boxes(self, number: int) -> list[tuple[int, ObjectBox]]:
-        first, *later = self.styles.versions[number]
-        steps = [first, *filter(self.lives[number].__contains__, later)]
-        return [(step, self.styles.box(number, step)) for step in steps]
+def _boxes(styles: Styles, lives: Mapping[int, range], number: int) -> Boxes:
+    first, *later = styles.versions[number]
+    steps = [first, *filter(lives[number].__contains__, later)]
+    return steps, [styles.box(number, step) for step in steps], lives[number].stop
 
-    def _new_looks(self, number: int) -> list[Spell]:
-        boxes = self._boxes(number)
-        changes = boxes[:1] + [
-            new for old, new in pairwise(boxes) if new[1].markup != old[1].markup
-        ]
-        stops = [*map(FIRST_STEP, changes[1:]), self.lives[number].stop]
-        return [
-            Spell(at, stop, box, at > 0) for (at, box), stop in zip(changes, stops, strict=True)
-        ]
 
-    def _new_pointers(self, number: int) -> list[tuple[Pointer, Spell]]:
-        """A pointer's spell also ends with the look of its box, since its arrow starts there."""
-        spells: list[tuple[Pointer, Spell]] = []
-        boxes, stop = self._boxes(number), self.lives[number].stop
-        stops: dict[Pointer, int] = {}  # of those that go on into the next box
-        for place in reversed(range(len(boxes))):
-            (step, box), (_, before) = boxes[place], boxes[max(place - 1, 0)]
-            later, stops = stops, {}
-            for pointer in box.pointers:
-                if place and pointer in before.pointers and box.markup == before.markup:
-                    stops[pointer] = later.get(pointer, stop)
-                else:
-                    is_new = pointer[:2] not in map(SLOT_AND_TARGET, before.pointers)
-                    spells.append((pointer, Spell(step, later.get(pointer, stop), box, is_new)))
-            stop = step
-        return spells
+def _size(boxes_of: Memo[Boxes], number: int) -> float:
+    """How much of a diagram's room it takes at first. A chain runs out of room soonest."""
+    box = boxes_of[number][1][0]
+    if box.is_node:
+        return 4 if box.flow is RIGHT else 1
+    return max(2, box.width * box.height / 4000)
+
+
+def _looks(boxes_of: Memo[Boxes], number: int) -> list[Spell]:
+    steps, boxes, stop = boxes_of[number]
+    looks: list[Spell] = []
+    for place in reversed(range(len(boxes))):
+        if not place or boxes[place].markup != boxes[place - 1].markup:
+            looks.append((steps[place], stop, boxes[place], steps[place] > 0))
+            stop = steps[place]
+    return looks[::-1]
+
+
+def _pointers(boxes_of: Memo[Boxes], number: int) -> list[tuple[Pointer, Spell]]:
+    """A pointer's spell also ends with the look of its box, since its arrow starts there."""
+    spells: list[tuple[Pointer, Spell]] = []
+    steps, boxes, stop = boxes_of[number]
+    stops: dict[Pointer, int] = {}  # of those that go on into the next box
+    for place in reversed(range(len(boxes))):
+        step, box, before = steps[place], boxes[place], boxes[place and place - 1]
+        later, stops = stops, {}
+        for pointer in box.pointers:
+            until, was_there = later.get(pointer, stop), pointer in before.pointers
+            if place and was_there and box.markup == before.markup:
+                stops[pointer] = until
+            else:
+                is_old = was_there or pointer[:2] in map(SLOT_AND_TARGET, before.pointers)
+                spells.append((pointer, (step, until, box, not is_old)))
+        stop = step
+    return spells

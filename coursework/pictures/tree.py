@@ -22,7 +22,7 @@ MAX_NODES = 150
 MAX_LEVELS = 24
 
 
-@dataclass
+@dataclass(slots=True)
 class Subtree:
     """The room that a node takes, and the nodes below it. `arrange` sets the offsets."""
 
@@ -114,11 +114,11 @@ def arrange(node: Subtree, gap: float = GAP) -> Contour:
     """Push the node's subtrees together until they almost touch, and centre it over them."""
     if not node.children:
         return [-node.width / 2], [node.width / 2]
-    lefts: list[float] = []
-    rights: list[float] = []
-    for child in node.children:
+    lefts, rights = arrange(node.children[0], gap)
+    offset = node.children[0].offset = 0
+    for child in node.children[1:]:
         its_lefts, its_rights = arrange(child, gap)
-        offset = child.offset = max(map(sub, rights, its_lefts)) + gap if rights else 0
+        offset = child.offset = max(map(sub, rights, its_lefts)) + gap
         lefts += [x + offset for x in its_lefts[len(lefts) :]]
         rights[: len(its_rights)] = [x + offset for x in its_rights]
     middle = round(offset / 2)

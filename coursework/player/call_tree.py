@@ -94,6 +94,8 @@ class CallTree:
             parent = call.parent
             if has_helpers or parent == NOTHING or (parent in depths and not call.is_helper):
                 depths[index] = depths[parent] + 1
+                if not has_helpers and len(depths) > MAX_DRAWN_CALLS + 1:
+                    break  # such a tree is only ever drawn, and this one is too big
         del depths[NOTHING]
 
     def drawing(self) -> Drawing | None:

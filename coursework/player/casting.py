@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate, islice
 
-from coursework.pictures.object_shapes import Flow
+from coursework.pictures.object_shapes import RIGHT
 from coursework.pictures.object_timeline import MAX_FOLDED_SIZE, MAX_WHOLE_SIZE, Timeline
 from coursework.player.variables import Variables
 
@@ -54,6 +54,8 @@ class Casting:
             work[step] += tuple(numbers[:MAX_WHOLE_SIZE])
         self._steps, self._work = [*work, end], list(work.values())
         self._depths = list(variables.depths.values())
+        self._births = sorted(life.start for life in timeline.lives.values() if life)
+        self._deaths = sorted(life.stop for life in timeline.lives.values() if life)
 
     def showings(self) -> list[tuple[int, Cast]]:
         """Each step at which the scene changes, with the cast from then on."""
@@ -71,7 +73,7 @@ class Casting:
         act, newest = Act(0, end, settled=end), None
         for step, numbers in sorted(self._changed.items()):
             is_late = False
-            for number in filter(self._styles.is_node, numbers):
+            for number in filter(self._styles.nodes.__contains__, numbers):
                 if self._timeline.lives[number].start == step:
                     newest, is_late = number, is_late or act.settled < end
                 else:
@@ -88,13 +90,15 @@ class Casting:
         To lose a link by making way for the newest node is still to grow.
         """
         box, lives = self._timeline.box, self._timeline.lives
-        new = box(number, step)
-        before, after = box(number, step - 1).links, new.links
+        new, before = box(number, step), box(number, step - 1).links
+        if not before and lives[number].start > 0 and act.settled == self._end:
+            return
+        after = new.links
         gained = [target for _, target in after - before]
         is_loss = not before <= after and newest not in gained
         if is_loss or (gained and all(lives[n].start == 0 for n in [number, *gained])):
             act.settled = min(act.settled, max(step - 1, act.first))
-        if act.settled < self._end and new.flow is not Flow.RIGHT:
+        if act.settled < self._end and new.flow is not RIGHT:
             previous = dict(before)
             for slot, target in after - before:
                 # A node that moves up into its parent's slot, as in a deletion, can stay put.
@@ -105,7 +109,7 @@ class Casting:
         """Whether two links of nodes lead to any one thing that these lead to."""
 
         def targets_of(numbers: Iterable[int]) -> Iterator[int]:
-            for number in filter(self._styles.is_node, numbers):
+            for number in self._styles.nodes.intersection(numbers):
                 if step in self._timeline.lives[number]:
                     yield from self._timeline.box(number, step).targets
 
@@ -143,7 +147,7 @@ class Casting:
         timeline, step = self._timeline, self._steps[moments.start]
         strays = set(self._work[moments.start]) - home
         everything = self._all_if_few(step)
-        is_part = not everything and any(map(self._styles.is_node, strays))
+        is_part = not (everything or self._styles.nodes.isdisjoint(strays))
         room = MAX_WHOLE_SIZE if everything else MAX_FOLDED_SIZE
         work, stop = self._errand(moments, home if is_part else set(), room)
         for cast in reversed(casts):
@@ -181,12 +185,14 @@ class Casting:
             line += [n for n in self._styles.holders(child) if step in lives[n] and n not in line][
                 :1
             ]
-        beside = [n for n in sorted(home) if step in lives[n] and not self._styles.is_node(n)]
+        beside = [n for n in sorted(home - self._styles.nodes) if step in lives[n]]
         context = beside + line[1:]
         return context[: bisect_right(list(accumulate(map(self._timeline.size, context))), room)]
 
     def _all_if_few(self, step: int) -> list[int]:
         """All the objects that there are at this step, if they fit in one scene."""
+        if bisect_right(self._births, step) - bisect_right(self._deaths, step) > MAX_WHOLE_SIZE:
+            return []
         alive = (number for number, life in self._timeline.lives.items() if step in life)
-        few = sorted(islice(alive, MAX_WHOLE_SIZE + 1))
+        few = sorted(alive)
         return few if sum(map(self._timeline.size, few)) <= MAX_WHOLE_SIZE else []

@@ -26,8 +26,8 @@ class Action(IntEnum):
     END = 6
 
 
-ENTERING = (Action.CALL, Action.RESUME)
-LEAVING = (Action.RETURN, Action.YIELD, Action.RAISE)
+ENTERING = frozenset({Action.CALL.value, Action.RESUME.value})
+LEAVING = frozenset({Action.RETURN.value, Action.YIELD.value, Action.RAISE.value})
 
 
 class Source(NamedTuple):
@@ -40,7 +40,7 @@ class CallRecord(NamedTuple):
     source: int
     parent: int
     outcome: int  # a text, such as "→ 6"
-    arguments: list[int]  # texts, one for each parameter
+    arguments: tuple[int, ...]  # texts, one for each parameter
     is_cached: int = 0  # a cache answered it
     repeats: int = NOTHING  # the first call that solved the same problem
     is_helper: int = 0  # the tree may fold it into its caller
@@ -209,7 +209,7 @@ def compact_json(data: object) -> str:
 
 def json_length(text: str) -> int:
     """The length of `compact_json(text)`, found quickly."""
-    return len(encode_basestring_ascii(text)) + 5 * text.count("<")
+    return len(encode_basestring_ascii(text)) + (5 * text.count("<") if "<" in text else 0)
 
 
 # One picture differs little from the one before, so only the difference is stored.

@@ -1,12 +1,15 @@
 """The player's HTML: a still that any page shows, and a script that brings it to life."""
 
 import re
+import struct
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from html import escape
 from importlib.resources import files
 from itertools import chain, groupby, islice
 from operator import itemgetter
+from typing import Any
 
 from coursework.pictures import Picture
 from coursework.pictures.svg import FONT, MARGIN, moved
@@ -24,6 +27,7 @@ from coursework.player.writer import MAX_PICTURE_LENGTH
 from coursework.support import LimitError, clipped, first_few
 
 MAX_HTML_BYTES = 2_000_000
+MIN_PACKED = 64  # rows
 STILL_ROWS = 14
 STILL_CHARACTERS = 1_000
 MAX_LINE_LENGTH = 400
@@ -72,6 +76,10 @@ class Player:
     def _data(self, trees: list[Drawing | Outline]) -> dict[str, object]:
         frames = self.frames
         return vars(frames) | {
+            "steps": _packed(frames.steps),
+            "calls": _by_columns(frames.calls),
+            "moves": _by_columns(frames.moves),
+            "scenes": [(*one[:2], _by_columns(one.sprites), one.places) for one in frames.scenes],
             "sources": [source[:2] for source in frames.sources],
             "listings": [coloured(source.lines) for source in frames.sources],
             "offered": self._offered_panels(),
@@ -94,7 +102,7 @@ class Player:
 
     @cached_property
     def _has_printed(self) -> bool:
-        return any(move.printed != NOTHING for move in self.frames.moves)
+        return bool({move.printed for move in self.frames.moves} - {NOTHING})
 
     def _usual_panels(self) -> list[str]:
         """Few panels: beside a picture, the tree shows a recursion and the stack a loop."""
@@ -167,6 +175,22 @@ class Player:
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return {"text/plain": repr(self), "text/html": self.html}
+
+
+def _by_columns(rows: Sequence[tuple[Any, ...]]) -> object:
+    """A long table as its columns, which are shorter and much quicker to write than its rows."""
+    if len(rows) < MIN_PACKED:
+        return rows
+    return {"columns": list(map(_packed, zip(*rows, strict=True)))}
+
+
+def _packed(column: Sequence[Any]) -> object:
+    """Many small integers as 16 bits each, in base 64. Anything else stays as it is."""
+    try:
+        data = struct.pack(f"<{len(column)}h", *column)
+    except struct.error:
+        return column
+    return column if len(column) < MIN_PACKED else b64encode(data).decode()
 
 
 @cache

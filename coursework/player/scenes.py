@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from operator import attrgetter
+from functools import partial
+from operator import itemgetter
 
 from coursework.pictures.object_diagram import Diagram, tag
 from coursework.pictures.object_graph import ObjectGraph, Value
@@ -23,6 +24,8 @@ from coursework.player.variables import GraphUses, Variables
 
 RESULT = "returned"
 SPRITE_SIZE = 34  # in JSON
+FIRST_STEP = itemgetter(3)  # of a `DiagramPart`
+_sprite = partial(tuple.__new__, Sprite)  # quicker than its own constructor
 
 
 class Director:
@@ -79,23 +82,24 @@ class Director:
         self, cast: Cast, stop: int, is_full: Callable[[int], bool]
     ) -> tuple[Scene, int | None]:
         """The cast as drawn until `stop`, and the step before that, if any, that had no room."""
+        text, markup = self._text, self._markup
         steps, vertices = range(cast.first, stop), self.styles.vertices
         shown = [number for number in sorted(cast.shown) if self._timeline.exists(number, steps)]
         tags = {n: self._variables.most_tags[n] or 2 * (n in vertices) for n in shown}
         diagram = Diagram(self._timeline, shown, tags, steps, min(cast.settled, stop - 1))
         # The variables that point at a vertex hold its key.
-        values = {n: self._text(vertices[n][1]) if n in vertices else reference(n) for n in shown}
+        values = {n: text(vertices[n][1]) if n in vertices else reference(n) for n in shown}
         places = [TagPlace(value, *diagram.anchor(number)) for number, value in values.items()]
         scene = Scene(diagram.width, diagram.height, [], places)
-        for part in sorted(diagram.parts(), key=attrgetter("first")):
-            markup, x, y, first, until, alt, is_new, number = part
+        for part in sorted(diagram.parts(), key=FIRST_STEP):
+            drawn, x, y, first, until, alt, is_new, number = part
             if is_full(self._size):
                 return scene, max(first, cast.first)
             self._size += SPRITE_SIZE
             value = NOTHING if number is None else values[number]
-            said = self._text(alt) if alt else NOTHING
-            sprite = self._markup(markup), x, y, first, until - first, value, said, int(is_new)
-            scene.sprites.append(Sprite._make(sprite))
+            said = text(alt) if alt else NOTHING
+            sprite = markup(drawn), x, y, first, until - first, value, said, +is_new
+            scene.sprites.append(_sprite(sprite))
         return scene, None
 
 

@@ -12,7 +12,7 @@ from coursework.support import reached_from
 from coursework.support.syntax import own_nodes, parsed
 
 MAX_TAGS = 4  # on one object
-CALL, YIELD = Action.CALL, Action.YIELD  # quick to look up
+CALL, YIELD = Action.CALL.value, Action.YIELD.value  # quick to look up and to compare
 
 # A function, and a name in it; "stack[]" stands for the items of `stack`.
 Variable = tuple[str, str]
@@ -32,8 +32,8 @@ class Variables:
         self.most_tags: dict[int, int] = defaultdict(int)
         self._names: dict[int, list[int]] = defaultdict(list)  # each object's, in all the calls
         self._held: dict[int, dict[int, int]] = defaultdict(dict)  # call, name, object
-        matters = [bool(move.action or move.changes or move.others) for move in frames.moves]
-        wanted = list(map(matters.__getitem__, frames.steps))
+        matters = [move.action or move.changes or move.others for move in frames.moves]
+        wanted = [matters[move] for move in frames.steps]
         for step in [0, *also]:
             wanted[step] = True
         self._read(frames, compress(range(len(wanted)), wanted))
@@ -58,18 +58,16 @@ class Variables:
                 others = others[3:]
             depths[step] = len(stack)
             if result == NOTHING:
-                work[step] = tuple(held.values())
+                work[step] = (*held.values(),)
             else:
-                work[step] = (*held.values(), result)
-                self.last_held[result] = step
-                self._count_tags(result, 1)
+                work[step], self.last_held[result] = (*held.values(), result), step
+                if len(self._names[result]) >= self.most_tags[result]:
+                    self._count_tags(result, 1)
             if action in LEAVING and stack:
-                while held and action != YIELD:
-                    name, number = held.popitem()
-                    self.last_held[number] = step
-                    self._names[number].remove(name)
+                if held and action != YIELD:
+                    self._release(held, step)
                 held = stack.pop()
-                work[step + 1], depths[step + 1] = tuple(held.values()), len(stack)
+                work[step + 1], depths[step + 1] = (*held.values(),), len(stack)
 
     def _set(self, held: dict[int, int], name: int, value: int, step: int) -> None:
         if name in held:
@@ -78,14 +76,22 @@ class Variables:
             self._names[number].remove(name)
         if value < NOTHING:
             number = held[name] = reference(value)
-            self._names[number].append(name)
+            (names := self._names[number]).append(name)
             self.objects[name].add(number)
-            self._count_tags(number, 0)
+            if len(names) > self.most_tags[number]:
+                self._count_tags(number, 0)
+
+    def _release(self, held: dict[int, int], step: int) -> None:
+        for name in held:
+            self.last_held[number := held[name]] = step
+            self._names[number].remove(name)
+        held.clear()
 
     def _count_tags(self, number: int, extra: int) -> None:
-        names, most = self._names[number], self.most_tags[number]
-        if most < len(names) + extra and most < MAX_TAGS:
-            self.most_tags[number] = max(most, min(len(set(names)) + extra, MAX_TAGS))
+        if (most := self.most_tags[number]) < MAX_TAGS:
+            tags = len({*self._names[number]}) + extra
+            if tags > most:
+                self.most_tags[number] = min(tags, MAX_TAGS)
 
 
 class GraphUses:

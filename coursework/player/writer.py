@@ -1,6 +1,6 @@
 """Building frames step by step, and knowing their size all along."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -41,17 +41,6 @@ _move = partial(tuple.__new__, StepMove)
 OUTCOME = CallRecord._fields.index("outcome")
 
 
-class _Indices(dict[Any, int]):
-    """Where each item is in a table, to which `add` appends it when it is first looked up."""
-
-    def __init__(self, add: Callable[[Any], int]) -> None:
-        self._add = add
-
-    def __missing__(self, item: Any) -> int:
-        index = self[item] = self._add(item)
-        return index
-
-
 class FramesWriter:
     """Adds to `frames`. `size` is about the length of their JSON."""
 
@@ -60,16 +49,42 @@ class FramesWriter:
         self.size = self._steps_counted = 0
         self.add_step = self.frames.steps.append  # given the index of its `move`
         self.calls: list[list[Any]] = []  # the fields of each `CallRecord`
-        self._texts = _Indices(partial(self._store, self.frames.texts))
-        self.text = self._texts.__getitem__  # the index of a text, which is stored the first time
-        self._markup_index = _Indices(partial(self._store, self.frames.markup)).__getitem__
-        self.sentence = _Indices(self._add_sentence).__getitem__
-        self.move = _Indices(self._add_move).__getitem__  # given the fields of a `StepMove`
+        self._texts: dict[str, int] = {}
+        self._markups: dict[str, int] = {}
+        self._sentences: dict[Sentence, int] = {}
+        self._moves: dict[tuple[Any, ...], int] = {}
         self._pictures: dict[Picture, int] = {}
         self._unpacked: list[tuple[list[int], list[int]]] = []
         self._picture = NOTHING  # the one on show
         self._objects = ObjectGraph()
         self._draws_objects, self._is_decided = True, False
+
+    def text(self, text: str) -> int:
+        """Its index. Like a sentence or a move, it is stored the first time."""
+        if (index := self._texts.get(text)) is None:
+            index = self._texts[text] = len(self._texts)
+            self.frames.texts.append(text)
+            self.size += json_length(text) + 1
+        return index
+
+    def _markup_index(self, markup: str) -> int:
+        if (index := self._markups.get(markup)) is None:
+            index = self._markups[markup] = len(self._markups)
+            self.frames.markup.append(markup)
+            self.size += json_length(markup) + 1
+        return index
+
+    def sentence(self, sentence: Sentence) -> int:
+        if (index := self._sentences.setdefault(sentence, new := len(self._sentences))) == new:
+            self.frames.sentences.append([*sentence])
+            self.size += json_length("".join(sentence)) + 3 * len(sentence)
+        return index
+
+    def move(self, move: tuple[Any, ...]) -> int:
+        """Given the fields of a `StepMove`."""
+        if (index := self._moves.setdefault(move, new := len(self._moves))) == new:
+            self.size += MOVE_SIZE + INDEX_SIZE * (len(move[6]) + len(move[7]) + len(move[8]))
+        return index
 
     def add_source(self, source: Source) -> int:
         self.size += COLOURING * len(compact_json(source))
@@ -80,7 +95,7 @@ class FramesWriter:
         self,
         source: int,
         parent: int,
-        arguments: list[int],
+        arguments: tuple[int, ...],
         is_cached: bool = False,
         repeats: int = NOTHING,
         is_helper: bool = False,
@@ -90,8 +105,8 @@ class FramesWriter:
         self.size += CALL_SIZE + INDEX_SIZE * len(arguments)
         return len(self.calls) - 1
 
-    def set_outcome(self, call: int, outcome: str) -> None:
-        self.calls[call][OUTCOME] = self.text(outcome)
+    def set_outcome(self, call: int, outcome: int) -> None:
+        self.calls[call][OUTCOME] = outcome
 
     def number(self, value: object) -> int:
         """The number by which steps refer to an object."""
@@ -127,7 +142,7 @@ class FramesWriter:
     def finish(self) -> Frames:
         """The frames, once the Objects panel has been drawn for the steps so far."""
         frames = self.frames
-        frames.calls = list(map(_call, self.calls))
+        frames.calls, frames.moves = list(map(_call, self.calls)), list(map(_move, self._moves))
         if self._draws_objects and self._objects.history:
             director = Director(frames, self._objects, self.text, self._markup_index)
             limit = min(self.size + MAX_SCENES_SIZE, MAX_SIZE_WITH_SCENES)
@@ -135,21 +150,6 @@ class FramesWriter:
             frames.scenes, frames.showings = director.scenes(lambda size: self.size + size > limit)
             frames.is_linked = int(director.styles.has_nodes)
         return frames
-
-    def _store(self, table: list[str], text: str) -> int:
-        table.append(text)
-        self.size += json_length(text) + 1
-        return len(table) - 1
-
-    def _add_move(self, move: tuple[Any, ...]) -> int:
-        self.frames.moves.append(_move(move))
-        self.size += MOVE_SIZE + INDEX_SIZE * (len(move[6]) + len(move[7]) + len(move[8]))
-        return len(self.frames.moves) - 1
-
-    def _add_sentence(self, sentence: Sentence) -> int:
-        self.frames.sentences.append(list(sentence))
-        self.size += json_length("".join(sentence)) + 3 * len(sentence)
-        return len(self.frames.sentences) - 1
 
     def _add_picture(self, picture: Picture) -> int:
         if sum(map(len, picture.parts)) + len(picture.alt) > MAX_PICTURE_LENGTH:

@@ -92,7 +92,7 @@ class Recording:
     @cached_property
     def _methods_of_many(self) -> set[Routine]:
         first: dict[Routine, Any] = {}
-        receivers = ((call.routine, call.given.get("self")) for call in self.calls)
+        receivers = ((c.routine, c.given["self"]) for c in self.calls if "self" in c.given)
         return {routine for routine, one in receivers if first.setdefault(routine, one) is not one}
 
     def is_side_job(self, caller: Routine, callee: Routine) -> bool:

@@ -57,7 +57,7 @@ class Effects:
     # The objects that it may change, each with the index, or END, if that is all that changes.
     targets: list[tuple[ast.expr, ast.expr | str | None]] = field(default_factory=list)
     calls: list[ast.Call] = field(default_factory=list)  # whose functions must be looked up
-    owner: str = ""  # the variable, if all it does is to update that or one attribute of it
+    owner: str = ""  # the variable, if all it does is to update that or its attributes
     unstable: set[str] = field(default_factory=set)  # names that it binds before it uses them
     repeats: bool = False
     is_steady: bool = True  # no call that it makes can alter which objects the targets are
@@ -158,6 +158,11 @@ def _note_short_cuts(effects: Effects, statements: list[Statement], routine: Rou
                 effects.is_late = True
             case [ast.AugAssign(ast.Name(name))]:
                 effects.owner = name
+    elif effects.is_steady and not (effects.unstable or effects.is_unknown):
+        match statements:
+            case [ast.Assign([ast.Tuple(items)])] if all(type(a) is ast.Attribute for a in items):
+                names = {getattr(owner, "id", "") for owner, _ in effects.targets}
+                effects.owner = names.pop() if len(names) == 1 else ""
 
 
 def _read_call(

@@ -79,7 +79,7 @@ class History:
         """The contents at that time."""
         last = first = bisect_right(self.times, time) - 1
         if type(whole := self.changes[last]) is tuple:
-            return list(whole)
+            return [*whole]
         while isinstance(whole := self.changes[first], Splice):
             first -= 1
         if isinstance(whole, Abridged):

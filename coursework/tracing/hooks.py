@@ -344,9 +344,11 @@ class CallTracer:
 
     def _find_suspects(self) -> Suspects | None:
         effects, heap = self.effects, self.run.heap
-        if effects.owner and effects.owner in (local := self.frame.f_locals):
-            value = local[effects.owner]
-            return NO_SUSPECTS if type(value) in ATOMS else {(id(value), None): value}
+        if effects.owner:
+            is_recorded = effects.is_steady and self.run.keeps_lines
+            local = self.variables if is_recorded else self.frame.f_locals  # which is slow
+            if (value := local.get(effects.owner, UNBOUND)) is not UNBOUND:
+                return NO_SUSPECTS if type(value) in ATOMS else {(id(value), None): value}
         if heap.scan_work <= SMALL_HEAP or heap.is_unpredictable:
             return None
         heap.work += WORK_TO_LOOK_UP

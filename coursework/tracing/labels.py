@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
-from itertools import chain, repeat
 from typing import Any
 
 from coursework.pictures import Turtle
@@ -36,14 +35,15 @@ class NodeClass:
         self._heap = heap
         seen: dict[str, set[Any]] = defaultdict(set)
         for member in members[:MAX_SAMPLE]:
-            for keys in _keys_over_time(member):
-                for name, key in keys.items():
-                    seen[name].add(key)
+            for fields in _first_versions(member):
+                for name, key in fields.items():
+                    if type(key) in KEY_TYPES:
+                        seen[name].add(key)
         self._order = most_telling_first(seen)
         self._first_ranks: dict[History, int] = {}
         self._ranks: dict[Any, dict[History, int]] = defaultdict(dict)  # for each key
         for member in members:
-            key = next(chain.from_iterable(map(self._sorted, _keys_over_time(member))), None)
+            key = self._first_key(member)
             self._first_ranks[member] = self._ranks[key][member] = len(self._ranks[key]) + 1
 
     def name(self, history: History, twin: Any) -> str:
@@ -52,8 +52,16 @@ class NodeClass:
         suffix = f"#{rank}" if rank > 1 else ""
         if self._reads_well and not (text := describe(twin, NAME_WIDTH)).endswith("…"):
             return text + suffix
-        inside = ", ".join(map(describe, keys[:MAX_KEYS], repeat(KEY_WIDTH)))
-        return type(twin).__name__ + (f"({inside}){suffix}" if keys else f"#{rank}")
+        if not keys:
+            return f"{type(twin).__name__}#{rank}"
+        inside = ", ".join([describe(key, KEY_WIDTH) for key in keys[:MAX_KEYS]])
+        return f"{type(twin).__name__}({inside}){suffix}"
+
+    def _first_key(self, member: History) -> Any:
+        for fields in _first_versions(member):
+            if fields and (keys := self._sorted(fields)):
+                return keys[0]
+        return None
 
     def _sorted(self, fields: Mapping[str, Any]) -> list[Any]:
         return [fields[name] for name in self._order if type(fields.get(name)) in KEY_TYPES]
@@ -77,15 +85,14 @@ class NodeClass:
         )
 
 
-def _keys_over_time(history: History) -> Iterator[dict[str, Any]]:
-    """The attributes that hold a number or a string, in each of its first versions."""
+def _first_versions(history: History) -> Iterator[dict[str, Any]]:
+    """The attributes that it had in each."""
     for change in history.changes[:MAX_SAMPLE]:
         if type(change) is tuple:
             if isinstance(history.layout, InstanceLayout):
-                fields = history.layout.attributes(change)
+                yield history.layout.attributes(change)
             else:
-                fields = dict(zip(type(history.value)._fields, change, strict=False))
-            yield {name: item for name, item in fields.items() if type(item) in KEY_TYPES}
+                yield dict(zip(type(history.value)._fields, change, strict=False))
 
 
 def node_classes(heap: Heap) -> dict[type, NodeClass]:
@@ -123,7 +130,6 @@ class Labeller:
         self._classes = classes
         self._replica = replica
         self._briefs: dict[int, str] = {}  # the recording keeps every value, and so its id
-        self._labels: dict[int, str] = {}
 
     def brief(self, value: Any) -> str:
         if (text := self._briefs.get(id(value))) is None:
@@ -144,7 +150,9 @@ class Labeller:
         if history.layout is not INSTANCE or type(twin) is Abridged or has_own_repr(kind):
             return describe(twin, WIDTH, self._name)
         contents: Any = history.at(self._replica.time)  # most of these have their texts already
-        parts = [f"{name}={self.brief(one)}" for name, one in INSTANCE.attributes(contents).items()]
+        parts, in_turn = [], iter(contents)
+        for name in in_turn:
+            parts.append(f"{name}={self.brief(next(in_turn))}")
         return clipped(f"{kind.__name__}({', '.join(parts)})", WIDTH)
 
     def _name(self, twin: Any) -> str | None:
@@ -154,13 +162,12 @@ class Labeller:
 
     def forget(self, changed: list[History]) -> set[History]:
         """The replica has moved on. Gives the objects whose texts may now differ."""
-        ends = self._named_by_keys
+        ends, outdated = self._named_by_keys, {*changed}
         reworded = [one for one in changed if type(one.value) not in ends or self._is_renamed(one)]
-        outdated = self._replica.with_holders(reworded, ends)
-        for history in outdated:
+        for history in self._replica.with_holders(reworded, ends) if reworded else ():
             self._briefs.pop(id(history.value), None)
-            self._labels.pop(id(history.value), None)
-        return outdated.union(changed)
+            outdated.add(history)
+        return outdated
 
     def _is_renamed(self, node: History) -> bool:
         """If its name was never asked for, no text has it."""
@@ -186,19 +193,18 @@ class Labeller:
             if sign := routine.parameters[name]:
                 text = self._as_written(sign, value)
             else:
-                text = self._labels.get(id(value)) or self._label(value)
+                text = self.label(value)
                 if len(text) > NAME_WIDTH and _is_baggage(name, given, callers):
                     text = "{…}"
             texts[name] = text
             excess += len(text) + 2
         return _shortened(texts, excess) if excess > 0 else texts
 
-    def _label(self, value: Any) -> str:
+    def label(self, value: Any) -> str:
+        """The value as an argument, if there is room."""
         if issubclass(type(value), Turtle):
             return "turtle"  # where it stands is plain from its picture
-        text = _short_float(value) if type(value) is float else self.brief(value)
-        self._labels[id(value)] = text
-        return text
+        return _short_float(value) if type(value) is float else self.brief(value)
 
     def _as_written(self, sign: str, value: Any) -> str:
         """What `*args` and `**kwargs` have gathered is spread out again."""
@@ -207,6 +213,13 @@ class Labeller:
         if sign == "**" and type(options := self._replica.twin(value)) is dict:
             return ", ".join(f"{name}={describe(item)}" for name, item in options.items())
         return sign + self.brief(value)
+
+
+def sure_width(routine: Routine) -> int:
+    """An argument that is no longer than this is written as its `label`, whatever the others."""
+    if any(routine.parameters.values()):
+        return -1
+    return LABEL_WIDTH // 2 - 2 if len(routine.parameters) <= 2 else MIN_ARGUMENT_WIDTH
 
 
 def _shortened(texts: dict[str, str], excess: int) -> dict[str, str]:

@@ -126,7 +126,7 @@ class InstanceLayout(Layout):
 
     def read(self, value: Any) -> list[Any]:
         contents: list[Any] = []
-        for pair in object.__getattribute__(value, "__dict__").items():
+        for pair in value.__dict__.items():
             contents += pair
         return contents
 
@@ -137,13 +137,14 @@ class InstanceLayout(Layout):
         return attributes
 
     def fill(self, twin: Any, contents: list[Any]) -> None:
-        own = object.__getattribute__(twin, "__dict__")
+        own, in_turn = twin.__dict__, iter(contents)
         own.clear()
-        own |= self.attributes(contents)
+        for name in in_turn:
+            own[name] = next(in_turn)
 
 
 class SlotsLayout(InstanceLayout):
-    """An instance that may have slots, with or without a dictionary."""
+    """An instance that may have slots, or a `__getattribute__` that must not run."""
 
     def read(self, value: Any) -> list[Any]:
         return [*chain(*attributes_of(value).items())]
@@ -216,7 +217,8 @@ def layout_of(cls: type) -> Layout | None:
     if not _is_only_attributes(cls):
         return None
     has_slots = any("__slots__" in vars(base) for base in cls.__mro__)
-    return SlotsLayout(object) if has_slots else INSTANCE
+    is_plain = not has_slots and cls.__getattribute__ is object.__getattribute__
+    return INSTANCE if is_plain else SlotsLayout(object)
 
 
 def is_named_tuple(value: object) -> bool:

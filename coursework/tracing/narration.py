@@ -11,6 +11,7 @@ CALL, CALLER, VALUE = "@call", "@caller", "@value"
 MAX_CONDITION = 44
 MAX_PRINTED = 50
 MAX_CHANGES = 3
+DECIDING = (ast.If, ast.While, ast.For)
 
 
 Changed = tuple[tuple[str, str], ...]  # names, each with the code for its new value
@@ -64,9 +65,9 @@ def statement_done(
     line: int,
     next_line: int | None,
     has_waited: bool,
-    changed: Changed,
-    printed: str,
-    error: str,
+    changed: Changed = (),
+    printed: str = "",
+    error: str = "",
 ) -> Sentence:
     """A statement has run: what it decided, printed, changed or raised."""
     place = f"line {routine.shown_line(line)}"
@@ -87,7 +88,7 @@ def statement_done(
 def _decision(routine: Routine, line: int, next_line: int | None, changed: Changed) -> Sentence:
     """Empty, if the statement decides nothing or it is not known what."""
     statement, place = routine.statements.get(line), f"line {routine.shown_line(line)}"
-    if not isinstance(statement, ast.If | ast.While | ast.For):
+    if not isinstance(statement, DECIDING):
         return ()
     start, end = statement.body[0].lineno, statement.body[-1].end_lineno or 0
     if routine.starts[start] == line and not _body_leaves(routine, statement):

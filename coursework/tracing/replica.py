@@ -2,12 +2,13 @@
 
 import sys
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from operator import is_
 from typing import Any
 
-from coursework.tracing.heap import Abridged, Heap, History, Splice
+from coursework.tracing.heap import SHORT, Abridged, Heap, History, Splice
 from coursework.tracing.layouts import ATOMS, DICT, LIST, InstanceLayout, TupleLayout
 
 # Objects, each with the contents to give its twin, and whether any of those has a twin itself.
@@ -29,7 +30,7 @@ class Replica:
         self._logged = bisect_right(heap.log_times, time)
         self.next_change = -1  # before this time, `advance` has only to set the time
         self._twins: dict[History, Any] = {}
-        self._holders: dict[History, set[History]] = {}  # all that have ever held each
+        self._holders: dict[History, set[History]] = defaultdict(set)  # at any time
 
     def twin(self, value: Any) -> Any:
         """The recorded value as it is at this time."""
@@ -54,7 +55,8 @@ class Replica:
             if history in self._twins:
                 changed[history] = None
         for history in [*changed]:
-            if history in self._twins and not self._patch(history, earlier):
+            may_patch = history.layout is LIST or history.layout is DICT
+            if history in self._twins and not (may_patch and self._patch(history, earlier)):
                 self._refill(history, changed)
         return [*changed]
 
@@ -79,10 +81,7 @@ class Replica:
         is_added = history.layout is DICT and change.start == change.stop == 2 * len(twin)
         if history.layout is not LIST and not (is_added and len(change.items) == 2):
             return False
-        start, stop, items = change
-        if held := self._held(history, items):
-            self._fill(self._create(held))
-            items = list(map(self.twin, items))
+        start, stop, items = change.start, change.stop, self._twinned(history, change.items.copy())
         if is_added:
             with suppress(Exception):  # see `_fill`
                 twin[items[0]] = items[1]
@@ -98,15 +97,23 @@ class Replica:
                 self.originals.pop(id(self._twins.pop(stale, None)), None)
                 changed[stale] = None
         elif not isinstance(history.layout, TupleLayout):
-            filling = self._create(held) if (held := self._held(history, contents)) else []
-            self._fill([*filling, (history, contents, bool(held))])
+            self._fill([(history, self._twinned(history, contents), False)])
+
+    def _twinned(self, holder: History, items: list[Any]) -> list[Any]:
+        """The list, once each object in it has made way for its twin."""
+        if len(items) <= SHORT or not ATOMS.issuperset(map(type, items)):
+            for place, item in enumerate(items):
+                if type(item) not in ATOMS and (history := self._histories.get(id(item))):
+                    self._holders[history].add(holder)
+                    items[place] = self.twin(item)
+        return items
 
     def _held(self, holder: History, contents: list[Any]) -> list[History]:
         if ATOMS.issuperset(map(type, contents)):
             return []
         held = list(filter(None, map(self._histories.get, map(id, contents))))
         for history in held:
-            self._holders.setdefault(history, set()).add(holder)
+            self._holders[history].add(holder)
         return held
 
     def _create(self, wanted: list[History]) -> Filling:

@@ -152,7 +152,7 @@ def _brief(value: Any, width: int, namer: Namer | None) -> str:
 def fields_of(value: Any) -> dict[str, Any]:
     kind: Any = type(value)
     if layout_of(kind) is INSTANCE:
-        return object.__getattribute__(value, "__dict__")  # type: ignore[no-any-return]
+        return value.__dict__  # type: ignore[no-any-return]
     if is_named_tuple(value):
         return dict(zip(type(value)._fields, tuple.__iter__(value), strict=False))
     return attributes_of(value)

@@ -74,20 +74,24 @@ class TracedRun:
             )
         names = panels.replace(",", " ").split() if isinstance(panels, str) else panels
         opened = [require_choice(name, "Each panel", PANELS) for name in names]
-        writer = FramesWriter()
-        calls = len(self.calls) + len(self.cache_hits)
-        budget = SizeBudget(writer, calls, self.error, self._call_at(at))
-        builder = FramesBuilder(self.recording, writer, budget, view or self._usual_view())
+        focus = self._call_at(at)
         # A student's `__repr__` or `__hash__` may print. Only a view of their own is meant to.
         code = code_of(view)
         may_print = code is not None and origin_of_file(code.co_filename) is Origin.STUDENT
         with collector_paused(), redirect_stdout(sys.stdout if may_print else StringIO()):
-            builder.add_all(self._last_sentence())
-            frames = writer.finish()
+            frames = self._written(view, focus)
+        frames.title, frames.summary, frames.panels = self._title(), self.summary, opened
+        return frames
+
+    def _written(self, view: View | None, focus: Call | None) -> Frames:
+        writer = FramesWriter()
+        budget = SizeBudget(writer, len(self.calls) + len(self.cache_hits), self.error, focus)
+        builder = FramesBuilder(self.recording, writer, budget, view or self._usual_view())
+        builder.add_all(self._last_sentence())
+        frames = writer.finish()
         complaint = builder.painter.complaint() if view and self.calls else ""
         if complaint and not builder.painter.has_drawn and self.error is None:
             raise InputError(complaint)
-        frames.title, frames.summary, frames.panels = self._title(), self.summary, opened
         notices = self._trouble(), self._omissions(budget), complaint
         frames.notice = " ".join(filter(None, notices))
         return frames

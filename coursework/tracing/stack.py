@@ -1,22 +1,39 @@
 """The call stack as the player shows it, and what must be sent to keep that true."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from coursework.pictures import View
+from coursework.pictures.memo import Memo
 from coursework.player import NOTHING, FramesWriter, Source, is_linked, reference
 from coursework.tracing.calls import UNBOUND, Call, Recording, Variables, is_data
 from coursework.tracing.heap import Abridged, History
 from coursework.tracing.labels import Labeller
 from coursework.tracing.layouts import InstanceLayout, is_named_tuple
 from coursework.tracing.replica import Replica
+from coursework.tracing.reprs import WIDTH
 
 MAX_VARIABLES = 40
 MAX_TOLD = 3  # objects whose attributes one sentence tells of
 FRESH_FRAMES = 21  # the player lists no more than these
 
-Look = tuple[int, int]  # a variable's value as a `StepMove` has it, and the index of its text
 Flat = tuple[int, ...]  # as in a `StepMove`
-GONE: Look = NOTHING, NOTHING
+
+
+@dataclass(slots=True, eq=False)
+class Look:
+    """The indices of a value's texts, which hold until it changes."""
+
+    entry: int  # as a variable's value in a `StepMove`
+    text: int
+    may_change: bool = False
+    # These are filled in when they are first needed.
+    label: int = NOTHING  # as an argument
+    label_width: int = WIDTH
+    outcome: int = NOTHING  # as a result
+
+
+GONE = Look(NOTHING, NOTHING)
 
 
 class Card:
@@ -51,6 +68,14 @@ class Card:
         self.rebound |= changes
         self.is_quiet = False
 
+    def name_for(self, value: Any) -> str:
+        """The first by the alphabet of the variables that hold this object, if any does."""
+        first = ""
+        for name, held in self.objects.items():
+            if held is value and (not first or name < first):
+                first = name
+        return first
+
     def outdate(self) -> None:
         self.is_outdated, self.is_quiet = True, False
 
@@ -61,12 +86,13 @@ class StackWriter:
     def __init__(self, recording: Recording, replica: Replica, writer: FramesWriter) -> None:
         self.cards: list[Card] = []  # outermost first
         self.labeller = Labeller(recording.node_classes, replica)
-        self.shown_globals = _globals_to_show(recording)
+        self.shown_globals = shown = _globals_to_show(recording)
+        self._globals_in = Memo(lambda routine: [n for n in routine.global_names if n in shown])
         self.has_news = True  # whether a step has more to send than its own card's changes
         self.changed_at = -1  # when objects last changed
         self._latest: tuple[int, list[History]] = 0, []  # since when, and which
         self._histories = recording.heap.histories
-        self._replica, self._writer = replica, writer
+        self._replica, self._writer, self._text = replica, writer, writer.text
         self._looks = {id(UNBOUND): GONE}  # the recording keeps every value, and so its id
         self._outdated: dict[int, int] = {}  # the values, in a move, of the looks just dropped
         self._texts: dict[int, int] = {}  # of the objects, as last sent
@@ -75,19 +101,33 @@ class StackWriter:
         self._stale: dict[Card, None] = {}  # those that wait, and have something to send
         self._globals: Variables = {}
         self._outside: dict[str, int] = {}  # the variables that are in no frame, as last sent
+        self._shows_closure = False  # whether some of those may go with the next step
 
-    def start(self, card: Card, labels: dict[str, str]) -> list[int]:
+    def start(self, card: Card, names: list[str], sure_width: int) -> Flat:
         """Gives the texts of the call's label, with which the player starts off its variables."""
-        given, text, arguments = card.call.given, self._writer.text, []
-        for name in labels:
-            value, label = given[name], text(labels[name])
-            look = card.looks[name] = self._looks.get(key := id(value)) or self.look(value)
-            if look[0] != label:
-                card.unsent += text(name), look[0]
-            if key in self._histories:
+        given, fitted = card.call.given, None
+        arguments: Flat = ()
+        for name in names:
+            value = given[name]
+            look = card.looks[name] = self._looks.get(id(value)) or self.look(value)
+            if look.label_width <= sure_width or self._finds_label(look, value, sure_width):
+                label = look.label
+            else:
+                fitted = fitted or card.call.brief_arguments(self.labeller)
+                label = self._text(fitted[name])
+            if look.entry != label:
+                card.unsent += self._text(name), look.entry
+            if look.may_change:
                 card.objects[name] = value
-            arguments.append(label)
+            arguments += (label,)
         return arguments
+
+    def _finds_label(self, look: Look, value: Any, sure_width: int) -> bool:
+        """A short label is the same in every call."""
+        if len(label := self.labeller.label(value)) > sure_width:
+            return False
+        look.label, look.label_width = self._text(label), len(label)
+        return True
 
     def note_stale(self, card: Card) -> None:
         """A card that waits may have changed."""
@@ -97,8 +137,10 @@ class StackWriter:
 
     def set_globals(self, variables: Variables) -> None:
         self._globals = {name: variables[name] for name in variables if name in self.shown_globals}
+        self.has_news = True
         for card in self.cards[-FRESH_FRAMES:]:
-            card.outdate()
+            if not card.is_outdated:
+                card.outdate()
 
     def catch_up(self, time: int) -> list[History]:
         """Bring the objects to that time. Gives those that have changed."""
@@ -109,18 +151,23 @@ class StackWriter:
                 self._mutated.append(self._replica.twin(history.value))
             for history in self.labeller.forget(changed):
                 if look := self._looks.pop(id(history.value), None):
-                    self._outdated[id(history.value)] = look[0]
-            is_untouched = self._outdated.keys().isdisjoint
-            for card in self.cards[-FRESH_FRAMES:]:
-                if not (card.is_outdated or is_untouched(map(id, card.objects.values()))):
-                    card.outdate()
+                    self._outdated[id(history.value)] = look.entry
+            self._outdate_holders()
         return changed
 
+    def _outdate_holders(self) -> None:
+        outdated = self._outdated
+        for card in self.cards[-FRESH_FRAMES:] if outdated else ():
+            for value in card.objects.values():
+                if id(value) in outdated:
+                    card.outdate()
+                    break
+
     def look(self, value: Any) -> Look:
-        if look := self._looks.get(id(value)):
+        if look := self._looks.get(key := id(value)):
             return look
-        entry = text = self._writer.text(self.labeller.full(value))
-        if id(value) in self._histories:
+        entry = text = self._text(self.labeller.full(value))
+        if may_change := key in self._histories:
             twin = self._replica.twin(value)
             if (twin is not value or is_named_tuple(twin)) and type(twin) is not Abridged:
                 if self._texts.get(number := self._writer.number(twin)) != entry:
@@ -128,7 +175,7 @@ class StackWriter:
                     self._new_texts += number, entry
                     self.has_news = True
                 entry = reference(number)
-        look = self._looks[id(value)] = entry, text
+        look = self._looks[key] = Look(entry, text, may_change)
         return look
 
     def update(self, card: Card) -> None:
@@ -136,21 +183,21 @@ class StackWriter:
         rebound, looks, objects = card.rebound, card.looks, card.objects
         if card.is_outdated:
             card.is_outdated, rebound = False, objects | rebound
-            for name in card.routine.global_names if self.shown_globals else ():
+            for name in self._globals_in[card.routine]:
                 rebound[name] = self._globals.get(name, UNBOUND)
         for name, value in rebound.items():
             old = looks.get(name, GONE)
             if old is GONE and (len(looks) >= MAX_VARIABLES or not is_data(value)):
                 continue
-            if id(value) in self._histories:
+            look = looks[name] = self._looks.get(id(value)) or self.look(value)
+            if look.may_change:
                 objects[name] = value
             elif name in objects:
                 del objects[name]
-            look = looks[name] = self._looks.get(id(value)) or self.look(value)
             if look is not old:
                 card.earlier.setdefault(name, old)
-                if look[0] != old[0] and name in card.routine.own_names:
-                    card.unsent += self._writer.text(name), look[0]
+                if look.entry != old.entry and name in card.routine.own_names:
+                    card.unsent += self._text(name), look.entry
                 if look is GONE:
                     del looks[name]
         card.rebound.clear()
@@ -161,9 +208,9 @@ class StackWriter:
         changed, texts = [], self._writer.frames.texts
         for name, old in card.earlier.items():
             new = card.looks.get(name, old)
-            if old[0] != new[0] or (old != new and not attributes):
+            if old.entry != new.entry or (old.text != new.text and not attributes):
                 is_own = name in card.routine.own_names
-                changed.append((name, "$" + name if is_own else "=" + texts[new[1]]))
+                changed.append((name, "$" + name if is_own else "=" + texts[new.text]))
         card.earlier.clear()
         changed.sort()
         return (*attributes, *changed)
@@ -177,8 +224,7 @@ class StackWriter:
                 continue
             old, new = history.at(earlier), history.at(self.changed_at)
             if isinstance(old, list) and isinstance(new, list):
-                holders = [name for name, value in card.objects.items() if value is history.value]
-                owner = min(holders) if holders else brief(history.value)
+                owner = card.name_for(history.value) or brief(history.value)
                 before = history.layout.attributes(old)
                 for name, value in history.layout.attributes(new).items():
                     if before.get(name, UNBOUND) is not value:
@@ -188,7 +234,7 @@ class StackWriter:
     def take_news(self, top: Card | None) -> tuple[Flat, Flat]:
         """The changes in the other cards, and the objects' new texts. Update the top first."""
         for key, entry in self._outdated.items():
-            if self._looks.get(key, GONE)[0] != entry and top:  # perhaps a card that waits holds it
+            if self._looks.get(key, GONE).entry != entry and top:  # a card that waits may hold it
                 waiting = self.cards[-FRESH_FRAMES:]
                 self._stale |= {card: None for card in waiting if card.is_outdated}
                 break
@@ -205,20 +251,22 @@ class StackWriter:
             self._writer.read_objects(self._mutated)
         new_texts = self._new_texts
         self._outdated, self._stale, self._mutated, self._new_texts = {}, {}, [], ()
-        self.has_news = bool(self.shown_globals or self._outside)
+        self.has_news = self._shows_closure
         return others, new_texts
 
     def _changes_outside(self, top: Card | None) -> Flat:
         """In the globals, and in the variables of a closure that no frame on show owns."""
-        now = {name: self.look(value)[0] for name, value in self._globals.items()}
+        now = {name: self.look(value).entry for name, value in self._globals.items()}
+        self._shows_closure = False
         if top:
-            loose = (name for name in top.routine.free_names if name not in top.cells)
-            now |= {name: top.looks[name][0] for name in loose if name in top.looks}
+            for name in top.routine.free_names:
+                if name in top.looks and name not in top.cells:
+                    now[name], self._shows_closure = top.looks[name].entry, True
         before, self._outside = self._outside, now
         changes: Flat = ()
         for name in before | now if now != before else ():
             if now.get(name) != before.get(name):
-                changes += NOTHING, self._writer.text(name), now.get(name, NOTHING)
+                changes += NOTHING, self._text(name), now.get(name, NOTHING)
         return changes
 
 

@@ -1,11 +1,13 @@
 """From a recording's events to the player's steps."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import partial
 from itertools import chain
+from operator import is_
 from typing import Any
 
 from coursework.pictures import View, view_of
+from coursework.pictures.memo import Memo
 from coursework.player import NOTHING, Action, FramesWriter, Sentence, Source, reference
 from coursework.player.frames import StepMove
 from coursework.support import clipped, with_progress
@@ -29,16 +31,17 @@ from coursework.tracing.calls import (
     Recording,
     Variables,
 )
-from coursework.tracing.labels import Labeller
+from coursework.tracing.labels import Labeller, sure_width
 from coursework.tracing.layouts import ATOMS
 from coursework.tracing.replica import Replica
 from coursework.tracing.reprs import describe_error
 from coursework.tracing.source import Routine
-from coursework.tracing.stack import FRESH_FRAMES, Card, StackWriter
+from coursework.tracing.stack import FRESH_FRAMES, Card, Flat, Look, StackWriter
 from coursework.tracing.views import Painter
 
-ACTIONS = {RETURN: Action.RETURN, HIT: Action.RETURN, YIELD: Action.YIELD, RAISE: Action.RAISE}
-LINE_STEP, CALL_STEP = Action.LINE, Action.CALL  # quick to look up
+# As plain numbers, which are quicker to look up and to compare.
+LINE_STEP, CALL_STEP, RESUME_STEP, RETURN_STEP, YIELD_STEP, RAISE_STEP, END_STEP = map(int, Action)
+ACTIONS = {RETURN: RETURN_STEP, HIT: RETURN_STEP, YIELD: YIELD_STEP, RAISE: RAISE_STEP}
 BATCH = 100  # events
 MAX_PRINTED = 4_000  # in one step
 MAX_COMPARED = 200  # items, to tell that a call is a repeat
@@ -58,7 +61,7 @@ class FramesBuilder:
         self._cards = self._stack.cards
         self._unended: dict[Call, Card] = {}  # on the stack, or generators that have paused
         self._numbers: dict[Call | None, int] = {None: NOTHING}
-        self._sources: dict[Routine, int] = {}
+        self._sources: dict[Routine, tuple[int, list[str], int]] = {}
         self._recursive = {one for one in recording.recursive if not one.is_generator}
         self._foldable = recording.foldable
         self._first_calls: dict[tuple[object, ...], Call] = {}  # by function and arguments
@@ -67,18 +70,13 @@ class FramesBuilder:
         self._leaving = self._indexed(narration.leaving)
         self._waiting = self._indexed(narration.waiting)
         self._done = self._indexed(narration.statement_done)
-        self._quiet = cache(self._quiet_move)
+        self._quiet_line = Memo(partial(_quiet_move, writer, narration.statement_done))
+        self._quiet_wait = Memo(partial(_quiet_move, writer, narration.waiting))
 
-    def _indexed(self, narrate: Callable[..., Sentence]) -> Callable[..., int]:
+    def _indexed(self, narrate: Callable[..., Sentence]) -> Memo[int]:
         """A loop or a recursion says the same few things again and again."""
         sentence = self._writer.sentence
-        return cache(lambda *facts: sentence(narrate(*facts)))
-
-    def _quiet_move(self, routine: Routine, line: int, next_line: int, has_waited: bool) -> int:
-        """That of a statement that has changed nothing."""
-        sentence = self._done(routine, line, next_line, has_waited, (), "", "")
-        line = routine.shown_lines[line]
-        return self._writer.move(StepMove(LINE_STEP, line, sentence, NOTHING, NOTHING, NOTHING, ()))
+        return Memo(lambda facts: sentence(narrate(*facts)))
 
     def add_all(self, last_sentence: Sentence) -> None:
         is_whole = self._add_events(enumerate(chain.from_iterable(self._batches())))
@@ -95,6 +93,7 @@ class FramesBuilder:
         """Gives whether the last of them is shown. It runs for every event, so it is one piece."""
         cards, replica, budget, writer = self._cards, self._replica, self._budget, self._writer
         stack, numbers = self._stack, self._numbers
+        add_step, quiet_line = writer.add_step, self._quiet_line
         for time, (kind, call, line, changes, value) in events:
             if kind is LINE:
                 card = cards[-1]
@@ -107,13 +106,13 @@ class FramesBuilder:
                     and writer.size <= budget.room_for_lines
                 ):
                     if card.line:  # the commonest step, and a known one as a rule
-                        writer.add_step(self._quiet(card.routine, card.line, line, card.has_waited))
+                        add_step(quiet_line[card.routine, card.line, line, card.has_waited])
                     card.line, card.has_waited = line, False
                     continue
                 if not card.line and budget.lines_end is not None and call is not budget.focus:
                     continue
             elif kind in ENTERING:
-                is_placed = call in self._unended or (kind is not RESUME and call.parent in numbers)
+                is_placed = call in self._unended if kind is RESUME else call.parent in numbers
                 if not is_placed or (writer.size > budget.room and not budget.admits(call)):
                     self._note(kind, call, changes)
                     if kind is not HIT and not self._leave_out(events, calls=1):
@@ -180,9 +179,12 @@ class FramesBuilder:
         has_changes = card.earlier or stack.changed_at == time
         changed = stack.take_changes_to_tell(card, time) if has_changes else ()
         if line := card.line:
-            sentence = self._done(
-                card.routine, line, next_line, card.has_waited, changed, self._printed, card.error
-            )
+            routine, printed = card.routine, self._printed
+            facts = routine, line, next_line, card.has_waited, changed, printed, card.error
+            if stack.changed_at == time:  # it may tell of an object, and so is seldom said twice
+                sentence = self._writer.sentence(narration.statement_done(*facts))
+            else:
+                sentence = self._done[facts]
             card.has_waited, card.error = False, ""
             self._step(LINE_STEP, card, line, sentence)
 
@@ -198,7 +200,7 @@ class FramesBuilder:
             card.rebind(variables)
             card.outdate()
             card.line, card.has_waited, card.error = 0, False, ""
-            action, value = Action.RESUME, card.number
+            action, value = RESUME_STEP, card.number
         else:
             card = self._unended[call] = self._new_card(call, variables)
             action, line = CALL_STEP, routine.heading
@@ -207,24 +209,26 @@ class FramesBuilder:
             card.view, card.cells = caller.view, caller.cells
         else:
             card.view = self._view or view_of(routine.code) or (caller.view if caller else None)
-            card.cells = tuple({*routine.code.co_cellvars, *(caller.cells if caller else ())})
+            card.cells = caller.cells if caller else ()
+            if routine.code.co_cellvars:
+                card.cells = tuple({*routine.code.co_cellvars, *card.cells})
         cards.append(card)
-        self._step(action, card, line, self._entering(kind, caller is not None), value)
+        self._step(action, card, line, self._entering[kind, caller is not None], value)
 
     def _show_wait(self, caller: Card) -> None:
-        if self._printed or not caller.has_waited:
-            sentence = self._waiting(caller.routine, caller.line, self._printed)
+        if caller.is_quiet and not self._stack.has_news:
+            if not caller.has_waited:
+                self._writer.add_step(self._quiet_wait[caller.routine, caller.line, ""])
+        elif self._printed or not caller.has_waited:
+            sentence = self._waiting[caller.routine, caller.line, self._printed]
             self._step(LINE_STEP, caller, caller.line, sentence)
         caller.has_waited = True
 
     def _new_card(self, call: Call, variables: Variables) -> Card:
         writer, routine, stack = self._writer, call.routine, self._stack
-        labels = call.brief_arguments(stack.labeller)
-        if (source := self._sources.get(routine)) is None:
-            source = writer.add_source(Source(routine.name, list(labels), list(routine.lines)))
-            self._sources[routine] = source
+        source, names, width = self._sources.get(routine) or self._add_source(call)
         card = Card(call)
-        arguments = stack.start(card, labels)
+        arguments = stack.start(card, names, width)
         may_repeat = call.returned and routine in self._recursive
         card.number = self._numbers[call] = writer.add_call(
             source,
@@ -236,32 +240,39 @@ class FramesBuilder:
         )
         if call is self._budget.focus:
             writer.frames.start = len(writer.frames.steps)
-        if len(variables) > len(labels):  # `self`, or those of a closure
-            card.rebound = {name: variables[name] for name in variables if name not in labels}
-        card.is_outdated = bool(stack.shown_globals)
+        if len(variables) > len(names):  # `self`, or those of a closure
+            card.rebound = {name: variables[name] for name in variables if name not in names}
+        if stack.shown_globals:
+            card.is_outdated = True
         return card
 
-    def _earlier_like(self, card: Card, arguments: list[int]) -> Call | None:
+    def _add_source(self, call: Call) -> tuple[int, list[str], int]:
+        """Gives its index, the parameters that a label shows, and their `sure_width`."""
+        routine, names = call.routine, list(call.brief_arguments(self._stack.labeller))
+        source = self._writer.add_source(Source(routine.name, names, list(routine.lines)))
+        self._sources[routine] = source, names, sure_width(routine)
+        return self._sources[routine]
+
+    def _earlier_like(self, card: Card, arguments: Flat) -> Call | None:
         """The first call of a recursion to have solved this very subproblem.
 
         A dict that both were given may differ, since it is likely to be a memo.
         """
-        call = card.call
-        values = (*call.given.values(), call.gave)
-        is_plain = not call.outer and ATOMS.issuperset(map(type, values))
-        key: tuple[object, ...] = card.routine, *arguments, values if is_plain else None
-        if card.objects and dict in map(type, call.given.values()):
-            labelled = zip(map(call.given.get, card.looks), arguments, strict=True)
-            key = card.routine, *(id(one) if type(one) is dict else text for one, text in labelled)
+        call, plain = card.call, None
+        if not card.objects:
+            values = (*call.given.values(), call.gave)
+            plain = values if not call.outer and ATOMS.issuperset(map(type, values)) else None
+        key: tuple[object, ...] = card.routine, plain, arguments
+        for value in card.objects.values():
+            if type(value) is dict:
+                labelled = zip(map(call.given.get, card.looks), arguments, strict=True)
+                key = card.routine, *(id(v) if type(v) is dict else text for v, text in labelled)
         first = self._first_calls.setdefault(key, call)
         if first is call or first.end > call.start:
             return None
-        if is_plain:
+        if plain:
             return first
-        same = self._recording.heap.same
-        is_repeat = same(_problem(first), first.start, _problem(call), call.start, MAX_COMPARED)
-        is_repeat = is_repeat and same([first.gave], first.end, [call.gave], call.end, MAX_COMPARED)
-        return first if is_repeat else None
+        return first if _is_repeat(first, call) else None
 
     def _leave(self, kind: Kind, card: Card, line: int, value: Any) -> None:
         call, routine, cards, stack = card.call, card.routine, self._cards, self._stack
@@ -273,24 +284,28 @@ class FramesBuilder:
             is_told = is_told and not self._printed
         if not is_told and card.line == line > 0:  # or else its lines are not shown
             self._next_statement(card, None)
-        sentence = self._leaving(kind, routine, line, call.gave is None, len(cards) > 1)
+        depth = len(cards) - 1
+        sentence = self._leaving[kind, routine, line, call.gave is None, depth > 0]
         if kind is RAISE and value is not None:
-            entry, text = NOTHING, self._writer.text(describe_error(value))
+            look = Look(NOTHING, self._writer.text(describe_error(value)))
         else:
-            entry, text = stack.look(value)
-        result = reference(entry) if entry < NOTHING else NOTHING
+            look = stack.look(value)
+        result = reference(look.entry) if look.entry < NOTHING else NOTHING
         line = routine.heading if kind is HIT else line
-        self._step(ACTIONS[kind], card, line, sentence, text, result)
+        self._step(ACTIONS[kind], card, line, sentence, look.text, result)
         cards.pop()
-        if len(cards) >= FRESH_FRAMES:
+        if depth >= FRESH_FRAMES:
             stack.note_stale(cards[-FRESH_FRAMES])
         if kind is not YIELD:
-            self._writer.set_outcome(card.number, _outcome(call, stack.labeller))
+            if (outcome := look.outcome) == NOTHING or routine.is_generator:
+                outcome = self._writer.text(_outcome(call, stack.labeller))
+                look.outcome = NOTHING if routine.is_generator else outcome
+            self._writer.set_outcome(card.number, outcome)
             del self._unended[call]
 
     def _step(
         self,
-        action: Action,
+        action: int,
         card: Card,
         line: int,
         sentence: int,
@@ -298,19 +313,22 @@ class FramesBuilder:
         result: int = NOTHING,
     ) -> None:
         stack, writer, picture, printed = self._stack, self._writer, NOTHING, NOTHING
-        if card.rebound or card.is_outdated:
-            stack.update(card)
-        has_news = stack.has_news or card.routine.free_names
-        others, objects = stack.take_news(card) if has_news else ((), ())
-        if card.view:
-            picture = writer.picture(self.painter.picture(card.view, len(self._cards) - 1))
-        if self._printed:
-            printed, self._printed = writer.text(self._printed), ""
+        others: Flat = ()
+        objects: Flat = ()
+        if stack.has_news or not card.is_quiet:
+            if card.rebound or card.is_outdated:
+                stack.update(card)
+            if stack.has_news or card.routine.free_names:
+                others, objects = stack.take_news(card)
+            if card.view:
+                picture = writer.picture(self.painter.picture(card.view, len(self._cards) - 1))
+            if self._printed:
+                printed, self._printed = writer.text(self._printed), ""
+            card.is_quiet = not (card.earlier or card.view or card.error or stack.has_news)
         line = card.routine.shown_lines[line]
         move = action, line, sentence, value, picture, printed, card.unsent, others, objects, result
         writer.add_step(writer.move(move))
         card.unsent = ()
-        card.is_quiet = not (card.earlier or card.view or card.error or stack.has_news)
 
     def _add_end(self, sentence: Sentence, is_whole: bool) -> None:
         """However much was left out, the last step shows the state in which the run ended."""
@@ -321,15 +339,25 @@ class FramesBuilder:
             self._step(LINE_STEP, card, card.line, writer.sentence(starts))
         for call, card in self._unended.items():
             if call.returned or call.error is not None:
-                writer.set_outcome(card.number, _outcome(call, call.labeller_at(call.end)))
+                outcome = _outcome(call, call.labeller_at(call.end))
+                writer.set_outcome(card.number, writer.text(outcome))
         picture = writer.picture(self.painter.last_picture(self._view))
-        entry, _ = stack.look(events[-1][1].gave if events else None)
+        entry = stack.look(events[-1][1].gave if events else None).entry
         others, objects = stack.take_news(None)
         value = NOTHING if is_whole else EMPTY_STACK
         result = reference(entry) if entry < NOTHING else NOTHING
         told = writer.sentence(sentence)
-        move = StepMove(Action.END, 0, told, value, picture, NOTHING, (), others, objects, result)
+        move = StepMove(END_STEP, 0, told, value, picture, NOTHING, (), others, objects, result)
         writer.add_step(writer.move(move))
+
+
+def _quiet_move(
+    writer: FramesWriter, narrate: Callable[..., Sentence], facts: tuple[Any, ...]
+) -> int:
+    """That of a statement that has changed nothing."""
+    routine, line, *_ = facts
+    sentence, line = writer.sentence(narrate(*facts)), routine.shown_lines[line]
+    return writer.move(StepMove(LINE_STEP, line, sentence, NOTHING, NOTHING, NOTHING, ()))
 
 
 def _outcome(call: Call, labeller: Labeller) -> str:
@@ -338,6 +366,18 @@ def _outcome(call: Call, labeller: Labeller) -> str:
     if call.routine.is_generator:
         return f"yielded {len(call.yield_times):,}" if call.yield_times else "nothing"
     return "→ " + labeller.brief(call.gave)
+
+
+def _is_repeat(first: Call, call: Call) -> bool:
+    """Whether it had the same problem, and gave the same answer."""
+    old, new, same = _problem(first), _problem(call), call.recording.heap.same
+    ours, theirs = [*old, first.gave], [*new, call.gave]
+    is_plain = len(old) == len(new) and ATOMS.issuperset(map(type, ours))
+    if is_plain and all(map(is_, ours, theirs)):  # as in a recursion that counts its calls
+        return True
+    if not same(old, first.start, new, call.start, MAX_COMPARED):
+        return False
+    return bool(same([first.gave], first.end, [call.gave], call.end, MAX_COMPARED))
 
 
 def _problem(call: Call) -> list[Any]:

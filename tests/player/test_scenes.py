@@ -28,7 +28,7 @@ class Recording:
 
     def __init__(self, **variables):
         self.writer = FramesWriter()
-        self.writer.add_call(self.writer.add_source(Source("f", [], [])), -1, [])
+        self.writer.add_call(self.writer.add_source(Source("f", [], [])), -1, ())
         self.step(action=Action.CALL, **variables)
 
     def step(self, *mutated, action=Action.LINE, **variables):

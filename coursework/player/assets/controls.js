@@ -182,6 +182,7 @@ class Player {
 function start(host, shell) {
   if (host.shadowRoot) return;
   const data = JSON.parse(host.querySelector("script").text);
+  Object.assign(data, { steps: numbersIn(data.steps), calls: rowsIn(data.calls), moves: rowsIn(data.moves) });
   host.attachShadow({ mode: "open" }).innerHTML = shell;
   new Player(data, host.shadowRoot.querySelector(".player"));
 }

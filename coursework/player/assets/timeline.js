@@ -6,6 +6,18 @@ const leaves = step => [RETURN, YIELD, RAISE].includes(step?.action);
 const NOTHING = -1;
 const isObject = value => value < NOTHING, reference = number => -2 - number;
 
+// These undo `_packed` and `_by_columns` in html.py.
+function numbersIn(column) {
+  if (Array.isArray(column)) return column;
+  const bytes = new DataView(Uint8Array.from(atob(column), byte => byte.charCodeAt(0)).buffer);
+  return Array.from({ length: bytes.byteLength / 2 }, (_, k) => bytes.getInt16(2 * k, true));
+}
+
+function rowsIn(table) {
+  const columns = table.columns?.map(numbersIn);
+  return columns?.[0].map((_, row) => columns.map(column => column[row])) ?? table;
+}
+
 // The values that something has had, each from some step on.
 class History {
   steps = [];
