@@ -110,6 +110,8 @@ class ObjectGraph:
 
     def _record_of(self, value: Any) -> ObjectRecord:
         kind: Any = type(value)
+        if _has_only_a_dict(kind):
+            return self._instance_record(kind, object.__getattribute__(value, "__dict__"))
         container, is_opaque = _container_of(kind), _is_opaque(kind)
         if container is None and is_opaque:
             return ObjectRecord(kind.__name__, list, (("", "…"),), 1, [])
@@ -195,6 +197,12 @@ def _flat_tuple_text(items: Collection[object]) -> str | None:
 def _has_a_box(kind: Any) -> bool:
     is_text = _is_opaque(kind) or issubclass(kind, (*NAMED, Enum))
     return _container_of(kind) is not None or not is_text
+
+
+@lru_cache(maxsize=256)
+def _has_only_a_dict(kind: type) -> bool:
+    is_special = hasattr(kind, "__slots__") or _container_of(kind) or _is_opaque(kind)
+    return bool(kind.__dictoffset__) and not is_special
 
 
 @lru_cache(maxsize=256)

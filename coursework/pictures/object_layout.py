@@ -40,8 +40,11 @@ class Block:
     height: float = 0
 
     def add(self, other: "Block", x: float, y: float) -> None:
-        for number, (left, top) in other.places.items():
-            self.places[number] = round(x + left), round(y + top)
+        if x == y == 0:
+            self.places |= other.places
+        else:
+            for number, (left, top) in other.places.items():
+                self.places[number] = round(x + left), round(y + top)
         self.width = max(self.width, x + other.width)
         self.height = max(self.height, y + other.height)
 
@@ -56,7 +59,11 @@ class DiagramLayout:
 
     def __init__(self, boxes: Mapping[int, ObjectBox], tags: Mapping[int, int]) -> None:
         self._boxes, self._tags = boxes, tags
-        self._links = {n: [t for t in box.targets if t in boxes] for n, box in boxes.items()}
+        self._links: dict[int, list[int]] = {number: [] for number in boxes}
+        for number, box in boxes.items():
+            for target in box.targets:
+                if target in boxes:
+                    self._links[number].append(target)
         self.parents = self._spanning_forest()
         graphs = list(self._graphs())
         self.in_graph = {n: ends for graph in graphs for n, ends in graph.items()}  # neighbours
@@ -77,10 +84,12 @@ class DiagramLayout:
     def _spanning_forest(self) -> dict[int, int]:
         """Each box's parent. Links between nodes come first, or `tail` would break up a chain."""
         boxes = self._boxes
-        inner = {
-            n: [t for t in targets if boxes[t].is_node == boxes[n].is_node]
-            for n, targets in self._links.items()
-        }
+        inner = self._links
+        if len({box.is_node for box in boxes.values()}) > 1:
+            inner = {
+                n: [t for t in targets if boxes[t].is_node == boxes[n].is_node]
+                for n, targets in inner.items()
+            }
         entered = {target for targets in inner.values() for target in targets}
         parents: dict[int, int] = {}
         seen: set[int] = set()
@@ -155,7 +164,7 @@ class DiagramLayout:
         if len(below) == 1 and box.is_node and box.flow is DOWN:
             side = 1 if box.pointers[0].target == children[0] else 0
             below.insert(side, NodeRoom(EMPTY_SLOT + box.width / 2, []))
-        return NodeRoom(max(box.width, MIN_NODE_ROOM), below, 0, number)
+        return NodeRoom(box.width if box.width > MIN_NODE_ROOM else MIN_NODE_ROOM, below, 0, number)
 
     def _graph(self, neighbours: dict[int, list[int]]) -> Block:
         indices = {number: index for index, number in enumerate(neighbours)}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from coursework.pictures.object_graph import Value
@@ -79,7 +79,7 @@ class ObjectBox:
 
     def outline(self, x: int, y: int) -> "BoxOutline":
         """Where its frame lies when its corner is at that point."""
-        return BoxOutline(x, y + self.top, x + self.width, y + self.height, self.flow is AROUND)
+        return _outline((x, y + self.top, x + self.width, y + self.height, self.flow is AROUND))
 
     @property
     def links(self) -> set[tuple[str, Any]]:
@@ -225,6 +225,9 @@ class BoxOutline(NamedTuple):
         return centre + way / (
             (abs(complex(wide, down)) if self.is_round else max(wide, down)) or 1
         )
+
+
+_outline = partial(tuple.__new__, BoxOutline)  # quicker than its own constructor
 
 
 # Each of these curves is relative to the point that its arrow starts from.

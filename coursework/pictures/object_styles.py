@@ -145,8 +145,10 @@ class Styles:
         values: dict[str, dict[Value, set[Value]]] = defaultdict(lambda: defaultdict(set))
         for versions in self._graph.history:
             for _, record in versions:
-                for name, value in record.fields if record.container is None else ():
-                    values[record.kind][name].add(value)
+                if record.fields and record.container is None:
+                    by_name = values[record.kind]
+                    for name, value in record.fields:
+                        by_name[name].add(value)
         return {kind: self._class_style(kind, by_name) for kind, by_name in values.items()}
 
     def _class_style(self, kind: str, values: dict[Any, set[Value]]) -> ClassStyle:
@@ -327,7 +329,7 @@ class Styles:
             rows = list(values.items())
             return table_box(kind, rows[:MAX_ITEMS] + [("…", "")] * (len(rows) > MAX_ITEMS))
         is_ringed = values.get(style.flag) == "True" or self._is_seen(number, step)
-        caption = _caption(style.texts, tuple(map(values.get, style.texts)), is_ringed)
+        caption = _caption(style.texts, (*map(values.get, style.texts),), is_ringed)
         onward, back = [], []
         for name in style.onward:
             onward.append((name, values.get(name, "")))

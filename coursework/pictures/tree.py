@@ -119,13 +119,19 @@ def arrange(node: Subtree, gap: float = GAP) -> Contour:
     for child in node.children[1:]:
         its_lefts, its_rights = arrange(child, gap)
         offset = child.offset = max(map(sub, rights, its_lefts)) + gap
-        lefts += [x + offset for x in its_lefts[len(lefts) :]]
-        rights[: len(its_rights)] = [x + offset for x in its_rights]
+        for level in range(len(its_lefts)):
+            its_lefts[level] += offset
+            its_rights[level] += offset
+        lefts += its_lefts[len(lefts) :]
+        rights[: len(its_rights)] = its_rights
     middle = round(offset / 2)
     for child in node.children:
         child.offset -= middle
     half = node.width / 2
-    return [-half] + [x - middle for x in lefts], [half] + [x - middle for x in rights]
+    for level in range(len(lefts)):
+        lefts[level] -= middle
+        rights[level] -= middle
+    return [-half, *lefts], [half, *rights]
 
 
 def _drawn(node: _Box, x: float, y: float, height: float) -> Iterator[str]:

@@ -49,11 +49,10 @@ class Casting:
             for step in self._styles.versions[number]:
                 if step > 0 and step in life:
                     self._changed[step].append(number)
-        work = variables.work.copy()
+        self._steps, self._work = [*variables.steps, end], variables.work.copy()
+        self._depths = variables.depths
         for step, numbers in self._changed.items():
-            work[step] += tuple(numbers[:MAX_WHOLE_SIZE])
-        self._steps, self._work = [*work, end], list(work.values())
-        self._depths = list(variables.depths.values())
+            self._work[bisect_left(variables.steps, step)] += tuple(numbers[:MAX_WHOLE_SIZE])
         self._births = sorted(life.start for life in timeline.lives.values() if life)
         self._deaths = sorted(life.stop for life in timeline.lives.values() if life)
 

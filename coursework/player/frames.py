@@ -124,8 +124,13 @@ class Scene(NamedTuple):
 
     width: int
     height: int
-    sprites: list[Sprite]
+    fields: list[int]  # of one `Sprite` after another, since a run has so many
     places: list[TagPlace]
+
+    @property
+    def sprites(self) -> list[Sprite]:
+        size = len(Sprite._fields)
+        return [Sprite(*self.fields[at : at + size]) for at in range(0, len(self.fields), size)]
 
 
 class Showing(NamedTuple):

@@ -12,6 +12,7 @@ from operator import itemgetter
 from typing import Any
 
 from coursework.pictures import Picture
+from coursework.pictures.memo import Memo
 from coursework.pictures.svg import FONT, MARGIN, moved
 from coursework.player.call_tree import Drawing, Outline, call_trees, first_calls
 from coursework.player.frames import (
@@ -27,7 +28,7 @@ from coursework.player.writer import MAX_PICTURE_LENGTH
 from coursework.support import LimitError, clipped, first_few
 
 MAX_HTML_BYTES = 2_000_000
-MIN_PACKED = 64  # rows
+MIN_PACKED = 64  # items of a column
 STILL_ROWS = 14
 STILL_CHARACTERS = 1_000
 MAX_LINE_LENGTH = 400
@@ -79,7 +80,7 @@ class Player:
             "steps": _packed(frames.steps),
             "calls": _by_columns(frames.calls),
             "moves": _by_columns(frames.moves),
-            "scenes": [(*one[:2], _by_columns(one.sprites), one.places) for one in frames.scenes],
+            "scenes": [(*one[:2], _packed(one.fields), one.places) for one in frames.scenes],
             "sources": [source[:2] for source in frames.sources],
             "listings": [coloured(source.lines) for source in frames.sources],
             "offered": self._offered_panels(),
@@ -235,5 +236,6 @@ def _tokens(source: str) -> Iterator[tuple[str, str]]:
 
     kinds = {Keyword: "keyword", Operator.Word: "keyword", String: "string"}
     kinds |= {Number: "number", Comment: "comment"}
+    kind_of = Memo(lambda token: next((kinds[family] for family in kinds if token in family), ""))
     for _, token, text in PythonLexer().get_tokens_unprocessed(source):
-        yield next((kind for family, kind in kinds.items() if token in family), ""), text
+        yield kind_of[token], text

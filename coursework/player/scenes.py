@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
 from operator import itemgetter
 
 from coursework.pictures.object_diagram import Diagram, tag
@@ -15,7 +14,6 @@ from coursework.player.frames import (
     Frames,
     Scene,
     Showing,
-    Sprite,
     Tag,
     TagPlace,
     reference,
@@ -25,7 +23,6 @@ from coursework.player.variables import GraphUses, Variables
 RESULT = "returned"
 SPRITE_SIZE = 34  # in JSON
 FIRST_STEP = itemgetter(3)  # of a `DiagramPart`
-_sprite = partial(tuple.__new__, Sprite)  # quicker than its own constructor
 
 
 class Director:
@@ -90,7 +87,8 @@ class Director:
         # The variables that point at a vertex hold its key.
         values = {n: text(vertices[n][1]) if n in vertices else reference(n) for n in shown}
         places = [TagPlace(value, *diagram.anchor(number)) for number, value in values.items()]
-        scene = Scene(diagram.width, diagram.height, [], places)
+        fields: list[int] = []
+        scene = Scene(diagram.width, diagram.height, fields, places)
         for part in sorted(diagram.parts(), key=FIRST_STEP):
             drawn, x, y, first, until, alt, is_new, number = part
             if is_full(self._size):
@@ -98,8 +96,7 @@ class Director:
             self._size += SPRITE_SIZE
             value = NOTHING if number is None else values[number]
             said = text(alt) if alt else NOTHING
-            sprite = markup(drawn), x, y, first, until - first, value, said, +is_new
-            scene.sprites.append(_sprite(sprite))
+            fields += markup(drawn), x, y, first, until - first, value, said, +is_new
         return scene, None
 
 

@@ -13,6 +13,7 @@ from coursework.player.frames import (
     Action,
     Frames,
     Pieces,
+    Sprite,
     StepMove,
     piece_count,
 )
@@ -145,10 +146,12 @@ def _check_scenes(frames: Frames) -> None:
     _check_indices((showing.first for showing in frames.showings), frames.steps)
     _check_indices((showing.scene for showing in frames.showings), frames.scenes, optional=True)
     for scene in frames.scenes:
-        _check_indices((sprite.markup for sprite in scene.sprites), frames.markup)
-        markup = (frames.markup[sprite.markup] for sprite in scene.sprites)
+        _insist(len(scene.fields) % len(Sprite._fields) == 0, "a sprite is incomplete")
+        sprites = scene.sprites
+        _check_indices((sprite.markup for sprite in sprites), frames.markup)
+        markup = (frames.markup[sprite.markup] for sprite in sprites)
         _insist(sum(map(len, markup)) <= MAX_SCENE_LENGTH, "a scene is too big")
-        _check_indices((sprite.alt for sprite in scene.sprites), frames.texts, optional=True)
+        _check_indices((sprite.alt for sprite in sprites), frames.texts, optional=True)
 
 
 def _check_indices(indices: Iterable[int], table: Sized, *, optional: bool = False) -> None:

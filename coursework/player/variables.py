@@ -4,15 +4,16 @@ import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import compress
+from typing import Any
 
 from coursework.pictures.object_graph import ObjectGraph
 from coursework.pictures.object_styles import Styles
-from coursework.player.frames import ENTERING, LEAVING, NOTHING, Action, Frames, Source, reference
+from coursework.player.frames import LEAVING, NOTHING, Action, Frames, Source, reference
 from coursework.support import reached_from
 from coursework.support.syntax import own_nodes, parsed
 
 MAX_TAGS = 4  # on one object
-CALL, YIELD = Action.CALL.value, Action.YIELD.value  # quick to look up and to compare
+CALL, RESUME, YIELD = map(int, [Action.CALL, Action.RESUME, Action.YIELD])  # quick to compare
 
 # A function, and a name in it; "stack[]" stands for the items of `stack`.
 Variable = tuple[str, str]
@@ -21,12 +22,13 @@ Variable = tuple[str, str]
 class Variables:
     """Which objects the variables refer to, read from the steps.
 
-    `work` has the running call's objects at each step where they may change, and at those `also`.
+    `steps` are those at which the running call's objects may change, and those `also`.
     """
 
     def __init__(self, frames: Frames, also: Iterable[int]) -> None:
-        self.work: dict[int, tuple[int, ...]] = {}
-        self.depths: dict[int, int] = {}  # of the stack, at those same steps
+        self.steps: list[int] = []
+        self.work: list[tuple[int, ...]] = []  # those objects, at each of them
+        self.depths: list[int] = []  # of the stack, likewise
         self.last_held: dict[int, int] = {}
         self.objects: dict[int, set[int]] = defaultdict(set)  # all that each name refers to
         self.most_tags: dict[int, int] = defaultdict(int)
@@ -36,38 +38,51 @@ class Variables:
         wanted = [matters[move] for move in frames.steps]
         for step in [0, *also]:
             wanted[step] = True
-        self._read(frames, compress(range(len(wanted)), wanted))
+        self._read(frames, [*wanted, False])
         # Whoever made the first call still has its arguments.
         for numbers in [self.work[0], *map(dict.values, filter(None, self._held.values()))]:
             self.last_held.update(dict.fromkeys(numbers, len(wanted) - 1))
 
-    def _read(self, frames: Frames, steps: Iterable[int]) -> None:
-        moves, indices, work, depths = frames.moves, frames.steps, self.work, self.depths
+    def _read(self, frames: Frames, wanted: list[Any]) -> None:
+        """It runs for every call and return, so it is one piece."""
+        moves, indices = frames.moves, frames.steps
+        steps, work, depths = self.steps, self.work, self.depths
         stack, held, started = [], self._held[NOTHING], 0
-        for step in steps:
+        for step in compress(range(len(wanted)), wanted):
             action, _, _, value, _, _, changes, others, _, result = moves[indices[step]]
-            if action in ENTERING:
+            if action == CALL:
                 stack.append(held)
-                held = self._held[started if action == CALL else value]
-                started += action == CALL
+                held = self._held[started] = {}
+                started += 1
+            elif action == RESUME:
+                stack.append(held)
+                held = self._held[value]
             while changes:
                 self._set(held, changes[0], changes[1], step)
                 changes = changes[2:]
             while others:
                 self._set(self._held[others[0]], others[1], others[2], step)
                 others = others[3:]
-            depths[step] = len(stack)
+            steps.append(step)
+            depths.append(len(stack))
             if result == NOTHING:
-                work[step] = (*held.values(),)
+                work.append((*held.values(),) if held else ())
             else:
-                work[step], self.last_held[result] = (*held.values(), result), step
-                if len(self._names[result]) >= self.most_tags[result]:
-                    self._count_tags(result, 1)
+                work.append((*held.values(), result))
+                self._hand_back(result, step)
             if action in LEAVING and stack:
                 if held and action != YIELD:
                     self._release(held, step)
                 held = stack.pop()
-                work[step + 1], depths[step + 1] = (*held.values(),), len(stack)
+                if not wanted[step + 1]:
+                    steps.append(step + 1)
+                    depths.append(len(stack))
+                    work.append((*held.values(),))
+
+    def _hand_back(self, number: int, step: int) -> None:
+        self.last_held[number] = step
+        if len(self._names[number]) >= self.most_tags[number]:
+            self._count_tags(number, 1)
 
     def _set(self, held: dict[int, int], name: int, value: int, step: int) -> None:
         if name in held:

@@ -114,8 +114,13 @@ class Recording:
     @cached_property
     def _callees(self) -> dict[Routine, set[Routine]]:
         calls = self.calls + self.cache_hits
-        edges = {(call.parent and call.parent.routine, call.routine) for call in calls}
-        return {one: {to for start, to in edges if start is one} for _, one in edges}
+        callees: dict[Routine, set[Routine]] = {}
+        for call in calls:  # each comes after its parent
+            if call.routine not in callees:
+                callees[call.routine] = set()
+            if call.parent:
+                callees[call.parent.routine].add(call.routine)
+        return callees
 
     @cached_property
     def _reached(self) -> dict[Routine, set[Routine]]:

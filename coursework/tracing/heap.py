@@ -141,8 +141,8 @@ class Heap:
 
     def see_all(self, variables: dict[str, Any]) -> dict[str, Any]:
         """Watch the values of these variables. Gives what to record."""
-        for value in variables.values():
-            if type(value) not in ATOMS and id(value) not in self.watched:
+        for name in variables:
+            if type(value := variables[name]) not in ATOMS and id(value) not in self.watched:
                 if self.is_spent:
                     return {name: self.see(value) for name, value in variables.items()}
                 self._unvisited.append(value)
@@ -245,7 +245,7 @@ class Heap:
             self.distrust()
 
     def _meet(self, items: list[Any]) -> None:
-        if not ATOMS.issuperset(map(type, items)):
+        if items and not ATOMS.issuperset(map(type, items)):
             self._unvisited += [item for item in items if type(item) not in ATOMS]
             self.work += 2 * len(items)
 
@@ -259,7 +259,10 @@ class Heap:
             new = history.now = layout.read(value)
             self._meet(new)
             self._store(history, tuple(new))
-        elif layout.differ(old, new := layout.read(value)):
+        elif (changed := layout.if_changed(value, old)) is None:
+            new = old
+        else:
+            new = changed
             if len(new) > SHORT:
                 self._splice(history, _difference(old, new))
             else:

@@ -361,8 +361,8 @@ class CallTracer:
             if heap.watched:
                 heap.scan(self.run.roots)
             return
-        for (_, place), value in self.suspects.items():
-            heap.refresh(value, place)
+        for key in self.suspects:
+            heap.refresh(self.suspects[key], key[1])
         if heap.defaultdicts:
             heap.refresh_defaultdicts()
 

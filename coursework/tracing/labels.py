@@ -54,7 +54,9 @@ class NodeClass:
             return text + suffix
         if not keys:
             return f"{type(twin).__name__}#{rank}"
-        inside = ", ".join([describe(key, KEY_WIDTH) for key in keys[:MAX_KEYS]])
+        inside = describe(keys[0], KEY_WIDTH)
+        for key in keys[1:MAX_KEYS]:
+            inside += f", {describe(key, KEY_WIDTH)}"
         return f"{type(twin).__name__}({inside}){suffix}"
 
     def _first_key(self, member: History) -> Any:
@@ -64,7 +66,11 @@ class NodeClass:
         return None
 
     def _sorted(self, fields: Mapping[str, Any]) -> list[Any]:
-        return [fields[name] for name in self._order if type(fields.get(name)) in KEY_TYPES]
+        keys = []
+        for name in self._order:
+            if type(key := fields.get(name)) in KEY_TYPES:
+                keys.append(key)
+        return keys
 
     def _rank(self, history: History, key: Any) -> int:
         """A node whose key changes keeps its number, unless another with that key has it."""

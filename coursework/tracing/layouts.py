@@ -38,8 +38,10 @@ class Layout:
     def read(self, value: Any) -> list[Any]:
         return list(self.base.__iter__(value))
 
-    def differ(self, old: list[Any], new: list[Any]) -> bool:
-        return len(old) != len(new) or any(map(is_not, old, new))
+    def if_changed(self, value: Any, old: list[Any]) -> list[Any] | None:
+        """Its contents, unless they are still the old ones."""
+        new = self.read(value)
+        return new if len(old) != len(new) or any(map(is_not, old, new)) else None
 
     def empty(self, value: Any) -> Any:
         """A new object like this one, for `fill`."""
@@ -105,8 +107,10 @@ class BufferLayout(Layout):
             return list(value.flat)
         return [bytes(value) if self.base is bytearray else value.tobytes()]
 
-    def differ(self, old: list[Any], new: list[Any]) -> bool:
-        return old != new if {bytes}.issuperset(map(type, old + new)) else super().differ(old, new)
+    def if_changed(self, value: Any, old: list[Any]) -> list[Any] | None:
+        new = super().if_changed(value, old)
+        is_bytes = new is not None and {bytes}.issuperset(map(type, old + new))
+        return None if is_bytes and old == new else new
 
     def empty(self, value: Any) -> Any:
         return value.copy() if _is_numpy(value) else value[:0]
@@ -130,6 +134,16 @@ class InstanceLayout(Layout):
             contents += pair
         return contents
 
+    def if_changed(self, value: Any, old: list[Any]) -> list[Any] | None:
+        own, place = value.__dict__, 0
+        if 2 * len(own) != len(old):
+            return self.read(value)
+        for name, item in own.items():
+            if name is not old[place] or item is not old[place + 1]:
+                return self.read(value)
+            place += 2
+        return None
+
     def attributes(self, contents: Sequence[Any]) -> dict[str, Any]:
         attributes, in_turn = {}, iter(contents)
         for name in in_turn:
@@ -145,6 +159,8 @@ class InstanceLayout(Layout):
 
 class SlotsLayout(InstanceLayout):
     """An instance that may have slots, or a `__getattribute__` that must not run."""
+
+    if_changed = Layout.if_changed
 
     def read(self, value: Any) -> list[Any]:
         return [*chain(*attributes_of(value).items())]

@@ -85,8 +85,8 @@ def huge_variable(variables: Mapping[str, Any]) -> str | None:
     >>> huge_variable({"n": 3, "text": "ab" * MAX_ITEMS})
     'text'
     """
-    for name, value in variables.items():
-        kind = type(value)
+    for name in variables:
+        kind = type(value := variables[name])
         if kind is int:
             if value.bit_length() > MAX_BITS:
                 return name

@@ -1,5 +1,6 @@
 """The call stack as the player shows it, and what must be sent to keep that true."""
 
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +28,8 @@ class Look:
     entry: int  # as a variable's value in a `StepMove`
     text: int
     may_change: bool = False
+    number: int = NOTHING  # if it is an object of the Objects panel
+    depth: int = sys.maxsize  # no card below this one has it
     # These are filled in when they are first needed.
     label: int = NOTHING  # as an argument
     label_width: int = WIDTH
@@ -105,7 +108,7 @@ class StackWriter:
 
     def start(self, card: Card, names: list[str], sure_width: int) -> Flat:
         """Gives the texts of the call's label, with which the player starts off its variables."""
-        given, fitted = card.call.given, None
+        given, depth, fitted = card.call.given, len(self.cards), None
         arguments: Flat = ()
         for name in names:
             value = given[name]
@@ -119,6 +122,8 @@ class StackWriter:
                 card.unsent += self._text(name), look.entry
             if look.may_change:
                 card.objects[name] = value
+                if depth < look.depth:
+                    look.depth = depth
             arguments += (label,)
         return arguments
 
@@ -149,15 +154,16 @@ class StackWriter:
             self.changed_at, self._latest, self.has_news = time, (earlier, changed), True
             for history in changed:
                 self._mutated.append(self._replica.twin(history.value))
-            for history in self.labeller.forget(changed):
-                if look := self._looks.pop(id(history.value), None):
-                    self._outdated[id(history.value)] = look.entry
-            self._outdate_holders()
+            self._drop_looks(self.labeller.forget(changed))
         return changed
 
-    def _outdate_holders(self) -> None:
-        outdated = self._outdated
-        for card in self.cards[-FRESH_FRAMES:] if outdated else ():
+    def _drop_looks(self, histories: set[History]) -> None:
+        outdated, depth = self._outdated, len(self.cards)
+        for history in histories:
+            if look := self._looks.pop(key := id(history.value), None):
+                outdated[key] = look.entry
+                depth = look.depth if look.depth < depth else depth
+        for card in self.cards[max(depth, len(self.cards) - FRESH_FRAMES) :]:
             for value in card.objects.values():
                 if id(value) in outdated:
                     card.outdate()
@@ -167,6 +173,7 @@ class StackWriter:
         if look := self._looks.get(key := id(value)):
             return look
         entry = text = self._text(self.labeller.full(value))
+        number = NOTHING
         if may_change := key in self._histories:
             twin = self._replica.twin(value)
             if (twin is not value or is_named_tuple(twin)) and type(twin) is not Abridged:
@@ -175,12 +182,13 @@ class StackWriter:
                     self._new_texts += number, entry
                     self.has_news = True
                 entry = reference(number)
-        look = self._looks[key] = Look(entry, text, may_change)
+        look = self._looks[key] = Look(entry, text, may_change, number)
         return look
 
     def update(self, card: Card) -> None:
         """Bring a card up to date, after variables have been rebound or objects have changed."""
         rebound, looks, objects = card.rebound, card.looks, card.objects
+        depth = len(self.cards) - 1 if self.cards and card is self.cards[-1] else 0
         if card.is_outdated:
             card.is_outdated, rebound = False, objects | rebound
             for name in self._globals_in[card.routine]:
@@ -192,6 +200,7 @@ class StackWriter:
             look = looks[name] = self._looks.get(id(value)) or self.look(value)
             if look.may_change:
                 objects[name] = value
+                look.depth = depth if depth < look.depth else look.depth
             elif name in objects:
                 del objects[name]
             if look is not old:

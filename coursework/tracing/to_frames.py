@@ -1,5 +1,6 @@
 """From a recording's events to the player's steps."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
@@ -8,7 +9,7 @@ from typing import Any
 
 from coursework.pictures import View, view_of
 from coursework.pictures.memo import Memo
-from coursework.player import NOTHING, Action, FramesWriter, Sentence, Source, reference
+from coursework.player import NOTHING, Action, FramesWriter, Sentence, Source
 from coursework.player.frames import StepMove
 from coursework.support import clipped, with_progress
 from coursework.tracing import narration
@@ -64,7 +65,7 @@ class FramesBuilder:
         self._sources: dict[Routine, tuple[int, list[str], int]] = {}
         self._recursive = {one for one in recording.recursive if not one.is_generator}
         self._foldable = recording.foldable
-        self._first_calls: dict[tuple[object, ...], Call] = {}  # by function and arguments
+        self._first_calls: dict[Routine, dict[object, Call]] = defaultdict(dict)  # by arguments
         self._printed = ""  # since the last step
         self._entering = self._indexed(narration.entering)
         self._leaving = self._indexed(narration.leaving)
@@ -259,15 +260,16 @@ class FramesBuilder:
         A dict that both were given may differ, since it is likely to be a memo.
         """
         call, plain = card.call, None
+        key: object = arguments
         if not card.objects:
             values = (*call.given.values(), call.gave)
-            plain = values if not call.outer and ATOMS.issuperset(map(type, values)) else None
-        key: tuple[object, ...] = card.routine, plain, arguments
-        for value in card.objects.values():
-            if type(value) is dict:
+            if not call.outer and ATOMS.issuperset(map(type, values)):
+                key = plain = arguments, values
+        for name in card.objects:
+            if type(card.objects[name]) is dict:
                 labelled = zip(map(call.given.get, card.looks), arguments, strict=True)
-                key = card.routine, *(id(v) if type(v) is dict else text for v, text in labelled)
-        first = self._first_calls.setdefault(key, call)
+                key = tuple(id(one) if type(one) is dict else text for one, text in labelled)
+        first = self._first_calls[card.routine].setdefault(key, call)
         if first is call or first.end > call.start:
             return None
         if plain:
@@ -290,9 +292,8 @@ class FramesBuilder:
             look = Look(NOTHING, self._writer.text(describe_error(value)))
         else:
             look = stack.look(value)
-        result = reference(look.entry) if look.entry < NOTHING else NOTHING
         line = routine.heading if kind is HIT else line
-        self._step(ACTIONS[kind], card, line, sentence, look.text, result)
+        self._step(ACTIONS[kind], card, line, sentence, look.text, look.number)
         cards.pop()
         if depth >= FRESH_FRAMES:
             stack.note_stale(cards[-FRESH_FRAMES])
@@ -342,10 +343,9 @@ class FramesBuilder:
                 outcome = _outcome(call, call.labeller_at(call.end))
                 writer.set_outcome(card.number, writer.text(outcome))
         picture = writer.picture(self.painter.last_picture(self._view))
-        entry = stack.look(events[-1][1].gave if events else None).entry
+        result = stack.look(events[-1][1].gave if events else None).number
         others, objects = stack.take_news(None)
         value = NOTHING if is_whole else EMPTY_STACK
-        result = reference(entry) if entry < NOTHING else NOTHING
         told = writer.sentence(sentence)
         move = StepMove(END_STEP, 0, told, value, picture, NOTHING, (), others, objects, result)
         writer.add_step(writer.move(move))

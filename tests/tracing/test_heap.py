@@ -250,3 +250,19 @@ def test_what_a_call_leaves_changed_outside_itself():
     call = trace(search).calls[1]
     assert call.changed_variables == ("chosen",)
     assert (call.outer_values["chosen"], call.exit_outer_values["chosen"]) == ([], [1])
+
+
+def test_reading_an_object_never_runs_its_getattribute():
+    asked = []
+
+    class Nosy:
+        def __getattribute__(self, name):
+            asked.append(name)
+            return object.__getattribute__(self, name)
+
+    def fill(one):
+        one.first, one.second = 1, 2
+        return one
+
+    assert "Nosy(first=1, second=2)" in trace(fill, Nosy()).frames().texts
+    assert "__dict__" not in asked

@@ -213,7 +213,7 @@ class Snapshot:
             if cache.cache_info().currsize:
                 yield cache.cache_clear
         for each, layout, contents in self._contents:
-            if layout.differ(contents, layout.read(each)):
+            if layout.if_changed(each, contents) is not None:
                 yield partial(layout.fill, each, contents)
         for home, name, value in self._values:
             if value_at(home, name) is not value:
