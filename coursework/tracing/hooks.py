@@ -163,8 +163,10 @@ class Tracer:
                     self.heap.distrust()  # calls by this name may have been ruled out
                 known[name] = value
                 if is_data(value) or name in self.globals:
-                    self.globals = {key: item for key, item in self.globals.items() if key != name}
-                    self.globals |= {name: self.heap.see(value)} if is_data(value) else {}
+                    self.globals = self.globals.copy()
+                    self.globals.pop(name, None)
+                    if is_data(value):
+                        self.globals[name] = self.heap.see(value)
                     self.recording.globals.append(self.globals)
                     self.events.append((Kind.GLOBALS, tracer.call, 0, self.globals, None))
 

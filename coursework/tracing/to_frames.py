@@ -182,7 +182,7 @@ class FramesBuilder:
         if line := card.line:
             routine, printed = card.routine, self._printed
             facts = routine, line, next_line, card.has_waited, changed, printed, card.error
-            if stack.changed_at == time:  # it may tell of an object, and so is seldom said twice
+            if changed and changed[0][1][0] == "=":  # a value written out is seldom said twice
                 sentence = self._writer.sentence(narration.statement_done(*facts))
             else:
                 sentence = self._done[facts]
@@ -382,8 +382,11 @@ def _is_repeat(first: Call, call: Call) -> bool:
 
 def _problem(call: Call) -> list[Any]:
     """All that the call has to go on, but for dicts and for counters that are kept outside it."""
-    values = [value for value in call.given.values() if type(value) is not dict]
-    if call.outer:
-        histories = call.recording.heap.histories
-        values += [v for v in call.outer.values() if id(v) in histories and type(v) is not dict]
+    values, histories = [], call.recording.heap.histories
+    for value in call.given.values():
+        if type(value) is not dict:
+            values.append(value)
+    for value in call.outer.values():
+        if id(value) in histories and type(value) is not dict:
+            values.append(value)
     return values
