@@ -111,8 +111,12 @@ def binary_box(
     """A value, and under it the left and the right reference."""
     width, height, markup = _binary_body(caption)
     x, y = width // 4, height - FOOT // 2
-    pointers = (Pointer(*left, (x, y)), Pointer(*right, (width - x, y)), *back)
+    pointers = _port(left, x, y), _port(right, width - x, y), *back
     return ObjectBox(kind, caption.title or kind, width, height, markup, DOWN, pointers, True)
+
+
+def _port(link: Link, x: int, y: int) -> Pointer:
+    return tuple.__new__(Pointer, (*link, (x, y), "", False))  # quicker than its own constructor
 
 
 @lru_cache(maxsize=1024)

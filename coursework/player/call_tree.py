@@ -192,7 +192,7 @@ class CallTree:
     def _arguments(self, source: int, places: Sequence[int]) -> dict[int, tuple[str, ...]]:
         """Those at these places, for each call of a function."""
         return {
-            index: tuple(self.frames.texts[call.arguments[place]] for place in places)
+            index: (*[self.frames.texts[call.arguments[place]] for place in places],)
             for index, call in self._sample.items()
             if call.source == source
         }

@@ -168,7 +168,7 @@ class Casting:
         size, work = self._timeline.size, dict.fromkeys(self._work[moments.start])
         room -= sum(map(size, work))
         for moment in moments:
-            if (touched := self._work[moment]) and home.issuperset(touched):
+            if (touched := self._work[moment]) and touched[0] in home and home.issuperset(touched):
                 return list(work), moment
             for number in touched:
                 if number not in work:

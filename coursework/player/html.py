@@ -186,12 +186,15 @@ def _by_columns(rows: Sequence[tuple[Any, ...]]) -> object:
 
 
 def _packed(column: Sequence[Any]) -> object:
-    """Many small integers as 16 bits each, in base 64. Anything else stays as it is."""
+    """Many small integers as 16 bits each, in base 64. Tuples of them are joined up first."""
+    if len(column) < MIN_PACKED:
+        return column
+    if type(column[0]) is tuple:
+        return {"lengths": _packed([*map(len, column)]), "items": _packed([*chain(*column)])}
     try:
-        data = struct.pack(f"<{len(column)}h", *column)
+        return b64encode(struct.pack(f"<{len(column)}h", *column)).decode()
     except struct.error:
         return column
-    return column if len(column) < MIN_PACKED else b64encode(data).decode()
 
 
 @cache

@@ -248,7 +248,7 @@ class CallTracer:
         self.is_behind = False  # earlier statements may have made changes that are not recorded
         self.variables: Variables = frame.f_locals.copy()  # as last recorded
         if routine.has_only_parameters:
-            self.arguments = arguments = self.variables.copy()
+            self.arguments = arguments = self.variables  # until one is rebound
         else:
             self.arguments = arguments = {n: self.variables[n] for n in routine.parameters}
         stack = run.stack
@@ -389,6 +389,8 @@ class CallTracer:
         local = self.frame.f_locals if names else known
         for name in names:
             if (value := local.get(name, UNBOUND)) is not known.get(name, UNBOUND):
+                if known is self.arguments:
+                    known = self.variables = known.copy()
                 known[name] = value
                 changes[name] = value if type(value) in ATOMS else self.run.heap.see(value)
         return changes

@@ -87,9 +87,10 @@ def statement_done(
 
 def _decision(routine: Routine, line: int, next_line: int | None, changed: Changed) -> Sentence:
     """Empty, if the statement decides nothing or it is not known what."""
-    statement, place = routine.statements.get(line), f"line {routine.shown_line(line)}"
+    statement = routine.statements.get(line)
     if not isinstance(statement, DECIDING):
         return ()
+    place = f"line {routine.shown_line(line)}"
     start, end = statement.body[0].lineno, statement.body[-1].end_lineno or 0
     if routine.starts[start] == line and not _body_leaves(routine, statement):
         return ()  # the body shares the line, so the next line does not tell

@@ -109,7 +109,7 @@ class Replica:
         return items
 
     def _held(self, holder: History, contents: list[Any]) -> list[History]:
-        if ATOMS.issuperset(map(type, contents)):
+        if not contents or ATOMS.issuperset(map(type, contents)):
             return []
         held = list(filter(None, map(self._histories.get, map(id, contents))))
         for history in held:

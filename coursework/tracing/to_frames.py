@@ -66,6 +66,7 @@ class FramesBuilder:
         self._recursive = {one for one in recording.recursive if not one.is_generator}
         self._foldable = recording.foldable
         self._first_calls: dict[Routine, dict[object, Call]] = defaultdict(dict)  # by arguments
+        self._own_views = Memo(lambda routine: view or view_of(routine.code))
         self._printed = ""  # since the last step
         self._entering = self._indexed(narration.entering)
         self._leaving = self._indexed(narration.leaving)
@@ -209,7 +210,7 @@ class FramesBuilder:
         if caller and caller.routine is routine:
             card.view, card.cells = caller.view, caller.cells
         else:
-            card.view = self._view or view_of(routine.code) or (caller.view if caller else None)
+            card.view = self._own_views[routine] or (caller.view if caller else None)
             card.cells = caller.cells if caller else ()
             if routine.code.co_cellvars:
                 card.cells = tuple({*routine.code.co_cellvars, *card.cells})
@@ -242,7 +243,9 @@ class FramesBuilder:
         if call is self._budget.focus:
             writer.frames.start = len(writer.frames.steps)
         if len(variables) > len(names):  # `self`, or those of a closure
-            card.rebound = {name: variables[name] for name in variables if name not in names}
+            for name in variables:
+                if name not in names:
+                    card.rebound[name] = variables[name]
         if stack.shown_globals:
             card.is_outdated = True
         return card

@@ -9,6 +9,11 @@ const isObject = value => value < NOTHING, reference = number => -2 - number;
 // These undo `_packed` and `_by_columns` in html.py.
 function numbersIn(column) {
   if (Array.isArray(column)) return column;
+  if (column.lengths) {
+    const items = numbersIn(column.items);
+    let at = 0;
+    return numbersIn(column.lengths).map(length => items.slice(at, at += length));
+  }
   const bytes = new DataView(Uint8Array.from(atob(column), byte => byte.charCodeAt(0)).buffer);
   return Array.from({ length: bytes.byteLength / 2 }, (_, k) => bytes.getInt16(2 * k, true));
 }
