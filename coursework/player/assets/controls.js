@@ -182,7 +182,7 @@ class Player {
 function start(host, shell) {
   if (host.shadowRoot) return;
   const data = JSON.parse(host.querySelector("script").text);
-  Object.assign(data, { steps: numbersIn(data.steps), calls: rowsIn(data.calls), moves: rowsIn(data.moves) });
+  for (const key of ["steps", "calls", "moves"]) data[key] = unpack(data[key]);
   host.attachShadow({ mode: "open" }).innerHTML = shell;
   new Player(data, host.shadowRoot.querySelector(".player"));
 }

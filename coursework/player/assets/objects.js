@@ -21,7 +21,7 @@ function objectsPanel(player, body) {
   const { data } = player, MAX_TAGS = 4, NO_SCENE = { width: 0, sprites: [], places: [] };
   const spritesIn = fields => Array.from({ length: fields.length / 8 }, (_, k) => fields.slice(8 * k, 8 * k + 8));
   const scenes = data.scenes.map(([width, height, fields, places]) =>
-    ({ width, height, sprites: spritesIn(numbersIn(fields)), places }));
+    ({ width, height, sprites: spritesIn(unpack(fields)), places }));
   const drawnTags = new Map(data.tags.map(([name, ...drawn]) => [data.texts[name] ?? NOTHING, drawn]));
   const vertices = new Set(data.tags.filter(tag => tag[3]).map(([name]) => data.texts[name]));
   const width = greatest(scenes, one => one.width), height = greatest(scenes, one => one.height);

@@ -6,21 +6,18 @@ const leaves = step => [RETURN, YIELD, RAISE].includes(step?.action);
 const NOTHING = -1;
 const isObject = value => value < NOTHING, reference = number => -2 - number;
 
-// These undo `_packed` and `_by_columns` in html.py.
-function numbersIn(column) {
-  if (Array.isArray(column)) return column;
-  if (column.lengths) {
-    const items = numbersIn(column.items);
-    let at = 0;
-    return numbersIn(column.lengths).map(length => items.slice(at, at += length));
+// It undoes `_packed` and `_by_columns` in html.py.
+function unpack(table) {
+  if (Array.isArray(table)) return table;
+  if (table.columns) {
+    const columns = table.columns.map(unpack);
+    return columns[0].map((_, row) => columns.map(column => column[row]));
   }
-  const bytes = new DataView(Uint8Array.from(atob(column), byte => byte.charCodeAt(0)).buffer);
-  return Array.from({ length: bytes.byteLength / 2 }, (_, k) => bytes.getInt16(2 * k, true));
-}
-
-function rowsIn(table) {
-  const columns = table.columns?.map(numbersIn);
-  return columns?.[0].map((_, row) => columns.map(column => column[row])) ?? table;
+  if (table.lengths) {
+    let items = unpack(table.items), at = 0;
+    return unpack(table.lengths).map(length => items.slice(at, at += length));
+  }
+  return [...new Int16Array(Uint8Array.from(atob(table), byte => byte.charCodeAt()).buffer)];
 }
 
 // The values that something has had, each from some step on.
