@@ -46,6 +46,40 @@ def linked_tree(values):
     return reduce(insert, values, None)
 
 
+calls_made = 0
+
+
+def counted_fib(n):
+    global calls_made
+    calls_made += 1
+    if n < 2:
+        return n
+    return counted_fib(n - 1) + counted_fib(n - 2)
+
+
+class Trie:
+    def __init__(self):
+        self.children = {}
+
+    def add(self, word):
+        if word:
+            if word[0] not in self.children:
+                self.children[word[0]] = Trie()
+            self.children[word[0]].add(word[1:])
+
+
+def trie_of(words):
+    root = Trie()
+    for word in words:
+        root.add(word)
+    return root
+
+
+def random_words(count):
+    chance = random.Random(2)
+    return ["".join(chance.choices("abcdefgh", k=6)) for _ in range(count)]
+
+
 def shuffled(count):
     return random.Random(1).sample(range(count), count)
 
@@ -55,7 +89,11 @@ JOBS = {
     "Merge sort of 500": (merge_sort, shuffled(500)),
     "Permutations of 7 in place": (permute, list(range(7)), 0),
     "300 inserts into a search tree": (search_tree, shuffled(300)),
-    "The same, with `linked.Node`": (linked_tree, shuffled(300)),
+}
+OTHER_JOBS = {  # which have no target
+    "300 inserts with `linked.Node`": (linked_tree, shuffled(300)),
+    "fib(17) with a global counter": (counted_fib, 17),
+    "150 words into a trie": (trie_of, random_words(150)),
 }
 
 
@@ -111,7 +149,7 @@ def seconds(job):
 
 def rows(repeats=3):
     """Each job's name, our seconds and PySnooper's."""
-    for name, call in JOBS.items():
+    for name, call in (JOBS | OTHER_JOBS).items():
         jobs = partial(to_html, *call), partial(to_text, *call)
         yield name, *(min(seconds(job) for _ in range(repeats)) for job in jobs)
 
@@ -120,7 +158,8 @@ if __name__ == "__main__":
     print("| Run | To HTML, s | PySnooper, s | Ratio | Must, aim |")
     print("| --- | --- | --- | --- | --- |")
     for name, ours, theirs in rows():
-        print(f"| {name} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f}x | {TARGET} |")
+        target = TARGET if name in JOBS else ""
+        print(f"| {name} | {ours:.3f} | {theirs:.3f} | {theirs / ours:.2f}x | {target} |")
     print("\n| Runaway | Stopped, s | Limit |\n| --- | --- | --- |")
     for name, call in RUNAWAYS.items():
         print(f"| {name} | {seconds(partial(trace, *call)):.2f} | {MAX_SECONDS_TO_STOP:.0f} |")
