@@ -37,6 +37,7 @@ bench: .venv/.dev  ## Our speed beside the baselines; needs a C compiler
 	$(BIN)/python -m benchmarks $(OPTIONS)
 	$(BIN)/python -m benchmarks.tracing
 	$(BIN)/python -m benchmarks.marking
+	$(BIN)/python -m benchmarks.waits
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=...")'
