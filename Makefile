@@ -10,6 +10,7 @@ lab: .venv/.course  ## Open the course, on your own copy of the lessons
 
 # A file's tests stay together, as a notebook's cells must. In their own order, the slow ones start first.
 test: .venv/.dev  ## Unit tests, doctests, the docs' examples and every lesson
+	$(BIN)/python -m compileall -q coursework  # once, and not in every kernel
 	$(PYTEST) --dist=loadfile --no-loadscope-reorder $(OPTIONS)
 
 test-slow: audit  ## The audit, and the browser edition in Chromium; needs npm

@@ -74,7 +74,7 @@ class Lab:
 
     def __init__(self, page, folder, address, token):
         self.page, self.folder, self.address, self.token = page, folder, address, token
-        self.name = None
+        self.name, self.is_emptied = None, False
         page.set_default_timeout(PATIENCE_MS)
         page.on("dialog", lambda dialog: dialog.accept())
 
@@ -87,10 +87,13 @@ class Lab:
         self.open(name)
 
     def open(self, name):
-        """Load the page afresh on this notebook, and wait for its kernel."""
-        self.name = name
-        workspace = secrets.token_hex(4)
-        self.page.goto(f"{self.address}/lab/workspaces/{workspace}/tree/{name}?token={self.token}")
+        """Open this notebook, and wait for its kernel. The page loads afresh, unless emptied."""
+        if self.is_emptied:
+            self.command("docmanager:open", path=name)
+        else:
+            workspace = f"{self.address}/lab/workspaces/{secrets.token_hex(4)}"
+            self.page.goto(f"{workspace}/tree/{name}?token={self.token}")
+        self.name, self.is_emptied = name, False
         self.page.wait_for_function(
             """name => {
                 const panel = window.jupyterapp?.shell.currentWidget;
@@ -101,9 +104,16 @@ class Lab:
             arg=name,
         )
 
-    def command(self, name):
+    def discard_notebook(self):
+        """Close it unsaved, and end its kernel."""
+        self.shut_down_kernel()
+        self.page.evaluate("jupyterapp.shell.currentWidget.dispose()")
+        self.is_emptied = True
+
+    def command(self, name, **arguments):
         """Run one of JupyterLab's menu commands, and wait for it."""
-        self.page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+        script = "async call => { await jupyterapp.commands.execute(...call) }"
+        self.page.evaluate(script, [name, arguments])
 
     def run_all(self):
         self.command("notebook:run-all-cells")

@@ -6,12 +6,25 @@ from playwright.sync_api import expect
 
 from coursework.cli.lessons import lessons_in, update_lessons
 from coursework.support import notebooks_folder
-from tests.browser.lab import PANEL
+from tests.browser.lab import PANEL, Lab
 
 pytestmark = pytest.mark.browser
 
 SCENE = """explorer => [...explorer.querySelectorAll(".widget-html-content")]
     .map(part => part.innerHTML).join()"""
+
+
+@pytest.fixture(scope="module")
+def tab(browser, lab_server):
+    """One for all these tests, as JupyterLab takes longer to load than a lesson does to run."""
+    with browser.new_page(viewport={"width": 1000, "height": 900}) as page:
+        yield Lab(page, *lab_server)
+
+
+@pytest.fixture
+def lab(tab):
+    yield tab
+    tab.discard_notebook()
 
 
 def touch_a_control(explorer):
