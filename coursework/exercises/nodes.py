@@ -12,15 +12,18 @@ BRIEF = 80  # characters, for a value within a sentence
 def as_typed(value: Any, width: int = BRIEF, within: tuple[object, ...] = ()) -> str:
     """Like `describe`, but without the names of a node's attributes, or its last `None`s.
 
-    >>> as_typed([Link(1, Link(2)), Node(2, None, Node(3))])
-    '[Link(1, Link(2)), Node(2, None, Node(3))]'
+    A lone node keeps them, since in the player `Link(1)` names the first link of any list.
+
+    >>> as_typed([Link(1, Link(2)), Node(2, None, Node(3)), Link(1)])
+    '[Link(1, Link(2)), Node(2, None, Node(3)), Link(1, None)]'
     """
     if not is_node(value):
         return describe(value, width, lambda part: _name(part, width, within))
     if value in within:
         return "..."  # a cycle
     parts = [getattr(value, name) for name in value.__match_args__]
-    while len(parts) > 1 and parts[-1] is None:
+    is_lone = not within and all(part is None for part in parts[1:])
+    while len(parts) > 1 and parts[-1] is None and not is_lone:
         parts.pop()
     text = f"{type(value).__name__}("
     for part in parts:

@@ -136,7 +136,7 @@ def test_a_card_writes_nodes_as_they_would_be_typed():
         "Call": "backwards(Link(0, Link(1)))",
         "Expected": "Link(1, Link(0))",
         "Yours": "Link(0, Link(1))",
-        "Its calls": "backwards(Link(1)) → Link(1)",
+        "Its calls": "backwards(Link(1, None)) → Link(1, None)",
     }
     endless = judged(REVERSE, "def backwards(head): return head and backwards(head)")
     assert "`backwards(Link(0))` leads to the very same call" in endless.message
@@ -167,7 +167,7 @@ def test_a_huge_or_altered_structure_is_shown_briefly_and_truly():
     assert shown(chain(range(3_000))).startswith("Link(0, Link(1, ")
     altered = Link(1)
     altered.rest = 2
-    assert shown([altered, Link(3)]) == "[Link(value=1, next=None, rest=2), Link(3)]"
+    assert shown([altered, Link(3)]) == "[Link(value=1, next=None, rest=2), Link(3, None)]"
 
 
 def test_other_attributes_are_named():
