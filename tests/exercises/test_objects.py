@@ -139,7 +139,7 @@ def test_a_card_writes_nodes_as_they_would_be_typed():
         "Its calls": "backwards(Link(1, None)) → Link(1, None)",
     }
     endless = judged(REVERSE, "def backwards(head): return head and backwards(head)")
-    assert "`backwards(Link(0))` leads to the very same call" in endless.message
+    assert "`backwards(Link(0, None))` leads to the very same call" in endless.message
 
 
 def test_going_round_a_cycle_of_links_is_not_put_down_to_a_base_case():
