@@ -16,8 +16,8 @@ test: .venv/.dev  ## Unit tests, doctests, the docs' examples and every lesson
 test-slow: audit  ## The audit, and the browser edition in Chromium; needs npm
 	$(BIN)/pytest -m edition tests/publish $(OPTIONS)
 
-audit: .venv/.dev  ## That no wrong variant of a model answer passes; the checker's whole corpus; the whole kit and site
-	$(PYTEST) --dist=worksteal -m audit tests/course tests/exercises tests/kit tests/browser/test_site.py $(OPTIONS)
+audit: .venv/.dev  ## That no wrong variant of a model answer passes; the checker's whole corpus; the whole kit and site; each lesson in JupyterLab
+	$(PYTEST) --dist=worksteal -m audit tests/course tests/exercises tests/kit tests/browser $(OPTIONS)
 
 lint: .venv/.dev  ## Style, types and the order of imports
 	$(BIN)/ruff check .

@@ -10,6 +10,7 @@ from tests.browser.lab import PANEL, Lab
 
 pytestmark = pytest.mark.browser
 
+SAMPLE = ("02", "12")  # for `make test`, where nbval runs them all; `make audit` opens the others
 SCENE = """explorer => [...explorer.querySelectorAll(".widget-html-content")]
     .map(part => part.innerHTML).join()"""
 
@@ -39,7 +40,13 @@ def touch_a_control(explorer):
         explorer.get_by_role("button").first.click()
 
 
-@pytest.mark.parametrize("name", [path.name for path in lessons_in(notebooks_folder())])
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(path.name, marks=() if path.name.startswith(SAMPLE) else pytest.mark.audit)
+        for path in lessons_in(notebooks_folder())
+    ],
+)
 def test_run_all_shows_no_error_and_a_control_responds(lab, name):
     update_lessons(notebooks_folder(), lab.folder)
     lab.open(name)
