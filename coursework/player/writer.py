@@ -62,17 +62,18 @@ class FramesWriter:
     def text(self, text: str) -> int:
         """Its index. Like a sentence or a move, it is stored the first time."""
         if (index := self._texts.get(text)) is None:
-            index = self._texts[text] = len(self._texts)
-            self.frames.texts.append(text)
-            self.size += json_length(text) + 1
+            index = self._texts[text] = self._store(self.frames.texts, text)
         return index
 
     def _markup_index(self, markup: str) -> int:
         if (index := self._markups.get(markup)) is None:
-            index = self._markups[markup] = len(self._markups)
-            self.frames.markup.append(markup)
-            self.size += json_length(markup) + 1
+            index = self._markups[markup] = self._store(self.frames.markup, markup)
         return index
+
+    def _store(self, table: list[str], text: str) -> int:
+        table.append(text)
+        self.size += json_length(text) + 1
+        return len(table) - 1
 
     def sentence(self, sentence: Sentence) -> int:
         if (index := self._sentences.setdefault(sentence, new := len(self._sentences))) == new:
