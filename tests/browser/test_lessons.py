@@ -44,7 +44,7 @@ def touch_a_control(explorer):
     "name",
     [
         pytest.param(path.name, marks=() if path.name.startswith(SAMPLE) else pytest.mark.audit)
-        for path in lessons_in(notebooks_folder())
+        for path in lessons_in(notebooks_folder())[1:]  # the opening notebook has no explorer
     ],
 )
 def test_run_all_shows_no_error_and_a_control_responds(lab, name):

@@ -17,7 +17,7 @@ from tools.kit.solutions import write_solutions
 from tools.kit.worksheet import write_worksheet
 from tools.refresh import LESSONS
 
-PATHS = dict(enumerate(sorted(LESSONS.glob("*.ipynb")), start=1))
+PATHS = dict(enumerate(sorted(LESSONS.glob("*.ipynb"))[1:], start=1))
 every_lesson = pytest.mark.parametrize(
     "number", [pytest.param(n, marks=[pytest.mark.audit] * (n > 1)) for n in PATHS]
 )

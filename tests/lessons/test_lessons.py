@@ -14,7 +14,8 @@ from coursework.exercises.quizzes import lesson_quizzes
 from coursework.support import notebooks_folder
 from tools.refresh import write_tasks
 
-PATHS = dict(enumerate(lessons_in(notebooks_folder()), start=1))
+OPENING, *LESSONS = lessons_in(notebooks_folder())
+PATHS = dict(enumerate(LESSONS, start=1))
 SCREEN = 1_500  # characters
 
 every_lesson = pytest.mark.parametrize("number", PATHS)
@@ -73,6 +74,15 @@ def test_every_quiz_is_asked_and_answers_are_marked_for_folding(number):
     assert asked >= {question.name for question in lesson_quizzes(number)}
     assert len(asked) >= 3
     assert any("answer" in cell.metadata.get("tags", []) for cell in cells(number, "code"))
+
+
+def test_the_opening_notebook_links_to_every_lesson_and_shows_progress():
+    opening = nbformat.read(OPENING, 4).cells
+    prose = "\n".join(cell.source for cell in opening)
+    for number, path in PATHS.items():
+        title = text(number, "markdown").partition("\n")[0].removeprefix("# ")
+        assert f"[{title}]({path.name})" in prose
+    assert any(cell.source.endswith("progress()") for cell in opening)
 
 
 def test_each_notebook_has_its_module():

@@ -16,7 +16,7 @@ if __name__ == "__main__":
     chosen = [Path(name) for name in sys.argv[1:]]
     if not chosen:
         shutil.rmtree(KIT, ignore_errors=True)  # a renamed lesson leaves nothing behind
-    for lesson in chosen or sorted(LESSONS.glob("*.ipynb")):
+    for lesson in chosen or sorted(LESSONS.glob("*.ipynb"))[1:]:  # all but the opening notebook
         for name, write in WRITERS.items():
             (KIT / name).mkdir(parents=True, exist_ok=True)
             print(write(lesson, KIT / name).relative_to(LESSONS.parent))
