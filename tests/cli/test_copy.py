@@ -75,7 +75,7 @@ def test_a_module_is_upgraded_as_a_lesson_is(copy, own, folder):
         (lambda own: (own / NAME).write_text("[]"), "is not a notebook"),
         (
             lambda own: (own / NAME).rename(own / lessons_in(notebooks_folder())[0].name),
-            "There is already a 01-",
+            "There is already a 00-",
         ),
         (
             lambda own: shutil.copy(notebooks_folder() / "assignments/trees.py", own / "mazes.py"),
