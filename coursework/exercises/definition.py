@@ -3,8 +3,8 @@
 import ast
 import linecache
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
 from importlib import import_module
@@ -144,14 +144,19 @@ class WriteFunction(Exercise):
     speed_advice: str = ""  # set only if the task asks for speed, which then counts
     growth: str = ""  # how fast the work may grow with the first argument, like "n log n"
     max_steps: int = 100_000  # for one input
+    recursive: bool = True  # if false, an answer with only loops may pass
+    # Known wrong strategies: a sentence for the student, and an oracle that makes the mistake.
+    pitfalls: Mapping[str, Callable[..., Any]] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if not callable(self.oracle):
             raise InputTypeError(f"oracle must be a function, not {quoted(self.oracle)}.")
         self._settle("inputs", tuple(map(_as_arguments, self.inputs)))
-        for field in ("shortcuts", "forbidden", "allowed"):
-            self._settle(field, _names(getattr(self, field), field))
+        for option in ("shortcuts", "forbidden", "allowed"):
+            self._settle(option, _names(getattr(self, option), option))
+        self._settle("pitfalls", _pitfalls(self.pitfalls))
+        require_flag(self.recursive, "recursive")
         require_flag(self.in_place, "in_place")
         require_int(self.max_steps, "max_steps", minimum=1)
         cases = self.cases()
@@ -213,9 +218,15 @@ class WriteFunction(Exercise):
             self._results[key] = self._ask_oracle(data)
         return decode(self._results[key])
 
-    def outcome(self, arguments: Sequence[Any], result: Any) -> Json:
-        """What is judged of a call, as JSON, given its result and its arguments as it left them."""
-        return encode(arguments[0] if self.in_place else result)
+    def result_of(self, oracle: Callable[..., Any], arguments: Arguments) -> Json:
+        """Return, as JSON, what `oracle` (the right one or a pitfall) gives for `arguments`."""
+        copies = decode(encode(list(arguments)), self.classes)
+        result = oracle(*copies)
+        result = list(result) if isinstance(result, Iterator) else result
+        # For work in place, an oracle may do the same, or return what the argument should become.
+        if self.in_place and type(result) is not type(copies[0]):
+            result = copies[0]
+        return encode(result)
 
     @cached_property
     def classes(self) -> dict[str, type]:
@@ -229,14 +240,8 @@ class WriteFunction(Exercise):
         return {}
 
     def _ask_oracle(self, data: Json) -> Json:
-        arguments = decode(data, self.classes)
         try:
-            result = self.oracle(*arguments)
-            result = list(result) if isinstance(result, Iterator) else result
-            # For work in place, an oracle may do the same, or return what it should come to.
-            if self.in_place and type(result) is not type(arguments[0]):
-                result = arguments[0]
-            encoded = encode(result)
+            encoded = self.result_of(self.oracle, decode(data, self.classes))
             fault = self._fault_in(decode(encoded), decode(data, self.classes))
         except Exception as error:
             place = quoted(tuple(decode(data)))
@@ -277,6 +282,7 @@ class WriteFunction(Exercise):
             "max_steps": self.max_steps,
             "solvers": self.solvers(),
             "in_place": self.in_place,
+            "recursive": self.recursive,
             "backtracking": self.backtracking,
             "speed_counts": self.speed_counts,
             "measures_growth": bool(self.growth),
@@ -381,6 +387,14 @@ def _names(names: str | Iterable[str], field: str) -> tuple[str, ...]:
         if not (is_name or (field == "forbidden" and name in OPERATORS)):
             raise InputError(f"{field} takes names such as 'math.comb', not {quoted(name)}.")
     return listed
+
+
+def _pitfalls(pitfalls: object) -> dict[str, Callable[..., Any]]:
+    if not isinstance(pitfalls, Mapping) or not all(map(callable, pitfalls.values())):
+        raise InputTypeError(
+            f"pitfalls must be a dict from a sentence to a function, not {quoted(pitfalls)}."
+        )
+    return {_one_line(require_text(text, "A pitfall")): wrong for text, wrong in pitfalls.items()}
 
 
 def _argument_counts(starter: str, name: str) -> range:

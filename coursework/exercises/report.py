@@ -19,6 +19,7 @@ DIAGNOSES = {
     "prints-instead": "It prints instead of returning",
     "wrong-base-case": "Check the base case",
     "wrong-step": "Not right yet",
+    "wrong-strategy": "This method cannot always work",
     "missing-undo": "A choice is never undone",
     "shared-state": "Something is shared that should not be",
     "raises": "It runs into an error",
@@ -60,6 +61,9 @@ class Report(cards.Card):
     replay: dict[str, Any] | None = None  # the arguments for `observer.replay`, as JSON
     quote: Quote | None = None
     change: tuple[str, str] | None = None  # code before and after a repair; the card omits it
+    doubt: str = ""  # on a pass: what a person should look at, since the run cannot decide it
+    right: tuple[int, ...] = ()  # the positions, in the request, of the inputs run and found right
+    keeps_rules: bool = True  # false if it uses what is ruled out, or had to recurse and never did
 
     @property
     def statement(self) -> str | None:

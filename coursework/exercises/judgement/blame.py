@@ -121,7 +121,8 @@ class Failure:
 
     @property
     def tries_recursion(self) -> bool:
-        return self.notes["mentions_itself"] or bool(self.notes["recursive_names"])
+        may_loop = not self.exercise.recursive
+        return may_loop or self.notes["mentions_itself"] or bool(self.notes["recursive_names"])
 
 
 def _is_tiny(argument: object, smallest: object) -> bool:

@@ -38,6 +38,16 @@ def difference(exercise: WriteFunction, arguments: Arguments, actual: Any) -> st
     return remark
 
 
+def is_same_result(exercise: WriteFunction, first: Any, second: Any) -> bool:
+    """Return whether the exercise's way of comparing finds two results equal."""
+    try:
+        if isinstance(first, Turtle):
+            return drawing_difference(first, second) is None
+        return same(first, second) or _difference_of_values(exercise, first, second) is None
+    except MISFITS:
+        return False
+
+
 def _difference_of_existence(exercise: WriteFunction, expected: Any) -> str:
     if exercise.objection is None:
         return ""

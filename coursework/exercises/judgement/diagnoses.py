@@ -4,6 +4,7 @@ Each rule gives a code and a message, or None if it does not fit.
 """
 
 from coursework.exercises.judgement.blame import Diagnosis, Failure
+from coursework.exercises.judgement.pitfalls import pitfall
 from coursework.exercises.judgement.stops import descent, no_recursion, stopped
 from coursework.exercises.observer.runs import CallNote, FunctionNotes
 from coursework.exercises.values import frozen
@@ -16,6 +17,7 @@ def diagnose(failure: Failure) -> Diagnosis:
         _prints_instead,
         _carried_over,
         _raised,
+        pitfall,
         no_recursion,
         _aliased,
         _leftover,

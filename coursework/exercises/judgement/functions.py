@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from coursework.exercises.definition import Arguments, FixBug, WriteFunction, run_cell
 from coursework.exercises.judgement.blame import Blame, Failure, first_failure
-from coursework.exercises.judgement.compare import WRONG_FORM, shown
+from coursework.exercises.judgement.compare import WRONG_FORM, difference, shown
 from coursework.exercises.judgement.diagnoses import diagnose
 from coursework.exercises.judgement.drawing import difference_picture
 from coursework.exercises.judgement.stops import not_by_recursion, ruled_out, too_steep
 from coursework.exercises.observer.runs import FunctionNotes
 from coursework.exercises.observer.state import Dependencies
 from coursework.exercises.report import Report, not_attempted
-from coursework.exercises.values import Json, encode
+from coursework.exercises.values import Json, decode, encode
 from coursework.pictures import Turtle
 
 CALLS_SHOWN = 4
@@ -19,6 +19,20 @@ STOPPED_STEPS = 5_000  # enough to see where a run that had to be stopped was go
 
 
 def judge_function(exercise: WriteFunction, cases: list[Arguments], notes: FunctionNotes) -> Report:
+    report = _verdict(exercise, cases, notes)
+    right = tuple(
+        at
+        for at, (case, run) in enumerate(zip(cases, notes["runs"], strict=False))
+        if not run["fault"] and difference(exercise, case, decode(run["result"])) is None
+    )
+    recurses = bool(notes["recursive_names"]) or not exercise.recursive
+    is_doubtful = report.passed and exercise.recursive and notes["works_outside"]
+    doubt = "most of its work seems to be done outside the recursion" if is_doubtful else ""
+    keeps_rules = recurses and not ruled_out(exercise, notes)
+    return replace(report, right=right, keeps_rules=keeps_rules, doubt=doubt)
+
+
+def _verdict(exercise: WriteFunction, cases: list[Arguments], notes: FunctionNotes) -> Report:
     if notes["blank"]:
         return _not_attempted(exercise)
     failure = first_failure(exercise, cases, notes)
@@ -29,7 +43,7 @@ def judge_function(exercise: WriteFunction, cases: list[Arguments], notes: Funct
     if failure is not None:
         return _failed(failure)
     finished = sum(not run["is_slow"] for run in notes["runs"])
-    if notes["recursion"] != "needed":
+    if exercise.recursive and notes["recursion"] != "needed":
         scope = "" if finished == len(cases) else " on the smaller inputs"
         opening = f"The results are right{scope}, but"
         return Report(exercise.name, *not_by_recursion(exercise, notes, opening))
@@ -39,7 +53,8 @@ def judge_function(exercise: WriteFunction, cases: list[Arguments], notes: Funct
         raise ValueError("some inputs were never run")
     if steep := too_steep(exercise, cases, notes["runs"]):
         return Report(exercise.name, *steep)
-    return Report(exercise.name, None, f"Right on all {len(cases)} inputs, and by recursion.")
+    method = ", and by recursion" if exercise.recursive else ""
+    return Report(exercise.name, None, f"Right on all {len(cases)} inputs{method}.")
 
 
 def _right_but_slow(finished: int, unfinished: int) -> str:

@@ -76,7 +76,8 @@ class _Observer:
         inputs, small = self._request["inputs"], self._request["small"]
         self._run_in_turn(inputs[:small])
         # Without recursion it cannot pass, and a library might fill the memory on more.
-        if self.signs.recursive or self._snapshot.dependencies.mentions_itself:
+        recurses = self.signs.recursive or self._snapshot.dependencies.mentions_itself
+        if recurses or not self._request["recursive"]:
             self._run_in_turn(inputs[small:])
         if self._explains and self._snapshot.has_changed():
             self._run_each_alone()

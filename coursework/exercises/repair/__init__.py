@@ -30,7 +30,7 @@ SUSPECT = (
 
 def with_line(report: Report, failure: Failure, answer: object) -> tuple[Report, Harm | None]:
     """The report, with the faulty line and its cause if an experiment or the run shows them."""
-    if report.diagnosis == "uses-library":
+    if report.diagnosis in ("uses-library", "wrong-strategy"):
         return report, None
     with collector_paused(), Snapshot(Dependencies(answer)):
         if (search := _search_for(failure, answer)) is None:
