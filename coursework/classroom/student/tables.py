@@ -27,6 +27,7 @@ from coursework.support import InputTypeError, LimitError, quoted
 
 # Fields that are code, or are made from it, and so stay out of a table.
 CODE_FIELDS = (
+    "pitfalls",
     "oracle",
     "inputs",
     "random_input",
@@ -160,7 +161,7 @@ def from_table(table: Json, original: Exercise | None = None) -> Exercise:
         return _TabledGrammar(**table["fields"], oracle=accepts, tried=table["tried"])
     rules: dict[str, Any] = {"objection": lambda *_: None} if table.get("deferred") else {}
     if isinstance(original, WriteFunction):
-        rules = {"canonical": original.canonical, "objection": original.objection}
+        rules = {name: getattr(original, name) for name in ("canonical", "objection", "pitfalls")}
     cases = [tuple(decode(case)) for case in table["tried"]]
     results = dict(zip(map(_key, cases), table["results"], strict=True))
     return (_TabledBug if table["kind"] == "bug" else _TabledFunction)(
