@@ -9,6 +9,8 @@ from html import escape
 from importlib.resources import files
 from itertools import chain, groupby, islice
 from operator import itemgetter
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from coursework.pictures import Picture
@@ -25,7 +27,7 @@ from coursework.player.frames import (
 )
 from coursework.player.validate import read_frames
 from coursework.player.writer import MAX_PICTURE_LENGTH
-from coursework.support import LimitError, clipped, first_few
+from coursework.support import InputError, LimitError, clipped, first_few, quoted, write_file
 
 MAX_HTML_BYTES = 2_000_000
 MIN_PACKED = 64  # items of a column
@@ -40,6 +42,16 @@ _RUN_SCRIPT = (
     "if(!this.parentNode.shadowRoot){const script=document.createElement('script');"
     "script.text=this.previousElementSibling.text;this.after(script)}"
 )
+_SUFFIXES = (".html", ".htm")  # any other name may be that of a notebook or a program
+_PAGE = """<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>{title}</title>
+<body style="margin:0;height:100dvh">{player}</body>
+</html>
+"""
 
 
 class Player:
@@ -68,6 +80,19 @@ class Player:
         if len(html.encode()) > MAX_HTML_BYTES:
             raise LimitError("This recording is too big to show. Trace a smaller input.")
         return html
+
+    def page(self) -> str:
+        """Return a whole HTML document, in which the player fills the window in large type."""
+        player = self.html.replace("<div ", "<div data-large ", 1)
+        return _PAGE.format(title=escape(self.frames.title), player=player)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the player to `path` as one HTML file, which needs no other file to open."""
+        if not isinstance(path, str | PathLike) or Path(path).suffix.lower() not in _SUFFIXES:
+            raise InputError(
+                f'Save the player under a name such as "run.html", not {quoted(path)}.'
+            )
+        write_file(Path(path), self.page())
 
     def _extras(self, trees: list[Drawing | Outline]) -> tuple[str, ...]:
         """Every output carries its own script, so it leaves out the parts that it cannot use."""

@@ -5,14 +5,15 @@ const KEYS = {
   ArrowRight: "next", ArrowLeft: "back", ArrowDown: "over", ArrowUp: "out",
   Home: "first", End: "last", " ": "play", "+": "faster", "=": "faster", "-": "slower", f: "screen",
 };
-// On a full screen, the player is magnified until it is about this many of its own pixels.
-const LECTURE_WIDTH = 1120, LECTURE_HEIGHT = 660;
+// In large type, the player is magnified until it is about this many of its own pixels.
+const LECTURE_WIDTH = 960, LECTURE_HEIGHT = 580;
+const NARROW_WIDTH = 700;
 const MENU_KEYS = ["ArrowDown", "ArrowUp", "Enter"];
 
 class Player {
   constructor(data, root) {
     const timeline = new Timeline(data), { calls, steps } = timeline;
-    Object.assign(this, { data, root, timeline, calls, steps, timer: null, panels: [] });
+    Object.assign(this, { data, root, timeline, calls, steps, host: root.getRootNode().host, timer: null, panels: [] });
     this.end = this.steps.length - 1;
     this.slider = this.find("input");
     this.slider.max = this.end;
@@ -24,20 +25,40 @@ class Player {
     for (const name of data.offered) this.addPanel(name);
     root.addEventListener("click", event => this.onClick(event));
     root.addEventListener("keydown", event => this.onKey(event));
+    root.addEventListener("fullscreenchange", () => this.onResize());
     this.slider.oninput = () => this.jump(this.slider.valueAsNumber);
     this.find("[data-do=screen]").hidden = !document.fullscreenEnabled;
-    this.show(data.start);
-    this.arrange();
+    this.show(this.askedStep ?? data.start);
+    this.onResize();
+    new MutationObserver(() => this.onAttribute()).observe(this.host, { attributeFilter: ["data-step", "data-large"] });
     // The page may lay the player out later, and only then can a panel scroll to its place.
-    new ResizeObserver(() => this.onResize()).observe(root);
+    new ResizeObserver(() => requestAnimationFrame(() => this.onResize())).observe(root);
   }
 
   get isFullScreen() {
     return this.root.getRootNode().fullscreenElement === this.root;
   }
 
+  get isLarge() {
+    // A phone has no room to magnify anything, so there the panels keep their usual heights.
+    const hasRoom = this.host.clientWidth >= NARROW_WIDTH;
+    return this.isFullScreen || "large" in this.host.dataset && hasRoom;
+  }
+
+  // The step that the page asks for in `data-step`, which counts from 1, as the counter does.
+  get askedStep() {
+    const step = parseInt(this.host.dataset.step);
+    return Number.isNaN(step) ? null : step - 1;
+  }
+
+  onAttribute() {
+    if (this.askedStep !== this.at) this.jump(this.askedStep ?? this.at);
+    if (this.isLarge !== this.root.matches(".large")) this.onResize();
+  }
+
   onResize() {
-    const zoom = Math.min(innerWidth / LECTURE_WIDTH, innerHeight / LECTURE_HEIGHT);
+    this.root.classList.toggle("large", this.isLarge);
+    const zoom = Math.min(this.root.clientWidth / LECTURE_WIDTH, this.root.clientHeight / LECTURE_HEIGHT);
     this.root.style.setProperty("--zoom", Math.max(zoom, 1));
     this.find("[data-do=screen]").ariaPressed = this.isFullScreen;
     this.arrange();
@@ -57,14 +78,14 @@ class Player {
     this.find("[data-do=screen]").before(toggle);
   }
 
-  // Panels flow in rows. But objects, or any drawing on a full screen, take the room that the
+  // Panels flow in rows. But objects, or any drawing in large type, take the room that the
   // text does not need: above it if they are long and low, and otherwise beside it.
   arrange() {
     const drawings = [...this.root.querySelectorAll(".drawings > :not([hidden])")];
     const measure = (section, name) => parseFloat(section.style.getPropertyValue(name));
     const isLow = section => measure(section, "--width") > Math.max(2.4 * measure(section, "--height"), 400);
-    const leads = drawings.some(section => this.isFullScreen || section.matches(".objects"));
-    const isStacked = drawings.every(isLow) || this.root.clientWidth < 700;
+    const leads = drawings.some(section => this.isLarge || section.matches(".objects"));
+    const isStacked = drawings.every(isLow) || this.root.clientWidth < NARROW_WIDTH;
     this.find(".panels").className = `panels ${!leads ? "flowing" : isStacked ? "stacked" : "beside"}`;
     this.showPanels();
   }
@@ -83,6 +104,9 @@ class Player {
       button.ariaDisabled = target === this.at;
     }
     this.showPanels();
+    const detail = { step: this.at + 1, steps: this.end + 1 };
+    this.host.dataset.step = detail.step;
+    this.host.dispatchEvent(new CustomEvent("stepchange", { detail, bubbles: true }));
   }
 
   showPanels() {
@@ -174,7 +198,7 @@ class Player {
   // Hands the arrow keys back to the notebook.
   leave(focused) {
     focused.blur();
-    this.root.getRootNode().host.closest(".jp-Cell")?.focus({ preventScroll: true });
+    this.host.closest(".jp-Cell")?.focus({ preventScroll: true });
   }
 }
 

@@ -14,7 +14,7 @@ function scrollNeeded(body, element) {
   const outer = body.getBoundingClientRect(), inner = element.getBoundingClientRect();
   const offCentre = (start, end) => inner[start] < outer[start] || inner[end] > outer[end]
     ? (inner[start] + inner[end] - outer[start] - outer[end]) / 2 : 0;
-  const zoom = body.currentCSSZoom ?? 1;
+  const zoom = outer.width / body.offsetWidth || 1;
   return [offCentre("left", "right") / zoom, offCentre("top", "bottom") / zoom];
 }
 
@@ -23,11 +23,27 @@ function reveal(body, element) {
   if (element) body.scrollBy(...scrollNeeded(body, element));
 }
 
-function codePanel({ data }, body) {
-  const listings = data.listings.map(lines => make("div", "listing", ...lines.map((pieces, at) => {
+// For each function, the steps at which each of its lines is the current one.
+function stepsByLine({ data, steps }) {
+  const found = data.listings.map(lines => lines.map(() => []));
+  steps.forEach(({ action, frame }, at) => action !== END && frame && found[frame.call.source][frame.line - 1]?.push(at));
+  return found;
+}
+
+function codePanel(player, body) {
+  const visits = stepsByLine(player);
+  // A click runs to the line's next step, or to its first if it has no more. A drag only selects.
+  function runTo(steps) {
+    if (!String(getSelection())) player.jump(steps.find(at => at > player.at) ?? steps[0]);
+  }
+  const listings = player.data.listings.map((lines, source) => make("div", "listing", ...lines.map((pieces, at) => {
     const line = make("div", "line", ...pieces.map(([kind, text]) => make("span", kind, text)));
     line.dataset.number = at + 1;
     line.style.setProperty("--indent", `${Math.max(line.textContent.search(/\S/), 0)}ch`);
+    if (visits[source][at].length) {
+      line.classList.add("reached");
+      line.onclick = () => runTo(visits[source][at]);
+    }
     return line;
   })));
   body.append(...listings);

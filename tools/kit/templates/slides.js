@@ -67,18 +67,14 @@ function fill(slide, blocks) {
   return 1;
 }
 
-// A player has a layout for a full screen. Here it is told that the slide is one.
+// A player fills its slide, in the largest type at which its panels fit.
 function fillWithPlayer(slide, blocks) {
   const block = blocks.at(-1);
   slide.querySelector(".column").append(...blocks);
-  const shadow = block.querySelector(".coursework-player").shadowRoot, player = shadow.querySelector(".player");
-  const style = shadow.querySelector("style");
-  style.textContent = style.textContent.replaceAll(".player:fullscreen", ".player.player") +
-    ".player{height:100%;max-width:none;margin:0}.player:not(:fullscreen){--zoom:var(--slide-zoom)!important}" +
-    ".player.player{border:2px solid #ccd}.player.player:focus-within{border-color:var(--blue)}.screen{display:none}" +
-    ".player.player .stacked>.texts{max-height:60%}" +
-    ".beside:not(:has(.texts>:not([hidden])))>.drawings{flex-direction:row;>section[class]{flex:1 1 0}}";
-  Object.defineProperty(shadow, "fullscreenElement", { value: player });
+  const host = block.querySelector(".coursework-player"), shadow = host.shadowRoot;
+  host.dataset.large = "";
+  shadow.querySelector("style").textContent += ".player:not(:fullscreen){--zoom:var(--slide-zoom)!important}" +
+    ".player{border:2px solid #ccd}.player:focus-within{border-color:var(--blue)}.screen{display:none}";
   const isCramped = section => {
     const body = section.querySelector(".body"), size = name => parseFloat(section.style.getPropertyValue(name));
     return section.matches(".code") ? body.scrollHeight > body.clientHeight : size("--height") > body.clientHeight || size("--width") > body.clientWidth;
