@@ -1,26 +1,29 @@
-"""Turtle graphics, for recursive drawings such as the Koch curve."""
+"""Turtle graphics, with the commands of Python's own `turtle` module, drawn as SVG.
 
-import math
+A turtle keeps its drawing as a list of finished SVG elements, and the path that it is drawing.
+The list only grows at its end, so a step of a player costs one path and not the whole drawing.
+"""
+
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from numbers import Real
-from typing import Any
+from typing import Any, Self
 
-from coursework.pictures.svg import BLUE, GREEN, Picture, Pictured
-from coursework.support import InputError, InputTypeError, LimitError, counted, quoted
+from coursework.pictures.colours import svg_colour
+from coursework.pictures.navigator import Navigator, finite
+from coursework.pictures.svg import BLUE, GREEN, Picture, Pictured, box, text_width, words
+from coursework.support import LimitError, counted
 
 MAX_LINES = 200_000
-MAX_DISTANCE = 100_000  # from where it starts
-# A player stores each stroke once, so a step costs it one stroke and not the whole drawing.
 LINES_IN_A_STROKE = 24
 BODY = 10  # the turtle's reach from its position
+WIDTH = 2
 PEN = f'fill="none" stroke="{BLUE}" stroke-width="2" stroke-linecap="round" stroke-linejoin="round"'
 
 Segment = tuple[complex, complex]  # the two ends of a line, each as x + yj
 
 
-class Turtle(Pictured):
+class Turtle(Navigator, Pictured):
     """A pen that starts at (0, 0), facing right. Distances are in pixels, and angles in degrees.
 
     >>> turtle = Turtle()
@@ -29,39 +32,61 @@ class Turtle(Pictured):
     <Turtle at (30, 40), heading 90°, 2 lines drawn>
     """
 
+    _width: float = WIDTH
+    _pen_colour = _fill_colour = BLUE
+    _colour_scale: float = 1
+    _paper = ""  # transparent, until a colour is chosen that may not suit a dark page
+    _outline: list[str] | None = None  # the corners of the shape being filled
+    _fill_index = 0  # a fill goes under the lines of its outline
+
     def __init__(self) -> None:
-        self.x = self.y = 0.0
-        self.heading = 0.0
         self.is_down = True
         self.lines = 0
-        self._strokes: list[str] = []  # finished SVG paths
-        self._path = ""  # the data of the one being drawn
+        self._strokes: list[str] = []  # finished SVG elements
+        self._path = ""  # the data of the path being drawn
         self._pen_was_lifted = False
         self._bounds = (0.0, 0.0, 0.0, 0.0)  # left, bottom, right, top
 
-    def forward(self, distance: float) -> None:
-        """Move ahead, drawing a line if the pen is down."""
-        distance, angle = _number(distance, "A distance"), math.radians(self.heading)
-        x, y = self.x + distance * math.cos(angle), self.y + distance * math.sin(angle)
-        if max(abs(x), abs(y)) > MAX_DISTANCE:
-            raise LimitError(f"A turtle stays within {MAX_DISTANCE:,} pixels of where it started.")
+    def _move_to(self, x: float, y: float) -> None:
+        if self.is_down and self.lines == MAX_LINES:
+            raise LimitError(f"A turtle draws up to {MAX_LINES:,} lines. Draw fewer levels.")
+        start = self.x, self.y
+        super()._move_to(x, y)
+        self._include(max(self._width - WIDTH, 0) / 2)
+        if self._outline:
+            self._outline.append(_pair(x, y))
         if self.is_down:
-            self._draw_to(x, y)
-        self.x, self.y = x, y
+            if self._pen_was_lifted or not self._path:
+                self._path += f"M{_pair(*start)}"
+            self._path += f" {_pair(x, y)}"
+            self._pen_was_lifted = False
+            self.lines += 1
+            if self.lines % LINES_IN_A_STROKE == 0:
+                self._finish_stroke()
+
+    def _include(self, reach: float) -> None:
+        """Enlarge the picture to hold everything within `reach` of the turtle."""
         left, bottom, right, top = self._bounds
-        self._bounds = min(left, x), min(bottom, y), max(right, x), max(top, y)
+        x, y = self.x, self.y
+        self._bounds = (
+            min(left, x - reach),
+            min(bottom, y - reach),
+            max(right, x + reach),
+            max(top, y + reach),
+        )
 
-    def backward(self, distance: float) -> None:
-        """Move back, without turning."""
-        self.forward(-_number(distance, "A distance"))
+    def _stroke(self) -> str:
+        """Return the path being drawn as an SVG element."""
+        colour = f' stroke="{self._pen_colour}"' * (self._pen_colour != BLUE)
+        width = f' stroke-width="{self._width:g}"' * (self._width != WIDTH)
+        # A thin line stays visible when a large drawing is scaled down.
+        scaling = ' vector-effect="non-scaling-stroke"' * (self._width <= WIDTH)
+        return f'<path d="{self._path}"{scaling}{colour}{width}/>' if self._path else ""
 
-    def left(self, angle: float) -> None:
-        """Turn anticlockwise."""
-        self.heading = (self.heading + _number(angle, "An angle")) % 360
-
-    def right(self, angle: float) -> None:
-        """Turn clockwise."""
-        self.left(-_number(angle, "An angle"))
+    def _finish_stroke(self) -> None:
+        if self._path:
+            self._strokes.append(self._stroke())
+            self._path = ""
 
     def penup(self) -> None:
         """Move without drawing, from now on."""
@@ -71,21 +96,119 @@ class Turtle(Pictured):
         """Draw again."""
         self.is_down = True
 
-    def _draw_to(self, x: float, y: float) -> None:
-        if self.lines == MAX_LINES:
-            raise LimitError(f"A turtle draws up to {MAX_LINES:,} lines. Draw fewer levels.")
-        if self._pen_was_lifted or not self._path:
-            self._path += f"M{_short(self.x)} {_short(-self.y)}"
-        self._path += f" {_short(x)} {_short(-y)}"
-        self._pen_was_lifted = False
-        self.lines += 1
-        if self.lines % LINES_IN_A_STROKE == 0:
-            self._strokes.append(_stroke(self._path))
-            self._path = ""
+    def isdown(self) -> bool:
+        return self.is_down
+
+    def pensize(self, width: float | None = None) -> float | None:
+        """Set the `width` of the lines to come or, with no argument, return it."""
+        if width is None:
+            return self._width
+        self._finish_stroke()
+        self._width = abs(finite(width, "A width"))
+        return None
+
+    def pencolor(self, *colour: Any) -> str | None:
+        """Set the `colour` of the lines to come or, with no argument, return it."""
+        if not colour:
+            return self._pen_colour
+        self._finish_stroke()
+        self._pen_colour = self._chosen(colour)
+        return None
+
+    def fillcolor(self, *colour: Any) -> str | None:
+        """Set the `colour` of fills or, with no argument, return it."""
+        if not colour:
+            return self._fill_colour
+        self._fill_colour = self._chosen(colour)
+        return None
+
+    def color(self, *colours: Any) -> tuple[str, str] | None:
+        """Set the pen's and the fill's colour, to one colour or to two. Or return them both."""
+        if not colours:
+            return self._pen_colour, self._fill_colour
+        pen, fill = colours if len(colours) == 2 else [_one(colours)] * 2
+        self.pencolor(pen)
+        self.fillcolor(fill)
+        return None
+
+    def bgcolor(self, *colour: Any) -> None:
+        """Set the `colour` of the paper."""
+        self._paper = self._chosen(colour)
+
+    def colormode(self, cmode: float) -> None:
+        """Read colours of three numbers on a scale from 0 to `cmode`, which is 1 or 255."""
+        self._colour_scale = 255 if cmode == 255 else 1
+
+    def _chosen(self, arguments: Sequence[Any]) -> str:
+        """Return the SVG colour that `arguments` name, and make the paper white if it has none."""
+        colour = svg_colour(_one(arguments), self._colour_scale)
+        self._paper = self._paper or "white"
+        return colour
+
+    def begin_fill(self) -> None:
+        """Start the outline of a shape here."""
+        self._finish_stroke()
+        self._outline, self._fill_index = [_pair(self.x, self.y)], len(self._strokes)
+
+    def end_fill(self) -> None:
+        """Fill the shape that the turtle has gone round since `begin_fill`."""
+        if self._outline:
+            style = f'fill="{self._fill_colour}" fill-rule="evenodd" stroke="none"'
+            shape = f'<polygon points="{" ".join(self._outline)}" {style}/>'
+            self._strokes.insert(self._fill_index, shape)
+        self._outline = None
+
+    def filling(self) -> bool:
+        return bool(self._outline)
+
+    def dot(self, size: Any = None, *colour: Any) -> None:
+        """Draw a disc whose diameter is `size`, in `colour` or else in the pen's."""
+        if isinstance(size, str | tuple):
+            size, colour = None, (size,)
+        radius = abs(finite(size or max(self._width + 4, 2 * self._width), "A size")) / 2
+        fill = self._chosen(colour) if colour else self._pen_colour
+        centre = f'cx="{_short(self.x)}" cy="{_short(-self.y)}"'
+        self._add(f'<circle {centre} r="{radius:g}" fill="{fill}" stroke="none"/>', radius)
+
+    def write(self, arg: object, move: bool = False, align: str = "left", font: Any = None) -> None:
+        """Write `arg` as text just above the turtle, in the course's font."""
+        width = text_width(str(arg))
+        shift = {"left": width / 2, "right": -width / 2}.get(align, 0)
+        style = f'fill="{self._pen_colour}" stroke="none"'
+        self._add(words(self.x + shift, -self.y - 9, str(arg), style), max(width, 18))
+        if move:
+            self.setx(self.x + shift + width / 2)
+
+    def _add(self, element: str, reach: float) -> None:
+        """Draw an SVG `element`, which lies within `reach` of the turtle, over all else."""
+        self._finish_stroke()
+        self._strokes.append(element)
+        self._include(reach)
+
+    def clear(self) -> None:
+        """Erase the drawing, and stay in place."""
+        self._strokes, self._path, self._outline, self.lines = [], "", None, 0
+
+    def reset(self) -> None:
+        """Erase the drawing, and start again as a new turtle."""
+        vars(self).clear()
+        Turtle.__init__(self)
+
+    def getscreen(self) -> Self:
+        """Return the turtle itself, which also takes the commands of its screen."""
+        return self
+
+    def speed(self, *_: object, **__: object) -> None:
+        """Do nothing: the player sets the pace, and the picture is as large as the drawing."""
+
+    hideturtle = ht = showturtle = st = shape = shapesize = turtlesize = speed
+    tracer = delay = update = done = mainloop = exitonclick = speed
+    title = setup = screensize = setworldcoordinates = speed
+    pu, up, pd, down, width = penup, penup, pendown, pendown, pensize
 
     def segments(self) -> list[Segment]:
-        """The lines drawn so far that have a length, in order, to a tenth of a pixel."""
-        paths = re.findall(r' d="(.*?)"', "".join([*self._strokes, _stroke(self._path)]))
+        """Return the lines drawn so far that have a length, in order, to a tenth of a pixel."""
+        paths = re.findall(r'<path d="(.*?)"', "".join([*self._strokes, self._stroke()]))
         segments: list[Segment] = []
         for run in "".join(paths).split("M"):
             numbers = list(map(float, run.split()))
@@ -94,47 +217,53 @@ class Turtle(Pictured):
         return segments
 
     def picture(self) -> Picture:
-        """The drawing so far, and the turtle."""
-        left, bottom, right, top = (round(edge) for edge in self._bounds)
-        origin = BODY - left, BODY + top
-        place = f"translate({_short(self.x)} {_short(-self.y)})rotate({_short(-self.heading)})"
-        parts = (
-            f'<g transform="translate({origin[0]} {origin[1]})">',
-            f"<g {PEN}>",
-            *self._strokes,
-            _stroke(self._path),
-            f'</g><g fill="{GREEN}">',
-            f'<path d="M10 0L-6 6l3-6-3-6z" transform="{place}"/>',
-            "</g></g>",
-        )
-        width, height = right - left + 2 * BODY, top - bottom + 2 * BODY
-        return Picture(width, height, parts, f"A turtle {self._state()}.", origin)
+        """Return a picture of the drawing so far, and of the turtle."""
+        return drawing([self])
 
     def _state(self) -> str:
         lines = f"{counted(self.lines, 'line')} drawn"
-        return f"at ({_short(self.x)}, {_short(self.y)}), heading {_short(self.heading)}°, {lines}"
+        return f"at ({_short(self.x)}, {_short(self.y)}), heading {_short(self.angle)}°, {lines}"
 
     def __repr__(self) -> str:
         return f"<Turtle {self._state()}>"
 
 
+def drawing(turtles: Sequence[Turtle]) -> Picture:
+    """Return one picture of the `turtles`, with all that they have drawn."""
+    lefts, bottoms, rights, tops = zip(*(turtle._bounds for turtle in turtles), strict=True)
+    left, bottom, right, top = map(round, (min(lefts), min(bottoms), max(rights), max(tops)))
+    width, height = right - left + 2 * BODY, top - bottom + 2 * BODY
+    origin = BODY - left, BODY + top
+    papers = [turtle._paper for turtle in turtles if turtle._paper]
+    parts = [box(0, 0, width, height, f'fill="{paper}"', radius=4) for paper in papers[:1]]
+    parts += [f'<g transform="translate({origin[0]} {origin[1]})">', f"<g {PEN}>"]
+    for turtle in turtles:
+        parts += [*turtle._strokes, turtle._stroke()]
+    parts += [f'</g><g fill="{GREEN}">', *map(_body, turtles), "</g></g>"]
+    alt = " ".join(f"A turtle {turtle._state()}." for turtle in turtles)
+    return Picture(width, height, tuple(parts), alt, origin)
+
+
 def turtle_view(variables: Mapping[str, Any]) -> Picture | None:
-    """A view of the first turtle among the variables."""
-    turtles = (value for value in variables.values() if isinstance(value, Turtle))
-    return next((turtle.picture() for turtle in turtles), None)
+    """Return one picture of all the turtles among `variables`, or None if there is none."""
+    turtles = {id(value): value for value in variables.values() if isinstance(value, Turtle)}
+    return drawing(list(turtles.values())) if turtles else None
 
 
-def _stroke(path: str) -> str:
-    return f'<path d="{path}" vector-effect="non-scaling-stroke"/>' if path else ""
+def _body(turtle: Turtle) -> str:
+    place = f"translate({_pair(turtle.x, turtle.y)})rotate({_short(-turtle.angle)})"
+    return f'<path d="M10 0L-6 6l3-6-3-6z" transform="{place}"/>'
+
+
+def _one(arguments: Sequence[Any]) -> Any:
+    """Return the colour in `arguments`, which are one colour or its three numbers."""
+    return arguments[0] if len(arguments) == 1 else arguments
+
+
+def _pair(x: float, y: float) -> str:
+    """Return a point as SVG writes it, where y grows downwards."""
+    return f"{_short(x)} {_short(-y)}"
 
 
 def _short(number: float) -> str:
     return f"{round(number, 1) + 0:.7g}"  # adding 0 turns -0.0 into 0.0
-
-
-def _number(value: object, name: str) -> float:
-    if not isinstance(value, Real):
-        raise InputTypeError(f"{name} must be a number, not {quoted(value)}.")
-    if not abs(value) < 1e300:  # type: ignore[operator]
-        raise InputError(f"{name} must be a finite number, not {quoted(value)}.")
-    return float(value)

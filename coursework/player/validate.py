@@ -31,7 +31,7 @@ MAX_TOTAL_PARTS = 20_000_000
 # plain shapes: no scripts, styles, links, images or references.
 _SHAPE = "g|rect|circle|ellipse|line|path|polygon|polyline|text|tspan"
 _PROPERTY = (
-    "[cdr]?[xy]|[xy][12]|[dr]|points|width|height|transform|opacity|fill(?:-opacity)?"
+    "[cdr]?[xy]|[xy][12]|[dr]|points|width|height|transform|opacity|fill(?:-opacity|-rule)?"
     "|stroke(?:-(?:width|opacity|dasharray|linecap|linejoin))?"
     "|font-(?:size|weight|style)|text-anchor|vector-effect"
 )

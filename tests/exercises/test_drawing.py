@@ -77,7 +77,7 @@ def drawn(walk, tilt):
     turtle = Turtle()
     for quarter, length, is_down in walk:
         turtle.pendown() if is_down else turtle.penup()
-        turtle.left(tilt + 90 * quarter - turtle.heading)
+        turtle.setheading(tilt + 90 * quarter)
         turtle.forward(7 * length)
     return turtle
 

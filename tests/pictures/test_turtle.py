@@ -1,11 +1,18 @@
+import importlib
 import math
 import re
+import sys
 from itertools import pairwise
+from unittest import mock
+from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from coursework import CourseworkError
-from coursework.pictures import Turtle
+from coursework import CourseworkError, trace
+from coursework.pictures import Turtle, turtle_view
+from coursework.player import Player
 
 
 def koch(turtle, length, depth):
@@ -53,3 +60,95 @@ def test_a_bad_distance_is_refused_and_moves_nothing(distance):
     with pytest.raises(CourseworkError):
         turtle.forward(distance)
     assert repr(turtle) == repr(Turtle())
+
+
+@pytest.fixture(scope="module")
+def standard_navigator():
+    """The standard library's geometry. Its module imports Tk, which the geometry never uses."""
+    with mock.patch.dict(sys.modules, tkinter=mock.MagicMock(Frame=object, Tk=object, Canvas=object)):
+        return importlib.import_module("turtle").TNavigator
+
+
+numbers = st.integers(-400, 400) | st.floats(-400, 400).map(lambda number: round(number, 3))
+commands = st.one_of(
+    st.tuples(st.sampled_from(["fd", "bk", "back", "lt", "rt", "seth", "setx", "sety"]), numbers),
+    st.tuples(st.sampled_from(["goto", "setpos", "setposition", "circle"]), numbers, numbers),
+    st.tuples(st.just("goto"), st.tuples(numbers, numbers)),
+    st.tuples(st.just("circle"), numbers),
+    st.tuples(st.just("circle"), numbers, st.none() | numbers, st.integers(1, 9)),
+    st.just(("home",)),
+)
+
+
+@given(program=st.lists(commands, max_size=12))
+def test_it_goes_where_the_standard_turtle_goes(standard_navigator, program):
+    class Tracked(standard_navigator):
+        def _goto(self, end):
+            path.append((complex(*self.position()), complex(*end)))
+            super()._goto(end)
+
+    path, ours, theirs = [], Turtle(), Tracked()
+    for name, *arguments in program:
+        getattr(ours, name)(*arguments)
+        getattr(theirs, name)(*arguments)
+        assert ours.pos() == pytest.approx(theirs.pos(), abs=1e-6)
+        assert abs((ours.heading() - theirs.heading() + 180) % 360 - 180) < 1e-6
+    assert ours.distance(3, 500) == pytest.approx(theirs.distance(3, 500))
+    assert ours.towards((3.5, 9000)) == pytest.approx(theirs.towards((3.5, 9000)))
+    assert ours.lines == len(path)
+    corners = [0j, *(end for _, end in ours.segments())]
+    assert all(min(abs(end - corner) for corner in corners) < 0.08 for _, end in path)
+
+
+def test_a_position_is_a_vector_that_can_be_gone_back_to():
+    turtle = Turtle()
+    turtle.goto(30, 40)
+    here = turtle.position()
+    assert (abs(here), (here + (10, 0)) * 0.5, 2 * here - here) == (50, (20, 20), (30, 40))  # noqa: RUF005
+    turtle.home()
+    turtle.setpos(here)
+    assert (turtle.xcor(), turtle.ycor()) == (30, 40)
+
+
+def test_a_fill_lies_under_its_outline_and_over_what_came_before():
+    turtle = Turtle()
+    turtle.speed(0)
+    turtle.getscreen().tracer(0, 0)
+    turtle.dot(8, "Light Blue")
+    turtle.color("black", (1, 0, 0))
+    turtle.width(5)
+    turtle.begin_fill()
+    for corner in (40, 0), (0, 30), (0, 0):
+        turtle.goto(corner)
+    turtle.end_fill()
+    turtle.write("<b>")
+    shapes = ElementTree.fromstring(turtle.picture().svg).iter()
+    paper, dot, fill, outline, text, _ = (each for each in shapes if each.tag not in ("svg", "g"))
+    assert (paper.get("fill"), dot.get("fill"), dot.get("r")) == ("white", "lightblue", "4")
+    assert (fill.get("fill"), fill.get("points")) == ("#ff0000", "0 0 40 0 0 -30 0 0")
+    assert (outline.get("stroke"), outline.get("stroke-width"), text.text) == ("black", "5", "<b>")
+
+
+def test_a_coloured_drawing_travels_in_a_recording():
+    def flag(turtle):
+        turtle.colormode(255)
+        turtle.fillcolor(0, 128, 255)
+        turtle.begin_fill()
+        turtle.circle(20)
+        turtle.end_fill()
+
+    assert "#0080ff" in Player.from_json(trace(flag, Turtle()).frames().to_json()).html
+
+
+@pytest.mark.parametrize("colour", ["gren", '"><script>', (2, 0, 0), (1, 0), None])
+def test_a_bad_colour_is_refused(colour):
+    with pytest.raises(CourseworkError, match="is not a colour"):
+        Turtle().pencolor(colour)
+
+
+def test_two_turtles_share_one_picture():
+    first, second = Turtle(), Turtle()
+    first.forward(100)
+    second.sety(-50)
+    picture = turtle_view({"a": first, "again": first, "b": second})
+    assert (picture.width, picture.height, picture.alt.count("A turtle")) == (120, 70, 2)
