@@ -7,7 +7,7 @@ more inputs than a check can afford. A variant that no input tells from the mode
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import chain, product
 from textwrap import dedent
 from typing import NamedTuple
@@ -22,17 +22,17 @@ from coursework.exercises.definition import (
     WriteGrammar,
     run_cell,
 )
-from coursework.exercises.fuzzer import wider_inputs
+from coursework.exercises.fuzzer import unusual_inputs, wider_inputs
 from coursework.exercises.judgement import judge
-from coursework.exercises.judgement.compare import shown
-from coursework.exercises.mutation import Listing, edits
+from coursework.exercises.judgement.compare import difference, shown
+from coursework.exercises.mutation import Listing, assumptions, edits
 from coursework.exercises.observer import observe
 from coursework.exercises.registry import find
 from coursework.exercises.repair.bench import Bench
 from coursework.exercises.repair.namespace import Stopped
 from coursework.exercises.repair.trial import Trial
 from coursework.exercises.report import Report
-from coursework.exercises.values import encode, size_of
+from coursework.exercises.values import decode, encode, size_of
 from coursework.grammars import Grammar
 from coursework.grammars.analysis import is_terminal, without_groups
 from coursework.support import CourseworkError, collector_paused, require_text
@@ -119,6 +119,7 @@ def audit(exercise: str | Exercise, model_answer: str, wrong: Iterable[str] = ()
         _check_model(found, model)
         with collector_paused():
             if isinstance(found, WriteFunction):
+                _check_pitfalls(found)
                 return _audit(found, _FunctionVariants(found, model), by_hand)
             if isinstance(found, WriteGrammar):
                 return _audit(found, _GrammarVariants(found, model), by_hand)
@@ -139,6 +140,20 @@ def _check_model(exercise: Exercise, model: str) -> None:
         raise ExerciseError(exercise.name, f"the model answer is refused.\n{report.text()}")
     if isinstance(exercise, FixBug) and _report(exercise, exercise.starter).passed:
         raise ExerciseError(exercise.name, "the starter passes, with its bug.")
+
+
+def _check_pitfalls(exercise: WriteFunction) -> None:
+    """Raise `ExerciseError` if a pitfall's oracle is right on every visible input, or fails."""
+    cases = exercise.cases()
+    for sentence, oracle in exercise.pitfalls.items():
+        results = (decode(exercise.result_of(oracle, case)) for case in cases)
+        try:
+            remarks = map(partial(difference, exercise), cases, results)
+            fault = "is right on every input" * all(remark is None for remark in remarks)
+        except Exception as error:
+            fault = f"raises {error!r}"
+        if fault:
+            raise ExerciseError(exercise.name, f"the oracle of the pitfall {sentence!r} {fault}.")
 
 
 def _report(exercise: Exercise, source: str, brief: bool = True) -> Report:
@@ -198,6 +213,18 @@ class _FunctionVariants:
         for edit in edits(self.listing):
             if edit.cost <= MAX_EDIT_COST:
                 yield self.listing.apply(edit), partial(self.listing.difference, edit)
+        for edit in assumptions(self.listing):
+            self.wider = self.unusual
+            yield self.listing.apply(edit), partial(self.listing.difference, edit)
+
+    @cached_property
+    def unusual(self) -> list[int]:
+        found = []
+        for at in map(self.bench.add, unusual_inputs(self.exercise)):
+            with suppress(Stopped, ExerciseError):
+                self.cost(at, MAX_INPUT_STEPS)
+                found.append(at)
+        return found
 
     def cost(self, at: int, max_steps: int, max_cost: int | None = None) -> int:
         """The model's steps, and something for the size of its result, which must be right.

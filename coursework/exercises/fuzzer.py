@@ -1,17 +1,24 @@
 """Far more inputs for an exercise, and wider ones, bred from its own by small random changes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from random import Random
 from typing import Any
 
 from coursework.exercises.definition import Arguments, WriteFunction
-from coursework.exercises.values import decode, encode, is_object, parts_of, size_of
+from coursework.exercises.values import Json, decode, encode, is_object, parts_of, size_of
 from coursework.support import attributes_of
 
 SEEDS = 20
 ATTEMPTS = 6_000
 MAX_CHANGES = 4
+UNUSUAL_SAMPLE = 12
+UNUSUAL_VALUES: tuple[Callable[[int], float], ...] = (
+    lambda number: number * 10**12,
+    lambda number: number * -(10**12),
+    lambda number: number - 10**12,
+    lambda number: number + 0.5,
+)
 SPARE_SIZE = 2  # beyond the largest input, since an oracle may be exponential
 
 
@@ -41,6 +48,30 @@ def wider_inputs(exercise: WriteFunction) -> Iterator[tuple[Arguments, bool]]:
         if fits and _is_allowed(exercise, child) and is_new(child):
             parents.append(child)
             yield child, is_free
+
+
+def unusual_inputs(exercise: WriteFunction) -> Iterator[Arguments]:
+    """Yield inputs of `exercise` with the integers inside them made huge, negative or fractional.
+
+    An argument that is itself an integer stays as it is, since it usually sets the size.
+    """
+    cases = exercise.cases()
+    for case in cases[:: 1 + len(cases) // UNUSUAL_SAMPLE]:
+        for change in UNUSUAL_VALUES:
+            data = [
+                each if type(each) is int else _mapped(each, change) for each in encode([*case])
+            ]
+            if _is_allowed(exercise, changed := tuple(decode(data, exercise.classes))):
+                yield changed
+
+
+def _mapped(data: Json, change: Callable[[int], float]) -> Json:
+    """Return the encoded value `data`, with `change` applied to each integer in it."""
+    if isinstance(data, list):
+        return [_mapped(item, change) for item in data]
+    if isinstance(data, dict) and "ref" not in data:
+        return {key: _mapped(part, change) for key, part in data.items()}
+    return encode(change(data)) if type(data) is int else data
 
 
 def _is_allowed(exercise: WriteFunction, case: Arguments) -> bool:

@@ -19,12 +19,12 @@ from coursework.exercises.mutation.compound import compound_edits
 from coursework.exercises.mutation.context import CHOICES, expression_roles, statement_roles
 from coursework.exercises.mutation.expressions import options
 from coursework.exercises.mutation.listing import Code, Edit, Listing
-from coursework.exercises.mutation.patterns import alternatives, fit
-from coursework.exercises.mutation.rules import EXPRESSION_RULES, STATEMENT_RULES, Rule
+from coursework.exercises.mutation.patterns import alternatives, fit, rewritten
+from coursework.exercises.mutation.rules import ASSUMPTIONS, EXPRESSION_RULES, STATEMENT_RULES, Rule
 from coursework.exercises.mutation.state import state_edits
 from coursework.exercises.mutation.statements import statement_edits
 
-__all__ = ["Edit", "Listing", "compound_edits", "edits"]
+__all__ = ["Edit", "Listing", "assumptions", "compound_edits", "edits"]
 
 MAX_REPEATS = 6
 MAX_REPEATED_COST = 5.2  # a rarer slip is not looked for in several places at once
@@ -41,6 +41,13 @@ def edits(listing: Listing) -> list[Edit]:
     for edit in sorted([*single, *_repeated(listing, single)], key=lambda edit: edit.cost):
         distinct.setdefault(edit.splices, edit)
     return list(distinct.values())
+
+
+def assumptions(listing: Listing) -> Iterator[Edit]:
+    """Yield the edits that assume something of the values, such as that 999999 is a bound."""
+    for node in listing.expressions:
+        for new in rewritten(listing, node, ASSUMPTIONS):
+            yield Edit("value", 1, node, (listing.instead(node, new),))
 
 
 def _expression_edits(listing: Listing, node: ast.expr) -> Iterator[Edit]:

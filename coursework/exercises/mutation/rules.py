@@ -35,6 +35,20 @@ MERGERS = ("P = P + B", "P = P or B", "P = P and B", "P = P | B", "P = max(P, B)
 TURNS = ("TURTLE.left(90)", "TURTLE.right(90)", "TURTLE.left(180)")
 PENS = ("TURTLE.penup()", "TURTLE.pendown()")
 
+# Assumptions about values that right-looking answers make. Only the audit tries these.
+ASSUMPTIONS = {
+    "float('inf'); math.inf; inf": ["999999"],
+    "float('-inf')": ["-999999"],
+    "isinstance(A, list); isinstance(A, (list, tuple)); type(A) is list": ["type(A) is not int"],
+    "isinstance(A, (int, float))": ["isinstance(A, int)"],
+    "max(A, B)": ["max(A, B, -999999)"],
+    "min(A, B)": ["min(A, B, 999999)"],
+    "max(A)": ["max([*A, -999999])"],
+    "min(A)": ["min([*A, 999999])"],
+    "A if A > B else B; A if A >= B else B": ["max(A, B, -999999)"],
+    "A if A < B else B; A if A <= B else B": ["min(A, B, 999999)"],
+}
+
 EXPRESSION_RULES: dict[str, list[Rule]] = {
     "any": [
         # Tests
