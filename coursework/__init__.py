@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 from coursework.support import CourseworkError
 
 if TYPE_CHECKING:
-    from coursework.exercises import check, hint, progress, quiz
+    from coursework.exercises import check, hint, order_lines, practice, progress, quiz
     from coursework.tracing import trace
 
 __version__ = "0.2.0"
-__all__ = ["CourseworkError", "check", "hint", "progress", "quiz", "trace"]
+__all__ = ["CourseworkError", "check", "hint", "order_lines", "practice", "progress", "quiz", "trace"]
 
 
 def __getattr__(name: str) -> Any:

@@ -13,7 +13,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from coursework.exercises import Exercise, PredictTrace, find
+from coursework.exercises import Exercise, OrderLines, PredictTrace, find
 
 LESSONS = Path(__file__).parent.parent / "notebooks"
 METADATA = {
@@ -54,7 +54,8 @@ def write_tasks(notebook: nbformat.NotebookNode) -> list[str]:
                 starter = next(filter(_can_hold_starter, notebook.cells[at:]))
                 if "check(" in starter.source:
                     raise SystemExit(f"{exercise.name} needs a cell for its starter, above check.")
-                starter.source = exercise.starter
+                is_board = isinstance(exercise, OrderLines)
+                starter.source = f'order_lines("{exercise.name}")' if is_board else exercise.starter
                 names.append(exercise.name)
     return names
 

@@ -13,6 +13,8 @@ from coursework.exercises.definition import (
 )
 from coursework.exercises.judgement import judge
 from coursework.exercises.observer import observe
+from coursework.exercises.parsons import OrderLines, order_lines
+from coursework.exercises.practising import practice
 from coursework.exercises.progress_log import progress
 from coursework.exercises.quizzes import Quiz, quiz
 from coursework.exercises.registry import Lesson, find, lessons, register
@@ -23,6 +25,7 @@ __all__ = [
     "Exercise",
     "FixBug",
     "Lesson",
+    "OrderLines",
     "PredictTrace",
     "Quiz",
     "Report",
@@ -36,6 +39,8 @@ __all__ = [
     "judge",
     "lessons",
     "observe",
+    "order_lines",
+    "practice",
     "progress",
     "quiz",
     "register",

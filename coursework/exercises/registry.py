@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
+from random import Random
 from typing import Generic, Protocol, TypeVar
 
 from coursework.exercises.definition import COURSE, Exercise, QuietError
@@ -28,6 +29,7 @@ class Lesson:
     number: int
     exercises: Sequence[Exercise] = ()
     quizzes: Sequence[Named] = ()
+    families: Sequence[Callable[[Random], Named]] = ()  # each draws a quiz, for `practice`
 
     def __post_init__(self) -> None:
         require_int(self.number, "A lesson's number", minimum=1)

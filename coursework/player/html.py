@@ -38,9 +38,10 @@ MAX_COLOURED_LENGTH = 20_000  # of one function; a longer one stays plain
 
 # A widget that sets innerHTML runs no scripts, but it does load images.
 _BLANK = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
-_RUN_SCRIPT = (
+RUN_SCRIPT = (
+    f'<img width="0" height="0" alt="" src="{_BLANK}" onload="'
     "if(!this.parentNode.shadowRoot){const script=document.createElement('script');"
-    "script.text=this.previousElementSibling.text;this.after(script)}"
+    'script.text=this.previousElementSibling.text;this.after(script)}">'
 )
 _SUFFIXES = (".html", ".htm")  # any other name may be that of a notebook or a program
 _PAGE = """<!DOCTYPE html>
@@ -75,7 +76,7 @@ class Player:
             '<div class="coursework-player tex2jax_ignore mathjax_ignore">'
             f'<script type="application/json">{compact_json(self._data(trees))}</script>'
             f"<script>{_script(self._extras(trees))}</script>"
-            f'<img width="0" height="0" alt="" src="{_BLANK}" onload="{_RUN_SCRIPT}">{still}</div>'
+            f"{RUN_SCRIPT}{still}</div>"
         )
         if len(html.encode()) > MAX_HTML_BYTES:
             raise LimitError("This recording is too big to show. Trace a smaller input.")

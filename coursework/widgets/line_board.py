@@ -1,0 +1,63 @@
+"""The board of a Parsons problem: lines of code to put in order and indent.
+
+Its script only moves lines. It writes their arrangement into a hidden text box, from which Python
+builds the function and judges it.
+"""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from html import escape
+from importlib.resources import files
+
+import ipywidgets
+
+from coursework.player.html import RUN_SCRIPT
+from coursework.widgets.base import Code, Explorer, Part, as_html
+
+SCRIPT = files(__package__).joinpath("line_board.js").read_text(encoding="utf-8")
+MARKUP = files(__package__).joinpath("line_board.html").read_text(encoding="utf-8")
+
+Arrangement = list[tuple[int, int]]  # for each line in use, its index and its level of indentation
+
+
+class LineBoard(Explorer):
+    """Shows `lines` under a fixed `header`. Check calls `judge` with the code that they make.
+
+    `judge` returns HTML to show. `arrangement` is kept up to date as the lines move.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        header: str,
+        lines: Sequence[str],
+        judge: Callable[[str], str],
+        arrangement: Arrangement,
+    ) -> None:
+        self.title, self.header, self.lines = title, header, lines
+        self.judge, self.arrangement = judge, arrangement
+        data = escape(json.dumps({"header": header, "lines": lines, "arrangement": arrangement}))
+        script = f"<script>{SCRIPT}</script>{RUN_SCRIPT}"
+        board = ipywidgets.HTML(
+            f'<div data-board="{data}"><template>{MARKUP}</template>{script}</div>'
+        )
+        self.messages = self.watch(ipywidgets.Text(layout={"display": "none"}), self._receive)
+        self.verdict = ipywidgets.HTML()
+        super().__init__(below=(board, self.messages, self.verdict))
+
+    @property
+    def source(self) -> str:
+        """The code that the lines make, as they are now arranged."""
+        body = ("    " * level + self.lines[index] for index, level in self.arrangement)
+        return "\n".join([self.header, *body])
+
+    def _receive(self) -> None:
+        message = json.loads(self.messages.value)
+        self.arrangement[:] = message["arrangement"]
+        self.verdict.value = self.judge(self.source) if message["check"] else ""
+
+    def scene(self) -> Iterator[Part]:
+        yield from ()
+
+    def still(self) -> str:
+        return as_html([Code(self.header), Code("\n".join(self.lines))], still=True)
