@@ -11,7 +11,16 @@ if TYPE_CHECKING:
     from coursework.tracing import trace
 
 __version__ = "0.2.0"
-__all__ = ["CourseworkError", "check", "hint", "order_lines", "practice", "progress", "quiz", "trace"]
+__all__ = [
+    "CourseworkError",
+    "check",
+    "hint",
+    "order_lines",
+    "practice",
+    "progress",
+    "quiz",
+    "trace",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -4,6 +4,7 @@ import re
 import struct
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from html import escape
 from importlib.resources import files
@@ -25,6 +26,7 @@ from coursework.player.frames import (
     piece_count,
     unpacked_picture,
 )
+from coursework.player.questions import choose_questions
 from coursework.player.validate import read_frames
 from coursework.player.writer import MAX_PICTURE_LENGTH
 from coursework.support import InputError, LimitError, clipped, first_few, quoted, write_file
@@ -35,6 +37,7 @@ STILL_ROWS = 14
 STILL_CHARACTERS = 1_000
 MAX_LINE_LENGTH = 400
 MAX_COLOURED_LENGTH = 20_000  # of one function; a longer one stays plain
+NO_QUESTIONS = "This run has nothing to predict. Try an input that needs more calls."
 
 # A widget that sets innerHTML runs no scripts, but it does load images.
 _BLANK = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
@@ -56,10 +59,16 @@ _PAGE = """<!DOCTYPE html>
 
 
 class Player:
-    """Frames as one HTML output, which needs no kernel and no network."""
+    """Frames as one HTML output, which needs no kernel and no network.
 
-    def __init__(self, frames: Frames) -> None:
+    The player stops to ask at most `ask` questions about what happens next.
+    """
+
+    def __init__(self, frames: Frames, ask: int = 0) -> None:
         self.frames = frames
+        self.questions = choose_questions(frames, ask) if ask else []
+        if ask and not self.questions:
+            self.frames = replace(frames, notice=f"{frames.notice} {NO_QUESTIONS}".strip())
 
     @classmethod
     def from_json(cls, text: str) -> "Player":
@@ -98,7 +107,8 @@ class Player:
     def _extras(self, trees: list[Drawing | Outline]) -> tuple[str, ...]:
         """Every output carries its own script, so it leaves out the parts that it cannot use."""
         has_outline = any(isinstance(tree, Outline) for tree in trees)
-        return ("objects",) * bool(self.frames.scenes) + ("outline",) * has_outline
+        used = {"objects": self.frames.scenes, "outline": has_outline, "ask": self.questions}
+        return tuple(name for name in used if used[name])
 
     def _data(self, trees: list[Drawing | Outline]) -> dict[str, object]:
         frames = self.frames
@@ -113,6 +123,9 @@ class Player:
             "panels": frames.panels or self._usual_panels(),
             "trees": [tree.data for tree in trees],
             "canvas": [FONT, MARGIN],
+            "questions": [
+                one._asdict() | {"options": [*one.options.items()]} for one in self.questions
+            ],
         }
 
     def _offered_panels(self) -> list[str]:
@@ -147,6 +160,9 @@ class Player:
 
     def _still(self, tree: Drawing | Outline) -> str:
         frames = self.frames
+        if self.questions:
+            advice = "Run this cell, or trust the notebook, to predict this run step by step."
+            return f"<div><p><code>{escape(frames.title)}</code></p><p><em>{advice}</em></p></div>"
         parts = [f"<p><code>{escape(frames.summary)}</code></p>"]
         if frames.notice:
             parts.append(f"<p>{escape(frames.notice)}</p>")
@@ -198,7 +214,7 @@ class Player:
         return Picture(record.width, record.height, parts, ALT_SEPARATOR.join(alt))
 
     def __repr__(self) -> str:
-        return f"<Player of {self.frames.summary}>"
+        return f"<Player of {self.frames.title if self.questions else self.frames.summary}>"
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return {"text/plain": repr(self), "text/html": self.html}
@@ -229,7 +245,7 @@ def _script(extras: tuple[str, ...]) -> str:
     style = "".join(_asset(f"{name}.css") for name in ("player", *extras))
     style = re.sub(r"(?<=[{};:,])\s+|\s+(?={)", "", style)
     shell = f"<style>{style}</style>{_asset('player.html')}".replace("\n", " ")
-    names = ("timeline", "panels", "call_tree", *extras, "controls")
+    names = ("timeline", "panels", "call_tree", "controls", *extras)
     code = re.sub(r"(?<=[{;,])\n", "", "\n".join(_asset(f"{name}.js") for name in names))
     start = f"start(document.currentScript.parentNode, `{shell}`);"
     return f'(() => {{"use strict";\n{code}\n{start}}})();'

@@ -205,7 +205,7 @@ class _Run:
                 ]
                 key, prompt = f"`{call.parent.label}`", "Which call carries on when it ends?"
                 options = with_options((key, why), wrong, Random(call.label))
-                context = f"`{call.label}` is running, and will make no call."
+                context = f"`{call.label}` has just started."
                 yield Question("caller", call.start, call.end, context, prompt, key, options)
 
     def next_calls(self) -> Iterator[Question]:
@@ -235,7 +235,9 @@ class _Run:
                 wrong.append((f"`{other.text}`", f"{shared} {why}"))
             for other in [*self.printed[place + 1 :][:2], *earlier[:1]]:
                 wrong.append((f"`{other.text}`", f"That is printed at another time. {why}"))
-            yield _question("printed", child, at, "What is printed next?", (f"`{text}`", why), wrong)
+            yield _question(
+                "printed", child, at, "What is printed next?", (f"`{text}`", why), wrong
+            )
 
     def undos(self) -> Iterator[Question]:
         """Ask what a list holds once a call has put it back as it was."""

@@ -16,6 +16,7 @@ from coursework.support import (
     counted,
     quoted,
     require_choice,
+    require_flag,
     require_int,
 )
 from coursework.tracing.budget import SizeBudget
@@ -27,6 +28,8 @@ from coursework.tracing.source import Origin, code_of, origin_of_file
 from coursework.tracing.states import State
 from coursework.tracing.stops import Stop
 from coursework.tracing.to_frames import FramesBuilder
+
+QUESTIONS = 6  # at most, in a player that asks
 
 
 class TracedRun:
@@ -56,9 +59,14 @@ class TracedRun:
         *,
         at: Call | int | None = None,
         panels: Iterable[str] = (),
+        ask: bool = False,
     ) -> Player:
-        """The player, with a picture from `view`, opened `at` a call, with these `panels` open."""
-        return Player(self.frames(view, at=at, panels=panels))
+        """Return the player, with a picture from `view`, opened `at` a call, with `panels` open.
+
+        With `ask`, it stops to have the student predict what happens next.
+        """
+        questions = QUESTIONS if require_flag(ask, "ask") else 0
+        return Player(self.frames(view, at=at, panels=panels), ask=questions)
 
     def frames(
         self,
