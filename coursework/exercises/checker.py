@@ -57,7 +57,7 @@ def check(exercise: str | Exercise, answer: Any) -> Report:
         _offers[found.name] = _Offer(report.change, _definitions(answer))
     if report.diagnosis == "not-attempted":
         return report
-    if not record(found.name, report.passed) and report.passed:
+    if not record(found.name, report.passed, report.diagnosis or "") and report.passed:
         note = "The pass could not be saved in this folder, so `progress()` will not show it."
         report = replace(report, message=f"{report.message} {note}")
     return report
@@ -140,4 +140,6 @@ def hint(exercise: str | Exercise, number: int | None = None) -> Hints:
     offer = _offers.get(found.name)
     change = offer.change if offer and offer.is_current() and not found.graded else None
     hints = (*found.hints, REPAIR_HINT) if change else tuple(found.hints)
+    if hints:
+        record(found.name, hint=min(number, len(hints)))
     return Hints(found.name, hints[:number], len(hints), change if number >= len(hints) else None)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING
 
-from coursework.exercises.checker import check
+from coursework.exercises.checker import check, hint
 from coursework.exercises.definition import QuietError, WriteFunction, run_cell
 from coursework.exercises.registry import find
 from coursework.exercises.report import Report
@@ -59,6 +59,7 @@ def order_lines(exercise: str | OrderLines) -> "LineBoard":
         header=found.header,
         lines=found.shuffled,
         judge=lambda source: check_source(found, source).html(),
+        hint=lambda: hint(found).html(),
         arrangement=_arrangements[found.shuffled],
     )
 

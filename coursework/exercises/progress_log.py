@@ -1,22 +1,26 @@
-"""Which exercises have been tried and passed: a file in the course folder, and its summary.
+"""A student's progress: a file of checks and hints in the course folder, and its summary.
 
 The file is only ever added to, a line at a time, so two kernels cannot undo each other's work.
+It leaves the student's device only if they hand it in.
 """
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
 from html import escape
 from pathlib import Path
 
 from coursework.exercises import cards
 from coursework.exercises.registry import EXERCISES, find_lesson, lessons
-from coursework.support import import_added_modules, ipython_shell
+from coursework.support import InputError, import_added_modules, ipython_shell, write_file
 
 FILE_NAME = ".coursework-progress"
-FORMAT = 1
+FORMAT = 2  # a line of format 1 is a check with no time and no diagnosis
+HAND_IN_KIND = "coursework progress"
 SIGNS = {True: ("✓", cards.GREEN), False: ("✗", cards.AMBER), None: ("○", cards.GREY)}
 KEY = "✓ passed, ✗ tried, ○ not attempted"
 
@@ -35,33 +39,54 @@ def _file_name() -> str:
     return os.environ.get("COURSEWORK_PROGRESS") or FILE_NAME
 
 
-def _outcomes_in(*paths: Path) -> dict[str, bool]:
-    """For each exercise tried, whether it has ever passed."""
-    passed: dict[str, bool] = {}
-    for path in paths:
-        for name, outcome in _attempts(path):
-            passed[name] = outcome or passed.get(name, False)
-    return passed
+@dataclass(frozen=True)
+class Event:
+    """One check of an exercise or, if `hint` is not 0, the showing of that hint."""
+
+    exercise: str
+    passed: bool = False
+    diagnosis: str = ""
+    hint: int = 0
+    time: str = ""  # in ISO 8601
 
 
-def _attempts(path: Path) -> Iterator[tuple[str, bool]]:
-    with suppress(OSError):
-        for line in path.read_bytes().splitlines():
-            with suppress(ValueError):  # a damaged line costs only itself
-                match json.loads(line):
-                    case {"format": version, "exercise": str(name), "passed": bool(outcome)}:
-                        if version == FORMAT:
-                            yield name, outcome
+def read_events(entries: Iterable[object]) -> Iterator[Event]:
+    """Yield the event in each of the JSON `entries` that holds one. They need not be trusted."""
+    for entry in entries:
+        match entry:
+            case {
+                "exercise": str(name),
+                "passed": bool(passed),
+                "diagnosis": str(diagnosis),
+                "hint": int(hint),
+                "time": str(time),
+            }:
+                yield Event(name, passed, diagnosis, hint, time)
+            case {"format": 1, "exercise": str(name), "passed": bool(passed)}:
+                yield Event(name, passed)
 
 
-def record(exercise: str, passed: bool) -> bool:
-    """Note an attempt if it is news. False means that the file could not be written."""
-    if _outcomes_in(_record_path()).get(exercise) in (True, passed):
+def _saved_events() -> list[Event]:
+    """Return the events in the course folder's file and, after a `%cd`, in that folder's."""
+    entries = []
+    for path in dict.fromkeys(each.resolve() for each in (_record_path(), Path(_file_name()))):
+        with suppress(OSError):
+            for line in path.read_bytes().splitlines():
+                with suppress(ValueError):  # a damaged line costs only itself
+                    entries.append(json.loads(line))
+    return list(read_events(entries))
+
+
+def record(exercise: str, passed: bool = False, diagnosis: str = "", hint: int = 0) -> bool:
+    """Note a check of `exercise`, or a `hint`, unless it has passed. Return False if that fails."""
+    if any(event.passed and event.exercise == exercise for event in _saved_events()):
         return True
-    line = json.dumps({"format": FORMAT, "exercise": exercise, "passed": passed})
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    event = Event(exercise, passed, diagnosis, hint, now)
     try:
         with _record_path().open("a", encoding="utf-8") as file:
-            file.write("\n" + line)  # the break comes first, in case the last line was cut short
+            # The break comes first, in case the last line was cut short.
+            file.write("\n" + json.dumps({"format": FORMAT} | asdict(event)))
     except OSError:
         return False
     return True
@@ -77,6 +102,17 @@ class Progress(cards.Card):
     def passed(self) -> tuple[str, ...]:
         """The names of the exercises passed."""
         return tuple(name for group in self.groups.values() for name in group if group[name])
+
+    def hand_in(self, student_id: str | int) -> str:
+        """Write the whole record to a file for the instructor, and return what to do with it."""
+        typed = str(student_id).strip()
+        if not re.search(r"\w", typed):
+            raise InputError('Give your student id, as in progress().hand_in("s1234567").')
+        events = [asdict(event) for event in _saved_events()]
+        name = f"progress-{re.sub('[^A-Za-z0-9]+', '-', typed)[:60]}.json"
+        content = {"kind": HAND_IN_KIND, "format": FORMAT, "student_id": typed, "events": events}
+        write_file(_course_folder() / name, json.dumps(content, indent=1))
+        return f"Saved {name} beside your lessons. Download it, and hand it in."
 
     def text(self) -> str:
         lines = [f"Progress · {self._score()}"]
@@ -105,15 +141,17 @@ def _chip(name: str, outcome: bool | None) -> str:
 
 
 def progress(lesson: int | None = None) -> Progress:
-    """Which exercises have passed in this folder, in all the lessons or in one.
+    """Return which exercises have passed in this folder, in all the lessons or in one `lesson`.
 
     >>> progress(4)
-    Progress · ... of 6 passed
+    Progress · ... passed
     Lesson 04: ...
     """
     import_added_modules(_course_folder())
     known: dict[str, bool | None] = {each.name: None for each in EXERCISES.own.values()}
-    known |= _outcomes_in(_record_path(), Path(_file_name()))  # and after a `%cd`, that folder's
+    for event in _saved_events():
+        if not event.hint:
+            known[event.exercise] = event.passed or bool(known.get(event.exercise))
     wanted = lessons()
     if lesson is not None:
         number = find_lesson(lesson).number

@@ -1,7 +1,7 @@
 """Colours as turtle programs write them, checked and turned into colours of SVG."""
 
 import re
-from numbers import Real
+from typing import Any
 
 from coursework.support import InputError, quoted
 
@@ -26,7 +26,7 @@ NAMES = """
 """.split()  # noqa: SIM905
 
 
-def svg_colour(colour: object, scale: float = 1) -> str:
+def svg_colour(colour: Any, scale: float = 1) -> str:
     """Return `colour` as SVG writes it. It is a name, `#rrggbb`, or three numbers up to `scale`.
 
     >>> svg_colour("Forest Green"), svg_colour((1, 0.5, 0)), svg_colour("gray20")
@@ -39,7 +39,9 @@ def svg_colour(colour: object, scale: float = 1) -> str:
                 return svg_colour([int(grey[1])] * 3, scale=100)
             if name in NAMES or re.fullmatch("#([0-9a-f]{3}){1,2}", name):
                 return name
-        case [Real(), Real(), Real()] if all(0 <= part <= scale for part in colour):
+        case [int() | float(), int() | float(), int() | float()] if all(
+            0 <= part <= scale for part in colour
+        ):
             return "#" + "".join(f"{round(255 * part / scale):02x}" for part in colour)
     raise InputError(
         f"{quoted(colour)} is not a colour. Use a name such as 'forest green', a code such as "

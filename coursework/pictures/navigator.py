@@ -25,7 +25,8 @@ class Position(NamedTuple):
     def __mul__(self, factor: Any) -> "Position":
         return Position(self.x * factor, self.y * factor)
 
-    __rmul__ = __mul__
+    def __rmul__(self, factor: Any) -> "Position":
+        return self.__mul__(factor)
 
     def __abs__(self) -> float:
         return math.hypot(*self)

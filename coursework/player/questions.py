@@ -182,7 +182,7 @@ class _Run:
         record = self.frames.calls[arguments_of.index]
         name, parameters, _ = self.frames.sources[record.source]
         results = (child.result for child in call.children if child.called_from == call.line)
-        names = {pure: getattr(builtins, pure) for pure in PURE} | {"__builtins__": {}}
+        names: dict[str, object] = {"__builtins__": {pure: vars(builtins)[pure] for pure in PURE}}
         names[name] = lambda *_, **__: ast.literal_eval(next(results))
         try:
             values = map(ast.literal_eval, self.frames.arguments_of(record))
@@ -193,10 +193,11 @@ class _Run:
 
     def callers(self) -> Iterator[Question]:
         """Ask which call carries on when a call at least two levels down ends."""
-        first = self.calls[0] if self.calls else None
-        for call in self.calls:
-            if first and call.parent not in (None, first) and call.end and not call.children:
-                assert call.parent is not None
+        # The stack is hidden meanwhile, so the label must be enough to tell which call is meant.
+        firsts = {call.label: call for call in reversed(self.calls)}
+        for call in reversed(firsts.values()):
+            if call.parent and call.parent.parent and call.end and not call.children:
+                first = self.calls[0]
                 why = f"`{call.parent.label}` made the call, and has been waiting for it."
                 wrong = [
                     ("None: the run is over", f"A `return` ends only its own call. {why}"),

@@ -9,7 +9,7 @@
   const used = () => [...list.children].slice(0, [...list.children].indexOf(divider));
   const levelOf = row => Number(row?.style.getPropertyValue("--level") || 1);
   const indent = (row, level) => row.style.setProperty("--level", Math.max(1, Math.min(level, MAX_LEVEL)));
-  let checks = 0;
+  let sent = 0;  // makes each message differ from the last
 
   const moves = {
     ArrowUp: row => row.previousElementSibling?.before(row),
@@ -24,9 +24,9 @@
   };
   const BUTTONS = [["ArrowLeft", "←", "Indent less"], ["ArrowRight", "→", "Indent more"], ["Enter", "×", "Do not use"]];
 
-  function send(check) {
+  function send(button) {
     const box = host.closest(".cw-explorer").querySelector("input[type=text]");
-    box.value = JSON.stringify({ arrangement: used().map(row => [rows.indexOf(row), levelOf(row)]), check });
+    box.value = JSON.stringify({ arrangement: used().map(row => [rows.indexOf(row), levelOf(row)]), button, sent: ++sent });
     box.dispatchEvent(new Event("change", { bubbles: true }));
   }
 
@@ -34,7 +34,7 @@
     const place = used().indexOf(row) + 1;
     root.querySelector(".status").textContent = place ? `Line ${place}, indented ${levelOf(row)}` : "Spare";
     row.focus({ preventScroll: true });
-    send(0);
+    send(null);
   }
 
   function drag(row, down) {
@@ -76,14 +76,16 @@
     return row;
   }
 
-  const rows = lines.map(makeRow), check = root.querySelector(".check");
+  const rows = lines.map(makeRow);
   root.querySelector(".header").append(header);
   list.append(...rows);
   for (const [index, level] of arrangement) {
     indent(rows[index], level);
     divider.before(rows[index]);
   }
-  check.onclick = () => send(++checks);
-  // JupyterLab would take a plain Enter to mean "edit this cell".
-  check.onkeydown = event => event.key === "Enter" && !event.shiftKey && event.stopPropagation();
+  for (const button of root.querySelectorAll("footer button")) {
+    button.onclick = () => send(button.className);
+    // JupyterLab would take a plain Enter to mean "edit this cell".
+    button.addEventListener("keydown", event => ["Enter", " "].includes(event.key) && !event.shiftKey && event.stopPropagation());
+  }
 })(document.currentScript.parentNode);

@@ -23,7 +23,7 @@ Arrangement = list[tuple[int, int]]  # for each line in use, its index and its l
 class LineBoard(Explorer):
     """Shows `lines` under a fixed `header`. Check calls `judge` with the code that they make.
 
-    `judge` returns HTML to show. `arrangement` is kept up to date as the lines move.
+    `judge` and `hint` return HTML to show. `arrangement` is kept up to date as the lines move.
     """
 
     def __init__(
@@ -32,18 +32,19 @@ class LineBoard(Explorer):
         header: str,
         lines: Sequence[str],
         judge: Callable[[str], str],
+        hint: Callable[[], str],
         arrangement: Arrangement,
     ) -> None:
         self.title, self.header, self.lines = title, header, lines
-        self.judge, self.arrangement = judge, arrangement
+        self.judge, self.hint, self.arrangement = judge, hint, arrangement
         data = escape(json.dumps({"header": header, "lines": lines, "arrangement": arrangement}))
         script = f"<script>{SCRIPT}</script>{RUN_SCRIPT}"
         board = ipywidgets.HTML(
             f'<div data-board="{data}"><template>{MARKUP}</template>{script}</div>'
         )
         self.messages = self.watch(ipywidgets.Text(layout={"display": "none"}), self._receive)
-        self.verdict = ipywidgets.HTML()
-        super().__init__(below=(board, self.messages, self.verdict))
+        self.hints, self.verdict = ipywidgets.HTML(), ipywidgets.HTML()
+        super().__init__(below=(board, self.messages, self.hints, self.verdict))
 
     @property
     def source(self) -> str:
@@ -54,7 +55,10 @@ class LineBoard(Explorer):
     def _receive(self) -> None:
         message = json.loads(self.messages.value)
         self.arrangement[:] = message["arrangement"]
-        self.verdict.value = self.judge(self.source) if message["check"] else ""
+        if message["button"] == "hint":
+            self.hints.value = self.hint()
+        else:  # a verdict goes as soon as a line moves
+            self.verdict.value = self.judge(self.source) if message["button"] else ""
 
     def scene(self) -> Iterator[Part]:
         yield from ()

@@ -13,7 +13,7 @@ from coursework import order_lines
 from coursework.exercises import OrderLines, register
 register(OrderLines(
     name="stars", task="Return n stars.", starter="def stars(n):\\n    ...",
-    oracle=lambda n: "*" * n, inputs=range(5),
+    oracle=lambda n: "*" * n, inputs=range(5), hints=["Start with no stars."],
     lines=["if n == 0:", 'return ""', 'return "*" + stars(n - 1)'],
     distractors=['return "*" + stars(n)'],
 ))
@@ -68,6 +68,8 @@ def test_lines_are_ordered_by_mouse_and_by_keyboard_and_coached(lab):
     for text in ("if n == 0:", 'return ""', 'return "*" + stars(n)'):
         line(text).locator(".code").click()
     check("Indent the lines")
+    board.get_by_role("button", name="Hint").press("Enter")
+    expect(board).to_contain_text("Start with no stars.")
     line('return ""').press("ArrowRight")
     check("It never stops")
     line('return "*" + stars(n)').press("Enter")

@@ -1,5 +1,7 @@
+import json
 import subprocess
 import sys
+from datetime import UTC, datetime
 
 import pytest
 
@@ -78,3 +80,24 @@ def test_hints_come_one_at_a_time():
     assert hint("hanoi").given == hints[:2]
     assert hint("hanoi").given == hint("hanoi").given == hints
     assert "last hint" in repr(hint("hanoi"))
+
+
+def test_a_hand_in_holds_each_try_and_hint_up_to_the_pass_and_no_code(course_folder):
+    old = '{"format": 1, "exercise": "hanoi", "passed": true}'
+    (course_folder / ".coursework-progress").write_text(old)
+    check("reverse", lambda text: text[::-1])
+    hint("reverse", 1)
+    assert progress(1).groups["Lesson 01"]["reverse"] is False
+    check(*RIGHT)
+    check("odometer", [])
+    assert "progress-s-12.json" in progress().hand_in(" s/12 ")
+    handed = json.loads((course_folder / "progress-s-12.json").read_text())
+    times = [event.pop("time") for event in handed["events"]]
+    assert handed["student_id"] == "s/12"
+    assert [tuple(event.values()) for event in handed["events"]] == [
+        ("hanoi", True, "", 0),
+        ("reverse", False, "not-recursive", 0),
+        ("reverse", False, "", 1),
+        ("odometer", True, "", 0),
+    ]
+    assert times[0] == "" and datetime.fromisoformat(times[1]) <= datetime.now(UTC)

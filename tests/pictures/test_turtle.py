@@ -65,7 +65,8 @@ def test_a_bad_distance_is_refused_and_moves_nothing(distance):
 @pytest.fixture(scope="module")
 def standard_navigator():
     """The standard library's geometry. Its module imports Tk, which the geometry never uses."""
-    with mock.patch.dict(sys.modules, tkinter=mock.MagicMock(Frame=object, Tk=object, Canvas=object)):
+    tkinter = mock.MagicMock(Frame=object, Tk=object, Canvas=object)
+    with mock.patch.dict(sys.modules, tkinter=tkinter):
         return importlib.import_module("turtle").TNavigator
 
 

@@ -32,12 +32,6 @@ def orders(items, chosen):
             chosen.pop()
 
 
-def walk(n):
-    if n:
-        yield from walk(n - 1)
-        yield n
-
-
 def asked(kind, *call):
     return [one for one in all_questions(trace(*call).frames()) if one.kind == kind]
 
@@ -81,7 +75,7 @@ def test_chosen_questions_never_overlap_and_favour_returns(call):
     assert sum(after_returns) > len(questions) / 2
 
 
-@pytest.mark.parametrize("call", [(factorial, 1), (walk, 3), (factorial, "text")])
+@pytest.mark.parametrize("call", [(factorial, 1), (factorial, "text")])
 def test_a_run_with_nothing_to_predict_says_so(call):
     assert "nothing to predict" in trace(*call).show(ask=True).html
 

@@ -13,15 +13,21 @@ Player = class extends Player {
     this.root.classList.toggle("unanswered", this.open.length > 0);
     this.root.dataset.asking = this.isAsking ? question.kind : "";
     if (this.isAsking) this.ask(question);
-    else if (!this.isAnswering) this.box.replaceChildren();
+    else if (!this.isAnswering) this.announce();
   }
 
   makeBox() {
     const box = make("div", "question");
     Object.assign(this, { score: 0 }).find(".narration").before(box);
     box.ariaLive = "polite";
-    box.onkeydown = event => event.key === " " && event.stopPropagation();
+    box.addEventListener("keydown", event => event.key === " " && event.stopPropagation());
     return box;
+  }
+
+  announce() {
+    const { length } = this.open;
+    this.box.className = "question";
+    this.box.replaceChildren(...length ? [make("small", "", `Step or play. The player stops to ask you ${counted(length, "question")}.`)] : []);
   }
 
   tick(at) {
