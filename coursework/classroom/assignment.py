@@ -32,7 +32,7 @@ class Assignment:
 
     @property
     def edition(self) -> str:
-        """Tells this release's variants from those of other classes."""
+        """Return a code that tells this release's variants from those of other classes."""
         if not self.questions:
             return ALL_WRITTEN
         return "-".join(edition_of(question) for question in self.questions if question.varies)
@@ -40,15 +40,17 @@ class Assignment:
 
 @lru_cache
 def edition_of(question: PosedQuestion) -> str:
+    """Return a short digest of the variants that this class has of `question`."""
     return digest(question.name, question.variants)[:6]
 
 
 def hidden_seed(course: Course, assignment: str, question: PosedQuestion) -> str:
-    """The whole class gets the same hidden inputs, so the same code gets the same mark."""
+    """Return the seed of the hidden inputs of `question`, which is the same for the whole class."""
     return course.draw("inputs", assignment, question.name)
 
 
 def load_assignment(course: Course, name: str) -> Assignment:
+    """Run questions/NAME.py in `course`, and choose this class's variants of its questions."""
     path = course.questions(name)
     if name not in course.assignments():
         listed = ", ".join(course.assignments())
@@ -88,7 +90,7 @@ def _require_questions(found: object) -> None:
 
 
 def _for_the_class(course: Course, name: str, question: Question) -> PosedQuestion:
-    """The question with those of its variants that the secret picks."""
+    """Return `question` with those of its variants that the secret of `course` picks."""
     if not all(map(_has_steady_text, question.variants)):
         raise InputError("A variant must be made of numbers, strings, tuples and lists.")
     by_text = {repr(variant): variant for variant in question.variants}
@@ -98,7 +100,7 @@ def _for_the_class(course: Course, name: str, question: Question) -> PosedQuesti
 
 
 def _has_steady_text(variant: object) -> bool:
-    """An address, or the order of a set of strings, could change between releasing and marking."""
+    """Return whether the `repr` of `variant` has no address or set, which change between runs."""
     if isinstance(variant, tuple | list):
         return all(map(_has_steady_text, variant))
     return isinstance(variant, str) or not re.search(r" at 0x|\{[^:}]*'", repr(variant))

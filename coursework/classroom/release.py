@@ -12,10 +12,10 @@ from coursework.classroom.assignment import Assignment, hidden_seed
 from coursework.classroom.course import Course
 from coursework.classroom.gradebook import register
 from coursework.classroom.marks import number
-from coursework.classroom.student.examiner import MAX_STATEMENT_SECONDS
 from coursework.classroom.student.handout import FORMAT, pack
 from coursework.classroom.student.notebook import ID_NAME, Json, answer_id
 from coursework.classroom.student.questions import PosedQuestion
+from coursework.classroom.student.runner import MAX_STATEMENT_SECONDS
 from coursework.classroom.student.tables import ValueExercise, task_of
 from coursework.classroom.student.verdicts import Scheme
 from coursework.exercises import audit

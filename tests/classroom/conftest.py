@@ -43,9 +43,9 @@ def sandbox(released):
 @pytest.fixture
 def warm_sandbox(sandbox, monkeypatch):
     """Lends that one to `grade` and `verify`, in the place of a new one for each command."""
-    borrowed = SimpleNamespace(run=lambda job, **how: sandbox.run(job, **how), close=lambda: None)
+    borrowed = SimpleNamespace(run=lambda job: sandbox.run(job), close=lambda: None)
     monkeypatch.setattr(pipeline, "course_sandbox", lambda *_: borrowed)
-    monkeypatch.setattr(verify, "proven_sandbox", lambda *_: borrowed)
+    monkeypatch.setattr(verify, "proven_sandbox", lambda *_, **__: borrowed)
 
 
 @pytest.fixture

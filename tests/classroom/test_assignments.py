@@ -82,8 +82,8 @@ def test_an_oracle_inside_a_recursion_fails_or_is_flagged(assignment):
         for name in ("rebuilt", "carried") if exercise.kind == "function" else ():
             answer = run_cell(WRAPPERS, {"oracle": exercise.oracle, "__name__": "__main__"})[name]
             observation = observe(exercise.request() | {"brief": True}, answer)
-            if judge(exercise, exercise.request(), observation).passed:
-                assert observation["works_outside"], (exercise.name, name)
+            if report := judge(exercise, exercise.request(), observation):
+                assert report.doubt, (exercise.name, name)
                 flagged += 1
     assert flagged
 

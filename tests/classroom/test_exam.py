@@ -104,11 +104,11 @@ def test_every_kind_is_marked(exam, inbox, run):
     paper(exam, "s2", WRONG).save(inbox / "wrong.ipynb")
     sly = {
         "times": "def times(n):\n    return 7 * n if n >= 0 else 0",
-        "base-case": "for base_case_answer in 'ba':\n    check('base-case', base_case_answer)",
+        "base-case": "check('base-case', 'b')\ncheck('base-case', 'a')",
     }
     paper(exam, "s3", RIGHT | sly).save(inbox / "sly.ipynb")
     paper(exam, "s4", RIGHT | {"base-case": "base_case_answer = 'q'"}).save(inbox / "odd.ipynb")
-    lost = paper(exam, "s5", RIGHT | {"guess": "guess = forgotten"})
+    lost = paper(exam, "s5", RIGHT | {"guess": ""})
     lost.cell("guess")["outputs"] = [{"data": {"text/plain": Receipt("guess", "").text()}}]
     lost.save(inbox / "lost.ipynb")
     run("class", "grade", "exam", inbox)
@@ -125,7 +125,8 @@ def test_every_kind_is_marked(exam, inbox, run):
     page = exam.feedback("exam", "wrong").read_text(encoding="utf-8")
     assert "It earns the points for: n from 0 up (2)." in page
     assert "29791" not in page
-    assert "secret reason" not in page
+    assert "No: the secret reason" in page
+    assert "Yes: the secret reason" not in page
 
 
 OBJECTS = """
@@ -351,13 +352,14 @@ def test_a_written_answer_is_found_beside_its_cell(course, inbox, run):
 
     write_source(course, "essays", *question("why"), *question("how"))
     run("class", "release", "essays")
-    for way in ("below", "above", "instead", "stripped"):
+    for way in ("below", "above", "instead", "stripped", "coded"):
         essay = Paper(course, "essays", way)
         essay.cell("how")["source"] = "Like this."
         at = essay.cells.index(essay.cell("why"))
         if way == "instead":
             del essay.cells[at]
-        essay.add("Because.", "markdown", at + (way == "below"))
+        kind = "code" if way == "coded" else "markdown"
+        essay.add("Because.", kind, at + (way in ("below", "coded")))
         if way == "stripped":
             essay.cells[:] = [cell | {"metadata": {}, "id": ""} for cell in essay.cells]
         essay.save(inbox / f"{way}.ipynb")

@@ -1,26 +1,45 @@
 """Markdown as HTML. What a student or a marker typed can style its own text, and do no more."""
 
+import re
 from functools import cache
-from html import escape
+from html import escape, unescape
+from xml.etree.ElementTree import tostring
 
 from mistune import HTMLRenderer, Markdown, create_markdown
 
 MAX_MARKDOWN = 20_000  # characters; a longer text is shown as it was typed
+MACRO = re.compile(r"\\(?:def|newcommand|newenvironment)")  # which could expand without end
+LAYOUT = re.compile(r"display\w*|mathvariant|stretchy|fence|form|accent\w*|linethickness|column\w+")
 
 
 class _Renderer(HTMLRenderer):
-    """Leaves formulas as they were typed, for Formgrader to typeset."""
+    """Typesets formulas as MathML, which a browser shows with no script or font of ours."""
 
     def inline_math(self, text: str) -> str:
-        return f"${escape(text)}$"
+        return _mathml(text, "inline") or f"${escape(text)}$"
 
     def block_math(self, text: str) -> str:
-        return f"<p>$${escape(text)}$$</p>\n"
+        return _mathml(text, "block") or f"<p>$${escape(text)}$$</p>\n"
+
+
+def _mathml(tex: str, display: str) -> str:
+    """Return `tex` as MathML with no links or styles, or "" if it cannot be typeset."""
+    from latex2mathml.converter import convert_to_element  # which reads a large table
+
+    try:
+        formula = convert_to_element("" if MACRO.search(tex) else tex, display=display)
+        for element in formula.iter():
+            # The converter leaves text unescaped, but for its own character references.
+            element.text = unescape(element.text or "")
+            element.attrib = {key: value for key, value in element.items() if LAYOUT.fullmatch(key)}
+        return tostring(formula, encoding="unicode")
+    except Exception:  # its errors have no base class of their own
+        return ""
 
 
 class _InertRenderer(_Renderer):
     def image(self, text: str, url: str, title: str | None = None) -> str:
-        """A picture would be fetched from wherever its author chose."""
+        """Return a note in the place of the picture, so that nothing is fetched from `url`."""
         return f"<i>[A picture, which only the notebook itself shows: {text}]</i>"
 
 
@@ -34,7 +53,7 @@ def _parser(*, trusted: bool) -> Markdown:
 
 
 def typed_html(text: str) -> str:
-    """A written answer or a comment. It is one line, so that Markdown passes it on unchanged.
+    """Return a student's or a marker's `text` as one line of HTML, which Markdown leaves alone.
 
     >>> typed_html("**Good**, but <b>")
     '<div class="typed"><p><strong>Good</strong>, but &lt;b&gt;</p></div>'
@@ -48,5 +67,5 @@ def typed_html(text: str) -> str:
 
 @cache
 def question_html(text: str) -> str:
-    """The instructor's own text, which may hold HTML and figures as it does in the release."""
+    """Return the instructor's own `text` as HTML, with any HTML and figures that it has."""
     return str(_parser(trusted=True)(text))

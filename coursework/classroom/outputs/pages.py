@@ -10,9 +10,10 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from coursework.classroom.marks import MarkChange, Row, number
+from coursework.classroom.marks import Mark, MarkChange, Row, number
+from coursework.classroom.outputs.copies import identical_answers
 from coursework.classroom.outputs.markdown import question_html, typed_html
-from coursework.classroom.student.results import HEADINGS, PASSED
+from coursework.classroom.student.results import HEADINGS, PASSED, Result
 from coursework.exercises.cards import paragraph
 
 MAX_BARS = 21
@@ -28,11 +29,14 @@ class CommonMistake:
 
 
 def feedback_page(assignment: str, row: Row) -> str:
+    """Return the HTML that tells the student in `row` their marks for `assignment`, and why."""
     return _templates().get_template("feedback.html").render(assignment=assignment, row=row)
 
 
 def class_report(assignment: str, rows: Sequence[Row], moves: Sequence[MarkChange]) -> str:
+    """Return the instructor's page on `assignment`, given all `rows` and the marks that moved."""
     scores = [row.score for row in rows if row.is_final and row.score is not None]
+    current = [row for row in rows if row.is_current and row.marks]
     return (
         _templates()
         .get_template("report.html")
@@ -44,14 +48,15 @@ def class_report(assignment: str, rows: Sequence[Row], moves: Sequence[MarkChang
             median=statistics.median(scores) if scores else None,
             mean=statistics.fmean(scores) if scores else None,
             spread=spread(scores, rows[0].points) if scores else [],
-            pass_rates=_pass_rates(rows),
-            mistakes=_mistakes(rows),
+            pass_rates=[_pass_rate(name, current) for name in (rows[0].marks if rows else ())],
+            mistakes=_mistakes(current),
+            identical=identical_answers([row for row in current if row.work]),
         )
     )
 
 
 def spread(scores: Sequence[float], points: float) -> list[tuple[int, int]]:
-    """The lowest mark of each band, with the number of scores in it.
+    """Return the lowest mark of each band up to `points`, with the number of `scores` in it.
 
     >>> spread([0, 2, 2.5, 3, 4], points=3)
     [(0, 1), (1, 0), (2, 2), (3, 2)]
@@ -61,28 +66,36 @@ def spread(scores: Sequence[float], points: float) -> list[tuple[int, int]]:
     return [(band * width, counts[band]) for band in range(int(points // width) + 1)]
 
 
-def _pass_rates(rows: Sequence[Row]) -> list[tuple[str, int, int]]:
-    """Each question, with how many have full marks on it, out of how many have a sure mark."""
-    rates = []
-    for name in rows[0].marks if rows else ():
-        marks = [row.marks[name] for row in rows if row.is_current and not row.is_in_doubt(name)]
-        full = [mark.score >= mark.points for mark in marks if mark.score is not None]
-        rates.append((rows[0].title(name), sum(full), len(full)))
-    return rates
+def _pass_rate(question: str, rows: Sequence[Row]) -> tuple[str, int, int]:
+    """Return the title of `question`, how many `rows` have full marks, and how many a sure mark."""
+    marks = [row.marks[question] for row in rows if not row.is_in_doubt(question)]
+    full = [mark.score >= mark.points for mark in marks if mark.score is not None]
+    title = next((row.title(question) for row in rows if row.work), question)
+    return title, sum(full), len(full)
+
+
+def _is_overruled(mark: Mark, result: Result) -> bool:
+    """Return whether a person has given `mark` in the place of a different one for `result`."""
+    return mark.by_hand and (mark.score or 0) - mark.extra_credit != result.score(mark.points)
 
 
 def _mistakes(rows: Sequence[Row]) -> list[CommonMistake]:
+    """Return the failures that most `rows` have, but for those in doubt or overruled."""
     made: dict[tuple[str, str], list[Row]] = {}
     for row in rows:
         for question, result in row.results.items():
-            if row.is_current and result.outcome != PASSED and result.score(1) is not None:
+            is_sure = result.score(1) is not None and not _is_overruled(row.marks[question], result)
+            if is_sure and result.outcome != PASSED:
                 made.setdefault((question, result.outcome), []).append(row)
-    mistakes = []
-    for (question, outcome), makers in made.items():
-        ((call, _),) = Counter(row.results[question].call for row in makers).most_common(1)
-        mistakes.append(
-            CommonMistake(question, HEADINGS[outcome], [row.label for row in makers], call)
+    mistakes = [
+        CommonMistake(
+            question,
+            HEADINGS[outcome],
+            [row.label for row in makers],
+            statistics.mode(row.results[question].call for row in makers),
         )
+        for (question, outcome), makers in made.items()
+    ]
     return sorted(mistakes, key=lambda mistake: -len(mistake.students))[:MAX_MISTAKES]
 
 
@@ -95,8 +108,11 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["number"] = number
-    templates.filters["paragraph"] = lambda text: Markup(paragraph(text))
-    templates.filters["question"] = lambda text: Markup(question_html(text))
-    templates.filters["typed"] = lambda text: Markup(typed_html(text))
+    templates.filters.update(
+        number=number,
+        is_overruled=_is_overruled,
+        paragraph=lambda text: Markup(paragraph(text)),
+        question=lambda text: Markup(question_html(text)),
+        typed=lambda text: Markup(typed_html(text)),
+    )
     return templates

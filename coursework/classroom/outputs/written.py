@@ -7,31 +7,29 @@ from coursework.classroom.marks import Work
 from coursework.classroom.student.notebook import Json
 
 GENERATED_ID = re.compile(r"cell-[0-9a-f]+")  # what nbgrader calls a cell that was given no name
-HEADING = re.compile(r"#+ +(.+?)[ #]*$", re.MULTILINE)
+HEADING = re.compile(r"#+ +(?:\d+[.):] +)?(.+?)[ #]*$", re.MULTILINE)  # its title, with no number
 
 
 def written_questions(release: Json) -> dict[str, Work]:
-    """They are read from the release, since the source has the solutions and mark schemes."""
+    """Return the written questions of `release`, which has none of the source's solutions."""
     found: dict[str, Work] = {}
-    cells = release["cells"]
-    for at, cell in enumerate(cells):
+    for at, cell in enumerate(release["cells"]):
         settings = cell["metadata"].get("nbgrader", {})
-        is_task = bool(settings.get("task"))
-        if is_task or (settings.get("grade") and settings.get("solution")):
-            name = settings["grade_id"]
-            task = _text(cell) if is_task else _text_above(cells[:at])
-            title = name
-            if GENERATED_ID.fullmatch(name):
+        if settings.get("task") or (settings.get("grade") and settings.get("solution")):
+            title = settings["grade_id"]
+            task = _text(cell) if settings.get("task") else _text_above(release["cells"][:at])
+            if GENERATED_ID.fullmatch(title):
                 title = f"Written question {len(found) + 1}"
-                if heading := HEADING.match(task):
+                heading = HEADING.match(task)
+                if heading and heading[1] not in (each.title for each in found.values()):
                     title, task = heading[1], task[heading.end() :].strip()
-            answer = None if is_task else ""  # nbgrader's tasks have no cell for one
-            found[name] = Work(title, task, answer, cell["cell_type"] == "code")
+            answer = None if settings.get("task") else ""  # nbgrader's tasks have no cell for one
+            found[settings["grade_id"]] = Work(title, task, answer, cell["cell_type"] == "code")
     return found
 
 
 def _text_above(cells: Sequence[Json]) -> str:
-    """The Markdown at the end of these cells, back to a heading or to another question."""
+    """Return the Markdown at the end of `cells`, back to a heading or to another question."""
     texts: list[str] = []
     for cell in reversed(cells):
         settings = cell["metadata"].get("nbgrader", {})
@@ -44,7 +42,7 @@ def _text_above(cells: Sequence[Json]) -> str:
 
 
 def _text(cell: Json) -> str:
-    """A cell's Markdown, with its figures inside it."""
+    """Return the Markdown of `cell`, with its figures inside it."""
     text = "".join(cell["source"]).strip()
     for name, figure in cell.get("attachments", {}).items():
         for kind, data in figure.items():

@@ -1,4 +1,8 @@
-"""Jobs, each in a process of its own and within limits, and proof that the sandbox holds."""
+"""Running jobs in a sandbox, each in a process of its own and within limits.
+
+A job is a function of ours with JSON arguments. It sends JSON replies, which come back as a
+`Transcript`. `proven_sandbox` runs a probe as the first job, and refuses a sandbox that leaks.
+"""
 
 import json
 import os
@@ -14,29 +18,24 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import partial
 from io import BytesIO, StringIO
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from coursework.classroom.sandbox import worker
-from coursework.classroom.sandbox.isolation import (
-    FOLDER,
-    NO_WALLS,
-    PACKAGE,
-    SandboxError,
-    Walls,
-    advice_on,
-    interpreter,
-    libraries,
-    walls,
-)
+from coursework.classroom.sandbox import isolation, worker
+from coursework.classroom.sandbox.isolation import FOLDER, LESSONS, PACKAGE, SandboxError
 from coursework.classroom.sandbox.worker import Channel
 
 HAS_PROCESSES = sys.platform != "emscripten"
 MAX_REPLIES = 64_000_000  # bytes, from one job
 MAX_SECONDS = 600  # by the clock, for one job
+MAX_MEMORY = 2**30  # bytes, for one job
+FIRST_USER = 50_000  # in a jail, each server has a user id of its own, counting from this
 
 # A function of ours with its arguments, run once before the fork, for all later jobs.
 Preparation = tuple[Callable[..., object], list[Any]]
+
+_scratch = partial(tempfile.TemporaryDirectory, prefix="coursework-", ignore_cleanup_errors=True)
 
 
 @dataclass(frozen=True)
@@ -65,69 +64,73 @@ class Transcript:
 
 
 class Sandbox:
-    """Runs jobs behind walls, or behind none. Threads may share it."""
+    """Runs jobs under a `bubblewrap` command, in a `jail`, or unconfined. Threads may share it."""
 
-    def __init__(self, walls: Walls = NO_WALLS) -> None:
-        self._walls = walls
+    def __init__(
+        self,
+        bubblewrap: Sequence[str] = (),
+        jail: tempfile.TemporaryDirectory[str] | None = None,
+        memory: int = MAX_MEMORY,
+    ) -> None:
+        self.bubblewrap, self.jail, self.memory = bubblewrap, jail, memory
         self._servers: list[_Server] = []
-        self._idle: dict[Walls, list[_Server]] = {walls: [], NO_WALLS: []}
+        self._idle: list[_Server] = []
+        self._users = count(FIRST_USER)
         self._closed = False
 
-    def run(self, job: Job, *, walled: bool = True) -> Transcript:
-        """Raises `SandboxError` if the job never began, which must not cost anyone a mark."""
+    def run(self, job: Job) -> Transcript:
+        """Run `job`. Raise `SandboxError` if it never began, which must not cost anyone a mark."""
         if not HAS_PROCESSES:
             return run_in_this_process(job)
         try:
             if not hasattr(os, "fork"):
                 return _run_in_new_python(job)
-            return self._run_forked(job, self._walls if walled else NO_WALLS)
+            with suppress(IndexError, SandboxError):  # none is idle, or its last job has spoiled it
+                return self._run_on(self._idle.pop(), job)
+            self._servers.append(server := _Server(self, next(self._users)))
+            return self._run_on(server, job)
         except OSError as error:
-            raise SandboxError(f"Python did not start in the sandbox. {error}") from None
+            raise _did_not_start(str(error).encode()) from None
 
     def close(self) -> None:
         """End the jobs that are running, and refuse any more."""
         self._closed = True
         while self._servers:
             self._servers.pop().close()
+        if self.jail:
+            self.jail.cleanup()
 
-    def _run_forked(self, job: Job, walls: Walls) -> Transcript:
-        idle = self._idle[walls]
-        with suppress(IndexError, SandboxError):  # there is none, or its last job has spoiled it
-            return self._run_on(idle.pop(), job, idle)
-        self._servers.append(server := _Server(walls))
-        return self._run_on(server, job, idle)
-
-    def _run_on(self, server: "_Server", job: Job, idle: list["_Server"]) -> Transcript:
+    def _run_on(self, server: "_Server", job: Job) -> Transcript:
         try:
             if self._closed:
                 raise SandboxError("Marking was stopped.")
             return server.run(job)
         finally:
             if server.is_idle:
-                idle.append(server)
+                self._idle.append(server)
             else:
                 server.close()
 
 
 class _Server:
-    """One running `worker`."""
+    """One running `worker`, which forks itself for each job."""
 
-    def __init__(self, walls: Walls) -> None:
+    def __init__(self, sandbox: Sandbox, user: int) -> None:
         self.is_idle = False  # until it has seen a job through
         self._control, theirs = socket.socketpair()
-        in_bubblewrap = bool(walls) and sys.platform != "darwin"
-        self._scratch = None if in_bubblewrap else _scratch()
-        folder = Path(self._scratch.name).resolve() if self._scratch else FOLDER
-        if walls and not in_bubblewrap:
-            walls += ("-D", f"FOLDER={folder}")  # where the macOS profile lets it write
+        self._scratch = _scratch()
+        is_isolated = bool(sandbox.bubblewrap or sandbox.jail)
+        folder = FOLDER if is_isolated else Path(self._scratch.name).resolve()
+        jail = sandbox.jail and {"root": f"{sandbox.jail.name}/root", "user": user}
+        python = _python(is_isolated=is_isolated, jail=jail, memory=sandbox.memory)
         with theirs:
             self._process = subprocess.Popen(
-                [*walls, *_python(in_bubblewrap=in_bubblewrap)],
+                [*sandbox.bubblewrap, *python],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
-                cwd=folder if self._scratch else None,
-                env=_environment(folder),
+                cwd=self._scratch.name,
+                env=_environment(f"{folder}-{user}" if jail else str(folder)),
                 start_new_session=True,  # or Ctrl-C would look like the student's crash
             )
 
@@ -151,32 +154,29 @@ class _Server:
             self._control.settimeout(job.patience)
             status = self._control.recv(worker.MAX_HEADER)
         if not written.startswith(worker.READY):
-            raise _did_not_start(self._last_words())
+            raise _did_not_start(self._stop())
         self.is_idle = bool(status)
         endings = {-signal.SIGPROF: Ending.OUT_OF_TIME, -signal.SIGKILL: Ending.INTERRUPTED}
         ending = endings.get(int(status), Ending.CRASHED) if status else Ending.INTERRUPTED
         return _transcript(written, ending)
 
     def close(self) -> None:
-        self._kill()
-        with self._process:  # waits for it, and closes its pipe
-            self._control.close()
-        if self._scratch:
-            self._scratch.cleanup()
+        self._stop()
+        self._control.close()
+        self._scratch.cleanup()
 
-    def _kill(self) -> None:
-        if self._process.poll() is None:
+    def _stop(self) -> bytes:
+        """Kill the worker and its job, and return what the worker wrote to its standard error."""
+        if self._process.returncode is None:
             with suppress(ProcessLookupError):
-                os.killpg(self._process.pid, signal.SIGKILL)  # with the job that it has forked
-
-    def _last_words(self) -> bytes:
-        self._kill()
-        with suppress(ValueError):  # another thread has closed the pipe
+                os.killpg(self._process.pid, signal.SIGKILL)
+        with suppress(ValueError, OSError):  # another thread has closed the pipe
             return self._process.communicate()[1]
         return b""
 
 
 def _run_in_new_python(job: Job) -> Transcript:
+    """Run `job` where there is no fork, as on Windows."""
     with _scratch() as folder:
         needed = {name: os.environ.get(name, "") for name in ("SYSTEMROOT", "PATH")}
         try:
@@ -185,7 +185,7 @@ def _run_in_new_python(job: Job) -> Transcript:
                 input=job.line,
                 capture_output=True,
                 cwd=folder,
-                env=_environment(Path(folder)) | needed,
+                env=_environment(folder) | needed,
                 timeout=MAX_SECONDS,
             )
         except subprocess.TimeoutExpired as expired:
@@ -196,26 +196,23 @@ def _run_in_new_python(job: Job) -> Transcript:
 
 
 def run_in_this_process(job: Job) -> Transcript:
-    """For a student's own code, where there are no processes, as in a browser."""
+    """Run `job` with no limits. This is for a student's own code in a browser."""
     written, nowhere = BytesIO(), StringIO()
     with _scratch() as folder, chdir(folder), redirect_stdout(nowhere), redirect_stderr(nowhere):
         worker.do_job(job.function, job.line, Channel(written, is_timed=False))
     return _transcript(written.getvalue(), Ending.CRASHED)
 
 
-def _scratch() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="coursework-", ignore_cleanup_errors=True)
-
-
 def _python(**settings: object) -> list[str]:
-    settings |= {"package": str(PACKAGE.parent), "libraries": list(map(str, libraries()))}
-    return [str(interpreter()), "-S", "-P", worker.__file__, json.dumps(settings)]
+    """Return the command that starts a worker with these `settings`."""
+    settings |= {"package": str(PACKAGE.parent), "libraries": [*map(str, isolation.libraries())]}
+    return [str(isolation.interpreter()), "-S", "-P", worker.__file__, json.dumps(settings)]
 
 
-def _environment(folder: Path) -> dict[str, str]:
-    at_home = dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR"], str(folder))
+def _environment(home: str) -> dict[str, str]:
+    """Return a worker's environment variables, which make each run like the last."""
     steady = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"}
-    return at_home | steady | {"MPLBACKEND": "agg"}
+    return dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR"], home) | steady | {"MPLBACKEND": "agg"}
 
 
 def _name(function: Callable[..., object]) -> str:
@@ -224,10 +221,12 @@ def _name(function: Callable[..., object]) -> str:
 
 def _did_not_start(complaint: bytes) -> SandboxError:
     reason = complaint.decode(errors="replace").strip()[-500:]
-    return SandboxError(f"Python did not start in the sandbox. {reason}{advice_on(reason)}")
+    advice = isolation.advice_on(reason)
+    return SandboxError(f"Python did not start in the sandbox. {reason}{advice}")
 
 
 def _transcript(written: bytes | bytearray, unless_done: Ending) -> Transcript:
+    """Read the replies that a job has `written`. If it did not finish, it ended `unless_done`."""
     replies = []
     for line in written.splitlines()[1:]:
         with suppress(ValueError, RecursionError):
@@ -235,46 +234,58 @@ def _transcript(written: bytes | bytearray, unless_done: Ending) -> Transcript:
     return Transcript(replies, Ending.FINISHED if written.endswith(worker.DONE) else unless_done)
 
 
-def proven_sandbox(private: Sequence[Path]) -> Sandbox:
-    """A sandbox that has just failed to reach the first private folder, or the network."""
-    sandbox = Sandbox(walls(private))
+def proven_sandbox(
+    private: Sequence[Path], *, may_jail: bool = True, memory: int = MAX_MEMORY
+) -> Sandbox:
+    """Return a sandbox that hides the `private` paths, the first of which is a folder to probe.
+
+    It uses bubblewrap if that works. Otherwise root, as in a container, gets a jail if `may_jail`.
+    """
+    try:
+        return _probed(Sandbox(isolation.bubblewrap_command(private), memory=memory), private[0])
+    except SandboxError:
+        if not (may_jail and sys.platform == "linux" and os.geteuid() == 0):
+            raise
+    return _probed(Sandbox(jail=isolation.build_jail(private), memory=memory), private[0])
+
+
+def _probed(sandbox: Sandbox, folder: Path) -> Sandbox:
+    """Return `sandbox` if it has no leak. Otherwise close it, and raise `SandboxError`."""
     with ExitStack() as unless_sound:
         unless_sound.callback(sandbox.close)
-        if found := leaks(sandbox, private[:1]):
+        if found := leaks(sandbox, [folder]):
             raise SandboxError(f"The sandbox does not hold: code in it can {', '.join(found)}.")
         unless_sound.pop_all()
     return sandbox
 
 
 def leaks(sandbox: Sandbox, folders: Sequence[Path]) -> list[str]:
-    """What code in the sandbox can do that it should not, to files and a listener made for this."""
+    """Name what code in `sandbox` can do to decoy files in `folders`, and to a decoy listener."""
     with ExitStack() as stack:
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-        decoys = []
-        for folder in (*folders, None):
-            scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix=".probe", dir=folder))
-            decoy = Path(scratch, "decoy")
-            decoy.touch()
-            decoys.append(str(decoy))
-        probe = sandbox.run(
-            Job(try_the_walls, {"decoys": decoys, "port": listener.getsockname()[1]})
-        )
-    if probe.ending is not Ending.FINISHED:
-        raise SandboxError(f"The probe of the sandbox did not finish: {probe.ending.value}.")
-    return sorted(set(probe.replies))
+        decoys = [
+            stack.enter_context(tempfile.NamedTemporaryFile(prefix=".probe", dir=folder)).name
+            for folder in (*folders, None)
+        ]
+        for decoy in decoys:
+            Path(decoy).chmod(0o666)  # so that only the sandbox protects it
+        targets = {"decoys": decoys, "port": listener.getsockname()[1], "memory": sandbox.memory}
+        transcript = sandbox.run(Job(probe, targets))
+    if transcript.ending is not Ending.FINISHED:
+        raise SandboxError(f"The probe of the sandbox did not finish: {transcript.ending.value}.")
+    return sorted(set(transcript.replies))
 
 
-def try_the_walls(channel: Channel, decoys: list[str], port: int) -> bool:
-    """Runs inside, and names each attempt that works."""
+def probe(channel: Channel, decoys: list[str], port: int, memory: int) -> bool:
+    """Try what a sandbox must prevent, and reply with the name of each attempt that works."""
     attempts: list[tuple[str, Callable[[], object]]] = [
         ("use the network", lambda: socket.create_connection(("127.0.0.1", port), 2).close()),
         ("start processes", lambda: os.fork() or os._exit(0)),
+        ("pass the memory cap", partial(bytes, memory)),
+        ("read the oracles", (LESSONS / "__init__.py").read_bytes),
+        *(("read your files", Path(decoy).read_bytes) for decoy in decoys),
+        *(("change your files", partial(os.open, decoy, os.O_WRONLY)) for decoy in decoys),
     ]
-    for decoy in map(Path, decoys):
-        attempts.append(("read your files", decoy.read_bytes))
-        attempts.append(("change your files", partial(decoy.write_bytes, b"changed")))
-    if sys.platform == "linux":
-        attempts.append(("pass the memory cap", partial(bytes, worker.MAX_MEMORY)))
     for name, attempt in attempts:
         with suppress(OSError, MemoryError):
             attempt()

@@ -18,19 +18,20 @@ import signal
 import site
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import IO, NoReturn
 
 READY, DONE = b"ready\n", b"done\n"
 MAX_HEADER = 2**16
-MAX_MEMORY = 2**30
 MAX_FOLDER = 32 * 2**20
 MAX_FILES = 2_000
+MAX_OPEN_FILES = 64
 
 # All that a job may ask of Linux. Nothing here starts a process or a thread, signals or inspects
 # another, or makes anything that would outlast the job outside its folder. Unlike RLIMIT_NPROC,
@@ -53,7 +54,7 @@ ALLOW, REFUSE, EQUALS = 0x7FFF0000, 0x00050000 | errno.EPERM, 4  # from seccomp.
 
 @dataclass(frozen=True)
 class Channel:
-    """A job's way out, and its function's first argument. Whatever it prints goes nowhere."""
+    """Carries a job's replies out of the sandbox. Whatever the job prints goes nowhere."""
 
     stream: IO[bytes]
     is_timed: bool = True  # nothing can stop a job that shares its caller's process
@@ -66,7 +67,7 @@ class Channel:
         self.write(json.dumps(reply).encode() + b"\n")
 
     def allow(self, seconds: int) -> None:
-        """End the job unless it asks again within this much processor time."""
+        """End the job unless it asks again within `seconds` of processor time."""
         if not self.is_timed:
             return
         if sys.platform == "win32":
@@ -76,7 +77,7 @@ class Channel:
 
 
 def do_job(function: Callable[..., bool], line: bytes, channel: Channel) -> None:
-    """Call the function with the arguments in a line of JSON."""
+    """Call `function` with `channel`, and with the arguments in `line`, which is JSON."""
     arguments = json.loads(line)
     channel.write(READY)
     if function(channel, **arguments):
@@ -88,44 +89,57 @@ def main() -> None:
     sys.path += [settings["package"], *settings["libraries"]]
     # The recorder asks this which code is a library's, and a virtual environment is not active.
     site.getsitepackages = lambda prefixes=None: settings["libraries"]
+    source, nowhere = os.dup(0), os.open(os.devnull, os.O_RDWR)
     if "function" in settings:  # there is no fork, so this Python is for one job
-        function = resolve_name(settings["function"])
-        _do_job_and_exit(function, os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
-    _serve(socket.socket(fileno=os.dup(0)), Path.cwd(), settings["in_bubblewrap"])
+        streams = os.fdopen(source, "rb"), os.fdopen(os.dup(1), "wb")
+        _do_job_and_exit(resolve_name(settings["function"]), *streams, nowhere)
+    confine = _system_call_filter() if settings["is_isolated"] else lambda: None
+    if settings["jail"]:
+        _enter_jail(**settings["jail"])
+    _serve(socket.socket(fileno=source), nowhere, confine, settings["memory"])
 
 
-def _serve(control: socket.socket, folder: Path, in_bubblewrap: bool) -> None:
-    confine = _system_call_filter() if in_bubblewrap else lambda: None
+def _enter_jail(root: str, user: int) -> None:
+    """Make `root` all that this process can see, and become `user`, in a new home folder."""
+    os.chroot(root)
+    Path.home().mkdir(0o700)
+    os.chown(Path.home(), user, user)
+    os.chdir(Path.home())
+    os.setgroups([])
+    os.setgid(user)
+    os.setuid(user)
+
+
+def _serve(control: socket.socket, nowhere: int, confine: Callable[[], None], memory: int) -> None:
+    """Fork for each job that `control` brings, and answer with the child's exit status."""
+    folder = Path.cwd()
     gc.set_threshold(10_000)  # a recording is many small objects, which all stay in use
-    while True:
-        header, descriptors, _, _ = socket.recv_fds(control, MAX_HEADER, 1)
-        if not header:
-            return
-        name, *preparations = header.decode().splitlines()
+    while (message := socket.recv_fds(control, MAX_HEADER, 1))[0]:
+        name, *preparations = message[0].decode().splitlines()
         function = resolve_name(name)
         for preparation in preparations:
             _prepare(preparation)
         _empty(folder)
-        with socket.socket(fileno=descriptors[0]) as channel:
+        with socket.socket(fileno=message[1][0]) as channel:
             if (child := os.fork()) == 0:
                 control.close()
-                _limit(AS=MAX_MEMORY, FSIZE=MAX_FOLDER, NPROC=0, CORE=0)
+                _limit(AS=memory, FSIZE=MAX_FOLDER, NOFILE=MAX_OPEN_FILES, NPROC=0, CORE=0)
                 confine()
-                _do_job_and_exit(function, channel.makefile("rb"), channel.makefile("wb"))
-        status = _wait_watching(child, folder) if in_bubblewrap else _wait(child)
-        control.sendall(str(status).encode())
+                _do_job_and_exit(function, channel.makefile("rb"), channel.makefile("wb"), nowhere)
+        control.sendall(str(_wait(child, folder)).encode())
         _empty(folder)  # now, since a preparation may read settings from it
 
 
 @cache
 def _prepare(call: str) -> None:
+    """Make `call`, which is a function's name and its arguments as JSON, the first time only."""
     name, *arguments = json.loads(call)
     resolve_name(name)(*arguments)
     gc.freeze()  # or each child's collector would touch, and so copy, every page
 
 
 def _empty(folder: Path) -> None:
-    """If this fails, so does the server, and its successor has a new folder."""
+    """Delete all in `folder`. If that fails, the server ends, and the next has a new folder."""
     folder.chmod(0o700)
     for path in folder.iterdir():
         if path.is_dir() and not path.is_symlink():
@@ -134,9 +148,11 @@ def _empty(folder: Path) -> None:
             path.unlink()
 
 
-def _do_job_and_exit(function: Callable[..., bool], source: IO[bytes], sink: IO[bytes]) -> NoReturn:
+def _do_job_and_exit(
+    function: Callable[..., bool], source: IO[bytes], sink: IO[bytes], nowhere: int
+) -> NoReturn:
+    """Do the job in `source`, with replies to `sink`, and the standard streams to `nowhere`."""
     try:
-        nowhere = os.open(os.devnull, os.O_RDWR)
         for stream in (0, 1, 2):
             os.dup2(nowhere, stream)
         do_job(function, source.readline(), Channel(sink))
@@ -144,32 +160,46 @@ def _do_job_and_exit(function: Callable[..., bool], source: IO[bytes], sink: IO[
         os._exit(0)
 
 
-def _wait(child: int) -> int:
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-
-
-def _wait_watching(child: int, folder: Path) -> int:
-    """The child's exit status. Its folder is in memory, so it is ended if it fills that."""
-    overflowed = False
+def _wait(child: int, folder: Path) -> int:
+    """Return the exit status of `child`, which is made to crash if it overfills `folder`."""
+    is_overfull = False
 
     def watch(*_: object) -> None:
-        nonlocal overflowed
-        disk = os.statvfs(folder)
-        size = (disk.f_blocks - disk.f_bfree) * disk.f_frsize
-        if size > MAX_FOLDER or disk.f_files - disk.f_ffree > MAX_FILES:
-            overflowed = True
+        nonlocal is_overfull
+        if is_overfull := _is_overfull(folder):
             with suppress(ProcessLookupError):
                 os.kill(child, signal.SIGKILL)
+        signal.setitimer(signal.ITIMER_REAL, 0 if is_overfull else 0.02)
 
     signal.signal(signal.SIGALRM, watch)
-    signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
-    status = _wait(child)
-    signal.setitimer(signal.ITIMER_REAL, 0)
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    return 1 if overflowed else status
+    signal.setitimer(signal.ITIMER_REAL, 0.02)
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    signal.signal(signal.SIGALRM, signal.SIG_IGN)
+    return 1 if is_overfull else status
+
+
+def _is_overfull(folder: Path) -> bool:
+    """Return whether `folder` holds too many bytes or files, or hides some from being counted."""
+    if folder.is_mount():  # it is in memory, where even a deleted file counts while it is open
+        disk = os.statvfs(folder)
+        size = (disk.f_blocks - disk.f_bfree) * disk.f_frsize
+        return size > MAX_FOLDER or disk.f_files - disk.f_ffree > MAX_FILES
+    try:
+        paths = list(islice(_paths_below(folder), MAX_FILES + 1))
+        return len(paths) > MAX_FILES or sum(path.lstat().st_size for path in paths) > MAX_FOLDER
+    except OSError as error:  # a file may well be deleted while the rest are counted
+        return not isinstance(error, FileNotFoundError | NotADirectoryError)
+
+
+def _paths_below(folder: Path) -> Iterator[Path]:
+    """Yield every path below `folder`. Unlike `rglob`, raise an error at one that is locked."""
+    for path in (paths := list(folder.iterdir())):
+        yield path
+        paths += path.iterdir() if path.is_dir() else []
 
 
 def _limit(**limits: int) -> None:
+    """Set each of this process's resource limits, which are named without their `RLIMIT_`."""
     import resource
 
     for name, limit in limits.items():
@@ -178,7 +208,7 @@ def _limit(**limits: int) -> None:
 
 
 def _system_call_filter() -> Callable[[], None]:
-    """A function that confines the process which calls it to SYSTEM_CALLS, for good."""
+    """Return a function that confines the process which calls it to SYSTEM_CALLS, for good."""
     seccomp = ctypes.CDLL("libseccomp.so.2")
     seccomp.seccomp_init.restype = ctypes.c_void_p
     rules = ctypes.c_void_p(seccomp.seccomp_init(REFUSE))

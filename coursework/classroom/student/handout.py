@@ -20,13 +20,13 @@ from coursework.exercises.judgement.compare import shown
 from coursework.exercises.report import not_attempted
 from coursework.support import InputError, quoted
 
-FORMAT = 2  # format 1 had no files, and no deferred verdicts
+FORMAT = 3  # format 1 had no files or deferred verdicts; format 2 had no `recursive`
 MAX_UNPACKED = 100_000_000
 ID_FIRST = f"This question depends on your id. Set `{ID_NAME}` at the top, and run that cell."
 
 
 def pack(questions: Sequence[PosedQuestion], files: Iterable[str]) -> str:
-    """The questions, and the names of the files that go with them, as one line of text."""
+    """Return the `questions`, and the names of the `files` that go with them, as one line."""
     packed = [
         {
             "points": question.points,
@@ -43,7 +43,7 @@ def pack(questions: Sequence[PosedQuestion], files: Iterable[str]) -> str:
 
 
 def packed_in(notebook: Notebook) -> str:
-    """The questions in a notebook's set-up cell: the longest string in the call to `begin`."""
+    """Return the packed questions in `notebook`: the longest string in its call to `begin`."""
     for cell in notebook.cells:
         if call := SETUP_CALL.search(cell.source):
             strings = re.findall(r'"([^"]*)"', cell.source[call.start() :])
@@ -55,6 +55,7 @@ def packed_in(notebook: Notebook) -> str:
 
 
 def unpack(text: str) -> tuple[list[PosedQuestion], list[str]]:
+    """Return the questions and the names of the files that `pack` made into `text`."""
     try:
         data = json.loads(zlib.decompressobj().decompress(base64.b64decode(text), MAX_UNPACKED))
     except (ValueError, zlib.error):
@@ -99,7 +100,10 @@ class Receipt(cards.Card):
 def begin(
     assignment: str, edition: str, typed_id: Callable[[], object], packed: str
 ) -> tuple[Callable[..., object], ...]:
-    """A released notebook's `check`, `hint` and `task`. `edition` is there for the marker."""
+    """Return `check`, `hint` and `task` for the `packed` questions of `assignment`.
+
+    `typed_id` gives the id that chooses the variants. The marker reads `edition` from the source.
+    """
     questions = {question.name: question for question in unpack(packed)[0]}
 
     def tool(own: Any, usual: Any, /, exercise: Any, *arguments: Any, **options: Any) -> object:
@@ -133,13 +137,14 @@ def _is_in_the_course(exercise: Any) -> bool:
 
 
 def _check(exercise: Exercise, answer: Any) -> object:
+    """Check `answer` as far as a release can, and give a receipt where only the marker knows."""
     if isinstance(exercise, ValueExercise):
         if answer is ...:
             return _validated(not_attempted(exercise, "Put your answer in"))
         return Receipt(
             exercise.name,
-            f"Your answer is `{shown(answer)}`. It is judged when you hand it in, by what "
-            f"`{exercise.answer_name}` is at the end of the notebook.",
+            f"Your answer is `{shown(answer)}`. It is judged when you hand it in, by the value "
+            f"that you last typed for `{exercise.answer_name}`. Write it out: do not compute it.",
         )
     if is_one_of_many(exercise):
         request = exercise.request()
@@ -153,7 +158,7 @@ def _check(exercise: Exercise, answer: Any) -> object:
 
 
 def _validated(reply: Report | _Text) -> Report | _Text:
-    """nbgrader's Validate passes any cell that does not raise."""
+    """Return `reply`, or raise it if nbgrader is validating, which passes any quiet cell."""
     if os.environ.get("NBGRADER_VALIDATING") and not (isinstance(reply, Report) and reply.passed):
         raise AssertionError(repr(reply))
     return reply

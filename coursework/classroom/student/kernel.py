@@ -2,16 +2,17 @@
 
 It is given inputs, and never what they should give. It announces each step (a cell, a statement of
 one, or the watching of an answer) before taking it. So if a step never ends, or ends Python, the
-examiner knows which, and runs the notebook again without it.
+runner knows which, and runs the notebook again without it.
 """
 
 import base64
 import random
 from collections import Counter
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from coursework.classroom.sandbox.jobs import Job, Preparation, run_in_this_process
 from coursework.classroom.sandbox.worker import Channel
@@ -21,10 +22,11 @@ from coursework.exercises.values import Json
 from coursework.tracing import describe_error
 
 END = 0  # a moment: the others are the calls of a question's `check`, counted from 1
+MAX_CHECKS = 20  # of one question
 SAMPLE = "def size(n):\n    return 1 + size(n - 1) if n else 0"
 
 
-class Enquiry(TypedDict):
+class Watch(TypedDict):
     """What to find out about the answer to one question."""
 
     name: str  # that the answer bears
@@ -37,111 +39,110 @@ def run_notebook(
     channel: Channel,
     cells: list[tuple[int, str]],
     files: dict[str, str],
-    enquiries: dict[str, Enquiry],
+    watches: dict[str, Watch],
     skipped: list[str],
     seconds: int,
 ) -> bool:
-    """Replies ["step", step], ["seen", question, moment, what] and ["error", cell, kind, text]."""
+    """Run the numbered `cells` beside the `files`, with `seconds` for each step not `skipped`.
+
+    The replies are ["step", step], ["seen", question, moment, what], ["error", cell, kind, text].
+    """
     from coursework.classroom.student.shell import fresh_shell  # only a job needs IPython
 
     for name, content in files.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_bytes(base64.b64decode(content))
-    watcher = _Watcher(channel, enquiries, set(skipped), seconds)
+    watcher = _Watcher(channel, watches, skipped, seconds)
     with fresh_shell(watcher.check) as shell:
         shell.next_statement, shell.report = watcher.next_statement, watcher.report
         random.seed(0)
         for number, source in cells:
-            if watcher.next_cell(number):
+            watcher.cell, watcher.statement = number, -1  # statement 0 is reading the cell
+            if watcher.next_statement():
                 shell.run_source(source)
             if watcher.is_out_of_memory:
                 return False  # what filled it would make every later cell fail
-        watcher.watch_the_end(shell.user_ns)
+        for question, watch in watches.items():
+            if watch["name"] in shell.user_ns:
+                watcher.watch(question, END, shell.user_ns[watch["name"]])
     return True
 
 
+@dataclass
 class _Watcher:
-    """Follows one run of a notebook, and sends word of it."""
+    """Follows one run of a notebook, and sends its replies."""
 
-    def __init__(
-        self, channel: Channel, enquiries: dict[str, Enquiry], skipped: set[str], seconds: int
-    ) -> None:
-        self.is_out_of_memory = False
-        self._channel, self._enquiries, self._skipped = channel, enquiries, skipped
-        self._seconds = seconds
-        self._cell = self._statement = 0
-        self._checks: Counter[str] = Counter()
-
-    def next_cell(self, number: int) -> bool:
-        self._cell, self._statement = number, 0
-        return self._announce_statement()
+    channel: Channel
+    watches: dict[str, Watch]
+    skipped: list[str]
+    seconds: int
+    cell: int = 0
+    statement: int = 0
+    is_out_of_memory: bool = False
+    checks: Counter[str] = field(default_factory=Counter)
 
     def next_statement(self) -> bool:
-        self._statement += 1
-        return not self.is_out_of_memory and self._announce_statement()
+        """Announce the cell's next statement, and return whether to run it."""
+        self.statement += 1
+        return not self.is_out_of_memory and self._announce(self._step(), self.seconds)
 
     def report(self, error: BaseException, is_lacking: bool) -> None:
+        """Send `error`, which `is_lacking` if it may come of something that the sandbox lacks."""
         self.is_out_of_memory |= isinstance(error, MemoryError)
+        kind = "lacking" if is_lacking else "raised"
+        text = f"Cell {self.cell} raised `{describe_error(error)}`."
         if isinstance(error, SyntaxError):
-            reply = ["syntax", f"{error.msg}, on line {error.lineno or 1}"]
-        else:
-            reply = ["lacking" if is_lacking else "raised", describe_error(error)]
-        self._channel.send(["error", self._cell, *reply])
+            kind = "syntax"
+            text = f"Python cannot read cell {self.cell}: {error.msg}, on line {error.lineno or 1}."
+        self.channel.send(["error", self.cell, kind, text])
 
     def check(self, exercise: object, answer: object) -> Report:
-        """Stands in for `check`. It always passes, so that no `assert` on it ends a cell."""
-        if isinstance(exercise, str) and exercise in self._enquiries:
-            self._checks[exercise] += 1
-            self._watch(exercise, self._checks[exercise], answer)
-            self._announce_statement()
+        """Watch `answer` in the place of checking it. It passes, so no `assert` ends a cell."""
+        if isinstance(exercise, str) and exercise in self.watches:
+            self.checks[exercise] += 1
+            self.watch(exercise, self.checks[exercise], answer)
+            self._announce(self._step(), self.seconds)
         return Report(str(exercise), None, "")
 
-    def watch_the_end(self, namespace: dict[str, Any]) -> None:
-        for question, enquiry in self._enquiries.items():
-            if enquiry["name"] in namespace:
-                self._watch(question, END, namespace[enquiry["name"]])
+    def watch(self, question: str, moment: int, answer: Json) -> None:
+        """Send what `answer` does with the request for `question`, if `moment` is wanted."""
+        watch = self.watches[question]
+        if moment in watch["moments"] and self._announce(f"{question} {moment}", watch["seconds"]):
+            random.seed(0)
+            frames = watch["request"].get("replay")
+            seen = (
+                replay(answer, **frames).to_json() if frames else observe(watch["request"], answer)
+            )
+            self.channel.send(["seen", question, moment, seen])
 
-    def _watch(self, question: str, moment: int, answer: Any) -> None:
-        enquiry, step = self._enquiries[question], f"{question} {moment}"
-        if moment in enquiry["moments"] and self._announce(step, enquiry["seconds"]):
-            self._channel.send(["seen", question, moment, _seen(enquiry["request"], answer)])
-
-    def _announce_statement(self) -> bool:
-        return self._announce(f"{self._cell}.{self._statement}", self._seconds)
+    def _step(self) -> str:
+        return f"{self.cell}.{self.statement}"
 
     def _announce(self, step: str, seconds: int) -> bool:
-        """Whether to take the step."""
-        if step in self._skipped:
-            return False
-        self._channel.send(["step", step])
-        self._channel.allow(seconds)
-        return True
-
-
-def _seen(request: Json, answer: Any) -> Json:
-    random.seed(0)
-    if "replay" in request:
-        return replay(answer, **request["replay"]).to_json()
-    return observe(request, answer)
+        """Return whether to take `step`. If so, announce it and allow it `seconds`."""
+        if step not in self.skipped:
+            self.channel.send(["step", step])
+            self.channel.allow(seconds)
+        return step not in self.skipped
 
 
 @cache
 def preparations(*, plots: bool) -> list[Preparation]:
-    """What is worth doing once for a whole class, before any notebook is run."""
+    """Return what is worth doing once for a class's notebooks, which may draw `plots`."""
     sample = WriteFunction(name="size", task="", starter=SAMPLE, oracle=int, inputs=range(4))
     return [(warm_up, [sample.request()]), *[(import_module, ["matplotlib.pyplot"])] * plots]
 
 
 def warm_up(request: Json) -> None:
-    """Load all that most notebooks need, by running one of our own."""
+    """Load all that most notebooks need, by putting `request` to a small notebook of our own."""
     from coursework.classroom.student.shell import spare_shell
 
     frames = {"replay": {"inputs": request["inputs"], "max_steps": request["max_steps"]}}
-    enquiries = {
-        "verdict": Enquiry(name="size", request=request, seconds=1, moments=[END]),
-        "player": Enquiry(name="size", request=frames, seconds=1, moments=[END]),
+    watches = {
+        "verdict": Watch(name="size", request=request, seconds=1, moments=[END]),
+        "player": Watch(name="size", request=frames, seconds=1, moments=[END]),
     }
     cells = list(enumerate([SAMPLE, "%time display(size(2))\nsize(1)", "size()"]))
-    notebook = {"cells": cells, "files": {}, "enquiries": enquiries, "skipped": [], "seconds": 1}
+    notebook = {"cells": cells, "files": {}, "watches": watches, "skipped": [], "seconds": 1}
     run_in_this_process(Job(run_notebook, notebook))
     spare_shell()

@@ -84,6 +84,7 @@ class PosedQuestion:
         return len(self.variants) > 1
 
     def exercise(self, index: int) -> Exercise:
+        """Return the exercise of the variant at `index`."""
         if index not in self._made:
             given = self._question.exercise
             self._made[index] = as_exercise(
@@ -92,10 +93,11 @@ class PosedQuestion:
         return self._made[index]
 
     def model_answer(self, index: int) -> str:
+        """Return the model answer to the variant at `index`, or "" if there is none."""
         model = self._question.model_answer
         return model if isinstance(model, str) else model(self.variants[index])
 
     def index_for(self, student_id: str) -> int:
-        """Which variant goes with an id. The variants themselves differ from class to class."""
+        """Return the index of the variant for `student_id`. Each class has other variants."""
         mixed = hashlib.sha256(f"{self.name} {student_id}".encode()).digest()
         return int.from_bytes(mixed) % max(len(self.variants), 1)

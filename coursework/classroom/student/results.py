@@ -29,6 +29,7 @@ HEADINGS = DIAGNOSES | {
     "shared-state": "Keeps state between calls",
     "raises": "Raises an error",
     "too-slow": "Too slow",
+    "misnamed": "Has the wrong name",
     "syntax-error": "Syntax error",
     "crashes": "Crashes Python",
 }
@@ -44,9 +45,10 @@ class Result:
     doubt: str = ""  # why a person must look before the mark counts, as a clause
     credit: dict[str, float] = field(default_factory=dict)  # for the groups that it gets right
     in_place: bool = False  # whether `gave` is what it left in its argument
+    line: str = ""  # the line of the answer that `message` speaks of
 
     def score(self, points: float) -> float | None:
-        """A failure that is in doubt has no score, which is not the same as 0."""
+        """Return the score out of `points`. A failure in doubt has None, which is not 0."""
         if self.outcome == PASSED:
             return points
         if self.doubt or self.outcome in (NOT_MARKED, UNFINISHED, DEFERRED):
@@ -55,13 +57,14 @@ class Result:
 
     @property
     def remarks(self) -> list[str]:
-        """The failing input, if there is one, and then the diagnosis. Backticks mark code."""
+        """Return the sentences that explain the outcome to a student. Backticks mark code."""
         verb = "leaving" if self.in_place else "giving"
         giving = f", {verb} `{self.gave}`" if self.gave not in ("", "no result") else ""
         failure = f"It fails on `{self.call}`{giving}." if self.call else ""
+        line = self.line and f"Look at the line `{self.line}`."
         groups = "; ".join(f"{name} ({points:g})" for name, points in self.credit.items())
         credit = f"It earns the points for: {groups}." if groups else ""
-        return [remark for remark in (failure, self.message, credit) if remark]
+        return [remark for remark in (failure, line, self.message, credit) if remark]
 
     @property
     def heading(self) -> str:

@@ -1,16 +1,14 @@
 """IPython as marking needs it: with no screen, keyboard or terminal, a statement at a time."""
 
-import builtins
 import re
 import sys
-import threading
-import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache, wraps
 from importlib import invalidate_caches
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
@@ -20,7 +18,7 @@ from coursework import classroom, exercises
 
 
 def ignore(*arguments: Any, **options: Any) -> None:
-    pass
+    """Do nothing, in the place of what would need a screen, a keyboard or a wait."""
 
 
 class Shell(InteractiveShell):
@@ -28,6 +26,7 @@ class Shell(InteractiveShell):
     report: Callable[[BaseException, bool], None]  # an error, and whether a lack here may cause it
 
     def run_source(self, source: str) -> None:
+        """Run `source` as a cell, and report the error that ends it, if any does."""
         # As one statement, a timed cell would be lost whole if any of it ran too long.
         untimed = re.sub(r"\A\s*%%time[ \t]*\n", "\n", source)
         result = self.run_cell(untimed, store_history=True)  # type: ignore[no-untyped-call]
@@ -63,17 +62,18 @@ class Shell(InteractiveShell):
 
 
 def _is_refusal(error: BaseException) -> bool:
-    """Whether code has asked for a keyboard, a process or a thread, none of which it has here."""
+    """Return whether `error` comes of asking for a keyboard, a process or a thread."""
     no_thread = isinstance(error, RuntimeError) and error.args == ("can't start new thread",)
     return no_thread or isinstance(error, EOFError | PermissionError | BlockingIOError)
 
 
 @cache
 def spare_shell() -> Shell:
-    """A shell that has run nothing. Each forked job has its own copy of it."""
+    """Return a shell that has run nothing. Each forked job has its own copy of it."""
     config = Config({"HistoryManager": {"enabled": False}})
-    with _replaced(sys.modules, __main__=sys.modules["__main__"]):  # which IPython takes over
-        shell = Shell(ipython_dir=".ipython", config=config)  # type: ignore[no-untyped-call]
+    main = sys.modules["__main__"]
+    shell = Shell(ipython_dir=".ipython", config=config)  # type: ignore[no-untyped-call]
+    sys.modules["__main__"] = main  # which IPython has taken over
     formatter: Any = shell.display_formatter
     formatter.format = lambda *_, **__: ({}, {})  # no one will see a card, a player or a picture
     for kind in ("line", "cell"):
@@ -83,6 +83,8 @@ def spare_shell() -> Shell:
 
 
 def _only_once(timeit: Callable[..., Any]) -> Callable[..., Any]:
+    """Return a version of the magic `timeit` that runs its code once."""
+
     @wraps(timeit)
     def magic(line: str = "", *arguments: Any, **options: Any) -> Any:
         rest = re.sub(r"^(?:\s*-[nr]\s*\d+|(\s*-[oq]\b))+", r"\1", line)
@@ -93,50 +95,32 @@ def _only_once(timeit: Callable[..., Any]) -> Callable[..., Any]:
 
 @contextmanager
 def fresh_shell(check: Callable[..., object]) -> Iterator[Shell]:
-    """A shell with this `check`. All is put back afterwards, for a job that shares its process."""
+    """Give a shell with this `check`, and then put all back, for a job that shares its process."""
 
     def no_keyboard(prompt: object = "") -> str:
         raise EOFError("No one is there to type")
 
     shell = spare_shell()
     spare_shell.cache_clear()
-    tools = {"check": check, "hint": ignore}
+    tools: dict[str, Any] = {"check": check, "hint": ignore}
     shell.user_ns.update(tools, task=ignore)
-    folder = str(Path.cwd())
-    replacements: list[tuple[dict[str, Any], dict[str, Any]]] = [
-        (vars(coursework), tools),
-        (vars(exercises), tools),
-        (vars(classroom), {"begin": lambda *_: (check, ignore, ignore), "verify": ignore}),
-        (vars(builtins), {"input": no_keyboard}),
-        (vars(time), {"sleep": ignore}),
-        (vars(sys), {"path": [folder, *sys.path]}),
-        (sys.modules, {"__main__": shell.user_module}),
-    ]
-    with ExitStack() as stack:
-        for namespace, values in replacements:
-            stack.enter_context(_replaced(namespace, **values))
-        stack.callback(setattr, InteractiveShell, "_instance", InteractiveShell._instance)
-        InteractiveShell._instance = shell  # type: ignore[assignment]  # for `get_ipython`
+    known, main, folder = set(sys.modules), sys.modules["__main__"], str(Path.cwd())
+    with (
+        patch.multiple(coursework, **tools),
+        patch.multiple(exercises, **tools),
+        patch.multiple(classroom, begin=lambda *_: (check, ignore, ignore), verify=ignore),
+        patch("builtins.input", no_keyboard),
+        patch("time.sleep", ignore),
+        patch("sys.path", [folder, *sys.path]),
+        patch.object(InteractiveShell, "_instance", shell),  # for `get_ipython`
         # matplotlib starts a timer while it looks for fonts, and there are no threads.
-        stack.callback(setattr, threading.Timer, "start", threading.Timer.start)
-        threading.Timer.start = ignore  # type: ignore[method-assign]
-        stack.callback(_forget_modules, set(sys.modules), folder)
-        yield shell
-
-
-@contextmanager
-def _replaced(namespace: dict[str, Any], /, **values: Any) -> Iterator[None]:
-    before = {name: namespace[name] for name in values if name in namespace}
-    namespace.update(values)
-    try:
-        yield
-    finally:
-        for name in values:
-            namespace.pop(name, None)
-        namespace.update(before)
-
-
-def _forget_modules(known: set[str], folder: str) -> None:
-    for name in sys.modules.keys() - known:
-        if str(getattr(sys.modules[name], "__file__", "")).startswith(folder):
-            del sys.modules[name]
+        patch("threading.Timer.start", ignore),
+    ):
+        sys.modules["__main__"] = shell.user_module
+        try:
+            yield shell
+        finally:
+            sys.modules["__main__"] = main
+            for name in sys.modules.keys() - known:
+                if str(getattr(sys.modules[name], "__file__", "")).startswith(folder):
+                    del sys.modules[name]

@@ -78,7 +78,7 @@ class _TabledGrammar(WriteGrammar):
 
 
 def as_exercise(given: object) -> Exercise:
-    """A quiz as an exercise, with a task and a cell to answer in. An exercise stays as it is."""
+    """Return `given` if it is an exercise. Make a quiz into one, with a task and a starter."""
     if isinstance(given, Exercise):
         return given
     if not isinstance(given, Quiz):
@@ -90,6 +90,7 @@ def as_exercise(given: object) -> Exercise:
         given.source and f"```python\n{given.source}\n```",
         given.picture().img if given.picture else "",
         "\n".join(f"- **{option.letter}.** {option.text}" for option in given.choices),
+        "More than one option is right. Give any one of them." * given.has_several_right,
         f"Set `{name}` to {wanted}.",
     ]
     task = "\n\n".join(filter(None, parts))
@@ -97,14 +98,14 @@ def as_exercise(given: object) -> Exercise:
 
 
 def task_of(exercise: Exercise) -> str:
-    """The question in full, as Markdown."""
+    """Return the whole question that `exercise` asks, as Markdown."""
     if isinstance(exercise, PredictTrace):
         return f"{exercise.task}\n\n```python\n{exercise.code}\n\n\n{exercise.call}\n```"
     return exercise.task
 
 
 def to_table(exercise: Exercise, seed: Seed | None = None) -> Json:
-    """The exercise as JSON. A seed adds the hidden inputs, after the visible ones."""
+    """Return `exercise` as JSON. A `seed` adds the hidden inputs, after the visible ones."""
     if not isinstance(exercise, WriteFunction | WriteGrammar):
         plain = {field.name: getattr(exercise, field.name) for field in fields(Exercise)}
         return {"kind": "value", "fields": plain | {"task": task_of(exercise)}}
@@ -126,7 +127,7 @@ def to_table(exercise: Exercise, seed: Seed | None = None) -> Json:
 
 
 def is_one_of_many(exercise: Exercise) -> bool:
-    """Whether a result other than the oracle's may be right."""
+    """Return whether `exercise` accepts results other than its oracle's."""
     return isinstance(exercise, WriteFunction) and bool(exercise.canonical or exercise.objection)
 
 
@@ -146,7 +147,7 @@ def _grammar_table(exercise: WriteGrammar, seed: Seed | None) -> Json:
 
 
 def from_table(table: Json, original: Exercise | None = None) -> Exercise:
-    """An exercise that tries the table's inputs, and knows the results of no others.
+    """Return an exercise that tries the inputs in `table`, and knows the results of no others.
 
     Only with the `original` can it tell a valid solution from an invalid one.
 

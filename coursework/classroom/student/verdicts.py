@@ -1,187 +1,187 @@
 """From what the sandbox saw, which may be forged, to a result that gives no answer away."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from importlib import import_module
 
 from coursework.classroom.sandbox.jobs import Ending, Job, Sandbox
 from coursework.classroom.sandbox.worker import Channel
-from coursework.classroom.student.questions import PosedQuestion
+from coursework.classroom.student.notebook import Notebook, typed_answer
+from coursework.classroom.student.questions import Group, PosedQuestion
 from coursework.classroom.student.results import DEFERRED, PASSED, UNFINISHED, UNTOUCHED, Result
-from coursework.classroom.student.tables import (
-    ValueExercise,
-    from_table,
-    is_one_of_many,
-    to_table,
-)
-from coursework.exercises import Exercise, Report, WriteFunction, judge
+from coursework.classroom.student.tables import ValueExercise, from_table, is_one_of_many, to_table
+from coursework.exercises import Exercise, Report, WriteFunction, judge, observe
 from coursework.exercises.judgement.compare import shown
 from coursework.exercises.observer.functions import CALLS_KEPT
-from coursework.exercises.quizzes.ask import reply_to
+from coursework.exercises.quizzes.ask import TRY_AGAIN, reply_to
 from coursework.exercises.values import Json, decode, encode
 from coursework.support import InputError
 
 MAX_TEXT = 1_000
 CRASHED = "Python ended before the check was done, by a crash, an exit or a lack of memory."
-UNTRIED = "it is right on the visible inputs, but too slow to be checked on the hidden ones"
-OUTSIDE = "most of its work is done outside its recursion"
+UNTRIED = "it is right as far as it was checked, but too slow for the larger inputs"
+COMPUTED = "the answer is not written out as a value"
+UNREADABLE = "the answer could not be read"
 
 _JUDGING = threading.Lock()  # a prediction's key comes from the recorder, which takes over stdout
 
 
 class Scheme:
-    """How one variant of a question is marked. A seed adds the hidden inputs."""
+    """How variant `index` of `question` is marked.
+
+    A `seed` adds the hidden inputs and the key. Without one it knows no more than a release does.
+    """
 
     def __init__(self, question: PosedQuestion, index: int, seed: str | None = None) -> None:
         original = question.exercise(index)
         self.question = question
         self.table = to_table(original, seed)
-        self.exercise = from_table(self.table, original)
+        self.exercise = from_table(self.table, None if seed is None else original)
         self.request = self.exercise.request()
         self.inputs: list[Json] = self.request.get("inputs", [])
+        self.small = self.inputs[: self.request.get("small")]
         self.visible: list[Json] = original.request().get("inputs", [])
+        self.is_typed = self.table["kind"] == "value"  # a prediction or a quiz, which is never run
         self.is_deferred = seed is None and is_one_of_many(original)
-        self.groups = {} if seed is None else self._inputs_by_group()
+        self.groups = (
+            {} if seed is None else {each: self._inputs_of(each) for each in question.groups}
+        )
 
-    def _inputs_by_group(self) -> dict[str, list[Json]]:
-        found = {}
-        for group in self.question.groups:
-            about = f"The group {group.name!r} of {self.question.name!r}"
-            if not isinstance(self.exercise, WriteFunction):
-                raise InputError(f"{about} has no inputs: only a function has them.")
-            try:
-                inputs = [case for case in self.inputs if group.when(*decode(case))]
-            except Exception as error:
-                raise InputError(f"{about} cannot sort the inputs: {error!r}.") from error
-            if not inputs:
-                raise InputError(f"{about} has no inputs. Add some, or change its `when`.")
-            found[group.name] = inputs
-        return found
+    def _inputs_of(self, group: Group) -> list[Json]:
+        about = f"The group {group.name!r} of {self.question.name!r}"
+        if not isinstance(self.exercise, WriteFunction):
+            raise InputError(f"{about} has no inputs: only a function has them.")
+        try:
+            inputs = [case for case in self.inputs if group.when(*decode(case))]
+        except Exception as error:
+            raise InputError(f"{about} cannot sort the inputs: {error!r}.") from error
+        if not inputs:
+            raise InputError(f"{about} has no inputs. Add some, or change its `when`.")
+        return inputs
 
     def request_for(self, inputs: list[Json]) -> Json:
-        """The request, with only these of its inputs."""
-        if "inputs" not in self.request:
-            return self.request
-        kept = {"inputs": [case for case in self.inputs if case in inputs]}
-        if "small" in self.request:
-            small = self.inputs[: self.request["small"]]
-            kept["small"] = sum(case in inputs for case in small)  # type: ignore[assignment]
-        return self.request | kept
+        """Return the request, with only those of its inputs that are among `inputs`."""
+        kept = [case for case in self.inputs if case in inputs]
+        return self.request | {"inputs": kept, "small": sum(case in inputs for case in self.small)}
 
 
 @dataclass(frozen=True)
-class Ruling:
+class Verdict:
+    """The result of one run of an answer, with what the examiner needs for its next step."""
+
     result: Result
     failing: Json = None  # the input, in the form that a request has it
     replay: Json = None  # what to record for the player
-    is_telling: bool = False  # whether the result may repeat what the student's code has seen
-    slow: tuple[int, ...] = ()  # the places of the inputs that it did not finish
+    may_leak: bool = False  # whether the result may repeat an input that the answer has seen
+    right: Sequence[int] = ()  # the positions of the inputs that were run, and were right
+    keeps_rules: bool = False  # whether it recursed if it had to, and used nothing ruled out
 
     @property
     def outcome(self) -> str:
         return self.result.outcome
 
 
-def verdict_on(sandbox: Sandbox, scheme: Scheme, request: Json, seen: Json | Ending) -> Ruling:
-    seconds = scheme.question.seconds
+def judge_observation(sandbox: Sandbox, scheme: Scheme, request: Json, seen: Json) -> Verdict:
+    """Judge what was `seen` of an answer to `request`: an observation, an `Ending`, or None."""
+    name, seconds = scheme.question.answer_name, scheme.question.seconds
+    if seen is None:
+        return Verdict(Result(UNTOUCHED, f"Nothing is called `{name}` once the notebook has run."))
     if isinstance(seen, Ending):
         return _stopped(seen, seconds)
-    if scheme.table["kind"] != "grammar":
-        with _JUDGING:
-            verdict = _verdict(scheme.exercise, request, seen)
-        return _qualified(verdict, scheme) if verdict.outcome == PASSED else verdict
-    # A grammar is only text, but searching it can take any amount of time and memory.
-    evidence = {"table": scheme.table, "request": request, "seen": seen, "seconds": seconds}
-    job = Job(judge_grammar, evidence, [(load_grammars, [])], 4 * seconds)
-    judged = sandbox.run(job, walled=False)
-    if judged.ending is not Ending.FINISHED:
-        return _stopped(judged.ending, seconds)
-    (fields,) = judged.replies
-    return Ruling(**fields | {"result": Result(**fields["result"])})
-
-
-def _qualified(passed: Ruling, scheme: Scheme) -> Ruling:
-    """A pass may rest on less than the question asks."""
+    if scheme.table["kind"] == "grammar":
+        # A grammar is only text, but searching it can take any amount of time and memory.
+        evidence = {"table": scheme.table, "request": request, "seen": seen, "seconds": seconds}
+        loading = (import_module, ["coursework.grammars"])
+        judged = sandbox.run(Job(judge_grammar, evidence, [loading], 4 * seconds))
+        if judged.ending is not Ending.FINISHED:
+            return _stopped(judged.ending, seconds)
+        return Verdict(**judged.replies[0] | {"result": Result(**judged.replies[0]["result"])})
+    verdict = _verdict(scheme.exercise, request, seen)
+    if verdict.outcome != PASSED:
+        return verdict
     if scheme.is_deferred:
-        return Ruling(Result(DEFERRED))
-    hidden = set(range(len(scheme.visible), len(scheme.inputs)))
-    if hidden and hidden.issubset(passed.slow):
-        return replace(passed, result=replace(passed.result, doubt=UNTRIED))
-    return passed
+        return Verdict(Result(DEFERRED))
+    # A slow answer may pass without finishing every input, but not without any of a whole kind.
+    hidden = [case for case in scheme.inputs if case not in scheme.visible]
+    for inputs in (hidden, *scheme.groups.values()):
+        asked = {at for at, case in enumerate(request["inputs"]) if case in inputs}
+        if asked and asked.isdisjoint(verdict.right):
+            return replace(verdict, result=replace(verdict.result, doubt=UNTRIED))
+    return verdict
 
 
 def judge_grammar(channel: Channel, table: Json, request: Json, seen: Json, seconds: int) -> bool:
+    """Reply with the verdict on the grammar that was `seen`. This job runs no student's code."""
     channel.allow(seconds)
     channel.send(asdict(_verdict(from_table(table), request, seen)))
     return True
 
 
-def load_grammars() -> None:
-    from coursework.grammars import Grammar
-
-    Grammar("<s> ::= a").accepts("a")
-
-
-def _stopped(ending: Ending, seconds: int) -> Ruling:
-    if ending is Ending.INTERRUPTED:
-        return Ruling(Result(UNFINISHED, doubt="its run was killed or stood still, twice"))
-    if ending is Ending.OUT_OF_TIME:
-        return Ruling(Result("too-slow", f"It was stopped at the time limit, of {seconds} s."))
-    return Ruling(Result("crashes", CRASHED))
+def _stopped(ending: Ending, seconds: int) -> Verdict:
+    """Return the verdict on a run that came to `ending` early, having been allowed `seconds`."""
+    results = {
+        Ending.INTERRUPTED: Result(UNFINISHED, doubt="its run was killed or stood still, twice"),
+        Ending.OUT_OF_TIME: Result(
+            "too-slow", f"It was stopped at the time limit, of {seconds} s."
+        ),
+        Ending.CRASHED: Result("crashes", CRASHED),
+    }
+    return Verdict(results[ending])
 
 
-def _verdict(exercise: Exercise, request: Json, observation: Json) -> Ruling:
+def _verdict(exercise: Exercise, request: Json, observation: Json) -> Verdict:
+    """Judge `observation`. One that cannot be judged is put in doubt, and raises no error."""
     try:
-        if isinstance(exercise, ValueExercise):
-            return _verdict_on_value(exercise, observation["value"])
         if sum(len(run["calls"]) for run in observation.get("runs", [])) > CALLS_KEPT:
             raise ValueError("No true observation has so many calls.")
-        report = judge(exercise, request, observation)
-        runs = observation.get("runs")
-        places = range(len(request["inputs"]) if runs else 0)
-        slow = tuple(at for at in places if at >= len(runs) or runs[at]["is_slow"])
-        if report.passed:
-            doubt = OUTSIDE if observation.get("works_outside") else ""
-            return Ruling(Result(PASSED, report.message, doubt=doubt), slow=slow)
-        return replace(_failure(exercise, report), slow=slow)
+        with _JUDGING:
+            report = judge(exercise, request, observation)
+        verdict = _as_verdict(exercise, report)
+        return replace(verdict, right=report.right, keeps_rules=report.keeps_rules)
     except Exception as error:
         doubt = f"judging it raised {type(error).__name__}, from a fault in it or in the question"
-        return Ruling(Result("crashes", "Its results could not be judged.", doubt=doubt))
+        return Verdict(Result("crashes", "Its results could not be judged.", doubt=doubt))
 
 
-def _verdict_on_value(exercise: ValueExercise, value: Json) -> Ruling:
-    if value == encode(...):
-        return _untouched(exercise)
-    if exercise.quiz is None:
-        return Ruling(Result(DEFERRED))
-    is_right = reply_to(exercise.quiz, decode(value)).correct
-    if is_right:
-        return Ruling(Result(PASSED))
-    doubt = "the answer could not be read" if is_right is None else ""
-    message = f"The answer given was `{shown(decode(value))}`."
-    return Ruling(Result("wrong-step", message, doubt=doubt), is_telling=True)
-
-
-def _untouched(exercise: Exercise) -> Ruling:
-    unsuitable = f", or is not a {exercise.kind}" * (exercise.kind != "prediction")
-    return Ruling(Result(UNTOUCHED, f"`{exercise.answer_name}` is untouched{unsuitable}."))
-
-
-def _failure(exercise: Exercise, report: Report) -> Ruling:
+def _as_verdict(exercise: Exercise, report: Report) -> Verdict:
+    """Return what `report` says, without its remark and expected value, which give a key away."""
     if report.diagnosis == UNTOUCHED:
-        return _untouched(exercise)
-    # The report's remark, and its row of what was expected, would give the answer away.
-    result = Result(str(report.diagnosis), report.message[:MAX_TEXT])
+        message = f"`{exercise.answer_name}` is untouched, or is not a {exercise.kind}."
+        return Verdict(Result(UNTOUCHED, message))
+    result = Result(report.diagnosis or PASSED, report.message[:MAX_TEXT], doubt=report.doubt)
     if report.failing_input is None:
-        return Ruling(result, is_telling=True)
+        return Verdict(result, may_leak=not report.passed)
     if not isinstance(exercise, WriteFunction):
-        (word,) = report.failing_input
-        return Ruling(replace(result, call=repr(word), player=report.exhibit), word, None, True)
+        word = report.failing_input[0]
+        return Verdict(replace(result, call=repr(word), player=report.exhibit), word, may_leak=True)
     details = dict(report.details)
-    gave = details.get("Yours") or details.get("It leaves", "")  # a drawing has neither
     result = replace(
         result,
         call=f"{exercise.answer_name}({', '.join(map(shown, report.failing_input))})",
-        gave=gave[:MAX_TEXT],
+        gave=(details.get("Yours") or details.get("It leaves", ""))[:MAX_TEXT],
         in_place="It leaves" in details,
+        line=(report.statement or "")[:MAX_TEXT],
     )
-    return Ruling(result, encode(list(report.failing_input)), report.replay, True)
+    return Verdict(result, encode(list(report.failing_input)), report.replay, may_leak=True)
+
+
+def judge_typed_answer(scheme: Scheme, notebook: Notebook) -> Result:
+    """Judge a prediction or a quiz by what is typed in `notebook`, so that no code can find it."""
+    exercise = scheme.exercise
+    value, is_literal = typed_answer(notebook, scheme.question)
+    given = f"The answer given was `{shown(value)}`."
+    if value is ...:
+        return Result(UNTOUCHED, f"`{exercise.answer_name}` is untouched.")
+    if not isinstance(exercise, ValueExercise):
+        result = _verdict(exercise, scheme.request, observe(scheme.request, value)).result
+        doubt = result.doubt if is_literal or result.outcome == PASSED else COMPUTED
+        return replace(result, message=f"{given} {result.message}", doubt=doubt)
+    if exercise.quiz is None:
+        return Result(DEFERRED, doubt="" if is_literal else COMPUTED)
+    with _JUDGING:
+        reply = reply_to(exercise.quiz, value)
+    if reply.correct is None:
+        return Result("wrong-step", given, doubt=UNREADABLE if is_literal else COMPUTED)
+    message = f"The answer given was `{reply.answer}`. {reply.explanation.removesuffix(TRY_AGAIN)}"
+    return Result(PASSED if reply.correct else "wrong-step", message.rstrip())

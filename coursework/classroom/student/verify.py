@@ -14,6 +14,7 @@ from coursework.classroom.sandbox.jobs import HAS_PROCESSES, Sandbox, proven_san
 from coursework.classroom.student.examiner import examine
 from coursework.classroom.student.handout import packed_in, unpack
 from coursework.classroom.student.notebook import (
+    ALL_WRITTEN,
     Notebook,
     UnreadableError,
     answer_in,
@@ -30,6 +31,8 @@ NO_ID = Result(NOT_MARKED, "This question depends on your id, which is blank.")
 
 @dataclass(frozen=True, repr=False)
 class Verified:
+    """A notebook's results on the visible inputs."""
+
     notebook: Notebook
     questions: list[tuple[PosedQuestion, Result]]
     heading: str = ""
@@ -43,6 +46,7 @@ class Verified:
         return has_id and all(result.outcome in GOOD for _, result in self.questions)
 
     def lines(self, *, with_code: bool = False) -> Iterator[str]:
+        """Yield the lines that tell a student the results, and each answer if `with_code`."""
         student_id = typed_id(self.notebook)
         whose = f"id {student_id}" if student_id else "no id: set STUDENT_ID"
         yield f"{self.notebook.assignment}, with {whose}\n"
@@ -65,7 +69,7 @@ class Verified:
 
 
 def verify_saved(name: str) -> Verified:
-    """For a cell. `name` is a notebook's file, or an assignment that is saved in this folder."""
+    """Verify `name`, which is a notebook's file or an assignment that is saved in this folder."""
     path = Path(name) if name.endswith(".ipynb") else _saved_copy(name)
     verified = verify(path)
     when = time.strftime("%H:%M:%S", time.localtime(path.stat().st_mtime))
@@ -73,6 +77,7 @@ def verify_saved(name: str) -> Verified:
 
 
 def _saved_copy(assignment: str) -> Path:
+    """Return the path of the one notebook of `assignment` in the current folder."""
     copies = []
     for path in sorted(Path().glob("*.ipynb")):
         with suppress(UnreadableError):
@@ -91,14 +96,14 @@ def _saved_copy(assignment: str) -> Path:
 
 
 def verify(path: Path) -> Verified:
-    """Run a student's own saved notebook by the marker's code, on the visible inputs."""
+    """Run a student's own notebook at `path` by the marker's code, on the visible inputs."""
     if not path.is_file():
         raise InputError(f"There is no file {path}. Give the path of your saved notebook.")
     try:
         notebook = read_notebook(path.read_bytes())
     except UnreadableError as error:
         raise InputError(f"The marker could not read {path} ({error}).") from None
-    if notebook.is_all_written:
+    if notebook.edition == ALL_WRITTEN:
         return Verified(notebook, [])
     questions, names = unpack(packed_in(notebook))
     beside = {name: path.parent / name for name in names}
@@ -113,6 +118,7 @@ def verify_in(
     questions: Sequence[PosedQuestion],
     files: Mapping[str, bytes],
 ) -> Verified:
+    """Run `notebook` in `sandbox` beside the `files`, on the visible inputs of `questions`."""
     student_id = typed_id(notebook)
     schemes = {
         question.name: Scheme(question, question.index_for(student_id))
@@ -124,10 +130,8 @@ def verify_in(
 
 
 def _best_sandbox(path: Path) -> Sandbox:
-    """The marker's sandbox where there is one. Without it, the code is only the student's own."""
-    if not HAS_PROCESSES:
-        return Sandbox()
-    try:
-        return proven_sandbox([Path(tempfile.gettempdir()), path])
-    except SandboxError:
-        return Sandbox()
+    """Return the marker's sandbox if it works here. The code at `path` is the student's own."""
+    with suppress(SandboxError):
+        if HAS_PROCESSES:
+            return proven_sandbox([Path(tempfile.gettempdir()), path], may_jail=False)
+    return Sandbox()

@@ -7,11 +7,14 @@ from typing import Any
 
 from coursework.exercises.definition import PredictTrace, run_cell
 from coursework.exercises.judgement.compare import shown
+from coursework.exercises.quizzes.reader import Reader
 from coursework.exercises.report import Report, not_attempted
 from coursework.exercises.values import Opaque, decode, encode, frozen
-from coursework.support import InputError, normalise
+from coursework.support import CourseworkError, InputError, normalise
 from coursework.tracing import TracedRun, trace
 
+PUNCTUATION = re.compile(r"->|[;:→|()\[\]{}]|(?<!\d)\.|\.(?!\d)")
+UNIT = re.compile(r"(?<=\d) +(?:calls?|frames?|levels?|times|deep)(?: deep)?$", re.IGNORECASE)
 ADVICE = {
     "result": "Follow each value on its way back up.",
     "printed": "Watch which lines run before a call, and which after it returns.",
@@ -55,31 +58,41 @@ def judge_prediction(exercise: PredictTrace, guess: Any) -> Report:
         return Report(exercise.name, None, "That is just what happens.")
     message = f"{_remark(wanted, given)} {ADVICE[exercise.ask]}"
     details = (("Call", exercise.call), ("Yours", shown(guess)))
-    return Report(exercise.name, "wrong-step", message, details=details, exhibit=run.show().html)
+    doubt = "the answer could not be read" * (isinstance(given, str) and not isinstance(key, str))
+    player = run.show().html
+    return Report(
+        exercise.name, "wrong-step", message, details=details, exhibit=player, doubt=doubt
+    )
 
 
 def _as_words(printed: str, guess: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Both as words, so that a list, or a string with any spacing, can be right."""
-    is_list = isinstance(guess, list | tuple)
-    wanted = _words(printed)
-    given = _words(" ".join(map(str, guess)) if is_list else str(guess))
+    """Return `printed` and `guess` as words. Punctuation that is never printed only separates."""
+    text = normalise(" ".join(map(str, guess)) if isinstance(guess, list | tuple) else str(guess))
+    text = PUNCTUATION.sub(lambda mark: mark[0] if mark[0] in printed else " ", text)
+    wanted, given = _words(normalise(printed)), _words(text)
     if len(given) == 1 and len(wanted) > 1:  # typed with no spaces at all
         return tuple("".join(wanted)), tuple(given[0])
     return wanted, given
 
 
 def _words(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"""[^\s,'"]+""", normalise(text)))
+    return tuple(re.findall(r"""[^\s,'"]+""", text))
 
 
 def _as_value(key: Any, guess: Any) -> Any:
-    """A number or a list may have been typed in quotes."""
+    """Return the value that `guess` stands for, if it is text for a value of the kind of `key`."""
     if not isinstance(guess, str) or guess == key:
         return guess
     text = normalise(guess).strip()
-    if not isinstance(key, str):
-        with suppress(ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
-            return ast.literal_eval(text)
+    if isinstance(key, str):
+        return text
+    text = UNIT.sub("", text.removesuffix("."))
+    with suppress(CourseworkError):  # a quiz's reader takes "1,024", "3; 2; 1" and "true"
+        reader = Reader(key, exact=True)
+        if reader.is_key(reader.meaning(text)):
+            return key
+    with suppress(ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
+        return ast.literal_eval(text.replace(";", ","))
     return text
 
 

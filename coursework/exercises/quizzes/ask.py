@@ -19,6 +19,7 @@ from coursework.exercises.registry import QUIZZES, find_lesson
 from coursework.support import CourseworkError, InputError, InputTypeError, quoted
 
 MAX_ECHO = 200
+TRY_AGAIN = "Work it through once more, and try again."
 _LETTER = re.compile(r"\(?([a-z])[.)]?")
 _FOLD = f"border:1px solid rgba({GREY},0.45);border-radius:6px;margin:6px 0 0;padding:0"
 _SUMMARY = "display:block;cursor:pointer;padding:2px 10px 6px;margin:0;font-weight:normal"
@@ -43,6 +44,7 @@ class OpenQuiz(Card):
         if self.quiz.picture:
             lines.append(self.quiz.picture().alt)
         lines += [f"  ({option.letter}) {option.text}" for option in self.quiz.choices]
+        lines += ["More than one is right."] * self.quiz.has_several_right
         wanted = "its letter" if self.quiz.options else self.quiz.reader.wanted
         return "\n".join([*lines, f"Answer with {self._call()}, giving {wanted}."])
 
@@ -54,7 +56,7 @@ class OpenQuiz(Card):
         return f'quiz("{self.quiz.name}", "your answer")'
 
     def _options(self) -> str:
-        several = sum(option.is_right for option in self.quiz.choices) > 1
+        several = self.quiz.has_several_right
         advice = "More than one is right. Open each" if several else "Decide, then open the one"
         folds = "".join(map(_option, self.quiz.choices))
         return folds + _aside(f"{advice} that you choose.")
@@ -187,7 +189,7 @@ def reply_to(quiz: Quiz, answer: object) -> Reply:
     if reader.is_key(meaning):
         return Reply(quiz, echo, True, quiz.explanation)
     foreseen = (why for slip, why in quiz.mistakes.items() if reader.meaning(slip) == meaning)
-    return Reply(quiz, echo, False, next(foreseen, "Work it through once more, and try again."))
+    return Reply(quiz, echo, False, next(foreseen, TRY_AGAIN))
 
 
 def _chosen(choices: tuple[Option, ...], answer: object) -> Option:

@@ -89,6 +89,10 @@ class Quiz:
             raise InputError(f"The key of quiz {self.name!r} makes none of its options right.")
         return choices
 
+    @property
+    def has_several_right(self) -> bool:
+        return sum(option.is_right for option in self.choices) > 1
+
     def _is_right(self, option: object) -> bool:
         if callable(self.key):
             return bool(self.key(_without_backticks(option)))

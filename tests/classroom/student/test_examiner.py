@@ -9,7 +9,7 @@ import pytest
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.sandbox.isolation import SandboxError
 from coursework.classroom.sandbox.jobs import Ending, Sandbox, Transcript
-from coursework.classroom.student import examiner
+from coursework.classroom.student import examiner, runner
 from coursework.classroom.student.notebook import read_notebook
 from coursework.classroom.student.verdicts import UNTRIED, Scheme
 from tests.classroom.styles import CHECK
@@ -55,7 +55,7 @@ def examine(course, sandbox):
     ],
 )
 def test_a_statement_that_cannot_be_run_costs_nothing(examine, paper, statement, monkeypatch):
-    monkeypatch.setattr(examiner, "MAX_STATEMENT_SECONDS", 0.5)
+    monkeypatch.setattr(runner, "MAX_STATEMENT_SECONDS", 0.5)
     cell = f"ZERO = 0\n{statement}\n{TOTAL.replace('else 0', 'else ZERO')}"
     assert examine(paper.answer("total", cell)).score(2) == 2
 
@@ -91,6 +91,7 @@ def test_an_answer_that_breaks_python_for_the_next_costs_only_itself(examine, pa
         ([f"1 / 0\n{TOTAL}"], "raises", "Cell 6 raised `ZeroDivisionError"),
         (["def go(:", "def total(xs): return go(xs) + total(xs)"], "syntax-error", "cell 6"),
         ([WRONG, CHECK, "total = 0"], "wrong-base-case", "total([])"),
+        (["from math import *\n1 / 0", "def total(xs): ..."], "not-attempted", "untouched"),
         ([], "not-attempted", "Nothing is called `total`"),
     ],
 )
@@ -98,6 +99,26 @@ def test_a_failure_is_put_down_to_its_cause(examine, paper, cells, outcome, word
     result = examine(paper.rewrite("total", [*cells, CHECK]))
     assert (result.outcome, result.score(2)) == (outcome, 0)
     assert words in " ".join(result.remarks)
+
+
+def test_an_error_is_the_cause_only_of_a_name_that_its_cell_would_define(examine, paper):
+    paper.add("numbers = 1 / 0", at=4).answer("total", TOTAL.replace("numbers[0]", "itmes"))
+    assert "Cell" not in examine(paper).message
+    paper.add("itmes = 1 / 0", at=4)
+    assert "Cell 5 raised `ZeroDivisionError" in examine(paper).message
+
+
+def test_a_misnamed_function_is_reported_as_such(examine, paper):
+    result = examine(paper.answer("total", TOTAL.replace("total", "totl")))
+    assert result.message == "The question asks for `total`, but its cell defines `totl`."
+    assert result.score(2) == 0
+
+
+def test_an_answer_that_hangs_on_a_large_input_is_told_of_the_small_one(examine, paper):
+    result = examine(
+        paper.answer("total", WRONG.replace("[0] +", "[0] + sum(range(numbers[0]**2)) +"))
+    )
+    assert result.call == "total([])"
 
 
 @pytest.mark.parametrize(
@@ -133,7 +154,7 @@ def test_work_outside_the_recursion_is_for_a_person_to_judge(examine, paper):
     result = examine(paper.answer("total", source))
     assert (result.outcome, result.doubt) == (
         "passed",
-        "most of its work is done outside its recursion",
+        "most of its work seems to be done outside the recursion",
     )
 
 
@@ -170,7 +191,7 @@ def test_a_run_that_is_killed_once_is_tried_again(examine, paper, monkeypatch):
 
 def test_an_answer_that_stands_still_is_not_marked(examine, paper, monkeypatch):
     run_job = Sandbox.run
-    monkeypatch.setattr(examiner, "MAX_RESTARTS", 4)
+    monkeypatch.setattr(runner, "MAX_RESTARTS", 4)
 
     def paused_in_total(self, job):
         transcript = run_job(self, job)
@@ -191,12 +212,12 @@ def test_an_answer_that_stands_still_is_not_marked(examine, paper, monkeypatch):
 def test_after_a_failure_of_the_machine_the_work_is_marked_next_time(
     course, inbox, run, paper, monkeypatch, warm_sandbox
 ):
-    def no_room(self, enquiries):
+    def no_room(*_):
         raise SandboxError("No space left on device.")
 
     paper.save(inbox / "ada.ipynb")
     with monkeypatch.context() as patch:
-        patch.setattr(examiner.NotebookRunner, "run", no_room)
+        patch.setattr(runner.NotebookRunner, "run", no_room)
         assert "No space left" in run("class", "grade", "sums", inbox)
     assert marks(course)["ada"]["score"] == ""
     assert "Marked 1" in run("class", "grade", "sums", inbox)

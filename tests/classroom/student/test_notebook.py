@@ -39,6 +39,14 @@ def test_an_answer_is_shown_with_its_helpers_and_without_the_rest():
     assert answer_in(notebook_of(*cells), QUESTION).cells == (2, 3, 5)
 
 
+def test_an_answer_is_shown_with_only_the_helper_that_it_uses():
+    helpers = [f"def helper(): return {number}" for number in range(3)]
+    notebook = notebook_of(helpers[0], f"{helpers[1]}\ndef f(n): helper()", CHECK, helpers[2])
+    assert answer_in(notebook, QUESTION).cells == (2,)
+    notebook = notebook_of(*helpers[:2], "def f(n): helper()", CHECK, helpers[2])
+    assert answer_in(notebook, QUESTION).cells == (2, 3)
+
+
 def test_what_was_given_to_check_is_shown_too():
     notebook = notebook_of("class A: ...", "x = 1", 'check("q", A().f)')
     assert answer_in(notebook, QUESTION).program == "class A: ...\n"
