@@ -32,7 +32,7 @@ site: .venv/.dev  ## The web edition, in build/site, with the lessons to run; ne
 	$(BIN)/python tools/build_site.py
 
 kit: .venv/.dev  ## Slides, worksheets and solutions for each lesson, in build/kit
-	$(BIN)/python -m tools.kit
+	$(BIN)/coursework kit build/kit
 
 bench: .venv/.dev  ## Our speed beside the baselines; needs a C compiler
 	$(BIN)/python -m benchmarks $(OPTIONS)

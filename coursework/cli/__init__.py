@@ -47,7 +47,10 @@ def _parser(jupyter_options: list[str]) -> ArgumentParser:
     publish = _command(commands, "site:publish", "write a site that runs the course in a browser")
     publish.epilog = "Files in FOLDER that publish did not write are never changed."
     publish.add_argument("folder", type=Path, metavar="FOLDER")
-    for each in (lab, copy, publish):
+    kit = _command(commands, "kit:kit", "write slides, worksheets and solutions for the lessons")
+    kit.add_argument("folder", nargs="?", default="kit", type=Path, metavar="FOLDER")
+    kit.add_argument("--only", default="", metavar="LESSON", help="one lesson's number")
+    for each in (lab, copy, publish, kit):
         own = "a folder of an instructor's own notebooks, and the modules that they import"
         each.add_argument(
             "--add", action="append", default=[], type=Path, metavar="LESSONS", help=own

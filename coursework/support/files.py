@@ -25,7 +25,12 @@ def added_modules(folder: Path) -> list[str]:
 
 def import_added_modules(folder: Path) -> None:
     """Import them, so that their lessons are known in every notebook of the folder."""
-    for name in added_modules(folder):
+    import_modules(added_modules(folder), folder)
+
+
+def import_modules(names: list[str], folder: Path) -> None:
+    """Import the modules with these `names` from `folder`, and report any that fails."""
+    for name in names:
         sys.path.append(str(folder))
         try:
             import_module(name)

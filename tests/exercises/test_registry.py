@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from coursework import CourseworkError, check, course, progress, quiz
 from coursework.exercises import Lesson, find, lessons, register, registry, run_cell
-from tools.refresh import write_tasks
+from coursework.kit.notebooks import write_tasks
 
 MODULE = """
 from coursework.exercises import Lesson, Quiz, WriteFunction

@@ -1,0 +1,49 @@
+"""A lesson's predictions and exercises as a page to print, with room to write and no answers."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from coursework.exercises import FixBug, PredictTrace
+from coursework.kit import markup
+from coursework.kit.lesson import Prediction, Task, parts_of, title_of
+from coursework.kit.notebooks import Notebook
+
+MIN_LINES, USUAL_LINES, MAX_LINES = 3, 8, 13
+
+
+class Problem(NamedTuple):
+    body: list[Markup]
+    starter: str
+    lines: int  # ruled ones; 0 for blank space in which to draw the run
+
+
+def worksheet(notebook: Notebook, answers: Mapping[str, str]) -> str:
+    """Return the HTML worksheet for `notebook`. The model `answers` only decide the room left."""
+    parts = list(parts_of(notebook))
+    tasks = [part for part in parts if isinstance(part, Task)]
+    solved = [answers.get(task.exercise.name, "") for task in tasks]
+    predictions = [part for part in parts if isinstance(part, Prediction)]
+    return markup.TEMPLATES.get_template("worksheet.html").render(
+        title=title_of(notebook),
+        predictions=[_without_answers(each, tasks) for each in predictions],
+        problems=list(map(_problem, tasks, solved)),
+    )
+
+
+def _without_answers(prediction: Prediction, tasks: list[Task]) -> Prediction:
+    """Return `prediction`, without its code if that defines a function that a task asks for."""
+    is_answer = any(f"def {task.exercise.answer_name}(" in prediction.code for task in tasks)
+    return replace(prediction, code="") if is_answer else prediction
+
+
+def _problem(task: Task, answer: str) -> Problem:
+    # The ruled lines take the place of the dots, or of an empty string.
+    starter = re.sub(r'\s*(\.\.\.|"""\s*""")$', "", task.given_code)
+    written = len(list(filter(None, answer.splitlines()))) or USUAL_LINES
+    lines = {PredictTrace: 0, FixBug: MIN_LINES}.get(type(task.exercise), written + 1)
+    body = [*markup.elements(task.heading.source), *markup.notes(task.notes)]
+    return Problem(body, starter, min(lines, MAX_LINES))
