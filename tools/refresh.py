@@ -10,15 +10,13 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 
-from coursework.kit.notebooks import fold_answers, run, write_tasks
+from coursework.kit.notebooks import finished, run
 
 LESSONS = Path(__file__).parent.parent / "notebooks"
 
 
 def refresh(path: Path) -> None:
-    notebook = nbformat.read(path, as_version=4)
-    write_tasks(notebook)
-    fold_answers(notebook)
+    notebook = nbformat.reads(finished(path.read_text("utf-8")), as_version=4)
     with TemporaryDirectory() as scratch:
         run(notebook, Path(scratch))
     nbformat.write(notebook, path)

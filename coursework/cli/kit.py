@@ -24,9 +24,11 @@ def kit(folder: Path, add: list[Path], only: str) -> None:
     """Write the kit into `folder`, for the lessons whose file names start with `only`."""
     folder = folder.expanduser()
     if folder.exists() and any(folder.iterdir()) and not (folder / MARKER).exists():
-        raise InputError(f"{folder} holds other files, which the kit could overwrite. Name a new one.")
+        raise InputError(
+            f"{folder} holds other files, which the kit could overwrite. Name a new one."
+        )
     material = gather_material(notebooks_folder(), add)
-    prefixes = (only, only.zfill(2)) if not only.isdigit() else (f"{int(only):02}-", f"{int(only)}-")
+    prefixes = (f"{only:0>2}-", f"{only}-") if only.isdigit() else only
     names = [name for name in material.files if name.endswith(".ipynb") and name != OPENING]
     if not (chosen := [name for name in names if name.startswith(prefixes)]):
         raise InputError(f"No lesson's file name starts with {only}.")

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from coursework.support import InputError, first_few, visible_files
+from coursework.support import InputError, first_few, import_modules, visible_files
 
 IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*(?:from[ \t]+(\.*[\w.]*)[ \t]+import\b[ \t]*(\([^)]*\)|[^#;\n]*)"
@@ -20,6 +20,7 @@ IMPORT = re.compile(
     re.MULTILINE,
 )
 REGISTERS = re.compile(r"\bregister\b")
+TAG = re.compile(rb'"tags": \[[^]]*"(task:|answer")')
 QUESTIONS = re.compile(r"^QUESTIONS\b.*=", re.MULTILINE)
 NBGRADER_REGION = re.compile(r"^\W*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)", re.MULTILINE)
 # These two are sought in a notebook's JSON, where some characters may be escaped.
@@ -42,12 +43,25 @@ def gather_material(course: Path, added: Sequence[Path] = ()) -> Material:
     material = Material(_files_to_give(course, _notebooks_in(course)))
     for folder in (each.expanduser() for each in added):
         _add(material, folder, course)
-    material.modules = [
+    material.modules = _registering_modules(material.files)
+    return material
+
+
+def _registering_modules(files: dict[str, bytes]) -> list[str]:
+    return [
         name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-        for name, content in sorted(material.files.items())
+        for name, content in sorted(files.items())
         if name.endswith(".py") and REGISTERS.search(_text(content))
     ]
-    return material
+
+
+def _write_in_tasks(files: dict[str, bytes], folder: Path) -> None:
+    """Finish the tagged notebooks among `files`, as `make refresh` finishes the course's own."""
+    for name in [name for name in files if name.endswith(".ipynb") and TAG.search(files[name])]:
+        from coursework.kit.notebooks import finished  # slow to import, and seldom needed
+
+        import_modules(_registering_modules(files), folder)
+        files[name] = finished(files[name].decode()).encode()
 
 
 def listed(names: Sequence[str]) -> str:
@@ -58,6 +72,7 @@ def _add(material: Material, folder: Path, course: Path) -> None:
     notebooks = _notebooks_in(folder)
     answers = _answer_notebooks(notebooks, _notebooks_in(course))
     own = _files_to_give(folder, [path for path in notebooks if path not in answers])
+    _write_in_tasks(own, folder)
     if clashes := [name for name in own if material.files.get(name, own[name]) != own[name]]:
         raise InputError(f"There is already a {clashes[0]}. Rename the one in {folder}.")
     material.files |= own

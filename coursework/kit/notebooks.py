@@ -5,12 +5,13 @@ import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nbformat import NotebookNode, from_dict
+from nbformat import NotebookNode, from_dict, reads, writes
 
 from coursework.exercises import Exercise, OrderLines, PredictTrace, find
 from coursework.support import InputError
 
-Cell = Notebook = NotebookNode
+Cell = NotebookNode
+Notebook = NotebookNode
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -31,6 +32,14 @@ def exercise_of(cell: Cell) -> Exercise | None:
     """Return the exercise that `cell` sets by a tag `task:NAME`, if it has one."""
     tags = [tag for tag in cell.metadata.get("tags", []) if tag.startswith(TASK_TAG)]
     return find(tags[0].removeprefix(TASK_TAG)) if tags else None
+
+
+def finished(text: str) -> str:
+    """Return the notebook whose JSON is `text`, with its tasks written in and answers folded."""
+    notebook = reads(text, as_version=4)
+    write_tasks(notebook)
+    fold_answers(notebook)
+    return f"{writes(notebook)}\n"
 
 
 def write_tasks(notebook: Notebook) -> list[str]:

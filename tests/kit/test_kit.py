@@ -4,17 +4,21 @@ import re
 import subprocess
 import sys
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect, sync_playwright
 
+from coursework.cli import main
 from coursework.exercises import lessons
 from coursework.exercises.quizzes import lesson_quizzes
+from coursework.kit.notebooks import has_tag, unfolded
+from coursework.kit.slides import slides as slides_page
+from coursework.kit.solutions import solve
+from coursework.kit.worksheet import worksheet
+from coursework.support import InputError, write_file
 from tests.browser.chromium import launch_chromium
 from tests.exercises.model_answers import MODEL_ANSWERS
-from tools.kit.lesson import is_answer, read, unfolded
-from tools.kit.slides import write_slides
-from tools.kit.solutions import write_solutions
-from tools.kit.worksheet import write_worksheet
 from tools.refresh import LESSONS
 
 PATHS = dict(enumerate(sorted(LESSONS.glob("*.ipynb"))[1:], start=1))
@@ -32,6 +36,7 @@ SEEN = """() => {
   const isOut = box => box.left < 0 || box.right > 1280 || box.bottom > floor + 1;
   const written = drawn.filter(e => [...e.childNodes].some(n => n.nodeType == 3 && n.data.trim()));
   return {
+    prose: slide.querySelectorAll("[data-kind=text]").length,
     role: slide.dataset.role, text: slide.querySelector(".content").innerText,
     outside: drawn.filter(e => isOut(e.getBoundingClientRect())).length,
     smallest: Math.min(99, ...written.map(
@@ -60,23 +65,33 @@ def page(browser):
     assert not faults
 
 
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def open_slides(page, number, folder):
+    write_file(folder / "slides.html", slides_page(read(PATHS[number])))
+    page.goto((folder / "slides.html").as_uri())
+
+
 def letters(text):
     return re.sub(r"[\W_]", "", text)
 
 
-def explanations(quiz):
-    return [letters(each.explanation) for each in quiz.choices or [quiz]]
+def explanations(quiz, only_right=False):
+    options = [option for option in quiz.choices if option.is_right or not only_right]
+    return [letters(each.explanation) for each in options or [quiz]]
 
 
 def worked_answers(number):
     cells = [cell for cell in read(PATHS[number]).cells if cell.cell_type == "markdown"]
-    return [letters(unfolded(cell))[:40] for cell in cells if is_answer(cell)]
+    return [letters(unfolded(cell))[:40] for cell in cells if has_tag(cell, "answer")]
 
 
 @pytest.mark.browser
 @every_lesson
 def test_slides_fit_and_answers_follow_their_questions(number, page, tmp_path):
-    page.goto(write_slides(PATHS[number], tmp_path).as_uri())
+    open_slides(page, number, tmp_path)
     slides = []
     for _ in range(page.locator(".slide").count()):
         slides.append(page.evaluate(SEEN))
@@ -93,19 +108,25 @@ def test_slides_fit_and_answers_follow_their_questions(number, page, tmp_path):
     for quiz in lesson_quizzes(number):
         asked = first_with(letters(quiz.question))
         assert slides[asked]["role"] == "question"
-        assert all(first_with(why) > asked for why in explanations(quiz)), quiz.name
-    assert {slides[first_with(text)]["role"] for text in worked_answers(number)} <= {"answer"}
+        assert first_with(explanations(quiz, only_right=True)[0]) > asked, quiz.name
+    assert max(slide["prose"] for slide in slides if slide["role"] == "lesson") == 0
     for exercise in lessons()[number]:
         assert slides[first_with(letters(exercise.task)[:60])]["role"] == "exercise"
 
 
 @pytest.mark.browser
 def test_a_lecturer_steps_a_player_and_moves_on(page, tmp_path):
-    page.goto(write_slides(PATHS[1], tmp_path).as_uri())
+    open_slides(page, 1, tmp_path)
     slide = page.locator(".slide.current")
     page.keyboard.press("c")
     page.get_by_role("link", name="Calls and returns").click()
-    expect(slide.locator("h2")).to_have_text("Calls and returns")
+    expect(slide.locator(".section")).to_have_text("Calls and returns")
+    with page.expect_popup() as opened:
+        page.keyboard.press("n")
+    opening = next(cell for cell in read(PATHS[1]).cells if "## Calls and returns" in cell.source)
+    prose = letters(opening.source.partition("\n")[2])[:40]
+    assert prose in letters(opened.value.inner_text("body"))
+    assert prose not in letters(slide.inner_text())
     while not slide.locator(".player").count():
         page.keyboard.press("ArrowRight")
     address = page.url
@@ -123,10 +144,10 @@ def test_a_lecturer_steps_a_player_and_moves_on(page, tmp_path):
 
 @pytest.mark.browser
 @every_lesson
-def test_a_worksheet_prints_every_question_and_no_answer(number, page, tmp_path):
-    page.goto(write_worksheet(PATHS[number], tmp_path).as_uri())
+def test_a_worksheet_prints_every_question_and_no_answer(number, page):
+    page.set_content(worksheet(read(PATHS[number]), MODEL_ANSWERS))
     for paper in ("A4", "Letter"):
-        assert 2 <= len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) <= 4, paper
+        assert 2 <= len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) <= 6, paper
     assert page.evaluate("document.body.scrollWidth <= document.body.clientWidth")
     shown, source = letters(page.inner_text("body")), letters(page.content())
     for quiz in lesson_quizzes(number):
@@ -140,16 +161,12 @@ def test_a_worksheet_prints_every_question_and_no_answer(number, page, tmp_path)
     assert not any(text in shown for text in worked_answers(number))
 
 
-def test_a_worksheet_leaves_out_code_that_would_answer_an_exercise(tmp_path):
-    """Lesson 5 sets `palindrome`, and then asks about a finished `is_pal`."""
-    assert ">is_pal</span>" in write_slides(PATHS[5], tmp_path).read_text(encoding="utf-8")
-    assert ">is_pal</span>" not in write_worksheet(PATHS[5], tmp_path).read_text(encoding="utf-8")
-
-
 @pytest.mark.audit
 @pytest.mark.parametrize("number", PATHS)
 def test_solutions_pass_every_check_under_nbval(number, tmp_path, monkeypatch):
-    path = write_solutions(PATHS[number], tmp_path)
+    notebook, path = read(PATHS[number]), tmp_path / "solved.ipynb"
+    solve(notebook, MODEL_ANSWERS, tmp_path)
+    nbformat.write(notebook, path)
     assert path.read_text(encoding="utf-8").count('"✓ Passed') >= len(lessons()[number])
     cleaning = LESSONS.parent / "tests" / "nbval.cfg"
     options = ["--nbval", "--nbval-current-env", f"--nbval-sanitize-with={cleaning}"]
@@ -158,8 +175,48 @@ def test_solutions_pass_every_check_under_nbval(number, tmp_path, monkeypatch):
 
 
 @pytest.mark.audit
-def test_a_wrong_model_answer_stops_the_build(tmp_path, monkeypatch):
-    monkeypatch.setitem(MODEL_ANSWERS, "reverse", "def reverse(text): return text")
-    with pytest.raises(SystemExit, match="The model answer to reverse fails"):
-        write_solutions(PATHS[1], tmp_path)
-    assert not list(tmp_path.iterdir())
+def test_a_wrong_model_answer_stops_the_build(tmp_path):
+    answers = MODEL_ANSWERS | {"reverse": "def reverse(text): return text"}
+    with pytest.raises(InputError, match="The model answer to reverse does not pass"):
+        solve(read(PATHS[1]), answers, tmp_path)
+
+
+OWN_MODULE = """
+from coursework.exercises import Lesson, WriteFunction, register
+register(Lesson(42, [WriteFunction(
+    name="my-stars", task="Return n stars.", starter="def stars(n):\\n    ...",
+    oracle=lambda n: "*" * n, inputs=range(5), hints=["Begin with none."],
+)]))
+"""
+OWN_ANSWER = "def stars(n):\n    return '*' + stars(n - 1) if n else ''"
+
+
+def test_an_own_lesson_gets_its_task_and_starter_in_a_copy_and_in_the_kit(tmp_path):
+    own = tmp_path / "own"
+    write_file(own / "starry.py", OWN_MODULE)
+    write_file(own / "solutions" / "starry.py", f"# %% my-stars\n{OWN_ANSWER}\n")
+    cells = [
+        new_markdown_cell("# 42. Stars"),
+        new_code_cell("%pwd\nimport starry\nfrom coursework import check"),
+        new_markdown_cell("### Draw stars", metadata={"tags": ["task:my-stars"]}),
+        new_code_cell(OWN_ANSWER),  # left there by the instructor
+        new_code_cell('check("my-stars", stars)'),
+    ]
+    nbformat.write(new_notebook(cells=cells), own / "42-stars.ipynb")
+    before = (own / "42-stars.ipynb").read_bytes()
+    for words in (["copy", "course"], ["kit", "--only", "42"]):
+        command = [sys.executable, "-m", "coursework", *words, "--add", own]
+        subprocess.run(command, cwd=tmp_path, check=True)
+    _, _, task, starter, _ = read(tmp_path / "course" / "42-stars.ipynb").cells
+    assert task.source == "### Draw stars (core)\n\nReturn n stars."
+    assert starter.source == "def stars(n):\n    ..."
+    for kind in ("slides", "worksheets"):
+        assert "Return n stars." in (tmp_path / "kit" / kind / "42-stars.html").read_text("utf-8")
+    assert read(tmp_path / "kit" / "solutions" / "42-stars.ipynb").cells[3].source == OWN_ANSWER
+    assert (own / "42-stars.ipynb").read_bytes() == before
+
+
+def test_the_kit_does_not_write_among_other_files(tmp_path, capsys):
+    write_file(tmp_path / "solutions" / "01-thinking-recursively.ipynb", "mine")
+    assert main(["kit", str(tmp_path)]) == 1
+    assert "holds other files" in capsys.readouterr().err

@@ -11,8 +11,8 @@ from coursework import quiz, widgets
 from coursework.cli.lessons import lessons_in, update_lessons
 from coursework.exercises import lessons
 from coursework.exercises.quizzes import lesson_quizzes
-from coursework.support import notebooks_folder
 from coursework.kit.notebooks import write_tasks
+from coursework.support import notebooks_folder
 
 OPENING, *LESSONS = lessons_in(notebooks_folder())
 PATHS = dict(enumerate(LESSONS, start=1))
