@@ -1,5 +1,10 @@
-# %% three-queens
-three_queens_calls = 6
+# %% order-shared-row
+def shares_row(rows):
+    if not rows:
+        return False
+    if rows[0] in rows[1:]:
+        return True
+    return shares_row(rows[1:])
 
 
 # %% safe-square
@@ -7,6 +12,29 @@ def safe_square(rows, row):
     if not rows:
         return True
     return abs(rows[0] - row) not in (0, len(rows)) and safe_square(rows[1:], row)
+
+
+# %% fix-give-up
+def is_clear(rows, row):
+    for column in range(len(rows)):
+        down = abs(row - rows[column])
+        across = len(rows) - column
+        if down == 0 or down == across:
+            return False
+    return True
+
+
+def can_finish(rows, n):
+    if len(rows) == n:
+        return True
+    for row in range(1, n + 1):
+        if is_clear(rows, row) and can_finish(rows + [row], n):
+            return True
+    return False
+
+
+# %% three-queens
+three_queens_calls = 6
 
 
 # %% fix-queens

@@ -2,23 +2,16 @@
 spell_prints = ["aa", "ab", "a", "ba", "bb", "b"]
 
 
-# %% subsets
-def subsets(items):
-    if not items:
-        return [[]]
-    without = subsets(items[1:])
-    return without + [[items[0], *subset] for subset in without]
-
-
-# %% permutations
-def permutations(items):
-    if not items:
-        return [[]]
-    orderings = []
-    for at, first in enumerate(items):
-        for rest in permutations(items[:at] + items[at + 1 :]):
-            orderings.append([first, *rest])
-    return orderings
+# %% order-words
+def all_words(letters, n, chosen):
+    if len(chosen) == n:
+        return ["".join(chosen)]
+    found = []
+    for letter in letters:
+        chosen.append(letter)
+        found += all_words(letters, n, chosen)
+        chosen.pop()
+    return found
 
 
 # %% fix-stairs
@@ -36,6 +29,37 @@ def climbs(n):
     found = []
     climb(n, [], found)
     return found
+
+
+# %% forgotten-undo
+careless_prints = ["HH", "HHT", "HHTT"]
+
+
+# %% count-picks
+def count_picks(numbers, target):
+    if not numbers:
+        return 1 if target == 0 else 0
+    rest = numbers[1:]
+    return count_picks(rest, target - numbers[0]) + count_picks(rest, target)
+
+
+# %% subsets
+def subsets(items):
+    if not items:
+        return [[]]
+    without = subsets(items[1:])
+    return without + [[items[0], *subset] for subset in without]
+
+
+# %% permutations
+def permutations(items):
+    if not items:
+        return [[]]
+    orderings = []
+    for at, first in enumerate(items):
+        for rest in permutations(items[:at] + items[at + 1 :]):
+            orderings.append([first, *rest])
+    return orderings
 
 
 # %% maze

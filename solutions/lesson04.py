@@ -1,12 +1,25 @@
+# %% goal-grammar
+goal_grammar = "<goal> = g o | <goal> o"
+
+
+# %% anb2n-grammar
+anb2n_grammar = "<word> = empty string | A <word> B B"
+
+
 # %% derive
 derived_string = "aacbbbb"
 
 
-# %% binary-grammar
-binary_grammar = """
-<numeral> = 0 | <positive>
-<positive> = 1 | <positive> 0 | <positive> 1
-"""
+# %% order-list-rule
+def make_list(n):
+    if n == 1:
+        return "x"
+    rest = make_list(n - 1)
+    return "x," + rest
+
+
+# %% list-a-language
+expanded_strings = ["aab", "ab", "b"]
 
 
 # %% fix-name-grammar
@@ -17,8 +30,11 @@ name_grammar = """
 """
 
 
-# %% anb2n-grammar
-anb2n_grammar = "<word> = empty string | A <word> B B"
+# %% binary-grammar
+binary_grammar = """
+<numeral> = 0 | <positive>
+<positive> = 1 | <positive> 0 | <positive> 1
+"""
 
 
 # %% brackets-grammar

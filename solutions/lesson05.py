@@ -1,12 +1,10 @@
-# %% mirror-calls
-mirrored_calls = 4
-
-
-# %% palindrome
-def palindrome(text):
-    if len(text) <= 1:
+# %% order-sheep
+def is_baa(text):
+    if text == "ba":
         return True
-    return text[0] == text[-1] and palindrome(text[1:-1])
+    if text.endswith("a"):
+        return is_baa(text[:-1])
+    return False
 
 
 # %% identifier
@@ -16,11 +14,33 @@ def identifier(text):
     return (text[-1].isalnum() or text[-1] == "_") and identifier(text[:-1])
 
 
+# %% palindrome
+def palindrome(text):
+    if len(text) <= 1:
+        return True
+    return text[0] == text[-1] and palindrome(text[1:-1])
+
+
 # %% fix-anbn
 def anbn(text):
     if text == "":
         return True
     return text[0] == "A" and text[-1] == "B" and anbn(text[1:-1])
+
+
+# %% palindrome-between
+def pal_between(text, first, last):
+    if first >= last:
+        return True
+    return text[first] == text[last] and pal_between(text, first + 1, last - 1)
+
+
+# %% pair-ends
+skip_pair_prints = [2, 4, 5, 6, 7]
+
+
+# %% mirror-calls
+mirrored_calls = 4
 
 
 # %% anb2n

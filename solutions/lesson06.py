@@ -1,9 +1,24 @@
-# %% skip-order
-skip_prints = "ab+c*"
+# %% order-subtract
+def subtract_all(numbers):
+    if len(numbers) == 1:
+        return numbers[0]
+    left = subtract_all(numbers[:-1])
+    return left - numbers[-1]
+
+
+# %% bracket-powers
+def bracket_powers(operands):
+    if len(operands) == 1:
+        return operands
+    return "(" + operands[0] + "^" + bracket_powers(operands[1:]) + ")"
 
 
 # %% postfix-grammar
 postfix_grammar = "<e> = a | b | <e> <e> + | <e> <e> *"
+
+
+# %% skip-order
+skip_prints = "ab+c*"
 
 
 # %% end-prefix

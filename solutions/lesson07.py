@@ -1,5 +1,9 @@
-# %% parentheses-of-a-shape
-shape_as_parentheses = "(()())()"
+# %% order-empty
+def count_empty(shape):
+    if shape is None:
+        return 1
+    left, right = shape
+    return count_empty(left) + count_empty(right)
 
 
 # %% height
@@ -17,14 +21,17 @@ def catalan(n):
     return sum(catalan(left) * catalan(n - 1 - left) for left in range(n))
 
 
-# %% fix-slow-count
-known = {0: 1}
+# %% subtree-size
+def subtree_size(left, right, node):
+    if node == 0:
+        return 0
+    on_left = subtree_size(left, right, left[node - 1])
+    on_right = subtree_size(left, right, right[node - 1])
+    return 1 + on_left + on_right
 
 
-def count_shapes(n):
-    if n not in known:
-        known[n] = sum(count_shapes(left) * count_shapes(n - 1 - left) for left in range(n))
-    return known[n]
+# %% parentheses-of-a-shape
+shape_as_parentheses = "(()())()"
 
 
 # %% all-shapes
@@ -37,6 +44,16 @@ def all_shapes(n):
             for right in all_shapes(n - 1 - size):
                 shapes.append((left, right))
     return shapes
+
+
+# %% fix-slow-count
+known = {0: 1}
+
+
+def count_shapes(n):
+    if n not in known:
+        known[n] = sum(count_shapes(left) * count_shapes(n - 1 - left) for left in range(n))
+    return known[n]
 
 
 # %% links

@@ -1,5 +1,24 @@
+# %% order-next-setting
+def next_setting(radices, digits):
+    if not digits:
+        return []
+    if digits[0] + 1 < radices[0]:
+        return [digits[0] + 1] + digits[1:]
+    return [0] + next_setting(radices[1:], digits[1:])
+
+
 # %% odometer
 odometer_reading = [1, 0, 2]
+
+
+# %% bits-at
+def bits_at(n, rank):
+    if n == 0:
+        return ""
+    block = 2 ** (n - 1)
+    if rank <= block:
+        return "0" + bits_at(n - 1, rank)
+    return "1" + bits_at(n - 1, rank - block)
 
 
 # %% fix-rank

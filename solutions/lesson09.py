@@ -1,5 +1,12 @@
-# %% bracketings
-bracketings_calls = 9
+# %% order-attempts
+def attempts(digits):
+    if len(digits) == 1:
+        return [digits]
+    found = []
+    for rest in attempts(digits[1:]):
+        for symbol in "+*":
+            found.append(digits[0] + symbol + rest)
+    return found
 
 
 # %% count-signs
@@ -10,14 +17,8 @@ def count_signs(numbers, target):
     return count_signs(rest, target - first) + count_signs(rest, target + first)
 
 
-# %% century-sums
-def century_sums(digits, target):
-    sums = [digits] if int(digits) == target else []
-    for cut in range(1, len(digits)):
-        before, last = digits[:cut], digits[cut:]
-        sums += [f"{start}+{last}" for start in century_sums(before, target - int(last))]
-        sums += [f"{start}-{last}" for start in century_sums(before, target + int(last))]
-    return sums
+# %% shape-program
+shape_program = [0, 0, 0, 3, 2, 0, 1]
 
 
 # %% fix-values
@@ -35,6 +36,30 @@ def all_values(numbers):
                 if b != 0:
                     values.add(a / b)
     return values
+
+
+# %% bracketings
+bracketings_calls = 9
+
+
+# %% reach-target
+def reach_target(numbers, target):
+    last = numbers[-1]
+    if len(numbers) == 1:
+        return last == target
+    if target % last == 0 and reach_target(numbers[:-1], target // last):
+        return True
+    return reach_target(numbers[:-1], target - last)
+
+
+# %% century-sums
+def century_sums(digits, target):
+    sums = [digits] if int(digits) == target else []
+    for cut in range(1, len(digits)):
+        before, last = digits[:cut], digits[cut:]
+        sums += [f"{start}+{last}" for start in century_sums(before, target - int(last))]
+        sums += [f"{start}-{last}" for start in century_sums(before, target + int(last))]
+    return sums
 
 
 # %% century-solver

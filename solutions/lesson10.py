@@ -2,12 +2,29 @@
 peeled = "edcbbaa"
 
 
+# %% order-squeeze
+def squeeze(text):
+    if len(text) <= 1:
+        return text
+    rest = squeeze(text[1:])
+    if text[0] == text[1]:
+        return rest
+    return text[0] + rest
+
+
 # %% list-grammar
 list_grammar = """
 <list> = [ ] | [ <items> ]
 <items> = <item> | <item> , <items>
 <item> = x | <list>
 """
+
+
+# %% no-three
+def count_no_three(n):
+    if n <= 2:
+        return 2**n
+    return count_no_three(n - 1) + count_no_three(n - 2) + count_no_three(n - 3)
 
 
 # %% fix-change

@@ -1,11 +1,12 @@
 """Lesson 2. Eight queens."""
 
-from collections.abc import Sequence
-from itertools import combinations, permutations
+from collections.abc import Callable, Sequence
+from itertools import combinations, permutations, product
+from math import factorial
 from random import Random
 
 from coursework import queens
-from coursework.exercises import FixBug, Lesson, PredictTrace, Quiz, WriteFunction
+from coursework.exercises import FixBug, Lesson, OrderLines, PredictTrace, Quiz, WriteFunction
 
 Rows = tuple[int, ...]
 
@@ -34,12 +35,135 @@ def objection_to_placement(rows: Sequence[int], n: int) -> str | None:
     return None if peaceful(rows) else "Two of those queens attack each other."
 
 
+def can_be_completed(rows: list[int], n: int) -> bool:
+    return any(peaceful([*rows, *rest]) for rest in permutations(set(range(1, n + 1)) - set(rows)))
+
+
+def count_boards(n: int, is_allowed: Callable[[list[int], int], bool]) -> int:
+    """Count the full boards on which each queen's row `is_allowed` after the rows before it."""
+    boards: list[list[int]] = [[]]
+    for _ in range(n):
+        boards = [[*rows, row] for rows in boards for row in range(n) if is_allowed(rows, row)]
+    return len(boards)
+
+
+def safe_on_slope(rows: list[int], row: int, slope: int = 1) -> bool:
+    """Return whether `row` is safe from `rows` along its row and along one of its diagonals."""
+    return all(row - other not in (0, slope * (len(rows) - at)) for at, other in enumerate(rows))
+
+
+def safe_from_nearest(rows: list[int], row: int) -> bool:
+    """Return whether `row` is unused, and is off the diagonals of the last queen in `rows`."""
+    return row not in rows and all(abs(row - other) != 1 for other in rows[-1:])
+
+
 EXERCISES = (
+    OrderLines(
+        name="order-shared-row",
+        level="warm-up",
+        task="""Build `shares_row(rows)`, which says whether two queens of a placement are on the
+            same row. `shares_row([2, 4, 2])` is `True`, and `shares_row([2, 4, 1])` is `False`.""",
+        starter="def shares_row(rows):\n    ...",
+        lines=(
+            "if not rows:",
+            "if rows[0] in rows[1:]:",
+            "return False",
+            "return True",
+            "return shares_row(rows[1:])",
+        ),
+        distractors=("if rows[0] in rows:",),
+        oracle=lambda rows: len(set(rows)) < len(rows),
+        inputs=[list(rows) for columns in range(4) for rows in product((1, 2, 3), repeat=columns)],
+        random_input=lambda random: random.choices(range(1, 21), k=6),
+        precondition=lambda rows: all(row >= 1 for row in rows),
+        hints=(
+            "Test for the empty list before you look at `rows[0]`.",
+            "Compare the first queen with the others. Then trust the call with the others.",
+        ),
+    ),
+    WriteFunction(
+        name="safe-square",
+        task="""`rows` lists the row of the queen in each column so far. Write
+            `safe_square(rows, row)`, which says whether none of them attacks that row of the next
+            column. Use recursion, and not a loop. `safe_square([1, 3], 5)` is `True`, and
+            `safe_square([1, 3], 2)` is `False`.""",
+        starter="def safe_square(rows, row):\n    ...",
+        oracle=unattacked,
+        inputs=[
+            (list(rows), row)
+            for columns in range(4)
+            for rows in permutations(range(1, 5), columns)
+            for row in range(1, 5)
+        ],
+        random_input=random_square,
+        random_count=24,
+        precondition=lambda rows, row: min([row, *rows]) >= 1,
+        pitfalls={
+            "Only the diagonal that goes down is tested. A queen also attacks upwards.": (
+                safe_on_slope
+            ),
+            "Only the diagonal that goes up is tested. A queen also attacks downwards.": (
+                lambda rows, row: safe_on_slope(rows, row, -1)
+            ),
+            "Only the last queen's diagonals are tested. The earlier queens have diagonals too.": (
+                safe_from_nearest
+            ),
+            "Every queen is treated as if she were one column away. Most are further away.": (
+                lambda rows, row: all(abs(row - other) > 1 for other in rows)
+            ),
+            "Only rows are tested. A queen also attacks along her diagonals.": (
+                lambda rows, row: row not in rows
+            ),
+        },
+        hints=(
+            "With no queens on the board, every square is safe.",
+            "The first queen is `len(rows)` columns away. Which three rows does it attack there?",
+            "If the first queen does not attack, the question is the same for `rows[1:]`.",
+        ),
+    ),
+    FixBug(
+        name="fix-give-up",
+        task="""`rows` lists some safe queens on an n×n board, one in each of the first columns.
+            `can_finish(rows, n)` should say whether the other columns can be filled. But
+            `can_finish([], 4)` gives `False`. `is_clear` is right. Find the bug and fix it.""",
+        starter="""
+            def is_clear(rows, row):
+                for column in range(len(rows)):
+                    down = abs(row - rows[column])
+                    across = len(rows) - column
+                    if down == 0 or down == across:
+                        return False
+                return True
+
+
+            def can_finish(rows, n):
+                if len(rows) == n:
+                    return True
+                for row in range(1, n + 1):
+                    if is_clear(rows, row):
+                        return can_finish(rows + [row], n)
+                return False
+        """,
+        oracle=can_be_completed,
+        inputs=[
+            (list(rows), n)
+            for n in range(1, 7)
+            for columns in range(min(n, 2) + 1)
+            for rows in placements(n, columns)
+        ],
+        precondition=lambda rows, n: (
+            1 <= n <= 7 and set(rows) <= set(range(1, n + 1)) and peaceful(rows)
+        ),
+        hints=(
+            "Step through `trace(can_finish, [], 4)`. How many rows does each call try?",
+            "Compare it with `fill`. What should the loop do when the call returns `False`?",
+        ),
+    ),
     PredictTrace(
         name="three-queens",
         level="warm-up",
         task="""Three queens do not fit on a 3×3 board. How many calls of `search` does
-            `search([], 3)` take to find that out, counting the first?""",
+            `search([], 3)` make to discover that, counting the first?""",
         code="""
             def search(rows, n):
                 attacked = []
@@ -55,29 +179,6 @@ EXERCISES = (
         hints=(
             "The `if` asks whether the square is safe, so each queen placed makes one call.",
             "Draw the board. For each first queen, how many safe squares has column 2? Column 3?",
-        ),
-    ),
-    WriteFunction(
-        name="safe-square",
-        task="""`rows` lists the row of the queen in each column so far. Write
-            `safe_square(rows, row)`, which says whether none of them attacks that row of the next
-            column. Use recursion in place of a loop. `safe_square([1, 3], 5)` is `True`, and
-            `safe_square([1, 3], 2)` is `False`.""",
-        starter="def safe_square(rows, row):\n    ...",
-        oracle=unattacked,
-        inputs=[
-            (list(rows), row)
-            for columns in range(4)
-            for rows in permutations(range(1, 5), columns)
-            for row in range(1, 5)
-        ],
-        random_input=random_square,
-        random_count=24,
-        precondition=lambda rows, row: min([row, *rows]) >= 1,
-        hints=(
-            "With no queens on the board, every square is safe.",
-            "The first queen is `len(rows)` columns away. Which three rows does it attack there?",
-            "If the first queen does not attack, the question is the same for `rows[1:]`.",
         ),
     ),
     FixBug(
@@ -126,10 +227,19 @@ EXERCISES = (
         oracle=lambda n: len(placements(n, n)),
         # With six queens, a wordy search that prunes costs as much as a terse one that does not.
         inputs=range(1, 8),
-        speed_advice="Give up on a placement as soon as its newest queen is attacked.",
+        speed_advice="Stop working on a placement as soon as its newest queen is attacked.",
         max_steps=1_000_000,
         backtracking=True,
         precondition=lambda n: n >= 1,
+        pitfalls={
+            "This counts every ordering of the rows, even with queens on one diagonal.": factorial,
+            "These are the counts when only one of a queen's two diagonals is tested.": (
+                lambda n: count_boards(n, safe_on_slope)
+            ),
+            "These are the counts when only the last queen's diagonals are tested.": (
+                lambda n: count_boards(n, safe_from_nearest)
+            ),
+        },
         hints=(
             "Write a helper that counts the ways to finish a board, given the rows so far.",
             "A full board is one solution. A column with no safe square gives none.",
@@ -142,15 +252,15 @@ EXERCISES = (
             `None` if there is none. A solution lists the row of the queen in each column, from 1:
             `place_queens(4)` might be `[2, 4, 1, 3]`.""",
         starter="def place_queens(n):\n    ...",
-        oracle=lambda n: next(iter(placements(n, n)), None),
+        oracle=lambda n: next(map(list, placements(n, n)), None),
         inputs=range(1, 8),
         objection=objection_to_placement,
-        max_steps=300_000,
+        max_steps=200_000,
         backtracking=True,
         precondition=lambda n: n >= 1,
         hints=(
             "Let a helper take the rows so far, and return a full placement or `None`.",
-            "If a call finds a placement, hand it straight back. If not, try the next row.",
+            "If a call finds a placement, return it at once. If not, try the next row.",
             "Return `None` only after the loop, when every row has failed.",
         ),
     ),
@@ -163,9 +273,14 @@ EXERCISES = (
         starter="def search_levels(n):\n    ...",
         oracle=lambda n: [len(placements(n, columns)) for columns in range(n + 1)],
         inputs=range(1, 7),
-        max_steps=300_000,
+        max_steps=200_000,
         backtracking=True,
         precondition=lambda n: n >= 1,
+        pitfalls={
+            "This counts every square that is tried. Only the safe squares belong to the tree.": (
+                lambda n: [1] + [n * len(placements(n, columns)) for columns in range(n)]
+            ),
+        },
         hints=(
             "Start from your `count_queens`. Each call of its helper is one node of the tree.",
             "Keep a list of `n + 1` counters. Which of them does a call belong to?",
@@ -200,14 +315,14 @@ def _queens_placed() -> int:
 QUIZZES = (
     Quiz(
         "first-dead-end",
-        "The first three queens go on rows 1, 3 and 5. Carry on, always taking the first safe "
+        "The first three queens go on rows 1, 3 and 5. Continue, and always take the first safe "
         "square from the top. Which column is the first to have none?",
         picture=lambda: queens.picture([1, 3, 5], 8),
         options={
             4: "Column 4 has safe squares. The first is on row 2.",
             5: "After a queen on row 2 of column 4, row 4 of column 5 is still safe.",
             6: "The next two queens go on rows 2 and 4. Then all of column 6 is under attack.",
-            8: "The search is stuck before it gets so far. Each new queen attacks up to three "
+            8: "The search reaches a dead end before that. Each new queen attacks up to three "
             "squares of every later column.",
         },
         key=lambda column: column == _first_dead_end(),
@@ -250,10 +365,10 @@ QUIZZES = (
         "find every solution?",
         options={
             "About 2,000": "Only safe boards get a call, and few boards stay safe for long.",
-            "About 10,000": "Pruning does better than that. One clash between the first two "
-            "queens rules out 720 orderings.",
+            "About 10,000": "Pruning does better than that. One attack between the first two "
+            "queens removes 720 orderings.",
             "About 40,000": "Finding every solution does not mean visiting every ordering. Most "
-            "are ruled out by their first few queens.",
+            "are pruned after their first few queens.",
             "About 100,000": "That is the size of the tree if diagonals are not checked until the "
             "board is full.",
         },

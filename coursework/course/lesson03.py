@@ -1,16 +1,31 @@
 """Lesson 3. More backtracking."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations, pairwise, permutations, product
 from random import Random
 
 from coursework import queens, tictactoe
-from coursework.exercises import FixBug, Lesson, PredictTrace, Quiz, WriteFunction, run_cell
+from coursework.exercises import (
+    FixBug,
+    Lesson,
+    OrderLines,
+    PredictTrace,
+    Quiz,
+    WriteFunction,
+    run_cell,
+)
 
 Square = tuple[int, int]
+Takes = Sequence[int]
 
-
-DIFFERENT_ITEMS = [*(list(range(1, n + 1)) for n in range(5)), [0, -1], ["to", "be", ""]]
+STEPS = [(1, 0), (0, 1), (-1, 0), (0, -1)]  # down, right, up, left
+DIFFERENT_ITEMS = [
+    *(list(range(1, n + 1)) for n in range(5)),
+    [0, -1],
+    ["to", "be", ""],
+    [10**19, 7],
+    [2.5, 0.5],
+]
 
 
 def are_different(items: list[object]) -> bool:
@@ -31,14 +46,14 @@ def open_squares(maze: list[str]) -> set[Square]:
     return {(row, column) for row, column in squares if maze[row][column] == "."}
 
 
-def shortest_route(maze: list[str]) -> list[Square] | None:
+def shortest_route(maze: list[str], steps: Sequence[Square] = STEPS) -> list[Square] | None:
     unseen = open_squares(maze) - {(0, 0)}
     routes = [[(0, 0)]]
     for route in routes:  # breadth first: the list grows as it is read
         row, column = route[-1]
         if (row, column) == (len(maze) - 1, len(maze[0]) - 1):
             return route
-        near = {(row + 1, column), (row - 1, column), (row, column + 1), (row, column - 1)}
+        near = {(row + down, column + across) for down, across in steps}
         routes += [[*route, square] for square in sorted(near & unseen)]
         unseen -= near
     return None
@@ -79,11 +94,25 @@ def random_pile(random: Random) -> tuple[int, tuple[int, ...]]:
     return random.randint(9, 13), tuple(random.sample(range(1, 7), 3))
 
 
-def wins_by_table(stones: int, takes: tuple[int, ...]) -> bool:
+def wins_by_table(stones: int, takes: Takes, tried: Callable[[list[int]], Takes] = list) -> bool:
+    """Return whether `stones` is a win, if players consider only the `tried` legal moves."""
     wins: list[bool] = []
     for left in range(stones + 1):
-        wins.append(any(take <= left and not wins[left - take] for take in takes))
+        legal = [take for take in takes if take <= left]
+        wins.append(any(not wins[left - take] for take in tried(legal)))
     return wins[stones]
+
+
+def runs_of(items: list[int]) -> list[list[int]]:
+    return [[], *(items[first:end] for first, end in combinations(range(len(items) + 1), 2))]
+
+
+def picks_with_repeats(numbers: list[int], target: int) -> int:
+    ways = [1] + [0] * target
+    for number in numbers:
+        for total in range(number, target + 1):
+            ways[total] += ways[total - number]
+    return ways[target]
 
 
 EXERCISES = (
@@ -104,47 +133,41 @@ EXERCISES = (
         ask="printed",
         starter="spell_prints = ...",
         hints=(
-            "The `print` comes after the call, so a word waits for every word that extends it.",
+            "The `print` comes after the call, so a word is printed after the longer words that "
+            "start with it.",
             "There are six words: two of one letter, and four of two.",
         ),
     ),
-    WriteFunction(
-        name="subsets",
-        task="""Write `subsets(items)`, which returns a list of all the subsets of a list of
-            different items, in any order. `subsets([1, 2])` might be `[[], [1], [2], [1, 2]]`.""",
-        starter="def subsets(items):\n    ...",
-        oracle=all_subsets,
-        inputs=DIFFERENT_ITEMS,
-        random_input=lambda random: random.sample(range(20), random.randint(4, 7)),
-        random_count=4,
-        any_order=True,
-        canonical=lambda subsets: [sorted(subset) for subset in subsets],
-        shortcuts=("itertools.combinations",),
-        backtracking=True,
-        precondition=are_different,
-        hints=(
-            "The empty list has one subset, not none.",
-            "Each subset either has the first item or lacks it.",
-            "Take the subsets of `items[1:]` twice: as they are, and with `items[0]` added.",
+    OrderLines(
+        name="order-words",
+        task="""Build `all_words(letters, n, chosen)`. It lists the words of length `n` that start
+            with the list `chosen` and continue with any of the `letters`.
+            `all_words("ab", 2, [])` is `["aa", "ab", "ba", "bb"]`.""",
+        starter="def all_words(letters, n, chosen):\n    ...",
+        lines=(
+            "chosen.append(letter)",
+            "chosen.pop()",
+            "for letter in letters:",
+            "found += all_words(letters, n, chosen)",
+            "found = []",
+            "if len(chosen) == n:",
+            'return ["".join(chosen)]',
+            "return found",
         ),
-    ),
-    WriteFunction(
-        name="permutations",
-        task="""Write `permutations(items)`, which returns a list of all the orderings of a list
-            of different items, in any order. `permutations([1, 2])` is `[[1, 2], [2, 1]]`.""",
-        starter="def permutations(items):\n    ...",
-        oracle=lambda items: [list(ordering) for ordering in permutations(items)],
-        inputs=DIFFERENT_ITEMS,
-        random_input=lambda random: random.sample(range(20), random.randint(3, 5)),
-        random_count=4,
-        any_order=True,
-        shortcuts=("itertools.permutations",),
+        distractors=("chosen.clear()",),
+        oracle=lambda letters, n, chosen: [
+            "".join([*chosen, *rest]) for rest in product(letters, repeat=n - len(chosen))
+        ],
+        inputs=[
+            *((letters, n, []) for n in range(4) for letters in ("ab", "X", "", "cab")),
+            ("01", 3, ["z"]),
+            ("ab", 2, ["b", "a"]),
+        ],
         backtracking=True,
-        precondition=are_different,
+        precondition=lambda letters, n, chosen: len(chosen) <= n <= 4 and len(letters) <= 4,
         hints=(
-            "There is exactly one way to arrange no items.",
-            "Choose each item in turn to go first, and arrange the others by recursion.",
-            "If the calls share one list, store a copy of it, and undo each choice after its call.",
+            "The base case comes first. Then make an empty list for the results.",
+            "Three lines belong inside the loop: choose, explore and undo.",
         ),
     ),
     FixBug(
@@ -177,6 +200,106 @@ EXERCISES = (
             "How many different lists of steps does this code ever make?",
         ),
     ),
+    PredictTrace(
+        name="forgotten-undo",
+        level="warm-up",
+        task="""This search never undoes a choice. What does `careless([], 2)` print? Give the
+            words in order, as a list of strings.""",
+        code="""
+            def careless(chosen, n):
+                if len(chosen) >= n:
+                    print("".join(chosen))
+                    return
+                for side in "HT":
+                    chosen.append(side)
+                    careless(chosen, n)
+        """,
+        call="careless([], 2)",
+        ask="printed",
+        starter="careless_prints = ...",
+        hints=(
+            "There is only one list, and it never gets shorter. Write it down after each `append`.",
+            "Only two calls reach the loop, and each of them appends both `H` and `T`.",
+        ),
+    ),
+    WriteFunction(
+        name="count-picks",
+        task="""You have some cards, and each shows a positive whole number. Write
+            `count_picks(numbers, target)`, which counts the ways to pick cards that add up to
+            `target >= 0`. You may pick each card at most once, and the order does not matter.
+            `count_picks([1, 2, 3], 3)` is `2`, for 1 + 2 and for 3.
+            `count_picks([], 0)` is `1`.""",
+        starter="def count_picks(numbers, target):\n    ...",
+        oracle=lambda numbers, target: [*map(sum, all_subsets(numbers))].count(target),
+        inputs=[
+            *product([[], [1], [2, 1], [2, 2], [1, 2, 3], [5, 1, 3, 2]], range(7)),
+            ([40, 7, 33], 40),
+        ],
+        random_input=lambda random: (random.choices(range(1, 9), k=6), random.randint(6, 18)),
+        random_count=6,
+        precondition=lambda numbers, target: 0 <= target <= 99 and min(numbers, default=1) >= 1,
+        pitfalls={
+            "This lets a card be picked more than once.": picks_with_repeats,
+            "This counts only cards that are next to each other in the list.": (
+                lambda numbers, target: [*map(sum, runs_of(numbers))].count(target)
+            ),
+            "This says only whether there is a way. It should count all the ways.": (
+                lambda numbers, target: int(target in map(sum, all_subsets(numbers)))
+            ),
+        },
+        hints=(
+            "The first card gives you two options: pick it, or leave it.",
+            "If you pick it, the other cards must make `target - numbers[0]`. Add the two counts.",
+            "With no cards left, there is one way if the target is 0, and no way if it is not.",
+        ),
+    ),
+    WriteFunction(
+        name="subsets",
+        task="""Write `subsets(items)`, which returns a list of all the subsets of a list of
+            different items, in any order. `subsets([1, 2])` might be `[[], [1], [2], [1, 2]]`.""",
+        starter="def subsets(items):\n    ...",
+        oracle=all_subsets,
+        inputs=DIFFERENT_ITEMS,
+        random_input=lambda random: random.sample(range(20), random.randint(4, 7)),
+        random_count=4,
+        any_order=True,
+        canonical=lambda subsets: [sorted(subset) for subset in subsets],
+        shortcuts=("itertools.combinations",),
+        backtracking=True,
+        precondition=are_different,
+        pitfalls={
+            "This finds only items that are next to each other. A subset may skip items.": runs_of,
+        },
+        hints=(
+            "The empty list has one subset, not none.",
+            "Each subset either has the first item, or does not have it.",
+            "Take the subsets of `items[1:]` twice: as they are, and with `items[0]` added.",
+        ),
+    ),
+    WriteFunction(
+        name="permutations",
+        task="""Write `permutations(items)`, which returns a list of all the orderings of a list
+            of different items, in any order. `permutations([1, 2])` is `[[1, 2], [2, 1]]`.""",
+        starter="def permutations(items):\n    ...",
+        oracle=lambda items: [list(ordering) for ordering in permutations(items)],
+        inputs=DIFFERENT_ITEMS,
+        random_input=lambda random: random.sample(range(20), random.randint(3, 5)),
+        random_count=4,
+        any_order=True,
+        shortcuts=("itertools.permutations",),
+        backtracking=True,
+        precondition=are_different,
+        pitfalls={
+            "This only moves items from the front to the back. Other orderings are missing.": (
+                lambda items: [items[at:] + items[:at] for at in range(len(items) or 1)]
+            ),
+        },
+        hints=(
+            "There is exactly one way to arrange no items.",
+            "Choose each item in turn to go first, and arrange the others by recursion.",
+            "If the calls share one list, store a copy of it, and undo each choice after its call.",
+        ),
+    ),
     WriteFunction(
         name="maze",
         task="""A maze is a list of strings, with `.` for floor and `#` for wall. Write
@@ -199,9 +322,15 @@ EXERCISES = (
         objection=objection_to_route,
         backtracking=True,
         precondition=is_maze,
+        pitfalls={
+            "A search that goes only down and right misses routes that must go up or left.": (
+                lambda maze: shortest_route(maze, STEPS[:2])
+            ),
+        },
         hints=(
             "Let a helper take a square and the route so far, and try the four neighbours.",
-            "Refuse squares off the board, walls, and squares already visited. Index -1 is legal!",
+            "Do not enter walls, visited squares or squares off the board. Python allows index "
+            "-1, so test for it yourself.",
             "If no neighbour leads to the goal, take the square off the route and report failure.",
         ),
     ),
@@ -210,7 +339,7 @@ EXERCISES = (
         level="challenge",
         task="""Two players take turns to remove stones from a pile, and the tuple `takes` says how
             many a move may remove. A player who cannot move loses. Write `can_win(stones, takes)`,
-            which says whether the player about to move can force a win. `can_win(3, (1, 2))` is
+            which says whether the player about to move can be sure to win. `can_win(3, (1, 2))` is
             `False`, and `can_win(4, (1, 2))` is `True`.""",
         starter="def can_win(stones, takes):\n    ...",
         oracle=wins_by_table,
@@ -222,6 +351,14 @@ EXERCISES = (
         random_input=random_pile,
         random_count=6,
         precondition=lambda stones, takes: stones >= 0 and min(takes) >= 1,
+        pitfalls={
+            "Taking as many stones as possible is not always the best move.": (
+                lambda stones, takes: wins_by_table(stones, takes, lambda legal: sorted(legal)[-1:])
+            ),
+            "Only the first legal move is tried. A later move may be the one that wins.": (
+                lambda stones, takes: wins_by_table(stones, takes, lambda legal: legal[:1])
+            ),
+        },
         hints=(
             "This is minimax: after your move, your opponent faces the same question.",
             "You can win if at least one legal move leaves a pile from which they cannot.",
@@ -259,7 +396,7 @@ QUIZZES = (
         options={
             "`[['H', 'T'], ['H', 'T']]`": "Putting a list inside another does not copy it. The "
             "first item of `kept` is `chosen` itself.",
-            "`[['H'], ['H', 'T']]`": "The first item is the very list that `pop` changes. Only "
+            "`[['H'], ['H', 'T']]`": "The first item is the same list that `pop` changes. Only "
             "the copy is safe from a later undo.",
             "`[['H'], ['H']]`": "The copy is a separate list, made before the `pop`, so it keeps "
             "both sides.",
@@ -271,14 +408,14 @@ QUIZZES = (
         "Suppose that you delete the line marked `undo` from `count_routes`. What happens on "
         "this maze?",
         options={
-            "It never stops": "That happens without the `choose` line. With no crumbs, it would "
-            "step to and fro between two squares.",
-            "It counts too many routes": "Crumbs only ever rule squares out, so leaving them "
-            "cannot add a route.",
-            "It counts too few routes": "One route's crumbs stay on the floor, and block every "
+            "It never stops": "That happens without the `choose` line. With no marks, it would go "
+            "forwards and backwards between two squares.",
+            "It counts too many routes": "A mark can only block a square, so extra marks cannot "
+            "add a route.",
+            "It counts too few routes": "One route's marks stay on the floor, and block every "
             "later route that needs those squares.",
-            "It gives the same count": "That would be so if no two routes met again after "
-            "parting. Here they do.",
+            "It gives the same count": "That would be true if routes never met again after they "
+            "divide. Here they do meet.",
         },
         key="It counts too few routes",
     ),
@@ -288,9 +425,9 @@ QUIZZES = (
         options={
             "1": "There is a 1 in that row already, so `options` leaves it out.",
             "2": "The options are 2, 3 and 4, and the loop takes them in order. Nothing in the "
-            "square's own row, column or box rules 2 out.",
-            "3": "That is where the search ends up. It cannot know so until a smaller digit has "
-            "failed.",
+            "square's own row, column or box forbids 2.",
+            "3": "That is the right digit in the end. The search cannot know that until a smaller "
+            "digit has failed.",
             "4": "It is one of the options, but the loop tries the smallest first.",
         },
         key="2",
@@ -315,7 +452,8 @@ QUIZZES = (
             "and every level above it has more branches.",
             "About twice as many": "That is how the Towers of Hanoi grow. Here a call often has "
             "more than two choices.",
-            "About five times as many": "And the factor itself creeps up as the board grows.",
+            "About five times as many": "And the factor itself slowly increases as the board "
+            "grows.",
             "About eleven times as many": "That is how the number of orderings grows. Pruning "
             "does better.",
         },
@@ -329,8 +467,8 @@ QUIZZES = (
             "X wins": "Those wins all need a mistake by O. Minimax does not count games: one good "
             "reply to each move is enough for O.",
             "O wins": "O wins only if X makes a mistake.",
-            "A draw": "Whatever X tries, O has a reply that holds, and the same is true the other "
-            "way round. The empty board has the value 0.",
+            "A draw": "Whatever X tries, O has a reply that does not lose, and the same is true "
+            "for X. The empty board has the value 0.",
         },
         key=lambda outcome: outcome == _OUTCOMES[tictactoe.minimax()],
     ),

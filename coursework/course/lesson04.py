@@ -5,7 +5,7 @@ import re
 from random import Random
 
 from coursework import grammars
-from coursework.exercises import Lesson, PredictTrace, Quiz, WriteGrammar
+from coursework.exercises import Lesson, OrderLines, PredictTrace, Quiz, WriteGrammar
 
 
 def is_anb2n(text: str) -> bool:
@@ -33,6 +33,34 @@ def random_brackets(random: Random, pairs: tuple[str, ...] = ("()",)) -> str:
 
 
 EXERCISES = (
+    WriteGrammar(
+        name="goal-grammar",
+        level="warm-up",
+        task="""Write a grammar for the strings that have one `g` and then one or more `o`s. `go`
+            and `gooo` are in the language. `g`, `oo` and `gogo` are not.""",
+        starter='goal_grammar = """\n\n"""',
+        oracle=re.compile("go+").fullmatch,
+        alphabet="go",
+        random_input=lambda random: "g" + "o" * random.randint(8, 20),
+        hints=(
+            "One rule with two alternatives is enough. The first is the shortest string.",
+            "Take any string of the language. What can you add to its end to get another one?",
+        ),
+    ),
+    WriteGrammar(
+        name="anb2n-grammar",
+        task="""Write a grammar for AⁿB²ⁿ: some `A`s, and then twice as many `B`s. The empty string,
+            `ABB` and `AABBBB` are in the language.""",
+        starter='anb2n_grammar = """\n\n"""',
+        oracle=is_anb2n,
+        alphabet="AB",
+        max_length=9,
+        random_input=random_anb2n,
+        hints=(
+            "The shortest string needs an alternative of its own. Write it as `empty string`.",
+            "What must you add at each end of a word in the language to get the next one?",
+        ),
+    ),
     PredictTrace(
         name="derive",
         level="warm-up",
@@ -48,21 +76,46 @@ EXERCISES = (
         starter="derived_string = ...",
         hints=(
             "Work from the inside: what do `derive(0)` and `derive(1)` return?",
-            "Each call wraps the whole string from the call below it.",
+            "Each call adds letters to both ends of the string that its own call returns.",
         ),
     ),
-    WriteGrammar(
-        name="binary-grammar",
+    OrderLines(
+        name="order-list-rule",
         level="warm-up",
-        task="""Write a grammar for binary numerals with no leading zeros. `0`, `1` and `1010` are
-            in the language. `01`, `00` and the empty string are not.""",
-        starter='binary_grammar = """\n\n"""',
-        oracle=re.compile("0|1[01]*").fullmatch,
-        alphabet="01",
-        random_input=lambda random: "1" + "".join(random.choices("01", k=random.randint(9, 16))),
+        task="""Build `make_list(n)`, which follows the rule `<list> = x | x , <list>` to make a
+            list of `n >= 1` items. `make_list(3)` is `"x,x,x"`.""",
+        starter="def make_list(n):\n    ...",
+        lines=("if n == 1:", "rest = make_list(n - 1)", 'return "x"', 'return "x," + rest'),
+        distractors=("if n == 0:", 'return ""'),
+        oracle=lambda n: ",".join("x" * n),
+        inputs=range(1, 9),
+        precondition=lambda n: 1 <= n <= 100,
         hints=(
-            "`0` is a special case. What does every other numeral start with?",
-            "Give the other numerals a symbol of their own: `1`, or one of them and then a digit.",
+            "The alternative with no nonterminal is the base case. How many items does it have?",
+            "In the other alternative, `<list>` becomes a call.",
+        ),
+    ),
+    PredictTrace(
+        name="list-a-language",
+        level="warm-up",
+        task="""This function searches the grammar `S = aS | b`. What list does `expand("S", 3)`
+            return? The order matters.""",
+        code="""
+            def expand(line, limit):
+                if len(line) > limit:
+                    return []
+                if "S" not in line:
+                    return [line]
+                found = []
+                for choice in ["aS", "b"]:
+                    found += expand(line.replace("S", choice), limit)
+                return found
+        """,
+        call='expand("S", 3)',
+        starter="expanded_strings = ...",
+        hints=(
+            "Draw the call tree. Each call tries `aS` before it tries `b`.",
+            "`aaaS` is too long, so it is a dead end. Which string is found just after it?",
         ),
     ),
     WriteGrammar(
@@ -87,17 +140,18 @@ EXERCISES = (
         ),
     ),
     WriteGrammar(
-        name="anb2n-grammar",
-        task="""Write a grammar for AⁿB²ⁿ: some `A`s, and then twice as many `B`s. The empty string,
-            `ABB` and `AABBBB` are in the language.""",
-        starter='anb2n_grammar = """\n\n"""',
-        oracle=is_anb2n,
-        alphabet="AB",
-        max_length=9,
-        random_input=random_anb2n,
+        name="binary-grammar",
+        level="warm-up",
+        task="""Write a grammar for binary numbers. Only the number `0` may start with a zero. `0`,
+            `1` and `1010` are in the language. `01`, `00` and the empty string are not.""",
+        starter='binary_grammar = """\n\n"""',
+        oracle=re.compile("0|1[01]*").fullmatch,
+        alphabet="01",
+        random_input=lambda random: "1" + "".join(random.choices("01", k=random.randint(9, 16))),
         hints=(
-            "The shortest string needs an alternative of its own. Write it as `empty string`.",
-            "What must you add at each end of a word in the language to get the next one?",
+            "`0` is a special case. What do all the other numbers start with?",
+            "Give the other numbers their own rule. Each is `1`, or a shorter one and then a "
+            "digit.",
         ),
     ),
     WriteGrammar(
@@ -123,8 +177,10 @@ EXERCISES = (
         alphabet="AB",
         random_input=lambda random: "".join(random.sample("AB" * 7, 14)),
         hints=(
-            "`ABBA` starts and ends with the same letter, so wrapping a word is not enough.",
-            "If a string starts with `A`, some `B` is the first to make the counts level again.",
+            "`ABBA` starts and ends with the same letter, so it is not enough to add one letter "
+            "at each end.",
+            "If a string starts with `A`, some `B` is the first to make the two counts equal "
+            "again.",
             "What can you say of the part between that `A` and that `B`, and of the part after?",
         ),
     ),
@@ -149,8 +205,8 @@ QUIZZES = (
         options={
             "`share = 1 / 0`": "It fails when it is run, but its form is right: a name, `=`, and "
             "an expression.",
-            "`print(no_such_name)`": "Syntax does not ask whether a name has a value. This is a "
-            "well-formed call.",
+            "`print(no_such_name)`": "Syntax does not ask whether a name has a value. This call "
+            "is written correctly.",
             "`total = (1 + 2`": "The bracket is never closed. You can see that from the text "
             "alone, without running anything.",
             "`label = 'No. ' + 2`": "Adding a number to a string fails at run time. As text, it "

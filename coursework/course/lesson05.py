@@ -1,12 +1,21 @@
 """Lesson 5. Recognizers."""
 
 import re
+from itertools import accumulate
 from random import Random
 from string import ascii_letters, digits
 
 from coursework import recognizers
 from coursework.course.lesson04 import is_anb2n, is_balanced, random_anb2n, random_brackets
-from coursework.exercises import FixBug, Lesson, PredictTrace, Quiz, WriteFunction, all_strings
+from coursework.exercises import (
+    FixBug,
+    Lesson,
+    OrderLines,
+    PredictTrace,
+    Quiz,
+    WriteFunction,
+    all_strings,
+)
 from coursework.tracing import trace
 
 EDGES = "/09:@A[^`z{ .\n"  # the ends of the letters and of the digits, and their neighbours
@@ -33,41 +42,60 @@ def random_anbn(random: Random) -> str:
     return with_a_slip("A" * n + "B" * n, "ABC", random)
 
 
+def is_mirrored(text: str) -> bool:
+    return text == text[::-1]
+
+
+def random_part(random: Random) -> tuple[str, int, int]:
+    before, middle = "x" * random.randint(0, 3), random_palindrome(random)
+    return before + middle + "yz", len(before), len(before) + len(middle) - 1
+
+
+def depths(text: str, openers: str, closers: str) -> list[int]:
+    """Return how many of the brackets in `text` are open, at the start and after each character."""
+    return [*accumulate(((c in openers) - (c in closers) for c in text), initial=0)]
+
+
+def counts_match(text: str, openers: str, closers: str) -> bool:
+    levels = depths(text, openers, closers)
+    return min(levels) == levels[-1] == 0
+
+
+def ends_match(text: str) -> bool:
+    pairs = (text[at] + text[-1 - at] for at in range((len(text) + 1) // 2))
+    return all(pair in ("()", "[]") for pair in pairs)
+
+
+def vanishes(text: str, part: str) -> bool:
+    """Return whether deleting `part` again and again leaves nothing of `text`."""
+    while part in text:
+        text = text.replace(part, "", 1)
+    return not text
+
+
 EXERCISES = (
-    PredictTrace(
-        name="mirror-calls",
+    OrderLines(
+        name="order-sheep",
         level="warm-up",
-        task='How many calls does `mirrored("abcxdcba")` make, counting the first?',
-        code="""
-            def mirrored(text):
-                if len(text) <= 1:
-                    return True
-                return text[0] == text[-1] and mirrored(text[1:-1])
-        """,
-        call='mirrored("abcxdcba")',
-        ask="calls",
-        starter="mirrored_calls = ...",
-        hints=(
-            "Write down the argument of each call, one below another.",
-            "When the left side of `and` is false, Python never evaluates the right side.",
+        task="""A sheep says `ba`, `baa`, `baaa` and so on. The grammar is `<baa> = b a | <baa> a`.
+            Build its recognizer, `is_baa(text)`. `is_baa("baaa")` is `True`, and `is_baa("b")` is
+            `False`.""",
+        starter="def is_baa(text):\n    ...",
+        lines=(
+            'if text == "ba":',
+            'if text.endswith("a"):',
+            "return False",
+            "return True",
+            "return is_baa(text[:-1])",
         ),
-    ),
-    WriteFunction(
-        name="palindrome",
-        level="warm-up",
-        task="""Write `palindrome(text)`, which says whether a string reads the same in both
-            directions. Every character counts exactly as it is, so `"noon"` is a palindrome and
-            `"Noon"` is not.""",
-        starter="def palindrome(text):\n    ...",
-        oracle=lambda text: text == text[::-1],
-        inputs=sorted([*all_strings("ab", 6), "Aa", "a ", "a,", "12", "a a", "abca"], key=len),
-        random_input=random_palindrome,
-        random_count=16,
+        distractors=("return is_baa(text[1:])",),
+        oracle=lambda text: bool(re.fullmatch("ba+", text)),
+        inputs=[*all_strings("ab", 4), "bA", "bac", "ca", "baca"],
+        random_input=lambda random: with_a_slip("b" + "a" * random.randint(5, 15), "abc", random),
         precondition=lambda text: True,
         hints=(
-            "The grammar has two base cases. Which strings are too short to fail?",
-            "The ends of a longer string must match. What must be true of the part between them?",
-            "`text[1:-1]` is the string without its first and last characters.",
+            "`ba` also ends with `a`, so the order of the two tests matters.",
+            "The rule adds an `a` at the right end. So which end must the call remove?",
         ),
     ),
     WriteFunction(
@@ -86,9 +114,49 @@ EXERCISES = (
         ],
         random_input=random_name,
         precondition=str.isascii,
+        pitfalls={
+            "This refuses `_`, which counts as a letter.": (
+                lambda text: bool(re.fullmatch("[A-Za-z][A-Za-z0-9]*", text))
+            ),
+            "This needs a letter at the end. An identifier needs one at the start.": (
+                lambda text: bool(re.fullmatch("[A-Za-z0-9_]*[A-Za-z_]", text))
+            ),
+            "Some characters between `A` and `z`, such as `[` and `^`, are not letters.": (
+                lambda text: bool(re.fullmatch("[A-z][A-z0-9]*", text))
+            ),
+        },
         hints=(
             "The grammar derives no empty string, and only some strings of one character.",
             "The grammar grows a name at its right end, so look at `text[-1]` and `text[:-1]`.",
+        ),
+    ),
+    WriteFunction(
+        name="palindrome",
+        level="warm-up",
+        task="""Write `palindrome(text)`, which says whether a string reads the same in both
+            directions. Every character counts exactly as it is, so `"noon"` is a palindrome and
+            `"Noon"` is not.""",
+        starter="def palindrome(text):\n    ...",
+        oracle=lambda text: text == text[::-1],
+        inputs=sorted(
+            [*all_strings("ab", 6), "Aa", "a ", "a,", "12", "a a", "abca", "éxé"], key=len
+        ),
+        random_input=random_palindrome,
+        random_count=16,
+        precondition=lambda text: True,
+        pitfalls={
+            "This ignores the difference between capital and small letters. Here it counts.": (
+                lambda text: is_mirrored(text.lower())
+            ),
+            "This ignores spaces. Here every character counts.": (
+                lambda text: is_mirrored(text.replace(" ", ""))
+            ),
+        },
+        hints=(
+            "The grammar has two base cases. Which strings are so short that they are always "
+            "palindromes?",
+            "The ends of a longer string must match. What must be true of the part between them?",
+            "`text[1:-1]` is the string without its first and last characters.",
         ),
     ),
     FixBug(
@@ -111,6 +179,74 @@ EXERCISES = (
         ),
     ),
     WriteFunction(
+        name="palindrome-between",
+        task="""Write `pal_between(text, first, last)`, which says whether the characters from index
+            `first` to index `last` form a palindrome. Both ends are included. Move the indices, and
+            do not slice. `pal_between("xnoony", 1, 4)` is `True`. If `first > last`, the part is
+            empty.""",
+        starter="def pal_between(text, first, last):\n    ...",
+        oracle=lambda text, first, last: is_mirrored(text[first : last + 1]),
+        inputs=[
+            *((text, 0, len(text) - 1) for text in all_strings("ab", 4)),
+            *(("xabay", first, last) for first in range(5) for last in range(first - 1, 5)),
+            ("Aa", 0, 1),
+            ("abcdba", 0, 5),
+        ],
+        random_input=random_part,
+        precondition=lambda text, first, last: 0 <= first <= last + 1 <= len(text),
+        pitfalls={
+            "This tests the whole string, and not only the part from `first` to `last`.": (
+                lambda text, first, last: is_mirrored(text)
+            ),
+        },
+        hints=(
+            "A part with no characters, or with one, is a palindrome. What are the indices then?",
+            "Compare `text[first]` with `text[last]`. Then move both indices inwards by one.",
+        ),
+    ),
+    PredictTrace(
+        name="pair-ends",
+        level="warm-up",
+        task="""This shorter version assumes that the pair is written correctly, and it prints each
+            result. What does `skip_pair("(x(xx))", 0)` print? Give the numbers in order, as a
+            list.""",
+        code="""
+            def skip_pair(text, at):
+                if text[at] == "x":
+                    end = at + 1
+                else:
+                    middle = skip_pair(text, at + 1)
+                    end = skip_pair(text, middle) + 1
+                print(end)
+                return end
+        """,
+        call='skip_pair("(x(xx))", 0)',
+        ask="printed",
+        starter="skip_pair_prints = ...",
+        hints=(
+            "Write the indices 0 to 6 under the characters. There are five pairs: each `x` is one.",
+            "A call prints the index just after its pair, and only when its own calls are done.",
+        ),
+    ),
+    PredictTrace(
+        name="mirror-calls",
+        level="warm-up",
+        task='How many calls does `mirrored("abcxdcba")` make, counting the first?',
+        code="""
+            def mirrored(text):
+                if len(text) <= 1:
+                    return True
+                return text[0] == text[-1] and mirrored(text[1:-1])
+        """,
+        call='mirrored("abcxdcba")',
+        ask="calls",
+        starter="mirrored_calls = ...",
+        hints=(
+            "Write down the argument of each call, one below another.",
+            "When the left side of `and` is false, Python never evaluates the right side.",
+        ),
+    ),
+    WriteFunction(
         name="anb2n",
         task="""Write `anb2n(text)`, which says whether a string is in AⁿB²ⁿ: some `A`s, and then
             twice as many `B`s. The empty string and `"AABBBB"` are in the language.""",
@@ -121,6 +257,14 @@ EXERCISES = (
         ),
         random_input=random_anb2n,
         precondition=lambda text: True,
+        pitfalls={
+            "This only counts the letters. All the `A`s must also come before the `B`s.": (
+                lambda text: text.count("B") == 2 * text.count("A")
+            ),
+            "Deleting `ABB` from any place also accepts strings that have an `A` after a `B`.": (
+                lambda text: vanishes(text, "ABB")
+            ),
+        },
         hints=(
             "Start from the grammar: `<word> = empty string | A <word> B B`.",
             "Each alternative is one case. `startswith` and `endswith` are safe on short strings.",
@@ -130,7 +274,8 @@ EXERCISES = (
         name="balanced",
         level="challenge",
         task="""Write `balanced(text)`, which says whether a string of round and square brackets is
-            properly nested. `""` and `"([])[]"` are, while `"([)]"` and `"(("` are not.""",
+            balanced: each bracket has a partner of its own kind, and no two pairs cross. `""` and
+            `"([])[]"` are, while `"([)]"` and `"(("` are not.""",
         starter="def balanced(text):\n    ...",
         oracle=is_balanced,
         inputs=[
@@ -147,10 +292,24 @@ EXERCISES = (
             random_brackets(random, ("()", "[]")), "()[]", random
         ),
         precondition=lambda text: set(text) <= set("()[]"),
+        pitfalls={
+            "This pairs the first bracket with the last. In `()[]`, those two are not a pair.": (
+                ends_match
+            ),
+            "This counts each kind of bracket separately, so it does not notice that `([)]` "
+            "crosses.": (
+                lambda text: counts_match(text, "(", ")") and counts_match(text, "[", "]")
+            ),
+            "This lets a bracket be closed by one of the other kind.": (
+                lambda text: counts_match(text, "([", ")]")
+            ),
+        },
         hints=(
             "One grammar is `<s> = empty string | ( <s> ) <s> | [ <s> ] <s>`.",
-            "The first bracket's partner need not be last. Let a helper say where an `<s>` ends.",
-            "After an opener, read an `<s>`, demand the right closer, and read another `<s>`.",
+            "The first bracket's partner is not always the last. Let a helper say where an `<s>` "
+            "ends.",
+            "After an opening bracket, read an `<s>`, check the closing bracket, and read another "
+            "`<s>`.",
         ),
     ),
 )
@@ -190,8 +349,8 @@ QUIZZES = (
         "`2abc` is not an identifier. How many calls does a recognizer that follows the grammar "
         "make to find that out, counting the first?",
         key=lambda: _identifier_calls("2abc"),
-        explanation="It works from the right: `2abc`, `2ab`, `2a`, `2`. Only the base case "
-        "insists on a letter.",
+        explanation="It works from the right: `2abc`, `2ab`, `2a`, `2`. Only the base case needs "
+        "a letter.",
         mistakes={
             1: "You see the `2` at once, but the first call looks only at the last character.",
             3: "Three calls remove a letter each. One more is needed to look at the `2`.",
@@ -204,7 +363,7 @@ QUIZZES = (
         options={
             "`noon`": "The calls go `noon`, `oo` and then the empty string, which has no "
             "`text[0]`. An even length steps over 1.",
-            "`level`": "The lengths go 5, 3, 1, and land on the base case.",
+            "`level`": "The lengths go 5, 3, 1, and reach the base case.",
             "`moon`": "The ends differ, so the first call returns `False`.",
             "`a`": "This is the base case that it does have.",
         },
@@ -212,8 +371,8 @@ QUIZZES = (
     ),
     Quiz(
         "slicing-growth",
-        "You give `is_pal` a palindrome that is twice as long as the last one. How many "
-        "characters do its slices copy, compared with before?",
+        "A palindrome recognizer passes `text[1:-1]` to each call. You give it a palindrome that "
+        "is twice as long as before. How many characters do its slices copy now?",
         options={
             "About the same": "Each call compares just two characters, but its slice copies all "
             "the others.",

@@ -1,6 +1,7 @@
 """Lesson 6. Prefix and postfix."""
 
 from collections.abc import Callable
+from functools import reduce
 from operator import add, mul, sub
 from random import Random
 from string import ascii_letters, digits
@@ -10,6 +11,7 @@ from coursework import expressions, recognizers
 from coursework.exercises import (
     FixBug,
     Lesson,
+    OrderLines,
     PredictTrace,
     Quiz,
     WriteFunction,
@@ -17,7 +19,13 @@ from coursework.exercises import (
     all_strings,
 )
 
+Join = Callable[[str, Any, Any], Any]  # combines an operator with its two operands
+
 OPERATIONS = {"+": add, "-": sub, "*": mul}
+SAME_OPERAND = "Both operands are read from the same place. The second starts after the first ends."
+SHORT_OPERAND = (
+    "This assumes that the first operand is one character. It can be a whole expression."
+)
 
 
 def end_by_counting(text: str, first: int) -> int:
@@ -38,7 +46,7 @@ def is_prefix_of_letters(text: str) -> bool:
     return is_prefix(text) and set(text) <= set(ascii_letters + "+-*/")
 
 
-def fold(text: str, leaf: Callable[[str], Any], join: Callable[[str, Any, Any], Any]) -> Any:
+def fold(text: str, leaf: Callable[[str], Any], join: Join) -> Any:
     """Read a prefix expression backwards with a stack."""
     stack: list[Any] = []
     for symbol in reversed(text):
@@ -59,7 +67,98 @@ def random_prefix(random: Random, operators: str = "+-*/", operands: str = "abcx
     return parts[0]
 
 
+def misread(text: str, leaf: Callable[[str], Any], join: Join, gap: int) -> Any:
+    """Fold `text` as if every second operand started `gap` characters after the first one."""
+    values: dict[int, Any] = {}
+    for at, symbol in reversed(list(enumerate(text))):
+        is_operator = symbol in "+-*/"
+        values[at] = (
+            join(symbol, values[at + 1], values[at + 1 + gap]) if is_operator else leaf(symbol)
+        )
+    return values[0]
+
+
+def as_value(symbol: str, left: int, right: int) -> int:
+    return int(OPERATIONS[symbol](left, right))
+
+
+def as_infix(symbol: str, left: str, right: str) -> str:
+    return f"({left}{symbol}{right})"
+
+
+def as_postfix(symbol: str, left: str, right: str) -> str:
+    return left + right + symbol
+
+
 EXERCISES = (
+    OrderLines(
+        name="order-subtract",
+        level="warm-up",
+        task="""Build `subtract_all(numbers)`, which puts `-` between one or more numbers, and
+            groups from the left. `subtract_all([8, 4, 2])` is `2`, because it means
+            (8 − 4) − 2.""",
+        starter="def subtract_all(numbers):\n    ...",
+        lines=(
+            "if len(numbers) == 1:",
+            "left = subtract_all(numbers[:-1])",
+            "return left - numbers[-1]",
+            "return numbers[0]",
+        ),
+        distractors=("return numbers[0] - right", "right = subtract_all(numbers[1:])"),
+        oracle=lambda numbers: numbers[0] - sum(numbers[1:]),
+        inputs=[[8], [0], [8, 4], [-1, 5], [8, 4, 2], [3, 3, 0, -7], [10**19, 1, 2], [0.5, 2]],
+        random_input=lambda random: random.choices(range(-9, 30), k=random.randint(5, 10)),
+        random_count=4,
+        precondition=lambda numbers: len(numbers) >= 1,
+        pitfalls={
+            "This groups from the right, as in 8 − (4 − 2).": (
+                lambda numbers: sum(numbers[::2]) - sum(numbers[1::2])
+            ),
+        },
+        hints=(
+            "In (8 − 4) − 2, which subtraction is done last? What are its two operands?",
+            "The rule is `<sum> - <product>`, so the recursive part is on the left.",
+        ),
+    ),
+    WriteFunction(
+        name="bracket-powers",
+        level="warm-up",
+        task="""Write `bracket_powers(operands)`, which puts `^` between the characters of a string,
+            with brackets that group from the right. The string has at least one character.
+            `bracket_powers("a")` is `"a"`, and `bracket_powers("abc")` is `"(a^(b^c))"`.""",
+        starter="def bracket_powers(operands):\n    ...",
+        oracle=lambda operands: (
+            "".join(f"({c}^" for c in operands[:-1]) + operands[-1] + ")" * (len(operands) - 1)
+        ),
+        inputs=["a", "7", "ab", "aa", "abc", "232", "Xyzw"],
+        random_input=lambda random: "".join(random.choices("abcXY0123", k=random.randint(5, 12))),
+        random_count=4,
+        precondition=str.isalnum,
+        pitfalls={
+            "This groups from the left. Powers group from the right.": (
+                lambda operands: reduce(lambda left, right: as_infix("^", left, right), operands)
+            ),
+        },
+        hints=(
+            "Follow the rule for `<power>`. One operand is the base case, and needs no brackets.",
+            "Otherwise the left operand is `operands[0]`. Trust the call for the right operand.",
+        ),
+    ),
+    WriteGrammar(
+        name="postfix-grammar",
+        level="warm-up",
+        task="""Write a grammar for postfix expressions whose operands are `a` and `b`, and whose
+            operators are `+` and `*`. `a` and `ab+a*` are in the language.""",
+        starter='postfix_grammar = """\n\n"""',
+        oracle=lambda text: set(text) <= set("ab+*") and is_prefix(text[::-1]),
+        alphabet="ab+*",
+        max_length=5,
+        random_input=lambda random: random_prefix(random, "+*", "ab")[::-1],
+        hints=(
+            "The simplest expression has no operator at all.",
+            "Any other ends with an operator. What are the two things that come before it?",
+        ),
+    ),
     PredictTrace(
         name="skip-order",
         level="warm-up",
@@ -81,21 +180,6 @@ EXERCISES = (
             "Draw the tree. A call prints its symbol only after both its operands are done.",
         ),
     ),
-    WriteGrammar(
-        name="postfix-grammar",
-        level="warm-up",
-        task="""Write a grammar for postfix expressions whose operands are `a` and `b`, and whose
-            operators are `+` and `*`. `a` and `ab+a*` are in the language.""",
-        starter='postfix_grammar = """\n\n"""',
-        oracle=lambda text: set(text) <= set("ab+*") and is_prefix(text[::-1]),
-        alphabet="ab+*",
-        max_length=5,
-        random_input=lambda random: random_prefix(random, "+*", "ab")[::-1],
-        hints=(
-            "The simplest expression has no operator at all.",
-            "Any other ends with an operator. What are the two things that come before it?",
-        ),
-    ),
     WriteFunction(
         name="end-prefix",
         task="""Write `end_prefix(text, first)`, which returns the index of the last character of
@@ -115,19 +199,23 @@ EXERCISES = (
         hints=(
             "There are two base cases: `first` is past the end, or it points at a letter.",
             "After an operator come two expressions. The second starts just after the first ends.",
-            "If the first of the two is not there, give up without looking for the second.",
+            "If the first of the two is not there, return `-1` without looking for the second.",
         ),
     ),
     WriteFunction(
         name="evaluate-prefix",
-        task="""Write `evaluate_prefix(text)`, which finds by recursion the value of a well-formed
+        task="""Write `evaluate_prefix(text)`, which finds by recursion the value of a correct
             prefix expression made of single digits and `+ - *`, with no spaces.
             `evaluate_prefix("-*45+12")` is `17`.""",
         starter="def evaluate_prefix(text):\n    ...",
-        oracle=lambda text: fold(text, int, lambda symbol, a, b: OPERATIONS[symbol](a, b)),
+        oracle=lambda text: fold(text, int, as_value),
         inputs=["0", *all_prefix("+-*", "23"), "*-19-90", "*" * 17 + "9" * 18],
         random_input=lambda random: random_prefix(random, "+-*", "0123456789"),
         precondition=lambda text: is_prefix(text) and set(text) <= set(digits + "+-*"),
+        pitfalls={
+            SAME_OPERAND: (lambda text: misread(text, int, as_value, 0)),
+            SHORT_OPERAND: (lambda text: misread(text, int, as_value, 1)),
+        },
         hints=(
             "To read the second operand, you must know where the first one ended.",
             "Let a helper take a position, and return both a value and the next position.",
@@ -148,10 +236,14 @@ EXERCISES = (
                 right = to_infix(text)
                 return "(" + left + symbol + right + ")"
         """,
-        oracle=lambda text: fold(text, str, lambda symbol, a, b: f"({a}{symbol}{b})"),
+        oracle=lambda text: fold(text, str, as_infix),
         inputs=[*all_prefix("+-", "ab"), "*A/zZ"],
         random_input=random_prefix,
         precondition=is_prefix_of_letters,
+        pitfalls={
+            SAME_OPERAND: (lambda text: misread(text, str, as_infix, 0)),
+            SHORT_OPERAND: (lambda text: misread(text, str, as_infix, 1)),
+        },
         hints=(
             "`text = text[1:]` changes one call's own variable. What does its caller still see?",
             "The second call must start where the first one stopped.",
@@ -161,14 +253,21 @@ EXERCISES = (
     WriteFunction(
         name="prefix-to-postfix",
         level="challenge",
-        task="""Write a recursive `to_postfix(text)`, which turns a well-formed prefix expression
-            made of letters and `+ - * /` into postfix, with no spaces. `to_postfix("*+abc")` is
+        task="""Write a recursive `to_postfix(text)`, which turns a correct prefix expression made
+            of letters and `+ - * /` into postfix, with no spaces. `to_postfix("*+abc")` is
             `"ab+c*"`.""",
         starter="def to_postfix(text):\n    ...",
-        oracle=lambda text: fold(text, str, lambda symbol, a, b: a + b + symbol),
+        oracle=lambda text: fold(text, str, as_postfix),
         inputs=[*all_prefix("+/", "ab"), "*A-zZ"],
         random_input=random_prefix,
         precondition=is_prefix_of_letters,
+        pitfalls={
+            "This is the text backwards, which swaps the operands. They must keep their order.": (
+                lambda text: text[::-1]
+            ),
+            SAME_OPERAND: (lambda text: misread(text, str, as_postfix, 0)),
+            SHORT_OPERAND: (lambda text: misread(text, str, as_postfix, 1)),
+        },
         hints=(
             "Reversing the text is not enough: the operands must keep their order.",
             "Convert the first operand, then the second, and put the operator after both.",
@@ -222,7 +321,7 @@ QUIZZES = (
             "+ d * - c b a": "That is the postfix form read backwards, which swaps every pair of "
             "operands. They must keep their order.",
             "+ * - a b c d": "That is `(a - b) * c + d`. Each operator goes directly before its "
-            "own operands, so they need not all be at the front.",
+            "own operands, so they are not always all at the front.",
         },
     ),
     Quiz(
@@ -246,7 +345,7 @@ QUIZZES = (
         explanation="Both calls are given `83`, so both read the `8`. The first one shortens only "
         "its own `text`.",
         mistakes={
-            5: "That is what it ought to return. What is in the caller's `text` when it makes its "
+            5: "That is what it should return. What is in the caller's `text` when it makes its "
             "second call?",
             -5: "The operands are not swapped. Look at the string that each call is given.",
             -83: "It reads one character at a time, so `-` is an operator here.",

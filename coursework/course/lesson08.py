@@ -7,7 +7,7 @@ from random import Random
 
 from coursework import trees, tuples
 from coursework.course.lesson07 import Shape, catalan_by_formula
-from coursework.exercises import FixBug, Lesson, PredictTrace, Quiz, WriteFunction
+from coursework.exercises import FixBug, Lesson, OrderLines, PredictTrace, Quiz, WriteFunction
 
 SMALL_RADICES: list[list[int]] = [[], [2], [3], [2, 3], [3, 2], [2, 4, 3], [1, 2]]
 
@@ -62,25 +62,78 @@ def random_shape_rank(random: Random) -> tuple[int, int]:
     return n, random.randint(1, catalan_by_formula(n))
 
 
-def shape_by_counting(n: int, rank: int) -> Shape:
-    """Find the size of each subtree in preorder, and then join them up from the last."""
+def shape_by_counting(n: int, rank: int, left_fastest: bool = False) -> Shape:
+    """Return the shape of this `rank`: find its subtrees' sizes in preorder, then join them."""
     sizes, waiting = [], [(n, rank - 1)]
     while waiting:
         size, skipped = waiting.pop()
         sizes.append(size)
         for left in range(size):
-            rights = catalan_by_formula(size - 1 - left)
-            if skipped < catalan_by_formula(left) * rights:
-                waiting += [(size - 1 - left, skipped % rights), (left, skipped // rights)]
+            lefts, rights = catalan_by_formula(left), catalan_by_formula(size - 1 - left)
+            if skipped < lefts * rights:
+                ranks = divmod(skipped, lefts)[::-1] if left_fastest else divmod(skipped, rights)
+                waiting += [(size - 1 - left, ranks[1]), (left, ranks[0])]
                 break
-            skipped -= catalan_by_formula(left) * rights
+            skipped -= lefts * rights
     built: list[Shape] = []
     for size in reversed(sizes):
         built.append((built.pop(), built.pop()) if size else None)
     return built[0]
 
 
+def is_setting(radices: list[int], digits: list[int]) -> bool:
+    return all(0 <= digit < radix for radix, digit in zip(radices, digits, strict=True))
+
+
+def bits_by_format(n: int, rank: int) -> str:
+    return f"{2**n + rank - 1:b}"[1:]
+
+
+def random_bits_rank(random: Random) -> tuple[int, int]:
+    n = random.choice([9, 30, 70])  # at 70, a float cannot hold the rank
+    return n, random.randint(1, 2**n)
+
+
+def permutation_in_floats(items: list[int], rank: int) -> list[int]:
+    unused, ordering = list(items), []
+    while unused:
+        block = factorial(len(unused) - 1)
+        at = int((rank - 1) / block)
+        ordering.append(unused.pop(at))
+        rank -= at * block
+    return ordering
+
+
 EXERCISES = (
+    OrderLines(
+        name="order-next-setting",
+        level="warm-up",
+        task="""Build `next_setting(radices, digits)`, which turns the first wheel by one. A wheel
+            that passes its last digit goes back to 0, and turns the next wheel.
+            `next_setting([2, 4, 3], [1, 3, 0])` is `[0, 0, 1]`.""",
+        starter="def next_setting(radices, digits):\n    ...",
+        lines=(
+            "if digits[0] + 1 < radices[0]:",
+            "if not digits:",
+            "return [0] + next_setting(radices[1:], digits[1:])",
+            "return []",
+            "return [digits[0] + 1] + digits[1:]",
+        ),
+        distractors=("if digits[0] < radices[0]:",),
+        oracle=lambda radices, digits: tuple_by_division(
+            radices, rank_by_place_value(radices, digits) + 1
+        ),
+        inputs=[
+            (radices, digits) for radices in SMALL_RADICES for digits in tuples_in_order(radices)
+        ],
+        random_input=random_digits,
+        random_count=4,
+        precondition=is_setting,
+        hints=(
+            "Test for a lock with no wheels before you look at `digits[0]`.",
+            "A wheel of radix 2 shows only 0 or 1. When can it turn without going back to 0?",
+        ),
+    ),
     PredictTrace(
         name="odometer",
         level="warm-up",
@@ -97,6 +150,29 @@ EXERCISES = (
         hints=(
             "`divmod(17, 2)` is `(8, 1)`: the quotient and the remainder.",
             "Each call keeps its remainder, and passes its quotient on to the next.",
+        ),
+    ),
+    WriteFunction(
+        name="bits-at",
+        task="""The strings of two bits, in dictionary order, are `00`, `01`, `10` and `11`. Write
+            `bits_at(n, rank)`, which returns the string of `n >= 0` bits with this rank, counting
+            from 1. There may be too many strings to list. `bits_at(3, 5)` is `"100"`.""",
+        starter="def bits_at(n, rank):\n    ...",
+        oracle=bits_by_format,
+        inputs=[(n, k + 1) for n in range(5) for k in range(2**n)],
+        random_input=random_bits_rank,
+        random_count=6,
+        speed_advice="Skip a whole block of strings by counting them, without listing any.",
+        precondition=lambda n, rank: 0 <= n <= 80 and 1 <= rank <= 2**n,
+        pitfalls={
+            "Here the first bit changes fastest. In dictionary order, the last bit does.": (
+                lambda n, rank: bits_by_format(n, rank)[::-1]
+            ),
+        },
+        hints=(
+            "There are two blocks: the strings that start with `0`, and those that start with `1`.",
+            "Each block has `2 ** (n - 1)` strings. Is the rank inside the first block?",
+            "If it is not, subtract the size of the first block from the rank before the call.",
         ),
     ),
     FixBug(
@@ -116,9 +192,12 @@ EXERCISES = (
             (radices, digits) for radices in SMALL_RADICES for digits in tuples_in_order(radices)
         ],
         random_input=random_digits,
-        precondition=lambda radices, digits: all(
-            0 <= digit < radix for radix, digit in zip(radices, digits, strict=True)
-        ),
+        precondition=is_setting,
+        pitfalls={
+            "These are the ranks when the last place changes fastest. Here the first place does.": (
+                lambda radices, digits: rank_by_place_value(radices[::-1], digits[::-1])
+            ),
+        },
         hints=(
             "The base case is right: the only tuple with no places has rank 1.",
             "If the rest has rank `r`, how many whole turns has the first place already made?",
@@ -133,6 +212,14 @@ EXERCISES = (
         oracle=gray_by_xor,
         inputs=range(9),
         precondition=lambda n: n >= 0,
+        pitfalls={
+            "This is the odometer's order, in which several bits can change at once.": (
+                lambda n: [bits_by_format(n, k + 1)[::-1] for k in range(2**n)]
+            ),
+            "This is a Gray code, but its last bit changes fastest. The first bit should.": (
+                lambda n: [bits[::-1] for bits in gray_by_xor(n)]
+            ),
+        },
         hints=(
             "Cover the last bit of each string in `gray_code(2)`. What do you see?",
             "Go through the shorter code forwards, adding `0`, and then backwards, adding `1`.",
@@ -140,16 +227,17 @@ EXERCISES = (
     ),
     WriteFunction(
         name="unrank-permutation",
-        task="""Put all the orderings of a sorted list of different `items` in dictionary
-            order. Write `unrank_permutation(items, rank)`, which returns the one with this rank,
-            counting from 1. There may be far too many to list.
-            `unrank_permutation([1, 2, 3], 4)` is `[2, 3, 1]`.""",
+        task="""Put all the orderings of a sorted list of different `items` in dictionary order.
+            Write `unrank_permutation(items, rank)`, which returns the one with this rank, counting
+            from 1. There may be too many to list. `unrank_permutation([1, 2, 3], 4)` is
+            `[2, 3, 1]`.""",
         starter="def unrank_permutation(items, rank):\n    ...",
         oracle=permutation_by_factorials,
         inputs=[
             *((list(range(1, n + 1)), k + 1) for n in range(5) for k in range(factorial(n))),
             ([10, 20, 30], 4),
             (["a", "be", "c"], 5),
+            ([-5, 0, 0.5, 10**19], 20),
         ],
         random_input=random_permutation_rank,
         shortcuts=("itertools.permutations",),
@@ -157,6 +245,11 @@ EXERCISES = (
         precondition=lambda items, rank: (
             items == sorted(set(items)) and 1 <= rank <= factorial(len(items))
         ),
+        pitfalls={
+            "`/` makes a float, and a float cannot hold a very large rank exactly.": (
+                permutation_in_floats
+            ),
+        },
         hints=(
             "How many orderings start with each item? `math.factorial` may help.",
             "Divide `rank - 1` by that number. The quotient says which item comes first.",
@@ -187,10 +280,17 @@ EXERCISES = (
         random_count=6,
         speed_advice="Skip whole blocks of shapes by counting them, without listing any.",
         precondition=lambda n, rank: 1 <= rank <= catalan_by_formula(n),
+        pitfalls={
+            "Here the left subtree changes fastest. In the task's order, the right one does.": (
+                lambda n, rank: shape_by_counting(n, rank, left_fastest=True)
+            ),
+        },
         hints=(
             "`shape_count(k) * shape_count(n - 1 - k)` shapes have `k` nodes on the left.",
-            "Take those blocks from `rank - 1` until what is left falls inside one.",
-            "Divide what is left by the number of right shapes. That gives both ranks, less 1.",
+            "Subtract the sizes of those blocks from `rank - 1`, until what is left is inside a "
+            "block.",
+            "Divide what is left by the number of right shapes. The quotient and the remainder "
+            "are the two ranks, counted from 0.",
         ),
     ),
 )
@@ -240,7 +340,7 @@ QUIZZES = (
         "1 skips one. So 13 settings come before it.",
         mistakes={
             13: "That many settings come before it. Ranks count from 1.",
-            18: "That is its place in the grid above, which is of the old lock.",
+            18: "That is its rank on the lesson's first lock, which has different radices.",
             11: "That would be its rank if the last wheel turned fastest. Here the first one does.",
         },
     ),
@@ -263,7 +363,7 @@ QUIZZES = (
             "About 20": "That is roughly the number of digits in the rank. But each call writes "
             "only one character.",
             "About 80": "Each call writes one character, and there are 80 to write. The size of "
-            "the rank hardly matters.",
+            "the rank makes almost no difference.",
             "About 1,600": "That is 40 × 40, which is nearer the number of answers that `endings` "
             "remembers. `nesting_at` never branches.",
             "About 1,000,000,000": "No string is visited on the way. One subtraction skips a whole "

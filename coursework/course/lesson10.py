@@ -1,14 +1,16 @@
 """Lesson 10. Review: problems that mix the lessons."""
 
 import re
+from collections.abc import Callable
 from functools import cache
-from itertools import product
+from itertools import groupby, product
 from random import Random
 
 from coursework import expressions, recognizers, trees, tuples
 from coursework.exercises import (
     FixBug,
     Lesson,
+    OrderLines,
     PredictTrace,
     Quiz,
     WriteFunction,
@@ -58,8 +60,8 @@ def random_sentence(random: Random) -> tuple[str, list[str]]:
     return "".join(random.choices(words, k=4)), words
 
 
-def largest_by_table(numbers: list[int], symbols: str) -> int:
-    """The least and the greatest value of each run, from the shortest runs up."""
+def largest_by_table(numbers: list[int], symbols: str, other: Callable[..., int] = min) -> int:
+    """Return the largest value, keeping for each run of `numbers` its largest and one `other`."""
     ends = {(at, at + 1): (number, number) for at, number in enumerate(numbers)}
     for length in range(2, len(numbers) + 1):
         for first in range(len(numbers) - length + 1):
@@ -69,7 +71,7 @@ def largest_by_table(numbers: list[int], symbols: str) -> int:
                 for cut in range(first + 1, end)
                 for x, y in product(ends[first, cut], ends[cut, end])
             ]
-            ends[first, end] = min(values), max(values)
+            ends[first, end] = other(values), max(values)
     return ends[0, len(numbers)][1]
 
 
@@ -94,6 +96,30 @@ def random_sum(random: Random) -> tuple[list[int], str]:
     return random.choices(range(1, 10), k=13), "".join(random.choices("+-*", k=12))
 
 
+def rows_without(pattern: str, seats: int) -> list[str]:
+    return [row for row in map("".join, product("oX", repeat=seats)) if pattern not in row]
+
+
+def change_without_repeats(amount: int, coins: list[int]) -> int:
+    return [*map(sum, product(*((0, coin) for coin in coins)))].count(amount)
+
+
+def value_from_the_left(numbers: list[int], symbols: str) -> int:
+    value = numbers[0]
+    for symbol, number in zip(symbols, numbers[1:], strict=True):
+        value = {"+": value + number, "-": value - number, "*": value * number}[symbol]
+    return value
+
+
+def split_greedily(text: str, words: list[str]) -> list[list[str]]:
+    """Return the split that always takes the first of `words` that fits, if that succeeds."""
+    split = []
+    while word := next((word for word in words if text.startswith(word)), ""):
+        split.append(word)
+        text = text.removeprefix(word)
+    return [] if text else [split]
+
+
 EXERCISES = (
     PredictTrace(
         name="peel",
@@ -112,9 +138,34 @@ EXERCISES = (
             "Work back from the deepest call. Each caller adds to both ends of what it is given.",
         ),
     ),
+    OrderLines(
+        name="order-squeeze",
+        level="warm-up",
+        task="""Build `squeeze(text)`, which keeps only one of each group of equal characters that
+            are next to each other. `squeeze("aaabccaa")` is `"abca"`.""",
+        starter="def squeeze(text):\n    ...",
+        lines=(
+            "if len(text) <= 1:",
+            "if text[0] == text[1]:",
+            "rest = squeeze(text[1:])",
+            "return rest",
+            "return text",
+            "return text[0] + rest",
+        ),
+        distractors=('if text == "":', "rest = squeeze(text[2:])"),
+        oracle=lambda text: "".join(character for character, _ in groupby(text)),
+        inputs=[*all_strings("ab", 4), "Aa  1"],
+        random_input=lambda random: "".join(random.choices("xxyz", k=random.randint(5, 16))),
+        random_count=4,
+        precondition=lambda text: True,
+        hints=(
+            "The step looks at `text[1]`. Which strings must the base case deal with?",
+            "Trust the call for `text[1:]`. Then decide whether to keep the first character.",
+        ),
+    ),
     WriteGrammar(
         name="list-grammar",
-        task="""A list is a pair of square brackets round any number of items, with commas between
+        task="""A list is a pair of square brackets around any number of items, with commas between
             them. An item is `x` or a list. Write a grammar for lists. `[]`, `[x,x]` and
             `[[x],[],x]` are in the language. `x`, `[x,]` and `[xx]` are not.""",
         starter='list_grammar = """\n\n"""',
@@ -125,7 +176,27 @@ EXERCISES = (
         hints=(
             "Use three symbols: one for a list, one for an item, and one for several items.",
             "Several items are one item, or an item, a comma and several items.",
-            "Give the empty list an alternative of its own, so that no comma is left hanging.",
+            "Give the empty list an alternative of its own, so that a list never ends with a "
+            "comma.",
+        ),
+    ),
+    WriteFunction(
+        name="no-three",
+        task="""Now two people may sit next to each other, but three may not. Write
+            `count_no_three(n)`, which counts the seatings of `n >= 0` seats that have no `XXX`.
+            `count_no_three(3)` is `7`, and `count_no_three(0)` is `1`.""",
+        starter="def count_no_three(n):\n    ...",
+        oracle=lambda n: len(rows_without("XXX", n)),
+        inputs=range(10),
+        precondition=lambda n: 0 <= n <= 12,
+        pitfalls={
+            "These are the counts for the old rule. Now two people may sit together.": (
+                lambda n: len(rows_without("XX", n))
+            ),
+        },
+        hints=(
+            "A long seating starts with `o`, `Xo` or `XXo`. What can follow each of those?",
+            "The step needs three smaller answers, so there are three base cases.",
         ),
     ),
     FixBug(
@@ -151,9 +222,15 @@ EXERCISES = (
         precondition=lambda amount, coins: (
             amount >= 0 and min(coins, default=1) >= 1 and len(set(coins)) == len(coins)
         ),
+        pitfalls={
+            "This uses each coin at most once. A coin's value may be used many times.": (
+                change_without_repeats
+            ),
+        },
         hints=(
             "Look at `trace(ways_to_pay, 3, [1, 2])`. Which two paths pay with the same coins?",
-            "Allow each handful in just one order. Once you move on to a coin, which may follow?",
+            "Allow each set of coins in only one order. After you use a coin, which coins may "
+            "follow it?",
         ),
     ),
     WriteFunction(
@@ -177,6 +254,14 @@ EXERCISES = (
         precondition=lambda text, words: (
             all(words) and len(set(words)) == len(words) and " " not in text
         ),
+        pitfalls={
+            "This takes only the first word that fits. Other words may lead to more splits.": (
+                split_greedily
+            ),
+            "This takes only the longest word that fits. Shorter words may lead to more splits.": (
+                lambda text, words: split_greedily(text, sorted(words, key=len, reverse=True))
+            ),
+        },
         hints=(
             "What is the first choice? `text.startswith(word)` tells whether it is allowed.",
             "Trust the call to split the rest of the text. Put your word before each answer.",
@@ -195,13 +280,22 @@ EXERCISES = (
         inputs=[
             *(([2, 5, 1, 4][: len(symbols) + 1], symbols) for symbols in all_strings("+-*", 3)),
             *sorted(TRICKY_SUMS, key=lambda case: len(case[1])),
+            ([-2 * 10**12, -5 * 10**12, -(10**12)], "+-"),
+            ([2 * 10**12, 5 * 10**12, 10**12, 4 * 10**12], "--+"),
         ],
         random_input=random_sum,
         random_count=3,
-        speed_advice="Keep only two values for each run of numbers, and work each run out once.",
+        speed_advice="Keep only two values for each run of numbers, and solve each run only once.",
         precondition=lambda numbers, symbols: (
             len(symbols) == len(numbers) - 1 < 13 and set(symbols) <= set("+-*")
         ),
+        pitfalls={
+            "The largest value of each side is not enough. To subtract a smaller value gives "
+            "more.": (lambda numbers, symbols: largest_by_table(numbers, symbols, max)),
+            "This works only from left to right. Other brackets can give a larger value.": (
+                value_from_the_left
+            ),
+        },
         hints=(
             "Try each operator as the last one. Is the largest value of each side all you need?",
             "Subtraction and negative numbers need the smallest too. Let a helper return both.",
@@ -253,7 +347,7 @@ QUIZZES = (
         code=_DROPPED,
         options={
             "`0`": "The inner call returns 0, but only to the call that made it.",
-            "`1`": "The last line works out 1, and then does nothing with it.",
+            "`1`": "The last line calculates 1, and then does nothing with it.",
             "`None`": "The last line has no `return`, so its value is lost. A function that ends "
             "without one gives `None`.",
         },
@@ -264,7 +358,7 @@ QUIZZES = (
         "The only base case of `f(n)` is `n == 0`. Which recursive call is sure to reach it, from "
         "every positive whole number?",
         options={
-            "`f(n - 2)`": "An odd number steps over it: 3, 1, -1 and on down.",
+            "`f(n - 2)`": "An odd number steps over it: 3, 1, -1 and so on.",
             "`f(n // 2)`": "Halving makes every positive number smaller, and never negative. The "
             "last step is from 1 to 0.",
             "`f(n % 2)`": "An odd number goes to 1, and `1 % 2` is 1 again.",
@@ -274,7 +368,7 @@ QUIZZES = (
     ),
     Quiz(
         "review-guessing",
-        "A program fills in a puzzle by making a guess and carrying on. At a dead end it takes "
+        "A program fills in a puzzle by making a guess and continuing. At a dead end it takes "
         "back its latest guess and tries another. What is this technique called?",
         options={
             "Induction": "Induction is a way to prove that a recursion is right. It searches for "
@@ -290,14 +384,15 @@ QUIZZES = (
     Quiz(
         "review-queens-step",
         "The eight queens solver puts down a queen and calls itself. In what way is the problem "
-        "that it hands on smaller?",
+        "that it gives to the call smaller?",
         options={
-            "One column fewer is left to fill": "Each call looks after one column. The base case "
+            "One column fewer is left to fill": "Each call deals with one column. The base case "
             "comes when no column is left.",
             "One square fewer is left to try": "Squares are tried by the loop within one call. "
             "After a queen is placed, the rest of her column is never offered to the next call.",
-            "The board is one row and one column smaller": "The board keeps its size. Later queens "
-            "must still keep off the earlier queens' diagonals, so it is no fresh 7 × 7 puzzle.",
+            "The board is one row and one column smaller": "The board keeps its size. Later "
+            "queens must still avoid the earlier queens' diagonals, so it is not a new 7 × 7 "
+            "puzzle.",
             "Half as many columns are left to fill": "Then eight columns would take about three "
             "calls, and each call places only one queen.",
         },
@@ -309,10 +404,10 @@ QUIZZES = (
         options={
             "A set of rules": "That is a grammar. Different grammars can define one language.",
             "A set of symbols": "That is an alphabet. A language is made from one.",
-            "A set of strings of letters": "Too narrow: `+a*bc` and `(())` belong to languages, "
-            "and their symbols are not all letters.",
-            "A set of strings of symbols": "Any symbols will do, and the set may be infinite. A "
-            "grammar describes it, and a recognizer tests what belongs to it.",
+            "A set of strings of letters": "That is too few: `+a*bc` and `(())` belong to "
+            "languages, and their symbols are not all letters.",
+            "A set of strings of symbols": "Any symbols are allowed, and the set may be infinite. "
+            "A grammar describes it, and a recognizer tests what belongs to it.",
         },
         key="A set of strings of symbols",
     ),
@@ -322,10 +417,10 @@ QUIZZES = (
         options={
             "Every string is in `Programs`": "The condition after the colon keeps only some "
             "strings. `def (` is not one of them.",
-            "Every member of `Programs` is a string": "The set is made by picking out strings, so "
-            "a whole program is one string, line breaks and all.",
+            "Every member of `Programs` is a string": "The set is made by choosing strings, so a "
+            "whole program is one string, with its line breaks.",
             "Every member of `Programs` runs without error": "Syntax is only about form. `1 / 0` "
-            "is well formed, and fails when it is run.",
+            "is written correctly, and fails when it is run.",
             "Every member of `Programs` is a language": "The whole set is the language. Each "
             "member is one string of it.",
         },
@@ -352,8 +447,8 @@ QUIZZES = (
             "`w[1:]`": "Without its first letter, `level` is `evel`.",
             "`w[:-1]`": "Without its last letter, `level` is `leve`.",
             "`w[:2]`": "The first two letters of `level` are `le`.",
-            "`w[1:-1]`": "Taking off both ends leaves every other letter facing its partner. "
-            "This is the recognizer's recursive step.",
+            "`w[1:-1]`": "Taking off both ends leaves each of the other letters opposite its "
+            "partner. This is the recognizer's recursive step.",
             "`w[::2]`": "It works for `level`, but every second letter of `noon` gives `no`.",
         },
         key=_keeps_every_palindrome,
@@ -374,7 +469,7 @@ QUIZZES = (
         "review-anbn",
         "Which of these strings has the form AⁿBⁿ?",
         options={
-            "`ABABAB`": "That is `AB` three times over. In AⁿBⁿ every A comes before every B.",
+            "`ABABAB`": "That is `AB` three times. In AⁿBⁿ every A comes before every B.",
             "`AAABB`": "The order is right, but both letters must appear the same n times.",
             "`AAABBB`": "A run of n A's and then a run of n B's, here with n = 3.",
             "`AnBn`": "The n is a count, not a character of the string.",
@@ -401,8 +496,8 @@ QUIZZES = (
         explanation="The first operand of `-` is `* 3 8`, which is 24. Its second is `+ 6 5`, "
         "which is 11.",
         mistakes={
-            -13: "The operands of `-` are the wrong way round. The one that is read first goes "
-            "on the left.",
+            -13: "The operands of `-` are in the wrong order. The one that is read first goes on "
+            "the left.",
             23: "That is `3 * 8 - 6 + 5`. The whole of `+ 6 5` is one operand, and all of it is "
             "subtracted.",
             24: "That is only the first operand of `-`. A second one follows it.",
@@ -440,7 +535,7 @@ QUIZZES = (
         "and more as digits are added?",
         options={
             "Compiling it": "Each trial gets cheaper by a fixed factor, but there are as many.",
-            "Using floats for fractions": "That too gains a fixed factor, and can make the "
+            "Using floats instead of fractions": "That too gains a fixed factor, and can make the "
             "answers wrong.",
             "Using four computers": "That divides the time by four at best, however many digits "
             "there are.",

@@ -108,8 +108,8 @@ _own_lessons: dict[int, Lesson] = {}
 def lessons() -> dict[int, tuple[Exercise, ...]]:
     """Each lesson's number, with its exercises in order.
 
-    >>> lessons()[1][1]
-    <WriteFunction 'digit-sum'>
+    >>> lessons()[1][0]
+    <PredictTrace 'there-and-back'>
     """
     return {number: tuple(lesson.exercises) for number, lesson in _all_lessons().items()}
 

@@ -9,7 +9,7 @@ import pytest
 
 from coursework import quiz, widgets
 from coursework.cli.lessons import lessons_in, update_lessons
-from coursework.exercises import lessons
+from coursework.exercises import OrderLines, lessons
 from coursework.exercises.quizzes import lesson_quizzes
 from coursework.kit.notebooks import write_tasks
 from coursework.support import notebooks_folder
@@ -44,8 +44,9 @@ class Images(HTMLParser):
 def test_a_lesson_is_small_and_wholly_compared(number):
     assert PATHS[number].stat().st_size < 1_500_000
     assert "widgets" not in nbformat.read(PATHS[number], 4).metadata
-    assert "nbval" not in PATHS[number].read_text(encoding="utf-8").lower()
     for cell in cells(number, "code"):
+        is_exempt = "nbval" in f"{cell.metadata} {cell.source}".lower()
+        assert is_exempt == (cell.source == f"practice({number})"), "only its question is random"
         assert cell.execution_count, "nbval compares nothing in a cell that was saved unrun"
         assert all(
             out.output_type != "error" and out.get("name") != "stderr" for out in cell.outputs
@@ -96,7 +97,7 @@ def test_every_exercise_is_set_as_its_module_has_it(number):
     assert notebook == nbformat.read(PATHS[number], 4), "run `make refresh`"
     for exercise in lessons()[number]:
         call = rf'check\(\s*"{exercise.name}",\s*{exercise.answer_name}\b'
-        assert re.search(call, text(number, "code"))
+        assert isinstance(exercise, OrderLines) or re.search(call, text(number, "code"))
 
 
 def test_the_lessons_use_every_explorer():
