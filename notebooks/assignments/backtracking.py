@@ -1,6 +1,7 @@
 """The questions of the backtracking assignment. Each oracle works by loops, so none would pass."""
 
-from itertools import combinations, pairwise, product
+from itertools import accumulate, combinations, pairwise, permutations, product
+from math import prod
 
 from coursework.classroom import Question
 from coursework.exercises import FixBug, WriteFunction
@@ -24,6 +25,11 @@ SPACED_WORDS = WriteFunction(
     any_order=True,
     backtracking=True,
     precondition=lambda length, ones: length >= 0 and ones >= 0,
+    pitfalls={
+        "It misses the words that end with `1`.": (
+            lambda length, ones: [w for w in spaced_words(length, ones) if not w.endswith("1")]
+        ),
+    },
     hints=(
         "Choose the next bit. A `0` is always allowed. When is a `1`?",
         "Let a helper carry the word so far, and the number of ones still to place.",
@@ -59,14 +65,22 @@ FIX_RISING = FixBug(
             return found
     """,
     oracle=rising,
-    inputs=product(
-        [[], [1], [1, 2], [2, 1], [1, 3, 2], [2, 3, 1], [-2, 0, -1, 3], [9, 1, 2, 3, 4]], range(4)
-    ),
+    inputs=[
+        *product([[], [1], [1, 2], [2, 1], [1, 3, 2], [2, 3, 1], [-2, 0, -1, 3]], range(4)),
+        *product([[9, 1, 2, 3, 4]], range(4)),
+        ([0.5, 0.75, 0.25], 2),
+        ([-(10**20), 10**20, -(10**12)], 2),
+    ],
     random_input=lambda random: (random.sample(range(1, 20), 7), random.randint(2, 4)),
     random_count=5,
     any_order=True,
     backtracking=True,
     precondition=lambda numbers, length: length >= 0 and len(set(numbers)) == len(numbers),
+    pitfalls={
+        "It acts as if a 0 came before the first number, but numbers may be 0 or negative.": (
+            lambda numbers, length: rising([number for number in numbers if number > 0], length)
+        ),
+    },
     hints=(
         "After `extend` has tried a number, what is left in `kept`?",
         "Once the number at `index` is kept, where may the next one come from?",
@@ -82,6 +96,11 @@ def frog_routes(hops):
                 before = [ways.get((stone - hop, last), 0) for last in (0, *hops) if last != hop]
                 ways[stone, hop] = sum(before)
         return sum(count for (stone, _), count in ways.items() if stone == distance)
+
+    def with_each_hop_once(distance, holes):
+        routes = (route for count in range(5) for route in permutations(hops, count))
+        stones = ([0, *accumulate(route)] for route in routes)
+        return sum(each[-1] == distance and not set(each) & set(holes) for each in stones)
 
     def random_pond(random):
         route = random.sample(hops, 3)
@@ -105,6 +124,9 @@ def frog_routes(hops):
         random_input=random_pond,
         random_count=5,
         precondition=lambda distance, holes: distance >= 0 and all(hole > 0 for hole in holes),
+        pitfalls={
+            "It never uses a hop again. Only the hop just before is ruled out.": with_each_hop_once,
+        },
         hints=(
             "A helper needs to know where the frog is, and how long its last hop was.",
             "A hole, or a stone past the goal, gives no routes. The goal itself gives one.",
@@ -115,6 +137,11 @@ def frog_routes(hops):
 def colourings(regions, borders, colours):
     paintings = product(range(colours), repeat=regions)
     return sum(all(paint[a - 1] != paint[b - 1] for a, b in borders) for paint in paintings)
+
+
+def product_of_choices(regions, borders, colours):
+    earlier = (sum(max(pair) == region for pair in borders) for region in range(1, regions + 1))
+    return prod(max(0, colours - count) for count in earlier)
 
 
 def is_map(regions, borders, colours):
@@ -157,6 +184,16 @@ COLOURINGS = WriteFunction(
     random_count=3,
     backtracking=True,
     precondition=is_map,
+    pitfalls={
+        "It sees a border only when the smaller region is written first.": (
+            lambda regions, borders, colours: colourings(
+                regions, [(a, b) for a, b in borders if a < b], colours
+            )
+        ),
+        "It takes one colour away for each neighbour, but two neighbours may share a colour.": (
+            product_of_choices
+        ),
+    },
     hints=(
         "Paint the regions in order, as you placed the queens column by column.",
         "A colour is safe when no neighbour that is already painted has it.",
@@ -170,6 +207,17 @@ def best_load(limits):
     def heaviest(weights):
         loads = (sum(load) for count in range(most + 1) for load in combinations(weights, count))
         return max(load for load in loads if load <= capacity)
+
+    def heaviest_first(weights):
+        load = []
+        for weight in sorted(weights, reverse=True):
+            if len(load) < most and sum(load) + weight <= capacity:
+                load.append(weight)
+        return sum(load)
+
+    def with_any_number(weights):
+        loads = (load for count in range(len(weights) + 1) for load in combinations(weights, count))
+        return max(sum(load) for load in loads if sum(load) <= capacity)
 
     def random_parcels(random):
         return [random.randint(1, capacity // 2) for _ in range(random.randint(4, 6))]
@@ -185,6 +233,7 @@ def best_load(limits):
         [1, 2, capacity - 1],
         [*[1] * (most - 1), capacity - most + 1, 9],  # full in both ways at once
         [9, 99, 1000],
+        [10**12, 7],
         few,
         few[::-1],
     ]
@@ -200,6 +249,10 @@ def best_load(limits):
         random_input=random_parcels,
         random_count=4,
         precondition=lambda weights: all(weight > 0 for weight in weights),
+        pitfalls={
+            "Taking the heaviest parcel that fits can leave room unused.": heaviest_first,
+            "It keeps to the limit on weight, but not to the limit on parcels.": with_any_number,
+        },
         hints=(
             "The first parcel is either left behind or, if it fits, taken. Try both.",
             "Let a helper know how many kilograms, and how many parcels, there is still room for.",
@@ -207,12 +260,13 @@ def best_load(limits):
     )
 
 
-def count_spellings(grid, word):
+def count_spellings(grid, word, memory=None):
+    """A path avoids the squares that it has used, or only the last `memory` of them."""
     letters = {(r, c): letter for r, row in enumerate(grid) for c, letter in enumerate(row)}
     paths = [()]
     for wanted in word:
         squares = [square for square, letter in letters.items() if letter == wanted]
-        longer = [(*path, square) for path in paths for square in squares if square not in path]
+        longer = [(*path, to) for path in paths for to in squares if to not in path[::-1][:memory]]
         paths = [path for path in longer if all(map(are_neighbours, pairwise(path)))]
     return len(paths)
 
@@ -247,6 +301,12 @@ COUNT_SPELLINGS = WriteFunction(
     random_count=4,
     backtracking=True,
     precondition=lambda grid, word: word and grid[0] and len(set(map(len, grid))) == 1,
+    pitfalls={
+        "It lets a path use a square twice.": lambda grid, word: count_spellings(grid, word, 0),
+        "It never steps straight back, but a path can also come round to an earlier square.": (
+            lambda grid, word: count_spellings(grid, word, 2)
+        ),
+    },
     hints=(
         "Write a helper that counts the ways to spell the rest of the word from one square.",
         "Mark a square as used before you explore from it, and free it again afterwards.",

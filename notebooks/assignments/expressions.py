@@ -49,6 +49,14 @@ NESTING = WriteFunction(
     random_input=random_prefix,
     random_count=6,
     precondition=lambda text: reduces(text, "[a-zA-Z]", "[-+*/]__"),
+    pitfalls={
+        "It counts all the operators, but those in different operands do not nest.": (
+            lambda text: len(text) // 2
+        ),
+        "It counts operators in a row, but nesting can also deepen after a letter.": (
+            lambda text: max(map(len, re.split("[a-zA-Z]", text)))
+        ),
+    },
     hints=(
         "The second operand starts where the first one ends.",
         "Let a helper return two things: the nesting, and the position after the expression.",
@@ -89,6 +97,11 @@ FIX_TO_PREFIX = FixBug(
     random_input=lambda random: random_prefix(random)[::-1],
     random_count=6,
     precondition=lambda text: reduces(text, "[a-zA-Z]", "__[-+*/]"),
+    pitfalls={
+        "Its result is the postfix written backwards, which swaps the operands.": (
+            lambda text: text[::-1]
+        ),
+    },
     hints=(
         "Reading from the right, which operand comes first?",
         "An operand can be longer than one character. Where does the other one end?",
@@ -174,6 +187,7 @@ SIMPLIFY = WriteFunction(
         (("*", "x", ("+", 0, 1)),),
         (("+", ("*", 0, "x"), ("+", 2, 2)),),
         (("*", ("+", "x", "x"), ("*", -1, 2)),),
+        (("+", ("*", "size", 10), ("*", 1, -(10**12))),),
     ],
     random_input=random_tree,
     random_count=6,
@@ -232,6 +246,10 @@ IS_TRUE = WriteFunction(
 )
 
 
+def from_the_left(text):
+    return "(" * (len(text) // 2) + text[0] + re.sub("..", r"\g<0>)", text[1:])
+
+
 def own_precedence(variant):
     operators, sides = variant
 
@@ -266,6 +284,9 @@ def own_precedence(variant):
         random_input=random_infix,
         random_count=3,
         precondition=lambda text: reduces(text, "[a-zA-Z]", "_[-+*/^]_"),
+        pitfalls={
+            "It groups every operator from the left, whatever its precedence.": from_the_left
+        },
         hints=(
             "The root of the tree is the loosest operator in the text. Split the text there.",
             "If that operator groups from the left, is the root its first or its last appearance?",

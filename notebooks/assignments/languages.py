@@ -84,6 +84,11 @@ FIX_PATH = FixBug(
     ),
     random_count=8,
     precondition=str.isascii,
+    pitfalls={
+        "It takes capitals for letters too. Here a letter is one of `a` to `z`.": (
+            lambda text: all(name.isalpha() for name in text.split("/"))
+        ),
+    },
     hints=(
         "Is the empty string a path? Which alternative of the grammar has no `<path>` in it?",
         "That alternative needs a base case of its own.",
@@ -99,6 +104,11 @@ def secret_words(letters):
         while fitting := [pair for pair in wrappers if re.fullmatch(".+".join(pair), text)]:
             front, back = fitting[0]
             text = text[len(front) : -len(back)]
+        return text == core
+
+    def with_any_ends(text):
+        while text.startswith((x, y)) and text.endswith((y, z + z)):
+            text = text[1:-1] if text.endswith(y) else text[1:-2]
         return text == core
 
     def wrapped(layers):
@@ -127,6 +137,9 @@ def secret_words(letters):
         random_input=random_word,
         random_count=8,
         precondition=lambda text: True,
+        pitfalls={
+            "It checks each end alone, but both must come from one alternative.": with_any_ends,
+        },
         hints=(
             "Give each alternative of the grammar an `if` of its own.",
             "Check both ends of the text, and then ask about what lies between them.",

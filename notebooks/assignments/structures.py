@@ -1,6 +1,13 @@
 """The questions of the structures assignment. Each oracle works by loops, so none would pass."""
 
-from itertools import combinations_with_replacement, permutations, product, zip_longest
+from itertools import (
+    chain,
+    combinations_with_replacement,
+    pairwise,
+    permutations,
+    product,
+    zip_longest,
+)
 from random import Random
 
 from coursework.classroom import Question
@@ -35,13 +42,23 @@ INTERLEAVE = WriteFunction(
     starter="def interleave(first, second):\n    ...",
     oracle=interleave,
     inputs=[
-        (linked([5, 0, 9, 5][:one]), linked([2, 7, 0, 1][:other]))
-        for one, other in sorted(product(range(5), repeat=2), key=sum)
+        *(
+            (linked([5, 0, 9, 5][:one]), linked([2, 7, 0, 1][:other]))
+            for one, other in sorted(product(range(5), repeat=2), key=sum)
+        ),
+        (linked(["b", ""]), linked([2.5, -(10**12), "a"])),
     ],
     random_input=lambda random: tuple(
         linked(random.choices(range(-3, 10), k=random.randint(3, 9))) for _ in range(2)
     ),
     random_count=4,
+    pitfalls={
+        "It stops when the shorter list runs out, and loses the rest of the other.": (
+            lambda first, second: linked(
+                chain.from_iterable(zip(values_of(first), values_of(second), strict=False))
+            )
+        ),
+    },
     hints=(
         "If one list is empty, what is the answer?",
         "After the first value, whose turn is it? The two lists can swap roles.",
@@ -117,6 +134,8 @@ FIX_TRIM = FixBug(
             for root in (0, 7, -7)
             for low, high in combinations_with_replacement(range(root - 3, root + 4), 2)
         ),
+        (search_tree([0.5, 0.25, 0.75]), 0.3, 0.8),
+        (search_tree([10**12, -(10**12), 10**20]), -(10**15), 10**15),
     ],
     random_input=random_trim,
     random_count=16,
@@ -145,6 +164,28 @@ def toll_path(tolls):
             if node.left is None and node.right is None
         )
 
+    def by_larger_child(node):
+        total = node.value
+        while steps := [(to, toll) for to, toll in [(node.left, left), (node.right, right)] if to]:
+            node, toll = max(steps, key=lambda step: step[0].value - step[1])
+            total += node.value - toll
+        return total
+
+    def ending_at_any_gap(tree):
+        return max(
+            total - left * turns.count("L") - right * turns.count("R")
+            for node, total, turns in paths_in(tree)
+            if node.left is None or node.right is None
+        )
+
+    def ending_at_first_gap(tree):
+        gaps = [each for each in paths_in(tree) if each[0].left is None or each[0].right is None]
+        return max(
+            total - left * turns.count("L") - right * turns.count("R")
+            for _, total, turns in gaps
+            if sum(turns.startswith(above) for _, _, above in gaps) == 1
+        )
+
     trees = [
         Node(0),
         Node(3),
@@ -156,6 +197,7 @@ def toll_path(tolls):
         Node(2, Node(left), Node(right + 1)),
         Node(0, Node(50), Node(0, Node(200))),
         Node(0, Node(0, None, Node(200)), Node(50)),
+        Node(0, Node(10**20), Node(10**20 + 99)),
     ]
     return WriteFunction(
         name="toll-path",
@@ -170,6 +212,11 @@ def toll_path(tolls):
         random_input=random_tree,
         random_count=6,
         precondition=lambda node: node is not None and min(preorder(node)) >= 0,
+        pitfalls={
+            "The child that looks better now may lead to less further down.": by_larger_child,
+            "It lets the walk end at a node with one child, which is no leaf.": ending_at_any_gap,
+            "It stops at a node with one child, but the walk must go on.": ending_at_first_gap,
+        },
         hints=("A node with one child is not a leaf, and leaves you no choice.",),
     )
 
@@ -197,6 +244,8 @@ OCCURRENCES = WriteFunction(
             for target in range(-1, 4)
         ),
         *(([1, 2, 3, 3, 4, 6, 7], target) for target in range(9)),
+        ([-(10**20), -(10**20), 10**12], -(10**20)),
+        ([-5, 10**20, 10**20, 10**20 + 1], 10**20),
         *(with_run(Random(size), size) for size in range(8, 25)),
     ],
     random_input=lambda random: with_run(random, random.randint(400, 600)),
@@ -235,11 +284,18 @@ BEST_STRETCH = WriteFunction(
     inputs=[
         *((list(each),) for size in (1, 2, 3) for each in product((-2, 0, 3), repeat=size)),
         ([-3, -1, -2],),
+        ([-3 * 10**20, -(10**20), -2 * 10**20],),
+        ([10**20, -1, 10**20],),
         *(random_changes(Random(size), size) for size in range(4, 17)),
     ],
     random_input=lambda random: random_changes(random, random.randint(260, 300)),
     random_count=3,
     precondition=bool,
+    pitfalls={
+        "It counts the empty stretch, as 0. A stretch has at least one item.": (
+            lambda changes: max(0, best_stretch(changes))
+        ),
+    },
     growth="n log n",
     speed_advice="Solve each half, and then find the best stretch that crosses the middle.",
     hints=(
@@ -264,6 +320,15 @@ def join_piles(rates):
                 )
         return costs[0, len(piles)]
 
+    def cheapest_join_first(piles):
+        piles, total = list(piles), 0
+        while costs := [left * a + right * b + fee for a, b in pairwise(piles)]:
+            at = costs.index(min(costs))
+            piles[at : at + 2] = [piles[at] + piles[at + 1]]
+            total += costs[at]
+        return total
+
+    large = [(6, 4, 4, 6), (1, 2, 90, 3), (3, 90, 2, 1, 7), (10**20, 10**20, 1)]
     small = [each for size in (1, 2, 3) for each in product((1, 9), repeat=size)]
     return WriteFunction(
         name="join-piles",
@@ -274,10 +339,13 @@ def join_piles(rates):
             `join_piles((5,))` is `0`, and `join_piles((1, 2))` is `{cheapest((1, 2))}`.""",
         starter="def join_piles(piles):\n    ...",
         oracle=cheapest,
-        inputs=[(each,) for each in [*small, (6, 4, 4, 6), (1, 2, 90, 3), (3, 90, 2, 1, 7)]],
+        inputs=[(each,) for each in [*small, *large]],
         random_input=lambda random: (tuple(random.choices(range(1, 40), k=12)),),
         random_count=2,
         precondition=lambda piles: len(piles) > 0 and min(piles) > 0,
+        pitfalls={
+            "Making the cheapest join first can make the later joins dearer.": cheapest_join_first,
+        },
         speed_advice="The same runs of piles come up again and again. Remember their costs.",
         hints=(
             "Think of the last join. It joins some first piles, by then one, to all the rest.",

@@ -43,6 +43,11 @@ def height(shape):
     return max((len(path) + 1 for path in nodes_of(shape)), default=0)
 
 
+def highest_only_children(shape):
+    parents = [path for path, node in nodes_of(shape).items() if node.count(None) == 1]
+    return sum(sum(map(path.startswith, parents)) == 1 for path in parents)
+
+
 ONLY_CHILDREN = WriteFunction(
     name="only-children",
     task="""Write `only_children(shape)`, which counts the nodes that have a parent but no sibling.
@@ -53,6 +58,9 @@ ONLY_CHILDREN = WriteFunction(
     random_input=random_input,
     random_count=5,
     precondition=is_shape,
+    pitfalls={
+        "It stops at an only child, but there may be more below it.": highest_only_children,
+    },
     hints=(
         "A node cannot see its sibling, but its parent can see both.",
         "Count the nodes with exactly one empty side.",
@@ -96,6 +104,11 @@ FIX_LEVEL = FixBug(
     random_input=random_bushy,
     random_count=8,
     precondition=is_shape,
+    pitfalls={
+        "It accepts a shape whose root is level, even if a node further down is not.": (
+            lambda shape: shape is None or abs(height(shape[0]) - height(shape[1])) <= 1
+        ),
+    },
     hints=(
         "Try a shape that leans to the right.",
         "How many of the two subtrees have to be level?",
@@ -149,6 +162,11 @@ LONGEST_PATH = WriteFunction(
     random_input=random_input,
     random_count=5,
     precondition=is_shape,
+    pitfalls={
+        "It tries only paths through the root, but the longest may lie in one subtree.": (
+            lambda shape: 0 if shape is None else 1 + sum(map(height, shape))
+        ),
+    },
     hints=(
         "The longest path lies in the left subtree, lies in the right one, or passes the root.",
         "Through the root, its length comes from the heights of the two subtrees.",
@@ -223,7 +241,7 @@ REBUILD = WriteFunction(
         tree's shape. `rebuild("ab", "ba")` is `((None, None), None)`.""",
     starter="def rebuild(preorder, inorder):\n    ...",
     oracle=rebuild,
-    inputs=map(traversals, SMALL),
+    inputs=[*map(traversals, SMALL), ("ba", "ab"), ("zXm", "Xmz")],
     random_input=lambda random: traversals(
         random_shape(random), random.sample(ascii_lowercase, 12)
     ),
@@ -232,6 +250,11 @@ REBUILD = WriteFunction(
         len(set(preorder)) == len(preorder)
         and traversals(rebuild(preorder, inorder), preorder) == (preorder, inorder)
     ),
+    pitfalls={
+        "It takes the root to be the first letter in the alphabet, and not in the preorder.": (
+            lambda preorder, inorder: rebuild(sorted(preorder), inorder)
+        ),
+    },
     hints=(
         "Which letter is the root? Where is it in the inorder?",
         "That place tells you the size of the left subtree, and so where to cut both strings.",

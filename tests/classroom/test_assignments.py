@@ -14,6 +14,7 @@ from coursework.classroom import verify
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.course import create_course
 from coursework.classroom.student.tables import from_table, to_table
+from coursework.classroom.student.verdicts import Scheme
 from coursework.exercises import FixBug, WriteGrammar, check, judge, lessons, observe, run_cell
 from coursework.support import InputError, notebooks_folder
 from tests.classroom.model_answers import model_answer
@@ -51,6 +52,25 @@ def test_model_answers_pass_and_starters_do_not(assignment):
             model = model_answer(question.name, question.variants and question.variants[at])
             assert diagnosis(exercise, model, seed=at) is None, question.name
         assert diagnosis(exercise, exercise.starter, seed=0) == "not-attempted"
+
+
+def test_each_pitfall_is_wrong_on_a_visible_input_of_every_variant_tried(assignment):
+    for question in assignment.questions:
+        for exercise in map(question.exercise, range(0, len(question.variants) or 1, 40)):
+            for sentence, wrong in getattr(exercise, "pitfalls", {}).items():
+                results = ((wrong, exercise.oracle, case) for case in exercise.cases())
+                assert any(
+                    exercise.result_of(one, case) != exercise.result_of(other, case)
+                    for one, other, case in results
+                ), sentence
+
+
+@pytest.mark.parametrize("seed", [None, "seed"])
+def test_a_pitfall_is_named_in_the_release_and_in_marking(released, seed):
+    scheme = Scheme(load_assignment(released, "trees").questions[3], 0, seed)
+    answer = run_cell(WRONG_ANSWERS["longest-path: always passes through the root"])["longest_path"]
+    report = judge(scheme.exercise, scheme.request, observe(scheme.request, answer))
+    assert "only paths through the root" in report.message
 
 
 def test_no_oracle_would_pass_as_an_answer(assignment):
@@ -111,7 +131,7 @@ def test_fixing_one_bug_of_two_is_not_enough(name, question, half_fixed):
     defined = runpy.run_path(str(notebooks_folder() / "assignments" / f"{name}.py")).values()
     exercise = next(each for each in defined if isinstance(each, FixBug) and each.name == question)
     found = diagnosis(exercise, exercise.starter.replace(*half_fixed), None, brief=False)
-    assert found in ("wrong-step", "missing-undo")
+    assert found in ("wrong-step", "wrong-strategy", "missing-undo")
 
 
 def test_variants_differ_from_class_to_class(assignment, tmp_path):

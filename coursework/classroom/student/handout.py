@@ -20,7 +20,7 @@ from coursework.exercises.judgement.compare import shown
 from coursework.exercises.report import not_attempted
 from coursework.support import InputError, quoted
 
-FORMAT = 3  # format 1 had no files or deferred verdicts; format 2 had no `recursive`
+FORMAT = 3  # format 1 had no files or deferred verdicts; format 2 had no pitfalls
 MAX_UNPACKED = 100_000_000
 ID_FIRST = f"This question depends on your id. Set `{ID_NAME}` at the top, and run that cell."
 

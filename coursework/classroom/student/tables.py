@@ -8,7 +8,7 @@ whether one of many solutions is valid: those verdicts are *deferred* to the mar
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
@@ -123,6 +123,12 @@ def to_table(exercise: Exercise, seed: Seed | None = None) -> Json:
         "small": len(set(map(_key, exercise.inputs))),
         "tried": [encode(list(case)) for case in cases],
         "results": [encode(exercise.expected(case)) for case in cases],
+        # The marker has the pitfalls themselves, so only a release needs their results.
+        "pitfalls": {
+            sentence: [exercise.result_of(oracle, case) for case in cases]
+            for sentence, oracle in exercise.pitfalls.items()
+            if seed is None and not is_one_of_many(exercise)
+        },
     }
 
 
@@ -160,14 +166,21 @@ def from_table(table: Json, original: Exercise | None = None) -> Exercise:
     if table["kind"] == "grammar":
         accepts = set(table["accepted"]).__contains__
         return _TabledGrammar(**table["fields"], oracle=accepts, tried=table["tried"])
-    rules: dict[str, Any] = {"objection": lambda *_: None} if table.get("deferred") else {}
+    cases = [tuple(decode(case)) for case in table["tried"]]
+    places = {_key(case): at for at, case in enumerate(cases)}
+
+    def oracle(results: list[Json]) -> Callable[..., Any]:
+        return lambda *arguments: decode(results[places[_key(arguments)]])
+
+    rules: dict[str, Any] = {
+        "objection": (lambda *_: None) if table.get("deferred") else None,
+        "pitfalls": {text: oracle(results) for text, results in table.get("pitfalls", {}).items()},
+    }
     if isinstance(original, WriteFunction):
         rules = {name: getattr(original, name) for name in ("canonical", "objection", "pitfalls")}
-    cases = [tuple(decode(case)) for case in table["tried"]]
-    results = dict(zip(map(_key, cases), table["results"], strict=True))
     return (_TabledBug if table["kind"] == "bug" else _TabledFunction)(
         **table["fields"] | rules,
-        oracle=lambda *arguments: decode(results[_key(arguments)]),
+        oracle=oracle(table["results"]),
         inputs=cases[: table["small"]],
         tried=cases,
     )
