@@ -72,6 +72,8 @@ def _add_class_commands(commands: Any) -> None:
     grade = _command(commands, "classroom:grade", "mark submissions, and write the feedback")
     withdraw = _command(commands, "classroom:withdraw", "take one submission out of the marks")
     update = _command(commands, "classroom:update", "take up the corrections to an assignment")
+    gradescope = _command(commands, "classroom:gradescope", "write an autograder for Gradescope")
+    gradescope.add_argument("name", metavar="NAME")
     for each in (release, grade, withdraw, update):
         each.add_argument("name", metavar="NAME")
     withdraw.add_argument("student", metavar="STUDENT", help="their name or id")

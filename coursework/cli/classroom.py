@@ -50,6 +50,15 @@ def grade(name: str, **options: Any) -> None:
     _offer_update(course, name)
 
 
+def gradescope(name: str) -> None:
+    course = _course()
+    from coursework.classroom.gradescope import write_autograder
+
+    path, points = write_autograder(course, name)
+    _say(f"Upload {path.relative_to(course.root)}, and set Autograder Points to {points:g}.")
+    _say("It holds the oracles and the course's secret, so keep it from the students.")
+
+
 def withdraw(name: str, student: str) -> None:
     course = _course()
     from coursework.classroom.pipeline import withdraw
