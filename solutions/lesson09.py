@@ -66,13 +66,13 @@ def century_sums(digits, target):
 from fractions import Fraction
 
 
-def expressions(numbers):
+def by_value(numbers):
     if len(numbers) == 1:
         return {Fraction(numbers[0]): str(numbers[0])}
     found = {}
     for cut in range(1, len(numbers)):
-        for a, left in expressions(numbers[:cut]).items():
-            for b, right in expressions(numbers[cut:]).items():
+        for a, left in by_value(numbers[:cut]).items():
+            for b, right in by_value(numbers[cut:]).items():
                 found[a + b] = f"({left}+{right})"
                 found[a - b] = f"({left}-{right})"
                 found[a * b] = f"({left}*{right})"
@@ -82,4 +82,4 @@ def expressions(numbers):
 
 
 def solve_century(numbers, target):
-    return expressions(numbers).get(target)
+    return by_value(numbers).get(target)
