@@ -122,6 +122,10 @@ class Printer:
             return text
         if snapshot.container is list and _are_small(start := snapshot.items[: room // 3 + 2]):
             return repr([*start])  # the usual case, and each item takes at least three characters
+        return self._parts_text(value, snapshot, width, room, depth)
+
+    def _parts_text(self, value: Any, snapshot: Snapshot, width: int, room: int, depth: int) -> str:
+        """Return the text of `value`, written part by part until `room` characters are used."""
         text, parts, closing = self._outline(snapshot, width, depth)
         comma = ""
         self._open.append(id(value))

@@ -3,7 +3,7 @@
 import heapq
 import sys
 from bisect import bisect_right
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import Enum
 from fractions import Fraction
@@ -14,6 +14,7 @@ from operator import itemgetter
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
+from coursework.pictures.snapshots import Reader, Snapshot, take_snapshot
 from coursework.support import attributes_of, clipped, quoted
 
 Value = str | int  # the text of a plain value, or the number of an object
@@ -52,6 +53,7 @@ class ObjectGraph:
 
     def __init__(self) -> None:
         self.history: list[list[tuple[int, ObjectRecord]]] = []  # each object's (step, record)s
+        self.reader: Reader = take_snapshot
         self.steps: list[int] = []  # those at which anything was recorded
         self._numbers: dict[int, int] = {}
         self._objects: list[object] = []  # kept alive, so that no id is used twice
@@ -110,21 +112,17 @@ class ObjectGraph:
 
     def _record_of(self, value: Any) -> ObjectRecord:
         kind: Any = type(value)
-        if _has_only_a_dict(kind):
-            return self._instance_record(kind, object.__getattribute__(value, "__dict__"))
-        container, is_opaque = _container_of(kind), _is_opaque(kind)
-        if container is None and is_opaque:
+        snapshot = self.reader(value)
+        if snapshot is None or snapshot.length is None:
             return ObjectRecord(kind.__name__, list, (("", "…"),), 1, [])
-        if container is None:
-            return self._instance_record(kind, attributes_of(value))
-        if container is tuple and hasattr(kind, "_fields"):
-            named = zip(kind._fields, tuple.__iter__(value), strict=False)
-            return self._instance_record(kind, dict(named))
-        fields, length = tuple(self._entries(value, container)), container.__len__(value)
+        if snapshot.container is None:
+            return self._instance_record(kind, snapshot.fields)
+        container = _container_of(kind) or list
+        fields = tuple(self._entries(snapshot, container))
         references = [part for field in fields for part in field if isinstance(part, int)]
-        own = {} if is_opaque else attributes_of(value)
+        own = snapshot.fields
         extras = tuple((f".{name}", plain_text(item) or "…") for name, item in own.items())
-        return ObjectRecord(kind.__name__, container, fields, length, references, extras)
+        return ObjectRecord(kind.__name__, container, fields, snapshot.length, references, extras)
 
     def _instance_record(self, kind: type, attributes: Mapping[str, object]) -> ObjectRecord:
         fields, references = [], []
@@ -134,19 +132,17 @@ class ObjectGraph:
                 references.append(value)
         return ObjectRecord(kind.__name__, None, tuple(fields), len(attributes), references)
 
-    def _entries(self, value: Any, container: Any) -> Iterator[tuple[Value, Value]]:
-        """Only the built-in type's methods are used, since a subclass may override any."""
+    def _entries(self, value: Snapshot, container: Any) -> Iterator[tuple[Value, Value]]:
         if container is dict:
-            base: Any = OrderedDict if issubclass(type(value), OrderedDict) else dict
-            for key, item in islice(base.items(value), MAX_FIELDS):
+            for key, item in islice(zip(value.keys, value.items, strict=True), MAX_FIELDS):
                 yield self.value(key), self.value(item)
         elif container in (set, frozenset):
             # A big set has no first few, short of sorting it after every change.
-            members = container.__iter__(value) if container.__len__(value) <= MAX_FIELDS else ()
+            members = value.items if len(value.items) <= MAX_FIELDS else ()
             for member in sorted(members, key=self._place_in_set):
                 yield "", self.value(member)
         else:
-            for index, item in enumerate(islice(container.__iter__(value), MAX_FIELDS)):
+            for index, item in enumerate(value.items[:MAX_FIELDS]):
                 yield str(index), self.value(item)
 
     def _place_in_set(self, member: object) -> tuple[int, str, int]:

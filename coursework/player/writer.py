@@ -7,6 +7,7 @@ from typing import Any
 from coursework.pictures import Picture
 from coursework.pictures.object_graph import ObjectGraph
 from coursework.pictures.object_styles import Styles
+from coursework.pictures.snapshots import Reader
 from coursework.pictures.svg import words
 from coursework.player.frames import (
     ALT_SEPARATOR,
@@ -113,9 +114,9 @@ class FramesWriter:
         """The number by which steps refer to an object."""
         return self._objects.number(value)
 
-    def read_objects(self, mutated: Iterable[object]) -> None:
+    def read_objects(self, read: Reader, mutated: Iterable[object]) -> None:
         """Due before the last step, and any at which objects have changed or have been numbered."""
-        step = len(self.frames.steps)
+        step, self._objects.reader = len(self.frames.steps), read
         if step > MAX_STEPS_WITHOUT_LINKS and not self._is_decided:
             has_nodes = Styles(self._objects, ()).has_nodes
             self._draws_objects = has_nodes or bool(GraphUses(self.frames.sources).walked)

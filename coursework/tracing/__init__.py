@@ -1,19 +1,17 @@
-"""The recorder: it watches any function run, for the player and for the exercise checks."""
+"""The recorder: it watches any function run, for the player and for the exercise checks.
 
-from coursework.tracing.calls import Call, Kind
+`recorder` runs the function under the trace functions in `dispatch` and `tracer`. They write a
+`recording`: events, calls, and a `heap` of snapshots. `states` replays it, for `steps` to write
+the player's frames and for `views` to draw. `labels` prints its values, and `copies` rebuilds them.
+"""
+
+from coursework.pictures.formatting import format_error, format_value
+from coursework.pictures.origins import Origin, origin_of_class, origin_of_file
 from coursework.tracing.heap import Abridged
 from coursework.tracing.recorder import Recorder, trace
-from coursework.tracing.reprs import describe, describe_error
+from coursework.tracing.recording import Call, Kind
 from coursework.tracing.run import TracedRun
-from coursework.tracing.source import (
-    Origin,
-    Routine,
-    code_of,
-    global_names,
-    nested_codes,
-    origin_of_class,
-    origin_of_file,
-)
+from coursework.tracing.source import code_of, global_names, is_generated, nested_codes
 from coursework.tracing.states import State
 from coursework.tracing.stops import Stop
 
@@ -23,17 +21,28 @@ __all__ = [
     "Kind",
     "Origin",
     "Recorder",
-    "Routine",
-    "Run",
     "State",
     "Stop",
     "TracedRun",
     "code_of",
-    "describe",
-    "describe_error",
+    "format_error",
+    "format_value",
     "global_names",
+    "is_generated",
     "nested_codes",
     "origin_of_class",
     "origin_of_file",
     "trace",
 ]
+
+# For the checker, until it moves to the new names.
+from coursework.pictures.formatting import Printer
+from coursework.tracing.source import Routine  # noqa: F401
+
+describe_error = format_error
+
+
+def describe(value, width=80, namer=None):  # type: ignore[no-untyped-def]
+    printer = Printer()
+    printer.short_name = namer or printer.short_name  # type: ignore[method-assign]
+    return printer.format(value, width)

@@ -1,7 +1,7 @@
 """What a long run leaves out, so that its player stays small."""
 
 from coursework.player import FramesWriter
-from coursework.tracing.calls import Call
+from coursework.tracing.recording import Call
 from coursework.tracing.stops import Stop
 
 SURE_STEPS = 1_500  # shown line by line, however many calls follow
@@ -19,56 +19,50 @@ STOPPED_STEPS = 4_000
 
 
 class SizeBudget:
-    """Decides what is left out. The call to open at, and the way to it, are always kept."""
+    """Decides what is left out. The `focus`, which the player opens at, is always kept."""
 
     def __init__(
         self, writer: FramesWriter, calls: int, error: BaseException | None, focus: Call | None
     ) -> None:
         self.focus = focus
-        self.lines_end: int | None = None  # the last step that is shown line by line
-        self.is_cut = False
+        self.has_room_for_lines = True
+        self.is_cut = False  # whether any call is left out
         self._writer = writer
         self._steps = writer.frames.steps
-        self._calls = calls
         self._stop = error if isinstance(error, Stop) else None
+        self._calls_to_come = 0 if self._stop else calls
         self._stop_path = set(_path_to(self._stop.call)) if self._stop else set()
         self._kept = {*_path_to(focus), *(focus.children[:CHILDREN_OF_FOCUS] if focus else ())}
-        self._focus_is_met = focus is None
+        self._has_reached_focus = focus is None
         self._last_step = STOPPED_STEPS
-        # Up to these sizes there is no need to ask.
-        self.room = -1 if self._stop else min(SIZE_FOR_CALLS, SIZE_FOR_ALL)
-        self.room_for_lines = -1
 
-    def admits(self, call: Call) -> bool:
-        """Whether there is room to start or resume this call."""
-        self._focus_is_met |= call is self.focus
-        is_full = self._writer.size > SIZE_FOR_CALLS
+    def admits(self, call: Call, is_new: bool) -> bool:
+        """Tell whether there is room to start `call` or, unless it `is_new`, to resume it."""
+        self._has_reached_focus |= call is self.focus
+        self._calls_to_come -= is_new and self._calls_to_come > 0
         is_long = self._stop is not None and len(self._steps) > STOPPED_STEPS
-        if (is_full or is_long) and call not in self._kept:
+        if (is_long or self._writer.size > SIZE_FOR_CALLS) and call not in self._kept:
             self.is_cut = True
             return False
         return True
 
     def admits_line(self, call: Call) -> bool:
-        """Whether there is room for a line, once enough is set aside for the calls to come."""
-        if self.lines_end is None:
-            to_come = 0 if self._stop else self._calls - len(self._writer.calls)
-            room = SIZE_FOR_LINES - SIZE_OF_A_CALL * to_come
-            is_sure = len(self._steps) <= SURE_STEPS
-            if self._writer.size > (SIZE_FOR_LINES if is_sure else room):
-                self.lines_end = len(self._steps)
-            self.room_for_lines = min(room, self.room)
-        return self.lines_end is None or call is self.focus
+        """Tell whether there is room for a line of `call`, with enough left for later calls."""
+        if self.has_room_for_lines:
+            reserved = SIZE_OF_A_CALL * self._calls_to_come * (len(self._steps) > SURE_STEPS)
+            self.has_room_for_lines = self._writer.size + reserved <= SIZE_FOR_LINES
+        return self.has_room_for_lines or call is self.focus
 
     def is_over(self, call: Call) -> bool:
-        """Whether to show nothing more, after an event in this call."""
+        """Tell whether to show nothing more, after an event in `call`."""
         if self._writer.size > SIZE_FOR_ALL or (self._stop and self._has_shown(self._stop, call)):
             self.is_cut = True
             return True
         return False
 
     def _has_shown(self, stop: Stop, call: Call) -> bool:
-        if not self._focus_is_met:
+        """Tell whether the steps so far, up to one in `call`, make the cause of `stop` plain."""
+        if not self._has_reached_focus:
             return False
         if stop.kind == "runaway-recursion":
             start = max(known.depth if known else 0 for known in (stop.repeated, self.focus))

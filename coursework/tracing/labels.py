@@ -1,17 +1,16 @@
-"""What linked objects and calls are called, so that a reader can tell them apart."""
+"""The texts of recorded values. A linked node gets a short name, to tell calls apart."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, MappingView
+from functools import cached_property, partial
 from typing import Any
 
 from coursework.pictures import Turtle
-from coursework.pictures.object_styles import most_telling_first
-from coursework.support import clipped
-from coursework.tracing.heap import Abridged, Heap, History
-from coursework.tracing.layouts import INSTANCE, InstanceLayout, is_named_tuple
-from coursework.tracing.replica import Replica
-from coursework.tracing.reprs import WIDTH, abbreviated, describe, fields_of, has_own_repr
+from coursework.pictures.formatting import WIDTH, Printer, abbreviate, format_value, has_own_repr
+from coursework.pictures.snapshots import Snapshot, is_linked
+from coursework.tracing.copies import Copies
+from coursework.tracing.heap import Heap
+from coursework.tracing.probes import History
 from coursework.tracing.source import Routine
 
 LABEL_WIDTH = 44
@@ -19,225 +18,209 @@ MIN_ARGUMENT_WIDTH = 12
 NAME_WIDTH = 26
 KEY_WIDTH = 12
 MAX_KEYS = 2
-MAX_SAMPLE = 50  # objects of a class, by which to judge its attributes
+MAX_SAMPLE = 24  # objects of a class, by which to judge it
+MAX_REPR_LENGTH = 10 * WIDTH
 KEY_TYPES = (int, float, str)
+KEY_NAMES = ("key", "value", "val", "data", "item", "name", "label")
+ANY_OBJECT = 0  # in place of an id
 
 
-class NodeClass:
+class NodeNames:
     """Names for the objects of one linked class.
 
     A node is called by what it holds, as in `Node(30)`. The second with that key is `Node(30)#2`,
-    and those that hold no number or string are `TrieNode#1`, `TrieNode#2` and so on.
+    and those that hold no number or string are `Trie#1`, `Trie#2` and so on.
     """
 
     def __init__(self, members: list[History], heap: Heap) -> None:
-        self._members = members
-        self._heap = heap
-        seen: dict[str, set[Any]] = defaultdict(set)
-        for member in members[:MAX_SAMPLE]:
-            for fields in _first_versions(member):
-                for name, key in fields.items():
-                    if type(key) in KEY_TYPES:
-                        seen[name].add(key)
-        self._order = most_telling_first(seen)
-        self._first_ranks: dict[History, int] = {}
-        self._ranks: dict[Any, dict[History, int]] = defaultdict(dict)  # for each key
+        self._members, self._heap = members, heap
+        self._key_attributes = _key_attributes(members)
+        self._first_ranks: dict[int, int] = {}  # by id
+        self._ranks: dict[Any, dict[int, int]] = defaultdict(dict)  # for each key, by id
         for member in members:
-            key = self._first_key(member)
-            self._first_ranks[member] = self._ranks[key][member] = len(self._ranks[key]) + 1
+            first_keys = next(filter(None, map(self._keys, member.snapshots)), [None])
+            ranks = self._ranks[first_keys[0]]
+            self._first_ranks[id(member.value)] = ranks[id(member.value)] = len(ranks) + 1
 
-    def name(self, history: History, twin: Any) -> str:
-        keys = self._sorted(fields_of(twin))
-        rank = self._rank(history, keys[0] if keys else None)
+    def name(self, node: Any, snapshot: Snapshot, own_repr: str | None) -> str:
+        """Return the name of `node`, which holds `snapshot`. A short `own_repr` is used."""
+        keys = self._keys(snapshot)
+        rank = self._rank(id(node), keys[0] if keys else None)
         suffix = f"#{rank}" if rank > 1 else ""
-        if self._reads_well and not (text := describe(twin, NAME_WIDTH)).endswith("…"):
-            return text + suffix
+        if own_repr and _is_short(own_repr):
+            return own_repr + suffix
         if not keys:
-            return f"{type(twin).__name__}#{rank}"
-        inside = describe(keys[0], KEY_WIDTH)
-        for key in keys[1:MAX_KEYS]:
-            inside += f", {describe(key, KEY_WIDTH)}"
-        return f"{type(twin).__name__}({inside}){suffix}"
-
-    def _first_key(self, member: History) -> Any:
-        for fields in _first_versions(member):
-            if fields and (keys := self._sorted(fields)):
-                return keys[0]
-        return None
-
-    def _sorted(self, fields: Mapping[str, Any]) -> list[Any]:
-        keys = []
-        for name in self._order:
-            if type(key := fields.get(name)) in KEY_TYPES:
-                keys.append(key)
-        return keys
-
-    def _rank(self, history: History, key: Any) -> int:
-        """A node whose key changes keeps its number, unless another with that key has it."""
-        ranks = self._ranks[key]
-        if history not in ranks:
-            own = self._first_ranks[history]
-            ranks[history] = max(ranks.values()) + 1 if own in ranks.values() else own
-        return ranks[history]
+            return f"{snapshot.kind.__name__}#{rank}"
+        inside = ", ".join([format_value(key, KEY_WIDTH) for key in keys[:MAX_KEYS]])
+        return f"{snapshot.kind.__name__}({inside}){suffix}"
 
     @cached_property
-    def _reads_well(self) -> bool:
-        """Whether the class's own repr suits a name, to judge by its first and last objects."""
+    def has_short_repr(self) -> bool:
+        """Tell whether the class's `__repr__` suits a name, for its first and last objects."""
         ends = self._members[0], self._members[-1]
-        twins = (Replica(self._heap, one.times[-1]).twin(one.value) for one in ends)
+        copies = (Copies(self._heap, one.times[-1]).of(one.value) for one in ends)
         kind: Any = type(ends[0].value)
-        return has_own_repr(kind) and not any(
-            describe(twin, NAME_WIDTH).endswith("…") for twin in twins
-        )
+        return has_own_repr(kind) and all(_is_short(format_value(copy)) for copy in copies)
+
+    def _keys(self, snapshot: Snapshot) -> list[Any]:
+        values = map(snapshot.attributes.get, self._key_attributes)
+        return [value for value in values if type(value) in KEY_TYPES]
+
+    def _rank(self, node_id: int, key: Any) -> int:
+        """Return a node's number among those with `key`: its old one, unless that is taken."""
+        ranks = self._ranks[key]
+        if node_id not in ranks:
+            own = self._first_ranks[node_id]
+            ranks[node_id] = max(ranks.values()) + 1 if own in ranks.values() else own
+        return ranks[node_id]
 
 
-def _first_versions(history: History) -> Iterator[dict[str, Any]]:
-    """The attributes that it had in each."""
-    for change in history.changes[:MAX_SAMPLE]:
-        if type(change) is tuple:
-            if isinstance(history.layout, InstanceLayout):
-                yield history.layout.attributes(change)
-            else:
-                yield dict(zip(type(history.value)._fields, change, strict=False))
-
-
-def node_classes(heap: Heap) -> dict[type, NodeClass]:
-    """The classes of linked objects, whose full text would be that of all the others too."""
+def names_for_nodes(heap: Heap) -> dict[type, NodeNames]:
+    """Return the names for each class in `heap` whose objects link to one another."""
     members: dict[type, list[History]] = defaultdict(list)
     for history in heap.histories.values():
-        members[type(history.value)].append(history)
+        if history.snapshots[0].container is None:
+            members[type(history.value)].append(history)
     return {
-        kind: NodeClass(own, heap)
+        kind: NodeNames(own, heap)
         for kind, own in members.items()
-        if _has_fields(own[0]) and any(_holds_its_like(one, heap) for one in own)
+        if any(
+            is_linked(member.value, partial(heap.read, time=time))
+            for member in _sample(own)
+            for time in [*member.times[:MAX_SAMPLE], member.times[-1], len(heap.events)]
+        )
     }
 
 
-def _holds_its_like(history: History, heap: Heap) -> bool:
-    """Whether it ever held an object of its class's family, directly or in containers."""
-    family = tuple(base for base in type(history.value).__mro__[:-1] if base is not tuple)
-    level = {history}
-    for _ in range(3):
-        level = {held for one in level for held in one.ever_held(heap.histories)}
-        if any(issubclass(type(one.value), family) for one in level):
-            return True
-        level = {one for one in level if not _has_fields(one)}
-    return False
+def _sample(members: list[History]) -> list[History]:
+    return members[:: max(1, len(members) // MAX_SAMPLE)] + members[-1:]
 
 
-def _has_fields(history: History) -> bool:
-    return isinstance(history.layout, InstanceLayout) or is_named_tuple(history.value)
+def _key_attributes(members: list[History]) -> list[str]:
+    """Return the attributes in which `members` hold numbers or strings, the most telling first."""
+    values: dict[str, set[Any]] = defaultdict(set)
+    for member in _sample(members):
+        for snapshot in member.snapshots[:MAX_SAMPLE]:
+            for name, value in snapshot.fields.items():
+                if type(value) in KEY_TYPES:
+                    values[name].add(value)
+    keys = [name for name in values if name.lstrip("_") in KEY_NAMES]
+    first = keys[:1] or sorted(values, key=lambda name: -len(values[name]))[:1]
+    return list(dict.fromkeys([*first, *values]))
 
 
-class Labeller:
-    """The texts of recorded values, at a replica's time, with each node called by its name."""
+def _is_short(text: str) -> bool:
+    return len(text) <= NAME_WIDTH
 
-    def __init__(self, classes: dict[type, NodeClass], replica: Replica) -> None:
-        self._classes = classes
-        self._replica = replica
-        self._briefs: dict[int, str] = {}  # the recording keeps every value, and so its id
 
-    def brief(self, value: Any) -> str:
-        if (text := self._briefs.get(id(value))) is None:
-            twin = self._replica.twin(value)
-            if type(value) in self._classes and type(twin) is not Abridged:
-                text = self._classes[type(value)].name(self._replica.originals[id(twin)], twin)
-            else:
-                text = describe(twin, WIDTH, self._name if self._classes else None)
-            self._briefs[id(value)] = text
-        return text
+class Labels(Printer):
+    """Prints recorded values as they were at `time`, with each node called by its name.
+
+    It remembers each text, and which objects it read to make it, until one of those changes.
+    """
+
+    def __init__(self, heap: Heap, node_names: dict[type, NodeNames], time: int) -> None:
+        super().__init__(self._read)
+        self.time = time
+        self._heap, self._node_names = heap, node_names
+        self._copies = Copies(heap, time)
+        # These are all by id. The recording keeps every value alive, so no id is used twice.
+        self._texts: dict[int, str] = {}
+        self._names: dict[int, str | None] = {}
+        self._dependents: dict[int, set[int]] = defaultdict(set)
+        self._printing = ANY_OBJECT
+        self._long_reprs: set[type] = set()
 
     def full(self, value: Any) -> str:
-        """The same, except that a node shows its attributes."""
-        kind: Any = type(value)
-        if kind not in self._classes:
-            return self.brief(value)
-        twin, history = self._replica.twin(value), self._replica.heap.histories[id(value)]
-        if history.layout is not INSTANCE or type(twin) is Abridged or has_own_repr(kind):
-            return describe(twin, WIDTH, self._name)
-        contents: Any = history.at(self._replica.time)  # most of these have their texts already
-        parts, in_turn = [], iter(contents)
-        for name in in_turn:
-            parts.append(f"{name}={self.brief(next(in_turn))}")
-        return clipped(f"{kind.__name__}({', '.join(parts)})", WIDTH)
+        """Return the text of `value`, in which a node shows its attributes."""
+        if (text := self._texts.get(id(value))) is None:
+            self._printing = id(value)
+            text = self._texts[id(value)] = self.format(value)
+        return text
 
-    def _name(self, twin: Any) -> str | None:
-        history = self._replica.originals.get(id(twin))
-        is_node = history is not None and type(history.value) in self._classes
-        return self.brief(history.value) if history and is_node else None
+    def brief(self, value: Any) -> str:
+        """Return the name of `value` if it is a node, and otherwise its text."""
+        self._printing = id(value)
+        return self.short_name(value) or self.full(value)
 
-    def forget(self, changed: list[History]) -> set[History]:
-        """The replica has moved on. Gives the objects whose texts may now differ."""
-        ends, outdated = self._named_by_keys, {*changed}
-        reworded = [one for one in changed if type(one.value) not in ends or self._is_renamed(one)]
-        for history in self._replica.with_holders(reworded, ends) if reworded else ():
-            self._briefs.pop(id(history.value), None)
-            outdated.add(history)
+    def forget(self, changed: Iterable[History]) -> set[int]:
+        """Drop the texts that the `changed` objects were read for, and return their values' ids."""
+        outdated = self._dependents.pop(ANY_OBJECT, set())
+        for history in changed:
+            outdated.update(self._dependents.pop(id(history.value), ()), [id(history.value)])
+        for key in outdated:
+            self._texts.pop(key, None)
+            self._names.pop(key, None)
         return outdated
 
-    def _is_renamed(self, node: History) -> bool:
-        """If its name was never asked for, no text has it."""
-        name = self._briefs.pop(id(node.value), None)
-        return name is not None and name != self.brief(node.value)
+    def _read(self, value: Any) -> Snapshot | None:
+        self._dependents[id(value)].add(self._printing)
+        return self._heap.read(value, self.time)
 
-    @cached_property
-    def _named_by_keys(self) -> Collection[type]:
-        """A change inside such a node leaves its name alone, unless a `__repr__` might look."""
-        samples: dict[Any, History] = {
-            type(one.value): one for one in self._replica.heap.histories.values()
-        }
-        may_look = any(_has_fields(one) and has_own_repr(kind) for kind, one in samples.items())
-        return () if may_look else self._classes
+    def short_name(self, value: Any) -> str | None:
+        if (names := self._node_names.get(type(value))) is None:
+            return None
+        snapshot = self._read(value)
+        if names.has_short_repr:
+            self._dependents[ANY_OBJECT].update((self._printing, id(value)))
+        if id(value) not in self._names and snapshot and snapshot.is_whole:
+            own_repr = self.own_repr(value) if names.has_short_repr else None
+            self._names[id(value)] = names.name(value, snapshot, own_repr)
+        return self._names.get(id(value))
+
+    def own_repr(self, value: Any) -> str | None:
+        kind = type(value)
+        if id(value) not in self._heap.histories:
+            # A library's object has no snapshots, so its text would be that of the run's end.
+            may_change = kind.__hash__ is None or issubclass(kind, Iterator | MappingView)
+            return None if may_change else super().own_repr(value)
+        if kind in self._long_reprs:
+            return None
+        self._dependents[ANY_OBJECT].add(self._printing)  # a `__repr__` may read anything
+        self._copies.advance(self.time)
+        text = super().own_repr(self._copies.of(value)) or ""
+        if kind in self._node_names and len(text) > MAX_REPR_LENGTH:
+            self._long_reprs.add(kind)  # it writes out the whole structure, at every step
+        return text
 
     def arguments(
-        self, routine: Routine, given: dict[str, Any], callers: dict[str, Any]
+        self, routine: Routine, given: Mapping[str, Any], callers: Mapping[str, Any]
     ) -> dict[str, str]:
-        """The arguments as they would be written, the longest cut short to fit a label."""
+        """Return the `given` arguments as they would be written, shortened to fit a label.
+
+        `callers` are the arguments of the calling function.
+        """
         texts = {}
         excess = -LABEL_WIDTH if len(given) > 1 else -WIDTH - 2
         for name, value in given.items():
-            if sign := routine.parameters[name]:
-                text = self._as_written(sign, value)
-            else:
-                text = self.label(value)
-                if len(text) > NAME_WIDTH and _is_baggage(name, given, callers):
-                    text = "{…}"
+            prefix = routine.parameters[name]
+            text = self._with_prefix(prefix, value) if prefix else self._argument(value)
+            if len(text) > NAME_WIDTH and _is_memo(name, given, callers):
+                text = "{…}"
             texts[name] = text
             excess += len(text) + 2
-        return _shortened(texts, excess) if excess > 0 else texts
+        for name in sorted(texts, key=lambda name: -len(texts[name])) if excess > 0 else ():
+            shorter = abbreviate(texts[name], max(len(texts[name]) - excess, MIN_ARGUMENT_WIDTH))
+            excess -= len(texts[name]) - len(shorter)
+            texts[name] = shorter
+        return texts
 
-    def label(self, value: Any) -> str:
-        """The value as an argument, if there is room."""
+    def _argument(self, value: Any) -> str:
         if issubclass(type(value), Turtle):
             return "turtle"  # where it stands is plain from its picture
         return _short_float(value) if type(value) is float else self.brief(value)
 
-    def _as_written(self, sign: str, value: Any) -> str:
-        """What `*args` and `**kwargs` have gathered is spread out again."""
-        if sign == "*" and type(value) is tuple:
-            return ", ".join(map(self.brief, value[:LABEL_WIDTH]))
-        if sign == "**" and type(options := self._replica.twin(value)) is dict:
-            return ", ".join(f"{name}={describe(item)}" for name, item in options.items())
-        return sign + self.brief(value)
-
-
-def sure_width(routine: Routine) -> int:
-    """An argument that is no longer than this is written as its `label`, whatever the others."""
-    if any(routine.parameters.values()):
-        return -1
-    return LABEL_WIDTH // 2 - 2 if len(routine.parameters) <= 2 else MIN_ARGUMENT_WIDTH
-
-
-def _shortened(texts: dict[str, str], excess: int) -> dict[str, str]:
-    for name in sorted(texts, key=lambda name: -len(texts[name])):
-        brief = abbreviated(texts[name], max(len(texts[name]) - excess, MIN_ARGUMENT_WIDTH))
-        excess -= len(texts[name]) - len(brief)
-        texts[name] = brief
-    return texts
+    def _with_prefix(self, prefix: str, value: Any) -> str:
+        """Return a keyword argument, or the contents of `*args` or `**kwargs`, as in a call."""
+        gathered = self._heap.read(value, self.time) if prefix[0] == "*" else None
+        if gathered is None or not gathered.is_whole:
+            return prefix + self.brief(value)
+        keywords = [f"{key}=" for key in gathered.keys] or [""] * LABEL_WIDTH
+        return ", ".join(map(str.__add__, keywords, map(self.brief, gathered.items)))
 
 
 def _short_float(number: float) -> str:
-    """The first digits, not rounded.
+    """Return the first few digits of `number`, not rounded.
 
     >>> _short_float(140 / 3), _short_float(0.125), _short_float(1e-20 / 3)
     ('46.66…', '0.125', '3.3333333333333333e-21')
@@ -247,9 +230,9 @@ def _short_float(number: float) -> str:
     return text if "e" in text or len(text) <= kept + 3 else f"{text[:kept]}…"
 
 
-def _is_baggage(name: str, given: Mapping[str, Any], callers: Mapping[str, Any]) -> bool:
-    """Whether it is a memo or a set of places seen, handed on beside arguments that do differ."""
+def _is_memo(name: str, given: Mapping[str, Any], callers: Mapping[str, Any]) -> bool:
+    """Tell whether the argument `name` is a dict or set, handed on beside others that differ."""
     value = given[name]
-    if callers.get(name) is not value or not isinstance(value, set | dict):
+    if callers.get(name) is not value or not issubclass(type(value), set | dict):
         return False
     return any(callers.get(other) is not item for other, item in given.items())

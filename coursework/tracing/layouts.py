@@ -15,8 +15,8 @@ from operator import attrgetter, is_not
 from types import CellType, FunctionType, MemberDescriptorType, SimpleNamespace
 from typing import Any
 
+from coursework.pictures.origins import Origin, origin_of_class
 from coursework.support import attributes_of
-from coursework.tracing.source import Origin, origin_of_class
 
 ATOMS = frozenset(
     {int, float, complex, bool, str, bytes, type(None), range, Fraction, FunctionType}

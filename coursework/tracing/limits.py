@@ -10,6 +10,7 @@ from timeit import repeat
 from types import FrameType
 from typing import Any, NoReturn
 
+from coursework.support import IN_BROWSER
 from coursework.tracing.stops import Stop
 
 MAX_ITEMS = 10_000_000
@@ -18,9 +19,9 @@ GROWING = frozenset({str, list, tuple, set})
 SIZED = frozenset({str, list, tuple, dict})
 LIFTED_LIMIT = 50_000  # code that asks for more knows its depth, which is slow to measure
 TICKS_PER_READING = 64
-SLOW_TICK = 20e-6  # seconds; an ordinary statement takes a tenth of this, recording included
-COPYING_TIME = 60e-9  # seconds allowed for each unit of `Heap.work`
-MAX_READING = 0.4  # one long wait, such as an import, does not end a run
+TIME_PER_TICK = 10e-6  # seconds; an ordinary statement takes a fifth of this, recording included
+TIME_PER_WORK = 60e-9  # seconds allowed for each unit of `Heap.work`
+MAX_READING = 0.4  # one long operation, such as an import, does not end a run
 YARDSTICK = "for n in range(2000): n * n"
 YARDSTICK_TIME = 100e-6  # seconds, on the kind of machine that the times above suit
 
@@ -36,39 +37,42 @@ class Limits:
 
 
 class SlowTime:
-    """Processor time spent in statements far slower than ordinary ones.
+    """Measures the processor time that is spent beyond what ordinary statements would take.
 
-    Counting steps cannot end a loop that searches an ever longer list. Ordinary statements
-    add nothing here, so a slow or busy machine does not end a run that a fast one finishes.
+    Counting steps cannot end a loop that searches an ever longer list. Ordinary statements add
+    nothing here, and waiting for a busy machine is not counted. Pyodide has no processor clock,
+    so there the total stays at 0.
     """
 
     def __init__(self) -> None:
-        self._seconds = 0.0
+        self._clock = processor_clock()
         self._slowness = machine_slowness()
-        self._copying = 0
-        self._processor_time = getattr(time, "thread_time", time.perf_counter)  # not in Pyodide
-        self._clocks = self._processor_time(), time.perf_counter()
+        self._latest = self._clock(), 0
+        self._seconds = 0.0
 
-    def reading(self, copying: int) -> float:
-        """The total so far, without the recorder's own copying. Read every few ticks."""
-        earlier, self._clocks = self._clocks, (self._processor_time(), time.perf_counter())
-        allowed, self._copying = COPYING_TIME * (copying - self._copying), copying
-        worked = (self._clocks[0] - earlier[0]) / self._slowness - allowed
-        waited = (self._clocks[1] - earlier[1]) / self._slowness - allowed
-        # Windows counts processor time in jumps of 16 ms, so the wall clock has to agree.
-        if min(worked, waited) > SLOW_TICK * TICKS_PER_READING:
-            self._seconds += min(worked, MAX_READING)
+    def reading(self, heap_work: int) -> float:
+        """Return the total so far, given the heap's own `heap_work`. Call it every few ticks."""
+        (then, earlier_work), self._latest = self._latest, (self._clock(), heap_work)
+        allowed = TIME_PER_TICK * TICKS_PER_READING + TIME_PER_WORK * (heap_work - earlier_work)
+        spent = (self._latest[0] - then) / self._slowness
+        # Quick ticks make up for slow ones, since Windows counts time in jumps of 16 ms.
+        self._seconds = max(0.0, self._seconds + min(spent - allowed, MAX_READING))
         return self._seconds
+
+
+def processor_clock() -> Callable[[], float]:
+    """Return the clock of this thread's processor time or, without one, a clock that stays at 0."""
+    return float if IN_BROWSER else getattr(time, "thread_time", float)
 
 
 @cache
 def machine_slowness() -> float:
-    """How many times longer than usual this machine takes over ordinary statements."""
-    return max(1.0, min(repeat(YARDSTICK, timer=time.perf_counter, number=1)) / YARDSTICK_TIME)
+    """Return how many times longer than usual this machine takes over ordinary statements."""
+    return max(1.0, min(repeat(YARDSTICK, timer=processor_clock(), number=1)) / YARDSTICK_TIME)
 
 
 def is_near_recursion_limit() -> bool:
-    """At the limit the trace function itself would fail, and Python would switch it off."""
+    """Tell whether the stack is so deep that the trace function would soon fail."""
     limit = sys.getrecursionlimit()
     if limit > LIFTED_LIMIT:
         return False
@@ -80,7 +84,7 @@ def is_near_recursion_limit() -> bool:
 
 
 def huge_variable(variables: Mapping[str, Any]) -> str | None:
-    """The name of a value that would fill the memory if it doubled a few more times.
+    """Return the name among `variables` of a value that would fill the memory if it kept doubling.
 
     >>> huge_variable({"n": 3, "text": "ab" * MAX_ITEMS})
     'text'
@@ -96,7 +100,7 @@ def huge_variable(variables: Mapping[str, Any]) -> str | None:
 
 
 def _size(items: Any) -> int:
-    """The length or, where the items themselves grow from first to last, about their total."""
+    """Return the length of `items` or, if they grow from first to last, about their total."""
     if not items:
         return 0
     if type(items) is dict:
@@ -120,7 +124,7 @@ class Unwinder:
         self._is_watched = is_watched
 
     def take_over(self, frame: FrameType | None) -> None:
-        """Replace the recorder in this frame and in those that wait for it."""
+        """Replace the recorder in `frame` and in the frames that wait for it."""
         sys.settrace(self._on_call)
         while frame is not None:
             if self._is_watched(frame):
@@ -128,7 +132,7 @@ class Unwinder:
             frame = frame.f_back
 
     def raise_in(self, frame: FrameType) -> NoReturn:
-        """Raise the stop from a trace function, and go on tracing."""
+        """Raise the stop in `frame` from its trace function, and go on tracing."""
         frame.f_trace = _WhenDropped(lambda: self._resume(frame))
         raise self._stop.with_traceback(None)
 
@@ -173,7 +177,7 @@ class _WhenDropped:
         self._action = action
 
     def __call__(self, frame: FrameType, event: str, arg: Any) -> None:
-        """Never called, but `f_trace` should hold a trace function."""
+        """Do nothing: this is never called, but `f_trace` should hold a trace function."""
 
     def __del__(self) -> None:
         self._action()

@@ -4,7 +4,7 @@ import ast
 
 from coursework.player import Sentence
 from coursework.support import clipped
-from coursework.tracing.calls import HIT, RAISE, RESUME, YIELD, Kind
+from coursework.tracing.recording import HIT, RAISE, RESUME, YIELD, Kind
 from coursework.tracing.source import Routine
 
 CALL, CALLER, VALUE = "@call", "@caller", "@value"
@@ -18,7 +18,7 @@ Changed = tuple[tuple[str, str], ...]  # names, each with the code for its new v
 
 
 def entering(kind: Kind, has_caller: bool) -> Sentence:
-    """A call starts, or a generator goes on."""
+    """Return the sentence for a call that starts or resumes, as `kind` says."""
     if kind is HIT:
         return ("", CALLER, " asks for ", CALL, ".") if has_caller else ("", CALL, " is asked for.")
     if kind is RESUME:
@@ -31,7 +31,7 @@ def entering(kind: Kind, has_caller: bool) -> Sentence:
 def leaving(
     kind: Kind, routine: Routine, line: int, gives_none: bool, has_caller: bool
 ) -> Sentence:
-    """A value or an exception goes back."""
+    """Return the sentence for a call of `routine` that hands back a value or an error at `line`."""
     onward = (" to ", CALLER, ".") if has_caller else (".",)
     if kind is HIT:
         return (
@@ -47,13 +47,13 @@ def leaving(
         return ("", CALL, " pauses, and yields ", VALUE, *onward)
     if routine.is_generator:
         return ("", CALL, " has nothing more to yield.")
-    if gives_none and routine.statements and line not in routine.return_lines:
+    if gives_none and routine.definition and not routine.statements[line].returns:
         return ("", CALL, " reaches its end, and so returns ", VALUE, *onward)
     return ("", CALL, " returns ", VALUE, *onward)
 
 
 def waiting(routine: Routine, line: int, printed: str) -> Sentence:
-    """A statement gets as far as a call."""
+    """Return the sentence for the statement on `line`, which has got as far as a call."""
     start = f"Line {routine.shown_line(line)}"
     if printed:
         return (f"{start} prints ", _printed(printed), ", and goes on to a call.")
@@ -69,7 +69,7 @@ def statement_done(
     printed: str = "",
     error: str = "",
 ) -> Sentence:
-    """A statement has run: what it decided, printed, changed or raised."""
+    """Return the sentence that says what the statement on `line` decided, changed or raised."""
     place = f"line {routine.shown_line(line)}"
     clause: Sentence
     if error:
@@ -86,13 +86,13 @@ def statement_done(
 
 
 def _decision(routine: Routine, line: int, next_line: int | None, changed: Changed) -> Sentence:
-    """Empty, if the statement decides nothing or it is not known what."""
-    statement = routine.statements.get(line)
+    """Return what the condition or loop on `line` decided, or () if that is not known."""
+    statement = routine.statements[line].node
     if not isinstance(statement, DECIDING):
         return ()
     place = f"line {routine.shown_line(line)}"
     start, end = statement.body[0].lineno, statement.body[-1].end_lineno or 0
-    if routine.starts[start] == line and not _body_leaves(routine, statement):
+    if routine.statements[start].line == line and not _body_leaves(routine, statement):
         return ()  # the body shares the line, so the next line does not tell
     is_entered = start <= (next_line or 0) <= end
     if isinstance(statement, ast.For):
@@ -109,7 +109,7 @@ def _decision(routine: Routine, line: int, next_line: int | None, changed: Chang
 
 
 def _body_leaves(routine: Routine, statement: ast.If | ast.While | ast.For) -> bool:
-    """Whether, had the body run, no line would follow without an exception."""
+    """Tell whether `statement` is an `if` whose body ends the call, with no line to follow."""
     last = statement.body[-1]
     leaves = isinstance(last, ast.Raise) or (isinstance(last, ast.Return) and not routine.tidies_up)
     return leaves and isinstance(statement, ast.If)
@@ -120,7 +120,7 @@ def _printed(text: str) -> str:
 
 
 def _with_changes(words: str, changed: Changed) -> Sentence:
-    """The words, and what has changed.
+    """Return a sentence of `words`, followed by what has `changed`.
 
     >>> _with_changes("it runs", (("n", "$n"),))
     ('it runs: ', '=n', ' is now ', '$n', '.')

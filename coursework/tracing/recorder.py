@@ -11,6 +11,7 @@ from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
+from coursework.pictures.formatting import format_value
 from coursework.support import (
     InputTypeError,
     LimitError,
@@ -20,15 +21,16 @@ from coursework.support import (
     require_flag,
     require_int,
 )
-from coursework.tracing import dispatch, hooks, stops
-from coursework.tracing.hooks import Tracer
+from coursework.tracing import stops
+from coursework.tracing.dispatch import Dispatcher
 from coursework.tracing.limits import Limits
-from coursework.tracing.reprs import describe
+from coursework.tracing.patches import Console, patched
 from coursework.tracing.run import TracedRun
-from coursework.tracing.stand_ins import Console, stand_ins
+from coursework.tracing.tracer import Tracer
 
 FRAMES_PER_CALL = 6  # room for the wrappers and comprehensions between two shown calls
 MAX_NESTING = 8
+MIN_RUNAWAY_DEPTH = 50  # of shown calls, for a RecursionError to be theirs
 MAX_STEPS = 20_000_000
 MAX_DEPTH = 5_000  # recursion through a cache uses the C stack, which no limit protects
 
@@ -72,13 +74,15 @@ class Recorder:
         depth = FRAMES_PER_CALL * self.limits.max_depth
         with (
             deep_recursion(depth),
-            interruptible(tracer),
-            stand_ins(function, console) as traced,
+            _interruptible(tracer),
+            patched(function, console) as traced,
             collector_paused(),
         ):
             _watch(lambda: traced(*args, **kwargs), tracer, run)
         if isinstance(run.result, Coroutine):
             run.result.close()  # or Python would warn that it was never awaited
+        if isinstance(run.error, RecursionError) and tracer.stop is None:
+            tracer.stop = _stack_overflow(run)
         if tracer.stop is not None:
             run.error = tracer.stop.with_traceback(None)
         if run.error is not None and not run.is_lazy:
@@ -106,7 +110,7 @@ def trace(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> TracedR
 def _require_traceable(function: object) -> None:
     if not callable(function):
         raise InputTypeError(
-            f"trace needs a function, not {describe(function, 40)}. "
+            f"trace needs a function, not {format_value(function, 40)}. "
             "Give the function and its arguments apart: trace(f, 3), not trace(f(3))."
         )
     # Each recording has limits of its own, so none of them would end this kind of runaway.
@@ -119,9 +123,9 @@ def _require_traceable(function: object) -> None:
 
 
 def _watch(start: Callable[[], Any], tracer: Tracer, run: TracedRun) -> None:
-    """Fill in the run's result or error, and put back any debugger's trace function."""
-    earlier = sys.gettrace()
-    sys.settrace(dispatch.Dispatcher(tracer, run.function).on_call)
+    """Call `start` under `tracer`, and fill in the result or the error of `run`."""
+    earlier = sys.gettrace()  # perhaps a debugger's
+    sys.settrace(Dispatcher(tracer, run.function).on_call)
     try:
         run.result = start()
         if isinstance(run.result, Iterator):
@@ -137,7 +141,21 @@ def _watch(start: Callable[[], Any], tracer: Tracer, run: TracedRun) -> None:
         tracer.is_over = True
 
 
+def _stack_overflow(run: TracedRun) -> stops.Stop | None:
+    """Return the stop for a `run` whose own calls overflowed the stack; None if they did not.
+
+    Recursion through C code, as through a cache, can reach Python's limit before the recorder's.
+    """
+    last = run.calls[-1] if run.calls else None
+    if last is None or last.returned or last.depth < MIN_RUNAWAY_DEPTH:
+        return None
+    stop = stops.runaway_recursion([last, *last.ancestors()][::-1])
+    stop.call = last
+    return stop
+
+
 def _exhaust(run: TracedRun, most: int) -> None:
+    """Replace the iterator in `run.result` with a list of its items, up to `most` of them."""
     items, run.result, run.is_lazy = run.result, [], True
     run.result.extend(islice(items, most + 1))
     if len(run.result) > most:
@@ -145,8 +163,8 @@ def _exhaust(run: TracedRun, most: int) -> None:
 
 
 @contextmanager
-def interruptible(tracer: Tracer) -> Iterator[None]:
-    """Tell the tracer of an interrupt, so that it ends the run even if that catches it."""
+def _interruptible(tracer: Tracer) -> Iterator[None]:
+    """Tell `tracer` of an interrupt, so that it ends the run even if the function catches it."""
 
     def on_interrupt(number: int, frame: FrameType | None) -> None:
         tracer.is_interrupted = True
@@ -168,4 +186,4 @@ def interruptible(tracer: Tracer) -> Iterator[None]:
 
 def _is_in_trace_function(frame: FrameType | None) -> bool:
     modules = (waiting.f_globals.get("__name__") for waiting, _ in walk_stack(frame))
-    return not {dispatch.__name__, hooks.__name__}.isdisjoint(modules)
+    return not {Dispatcher.__module__, Tracer.__module__}.isdisjoint(modules)

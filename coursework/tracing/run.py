@@ -5,9 +5,12 @@ from collections.abc import Coroutine, Iterable, Iterator
 from contextlib import redirect_stdout
 from functools import cached_property
 from io import StringIO
+from os import PathLike
 from typing import Any
 
-from coursework.pictures import Turtle, View, turtle_view
+from coursework.pictures import View
+from coursework.pictures.formatting import format_error, format_value
+from coursework.pictures.origins import Origin, origin_of_file
 from coursework.player import PANELS, Frames, FramesWriter, Player, Sentence
 from coursework.support import (
     InputError,
@@ -20,14 +23,11 @@ from coursework.support import (
     require_int,
 )
 from coursework.tracing.budget import SizeBudget
-from coursework.tracing.calls import MAX_CACHE_HITS, Call, Recording
-from coursework.tracing.labels import Labeller
-from coursework.tracing.replica import Replica
-from coursework.tracing.reprs import describe, describe_error
-from coursework.tracing.source import Origin, code_of, origin_of_file
+from coursework.tracing.recording import MAX_CACHE_HITS, Call, Recording
+from coursework.tracing.source import code_of
 from coursework.tracing.states import State
+from coursework.tracing.steps import StepWriter
 from coursework.tracing.stops import Stop
-from coursework.tracing.to_frames import FramesBuilder
 
 QUESTIONS = 6  # at most, in a player that asks
 
@@ -49,33 +49,45 @@ class TracedRun:
         self.has_all_lines = True  # a long run keeps only the calls of its later part
         self.library_calls: tuple[str, ...] = ()  # the course's functions that it called directly
 
+    @property
+    def recursive(self) -> set[str]:
+        """Return the names of the functions that led back to themselves, by calls or cache hits."""
+        return {routine.name for routine in self.recording.recursive}
+
     def states(self) -> Iterator[State]:
-        """The frames and objects at each event. One `State` moves on: copy what you keep."""
-        return iter(State(self.recording, Replica(self.recording.heap, 0)))
+        """Yield the frames and objects at each event. One `State` moves on: copy what you keep."""
+        return iter(State(self.recording))
 
     def show(
         self,
         view: View | None = None,
         *,
         at: Call | int | None = None,
+        line: int | None = None,
         panels: Iterable[str] = (),
         ask: bool = False,
     ) -> Player:
         """Return the player, with a picture from `view`, opened `at` a call, with `panels` open.
 
+        Given a `line` of the file or cell, it opens where that call last runs the line.
         With `ask`, it stops to have the student predict what happens next.
         """
         questions = QUESTIONS if require_flag(ask, "ask") else 0
-        return Player(self.frames(view, at=at, panels=panels), ask=questions)
+        return Player(self.frames(view, at=at, line=line, panels=panels), ask=questions)
+
+    def save(self, path: str | PathLike[str], view: View | None = None, **options: Any) -> None:
+        """Write the player to `path`, as one HTML file. `view` and `options` are as for `show`."""
+        self.show(view, **options).save(path)
 
     def frames(
         self,
         view: View | None = None,
         *,
         at: Call | int | None = None,
+        line: int | None = None,
         panels: Iterable[str] = (),
     ) -> Frames:
-        """What `show` shows, as plain data. Its `to_json()` suits `Player.from_json`."""
+        """Return what `show` shows, as plain data. Its `to_json()` suits `Player.from_json`."""
         if view is not None and not callable(view):
             raise InputTypeError(
                 f'view must be a view, such as queens.view("rows"), not {quoted(view)}.'
@@ -83,30 +95,27 @@ class TracedRun:
         names = panels.replace(",", " ").split() if isinstance(panels, str) else panels
         opened = [require_choice(name, "Each panel", PANELS) for name in names]
         focus = self._call_at(at)
+        line = None if line is None else require_int(line, "line", minimum=0)
         # A student's `__repr__` or `__hash__` may print. Only a view of their own is meant to.
         code = code_of(view)
         may_print = code is not None and origin_of_file(code.co_filename) is Origin.STUDENT
         with collector_paused(), redirect_stdout(sys.stdout if may_print else StringIO()):
-            frames = self._written(view, focus)
+            frames = self._write_frames(view, focus, line)
         frames.title, frames.summary, frames.panels = self._title(), self.summary, opened
         return frames
 
-    def _written(self, view: View | None, focus: Call | None) -> Frames:
+    def _write_frames(self, view: View | None, focus: Call | None, line: int | None) -> Frames:
         writer = FramesWriter()
         budget = SizeBudget(writer, len(self.calls) + len(self.cache_hits), self.error, focus)
-        builder = FramesBuilder(self.recording, writer, budget, view or self._usual_view())
-        builder.add_all(self._last_sentence())
+        steps = StepWriter(self.recording, writer, budget, view, line)
+        steps.write(self._last_sentence())
         frames = writer.finish()
-        complaint = builder.painter.complaint() if view and self.calls else ""
-        if complaint and not builder.painter.has_drawn and self.error is None:
+        complaint = steps.painter.complaint() if view and self.calls else ""
+        if complaint and not steps.painter.has_drawn and self.error is None:
             raise InputError(complaint)
         notices = self._trouble(), self._omissions(budget), complaint
         frames.notice = " ".join(filter(None, notices))
         return frames
-
-    def _usual_view(self) -> View | None:
-        objects = (history.value for history in self.recording.heap.histories.values())
-        return turtle_view if any(issubclass(type(one), Turtle) for one in objects) else None
 
     def _call_at(self, at: Call | int | None) -> Call | None:
         if at is None:
@@ -119,19 +128,17 @@ class TracedRun:
 
     @property
     def summary(self) -> str:
-        """One line on how the run ended."""
+        """Return one line that says how the run ended."""
         return f"{self._title()}: {self._outcome()}, after {self._work()}"
 
     @cached_property
     def _result_text(self) -> str:
-        """The result as it was returned, with its nodes by name as in the stack."""
+        """Return the result as it was returned: in full if it fits, or else with nodes by name."""
         call = self.calls[0] if self.calls else None
         if call is None or call.gave is not self.result:
-            return describe(self.result)
-        replica = Replica(self.recording.heap, call.end)
-        if not (text := describe(replica.twin(call.gave))).endswith("…"):
-            return text
-        return Labeller(self.recording.node_classes, replica).full(call.gave)
+            return format_value(self.result)
+        text = format_value(call.result)
+        return self.recording.labels_at(call.end).full(call.gave) if text.endswith("…") else text
 
     def _work(self) -> str:
         calls = counted(len(self.calls), "call")
@@ -142,13 +149,13 @@ class TracedRun:
 
     def _title(self) -> str:
         calls = self.calls or self.cache_hits
-        return calls[0].label if calls else describe(self.function)
+        return calls[0].label if calls else format_value(self.function)
 
     def _outcome(self) -> str:
         if isinstance(self.error, Stop):
             return f"stopped ({self.error.kind})"
         if self.error is not None:
-            return f"raised {describe_error(self.error)}"
+            return f"raised {format_error(self.error)}"
         return f"{'yielded' if self.is_lazy else 'returned'} {self._result_text}"
 
     def _last_sentence(self) -> Sentence:
@@ -158,22 +165,22 @@ class TracedRun:
             opening = "The run never finished: the recorder stopped it in "
             return (opening, f"={self.error.call.label}", ", for the reason above.")
         if self.error is not None:
-            return ("The run ends with ", f"={describe_error(self.error)}", ".")
+            return ("The run ends with ", f"={format_error(self.error)}", ".")
         opening = f"The run is over, after {self._work()}."
         gave = "It yielded" if self.is_lazy else "The result is"
         return (f"{opening} {gave} ", f"={self._result_text}", ".")
 
     def _trouble(self) -> str:
         if isinstance(self.error, Stop):
-            return f"Stopped. {self.error.message} {_way_out(self.error)}".rstrip()
+            return f"Stopped. {self.error.message} {_advice(self.error)}".rstrip()
         if self.error is not None:
-            return f"This run ends with {describe_error(self.error).rstrip('.')}."
+            return f"This run ends with {format_error(self.error).rstrip('.')}."
         if self.calls:
             return ""
         if isinstance(self.result, Coroutine):
             return "An async function runs only when it is awaited. Trace a plain def instead."
         if hasattr(self.function, "cache_clear"):
-            name = describe(self.function)
+            name = format_value(self.function)
             return f"The answer was in the cache. Call {name}.cache_clear() to watch it."
         return "There is nothing to step through: no function written in Python was called."
 
@@ -182,7 +189,7 @@ class TracedRun:
             return "This run has too much data to follow, so its later steps leave objects out."
         if budget.is_cut:
             return "The player shows only part of this run."
-        if budget.lines_end is not None or not self.has_all_lines:
+        if not budget.has_room_for_lines or not self.has_all_lines:
             return "This is a long run, so its later steps show only calls and returns."
         return ""
 
@@ -193,8 +200,8 @@ class TracedRun:
         return {"text/plain": repr(self), "text/html": self.show().html}
 
 
-def _way_out(stop: Stop) -> str:
-    """A right function can meet a limit too."""
+def _advice(stop: Stop) -> str:
+    """Return advice for a correct function that has met `stop`, or "" if it cannot be correct."""
     if stop.kind == "runaway-recursion" and not stop.repeated:
         return "If it is meant to go so deep, trace a smaller input."
     if stop.kind == "endless-loop":

@@ -1,157 +1,148 @@
-"""What is known of code before it runs: its statements, its names and who wrote it."""
+"""What is known of a function before it runs: its statements, its names and its listing."""
 
 import ast
 import dis
 import inspect
 import linecache
-import os
-import site
 import sys
-import sysconfig
 import textwrap
 import tokenize
-from collections import defaultdict
 from collections.abc import Iterator
-from enum import Enum
-from functools import cache, cached_property, lru_cache, partial
-from pathlib import Path
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from types import CodeType
 from typing import Any
 
+from coursework.pictures.origins import Origin, origin_of_file
 from coursework.support.syntax import parsed
 
-Statement = ast.stmt | ast.ExceptHandler | ast.match_case
-LOOPS = (ast.For, ast.While)
+StatementNode = ast.stmt | ast.ExceptHandler | ast.match_case
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 MAX_LINES = 300
 HAS_SILENT_JUMPS = sys.version_info < (3, 12)  # there, `while True: pass` reports no lines
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-BINDING = ("STORE_FAST", "STORE_DEREF", "DELETE_FAST", "DELETE_DEREF")
+CALLS = ("CALL", "CALL_KW", "CALL_FUNCTION_EX")
+STORES = ("STORE_ATTR", "STORE_SUBSCR", "STORE_SLICE", "DELETE_ATTR", "DELETE_SUBSCR")
+VARIABLE_ACCESSES = ("LOAD_FAST", "LOAD_DEREF", "LOAD_GLOBAL", "STORE_FAST_LOAD_FAST")
+
+
+@dataclass(slots=True, eq=False)
+class Statement:
+    """One statement without the block that it governs, or several that share a line.
+
+    Versions of Python disagree on the lines that they report within a statement, so the
+    recorder works in whole statements.
+    """
+
+    line: int  # its first, in the file or cell
+    node: StatementNode | None = None  # None in a lambda, or without source
+    names: list[str] = field(default_factory=list)  # the variables that it reads
+    writes: int = 0  # its stores into objects, and its calls: each might change an object
+    binds: bool = False  # whether it assigns to a variable
+    binds_before_call: bool = False
+    is_one_line_loop: bool = False
+    returns: bool = False
 
 
 class Routine:
-    """One function. Lines are numbered as in its file or cell.
+    """One function. Lines are numbered as in its file or cell."""
 
-    Versions of Python disagree on the lines that they report within a statement, so the
-    recorder works in whole statements, each known by its first line.
-    """
-
-    def __init__(self, code: CodeType, lines: tuple[str, ...]) -> None:
+    def __init__(self, code: CodeType, source: tuple[str, ...]) -> None:
         self.code = code
         self.name = code.co_name.strip("<>")
-        self.first_line = code.co_firstlineno
-        self._source = lines  # empty if it cannot be found
-        self.parameters = _parameters(code)  # each with what comes before its value in a call
-        self.free_names = code.co_freevars
+        is_constructor = self.name == "__init__"
+        self.called_as = code.co_qualname.split(".")[-2:][0] if is_constructor else self.name
+        self.parameters = _parameters(code)
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
+        self.free_names = code.co_freevars
         self.own_names = {*code.co_varnames, *code.co_cellvars}
         self.variable_names = sorted({*self.own_names, *self.free_names})
-        # Whether a new frame's variables are just the parameters, in the order of the `def`.
-        self.has_only_parameters = not self.free_names and not any(self.parameters.values())
-        self._read_bytecode()
-        self.definition = _definition(lines, code)
-        self.heading = self.definition.lineno if self.definition else self.first_line
-        self.statements: dict[int, Statement] = {}  # by first line
-        self.starts: dict[int, int] = {}  # the first line of the statement on each line
-        self.one_line_loops: set[int] = set()
-        self.return_lines: set[int] = set()  # those with a `return`, perhaps after a condition
-        for statement in statements_in(self.definition) if self.definition else ():
-            self._add(statement)
+        self._source = source  # empty if it cannot be found
+        self.definition = _definition(source, code)
+        self.heading = self.definition.lineno if self.definition else code.co_firstlineno
+        self.statements: dict[int, Statement] = {0: Statement(0)}  # by each of their lines
+        # By the offset of each call: how many of its statement's writes come first, and the callee.
+        self.call_sites: dict[int, tuple[int, str]] = {}
+        nodes = list(ast.walk(self.definition)) if self.definition else []
+        instructions = list(dis.get_instructions(code))
+        self._read_syntax(nodes)
+        self._read_statements(instructions, nodes)
+        self._read_scopes(instructions)
         listing = self._listing()
         self.lines = tuple(listing.values())
-        self.reported = {line or 0 for _, _, line in code.co_lines()}  # the lines of its events
-        every = {0, self.heading, *self.statements, *self.reported}
-        self.shown_lines = {line: max(line - self.first_line + 1, 0) for line in every}
+        first = code.co_firstlineno
+        # The player numbers a function's lines from 1.
+        self.shown_lines = {n: max(n - first + 1, 0) for n in [self.heading, *self.statements]}
         self.shown_lines |= {line: place for place, line in enumerate(listing, start=1)}
 
-    def _read_bytecode(self) -> None:
-        own, *nested = [list(dis.get_instructions(code)) for code in nested_codes(self.code)]
-        inner = [step for instructions in nested for step in instructions]
-        self.instructions = own
-        named = _operands(own + inner, "LOAD_GLOBAL", "STORE_GLOBAL") - {*self.variable_names}
-        is_courses = origin_of_file(self.code.co_filename) is Origin.COURSE
-        self.global_names = [] if is_courses else sorted(named)  # the course's are constants
-        self.rebinds_globals = bool(_operands(own + inner, "STORE_GLOBAL", "DELETE_GLOBAL"))
-        rebound = _operands(inner, "STORE_DEREF", "DELETE_DEREF")  # with `nonlocal`
-        self.shared_names = tuple(sorted(rebound.intersection(self.code.co_cellvars)))
-        self.imports = bool(_operands(own, "IMPORT_NAME"))
+    def _read_syntax(self, nodes: list[ast.AST]) -> None:
+        for node in _statements_in(self.definition) if self.definition else ():
+            first, last = _head_lines(node)
+            statement = self.statements.get(first) or Statement(first, node)
+            self.statements = dict.fromkeys(range(first, last + 1), statement) | self.statements
+            statement.returns |= isinstance(node, ast.Return)
+            if isinstance(node, ast.For | ast.While) and node.body[0].lineno == first:
+                has_comprehension = any(isinstance(n, COMPREHENSIONS) for n in ast.walk(node))
+                statement.is_one_line_loop = not has_comprehension
+        # Whether more lines may run after a `return`, for a `with` or a `finally`.
+        self.tidies_up = any(type(n) is ast.With or getattr(n, "finalbody", ()) for n in nodes)
+        # Since Python 3.12, a comprehension's variables are among the frame's while it runs.
+        targets = [node.target for node in nodes if isinstance(node, ast.comprehension)]
+        inner = {name for target in targets for name in names_in(target)}
+        self.steady_names = [name for name in self.variable_names if name not in inner]
+
+    def _read_statements(self, instructions: list[dis.Instruction], nodes: list[ast.AST]) -> None:
+        calls = [node for node in nodes if isinstance(node, ast.Call)]
+        callees = {(call.end_lineno, call.end_col_offset): _last_name(call.func) for call in calls}
+        ends = [step.offset for step in instructions[1:]] + [len(self.code.co_code)]
+        for step, end in zip(instructions, ends, strict=True):
+            line, end_line, _, end_column = step.positions or dis.Positions()
+            statement = self.statements.setdefault(line or 0, Statement(line or 0))
+            if step.opname.startswith(VARIABLE_ACCESSES):
+                names = step.argval if type(step.argval) is tuple else [step.argval]
+                statement.names = sorted({*statement.names, *names})
+            if step.opname in CALLS:
+                site = statement.writes, callees.get((end_line, end_column), "")
+                self.call_sites |= dict.fromkeys(range(step.offset, end), site)
+                statement.binds_before_call = statement.binds
+            is_in_place = step.opname == "BINARY_OP" and step.argrepr.endswith("=")
+            statement.writes += is_in_place or step.opname in CALLS or step.opname in STORES
+            statement.binds |= step.opname.startswith(("STORE_FAST", "STORE_DEREF"))
+
+    def _read_scopes(self, own: list[dis.Instruction]) -> None:
+        every = [step for code in nested_codes(self.code) for step in dis.get_instructions(code)]
+        is_courses = origin_of_file(self.code.co_filename) is Origin.COURSE  # which are constants
+        self.global_names = [] if is_courses else sorted(global_names(self.code))
+        self.rebinds_globals = bool(_operands(every, "STORE_GLOBAL", "DELETE_GLOBAL"))
+        self.rebinds_nonlocals = bool(_operands(own, "STORE_DEREF") & {*self.free_names})
+        # The variables that its inner functions rebind, with `nonlocal`.
+        rebound = _operands(every[len(own) :], "STORE_DEREF", "DELETE_DEREF")
+        self.shared_names = sorted(rebound.intersection(self.code.co_cellvars))
         self.entry = min(_offsets(own, "RESUME"))
         self.returns = _offsets(own, "RETURN_VALUE", "RETURN_CONST")
         self.yields = _offsets(own, "YIELD_VALUE", "RESUME")  # 3.13 reports the one after it
         jumps = (step for step in own if step.opname == "JUMP_BACKWARD" and HAS_SILENT_JUMPS)
         self.silent_jumps = {jump.offset for jump in jumps if jump.argval == jump.offset}
 
-    def _add(self, statement: Statement) -> None:
-        first, last = head_of(statement)
-        start = self.starts.get(first, first)
-        self.statements.setdefault(start, statement)
-        for line in range(first, last + 1):
-            self.starts.setdefault(line, start)
-        if isinstance(statement, ast.Return):
-            self.return_lines.add(start)
-        fits_one_line = isinstance(statement, LOOPS) and statement.body[0].lineno == first
-        if fits_one_line and not any(isinstance(n, COMPREHENSIONS) for n in ast.walk(statement)):
-            self.one_line_loops.add(first)
-
-    def start_of(self, statement: Statement) -> int:
-        """The line that the statement is known by."""
-        return self.starts[head_of(statement)[0]]
-
-    def is_in_loop(self, line: int, start: int) -> bool:
-        """Whether the line is within the loop that starts there. Without source, it may be."""
-        loop = self.statements.get(start)
-        return not isinstance(loop, LOOPS) or start <= line <= (loop.end_lineno or line)
-
-    def bound_by(self, start: int) -> tuple[str, ...]:
-        """The variables that may be rebound while the statement on that line runs."""
-        return tuple(sorted({*self._bound[start], *self._bound[None]}))
-
-    @cached_property
-    def _bound(self) -> dict[int | None, set[str]]:
-        """By each statement, and under None by any: in a call, or as a handler tidies up."""
-        bound: dict[int | None, set[str]] = defaultdict(set)
-        bound[None] = {*self.free_names, *self.shared_names}
-        for step in self.instructions:
-            if step.opname.startswith(BINDING):
-                line = step.positions.lineno if step.positions else None
-                start = self.starts.get(line, line) if line else None
-                bound[start].update(step.argval if type(step.argval) is tuple else [step.argval])
-        return bound
-
     def mentions(self, other: "Routine") -> bool:
-        """Whether it names the other function."""
+        """Tell whether this function's code names the function `other`."""
         return other.name in (*self.code.co_names, *self.free_names, *self.global_names)
 
-    @cached_property
-    def comprehension_names(self) -> set[str]:
-        """Since Python 3.12, these are among a frame's variables while a comprehension runs."""
-        targets = (node.target for node in self.nodes if isinstance(node, ast.comprehension))
-        return set().union(*map(names_in, targets))
-
-    @cached_property
-    def tidies_up(self) -> bool:
-        """Whether more lines may run after a `return`, for a `with` or a `finally`."""
-        return any(type(node) is ast.With or getattr(node, "finalbody", ()) for node in self.nodes)
-
-    @cached_property
-    def nodes(self) -> list[ast.AST]:
-        return list(ast.walk(self.definition)) if self.definition else []
-
     def shown_line(self, line: int) -> int:
-        """The line's number in the player, which counts from the function's first line."""
+        """Return the number that the player gives to `line` of the file or cell."""
         return self.shown_lines.get(line, 0)
 
     def text_of(self, node: ast.expr) -> str:
-        """An expression as it was typed, or "" if it takes several lines."""
+        """Return the expression `node` as it was typed, or "" if it takes several lines."""
         if node.lineno != node.end_lineno:
             return ""
-        line = self._source[node.lineno - self.first_line]
+        line = self._source[node.lineno - self.code.co_firstlineno]
         return line.encode()[node.col_offset : node.end_col_offset].decode()
 
     def _listing(self) -> dict[int, str]:
-        """The lines that the player shows: no margin, `@taught` or rest of a long docstring."""
+        """Return the lines to show, without the margin, `@taught` or most of a long docstring."""
         unindented = textwrap.dedent("\n".join(self._source)).split("\n") if self._source else []
-        lines = dict(enumerate(unindented[:MAX_LINES], start=self.first_line))
+        lines = dict(enumerate(unindented[:MAX_LINES], start=self.code.co_firstlineno))
         definition = self.definition
         if definition is None:
             return lines
@@ -170,38 +161,24 @@ class Routine:
 
 
 def routine_of(code: CodeType, namespace: dict[str, Any]) -> Routine:
-    """The routine for a code object whose global variables are `namespace`."""
+    """Return the `Routine` for `code`, whose global variables are `namespace`."""
     rest = linecache.getlines(code.co_filename, namespace)[code.co_firstlineno - 1 :]
-    return _routine(code, code.co_filename, "".join(rest))
+    return _cached_routine(code, code.co_filename, "".join(rest))
 
 
 @lru_cache(maxsize=512)
-def _routine(code: CodeType, filename: str, rest: str) -> Routine:
-    """Equal code objects may come from different files, so the name is part of the key."""
+def _cached_routine(code: CodeType, filename: str, rest_of_file: str) -> Routine:
+    """Return the `Routine` for `code`. `filename` tells equal code in different files apart."""
+    lines = [line + "\n" for line in rest_of_file.split("\n")]
     try:
-        block = inspect.getblock([line + "\n" for line in rest.split("\n")]) if rest else []
+        block = inspect.getblock(lines) if rest_of_file else []
     except (tokenize.TokenError, SyntaxError):  # the file has changed since it was loaded
         block = []
     return Routine(code, tuple(line.rstrip() for line in block))
 
 
-def head_of(statement: Statement) -> tuple[int, int]:
-    """The first and last lines of a statement, without the block that it governs."""
-    if isinstance(statement, ast.match_case):
-        last_part = statement.guard or statement.pattern
-        return statement.pattern.lineno, last_part.end_lineno or last_part.lineno
-    if isinstance(statement, DEFINITIONS):
-        decorators = [decorator.lineno for decorator in statement.decorator_list]
-        return min([statement.lineno, *decorators]), statement.end_lineno or statement.lineno
-    parts = [part for part in ast.iter_child_nodes(statement) if not isinstance(part, Statement)]
-    if not hasattr(statement, "body") and not isinstance(statement, ast.Match):
-        return statement.lineno, statement.end_lineno or statement.lineno
-    ends = [getattr(node, "end_lineno", 0) for part in parts for node in ast.walk(part)]
-    return statement.lineno, max([statement.lineno, *ends])
-
-
 def _definition(lines: tuple[str, ...], code: CodeType) -> ast.FunctionDef | None:
-    """The syntax tree of a `def`; None for a lambda, or without source."""
+    """Return the syntax tree of the `def` in `lines`; None for a lambda, or without source."""
     source = "\n".join(lines)
     is_indented = source[:1].isspace()
     module = parsed("if True:\n" + source if is_indented else source)
@@ -210,28 +187,44 @@ def _definition(lines: tuple[str, ...], code: CodeType) -> ast.FunctionDef | Non
     return next((node for node in functions if node.name == code.co_name), None)
 
 
+def _statements_in(parent: ast.AST) -> Iterator[StatementNode]:
+    """Yield the statements of `parent` in order, but not those of inner functions and classes."""
+    for child in ast.iter_child_nodes(parent):
+        if isinstance(child, StatementNode):
+            yield child
+            if not isinstance(child, DEFINITIONS):
+                yield from _statements_in(child)
+
+
+def _head_lines(node: StatementNode) -> tuple[int, int]:
+    """Return the first and last lines of the statement `node`, without its block."""
+    if isinstance(node, ast.match_case):
+        last_part = node.guard or node.pattern
+        return node.pattern.lineno, last_part.end_lineno or last_part.lineno
+    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])
+    if isinstance(node, DEFINITIONS) or not (hasattr(node, "body") or type(node) is ast.Match):
+        return first, node.end_lineno or first
+    parts = [part for part in ast.iter_child_nodes(node) if not isinstance(part, StatementNode)]
+    ends = [getattr(inner, "end_lineno", 0) for part in parts for inner in ast.walk(part)]
+    return first, max([first, *ends])
+
+
 def names_in(node: ast.AST) -> set[str]:
+    """Return the names of the variables that appear in the syntax tree `node`."""
     return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
 
-def statements_in(parent: ast.AST) -> Iterator[Statement]:
-    """The statements in order, leaving out the insides of inner functions and classes."""
-    for child in ast.iter_child_nodes(parent):
-        if isinstance(child, Statement):
-            yield child
-            if not isinstance(child, DEFINITIONS):
-                yield from statements_in(child)
+def _last_name(node: ast.expr) -> str:
+    """Return "insert" for both `insert` and `tree.insert`."""
+    return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
 
 
 def _parameters(code: CodeType) -> dict[str, str]:
+    """Return each parameter of `code` with what precedes its value in a call, such as "key="."""
     names, star, double_star = inspect.getargs(code)
-    signs = dict.fromkeys(names[: code.co_argcount], "")
-    if star:
-        signs[star] = "*"
-    signs |= {name: f"{name}=" for name in names[code.co_argcount :]}
-    if double_star:
-        signs[double_star] = "**"
-    return signs
+    prefixes = dict.fromkeys(names[: code.co_argcount], "") | ({star: "*"} if star else {})
+    prefixes |= {name: f"{name}=" for name in names[code.co_argcount :]}
+    return prefixes | ({double_star: "**"} if double_star else {})
 
 
 def _operands(instructions: list[dis.Instruction], *operations: str) -> set[str]:
@@ -243,7 +236,7 @@ def _offsets(instructions: list[dis.Instruction], *operations: str) -> set[int]:
 
 
 def nested_codes(code: CodeType) -> Iterator[CodeType]:
-    """The code, and that of the functions and comprehensions inside it."""
+    """Yield `code`, and then the code of the functions and comprehensions inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -251,7 +244,7 @@ def nested_codes(code: CodeType) -> Iterator[CodeType]:
 
 
 def global_names(code: CodeType) -> list[str]:
-    """The global variables that the code, or any inside it, reads or assigns.
+    """Return the global variables that `code`, or any code inside it, reads or assigns.
 
     >>> global_names((lambda items: [abs(item) for item in sorted(items)]).__code__)
     ['sorted', 'abs']
@@ -261,52 +254,15 @@ def global_names(code: CodeType) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-class Origin(Enum):
-    STUDENT = "student"
-    COURSE = "course"
-    LIBRARY = "library"
-
-
-def _as_prefix(folder: str | Path) -> str:
-    return os.path.normcase(f"{folder}{os.sep}")
-
-
-@cache
-def _library_folders() -> tuple[str, ...]:
-    """Windows lists the whole prefix as a folder of packages, and Pyodide has none for the user."""
-    folders = [sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()]
-    installed = [folder for folder in folders if folder and Path(folder) != Path(sys.prefix)]
-    return tuple(map(_as_prefix, installed))
-
-
-@cache
-def origin_of_file(filename: str) -> Origin:
-    """Code belongs to the student unless it lies where Python or a package is installed."""
-    path = os.path.normcase(filename)
-    if path.startswith(_as_prefix(Path(__file__).parents[1])):
-        return Origin.COURSE
-    if path.startswith(("<frozen ", *_library_folders())):
-        return Origin.LIBRARY
-    return Origin.STUDENT
-
-
-def origin_of_class(cls: type) -> Origin:
-    """Who wrote the class.
-
-    >>> origin_of_class(Path), origin_of_class(Origin)
-    (<Origin.LIBRARY: 'library'>, <Origin.COURSE: 'course'>)
-    """
-    if cls.__module__ == "__main__":
-        return Origin.STUDENT
-    if cls.__module__ in sys.builtin_module_names:
-        return Origin.LIBRARY
-    filename = getattr(sys.modules.get(cls.__module__), "__file__", None)
-    return origin_of_file(filename or "")
-
-
 def code_of(function: object) -> CodeType | None:
-    """The code behind a function, method, cache or partial; None for a built-in."""
+    """Return the code behind a function, method, cache or partial; None for a built-in."""
     while isinstance(function, partial):
         function = function.func
     code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
     return code if isinstance(code, CodeType) else None
+
+
+def is_generated(code: CodeType, module: str) -> bool:
+    """Tell whether `code`, of the `module` so named, is a dataclass's or named tuple's own."""
+    is_known = module.startswith("namedtuple_") or code.co_qualname.startswith("__create_fn__")
+    return is_known and code.co_filename == "<string>"

@@ -1,306 +1,244 @@
-"""The call stack as the player shows it, and what must be sent to keep that true."""
+"""The call stack as the player shows it, and what each step must send to keep that true.
 
-import sys
-from dataclasses import dataclass
-from typing import Any
+A variable that holds an object is sent as that object's number, and the object's text is sent
+apart. So one change shows in every frame that holds the object.
+"""
+
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
 
 from coursework.pictures import View
-from coursework.pictures.memo import Memo
-from coursework.player import NOTHING, FramesWriter, Source, is_linked, reference
-from coursework.tracing.calls import UNBOUND, Call, Recording, Variables, is_data
-from coursework.tracing.heap import Abridged, History
-from coursework.tracing.labels import Labeller
-from coursework.tracing.layouts import InstanceLayout, is_named_tuple
-from coursework.tracing.replica import Replica
-from coursework.tracing.reprs import WIDTH
+from coursework.pictures.snapshots import is_linked, reachable
+from coursework.player import NOTHING, FramesWriter, reference
+from coursework.tracing.narration import MAX_CHANGES, Changed
+from coursework.tracing.probes import History
+from coursework.tracing.recording import UNBOUND, Recording, Variables, is_data
+from coursework.tracing.states import Frame, State
 
-MAX_VARIABLES = 40
-MAX_TOLD = 3  # objects whose attributes one sentence tells of
-FRESH_FRAMES = 21  # the player lists no more than these
+FRAMES_IN_SIGHT = 21  # the player lists no more than these
+MAX_SEARCHED = 50  # objects inside a value, to tell what sort of value it is
 
-Flat = tuple[int, ...]  # as in a `StepMove`
+Indices = tuple[int, ...]  # as in a `StepMove`
 
 
-@dataclass(slots=True, eq=False)
-class Look:
-    """The indices of a value's texts, which hold until it changes."""
+class FormattedValue(NamedTuple):
+    """How a value is shown, until it changes."""
 
-    entry: int  # as a variable's value in a `StepMove`
+    entry: int  # what a variable that holds it is sent as: the text, or a reference to the object
     text: int
-    may_change: bool = False
-    number: int = NOTHING  # if it is an object of the Objects panel
-    depth: int = sys.maxsize  # no card below this one has it
-    # These are filled in when they are first needed.
-    label: int = NOTHING  # as an argument
-    label_width: int = WIDTH
-    outcome: int = NOTHING  # as a result
+    number: int  # NOTHING unless it is an object
 
 
-GONE = Look(NOTHING, NOTHING)
+NO_VALUE = FormattedValue(NOTHING, NOTHING, NOTHING)
 
 
-class Card:
-    """A call on show, and its variables.
-
-    Those of its closure and the globals are here too, to be told of, but are not sent as its own.
-    """
+class ShownFrame:
+    """A frame on the player's stack."""
 
     __slots__ = (
-        "call", "cells", "earlier", "error", "has_waited", "is_outdated", "is_quiet",
-        "line", "looks", "number", "objects", "rebound", "routine", "unsent", "view",
+        "cells", "error", "frame", "has_waited", "line", "number", "objects", "sent",
+        "told", "told_at", "view",
     )  # fmt: skip
 
-    def __init__(self, call: Call) -> None:
-        self.call, self.routine = call, call.routine
-        self.number = NOTHING  # among the calls on show
+    def __init__(self, frame: Frame, number: int, sent: dict[str, int]) -> None:
+        self.frame = frame
+        self.number = number  # among the calls that are shown
+        self.sent = sent  # the entry that the player has for each variable
+        self.objects: list[Any] = []  # those that the variables hold
         self.view: View | None = None
-        self.cells: tuple[str, ...] = ()  # the closure variables that it or a card below owns
-        self.looks: dict[str, Look] = {}
-        self.objects: Variables = {}  # those whose looks may change without their being rebound
-        self.is_outdated = False  # whether some of those have, or some globals
-        self.rebound: Variables = {}  # those that have not been looked at since
-        self.unsent: Flat = ()
-        self.is_quiet = False  # nothing has happened to it since its last step
+        self.cells: tuple[str, ...] = ()  # the closure variables that it or a caller owns
+        self.told: dict[str, FormattedValue] = {}  # the variables when the statement started
+        self.told_at = -1  # the `StackWriter.version` at that time
         # Of the running statement:
         self.line = 0  # if it is to be shown
         self.has_waited = False  # whether it has made a call
         self.error = ""
-        self.earlier: dict[str, Look] = {}  # of the variables that it has changed
-
-    def rebind(self, changes: Variables) -> None:
-        self.rebound |= changes
-        self.is_quiet = False
-
-    def name_for(self, value: Any) -> str:
-        """The first by the alphabet of the variables that hold this object, if any does."""
-        first = ""
-        for name, held in self.objects.items():
-            if held is value and (not first or name < first):
-                first = name
-        return first
-
-    def outdate(self) -> None:
-        self.is_outdated, self.is_quiet = True, False
 
 
 class StackWriter:
-    """Each object has one text, so one change shows in every frame that holds the object."""
+    """Formats the variables of the frames that are shown, and finds what has changed in them."""
 
-    def __init__(self, recording: Recording, replica: Replica, writer: FramesWriter) -> None:
-        self.cards: list[Card] = []  # outermost first
-        self.labeller = Labeller(recording.node_classes, replica)
-        self.shown_globals = shown = _globals_to_show(recording)
-        self._globals_in = Memo(lambda routine: [n for n in routine.global_names if n in shown])
-        self.has_news = True  # whether a step has more to send than its own card's changes
-        self.changed_at = -1  # when objects last changed
-        self._latest: tuple[int, list[History]] = 0, []  # since when, and which
-        self._histories = recording.heap.histories
-        self._replica, self._writer, self._text = replica, writer, writer.text
-        self._looks = {id(UNBOUND): GONE}  # the recording keeps every value, and so its id
-        self._outdated: dict[int, int] = {}  # the values, in a move, of the looks just dropped
-        self._texts: dict[int, int] = {}  # of the objects, as last sent
-        self._new_texts: Flat = ()
-        self._mutated: list[Any] = []
-        self._stale: dict[Card, None] = {}  # those that wait, and have something to send
-        self._globals: Variables = {}
-        self._outside: dict[str, int] = {}  # the variables that are in no frame, as last sent
-        self._shows_closure = False  # whether some of those may go with the next step
+    def __init__(self, recording: Recording, state: State, writer: FramesWriter) -> None:
+        self.frames: list[ShownFrame] = []  # outermost first
+        self.labels = recording.labels_at(0)
+        self.version = 0  # it grows whenever an object or a variable changes
+        self._heap, self._state, self._writer = recording.heap, state, writer
+        self._global_names = _globals_to_show(recording)
+        self._formatted = {id(UNBOUND): NO_VALUE}  # the recording keeps every value, and so its id
+        self._changes_seen = 0  # of the heap's log
+        self._latest_changes: list[tuple[History, int]] = []  # each with the time before it
+        self._rebound: dict[ShownFrame, None] = {}
+        self._outside: dict[str, int] = {}  # the entries of the variables that are in no frame
+        # For the next step to send:
+        self._new_texts: dict[int, int] = {}
+        self._changed_objects: list[Any] = []
+        self._sent_texts: dict[int, int] = {}  # by each object's number
+        self._must_refresh = False
 
-    def start(self, card: Card, names: list[str], sure_width: int) -> Flat:
-        """Gives the texts of the call's label, with which the player starts off its variables."""
-        given, depth, fitted = card.call.given, len(self.cards), None
-        arguments: Flat = ()
-        for name in names:
-            value = given[name]
-            look = card.looks[name] = self._looks.get(id(value)) or self.look(value)
-            if look.label_width <= sure_width or self._finds_label(look, value, sure_width):
-                label = look.label
-            else:
-                fitted = fitted or card.call.brief_arguments(self.labeller)
-                label = self._text(fitted[name])
-            if look.entry != label:
-                card.unsent += self._text(name), look.entry
-            if look.may_change:
-                card.objects[name] = value
-                if depth < look.depth:
-                    look.depth = depth
-            arguments += (label,)
-        return arguments
+    def note_rebound(self, shown: ShownFrame | None) -> None:
+        """Note that variables of the frame `shown`, or else globals, have new values."""
+        self.version += 1
+        if shown:
+            self._rebound[shown] = None
 
-    def _finds_label(self, look: Look, value: Any, sure_width: int) -> bool:
-        """A short label is the same in every call."""
-        if len(label := self.labeller.label(value)) > sure_width:
-            return False
-        look.label, look.label_width = self._text(label), len(label)
-        return True
+    def pop(self) -> None:
+        """Remove the top frame, which may bring one far below back into sight."""
+        self.frames.pop()
+        self._must_refresh |= len(self.frames) >= FRAMES_IN_SIGHT
 
-    def note_stale(self, card: Card) -> None:
-        """A card that waits may have changed."""
-        card.outdate()
-        self._stale[card] = None
-        self.has_news = True
+    def catch_up(self) -> None:
+        """Bring the objects' texts to the time of the replay."""
+        earlier, time, times = self.labels.time, self._state.time, self._heap.log_times
+        self.labels.time, self._latest_changes = time, []
+        if self._changes_seen < len(times) and times[self._changes_seen] <= time:
+            changed = self._heap.changed_between(earlier, time)
+            self._changes_seen = self._heap.changes_until(time)
+            self._latest_changes = [(history, earlier) for history in changed[:MAX_CHANGES]]
+            self._changed_objects += [history.value for history in changed]
+            for key in self.labels.forget(changed):
+                self._formatted.pop(key, None)
+            self.version += 1
+            self._must_refresh = True
 
-    def set_globals(self, variables: Variables) -> None:
-        self._globals = {name: variables[name] for name in variables if name in self.shown_globals}
-        self.has_news = True
-        for card in self.cards[-FRESH_FRAMES:]:
-            if not card.is_outdated:
-                card.outdate()
-
-    def catch_up(self, time: int) -> list[History]:
-        """Bring the objects to that time. Gives those that have changed."""
-        earlier = self._replica.time
-        if changed := self._replica.advance(time):
-            self.changed_at, self._latest, self.has_news = time, (earlier, changed), True
-            for history in changed:
-                self._mutated.append(self._replica.twin(history.value))
-            self._drop_looks(self.labeller.forget(changed))
-        return changed
-
-    def _drop_looks(self, histories: set[History]) -> None:
-        outdated, depth = self._outdated, len(self.cards)
-        for history in histories:
-            if look := self._looks.pop(key := id(history.value), None):
-                outdated[key] = look.entry
-                depth = look.depth if look.depth < depth else depth
-        for card in self.cards[max(depth, len(self.cards) - FRESH_FRAMES) :]:
-            for value in card.objects.values():
-                if id(value) in outdated:
-                    card.outdate()
-                    break
-
-    def look(self, value: Any) -> Look:
-        if look := self._looks.get(key := id(value)):
-            return look
-        entry = text = self._text(self.labeller.full(value))
+    def format(self, value: Any) -> FormattedValue:
+        """Return how `value` is shown now. If it is an object, the next step sends its text."""
+        if formatted := self._formatted.get(id(value)):
+            return formatted
+        entry = text = self._writer.text(self.labels.full(value))
         number = NOTHING
-        if may_change := key in self._histories:
-            twin = self._replica.twin(value)
-            if (twin is not value or is_named_tuple(twin)) and type(twin) is not Abridged:
-                if self._texts.get(number := self._writer.number(twin)) != entry:
-                    self._texts[number] = entry
-                    self._new_texts += number, entry
-                    self.has_news = True
-                entry = reference(number)
-        look = self._looks[key] = Look(entry, text, may_change, number)
-        return look
+        if id(value) in self._heap.histories and not self._is_constant(value):
+            entry = reference(number := self._writer.number(value))
+            if self._sent_texts.get(number) != text:
+                self._sent_texts[number] = self._new_texts[number] = text
+        formatted = self._formatted[id(value)] = FormattedValue(entry, text, number)
+        return formatted
 
-    def update(self, card: Card) -> None:
-        """Bring a card up to date, after variables have been rebound or objects have changed."""
-        rebound, looks, objects = card.rebound, card.looks, card.objects
-        depth = len(self.cards) - 1 if self.cards and card is self.cards[-1] else 0
-        if card.is_outdated:
-            card.is_outdated, rebound = False, objects | rebound
-            for name in self._globals_in[card.routine]:
-                rebound[name] = self._globals.get(name, UNBOUND)
-        for name, value in rebound.items():
-            old = looks.get(name, GONE)
-            if old is GONE and (len(looks) >= MAX_VARIABLES or not is_data(value)):
-                continue
-            look = looks[name] = self._looks.get(id(value)) or self.look(value)
-            if look.may_change:
-                objects[name] = value
-                look.depth = depth if depth < look.depth else look.depth
-            elif name in objects:
-                del objects[name]
-            if look is not old:
-                card.earlier.setdefault(name, old)
-                if look.entry != old.entry and name in card.routine.own_names:
-                    card.unsent += self._text(name), look.entry
-                if look is GONE:
-                    del looks[name]
-        card.rebound.clear()
+    def _is_constant(self, value: Any) -> bool:
+        """Tell whether `value` is only tuples and atoms, whose identity does not matter."""
+        inside = reachable([value], partial(self._heap.read, time=self.labels.time))
+        is_immutable = type(value) in (tuple, frozenset)
+        return is_immutable and {tuple, frozenset} >= set(map(type, islice(inside, MAX_SEARCHED)))
 
-    def take_changes_to_tell(self, card: Card, time: int) -> tuple[tuple[str, str], ...]:
-        """Attributes and then variables, each with the code for its new value."""
-        attributes = self._new_attributes(card) if self.changed_at == time else []
-        changed, texts = [], self._writer.frames.texts
-        for name, old in card.earlier.items():
-            new = card.looks.get(name, old)
-            if old.entry != new.entry or (old.text != new.text and not attributes):
-                is_own = name in card.routine.own_names
-                changed.append((name, "$" + name if is_own else "=" + texts[new.text]))
-        card.earlier.clear()
-        changed.sort()
-        return (*attributes, *changed)
+    def tell_changes(self, shown: ShownFrame) -> Changed:
+        """Return the attributes and variables that changed during the statement in `shown`."""
+        if shown.told_at == self.version:
+            return ()
+        before, attributes = shown.told, self._assigned_attributes(shown.frame)
+        self.start_statement(shown)
+        own, texts = shown.frame.call.routine.own_names, self._writer.frames.texts
+        changed = [
+            (name, f"${name}" if name in own else f"={texts[new.text]}")
+            for name, new in shown.told.items()
+            if new != (old := before.get(name, NO_VALUE))
+            and (new.entry != old.entry or not attributes)
+        ]
+        return (*attributes, *sorted(changed))
 
-    def _new_attributes(self, card: Card) -> list[tuple[str, str]]:
-        """Those that have just been assigned, such as `node.next`."""
-        (earlier, changed), brief = self._latest, self.labeller.brief
+    def start_statement(self, shown: ShownFrame) -> None:
+        """Remember the variables that the frame `shown` can see, for `tell_changes`."""
+        variables, routine = shown.frame.bindings, shown.frame.call.routine
+        if self._global_names:
+            outer = self._globals().items()
+            variables = {
+                n: v for n, v in outer if n in routine.global_names or "." in n
+            } | variables
+        shown.told = {name: self.format(v) for name, v in variables.items() if is_data(v)}
+        shown.told_at = self.version
+
+    def _assigned_attributes(self, frame: Frame) -> list[tuple[str, str]]:
+        """Return the attributes that have just been assigned, such as `node.next`, with values."""
         found = []
-        for history in changed[:MAX_TOLD]:
-            if not isinstance(history.layout, InstanceLayout):
-                continue
-            old, new = history.at(earlier), history.at(self.changed_at)
-            if isinstance(old, list) and isinstance(new, list):
-                owner = card.name_for(history.value) or brief(history.value)
-                before = history.layout.attributes(old)
-                for name, value in history.layout.attributes(new).items():
-                    if before.get(name, UNBOUND) is not value:
-                        found.append((f"{owner}.{name}", "=" + brief(value)))
+        for history, earlier in self._latest_changes:
+            old, new = history.at(earlier), history.at(self.labels.time)
+            if new.attributes and old.is_whole and history.times[0] <= earlier:
+                names = [name for name, value in frame.bindings.items() if value is history.value]
+                owner = min(names) if names else self.labels.brief(history.value)
+                found += [
+                    (f"{owner}.{name}", f"={self.labels.brief(value)}")
+                    for name, value in new.fields.items()
+                    if old.attributes.get(name, UNBOUND) is not value
+                ]
         return found
 
-    def take_news(self, top: Card | None) -> tuple[Flat, Flat]:
-        """The changes in the other cards, and the objects' new texts. Update the top first."""
-        for key, entry in self._outdated.items():
-            if self._looks.get(key, GONE).entry != entry and top:  # a card that waits may hold it
-                waiting = self.cards[-FRESH_FRAMES:]
-                self._stale |= {card: None for card in waiting if card.is_outdated}
-                break
-        others: Flat = ()
-        for card in self._stale:
-            if card is not top:
-                self.update(card)
-                for at in range(0, len(card.unsent), 2):
-                    others += card.number, *card.unsent[at : at + 2]
-                card.unsent = ()
-        if self.shown_globals or self._outside or (top and top.routine.free_names):
+    def take_changes(self, top: ShownFrame | None) -> tuple[Indices, Indices, Indices]:
+        """Return what a step in the frame `top` sends: its `changes`, `others` and `objects`."""
+        changes: Indices = ()
+        others: Indices = ()
+        for shown in self._rebound:
+            if shown is top:
+                changes = self._changed_entries(shown)
+            elif shown in self.frames:
+                pairs = self._changed_entries(shown)
+                for at in range(0, len(pairs), 2):
+                    others += shown.number, *pairs[at : at + 2]
+        self._rebound.clear()
+        if self._global_names or self._outside or (top and top.frame.call.routine.free_names):
             others += self._changes_outside(top)
-        if self._mutated or self._new_texts or top is None:
-            self._writer.read_objects(self._mutated)
-        new_texts = self._new_texts
-        self._outdated, self._stale, self._mutated, self._new_texts = {}, {}, [], ()
-        self.has_news = self._shows_closure
-        return others, new_texts
+        if self._must_refresh:
+            self._must_refresh = False
+            for shown in self.frames[-FRAMES_IN_SIGHT:]:
+                for value in shown.objects:
+                    self.format(value)
+        if not (self._new_texts or self._changed_objects or top is None):
+            return changes, others, ()
+        read = partial(self._heap.read, time=self.labels.time)
+        self._writer.read_objects(read, self._changed_objects)
+        objects = sum(self._new_texts.items(), ())
+        self._new_texts, self._changed_objects = {}, []
+        return changes, others, objects
 
-    def _changes_outside(self, top: Card | None) -> Flat:
-        """In the globals, and in the variables of a closure that no frame on show owns."""
-        now = {name: self.look(value).entry for name, value in self._globals.items()}
-        self._shows_closure = False
-        if top:
-            for name in top.routine.free_names:
-                if name in top.looks and name not in top.cells:
-                    now[name], self._shows_closure = top.looks[name].entry, True
-        before, self._outside = self._outside, now
-        changes: Flat = ()
+    def _changed_entries(self, shown: ShownFrame) -> Indices:
+        """Return each own variable of `shown` that the player has wrong, and its new entry."""
+        bindings, sent, own = shown.frame.bindings, shown.sent, shown.frame.call.routine.own_names
+        changes: Indices = ()
+        shown.objects = []
+        for name in {**sent, **bindings}:
+            value = bindings.get(name, UNBOUND)
+            if name in sent or (name in own and is_data(value)):
+                entry = self.format(value).entry
+                if entry < NOTHING:
+                    shown.objects.append(value)
+                if sent.get(name) != entry:
+                    sent[name] = entry
+                    changes += self._writer.text(name), entry
+        return changes
+
+    def _globals(self) -> Variables:
+        known = self._state.global_bindings
+        return {name: known[name] for name in self._global_names if name in known}
+
+    def _changes_outside(self, top: ShownFrame | None) -> Indices:
+        """Return the changes in globals, and in those of `top`'s closure that no frame owns."""
+        variables = self._globals()
+        for name in top.frame.call.routine.free_names if top else ():
+            if top and name not in top.cells and is_data(top.frame.bindings.get(name, UNBOUND)):
+                variables[name] = top.frame.bindings[name]
+        before = self._outside
+        now = self._outside = {name: self.format(value).entry for name, value in variables.items()}
+        changes: Indices = ()
         for name in before | now if now != before else ():
             if now.get(name) != before.get(name):
-                changes += NOTHING, self._text(name), now.get(name, NOTHING)
+                changes += NOTHING, self._writer.text(name), now.get(name, NOTHING)
         return changes
 
 
-def _globals_to_show(recording: Recording) -> set[str]:
-    """Those that change, and linked structures. Other constants would only be clutter."""
+def _globals_to_show(recording: Recording) -> list[str]:
+    """Return the globals that change or are linked structures. Others would only be clutter."""
     first: Variables = {}
-    changing: set[str] = set()
+    rebound: set[str] = set()
     for variables in recording.globals:
-        changing.update(n for n, v in variables.items() if first.setdefault(n, v) is not v)
-    histories = recording.heap.histories
-    for name, value in first.items():
-        if name not in changing and (history := histories.get(id(value))):
-            twin = Replica(recording.heap, history.times[0]).twin(value)
-            sources = (Source(one.name, [], list(one.lines)) for one in recording.counts)
-            if _ever_changes(history, histories) or is_linked(name, twin, sources):
-                changing.add(name)
-    return changing
+        rebound.update(n for n, v in variables.items() if first.setdefault(n, v) is not v)
+    return [name for name in first if name in rebound or _is_of_interest(first[name], recording)]
 
 
-def _ever_changes(top: History, histories: dict[int, History]) -> bool:
-    waiting, met = [top], {top}
-    for history in waiting:  # which grows on the way
-        if any(type(change) is not Abridged for change in history.changes[1:]):
-            return True
-        held = set(history.ever_held(histories)) - met
-        met |= held
-        waiting += held
-    return False
+def _is_of_interest(value: Any, recording: Recording) -> bool:
+    """Tell whether `value`, or an object inside it, ever changes or is linked."""
+    heap = recording.heap
+    if id(value) not in heap.histories:
+        return False
+    read = partial(heap.read, time=heap.histories[id(value)].times[0])
+    inside = list(reachable([value], read))
+    histories = filter(None, map(heap.histories.get, map(id, inside)))
+    ever_changes = any(later.length is not None for one in histories for later in one.snapshots[1:])
+    return ever_changes or any(is_linked(one, read) for one in inside[:MAX_SEARCHED])

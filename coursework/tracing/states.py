@@ -1,9 +1,10 @@
-"""The state of a run at each of its events: the frames, and the one heap that they share."""
+"""The one replay of a recording: its frames and variables at each event."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
-from coursework.tracing.calls import (
+from coursework.tracing.copies import Copies
+from coursework.tracing.recording import (
     ENTERING,
     GLOBALS,
     LEAVING,
@@ -12,171 +13,145 @@ from coursework.tracing.calls import (
     UNBOUND,
     YIELD,
     Call,
+    Event,
     Kind,
     Recording,
     Variables,
 )
-from coursework.tracing.replica import Replica
 from coursework.tracing.source import Routine
 
 
 class Frame:
     """A call that has started and not ended."""
 
-    __slots__ = ("_replica", "bindings", "call", "line", "others", "served")
+    __slots__ = ("_copies", "bindings", "call", "helped", "line", "other_scopes")
 
-    def __init__(self, call: Call, replica: Replica) -> None:
+    def __init__(self, call: Call, copies: Copies) -> None:
         self.call = call
         self.line = 0
         self.bindings: Variables = {}  # as in an event: the real objects
-        self.others: dict[Routine, Variables] = {}  # the nearest call's of each other function
-        self._replica = replica
+        # The bindings of the nearest waiting call of each other function. With this function's
+        # own, a caller's loop variable would show before this call had set it.
+        self.other_scopes: dict[Routine, Variables] = {}
+        self.helped: Frame | None = None  # inside a helper, the call that it helps
+        self._copies = copies
 
     @property
     def variables(self) -> Variables:
-        """The present values of its own variables. Those of its closure belong to other calls."""
-        free = self.call.routine.code.co_freevars
-        return {n: self._replica.twin(v) for n, v in self.bindings.items() if n not in free}
+        """Return the present values of the call's own variables, without its closure's."""
+        free = self.call.routine.free_names
+        return {n: self._copies.of(v) for n, v in self.bindings.items() if n not in free}
 
-    def stand_on(self, below: "Frame | None") -> None:
-        """Note the callers' variables, but not those of this same function.
-
-        Otherwise a caller's loop variable would show before this call had set its own.
-        """
-        routine = self.call.routine
-        self.served: Frame | None = None  # if this is a side job, the call that it is done for
-        if below is None:
-            self.others = {}
-        elif (caller := below.call.routine) is routine:
-            self.others, self.served = below.others, below.served
-        else:
-            self.others = {other: v for other, v in below.others.items() if other is not routine}
-            self.others[caller] = below.bindings
-            is_side_job = self.call.recording.is_side_job(caller, routine)
-            self.served = below.served or (below if is_side_job else None)
-
-
-class Scopes(Mapping[str, Any]):
-    """What a view sees. It notes which of the variables are read."""
-
-    def __init__(self, bindings: Variables, replica: Replica) -> None:
-        self.bindings = bindings  # the real objects
-        self.read: Variables = {}  # those, or UNBOUND
-        self.is_listed = False  # whether the names were asked for
-        self._replica = replica
-
-    def get(self, name: str, default: Any = None) -> Any:
-        value = self.read[name] = self.bindings.get(name, UNBOUND)
-        return default if value is UNBOUND else self._replica.twin(value)
-
-    def __getitem__(self, name: str) -> Any:
-        if (value := self.get(name, UNBOUND)) is UNBOUND:
-            raise KeyError(name)
-        return value
-
-    def __iter__(self) -> Iterator[str]:
-        self.is_listed = True
-        return iter(sorted(self.bindings))  # versions of Python order them differently
-
-    def __len__(self) -> int:
-        self.is_listed = True
-        return len(self.bindings)
+    def set_caller(self, caller: "Frame") -> None:
+        """Note that the frame `caller` now waits for this one."""
+        routine, callers = self.call.routine, caller.call.routine
+        self.other_scopes, self.helped = caller.other_scopes, caller.helped
+        if callers is not routine:
+            self.other_scopes = caller.other_scopes | {callers: caller.bindings}
+            self.other_scopes.pop(routine, None)
+            if (callers, routine) in self.call.recording.helper_calls:
+                self.helped = caller.helped or caller
 
 
 class State:
-    """Steps through a recording. Its values are twins, which later steps change in place."""
+    """Moves through a recording. Its values are copies, which later steps change in place."""
 
-    def __init__(self, recording: Recording, replica: Replica) -> None:
+    def __init__(self, recording: Recording) -> None:
         self.frames: list[Frame] = []  # outermost first; a call that is leaving is still here
         self.kind = Kind.CALL
+        self.time = 0
         self.global_bindings: Variables = {}
-        self.replica = replica
-        self.time = -1
-        self._events = recording.events
-        self._open: dict[Call, Frame] = {}  # also generators that have paused
-        self._heap = recording.heap
-        self._since = 0  # the time of the state before
+        self.copies = Copies(recording.heap, 0)
+        self._recording = recording
+        self._previous_time = 0
 
     def __iter__(self) -> Iterator["State"]:
-        for time in range(len(self._events)):
-            self.take_next_event()
+        for _ in self.replay():
             if self.kind not in (LOCALS, GLOBALS):
-                self._since = self.replica.time
-                self.replica.advance(time)
+                self._previous_time = self.copies.time
+                self.copies.advance(self.time)
                 yield self
 
-    def take_next_event(self) -> None:
-        """Move the frames on, but not the replica."""
+    def replay(self) -> Iterator[Event]:
+        """Yield each event, once the frames have moved on to it. The copies stay behind."""
         frames = self.frames
-        if self.kind in LEAVING:
-            left = frames.pop()
-            if self.kind is not YIELD:
-                del self._open[left.call]
-        self.time += 1
-        kind, call, line, changes, _ = self._events[self.time]
-        self.kind = kind
-        if kind is GLOBALS:
-            self.global_bindings = changes or {}
-            return
-        if kind in ENTERING:
-            if (frame := self._open.get(call)) is None:
-                frame = self._open[call] = Frame(call, self.replica)
-            frame.stand_on(frames[-1] if frames else None)
-            if frames and kind is not RESUME:
-                frames[-1].line = call.called_from
-            frames.append(frame)
-        else:
-            frame = self._open[call]
-        frame.line = line
-        if changes:
-            frame.bindings |= changes
-            for name, value in changes.items():
-                if value is UNBOUND:
-                    frame.bindings.pop(name)
+        unended: dict[Call, Frame] = {}  # on the stack, or generators that have paused
+        for time, event in enumerate(self._recording.events):
+            if self.kind in LEAVING:
+                left = frames.pop()
+                if self.kind is not YIELD:
+                    del unended[left.call]
+            kind, call, line, changes, _ = event
+            self.time, self.kind = time, kind
+            if kind in ENTERING:
+                if kind is not RESUME:
+                    unended[call] = Frame(call, self.copies)
+                self._push(unended[call])
+            if kind is GLOBALS:
+                self.global_bindings = changes or {}
+            else:
+                frame = unended[call]
+                frame.line = line
+                if changes:
+                    _rebind(frame.bindings, changes)
+            yield event
+
+    def _push(self, frame: Frame) -> None:
+        if self.frames:
+            frame.set_caller(self.frames[-1])
+            if self.kind is not RESUME:
+                self.frames[-1].line = frame.call.called_from
+        self.frames.append(frame)
 
     @property
     def call(self) -> Call:
-        """The call that is running."""
+        """Return the call that is running."""
         return self.frames[-1].call
 
     @property
     def line(self) -> int:
-        """Where its statement starts, in its file or cell; 0 as the call begins."""
+        """Return where the running statement starts, in its file or cell; 0 as a call begins."""
         return self.frames[-1].line
 
     @property
     def value(self) -> Any:
-        """What is returned, yielded, raised or printed."""
-        return self.replica.twin(self._events[self.time][4])
+        """Return what is being returned, yielded, raised or printed."""
+        return self.copies.of(self._recording.events[self.time][4])
 
     @property
     def globals(self) -> Variables:
-        """The global variables that the code has named so far, other than functions and classes."""
-        return self.replica.twins(self.global_bindings)
+        """Return the global variables named so far, other than functions and classes."""
+        return self.copies.of_all(self.global_bindings)
 
     @property
     def changed(self) -> list[Any]:
-        """The objects whose own contents have changed since the state before."""
-        changed = self._heap.changed_between(self._since, self.time)
-        return [self.replica.twin(history.value) for history in changed]
+        """Return the objects whose own contents have changed since the previous state."""
+        changed = self._recording.heap.changed_between(self._previous_time, self.time)
+        return [self.copies.of(history.value) for history in changed]
 
     @property
-    def variables(self) -> Scopes:
-        """What a view sees."""
-        return self.visible(self.frames[-1])
+    def variables(self) -> Variables:
+        """Return the variables that a view sees."""
+        return self.copies.of_all(self.visible_from(self.frames[-1]))
 
-    def visible(self, frame: Frame, own_first: bool = False) -> Scopes:
-        """A call's variables, then its callers', then the globals.
+    def visible_from(self, frame: Frame, own_first: bool = False) -> Variables:
+        """Return the bindings of `frame`, over those of its callers, over the globals.
 
-        In a side job, those of the call that it serves come first: `rows` goes on meaning the
-        search's board, and not the slice of it that a helper was given under the same name.
+        In a helper, the helped call's come first, unless `own_first`. So `rows` goes on meaning
+        the search's board, and not the slice of it that the helper was given under that name.
         """
         known = self.global_bindings
         bindings = known.copy()
-        for one in [frame] if own_first or frame.served is None else [frame, frame.served]:
-            for scope in one.others.values():
+        for one in [frame] if own_first or frame.helped is None else [frame, frame.helped]:
+            for scope in one.other_scopes.values():
                 bindings |= scope
-            for name in one.call.routine.global_names if known else ():
-                bindings |= {name: known[name]} if name in known else {}
+            bindings |= {n: known[n] for n in one.call.routine.global_names if n in known}
             bindings |= one.bindings
-        return Scopes(bindings, self.replica)
+        return bindings
+
+
+def _rebind(bindings: Variables, changes: Variables) -> None:
+    bindings |= changes
+    for name, value in changes.items():
+        if value is UNBOUND:
+            del bindings[name]

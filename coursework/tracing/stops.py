@@ -2,14 +2,13 @@
 
 import ast
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import count, cycle, pairwise
 from types import FrameType, ModuleType
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from coursework.support import counted
-from coursework.tracing.calls import Call
-from coursework.tracing.effects import Effects
-from coursework.tracing.source import Statement, names_in
+from coursework.tracing.recording import Call
+from coursework.tracing.source import Statement
 
 StopKind = Literal[
     "runaway-recursion",
@@ -26,13 +25,9 @@ CALLS_QUOTED = 3
 MAX_PERIOD = 200  # calls
 MAX_COMPARED = 1_000  # items
 ENDLESS_ROUNDS = 500
-GROWING_METHODS = ("append", "extend", "insert")
-FINITE_TYPES = (int, str, range, list, tuple, set, frozenset, dict, ModuleType)
-FINITE_FUNCTIONS = {"range", "len", "enumerate", "zip", "reversed", "items", "keys", "values"}
-FINITE_FUNCTIONS |= {"split", "product", "permutations", "combinations"}
+GROWTH = (".append(", ".extend(", ".insert(", " += ")
 
-
-# Those that need no diagnosis. Some have a place for a name or a number.
+# For the stops that need no diagnosis. Some have a place for a name or a number.
 MESSAGES: dict[StopKind, str] = {
     "runaway-recursion": "A library function recursed as deep as Python allows. "
     "Was it given a value that is nested thousands of levels deep?",
@@ -71,16 +66,17 @@ class Stop(BaseException):
 
 
 def stop(kind: StopKind, *details: object) -> Stop:
+    """Return a stop of that `kind`, with `details` filled into its message."""
     return Stop(kind, MESSAGES[kind].format(*details))
 
 
 def runaway_recursion(stack: list[Call]) -> Stop:
-    """The calls on the stack, outermost first, went too deep."""
+    """Return the stop for a `stack` of calls, outermost first, that went too deep."""
     opening = f"The recursion went {len(stack):,} calls deep without returning."
     own = [call for call in stack if call.routine is stack[-1].routine]
     repeated: Call | None
-    if cycle := _first_cycle(own):
-        repeated, name = cycle
+    if lap := _first_cycle(own):
+        repeated, name = lap
         reason = (
             f"In {repeated.label}, {name} is the same object again that a waiting call "
             "was given: the links go round in a cycle. Should the function remember where it has "
@@ -98,12 +94,15 @@ def runaway_recursion(stack: list[Call]) -> Stop:
             "Is one missing, or do the arguments step past it?"
         )
     runaway = Stop("runaway-recursion", f"{opening} {reason}", repeated)
-    runaway.is_cycle = cycle is not None
+    runaway.is_cycle = lap is not None
     return runaway
 
 
 def _first_repeat(calls: list[Call]) -> Call | None:
-    """A repeat counts only if the deepest call is one too: early repeats may be innocent."""
+    """Return the first of the nested `calls` to repeat an earlier one's arguments.
+
+    Return None unless the deepest call is a repeat too, since early repeats may be harmless.
+    """
     periods = range(1, min(len(calls), MAX_PERIOD))
     period = next((back for back in periods if _is_repeat(calls[-1 - back], calls[-1])), None)
     if period is None:
@@ -113,12 +112,12 @@ def _first_repeat(calls: list[Call]) -> Call | None:
 
 
 def _is_repeat(earlier: Call, later: Call) -> bool:
-    ours, theirs = earlier.given.values(), later.given.values()
-    return bool(later.recording.heap.same(ours, earlier.start, theirs, later.start, MAX_COMPARED))
+    ours, theirs, heap = [*earlier.given.values()], [*later.given.values()], later.recording.heap
+    return bool(heap.are_equal(ours, earlier.start, theirs, later.start, MAX_COMPARED))
 
 
 def _first_cycle(calls: list[Call]) -> tuple[Call, str] | None:
-    """The first call to be given an object again by following links, and that parameter."""
+    """Return the first of `calls` to meet an object again by following links, and its name."""
     for name, last in calls[-1].given.items():
         path = [id(call.given.get(name)) for call in calls]
         if id(last) not in calls[-1].recording.heap.histories or id(last) not in path[:-1]:
@@ -126,21 +125,20 @@ def _first_cycle(calls: list[Call]) -> tuple[Call, str] | None:
         first_met: dict[int, int] = {}
         again = next(at for at, key in enumerate(path) if first_met.setdefault(key, at) != at)
         lap = calls[first_met[path[again]] : again + 1]
-        if all(_is_linked(earlier, later, name) for earlier, later in pairwise(lap)):
+        if all(_follows_link(earlier, later, name) for earlier, later in pairwise(lap)):
             return calls[again], name
     return None
 
 
-def _is_linked(earlier: Call, later: Call, name: str) -> bool:
-    """Whether the one argument holds the other, directly or in containers of its own."""
-    heap = later.recording.heap
+def _follows_link(earlier: Call, later: Call, name: str) -> bool:
+    """Tell whether the argument `name` of `earlier` holds that of `later`, perhaps in a list."""
     level = [earlier.given[name]]
     for _ in range(3):
-        contents = (heap.contents(holder, later.start) for holder in level)
-        held = [item for items in contents if isinstance(items, list) for item in items]
-        if any(item is later.given[name] for item in held):
+        snapshots = (later.recording.heap.read(holder, later.start) for holder in level)
+        held = [part for snapshot in snapshots if snapshot for part in snapshot.parts]
+        if any(part is later.given[name] for part in held):
             return True
-        level = [item for item in held if type(item) in (list, tuple, set, dict)]
+        level = [part for part in held if type(part) in (list, tuple, set, dict)]
     return False
 
 
@@ -149,50 +147,49 @@ class OpenCall(Protocol):
 
     call: Call
     frame: FrameType
-    effects: Effects  # of its running statement
+    statement: Statement  # the one that is running
     rounds: dict[int, tuple[int, int]]  # of the loop on each line, and since which step
 
 
 def out_of_steps(
     stack: Sequence[OpenCall], steps: int, calls: list[Call], unseen: int | None = None
 ) -> Stop:
-    """The steps are used up or, if it is given, the budget for work that is `unseen`."""
+    """Return the stop for a run that used up its `steps`, or else its budget of `unseen` work."""
     if blamed := _long_loop(stack, steps):
         return blamed
-    if unseen is not None:
-        top = max(stack, key=lambda waiting: waiting.call.unseen, default=None)
-        if top is None:
-            return stop("endless-loop", "The function")
-        if top.call.unseen > unseen // 2:
-            return stop("endless-loop", f"Line {_place(top.call, top.effects.line)}")
-    return stop("too-many-steps", counted(steps, "step"), counted(len(calls), "call"))
+    top = max(stack, key=lambda waiting: waiting.call.unseen, default=None)
+    if unseen is None or top is None or top.call.unseen <= unseen // 2:
+        return stop("too-many-steps", counted(steps, "step"), counted(len(calls), "call"))
+    place = f"Line {_place(top.call, top.statement.line)}"
+    if _may_be_endless(top.statement, top.frame):
+        return stop("endless-loop", place)
+    return Stop("too-many-steps", f"{place} does too much work to record. Try a smaller input.")
 
 
 def _long_loop(stack: Sequence[OpenCall], steps: int) -> Stop | None:
-    """Blame a loop that has gone round and round for most of the run."""
+    """Return a stop that names a loop on `stack` that went round for most of the `steps`."""
     enough = min(ENDLESS_ROUNDS, max(steps // 20, 20))
     loops = [
-        (rounds, top, line)
+        (rounds, top, loop)
         for top in stack
         for line, (rounds, since) in top.rounds.items()
-        if since <= steps // 2 and top.call.routine.is_in_loop(top.effects.line, line)
+        if since <= steps // 2
+        and _is_inside(top.statement, loop := top.call.routine.statements[line])
     ]
-    loops.sort(key=lambda loop: -loop[0])
-    for rounds, top, line in loops:
-        if rounds >= enough and not _is_finite_loop(
-            top.call.routine.statements.get(line), top.frame
-        ):
+    loops.sort(key=lambda entry: -entry[0])
+    for rounds, top, loop in loops:
+        if rounds >= enough and _may_be_endless(loop, top.frame):
             message = (
-                f"The loop on line {_place(top.call, line)} went round {rounds:,} "
+                f"The loop on line {_place(top.call, loop.line)} went round {rounds:,} "
                 "times without finishing. Does each round bring it closer to its end?"
             )
             return Stop("endless-loop", message, call=top.call)
     if not loops or loops[0][1].call.steps <= steps // 2:
         return None
-    rounds, top, line = loops[0]
+    rounds, top, loop = loops[0]
     message = (
         f"The run was still going after {counted(steps, 'step')}: that is too much work to record. "
-        f"The loop on line {_place(top.call, line)} had gone round "
+        f"The loop on line {_place(top.call, loop.line)} had gone round "
         f"{counted(rounds, 'time')}. Try a smaller input, or look for a way with less work."
     )
     return Stop("too-many-steps", message, call=top.call)
@@ -202,19 +199,36 @@ def _place(call: Call, line: int) -> str:
     return f"{call.routine.shown_line(line)} of {call.label}"
 
 
-def _is_finite_loop(loop: Statement | None, frame: FrameType) -> bool:
-    """Whether it is a `for` loop over something that is sure to run out."""
-    if not isinstance(loop, ast.For):
-        return False
-    calls = [node.func for node in ast.walk(loop.iter) if isinstance(node, ast.Call)]
-    callees = {ast.unparse(callee).rpartition(".")[2] for callee in calls}
-    if isinstance(loop.iter, ast.Call) and ast.unparse(loop.iter.func) in ("range", "sorted"):
+def _is_inside(statement: Statement, loop: Statement) -> bool:
+    """Tell whether `statement` lies within `loop`. Without source, assume so."""
+    if not isinstance(loop.node, ast.For | ast.While):
         return True
-    names = names_in(loop.iter) - callees
-    inside = (node for statement in loop.body for node in ast.walk(statement))
-    grown = (n.value for n in inside if isinstance(n, ast.Attribute) and n.attr in GROWING_METHODS)
-    updated = (node.target for node in ast.walk(loop) if isinstance(node, ast.AugAssign))
-    if not callees <= FINITE_FUNCTIONS or any(names & names_in(n) for n in (*grown, *updated)):
-        return False
-    variables = {**frame.f_globals, **frame.f_locals}
-    return all(type(variables.get(name)) in FINITE_TYPES for name in names)
+    return loop.line <= statement.line <= (loop.node.end_lineno or statement.line)
+
+
+def _may_be_endless(statement: Statement, frame: FrameType) -> bool:
+    """Tell whether there is a reason why `statement`, running in `frame`, might never end.
+
+    There is for a `while` loop. A `for` loop or a comprehension must run over `itertools.count`
+    or `cycle`, or over a list that it adds to.
+    """
+    node = statement.node
+    if node is None or isinstance(node, ast.While):
+        return True
+    variables, source = {**frame.f_globals, **frame.f_locals}, ast.unparse(node)
+    loops = [node] if isinstance(node, ast.For) else list(ast.walk(node))
+    iterables = [loop.iter for loop in loops if isinstance(loop, ast.For | ast.comprehension)]
+    named = [_class_named(part, variables) for items in iterables for part in ast.walk(items)]
+    is_endless = count in named or cycle in named
+    return is_endless or any(
+        ast.unparse(one) + how in source for one in iterables for how in GROWTH
+    )
+
+
+def _class_named(node: ast.AST, variables: dict[str, Any]) -> Any:
+    """Return the class of the value that `node` names, or the class that it names, if any."""
+    value = variables.get(node.id) if isinstance(node, ast.Name) else None
+    if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+        module = variables.get(node.value.id)
+        value = vars(module).get(node.attr) if type(module) is ModuleType else None
+    return value if type(value) is type else type(value)

@@ -1,117 +1,133 @@
 """Applying a view to a recording, step after step."""
 
-from itertools import repeat
-from operator import is_
+import ast
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from coursework.pictures import Picture, View, view_of
+from coursework.pictures import Picture, Turtle, View, turtle_view, view_of
+from coursework.pictures.formatting import format_error, format_value
 from coursework.support import attributes_of
-from coursework.tracing.calls import UNBOUND, Recording, is_data
-from coursework.tracing.heap import Abridged, History
-from coursework.tracing.replica import Replica
-from coursework.tracing.reprs import describe, describe_error
-from coursework.tracing.states import Frame, Scopes, State
+from coursework.tracing.copies import Copies
+from coursework.tracing.heap import Abridged
+from coursework.tracing.recording import UNBOUND, Recording, Variables, is_data
+from coursework.tracing.source import Statement
+from coursework.tracing.states import Frame, State
+
+
+class ViewVariables(Mapping[str, Any]):
+    """The variables that a view is given. It notes which of them the view reads."""
+
+    def __init__(self, bindings: Variables, copies: Copies, done: Statement | None) -> None:
+        self.bindings = bindings  # the real objects
+        self.read: Variables = {}  # those that were asked for; UNBOUND if there was none
+        self._copies, self._changes, self._done = copies, copies.changes, done
+        self._has_read_names = self._has_read_statement = False
+
+    @property
+    def statement(self) -> str:
+        """Return the source of the simple statement that this step has finished, or else ""."""
+        self._has_read_statement = True
+        node = self._done.node if self._done else None
+        return "" if node is None or hasattr(node, "body") else ast.unparse(node)
+
+    def __getitem__(self, name: str) -> Any:
+        value = self.read[name] = self.bindings.get(name, UNBOUND)
+        if value is UNBOUND:
+            raise KeyError(name)
+        return self._copies.of(value)
+
+    def __iter__(self) -> Iterator[str]:
+        self._has_read_names = True
+        return iter(sorted(self.bindings))  # versions of Python order them differently
+
+    def __len__(self) -> int:
+        self._has_read_names = True
+        return len(self.bindings)
+
+    def is_unchanged_in(self, bindings: Variables) -> bool:
+        """Tell whether the view would read the very same values from the later `bindings`."""
+        has_other_names = self._has_read_names and bindings.keys() != self.bindings.keys()
+        if has_other_names or self._has_read_statement or self._changes != self._copies.changes:
+            return False
+        return all(bindings.get(name, UNBOUND) is value for name, value in self.read.items())
 
 
 class Painter:
-    """Draws only when something that the view reads has changed, and notes what goes wrong."""
+    """Calls a view whenever something that it reads has changed, and notes what goes wrong."""
 
-    def __init__(self, recording: Recording, replica: Replica) -> None:
-        self._recording, self._replica = recording, replica
-        self._state = State(recording, replica)  # which moves on only if there is a view
+    def __init__(self, recording: Recording, state: State) -> None:
+        self._recording, self._state = recording, state
+        histories = recording.heap.histories.values()
+        self.turtles = [one for one in histories if issubclass(type(one.value), Turtle)]
         self.has_drawn = False
-        self.failure = ""  # the first
-        self._view: View | None = None
-        self._latest: Scopes | None = None  # what the picture on show was drawn from
-        self._wanted: dict[str, str] = {}  # until it first drew: what it asked for, and the fault
+        self._failure = ""  # the first
+        self._latest: tuple[View, ViewVariables] | None = None  # what the picture was drawn from
+        self._faults: dict[str, str] = {}  # until the view first draws: each name that it read
         self._offered: set[str] = set()
 
-    def notice(self, changed: list[History]) -> None:
-        """These objects have changed."""
-        if self._latest is not None:
-            read = set(map(id, self._latest.read.values()))
-            if any(id(history.value) in read for history in self._replica.with_holders(changed)):
-                self._latest = None
+    def picture(self, view: View, frame: Frame, done: Statement | None = None) -> Picture | None:
+        """Return what `view` draws of `frame`, or None to keep the picture that is on show.
 
-    def picture(self, view: View, depth: int) -> Picture | None:
-        """The picture of the call at that depth of the stack, or None to keep the one on show."""
-        spent_at, time = self._recording.heap.spent_at, self._replica.time
+        `done` is the statement that has just finished, if any.
+        """
+        spent_at, time = self._recording.heap.spent_at, self._state.time
         if spent_at and spent_at <= time < len(self._recording.events) - 1:
             return None
-        frame = self._frames()[depth]
-        is_its_own = view is view_of(frame.call.routine.code)
-        return self._drawn(view, self._state.visible(frame, own_first=is_its_own))
-
-    def last_picture(self, view: View | None) -> Picture | None:
-        """That of the end of the run, by this view or else by the nearest call's own."""
-        if not view and not any(view_of(routine.code) for routine in self._recording.counts):
-            return None
-        own = [view_of(frame.call.routine.code) for frame in reversed(self._frames())]
-        view = view or next(filter(None, own), None)
-        return self.picture(view, -1) if view and own else None
-
-    def _frames(self) -> list[Frame]:
-        while self._state.time < self._replica.time:
-            self._state.take_next_event()
-        return self._state.frames
-
-    def _drawn(self, view: View, variables: Scopes) -> Picture | None:
-        picture = None
-        if view is not self._view or not self._would_read_the_same(variables):
-            self._view, self._latest = view, variables
-            picture = self._attempt(view, variables)
-            self.has_drawn |= picture is not None
-            if not self.has_drawn:
-                self._note_wanted(variables)
+        self._state.copies.advance(time)
+        if view is turtle_view:  # a turtle may be in any object, or no longer in any
+            turtles = [one.value for one in self.turtles if one.times[0] <= time]
+            bindings = {f"turtle {number:06}": turtle for number, turtle in enumerate(turtles)}
+        else:
+            is_own_view = view is view_of(frame.call.code)
+            bindings = self._state.visible_from(frame, own_first=is_own_view)
         if not self.has_drawn:
-            self._note_offered(variables)
+            self._note_offered(bindings)
+        if self._latest and self._latest[0] is view and self._latest[1].is_unchanged_in(bindings):
+            return None
+        variables = ViewVariables(bindings, self._state.copies, done)
+        self._latest = view, variables
+        picture = self._attempt(view, variables)
+        self.has_drawn |= picture is not None
+        for name in [] if self.has_drawn else list(variables.read):
+            self._faults[name] = self._faults.get(name) or _why_not_drawn(name, variables)
         return picture
 
-    def _would_read_the_same(self, variables: Scopes) -> bool:
-        latest, bindings = self._latest, variables.bindings
-        if latest is None or (latest.is_listed and latest.bindings.keys() != bindings.keys()):
-            return False
-        return all(map(is_, map(bindings.get, latest.read, repeat(UNBOUND)), latest.read.values()))
-
-    def _attempt(self, view: View, variables: Scopes) -> Picture | None:
+    def _attempt(self, view: View, variables: ViewVariables) -> Picture | None:
         try:
             picture = view(variables)
         except Exception as error:
             is_early = any(value is UNBOUND for value in variables.read.values())
             if not (is_early and isinstance(error, KeyError)):  # a variable may not exist yet
-                self.failure = self.failure or f"raised {describe_error(error)}"
+                self._failure = self._failure or f"raised {format_error(error)}"
             return None
-        if picture is not None and not isinstance(picture, Picture):
-            self.failure = self.failure or f"gave {describe(picture, 40)}, which is not a Picture"
-            return None
-        return picture
+        if picture is None or isinstance(picture, Picture):
+            return picture
+        self._failure = self._failure or f"gave {format_value(picture, 40)}, which is not a Picture"
+        return None
 
-    def _note_wanted(self, variables: Scopes) -> None:
-        for name in list(variables.read):
-            if not self._wanted.get(name):
-                value = variables.get(name, UNBOUND)
-                self._wanted[name] = "" if value is UNBOUND else _why_not(name, value)
-
-    def _note_offered(self, variables: Scopes) -> None:
-        bindings = variables.bindings
+    def _note_offered(self, bindings: Variables) -> None:
         self._offered.update(name for name in bindings if is_data(bindings[name]))
         if "self" in bindings:
             self._offered.update(f"self.{name}" for name in attributes_of(bindings["self"]))
 
     def complaint(self) -> str:
-        """What went wrong with the view, if anything."""
-        if self.failure:
-            return f"The view {self.failure}."
+        """Return what went wrong with the view, or "" if nothing did."""
+        if self._failure:
+            return f"The view {self._failure}."
         if self.has_drawn:
             return ""
-        if not self._wanted:
+        if not self._faults:
             return "The view drew nothing at any step."
-        name, fault = next(iter(self._wanted.items()))
+        name, fault = next(iter(self._faults.items()))
         fault = fault or f"The view looks for a variable named {name!r}, but there is none."
         offered = ", ".join(sorted(self._offered)) or "none"
         return f"{fault} The variables of this run are: {offered}."
 
 
-def _why_not(name: str, value: object) -> str:
-    if isinstance(value, Abridged):
+def _why_not_drawn(name: str, variables: ViewVariables) -> str:
+    """Return why a view drew nothing from the variable `name`, or "" if it does not exist."""
+    if name not in variables:
+        return ""
+    if isinstance(variables[name], Abridged):
         return f"The value of {name} is too big to draw. Trace a smaller input."
-    return f"The view cannot draw {name}, whose value is {describe(value, 40)}."
+    return f"The view cannot draw {name}, whose value is {format_value(variables[name], 40)}."

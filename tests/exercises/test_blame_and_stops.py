@@ -2,13 +2,12 @@
 
 import time
 import tracemalloc
-from functools import partial
 
 import pytest
 
 from coursework import check, trace
 from coursework.exercises import WriteFunction, all_strings, run_cell
-from coursework.tracing import Recorder, limits
+from coursework.tracing import Recorder
 
 
 def opened_at(name, function):
@@ -111,33 +110,3 @@ def test_a_list_of_growing_lists_is_stopped_before_it_fills_the_memory(feed):
         tracemalloc.stop()
     assert run.error.kind == "huge-value"
     assert peak < 200e6
-
-
-class Clocks:
-    """Stands in for `time`, with a processor clock that moves in jumps."""
-
-    def __init__(self, jump):
-        self.now, self.jump = 0.0, jump
-
-    def perf_counter(self):
-        return self.now
-
-    def thread_time(self):
-        return self.now // self.jump * self.jump
-
-
-def slow_seconds(monkeypatch, statement, slowness, jump):
-    clocks = Clocks(jump)
-    monkeypatch.setattr(limits, "time", clocks)
-    monkeypatch.setattr(limits, "machine_slowness", partial(float, slowness))
-    work = limits.SlowTime()
-    for _ in range(1_000):
-        clocks.now += statement * slowness * limits.TICKS_PER_READING
-        total = work.reading(0)
-    return total
-
-
-@pytest.mark.parametrize(("slowness", "jump"), [(1, 1e-9), (20, 1e-9), (1, 1 / 64)])
-def test_slow_work_is_the_same_on_a_slow_machine_or_a_coarse_clock(monkeypatch, slowness, jump):
-    assert slow_seconds(monkeypatch, 3e-6, slowness, jump) == 0
-    assert slow_seconds(monkeypatch, 100e-6, slowness, jump) == pytest.approx(6.4, rel=0.01)

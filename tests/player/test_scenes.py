@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from coursework import trace
+from coursework.pictures.snapshots import take_snapshot
 from coursework.pictures.svg import moved
 from coursework.player import Action, FramesWriter, Player, Source, read_frames, writer
 from coursework.player.frames import StepMove, reference
@@ -36,7 +37,7 @@ class Recording:
         for name, value in variables.items():
             entry = text("None") if value is None else reference(self.writer.number(value))
             changes += text(name), entry
-        self.writer.read_objects(mutated)
+        self.writer.read_objects(take_snapshot, mutated)
         sentence = self.writer.sentence(("Step.",))
         self.writer.add_step(self.writer.move(StepMove(action, 0, sentence, -1, -1, -1, changes)))
 

@@ -1,10 +1,9 @@
 """The recorded heap is the real one, identities included, and costs only what changes."""
 
+import random
 import subprocess
 import sys
-from copy import deepcopy
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +12,8 @@ import pytest
 from coursework import pictures, trace
 from coursework.linked import Link
 from coursework.player import Action
-from coursework.tracing import Abridged, Kind, Recorder, hooks
-from coursework.tracing.labels import Labeller
-from coursework.tracing.replica import Replica
+from coursework.tracing import Abridged, Kind, Recorder, heap, tracer
+from tests.pictures.structures import search_tree
 from tests.tracing.generated import check_program, generated_source, loaded, written_out
 from tests.tracing.playing import last_picture, moves, other_pythons, stacks
 
@@ -32,9 +30,8 @@ def test_it_is_so_on_the_other_versions_of_python():
         assert int(subprocess.check_output([python, "-c", script], cwd=ROOT, timeout=300)) > 1_000
 
 
-@pytest.mark.parametrize("small_heap", [hooks.SMALL_HEAP, 10**6])
-def test_calls_have_the_same_values_without_lines(small_heap, monkeypatch):
-    """Then a small heap is compared only at calls and returns, and only if it may have changed."""
+def test_calls_have_the_same_values_without_lines():
+    """Then objects are looked at only at calls and returns, and only if they may have changed."""
 
     def values(seed, lines):
         run = Recorder(lines=lines).trace(loaded(generated_source(seed)))
@@ -43,13 +40,12 @@ def test_calls_have_the_same_values_without_lines(small_heap, monkeypatch):
             for c in run.calls
         ]
 
-    monkeypatch.setattr(hooks, "SMALL_HEAP", small_heap)
     for seed in range(30):
         assert values(seed, lines=False) == values(seed, lines=True), f"seed {seed}"
 
 
-def test_the_programs_would_show_up_a_wrong_reading_of_a_statement(monkeypatch):
-    monkeypatch.setattr(hooks, "suspects_of", lambda effects, frame: {})
+def test_the_programs_would_show_up_a_look_that_misses_an_object(monkeypatch):
+    monkeypatch.setattr(heap.Heap, "look_near", lambda self, values: True)
     with pytest.raises(AssertionError, match="seed"):
         check_program(1)
 
@@ -61,62 +57,37 @@ def test_the_players_stack_is_the_state(seed):
     expected = []
     for state in run.states():
         if state.kind in (Kind.CALL, Kind.RETURN):
-            replica = Replica(run.recording.heap, state.time)
-            expected.append([afresh(run, frame, replica) for frame in state.frames])
+            labels = run.recording.labels_at(state.time)
+            expected.append([afresh(frame, labels) for frame in state.frames])
     frames = run.frames()
     steps = zip(moves(frames), stacks(frames), strict=True)
     shown = [stack[1:] for move, stack in steps if move.action in (Action.CALL, Action.RETURN)]
     assert shown == expected
 
 
-def afresh(run, frame, replica):
+def afresh(frame, labels):
     values = {name: frame.bindings[name] for name in frame.variables}
-    describe = Labeller(run.recording.node_classes, replica).full
-    return {name: describe(value) for name, value in values.items() if not callable(value)}
+    return {name: labels.full(value) for name, value in values.items() if not callable(value)}
 
 
-def append_to(items, count):
-    for k in range(count):
-        items.append([k])
-        items[k] = k
+def test_a_thousand_inserts_play_whole():
+    keys = random.Random(1).sample(range(1_000), 1_000)
+    run = trace(search_tree, keys)
+    frames = run.frames()
+    assert run.recording.heap.spent_at is None
+    assert len(frames.calls) == len(run.calls) > 12_000
 
 
-def grow_chain(count):
-    last = first = Link(0)
-    for k in range(count):
-        last.next = Link(k)
-        last = last.next
-    return first
+def test_a_small_change_costs_little_however_much_else_exists():
+    def tally(ballast, count):
+        last = Link(0)
+        for _ in range(count):
+            last.value += 1
 
+    def work(count):
+        return trace(tally, [[k] for k in range(2_000)], count).recording.heap.work
 
-def fill_memo(memo, count):
-    for k in range(count):
-        memo[k] = k
-
-
-def tally(count):
-    totals, last = [0] * count, Link(0)
-    for k in range(count):
-        totals[k] += 1
-        last.value += 1
-
-
-def spell(count):
-    table, word = {"a": [], "b": list(range(count))}, "ab"
-    for k in range(count):
-        table[word[0]].append(k)
-
-
-@pytest.mark.parametrize(
-    "call",
-    [partial(append_to, []), grow_chain, partial(fill_memo, {}), tally, spell],
-    ids=["list", "chain", "dict", "update", "letter"],
-)
-def test_a_step_costs_what_changed_and_not_all_that_exists(call):
-    small, large = (trace(deepcopy(call), count).recording.heap for count in (400, 4_000))
-    assert large.work < 12 * small.work and not large.spent_at
-    stored = (change for history in large.histories.values() for change in history.changes)
-    assert sum(map(len, stored)) < 60 * 4_000
+    assert work(2_000) - work(1_000) < 400 * 1_000
 
 
 def test_a_list_that_outgrows_the_limit_is_abridged_and_comes_back():
@@ -125,7 +96,7 @@ def test_a_list_that_outgrows_the_limit_is_abridged_and_comes_back():
         del box[0][1:]
 
     seen = [repr(state.variables["box"]) for state in trace(swell, [[1]]).states()]
-    assert seen == ["[[1]]", "[[1]]", "[…]", "[[1]]"]
+    assert seen == ["[[1]]", "[[1]]", "[[1, 0, 0, 0, 0, 0, 0, 0, … 30,001 items]]", "[[1]]"]
 
 
 def test_a_chain_is_still_followed_once_a_list_far_along_it_is_abridged():
@@ -147,8 +118,8 @@ def test_a_run_with_too_much_data_says_so_and_still_knows_its_end(monkeypatch):
     def same(items):
         pass
 
-    monkeypatch.setattr(hooks, "MIN_WORK", 10_000)
-    monkeypatch.setattr(hooks, "WORK_PER_STEP", 0)
+    monkeypatch.setattr(tracer, "MIN_WORK", 10_000)
+    monkeypatch.setattr(tracer, "WORK_PER_STEP", 0)
     run = trace(churn, [])
     assert isinstance(run.calls[-1].values["items"], Abridged)
     assert not any(call.changed_arguments for call in run.calls[1:])

@@ -1,16 +1,21 @@
 import contextlib
 import copy
+import functools
+import inspect
 import itertools
+import os
 import signal
 import site
 import sys
 import time
 from time import sleep as nap
+from types import SimpleNamespace
 
 import pytest
 
 from coursework import trace
-from coursework.tracing import Recorder, Stop, hooks, source, stand_ins
+from coursework.pictures import origins
+from coursework.tracing import Recorder, Stop, limits, patches, tracer
 from tests.tracing import programs
 
 
@@ -84,7 +89,7 @@ def test_a_loop_of_slow_steps_is_stopped():
 
 def test_an_import_is_never_left_half_done(tmp_path, monkeypatch):
     source = "import random\nrandom.sample(range(999), 999)\nDONE = 1"
-    monkeypatch.setattr(hooks, "SPARE_UNSEEN", 100)
+    monkeypatch.setattr(tracer, "SPARE_UNSEEN", 100)
     (tmp_path / "slow_to_import.py").write_text(source, encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
     run = Recorder(10).trace(lambda: __import__("slow_to_import").DONE)
@@ -113,7 +118,7 @@ def test_many_short_comprehensions_are_not_called_an_endless_one(monkeypatch):
     def wide(n):
         return n and sum(k for k in range(50)) + wide(n - 1) + wide(n - 1)
 
-    monkeypatch.setattr(hooks, "SPARE_UNSEEN", 0)
+    monkeypatch.setattr(tracer, "SPARE_UNSEEN", 0)
     run = Recorder(5_000).trace(wide, 30)
     assert (run.error.kind, run.steps < 5_000) == ("too-many-steps", True)
 
@@ -131,8 +136,8 @@ def test_a_loop_that_sleeps_is_an_endless_loop(pause):
 
 def test_a_library_still_sleeps(monkeypatch):
     pauses = []
-    monkeypatch.setattr(stand_ins, "REAL_SLEEP", pauses.append)
-    monkeypatch.setattr(time, "sleep", stand_ins.REAL_SLEEP)
+    monkeypatch.setattr(patches, "REAL_SLEEP", pauses.append)
+    monkeypatch.setattr(time, "sleep", patches.REAL_SLEEP)
 
     def waits():
         time.sleep(1)
@@ -174,7 +179,7 @@ def test_a_bare_except_cannot_swallow_an_interrupt(moment, monkeypatch):
                     signal.raise_signal(signal.SIGINT)
 
     if moment == "in the recorder":
-        monkeypatch.setattr(hooks, "huge_variable", lambda _: signal.raise_signal(signal.SIGINT))
+        monkeypatch.setattr(tracer, "huge_variable", lambda _: signal.raise_signal(signal.SIGINT))
     earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         trace(stubborn)
@@ -268,8 +273,65 @@ def test_loops_that_end_are_too_much_work_and_not_endless(function, kind, n):
     assert ("too much work" in stop.message) == (kind == "too-many-steps")
 
 
-def test_without_a_thread_clock_or_a_users_folder_as_in_pyodide(monkeypatch):
-    monkeypatch.delattr(time, "thread_time")
+@pytest.mark.parametrize(("slowness", "jump"), [(1, 1e-9), (20, 1e-9), (1, 1 / 64)])
+def test_slow_time_is_the_same_on_a_slow_machine_or_a_coarse_clock(monkeypatch, slowness, jump):
+    def slow_seconds(statement):
+        clock = SimpleNamespace(now=0.0, thread_time=lambda: clock.now // jump * jump)
+        monkeypatch.setattr(limits, "time", clock)
+        monkeypatch.setattr(limits, "machine_slowness", lambda: slowness)
+        slow_time, readings = limits.SlowTime(), []
+        for _ in range(1_000):
+            clock.now += statement * slowness * limits.TICKS_PER_READING
+            readings.append(slow_time.reading(0))
+        return max(readings)
+
+    assert slow_seconds(3e-6) < 0.02
+    assert slow_seconds(110e-6) == pytest.approx(6.4, rel=0.01)
+
+
+def test_in_a_browser_no_clock_stops_a_run(monkeypatch):
+    def search():
+        haystack = [0] * 50_000
+        while 1 not in haystack:
+            pass
+
+    monkeypatch.setattr(limits, "IN_BROWSER", True)
+    assert Recorder(300, max_slow_seconds=0.001).trace(search).error.kind == "endless-loop"
+
+
+def test_a_zipped_standard_library_is_not_the_students(monkeypatch):
+    """Pyodide also has no folder of packages for the user."""
+    monkeypatch.setattr(os, "__file__", "/lib/python314.zip/os.py")
     monkeypatch.setattr(site, "getusersitepackages", lambda: None)
-    assert source._library_folders.__wrapped__()
-    assert trace(programs.fib, 10).result == 55
+    monkeypatch.setattr(origins, "_library_folders", origins._library_folders.__wrapped__)
+    origin_of = origins.origin_of_file.__wrapped__
+    assert origin_of("/lib/python314.zip/functools.py") is origins.Origin.LIBRARY
+    assert origin_of("/drive/lesson.py") is origins.Origin.STUDENT
+
+
+def test_a_runaway_that_overflows_pythons_own_stack_is_still_a_runaway():
+    """In a browser, recursion through a cache overflows long before the recorder's limit."""
+
+    @functools.cache
+    def down(n):
+        if n == -100:
+            sys.setrecursionlimit(len(inspect.stack(0)) + 50)
+        return down(n - 1)
+
+    stop = trace(down, 0).error
+    assert stop.kind == "runaway-recursion"
+    assert "It went down(0), down(-1), down(-2)" in stop.message
+
+
+def test_a_long_loop_or_comprehension_that_would_end_is_not_called_endless(monkeypatch):
+    def over_a_list():
+        for _ in list(range(30_000)):
+            pass
+
+    def table(n):
+        return len([[row * column for column in range(n)] for row in range(n)])
+
+    assert Recorder(20_000).trace(over_a_list).error.kind == "too-many-steps"
+    monkeypatch.setattr(tracer, "SPARE_UNSEEN", 0)
+    stop = Recorder(5_000).trace(table, 100).error
+    assert (stop.kind, stop.message[:20]) == ("too-many-steps", "Line 2 of table(100)")

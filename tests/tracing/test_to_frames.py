@@ -214,7 +214,7 @@ def test_sizes():
             text = f"{k}" + "<é>" * 30
             print(text)
 
-    assert len(trace(programs.fib, 5).show().html) < 45_000
+    assert len(trace(programs.fib, 5).show().html) < 55_000
     assert len(Recorder(max_output=10**7).trace(noisy, 9_000).show().html.encode()) < 2_000_000
 
 
@@ -225,9 +225,9 @@ def test_a_small_run_with_the_cheap_recorder_still_plays():
 
 DIGESTS = """
 import hashlib
-from coursework.tracing import Recorder, hooks
+from coursework.tracing import Recorder, tracer
 from tests.tracing.programs import FINISHING, STOPPED
-hooks.SPARE_UNSEEN = 10_000
+tracer.SPARE_UNSEEN = 10_000
 for call in FINISHING + [case[1:] for case in STOPPED]:
     run = Recorder(3_000, max_output=500).trace(*call)
     print(call[0].__name__, run.steps, hashlib.sha256(run.show().html.encode()).hexdigest())

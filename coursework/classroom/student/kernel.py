@@ -19,7 +19,7 @@ from coursework.classroom.sandbox.worker import Channel
 from coursework.exercises import Report, WriteFunction, observe
 from coursework.exercises.observer import replay
 from coursework.exercises.values import Json
-from coursework.tracing import describe_error
+from coursework.tracing import format_error
 
 END = 0  # a moment: the others are the calls of a question's `check`, counted from 1
 MAX_CHECKS = 20  # of one question
@@ -90,7 +90,7 @@ class _Watcher:
         """Send `error`, which `is_lacking` if it may come of something that the sandbox lacks."""
         self.is_out_of_memory |= isinstance(error, MemoryError)
         kind = "lacking" if is_lacking else "raised"
-        text = f"Cell {self.cell} raised `{describe_error(error)}`."
+        text = f"Cell {self.cell} raised `{format_error(error)}`."
         if isinstance(error, SyntaxError):
             kind = "syntax"
             text = f"Python cannot read cell {self.cell}: {error.msg}, on line {error.lineno or 1}."

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coursework import trace
-from coursework.tracing import describe
+from coursework.tracing import format_value
 
 DATA = st.recursive(
     st.none() | st.booleans() | st.integers(-(10**9), 10**9) | st.text(max_size=5),
@@ -21,8 +21,8 @@ DATA = st.recursive(
 
 @given(DATA, st.integers(5, 200))
 def test_plain_data_reads_as_its_repr(value, width):
-    assert describe(value, 10_000) == repr(value)
-    assert len(describe(value, width)) <= width
+    assert format_value(value, 10_000) == repr(value)
+    assert len(format_value(value, width)) <= width
 
 
 @given(DATA, DATA)
@@ -40,23 +40,23 @@ def test_nothing_varies_from_run_to_run():
     class Seen:
         letters: set
 
-    assert describe(Seen({"c", "a", "b"})) == "Seen(letters={'a', 'b', 'c'})"
-    assert describe([object(), iter([]), Fraction(1, 2)]) == (
+    assert format_value(Seen({"c", "a", "b"})) == "Seen(letters={'a', 'b', 'c'})"
+    assert format_value([object(), iter([]), Fraction(1, 2)]) == (
         "[<object object>, <list_iterator object>, 1/2]"
     )
 
 
 def test_an_array_reads_like_the_lists_that_make_it():
-    assert describe(np.eye(2, dtype=bool)) == "array([[True, False], [False, True]])"
-    assert describe(np.arange(100), 16) == "array([0, 1, 2,…"
+    assert format_value(np.eye(2, dtype=bool)) == "array([[True, False], [False, True]])"
+    assert format_value(np.arange(100), 16) == "array([0, 1, 2,…"
 
 
 def test_huge_and_cyclic_values():
     cycle = []
     cycle += [cycle, cycle]
-    assert describe(cycle, 8) == "[[[[[[[…"
-    assert describe(10**5000) == "about 10**5000"
-    assert describe(trace(lambda: [7] * 10**5).calls[0].result).endswith("7, … 100,000 items]")
+    assert format_value(cycle, 8) == "[..., .…"
+    assert format_value(10**5000) == "about 10**5000"
+    assert format_value(trace(lambda: [7] * 10**5).calls[0].result).endswith("7, … 100,000 items]")
 
 
 def test_a_broken_repr_does_no_harm():
@@ -69,4 +69,4 @@ def test_a_broken_repr_does_no_harm():
             while self:
                 pass
 
-    assert describe([Fails(), Hangs()]) == "[Fails(…), Hangs(…)]"
+    assert format_value([Fails(), Hangs()]) == "[Fails(…), Hangs(…)]"

@@ -1,19 +1,18 @@
-"""What a recording is made of: a tree of calls, the events in their order, and one heap."""
+"""The record of a run: its events in order, its tree of calls, and its heap."""
 
 from collections import Counter
 from collections.abc import Iterator
 from enum import Enum
 from functools import cached_property
-from operator import attrgetter
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
+from coursework.pictures.formatting import format_value
 from coursework.player.frames import call_text
 from coursework.support import transitive_closure
+from coursework.tracing.copies import Copies
 from coursework.tracing.heap import Heap
-from coursework.tracing.labels import Labeller, NodeClass, node_classes
-from coursework.tracing.replica import Replica
-from coursework.tracing.reprs import describe
+from coursework.tracing.labels import Labels, NodeNames, names_for_nodes
 from coursework.tracing.source import Routine
 
 Variables = dict[str, Any]
@@ -30,7 +29,7 @@ class Kind(Enum):
     YIELD = "yield"
     RETURN = "return"
     RAISE = "raise"  # an exception leaves the call
-    LOCALS = "locals"  # variables of a call that is waiting have been rebound
+    LOCALS = "locals"  # variables have been rebound in the middle of a statement
     GLOBALS = "globals"  # the event holds all the global variables that are known
 
     __hash__ = object.__hash__  # an Enum's own is written in Python, and slow
@@ -43,14 +42,13 @@ LEAVING = frozenset({RETURN, YIELD, RAISE, HIT})
 
 # The kind, the call, the line, the variables that were rebound (to UNBOUND, if deleted), and the
 # value returned, yielded, raised or printed. Values are the real objects, which have changed since:
-# only a `Replica` shows them as they were. A plain tuple, since a run makes so many.
+# the heap knows what they held. An event is a plain tuple, since a run makes so many.
 Event = tuple[Kind, "Call", int, Variables | None, Any]
 UNBOUND = object()
-NEVER: list[int] = []  # shared by the calls that cannot yield
 
 
 def is_data(value: object) -> bool:
-    """Whether a variable with this value is worth showing: no function, class or module is."""
+    """Tell whether a variable that holds `value` is worth showing: no function or module is."""
     return value is not UNBOUND and not callable(value) and type(value) is not ModuleType
 
 
@@ -64,60 +62,65 @@ class Recording:
         self.globals: list[Variables] = []  # as each GLOBALS event holds them
         self.heap = Heap(self.events, max_work)
 
+    def labels_at(self, time: int) -> Labels:
+        """Return the printer for values as they were at `time`."""
+        return Labels(self.heap, self._node_names, time)
+
     @cached_property
-    def node_classes(self) -> dict[type, NodeClass]:
-        return node_classes(self.heap)
+    def _node_names(self) -> dict[type, NodeNames]:
+        return names_for_nodes(self.heap)
 
     @cached_property
     def counts(self) -> Counter[Routine]:
-        return Counter(map(attrgetter("routine"), self.calls))
+        """Count the calls of each function."""
+        return Counter(call.routine for call in self.calls)
 
     @cached_property
     def recursive(self) -> set[Routine]:
-        """The functions that led back to themselves in this run."""
+        """Return the functions that led back to themselves. A cache hit counts as a call."""
         return {routine for routine, reached in self._reached.items() if routine in reached}
 
     @cached_property
     def foldable(self) -> set[Routine]:
-        """Functions with no recursion in or below them, and any that only serve a recursion."""
+        """Return the functions that the call tree may fold: those that only serve a recursion."""
         reached, recursive = self._reached, self.recursive
         helpers = {one for one in reached if recursive and recursive.isdisjoint(reached[one])}
         served = {one for top in recursive for one in reached[top] if top not in reached[one]}
         return helpers | served
 
-    def tells_apart(self, method: Routine) -> bool:
-        """Whether `self` helps to tell the calls of this method apart."""
-        return method.name != "__init__" and method in self._methods_of_many
-
     @cached_property
-    def _methods_of_many(self) -> set[Routine]:
-        first: dict[Routine, Any] = {}
-        receivers = ((c.routine, c.given["self"]) for c in self.calls if "self" in c.given)
-        return {routine for routine, one in receivers if first.setdefault(routine, one) is not one}
+    def helper_calls(self) -> set[tuple[Routine, Routine]]:
+        """Return each caller and callee where the callee helps, and does not take over the work.
 
-    def is_side_job(self, caller: Routine, callee: Routine) -> bool:
-        """Whether the callee only serves its caller, and so does not carry on with its work."""
-        return (caller, callee) in self._side_jobs
-
-    @cached_property
-    def _side_jobs(self) -> set[tuple[Routine, Routine]]:
-        onward = self._reachable
+        A helper is called by a recursion and does not lead back to it; or else it has no recursion
+        in it and is called more than once. Calls in the source count, even if they never ran.
+        """
+        callees = self._callees
+        edges = {one: callees[one] | set(filter(one.mentions, callees)) for one in callees}
+        onward = transitive_closure(edges)
         recursions = {routine for routine in onward if routine in onward[routine]}
-        errands = {r for r in onward if recursions.isdisjoint(onward[r]) and self.counts[r] > 1}
+        plain = {r for r in onward if recursions.isdisjoint(onward[r]) and self.counts[r] > 1}
         return {
             (caller, callee)
             for caller in onward
             for callee in onward
-            if (caller not in onward[callee] if caller in recursions else callee in errands)
+            if (caller not in onward[callee] if caller in recursions else callee in plain)
         }
+
+    @cached_property
+    def methods_of_many(self) -> set[Routine]:
+        """Return the methods that were called on more than one object, other than `__init__`."""
+        first: dict[Routine, Any] = {}
+        receivers = ((c.routine, c.given["self"]) for c in self.calls if "self" in c.given)
+        methods = {method for method, one in receivers if first.setdefault(method, one) is not one}
+        return {method for method in methods if method.name != "__init__"}
 
     @cached_property
     def _callees(self) -> dict[Routine, set[Routine]]:
         calls = self.calls + self.cache_hits
-        callees: dict[Routine, set[Routine]] = {}
-        for call in calls:  # each comes after its parent
-            if call.routine not in callees:
-                callees[call.routine] = set()
+        callees: dict[Routine, set[Routine]] = {routine: set() for routine in self.counts}
+        callees |= {hit.routine: set() for hit in self.cache_hits}
+        for call in calls:
             if call.parent:
                 callees[call.parent.routine].add(call.routine)
         return callees
@@ -125,13 +128,6 @@ class Recording:
     @cached_property
     def _reached(self) -> dict[Routine, set[Routine]]:
         return transitive_closure(self._callees)
-
-    @cached_property
-    def _reachable(self) -> dict[Routine, set[Routine]]:
-        """Also by calls that are in the source, but that this input did not need."""
-        callees = self._callees
-        edges = {one: callees[one] | set(filter(one.mentions, callees)) for one in callees}
-        return transitive_closure(edges)
 
 
 class Call:
@@ -144,13 +140,13 @@ class Call:
         given: Variables,
         outer: Variables,
         parent: "Call | None",
-        line: int,
+        called_from: int,
     ) -> None:
         self.recording = recording
         self.index = len(recording.calls)  # its place in `run.calls`
         self.routine = routine
         self.parent = parent
-        self.called_from = line  # where the parent's statement starts, in its file or cell
+        self.called_from = called_from  # where the parent's statement starts, in its file or cell
         self.depth: int = parent.depth + 1 if parent else 0
         self.children: list[Call] = []
         self.is_cache_hit = self.returned = False
@@ -159,103 +155,99 @@ class Call:
         self.steps = 0  # its own statements, not those of its children
         self.loops = 0  # how often its `for` and `while` loops went round
         self.unseen = 0  # rounds of comprehensions and calls of libraries; varies with the version
-        # The rest is as in an event: real objects, and the times at which to look at them.
+        # The rest is as in an event: real objects, and the times at which to read them.
         self.start = self.end = len(recording.events)
-        self.given = self.given_at_end = given
+        self.given = given
         self.outer = self.outer_at_end = outer
         self.gave: Any = None
-        self.yield_times: list[int] = [] if routine.is_generator else NEVER
+        self.yield_times: list[int] = []
 
     @property
     def name(self) -> str:
-        """The function's name."""
         return self.routine.name
+
+    @property
+    def code(self) -> CodeType:
+        return self.routine.code
 
     @cached_property
     def values(self) -> Variables:
-        """Copies of the arguments, as they were at the call."""
-        return self._replica(self.start).twins(self.given)
+        """Return copies of the arguments, as they were at the call."""
+        return self._copies_at(self.start).of_all(self.given)
 
     @cached_property
     def exit_values(self) -> Variables:
-        """Copies of the very same objects, as they were when it ended."""
-        return self._replica(self.end).twins(self.given_at_end)
+        """Return copies of the objects that were passed in, as they were when the call ended."""
+        return self._copies_at(self.end).of_all(self.given)
 
     @property
     def outer_values(self) -> Variables:
-        """Copies of its closure's variables and of the globals met so far, at the call."""
-        return self._replica(self.start).twins(self.outer)
+        """Return copies of the closure's variables and of the globals met so far, at the call."""
+        return self._copies_at(self.start).of_all(self.outer)
 
     @property
     def exit_outer_values(self) -> Variables:
-        """The same variables, when it ended."""
-        return self._replica(self.end).twins(self.outer_at_end)
-
-    @property
-    def result(self) -> Any:
-        """A copy of what it returned, as that was then."""
-        return self._result if id(self.gave) in self.recording.heap.histories else self.gave
+        """Return copies of the closure's variables and of the globals, when the call ended."""
+        return self._copies_at(self.end).of_all(self.outer_at_end)
 
     @cached_property
-    def _result(self) -> Any:
-        return self._replica(self.end).twin(self.gave)
+    def result(self) -> Any:
+        """Return a copy of the value that the call returned, as it was then."""
+        return self._copies_at(self.end).of(self.gave)
 
     @cached_property
     def yielded(self) -> list[Any]:
-        """Copies of what it yielded, each as it was then."""
+        """Return copies of the values that the call yielded, each as it was then."""
         events = self.recording.events
-        return [self._replica(time).twin(events[time][4]) for time in self.yield_times]
+        return [self._copies_at(time).of(events[time][4]) for time in self.yield_times]
 
     @property
     def arguments(self) -> dict[str, str]:
-        """Each argument as text, as it was at the call."""
-        return {name: describe(value) for name, value in self.values.items()}
+        """Return each argument as text, as it was at the call."""
+        return {name: format_value(value) for name, value in self.values.items()}
 
     @property
     def changed_arguments(self) -> tuple[str, ...]:
-        """The names of the arguments that the call did not leave as it found them."""
-        return self._changed(self.given, self.given_at_end)
+        """Return the names of the arguments that the call did not leave as it found them."""
+        return self._changed(self.given, self.given)
 
     @property
     def changed_variables(self) -> tuple[str, ...]:
-        """Those arguments, and the closure and global variables of which the same is true."""
+        """Return the names of the arguments, closure variables and globals left changed."""
         outer = self._changed(self.outer, self.outer_at_end)
         return tuple(dict.fromkeys(self.changed_arguments + outer))
 
     def _changed(self, before: Variables, after: Variables) -> tuple[str, ...]:
-        same = self.recording.heap.same
+        are_equal = self.recording.heap.are_equal
         return tuple(
             name
             for name, value in before.items()
-            if same([value], self.start, [after.get(name, UNBOUND)], self.end) is False
+            if are_equal([value], self.start, [after.get(name, UNBOUND)], self.end) is False
         )
 
     @property
     def label(self) -> str:
-        """The call as it would be written, such as `fib(3)` or `Node(30).height()`."""
-        texts = self.brief_arguments(self.labeller_at(self.start))
+        """Return the call as it would be written, such as `fib(3)` or `Node(30).height()`."""
+        texts = self.label_arguments(self.recording.labels_at(self.start))
         receiver = f"{texts.pop('self')}." if "self" in texts else ""
         return receiver + call_text(self.name, texts.values())
 
-    def brief_arguments(self, labeller: Labeller) -> dict[str, str]:
-        """The arguments, short enough for a label. The labeller must be at the call's start."""
+    def label_arguments(self, labels: Labels) -> dict[str, str]:
+        """Return the arguments as short texts. `labels` must be at the time of the call's start."""
         given = self.given
-        if "self" in given and not self.recording.tells_apart(self.routine):
+        if "self" in given and self.routine not in self.recording.methods_of_many:
             given = {name: value for name, value in given.items() if name != "self"}
-        return labeller.arguments(self.routine, given, self.parent.given if self.parent else {})
-
-    def labeller_at(self, time: int) -> Labeller:
-        return Labeller(self.recording.node_classes, self._replica(time))
+        return labels.arguments(self.routine, given, self.parent.given if self.parent else {})
 
     def ancestors(self) -> Iterator["Call"]:
-        """Its parent, then that call's parent, and so on."""
+        """Yield the call's parent, then that call's parent, and so on."""
         call = self.parent
         while call is not None:
             yield call
             call = call.parent
 
-    def _replica(self, time: int) -> Replica:
-        return Replica(self.recording.heap, time)
+    def _copies_at(self, time: int) -> Copies:
+        return Copies(self.recording.heap, time)
 
     def __repr__(self) -> str:
         return f"<Call {self.label}>"

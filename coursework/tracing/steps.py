@@ -1,0 +1,291 @@
+"""From a recording's events to the player's steps.
+
+A step shows a statement together with its effect, which only the next event reveals.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from coursework.pictures import View, turtle_view, view_of
+from coursework.pictures.formatting import format_error
+from coursework.pictures.snapshots import ATOMS
+from coursework.player import NOTHING, Action, FramesWriter, Sentence, Source
+from coursework.support import clipped, with_progress
+from coursework.tracing import narration
+from coursework.tracing.budget import SizeBudget
+from coursework.tracing.labels import Labels
+from coursework.tracing.recording import (
+    ENTERING,
+    ERROR,
+    GLOBALS,
+    HIT,
+    LEAVING,
+    LINE,
+    PRINT,
+    RAISE,
+    RESUME,
+    RETURN,
+    YIELD,
+    Call,
+    Event,
+    Kind,
+    Recording,
+)
+from coursework.tracing.source import Routine, Statement
+from coursework.tracing.stack import Indices, ShownFrame, StackWriter
+from coursework.tracing.states import State
+from coursework.tracing.views import Painter
+
+# As plain numbers, which are quicker to look up and to compare.
+LINE_STEP, CALL_STEP, RESUME_STEP, RETURN_STEP, YIELD_STEP, RAISE_STEP, END_STEP = map(int, Action)
+ACTIONS = {RETURN: RETURN_STEP, HIT: RETURN_STEP, YIELD: YIELD_STEP, RAISE: RAISE_STEP}
+BATCH = 100  # events
+MAX_PRINTED = 4_000  # characters in one step
+MAX_COMPARED = 200  # items, to tell that a call is a repeat
+EMPTY_STACK = 1  # the value of a last step that the player has skipped to
+
+
+class StepWriter:
+    """Writes the steps of `recording`. The player opens at `focus_line` of the budget's focus."""
+
+    def __init__(
+        self,
+        recording: Recording,
+        writer: FramesWriter,
+        budget: SizeBudget,
+        view: View | None,
+        focus_line: int | None = None,
+    ) -> None:
+        self._recording, self._writer, self._budget = recording, writer, budget
+        self._state = State(recording)
+        self.painter = Painter(recording, self._state)
+        self._view = view or (turtle_view if self.painter.turtles else None)
+        statements = budget.focus.routine.statements if budget.focus and focus_line else {}
+        self._focus_line = statements[focus_line].line if focus_line in statements else None
+        self._stack = StackWriter(recording, self._state, writer)
+        self._frames = self._stack.frames
+        self._unended: dict[Call, ShownFrame] = {}  # on the stack, or generators that have paused
+        self._numbers: dict[Call | None, int] = {None: NOTHING}
+        self._sources: dict[Routine, int] = {}
+        self._first_calls: dict[tuple[Routine, object], Call] = {}  # by function and arguments
+        self._printed = ""  # since the last step
+        self._sentence = cache(self._add_sentence)  # a run says the same few things many times
+
+    def write(self, last_sentence: Sentence) -> None:
+        """Write every step that there is room for, and then a last one with `last_sentence`."""
+        is_over, is_whole = False, True
+        for kind, call, line, changes, value in self._events():
+            if changes or kind is GLOBALS:
+                self._stack.note_rebound(None if kind is GLOBALS else self._unended.get(call))
+            if kind is not GLOBALS and (is_whole := not is_over and self._is_shown(kind, call)):
+                self._add_event(kind, call, line, value)
+                is_over = self._budget.is_over(call)
+        self._add_end(last_sentence, is_whole)
+
+    def _events(self) -> Iterator[Event]:
+        events, starts = self._state.replay(), range(0, len(self._recording.events), BATCH)
+        for _ in with_progress(starts, len(starts), "Drawing the steps"):
+            yield from islice(events, BATCH)
+            self._writer.count_steps()
+
+    def _is_shown(self, kind: Kind, call: Call) -> bool:
+        """Tell whether the event lies outside every call that is left out."""
+        left_out = len(self._state.frames) - len(self._frames)
+        if kind not in ENTERING:
+            return left_out == 0
+        is_placed = call in self._unended if kind is RESUME else call.parent in self._numbers
+        return left_out == 1 and is_placed and self._budget.admits(call, kind is not RESUME)
+
+    def _add_event(self, kind: Kind, call: Call, line: int, value: Any) -> None:
+        if kind is LINE:
+            shown = self._frames[-1]
+            is_admitted = self._budget.admits_line(call)
+            if shown.line or is_admitted:
+                self._stack.catch_up()
+                self._finish_statement(shown, line)
+            shown.line = line if is_admitted else 0
+        elif kind is PRINT:
+            self._printed = clipped(self._printed + value, MAX_PRINTED)
+        elif kind is ERROR:
+            self._frames[-1].error = format_error(value) if self._frames[-1].line else ""
+        elif kind in ENTERING or kind in LEAVING:
+            self._stack.catch_up()
+            if kind in ENTERING:
+                self._enter(kind, call, line)
+            if kind in LEAVING:
+                self._leave(kind, self._frames[-1], line, value)
+
+    def _finish_statement(self, shown: ShownFrame, next_line: int | None) -> None:
+        """Add the step for the statement that has just ended in `shown`, if it is to be shown."""
+        changed = self._stack.tell_changes(shown)
+        if line := shown.line:
+            routine = shown.frame.call.routine
+            facts = routine, line, next_line, shown.has_waited, changed, self._printed, shown.error
+            sentence = self._sentence(narration.statement_done, *facts)
+            shown.has_waited, shown.error = False, ""
+            self._add_step(LINE_STEP, shown, line, sentence, done=routine.statements[line])
+
+    def _enter(self, kind: Kind, call: Call, line: int) -> None:
+        """Add the steps by which `call` starts, or resumes at `line`."""
+        routine, caller = call.routine, self._frames[-1] if self._frames else None
+        if caller and caller.line and (line or caller.line == call.called_from):
+            self._add_wait(caller)
+        if kind is RESUME:
+            shown = self._unended[call]
+            shown.line, shown.has_waited, shown.error = 0, False, ""
+            action, value = RESUME_STEP, shown.number
+        else:
+            shown = self._unended[call] = self._add_call(call)
+            action, line = CALL_STEP, routine.heading
+            value = caller.frame.call.routine.shown_lines[call.called_from] if caller else 0
+        if caller:
+            shown.view, shown.cells = caller.view, caller.cells
+        if not caller or caller.frame.call.routine is not routine:
+            shown.view = self._view or view_of(routine.code) or shown.view
+            shown.cells = tuple({*routine.code.co_cellvars, *shown.cells})
+        self._frames.append(shown)
+        self._stack.note_rebound(shown)
+        sentence = self._sentence(narration.entering, kind, caller is not None)
+        self._add_step(action, shown, line, sentence, value)
+
+    def _add_wait(self, caller: ShownFrame) -> None:
+        """Add the step in which the statement of `caller` gets as far as a call."""
+        if self._printed or not caller.has_waited:
+            routine = caller.frame.call.routine
+            sentence = self._sentence(narration.waiting, routine, caller.line, self._printed)
+            self._add_step(LINE_STEP, caller, caller.line, sentence)
+        caller.has_waited = True
+
+    def _add_call(self, call: Call) -> ShownFrame:
+        """Add `call` to the call tree, and return its frame."""
+        writer, routine = self._writer, call.routine
+        texts = call.label_arguments(self._stack.labels)
+        arguments = tuple(map(writer.text, texts.values()))
+        if routine not in self._sources:
+            source = Source(routine.name, list(texts), list(routine.lines))
+            self._sources[routine] = writer.add_source(source)
+        number = self._numbers[call] = writer.add_call(
+            self._sources[routine],
+            self._numbers[call.parent],
+            arguments,
+            call.is_cache_hit,
+            self._numbers[self._repeated_call(call, arguments)],
+            routine in self._recording.foldable,
+        )
+        if call is self._budget.focus:
+            writer.frames.start = len(writer.frames.steps)
+        # The player starts a frame's variables off with the texts of its label.
+        return ShownFrame(self._state.frames[-1], number, dict(zip(texts, arguments, strict=True)))
+
+    def _repeated_call(self, call: Call, labels: Indices) -> Call | None:
+        """Return an earlier call that solved the same subproblem as `call`, if there is one.
+
+        `labels` are the texts of its arguments. A dict may differ, since it is likely to be a memo.
+        """
+        routine = call.routine
+        if not call.returned or routine.is_generator or routine not in self._recording.recursive:
+            return None
+        if dict in map(type, call.given.values()):
+            values = list(call.given.values())[-len(labels) :]  # `self` may have no label
+            labels = tuple(
+                id(v) if type(v) is dict else n for v, n in zip(values, labels, strict=False)
+            )
+        first = self._first_calls.setdefault((routine, labels), call)
+        return first if first.end < call.start and _is_repeat(first, call) else None
+
+    def _leave(self, kind: Kind, shown: ShownFrame, line: int, value: Any) -> None:
+        """Add the steps by which the call of `shown` hands back `value`, from `line`."""
+        call, routine, writer = shown.frame.call, shown.frame.call.routine, self._writer
+        # A `return` or a `yield` is told by the step that hands its value back.
+        hands_back = routine.statements[line].returns or kind is YIELD or not routine.definition
+        is_told = shown.has_waited if kind is RAISE else hands_back and not self._printed
+        if not is_told and shown.line == line > 0:
+            self._finish_statement(shown, None)
+        has_caller = len(self._frames) > 1
+        sentence = self._sentence(narration.leaving, kind, routine, line, value is None, has_caller)
+        if kind is RAISE and value is not None:
+            text, number = writer.text(format_error(value)), NOTHING
+        else:
+            _, text, number = self._stack.format(value)
+        line = routine.heading if kind is HIT else line
+        self._add_step(ACTIONS[kind], shown, line, sentence, text, number)
+        self._stack.pop()
+        if kind is not YIELD:
+            writer.set_outcome(shown.number, writer.text(_outcome(call, self._stack.labels)))
+            del self._unended[call]
+
+    def _add_step(
+        self,
+        action: int,
+        shown: ShownFrame,
+        line: int,
+        sentence: int,
+        value: int = NOTHING,
+        result: int = NOTHING,
+        done: Statement | None = None,
+    ) -> None:
+        """Add a step in the frame `shown`. Most arguments are as in a `StepMove`."""
+        writer, call, picture, printed = self._writer, shown.frame.call, NOTHING, NOTHING
+        changes, others, objects = self._stack.take_changes(shown)
+        if shown.view:
+            picture = writer.picture(self.painter.picture(shown.view, shown.frame, done))
+        if self._printed:
+            printed, self._printed = writer.text(self._printed), ""
+        if line == self._focus_line and call is self._budget.focus:
+            writer.frames.start = len(writer.frames.steps)
+        line = call.routine.shown_lines[line]
+        move = action, line, sentence, value, picture, printed, changes, others, objects, result
+        writer.add_step(writer.move(move))
+
+    def _add_sentence(self, narrate: Callable[..., Sentence], *facts: Any) -> int:
+        return self._writer.sentence(narrate(*facts))
+
+    def _add_end(self, sentence: Sentence, is_whole: bool) -> None:
+        """Add a last step with the state in which the run ended, even if it is not `is_whole`."""
+        writer, stack, frames = self._writer, self._stack, self._state.frames
+        stack.catch_up()
+        if is_whole and self._frames and (shown := self._frames[-1]).line:  # it was stopped there
+            starts = (f"Line {shown.frame.call.routine.shown_line(shown.line)} starts.",)
+            self._add_step(LINE_STEP, shown, shown.line, writer.sentence(starts))
+        for call, shown in self._unended.items():
+            if call.returned or call.error is not None:
+                outcome = _outcome(call, self._recording.labels_at(call.end))
+                writer.set_outcome(shown.number, writer.text(outcome))
+        views = (self._view or view_of(frame.call.code) for frame in reversed(frames))
+        view = next(filter(None, views), None)
+        picture = writer.picture(self.painter.picture(view, frames[-1]) if view else None)
+        result = stack.format(frames[-1].call.gave if frames else None).number
+        _, others, objects = stack.take_changes(None)
+        told, value = writer.sentence(sentence), NOTHING if is_whole else EMPTY_STACK
+        move = END_STEP, 0, told, value, picture, NOTHING, (), others, objects, result
+        writer.add_step(writer.move(move))
+
+
+def _outcome(call: Call, labels: Labels) -> str:
+    """Return the text under `call` in the call tree. `labels` must be at the time of its end."""
+    if call.error is not None:
+        return f"✗ {type(call.error).__name__}"
+    if call.routine.is_generator:
+        return f"yielded {len(call.yield_times):,}" if call.yield_times else "nothing"
+    return "→ " + labels.brief(call.gave)
+
+
+def _is_repeat(first: Call, call: Call) -> bool:
+    """Tell whether `call` had the same problem as the call `first`, and gave the same answer."""
+    ours, theirs = [*_problem(first), first.gave], [*_problem(call), call.gave]
+    if ATOMS.issuperset(map(type, ours + theirs)):
+        return ours == theirs
+    are_equal = call.recording.heap.are_equal
+    return bool(
+        are_equal(ours[:-1], first.start, theirs[:-1], call.start, MAX_COMPARED)
+        and are_equal(ours[-1:], first.end, theirs[-1:], call.end, MAX_COMPARED)
+    )
+
+
+def _problem(call: Call) -> list[Any]:
+    """Return the arguments and outer objects of `call`, but not dicts or outer counters."""
+    histories = call.recording.heap.histories
+    outer = [value for value in call.outer.values() if id(value) in histories]
+    return [value for value in (*call.given.values(), *outer) if type(value) is not dict]
