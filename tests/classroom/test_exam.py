@@ -129,6 +129,49 @@ def test_every_kind_is_marked(exam, inbox, run):
     assert "Yes: the secret reason" not in page
 
 
+DRAWN = """
+from coursework.classroom import Question, practice_question
+from coursework.exercises import OrderLines
+
+COUNT = OrderLines(
+    name="count",
+    task="Count down to 0.",
+    starter="def count(n):\\n    ...",
+    oracle=lambda n: n,
+    inputs=range(5),
+    lines=["if n == 0:", "return 0", "return 1 + count(n - 1)"],
+    distractors=["return count(n)"],
+)
+QUESTIONS = [
+    Question(practice_question("drawn", lesson=1, family=4), points=2, variants=range(12)),
+    Question(COUNT, points=1),
+]
+"""
+
+
+def test_practice_questions_and_parsons_problems_can_be_graded(course, inbox, run):
+    course.questions("exam").write_text(DRAWN, encoding="utf-8")
+    run("class", "release", "exam")
+    released = read_notebook(course.release("exam").read_bytes())
+    assert any("Use 3 of these 4 lines" in cell.source for cell in released.cells)
+    drawn, count = unpack(packed_in(released))[0]
+    assert "distractors" not in repr(count.variants)
+    tasks = {drawn.exercise(at).task for at in range(12)}
+    assert len(tasks) > 3
+    assert any("<img" in task for task in tasks)
+    for student, is_right in [("s1", True), ("s2", False), ("s3", True)]:
+        answered = Paper(course, "exam", student)
+        question = answered.questions["drawn"]
+        choices = question.exercise(question.index_for(student)).quiz.choices
+        letter = next(each.letter for each in choices if each.is_right == is_right)
+        answered.answer("drawn", f"drawn_answer = {letter}")
+        answered.answer("count", "def count(n):\n    return 1 + count(n - 1) if n else 0")
+        answered.save(inbox / f"{student}.ipynb")
+    run("class", "grade", "exam", inbox)
+    right = ["ok", "2", "1"]
+    assert table(course, "exam") == {"s1": right, "s2": ["ok", "0", "1"], "s3": right}
+
+
 OBJECTS = """
 from coursework.classroom import Question
 from coursework.exercises import WriteFunction

@@ -3,11 +3,13 @@
 import hashlib
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
+from random import Random
 from typing import Any
 
 from coursework.classroom.student.tables import as_exercise
 from coursework.exercises import Exercise, Quiz
+from coursework.exercises.practising import families
 from coursework.support import InputError, InputTypeError, quoted, require_int, require_text
 
 
@@ -60,6 +62,22 @@ class Question:
             raise InputError("Each group of a question needs a name of its own.")
         if round(sum(group.points for group in self.groups), 6) > self.points:
             raise InputError(f"The groups are worth more than the {self.points:g} points in all.")
+
+
+def practice_question(name: str, lesson: int, family: int | None = None) -> Callable[[Any], Quiz]:
+    """Return a function from a variant to a fresh practice quiz on `lesson`, called `name`.
+
+    The lesson's kinds of quiz are numbered from 1. `family` gives every student the same kind.
+    """
+    kinds = families(lesson)
+    if family is not None:
+        kinds = [kinds[require_int(family, "family", minimum=1, maximum=len(kinds)) - 1]]
+
+    def quiz_for(variant: Any) -> Quiz:
+        random = Random(f"graded {name} {variant!r}")
+        return replace(random.choice(kinds)(random), name=name)
+
+    return quiz_for
 
 
 def _require_points(points: float) -> None:

@@ -15,6 +15,7 @@ from typing import Any, ClassVar
 from coursework.exercises import (
     Exercise,
     FixBug,
+    OrderLines,
     PredictTrace,
     Quiz,
     WriteFunction,
@@ -78,7 +79,15 @@ class _TabledGrammar(WriteGrammar):
 
 
 def as_exercise(given: object) -> Exercise:
-    """Return `given` if it is an exercise. Make a quiz into one, with a task and a starter."""
+    """Return `given` if it is an exercise. Make a quiz into one, with a task and a starter.
+
+    A Parsons problem becomes a plain function to write, so a release cannot tell its distractors.
+    """
+    if isinstance(given, OrderLines):
+        listing = "\n".join(given.shuffled)
+        task = f"{given.task}\n\nUse {len(given.lines)} of these {len(given.shuffled)} lines."
+        plain = {field.name: getattr(given, field.name) for field in fields(WriteFunction)}
+        return WriteFunction(**plain | {"task": f"{task}\n\n```python\n{listing}\n```"})
     if isinstance(given, Exercise):
         return given
     if not isinstance(given, Quiz):
