@@ -20,10 +20,13 @@ from coursework.classroom.student.results import UNTOUCHED
 Form = tuple[str, ...]  # an answer's tokens, with its names numbered
 
 MIN_TOKENS = 15
-MAX_SHARERS = 20  # an answer that more students give, or over a fifth of them, is just a usual one
+MAX_SHARERS = (
+    20  # an answer that more students give, or over a quarter of them, is just a usual one
+)
 TOKENS_PER_BIT = 8  # a cautious guess at how much of an answer its writer is free to choose
 MAX_EXPECTED = 0.1  # how many pairs as alike as a listed one a class may hold by chance
 FIXED_WORDS = {*keyword.kwlist, *dir(builtins)}
+CONSTANT = re.compile(r"""^[\d'"].*""")
 TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\.?\w+|\n *|\S""")
 
 
@@ -32,9 +35,12 @@ def identical_answers(rows: Sequence[Row]) -> list[tuple[list[str], list[str]]]:
     matches: dict[tuple[int, int], dict[tuple[str, Form], float]] = defaultdict(dict)
     for name, title in {name: row.title(name) for row in rows for name in row.work}.items():
         forms = {at: form for at, row in enumerate(rows) if (form := _form_in(row, name))}
-        for form, chance in _rare_matches(Counter(forms.values())):
-            for pair in combinations([at for at in forms if forms[at] == form], 2):
-                matches[pair][title, form] = chance
+        # Variants of a question differ in their constants, so how usual a form is goes by the rest.
+        shapes = {at: tuple(CONSTANT.sub("0", token) for token in forms[at]) for at in forms}
+        for shape, chance in _rare_matches(Counter(shapes.values())):
+            for one, other in combinations([at for at in shapes if shapes[at] == shape], 2):
+                if forms[one] == forms[other]:
+                    matches[one, other][title, forms[one]] = chance
     groups: dict[tuple[tuple[str, Form], ...], set[int]] = defaultdict(set)
     for pair, chances in matches.items():
         if math.comb(len(rows), 2) * math.prod(chances.values()) < MAX_EXPECTED:
@@ -49,7 +55,7 @@ def _rare_matches(counts: Mapping[Form, int]) -> Iterator[tuple[Form, float]]:
     """Yield each form that only a few in `counts` share, with the chance that two students do."""
     students = sum(counts.values())
     for form, count in counts.items():
-        if 1 < count <= min(max(3, students // 5), MAX_SHARERS):
+        if 1 < count <= min(max(2, students // 4), MAX_SHARERS):
             # The Good-Turing estimate that an answer of about this length is like some other.
             peers = [
                 counts[each] for each in counts if each != form and len(each) > 0.75 * len(form)

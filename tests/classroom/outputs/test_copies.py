@@ -48,10 +48,15 @@ def test_a_long_rare_answer_is_listed_and_the_usual_one_is_not():
     assert "Ada; &lt;Wei&gt;" in class_report("sums", rows, [])
 
 
+def test_two_who_draw_one_variant_and_give_the_usual_answer_are_not_listed():
+    rows = [row(at, UNUSUAL.replace("< 2", f"< {max(at, 1)}")) for at in range(20)]
+    assert identical_answers(rows) == []
+
+
 def test_independent_classes_are_rarely_listed_and_a_copied_notebook_is():
     """Each student draws from a long tail of answers, so many share a rare one by chance."""
     random = Random(1)
-    forms = [f"{USUAL} + {number}" for number in range(200)]
+    forms = [f"{USUAL} + xs.method{number}()" for number in range(200)]
     weights = [1 / rank for rank in range(1, 201)]
     false_alarms = 0
     for _ in range(10):
