@@ -19,7 +19,7 @@ MAX_OPTIONS = 4
 TURNS = ("returns", "undo", "printed", "caller", "returns", "call", "printed", "returns", "call")
 PURE = ("abs", "all", "any", "int", "len", "list", "max", "min", "sorted", "str", "sum", "tuple")
 OWN_VARIABLES = "Each call has its own variables, and keeps them while it waits."
-CARRIES_ON = "When a call returns, its caller carries on from where it was waiting."
+CONTINUES = "When a call returns, its caller continues from where it was waiting."
 
 Choice = tuple[str, str]  # an option, and why it is right or wrong; backticks mark code
 
@@ -192,7 +192,7 @@ class _Run:
             return None
 
     def callers(self) -> Iterator[Question]:
-        """Ask which call carries on when a call at least two levels down ends."""
+        """Ask which call continues when a call at least two levels down ends."""
         # The stack is hidden meanwhile, so the label must be enough to tell which call is meant.
         firsts = {call.label: call for call in reversed(self.calls)}
         for call in reversed(firsts.values()):
@@ -204,7 +204,7 @@ class _Run:
                     (f"`{first.label}`", f"A call goes back one level, and not to the top. {why}"),
                     (f"`{call.label}`", f"That call is over. {why}"),
                 ]
-                key, prompt = f"`{call.parent.label}`", "Which call carries on when it ends?"
+                key, prompt = f"`{call.parent.label}`", "Which call continues when it ends?"
                 options = with_options((key, why), wrong, Random(call.label))
                 context = f"`{call.label}` has just started."
                 yield Question("caller", call.start, call.end, context, prompt, key, options)
@@ -214,8 +214,8 @@ class _Run:
         for call in self.calls:
             if call.parent is not None and (child := call.parent.last_return(call.start)):
                 code = self._code(call.parent, call.called_from)
-                why = f"`{call.parent.label}` carries on, and makes a call in `{code}`."
-                wrong = [("None: no more calls start", f"{CARRIES_ON} {why}")]
+                why = f"`{call.parent.label}` continues, and makes a call in `{code}`."
+                wrong = [("None: no more calls start", f"{CONTINUES} {why}")]
                 over = (child, child.last_descendant)
                 wrong += [(f"`{one.label}`", f"That call is over. {why}") for one in over]
                 later = self.calls[call.index + 1 :][:MAX_OPTIONS]
@@ -229,8 +229,8 @@ class _Run:
             child, earlier = call.last_return(at), self.printed[:place]
             if child is None or "\n" in text or (earlier and earlier[-1].at > (child.end or 0)):
                 continue
-            why = f"`{call.label}` carries on, and runs `{self._code(call, line)}`."
-            wrong = [("Nothing more is printed", f"{CARRIES_ON} {why}")]
+            why = f"`{call.label}` continues, and runs `{self._code(call, line)}`."
+            wrong = [("Nothing more is printed", f"{CONTINUES} {why}")]
             for other in earlier[-1:]:
                 shared = f"That was printed by `{other.call.label}`. {OWN_VARIABLES}"
                 wrong.append((f"`{other.text}`", f"{shared} {why}"))

@@ -25,7 +25,7 @@ def test_a_player_stops_to_ask_and_shows_nothing_of_the_future(page):
     page.set_content(trace(factorial, 4).show(ask=True).html)
     question, player = page.locator(".question"), page.locator(".player")
     player.press("End")
-    expect(question).to_contain_text("factorial(1) has just started. Which call carries on")
+    expect(question).to_contain_text("factorial(1) has just started. Which call continues")
     for secret in (".sentence", ".stack .body", ".tree .body"):
         expect(page.locator(secret)).to_be_hidden()
     question.get_by_role("button", name="factorial(4)").click()

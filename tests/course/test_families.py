@@ -85,7 +85,7 @@ def _(asked, call, child, parent):
     return next(label for event, label, _ in later if event == "call").__eq__
 
 
-@solves(r"Trace `(.*)` by hand. `(.*)` has just started. Which call carries on when it ends\?")
+@solves(r"Trace `(.*)` by hand. `(.*)` has just started. Which call continues when it ends\?")
 def _(asked, call, child):
     (parent,) = {caller for _, label, caller, _ in execute(asked.source, call)[2] if label == child}
     return parent.__eq__

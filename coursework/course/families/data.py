@@ -3,7 +3,7 @@
 from random import Random
 
 from coursework.course.families.programs import Program, fill_the_gap, numbers, word
-from coursework.course.families.recursion import AFTER, CARRIES_ON
+from coursework.course.families.recursion import AFTER, CONTINUES
 from coursework.pictures import Turtle
 from coursework.tracing import TracedRun
 
@@ -98,7 +98,7 @@ CHAINS = (
                 "show(link.next)\n        print(link.value * $a)",
                 "print(link.value * $a)\n        show(link.next)",
             ),
-            CARRIES_ON: ("print(", "link.next or print("),
+            CONTINUES: ("print(", "link.next or print("),
         },
         "The last link prints first, because every other call is still waiting.",
     ),

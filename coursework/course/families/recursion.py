@@ -5,8 +5,8 @@ from random import Random
 from coursework.course.families.programs import Program, numbers, word
 
 AFTER = "Some of the work waits until the call has returned, so it happens on the way back up."
-SHARED = "The calls do not share their variables. Each still has its own when it carries on."
-CARRIES_ON = "A base case ends only its own call. The waiting calls carry on with their last lines."
+SHARED = "The calls do not share their variables. Each still has its own when it continues."
+CONTINUES = "A base case ends only its own call. The waiting calls continue with their last lines."
 
 RESULTS = (
     Program(
@@ -50,7 +50,7 @@ PRINTING = (
         """,
         lambda random: f"show({random.randint(6, 11)})",
         {
-            CARRIES_ON: ("print(n + $b)", "pass"),
+            CONTINUES: ("print(n + $b)", "pass"),
             AFTER: ("show(n - $a)\n        print(n + $b)", "print(n + $b)\n        show(n - $a)"),
             SHARED: ("print(n + $b)", "print((n - 1) % $a + 1 - $a + $b)"),
         },
@@ -65,7 +65,7 @@ PRINTING = (
         """,
         lambda random: f"spell({word(random, 3, 5)})",
         {
-            CARRIES_ON: ("    print(text[0])", "    else: print(text[0])"),
+            CONTINUES: ("    print(text[0])", "    else: print(text[0])"),
             AFTER: (
                 "if len(text) > 1:\n        spell(text[1:])\n    print(text[0])",
                 "print(*text)",
@@ -160,7 +160,7 @@ CHOOSING = (
                 "chosen.pop()",
                 "chosen.clear()",
             ),
-            CARRIES_ON: ("chosen.pop()\n    choose(items[1:], chosen)", "pass"),
+            CONTINUES: ("chosen.pop()\n    choose(items[1:], chosen)", "pass"),
         },
         "Each letter is first taken and then left out. The last letter changes fastest.",
     ),

@@ -57,7 +57,7 @@ Player = class extends Player {
     this.score += isRight;
     this.open.shift();
     const total = `You predicted ${this.score} of ${this.data.questions.length}.`;
-    const onward = make("button", "option", this.open.length ? "Next question" : "Carry on");
+    const onward = make("button", "option", this.open.length ? "Next question" : "Continue");
     onward.onclick = () => this.jump(this.open[0]?.at ?? this.at + 1);
     this.box.className = `question ${isRight ? "right" : "wrong"}`;
     this.box.replaceChildren(
