@@ -1,7 +1,7 @@
 """Plain data in, SVG out: boards, trees, strings, stacks, pegs, objects and turtles."""
 
 from coursework.pictures.boards import board, grid
-from coursework.pictures.object_diagram import objects
+from coursework.pictures.diagram.drawing import objects
 from coursework.pictures.plots import growth_plot
 from coursework.pictures.sequences import cells, pegs, stack
 from coursework.pictures.svg import Picture, Pictured, above, beside, captioned, tiled

@@ -167,13 +167,14 @@ def is_linked(value: Any, read: Reader = take_snapshot) -> bool:
     level = [top]
     for _ in range(MAX_LINK_DEPTH):
         level = [held for holder in level for held in map(read, holder.parts) if held]
-        if any(_is_same_sort(top, held) for held in level):
+        if any(is_same_sort(top, held) for held in level):
             return True
         level = [held for held in level[:MAX_ITEMS] if held.container]
     return _is_graph(top, read)
 
 
-def _is_same_sort(node: Snapshot, other: Snapshot) -> bool:
+def is_same_sort(node: Snapshot, other: Snapshot) -> bool:
+    """Tell whether `node` and `other` are of related classes, or are dicts with the same keys."""
     if node.container or other.container:
         return other.is_dict and _atom_keys(node) == _atom_keys(other) != set()
     shared = set(node.kind.__mro__).intersection(other.kind.__mro__)

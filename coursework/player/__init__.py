@@ -3,7 +3,6 @@
 from coursework.player.frames import NOTHING, PANELS, Action, Frames, Source, reference
 from coursework.player.html import Player
 from coursework.player.validate import read_frames
-from coursework.player.variables import is_linked
 from coursework.player.writer import FramesWriter, Sentence
 
 __all__ = [
@@ -15,7 +14,6 @@ __all__ = [
     "Player",
     "Sentence",
     "Source",
-    "is_linked",
     "read_frames",
     "reference",
 ]

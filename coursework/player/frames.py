@@ -7,8 +7,9 @@ from enum import IntEnum
 from json.encoder import encode_basestring_ascii
 from typing import NamedTuple
 
-FORMAT = 2
+FORMAT = 3
 NOTHING = -1  # in place of an index
+FOLDED = -2  # in place of the index of a scene
 PANELS = ("code", "picture", "objects", "stack", "tree", "output")
 MIN_COPY = 3
 ALT_SEPARATOR = ", "
@@ -99,20 +100,22 @@ class Sprite(NamedTuple):
     steps: int  # for so many
     value: int  # for a box, the value of the variables that point at it
     alt: int
-    is_new: int  # its first step made it
+    emphasis: int  # 1 if its first step made it; 2 for a tag of the running call
 
 
 class TagPlace(NamedTuple):
-    """Where the variables with this value have their tags (see `Anchor`)."""
+    """Where the variables with this value have their tags. Only format 2 wrote these."""
 
     value: int
     x: int
     y: int
-    side: int
-    rise: int
+    side: int  # they lie left of the point (-1), centred on it (0) or right of it (1)
+    rise: int  # from one to the next
 
 
 class Tag(NamedTuple):
+    """A variable's name, for the script to put at a `TagPlace` or beside a `FoldedBox`."""
+
     name: int  # NOTHING for the object that goes back
     markup: int
     width: int
@@ -137,7 +140,27 @@ class Showing(NamedTuple):
     """The scene that is on show from this step until the next showing."""
 
     first: int
-    scene: int  # NOTHING where the panel had no more room
+    scene: int  # FOLDED, or NOTHING where the panel had no more room
+
+
+class Fan(NamedTuple):
+    """The arrows from a box to a row of children, in a folded diagram."""
+
+    markup: int
+    width: int  # of the box
+    height: int
+    is_node: int
+    places: tuple[int, ...]  # the middle of each child's top edge: x, y, x, y, …
+
+
+class FoldedBox(NamedTuple):
+    """An object's box in a folded diagram, from the step `first` until the object's next box."""
+
+    first: int
+    value: int  # of the variables that point at it
+    fan: int
+    parts: tuple[int, ...]  # markup
+    children: tuple[int, ...]  # their values
 
 
 @dataclass
@@ -164,7 +187,11 @@ class Frames:
     scenes: list[Scene] = field(default_factory=list)
     showings: list[Showing] = field(default_factory=list)
     tags: list[Tag] = field(default_factory=list)
+    fans: list[Fan] = field(default_factory=list)
+    folded: list[FoldedBox] = field(default_factory=list)
+    legend: str = ""  # says what the parts of a node stand for
     is_linked: int = 0  # the objects form a chain, a tree or a graph
+    is_in_place: int = 0  # the code changes the items of a list through index variables
     format: int = FORMAT
 
     def to_json(self) -> str:
@@ -174,7 +201,7 @@ class Frames:
     def sprites_at(self, step: int) -> list[Sprite]:
         """The boxes and arrows that the Objects panel shows at this step."""
         scenes = [NOTHING, *(scene for first, scene in self.showings if first <= step)]
-        sprites = [] if scenes[-1] == NOTHING else self.scenes[scenes[-1]].sprites
+        sprites = [] if scenes[-1] < 0 else self.scenes[scenes[-1]].sprites
         return [one for one in sprites if one.first <= step < one.first + one.steps]
 
     def arguments_of(self, call: CallRecord) -> list[str]:

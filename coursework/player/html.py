@@ -107,7 +107,8 @@ class Player:
     def _extras(self, trees: list[Drawing | Outline]) -> tuple[str, ...]:
         """Every output carries its own script, so it leaves out the parts that it cannot use."""
         has_outline = any(isinstance(tree, Outline) for tree in trees)
-        used = {"objects": self.frames.scenes, "outline": has_outline, "ask": self.questions}
+        used = {"objects": self.frames.scenes, "folded": self.frames.fans}
+        used |= {"outline": has_outline, "ask": self.questions}
         return tuple(name for name in used if used[name])
 
     def _data(self, trees: list[Drawing | Outline]) -> dict[str, object]:
@@ -117,6 +118,7 @@ class Player:
             "calls": _by_columns(frames.calls),
             "moves": _by_columns(frames.moves),
             "scenes": [(*one[:2], _packed(one.fields), one.places) for one in frames.scenes],
+            "folded": _by_columns(frames.folded),
             "sources": [source[:2] for source in frames.sources],
             "listings": [coloured(source.lines) for source in frames.sources],
             "offered": self._offered_panels(),
@@ -151,7 +153,8 @@ class Player:
             spare = "stack" if len(frames.calls) > len(frames.sources) else "tree"
         else:
             spare = "tree" if frames.pictures or len(frames.calls) == 1 else ""
-        closed = ["tree"] if frames.is_linked and not frames.pictures else [spare, "objects"]
+        has_lead = (frames.is_linked or frames.is_in_place) and not frames.pictures
+        closed = ["tree"] if has_lead else [spare, "objects"]
         return [panel for panel in self._offered_panels() if panel not in closed]
 
     def _is_turtle_drawing(self) -> bool:
@@ -168,7 +171,7 @@ class Player:
             parts.append(f"<p>{escape(frames.notice)}</p>")
         if picture := self._fullest_picture():
             parts.append(f"<p>{picture.img}</p>")
-        elif frames.is_linked and frames.showings and frames.showings[-1].scene != NOTHING:
+        elif frames.is_linked and frames.showings and frames.showings[-1].scene >= 0:
             parts.append(f"<p>{self._last_objects().img}</p>")
         if isinstance(tree, Drawing):
             parts.append(f"<p>{tree.picture.img}<br>{escape(tree.caption)}</p>")

@@ -7,6 +7,7 @@ from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from coursework.player.frames import (
+    FOLDED,
     FORMAT,
     NOTHING,
     PANELS,
@@ -22,9 +23,13 @@ from coursework.support import InputError, require_text
 MAX_JSON_LENGTH = 2_000_000
 MAX_NUMBER = 10_000_000
 MAX_CALL_LENGTH = 5_000  # characters
-ADDED_IN_FORMAT_2 = ("scenes", "showings", "tags", "is_linked", "format")
+ADDED_FIELDS = {  # by the format that added them
+    2: ("scenes", "showings", "tags", "is_linked"),
+    3: ("fans", "folded", "legend", "is_in_place"),
+}
 MAX_SCENE_LENGTH = 50_000_000  # of all its sprites, wherever they are stored once
 MAX_PARTS = 10_000  # in one picture
+MAX_BOX_PARTS = 500
 MAX_TOTAL_PARTS = 20_000_000
 
 # The player writes everything else as text. Pictures alone are markup, so they may hold only
@@ -51,8 +56,9 @@ def read_frames(text: str) -> Frames:
         data = json.loads(text)
     except (ValueError, RecursionError):
         raise _refusal("it is not JSON") from None
-    if isinstance(data, dict) and "format" not in data:
-        data = {name: getattr(Frames(), name) for name in ADDED_IN_FORMAT_2} | data
+    for added_in, names in ADDED_FIELDS.items():
+        if isinstance(data, dict) and data.get("format", 1) == added_in - 1:
+            data = {name: getattr(Frames(), name) for name in names} | data | {"format": added_in}
     fields = get_type_hints(Frames)
     _insist(isinstance(data, dict) and data.keys() == fields.keys(), "its fields are wrong")
     frames = Frames(**{name: _as(kind, data[name]) for name, kind in fields.items()})
@@ -63,6 +69,7 @@ def read_frames(text: str) -> Frames:
     _check_pictures(frames)
     _check_steps(frames)
     _check_scenes(frames)
+    _check_folded(frames)
     return frames
 
 
@@ -144,7 +151,8 @@ def _check_scenes(frames: Frames) -> None:
     _check_indices((tag.markup for tag in frames.tags), frames.markup)
     _check_indices((tag.name for tag in frames.tags), frames.texts, optional=True)
     _check_indices((showing.first for showing in frames.showings), frames.steps)
-    _check_indices((showing.scene for showing in frames.showings), frames.scenes, optional=True)
+    shown = (showing.scene for showing in frames.showings if showing.scene != FOLDED)
+    _check_indices(shown, frames.scenes, optional=True)
     for scene in frames.scenes:
         _insist(len(scene.fields) % len(Sprite._fields) == 0, "a sprite is incomplete")
         sprites = scene.sprites
@@ -152,6 +160,16 @@ def _check_scenes(frames: Frames) -> None:
         markup = (frames.markup[sprite.markup] for sprite in sprites)
         _insist(sum(map(len, markup)) <= MAX_SCENE_LENGTH, "a scene is too big")
         _check_indices((sprite.alt for sprite in sprites), frames.texts, optional=True)
+
+
+def _check_folded(frames: Frames) -> None:
+    _check_indices((fan.markup for fan in frames.fans), frames.markup)
+    for box in frames.folded:
+        _check_indices(box.parts, frames.markup)
+        _check_indices([box.fan], frames.fans)
+        places = frames.fans[box.fan].places
+        _insist(len(places) == 2 * len(box.children), "a box has the wrong children")
+        _insist(len(box.parts) + len(places) <= MAX_BOX_PARTS, "a box is too big")
 
 
 def _check_indices(indices: Iterable[int], table: Sized, *, optional: bool = False) -> None:

@@ -5,8 +5,6 @@ from functools import partial
 from typing import Any
 
 from coursework.pictures import Picture
-from coursework.pictures.object_graph import ObjectGraph
-from coursework.pictures.object_styles import Styles
 from coursework.pictures.snapshots import Reader
 from coursework.pictures.svg import words
 from coursework.player.frames import (
@@ -21,13 +19,12 @@ from coursework.player.frames import (
     difference,
     json_length,
 )
-from coursework.player.scenes import Director
-from coursework.player.variables import GraphUses
+from coursework.player.object_log import ObjectLog
+from coursework.player.objects import ObjectsWriter
 
 Sentence = tuple[str, ...]
 MAX_PICTURE_LENGTH = 80_000  # characters of SVG
 COLOURING = 4  # how much bigger source code becomes once its words are coloured
-MAX_STEPS_WITHOUT_LINKS = 1_500  # a longer run has an Objects panel only for a linked structure
 MAX_SIZE_WITH_SCENES = 1_750_000
 MAX_SCENES_SIZE = 700_000
 # About how long these are in JSON, without their lists.
@@ -57,8 +54,7 @@ class FramesWriter:
         self._pictures: dict[Picture, int] = {}
         self._unpacked: list[tuple[list[int], list[int]]] = []
         self._picture = NOTHING  # the one on show
-        self._objects = ObjectGraph()
-        self._draws_objects, self._is_decided = True, False
+        self._objects = ObjectLog()
 
     def text(self, text: str) -> int:
         """Its index. Like a sentence or a move, it is stored the first time."""
@@ -114,15 +110,12 @@ class FramesWriter:
         """The number by which steps refer to an object."""
         return self._objects.number(value)
 
-    def read_objects(self, read: Reader, mutated: Iterable[object]) -> None:
-        """Due before the last step, and any at which objects have changed or have been numbered."""
-        step, self._objects.reader = len(self.frames.steps), read
-        if step > MAX_STEPS_WITHOUT_LINKS and not self._is_decided:
-            has_nodes = Styles(self._objects, ()).has_nodes
-            self._draws_objects = has_nodes or bool(GraphUses(self.frames.sources).walked)
-            self._is_decided = True
-        if self._draws_objects:
-            self._objects.read(step, mutated)
+    def read_objects(self, read: Reader, changed: Iterable[object]) -> None:
+        """Take `read` as the objects' reader from the next step on, in which some have `changed`.
+
+        Call it before the last step, and whenever objects have changed or been numbered.
+        """
+        self._objects.add(len(self.frames.steps), read, changed)
 
     def picture(self, picture: Picture | None) -> int:
         """The index by which a step shows it; NOTHING for none, or for the one on show."""
@@ -141,16 +134,15 @@ class FramesWriter:
         self.size += INDEX_SIZE * (len(steps) - self._steps_counted) - 3 * len(short)
         self._steps_counted = len(steps)
 
-    def finish(self) -> Frames:
-        """The frames, once the Objects panel has been drawn for the steps so far."""
+    def finish(self, wants_objects: bool = False) -> Frames:
+        """Return the frames, with an Objects panel. `wants_objects` asks for one in any run."""
         frames = self.frames
         frames.calls, frames.moves = list(map(_call, self.calls)), list(map(_move, self._moves))
-        if self._draws_objects and self._objects.history:
-            director = Director(frames, self._objects, self.text, self._markup_index)
-            limit = min(self.size + MAX_SCENES_SIZE, MAX_SIZE_WITH_SCENES)
-            frames.tags = director.tags()
-            frames.scenes, frames.showings = director.scenes(lambda size: self.size + size > limit)
-            frames.is_linked = int(director.styles.has_nodes)
+        limit = min(self.size + MAX_SCENES_SIZE, MAX_SIZE_WITH_SCENES)
+        if self._objects.objects:
+            stores = self.text, self._markup_index
+            panel = ObjectsWriter(frames, self._objects, *stores, lambda n: self.size + n > limit)
+            panel.write(wants_objects)
         return frames
 
     def _add_picture(self, picture: Picture) -> int:

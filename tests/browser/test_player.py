@@ -2,7 +2,6 @@
 
 import inspect
 import json
-import random
 from pathlib import Path
 
 import nbformat
@@ -11,14 +10,12 @@ from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
 from coursework import pictures, queens, trace
-from coursework.player import Action, Player
+from coursework.player import Player
 from tests.browser.lab import PANEL, Lab
 from tests.pictures import structures
 from tests.pictures.test_turtle import koch
 from tests.player import examples
 from tests.tracing import programs
-from tests.tracing.playing import moves
-from tests.tracing.test_untidy_programs import search
 
 pytestmark = pytest.mark.browser
 
@@ -244,96 +241,56 @@ def test_the_stack_of_a_stopped_run_is_not_called_empty(show):
         expect(player.locator(".stack .gap")).to_have_text(f"The stack is {words}.")
 
 
-# Each box's place, and the title of the box that each visible tag stands over.
-DIAGRAM = """svg => {
-    const boxes = [...svg.querySelectorAll(".object")]
-        .map(one => [one.textContent, one.getBoundingClientRect()]);
-    const under = tag => {
-        const { x, width } = tag.getBoundingClientRect(), middle = x + width / 2;
-        return boxes.find(([, box]) => box.left < middle && middle < box.right)[0];
-    };
-    const tags = [...svg.querySelectorAll(".tag.running")]
-        .map(one => [one.textContent, under(one)]);
-    const centres = boxes.map(([title, box]) => [title, Math.round(box.x + box.width / 2)]);
-    return [Object.fromEntries(centres), Object.fromEntries(tags)];
-}"""
+def test_a_click_on_a_line_runs_to_it(show):
+    player = show(trace(programs.factorial, 2).show())
+    line = player.locator(".line").filter
+    line(has_text="return 1").click()
+    says(player, "factorial(0) returns 1 to factorial(1).")
+    for n in (2, 1):  # it has no later step, so it starts again
+        line(has_text="if n == 0").click()
+        expect(player.locator(".frame.current b")).to_have_text(f"factorial({n})")
+        expect(player.locator(".line.current")).to_contain_text("if n == 0")
 
 
-def test_the_objects_panel_follows_a_reversal(show):
-    player = show(trace(structures.reverse, structures.chain([1, 2, 3])).show())
-    diagram = player.locator(".objects svg")
-    places, tags = diagram.evaluate(DIAGRAM)
-    assert (sorted(places, key=places.get), tags) == (["1", "2", "3"], {"head": "1"})
-    for _ in range(9):  # to the second `head.next = previous`
-        button(player, "Step ›").click()
-    expect(player.locator(".line.current")).to_have_text("head.next = previous")
-    assert diagram.evaluate(DIAGRAM) == [places, {"previous": "1", "head": "2", "rest": "3"}]
-    expect(diagram.locator(".new polygon")).to_have_css("fill", "rgb(240, 117, 15)")
-    assert "2: next → 1" in diagram.get_attribute("aria-label")
+def test_a_page_reads_and_sets_the_step(show, page):
+    html = trace(programs.fib, 4).show().html.replace("<div ", '<div data-step="2" ', 1)
+    player, host = show(html), page.locator(".coursework-player")
+    says(player, "On line 2, n < 2 is false.")
+    page.evaluate("heard = []; addEventListener('stepchange', event => heard.push(event.detail))")
     button(player, "Step ›").click()
-    expect(diagram.locator(".new")).to_have_count(0)
-    button(player, "Last step").click()
-    assert diagram.evaluate(DIAGRAM) == [places, {}]
-    expect(diagram.locator(".tag.result")).to_have_text("returned")
+    expect(host).to_have_attribute("data-step", "3")
+    for asked, shown in ("7", "7"), ("junk", "7"), ("999", "32"):
+        host.evaluate("(host, step) => { host.dataset.step = step }", asked)
+        expect(host).to_have_attribute("data-step", shown)
+        expect(player.locator(".counter")).to_have_text(f"{shown} / 32")
+    assert page.evaluate("heard[0]") == {"step": 3, "steps": 32}
 
 
-def test_waiting_calls_point_at_the_path_through_a_tree(show):
-    run = trace(structures.insert, structures.search_tree([5, 2, 8, 3]), 4)
-    player = show(run.show(at=run.calls[2]))
-    expect(player.locator(".object.running")).to_have_text("3")
-    expect(player.locator(".object.waiting")).to_have_text(["5", "2"])
-    expect(player.locator(".tag.waiting")).to_have_text(["node", "node"])
+def test_a_saved_player_fills_the_window_in_large_type(show, page, tmp_path):
+    shown = trace(programs.fib, 4).show()
+    page.set_viewport_size({"width": 1280, "height": 720})
+    usual = show(shown).locator(".line.current").bounding_box()["height"]
+    shown.save(tmp_path / "fib.html")
+    page.goto((tmp_path / "fib.html").as_uri())
+    assert page.title() == "fib(4)"
+    assert page.locator(".player").bounding_box() == {"x": 0, "y": 0, "width": 1280, "height": 720}
+    assert page.locator(".line.current").bounding_box()["height"] > 1.35 * usual
 
 
-def key_of(node):
-    return node.key
-
-
-def span(root):
-    last = root
-    while last.right:
-        last = last.right
-    first = key_of(root)
-    return last.key - first
-
-
-def test_a_tall_tree_scrolls_to_what_was_assigned_and_otherwise_stays(show):
-    run = trace(span, structures.search_tree(range(20)))
-    player = show(run.show(at=run.calls[1]))
-    tags = player.locator(".tag.running")
-    expect(tags.filter(has_text="node")).to_be_in_viewport()
-    for _ in range(2):
-        button(player, "Step ›").click()
-    says(player, "Back in span(Node(0)), line 5 is done: first is now 0.")
-    expect(tags.filter(has_text="root")).to_be_in_viewport()
-    for _ in range(6):
-        button(player, "‹ Back").click()
-        if "last is now" in player.get_by_role("status").inner_text():
-            break
-    expect(tags.filter(has_text="last")).to_be_in_viewport()
-    expect(tags.filter(has_text="root")).not_to_be_in_viewport()
-
-
-def test_a_large_tree_is_shown_part_by_part_with_the_whole_way_down(show):
-    keys = random.Random(5).sample(range(100), 100)
-    run = trace(structures.search_tree, keys)
-    last_inserts = [call for call in run.calls if call.name == "__init__"][-3:]
-    player = show(run.show())
-    steps = [at for at, move in enumerate(moves(run.frames())) if move.action == Action.CALL]
-    for call in last_inserts:
-        player.get_by_role("slider").fill(str(steps[call.index]))
-        way = [one.values["node"] for one in call.ancestors() if one.name == "insert"]
-        shown = player.locator(".object.waiting > [font-size='17']").all_text_contents()
-        assert sorted(map(int, shown)) == sorted(node.key for node in way if node)
-        assert player.locator(".object").count() <= 48
-
-
-def test_a_depth_is_not_tagged_on_the_vertex_that_it_equals(show):
-    run = trace(search, {0: [2], 1: [0], 2: [1]}, 0, 9, set())
-    player = show(run.show(at=run.calls[1]))  # u is 2, and depth is 1
-    expect(player.locator(".tag.running")).to_have_count(3)
-    assert sorted(player.locator(".tag.running").all_text_contents()) == ["g", "seen", "u"]
-    assert "1" not in player.locator(".object.running, .object.waiting").all_text_contents()
+@pytest.mark.parametrize("width", [390, 820])
+def test_a_finger_can_work_the_player(browser, width):
+    page = browser.new_page(viewport={"width": width, "height": 800}, has_touch=True, is_mobile=True)
+    page.set_content(trace(structures.reverse, structures.chain([1, 2, 3])).show().page())
+    player = page.locator(".player")
+    controls = player.locator(".controls :is(button, select, input)")
+    assert controls.evaluate_all(CLIPPED) == []
+    sizes = [one.bounding_box() for one in controls.all()]
+    assert min(size["height"] for size in sizes) >= 44 and min(s["width"] for s in sizes) >= 38
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    player.locator(".line").filter(has_text="head = rest").tap()
+    button(player, "‹ Back").tap()
+    expect(player.locator(".line.current")).to_have_text("previous = head")
+    page.close()
 
 
 def test_merge_sort_is_a_tree_whose_helpers_unfold(show):

@@ -95,12 +95,14 @@ def read_diagram(parts):
     boxes, ends = {}, []
     for group in map(ElementTree.fromstring, parts):
         x, y = _numbers(group.get("transform"))
-        name, head = group.find("text[@font-size='17']"), group.find("polygon")
+        name, head = group.find("text[@font-size='15']"), group.find("polygon")
         if name is not None:
             assert name.text not in boxes
             frame = group.find("rect")
             boxes[name.text] = Box(x, y, float(frame.get("width")), float(frame.get("height")))
-        elif head is not None and group.findtext("text") != "…":
+        elif group.findtext("text") == "…":
+            boxes[f"… {len(boxes)}"] = Box(x, y, 26, 20)
+        elif head is not None:
             points = _numbers(group.find("path").get("d"))[:2], _numbers(head.get("points"))[:2]
             ends.append([(x + dx, y + dy) for dx, dy in points])
 

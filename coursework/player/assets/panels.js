@@ -10,17 +10,20 @@ function make(tag, className, ...children) {
 
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-function scrollNeeded(body, element) {
-  const outer = body.getBoundingClientRect(), inner = element.getBoundingClientRect();
-  const offCentre = (start, end) => inner[start] < outer[start] || inner[end] > outer[end]
-    ? (inner[start] + inner[end] - outer[start] - outer[end]) / 2 : 0;
-  const zoom = outer.width / body.offsetWidth || 1;
-  return [offCentre("left", "right") / zoom, offCentre("top", "bottom") / zoom];
-}
-
-// Scrolls the panel alone: scrollIntoView would move the notebook too.
-function reveal(body, element) {
-  if (element) body.scrollBy(...scrollNeeded(body, element));
+// Scrolls `body` to show as many of the `elements` as fit, the first ones first.
+// It scrolls the panel alone, where scrollIntoView would move the notebook too.
+function reveal(body, elements) {
+  const outer = body.getBoundingClientRect(), zoom = outer.width / body.offsetWidth || 1, MARGIN = 24;
+  const boxes = [elements ?? []].flat().map(element => element.getBoundingClientRect());
+  function distance(start, end) {
+    let low = boxes[0][start], high = boxes[0][end];
+    for (const box of boxes) {
+      const wider = [Math.min(low, box[start]), Math.max(high, box[end])];
+      if (wider[1] - wider[0] < outer[end] - outer[start] - MARGIN) [low, high] = wider;
+    }
+    return low < outer[start] || high > outer[end] - 8 ? (low + high - outer[start] - outer[end]) / 2 / zoom : 0;
+  }
+  if (boxes.length) body.scrollBy(distance("left", "right"), distance("top", "bottom"));
 }
 
 // For each function, the steps at which each of its lines is the current one.

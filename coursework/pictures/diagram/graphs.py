@@ -1,0 +1,205 @@
+"""A graph that is kept as adjacency lists, drawn as vertices and edges.
+
+Vertices are placed by stress majorization, which makes the distance between two of them follow
+the length of the shortest path. If an edge would then touch a third vertex, they go on a circle.
+"""
+
+import cmath
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain, combinations, count, product
+from typing import Any, NamedTuple
+
+from coursework.pictures.diagram.figures import CELL_HEIGHT, Figure, Slot, small_width
+from coursework.pictures.diagram.geometry import Rect, Segment, around, arrowhead, bounds, stroke
+from coursework.pictures.formatting import format_value
+from coursework.pictures.snapshots import ATOMS, Reader, Snapshot
+from coursework.pictures.svg import GREY, box, outline, text_width, words
+from coursework.support import clipped
+
+MAX_VERTICES = 30
+MAX_NAME_LENGTH = 16
+EDGE_LENGTH = 84
+LONG_NAME = 70  # pixels
+ROUNDS = 60
+CAPTION_HEIGHT = 44  # with room for a tag over the top vertex
+NOT_A_KEY = f'fill="none" stroke="{GREY}" stroke-dasharray="4 3"'
+
+
+class Graph(NamedTuple):
+    """A graph whose vertices and weights are given as text."""
+
+    keys: tuple[str, ...]  # the vertices that have an adjacency list
+    edges: tuple[tuple[str, str, str], ...]  # from, to, and a weight or ""
+
+    @property
+    def vertices(self) -> list[str]:
+        return [*dict.fromkeys([*self.keys, *(end for _, end, _ in self.edges)])]
+
+
+def read_graph(table: Snapshot, read: Reader) -> Graph | None:
+    """Return the graph in the dict or list `table`, unless a picture of it would lose something."""
+    rows = [row for row in map(read, table.items) if row and row.container and row.is_whole]
+    if not 0 < len(rows) == table.length <= MAX_VERTICES or len({r.is_dict for r in rows}) > 1:
+        return None
+    keys = table.keys if table.is_dict else range(len(rows))
+    names = [format_value(key, read=read) for key in keys]
+    edges = [
+        (name, format_value(end, read=read), "" if weight is None else format_value(weight, 8))
+        for name, ends in zip(names, _weighted_ends(rows, {*names}, read), strict=True)
+        for end, weight in ends
+        if type(weight) in ATOMS
+    ]
+    graph = Graph(tuple(names), tuple(sorted(edges)))
+    pairs = {(start, end) for start, end, _ in edges if start != end}
+    is_simple = len(pairs) == sum(len(row.items) for row in rows) and len({*names}) == len(names)
+    most = MAX_VERTICES if table.is_dict else len(rows)
+    return graph if is_simple and len(graph.vertices) <= most else None
+
+
+def _weighted_ends(rows: list[Snapshot], keys: set[str], read: Reader) -> list[list[Sequence[Any]]]:
+    """Return the edges in each of `rows` as (vertex, weight), with None for no weight."""
+
+    def count_keys(values: Iterable[Any]) -> int:
+        return sum(format_value(value, read=read) in keys for value in values)
+
+    if all(row.is_dict for row in rows):
+        return [[*zip(row.keys, row.items, strict=True)] for row in rows]
+    pairs = [[end.items if end else () for end in map(read, row.items)] for row in rows]
+    ends = [end for row in rows for end in row.items]
+    if {len(pair) for pair in chain(*pairs)} != {2} or count_keys(ends):
+        return [[(end, None) for end in row.items] for row in rows]
+    firsts, seconds = zip(*chain(*pairs), strict=True)
+    direction = 1 if count_keys(firsts) >= count_keys(seconds) else -1
+    return [[pair[::direction] for pair in row] for row in pairs]
+
+
+@lru_cache(maxsize=64)
+def graph_figure(graph: Graph, marked: frozenset[str] = frozenset(), meaning: str = "") -> Figure:
+    """Draw `graph`, with its `marked` vertices in green, and their `meaning` in the caption."""
+    places = _places(graph)
+    notes = ["dashed: not a key"] * (len(places) > len(graph.keys)) + [meaning] * bool(meaning)
+    caption = "; ".join([f"graph with {len(graph.keys)} keys", *notes])
+    parts = [words(0, 8, caption, 'font-size="11" opacity=".75" text-anchor="start"')]
+    for name, rect in places.items():
+        style = outline("good" if name in marked else None)
+        shape = box(
+            *rect[:2], rect.width, rect.height, style if name in graph.keys else NOT_A_KEY, 14
+        )
+        parts.append(shape + words(rect.centre.real, rect.centre.imag, _label(name)))
+    edges, labels, lines = _edge_parts(graph)
+    solids = [Rect(0, 0, small_width(caption), 16), *places.values(), *labels]
+    size = bounds(solids)
+    cells: dict[Slot, Rect] = {**places}
+    return Figure(round(size.right), round(size.bottom), (*parts, *edges), cells, (), solids, lines)
+
+
+@lru_cache(maxsize=64)
+def _edge_parts(graph: Graph) -> tuple[list[str], list[Rect], list[Segment]]:
+    """Return the SVG of each edge of `graph`, the places of the weights, and the edges' lines."""
+    places, lines = _places(graph), _lines(graph, _places(graph))
+    parts: list[str] = []
+    labels: list[Rect] = []
+    for (start, end, weight), (tail, tip) in lines.items():
+        markup = arrowhead(tail, tip) + arrowhead(tip, tail) * ((end, start, weight) in graph.edges)
+        if weight:  # it stands in a gap in its own line
+            others = [line for line in lines.values() if line != (tail, tip)]
+            spots = [
+                around(tail + (tip - tail) * share, small_width(weight) + 6, 14)
+                for share in (0.5, 0.4, 0.6, 0.3, 0.7, 0.22, 0.78)
+            ]
+            solids = [*places.values(), *labels]
+            spot = min(spots, key=lambda one: (one.overlaps_any(solids), one.is_crossed_by(others)))
+            labels.append(spot)
+            markup += stroke([tail, spot.edge_towards(tail)]) + stroke(
+                [spot.edge_towards(tip), tip]
+            )
+            markup += words(
+                round(spot.centre.real), round(spot.centre.imag), weight, 'font-size="12"'
+            )
+        else:
+            markup += stroke([tail, tip])
+        parts.append(markup)
+    return parts, labels, [*lines.values()]
+
+
+def _lines(graph: Graph, places: Mapping[str, Rect]) -> dict[tuple[str, str, str], Segment]:
+    """Return the line of each edge. Two opposite edges share one, if their weights are equal."""
+    weights = {(start, end): weight for start, end, weight in graph.edges}
+    lines = {}
+    for (start, end), weight in weights.items():
+        opposite = weights.get((end, start))
+        if opposite != weight or start < end:
+            first, last = places[start].grown(1), places[end].grown(1)
+            way = last.centre - first.centre
+            shift = 0 if opposite in (None, weight) else 7j * way / abs(way)
+            ends = first.edge_towards(last.centre), last.edge_towards(first.centre)
+            lines[start, end, weight] = ends[0] + shift, ends[1] + shift
+    return lines
+
+
+@lru_cache(maxsize=64)
+def _places(graph: Graph) -> dict[str, Rect]:
+    """Return a place for each vertex of `graph`, such that no edge touches a third vertex."""
+    names = graph.vertices
+    widths = [2 * round(text_width(_label(name)) / 2) + 14 for name in names]
+    turns = [cmath.rect(len(names) / 6, cmath.tau * k / len(names)) for k in range(len(names))]
+    circle = [complex(round(-point.real, 3), round(-point.imag, 3)) for point in turns]
+    # A wide picture of long names would not fit, so their long axis stands upright.
+    relaxed = [z * 1j ** (max(widths) > LONG_NAME) for z in _relaxed(circle, _distances(graph))]
+    tries = [(relaxed, 1.0), (relaxed, 1.25), *((circle, 1.2**k) for k in range(8))]
+    for points, scale in tries:
+        across = scale * max(EDGE_LENGTH, max(widths) + 24)
+        down = scale * (EDGE_LENGTH - 20 * (max(widths) > LONG_NAME))
+        centres = [
+            complex(round(point.real * across), round(point.imag * down)) for point in points
+        ]
+        rects = [around(z, width, CELL_HEIGHT) for z, width in zip(centres, widths, strict=True)]
+        x, y = min(rect.left for rect in rects), min(rect.top for rect in rects) - CAPTION_HEIGHT
+        places = {name: rect.moved(-x, -y) for name, rect in zip(names, rects, strict=True)}
+        if _is_clear(graph, places):
+            break
+    return places
+
+
+def _is_clear(graph: Graph, places: Mapping[str, Rect]) -> bool:
+    """Tell whether each vertex in `places` is clear of the others, and of their edges."""
+    if any(one.grown(14).overlaps_any([other]) for one, other in combinations(places.values(), 2)):
+        return False
+    lines = _lines(graph, places)
+    return not any(
+        rect.grown(3).is_crossed_by(lines[edge] for edge in lines if name not in edge[:2])
+        for name, rect in places.items()
+    )
+
+
+def _distances(graph: Graph) -> list[list[float]]:
+    """Return the number of edges between each two vertices, by the Floyd-Warshall algorithm."""
+    index = dict(zip(graph.vertices, count()))
+    far = len(index) ** 0.5 + 1  # keeps separate pieces near, and bends a long path
+    distances = [[far * (i != j) for j in index.values()] for i in index.values()]
+    for start, end, _ in graph.edges:
+        distances[index[start]][index[end]] = distances[index[end]][index[start]] = 1
+    for k, i, j in product(index.values(), repeat=3):
+        distances[i][j] = min(distances[i][j], distances[i][k] + distances[k][j])
+    return distances
+
+
+def _relaxed(start: Sequence[complex], distances: list[list[float]]) -> list[complex]:
+    """Move the points in `start` towards these `distances`, and turn their long axis level."""
+    points = list(start)
+    for _, (i, row) in product(range(ROUNDS), enumerate(distances)):
+        pulls = [
+            (other + (points[i] - other) * distance / (abs(points[i] - other) or 1), distance**-2)
+            for other, distance in zip(points, row, strict=True)
+            if distance
+        ]
+        if pulls:
+            points[i] = sum(goal * weight for goal, weight in pulls) / sum(w for _, w in pulls)
+    centre = sum(points) / len(points)
+    axis = cmath.sqrt(sum((point - centre) ** 2 for point in points)) or 1
+    return [(point - centre) / axis * abs(axis) for point in points]
+
+
+def _label(name: str) -> str:
+    return clipped(name, MAX_NAME_LENGTH)

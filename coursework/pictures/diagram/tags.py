@@ -1,0 +1,71 @@
+"""Tags: the names of variables, each put in a free spot beside what the variable points at."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from coursework.pictures.diagram.figures import small_width
+from coursework.pictures.diagram.geometry import Rect, Segment, around
+from coursework.pictures.svg import GREY, box, words
+from coursework.support import clipped
+
+TAG_HEIGHT = 18
+MAX_NAME_LENGTH = 24
+DISTANCES = (5, 24, 43, 62, 90, 130, 200, 300)  # from what the tag points at, nearest first
+
+
+class Role(Enum):
+    """Whose variable a tag is. The value is its style."""
+
+    RUNNING = 'fill="#1f6feb"'
+    RESULT = 'fill="#1a7f37"'
+    WAITING = f'fill="{GREY}" fill-opacity=".25"'
+
+
+class Tag(NamedTuple):
+    """A variable that holds the object `target`, or else one of its slots."""
+
+    name: str  # "" to draw the object without a tag
+    target: Any
+    role: Role = Role.RUNNING
+    slot: str | None = None  # the index or key that the variable holds, as text
+    is_column: bool = False  # it is the second index, as `j` in `table[i][j]`
+
+
+@lru_cache(maxsize=1024)
+def tag_figure(name: str, role: Role) -> tuple[str, int]:
+    """Return the SVG and the width of a tag that stands on the point (0, 0)."""
+    name = clipped(name, MAX_NAME_LENGTH)
+    width = 2 * round(small_width(name) * 0.55) + 10
+    colour = "" if role is Role.WAITING else 'fill="#fff" font-weight="600"'
+    plate = box(-width / 2, 1 - TAG_HEIGHT, width, TAG_HEIGHT - 1, role.value, 5)
+    return plate + words(0, -TAG_HEIGHT / 2, name, f'font-size="12" {colour}'), width
+
+
+def free_spot(
+    target: Rect, width: int, height: int, solids: Sequence[Rect], lines: Sequence[Segment]
+) -> Rect:
+    """Return a place of this size near `target`, clear of all `solids` and `lines`."""
+    for spot in _spots(target, width, height):
+        if not (spot.grown(1).overlaps_any(solids) or spot.grown(2).is_crossed_by(lines)):
+            return spot
+    top = min(solid.top for solid in solids) - height
+    return around(complex(target.centre.real, top), width, height)
+
+
+def _spots(target: Rect, width: int, height: int) -> Iterator[Rect]:
+    """Yield places of this size over, under and beside `target`, nearest first."""
+    x, y = round(target.centre.real), round(target.centre.imag)
+    for distance in DISTANCES:
+        over, under = target.top - distance - height / 2, target.bottom + distance + height / 2
+        aside = width / 2 + 5
+        centres = [
+            *((x + shift, over) for shift in (0, -aside, aside)),
+            *((x + shift, under) for shift in (0, 10 - aside, aside - 10)),
+            (target.left - distance - width / 2, y),
+            (target.right + distance + width / 2, y),
+            (target.left - distance - width / 2, over),
+            (target.right + distance + width / 2, over),
+        ]
+        yield from (around(complex(*centre), width, height) for centre in centres)

@@ -1,0 +1,124 @@
+"""The Objects panel for a run with many nodes, where only the way to one node is unfolded.
+
+A box with arrows to a row of children is a fan. Each level of the picture holds the children of
+just one box, so fans can hang from one another without overlapping. A box is therefore drawn only
+when its own object changes, and the script hangs up the fans that a step needs.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from coursework.pictures.diagram.boxes import Box, node_box, row_box
+from coursework.pictures.diagram.geometry import LABEL_HEIGHT, Rect, arrow
+from coursework.pictures.diagram.layout import LEVEL_GAP, SIBLING_GAP, descent
+from coursework.pictures.diagram.nodes import NodeTypes, sort_of
+from coursework.pictures.diagram.tags import Role, tag_figure
+from coursework.pictures.snapshots import ATOMS
+from coursework.pictures.tree import Subtree, arrange
+from coursework.player.frames import NOTHING, Fan, FoldedBox, Frames, Tag, reference
+from coursework.player.object_log import ObjectLog
+
+Version = tuple[int, Any, Box]  # from this step on, this object has this box
+Port = tuple[complex, str, bool]  # where an arrow starts, its label, and whether there is one
+
+RESULT = "returned"
+BOX_SIZE, INDEX_SIZE = 16, 3  # in the player
+
+
+def box_versions(log: ObjectLog, types: NodeTypes) -> list[Version]:
+    """Return each box of the run in `log`, in order. Containers that lead nowhere have none."""
+    versions: list[Version] = []
+    drawn: set[int] = set()
+    showers: dict[int, dict[int, Any]] = defaultdict(dict)  # the nodes that show each object
+    for step, read, touched in log.moments:
+        due = {id(one): one for one in touched if id(one) in drawn or id(one) in log.numbers}
+        for value in touched:
+            due |= showers.get(id(value), ())
+        waiting = list(due.values())
+        for value in waiting:  # the list grows as the loop runs
+            if (snapshot := read(value)) is None:
+                continue
+            if node := types.get(sort_of(snapshot)):
+                box = node_box(snapshot, node, read)
+            elif id(value) in drawn or not ATOMS.issuperset(map(type, snapshot.parts)):
+                box = row_box(snapshot, read)
+            else:
+                continue
+            drawn.add(id(value))
+            versions.append((step, value, box))
+            for inner in box.inner:
+                showers[id(inner)][id(value)] = value
+            for _, target, _, _, _ in box.links:
+                if target is not None and id(target) not in drawn:
+                    drawn.add(id(target))
+                    waiting += [target] * (id(target) not in due)
+    return versions
+
+
+def write_folded(
+    frames: Frames,
+    versions: list[Version],
+    log: ObjectLog,
+    markup: Callable[[str], int],
+    is_full: Callable[[int], bool],
+) -> int:
+    """Add `versions` to `frames` until their size `is_full`. Return the first step not drawn."""
+    frames.tags = _tags(frames, markup)
+    targets = {id(link.target) for _, _, box in versions for link in box.links}
+    widest = max((box.figure.width for _, one, box in versions if id(one) in targets), default=0)
+    pitch = widest + max(tag.width for tag in frames.tags if tag.name != NOTHING)
+    fans: dict[tuple[int, int, bool, tuple[Port, ...]], int] = {}
+    size, number = 0, log.number
+    for step, value, box in versions:
+        if is_full(size):
+            return step
+        ports = tuple([(link.start, link.label, link.target is not None) for link in box.links])
+        shape = box.figure.width, box.figure.height, box.node is not None, ports
+        if (fan := fans.get(shape)) is None:
+            fan = fans[shape] = len(frames.fans)
+            frames.fans.append(_fan(*shape, pitch, markup))
+        parts = tuple([markup(part) for part in box.figure.parts if part])
+        held = [reference(number(link.target)) for link in box.links if link.target is not None]
+        frames.folded.append(FoldedBox(step, reference(number(value)), fan, parts, tuple(held)))
+        size += BOX_SIZE + INDEX_SIZE * (len(parts) + len(held))
+    return len(frames.steps)
+
+
+def _tags(frames: Frames, markup: Callable[[str], int]) -> list[Tag]:
+    """Return a tag for each variable that ever holds an object, and one for a returned object."""
+    names = {NOTHING}
+    for move in frames.moves:
+        if changes := move.changes:
+            names.update(
+                [changes[k - 1] for k in range(1, len(changes), 2) if changes[k] < NOTHING]
+            )
+        if others := move.others:
+            names.update([others[k - 1] for k in range(2, len(others), 3) if others[k] < NOTHING])
+    texts = {name: RESULT if name == NOTHING else frames.texts[name] for name in sorted(names)}
+    figures = {name: tag_figure(text, Role.RUNNING) for name, text in texts.items()}
+    return [Tag(name, markup(svg), width) for name, (svg, width) in figures.items()]
+
+
+def _fan(
+    width: int,
+    height: int,
+    is_node: bool,
+    ports: tuple[Port, ...],
+    pitch: int,
+    markup: Callable[[str], int],
+) -> Fan:
+    """Return the fan of a box of this size, whose children each have the width `pitch`."""
+    top = Subtree(width, [Subtree(pitch) for _ in ports])
+    arrange(top, SIBLING_GAP)
+    y = height + LEVEL_GAP - 6 + LABEL_HEIGHT * any(label for _, label, _ in ports)
+    y += 5 * max(len(ports) - 2, 0)  # so that the arrows of a wide fan stay apart
+    arrows, places = "", []
+    for (start, label, has_target), child in zip(ports, top.children, strict=True):
+        if has_target:
+            x = round(width / 2 + child.offset)
+            arrows += arrow(
+                (*descent(start, height, Rect(x - 8, y, x + 8, y), label, is_node),), label
+            )
+            places += x, y
+    return Fan(markup(arrows), width, height, int(is_node), tuple(places))
