@@ -67,7 +67,10 @@ def write_folded(
     frames.tags = _tags(frames, markup)
     targets = {id(link.target) for _, _, box in versions for link in box.links}
     widest = max((box.figure.width for _, one, box in versions if id(one) in targets), default=0)
-    pitch = widest + max(tag.width for tag in frames.tags if tag.name != NOTHING)
+    results = {move.result for move in frames.moves} - {NOTHING}
+    is_returned = any(id(log.objects[number]) in targets for number in results)
+    widths = (tag.width for tag in frames.tags if tag.name != NOTHING or is_returned)
+    pitch = widest + max(widths, default=0)  # of siblings, each with its tags on the right
     fans: dict[tuple[int, int, bool, tuple[Port, ...]], int] = {}
     size, number = 0, log.number
     for step, value, box in versions:

@@ -11,6 +11,7 @@ FORMAT = 3
 NOTHING = -1  # in place of an index
 FOLDED = -2  # in place of the index of a scene
 PANELS = ("code", "picture", "objects", "stack", "tree", "output")
+MAX_PARTS = 10_000  # in one picture
 MIN_COPY = 3
 ALT_SEPARATOR = ", "
 

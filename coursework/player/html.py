@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import Any
 
 from coursework.pictures import Picture
-from coursework.pictures.memo import Memo
 from coursework.pictures.svg import FONT, MARGIN, moved
 from coursework.player.call_tree import Drawing, Outline, call_trees, first_calls
 from coursework.player.frames import (
@@ -28,11 +27,11 @@ from coursework.player.frames import (
 )
 from coursework.player.questions import choose_questions
 from coursework.player.validate import read_frames
-from coursework.player.writer import MAX_PICTURE_LENGTH
 from coursework.support import InputError, LimitError, clipped, first_few, quoted, write_file
 
 MAX_HTML_BYTES = 2_000_000
 MIN_PACKED = 64  # items of a column
+MAX_STILL_LENGTH = 80_000  # characters of SVG
 STILL_ROWS = 14
 STILL_CHARACTERS = 1_000
 MAX_LINE_LENGTH = 400
@@ -211,7 +210,7 @@ class Player:
         part_indices, alt_indices = unpacked_picture(frames.pictures, index)
         parts = tuple(frames.markup[part] for part in part_indices)
         alt = [frames.texts[piece] for piece in alt_indices]
-        if sum(map(len, [*parts, *alt])) > MAX_PICTURE_LENGTH:
+        if sum(map(len, [*parts, *alt])) > MAX_STILL_LENGTH:
             return None
         record = frames.pictures[index]
         return Picture(record.width, record.height, parts, ALT_SEPARATOR.join(alt))
@@ -284,6 +283,6 @@ def _tokens(source: str) -> Iterator[tuple[str, str]]:
 
     kinds = {Keyword: "keyword", Operator.Word: "keyword", String: "string"}
     kinds |= {Number: "number", Comment: "comment"}
-    kind_of = Memo(lambda token: next((kinds[family] for family in kinds if token in family), ""))
+    kind_of = cache(lambda token: next((kinds[family] for family in kinds if token in family), ""))
     for _, token, text in PythonLexer().get_tokens_unprocessed(source):
-        yield kind_of[token], text
+        yield kind_of(token), text

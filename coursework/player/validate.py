@@ -9,6 +9,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 from coursework.player.frames import (
     FOLDED,
     FORMAT,
+    MAX_PARTS,
     NOTHING,
     PANELS,
     Action,
@@ -28,7 +29,6 @@ ADDED_FIELDS = {  # by the format that added them
     3: ("fans", "folded", "legend", "is_in_place"),
 }
 MAX_SCENE_LENGTH = 50_000_000  # of all its sprites, wherever they are stored once
-MAX_PARTS = 10_000  # in one picture
 MAX_BOX_PARTS = 500
 MAX_TOTAL_PARTS = 20_000_000
 

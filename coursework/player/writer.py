@@ -9,6 +9,7 @@ from coursework.pictures.snapshots import Reader
 from coursework.pictures.svg import words
 from coursework.player.frames import (
     ALT_SEPARATOR,
+    MAX_PARTS,
     NOTHING,
     CallRecord,
     Frames,
@@ -23,7 +24,7 @@ from coursework.player.object_log import ObjectLog
 from coursework.player.objects import ObjectsWriter
 
 Sentence = tuple[str, ...]
-MAX_PICTURE_LENGTH = 80_000  # characters of SVG
+MAX_PICTURE_LENGTH = 600_000  # characters of SVG
 COLOURING = 4  # how much bigger source code becomes once its words are coloured
 MAX_SIZE_WITH_SCENES = 1_750_000
 MAX_SCENES_SIZE = 700_000
@@ -146,7 +147,10 @@ class FramesWriter:
         return frames
 
     def _add_picture(self, picture: Picture) -> int:
-        if sum(map(len, picture.parts)) + len(picture.alt) > MAX_PICTURE_LENGTH:
+        length = sum(map(len, picture.parts)) + len(picture.alt)
+        stored = sum(map(len, filter(self._markups.__contains__, picture.parts)))
+        is_full = self.size + length - stored > MAX_SIZE_WITH_SCENES
+        if is_full or length > MAX_PICTURE_LENGTH or len(picture.parts) > MAX_PARTS:
             picture = TOO_BIG
         parts = [self._markup_index(part) for part in picture.parts]
         alt = [self.text(piece) for piece in picture.alt.split(ALT_SEPARATOR)]

@@ -1,32 +1,39 @@
 """A picture of the board in a student's own variable, for stepping through a search."""
 
+import ast
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 from coursework.pictures import Picture, View
 from coursework.queens.board import Board
 from coursework.queens.placement import MAX_DRAWN, Square, drawing
-from coursework.support import InputError, quoted, require_int, require_text
+from coursework.support import InputError, quoted, require_choice, require_int, require_text
+from coursework.support.syntax import parsed
 
 Variables = Mapping[str, Any]
 Pair = tuple[int, int]  # a row and a column as the student numbers them
-Rows = list[int | None]
+Entries = list[int | None]
 
 SIZE_NAMES = ("n", "N", "size", "board_size", "self.n", "self.size")
 BOARD_ATTRIBUTES = ("queens", "rows", "grid", "board", "cells", "squares")
 QUEEN_MARKS = (1, "1", "Q", "q", "X", "x", "*", "♛", "♕")
 ROW_NAMES = ("row", "r")
-COUNTER_NAMES = (*ROW_NAMES, "column", "col", "c", "k", "i", "level", "depth", "index")
+COLUMN_LIST_NAMES = ("cols", "columns")
 
 
-def view(name: str = "rows", n: int | None = None, first: int | None = None) -> View:
-    """A view of the board in the variable `name`, for `trace(...).show(view=...)`.
+def view(
+    name: str = "rows", n: int | None = None, first: int | None = None, by: str | None = None
+) -> View:
+    """Return a view of the board in the variable `name`, for `trace(...).show(view=...)`.
 
-    Give the board's size `n`, or the `first` row's number (0 or 1), if they are guessed wrongly.
+    `n` is the board's size, and `first` is the number of its first row, 0 or 1. With
+    `by="row"` a list or dict holds a column for each row; with `by="column"`, a row for each
+    column. Whatever is not given is read from the running code.
 
-    >>> view("rows")({"rows": [1, 3], "n": 4}).svg.startswith("<svg")
-    True
+    >>> view("placed", by="row")({"placed": [2, 4], "n": 4})
+    <Picture: A board, 4 by 4, with queens at (row, column) (1, 2), (2, 4).>
     """
     if not all(part.isidentifier() for part in require_text(name, "name").split(".")):
         raise InputError(f'name must be a variable\'s name, such as "rows", not {quoted(name)}.')
@@ -34,17 +41,30 @@ def view(name: str = "rows", n: int | None = None, first: int | None = None) -> 
         n = require_int(n, "n", minimum=1, limit=MAX_DRAWN)
     if first is not None:
         first = require_int(first, "first", minimum=0, maximum=1)
-    return _BoardView(name, n, first)
+    if by is not None:
+        by = require_choice(by, "by", ("row", "column"))
+    return _BoardView(name, n, first, by)
+
+
+class _Assignment(NamedTuple):
+    """A statement such as `rows[col] = row`."""
+
+    index: str  # the code between the brackets
+    variable: str  # the variable whose value is assigned, or "" for other code
 
 
 class _BoardView:
-    """One step may not tell whether rows count from 0 or 1, so the latest clue is remembered."""
+    """One step may not show how a search numbers its squares, so the view remembers each clue."""
 
-    def __init__(self, name: str, n: int | None, first: int | None) -> None:
-        self.name, self.n, self.is_first_given = name, n, first is not None
+    def __init__(self, name: str, n: int | None, first: int | None, by: str | None) -> None:
+        self.name, self.n, self.by, self.is_first_given = name, n, by, first is not None
         self.first = 1 if first is None else first
+        self.is_by_row = by == "row" if by else name.rpartition(".")[2] in COLUMN_LIST_NAMES
         self.largest = 0  # stands in for a size that is not known
-        self.row_tracker = _RowTracker()
+        self.grows = False  # whether the list gains an entry for each queen
+        self.previous: Entries | None = None
+        self.queen_variable = ""  # the first whose value went into the list, such as `row`
+        self.filled = 0  # how many entries of a list of fixed length are in use
 
     def __call__(self, variables: Variables) -> Picture | None:
         value = _look_up(variables, self.name)
@@ -62,7 +82,7 @@ class _BoardView:
         n = self.n or next(iter(sizes.values()), None)
         if _is_grid(value, n):
             return _picture(len(value), _queens_in_grid(value), first=0)
-        queens = self._queens(value, n, variables)
+        queens = self._queens(value, n, variables, name or self.name)
         if queens is None:
             return None
         reach = max((max(queen) + 1 - self.first for queen in queens), default=0)
@@ -71,23 +91,68 @@ class _BoardView:
         in_hand = _square_in_hand(variables, n) if n and is_like_board else None
         return _picture(n or self.largest, queens, self.first, in_hand)
 
-    def _queens(self, value: Any, n: int | None, variables: Variables) -> list[Pair] | None:
-        if isinstance(value, list | tuple) and all(map(_is_row, value)):
-            return self._queens_in_list(list(value), n, variables)
-        if isinstance(value, dict):
-            value = [(row, column) for column, row in value.items() if row not in (None, -1)]
-        if not all(map(_is_pair, value)):
-            return None
-        self._notice_first([number for pair in value for number in pair], n)
-        return sorted(map(tuple, value))
+    def _queens(
+        self, value: Any, n: int | None, variables: Variables, name: str
+    ) -> list[Pair] | None:
+        """Return the queens in the collection `value`, or None if it is not a board."""
+        pairs: list[Any]
+        if isinstance(value, list | tuple) and all(map(_is_entry, value)):
+            entries = self._entries_in_use(value, n, variables, name)
+            self._notice_first(entries, n)
+            pairs = [pair for pair in enumerate(entries, self.first) if pair[1] is not None]
+        else:
+            is_dict = isinstance(value, dict)
+            pairs = [p for p in value.items() if p[1] not in (None, -1)] if is_dict else [*value]
+            if not all(map(_is_pair, pairs)):
+                return None
+            self._notice_first([number for pair in pairs for number in pair], n)
+            if not is_dict:
+                return sorted(map(tuple, pairs))
+            self._read_assignment(variables, name)
+        return pairs if self.is_by_row else [(row, column) for column, row in pairs]
 
-    def _queens_in_list(self, rows: Rows, n: int | None, variables: Variables) -> list[Pair]:
-        rows = self.row_tracker.queens(rows, n, _numbers(variables, COUNTER_NAMES))
-        self._notice_first(rows, n)
-        queens = [(row, column) for column, row in enumerate(rows, self.first) if row is not None]
-        return (
-            [(column, row) for row, column in queens] if self.row_tracker.goes_by_rows else queens
-        )
+    def _entries_in_use(
+        self, value: Collection[int | None], n: int | None, variables: Variables, name: str
+    ) -> Entries:
+        """Return the entries of the list `value` that are not left over, with None for a gap."""
+        entries = [None if entry == -1 else entry for entry in value]
+        spare = int(n is not None and len(entries) == n + 1 and not entries[0] and not self.grows)
+        del entries[:spare]  # an entry in front, so that the columns can count from 1
+        if self.previous is None:
+            self.grows = len(entries) < (n or 1)
+            self.previous, self.filled = entries, _length_in_use(entries)
+        if self.grows or len(entries) != len(self.previous):  # a helper may be given a slice
+            return entries
+        self._notice_changes(self.previous, entries)
+        self.previous = entries
+        # Only the statement shows that a queen went on row 0 of `[0] * n`, or came off it.
+        assignment = self._read_assignment(variables, name)
+        if assignment and isinstance(index := variables.get(assignment.index), int):
+            self.queen_variable = self.queen_variable or assignment.variable
+            if assignment.variable and assignment.variable == self.queen_variable:
+                self.filled = index - spare + 1
+            elif entries[index - spare : index - spare + 1] == [0]:
+                self.filled = index - spare
+        in_use = entries[: self.filled]
+        zeros_are_gaps = len(entries) in entries or (self.is_first_given and self.first == 1)
+        return [entry or None for entry in in_use] if zeros_are_gaps else in_use
+
+    def _notice_changes(self, before: Entries, entries: Entries) -> None:
+        """Count the entries after the latest one written as left over."""
+        changes = [index for index, entry in enumerate(entries) if entry != before[index]]
+        if len(changes) > 1:
+            self.filled = _length_in_use(entries)
+        elif changes:
+            index = changes[0]
+            is_erased = entries[index] is None or (entries[index] == 0 and index < self.filled)
+            self.filled = index if is_erased else index + 1
+
+    def _read_assignment(self, variables: Variables, name: str) -> _Assignment | None:
+        """Return what this step assigned to an item of `name`, and note if it was by row."""
+        assignment = _assignment(getattr(variables, "statement", ""), name.rpartition(".")[2])
+        if assignment and assignment.index in ROW_NAMES and not self.by:
+            self.is_by_row = True
+        return assignment
 
     def _notice_first(self, numbers: Collection[int | None], n: int | None) -> None:
         if self.is_first_given:
@@ -98,8 +163,22 @@ class _BoardView:
             self.first = 0
 
 
+@lru_cache
+def _assignment(statement: str, name: str) -> _Assignment | None:
+    """Read `statement` as an assignment to an item of the variable or attribute `name`.
+
+    >>> _assignment("self.rows[col] = 0", "rows")
+    _Assignment(index='col', variable='')
+    """
+    match parsed(statement.strip()).body:
+        case [ast.Assign([ast.Subscript(ast.Name(held) | ast.Attribute(_, held), index)], value)]:
+            if held == name:
+                return _Assignment(ast.unparse(index), getattr(value, "id", ""))
+    return None
+
+
 def _square_in_hand(variables: Variables, n: int) -> Square | None:
-    """The square that `row` and `column` name, if they name one."""
+    """Return the square that the variables `row` and `column` name, if they name one."""
     match list(_numbers(variables, ("row", "column", "col")).items()):
         case [("row", row), (_, column)] if 1 <= row <= n and 1 <= column <= n:
             return row, column
@@ -126,7 +205,7 @@ def _look_up(variables: Variables, name: str) -> Any:
 
 
 def _numbers(variables: Variables, names: tuple[str, ...]) -> dict[str, int]:
-    """Those of the named variables that hold whole numbers."""
+    """Return the variables among `names` that hold whole numbers."""
     values = {name: _look_up(variables, name) for name in names}
     return {name: int(value) for name, value in values.items() if isinstance(value, Integral)}
 
@@ -148,7 +227,7 @@ def _queens_in_grid(grid: Any) -> list[Pair]:
     ]
 
 
-def _is_row(entry: object) -> bool:
+def _is_entry(entry: object) -> bool:
     return entry is None or isinstance(entry, Integral)
 
 
@@ -158,79 +237,9 @@ def _is_pair(entry: object) -> bool:
     return len(entry) == 2 and all(isinstance(number, Integral) for number in entry)
 
 
-class _RowTracker:
-    """Follows a student's list of rows through a search, to tell which entries are queens.
-
-    One step may not tell. In [0, 0, 0, 0] a zero can be a gap or the top row, and many searches
-    never erase a queen but just write over her later.
-
-    >>> tracker = _RowTracker()
-    >>> tracker.queens([0, 0, 0, 0], 4, {"col": 0}), tracker.queens([0, 0, 0, 0], 4, {"col": 1})
-    ([], [0])
-    """
-
-    def __init__(self) -> None:
-        self.previous: Rows | None = None
-        self.grows = False
-        self.filled = 0
-        self.counter: tuple[str, int] | None = None  # the recursion's parameter, and its start
-        self.seeks_counter = True
-
-    @property
-    def goes_by_rows(self) -> bool:
-        """Whether the list holds the column of each row, and not the other way round."""
-        return self.counter is not None and self.counter[0] in ROW_NAMES
-
-    def queens(self, rows: Rows, n: int | None, numbers: Mapping[str, int]) -> Rows:
-        """The entries that are in use, with None for a gap. `numbers` are variables in scope."""
-        rows = [None if row == -1 else row for row in rows]
-        if n is not None and len(rows) == n + 1 and not rows[0] and not self.grows:
-            del rows[0]  # a spare entry, so that columns can count from 1
-        self._notice_counter(numbers)
-        if self.previous is None:
-            self.grows = len(rows) < (n or 1)
-            self.seeks_counter &= not self.grows
-            self.previous, self.filled = rows, _length_in_use(rows)
-        if self.grows or len(rows) != len(self.previous):  # a helper may be given just a slice
-            return rows
-        self._notice_change(self.previous, rows, numbers)
-        self.previous = rows
-        in_use = rows[: self.filled]
-        zeros_are_gaps = len(rows) in rows or (in_use.count(0) > 1 and not self.counter)
-        return [row or None for row in in_use] if zeros_are_gaps else in_use
-
-    def _notice_counter(self, numbers: Mapping[str, int]) -> None:
-        """A search's own parameter comes into scope before the variable of its loop."""
-        if self.seeks_counter and numbers:
-            self.seeks_counter = False
-            name, start = next(iter(numbers.items()))
-            if len(numbers) == 1 and start in (0, 1):
-                self.counter = name, start
-
-    def _notice_change(self, before: Rows, rows: Rows, numbers: Mapping[str, int]) -> None:
-        changes = [index for index, row in enumerate(rows) if row != before[index]]
-        counted = self._counted(numbers)
-        if len(changes) > 1:
-            self.filled = _length_in_use(rows)
-        elif changes:
-            index = changes[0]
-            is_erased = rows[index] is None or (rows[index] == 0 and index < self.filled)
-            self.filled = index if is_erased else index + 1
-            if counted not in (index, index + 1):  # so it was something else
-                self.counter = None
-        elif counted is not None:
-            self.filled = max(self.filled, counted)  # a queen may have replaced an equal number
-
-    def _counted(self, numbers: Mapping[str, int]) -> int | None:
-        if self.counter is None or self.counter[0] not in numbers:
-            return None
-        name, start = self.counter
-        return numbers[name] - start
-
-
-def _length_in_use(rows: Rows) -> int:
-    """Zeros at the end are gaps, unless one of them completes the rows from 0 to n - 1."""
-    if len(rows) > 1 and set(rows) == set(range(len(rows))):
-        return len(rows)
-    is_gap = (None,) if None in rows else (0,)
-    return max((index + 1 for index, row in enumerate(rows) if row not in is_gap), default=0)
+def _length_in_use(entries: Entries) -> int:
+    """Count the `entries` before the gaps at the end. A 0 that completes 0 to n - 1 is no gap."""
+    if len(entries) > 1 and set(entries) == set(range(len(entries))):
+        return len(entries)
+    gap = None if None in entries else 0
+    return max((index + 1 for index, entry in enumerate(entries) if entry != gap), default=0)

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from coursework.pictures import Turtle
+from coursework.pictures.diagram.nodes import most_telling_first
 from coursework.pictures.formatting import WIDTH, Printer, abbreviate, format_value, has_own_repr
 from coursework.pictures.snapshots import Snapshot, is_linked
 from coursework.tracing.copies import Copies
@@ -21,7 +22,6 @@ MAX_KEYS = 2
 MAX_SAMPLE = 24  # objects of a class, by which to judge it
 MAX_REPR_LENGTH = 10 * WIDTH
 KEY_TYPES = (int, float, str)
-KEY_NAMES = ("key", "value", "val", "data", "item", "name", "label")
 ANY_OBJECT = 0  # in place of an id
 
 
@@ -104,9 +104,7 @@ def _key_attributes(members: list[History]) -> list[str]:
             for name, value in snapshot.fields.items():
                 if type(value) in KEY_TYPES:
                     values[name].add(value)
-    keys = [name for name in values if name.lstrip("_") in KEY_NAMES]
-    first = keys[:1] or sorted(values, key=lambda name: -len(values[name]))[:1]
-    return list(dict.fromkeys([*first, *values]))
+    return most_telling_first(values)
 
 
 def _is_short(text: str) -> bool:

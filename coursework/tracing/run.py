@@ -100,16 +100,18 @@ class TracedRun:
         code = code_of(view)
         may_print = code is not None and origin_of_file(code.co_filename) is Origin.STUDENT
         with collector_paused(), redirect_stdout(sys.stdout if may_print else StringIO()):
-            frames = self._write_frames(view, focus, line)
+            frames = self._write_frames(view, focus, line, "objects" in opened)
         frames.title, frames.summary, frames.panels = self._title(), self.summary, opened
         return frames
 
-    def _write_frames(self, view: View | None, focus: Call | None, line: int | None) -> Frames:
+    def _write_frames(
+        self, view: View | None, focus: Call | None, line: int | None, wants_objects: bool
+    ) -> Frames:
         writer = FramesWriter()
         budget = SizeBudget(writer, len(self.calls) + len(self.cache_hits), self.error, focus)
         steps = StepWriter(self.recording, writer, budget, view, line)
         steps.write(self._last_sentence())
-        frames = writer.finish()
+        frames = writer.finish(wants_objects)
         complaint = steps.painter.complaint() if view and self.calls else ""
         if complaint and not steps.painter.has_drawn and self.error is None:
             raise InputError(complaint)

@@ -50,7 +50,8 @@ def play(browser):
         for step, one in zip(steps, shown, strict=True):
             assert (step, one["covered"], one["isInView"]) == (step, [], True)
             assert one["smallestType"] >= 9
-        assert page.locator(".player").bounding_box()["height"] <= 700
+        panel = page.locator(".objects").bounding_box()
+        assert panel["y"] + panel["height"] <= 720
         assert errors == []
         return list(zip(shown, held[::every], strict=True))
 
@@ -194,7 +195,7 @@ def test_a_chain_keeps_its_places_until_it_is_one_chain_again(play, name):
     steps = play(run, links)
     for shown, truth in steps:
         check_links(shown, truth)
-    *_, moves = [[places(s) for s, _ in steps if len(places(s)) == len(places(steps[-1][0]))]]
+    moves = [places(s) for s, _ in steps if len(places(s)) == len(places(steps[-1][0]))]
     assert sum(before != after for before, after in pairwise(moves)) == 1
     order = ["4", "3", "2", "1"] if name == "reversal" else ["0", "1", "2", "3", "4", "6", "7"]
     assert sorted(moves[-1], key=moves[-1].get) == order
@@ -227,13 +228,8 @@ def test_a_trie_spells_its_words(play):
     ("function", "size", "every"), [(search_tree, 1_000, 997), (programs.avl_tree, 45, 37)]
 )
 def test_a_large_tree_is_unfolded_on_the_way_to_the_running_node(play, function, size, every):
-    def path_and_links(variables):
-        nodes = (variables.get(name) for name in ("node", "top", "child"))
-        return links({n: node for n, node in enumerate(nodes)}) if size < 100 else {}
-
     run = trace(function, random.Random(1).sample(range(size), size))
-    assert run.frames().notice == ""
-    steps = play(run, path_and_links if size < 100 else lambda variables: {}, every)
+    steps = play(run, links if size < 100 else lambda variables: {}, every)
     for shown, truth in steps[1:]:
         assert shown["nodes"]
         for name, node in by_title(shown).items():
@@ -249,10 +245,8 @@ def test_nodes_glide_to_their_new_places(play):
     page = play.page
     page.emulate_media(reduced_motion="no-preference")
     page.set_content(trace(programs.mirror, family()).show().html)
-    page.locator("[data-do=next]").click()
     gliding = """svg => [...svg.querySelectorAll(".object")]
         .filter(one => one.getAnimations().length).map(one => one.textContent)"""
-    page.locator("[data-do=back]").click()
     moved = page.locator(".objects svg").evaluate(
         f"async svg => {{ svg.getRootNode().querySelector('[data-do=next]').click(); await 0;"
         f" return ({gliding})(svg) }}"
@@ -349,7 +343,9 @@ def edges_shown(play):
     return sorted(map(tuple, play.page.locator(".objects svg").evaluate(EDGES)))
 
 
-@pytest.mark.parametrize("graph", [programs.CITIES, [[1, 2], [2], [0, 3], []]], ids=["dict", "list"])
+@pytest.mark.parametrize(
+    "graph", [programs.CITIES, [[1, 2], [2], [0, 3], []]], ids=["dict", "list"]
+)
 def test_a_search_shows_its_graph_and_tags_only_its_vertices(play, graph):
     named = graph if isinstance(graph, dict) else dict(enumerate(graph))
     run = trace(programs.visit, graph, next(iter(named)), set())

@@ -279,7 +279,9 @@ def test_a_saved_player_fills_the_window_in_large_type(show, page, tmp_path):
 
 @pytest.mark.parametrize("width", [390, 820])
 def test_a_finger_can_work_the_player(browser, width):
-    page = browser.new_page(viewport={"width": width, "height": 800}, has_touch=True, is_mobile=True)
+    page = browser.new_page(
+        viewport={"width": width, "height": 800}, has_touch=True, is_mobile=True
+    )
     page.set_content(trace(structures.reverse, structures.chain([1, 2, 3])).show().page())
     player = page.locator(".player")
     controls = player.locator(".controls :is(button, select, input)")

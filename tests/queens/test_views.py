@@ -1,12 +1,16 @@
 """Searches as students write them must all draw the moves that they really make."""
 
+import re
+
 import numpy as np
 import pytest
 
 from coursework import pictures, queens, trace
+from coursework.player import NOTHING
 from coursework.queens import views
 from coursework.support import InputError
 from tests.queens.oracle import is_peaceful
+from tests.tracing.playing import moves, pictures_of
 
 
 def fits(rows, row):
@@ -178,6 +182,55 @@ def test_every_form_of_one_board(drawn, board):
     first = 0 if isinstance(board, list) and board[0] == 1 else None
     queens.view("board", first=first)({"board": board, "n": 3})
     assert drawn == [(3, {(2, 1), (3, 3)})]
+
+
+def by_rows_with_len(n, cols):
+    if len(cols) == n:
+        return True
+    return any(fits(cols, col) and by_rows_with_len(n, [*cols, col]) for col in range(n))
+
+
+def by_rows_in_a_dict(n, placed):
+    row = len(placed)
+    for col in range(n):
+        if fits(list(placed.values()), col):
+            placed[row] = col
+            if row == n - 1 or by_rows_in_a_dict(n, placed):
+                return True
+            del placed[row]
+    return False
+
+
+@pytest.mark.parametrize(
+    ("call", "view"),
+    [
+        ((by_rows_with_len, 4, []), {"name": "cols"}),
+        ((by_rows_in_a_dict, 4, {}), {"name": "placed"}),
+        ((appending_from_0, 4, []), {"name": "rows", "by": "row"}),
+    ],
+)
+def test_other_searches_by_rows_are_drawn_by_rows(drawn, call, view):
+    trace(*call).show(view=queens.view(**view))
+    swapped = [(n, frozenset((c, r) for r, c in squares)) for n, squares in drawn]
+    assert first_sightings(swapped) == first_sightings(boards_of_the_search(4))
+
+
+def test_the_option_overrules_the_names():
+    view = queens.view("cols", by="column")
+    assert view({"cols": [2, 4], "n": 4}) == queens.view("rows")({"rows": [2, 4], "n": 4})
+    with pytest.raises(InputError, match="by"):
+        queens.view("rows", by="diagonal")
+
+
+def test_a_queen_on_row_0_comes_and_goes_with_her_own_statements():
+    frames = trace(erasing, 4, [0] * 4, 0, 0, 0).frames(view=queens.view("rows"))
+    lines = next(source.lines for source in frames.sources if source.name == "erasing")
+    pictures, count, seen = iter(pictures_of(frames)), 0, set()
+    for move in moves(frames):
+        if move.picture != NOTHING:
+            before, count = count, len(re.findall(r"\(\d", next(pictures)))
+            seen |= {(lines[move.line - 1].strip(), count - before)} if count or before else set()
+    assert seen == {("rows[column] = row", 1), ("rows[column] = gap", -1)}
 
 
 def test_a_board_and_an_attribute_are_drawn():

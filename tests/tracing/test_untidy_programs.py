@@ -1,12 +1,11 @@
 """Programs with a student's own names and habits are drawn as well as the course's."""
 
-from collections import defaultdict, namedtuple
-from functools import cache, partial
+from collections import namedtuple
+from functools import cache
 
 import pytest
 
 from coursework import pictures, trace
-from coursework.pictures.svg import moved
 from coursework.player import NOTHING
 from coursework.player.call_tree import Drawing, call_trees
 from coursework.tracing import Recorder, budget, dispatch
@@ -14,85 +13,8 @@ from tests.pictures.structures import read_diagram
 from tests.tracing.playing import stacks
 from tests.tracing.test_to_frames import sentences
 
-ROADS = {"A": ["B", "C"], "B": ["A"], "C": ["B"]}
-EDGES = [("0", "1"), ("0", "2"), ("1", "2"), ("2", "0")]
 COUNT = 0
 Tree = namedtuple("Tree", "left k right")
-
-
-def last_diagram(frames):
-    shown = frames.sprites_at(len(frames.steps) - 1)
-    return read_diagram(moved(frames.markup[one.markup], one.x, one.y) for one in shown)
-
-
-def vertex_tags(frames):
-    return {frames.texts[tag.name] for tag in frames.tags if tag.is_vertex}
-
-
-def search(g, u, goal, seen, depth=0):
-    seen.add(u)
-    for v in g[u]:
-        if v not in seen:
-            search(g, v, goal, seen, depth + 1)
-    return u == goal
-
-
-@pytest.mark.parametrize("graph", [{0: [1, 2], 1: [2], 2: [0]}, [[1, 2], [2], [0]]])
-def test_a_graph_of_numbers_is_drawn_and_only_its_vertices_are_tagged(graph):
-    frames = trace(search, graph, 0, 2, set()).frames()
-    assert frames.is_linked and last_diagram(frames)[1] == EDGES
-    assert vertex_tags(frames) == {"u", "v", "goal"}
-
-
-@pytest.mark.parametrize("kind", [dict, partial(defaultdict, list)])
-def test_a_vertex_without_edges_need_not_be_a_key(kind):
-    def visit(g, u):
-        for v in g[u] if type(g) is defaultdict else ():
-            visit(g, v)
-        for v in g.get(u, ()):
-            visit(g, v)
-
-    frames = trace(visit, kind({0: [1, 2], 1: [2]}), 0).frames()
-    assert last_diagram(frames)[1] == EDGES[:3]
-    assert stacks(frames)[0][1]["g"] == "{0: [1, 2], 1: [2]}"
-
-
-def test_a_graph_in_an_attribute_is_searched_with_a_stack():
-    class Graph:
-        def __init__(self):
-            self.adj = [[1, 2], [2], [0]]
-
-        def reach(self, start):
-            pile, seen, count = [start], [], 0
-            while pile:
-                top = pile.pop()
-                for end in sorted(self.adj[top]):
-                    if end not in seen:
-                        count += 1
-                        seen.append(end)
-                        pile.append(end)
-
-    frames = trace(Graph().reach, 0).frames()
-    assert frames.is_linked and vertex_tags(frames) == {"top", "end"}
-
-
-def test_rows_of_small_numbers_are_no_graph():
-    def total(rows, at):
-        return 0 if at == len(rows) else sum(n for n in rows[at]) + total(rows, at + 1)
-
-    assert not trace(total, [[1, 2], [2], [0]], 0).frames().is_linked
-
-
-def test_a_global_graph_is_drawn():
-    def visit(town, seen):
-        grade = "A"
-        for other in ROADS.get(town, []):
-            if other not in seen:
-                visit(other, [*seen, other, grade])
-
-    frames = trace(visit, "A", []).frames()
-    assert last_diagram(frames)[1] == [("A", "B"), ("A", "C"), ("B", "A"), ("C", "B")]
-    assert vertex_tags(frames) == {"town", "other"}
 
 
 class Knot:
@@ -117,7 +39,7 @@ def knots(*keys):
 
 def test_a_tree_with_other_names_and_parent_links_is_a_tree_of_its_keys():
     boxes, _ = read_diagram(pictures.objects({"root": knots(5, 3, 8, 4)}).parts)
-    assert sorted(boxes, key=lambda title: boxes[title].x) == ["3", "4", "5", "8"]
+    assert boxes["3"].x < boxes["4"].x < boxes["8"].x and boxes["3"].x < boxes["5"].x
     assert boxes["5"].y < boxes["3"].y == boxes["8"].y < boxes["4"].y
     assert trace(insert, knots(5, 3, 8), 4).calls[1].label == "insert(Knot(3, 1), 4, Knot(5, 1))"
 

@@ -173,7 +173,9 @@ def row_box(
     is_sequence = bool(snapshot.container) and not (snapshot.is_dict or is_set)
     figure = row_figure("" if title == "list" else title, tuple(cells), is_sequence, is_set)
     links = [Link(slot, item, figure.ports[place]) for place, slot, item in targets]
-    return Box(figure, _row_name(title, cells, is_sequence or is_set), links)
+    return Box(
+        figure, _row_name(title, cells, (is_sequence or is_set) and not snapshot.fields), links
+    )
 
 
 def _row_name(title: str, cells: list[tuple[str, str]], has_bare_items: bool) -> str:
