@@ -9,10 +9,10 @@ import json
 import re
 import sys
 from contextlib import closing
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 from string import Template
-from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from coursework.classroom.assignment import Assignment, edition_of, hidden_seed, load_assignment
@@ -20,14 +20,10 @@ from coursework.classroom.course import Course
 from coursework.classroom.intake.roster import read_roster
 from coursework.classroom.sandbox.isolation import PACKAGE
 from coursework.classroom.sandbox.jobs import proven_sandbox
-from coursework.classroom.student.examiner import examine
-from coursework.classroom.student.notebook import Notebook, read_notebook, typed_id
-from coursework.classroom.student.questions import PosedQuestion
-from coursework.classroom.student.results import DEFERRED, GOOD, NOT_MARKED, Result
-from coursework.classroom.student.verdicts import Scheme
+from coursework.classroom.student.notebook import Json, Notebook, read_notebook, typed_id
+from coursework.classroom.student.results import DEFERRED, GOOD, Result
+from coursework.classroom.student.verify import Verified, verify_in
 from coursework.support import InputError, quoted, visible_files, write_file
-
-Json = dict[str, Any]
 
 MEMORY = 560 * 2**20  # for a student's code, which leaves the marker room in Gradescope's 768 MB
 NOT_NEEDED = re.compile(r"jupyterlab|nbgrader|numba|.*extra == .(?!classroom)")
@@ -81,21 +77,11 @@ def results_of(root: Path, name: str) -> Json:
         notebook = _only_notebook(root / "submission", assignment)
     except InputError as error:
         return {"score": 0, "output": f"{NOT_FINAL}\n{error}\nCorrect that, and submit again."}
-    student_id = typed_id(notebook)
-    problems = {each.name: _problem_with(each, notebook) for each in assignment.questions}
-    unmarked = {key: Result(NOT_MARKED, doubt=doubt) for key, doubt in problems.items() if doubt}
-    questions = [each for each in assignment.questions if each.name not in unmarked]
-
-    def mark(is_hidden: bool) -> dict[str, Result]:
-        seeds = {each: hidden_seed(course, name, each) if is_hidden else None for each in questions}
-        schemes = {
-            each.name: Scheme(each, each.index_for(student_id), seeds[each]) for each in seeds
-        }
-        return unmarked | examine(sandbox, notebook, schemes, assignment.files, players=False)
-
     users = json.loads((root / "submission_metadata.json").read_bytes())["users"]
     with closing(proven_sandbox([root], memory=MEMORY)) as sandbox:
-        return _report(assignment, mark(False), mark(True), _id_doubt(course, student_id, users))
+        mark = partial(verify_in, sandbox, notebook, assignment.questions, assignment.files)
+        visible, final = mark(), mark(partial(hidden_seed, course, name))
+    return _report(visible, final, _id_doubt(course, typed_id(notebook), users))
 
 
 def _only_notebook(folder: Path, assignment: Assignment) -> Notebook:
@@ -110,14 +96,10 @@ def _only_notebook(folder: Path, assignment: Assignment) -> Notebook:
     if len(found) != 1:
         listed = " and ".join(found.values()) or "none"
         raise InputError(f"It needs exactly one notebook of {assignment.name}, and has {listed}.")
+    editions = [edition_of(each) for each in assignment.questions if each.varies]
+    if any(each.assignment and code not in each.edition for each in found for code in editions):
+        raise InputError("This notebook is from another class or release, with other variants.")
     return next(iter(found))
-
-
-def _problem_with(question: PosedQuestion, notebook: Notebook) -> str:
-    """Return why the variant of `question` that `notebook` answers is unknown, or ""."""
-    if question.varies and notebook.assignment and edition_of(question) not in notebook.edition:
-        return "the notebook is from another class or release"
-    return "it depends on STUDENT_ID, which is blank" * (question.varies and not typed_id(notebook))
 
 
 def _id_doubt(course: Course, student_id: str, users: list[Json]) -> str:
@@ -129,18 +111,19 @@ def _id_doubt(course: Course, student_id: str, users: list[Json]) -> str:
     return f"the id {quoted(student_id)} is not this student's on the roster" if is_wrong else ""
 
 
-def _report(
-    assignment: Assignment, visible: dict[str, Result], final: dict[str, Result], doubt: str
-) -> Json:
+def _report(visible: Verified, final: Verified, doubt: str) -> Json:
     """Return results.json, given the `visible` and `final` results, and any `doubt` of the id."""
-    coaching, marks = [], []
-    for question in assignment.questions:
-        name, score = question.name, final[question.name].score(question.points)
-        coaching.append(_test(f"{name}, on the visible inputs", visible[name], "visible"))
+    coaching = [
+        _test(f"{question.name}, on the visible inputs", result, "visible")
+        for question, result in visible.questions
+    ]
+    marks = []
+    for question, result in final.questions:
+        score = result.score(question.points)
         points = {"max_score": question.points} | ({} if score is None else {"score": score})
-        marks.append(_test(name, final[name], "after_published") | points)
+        marks.append(_test(question.name, result, "after_published") | points)
     # Students do not see these at once, since a doubt may say something of a hidden input or a key.
-    doubts = [f"{name}, as {result.doubt}" for name, result in final.items() if result.doubt]
+    doubts = [f"{each.name}, as {result.doubt}" for each, result in final.questions if result.doubt]
     notice = {
         "name": f"{NEEDS_STAFF}: this score is not final",
         "status": "failed",

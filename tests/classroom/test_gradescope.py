@@ -102,6 +102,15 @@ def test_of_two_notebooks_neither_is_chosen(course, root, mark):
     assert "has mine.ipynb and old.ipynb" in output
 
 
+@pytest.mark.sandbox
+def test_a_notebook_with_another_classs_variants_is_not_marked(course, mark):
+    paper = solved(course, "s1")
+    setup = next(cell for cell in paper.cells if cell["id"] == "setup")
+    edition = paper.notebook["metadata"]["coursework"]["edition"]
+    setup["source"] = "".join(setup["source"]).replace(edition, "000000")
+    assert "from another class or release" in mark(paper)["output"]
+
+
 def test_a_crash_still_writes_results(root):
     assert run_autograder(root)["output"].startswith("NEEDS STAFF")  # nothing is installed
 

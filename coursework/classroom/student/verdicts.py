@@ -92,7 +92,7 @@ def judge_observation(sandbox: Sandbox, scheme: Scheme, request: Json, seen: Jso
     if scheme.table["kind"] == "grammar":
         # A grammar is only text, but searching it can take any amount of time and memory.
         evidence = {"table": scheme.table, "request": request, "seen": seen, "seconds": seconds}
-        loading = (import_module, ["coursework.grammars"])
+        loading = (import_module, ["coursework.exercises.judgement.grammar"])
         judged = sandbox.run(Job(judge_grammar, evidence, [loading], 4 * seconds))
         if judged.ending is not Ending.FINISHED:
             return _stopped(judged.ending, seconds)

@@ -3,7 +3,7 @@
 import os
 import tempfile
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,12 +26,12 @@ from coursework.classroom.student.results import DEFERRED, GOOD, NOT_MARKED, Res
 from coursework.classroom.student.verdicts import Scheme
 from coursework.support import InputError
 
-NO_ID = Result(NOT_MARKED, "This question depends on your id, which is blank.")
+NO_ID = Result(NOT_MARKED, doubt="it depends on STUDENT_ID, which is blank")
 
 
 @dataclass(frozen=True, repr=False)
 class Verified:
-    """A notebook's results on the visible inputs."""
+    """A notebook, with the result of each question."""
 
     notebook: Notebook
     questions: list[tuple[PosedQuestion, Result]]
@@ -117,11 +117,15 @@ def verify_in(
     notebook: Notebook,
     questions: Sequence[PosedQuestion],
     files: Mapping[str, bytes],
+    seed_of: Callable[[PosedQuestion], str | None] = lambda question: None,
 ) -> Verified:
-    """Run `notebook` in `sandbox` beside the `files`, on the visible inputs of `questions`."""
+    """Run `notebook` in `sandbox` beside the `files`, on the visible inputs of `questions`.
+
+    Where `seed_of` gives a question a seed, its hidden inputs are tried too.
+    """
     student_id = typed_id(notebook)
     schemes = {
-        question.name: Scheme(question, question.index_for(student_id))
+        question.name: Scheme(question, question.index_for(student_id), seed_of(question))
         for question in questions
         if student_id or not question.varies
     }
