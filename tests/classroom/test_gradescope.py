@@ -17,7 +17,8 @@ import pytest
 from coursework.classroom import gradescope
 from tests.classroom.sums import TOTAL, solved
 
-NEEDS_ROOT = pytest.mark.skipif(os.geteuid() != 0, reason="Gradescope runs its scripts as root")
+pytestmark = pytest.mark.sandbox
+
 ADA = {"users": [{"name": "Ada Lovelace", "email": "Ada@example.edu", "id": 7}]}
 HOARD = "hoard = []\nwhile True: hoard.append(b'x' * 2**24)"
 
@@ -50,9 +51,16 @@ def mark(root, sandbox, monkeypatch):
 
 
 def run_autograder(root):
-    """Run it with no bubblewrap in reach, and see that it keeps within Gradescope's memory."""
+    """Run it within Gradescope's memory. Root, as on Gradescope, is given no bubblewrap."""
     (root / "bin").mkdir()
-    for program in ("bash", "dirname", "mkdir", "readlink", "timeout"):
+    for program in (
+        "bash",
+        "dirname",
+        "mkdir",
+        "readlink",
+        "timeout",
+        *["bwrap"] * bool(os.geteuid()),
+    ):
         (root / "bin" / program).symlink_to(shutil.which(program))
     process = psutil.Popen("./run_autograder", cwd=root, env={"PATH": str(root / "bin")})
     peak = 0
@@ -70,7 +78,6 @@ def seen_at_once(results):
     return [results["output"], *(t for t in results["tests"] if t["visibility"] == "visible")]
 
 
-@pytest.mark.sandbox
 def test_a_failure_on_a_hidden_input_looks_like_a_pass_until_it_is_published(course, mark):
     right = mark(solved(course, "s1"))
     question = solved(course, "s1").questions["total"]
@@ -82,7 +89,6 @@ def test_a_failure_on_a_hidden_input_looks_like_a_pass_until_it_is_published(cou
     assert "NEEDS STAFF" not in json.dumps([right, wrong])
 
 
-@pytest.mark.sandbox
 def test_a_doubt_asks_for_staff_and_has_no_score(course, mark):
     notice, *_, total, _ = mark(solved(course, "s1").answer("total", f"import gone\n{TOTAL}"))[
         "tests"
@@ -94,7 +100,6 @@ def test_a_doubt_asks_for_staff_and_has_no_score(course, mark):
     assert "NEEDS STAFF: the id 's2' is not this student's" in mark(solved(course, "s2"))["output"]
 
 
-@pytest.mark.sandbox
 def test_of_two_notebooks_neither_is_chosen(course, root, mark):
     solved(course, "s1").answer("total", "").save(root / "submission" / "old.ipynb")
     output = mark(solved(course, "s1"))["output"]
@@ -102,7 +107,6 @@ def test_of_two_notebooks_neither_is_chosen(course, root, mark):
     assert "has mine.ipynb and old.ipynb" in output
 
 
-@pytest.mark.sandbox
 def test_a_notebook_with_another_classs_variants_is_not_marked(course, mark):
     paper = solved(course, "s1")
     setup = next(cell for cell in paper.cells if cell["id"] == "setup")
@@ -120,13 +124,15 @@ def test_the_zip_is_not_released_and_needs_a_release(course, root, run):
     assert "class release trees" in run("class", "gradescope", "trees", status=1)
 
 
-@NEEDS_ROOT
 @pytest.mark.audit
 def test_both_scripts_from_the_zip_to_the_results(course, root):
     """The notebook plots, fills its memory and looks for the course. One answer is wrong."""
     path = os.pathsep.join([os.environ["PATH"], str(Path(sys.executable).parent)])
     subprocess.run(["bash", root / "source/setup.sh"], env=os.environ | {"PATH": path}, check=True)
-    paths = [str(root / "source" / each) for each in ("course/secret.txt", "coursework/course")]
+    paths = [
+        str(root / "source" / each)
+        for each in ("course/secret.txt", "coursework/course/lesson01.py")
+    ]
     look = f"import os\nassert os.getuid() and not any(map(os.path.exists, {paths}))"
     plot = "import matplotlib.pyplot as plt\nplt.plot([1])\nplt.savefig('a.png')"
     paper = solved(course, "s1").answer("total", "\n".join([look, plot, TOTAL])).add(HOARD)

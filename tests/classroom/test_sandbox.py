@@ -17,16 +17,16 @@ from coursework.exercises import lessons
 from coursework.exercises.values import decode
 from tests.classroom.sums import marks, solved
 
-NEEDS_ROOT = pytest.mark.skipif(os.geteuid() != 0, reason="a jail needs root")
+IS_ROOT = sys.platform == "linux" and os.geteuid() == 0
 
 
 def without_bubblewrap(monkeypatch):
     monkeypatch.setattr(isolation.shutil, "which", lambda program: None)
 
 
-@pytest.fixture(scope="module", params=["bubblewrap", pytest.param("jail", marks=NEEDS_ROOT)])
+@pytest.fixture(scope="module", params=["bubblewrap", *["jail"] * IS_ROOT])
 def isolated(request, released):
-    """Each kind of sandbox in turn."""
+    """Each kind of sandbox in turn. Only root can make a jail."""
     if request.param == "bubblewrap":
         yield request.getfixturevalue("sandbox")
         return
@@ -151,6 +151,12 @@ def test_a_job_leaves_nothing_for_the_next(isolated, ending):
 
 
 @pytest.mark.sandbox
+def test_folders_nested_too_deep_to_delete_do_not_stop_the_next_job(isolated):
+    isolated.run(job("import os\nfor _ in range(1500): os.mkdir('a'), os.chdir('a')"))
+    assert value(isolated, "import os\nx = os.listdir()") == []
+
+
+@pytest.mark.sandbox
 def test_each_way_of_ending_is_told_from_the_others(isolated):
     waiting = job("import select\nselect.select([], [], [], 99)", patience=0.5)
     batch = [job("while True: pass"), job("import os\nos.abort()"), waiting, job("x = 1")]
@@ -192,7 +198,7 @@ def test_a_sandbox_that_does_not_start_says_why(tmp_path, monkeypatch, setting):
 @pytest.mark.parametrize("trouble", ["is not installed", "does not hold"])
 def test_without_isolation_marking_needs_no_sandbox(course, inbox, run, monkeypatch, trouble):
     solved(course, "s1").save(inbox / "ada.ipynb")
-    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    monkeypatch.setattr(os, "geteuid", lambda: 1000, raising=False)
     if trouble == "does not hold":
         monkeypatch.setattr(isolation, "bubblewrap_command", lambda private: [])
     else:

@@ -98,6 +98,8 @@ class Sandbox:
         while self._servers:
             self._servers.pop().close()
         if self.jail:
+            # Python's own way recurses, and a job may have nested its folders too deep for that.
+            subprocess.run(["/bin/rm", "-rf", self.jail.name], check=False)
             self.jail.cleanup()
 
     def _run_on(self, server: "_Server", job: Job) -> Transcript:
@@ -168,7 +170,7 @@ class _Server:
     def _stop(self) -> bytes:
         """Kill the worker and its job, and return what the worker wrote to its standard error."""
         if self._process.returncode is None:
-            with suppress(ProcessLookupError):
+            with suppress(OSError):  # it has ended already
                 os.killpg(self._process.pid, signal.SIGKILL)
         with suppress(ValueError, OSError):  # another thread has closed the pipe
             return self._process.communicate()[1]
