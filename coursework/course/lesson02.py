@@ -225,10 +225,11 @@ EXERCISES = (
             attacked. `count_queens(4)` is `2`.""",
         starter="def count_queens(n):\n    ...",
         oracle=lambda n: len(placements(n, n)),
-        # With six queens, a wordy search that prunes costs as much as a terse one that does not.
-        inputs=range(1, 8),
+        inputs=range(1, 7),
         speed_advice="Stop working on a placement as soon as its newest queen is attacked.",
-        max_steps=1_000_000,
+        # For six queens, pruning takes at most 1,047 calls, and trying every ordering takes 1,957.
+        max_calls=1_500,
+        max_steps=300_000,
         backtracking=True,
         precondition=lambda n: n >= 1,
         pitfalls={

@@ -28,8 +28,8 @@ from coursework.exercises.judgement.compare import difference, shown
 from coursework.exercises.mutation import Listing, assumptions, edits
 from coursework.exercises.observer import observe
 from coursework.exercises.registry import find
-from coursework.exercises.repair.bench import Bench
 from coursework.exercises.repair.namespace import Stopped
+from coursework.exercises.repair.suite import Suite
 from coursework.exercises.repair.trial import Trial
 from coursework.exercises.report import Report
 from coursework.exercises.values import decode, encode, size_of
@@ -199,15 +199,15 @@ class _FunctionVariants:
         self.exercise = exercise
         self.listing = Listing(model)
         self.model = Trial(self.listing.text, exercise.answer_name)
-        self.bench = Bench(exercise, exercise.cases())
+        self.suite = Suite(exercise, exercise.cases())
         self.steps: dict[int, int] = {}  # that the model takes on each input
         self.quick: list[int] = []
         self.long: list[int] = []
-        for at in range(len(self.bench.cases)):
+        for at in range(len(self.suite.cases)):
             with suppress(Stopped):
                 is_quick = self.cost(at, exercise.max_steps) <= QUICK_STEPS
                 (self.quick if is_quick else self.long).append(at)
-        self.wider = sorted(self.wider_inputs(), key=lambda at: len(repr(self.bench.data[at])))
+        self.wider = sorted(self.wider_inputs(), key=lambda at: len(repr(self.suite.data[at])))
 
     def variants(self) -> Iterator[Variant]:
         for edit in edits(self.listing):
@@ -220,7 +220,7 @@ class _FunctionVariants:
     @cached_property
     def unusual(self) -> list[int]:
         found = []
-        for at in map(self.bench.add, unusual_inputs(self.exercise)):
+        for at in map(self.suite.add, unusual_inputs(self.exercise)):
             with suppress(Stopped, ExerciseError):
                 self.cost(at, MAX_INPUT_STEPS)
                 found.append(at)
@@ -232,21 +232,21 @@ class _FunctionVariants:
         The oracle is not asked about an input that costs too much to be used.
         """
         try:
-            result = self.bench.run(self.model, at, max_steps)
+            result = self.suite.run(self.model, at, max_steps)
         except Exception as error:
-            fault = f"the model answer fails on `{shown(self.bench.cases[at])}`, with {error!r}."
+            fault = f"the model answer fails on `{shown(self.suite.cases[at])}`, with {error!r}."
             raise ExerciseError(self.exercise.name, fault) from error
         self.steps[at] = self.model.steps
         cost = self.model.steps + size_of([result]) // 2
-        if (max_cost is None or cost <= max_cost) and not self.bench.judge(at, result).is_right:
-            fault = f"the model answer and the oracle disagree on `{shown(self.bench.cases[at])}`."
+        if (max_cost is None or cost <= max_cost) and not self.suite.judge(at, result).is_right:
+            fault = f"the model answer and the oracle disagree on `{shown(self.suite.cases[at])}`."
             raise ExerciseError(self.exercise.name, fault)
         return cost
 
     def wider_inputs(self) -> Iterator[int]:
         steps_left, count = MAX_WIDER_STEPS, 0
         for arguments, is_allowed in wider_inputs(self.exercise):
-            at, share = self.bench.add(arguments), steps_left // SHARES
+            at, share = self.suite.add(arguments), steps_left // SHARES
             try:
                 if (cost := self.cost(at, MAX_INPUT_STEPS, share)) <= share:
                     steps_left, count = steps_left - cost, count + 1
@@ -275,12 +275,12 @@ class _FunctionVariants:
 
         # Most that get past the quick inputs are harmless, and need never meet the long ones.
         at = None if is_caught(self.quick) else self.first_wrong(trial, self.wider, False)
-        return None if at is None or is_caught(self.long) else self.bench.cases[at]
+        return None if at is None or is_caught(self.long) else self.suite.cases[at]
 
     def first_wrong(self, trial: Trial, inputs: list[int], slow_is_wrong: bool) -> int | None:
         slow_runs = 0
         for at in inputs:
-            outcome = self.bench.attempt(trial, at, SLOWER * self.steps[at] + SPARE_STEPS)
+            outcome = self.suite.attempt(trial, at, SLOWER * self.steps[at] + SPARE_STEPS)
             if not outcome.is_right and (outcome.kind != "stop" or slow_is_wrong):
                 return at
             slow_runs += outcome.kind == "stop"

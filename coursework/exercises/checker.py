@@ -6,52 +6,50 @@ from textwrap import indent
 from typing import Any, NamedTuple
 
 from coursework.exercises import cards
-from coursework.exercises.definition import Exercise, WriteFunction
+from coursework.exercises.definition import Exercise, Request, WriteFunction
 from coursework.exercises.judgement import judge
-from coursework.exercises.judgement.blame import Failure, first_failure
-from coursework.exercises.judgement.stops import ruled_out_name
+from coursework.exercises.judgement.blame import first_failure
+from coursework.exercises.judgement.method import ruled_out
+from coursework.exercises.judgement.pitfalls import EarlyEnd
 from coursework.exercises.observer import observe, replay
+from coursework.exercises.observer.notes import FunctionNotes
 from coursework.exercises.observer.state import Dependencies
 from coursework.exercises.progress_log import record
 from coursework.exercises.registry import find
-from coursework.exercises.repair import with_line
-from coursework.exercises.repair.evidence import quote_of_use
-from coursework.exercises.report import Report
+from coursework.exercises.repair import report_with_repair
+from coursework.exercises.report import Report, quote_line
 from coursework.player import Player
-from coursework.support import require_int
+from coursework.support import counted, require_int
 
-REPAIR_HINT = "Here is one way to mend the line that the last check pointed at."
+CALLS_ASKED_ABOUT = range(4, 16)
+REPAIR_HINT = "Here is one way to fix the line that the last check pointed at."
 
 
 class _Offer(NamedTuple):
-    """A repair, which holds while the student's functions are the ones that were checked."""
+    """A repair for the last hint, which holds while the student's functions stay the same."""
 
     change: tuple[str, str]
     definitions: list[tuple[dict[str, Any], str, object]]  # a namespace, a name and its value
 
     def is_current(self) -> bool:
-        return all(home.get(name) is value for home, name, value in self.definitions)
+        return all(namespace.get(name) is value for namespace, name, value in self.definitions)
 
 
-_given: Counter[str] = Counter()
+_given: Counter[str] = Counter()  # how many hints have been shown, for each exercise
 _offers: dict[str, _Offer] = {}  # from each exercise's latest check
 
 
 def check(exercise: str | Exercise, answer: Any) -> Report:
-    """Try a function, a grammar or a prediction, and say what is wrong with it, if anything.
+    """Try `answer`, a function, a grammar or a prediction, and say what is wrong, if anything.
 
     >>> check("palindrome", lambda text: text == text[::-1]).diagnosis
     'not-recursive'
     """
     found = find(exercise)
-    request = found.request()
-    observation = observe(request, answer)
-    report = judge(found, request, observation)
-    if isinstance(found, WriteFunction) and report.replay is not None:
-        report = _illustrated(report, first_failure(found, found.cases(), observation), answer)
-    if isinstance(found, WriteFunction) and report.diagnosis in ("forbidden", "uses-library"):
-        name = ruled_out_name(found, observation)
-        report = replace(report, quote=quote_of_use(answer, name) if name else None)
+    if isinstance(found, WriteFunction) and callable(answer):
+        report = _check_function(found, answer)
+    else:
+        report = judge(found, request := found.request(), observe(request, answer))
     _offers.pop(found.name, None)
     if report.change:
         _offers[found.name] = _Offer(report.change, _definitions(answer))
@@ -63,23 +61,50 @@ def check(exercise: str | Exercise, answer: Any) -> Report:
     return report
 
 
+def _check_function(exercise: WriteFunction, answer: Any) -> Report:
+    """Judge `answer` as marking would, and then add the faulty line, a repair and the player."""
+    request = exercise.request()
+    notes = observe(request, answer, EarlyEnd(exercise, request))
+    report = judge(exercise, request, notes)
+    if (broken := ruled_out(exercise, notes)) and (
+        use := Dependencies(answer).first_use(broken[0])
+    ):
+        code, line = use
+        return replace(
+            report, quote=(*(quote_line(code.co_filename, line, code.co_firstlineno) or ()),)
+        )
+    if report.replay and (failure := first_failure(exercise, request, notes)[0]):
+        repaired = report_with_repair(failure, answer)
+        report = replace(repaired, right=report.right, keeps_rules=report.keeps_rules)
+        player = Player(replay(answer, **report.replay or {}))
+        return replace(report, player=player, exhibit=report.exhibit + player.html)
+    if report.passed and not exercise.graded and not report.doubt:
+        return replace(report, exhibit=_questions_about(answer, request, notes))
+    return report
+
+
+def _questions_about(answer: Any, request: Request, notes: FunctionNotes) -> str:
+    """Return a folded player that asks the student to predict a short run of `answer`, or ""."""
+    runs = zip(request["inputs"], notes["runs"], strict=False)
+    short = [(each, run["calls"]) for each, run in runs if len(run["calls"]) in CALLS_ASKED_ABOUT]
+    if not short:
+        return ""
+    # Where the calls give different results, a guess is least likely to be right by luck.
+    arguments, _ = max(short, key=lambda pair: min(4, len({call["gave"] for call in pair[1]})))
+    player = Player(replay(answer, [arguments], request["max_steps"]), ask=3)
+    summary = f"Can you predict your own code? {counted(len(player.questions), 'question')}"
+    folded = f'<details><summary style="cursor:pointer">{summary}</summary>{player.html}</details>'
+    return folded if player.questions else ""
+
+
 def _definitions(answer: object) -> list[tuple[dict[str, Any], str, object]]:
-    """The global names of the answer, and of the functions and classes that it uses."""
+    """Return the global variables that hold `answer`, or a function or class that it uses."""
     dependencies = Dependencies(answer)
-    homes = (function.__globals__ for function in dependencies.functions)
-    own = [(home, name) for home in homes for name, value in home.items() if value is answer]
-    used = [(home, name) for home, name in dependencies.places if isinstance(home, dict)]
-    named = [(home, name) for home, name in own + used if name.strip("_")]
-    return [(home, name, home[name]) for home, name in named if callable(home.get(name))]
-
-
-def _illustrated(report: Report, failure: Failure | None, answer: Any) -> Report:
-    """The report with the faulty line, and the player opened where that first does harm."""
-    report, harm = with_line(report, failure, answer) if failure else (report, None)
-    frames = replay(answer, **report.replay or {})
-    if harm is not None:
-        harm.open(frames)
-    return replace(report, exhibit=report.exhibit + Player(frames).html)
+    spaces = (function.__globals__ for function in dependencies.functions)
+    own = [(space, name) for space in spaces for name, value in space.items() if value is answer]
+    used = [(space, name) for space, name in dependencies.variables if isinstance(space, dict)]
+    named = [(space, name) for space, name in own + used if name.strip("_")]
+    return [(space, name, space[name]) for space, name in named if callable(space.get(name))]
 
 
 @dataclass(frozen=True, repr=False)
@@ -124,7 +149,7 @@ class Hints(cards.Card):
 
 
 def hint(exercise: str | Exercise, number: int | None = None) -> Hints:
-    """One more hint than last time, or the hints up to `number`.
+    """Show one more hint for `exercise` than last time, or the hints up to `number`.
 
     If the latest check found a repair, and the code is still the same, that is the last hint.
 

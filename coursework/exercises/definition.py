@@ -144,6 +144,7 @@ class WriteFunction(Exercise):
     speed_advice: str = ""  # set only if the task asks for speed, which then counts
     growth: str = ""  # how fast the work may grow with the first argument, like "n log n"
     max_steps: int = 100_000  # for one input
+    max_calls: int = 0  # of the recursive function, for one input; if set, speed counts
     recursive: bool = True  # if false, an answer with only loops may pass
     # Known wrong strategies: a sentence for the student, and an oracle that makes the mistake.
     pitfalls: Mapping[str, Callable[..., Any]] = field(default_factory=dict, hash=False)
@@ -156,9 +157,11 @@ class WriteFunction(Exercise):
         for option in ("shortcuts", "forbidden", "allowed"):
             self._settle(option, _names(getattr(self, option), option))
         self._settle("pitfalls", _pitfalls(self.pitfalls))
-        require_flag(self.recursive, "recursive")
+        if require_flag(self.recursive, "recursive") and "recursion" in self.forbidden:
+            raise InputError(f"{self.name!r} forbids recursion, so it needs recursive=False.")
         require_flag(self.in_place, "in_place")
         require_int(self.max_steps, "max_steps", minimum=1)
+        require_int(self.max_calls, "max_calls", minimum=0)
         cases = self.cases()
         if len(cases) < MIN_INPUTS:
             raise InputError(
@@ -193,7 +196,7 @@ class WriteFunction(Exercise):
     @property
     def speed_counts(self) -> bool:
         """Whether a right answer fails for being slow."""
-        return bool(self.speed_advice or self.growth)
+        return bool(self.speed_advice or self.growth or self.max_calls)
 
     def growth_samples(self, cases: list[Arguments]) -> tuple[dict[int, int], dict[int, int]]:
         """The small and the large cases to compare, each as its position with its size."""
@@ -283,6 +286,8 @@ class WriteFunction(Exercise):
             "solvers": self.solvers(),
             "in_place": self.in_place,
             "recursive": self.recursive,
+            "max_calls": self.max_calls,
+            "seeks_one": self.objection is not None,
             "backtracking": self.backtracking,
             "speed_counts": self.speed_counts,
             "measures_growth": bool(self.growth),

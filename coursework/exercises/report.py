@@ -3,15 +3,16 @@
 import linecache
 from dataclasses import dataclass
 from textwrap import dedent
-from typing import Any, NamedTuple
+from typing import Any
 
 from coursework.exercises import cards
 from coursework.exercises.definition import Exercise
+from coursework.player import Player
 
 LINES_ABOVE = 2  # a quoted line, to tell it from others like it
 DIAGNOSES = {
     "not-attempted": "Not attempted yet",
-    "not-recursive": "Recursion is not doing the work",
+    "not-recursive": "It does not use recursion",
     "uses-library": "The library is doing the work",
     "forbidden": "It uses something that the task rules out",
     "never-stops": "It never stops",
@@ -27,23 +28,13 @@ DIAGNOSES = {
 }
 
 
-class Quote(NamedTuple):
-    """A line of the student's code, last of a few that show where it is."""
-
-    lines: tuple[str, ...]
-
-    @classmethod
-    def from_source(cls, filename: str, number: int, first: int) -> "Quote | None":
-        """That line of a file or cell, with none above the line numbered `first`."""
-        lines = [line.rstrip() for line in linecache.getlines(filename)[:number]]
-        if len(lines) < number:
-            return None
-        above = [line for line in lines[first - 1 : -1] if line][-LINES_ABOVE:]
-        return cls((*dedent("\n".join([*above, lines[-1]])).split("\n"),))
-
-    @property
-    def statement(self) -> str:
-        return self.lines[-1].strip()
+def quote_line(filename: str, number: int, first: int) -> list[str] | None:
+    """Return line `number` of a file or cell, after a few of those from line `first` on."""
+    lines = [line.rstrip() for line in linecache.getlines(filename)[:number]]
+    if len(lines) < number:
+        return None
+    above = [line for line in lines[first - 1 : -1] if line][-LINES_ABOVE:]
+    return dedent("\n".join([*above, lines[-1]])).split("\n")
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,11 +46,12 @@ class Report(cards.Card):
     message: str  # backticks mark code
     failing_input: tuple[Any, ...] | None = None
     details: tuple[tuple[str, str], ...] = ()  # labelled values: the call, expected, actual
-    focus: int | None = None  # which call to blame, counting from 0 in call order
+    focus: int | None = None  # the call in which the player opens, counting from 0 in call order
     remark: str = ""  # follows the message, and may give part of the right answer away
     exhibit: str = ""  # HTML to go below the card: the player, or a parse tree
     replay: dict[str, Any] | None = None  # the arguments for `observer.replay`, as JSON
-    quote: Quote | None = None
+    player: Player | None = None  # of the failing run; `exhibit` includes it
+    quote: tuple[str, ...] = ()  # the student's line, last of a few that show where it is
     change: tuple[str, str] | None = None  # code before and after a repair; the card omits it
     doubt: str = ""  # on a pass: what a person should look at, since the run cannot decide it
     right: tuple[int, ...] = ()  # the positions, in the request, of the inputs run and found right
@@ -67,12 +59,12 @@ class Report(cards.Card):
 
     @property
     def statement(self) -> str | None:
-        """The student's line that the card points at."""
-        return self.quote.statement if self.quote else None
+        """Return the student's line that the card points at."""
+        return self.quote[-1].strip() if self.quote else None
 
     @property
     def repair(self) -> str | None:
-        """That line as it could be, with any lines that go with it. Only `hint` shows it."""
+        """Return the faulty code as it could be. Only `hint` shows it."""
         return self.change[1] if self.change else None
 
     @property
@@ -84,7 +76,7 @@ class Report(cards.Card):
 
     @property
     def heading(self) -> str:
-        """The verdict in a few words."""
+        """Return the verdict in a few words."""
         return "Passed" if self.diagnosis is None else DIAGNOSES[self.diagnosis]
 
     def text(self) -> str:
@@ -97,8 +89,7 @@ class Report(cards.Card):
     def html(self) -> str:
         sign, colour = self._sign()
         rows = cards.labelled_rows((label, cards.code(value)) for label, value in self.details)
-        lines = self.quote.lines if self.quote else ()
-        quote = cards.listing(lines, {len(lines) - 1}, colour) if lines else ""
+        quote = cards.listing(self.quote, {len(self.quote) - 1}, colour) if self.quote else ""
         body = quote + cards.paragraph(self._explanation()) + rows
         return cards.card(colour, f"{sign} {self.heading}", self.exercise, body) + self.exhibit
 
@@ -112,6 +103,6 @@ class Report(cards.Card):
 
 
 def not_attempted(exercise: Exercise, todo: str) -> Report:
-    """A calm report that says what to do with the answer's name, such as "Write"."""
+    """Return a report that asks for an answer to `exercise`. `todo` is a verb, such as "Write"."""
     message = f"{todo} `{exercise.answer_name}`, run its cell, and then check again."
     return Report(exercise.name, "not-attempted", message)

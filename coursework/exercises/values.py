@@ -54,7 +54,7 @@ class _TooLargeError(Exception):
 
 
 def encode(value: object) -> Json:
-    """The value as JSON. Anything but plain data and objects leaves only the name of its type.
+    """Return `value` as JSON. Anything but plain data and objects leaves only the name of its type.
 
     >>> encode([1, (2, "a"), print])
     [1, {'tuple': [2, 'a']}, {'opaque': 'builtin_function_or_method'}]
@@ -135,14 +135,14 @@ def _encode_integer(value: int) -> int:
 
 
 def _natural_order(item: Any) -> tuple[Any, str]:
-    """An order for the items of a set that is the same in every process."""
+    """Return a key for sorting the items of a set, which is the same in every process."""
     if isinstance(item, int | float | Fraction):
         return item, ""
     return math.inf, repr(encode(_atoms_of(item) if is_object(item) else item))
 
 
 def is_object(value: object) -> bool:
-    """Whether the value is known by its attributes: a node, say, and not a file or a function."""
+    """Tell whether `value` is known by its attributes, as a node is and a file is not."""
     package, _, module = type(value).__module__.partition(".")
     if package in sys.stdlib_module_names or isinstance(value, Enum | Iterator) or callable(value):
         return False
@@ -165,9 +165,10 @@ def _atoms_of(value: object) -> list[tuple[str, Any]]:
 def decode(
     data: Json, classes: Mapping[str, Any] | None = None, integer: Callable[[int], int] = int
 ) -> Any:
-    """A fresh copy of the value that `encode` was given.
+    """Return a fresh copy of the value that `encode` turned into `data`.
 
     An object gets the class of its name among `classes`, if there is one. No `__init__` runs.
+    Each whole number is passed through `integer`.
 
     >>> decode(encode({"half": Fraction(1, 2), "moves": [("A", "C")]}))
     {'half': Fraction(1, 2), 'moves': [('A', 'C')]}
@@ -217,14 +218,15 @@ class _Decoder:
         return made[0]
 
     def blank(self, name: str, attributes: Iterable[str]) -> object:
-        if name in PROVIDED:
+        """Return an empty object of the class called `name`, which can have these `attributes`."""
+        cls: Any = self.classes.get(name.rpartition(".")[2])
+        if name in PROVIDED and not (_can_hold(cls, attributes) and _sets_all(cls, attributes)):
             return object.__new__(resolve_name("coursework." + name.replace(".", ":")))
-        cls: Any = self.classes.get(name)
-        return object.__new__(cls if _can_hold(cls, attributes) else _stand_in(name))
+        return object.__new__(cls if _can_hold(cls, attributes) else _named_class(name))
 
 
 def _can_hold(cls: Any, attributes: Iterable[str]) -> bool:
-    """A student may have used the class's name for something else."""
+    """Tell whether `cls` is a plain class, whose objects can be given these `attributes`."""
     if getattr(cls, "__new__", None) is not object.__new__ or not isinstance(cls, type):
         return False
     members = [getattr(cls, name, None) for name in attributes]
@@ -232,8 +234,14 @@ def _can_hold(cls: Any, attributes: Iterable[str]) -> bool:
     return has_room and not any(isinstance(member, property) for member in members)
 
 
+def _sets_all(cls: Any, attributes: Iterable[str]) -> bool:
+    """Tell whether the `__init__` of `cls` names each of `attributes`, as a student's `Node` may."""
+    code = getattr(cls.__init__, "__code__", None)
+    return code is not None and {*code.co_names, *code.co_varnames}.issuperset(attributes)
+
+
 @lru_cache(maxsize=256)
-def _stand_in(name: str) -> type:
+def _named_class(name: str) -> type:
     return type(name, (Instance,), {})
 
 
@@ -244,18 +252,18 @@ def _as_key(value: Any) -> Any:
 
 
 def is_plain(value: object) -> bool:
-    """Whether the value is plain data and objects, through and through."""
+    """Tell whether `value` and all its parts are plain data or objects, which `encode` keeps."""
     return not any(isinstance(part, Opaque) for part in parts_of(decode(encode(value))))
 
 
 def is_tree(value: object) -> bool:
-    """Whether each object within a plain value is reached in only one way, and so by no cycle."""
+    """Tell whether each object within `value` is reached in only one way, and so by no cycle."""
     met = [part for part in parts_of(value, again=True) if is_object(part)]
     return len(met) == len(set(map(id, met)))
 
 
 def parts_of(value: object, again: bool = False) -> Iterator[Any]:
-    """A plain value and all that lies within it, each object once.
+    """Yield `value` and all that lies within it, each object once.
 
     With `again`, an object comes as often as it is met, though its parts do not.
     """
@@ -277,7 +285,7 @@ def parts_of(value: object, again: bool = False) -> Iterator[Any]:
 
 
 def size_of(value: object) -> int:
-    """A whole number's magnitude; a structure's objects; or else the items and characters.
+    """Return the size of `value`: a number's magnitude, its objects, or its items and characters.
 
     >>> size_of(-7), size_of([5, 9, 2]), size_of(["ab", "cd"])
     (7, 3, 4)
@@ -290,7 +298,7 @@ def size_of(value: object) -> int:
 
 
 def same(expected: Any, actual: Any) -> bool:
-    """Whether two decoded values have the same shape and the same values.
+    """Tell whether the decoded values `expected` and `actual` have the same shape and contents.
 
     A list equals a tuple, and a float is met to within rounding. Objects are the same when no
     path along their attributes tells them apart, whatever their classes.
@@ -349,7 +357,7 @@ class FrozenObject:
 
 
 def frozen(value: Any) -> Any:
-    """A hashable form of a decoded value, in which a list and a tuple of the same items are equal.
+    """Return a hashable form of the decoded `value`, in which a list equals a tuple.
 
     >>> frozen([1, [2, 3]])
     (1, (2, 3))

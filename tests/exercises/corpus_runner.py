@@ -3,11 +3,14 @@
 In a corpus file, each answer is a notebook cell under a heading:
 
     ## palindrome | right | compares the ends by index
-    ## palindrome | result-dropped | no return before the recursive call
+    ## palindrome | no-base-case | nothing for the empty string
 
-The middle field is `right`, `wrong` or the fitting diagnosis. The cell must define the name that
-the exercise's starter does. Text before the first heading is ignored. A comment `# fault` marks
-each line that a card may point at. The tests run every file in `corpus/`.
+The middle field is one of LABELS, or the fitting diagnosis. The cell must define the name that the
+exercise's starter does. Text before the first heading is ignored. A comment `# fault` marks each
+line that a card may point at. The tests run every file in `corpus/`.
+
+Cards that differ from their labels are printed, or with `-v` all of them. Whether a card is false
+takes a reader to decide: the figures count those that blame a line which the labels do not.
 """
 
 import os
@@ -24,6 +27,11 @@ from tests.exercises.verdicts import judged
 CORPUS = Path(__file__).with_name("corpus")
 FAULT = "# fault"
 HEADING = re.compile(r"^## (.+?) \| (.+?) \| (.+)\n", re.MULTILINE)
+# "wrong" has one bug, and "several" has more or is half finished.
+LABELS = ("right", "wrong", "no-base-case", "several")
+# These are right in their results. A recursion that does no work passes, with a doubt.
+RIGHT_RESULTS = ("right", "doubtful")
+MAX_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -34,10 +42,14 @@ class Entry:
     cell: str
 
     def report(self, search=True, brief=False):
-        """What a student sees or, without the search for a repair, what a marker does."""
+        """Return what a student sees or, without the search for a repair, what a marker does."""
         if not search:
             return judged(self.exercise, self.cell, brief=brief)
         return check(self.exercise, run_cell(self.cell)[find(self.exercise).answer_name])
+
+    @property
+    def has_one_faulty_line(self):
+        return FAULT in self.cell and self.label not in ("several", "wrong-strategy", "too-slow")
 
     def __str__(self):
         return f"{self.exercise} ({self.note})"
@@ -46,7 +58,7 @@ class Entry:
 def read_corpus(path):
     fields = HEADING.split(Path(path).read_text(encoding="utf-8"))[1:]
     entries = [Entry(*fields[at : at + 4]) for at in range(0, len(fields), 4)]
-    unknown = {entry.label for entry in entries} - {"right", "wrong", *DIAGNOSES}
+    unknown = {entry.label for entry in entries} - {*LABELS, *RIGHT_RESULTS, *DIAGNOSES}
     if unknown:
         raise ValueError(f"{path} has unknown labels: {sorted(unknown)}")
     return entries
@@ -59,50 +71,88 @@ class Outcome:
     seconds: float
 
     @property
-    def verdict(self):
-        return self.report.diagnosis or "right"
+    def has_right_verdict(self):
+        return self.report.passed == (self.entry.label in RIGHT_RESULTS)
 
     @property
-    def fits(self):
-        return self.entry.label in (self.verdict, "right" if self.report else "wrong")
+    def has_labelled_line(self):
+        return FAULT in (self.report.statement or "")
 
     @property
-    def is_false_line(self):
-        statement = self.report.statement
-        return FAULT in self.entry.cell and statement is not None and FAULT not in statement
+    def names_base_case(self):
+        return bool(re.search("no base case|missing a base case", self.report.message)) or (
+            self.report.diagnosis == "wrong-base-case"
+        )
+
+    @property
+    def blames_another_line(self):
+        """A card that only says where the run failed has neither a repair nor a slip to name."""
+        only_locates = re.search(r"\?$|may be on this line|its own is wrong", self.report.message)
+        is_other = self.report.statement and FAULT in self.entry.cell and not self.has_labelled_line
+        return bool(is_other and not only_locates)
+
+    @property
+    def is_as_labelled(self):
+        entry = self.entry
+        return (
+            self.has_right_verdict
+            and bool(self.report.doubt) == (entry.label == "doubtful")
+            and (self.has_labelled_line or not entry.has_one_faulty_line)
+            and (self.names_base_case or entry.label != "no-base-case")
+            and not self.blames_another_line
+            and self.seconds <= MAX_SECONDS
+        )
 
     def __str__(self):
-        return f"{self.entry}: labelled {self.entry.label}, judged {self.verdict}\n{self.report}\n"
+        entry = self.entry
+        repair = f"  Repair:     {self.report.repair}\n" * bool(self.report.repair)
+        heading = f"## {entry.exercise} | {entry.label} | {entry.note} ({self.seconds:.2f} s)"
+        return f"{heading}\n{entry.cell.rstrip()}\n{self.report}\n{repair}"
 
 
 def run_corpus(path):
-    """The outcomes for the right answers, and those for the wrong ones."""
-    right, wrong = [], []
+    """Check every answer in the file at `path`, and return the outcomes."""
+    outcomes = []
     for entry in read_corpus(path):
         start = time.process_time()
-        outcome = Outcome(entry, entry.report(), time.process_time() - start)
-        (right if entry.label == "right" else wrong).append(outcome)
-    return right, wrong
+        outcomes.append(Outcome(entry, entry.report(), time.process_time() - start))
+    return outcomes
+
+
+def figures(outcomes):
+    """Return each figure's name, with how many answers it holds of and how many it applies to."""
+    right = [each for each in outcomes if each.entry.label == "right"]
+    wrong = [each for each in outcomes if each.entry.label not in RIGHT_RESULTS]
+    tests = {
+        "right answers refused": [not each.report for each in right],
+        "right answers doubted": [bool(each.report.doubt) for each in right],
+        "wrong answers passed": [each.report.passed for each in wrong],
+        "one-bug answers given a labelled line": [
+            each.has_labelled_line for each in wrong if each.entry.has_one_faulty_line
+        ],
+        "missing base cases named": [
+            each.names_base_case for each in wrong if each.entry.label == "no-base-case"
+        ],
+        "answers with several bugs given a labelled line": [
+            each.has_labelled_line for each in wrong if each.entry.label == "several"
+        ],
+        "cards that blame an unlabelled line": [each.blames_another_line for each in wrong],
+        f"cards over {MAX_SECONDS} s of CPU": [each.seconds > MAX_SECONDS for each in outcomes],
+    }
+    return {name: (sum(results), len(results)) for name, results in tests.items()}
 
 
 def print_figures(path, verbose):
-    right, wrong = run_corpus(path)
-    for outcome in right + wrong:
-        if verbose or not outcome.fits or outcome.is_false_line:
+    outcomes = run_corpus(path)
+    for outcome in outcomes:
+        if verbose or not outcome.is_as_labelled:
             print(outcome)
     print(f"{path}:")
-    print(f"  right answers accepted: {sum(each.fits for each in right)} of {len(right)}")
-    print(f"  wrong answers refused: {sum(not each.report for each in wrong)} of {len(wrong)}")
-    print(f"  with the fitting diagnosis: {sum(each.fits for each in wrong)} of {len(wrong)}")
-    if marked := [each for each in wrong if FAULT in each.entry.cell]:
-        false = sum(each.is_false_line for each in marked)
-        true = sum(each.report.statement is not None for each in marked) - false
-        print(f"  with the faulty line: {true} of {len(marked)}; with a false line: {false}")
-    if wrong:
-        print(f"  median for a wrong answer: {median(each.seconds for each in wrong):.2f} s of CPU")
-    for group in filter(None, (right, wrong)):
-        slowest = max(group, key=lambda outcome: outcome.seconds)
-        print(f"  slowest: {slowest.seconds:.2f} s of CPU, {slowest.entry}")
+    for name, (count, total) in figures(outcomes).items():
+        print(f"  {name}: {count} of {total}")
+    slowest = max(outcomes, key=lambda outcome: outcome.seconds)
+    print(f"  median: {median(each.seconds for each in outcomes):.2f} s of CPU")
+    print(f"  slowest: {slowest.seconds:.2f} s of CPU, {slowest.entry}")
 
 
 if __name__ == "__main__":

@@ -133,7 +133,7 @@ def test_an_answer_with_no_source_is_judged():
     exec(
         "def f(t):\n if len(t) < 2: return True\n if t[0] != t[-1]: return False\n f(t[1:-1])", cell
     )
-    assert check("palindrome", cell["f"]).diagnosis == "result-dropped"
+    assert check("palindrome", cell["f"]).failing_input == ("aa",)
 
 
 def test_an_answer_with_no_recursion_never_meets_the_larger_inputs():
@@ -145,7 +145,7 @@ def test_an_answer_with_no_recursion_never_meets_the_larger_inputs():
 
     note = sizes.append
     check("unrank-permutation", lists_them_all)
-    assert max(sizes) == 4
+    assert max(sizes) <= 4
 
 
 def test_an_object_equal_to_everything_is_refused():

@@ -38,7 +38,7 @@ def test_edits_make_other_code_that_parses_whatever_the_layout():
     ("source", "mutant"),
     [
         ("return a[1:] + b", "return b + a[1:]"),
-        ("f(b, a)", "return f(b, a)"),
+        ("if a: return b\n    f(b, a)", "return f(b, a)"),
         ("return f(a - 1, b) + f(a - 1, a)", "return f(a - 2, b) + f(a - 2, a)"),
         ("b.append(a)\n    f(a, b)", "b.append(a)\nf(a, b)\nb.pop()"),
         ("return -a * b", "return -(a + 1) * b"),
@@ -78,5 +78,5 @@ def test_the_kinds_of_edit_are_those_that_have_a_cause_to_tell():
     source = "".join(path.read_text("utf-8") for path in files)
     cells = [*MODEL_ANSWERS.values()][::4]
     made = {edit.kind for cell in cells for edit in edits(Listing(cell))}
-    named = {*re.findall(r'(?:Edit\(|moved\(|yield |\(\()"([a-z-]+)", [\w(]', source)}
+    named = {*re.findall(r'(?:Edit\(\s*|moved\(|yield |\(\()"([a-z-]+)",\s+[\w(]', source)}
     assert made | named | {rule[0] for rule in RULES} == KINDS.keys()

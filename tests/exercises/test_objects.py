@@ -167,7 +167,7 @@ def test_a_huge_or_altered_structure_is_shown_briefly_and_truly():
     assert shown(chain(range(3_000))).startswith("Link(0, Link(1, ")
     altered = Link(1)
     altered.rest = 2
-    assert shown([altered, Link(3)]) == "[Link(value=1, next=None, rest=2), Link(3, None)]"
+    assert shown([altered, Link(3)]) == "[Link(value=1, next=None, rest=2), Link(3)]"
 
 
 def test_other_attributes_are_named():

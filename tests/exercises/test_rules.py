@@ -184,7 +184,7 @@ def test_tiny_inputs_do_not_make_a_recursion_look_shallow():
     assert judged(exercise(sorted, [[], [1], [2, 1]]), MERGE_SORTS[0] + HALVES).passed
     assert judged(exercise(FIBONACCI.oracle, range(3), "n"), NAIVE).passed
     wrapper = "def f(xs, again=True): return f(xs, False) if again else sorted(xs)"
-    assert judged(exercise(sorted, [[], [1], [2, 1]]), wrapper).diagnosis == "not-recursive"
+    assert judged(exercise(sorted, [[], [1], [2, 1]]), wrapper).doubt
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ WANTED = {
 
 
 def judge(exercise: Exercise, request: Request, observation: Json) -> Report:
-    """The verdict on what `observe(request, answer)` saw.
+    """Return the report on what `observe(request, answer)` saw.
 
     An observation of another form, such as one that was tampered with, raises `InputError`.
     """
@@ -41,8 +41,7 @@ def _judge(exercise: Exercise, request: Request, observation: Json) -> Report:
         message = f"`check` needs {WANTED[exercise.kind]}. It got `{observation['unsuitable']}`."
         return Report(exercise.name, "not-attempted", message)
     if isinstance(exercise, WriteFunction):
-        cases = [tuple(decode(arguments)) for arguments in request["inputs"]]
-        return judge_function(exercise, cases, observation)
+        return judge_function(exercise, request, observation)
     if isinstance(exercise, WriteGrammar):
         from coursework.exercises.judgement.grammar import judge_grammar  # only these need it
 

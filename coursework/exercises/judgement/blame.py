@@ -5,22 +5,22 @@ the answers of the calls that it makes are right.
 """
 
 from collections.abc import Sized
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from coursework.exercises.definition import Arguments, WriteFunction
+from coursework.exercises.definition import Arguments, Request, WriteFunction
 from coursework.exercises.judgement.compare import MISFITS, difference
-from coursework.exercises.observer.runs import CallNote, Fault, FunctionNotes, RunNote
+from coursework.exercises.observer.notes import CallNote, Fault, FunctionNotes, RunNote
 from coursework.exercises.values import decode, is_object, is_tree, size_of
 
-Diagnosis = tuple[str, str]  # a code, and its message
 
+class Blame(NamedTuple):
+    """The deepest call that is known to be wrong."""
 
-@dataclass(frozen=True)
-class Blame:
-    index: int
-    arguments: Arguments
+    position: int  # in call order
+    call: CallNote
     below: list[CallNote]  # the recursive calls that it led to
     trusts_below: bool  # whether there are some, and all are known to be right
 
@@ -31,6 +31,7 @@ class Failure:
 
     exercise: WriteFunction
     cases: list[Arguments]
+    small: int  # how many of the cases come before the random ones
     notes: FunctionNotes
     position: int  # among the cases
     remark: str  # on the result
@@ -57,97 +58,76 @@ class Failure:
 
     @cached_property
     def blame(self) -> Blame | None:
-        """The deepest call known to be wrong. None after a fault, or if no calls were kept."""
-        if self.fault or not self.run["calls"]:
+        """Return the call to blame, or None if the run has no notes on its calls."""
+        if not (calls := self.run["calls"]):
             return None
-        calls, recursive = self.run["calls"], self.notes["recursive_names"]
         verdicts = self._verdicts(calls)
         paths: list[tuple[int, ...]] = []
         for at, call in enumerate(calls):
             paths.append((at,) if call["parent"] is None else (*paths[call["parent"]], at))
         wrong = [at for at, verdict in enumerate(verdicts) if verdict is False]
-        index = max(wrong, key=lambda at: len(paths[at]), default=0)  # the first call is wrong
-        within = (at for at, path in enumerate(paths) if index in path[:-1])
-        below = [at for at in within if calls[at]["name"] in recursive]
-        arguments = tuple(decode(calls[index].get("arguments", [])))
+        blamed = max(wrong, key=lambda at: len(paths[at]), default=0)  # the first call is wrong
+        within = (at for at, path in enumerate(paths) if blamed in path[:-1])
+        below = [at for at in within if calls[at]["name"] in self.notes["recursive_names"]]
         are_right = bool(below) and all(verdicts[at] for at in below)
-        return Blame(index, arguments, [calls[at] for at in below], are_right)
+        return Blame(blamed, calls[blamed], [calls[at] for at in below], are_right)
 
     def _verdicts(self, calls: list[CallNote]) -> list[bool | None]:
-        """A helper that seems wrong in a run that passed was never solving the same problem."""
-        passed = [run["calls"] for run in self.notes["runs"][: self.position]]
-        inner = (call for each in passed for call in each if self._is_within_helper(call, each))
-        helpers_fit = False not in map(self._is_right, inner)
-        return [
-            self._is_right(call) if helpers_fit or not self._is_within_helper(call, calls) else None
-            for call in calls
-        ]
+        """Return whether each of `calls` is right, or None where that is not known.
+
+        A helper that seems wrong in a run that passed was never solving the same problem.
+        """
+        passed = (call for run in self.notes["runs"][: self.position] for call in run["calls"])
+        strangers = {call["name"] for call in passed if self._is_right(call) is False}
+        return [None if call["name"] in strangers else self._is_right(call) for call in calls]
 
     def _is_right(self, call: CallNote) -> bool | None:
-        """None where the oracle cannot say."""
+        """Return whether the result of `call` is right, or None if the oracle cannot say."""
         if "arguments" not in call or call["gave"] is None:
             return None
         exercise, arguments = self.exercise, tuple(decode(call["arguments"]))
-        if not all(map(_is_like, arguments, zip(*self.cases, strict=False))):
-            return None
-        try:
-            if exercise.precondition is not None and not exercise.precondition(*arguments):
-                return None
-            return difference(exercise, arguments, decode(call["result"])) is None
-        except MISFITS:  # the oracle was not written for such arguments
-            return None
-
-    def _is_within_helper(self, call: CallNote, calls: list[CallNote]) -> bool:
-        if call["parent"] is None or call["name"] == self.notes["name"]:
-            return False
-        return calls[call["parent"]]["name"] in self.notes["recursive_names"]
-
-    @property
-    def focus(self) -> int | None:
-        """The call at which to open the player."""
-        if self.fault:
-            is_just_long = self.fault["kind"] in ("too-many-steps", "too-slow")
-            return None if is_just_long else self.fault["call"]
-        return self.blame.index if self.blame else None
-
-    @property
-    def is_base_case_wrong(self) -> bool:
-        """On a larger input, a call that does not recurse may only have failed a test."""
-        blame = self.blame
-        if blame is None or blame.below or not blame.arguments:
-            return False
-        is_recursive = self.run["calls"][blame.index]["name"] in self.notes["recursive_names"]
-        return is_recursive and all(map(_is_tiny, blame.arguments, self.cases[0]))
-
-    @property
-    def tries_recursion(self) -> bool:
-        may_loop = not self.exercise.recursive
-        return may_loop or self.notes["mentions_itself"] or bool(self.notes["recursive_names"])
+        with suppress(*MISFITS):  # the oracle was not written for such arguments
+            is_tried = all(map(_is_like, arguments, zip(*self.cases, strict=False)))
+            if is_tried and (exercise.precondition is None or exercise.precondition(*arguments)):
+                return difference(exercise, arguments, decode(call["result"])) is None
+        return None
 
 
-def _is_tiny(argument: object, smallest: object) -> bool:
-    size = len(argument) if isinstance(argument, str | list) else argument
-    return argument == smallest or size in (0, 1)
+def remark_on(exercise: WriteFunction, arguments: Arguments, run: RunNote) -> str | None:
+    """Return None if `run` gave a right result for `arguments`; otherwise a remark, or ""."""
+    return "" if run["fault"] else difference(exercise, arguments, decode(run["result"]))
 
 
 def first_failure(
-    exercise: WriteFunction, cases: list[Arguments], notes: FunctionNotes
-) -> Failure | None:
-    for position, (arguments, run) in enumerate(zip(cases, notes["runs"], strict=False)):
-        if run["is_slow"]:
-            continue
-        remark = "" if run["fault"] else difference(exercise, arguments, decode(run["result"]))
-        if remark is not None:
-            return Failure(exercise, cases, notes, position, remark)
-    slow = [at for at, run in enumerate(notes["runs"]) if run["is_slow"]]
-    is_mostly_unseen = 2 * (len(notes["runs"]) - len(slow)) < len(tuple(exercise.inputs))
-    if slow and (exercise.speed_counts or is_mostly_unseen):
-        return Failure(exercise, cases, notes, slow[0], "")
-    return None
+    exercise: WriteFunction, request: Request, notes: FunctionNotes
+) -> tuple[Failure | None, tuple[int, ...]]:
+    """Return the failure to report, if there is one, and the positions of the right results.
+
+    A run that was only slow is a failure if speed counts, or if it hides most of the inputs. One
+    that the processor's clock stopped says nothing of speed, since machines differ.
+    """
+    cases, runs = [tuple(decode(each)) for each in request["inputs"]], notes["runs"]
+    remarks = [remark_on(exercise, *pair) for pair in zip(cases, runs, strict=False)]
+    slow = [at for at, run in enumerate(runs) if run["is_slow"]]
+    wrong = [at for at, remark in enumerate(remarks) if remark is not None and at not in slow]
+    if 2 * (len(runs) - len(slow)) < request["small"]:
+        wrong += slow
+    elif exercise.speed_counts:
+        wrong += [at for at in slow if not is_stopped_by_clock(runs[at])]
+    right = tuple(at for at, remark in enumerate(remarks) if remark is None)
+    if not wrong:
+        return None, right
+    at = wrong[0]
+    return Failure(exercise, cases, request["small"], notes, at, remarks[at] or ""), right
+
+
+def is_stopped_by_clock(run: RunNote) -> bool:
+    """Tell whether `run` was stopped for its processor time, and not for its steps."""
+    return run["fault"] is not None and run["fault"]["kind"] == "too-slow"
 
 
 def _is_like(argument: Any, tried: tuple[Any, ...]) -> bool:
-    """Whether the argument is of a type and size that the exercise itself tries."""
+    """Tell whether `argument` is of a type and size that lies among the values `tried`."""
     alike = [value for value in tried if type(value) is type(argument)]
     if not alike or argument is None:
         return bool(alike)

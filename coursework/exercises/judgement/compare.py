@@ -5,10 +5,10 @@ from typing import Any
 
 from coursework.exercises.definition import Arguments, ExerciseError, WriteFunction
 from coursework.exercises.judgement.drawing import drawing_difference
-from coursework.exercises.nodes import as_typed, is_node
-from coursework.exercises.values import Opaque, frozen, is_object, parts_of, same
+from coursework.exercises.values import Opaque, frozen, is_object, is_tree, parts_of, same
 from coursework.pictures import Turtle
-from coursework.support import attributes_of, quoted
+from coursework.pictures.formatting import format_value
+from coursework.support import attributes_of
 
 WIDTH = 240
 # What a comparison written for right answers may raise on a result of another shape.
@@ -17,7 +17,7 @@ WRONG_FORM = "The result does not have the form that the task asks for."
 
 
 def difference(exercise: WriteFunction, arguments: Arguments, actual: Any) -> str | None:
-    """None if the result is right; otherwise a remark on it, which may be empty."""
+    """Return None if `actual` is a right result for `arguments`; otherwise a remark, or ""."""
     expected = exercise.expected(arguments)
     if isinstance(actual, Opaque):
         return f"The result is a `{actual.kind}`, which is not what the task asks for."
@@ -34,12 +34,14 @@ def difference(exercise: WriteFunction, arguments: Arguments, actual: Any) -> st
     except Exception as error:
         raise ExerciseError(exercise.name, f"its comparison fails, with {error!r}.") from error
     if remark is not None and exercise.in_place and same(arguments[0], actual):
-        return "It leaves its first argument as it was. Change that one, and not a copy."
+        return (
+            "It leaves its first argument as it was, and the task is to change that value itself."
+        )
     return remark
 
 
 def is_same_result(exercise: WriteFunction, first: Any, second: Any) -> bool:
-    """Return whether the exercise's way of comparing finds two results equal."""
+    """Tell whether `first` and `second` are equal, by the exercise's way of comparing."""
     try:
         if isinstance(first, Turtle):
             return drawing_difference(first, second) is None
@@ -67,13 +69,17 @@ def _difference_of_values(exercise: WriteFunction, expected: Any, actual: Any) -
         return None
     if _is_collection(expected) and _difference_of_items(list(expected), list(actual)) is None:
         return "The items are right, but their order is not."
-    if any(is_kind(actual) != is_kind(expected) for is_kind in (_is_text, is_object)):
+    if isinstance(actual, str) != isinstance(expected, str) or is_object(actual) != is_object(
+        expected
+    ):
         return WRONG_FORM
     if (
         is_object(actual)
         and (names := attributes_of(expected).keys()) != attributes_of(actual).keys()
     ):
         return f"Its attributes should be `{'`, `'.join(names)}`."
+    if is_object(actual) and is_tree(expected) and not is_tree(actual):
+        return "Following its links leads to the same object twice."
     if isinstance(actual, float) and isinstance(expected, int):
         return "The result is a float. `/` always gives one; `//` keeps to whole numbers."
     return ""
@@ -96,7 +102,7 @@ def _difference_of_items(expected: list[Any], actual: list[Any]) -> str | None:
 
 
 def _match_roughly(expected: list[Any], actual: list[Any]) -> bool:
-    """Whether the items pair off, given that floats may differ by their rounding."""
+    """Tell whether the items pair off, given that floats may differ by their rounding."""
     if len(expected) != len(actual) or float not in map(type, parts_of(expected)):
         return False
     unmatched = sorted(actual, key=_numbers_in)  # so that a match is seldom far to seek
@@ -113,12 +119,8 @@ def _numbers_in(value: object) -> list[float]:
 
 
 def _least(items: list[Any]) -> str:
-    """A choice that does not depend on the order of a set."""
+    """Return the shortest of `items` as text, whatever order they come in."""
     return min(map(shown, items), key=lambda text: (len(text), text))
-
-
-def _is_text(value: object) -> bool:
-    return isinstance(value, str)
 
 
 def _is_collection(value: object) -> bool:
@@ -126,8 +128,6 @@ def _is_collection(value: object) -> bool:
 
 
 def shown(value: object) -> str:
-    """The value as a card shows it."""
-    if any(map(is_node, parts_of(value))):
-        return as_typed(value, WIDTH)
+    """Return `value` as a card shows it, with links and nodes as a student would type them."""
     is_new_turtle = isinstance(value, Turtle) and vars(value) == vars(Turtle())
-    return "Turtle()" if is_new_turtle else quoted(value, WIDTH)
+    return "Turtle()" if is_new_turtle else format_value(value, WIDTH, as_typed=True)

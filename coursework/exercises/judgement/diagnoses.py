@@ -1,165 +1,109 @@
-"""What the failing run itself shows. A cause that needs an experiment is left to `repair`.
+"""What to say of a failure, from the notes alone. A cause that needs an experiment is in `repair`.
 
-Each rule gives a code and a message, or None if it does not fit.
+The order is: a fact that the run shows, a known wrong strategy, and then only what happened.
 """
 
-from coursework.exercises.judgement.blame import Diagnosis, Failure
-from coursework.exercises.judgement.pitfalls import pitfall
-from coursework.exercises.judgement.stops import descent, no_recursion, stopped
-from coursework.exercises.observer.runs import CallNote, FunctionNotes
-from coursework.exercises.values import frozen
+from collections.abc import Iterator
+
+from coursework.exercises.judgement.blame import Failure
+from coursework.exercises.judgement.method import not_recursive, too_many_steps
+from coursework.exercises.judgement.pitfalls import matching_pitfalls
+from coursework.exercises.observer.notes import Finding, Lines
+from coursework.exercises.values import decode, frozen, size_of
+
+CARRIED_OVER = (
+    "The result depends on which calls came before. Look for a global variable, or a default "
+    "argument such as `found=[]`, that keeps its contents from one call to the next."
+)
+ALIASED = (
+    "The result holds one and the same list several times, so a change to it shows everywhere."
+)
+HALF_OF_A_PAIR = (
+    "The right value is there, but as half of a pair. "
+    "Let a helper return the pair, and return only the value from this function."
+)
+NO_RECURSION_EITHER = "Also, no function calls itself, and the task asks for recursion."
 
 
-def diagnose(failure: Failure) -> Diagnosis:
-    """The first rule that fits. The more telling evidence comes first."""
-    rules = (
-        stopped,
-        _prints_instead,
-        _carried_over,
-        _raised,
-        pitfall,
-        no_recursion,
-        _aliased,
-        _leftover,
-        _returns_nothing,
-        _returns_too_much,
-        _wrong_base_case,
-    )
-    return next(filter(None, (rule(failure) for rule in rules)), None) or wrong_step(failure)
+def diagnose(failure: Failure) -> Finding:
+    """Return the most telling finding about `failure`."""
+    notes, exercise = failure.notes, failure.exercise
+    finding = next(_facts(failure), None) or next(matching_pitfalls(failure), None)
+    is_endless = failure.fault and failure.fault["is_stop"] and not failure.run["is_slow"]
+    if notes["mentions_itself"] or notes["recursive_names"] or not exercise.recursive:
+        return finding or _what_happened(failure)
+    if not finding and (is_endless or (failure.fault and not failure.fault["is_stop"])):
+        finding = _what_happened(failure)
+    if finding and finding.code != "not-attempted":
+        return finding._replace(message=f"{finding.message} {NO_RECURSION_EITHER}")
+    return finding or not_recursive(exercise, notes, "When it runs,")
 
 
-def symptom(failure: Failure, quoted: str = "") -> str:
-    """What happened to a run that gave no result. A statement already `quoted` is not repeated."""
-    fault, calls = failure.fault, failure.run["calls"]
-    if fault is None:
-        return ""
-    if fault["is_stop"]:
-        return f"{descent(fault)}." if fault["descent"] else ""
-    if fault["call"] is None:
-        return f"The call could not start (`{fault['message']}`)."
-    label = f"`{calls[fault['call']]['label']}`" if calls else "A call"
-    place = f" at `{fault['statement']}`" if fault["statement"] else ""
-    place = " here" if quoted and quoted == fault["statement"] else place
-    return f"{label} raised `{fault['message']}`{place}."
+def with_symptom(finding: Finding, failure: Failure) -> Finding:
+    """Return `finding`, opened with what happened to the run of `failure` if it gave no result."""
+    if not (fault := failure.fault):
+        return finding
+    symptom = fault["message"]
+    if not fault["is_stop"] and fault["lines"] and fault["lines"] != finding.lines:
+        symptom = f"{symptom.removesuffix('.')} at `{fault['lines'][-1].strip()}`."
+    code = finding.code
+    if fault["is_stop"] and code.startswith("wrong-"):
+        code = "too-slow" if failure.run["is_slow"] else "never-stops"
+    elif code == "wrong-step":
+        code = "raises"
+    return finding._replace(code=code, message=f"{symptom} {finding.message}".strip())
 
 
-def _prints_instead(failure: Failure) -> Diagnosis | None:
-    gave_nothing = _tripped_on_none(failure) if failure.fault else failure.actual is None
-    if not gave_nothing or not any(run["printed"].strip() for run in failure.notes["runs"]):
-        return None
-    # Prints for debugging may go with any other mistake.
-    printed_answer = failure.run["printed"].strip() == str(failure.expected)
-    if _ever_gives_a_value(failure.notes) and not printed_answer:
-        return None
-    return "prints-instead", (
-        "`print` shows a value to you, but the caller never receives it. "
-        "Use `return` to hand the answer back."
-    )
+def _facts(failure: Failure) -> Iterator[Finding]:
+    run = failure.run
+    fact = Finding(*run["fact"]) if "fact" in run else None
+    if fact and fact.strength == "certain":
+        yield fact
+    if run.get("alone", run["result"]) != run["result"]:
+        yield Finding("shared-state", CARRIED_OVER, run.get("default"))
+    if fact:
+        yield with_symptom(fact, failure)
 
 
-def _ever_gives_a_value(notes: FunctionNotes) -> bool:
-    calls = (call for run in notes["runs"] for call in run["calls"])
-    return any(
-        call["gave"] not in (None, "None") for call in calls if call["name"] == notes["name"]
-    )
+def _what_happened(failure: Failure) -> Finding:
+    """Return a finding that names no cause."""
+    fault, actual, expected = failure.fault, failure.actual, failure.expected
+    if fault and failure.run["is_slow"]:
+        return too_many_steps(failure.exercise, failure.notes)
+    if fault:
+        code = "never-stops" if fault["is_stop"] else "raises"
+        message = f"{fault['message']} {fault['advice']}".strip()
+        return Finding(code, message, fault["lines"], fault["call"])
+    # One list in two places is wrong for certain only if no two items should be equal.
+    is_list = isinstance(expected, list | tuple)
+    if failure.run["aliased"] and is_list and len(set(frozen(expected))) == len(expected):
+        return Finding("shared-state", ALIASED)
+    is_pair = isinstance(actual, tuple) and len(actual) == 2
+    if is_pair and isinstance(expected, int | str) and expected in actual:
+        return Finding("wrong-step", HALF_OF_A_PAIR)
+    return _wrong_call(failure)
 
 
-def _tripped_on_none(failure: Failure) -> CallNote | None:
-    """The call whose `None` its caller failed on."""
-    fault = failure.fault
-    if fault is None or "NoneType" not in fault["message"] or failure.exercise.objection:
-        return None
-    below = (call for call in reversed(failure.run["calls"]) if call["parent"] == fault["call"])
-    return next((call for call in below if call["gave"] == "None"), None)
-
-
-def _carried_over(failure: Failure) -> Diagnosis | None:
-    if failure.run.get("alone", failure.run["result"]) == failure.run["result"]:
-        return None
-    return "shared-state", (
-        "The result depends on which calls came before. Look for a global variable, or a default "
-        "argument such as `found=[]`, that keeps its contents from one call to the next."
-    )
-
-
-def _raised(failure: Failure) -> Diagnosis | None:
-    if failure.fault is None:
-        return None
-    if silent := _tripped_on_none(failure):
-        return "result-dropped", f"`{silent['label']}` returned `None`. Then {symptom(failure)}"
-    if failure.fault["call"] is None and "argument" in failure.fault["message"]:
-        advice = "Keep the parameters that the task gives; any extra ones need default values."
-        return "raises", f"{symptom(failure)} {advice}"
-    return "raises", symptom(failure)
-
-
-def _aliased(failure: Failure) -> Diagnosis | None:
-    """One list in two places is wrong for certain only if no two items should be equal."""
-    expected = failure.expected
-    if not failure.run["aliased"] or not isinstance(expected, list | tuple):
-        return None
-    if len(set(frozen(expected))) < len(expected):
-        return None
-    return "shared-state", (
-        "The result holds one and the same list several times, so a change to it shows everywhere."
-    )
-
-
-def _leftover(failure: Failure) -> Diagnosis | None:
-    """A search for one solution may rightly keep its marks on the places that it has tried."""
-    left = failure.run.get("leftover")
-    if left is None or (left["is_mark"] and failure.exercise.objection):
-        return None
-    return "missing-undo", (
-        f"`{left['call']}` finds `{left['name']}` as `{left['before']}` and leaves it as "
-        f"`{left['after']}`, and the search goes on with that change in place."
-    )
-
-
-def _returns_nothing(failure: Failure) -> Diagnosis | None:
-    if failure.actual is not None or len(failure.run["calls"]) < 2 or failure.exercise.objection:
-        return None
-    return "result-dropped", (
-        f"{_culprit(failure)} makes its calls, but the result is `None`. "
-        "Does every path through the function end in `return` with a value?"
-    )
-
-
-def _returns_too_much(failure: Failure) -> Diagnosis | None:
-    is_pair = isinstance(failure.actual, tuple) and len(failure.actual) == 2
-    if not is_pair or not isinstance(failure.expected, int | str):
-        return None
-    if failure.expected not in failure.actual:
-        return None
-    return "wrong-step", (
-        "The right value is there, but as half of a pair. "
-        "Let a helper return the pair, and return only the value from this function."
-    )
-
-
-def _wrong_base_case(failure: Failure) -> Diagnosis | None:
-    if failure.blame is None or not failure.is_base_case_wrong:
-        return None
-    call = failure.run["calls"][failure.blame.index]
-    return "wrong-base-case", (
-        f"`{call['label']}` answers `{call['gave']}` without recursing. "
-        "Is that the right value, and should this input stop there?"
-    )
-
-
-def wrong_step(failure: Failure) -> Diagnosis:
-    """What can be said of any wrong result."""
+def _wrong_call(failure: Failure) -> Finding:
+    """Return a finding on the call to blame, with the `return` that makes its wrong answer."""
     blame = failure.blame
+    lines: Lines | None = blame.call.get("lines") if blame else None
     if blame and blame.trusts_below:
-        advice = "Check what it asks them, and what it does with their answers."
-        finding = f"{_culprit(failure)} gets right answers from its calls, but its own is wrong."
-    else:
-        advice = "Work it out by hand, and see where the run parts from you."
-        finding = "This is the smallest input tried that goes wrong."
-    return "wrong-step", finding if failure.remark else f"{finding} {advice}"
-
-
-def _culprit(failure: Failure) -> str:
-    if failure.blame is None:
-        return "The function"
-    return f"`{failure.run['calls'][failure.blame.index]['label']}`"
+        message = (
+            f"`{blame.call['label']}` gets right answers from its calls, but its own is wrong."
+        )
+        advice = " Check what it asks them, and what it does with their answers."
+        return Finding("wrong-step", message + advice * (not failure.remark), lines, blame.position)
+    if blame and lines and not blame.below:
+        message = (
+            f"`{blame.call['label']}` answers `{blame.call['gave']}` here, without recursing. "
+            "Is that the right value, and should this input stop here?"
+        )
+        pairs = zip(decode(blame.call["arguments"]), failure.cases[0], strict=False)
+        is_tiny = all(each == smallest or size_of(each) <= 1 for each, smallest in pairs)
+        return Finding(
+            "wrong-base-case" if is_tiny else "wrong-step", message, lines, blame.position
+        )
+    advice = " Work it out by hand, and find the first step at which the run differs."
+    message = "This is the smallest input tried that goes wrong." + advice * (not failure.remark)
+    return Finding("wrong-step", message, call=blame.position if blame else None)

@@ -15,7 +15,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from coursework.exercises.mutation.compound import compound_edits
 from coursework.exercises.mutation.context import CHOICES, expression_roles, statement_roles
 from coursework.exercises.mutation.expressions import options
 from coursework.exercises.mutation.listing import Code, Edit, Listing
@@ -24,7 +23,7 @@ from coursework.exercises.mutation.rules import ASSUMPTIONS, EXPRESSION_RULES, S
 from coursework.exercises.mutation.state import state_edits
 from coursework.exercises.mutation.statements import statement_edits
 
-__all__ = ["Edit", "Listing", "assumptions", "compound_edits", "edits"]
+__all__ = ["Edit", "Listing", "assumptions", "edits"]
 
 MAX_REPEATS = 6
 MAX_REPEATED_COST = 5.2  # a rarer slip is not looked for in several places at once

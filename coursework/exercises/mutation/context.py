@@ -3,18 +3,20 @@
 import ast
 import re
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 
 from coursework.exercises.mutation.listing import (
     DECLARATIONS,
     EXITS,
     Code,
     Listing,
+    assigned,
     callee,
     is_print,
     parameters,
 )
 from coursework.exercises.mutation.patterns import Choices, fits_beside
+from coursework.support.syntax import own_nodes
 
 SIDES = {"left": "right", "right": "left"}  # of a node, or of a turtle
 PLAIN_VALUES = ("0", "1", "-1", "True", "False", "None", "''", "[]")
@@ -26,7 +28,7 @@ MAX_PHRASE_LENGTH = 30
 
 
 def expression_roles(listing: Listing, node: ast.expr) -> dict[str, bool]:
-    """For each role in `EXPRESSION_RULES`, whether the expression has it."""
+    """Return, for each role in `EXPRESSION_RULES`, whether the expression `node` has it."""
     parent = listing.parents[node]
     is_operand = not isinstance(parent, ast.Expr) and not isinstance(node, ast.Constant)
     is_whole = is_operand and not isinstance(parent, ast.Subscript | ast.Attribute)
@@ -64,16 +66,17 @@ def expression_roles(listing: Listing, node: ast.expr) -> dict[str, bool]:
         "branch": is_test and isinstance(parent, ast.If),
         "shared": is_object and (is_held or (is_passed and callee(parent) not in ("len", "range"))),
         "stored": is_alias or (is_object and is_passed and callee(parent) in ("append", "add")),
-        "looped over": is_object and isinstance(parent, ast.For),
+        "looped over": is_object and isinstance(parent, ast.For | ast.comprehension),
     }
 
 
 def statement_roles(listing: Listing, node: ast.stmt) -> dict[str, bool]:
-    """For each role in `STATEMENT_RULES`, whether the statement has it."""
+    """Return, for each role in `STATEMENT_RULES`, whether the statement `node` has it."""
     value = node.value if isinstance(node, ast.Expr) and not is_print(node) else None
-    is_own = listing.function_named(callee(value)) is not None
-    is_method = not is_own and isinstance(getattr(value, "func", None), ast.Attribute)
+    called = listing.function_named(callee(value))
+    is_method = not called and isinstance(getattr(value, "func", None), ast.Attribute)
     is_idle = value is None or isinstance(value, ast.Constant | ast.Yield | ast.YieldFrom)
+    is_idle = is_idle or bool(called and not re.search(r"(return|yield) ", listing.code(called)))
     is_unused = not is_idle and (not is_method or callee(value) in ("join", "get"))
     in_generator, in_loop = listing.is_in_generator(node), listing.loop_of(node) is not None
     is_last = not listing.following(node)
@@ -83,6 +86,7 @@ def statement_roles(listing: Listing, node: ast.stmt) -> dict[str, bool]:
     return {
         "any": True,
         "ends in a change": callee(getattr(node, "value", None)) in CHANGES,
+        "comparison": isinstance(value, ast.Compare),
         "print": is_print(node),
         "removable": not is_print(node) and not isinstance(node, DECLARATIONS),
         "method call": is_method,
@@ -101,7 +105,7 @@ def statement_roles(listing: Listing, node: ast.stmt) -> dict[str, bool]:
 
 
 def _joins_three(node: ast.expr) -> bool:
-    """As text is made from two operands and their operator."""
+    """Tell whether `node` joins three parts, as text is made of two operands and an operator."""
     match node:
         case ast.BinOp(ast.BinOp(_, ast.Add()), ast.Add()) | ast.JoinedStr([_, _, _, *_]):
             return True
@@ -114,30 +118,71 @@ def _has_pair(listing: Listing, place: Code) -> bool:
 
 
 def _holds_result(listing: Listing, statement: ast.stmt) -> bool:
-    """Whether the statement starts with a variable that is given a recursive call's result."""
+    """Tell whether `statement` starts with a variable that is given a recursive call's result."""
     name = listing.code(statement).partition(".")[0]
     return any(each.is_spelt(X=name) for each in fits_beside(listing, "X = R", statement))
 
 
-def plain_values(listing: Listing) -> list[str]:
-    """`True` and `1` are equal, so the one that suits the code is put first."""
-    is_logical = any(word in listing.text for word in ("True", "False", " and "))
-    return sorted(PLAIN_VALUES, key=lambda value: value.isalpha() != is_logical)
+def plain_values(listing: Listing, place: Code) -> list[str]:
+    """Return the constants that the function round `place` might give as a result.
+
+    `True` equals `1`, so only the one that suits the function's other results is offered.
+    """
+    returns = (node for node in listing.beside(place) if isinstance(node, ast.Return))
+    results = " ".join(map(listing.code, returns))
+    is_logical = bool(re.search(r"True|False| and |\bnot |\ball\(|\bany\(|\.is\w+\(", results))
+    is_numeric = bool(
+        re.search(r"return -?\d| [-+*] \w+\(|\) [-+*] |return (sum|max|min)\(", results)
+    )
+    unsuited = (
+        ("0", "1") if is_logical > is_numeric else ("True", "False") * (is_numeric > is_logical)
+    )
+    prefers_truth = any(word in listing.text for word in ("True", "False", " and "))
+    values = (value for value in PLAIN_VALUES if value not in unsuited)
+    return sorted(values, key=lambda value: value.isalpha() != prefers_truth)
 
 
 def simple_values(listing: Listing, place: Code) -> Iterator[str]:
-    """What a base case might return."""
-    yield from (*plain_values(listing), *SINGLETONS)
+    """Yield what a base case at `place` might return."""
+    yield from (*plain_values(listing, place), *SINGLETONS)
     for name in parameters(listing.function_of(place)):
         yield from (name, f"[{name}]")
         if listing.may_be_number(name):
             yield f"int({name} == 0)"
         if listing.may_be_collection(name):
             yield from (f"not {name}", f"{name}[0]")
+    for name in re.findall(r"(\w+)\.(?:pop|append)\(", listing.text)[:1]:
+        yield from (f"{name}[:]", f"[{name}[:]]")
+
+
+def changing_variables(listing: Listing, function: ast.FunctionDef) -> list[str]:
+    """Return the variables that differ from one recursive call of `function` to the next."""
+    calls = (node for node in own_nodes(function) if callee(node) == function.name)
+    pairs = (pair for call in calls for pair in zip(parameters(function), call.args, strict=False))  # type: ignore[attr-defined]
+    passed = [name for name, argument in pairs if listing.code(argument) != name]
+    changed = re.findall(r"(\w+)(?:\.append\(|\[[^]]*\] = )", listing.code(function))
+    return [*dict.fromkeys(passed + changed)]
+
+
+def finishing_tests(listing: Listing, function: ast.FunctionDef) -> Iterator[str]:
+    """Yield tests that a search has made all its choices, such as `len(rows) == n`."""
+
+    def sizes(name: str) -> list[str]:
+        return [name] * listing.may_be_number(name) + [f"len({name})"] * listing.may_be_collection(
+            name
+        )
+
+    changing, own = changing_variables(listing, function), assigned(function)
+    fixed = [name for name in listing.variables(function.body[0]) if name not in {*changing, *own}]
+    for name, limit in product(changing, fixed[:4]):
+        yield from (f"{left} == {right}" for left, right in product(sizes(name), sizes(limit)))
+        yield from [f"{name} > {limit}"] * (
+            listing.may_be_number(name) and limit in listing.numbers
+        )
 
 
 def simple_tests(listing: Listing, place: Code) -> Iterator[str]:
-    """What a base case might ask about the parameters."""
+    """Yield what a base case at `place` might ask about the parameters."""
     for name in parameters(listing.function_of(place)):
         yield f"not {name}"
         if listing.may_be_collection(name):
@@ -149,7 +194,7 @@ def simple_tests(listing: Listing, place: Code) -> Iterator[str]:
 
 
 def mirrored(code: Code) -> str:
-    """The same step in the opposite direction.
+    """Return `code` with each step that it takes turned in the opposite direction.
 
     >>> mirrored(ast.parse("go(row + 1, column), (0, -1)").body[0])
     '(go(row - 1, column), (0, 1))'
@@ -184,7 +229,7 @@ def _collections(listing: Listing, place: Code) -> list[str]:
 
 
 def _alike(listing: Listing, node: ast.expr) -> Iterator[str]:
-    """The variables that could hold the same type of value."""
+    """Yield the variables that could hold the same type of value as `node`."""
     tests = [test for test in (listing.may_be_number, listing.may_be_collection) if test(node)]
     return (name for name in listing.variables(node) if any(test(name) for test in tests))
 
@@ -196,7 +241,7 @@ def _distances(listing: Listing, node: ast.expr) -> list[str]:
 
 
 def _phrases(listing: Listing, node: ast.expr) -> Iterator[str]:
-    """Like code from elsewhere in the function: the right expression is often there already."""
+    """Yield code like `node` from elsewhere in its function, where the right code often is."""
     is_compound = isinstance(node, ast.BinOp | ast.Subscript | ast.Call | ast.Compare)
     if is_compound and not isinstance(listing.parents[node], ast.Expr):
         alike = (each for each in listing.beside(node) if isinstance(each, type(node)))
@@ -205,7 +250,7 @@ def _phrases(listing: Listing, node: ast.expr) -> Iterator[str]:
 
 
 def _solved(listing: Listing, node: ast.expr) -> Iterator[str]:
-    """The recursive calls for which the expression could be the smaller problem."""
+    """Yield the recursive calls for which the expression `node` could be the smaller problem."""
     function = listing.function_of(node)
     if isinstance(function, ast.FunctionDef) and not listing.recurses(node):
         names, text = parameters(function), listing.code(node)
@@ -215,7 +260,7 @@ def _solved(listing: Listing, node: ast.expr) -> Iterator[str]:
 
 
 def _marks(listing: Listing, place: Code, test: str, flag: str) -> Iterator[str]:
-    """Tests of the marks that the function leaves on the places that it meets."""
+    """Yield tests of the marks that the function round `place` leaves, by the two templates."""
     for pattern, template in ((MARKS, test), ("A[B] = True", flag)):
         for mark in fits_beside(listing, pattern, place):
             yield from mark.fill(template)
@@ -233,7 +278,9 @@ def _fields(listing: Listing, statement: ast.Expr) -> list[str]:
 
 
 def _right_side(listing: Listing, node: ast.Compare | ast.Assign | ast.Expr) -> list[str]:
-    return [listing.code(node.comparators[-1] if isinstance(node, ast.Compare) else node.value)]
+    value = node if isinstance(node, ast.Compare) else node.value
+    is_test = isinstance(value, ast.Compare) and not isinstance(node, ast.Assign)
+    return [listing.code(value.comparators[-1] if is_test else value)]  # type: ignore[attr-defined]
 
 
 CHOICES: Choices = {
@@ -255,6 +302,7 @@ CHOICES: Choices = {
     "SOLVED": _solved,
     "MIRROR": lambda _, node: {mirrored(node)} - {ast.unparse(node)},
     "PRINTED": _printed,
+    "LEFT": lambda listing, node: [listing.code(node.value.left)],
     "RIGHT": _right_side,
     "HOLDER": lambda listing, node: [listing.code(node.value.func.value)],
     "FIELD": _fields,

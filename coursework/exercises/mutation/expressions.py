@@ -116,7 +116,8 @@ def _values(listing: Listing, node: ast.expr) -> Iterator[Option]:
         yield from (("value", 2.8, truth) for truth in ("True", "False"))
     cost = 4 if isinstance(node, ast.Constant | ast.List | ast.UnaryOp) else 5.5
     is_truth = isinstance(getattr(node, "value", None), bool)
-    for other in () if listing.recurses(node) else simple_values(listing, node):
+    is_computed = cost > 4 and isinstance(listing.statement_of(node), ast.Assign)
+    for other in () if listing.recurses(node) or is_computed else simple_values(listing, node):
         if other in (*PLAIN_VALUES, *SINGLETONS):
             yield "value", cost, other
         else:  # a number or a list that happens to serve as a verdict is no cure to teach

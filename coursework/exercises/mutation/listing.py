@@ -68,8 +68,8 @@ class Listing:
         self.functions = [node for node in self.parents if isinstance(node, ast.FunctionDef)]
         self.expressions = [*_expressions(self.tree)]
         self.grids = set(re.findall(r"(\w+)\[[^][]*\]\[", self.text))  # variables indexed twice
-        self._numbers = {*map(_used_as_number, self.parents)}
-        self._collections = {*map(_used_as_collection, self.parents)}
+        self.numbers = {*map(_used_as_number, self.parents)}
+        self.collections = {*map(_used_as_collection, self.parents)}
         # The edits ask each of these thousands of times.
         self.span, self.recurses = cache(self._span), cache(self._recurses)
         self._nodes_in, self._variables_in = cache(_code_in), cache(self._variables)
@@ -96,7 +96,9 @@ class Listing:
     def replacement(self, edit: Edit) -> str:
         """What an edit within an expression makes of it, with brackets only if it needs them."""
         (start, end), edited = self.span(edit.node), self.apply(edit)
-        new = _tidied(edited[start : len(edited) - len(self.text) + end])
+        new = ast.unparse(
+            ast.parse(edited[start : len(edited) - len(self.text) + end], mode="eval")
+        )
         with suppress(SyntaxError):
             if _tidied(self.text[:start] + new + self.text[end:]) == _tidied(edited):
                 return new
@@ -206,6 +208,17 @@ class Listing:
         block = next(block for block in self.blocks if statement in block)
         return block[block.index(statement) + 1 :]
 
+    def first_step(self, function: ast.FunctionDef) -> ast.stmt:
+        """Return the statement of `function` above which a base case would go.
+
+        It comes after any that only declare, print, or fill in a default of `None`.
+        """
+        for each in function.body:
+            is_default = "None" in self.code(each) and assigned(each).keys() & parameters(function)
+            if not (is_default or isinstance(each, DECLARATIONS) or is_print(each)):
+                return each
+        return function.body[-1]
+
     def is_elif(self, statement: ast.stmt) -> bool:
         """Whether the statement is an `if` that is written as `elif`."""
         return self.lines[statement.lineno - 1].lstrip().startswith("elif ")
@@ -254,7 +267,7 @@ class Listing:
         """Whether a node, or the variable of this name, could hold a number."""
         match value:
             case str(name) | ast.Name(name):
-                return name in self._numbers or name not in self._collections
+                return name in self.numbers or name not in self.collections
             case ast.BinOp(left, _, right):
                 return self.may_be_number(left) and self.may_be_number(right)
             case ast.Constant(constant):
@@ -267,7 +280,7 @@ class Listing:
         """Whether a node, or the variable of this name, could hold a string, list or the like."""
         match value:
             case str(name) | ast.Name(name):
-                return name in self._collections or name not in self._numbers
+                return name in self.collections or name not in self.numbers
             case ast.BinOp(left, ast.Add(), right):
                 return self.may_be_collection(left) and self.may_be_collection(right)
             case ast.Call() | ast.Subscript() | ast.Attribute():

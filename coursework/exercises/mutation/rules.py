@@ -33,6 +33,7 @@ IF_IT_WORKS = (
 )
 MERGERS = ("P = P + B", "P = P or B", "P = P and B", "P = P | B", "P = max(P, B)")
 TURNS = ("TURTLE.left(90)", "TURTLE.right(90)", "TURTLE.left(180)")
+UNCALLED = ("pop", "copy", "lower", "isalpha", "isdigit", "isalnum", "penup", "pendown")
 PENS = ("TURTLE.penup()", "TURTLE.pendown()")
 
 # Assumptions about values that right-looking answers make. Only the audit tries these.
@@ -69,6 +70,8 @@ EXPRESSION_RULES: dict[str, list[Rule]] = {
         ("missing-test", 5.5, "N != P", "THIS and abs(N - P) != abs(DISTANCE)"),
         ("missing-test", 4, "A.isalpha(); A.isalnum()", "THIS or A == '_'"),
         ("test", 4, "A in B", "B.startswith(A)", "B.endswith(A)"),
+        ("logic", 1.5, "A == B or L", "A == B or A == L"),
+        ("logic", 1.5, "A == B or C or L", "A in (B, C, L)"),
         ("negation", 2.5, "not A", "A"),
         ("truthiness", 3, "not A", "A is None"),
         ("brackets", 3.5, "A or B and C", "(A or B) and C"),
@@ -116,6 +119,7 @@ EXPRESSION_RULES: dict[str, list[Rule]] = {
         ("not-taken", 4.5, "A[B]", "A.pop(B)"),
         ("order", 3, "A[B][C]", "A[C][B]"),
         # Calls
+        ("missing-step", 3, "; ".join(f"A.{name}" for name in UNCALLED), "THIS()"),
         ("range", 2.5, "range(A)", "range(1, A)", "range(1, A + 1)", "range(A - 1, -1, -1)"),
         ("range", 4.5, "range(A)", "range(NUMBER, A)"),
         ("range", 3, "range(A, B)", "range(A + 1, B + 1)", "range(A - 1, B - 1)"),
@@ -179,6 +183,7 @@ EXPRESSION_RULES: dict[str, list[Rule]] = {
         ("copy", 3.1, "S", "[item.copy() for item in S]"),
     ],
     "looped over": [
+        ("slice", 3, "S", "S[1:]", "S[:-1]"),
         ("loop-copy", 2.4, "S", "S.copy()"),
         ("loop-copy", 3.9, "S", "[item.copy() for item in S]"),
     ],
@@ -187,6 +192,7 @@ EXPRESSION_RULES: dict[str, list[Rule]] = {
 STATEMENT_RULES: dict[str, list[Rule]] = {
     "any": [
         ("yield-from", 1.5, "yield A", "yield from A"),
+        ("old-link", 2, "X.next.next = X", "THIS\nX.next = None"),
         ("nesting", 3, "yield from A", "yield A"),
         ("no-value", 2.5, "return", "return VALUE", "return VARIABLE"),
         *(
@@ -214,6 +220,7 @@ STATEMENT_RULES: dict[str, list[Rule]] = {
         ("unchecked", 4.5, "P = R", "THIS\nif P == None:\n    return None"),
     ],
     "ends in a change": [("gives-none", 1.2, "A = B", "B")],
+    "comparison": [("update", 1, "...", "LEFT = RIGHT")],
     "print": [("print", 2, "...", "return PRINTED")],
     "removable": [("extra-line", 3.8, "...", "pass")],
     "method call": [("dropped", 4, "...", "HOLDER = THIS")],  # as if a string could be changed

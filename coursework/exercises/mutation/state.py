@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from coursework.exercises.mutation.listing import (
+    MAKERS,
     Edit,
     Listing,
     Splice,
@@ -43,7 +44,7 @@ def state_edits(listing: Listing) -> Iterator[Edit]:
     for function in listing.functions:
         rules = [_scopes, _defaults, _resets, _memos, _marks]
         if function.name in listing.recursive:
-            rules += [_repeats, _late_entries, _trails]
+            rules.append(_repeats)
         yield from (edit for rule in rules for edit in rule(listing, function))
 
 
@@ -143,7 +144,7 @@ def _defaults(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
         handed_on = tuple(listing.extended(call, f"{name}={name}") for call in without)
         if handed_on:
             yield Edit("not-passed", 2.5, without[0], handed_on, name)
-        if isinstance(default, ast.List | ast.Dict | ast.Set | ast.Call):
+        if isinstance(default, ast.List | ast.Dict | ast.Set) or callee(default) in MAKERS:
             new = f"if {name} is None:\n    {name} = {listing.code(default)}"
             made = (listing.instead(default, "None"), listing.before(function.body[0], new))
             yield Edit("default", 1.5, default, made + handed_on, name)
@@ -178,7 +179,8 @@ def _at_the_start(listing: Listing, function: ast.FunctionDef, new: str) -> tupl
     if function.name not in listing.recursive:
         return (listing.before(function.body[0], new),)
     name, helper = function.name, f"{function.name}_helper"
-    lines = [f"def {name}(*arguments):", *new.split("\n"), f"return {helper}(*arguments)"]
+    given = ", ".join(parameters(function)[: len(function.args.args) - len(function.args.defaults)])
+    lines = [f"def {name}({given}):", *new.split("\n"), f"return {helper}({given})"]
     uses = re.finditer(rf"(?<![.\w]){name}(?=\()", listing.text)
     renamed = ((*use.span(), helper) for use in uses)
     return (*renamed, listing.after(function, "\n    ".join(lines)))
@@ -200,14 +202,16 @@ def _memos(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
             kept = f"{table}.setdefault({key}, {listing.operand(last.value)})"
             yield Edit("unstored", 4, last, listing.around(last.value, kept), table)
         definitions = (each for each in fits_beside(listing, "X = A", last) if each.is_spelt(X=key))
-        blamed = next(definitions, test).node
-        names = [name for name in parameters(function) if name != table]
-        extras = [*names, ", ".join(names)]
-        for extra in [*extras, *(f"repr([{each}])" for each in extras)]:  # a key cannot hold a list
-            splices = [
-                listing.instead(each, f"{key}, {extra}") for each in (test.holes["A"], *keys)
-            ]
-            yield Edit("memo-key", 1.4, blamed, (*splices,), table)
+        blamed = next(definitions, test)
+        old = (
+            blamed.text("A").removeprefix("(").removesuffix(")" * blamed.text("A").startswith("("))
+        )
+        names = [name for name in parameters(function) if name not in (table, *old.split(", "))]
+        hashable = [f"tuple({name})" if name in listing.collections else name for name in names]
+        for extra in dict.fromkeys([*names, *hashable, ", ".join(names), ", ".join(hashable)]):
+            places = [blamed.holes["A"], *(keys if blamed is test else ())]
+            splices = (listing.instead(each, f"{old}, {extra}") for each in places)
+            yield Edit("memo-key", 1.4, blamed.node, (*splices,), table)
 
 
 def _marks(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
@@ -235,33 +239,4 @@ def _repeats(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
                 above = listing.before(function, listing.code(statement))
                 yield listing.moved("own-memo", 4, statement, above, name)
     cached = (listing.before(function, "@__import__('functools').cache"),)
-    yield Edit("no-memo", 6, function, cached, function.name)
-
-
-def _late_entries(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
-    """An entry needs the calls' results, but its place is before the entries that they make."""
-    first = next(filter(listing.recurses, function.body), function.body[-1])
-    entries = fits_beside(listing, "A.append(B)", first)
-    if late := [entry for entry in entries if entry.node.lineno >= first.lineno]:
-        splices = [listing.instead(each.node, *each.fill("A.insert(place, B)")) for each in late]
-        splices.append(listing.before(first, *late[0].fill("place = len(A)")))
-        yield Edit("late-entry", 4.5, late[0].node, (*splices,), late[0].text("A"))
-
-
-def _trails(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
-    guard = next((each for each in function.body if isinstance(each, ast.If)), None)
-    if guard and function.args.args and not function.args.kwarg:
-        place = f"[{', '.join(filter(listing.may_be_number, parameters(function)))}]"
-        yield Edit("revisit", 4.8, guard, with_trail(listing, guard, place), function.name)
-
-
-def with_trail(listing: Listing, guard: ast.stmt, place: str, test: str = "") -> tuple[Splice, ...]:
-    """Each call is told the way to it, and before `guard` refuses to go round in a circle."""
-    function = listing.function_of(guard)
-    assert isinstance(function, ast.FunctionDef)
-    end = listing.text.index(") ->" if function.returns else "):\n", listing.span(function)[0])
-    return (
-        (end, end, ", trail=()"),
-        listing.before(guard, f"if {place} in trail{test}:\n    return None"),
-        *(listing.extended(call, f"trail=(*trail, {place})") for call in own_calls(function)),
-    )
+    yield Edit("no-memo", 4.5, function, cached, function.name)

@@ -3,10 +3,12 @@
 import ast
 import re
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 
 from coursework.exercises.mutation.context import (
     PLAIN_VALUES,
+    changing_variables,
+    finishing_tests,
     plain_values,
     simple_tests,
     simple_values,
@@ -18,21 +20,26 @@ from coursework.exercises.mutation.listing import (
     Listing,
     assigned,
     divisors,
-    is_print,
     parameters,
 )
+from coursework.exercises.mutation.patterns import rewritten
 
 BRANCHES = (ast.If, ast.For, ast.While)
 
 
 def statement_edits(listing: Listing) -> Iterator[Edit]:
-    """The edits that add or move a statement, or change when a block runs."""
+    """Yield the edits to `listing` that add or move a statement, or change when a block runs."""
     for block in listing.blocks:
         for statement in block:
-            for rule in (_branches, _missing_totals, _missing_guards):
+            for rule in (
+                _branches,
+                _missing_totals,
+                _missing_guards,
+                _lost_values,
+                _missing_leftovers,
+            ):
                 yield from rule(listing, statement)
         for first, second in pairwise(block):
-            yield from _missing_swaps(listing, first, second)
             yield from _moves_in(listing, first, second)
         for block_rule in (_moves_up, _moves_out, _missing_returns):
             yield from block_rule(listing, block)
@@ -41,7 +48,7 @@ def statement_edits(listing: Listing) -> Iterator[Edit]:
 
 
 def _branches(listing: Listing, statement: ast.stmt) -> Iterator[Edit]:
-    """`if`, `elif` and `while` are mistaken for one another, or a loop never moves on."""
+    """Yield edits that swap `if`, `elif` and `while` in `statement`, or make its loop move on."""
 
     def headed(node: ast.stmt, old: str, new: str, cost: float) -> Edit:
         start, _ = listing.span(node)
@@ -66,14 +73,14 @@ def _branches(listing: Listing, statement: ast.stmt) -> Iterator[Edit]:
 
 
 def _chain(listing: Listing, statement: ast.stmt) -> list[ast.stmt]:
-    """The statement, and each `elif` that it has."""
+    """Return `statement`, followed by each `elif` that it has."""
     if isinstance(statement, ast.If) and statement.orelse and listing.is_elif(statement.orelse[0]):
         return [statement, *_chain(listing, statement.orelse[0])]
     return [statement]
 
 
 def _missing_totals(listing: Listing, statement: ast.stmt) -> Iterator[Edit]:
-    """A loop that returns its first choice's result adds them all up instead."""
+    """Yield edits that add up a loop's results, where `statement` returns the first of them."""
     match statement, listing.loop_of(statement):
         case ast.Return(ast.expr() as value), ast.stmt() as loop if listing.recurses(value):
             for nothing in ("0", "[]"):
@@ -86,33 +93,39 @@ def _missing_totals(listing: Listing, statement: ast.stmt) -> Iterator[Edit]:
 
 
 def _missing_guards(listing: Listing, statement: ast.stmt) -> Iterator[Edit]:
-    """An item is taken from what may be empty, or a number divided by what may be 0."""
+    """Yield edits that guard `statement` against an empty list, or against dividing by zero."""
     head = statement.test if isinstance(statement, ast.If) else statement
     if hasattr(head, "body"):
         return
     taken_from = re.findall(r"(?<![.\w])(\w+)(?:\.pop\(|\[-)", listing.code(head))
     risks = dict.fromkeys(divisors(head), "zero") | dict.fromkeys(taken_from, "empty")
     in_loop = listing.loop_of(statement) is not None
+    failures = [
+        each for each in plain_values(listing, statement) if each in ("False", "None", "-1")
+    ]
     for name, kind in risks.items():
         is_base_case = name in parameters(listing.function_of(statement)) and not in_loop
-        for action in ["continue"] * in_loop + ["return False", "return None", "return -1"]:
+        for action in ["continue"] * in_loop + [f"return {each}" for each in failures]:
             splices = (listing.before(statement, f"if not {name}:\n    {action}"),)
             yield Edit(kind, 5.2 if is_base_case else 3.5, statement, splices, name)
 
 
-def _missing_swaps(listing: Listing, first: ast.stmt, second: ast.stmt) -> Iterator[Edit]:
-    """Two assignments are made at once, since the second reads what the first replaces."""
-    match first, second:
-        case ast.Assign([one], old), ast.Assign([other], new):
-            name = listing.code(one)
-            if name in map(ast.unparse, ast.walk(new)) and name != listing.code(other):
-                values = f"{listing.operand(old)}, {listing.operand(new)}"
-                both = listing.instead(first, f"{name}, {listing.code(other)} = {values}")
-                yield Edit("no-swap", 2, second, (both, listing.instead(second, "pass")), name)
+def _lost_values(listing: Listing, statement: ast.stmt) -> Iterator[Edit]:
+    """Yield an edit that saves a value before `statement` replaces it, for the lines below."""
+    if not isinstance(statement, ast.Assign):
+        return
+    name = listing.code(statement.targets[0])
+    later = (node for each in listing.following(statement)[:3] for node in ast.walk(each))
+    reads = [node for node in later if node in listing.expressions and listing.code(node) == name]
+    if reads and (name in listing.variables(statement) or not name.isidentifier()):
+        splices = [listing.instead(node, "saved") for node in reads]
+        splices.append(listing.before(statement, f"saved = {name}"))
+        blamed = listing.statement_of(reads[0])
+        yield Edit("lost-value", 4 if name.isidentifier() else 2, blamed, (*splices,), name)
 
 
 def _moves_up(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
-    """A statement comes earlier in its block."""
+    """Yield edits that move a statement of `block` further up."""
     for (early, first), (late, second) in combinations(enumerate(block), 2):
         is_next, may_jump = late == early + 1, isinstance(second, ast.If | ast.Expr)
         if (is_next or may_jump) and not any(isinstance(s, DECLARATIONS) for s in (first, second)):
@@ -121,7 +134,7 @@ def _moves_up(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
 
 
 def _moves_in(listing: Listing, first: ast.stmt, second: ast.stmt) -> Iterator[Edit]:
-    """One of two neighbours goes just inside the other's block."""
+    """Yield edits that move one of the neighbours `first` and `second` into the other's block."""
     if isinstance(first, ast.Expr | ast.Assign | ast.AugAssign) and isinstance(second, ast.If):
         inside = listing.before(second.body[0], listing.block_text(first))
         yield listing.moved("too-early", 3.9, first, inside)
@@ -133,7 +146,7 @@ def _moves_in(listing: Listing, first: ast.stmt, second: ast.stmt) -> Iterator[E
 
 
 def _moves_out(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
-    """The first or the last statement of a block stands outside it."""
+    """Yield edits that move the first or the last statement of `block` outside it."""
     for outer in listing.ancestors(block[0]):
         if not isinstance(outer, BRANCHES):
             return
@@ -152,21 +165,58 @@ def _missing_returns(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
     if (ends_function or ends_branch) and not isinstance(last, EXITS):
         branch = _chain(listing, last)[-1]
         blamed = last if getattr(branch, "orelse", None) else branch  # where no `else` follows
-        for value in [*listing.variables(last), *plain_values(listing)]:
+        for value in [*listing.variables(last), *plain_values(listing, last)]:
             splices = (listing.after(last, f"return {value}"),)
             yield Edit("no-return", 2.2 if ends_function else 4, blamed, splices)
 
 
+def _missing_leftovers(listing: Listing, statement: ast.stmt) -> Iterator[Edit]:
+    """Yield edits that add what a merging loop leaves over, when one of its lists runs out."""
+    forms = {
+        "A < len(B) and C < len(D)": ["B[A:] + D[C:]", "B[A:]", "D[C:]"],
+        "X and Y; len(X) > 0 and len(Y) > 0": ["X + Y", "X", "Y"],
+    }
+    if isinstance(statement, ast.While):
+        for merged in re.findall(r"(\w+)\.append\(", listing.code(statement))[:1]:
+            for rest in rewritten(listing, statement.test, forms):
+                splices = (listing.after(statement, f"{merged} += {rest}"),)
+                yield Edit("leftovers", 2.5, statement, splices, merged)
+
+
 def _missing_base_cases(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
-    body = [each for each in function.body if not isinstance(each, DECLARATIONS)]
-    if not body:
-        return
-    first, is_recursive = body[0], function.name in listing.recursive
+    """Yield edits that give `function` a base case."""
+    first, is_recursive = listing.first_step(function), function.name in listing.recursive
     ending = "yield {}\n    return" if listing.is_in_generator(first) else "return {}"
-    blamed = next((each for each in body if not is_print(each)), first)
-    for test in simple_tests(listing, first):
-        is_plain = test.startswith("not ")
-        for value in simple_values(listing, first) if is_recursive or is_plain else ():
-            cost = (5 if is_plain else 6) + (not is_recursive) + (value not in PLAIN_VALUES) / 2
-            splices = (listing.before(first, f"if {test}:\n    {ending.format(value)}"),)
-            yield Edit("base-case", cost, blamed, splices, function.name)
+    values = [*simple_values(listing, first)]
+    actions = [(ending.format(value), (value not in PLAIN_VALUES) / 2) for value in values]
+    if "return " not in listing.code(function):
+        actions.insert(0, ("return", 0))
+    tests = {test: 5 if test.startswith("not ") else 6 for test in simple_tests(listing, first)}
+    if is_recursive:
+        tests |= dict.fromkeys(finishing_tests(listing, function), 5.3)
+        actions += [(f"{report}\n    return", 0.3) for report in _reports(listing, function)]
+    for (test, cost), (action, extra) in product(tests.items(), actions):
+        if is_recursive or test.startswith("not "):
+            splices = (listing.before(first, f"if {test}:\n    {action}"),)
+            cost_in_all = cost + extra + (not is_recursive)
+            yield Edit("base-case", cost_in_all, first, splices, function.name)
+
+
+def _reports(listing: Listing, function: ast.FunctionDef) -> Iterator[str]:
+    """Yield statements by which a base case that returns nothing might report a solution."""
+    text, names = listing.code(function), listing.variables(function.body[0])
+    if "return " in text or "yield " in text:
+        return
+    changing = changing_variables(listing, function)
+    for store in (
+        name for name in names if name not in changing and listing.may_be_collection(name)
+    ):
+        for solution in filter(listing.may_be_collection, changing):
+            yield f"{store}.append({solution}[:])"
+        yield f"{store}[0] += 1"
+    yield from (f"{name} += 1" for name in re.findall(r"(?:nonlocal|global) (\w+)", text))
+    yield from (
+        f"{name}.forward({parameters(function)[1]})"
+        for name in re.findall(r"(\w+)\.left\(", text)[:1]
+        if parameters(function)[1:]
+    )

@@ -1,194 +1,222 @@
-"""Running a function on each input in turn, and again line by line for the player."""
+"""Running a function on each input in turn, and taking notes on the runs."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Callable
+from functools import cached_property, partial
+from itertools import islice
 
-from coursework.exercises.observer.calls import claims, leftover, note_call
-from coursework.exercises.observer.heuristics import Probe, Signs, Trials
+from coursework.exercises.observer.calls import claims, note_call
+from coursework.exercises.observer.doubts import ALL_REMEMBERED, NO_EFFECT, RecursionTally
+from coursework.exercises.observer.facts import Facts, note_fault
 from coursework.exercises.observer.library import solver_among
+from coursework.exercises.observer.notes import FunctionNotes, RunNote
 from coursework.exercises.observer.runs import (
-    FunctionNotes,
-    Recursion,
-    RunNote,
-    comparisons,
-    note_run,
+    Answer,
+    count_operations,
     outcome,
+    outermost_recursive,
     record,
+    recursion_depths,
+    recursive_names,
 )
-from coursework.exercises.observer.state import Dependencies, Snapshot
-from coursework.exercises.values import Json, decode, size_of
-from coursework.player import Frames
-from coursework.tracing import Stop, TracedRun, describe
+from coursework.exercises.observer.source import Source
+from coursework.exercises.observer.state import Dependencies, SavedState
+from coursework.exercises.values import Json, decode, encode, size_of
+from coursework.pictures.formatting import format_value
+from coursework.tracing import Stop, TracedRun
 
 SPARE_STEPS = 100_000  # all the runs together get this much more than one of them does
 MIN_STEPS = 10_000  # for each input, once those are spent
 MAX_SLOW_RUNS = 8
-NOT_SLOWNESS = ("runaway-recursion", "input", "exit")  # among the kinds of stop
+MEMO_ALLOWANCE = 4  # a hit takes about so many steps in a memo, and none in a cache
 CALLS_KEPT = 2_000
 MAX_CALLS = 400  # kept for one run. Noting each reads its arguments, a memo among them
 MAX_WEIGHT = 200_000  # those calls times the size of the input
 RERUN_STEPS = 30_000
 
 
-def observe_function(answer: Callable[..., Any], request: dict[str, Json]) -> FunctionNotes:
-    """Run the answer, and leave its globals and default arguments as they were."""
+def observe_function(
+    answer: Answer, request: dict[str, Json], is_last: Callable[[RunNote], bool]
+) -> FunctionNotes:
+    """Run `answer` on the inputs of `request`, and leave its variables as they were."""
     code = Dependencies(answer)
-    with Snapshot(code) as snapshot:
-        observer = _Observer(answer, request, snapshot)
-        recursion = "absent" if code.is_blank else observer.watch()
+    with SavedState(code) as state:
+        observer = _Observer(answer, request, code, state)
+        doubt = "" if code.is_blank else observer.observe(is_last)
     return {
-        "name": describe(answer) if hasattr(answer, "__name__") else "function",
+        "name": format_value(answer) if hasattr(answer, "__name__") else "function",
         "blank": code.is_blank,
         "fingerprint": code.fingerprint(),
         "mentions_itself": code.mentions_itself,
+        "has_memo": code.has_memo,
         "library": sorted(code.library_names),
         "operations": sorted(code.operations()),
         "solver": observer.solver,
         "runs": observer.runs,
-        "recursive_names": sorted(observer.signs.recursive),
-        "recursion": recursion,
-        "works_outside": observer.signs.works_outside(observer.runs),
+        "recursive_names": sorted(observer.recursive),
+        "doubt": doubt,
     }
 
 
 class _Observer:
-    """The runs of one answer, and what they show of its functions."""
+    """The runs of one answer. They share one process, so that leftover state shows."""
 
     def __init__(
-        self, answer: Callable[..., Any], request: dict[str, Json], snapshot: Snapshot
+        self, answer: Answer, request: dict[str, Json], code: Dependencies, state: SavedState
     ) -> None:
         self.runs: list[RunNote] = []
+        self.recursive: set[str] = set()
         self.solver: str | None = None
-        self.signs = Signs()
-        self._answer = answer
-        self._request = request
-        self._snapshot = snapshot
+        self._answer, self._request, self._code, self._state = answer, request, code, state
         self._record = partial(record, answer, in_place=request["in_place"])
-        self._max_steps: int = request["max_steps"]
-        self._steps_left = self._max_steps + SPARE_STEPS
-        self._explains = not request.get("brief")
-        self._calls_left = CALLS_KEPT
-        self._was_stopped = False
+        self._tally = RecursionTally()
+        self._steps_left = request["max_steps"] + SPARE_STEPS
+        self._calls_left = 0 if request.get("brief") else CALLS_KEPT - MAX_CALLS
 
-    def watch(self) -> str:
-        """Make all the runs, and say what part the recursion plays in them."""
-        inputs, small = self._request["inputs"], self._request["small"]
-        self._run_in_turn(inputs[:small])
-        # Without recursion it cannot pass, and a library might fill the memory on more.
-        recurses = self.signs.recursive or self._snapshot.dependencies.mentions_itself
-        if recurses or not self._request["recursive"]:
-            self._run_in_turn(inputs[small:])
-        if self._explains and self._snapshot.has_changed():
+    @cached_property
+    def _facts(self) -> Facts:
+        return Facts(Source(self._answer), self._request)
+
+    def observe(self, is_last: Callable[[RunNote], bool]) -> str:
+        """Make the runs, until `is_last` says so. Return any doubt about the recursion."""
+        request, ended_early = self._request, False
+        # Without recursion it cannot pass, and a library might fill the memory on large inputs.
+        may_pass = self._code.mentions_itself or not request["recursive"]
+        for position, arguments in enumerate(request["inputs"]):
+            if position >= request["small"] and not (may_pass or self.recursive):
+                break
+            run, note = self._run(arguments)
+            ended_early = is_last(note)
+            is_end = ended_early or self._must_end(note) or len(self.runs) == len(request["inputs"])
+            if not request.get("brief") and (is_end or note["fault"] or self._calls_left > 0):
+                self._explain(arguments, run, note, is_end)
+            if is_end:
+                break
+        if self._state.restore() and not request.get("brief"):
             self._run_each_alone()
-        finished = self._finished()
-        if not finished or self.solver or any(note["fault"] for _, note in finished):
-            return "absent"
-        probe = Probe(self._record, self._snapshot, self._max_steps)
-        role = probe.role_of_recursion(finished, self.signs)
-        if self._request["measures_growth"]:
+        if ended_early or self.solver or any(note["fault"] for _, note in self._finished()):
+            return ""
+        if request["measures_growth"]:
             self._measure_costs()
-        return role
+        return self._doubt() if request["recursive"] else ""
 
-    def _run_in_turn(self, inputs: list[Json]) -> None:
-        """In one process and with nothing reset, so that leftover state shows."""
-        for arguments in inputs:
-            if self._was_stopped or self.solver:
-                return
-            steps = self._allowance()
-            run = self._record(arguments, steps)
-            recursion = Recursion(run)
-            note = note_run(run, recursion)
-            note["is_slow"] = self._is_only_slow(note, was_rationed=steps < self._max_steps)
-            if self._explains:
-                self._add_calls(note, run, recursion, arguments)
-            self.runs.append(note)
-            self.signs.learn_from(run, recursion)
-            self.solver = solver_among(run.library_calls, self._request["solvers"])
-            self._steps_left -= run.steps
-            if isinstance(run.error, Stop):
-                self._snapshot.restore()  # it had no chance to undo its choices
-                self._was_stopped = not (note["is_slow"] and self._can_wait())
+    def _run(self, arguments: Json) -> tuple[TracedRun, RunNote]:
+        """Run the answer on `arguments`, and add a note on the run to `runs`."""
+        max_steps, speed_counts = self._request["max_steps"], self._request["speed_counts"]
+        # Where speed counts, no input's verdict may depend on what the others took.
+        allowed = max_steps if speed_counts else min(max_steps, max(MIN_STEPS, self._steps_left))
+        run = self._record(arguments, allowed, self._calls_left > 0 and bool(self._facts.slips))
+        if speed_counts and self._is_memoised_but_unfinished(run):
+            self._state.restore()
+            run = self._record(arguments, MEMO_ALLOWANCE * max_steps)
+        depths = recursion_depths(run)
+        first = {call.name for call in outermost_recursive(run, depths)[:1]}
+        lists = run.result if isinstance(run.result, list | tuple) else ()
+        ids = [id(item) for item in lists if isinstance(item, list | set | dict)]
+        note: RunNote = {
+            "result": outcome(run),
+            "fault": note_fault(run, self._facts.source) if run.error else None,
+            "is_slow": self._is_only_slow(run, max(depths, default=0), allowed < max_steps),
+            "steps": run.steps + MEMO_ALLOWANCE * len(run.cache_hits),
+            "cost": sum(1 + call.steps + call.unseen for call in run.calls),
+            "recursive_calls": sum(call.name in first for call in (*run.calls, *run.cache_hits)),
+            "depth": max(depths, default=0),
+            "aliased": len(set(ids)) < len(ids),
+            "calls": [],
+        }
+        self.runs.append(note)
+        self.recursive |= recursive_names(run)
+        self.solver = solver_among(run.library_calls, self._request["solvers"])
+        self._steps_left -= run.steps
+        if run.error is None:
+            self._tally.add(arguments, run, depths)
+        elif isinstance(run.error, Stop):
+            self._state.restore()  # it had no chance to undo its choices
+        return run, note
 
-    def _add_calls(
-        self, note: RunNote, run: TracedRun, recursion: Recursion, arguments: Json
-    ) -> None:
-        """Note each call, unless there are too many."""
-        count = len(run.calls)
-        if count > min(self._calls_left, MAX_CALLS) or count * len(repr(arguments)) > MAX_WEIGHT:
-            return
-        self._calls_left -= count
-        is_judged = not self._request["in_place"]  # an oracle speaks of results, not of changes
-        claimed = claims(run, len(arguments), recursion.outermost) if is_judged else {}
-        note["calls"] = [note_call(call, claimed.get(call)) for call in run.calls]
-        if self._request["backtracking"]:
-            note["leftover"] = leftover(run, recursion)
-
-    def _allowance(self) -> int:
-        """Where speed counts, no input's verdict may hang on what the others took."""
-        if self._request["speed_counts"]:
-            return self._max_steps
-        return min(self._max_steps, max(MIN_STEPS, self._steps_left))
-
-    def _can_wait(self) -> bool:
-        slow_runs = sum(run["is_slow"] for run in self.runs)
-        return not self._request["speed_counts"] and slow_runs < MAX_SLOW_RUNS
-
-    def _is_only_slow(self, note: RunNote, was_rationed: bool) -> bool:
-        """Whether the run was stopped as a finite method would be, on an input too large for it."""
-        fault, position, small = note["fault"], len(self.runs), self._request["small"]
-        if fault is None or not fault["is_stop"] or fault["repeats"]:
+    def _is_memoised_but_unfinished(self, run: TracedRun) -> bool:
+        """Tell whether `run` used up its steps although a memo let it solve nothing twice."""
+        is_unfinished = getattr(run.error, "kind", None) == "too-many-steps"
+        if not is_unfinished or not self._code.has_memo or self._request["backtracking"]:
             return False
-        if fault["kind"] in NOT_SLOWNESS:
-            is_deep = fault["kind"] == "runaway-recursion"
-            return is_deep and self._request["speed_counts"] and position >= small
-        if was_rationed or (
-            fault["kind"] in ("too-many-steps", "too-slow") and note["nesting"] > 2
-        ):
+        solved = (call for call in run.calls if call.returned and call.children)
+        problems = [
+            repr(
+                [
+                    call.name,
+                    *(encode(each) for each in call.values.values() if type(each) is not dict),
+                ]
+            )
+            for call in islice((call for call in solved if call.name in recursive_names(run)), 100)
+        ]
+        return 0 < len(problems) == len(set(problems))
+
+    def _is_only_slow(self, run: TracedRun, depth: int, was_rationed: bool) -> bool:
+        """Tell whether `run` was stopped as a finite method would be, on too large an input."""
+        stop, position, small = run.error, len(self.runs), self._request["small"]
+        if not isinstance(stop, Stop) or stop.repeated or stop.kind in ("input", "exit"):
+            return False
+        if stop.kind == "runaway-recursion":
+            return bool(self._request["speed_counts"] and position >= small)
+        if was_rationed or (stop.kind in ("too-many-steps", "too-slow") and depth > 2):
             return True
         # A loop that cannot end shows itself early, or on an input no larger than one that it met.
         largest = max((_size(arguments) for arguments, _ in self._finished()), default=0)
         return 2 * position >= small and _size(self._request["inputs"][position]) > largest
 
-    def _finished(self) -> Trials:
-        """The inputs that were run to their end, each with its run."""
+    def _must_end(self, note: RunNote) -> bool:
+        """Tell whether more runs would only waste time, after the one that `note` is on."""
+        if note["fault"] is None or not note["fault"]["is_stop"]:
+            return bool(self.solver) or 0 < self._request["max_calls"] < note["recursive_calls"]
+        is_costly = self._request["speed_counts"] or note["fault"]["kind"] == "too-slow"
+        slow_runs = sum(run["is_slow"] for run in self.runs)
+        return is_costly or not note["is_slow"] or slow_runs >= MAX_SLOW_RUNS
+
+    def _explain(self, arguments: Json, run: TracedRun, note: RunNote, is_end: bool) -> None:
+        """Add to `note` what would explain a failure: the first fact, and notes on the calls."""
+        if not note["is_slow"] and (fact := self._facts.first_in(run)):
+            note["fact"] = list(fact)
+        count, room = len(run.calls), MAX_CALLS if is_end else min(self._calls_left, MAX_CALLS)
+        if run.error is not None or count > room or count * len(repr(arguments)) > MAX_WEIGHT:
+            return
+        self._calls_left -= count
+        outermost = outermost_recursive(run, recursion_depths(run))
+        claimed = {} if self._request["in_place"] else claims(run, len(arguments), outermost)
+        note["calls"] = [note_call(c, claimed.get(c), self._facts.source) for c in run.calls]
+
+    def _finished(self) -> list[tuple[Json, RunNote]]:
+        """Return the inputs that were not too slow, each with the note on its run."""
         pairs = zip(self._request["inputs"], self.runs, strict=False)
         return [(arguments, note) for arguments, note in pairs if not note["is_slow"]]
 
     def _run_each_alone(self) -> None:
+        """Note the result for each input when nothing is left over from the others."""
         steps_left = RERUN_STEPS
         for arguments, note in self._finished():
             if steps_left <= note["steps"]:
                 return
-            self._snapshot.restore()
             run = self._record(arguments, steps_left)
+            self._state.restore()
             steps_left -= run.steps
             if run.error is None:
                 note["alone"] = outcome(run)
+                note["default"] = next(iter(self._facts.mutable_defaults), None)
 
     def _measure_costs(self) -> None:
+        """Note the cost of each run. Once one is past the limit, the later ones are not counted."""
+        limit, count = self._request["max_steps"], 0
         for arguments, note in self._finished():
-            self._snapshot.restore()
-            compared = comparisons(self._answer, arguments, self._max_steps)
-            note["cost"] = note["work_within"] + note["work_outside"] + compared
+            count = count_operations(self._answer, arguments, limit) if count < limit else limit
+            self._state.restore()
+            note["cost"] += count
+
+    def _doubt(self) -> str:
+        if not self.recursive:
+            return ALL_REMEMBERED if self._code.mentions_itself and self._code.has_memo else ""
+        is_alone = len(self.recursive) == 1 and not self._code.has_memo
+        if is_alone and self._tally.ignores_its_calls(self._answer, self._record, self._state):
+            return NO_EFFECT
+        return self._tally.doubt(self._code.has_memo)
 
 
 def _size(arguments: Json) -> int:
     return sum(map(size_of, decode(arguments)))
-
-
-def replay(
-    answer: Callable[..., Any], inputs: Sequence[Json], max_steps: int, focus: int | None = None
-) -> Frames:
-    """The player's frames for the last of the inputs, opened at the call numbered `focus`.
-
-    The other inputs run first, unseen, to leave behind whatever they left in the check.
-    """
-    with Snapshot(Dependencies(answer)):
-        for arguments in inputs[:-1]:
-            record(answer, arguments, max_steps)
-        run = record(answer, inputs[-1], max_steps, lines=True)
-    frames = run.frames(at=focus if focus is not None and focus < len(run.calls) else None)
-    if run.error is not None:
-        frames.notice = ""  # the report has said what went wrong
-    return frames

@@ -6,7 +6,7 @@ from coursework.exercises.values import Json
 
 
 def solver_among(full_names: Iterable[str], solvers: Json) -> str | None:
-    """The short name of the first of these that is among `exercise.solvers()`.
+    """Return the short name of the first of `full_names` that `exercise.solvers()` bars.
 
     >>> solvers = {"barred": ["queens"], "allowed": [], "wrappers": {}}
     >>> solver_among(["coursework.queens.search.solve"], solvers)
@@ -20,7 +20,7 @@ def solver_among(full_names: Iterable[str], solvers: Json) -> str | None:
 
 
 def _public(full_name: str) -> str:
-    """The name as a student writes it.
+    """Return `full_name` as a student writes it, without the package and the module.
 
     >>> _public("coursework.queens.search.solve")
     'queens.solve'

@@ -4,31 +4,24 @@ import builtins
 import dis
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from hashlib import sha256
-from itertools import islice
-from types import CodeType, FunctionType, MethodType, ModuleType
+from operator import is_
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from coursework.support import transitive_closure
-from coursework.tracing import (
-    Origin,
-    code_of,
-    global_names,
-    nested_codes,
-    origin_of_class,
-    origin_of_file,
-)
-from coursework.tracing.layouts import UNSET, Layout, layout_of, put_at, value_at
+from coursework.pictures.origins import Origin, origin_of_class, origin_of_file
+from coursework.pictures.snapshots import ATOMS, Snapshot, take_snapshot
+from coursework.support import attributes_of, transitive_closure
+from coursework.tracing import code_of, global_names, nested_codes
 
 MAX_OBJECTS = 5_000
-ATOMS = (int, bool, float, str, type(None))
-SEEDS_KEPT = (2, 4)  # how many first entries of a memo may be its base cases
-MAX_MEMOS = 4
 ATTRIBUTE_READS = ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
+UNSET = object()
 
-Remedy = Callable[[], object]
+Variable = tuple[Any, str]  # a namespace, a class, a module or a closure's cell, and a name in it
 
 
 class Dependencies:
@@ -36,8 +29,8 @@ class Dependencies:
 
     def __init__(self, answer: object) -> None:
         self.functions: list[FunctionType] = []  # the student's own
-        self.objects: list[tuple[Any, Layout]] = []  # those that outlive a call
-        self.places: list[tuple[Any, str]] = []  # a namespace, a class or a cell, and a name in it
+        self.objects: list[Any] = []  # the containers and instances that outlive a call
+        self.variables: list[Variable] = []
         self.caches: list[Any] = []  # made by functools.cache
         self.library_names: set[str] = set()
         self._codes: list[CodeType] = []  # of those functions, and of all within them
@@ -49,187 +42,216 @@ class Dependencies:
             value = waiting.popleft()
             if id(value) not in seen:
                 seen[id(value)] = value
-                found = islice(self._visit(value), MAX_OBJECTS)
-                waiting.extend(part for part in found if type(part) not in ATOMS)
+                parts = self._visit(value)
+                waiting.extend(part for part in parts if callable(part) or type(part) not in ATOMS)
 
     def _visit(self, value: Any) -> Iterator[object]:
-        """Note the value, and yield those that it leads to."""
-        if isinstance(value, FunctionType) and is_students(value.__code__):
+        """Note `value`, and yield the values that it leads to."""
+        if isinstance(value, FunctionType) and _is_students(value.__code__.co_filename):
             yield from self._visit_function(value)
         elif isinstance(value, partial):
             yield from (value.func, value.args)
         elif isinstance(value, MethodType | staticmethod | classmethod):
             yield from (value.__func__, getattr(value, "__self__", None))
         elif isinstance(value, type) and origin_of_class(value) is Origin.STUDENT:
-            self.places += [(value, name) for name in vars(value)]
+            self.variables += [(value, name) for name in vars(value)]
             yield from (member for name, member in vars(value).items() if name != "__annotations__")
             yield from value.__bases__
         else:
             yield from self._visit_object(value)
 
     def _visit_object(self, value: Any) -> Iterator[object]:
-        kind: type = type(value)
-        if layout := layout_of(kind):
-            self.objects.append((value, layout))
-            yield from layout.read(value)
-        if origin_of_class(kind) is not Origin.LIBRARY:
-            yield kind
+        if snapshot := take_snapshot(value):
+            self.objects.append(value)
+            yield from snapshot.parts
+        if origin_of_class(type(value)) is not Origin.LIBRARY:
+            yield type(value)
         elif callable(value):
             if hasattr(value, "cache_clear"):
                 self.caches.append(value)
-            home, name = getattr(value, "__module__", None), getattr(value, "__name__", None)
-            self.library_names.add(f"{home}.{name}")
+            module, name = getattr(value, "__module__", None), getattr(value, "__name__", None)
+            self.library_names.add(f"{module}.{name}")
             yield getattr(value, "__wrapped__", None)
 
     def _visit_function(self, function: FunctionType) -> Iterator[object]:
         self.functions.append(function)
         yield from (function.__defaults__, function.__kwdefaults__, vars(function))
-        closure = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-        for name, cell in closure:
-            if (value := value_at(cell, name)) is not UNSET:
-                self.places.append((cell, "cell_contents"))
-                self._named[name] = value
-                yield value
         codes = list(nested_codes(function.__code__))
         self._codes += codes
-        attributes = _attributes_named(codes)
-        for name in global_names(function.__code__):
-            self.places.append((function.__globals__, name))
-            self._named[name] = function.__globals__.get(name, vars(builtins).get(name))
-            yield from _members(self._named[name], attributes)
-        for step in steps_in(codes):
-            if step.opname == "IMPORT_NAME":
-                self.library_names.add(step.argval)
-                yield from _members(sys.modules.get(step.argval), attributes)
+        attributes = _names_in(codes, *ATTRIBUTE_READS, "STORE_ATTR")
+        closure = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+        outer: dict[str, Variable] = {name: (cell, "cell_contents") for name, cell in closure}
+        outer |= {name: (function.__globals__, name) for name in global_names(function.__code__)}
+        for name, variable in outer.items():
+            self.variables.append(variable)
+            value = _value_of(*variable)
+            self._named[name] = vars(builtins).get(name) if value is UNSET else value
+            yield from self._members(self._named[name], attributes)
+        for name in sorted(_names_in(codes, "IMPORT_NAME")):
+            self.library_names.add(name)
+            yield from self._members(sys.modules.get(name), attributes)
+
+    def _members(self, value: object, attributes: set[str], depth: int = 2) -> Iterator[object]:
+        """Yield `value` itself or, if it is a module, its members that are among `attributes`."""
+        if not isinstance(value, ModuleType):
+            yield value
+            return
+        is_students = _is_students(getattr(value, "__file__", None) or "<frozen >")
+        for name in sorted(attributes & vars(value).keys()) if depth else ():
+            member = vars(value)[name]
+            self.variables += [(vars(value), name)] * is_students
+            if is_students or callable(member) or isinstance(member, ModuleType):
+                yield from self._members(member, attributes, depth - 1)
 
     @cached_property
     def is_blank(self) -> bool:
-        """Whether the answer's body is only `...`, `pass` or `raise NotImplementedError`."""
+        """Tell whether the answer's body is only `...`, `pass` or `raise NotImplementedError`."""
         if not self.functions:
             return False
-        steps = _operations(self._codes[0])
-        return all(map(_is_idle, steps)) or _only_gives_up(steps)
+        steps = _instructions(self._codes[0])
+        gives_up = steps[1].argval == "NotImplementedError" and steps[-1].opname == "RAISE_VARARGS"
+        return gives_up or all(map(_does_nothing, steps))
 
     @cached_property
     def mentions_itself(self) -> bool:
-        """Whether some function names itself, directly or by way of others."""
-        mentions = {code.co_name: _names_in(code) for code in self._codes}
+        """Tell whether some function names itself, directly or by way of others."""
+        mentions = {code.co_name: _mentioned_by(code) for code in self._codes}
         for name, value in self._named.items():  # a lambda is known only by its variable
             if (code := code_of(value)) and code in self._codes:
-                mentions[name] = _names_in(code)
+                mentions[name] = _mentioned_by(code)
         return any(name in reached for name, reached in transitive_closure(mentions).items())
 
+    @cached_property
+    def has_memo(self) -> bool:
+        """Tell whether the code uses a cache, or stores into a table as a memo would."""
+        caches = {"functools.cache", "functools.lru_cache"} & self.library_names
+        return bool(self.caches or caches or _names_in(self._codes, "STORE_SUBSCR"))
+
     def operations(self) -> set[str]:
-        """The operators that the code uses, and the names of attributes that are not its own."""
-        operators = set(filter(None, map(operator_of, steps_in(self._codes))))
-        return operators | (_attributes_named(self._codes) - {code.co_name for code in self._codes})
+        """Return the operators that the code uses, and the attributes that it does not define."""
+        operators = set(filter(None, map(_operator_of, _steps_in(self._codes))))
+        own = _names_in(self._codes, "STORE_ATTR") | {code.co_name for code in self._codes}
+        own |= {name for holder, name in self.variables if isinstance(holder, type)}
+        return operators | (_names_in(self._codes, *ATTRIBUTE_READS) - own)
+
+    def first_use(self, name: str) -> tuple[CodeType, int] | None:
+        """Return the function and the line where the operator or function `name` is first used."""
+        for code in self._codes:
+            for step in _instructions(code):
+                is_read = step.opname in ("LOAD_GLOBAL", *ATTRIBUTE_READS)
+                if name.rpartition(".")[2] == (step.argval if is_read else _operator_of(step)):
+                    return code, getattr(step.positions, "lineno", code.co_firstlineno)
+        return None
 
     def fingerprint(self) -> str:
-        """The same for two answers whose code differs only in comments and layout."""
-        steps = [list(map(_spelling, _operations(code))) for code in self._codes]
+        """Return a digest that is the same for answers that differ only in comments and layout."""
+        steps = [
+            (step.opname, "" if isinstance(step.argval, CodeType) else step.argval)
+            for step in _steps_in(self._codes)
+        ]
         return sha256(repr(steps).encode()).hexdigest()
 
 
-def is_students(code: CodeType) -> bool:
-    return origin_of_file(code.co_filename) is Origin.STUDENT
+def _is_students(filename: str) -> bool:
+    return origin_of_file(filename) is Origin.STUDENT
 
 
-def _members(value: object, attributes: set[str], depth: int = 2) -> Iterator[object]:
-    """The value itself or, for a module, those of its members that the code mentions."""
-    if not isinstance(value, ModuleType):
-        yield value
-    elif depth:
-        for name in sorted(attributes & vars(value).keys()):
-            member = vars(value)[name]
-            if callable(member) or isinstance(member, ModuleType):
-                yield from _members(member, attributes, depth - 1)
+def _names_in(codes: list[CodeType], *opnames: str) -> set[str]:
+    """Return the names that the instructions of the kinds `opnames` act on."""
+    return {step.argval for step in _steps_in(codes) if step.opname in opnames}
 
 
-def _attributes_named(codes: list[CodeType]) -> set[str]:
-    return {step.argval for step in steps_in(codes) if step.opname in ATTRIBUTE_READS}
-
-
-def _names_in(code: CodeType) -> set[str]:
-    return {name for inner in nested_codes(code) for name in inner.co_names} | {*code.co_freevars}
+def _mentioned_by(code: CodeType) -> set[str]:
+    """Return the outer names that `code` reads. A method that is so called counts only in one."""
+    codes = list(nested_codes(code))
+    is_method = code.co_varnames[:1] == ("self",) or "." in code.co_qualname.rpartition(">.")[2]
+    return _names_in(codes, "LOAD_GLOBAL", "LOAD_DEREF", *ATTRIBUTE_READS * is_method)
 
 
 @lru_cache(maxsize=256)
-def _operations(code: CodeType) -> list[dis.Instruction]:
+def _instructions(code: CodeType) -> list[dis.Instruction]:
     return [step for step in dis.get_instructions(code) if step.opname != "NOP"]
 
 
-def steps_in(codes: Iterable[CodeType]) -> Iterator[dis.Instruction]:
-    return (step for code in codes for step in _operations(code))
+def _steps_in(codes: Iterable[CodeType]) -> Iterator[dis.Instruction]:
+    return (step for code in codes for step in _instructions(code))
 
 
-def operator_of(step: dis.Instruction) -> str | None:
+def _operator_of(step: dis.Instruction) -> str | None:
     if step.opname == "BINARY_OP":
         return step.argrepr.removesuffix("=")
     return "in" if step.opname == "CONTAINS_OP" else None
 
 
-def _spelling(step: dis.Instruction) -> tuple[str, str]:
-    return step.opname, "" if isinstance(step.argval, CodeType) else repr(step.argval)
-
-
-def _is_idle(step: dis.Instruction) -> bool:
+def _does_nothing(step: dis.Instruction) -> bool:
     if step.opname in ("LOAD_CONST", "RETURN_CONST"):
         return step.argval is None or step.argval is ...
     return step.opname in ("RESUME", "RETURN_VALUE")
 
 
-def _only_gives_up(steps: list[dis.Instruction]) -> bool:
-    return steps[1].argval == "NotImplementedError" and steps[-1].opname == "RAISE_VARARGS"
-
-
-class Snapshot:
-    """The answer's globals, default arguments and caches, as they are now."""
+class SavedState:
+    """An answer's variables and objects as they are now. A `with` block ends by restoring them."""
 
     def __init__(self, dependencies: Dependencies) -> None:
-        self.dependencies = dependencies
-        self._contents = [
-            (each, layout, layout.read(each)) for each, layout in dependencies.objects
-        ]
-        self._values = [(*place, value_at(*place)) for place in dependencies.places]
+        self._caches = dependencies.caches
+        self._objects = [(each, take_snapshot(each)) for each in dependencies.objects]
+        distinct = {(id(holder), name): (holder, name) for holder, name in dependencies.variables}
+        self._values = [(*variable, _value_of(*variable)) for variable in distinct.values()]
 
-    def __enter__(self) -> "Snapshot":
+    def __enter__(self) -> "SavedState":
         self.restore()
         return self
 
     def __exit__(self, *_: object) -> None:
         self.restore()
 
-    def has_changed(self) -> bool:
-        return any(self._remedies())
+    def restore(self) -> bool:
+        """Put everything back and empty the caches. Return whether anything had changed."""
+        caches = [cache for cache in self._caches if cache.cache_info().currsize]
+        objects = [(each, old) for each, old in self._objects if old and _differs(each, old)]
+        values = [saved for saved in self._values if _value_of(*saved[:2]) is not saved[2]]
+        for cache in caches:
+            cache.cache_clear()
+        for each, snapshot in objects:
+            _refill(each, snapshot)
+        for saved in values:
+            _assign(*saved)
+        return bool(caches or objects or values)
 
-    def restore(self) -> None:
-        """Put everything back, and empty the caches, whose hits would hide the recursion."""
-        for remedy in self._remedies():
-            remedy()
 
-    def _remedies(self) -> Iterator[Remedy]:
-        """For each thing that has changed, a function that changes it back."""
-        for cache in self.dependencies.caches:
-            if cache.cache_info().currsize:
-                yield cache.cache_clear
-        for each, layout, contents in self._contents:
-            if layout.if_changed(each, contents) is not None:
-                yield partial(layout.fill, each, contents)
-        for home, name, value in self._values:
-            if value_at(home, name) is not value:
-                yield partial(put_at, home, name, value)
+def _differs(value: object, snapshot: Snapshot) -> bool:
+    parts = getattr(take_snapshot(value), "parts", ())
+    return len(parts) != len(snapshot.parts) or not all(map(is_, parts, snapshot.parts))
 
-    def memo_resets(self) -> Iterator[Remedy]:
-        """Guesses at a memo, each a function that leaves in it only what it may have begun with."""
-        self.restore()
-        objects = self.dependencies.objects
-        tables = [pair for pair in objects if isinstance(pair[0], dict | list) and pair[0]]
-        for table, layout in sorted(tables, key=lambda pair: -len(pair[0]))[:MAX_MEMOS]:
-            layout = getattr(layout, "items", layout)  # of a subclass, without its attributes
-            contents, fill = layout.read(table), partial(layout.fill, table)
-            for kept in SEEDS_KEPT:
-                if isinstance(table, dict):
-                    yield partial(fill, contents[: 2 * kept])  # keys and values by turns
-                else:
-                    yield partial(fill, contents[:kept])
-                    yield partial(fill, contents[:kept] + contents[-1:] * (len(contents) - kept))
+
+def _refill(value: Any, snapshot: Snapshot) -> None:
+    """Give `value` the items and attributes that it had when `snapshot` was taken."""
+    container = snapshot.container
+    if snapshot.is_whole and container in (list, deque, bytearray):
+        container.clear(value)
+        container.extend(value, snapshot.items)
+    elif snapshot.is_whole and (snapshot.is_dict or container is set):
+        container.clear(value)
+        pairs = zip(snapshot.keys, snapshot.items, strict=False)
+        container.update(value, pairs if snapshot.is_dict else snapshot.items)
+    for name in attributes_of(value).keys() | snapshot.attributes.keys():
+        _assign(value, name, snapshot.attributes.get(name, UNSET))
+
+
+def _value_of(holder: Any, name: str) -> Any:
+    """Return the value of the variable `name` in `holder`, or UNSET."""
+    if not isinstance(holder, CellType):
+        return (holder if isinstance(holder, dict) else vars(holder)).get(name, UNSET)
+    with suppress(ValueError):
+        return holder.cell_contents
+    return UNSET
+
+
+def _assign(holder: Any, name: str, value: object) -> None:
+    """Give the variable or attribute `name` of `holder` a value. UNSET deletes it."""
+    base: Any = type if isinstance(holder, type) else object
+    is_namespace = type(holder) is dict
+    if value is UNSET:
+        (dict.__delitem__ if is_namespace else base.__delattr__)(holder, name)
+    else:
+        (dict.__setitem__ if is_namespace else base.__setattr__)(holder, name, value)

@@ -27,7 +27,7 @@ CAUSES = {
         "print": "`print` shows a value to you, but the caller never receives it.",
     },
     "wrong-base-case": {
-        "base-case": "Some calls of {} get as far as this line, and no base case answers them.",
+        "base-case": "{} is missing a base case: some calls go on, when they should stop and answer.",
     },
     "missing-undo": {
         "undo": "This changes {}, and the change is still there when the next choice is tried.",
@@ -90,7 +90,9 @@ CAUSES = {
         "turn-after": "The turtle is not facing the right way for what follows this line.",
         "pen-before": "The pen is up when it should be down, or the reverse, at this line.",
         "pen-after": "The pen is up when it should be down, or the reverse, after this line.",
-        "no-swap": "The line above has already replaced {}, and this line needs its old value.",
+        "lost-value": "A line above has already replaced {}, and this line needs its old value.",
+        "leftovers": "When this loop ends, one list still has items, and they never reach {}.",
+        "old-link": "This links the next node back to this one, which still links on to it.",
         "type": "{} is not the right type of value here.",
         "nesting": "An item and a list of items are mixed up in {}.",
         "extra-part": "{} does more than it should.",
@@ -110,9 +112,7 @@ CAUSES = {
         "too-early": "This line runs before the test below it, and so also when that test fails.",
         "extra-line": "This line changes the outcome in a way that the task does not ask for.",
         "unchecked": "{} may report a failure, and the code goes on as if it had not.",
-        "wide-guard": "The test {} also skips work that has no division in it.",
         "start": "{} does not start the recursion from the right values.",
-        "late-entry": "This entry goes into {} after those of the calls, and belongs before them.",
         "inherited": "Handing on {} makes the call depend on its caller's value, and it must not.",
         "stuck": "{} never moves on, so the same work is done again.",
         "revisit": "The search goes back to where it has been, and nothing here refuses that.",
@@ -123,7 +123,7 @@ KINDS = {kind: (code, text) for code, texts in CAUSES.items() for kind, text in 
 
 
 def cause_of(listing: Listing, edit: Edit) -> tuple[str, str]:
-    """The diagnosis, and a sentence on what is wrong."""
+    """Return the diagnosis that `edit` shows, and a sentence on what is wrong."""
     code, text = KINDS[edit.kind]
     if code == "wrong-step" and _is_base_case(listing, edit.node):
         code = "wrong-base-case"
@@ -132,7 +132,7 @@ def cause_of(listing: Listing, edit: Edit) -> tuple[str, str]:
 
 
 def _subject(listing: Listing, edit: Edit) -> str:
-    """A lone name or number may stand several times in a line, so its surroundings go with it."""
+    """Return words for the code that `edit` is about. A lone name comes with its surroundings."""
     if not edit.subject or "`" in edit.subject:
         return "what the calls share" if edit.kind == "undo" else "this"
     around = (each for each in listing.ancestors(edit.node) if not isinstance(each, ast.Slice))
@@ -149,17 +149,17 @@ def _subject(listing: Listing, edit: Edit) -> str:
 
 
 def _which(listing: Listing, node: ast.expr | ast.stmt) -> str:
-    """Such as "the second ", for code that stands more than once in its line."""
+    """Return words such as "the second ", if the code of `node` is in its line more than once."""
     alike = (each for each in listing.parents if isinstance(each, type(node)))
     line = (each for each in alike if each.lineno == node.lineno)
-    twins = sorted(each.col_offset for each in line if listing.code(each) == listing.code(node))
-    if not 1 < len(twins) <= len(ORDINALS):
+    columns = sorted(each.col_offset for each in line if listing.code(each) == listing.code(node))
+    if not 1 < len(columns) <= len(ORDINALS):
         return ""
-    return f"the {ORDINALS[twins.index(node.col_offset)]} "
+    return f"the {ORDINALS[columns.index(node.col_offset)]} "
 
 
 def _is_base_case(listing: Listing, node: ast.AST) -> bool:
-    """Whether the node is in a branch that a recursive function leaves by before it recurses."""
+    """Tell whether `node` is in a branch by which a recursive function leaves before it recurses."""
     function = listing.function_of(node)
     if not function or listing.name_of(function) not in listing.recursive or listing.loop_of(node):
         return False

@@ -19,7 +19,7 @@ BARE_HEADER = re.compile(r"@|(else|try|finally|except|case)\b.*:$")
 
 
 def guarded(source: str) -> str:
-    """A `Listing`'s text with its guards. Each line becomes two, so line numbers map back."""
+    """Return `source`, a `Listing`'s text, with the guards written into it."""
     own = frozenset(re.findall(r"def (\w+)", source))
     return "\n".join(_guarded_line(line, own) for line in source.split("\n"))
 
@@ -44,7 +44,7 @@ def _call(name: str, *arguments: ast.expr) -> ast.Call:
 
 
 def _bare(node: ast.expr, kind: type = ast.expr) -> ast.expr:
-    """The expression without its outermost guard, if it is of that kind."""
+    """Return `node` without its outermost guard, if what that guards is of this `kind`."""
     match node:
         case ast.Call(ast.Name("__made__"), [value, *_]) if isinstance(value, kind):
             return value
@@ -56,7 +56,7 @@ def _is_small(node: ast.expr) -> bool:
 
 
 def _adjust_parts(node: ast.AST) -> None:
-    """Whether a value needs weighing may depend on what is done with it."""
+    """Add or remove the guards on the parts of `node`, according to what it does with them."""
     match node:
         # A value that grows in place is not made anew, so what goes into it is weighed.
         case ast.AugAssign(value=value) | ast.Assign([ast.Subscript(_, ast.Slice())], value):
@@ -73,7 +73,7 @@ def _adjust_parts(node: ast.AST) -> None:
 
 
 class _Guard(ast.NodeTransformer):
-    """`__step__` for each round, `__made__` round each new value, `__own__` round what changes."""
+    """Adds `__step__` to each round, `__made__` to each new value, and `__own__` to each change."""
 
     def __init__(self, own: frozenset[str]) -> None:
         self._own = own  # the code's own functions, whose results have been weighed already

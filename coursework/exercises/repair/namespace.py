@@ -19,7 +19,7 @@ LENGTHS: dict[type, Callable[[Any], int]] = {
     range: lambda numbers: len(numbers[: MAX_LENGTH + 1]),
     **dict.fromkeys((str, bytes, list, tuple, set, frozenset, dict, deque), len),
 }
-STAND_INS = {  # for the modules that could do harm, but that answers often import
+HARMLESS_MODULES = {  # substitutes for those that could do harm, but that answers often import
     "sys": SimpleNamespace(maxsize=sys.maxsize, setrecursionlimit=lambda limit: None),
     "time": SimpleNamespace(sleep=lambda seconds: None, time=float, perf_counter=float),
 }
@@ -30,13 +30,13 @@ class Stopped(BaseException):
 
 
 def private_namespace(given: Mapping[str, Any], built_in: Mapping[str, Any]) -> dict[str, Any]:
-    """Globals for edited code, with some more built-in names. It prints and reads nothing."""
+    """Return globals for edited code: `given`, and more built-ins. It cannot print or read."""
     own = {name: _private(value) for name, value in given.items()}
     return {"__name__": "__main__", **own, "__builtins__": {**BUILTINS, **built_in}}
 
 
 def _private(value: Any) -> Any:
-    return _View(value) if isinstance(value, ModuleType) else FORESEEN.get(id(value), value)
+    return _View(value) if isinstance(value, ModuleType) else CHECKED.get(id(value), value)
 
 
 class _View(ModuleType):
@@ -44,7 +44,7 @@ class _View(ModuleType):
 
     def __init__(self, module: ModuleType) -> None:
         super().__init__(module.__name__)
-        self.__module = STAND_INS.get(module.__name__, module)
+        self.__module = HARMLESS_MODULES.get(module.__name__, module)
 
     def __getattr__(self, name: str) -> Any:
         value = getattr(self.__module, name)
@@ -58,13 +58,13 @@ class _View(ModuleType):
         return list(getattr(self.__module, "__all__", public))
 
 
-def _foreseen(function: Callable[..., Any], length: Callable[..., Any]) -> Callable[..., Any]:
-    """The function, unless its result would have more than `MAX_LENGTH` items or bits."""
+def _checked(function: Callable[..., Any], length: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap `function` so that it stops the run if `length` says that its result would be huge."""
     return lambda *values: _stop() if length(*values) > MAX_LENGTH else function(*values)
 
 
 def _repeated(value: Any, count: Any) -> Any:
-    """The length of so many copies of a value. The same is about true of a power."""
+    """Return the length of `count` copies of `value`, which is about that of a power too."""
     if type(value) in LENGTHS and isinstance(count, int | Fraction):
         return LENGTHS[type(value)](value) * abs(int(count))
     return 0
@@ -86,14 +86,14 @@ def _stop(*_: object) -> NoReturn:
 
 
 # The operations in which a number sets the size of the result, and how to tell that size in time.
-FORECASTS: dict[Callable[..., Any], Callable[..., Any]] = {
+RESULT_LENGTHS: dict[Callable[..., Any], Callable[..., Any]] = {
     operator.mul: _product,
     operator.pow: _power,
     pow: _power,
     operator.lshift: lambda _, places: places,
     **dict.fromkeys((math.factorial, math.comb, math.perm), lambda n, *_: _repeated(n, n)),
 }
-FORESEEN = {id(function): _foreseen(function, length) for function, length in FORECASTS.items()}
+CHECKED = {id(function): _checked(function, length) for function, length in RESULT_LENGTHS.items()}
 BUILTINS = vars(builtins) | {
     "__import__": lambda *arguments: _View(__import__(*arguments)),
     "__times__": _private(operator.mul),

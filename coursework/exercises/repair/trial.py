@@ -15,8 +15,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
 from functools import lru_cache, partial
-from traceback import walk_stack
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, NoReturn
 
 from coursework.exercises.repair.guards import guarded
@@ -60,7 +59,7 @@ class Trial:
         exec(_compiled(source), self.namespace)
 
     def run(self, arguments: Sequence[Any], max_steps: int, max_frames: int = MAX_FRAMES) -> Any:
-        """The result, with an iterator's items listed. The code's own errors pass through."""
+        """Return the result for `arguments`, with an iterator's items listed, or raise `Stopped`."""
         self._allow(max_steps, max_frames)
         with deep_recursion(max_frames + 4 * STEPS_PER_LOOK):
             result = self.namespace[self._name](*arguments)
@@ -89,7 +88,7 @@ class Trial:
         raise Stopped
 
     def _made(self, value: Any, may_nest: bool = True) -> Any:
-        """The value, once it has been measured and paid for."""
+        """Return `value`, after charging steps for its size. Stop the run if it is too large."""
         kind = type(value)
         if kind is int and -SMALL < value < SMALL:
             return value
@@ -108,7 +107,7 @@ class Trial:
         return value
 
     def _weight(self, items: Sequence[Any]) -> int:
-        """The items at all levels. Each inner list or tuple is looked into only once."""
+        """Count `items` at all levels, looking into each inner list or tuple only once."""
         self.charge += 1
         weight, known = len(items), self._weights
         for item in items:
@@ -120,7 +119,7 @@ class Trial:
         return weight
 
     def _own(self, holder: Any) -> Any:
-        """What is about to have an attribute set or deleted, unless it outlives the trial."""
+        """Return `holder`, whose attribute is about to change. Stop if it outlives the trial."""
         inner = getattr(holder, "__wrapped__", holder)
         if isinstance(holder, type):
             is_own = any(holder is each for each in self._classes)
@@ -138,7 +137,7 @@ class Trial:
         return self._classes[-1]
 
     def _eval(self, text: str, *names: dict[str, Any]) -> Any:
-        """Only arithmetic is evaluated, since an edit may have made the text anything."""
+        """Evaluate `text` only if it is arithmetic, since an edit may have made it anything."""
         self.steps += EVAL_STEPS
         if not ARITHMETIC.fullmatch(text) or "**" in text:
             self._stop()
@@ -153,44 +152,8 @@ def _compiled(source: str) -> CodeType:
 
 
 def _is_deeper_than(frames: int) -> bool:
-    """Whether the frame so far up is still one of the trial's."""
+    """Tell whether the trial's own code is more than `frames` frames deep."""
     try:
         return sys._getframe(frames).f_code.co_filename == FILENAME
     except ValueError:
         return False
-
-
-def lines_run(action: Callable[[], object]) -> set[int]:
-    """The lines of a trial's source that run during the action."""
-    lines: set[int] = set()
-
-    def note(frame: FrameType, event: str, _: Any) -> Any:
-        if frame.f_code.co_filename != FILENAME:
-            return None
-        lines.add((frame.f_lineno + 1) // 2)
-        return note
-
-    _watch(action, note)
-    return lines
-
-
-def nests(action: Callable[[], object]) -> bool:
-    """Whether, during the action, a function of a trial is called while it is already running."""
-    found = False
-
-    def note(frame: FrameType, event: str, _: Any) -> None:
-        nonlocal found
-        if not found and frame.f_code.co_filename == FILENAME:
-            found = any(caller.f_code is frame.f_code for caller, _ in walk_stack(frame.f_back))
-
-    _watch(action, note)
-    return found
-
-
-def _watch(action: Callable[[], object], tracer: Callable[[FrameType, str, Any], Any]) -> None:
-    earlier = sys.gettrace()
-    sys.settrace(tracer)
-    try:
-        action()
-    finally:
-        sys.settrace(earlier)

@@ -22,8 +22,8 @@ class Outcome(NamedTuple):
         return self.kind == "right"
 
 
-class Bench:
-    """The oracle is slow beside a trial, so each verdict is remembered."""
+class Suite:
+    """Numbered inputs to test trials on. The oracle is slow, so each verdict is remembered."""
 
     def __init__(self, exercise: WriteFunction, cases: Iterable[Arguments]) -> None:
         self.exercise = exercise
@@ -36,7 +36,7 @@ class Bench:
             self.add(case)
 
     def add(self, case: Arguments) -> int:
-        """The number of an input, which is new unless the bench has it already."""
+        """Add the input `case`, unless the suite has it already, and return its number."""
         data = encode(list(case))
         at = self._numbers.setdefault(repr(data), len(self.cases))
         if at == len(self.cases):
@@ -45,13 +45,13 @@ class Bench:
         return at
 
     def run(self, trial: Trial, at: int, max_steps: int, max_frames: int = MAX_FRAMES) -> Any:
-        """The result or, for work in place, the first argument as the trial left it."""
+        """Return the result of `trial` on input `at` or, for work in place, its first argument."""
         arguments = decode(self.data[at], trial.namespace)
         result = trial.run(arguments, max_steps, max_frames)
         return arguments[0] if self.exercise.in_place else result
 
     def attempt(self, trial: Trial, at: int, max_steps: int, frames: int = MAX_FRAMES) -> Outcome:
-        """Run the trial, and judge what comes of it."""
+        """Run `trial` on input `at`, and return the outcome."""
         try:
             result = self.run(trial, at, max_steps, frames)
             is_known = at in self._right and self._is_same(result, self._right[at])
@@ -62,7 +62,7 @@ class Bench:
         return Outcome("right") if is_known else self.judge(at, result)
 
     def judge(self, at: int, result: Any) -> Outcome:
-        """The check's own verdict on a result."""
+        """Return the check's own verdict on `result`, for input `at`."""
         data = encode(result)
         if (key := (at, repr(data))) not in self._verdicts:
             if difference(self.exercise, self.cases[at], decode(data)) is not None:
@@ -73,7 +73,7 @@ class Bench:
         return self._verdicts[key]
 
     def _is_same(self, result: Any, right: Any) -> bool:
-        """A quick test, which may miss a right result but passes no wrong one."""
+        """Compare `result` with a `right` one quickly. This may miss a match, but invents none."""
         exercise = self.exercise
         is_bag = exercise.any_order and type(right) is list
         is_bag = is_bag and not (exercise.canonical or exercise.objection)

@@ -1,0 +1,85 @@
+"""Reasons to doubt that an answer's recursion does its work. A doubt never changes a verdict.
+
+There are two measures: how much of the work is done in recursive calls, and whether the results
+depend on what those calls return.
+"""
+
+import inspect
+from collections.abc import Callable
+
+from coursework.exercises.observer.runs import (
+    Answer,
+    outcome,
+    outermost_recursive,
+    recursive_names,
+    result_of,
+)
+from coursework.exercises.observer.state import SavedState
+from coursework.exercises.values import Json, decode, encode
+from coursework.tracing import TracedRun
+
+MIN_SHARE = 0.05  # of the work
+MAX_CALLS_READ = 200
+SPARE_STEPS = 5_000
+LITTLE_WORK = "nearly all of its work is done outside its recursive calls"
+NO_EFFECT = "its results do not seem to come from what its recursive calls return"
+ALL_REMEMBERED = "no call recursed, perhaps because a memo already held every result"
+
+
+class RecursionTally:
+    """What the finished runs of one answer show of its recursion."""
+
+    def __init__(self) -> None:
+        self._runs: list[tuple[Json, Json, int]] = []  # arguments, result and steps
+        self._work = self._work_within = self._most_calls = 0
+        self._returned: set[str] = set()  # by recursive helpers that only return a value
+        self._results: set[str] = set()  # of the runs in which they did
+
+    def add(self, arguments: Json, run: TracedRun, depths: list[int]) -> None:
+        """Count the `run` on `arguments`, whose calls have these `recursion_depths`."""
+        work = [1 + call.steps + call.unseen for call in run.calls]
+        within = [amount for amount, depth in zip(work, depths, strict=True) if depth > 1]
+        self._work += sum(work)
+        self._work_within += sum(within) + len(run.cache_hits)
+        self._most_calls = max(self._most_calls, len(within))
+        self._runs.append((arguments, outcome(run), run.steps))
+        is_helped = within and run.calls[0].name not in recursive_names(run)
+        # With more arguments, the answer may rightly give its helpers only some of them.
+        if not is_helped or len(arguments) > 1 or len(run.calls) > MAX_CALLS_READ:
+            return
+        helpers = outermost_recursive(run, depths)
+        if all(result_of(call) is not None and not call.changed_variables for call in helpers):
+            self._returned.add(repr([encode(result_of(call)) for call in helpers]))
+            self._results.add(repr(outcome(run)))
+
+    def doubt(self, has_memo: bool) -> str:
+        """Return a doubt that the counts raise, or "". A memo makes recursion shallow."""
+        if self._work_within < MIN_SHARE * self._work or (self._most_calls < 2 and not has_memo):
+            return LITTLE_WORK
+        # If two inputs get the same from the helpers but different results, more is at work.
+        return NO_EFFECT if len(self._returned) < len(self._results) else ""
+
+    def ignores_its_calls(
+        self, answer: Answer, record: Callable[[Json, int], TracedRun], state: SavedState
+    ) -> bool:
+        """Tell whether `answer` gives the same results when its calls of itself do nothing.
+
+        Its global name is bound to a function that always gives the smallest input's result.
+        """
+        namespace = getattr(inspect.unwrap(answer), "__globals__", {})
+        names = [name for name, value in namespace.items() if value is answer]
+        skipped = []
+
+        def stub(*arguments: object, **_: object) -> object:
+            skipped.append(arguments)
+            return decode(self._runs[0][1])
+
+        try:
+            for arguments, result, steps in reversed(self._runs if names else []):
+                state.restore()
+                namespace.update(dict.fromkeys(names, stub))
+                if outcome(record(arguments, steps + SPARE_STEPS)) != result:
+                    return False
+        finally:
+            namespace.update(dict.fromkeys(names, answer))
+        return bool(skipped)

@@ -1,0 +1,287 @@
+"""What one run shows to be wrong with an answer, with no oracle and no experiment.
+
+Each rule yields findings that hold of the run, whether or not its result turns out to be right.
+The judge shows the first of them for the first input that fails.
+"""
+
+import ast
+import builtins
+from collections.abc import Iterator
+from difflib import get_close_matches
+from typing import Any
+
+from coursework.exercises.mutation.listing import Code, callee, is_print
+from coursework.exercises.observer.notes import Fault, Finding
+from coursework.exercises.observer.runs import label_of, lines_run, location_in, result_of
+from coursework.exercises.observer.slips import (
+    always_recurses,
+    find_slips,
+    is_search_without_base_case,
+    missing_undos,
+)
+from coursework.exercises.observer.source import Source
+from coursework.exercises.values import Json, is_object
+from coursework.pictures.formatting import format_error, format_value
+from coursework.support.syntax import own_nodes
+from coursework.tracing import Call, Stop, TracedRun
+
+CALLS_QUOTED = 3
+MAX_CALLS_READ = 400
+LINKS = ("next", "left", "right", "value")  # the attributes of the course's nodes
+PRINTS = "`print` shows a value to you, but the caller never receives it. Use `return` for that."
+
+
+class Facts:
+    """The rules, for the answer whose source is `source`."""
+
+    def __init__(self, source: Source, request: dict[str, Json]) -> None:
+        self.source = source
+        self._listing = listing = source.listing
+        self._in_place, self._seeks_one = request["in_place"], request["seeks_one"]
+        # A search for one solution may rightly keep its marks on the places that it has tried.
+        adders = "X.append(A)" if self._seeks_one else "X.append(A); X.add(A)"
+        undos = missing_undos(listing, adders) if request["backtracking"] else ()
+        self.slips = [*find_slips(listing), *undos]
+        self._endless = [each for each in listing.functions if always_recurses(each)]
+        self.mutable_defaults = [
+            source.quote(default)
+            for function in listing.functions
+            for default in function.args.defaults
+            if isinstance(default, ast.List | ast.Dict | ast.Set) or callee(default) == "set"
+        ]
+        searches = listing.functions if request["backtracking"] else ()
+        self._aimless = [each for each in searches if is_search_without_base_case(listing, each)]
+
+    def first_in(self, run: TracedRun) -> Finding | None:
+        """Return the most telling fact about `run`, if there is one."""
+        rules = (
+            self._unusable,
+            self._wrong_names,
+            self._no_base_case,
+            self._executed_slips,
+            self._dropped_results,
+            self._missing_return,
+            self._unchanged_argument,
+        )
+        return next((finding for rule in rules for finding in rule(run)), None)
+
+    def _certain(self, code: str, message: str, node: Code | None, call: Call | None) -> Finding:
+        lines = self.source.quote(node) if node else None
+        return Finding(code, message, lines, call.index if call else None, "certain")
+
+    def _unusable(self, run: TracedRun) -> Iterator[Finding]:
+        """Yield a finding if the function does not take the exercise's inputs as arguments."""
+        error, call = run.error, _call_at_fault(run)
+        if isinstance(error, TypeError) and not run.calls:
+            function = self._listing.function_named(getattr(run.function, "__name__", None))
+            advice = "Keep the parameters that the task gives. Any extra ones need default values."
+            message = f"The call could not start (`{format_error(error)}`). {advice}"
+            yield self._certain("raises", message, function, None)
+        elif isinstance(error, Stop) and error.kind in ("input", "exit"):
+            nodes = (node for node in self._listing.expressions if callee(node) == error.kind)
+            yield self._certain("raises", error.message, next(nodes, None), call)
+        elif isinstance(error, AttributeError) and error.name in LINKS and run.calls:
+            given = list(run.calls[0].values.values())[:1]
+            if given and type(error.obj) is type(given[0]) in (str, int, list):
+                kind = type(error.obj).__name__
+                message = (
+                    f"This function reads `.{error.name}`, as one for linked nodes would, but "
+                    f"this exercise gives it a `{kind}`. Is it the answer to another exercise?"
+                )
+                yield self._certain("not-attempted", message, None, None)
+
+    def _wrong_names(self, run: TracedRun) -> Iterator[Finding]:
+        """Yield a finding if the run fails on a name that is undefined, or that hides a built-in."""
+        error, call = run.error, _call_at_fault(run)
+        if call is None or not (node := _last_statement(self.source, call)):
+            return
+        if isinstance(error, UnboundLocalError):
+            name = str(error).partition("'")[2].partition("'")[0]
+            message = (
+                f"`{name}` has no value yet when this line reads it. Since `{call.name}` assigns "
+                f"to `{name}`, it is a new variable of this call, apart from any outer one."
+            )
+            yield self._certain("raises", message, node, call)
+        elif isinstance(error, NameError) and error.name:
+            known = [*self._listing.variables(node), *self.source.defined_names(), "True", "False"]
+            close = get_close_matches(error.name, sorted({*known} - {error.name}), 1, 0.7)
+            advice = (
+                f"Did you mean `{close[0]}`?"
+                if close
+                else "Check how it is spelt, and that it is imported or given a value first."
+            )
+            message = f"The name `{error.name}` is not defined here. {advice}"
+            yield self._certain("raises", message, node, call)
+        elif isinstance(error, TypeError):
+            yield from self._hidden_functions(str(error), node, call)
+
+    def _hidden_functions(self, error: str, node: ast.stmt, call: Call) -> Iterator[Finding]:
+        listing = self._listing
+        for use in own_nodes(node, ast.stmt):
+            if isinstance(use, ast.Call) and ("not callable" in error or "isinstance()" in error):
+                named = use.args[-1] if error.startswith("isinstance") and use.args else use.func
+                name = getattr(named, "id", "")
+                is_function = name in vars(builtins) or listing.function_named(name)
+                is_local = name in listing.variables(node)
+                if is_function and (is_local or not callable(self.source.variables.get(name, len))):
+                    stores = (
+                        each
+                        for each in listing.parents
+                        if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
+                    )
+                    store = next((each for each in stores if each.id == name), node)
+                    message = (
+                        f"`{name}` is used as a variable, which hides the function `{name}`. So "
+                        f"`{listing.code(use)}` fails. Give the variable another name."
+                    )
+                    if listing.function_of(store) is None or not is_local:
+                        message += f" Then run `del {name}`, or restart the kernel."
+                    yield self._certain("raises", message, store, call)
+
+    def _no_base_case(self, run: TracedRun) -> Iterator[Finding]:
+        """Yield a finding for a function that ran and cannot return, or cannot find a solution."""
+        found_nothing = (
+            isinstance(run.error, IndexError | Stop) if run.error else _is_empty(run.result)
+        )
+        for function in self._endless * bool(run.error) + self._aimless * found_nothing:
+            name, lines = function.name, self.source.quote(self._listing.first_step(function))
+            if function in self._endless:
+                reason = f" that ends the call: every path through it calls `{name}` again"
+            else:
+                reason = ": nothing in it reports a finished solution"
+            if any(call.name == name for call in run.calls):
+                message = f"`{name}` has no base case{reason}."
+                yield Finding("wrong-base-case", message, lines, strength="slip")
+
+    def _executed_slips(self, run: TracedRun) -> Iterator[Finding]:
+        executed = lines_run(run) if self.slips else {}
+        for node, code, message in self.slips:
+            if call := executed.get(self.source.location(self._listing.statement_of(node))):
+                yield Finding(code, message, self.source.quote(node), call.index, "slip")
+
+    def _dropped_results(self, run: TracedRun) -> Iterator[Finding]:
+        """Yield a finding for a statement that only makes calls that return and change nothing."""
+        by_statement: dict[ast.Expr, list[Call]] = {}
+        for call in () if self._in_place else run.calls[1:MAX_CALLS_READ]:
+            node = call.parent and self.source.statements.get(
+                location_in(call.parent, call.called_from)
+            )
+            if isinstance(node, ast.Expr) and callee(node.value) == call.name and call.returned:
+                by_statement.setdefault(node, []).append(call)
+        for node, calls in by_statement.items():
+            giving = [call for call in calls if result_of(call) is not None]
+            if giving and not any(call.changed_variables for call in calls):
+                call = giving[0]
+                value = format_value(result_of(call), as_typed=True)
+                message = f"`{label_of(call)}` returns `{value}` to this line, but nothing uses it."
+                caller = call.parent.index if call.parent else None
+                yield Finding("result-dropped", message, self.source.quote(node), caller, "slip")
+
+    def _missing_return(self, run: TracedRun) -> Iterator[Finding]:
+        """Yield a finding if the run's result or its error comes from a call that returns nothing."""
+        call = _call_at_fault(run) if "NoneType" in str(run.error) else None
+        if run.error is None and run.result is None and not self._in_place and run.calls:
+            call = run.calls[0]
+        while call and not (call.returned and self._ends_without_value(call)):
+            used = (
+                each for each in call.children[::-1] if each.returned and result_of(each) is None
+            )
+            call = next(filter(self._is_result_used, used), None)
+        if not call or not (node := _last_statement(self.source, call)):
+            return
+        code = self._listing.beside(node)
+        can_return = any(isinstance(each, ast.Return) and each.value for each in code)
+        prints = [each for each in code if is_print(each)]
+        if is_print(node) or (prints and run.output and not can_return):
+            lines = self.source.quote(node if is_print(node) else prints[-1])
+            yield Finding("prints-instead", PRINTS, lines, call.index, "slip")
+        elif not (self._seeks_one and can_return):  # a search may mean `None` as "no solution"
+            message = f"`{label_of(call)}` ends after this line with no value, so it gives `None`."
+            yield Finding("result-dropped", message, self.source.quote(node), call.index)
+
+    def _unchanged_argument(self, run: TracedRun) -> Iterator[Finding]:
+        """Yield a finding if the work was to be done in place, and a new value is returned."""
+        for call in run.calls[:1] if self._in_place and run.error is None else ():
+            node = _last_statement(self.source, call)
+            if node and call.result is not None and not call.changed_arguments:
+                message = "This returns a value, but the task is judged by the first argument."
+                yield Finding("wrong-step", message, self.source.quote(node), call.index)
+
+    def _ends_without_value(self, call: Call) -> bool:
+        node = _last_statement(self.source, call)
+        return not (isinstance(node, ast.Return) and node.value)
+
+    def _is_result_used(self, call: Call) -> bool:
+        node = call.parent and self.source.statements.get(
+            location_in(call.parent, call.called_from)
+        )
+        return not isinstance(node, ast.Expr) or callee(node.value) != call.name
+
+
+def _is_empty(result: Any) -> bool:
+    return not is_object(result) and result in (None, 0, [], (), set())
+
+
+def _last_statement(source: Source, call: Call) -> ast.stmt | None:
+    return source.statements.get(location_in(call, call.last_line))
+
+
+def _call_at_fault(run: TracedRun) -> Call | None:
+    """Return the call that raised the error of `run`, or in which it was stopped."""
+    if not isinstance(stop := run.error, Stop):
+        return next((call for call in reversed(run.calls) if stop and call.error is stop), None)
+    if stop.kind == "runaway-recursion" and run.calls:
+        return stop.repeated or run.calls[0]  # the way down says more than the 400th call does
+    return stop.call
+
+
+def note_fault(run: TracedRun, source: Source) -> Fault:
+    """Return a note on the exception or the stop that ended `run`."""
+    error, call = run.error, _call_at_fault(run)
+    assert error is not None
+    node = _last_statement(source, call) if call else None
+    if isinstance(error, Stop):
+        message, advice = _describe_stop(error)
+        caller = error.repeated and error.repeated.parent
+        node = caller and call and source.statements.get(location_in(caller, call.called_from))
+    else:
+        message = f"{f'`{label_of(call)}`' if call else 'The call'} raised `{format_error(error)}`."
+        advice = "The cause may be on this line, or in the values that reach it." if node else ""
+    return {
+        "kind": error.kind if isinstance(error, Stop) else type(error).__name__,
+        "is_stop": isinstance(error, Stop),
+        "message": message,
+        "advice": advice,
+        "call": call.index if call else None,
+        "lines": source.quote(node) if node else None,
+    }
+
+
+def _describe_stop(stop: Stop) -> tuple[str, str]:
+    """Return what happened to a run that met `stop`, and a question to ask about it."""
+    if stop.repeated and stop.is_cycle:
+        return (
+            f"`{label_of(stop.repeated)}` is given an object that a waiting call was given "
+            "already: the links go round in a cycle.",
+            "Should it remember where it has been, or is one of the links wrong?",
+        )
+    if stop.repeated:
+        return (
+            f"`{label_of(stop.repeated)}` leads to the very same call again.",
+            "Does this call get a smaller problem, and is there a base case for it?",
+        )
+    if stop.kind == "runaway-recursion" and stop.call:
+        path = [stop.call]
+        while path[-1].parent:
+            path.append(path[-1].parent)
+        first = [call for call in reversed(path) if call.name == stop.call.name][:CALLS_QUOTED]
+        return (
+            f"The calls go {', '.join(f'`{label_of(call)}`' for call in first)} and on.",
+            "They meet no base case. Is one missing, or do the arguments step past it?",
+        )
+    if stop.kind in ("too-many-steps", "too-slow"):
+        return (
+            "It was still working long after a right answer would have finished.",
+            "Does every loop end? One that adds to the list it runs over does not.",
+        )
+    return "", stop.message
