@@ -100,6 +100,12 @@ class Copies:
             _set_items(copy, snapshot, self._of_each(snapshot.keys), self._of_each(snapshot.items))
 
 
+def restore(target: Any, snapshot: Snapshot) -> None:
+    """Give the live object `target` the items and attributes that it had in `snapshot`."""
+    _set_items(target, snapshot, snapshot.keys, snapshot.items)
+    _set_attributes(target, snapshot.attributes)
+
+
 def _empty_like(value: Any, container: Any) -> Any:
     """Return a new object of the class of `value`, without running the class's own code."""
     if hasattr(container, "tobytes"):

@@ -121,7 +121,7 @@ def spiral(turtle, length):
 """,
     ("fix-gcd", "nothing uses it"): """
 def gcd(a, b):
-    if b == 0:
+    if not b:
         return a
     gcd(b, a % b)  # here
 """,

@@ -12,7 +12,6 @@ import pytest
 from coursework import check, hint, linked, trace
 from coursework.exercises import WriteFunction, find, run_cell
 from coursework.exercises.repair import search
-from coursework.player import Action
 from tests.exercises.corpus_runner import CORPUS, read_corpus
 
 IS_FREE = """
@@ -278,13 +277,11 @@ def test_the_player_opens_on_the_faulty_line():
     assert opening(report_on("palindrome", SHORT_STEP)) == 4
 
 
-def test_the_player_opens_on_the_turn_of_the_loop_that_goes_wrong():
-    report = ENTRIES["start + 1 for k + 1"].report()
-    data = json.loads(re.search('application/json">(.*?)</script>', report.exhibit)[1])
-    actions = [data["moves"][step][0] for step in data["steps"]]
-    # The next step is the fifth call, which should be go(2, [2]) and is go(1, [2]).
-    assert actions[: data["start"] + 1].count(Action.CALL) == 4
-    assert actions[data["start"] + 1] == Action.CALL
+def test_the_player_opens_in_the_call_that_passes_the_wrong_argument():
+    entry = ENTRIES["start + 1 for k + 1"]
+    report = entry.report()
+    calls = trace(run_cell(entry.cell)["subsets"], *report.failing_input).calls
+    assert calls[report.focus].label == "go(0, [])"  # it calls go(1, [2]) for go(2, [2])
 
 
 def test_the_player_opens_at_the_first_call_that_meets_a_leftover_choice():

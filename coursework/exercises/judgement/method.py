@@ -44,7 +44,7 @@ def too_many_calls(exercise: WriteFunction, notes: FunctionNotes) -> Finding | N
     """Return a finding if a run makes more recursive calls than `exercise` allows."""
     calls = max(run["recursive_calls"] for run in notes["runs"])
     message = (
-        f"The results are right so far, but one input takes {calls:,} recursive calls, "
+        f"The results are right so far, but one input takes {calls:,} calls or candidates, "
         f"where {exercise.max_calls:,} are plenty. {_speed_advice(exercise)}"
     )
     return Finding("too-slow", message) if 0 < exercise.max_calls < calls else None

@@ -367,6 +367,7 @@ def _used_as_collection(node: ast.AST) -> str | None:
             ast.Subscript(ast.Name(name))
             | ast.Attribute(ast.Name(name))
             | ast.Starred(ast.Name(name))
+            | ast.BinOp(ast.Name(name), ast.Add(), ast.List() | ast.Tuple())
             | ast.For(iter=ast.Name(name))
             | ast.comprehension(iter=ast.Name(name))
             | ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Name(name)])

@@ -10,7 +10,7 @@ from typing import Any
 
 from coursework.exercises.mutation.listing import callee
 from coursework.exercises.observer.notes import CallNote, Lines
-from coursework.exercises.observer.runs import code_of_call, label_of, location_in, result_of
+from coursework.exercises.observer.runs import label_of, location_in, result_of
 from coursework.exercises.observer.source import Source
 from coursework.exercises.values import Json, encode
 from coursework.pictures.formatting import format_value
@@ -55,7 +55,7 @@ def claims(run: TracedRun, arity: int, outermost: list[Call]) -> dict[Call, Clai
     first = run.calls[0]
     inputs = _values(first)[:arity]
     found: dict[Call, Claim] = {}
-    if code_of_call(first) is code_of(run.function):
+    if first.code is code_of(run.function):
         found.update(_like_calls(run, first, inputs))
     if len(outermost) == 1 and run.error is None and outermost[0] is not first:
         (helper,) = outermost

@@ -11,11 +11,10 @@ from coursework.exercises.observer.runs import (
     Answer,
     outcome,
     outermost_recursive,
-    recursive_names,
     result_of,
 )
 from coursework.exercises.observer.state import SavedState
-from coursework.exercises.values import Json, decode, encode
+from coursework.exercises.values import Json, decode, encode, is_plain
 from coursework.tracing import TracedRun
 
 MIN_SHARE = 0.05  # of the work
@@ -43,13 +42,15 @@ class RecursionTally:
         self._work_within += sum(within) + len(run.cache_hits)
         self._most_calls = max(self._most_calls, len(within))
         self._runs.append((arguments, outcome(run), run.steps))
-        is_helped = within and run.calls[0].name not in recursive_names(run)
+        is_helped = within and run.calls[0].name not in run.recursive
         # With more arguments, the answer may rightly give its helpers only some of them.
         if not is_helped or len(arguments) > 1 or len(run.calls) > MAX_CALLS_READ:
             return
         helpers = outermost_recursive(run, depths)
-        if all(result_of(call) is not None and not call.changed_variables for call in helpers):
-            self._returned.add(repr([encode(result_of(call)) for call in helpers]))
+        returned = [result_of(call) for call in helpers]
+        only_return = not any(call.changed_variables or call.result is None for call in helpers)
+        if only_return and is_plain(returned):
+            self._returned.add(repr(encode(returned)))
             self._results.add(repr(outcome(run)))
 
     def doubt(self, has_memo: bool) -> str:

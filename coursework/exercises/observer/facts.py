@@ -20,7 +20,7 @@ from coursework.exercises.observer.slips import (
     missing_undos,
 )
 from coursework.exercises.observer.source import Source
-from coursework.exercises.values import Json, is_object
+from coursework.exercises.values import Json, encode
 from coursework.pictures.formatting import format_error, format_value
 from coursework.support.syntax import own_nodes
 from coursework.tracing import Call, Stop, TracedRun
@@ -219,7 +219,7 @@ class Facts:
 
 
 def _is_empty(result: Any) -> bool:
-    return not is_object(result) and result in (None, 0, [], (), set())
+    return encode(result) in (None, 0, [], {"tuple": []}, {"set": []})
 
 
 def _last_statement(source: Source, call: Call) -> ast.stmt | None:

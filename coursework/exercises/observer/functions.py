@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from itertools import islice
 
+from coursework.exercises.definition import run_cell
 from coursework.exercises.observer.calls import claims, note_call
 from coursework.exercises.observer.doubts import ALL_REMEMBERED, NO_EFFECT, RecursionTally
 from coursework.exercises.observer.facts import Facts, note_fault
@@ -12,11 +13,11 @@ from coursework.exercises.observer.notes import FunctionNotes, RunNote
 from coursework.exercises.observer.runs import (
     Answer,
     count_operations,
+    count_tries,
     outcome,
     outermost_recursive,
     record,
     recursion_depths,
-    recursive_names,
 )
 from coursework.exercises.observer.source import Source
 from coursework.exercises.observer.state import Dependencies, SavedState
@@ -109,7 +110,6 @@ class _Observer:
             self._state.restore()
             run = self._record(arguments, MEMO_ALLOWANCE * max_steps)
         depths = recursion_depths(run)
-        first = {call.name for call in outermost_recursive(run, depths)[:1]}
         lists = run.result if isinstance(run.result, list | tuple) else ()
         ids = [id(item) for item in lists if isinstance(item, list | set | dict)]
         note: RunNote = {
@@ -118,13 +118,13 @@ class _Observer:
             "is_slow": self._is_only_slow(run, max(depths, default=0), allowed < max_steps),
             "steps": run.steps + MEMO_ALLOWANCE * len(run.cache_hits),
             "cost": sum(1 + call.steps + call.unseen for call in run.calls),
-            "recursive_calls": sum(call.name in first for call in (*run.calls, *run.cache_hits)),
+            "recursive_calls": count_tries(run, depths),
             "depth": max(depths, default=0),
             "aliased": len(set(ids)) < len(ids),
             "calls": [],
         }
         self.runs.append(note)
-        self.recursive |= recursive_names(run)
+        self.recursive |= run.recursive
         self.solver = solver_among(run.library_calls, self._request["solvers"])
         self._steps_left -= run.steps
         if run.error is None:
@@ -146,7 +146,7 @@ class _Observer:
                     *(encode(each) for each in call.values.values() if type(each) is not dict),
                 ]
             )
-            for call in islice((call for call in solved if call.name in recursive_names(run)), 100)
+            for call in islice((call for call in solved if call.name in run.recursive), 100)
         ]
         return 0 < len(problems) == len(set(problems))
 
@@ -211,11 +211,24 @@ class _Observer:
 
     def _doubt(self) -> str:
         if not self.recursive:
-            return ALL_REMEMBERED if self._code.mentions_itself and self._code.has_memo else ""
+            may_be_hits = self._code.mentions_itself and self._code.has_memo
+            return ALL_REMEMBERED if may_be_hits and not self._recurses_when_new() else ""
         is_alone = len(self.recursive) == 1 and not self._code.has_memo
         if is_alone and self._tally.ignores_its_calls(self._answer, self._record, self._state):
             return NO_EFFECT
         return self._tally.doubt(self._code.has_memo)
+
+    def _recurses_when_new(self) -> bool:
+        """Tell whether the answer recurses, to the same result, once its definitions are run again.
+
+        The student's own calls may have filled a memo with every result.
+        """
+        source, (arguments, note) = self._facts.source, self._finished()[-1]
+        namespace = dict(source.variables)
+        names = [name for name, value in namespace.items() if value is self._answer]
+        record(partial(run_cell, namespace=namespace), [source.listing.text], MIN_STEPS)
+        run = record(namespace[names[0]], arguments, self._request["max_steps"]) if names else None
+        return bool(run and run.recursive and outcome(run) == note["result"])
 
 
 def _size(arguments: Json) -> int:

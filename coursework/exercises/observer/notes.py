@@ -53,7 +53,7 @@ class RunNote(TypedDict):
     is_slow: bool  # whether it was stopped with no sign that it would never end
     steps: int  # with a cache's hits counted as a memo's would be
     cost: int  # its statements and rounds, and where growth is measured its integer operations
-    recursive_calls: int  # of the first function to recurse, with its cache's hits
+    recursive_calls: int  # of the first function to recurse, and one for each item that it lists
     depth: int  # the most calls of recursive functions that were open at once
     aliased: bool  # whether the result holds the very same list twice
     calls: list[CallNote]  # empty if there were too many to keep, or the request was brief

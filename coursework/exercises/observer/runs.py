@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import is_dataclass
 from itertools import islice
-from types import CodeType
 from typing import Any
 
 from coursework.exercises.observer.source import Location
@@ -24,14 +23,6 @@ MAX_STATES = 3_000  # read to find the lines that a run executes
 COUNTED = "lt le gt ge eq add radd sub rsub mul rmul"
 
 Answer = Callable[..., Any]
-
-
-def code_of_call(call: Call) -> CodeType:
-    return call.routine.code  # until the recorder
-
-
-def recursive_names(run: TracedRun) -> set[str]:
-    return {routine.name for routine in run.recording.recursive}  # until the recorder
 
 
 def record(
@@ -78,11 +69,10 @@ def replay(
     focus: int | None = None,
     line: int | None = None,
 ) -> Frames:
-    """Return the player's frames for the last of `inputs`, opened in the call numbered `focus`."""
+    """Return the player's frames for the last of `inputs`, opened in call `focus`, at `line`."""
     run = rerun(answer, inputs, max_steps)
-    frames = run.frames(
-        at=focus if focus is not None and focus < len(run.calls) else None
-    )  # until the recorder
+    is_there = focus is not None and focus < len(run.calls)
+    frames = run.frames(at=focus, line=line) if is_there else run.frames()
     if run.error is not None:
         frames.notice = ""  # the card has said what went wrong
     return frames
@@ -119,7 +109,7 @@ def outcome(run: TracedRun) -> Json:
 
 def result_of(call: Call) -> Any:
     """Return what `call` returned or, for a generator, the list of what it yielded."""
-    return call.yielded if code_of_call(call).co_flags & inspect.CO_GENERATOR else call.result
+    return call.yielded if call.code.co_flags & inspect.CO_GENERATOR else call.result
 
 
 def label_of(call: Call) -> str:
@@ -134,7 +124,7 @@ def label_of(call: Call) -> str:
 
 def location_in(call: Call, line: int) -> Location:
     """Return the location of the line numbered `line` in the file or cell of `call`."""
-    return code_of_call(call).co_filename, line
+    return call.code.co_filename, line
 
 
 def lines_run(run: TracedRun) -> dict[Location, Call]:
@@ -147,14 +137,22 @@ def lines_run(run: TracedRun) -> dict[Location, Call]:
 
 def recursion_depths(run: TracedRun) -> list[int]:
     """Return, for each call of `run`, how many calls of recursive functions are then open."""
-    names = recursive_names(run)
     depths: list[int] = []
     for call in run.calls:
-        depths.append((depths[call.parent.index] if call.parent else 0) + (call.name in names))
+        depths.append(
+            (depths[call.parent.index] if call.parent else 0) + (call.name in run.recursive)
+        )
     return depths
 
 
 def outermost_recursive(run: TracedRun, depths: list[int]) -> list[Call]:
     """Return the calls at which a recursion starts, given the `recursion_depths` of `run`."""
-    names = recursive_names(run)
-    return [call for call in run.calls if depths[call.index] == 1 and call.name in names]
+    return [call for call in run.calls if depths[call.index] == 1 and call.name in run.recursive]
+
+
+def count_tries(run: TracedRun, depths: list[int]) -> int:
+    """Count the calls of the first function to recurse in `run`, and the items that it lists."""
+    for first in outermost_recursive(run, depths)[:1]:
+        listed = first.result if isinstance(first.result, list) else ()
+        return len(listed) + sum(call.name == first.name for call in run.calls + run.cache_hits)
+    return 0

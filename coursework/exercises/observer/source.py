@@ -14,7 +14,7 @@ from coursework.exercises.observer.notes import Lines
 from coursework.exercises.observer.state import Dependencies
 from coursework.exercises.report import quote_line
 from coursework.support.syntax import parsed
-from coursework.tracing.dispatch import is_generated
+from coursework.tracing import is_generated
 
 Location = tuple[str, int]  # a file or cell, and a line of it
 ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.ClassDef)

@@ -8,14 +8,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from hashlib import sha256
-from operator import is_
+from operator import delitem, is_, setitem
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from coursework.pictures.origins import Origin, origin_of_class, origin_of_file
 from coursework.pictures.snapshots import ATOMS, Snapshot, take_snapshot
-from coursework.support import attributes_of, transitive_closure
+from coursework.support import transitive_closure
 from coursework.tracing import code_of, global_names, nested_codes
+from coursework.tracing.copies import restore
 
 MAX_OBJECTS = 5_000
 ATTRIBUTE_READS = ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
@@ -208,12 +209,16 @@ class SavedState:
     def restore(self) -> bool:
         """Put everything back and empty the caches. Return whether anything had changed."""
         caches = [cache for cache in self._caches if cache.cache_info().currsize]
-        objects = [(each, old) for each, old in self._objects if old and _differs(each, old)]
+        objects = [
+            (each, old)
+            for each, old in self._objects
+            if old and old.is_whole and _differs(each, old)
+        ]
         values = [saved for saved in self._values if _value_of(*saved[:2]) is not saved[2]]
         for cache in caches:
             cache.cache_clear()
         for each, snapshot in objects:
-            _refill(each, snapshot)
+            restore(each, snapshot)
         for saved in values:
             _assign(*saved)
         return bool(caches or objects or values)
@@ -222,20 +227,6 @@ class SavedState:
 def _differs(value: object, snapshot: Snapshot) -> bool:
     parts = getattr(take_snapshot(value), "parts", ())
     return len(parts) != len(snapshot.parts) or not all(map(is_, parts, snapshot.parts))
-
-
-def _refill(value: Any, snapshot: Snapshot) -> None:
-    """Give `value` the items and attributes that it had when `snapshot` was taken."""
-    container = snapshot.container
-    if snapshot.is_whole and container in (list, deque, bytearray):
-        container.clear(value)
-        container.extend(value, snapshot.items)
-    elif snapshot.is_whole and (snapshot.is_dict or container is set):
-        container.clear(value)
-        pairs = zip(snapshot.keys, snapshot.items, strict=False)
-        container.update(value, pairs if snapshot.is_dict else snapshot.items)
-    for name in attributes_of(value).keys() | snapshot.attributes.keys():
-        _assign(value, name, snapshot.attributes.get(name, UNSET))
 
 
 def _value_of(holder: Any, name: str) -> Any:
@@ -248,10 +239,8 @@ def _value_of(holder: Any, name: str) -> Any:
 
 
 def _assign(holder: Any, name: str, value: object) -> None:
-    """Give the variable or attribute `name` of `holder` a value. UNSET deletes it."""
-    base: Any = type if isinstance(holder, type) else object
-    is_namespace = type(holder) is dict
+    """Give the variable `name` in `holder` a value. UNSET deletes the variable."""
     if value is UNSET:
-        (dict.__delitem__ if is_namespace else base.__delattr__)(holder, name)
+        (delitem if isinstance(holder, dict) else delattr)(holder, name)
     else:
-        (dict.__setitem__ if is_namespace else base.__setattr__)(holder, name, value)
+        (setitem if isinstance(holder, dict) else setattr)(holder, name, value)
