@@ -235,7 +235,7 @@ def _can_hold(cls: Any, attributes: Iterable[str]) -> bool:
 
 
 def _sets_all(cls: Any, attributes: Iterable[str]) -> bool:
-    """Tell whether the `__init__` of `cls` names each of `attributes`, as a student's `Node` may."""
+    """Tell whether the `__init__` of `cls` names each of `attributes`."""
     code = getattr(cls.__init__, "__code__", None)
     return code is not None and {*code.co_names, *code.co_varnames}.issuperset(attributes)
 

@@ -49,7 +49,7 @@ class TracedRun:
         self.has_all_lines = True  # a long run keeps only the calls of its later part
         self.library_calls: tuple[str, ...] = ()  # the course's functions that it called directly
 
-    @property
+    @cached_property
     def recursive(self) -> set[str]:
         """Return the names of the functions that led back to themselves, by calls or cache hits."""
         return {routine.name for routine in self.recording.recursive}

@@ -156,7 +156,7 @@ def test_a_slip_that_does_no_harm_gives_way_to_a_repair():
 
 
 def test_a_slip_that_the_failing_run_skips_is_not_named():
-    cell = "def reverse(text):\n    if len(text) > 9: pass\n    if len(text) > 9:\n        text == ''\n"
+    cell = "def reverse(text):\n    if len(text) > 9:\n        text == ''\n"
     assert "==" not in judged("reverse", cell + "    return text and reverse(text[1:])").message
 
 
@@ -366,7 +366,8 @@ def choices(numbers, target, memo=None):
         return int(target == 0)
     key = len(numbers)
     if key not in memo:
-        memo[key] = choices(numbers[1:], target, memo) + choices(numbers[1:], target - numbers[0], memo)
+        first, *rest = numbers
+        memo[key] = choices(rest, target, memo) + choices(rest, target - first, memo)
     return memo[key]
 """,
     ),
@@ -380,7 +381,7 @@ def test_the_repair_is_what_a_teacher_would_write(repair):
 
 
 def test_the_player_opens_in_a_call_that_is_itself_wrong():
-    cell = "def reverse(text):\n    if len(text) < 2:\n        return text\n    reverse(text[1:]) + text[0]"
+    cell = "def reverse(t):\n    if len(t) < 2:\n        return t\n    reverse(t[1:]) + t[0]"
     reverse = run_cell(cell)["reverse"]
     report = check("reverse", reverse)
     assert trace(reverse, *report.failing_input).calls[report.focus].result is None

@@ -91,7 +91,7 @@ class Facts:
                 yield self._certain("not-attempted", message, None, None)
 
     def _wrong_names(self, run: TracedRun) -> Iterator[Finding]:
-        """Yield a finding if the run fails on a name that is undefined, or that hides a built-in."""
+        """Yield a finding if `run` fails on a name that is undefined, or hides a built-in."""
         error, call = run.error, _call_at_fault(run)
         if call is None or not (node := _last_statement(self.source, call)):
             return
@@ -178,7 +178,7 @@ class Facts:
                 yield Finding("result-dropped", message, self.source.quote(node), caller, "slip")
 
     def _missing_return(self, run: TracedRun) -> Iterator[Finding]:
-        """Yield a finding if the run's result or its error comes from a call that returns nothing."""
+        """Yield a finding if the result or the error of `run` comes from a missing `return`."""
         call = _call_at_fault(run) if "NoneType" in str(run.error) else None
         if run.error is None and run.result is None and not self._in_place and run.calls:
             call = run.calls[0]

@@ -27,7 +27,7 @@ CAUSES = {
         "print": "`print` shows a value to you, but the caller never receives it.",
     },
     "wrong-base-case": {
-        "base-case": "{} is missing a base case: some calls go on, when they should stop and answer.",
+        "base-case": "{} is missing a base case: some calls go on when they should answer.",
     },
     "missing-undo": {
         "undo": "This changes {}, and the change is still there when the next choice is tried.",
@@ -159,7 +159,7 @@ def _which(listing: Listing, node: ast.expr | ast.stmt) -> str:
 
 
 def _is_base_case(listing: Listing, node: ast.AST) -> bool:
-    """Tell whether `node` is in a branch by which a recursive function leaves before it recurses."""
+    """Tell whether `node` is in a branch that ends a recursive function before it recurses."""
     function = listing.function_of(node)
     if not function or listing.name_of(function) not in listing.recursive or listing.loop_of(node):
         return False

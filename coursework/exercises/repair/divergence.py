@@ -34,7 +34,7 @@ def first_divergence(
 
 
 def _events(run: TracedRun) -> Iterator[tuple[Call, bool]]:
-    """Yield each call of `run` twice, in time order: with True as it starts, and False as it ends."""
+    """Yield each call of `run` twice, in order: with True at its start, and False at its end."""
     waiting = [(call, True) for call in run.calls[:1]]
     while waiting:
         yield (event := waiting.pop())

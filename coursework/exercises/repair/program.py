@@ -100,7 +100,7 @@ def _is_pure(module: str, name: str = "") -> bool:
 
 
 def _pure_module(module: ModuleType) -> object:
-    """Return `module`, or a harmless substitute for it. Raise `UneditableError` if neither is safe."""
+    """Return `module` or a harmless substitute. Raise `UneditableError` if neither is safe."""
     if module.__name__ not in HARMLESS_MODULES and (
         module is builtins or not _is_pure(module.__name__)
     ):

@@ -171,7 +171,7 @@ class Search:
         )
 
     def _by_effect(self, *made: Edit) -> tuple[Edit, ...]:
-        """Return the parts of the edits `made`, with the one that most affects the failure first."""
+        """Return the parts of the edits `made`, the one that most affects the failure first."""
         outcomes = {part: self._outcome(part) for edit in made for part in edit.parts or (edit,)}
         return (
             *sorted(

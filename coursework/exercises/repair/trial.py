@@ -59,7 +59,7 @@ class Trial:
         exec(_compiled(source), self.namespace)
 
     def run(self, arguments: Sequence[Any], max_steps: int, max_frames: int = MAX_FRAMES) -> Any:
-        """Return the result for `arguments`, with an iterator's items listed, or raise `Stopped`."""
+        """Return the result for `arguments`, or a list of what is yielded, or raise `Stopped`."""
         self._allow(max_steps, max_frames)
         with deep_recursion(max_frames + 4 * STEPS_PER_LOOK):
             result = self.namespace[self._name](*arguments)
