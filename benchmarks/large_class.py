@@ -15,7 +15,7 @@ from unittest.mock import patch
 from coursework.classroom import pipeline
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.course import create_course
-from coursework.classroom.intake.records import save_record
+from coursework.classroom.pipeline import Marking, Options
 from coursework.classroom.release import release
 from coursework.classroom.student.results import Result
 from tests.classroom.papers import Paper
@@ -27,9 +27,7 @@ RESULTS = [Result("passed")] * 6 + [Result("wrong-step", "Wrong.", "f(1)", "2", 
 def make_up_results(course, assignment, due, *_):
     chance = Random(0)
     for each in due:
-        each.record.results = {name: chance.choice(RESULTS) for name in each.exercises}
-        each.record.fingerprint = each.fingerprint
-        save_record(course, NAME, each.record)
+        each.save_results([{name: chance.choice(RESULTS) for name in each.exercises}])
 
 
 def hand_in(course, size, folder):
@@ -49,14 +47,16 @@ def measure(size, folder):
     course = create_course(folder / "course")
     download, sheet = hand_in(course, size, folder)
     jobs = {
-        "first": (pipeline.mark, pipeline.Options(download, sheet, sheet)),
-        "again": (pipeline.mark, pipeline.Options(download)),
-        "one student": (pipeline.mark, pipeline.Options(student="s1")),
-        "withdraw": (pipeline.withdraw, "s2"),
+        "first": (Marking.grade, Options(download, sheet, sheet), None),
+        "again": (Marking.grade, Options(download), None),
+        "one student": (Marking.grade, Options(student="s1"), "s1"),
+        "withdraw": (Marking.withdraw, "s2", None),
     }
-    for label, (job, argument) in jobs.items():
+    for label, (job, argument, student) in jobs.items():
         start = time.process_time()
-        job(course, NAME, argument, print)
+        marking = Marking(course, NAME, print)
+        job(marking, argument)
+        marking.publish(student)
         print(f"{size:,} students, {label}: {time.process_time() - start:.1f} s")
 
 

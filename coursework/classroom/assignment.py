@@ -23,7 +23,7 @@ NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")  # what nbgrader allows in the i
 class Assignment:
     name: str
     questions: tuple[PosedQuestion, ...]
-    files: dict[str, bytes]  # those beside the source notebook, which the students get too
+    files: dict[str, bytes]  # those beside the source notebook that were released with it
     fingerprint: str  # changes with anything that a mark depends on
 
     @property
@@ -67,19 +67,20 @@ def load_assignment(course: Course, name: str) -> Assignment:
         problem = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         raise InputError(f"questions/{name}.py{''.join(lines[-1:])}: {problem}") from error
     texts = [each.read_bytes() for each in (path, course.source(name)) if each.exists()]
-    files = _files_beside(course.source(name))
+    beside = files_beside(course.source(name)).items()
+    files = {each: data for each, data in beside if (course.release(name).parent / each).is_file()}
     return Assignment(name, questions, files, digest(*texts, files, secret))
 
 
-def _files_beside(source: Path) -> dict[str, bytes]:
-    """Figures, data and modules. Another notebook may well be a draft with its solutions."""
+def files_beside(source: Path) -> dict[str, bytes]:
+    """Return the figures, data and modules beside `source`. Other notebooks may hold solutions."""
     found = visible_files(source.parent).items()
     paths = {name: path for name, path in found if path.suffix != ".ipynb"}
     size = sum(path.stat().st_size for path in paths.values())
     if len(paths) > MAX_FILES or size > MAX_FILE_BYTES:
         raise LimitError(
             f"{source.parent} may have up to {MAX_FILES} files and {MAX_FILE_BYTES // 10**6} MB "
-            "beside its notebook, since they go to every student. Move the rest elsewhere."
+            "beside its notebook. Move the rest elsewhere."
         )
     return {name: path.read_bytes() for name, path in paths.items()}
 

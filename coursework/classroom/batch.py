@@ -4,13 +4,12 @@ import compileall
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import closing
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 
 from coursework.classroom.assignment import Assignment, hidden_seed
 from coursework.classroom.course import Course
-from coursework.classroom.intake.records import save_record
 from coursework.classroom.sandbox.isolation import PACKAGE, SandboxError
 from coursework.classroom.sandbox.jobs import Sandbox, proven_sandbox
 from coursework.classroom.student.examiner import examine
@@ -22,7 +21,7 @@ from coursework.support import with_progress
 
 
 def course_sandbox(course: Course, private: Sequence[Path] = ()) -> Sandbox:
-    """A sandbox that is proven to hide the course. It must be closed."""
+    """Return a sandbox that is proven to hide `course` and the `private` paths. Close it after."""
     # Python cannot save bytecode from inside, and would compile the package at each start.
     compileall.compile_dir(PACKAGE, quiet=2)
     try:
@@ -37,19 +36,28 @@ def course_sandbox(course: Course, private: Sequence[Path] = ()) -> Sandbox:
 def mark_all(
     course: Course, assignment: Assignment, due: Sequence[Submission], sandbox: Sandbox, jobs: int
 ) -> None:
-    """Save each submission's results as they come, so that an interrupt loses none."""
+    """Mark each version of each `due` submission. Results are saved as they come."""
 
     @cache
     def scheme(question: PosedQuestion, index: int) -> Scheme:
         return Scheme(question, index, hidden_seed(course, assignment.name, question))
 
-    def start(submission: Submission) -> Future[dict[str, Result]]:
-        schemes = {
-            question.name: scheme(question, question.index_for(submission.identity.id))
-            for question in assignment.questions
-            if question.name in submission.exercises
-        }
-        return pool.submit(examine, sandbox, submission.reading.notebook, schemes, assignment.files)
+    def start(submission: Submission) -> Future[list[dict[str, Result]]]:
+        runs = [
+            partial(
+                examine,
+                sandbox,
+                version.notebook,
+                {
+                    question.name: scheme(question, question.index_for(version.person.id))
+                    for question in assignment.questions
+                    if question.name in version.exercises
+                },
+                assignment.files,
+            )
+            for version in submission.versions
+        ]
+        return pool.submit(lambda: [not_marked | run() for run in runs])
 
     not_marked = {question.name: Result(NOT_MARKED) for question in assignment.questions}
     # Leaving the block closes the sandbox first, which ends whatever the pool is waiting for.
@@ -59,9 +67,6 @@ def mark_all(
             # nbgrader is needed next. It takes a second to load, which need not be an idle one.
             import_module("coursework.classroom.gradebook")
             for future in with_progress(as_completed(futures), len(futures), "Marking"):
-                submission = futures[future]
-                submission.record.results = not_marked | future.result()
-                submission.record.fingerprint = submission.fingerprint
-                save_record(course, assignment.name, submission.record)
+                futures[future].save_results(future.result())
         finally:
             pool.shutdown(wait=False, cancel_futures=True)

@@ -12,7 +12,7 @@ from typing import Any
 
 from coursework.support import InputError, notebooks_folder, quoted, write_file
 
-FORMAT = 2  # of course.json, and the records in marks/
+FORMAT = 3  # of course.json, and the records in marks/
 
 NBGRADER_CONFIG = """\
 from pathlib import Path

@@ -22,7 +22,7 @@ from coursework.classroom.course import Course, open_course
 from coursework.classroom.gradebook import as_node
 from coursework.classroom.marks import Row
 from coursework.classroom.outputs.pages import feedback_page
-from coursework.classroom.pipeline import Options, current_rows, mark
+from coursework.classroom.pipeline import Marking, Options
 from coursework.classroom.release import graded_cell, release
 from coursework.classroom.student.notebook import Json, Notebook, read_notebook
 from coursework.classroom.student.results import GOOD
@@ -31,7 +31,7 @@ from coursework.support import CourseworkError, InputError
 
 
 def configure(config: Any) -> None:
-    """For a course's nbgrader_config.py."""
+    """Set nbgrader's `config` to use the classes below. Each nbgrader_config.py calls this."""
     config.GenerateAssignment.preprocessors = [f"{__name__}.Release"]
     config.Autograde.sanitize_preprocessors = [f"{__name__}.Autograder"]
     config.Autograde.autograde_preprocessors = []
@@ -45,7 +45,7 @@ def _course() -> Course:
 
 
 def _whose(resources: Json) -> tuple[str, str]:
-    """The assignment and the student that nbgrader is working on."""
+    """Return the assignment and the student that nbgrader's `resources` are for."""
     return resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
 
 
@@ -63,7 +63,9 @@ class Autograder(Preprocessor):
 
     def preprocess(self, notebook: Any, resources: Json) -> tuple[Any, Json]:
         name, key = _whose(resources)
-        published = mark(_course(), name, Options(student=key), self.log.warning).published
+        marking = Marking(_course(), name, self.log.warning)
+        marking.grade(Options(student=key))
+        published = marking.publish(key)
         for move in published.moves:
             self.log.warning("Moved: %s", move)
         for row in published.rows:
@@ -91,7 +93,7 @@ class Validate(Preprocessor):
         return as_node({**notebook, "cells": cells}), resources
 
     def _outcomes(self, notebook: Notebook) -> dict[str, list[str]]:
-        """Each question, with what is wrong with its answer."""
+        """Return what is wrong with each question's answer in `notebook`."""
         course = open_course(Path(self.config.CourseDirectory.root))
         if notebook.assignment not in course.assignments():
             raise InputError("It is not a release of one of this course's assignments.")
@@ -116,8 +118,8 @@ class Feedback(Exporter):
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Json]:
         name, key = _whose(resources)
         if name not in self._rows:
-            rows = current_rows(_course(), name, self.log.warning)
-            self._rows[name] = {row.key: row for row in rows}
+            rows = Marking(_course(), name, self.log.warning).publish().rows
+            self._rows[name] = {row.key: row for row in rows if row.is_current}
         if key not in self._rows[name]:
             raise InputError(f"The marks of {key} are out of date. Mark {name} again first.")
         return feedback_page(name, self._rows[name][key]), {

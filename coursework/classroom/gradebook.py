@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 import nbformat
@@ -14,10 +14,10 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import selectinload
 from traitlets.config.loader import PyFileConfigLoader
 
-from coursework.classroom.course import Course, digest
-from coursework.classroom.intake.people import UNSAFE
-from coursework.classroom.intake.records import Record
-from coursework.classroom.marks import Mark, MarkChange
+from coursework.classroom.course import Course
+from coursework.classroom.intake.downloads import File
+from coursework.classroom.intake.records import UNSAFE
+from coursework.classroom.marks import Mark, number
 from coursework.classroom.student.notebook import Json, answer_id
 from coursework.classroom.submissions import Submission
 from coursework.support import InputError
@@ -32,20 +32,23 @@ QUIET = logging.Logger("coursework", logging.CRITICAL)
 
 
 class Book:
-    """One assignment's part of the gradebook, which must be a release with these `points`."""
+    """One assignment's part of the gradebook. Its release must have any `points` given."""
 
-    def __init__(self, gradebook: Any, directory: Any, name: str, points: dict[str, float]) -> None:
-        self.name, self.points = name, points
-        self.moves: list[MarkChange] = []
+    def __init__(
+        self, gradebook: Any, directory: Any, name: str, points: dict[str, float] | None
+    ) -> None:
         self._gradebook, self._directory, self._session = gradebook, directory, gradebook.db()
+        advice = f"Run `coursework class release {name}`."
         try:
             self._notebook = gradebook.find_notebook(name, name)
         except api.MissingEntry:
-            raise _not_released(name, "is not in the gradebook") from None
+            raise InputError(f"{name} is not in the gradebook. {advice}") from None
         self._graded = self._notebook.grade_cells + self._notebook.task_cells
         self._commented = self._notebook.solution_cells + self._notebook.task_cells
-        if {cell.name: cell.max_score for cell in self._graded} != points:
-            raise _not_released(name, "has changed since its release")
+        released = {cell.name: cell.max_score for cell in self._graded}
+        if points not in (None, released):
+            raise InputError(f"{name} has changed since its release. {advice}")
+        self.points = points or released
         self._names = {cell.id: cell.name for cell in self._graded + self._commented}
         self._students = {student.id: student for student in self._session.query(api.Student)}
         # Loaded one student at a time, the grades would cost a scan of their whole table for each.
@@ -54,49 +57,73 @@ class Book:
         entries = self._session.query(kind).filter_by(notebook_id=self._notebook.id).options(*parts)
         self._entries = {entry.assignment.student_id: entry for entry in entries}
 
-    def enter(self, submission: Submission, folder: Path) -> None:
-        """Put in the automatic marks. Manual marks and comments are never touched."""
-        record = submission.record
-        entry = self._entries.get(record.key) or self._add(record.key)
+    def enter(self, submission: Submission) -> Iterator[str]:
+        """Put in the automatic marks of `submission`, and yield a line for each that moves.
+
+        Manual marks and comments are never touched.
+        """
+        record, key = submission.record, submission.record.key
+        entry = self._entries.get(key) or self._add(key)
         self._name_student(submission)
+        folder = submission.archive.course.submitted(self._notebook.name, key).parent
         entry.assignment.timestamp = self._directory.get_existing_timestamp(str(folder))
-        has_doubts = any(result.doubt for result in record.results.values())
-        if (submission.flags() or has_doubts) and record.entered != record.fingerprint:
+        has_doubts = record.disagreement or any(each.doubt for each in record.results.values())
+        if (submission.flags(self.points) or has_doubts) and record.entered != record.fingerprint:
             entry.flagged = True
-        for name, grade, comment in self._marks(entry):
-            self._enter_grade(record, name, grade)
-            answer = digest(submission.answer_text(name))
-            has_changed = record.shown.get(name, answer) != answer
-            if has_changed and (grade.manual_score is not None or comment):
-                grade.needs_manual_grade = True  # until someone presses Resolve in Formgrader
-                record.changed = sorted({*record.changed, name})
-            record.shown[name] = answer
+        self._notice_changed_answers(submission)
+        for name, grade, _ in self._marks(key):
+            result, by_hand = record.results.get(name), grade.manual_score is not None
+            score = result.score(self.points[name]) if result else None
+            if score != grade.auto_score and (record.entered or grade.auto_score is not None):
+                move = " -> ".join(number(each) or "no mark" for each in (grade.auto_score, score))
+                yield f"{key}, {name}: {move}{' (the manual mark still counts)' * by_hand}"
+            is_open = not by_hand and (score is None or bool(result and result.doubt))
+            grade.auto_score, grade.needs_manual_grade = score, is_open or name in record.changed
         record.entered = record.fingerprint
 
-    def _name_student(self, submission: Submission) -> None:
-        """Give Formgrader the best name that is known, unless the instructor has typed one."""
-        record, member = submission.record, submission.member
-        student = self._students[record.key]
-        from_file = last_and_first(record.sender.name)
-        if (student.last_name, student.first_name) in ((None, None), from_file):
-            best = last_and_first(member.name) if member else from_file
-            student.last_name, student.first_name = best
+    def _notice_changed_answers(self, submission: Submission) -> None:
+        """Note which manual marks and comments were given to other answers than `submission` has.
 
-    def _enter_grade(self, record: Record, name: str, grade: Any) -> None:
-        if name in record.changed and not grade.needs_manual_grade:
-            record.changed.remove(name)
-        result = record.results.get(name)
-        score = result.score(self.points[name]) if result else None
-        by_hand = grade.manual_score is not None
-        if score != grade.auto_score and (record.entered or grade.auto_score is not None):
-            self.moves.append(MarkChange(record.key, name, grade.auto_score, score, by_hand))
-        grade.auto_score = score
-        is_open = score is None or bool(result and result.doubt)
-        grade.needs_manual_grade = (is_open and not by_hand) or name in record.changed
+        Such a mark is not final until someone presses Resolve in Formgrader. A comment has no such
+        button, so it is only pointed out, until it is edited.
+        """
+        record, changed, old_comments = submission.record, [], {}
+        earlier = replace(submission, file=File("", record.shown))
+        record.shown = "" if submission.file.problem else submission.file.digest
+        for name, grade, comment in self._marks(record.key):
+            is_new = earlier.file.digest != record.shown and (
+                earlier.answer_text(name) != submission.answer_text(name)
+            )
+            is_unresolved = name in record.changed and grade.needs_manual_grade
+            text = comment and comment.manual_comment
+            if grade.manual_score is not None and (is_new or is_unresolved):
+                changed.append(name)
+            elif (
+                text
+                and grade.manual_score is None
+                and (is_new or is_unresolved or record.old_comments.get(name) == text)
+            ):
+                old_comments[name] = text
+        record.changed, record.old_comments = changed, old_comments
+
+    def _name_student(self, submission: Submission) -> None:
+        """Give Formgrader the best name for `submission`, unless the instructor has typed one."""
+        student = self._students[submission.record.key]
+        from_file = last_and_first(submission.record.sender.name)
+        if (student.last_name, student.first_name) in ((None, None), from_file):
+            student.last_name, student.first_name = last_and_first(submission.name)
+
+    def mark_by_hand(self, key: str, question: str, score: float | None, text: str) -> None:
+        """Give the student `key` a `score`, unless None, and a comment, unless `text` is empty."""
+        grade, comment = next(each for name, *each in self._marks(key) if name == question)
+        if score is not None:
+            grade.manual_score, grade.needs_manual_grade = score, False
+        if text and comment:
+            comment.manual_comment = text
 
     def remove(self, key: str) -> None:
         if self._entries.pop(key, None):
-            self._gradebook.remove_submission(self.name, key)
+            self._gradebook.remove_submission(self._notebook.name, key)
 
     def _add(self, key: str) -> Any:
         # Gradebook.add_submission would commit, and reload the assignment, for each student.
@@ -111,12 +138,14 @@ class Book:
         self._entries[key] = entry
         return entry
 
-    def _marks(self, entry: Any) -> Iterator[tuple[str, Any, str]]:
-        """Each question's name, its grade, and the instructor's comment."""
-        grades = {self._names[grade.cell_id]: grade for grade in entry.grades}
-        comments = {self._names[each.cell_id]: each.manual_comment for each in entry.comments}
-        for name in self.points:
-            yield name, grades[name], comments.get(answer_id(name)) or comments.get(name) or ""
+    def _marks(self, key: str) -> list[tuple[str, Any, Any]]:
+        """Return each question's name, with nbgrader's grade and comment for the student `key`."""
+        grades = {self._names[each.cell_id]: each for each in self._entries[key].grades}
+        comments = {self._names[each.cell_id]: each for each in self._entries[key].comments}
+        return [
+            (name, grades[name], comments.get(answer_id(name)) or comments.get(name))
+            for name in self.points
+        ]
 
     def commit(self) -> None:
         """Save, and let the instructor's nbgrader plug-in set the penalties for lateness."""
@@ -132,15 +161,16 @@ class Book:
         self._session.commit()
 
     def marks(self, key: str) -> dict[str, Mark]:
-        if key not in self._entries:
-            return {name: Mark(None, points) for name, points in self.points.items()}
-        marks = {}
-        for name, grade, comment in self._marks(self._entries[key]):
-            by_hand = grade.manual_score is not None
+        """Return the mark that counts on each question, for the student `key`."""
+        marks = {name: Mark(None, points) for name, points in self.points.items()}
+        for name, grade, comment in self._marks(key) if key in self._entries else ():
+            by_hand, extra = grade.manual_score is not None, grade.extra_credit or 0
             score = grade.manual_score if by_hand else grade.auto_score
-            extra = grade.extra_credit or 0
-            total = None if score is None else score + extra
-            marks[name] = Mark(total, self.points[name], by_hand, comment, extra)
+            total, text = (
+                None if score is None else score + extra,
+                comment and comment.manual_comment,
+            )
+            marks[name] = Mark(total, self.points[name], by_hand, text or "", extra)
         return marks
 
     def penalty(self, key: str) -> float:
@@ -148,7 +178,7 @@ class Book:
 
 
 def last_and_first(name: str) -> tuple[str, str]:
-    """A name in the two parts that Formgrader shows, without what it would take for markup.
+    """Return `name` in the two parts that Formgrader shows, less what it would take for markup.
 
     >>> last_and_first("Ada King Lovelace"), last_and_first("Lovelace, Ada"), last_and_first("<b>")
     (('Lovelace', 'Ada King'), ('Lovelace', 'Ada'), ('_b_', ''))
@@ -161,19 +191,16 @@ def last_and_first(name: str) -> tuple[str, str]:
     return last.strip(), first.strip()
 
 
-def _not_released(name: str, state: str) -> InputError:
-    return InputError(f"{name} {state}. Run `coursework class release {name}`.")
-
-
 @contextmanager
-def open_book(course: Course, name: str, points: dict[str, float]) -> Iterator[Book]:
+def open_book(course: Course, name: str, points: dict[str, float] | None = None) -> Iterator[Book]:
+    """Yield the part of the gradebook of `course` that has the assignment `name`."""
     with _open_gradebook(course) as (gradebook, directory):
         yield Book(gradebook, directory, name, points)
 
 
 @contextmanager
 def _open_gradebook(course: Course) -> Iterator[tuple[Any, Any]]:
-    """The gradebook that the course's nbgrader_config.py names, and the settings of that file."""
+    """Yield the gradebook that the course's nbgrader_config.py names, and that file's settings."""
     config = PyFileConfigLoader("nbgrader_config.py", path=str(course.root)).load_config()
     directory = CourseDirectory(config=config, log=QUIET)
     try:
@@ -198,12 +225,12 @@ def _stamp_if_new(url: str) -> None:
 
 
 def as_node(notebook: Json) -> Any:
-    """A notebook in the form that nbgrader works on."""
+    """Return `notebook` in the form that nbgrader works on."""
     return nbformat.from_dict(notebook)  # type: ignore[no-untyped-call]
 
 
 def register(course: Course, name: str, draft: Json) -> Json:
-    """Enter a notebook's cells, and return it without the instructor's solutions."""
+    """Enter the cells of `draft` as the assignment `name`, and return it without its solutions."""
     notebook = as_node(draft)
     with _open_gradebook(course) as (gradebook, directory):
         gradebook.update_or_create_assignment(name)

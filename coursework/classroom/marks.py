@@ -6,7 +6,8 @@ from pathlib import Path
 
 from coursework.classroom.course import Course, digest, read_stored, write_stored
 from coursework.classroom.intake.downloads import Sender
-from coursework.classroom.intake.spreadsheets import as_text
+from coursework.classroom.intake.roster import Member
+from coursework.classroom.intake.spreadsheets import as_text, csv_bytes
 from coursework.classroom.student.results import Result
 from coursework.support import write_file
 
@@ -21,10 +22,6 @@ class Mark:
     comment: str = ""
     extra_credit: float = 0  # which the score includes
 
-    @property
-    def is_too_high(self) -> bool:
-        return round((self.score or 0) - self.extra_credit - self.points, 6) > 0
-
 
 @dataclass(frozen=True)
 class Work:
@@ -38,6 +35,8 @@ class Work:
 
 @dataclass(frozen=True)
 class Row:
+    """One student's marks, as the table, the sheets, the feedback and the report show them."""
+
     label: str  # the student as the roster names them, or else as the file did
     sender: Sender
     marks: dict[str, Mark]
@@ -45,9 +44,9 @@ class Row:
     reviews: tuple[str, ...] = ()  # flags that are for the instructor alone
     key: str = ""  # empty for a student who handed nothing in
     is_current: bool = True  # whether the notebook was marked as it now is
-    ids: tuple[set[str], ...] = ()  # all that the roster has, for each author
+    members: tuple[Member, ...] = ()  # on the roster
+    ids: set[str] = field(default_factory=set)  # all that the roster has, or else the typed ones
     roster_id: str = ""
-    typed_id: str = ""  # if it is beyond doubt
     note: str = ""
     penalty: float = 0
     results: dict[str, Result] = field(default_factory=dict)
@@ -70,6 +69,7 @@ class Row:
         return f"{self.note} {penalty}".strip()
 
     def is_in_doubt(self, question: str) -> bool:
+        """Return whether the marker doubts its result on `question`, and no one has marked it."""
         result = self.results.get(question)
         return bool(result and result.doubt) and not self.marks[question].by_hand
 
@@ -86,23 +86,16 @@ class Row:
 
 
 @dataclass(frozen=True)
-class MarkChange:
-    """An automatic mark that is not what it was."""
+class Published:
+    """What was last written to grades/."""
 
-    key: str
-    question: str
-    before: float | None
-    after: float | None
-    overridden: bool
-
-    def __str__(self) -> str:
-        before, after = (number(score) or "no mark" for score in (self.before, self.after))
-        remark = " (the manual mark still counts)" * self.overridden
-        return f"{self.key}, {self.question}: {before} -> {after}{remark}"
+    rows: list[Row]
+    moves: list[str]  # a line for each automatic mark that is not what it was
+    sheets: list[str]  # a line for each platform's sheet
 
 
 def number(value: float | None) -> str:
-    """A mark as it is written.
+    """Return a mark as it is written: to two decimal places at most, and blank for None.
 
     >>> number(3.0), number(2 / 3), number(None)
     ('3', '0.67', '')
@@ -110,24 +103,25 @@ def number(value: float | None) -> str:
     return "" if value is None else f"{round(value, 2):g}"
 
 
-def marks_table(questions: Sequence[str], rows: Sequence[Row]) -> list[list[str]]:
-    """The columns that not every class needs come last, so that the others keep their places."""
+def marks_table(questions: Sequence[str], rows: Sequence[Row]) -> bytes:
+    """Return the CSV file of the marks in `rows`, with a column for each of `questions`."""
+    # The columns that not every class needs come last, so that the others keep their places.
     extras: dict[str, list[str]] = {}
     if any(row.roster_id for row in rows):
-        extras["student_id"] = [as_text(row.roster_id) for row in rows]
-        extras["submitted_as"] = [as_text(row.key) for row in rows]
+        extras["student_id"] = [row.roster_id for row in rows]
+        extras["submitted_as"] = [row.key for row in rows]
     if any(row.penalty for row in rows):
         extras["late_penalty"] = [number(row.penalty or None) for row in rows]
-    table = [[*COLUMNS, *questions, *extras]]
+    table = [[*COLUMNS, *(map(rows[0].title, questions) if rows else questions), *extras]]
     for at, row in enumerate(rows):
-        summary = [as_text(row.label), number(row.score), number(row.points), as_text(row.status)]
+        summary = [row.label, number(row.score), number(row.points), row.status]
         marks = [number(row.marks[name].score) for name in questions]
         table.append(summary + marks + [cells[at] for cells in extras.values()])
-    return table
+    return csv_bytes([list(map(as_text, line)) for line in table])
 
 
 def write_grades(course: Course, filename: str, data: bytes, warn: Callable[[str], None]) -> Path:
-    """Write a file of marks, first setting aside the earlier one if someone has changed it."""
+    """Write `data` to grades/`filename`, first setting aside a copy that someone has edited."""
     path = course.grades(filename)
     receipt = course.marks(f"{filename}.json")
     if path.exists():

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from coursework.classroom.assignment import Assignment, hidden_seed
+from coursework.classroom.assignment import Assignment, files_beside, hidden_seed
 from coursework.classroom.course import Course
 from coursework.classroom.gradebook import register
 from coursework.classroom.marks import number
@@ -23,6 +23,7 @@ from coursework.support import InputError, write_file
 
 MARKER = "*The questions go here.*"
 FIGURE = re.compile(r"""(!\[[^\]]*\]\(|<img\b[^>]*\bsrc=["'])([^)"'\s]+)""")
+PACKED = "<the packed questions>"  # in the set-up cell, until the released files are known
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 ID_ONLY = "## Before you start\n\nType your student id between the quotes."
@@ -32,9 +33,9 @@ OPENING = """\
 
 Type your student id between the quotes, and run the next two cells.{variants}
 
-Each function must be recursive. The check below it coaches you as in the lessons, and \
-`hint("{question}")` gives a hint on that question. The marker runs the same checks on more \
-inputs, and an answer earns its points when it passes them all."""
+{recursion}The check below each answer coaches you as in the lessons. {hints}The marker runs the \
+same checks on more inputs, and an answer earns its points when it passes them all."""
+RECURSION = "Each function must be recursive, unless its question says otherwise. "
 
 SETUP = """\
 # Run this cell to set up the checks. There is no need to read it.
@@ -57,28 +58,76 @@ VERIFY = 'from coursework.classroom import verify\n\nverify("{name}")'
 
 
 def release(course: Course, assignment: Assignment, tell: Callable[[str], None] = print) -> Json:
-    """Write the release with its files, and enter its cells in nbgrader's gradebook."""
+    """Write and return the students' notebook for `assignment`, and enter it in the gradebook."""
     name = assignment.name
     for question in assignment.questions:
         # This finds a fault in the hidden inputs or the groups before any student has started.
         Scheme(question, 0, hidden_seed(course, name, question))
         if verdict := _audited(question):
             tell(verdict)
-    notebook = draft(course, assignment, pack(assignment.questions, assignment.files))
+    notebook = draft(course, assignment)
     if not graded_cells(notebook):
         raise InputError(
             f"{name} has no questions. List some in questions/{name}.py, or put nbgrader's "
             f"Manually graded answer cells in source/{name}/{name}.ipynb."
         )
     notebook = register(course, name, notebook)
-    for filename, data in assignment.files.items():
-        write_file(course.release(name).parent / filename, data)
+    files = _release_files(course, assignment, notebook, tell)
+    attach_figures(notebook, files)
+    for cell in (each for each in notebook["cells"] if each["id"] == "setup"):
+        cell["source"] = cell["source"].replace(PACKED, pack(assignment.questions, files))
     write_notebook(course.release(name), notebook)
     return notebook
 
 
+def _release_files(
+    course: Course, assignment: Assignment, notebook: Json, tell: Callable[[str], None]
+) -> dict[str, bytes]:
+    """Copy and return those of the source's files that the students' `notebook` names."""
+    texts = ["".join(cell["source"]) for cell in notebook["cells"]]
+    texts += [
+        task_of(question.exercise(at))
+        for question in assignment.questions
+        for at in range(len(question.variants))
+    ]
+    text, folder = unquote("\n".join(texts)), course.release(assignment.name).parent
+    beside = files_beside(course.source(assignment.name))
+    named = {path: data for path, data in beside.items() if is_named(path, text)}
+    for path in beside:
+        if path in named:
+            write_file(folder / path, named[path])
+        else:  # an earlier release, or nbgrader's own, may have copied it
+            (folder / path).unlink(missing_ok=True)
+    for paths, fate in (
+        (named, "Released beside it"),
+        (beside.keys() - named, "Kept back, as the notebook does not name them"),
+    ):
+        if paths:
+            tell(f"{fate}: {', '.join(sorted(paths))}")
+    return named
+
+
+def is_named(path: str, text: str) -> bool:
+    """Return whether `text` names the file at `path` or a folder of it, or imports it.
+
+    >>> text = "See `data/a.txt`. No solutions! \\nfrom given import f"
+    >>> [is_named(path, text) for path in ("data/a.txt", "data/b.txt", "given.py", "solutions.py")]
+    [True, False, True, False]
+    """
+    *folders, filename = path.split("/")
+    patterns = [rf"(?<![\w./-])(\./)?{re.escape(path)}(?![\w-]|\.\w)"]
+    for folder in (re.escape("/".join(folders[:end])) for end in range(1, len(folders) + 1)):
+        patterns.append(rf"(?<![\w./-])(\./)?{folder}/[*{{`\"']|[\"']{folder}[\"']")
+    if filename.endswith(".py"):
+        module = re.escape(path.removesuffix(".py").split("/")[0])
+        patterns.append(
+            rf"(?m:(^|`)[ \t]*(from +{module}[. ].*import\b|import +([\w., ]+, *)?{module}\b))"
+        )
+    return any(re.search(pattern, text) for pattern in patterns)
+
+
 def _audited(question: PosedQuestion) -> str:
-    """What the audit of the first variant says, if there is a model answer."""
+    """Return what the audit says of the first variant of `question`, if it has a model answer."""
     exercise, model = question.exercise(0), question.model_answer(0)
     if not model:
         return ""
@@ -91,25 +140,23 @@ def _audited(question: PosedQuestion) -> str:
     return f"{found.text()}{advice if found.gaps else ''}\n"
 
 
-def draft(course: Course, assignment: Assignment, packed: str = "") -> Json:
-    """The source notebook with the questions in place of its marker, or else at its end."""
+def draft(course: Course, assignment: Assignment) -> Json:
+    """Return the source notebook, with the questions in place of its marker or else at its end."""
     cells = _source(course, assignment.name)["cells"]
     for at, cell in enumerate(cells):
         cell.setdefault("id", f"source-{at}")
         cell["source"] = "".join(cell["source"])
-    cells[_place_of_questions(cells, assignment)] = _question_cells(assignment, packed)
+    cells[_place_of_questions(cells, assignment)] = _question_cells(assignment)
     if assignment.questions:
         closing = CLOSING.format(name=assignment.name, seconds=MAX_STATEMENT_SECONDS)
         cells.append(new_cell("markdown", "closing", closing))
         cells.append(new_cell("code", "verify", VERIFY.format(name=assignment.name)))
-    for cell in cells:
-        if cell["cell_type"] == "markdown":
-            _attach_figures(cell, assignment.files)
     label = {"format": FORMAT, "assignment": assignment.name, "edition": assignment.edition}
     return _notebook(cells, {"coursework": label})
 
 
 def _place_of_questions(cells: list[Json], assignment: Assignment) -> slice:
+    """Return the slice of the source's `cells` that the questions of `assignment` replace."""
     for at, cell in enumerate(cells):
         if cell["source"].strip() == MARKER:
             return slice(at, at + 1)
@@ -121,8 +168,11 @@ def _place_of_questions(cells: list[Json], assignment: Assignment) -> slice:
     return slice(at, at)
 
 
-def _attach_figures(cell: Json, files: dict[str, bytes]) -> None:
-    """Put each figure that the cell shows inside it, so that the notebook can travel alone."""
+def attach_figures(notebook: Json, files: dict[str, bytes]) -> None:
+    """Put inside each text cell of `notebook` the figures that it shows, and no others.
+
+    The notebook can then travel without its `files`, and a model answer's picture stays behind.
+    """
 
     def attach(link: re.Match[str]) -> str:
         name = unquote(link[2]).removeprefix("./")
@@ -136,7 +186,12 @@ def _attach_figures(cell: Json, files: dict[str, bytes]) -> None:
         cell.setdefault("attachments", {})[key] = {kind: data}
         return f"{link[1]}attachment:{key}"
 
-    cell["source"] = FIGURE.sub(attach, cell["source"])
+    for cell in (each for each in notebook["cells"] if each["cell_type"] != "code"):
+        cell["source"] = FIGURE.sub(attach, cell["source"])
+        shown = unquote(cell["source"])
+        for key in list(cell.get("attachments", ())):
+            if not re.search(rf"attachment:{re.escape(unquote(key))}(?![\w.-])", shown):
+                del cell["attachments"][key]
 
 
 def _source(course: Course, name: str) -> Json:
@@ -147,17 +202,23 @@ def _source(course: Course, name: str) -> Json:
     try:
         return {"cells": list(json.loads(path.read_bytes())["cells"])}
     except (ValueError, KeyError, TypeError):
-        raise InputError(f"{path} is not a notebook. Mend it, or delete it.") from None
+        raise InputError(f"{path} is not a notebook. Fix it, or delete it.") from None
 
 
-def _question_cells(assignment: Assignment, packed: str) -> Iterator[Json]:
+def _question_cells(assignment: Assignment) -> Iterator[Json]:
+    """Yield the cells for the student's id, the set-up, and each question of `assignment`."""
     setup = SETUP.format(
-        name=assignment.name, edition=assignment.edition, id_name=ID_NAME, packed=packed
+        name=assignment.name, edition=assignment.edition, id_name=ID_NAME, packed=PACKED
     )
     questions = assignment.questions
-    variants = VARIANTS * any(question.varies for question in questions)
-    text = OPENING.format(question=questions[0].name, variants=variants) if questions else ID_ONLY
-    yield new_cell("markdown", "opening", text)
+    hinted = [each.name for each in questions if getattr(each.exercise(0), "hints", ())]
+    text = OPENING.format(
+        variants=VARIANTS * any(each.varies for each in questions),
+        recursion=RECURSION
+        * any(getattr(each.exercise(0), "recursive", False) for each in questions),
+        hints=f'`hint("{hinted[0]}")` gives a hint on that question. ' if hinted else "",
+    )
+    yield new_cell("markdown", "opening", text if questions else ID_ONLY)
     yield new_cell("code", "student-id", f'{ID_NAME} = ""', deletable=False)
     if not questions:
         return
@@ -168,6 +229,7 @@ def _question_cells(assignment: Assignment, packed: str) -> Iterator[Json]:
 
 
 def _cells_of(position: int, question: PosedQuestion) -> Iterator[Json]:
+    """Yield the task, answer and check cells of `question`, which has this `position` from 1."""
     name = question.name
     points = "1 point" if question.points == 1 else f"{number(question.points)} points"
     task = "Run the next cell to see your own version of this question."
@@ -196,7 +258,7 @@ def task_call(question: str) -> str:
 
 
 def graded_cells(notebook: Json) -> dict[str, float]:
-    """The points of each question, and of any cell that the instructor marks by hand."""
+    """Return the points of each question in `notebook`, written ones included."""
     settings = [cell["metadata"].get("nbgrader", {}) for cell in notebook["cells"]]
     graded = [each for each in settings if each.get("grade") or each.get("task")]
     return {each["grade_id"]: float(each.get("points", 0)) for each in graded}

@@ -1,66 +1,76 @@
-"""The submissions in the course folder, read and identified but not yet run."""
+"""The submissions in the course folder: read, identified, and given the results of marking."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from coursework import __version__
 from coursework.classroom.assignment import Assignment, edition_of
-from coursework.classroom.course import FORMAT, Course, digest
-from coursework.classroom.intake.collect import Reading, read_filed
+from coursework.classroom.course import digest
+from coursework.classroom.intake.downloads import File
 from coursework.classroom.intake.names import spellings, squashed
-from coursework.classroom.intake.records import Record, load_records, save_record
-from coursework.classroom.intake.roster import Identity, Member, Roster, identify
+from coursework.classroom.intake.people import Person, identify
+from coursework.classroom.intake.records import Archive, Record
+from coursework.classroom.intake.roster import Roster
+from coursework.classroom.marks import number
 from coursework.classroom.sandbox.isolation import PACKAGE
-from coursework.classroom.student.notebook import (
-    Answer,
-    Cell,
-    Notebook,
-    answer_in,
-    plain_id,
-    read_notebook,
-    written_answer,
-)
+from coursework.classroom.student import notebook as notebooks
+from coursework.classroom.student.notebook import Answer, Cell, Notebook
 from coursework.classroom.student.questions import PosedQuestion
-from coursework.classroom.student.results import UNFINISHED
+from coursework.classroom.student.results import UNFINISHED, UNTOUCHED, Result
 from coursework.exercises import Exercise
 
 
 @dataclass
 class Submission:
-    record: Record
-    reading: Reading
+    """A student's record, with one of their files: the one that gives the marks, unless chosen."""
+
+    archive: Archive
     assignment: Assignment
     release: Notebook
-    identity: Identity = field(default_factory=Identity)
+    record: Record
+    person: Person
+    file: File
 
     @cached_property
+    def notebook(self) -> Notebook:
+        path = self.archive.path(self.record.key, self.file.digest)
+        is_readable = not self.file.problem and path.exists()
+        return notebooks.read_notebook(path.read_bytes()) if is_readable else Notebook()
+
+    @property
     def questions(self) -> Sequence[PosedQuestion]:
-        return () if self.reading.problem else self.assignment.questions
+        return () if self.file.problem else self.assignment.questions
 
     @cached_property
     def answers(self) -> dict[str, Answer]:
-        return {each.name: answer_in(self.reading.notebook, each) for each in self.questions}
+        return {each.name: notebooks.answer_in(self.notebook, each) for each in self.questions}
 
     @cached_property
     def foreign(self) -> list[str]:
         """The questions whose variants came from another release."""
-        notebook = self.reading.notebook
-        varying = (each for each in self.questions if each.varies and notebook.assignment)
-        return [each.name for each in varying if edition_of(each) not in notebook.edition]
+        varying = (each for each in self.questions if each.varies and self.notebook.assignment)
+        return [each.name for each in varying if edition_of(each) not in self.notebook.edition]
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:
         """This student's variant of each question that can be marked."""
         return {
-            each.name: each.exercise(each.index_for(self.identity.id))
+            each.name: each.exercise(each.index_for(self.person.id))
             for each in self.questions
-            if not each.varies or (self.identity.id and each.name not in self.foreign)
+            if not each.varies or (self.person.id and each.name not in self.foreign)
         }
 
     @cached_property
+    def versions(self) -> list["Submission"]:
+        """This submission with each file that counts and can be marked, if there is one."""
+        return [replace(self, file=file) for file in self.record.files if not file.problem] or [
+            self
+        ]
+
+    @property
     def fingerprint(self) -> str:
-        work = self.reading.digest, self.reading.problem, self.identity.id
+        work = sorted(each.file.digest for each in self.versions), self.file.problem, self.person.id
         return digest(*work, self.assignment.fingerprint, package_version())
 
     @property
@@ -69,19 +79,19 @@ class Submission:
         return self.record.fingerprint == self.fingerprint and UNFINISHED not in outcomes
 
     @property
-    def member(self) -> Member | None:
-        """The one student to name it after, which blind marking and group work do not have."""
-        members = self.identity.members
-        return members[0] if len(members) == 1 and not self.record.sender.is_anonymous else None
+    def name(self) -> str:
+        """The roster's name for the student, but for blind marking and group work."""
+        members, sender = self.person.members, self.record.sender
+        return members[0].name if len(members) == 1 and not sender.is_anonymous else sender.name
 
-    def answers_to(self, name_or_id: str) -> bool:
-        """Whether this is the student's id, or their name in the download or on the roster."""
-        sender = self.record.sender
-        members = self.identity.members
-        labels = [sender.name, *(member.name for member in members)]
-        numbered = {squashed(name + sender.platform_id) for name in labels} - {""}
-        names = numbered.union(spellings(sender.name), *(member.spellings for member in members))
-        return squashed(name_or_id) in names or plain_id(name_or_id) == (self.identity.id or None)
+    def is_known_as(self, name_or_id: str) -> bool:
+        """Return whether `name_or_id` is the student's, in the download or on the roster."""
+        sender, members = self.record.sender, self.person.members
+        names = [sender.name, *(member.name for member in members)]
+        names += [f"{name} {sender.platform_id}" for name in names]
+        ids = {self.person.id}.union(*(member.ids for member in members)) - {""}
+        is_named = any(squashed(name_or_id) in spellings(name) for name in names)
+        return is_named or notebooks.plain_id(name_or_id) in ids
 
     def answer_text(self, question: str) -> str:
         if question in self.answers:
@@ -89,62 +99,79 @@ class Submission:
         return "\n\n".join(cell.source for cell in self.written_cells(question))
 
     def written_cells(self, question: str) -> list[Cell]:
-        return written_answer(self.reading.notebook, self.release, question)
+        return notebooks.written_answer(self.notebook, self.release, question)
 
-    def flags(self, unsettled: Collection[str] | None = None) -> tuple[str, ...]:
-        """What is amiss. A doubt ends once a person has marked every question that it touches.
+    def save_results(self, results: Sequence[dict[str, Result]]) -> None:
+        """Record the `results` of the version that has every other's marks, and more answers.
 
-        `unsettled` names the questions with no manual mark, if any has one.
+        There are results for each of `versions`. If no version is such, the marks disagree, and
+        those of the best stand in until a person chooses.
+        """
+        pairs = list(zip(self.versions, results, strict=True))
+        marks = [set(version._marks(found)) for version, found in pairs]
+        totals = [sum(mark for _, mark in each if isinstance(mark, float | int)) for each in marks]
+        every_mark = set().union(*marks)
+        best = max(range(len(pairs)), key=lambda at: (marks[at] == every_mark, totals[at]))
+        record, root = self.record, self.archive.course.root
+        listed = (
+            f"{each.file.path} earns {number(total)} "
+            f"({self.archive.path(record.key, each.file.digest).relative_to(root)})"
+            for each, total in zip(self.versions, totals, strict=True)
+        )
+        record.disagreement = "" if marks[best] == every_mark else ", ".join(listed)
+        record.files = sorted(record.files, key=lambda file: file != self.versions[best].file)
+        record.results, record.fingerprint = results[best], self.fingerprint
+        self.archive.save(record)
+
+    def _marks(self, results: dict[str, Result]) -> Iterator[tuple[str, object]]:
+        """Yield each answered question with its mark in `results`, or its text if it is written."""
+        for question in self.questions:
+            result = results[question.name]
+            if result.outcome != UNTOUCHED or result.doubt:
+                yield question.name, result.score(question.points)
+        automatic = {*results, *map(notebooks.answer_id, results), ""}
+        for blank in (cell for cell in self.release.cells if cell.grade_id not in automatic):
+            if (text := self.answer_text(blank.grade_id).strip()) not in ("", blank.source.strip()):
+                yield blank.grade_id, text
+
+    def flags(self, unsettled: Collection[str]) -> tuple[str, ...]:
+        """Return what the student should be told is amiss.
+
+        `unsettled` names the questions with no manual mark. A doubt about the file or the id ends
+        once a person has marked every question that it touches.
         """
 
         def touches(questions: Collection[str]) -> bool:
-            return unsettled is None or any(name in unsettled for name in questions or unsettled)
+            return any(name in unsettled for name in questions or unsettled)
 
         varying = [each.name for each in self.questions if each.varies]
-        flags = [self.reading.problem] if self.reading.problem and touches(()) else []
+        flags = [self.file.problem] if self.file.problem and unsettled else []
         if self.foreign and touches(self.foreign):
             flags.append(f"from another class or release: {' and '.join(self.foreign)} not marked")
-        if (varying or self.reading.typed_id) and touches(varying):
-            flags += self.identity.id_flags
-        return (*flags, *self.identity.roster_flags)
+        if (varying or self.person.typed_ids) and touches(varying):
+            flags += self.person.id_flags
+        unmarkable = [file for file in self.record.files if file.problem and not self.file.problem]
+        flags += [
+            f"another file cannot be marked: {file.path} ({file.problem})" for file in unmarkable
+        ]
+        return (*flags, *self.person.flags)
 
 
-def read_submissions(course: Course, assignment: Assignment, roster: Roster) -> list[Submission]:
-    submissions = _read(course, assignment, load_records(course, assignment.name).values())
-    senders = {each.record.key: each.record.sender for each in submissions}
-    readable = (each for each in submissions if not each.reading.problem)
-    typed = {each.record.key: each.reading.typed_id for each in readable}
-    identities = identify(senders, typed, roster, assignment.name)
-    return [replace(each, identity=identities[each.record.key]) for each in submissions]
-
-
-def _read(course: Course, assignment: Assignment, records: Iterable[Record]) -> list[Submission]:
-    name, answers = assignment.name, assignment.answer_names
-    release = read_notebook(course.release(name).read_bytes())
+def read_submissions(
+    archive: Archive, assignment: Assignment, roster: Roster, sheet: Roster | None = None
+) -> list[Submission]:
+    """Return the submissions in `archive`, identified by the `roster` or a `sheet`'s lines."""
+    release = notebooks.read_notebook(archive.course.release(assignment.name).read_bytes())
+    people = {Person(record.sender, record.files): record for record in archive.load()}
+    identify(list(people), roster, assignment.name, sheet)
+    absent = File("", problem=f"not a notebook: there is no {assignment.name}.ipynb in submitted/")
     return [
-        Submission(record, read_filed(course, name, record, answers), assignment, release)
-        for record in records
+        Submission(archive, assignment, release, record, person, next(iter(record.files), absent))
+        for person, record in people.items()
     ]
-
-
-def upgrade_records(course: Course, assignment: Assignment) -> None:
-    """Format 1 fingerprinted other excerpts of the answers, so all would seem to have changed.
-
-    This must come before any new notebook is filed, for a real change to be noticed.
-    """
-    records = load_records(course, assignment.name).values()
-    for submission in _read(course, assignment, [each for each in records if each.format < FORMAT]):
-        record = submission.record
-        for name in record.shown:
-            written = [cell.grade_id for cell in submission.written_cells(name)]
-            if name in submission.answers or written != [name]:
-                record.shown[name] = digest(submission.answer_text(name))
-        record.format = FORMAT
-        save_record(course, assignment.name, record)
 
 
 @cache
 def package_version() -> str:
-    """The version with a digest of the source, since a git URL gives many sources one version."""
-    sources = [path.read_bytes() for path in sorted(PACKAGE.rglob("*.py"))]
-    return f"{__version__}+{digest(*sources)}"
+    """Return the version and a digest of the source, since many commits share a version."""
+    return f"{__version__}+{digest(*(path.read_bytes() for path in sorted(PACKAGE.rglob('*.py'))))}"

@@ -73,9 +73,11 @@ def _add_class_commands(commands: Any) -> None:
     withdraw = _command(commands, "classroom:withdraw", "take one submission out of the marks")
     update = _command(commands, "classroom:update", "take up the corrections to an assignment")
     gradescope = _command(commands, "classroom:gradescope", "write an autograder for Gradescope")
-    gradescope.add_argument("name", metavar="NAME")
-    for each in (release, grade, withdraw, update):
+    written = _command(commands, "classroom:written", "mark written answers in a workbook")
+    for each in (release, grade, withdraw, update, gradescope, written):
         each.add_argument("name", metavar="NAME")
+    filled = "a workbook with marks to enter; omit it to write one"
+    written.add_argument("file", type=Path, nargs="?", metavar="FILE", help=filled)
     withdraw.add_argument("student", metavar="STUDENT", help="their name or id")
 
     option = grade.add_argument
@@ -83,6 +85,7 @@ def _add_class_commands(commands: Any) -> None:
     option("--roster", type=Path, metavar="FILE", help="names and ids, as CSV or .xlsx; remembered")
     option("--sheet", type=Path, metavar="FILE", help="a Canvas or Moodle sheet to keep filled in")
     option("--column", metavar="TITLE", help="the sheet's column, if not named like NAME")
+    option("--out-of", type=float, metavar="POINTS", help="that column's maximum, if not stated")
     option("--student", help="mark only the submission with this name or id")
     option("--jobs", type=int, metavar="N", help="how many to mark at once (default: every core)")
     for each in (grade, update):

@@ -13,7 +13,8 @@ from coursework.classroom.course import Course, create_course, open_course
 from coursework.support import CourseworkError
 
 if TYPE_CHECKING:
-    from coursework.classroom.outputs.publish import Published
+    from coursework.classroom.marks import Published
+    from coursework.classroom.pipeline import Marking
 
 
 def verify(notebook: Path, show: bool) -> int:
@@ -36,11 +37,8 @@ def release(name: str) -> None:
     from coursework.classroom.assignment import load_assignment
     from coursework.classroom.release import release
 
-    assignment = load_assignment(course, name)
-    release(course, assignment, _say)
+    release(course, load_assignment(course, name), _say)
     _say(f"Give your students {course.release(name).relative_to(course.root)}")
-    if assignment.files:
-        _say(f"These files are beside it: {', '.join(assignment.files)}")
     _offer_update(course, name)
 
 
@@ -60,18 +58,27 @@ def gradescope(name: str) -> None:
 
 
 def withdraw(name: str, student: str) -> None:
-    course = _course()
-    from coursework.classroom.pipeline import withdraw
+    marking = _marking(_course(), name)
+    folder = marking.withdraw(student).relative_to(marking.course.root)
+    _say(f"Withdrew {student}. Their files and marks are in {folder}")
+    _list_outputs(name, marking.publish())
 
-    done = withdraw(course, name, student, _warn)
-    kept = done.folder.relative_to(course.root)
-    _say(f"Withdrew {done.key}. Their files and marks are in {kept}")
-    _list_outputs(done.published, course.root)
+
+def written(name: str, file: Path | None) -> None:
+    marking = _marking(_course(), name)
+    if file is None:
+        path = marking.export_written().relative_to(marking.course.root)
+        _say(f"The written answers are in {path}", "When a copy has marks in it:")
+        _say(f"  coursework class written {name} FILE")
+        return
+    outcomes = marking.import_written(file)
+    _say(f"Entered the marks or comments of {outcomes.count('')} answers.")
+    _list("Not entered", list(filter(None, outcomes)))
+    _list_outputs(name, marking.publish())
 
 
 def update(name: str, sandboxed: bool) -> None:
     course = _course()
-    from coursework.classroom.intake.records import load_records
     from coursework.classroom.shipped import update
 
     updated = [str(path.relative_to(course.root)) for path in update(course, name)]
@@ -81,7 +88,10 @@ def update(name: str, sandboxed: bool) -> None:
     _say(f"Updated {' and '.join(updated)}. What you had is in marks/{name}/earlier/.")
     if course.release(name).exists():
         _say(f"The release is as it was. To renew it, run `coursework class release {name}`.")
-    if load_records(course, name) and not _mark(course, name, sandboxed=sandboxed).moves:
+    if (
+        any(course.root.glob(f"submitted/*/{name}"))
+        and not _mark(course, name, sandboxed=sandboxed).moves
+    ):
         _say("\nNo mark moved.")
 
 
@@ -95,37 +105,44 @@ def _course() -> Course:
     return open_course(Path.cwd())
 
 
+def _marking(course: Course, name: str) -> "Marking":
+    from coursework.classroom.pipeline import Marking
+
+    return Marking(course, name, _warn)
+
+
 def _mark(course: Course, name: str, **options: Any) -> "Published":
-    from coursework.classroom.pipeline import Options, mark
+    from coursework.classroom.pipeline import Options
 
     try:
-        summary = mark(course, name, Options(**options), _warn)
+        marking = _marking(course, name)
+        marked, skipped = marking.grade(Options(**options))
+        published = marking.publish(options.get("student"))
     except KeyboardInterrupt:
         again = "the same command again" if "source" in options else "`coursework class grade`"
         _warn(f"Stopped. Run {again} to go on from here.")
         raise
-    published = summary.published
-    _say(f"Marked {summary.marked}, and skipped {summary.unchanged} that had not changed.")
+    _say(f"Marked {marked}, and skipped {skipped} that had not changed.")
     rows = published.rows
-    sections = {
-        "Versions and late work": [f"{row.label}: {row.remark}" for row in rows if row.remark],
-        "Flagged": [f"{row.label}: {row.status}" for row in rows if row.status != "ok"],
-        "Marks that moved": list(map(str, published.moves)),
-    }
-    for title, lines in sections.items():
-        if lines:
-            _say(f"\n{title} ({len(lines)})", *("  " + line.replace("\n", " ") for line in lines))
-    _list_outputs(published, course.root)
+    _list("Versions and late work", [f"{row.label}: {row.remark}" for row in rows if row.remark])
+    _list("Flagged", [f"{row.label}: {row.status}" for row in rows if row.status != "ok"])
+    _list_outputs(name, published)
     return published
 
 
-def _list_outputs(published: "Published", root: Path) -> None:
-    _say(f"\nMarks:         {published.table.relative_to(root)}")
-    for sheet in published.sheets:
-        filled = f"{sheet.filled} of {sheet.lines} lines filled in the column {sheet.title!r}"
-        _say(f"Sheet:         {sheet.path.relative_to(root)} ({filled})")
-    _say(f"Class report:  {published.report.relative_to(root)}")
-    _say("Feedback:      feedback/")
+def _list(title: str, lines: list[str]) -> None:
+    if lines:
+        _say(f"\n{title} ({len(lines)})", *("  " + line.replace("\n", " ") for line in lines))
+
+
+def _list_outputs(name: str, published: "Published") -> None:
+    _list("Marks that moved", published.moves)
+    _say(
+        f"\nMarks:         grades/{name}.csv",
+        *(f"Sheet:         {sheet}" for sheet in published.sheets),
+        f"Class report:  grades/{name}.html",
+        "Feedback:      feedback/",
+    )
 
 
 def _offer_update(course: Course, name: str) -> None:

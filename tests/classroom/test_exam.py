@@ -2,11 +2,13 @@
 
 import base64
 import json
+import re
 
 import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell
 
+from coursework.classroom.assignment import load_assignment
 from coursework.classroom.student.handout import Receipt, packed_in, unpack
 from coursework.classroom.student.notebook import read_notebook
 from coursework.exercises import run_cell
@@ -365,14 +367,17 @@ def test_written_questions_alone(course, inbox, run):
 
 
 def test_figures_and_modules_beside_the_source_go_with_it(course, inbox, run):
-    write_source(course, "exam", nbformat.v4.new_markdown_cell("![A tree](figures/a%20tree.png)"))
+    text = new_markdown_cell("Find the solutions, with `from given import SEVEN`.")
+    write_source(course, "exam", new_markdown_cell("![A tree](figures/a%20tree.png)"), text)
     folder = course.source("exam").parent
     (folder / "figures").mkdir()
     (folder / "figures" / "a tree.png").write_bytes(PNG)
     (folder / "given.py").write_text("SEVEN = 7")
-    (folder / "solutions.ipynb").write_text("{}")
+    private = "solutions.ipynb solutions.py exam-solutions.pdf exam.ipynb.bak figures/key.png"
+    for name in private.split():
+        (folder / name).write_text("SEVEN = 7")
     course.questions("exam").write_text(EXAM, encoding="utf-8")
-    assert "given.py" in run("class", "release", "exam")
+    assert "beside it: figures/a tree.png, given.py\n" in run("class", "release", "exam")
     released = course.release("exam").parent
     names = {path.name for path in released.rglob("*") if path.is_file()}
     assert names == {"exam.ipynb", "a tree.png", "given.py"}
@@ -385,6 +390,25 @@ def test_figures_and_modules_beside_the_source_go_with_it(course, inbox, run):
     assert "4 of 4 points" in run("verify", answered.save(released / "mine.ipynb"))
     run("class", "grade", "exam", answered.save(inbox / "ada.ipynb"))
     assert table(course, "exam")["ada"] == ["ok", "1", "4", "1", "1"]
+    assert set(load_assignment(course, "exam").files) == {"figures/a tree.png", "given.py"}
+
+
+def test_a_picture_in_a_model_answer_stays_behind(course, run):
+    def answer(name, text):
+        settings = {"grade": True, "solution": True, "locked": False, "schema_version": 3}
+        pasted = {name: {"image/png": name[:4] * 9} for name in ("shown.png", "model.png")}
+        metadata = {"nbgrader": {"grade_id": name, "points": 1, **settings}}
+        return new_markdown_cell(text, metadata=metadata, attachments=pasted)
+
+    model = "![](attachment:model.png) ![](key.png) ![](key.svg)"
+    region = f"![](attachment:shown.png)\n### BEGIN SOLUTION\n{model}\n### END SOLUTION"
+    write_source(course, "essays", answer("whole", model), answer("part", region))
+    for name in ("key.png", "key.svg"):
+        course.source("essays").with_name(name).write_bytes(PNG)
+    run("class", "release", "essays")
+    (path,) = course.release("essays").parent.iterdir()
+    assert re.findall(r"showshow\w*|modemode|base64|key\.", path.read_text()) == ["show" * 9]
+    assert base64.b64encode(PNG) not in path.read_bytes()
 
 
 def test_a_written_answer_is_found_beside_its_cell(course, inbox, run):

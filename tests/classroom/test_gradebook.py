@@ -16,7 +16,6 @@ from traitlets.config.loader import PyFileConfigLoader
 from coursework.classroom import pipeline
 from coursework.classroom.batch import course_sandbox
 from coursework.classroom.sandbox import jobs
-from coursework.classroom.sandbox.isolation import NO_WALLS
 from tests.classroom.sums import TOTAL, feedback, marks, solved
 
 pytestmark = [pytest.mark.sandbox, pytest.mark.usefixtures("warm_sandbox")]
@@ -61,13 +60,29 @@ def test_manual_marks_are_kept_and_flagged_when_the_answer_changes(course, inbox
     solved(course, "ada").save(inbox / "ada.ipynb")
     assert "total: 0 -> 2 (the manual mark still counts)" in run(*GRADE, inbox)
     run(*GRADE)
-    assert marks(course)["ada"]["status"] == "total changed after a manual mark or comment"
+    assert marks(course)["ada"]["status"] == "total changed after a manual mark"
     assert marks(course)["ada"]["total"] == "0.5"
     assert "&lt;i&gt;Nearly" in feedback(course, "ada")
 
     grade_by_hand(course, "total", None)
     run(*GRADE)
     assert list(marks(course)["ada"].values()) == ["ada", "4", "5", "ok", "2", "2"]
+
+
+def test_a_comment_on_an_earlier_answer_is_pointed_out_until_it_is_edited(course, inbox, run):
+    def comment(text):
+        with gradebook(course) as book:
+            book.find_comment("total-answer", "sums", "sums", "ada").manual_comment = text
+
+    solved(course, "ada").answer("total", "def total(x): return 0").save(inbox / "ada.ipynb")
+    run(*GRADE, inbox)
+    comment("Try again.")
+    solved(course, "ada").save(inbox / "ada.ipynb")
+    for source in ([inbox], []):
+        assert "The comment on total was written for an earlier answer" in run(*GRADE, *source)
+        assert list(marks(course)["ada"].values())[:4] == ["ada", "5", "5", "ok"]
+    comment("Good.")
+    assert "earlier answer" not in run(*GRADE)
 
 
 def test_a_new_gradebook_needs_none_of_nbgraders_migrations(course):
@@ -120,7 +135,9 @@ def test_a_sheet_takes_a_doubtful_mark_only_once_a_person_has_settled_it(
 ):
     solved(course, "s9").save(inbox / "ada.ipynb")
     sheet = tmp_path / "canvas.csv"
-    sheet.write_text("Student,ID,SIS Login ID,Section,Sums (1)\nAda,7,S01,A,\n")
+    sheet.write_text(
+        "Student,ID,SIS Login ID,Section,Sums (1)\nPoints Possible,,,,5\nAda,7,S01,A,\n"
+    )
     printed = run(*GRADE, inbox, "--roster", sheet, "--sheet", sheet)
     assert "0 of 1 lines filled in the column 'Sums (1)'" in printed
     sheet.unlink()
@@ -211,6 +228,7 @@ def test_questions_cannot_be_added_once_there_are_marks(course, inbox, run):
 
 
 def test_generate_gives_the_same_release_and_nothing_more(course, buttons):
+    course.source("sums").with_name("solutions.py").write_text(TOTAL)
     released = json.loads(course.release("sums").read_bytes())
     result = buttons.generate_assignment("sums")
     assert result["success"], result
@@ -236,7 +254,7 @@ def test_autograde_takes_the_same_route(course, buttons, tmp_path, monkeypatch):
     assert feedback(course, "ada") == page
 
     monkeypatch.setattr(pipeline, "course_sandbox", course_sandbox)  # a new one, as it is in use
-    monkeypatch.setattr(jobs, "walls", lambda private: NO_WALLS)
+    monkeypatch.setattr(jobs, "leaks", lambda *_: ["read the course"])
     assert "cannot be isolated" in buttons.autograde("sums", "ada")["log"]
 
 

@@ -4,6 +4,7 @@ import base64
 import html
 import json
 import re
+import shutil
 import zlib
 
 import pytest
@@ -64,6 +65,28 @@ def test_what_cannot_be_marked_has_a_reason_and_no_score(course, inbox, run):
         "untouched": ("0", "ok"),
     }
     assert "essay.pdf" in feedback(course, "essay")
+
+
+def test_each_version_is_marked_and_only_a_disagreement_is_flagged(course, inbox, run):
+    right, wrong = solved(course, "s1"), solved(course, "s1").answer("total", "total = len")
+    right.save(inbox / "Ada_1_assignsubmission_file" / "hw.ipynb")
+    wrong.save(inbox / "Ada_1_assignsubmission_file" / "hw_old.ipynb")
+    solved(course, "s2").save(inbox / "Bob_2_assignsubmission_file" / "hw.ipynb")
+    shutil.copy(course.release("sums"), inbox / "Bob_2_assignsubmission_file" / "sums.ipynb")
+    run(*GRADE, inbox)
+    assert (marks(course)["Bob"]["score"], marks(course)["Bob"]["status"]) == ("5", "ok")
+    listed = re.findall(r"/(\w+).ipynb earns (\d) \((.*?)\)", marks(course)["Ada"]["status"])
+    assert [each[:2] for each in listed] == [("hw", "5"), ("hw_old", "3")]
+    for source in (listed[1][2], inbox):
+        run(*GRADE, source)
+        assert (marks(course)["Ada"]["score"], marks(course)["Ada"]["status"]) == ("3", "ok")
+
+    (inbox / "Bob_2_assignsubmission_file" / "hw.ipynb").write_text("damaged")
+    (inbox / "Bob_2_assignsubmission_file" / "sums.ipynb").unlink()
+    assert "Marked 0" in run(*GRADE, inbox)
+    assert marks(course)["Bob"]["status"].startswith("another file cannot be marked")
+    run(*GRADE, course.submitted("sums", "Bob"))
+    assert (marks(course)["Bob"]["score"], marks(course)["Bob"]["status"]) == ("5", "ok")
 
 
 def test_a_copied_answer_fails_and_a_doubtful_id_is_flagged(course, inbox, run, tmp_path):
@@ -164,7 +187,9 @@ def test_the_table_opens_in_a_spreadsheet_as_text(course, inbox, run, tmp_path):
     for count, name in enumerate(names):
         solved(course, f"s{count}").save(inbox / f"{name}.ipynb")
     sheet = tmp_path / "sheet.csv"
-    sheet.write_text("Student,ID,Section,Sums (1)\nZoë Núñez,7,A,\n", encoding="utf-8")
+    sheet.write_text(
+        "Student,ID,Section,Sums (1)\nPoints Possible,,,5\nZoë Núñez,7,A,\n", encoding="utf-8"
+    )
     run(*GRADE, inbox, "--sheet", sheet)
     data = course.grades("sums.csv").read_bytes()
     assert data.startswith(b"\xef\xbb\xbfstudent,score,max_score,status,total,stairs\r\n")

@@ -74,9 +74,7 @@ def test_an_answer_that_changes_in_the_first_run_is_still_noticed(stored, monkey
     later = stored / "José Núñez.ipynb"
     later.write_bytes(notebook.replace(b"def total(", b"def  total("))
     assert main(["class", "grade", "sums", str(later)]) == 0
-    assert ("0.5", "total changed after a manual mark or comment") in marks(
-        "sums", "total", "status"
-    )
+    assert ("0.5", "total changed after a manual mark") in marks("sums", "total", "status")
 
 
 def test_the_releases_assignments_are_known_to_be_unedited(stored):

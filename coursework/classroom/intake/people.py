@@ -1,133 +1,197 @@
-"""Which files are one person's, and which record they belong to."""
+"""Whose each file is.
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain, count
+Files are one person's only if the platform or the roster says so, or if they have the same name or
+typed id and nothing says otherwise. Where the evidence disagrees, the person is flagged.
+"""
 
-from coursework.classroom.course import digest
-from coursework.classroom.intake.downloads import Sender
-from coursework.classroom.intake.names import overlaps, spellings, squashed
-from coursework.classroom.intake.roster import Member
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
 
-MAX_KEY = 50  # characters of up to four bytes each, in file names of up to 255
+from coursework.classroom.intake.downloads import File, Kind, Sender, Upload, Warn, open_download
+from coursework.classroom.intake.names import personal_part, spellings
+from coursework.classroom.intake.roster import Member, Roster
+from coursework.classroom.student.notebook import plain_id
+from coursework.support import quoted
 
-# What nbgrader takes for a pattern, Formgrader for markup or a link, or Windows for a device.
-UNSAFE = re.compile(r"""[^\w '=@+,().~-]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)$""", re.I)
 
-
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Person:
-    """What one file tells of its author."""
+    """A student or a group, with their files. `identify` fills in the fields from `members` on."""
 
     sender: Sender
-    name: str  # the personal part of the sender's
-    typed_id: str
-    member: Member | None
-
-    @cached_property
-    def spellings(self) -> set[str]:
-        if self.sender.is_anonymous:
-            return set()
-        return spellings(self.name) | spellings(self.sender.name)
+    files: list[File]
+    uploads: list[Upload] = field(default_factory=list)  # those files that are in an open download
+    members: tuple[Member, ...] = ()  # on the roster
+    roster_id: str = ""  # as the roster writes it
+    id: str = ""  # chooses the variants, if there is one to go by
+    id_flags: list[str] = field(default_factory=list)  # doubts about that id
+    flags: list[str] = field(default_factory=list)  # doubts about whose work it is
 
     @property
-    def clues(self) -> set[object]:
-        """Two files of one person's have at least one of these in common."""
-        sender = self.sender
-        found = {sender, sender.platform_id, self.typed_id, self.member, *self.spellings}
-        return set(filter(None, found))
+    def typed_ids(self) -> list[str]:
+        return sorted({file.typed_id for file in self.files} - {""})
+
+    def personal_name(self, title: str) -> str:
+        """Return what is personal in the sender's name, given the assignment's `title`."""
+        return "" if self.sender.is_anonymous else personal_part(self.sender.name, title)
 
 
-def is_same_person(new: Person, known: Person, *, together: bool) -> bool:
-    """Whether two files are one person's. `together` says that one download has both.
+@contextmanager
+def open_hand_ins(source: Path, kind: Kind, roster: Roster, warn: Warn) -> Iterator[list[Person]]:
+    """Yield the people who have files in the download `source`, each with any flags.
 
-    A typed id alone is never enough, since a copied notebook has it too.
+    `person.uploads[0].entry.read()` gives a file's contents until the block ends.
     """
-    same_id = bool(new.typed_id) and new.typed_id == known.typed_id
-    ids_differ = bool(new.typed_id and known.typed_id) and not same_id
-    numbers = {new.sender.platform_id, known.sender.platform_id}
-    if "" not in numbers:  # the platform has renamed someone, or has revealed their name
-        is_revealed = new.sender.is_anonymous != known.sender.is_anonymous
-        if len(numbers) == 1:
-            return not together and (is_revealed or not ids_differ)
-        return not together and is_revealed and same_id
-    if new.member and known.member:
-        return new.member == known.member and not (together and ids_differ)
-    if same_id and _names_overlap(new, known):
-        return True
-    if together and numbers == {""}:
-        return False
-    if not together and new.sender.name == known.sender.name:
-        return True
-    return bool(new.spellings & known.spellings) and not ids_differ
+    with open_download(source, kind, warn) as uploads:
+        people = sort_by_person(uploads, roster, kind.title)
+        identify(people, roster, kind.title)
+        yield people
 
 
-def _names_overlap(one: Person, other: Person) -> bool:
-    def is_part(part: Person, whole: Person) -> bool:  # Canvas runs a name's words together
-        name, words = squashed(whole.name), part.name.split()
-        ends = [name.startswith(word) or name.endswith(word) for word in words]
-        return bool(whole.sender.platform_id and words) and all(ends)
+def sort_by_person(
+    uploads: list[Upload], roster: Roster, title: str, known: Sequence[Person] = ()
+) -> list[Person]:
+    """Add each of `uploads` to one of the `known` people or a new one. Return all who got any.
 
-    return overlaps(one.name, other.name) or is_part(one, other) or is_part(other, one)
+    `title` is the assignment's name.
+    """
+    by_clue: dict[object, set[Person]] = defaultdict(set)  # so that few pairs are compared
+
+    def enter(person: Person) -> Person:
+        person.members = roster.authors(person.sender, person.typed_ids, title)
+        paths = [(f.digest, path) for f in person.files for path in (f.path, Path(f.path).name)]
+        for clue in [*_clues(person, title), *paths]:
+            by_clue[clue].add(person)
+        return person
+
+    people = list(map(enter, known))
+    # The files with the most evidence come first, so that the others have someone to join.
+    for upload in sorted(uploads, key=lambda up: (not up.sender.platform, not up.file.typed_id)):
+        sender, file = upload.sender, upload.file
+        new = Person(sender, [file], members=roster.authors(sender, [file.typed_id], title))
+        near = {person for clue in _clues(new, title) for person in by_clue[clue]}
+        surely = by_clue[sender] if sender.platform else by_clue[file.digest, file.path]
+        matches = surely or {person for person in near if _is_same_person(new, person, title)}
+        if len(matches) > 1:  # namesakes
+            matches = {person for person in matches if file.typed_id in person.typed_ids}
+        (owner,) = matches if len(matches) == 1 else [Person(sender, [])]
+        if sender.platform and not sender.is_anonymous:
+            owner.sender = sender
+        owner.files, owner.uploads = [*owner.files, file], [*owner.uploads, upload]
+        people.append(enter(owner))
+    return [person for person in dict.fromkeys(people) if person.uploads]
 
 
-class Register:
-    """The people who have handed in an assignment, each under the key of their record."""
+def _clues(person: Person, title: str) -> set[object]:
+    """Return values of which `person` shares at least one with anyone who could be the same."""
+    sender, names = person.sender, spellings(person.personal_name(title))
+    return {sender, sender.platform_id, *person.typed_ids, *person.members, *names} - {""}
 
-    def __init__(self, people: dict[str, Person], arriving: Iterable[Sender]) -> None:
-        self._people: dict[str, Person] = {}
-        self._folded_keys: set[str] = set()
-        self._by_clue: dict[object, set[str]] = defaultdict(set)
-        self._arriving = set(arriving)
-        for key, person in people.items():
-            self._add(key, person)
 
-    def key_for(self, person: Person) -> str:
-        """The key of the one record that is certainly this person's, or else a new one."""
-        near = {key: self._people[key] for clue in person.clues for key in self._by_clue[clue]}
-        keys = [key for key in near if _is_same_sender(person, near[key])] or [
-            key
-            for key, known in near.items()
-            if is_same_person(person, known, together=self._is_arriving(known, person))
+def _is_same_person(one: Person, other: Person, title: str) -> bool:
+    same_id = bool(set(one.typed_ids) & set(other.typed_ids))
+    ids_differ = bool(one.typed_ids and other.typed_ids) and not same_id
+    if one.sender.platform and one.sender.platform == other.sender.platform:
+        # Two senders on one platform differ, unless it has renamed one, or ended blind marking.
+        is_revealed = one.sender.is_anonymous != other.sender.is_anonymous
+        same_number = one.sender.platform_id == other.sender.platform_id
+        return (is_revealed or not ids_differ) if same_number else (is_revealed and same_id)
+    if one.members and other.members:
+        return one.members == other.members
+    if same_id:
+        return _could_share_a_name(one, other, title) or _could_share_a_name(other, one, title)
+    names = spellings(one.personal_name(title)) & spellings(other.personal_name(title))
+    return bool(names) and not ids_differ
+
+
+def _could_share_a_name(part: Person, whole: Person, title: str) -> bool:
+    """Return whether the name of `part`, less any id, could be some of the name of `whole`."""
+    words = [word for word in part.personal_name(title).split() if word not in part.typed_ids]
+    name = whole.personal_name(title)
+    if whole.sender.platform == "canvas":  # which runs the last and first names together
+        fits = all(name.startswith(word) or name.endswith(word) for word in words)
+        return fits or name in spellings(" ".join(words))
+    return set(words) <= set(name.split())
+
+
+def identify(
+    people: Sequence[Person], roster: Roster, title: str, sheet: Roster | None = None
+) -> None:
+    """Give each of `people` their place on the `roster`, the id to mark for, and any flags.
+
+    `title` is the assignment's name. With no roster, the lines of a `sheet` can contradict an id.
+    """
+    typed_ids = {typed for person in people for typed in person.typed_ids}
+    usual, listed = roster.id_column(typed_ids), roster if roster.members else sheet or roster
+    has_their_ids = 2 * len(listed.find("id", *typed_ids)) >= len(typed_ids)
+    for person in people:
+        members = person.members = roster.authors(person.sender, person.typed_ids, title)
+        written = [member.written_id(usual) for member in members]
+        own = [typed for typed in person.typed_ids if not members or _has_id(members, typed)]
+        person.id = next(iter(own + list(map(plain_id, written))), "")
+        person.roster_id = " ".join(written)
+        person.flags = ["not on the roster"] * bool(roster.members and not members)
+        person.id_flags = list(_id_flags(person, listed, has_their_ids, title))
+    _flag_shared_evidence(people, title)
+
+
+def _has_id(members: Sequence[Member], typed: str) -> bool:
+    return any(typed in member.ids for member in members)
+
+
+def _id_flags(person: Person, listed: Roster, has_their_ids: bool, title: str) -> Iterator[str]:
+    """Yield the doubt about the id of `person`, if there is one.
+
+    `listed` is the roster or a sheet, which `has_their_ids` if it has most that the class typed.
+    """
+    typed, lines = person.typed_ids, listed.authors(person.sender, person.typed_ids, title)
+    instead = f"so marked for the roster's {quoted(person.id)}"
+    if not person.id:
+        yield "blank id: the questions that vary were not marked"
+    elif not typed:
+        yield f"blank id, {instead}"
+    elif person.id not in typed:
+        yield f"conflicting id: {quoted(typed[0])} was typed, {instead}"
+    elif len(typed) > 1:
+        yield f"conflicting id: their files have {' and '.join(map(quoted, typed))}"
+    elif listed.find("id", person.id) and not _has_id(lines, person.id):
+        yield f"conflicting id: {quoted(person.id)} is on the class list under another name"
+    elif lines and has_their_ids and not _has_id(lines, person.id):
+        yield f"conflicting id: {quoted(person.id)} is not the id that the sheet has for them"
+
+
+def _flag_shared_evidence(people: Sequence[Person], title: str) -> None:
+    """Flag those of `people` who share a typed id, a line of the roster or a name with another."""
+    times_typed = Counter(typed for person in people for typed in person.typed_ids)
+    times_matched = Counter(member for person in people for member in person.members)
+    named = defaultdict(list)
+    for person in people:
+        for name in _names(person, title):
+            named[name].append(person)
+    for person in people:
+        for typed in person.typed_ids:
+            if times_typed[typed] > 1:
+                person.id_flags.append(
+                    f"duplicated id: another submission also has {quoted(typed)}"
+                )
+            elif named[typed] and person not in named[typed] and not person.members:
+                person.id_flags.append(f"conflicting id: {quoted(typed)} is another student's")
+        person.flags += [
+            f"another submission also matches {quoted(member.name)} on the roster"
+            for member in person.members
+            if times_matched[member] > 1
         ]
-        if len(keys) > 1:  # namesakes
-            keys = [key for key in keys if near[key].typed_id == (person.typed_id or None)]
-        if len(keys) != 1:
-            return self._add(self._new_key(person.sender), person)
-        if person.sender.platform_id:  # so that no namesake on the platform can claim it too
-            self._add(keys[0], person)
-        return keys[0]
-
-    def _is_arriving(self, known: Person, person: Person) -> bool:
-        return known.sender in self._arriving and known.sender != person.sender
-
-    def _add(self, key: str, person: Person) -> str:
-        self._people[key] = person
-        self._folded_keys.add(key.casefold())
-        for clue in person.clues:
-            self._by_clue[clue].add(key)
-        return key
-
-    def _new_key(self, sender: Sender) -> str:
-        key = safe_key(sender.name)
-        suffixed = f"{key}-{safe_key(sender.platform_id) or digest(sender.name)[:6]}"
-        keys = chain([key, suffixed], (f"{suffixed}-{copy}" for copy in count(2)))
-        return next(each for each in keys if each.casefold() not in self._folded_keys)
+        namesakes = {other for name in _names(person, title) for other in named[name]}
+        if len(namesakes) > 1 and not all(
+            each.sender.platform or each.members for each in namesakes
+        ):
+            person.flags.append("another submission has the same name")
 
 
-def _is_same_sender(new: Person, known: Person) -> bool:
-    are_namesakes = new.member and known.member and new.member != known.member
-    return new.sender == known.sender and bool(new.sender.platform_id or not are_namesakes)
-
-
-def safe_key(name: str) -> str:
-    """The name if it can serve as a folder and an nbgrader id, or else one like it.
-
-    >>> safe_key("Zoë O'Brien"), safe_key("x[1]")
-    ("Zoë O'Brien", 'x_1_-...')
-    """
-    safe = UNSAFE.sub("_", name[:MAX_KEY])
-    return name if safe == name else f"{safe}-{digest(name)[:6]}"
+def _names(person: Person, title: str) -> set[str]:
+    """Return the spellings of the name of `person`. "Li Wei (1)" is a name of its own."""
+    name = personal_part(person.sender.name.replace("(", " "), title)
+    return set() if person.sender.is_anonymous else spellings(name)

@@ -1,69 +1,43 @@
-"""The class list, and the id that each submission is marked for."""
+"""A list of the class, from a roster or a platform's sheet, and finding a sender on it."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from coursework.classroom.intake import spreadsheets as tables
-from coursework.classroom.intake.downloads import Sender
-from coursework.classroom.intake.names import (
-    overlaps,
-    personal_part,
-    spellings,
-    squashed,
-    words_of,
-)
-from coursework.classroom.intake.spreadsheets import Header, bare, cell_at, cell_id
+from coursework.classroom.course import Course
+from coursework.classroom.intake.downloads import ANONYMOUS, Sender
+from coursework.classroom.intake.names import could_be_same, personal_part, spellings, squashed
+from coursework.classroom.intake.spreadsheets import Header, cell_at, read_table
 from coursework.classroom.student.notebook import plain_id
 from coursework.support import InputError, quoted
 
-MANGLED_NUMBER = re.compile(r"\d[.,]\d+e\+\d+")
-NAME_TITLES = (*tables.FULL_NAME, *tables.LAST_NAME, *tables.FIRST_NAME)
-ID_TITLES = (*tables.SCHOOL_ID, "id", *tables.USERNAME)
+PARTICIPANT = re.compile(r"(?P<word>[^\W\d]\D*?)(?P<number>\d+)")  # as in "Participant 123"
+ID_KINDS = ("id", "bare id", "username")
 
 
 @dataclass(frozen=True)
 class Member:
-    """A student, as a line of a class list or of a platform's sheet has them."""
+    """A student, as a line of a class list has them."""
 
-    written_ids: tuple[str, ...]  # one for each column of ids, as the roster writes them
+    written_ids: tuple[str, ...]  # one for each column of ids, as the list writes them
     name: str
     email: str = ""
     platform_id: str = ""
+    platform: str = "canvas"  # the one that gave that id
     groups: tuple[str, ...] = ()  # the cells that could name their group
     line: int = 0  # in a sheet
 
     @cached_property
-    def id(self) -> str:
-        return plain_id(next(filter(None, self.written_ids), ""))
-
-    @cached_property
     def ids(self) -> set[str]:
-        """Whatever the student might rightly type as their id."""
+        """Everything that the student might rightly type as their id."""
         return set(map(plain_id, (*self.written_ids, self.email))) - {""}
 
-    @cached_property
-    def spellings(self) -> set[str]:
-        return spellings(self.name) | {squashed(self.id), squashed(self.email)} - {""}
-
-    def written_id(self, preferred: int) -> str:
-        return self.written_ids[preferred] or next(filter(None, self.written_ids), "")
-
-
-class Index:
-    """Finds members by their keys, so that no student is compared with the whole class."""
-
-    def __init__(self, members: Iterable[Member], keys: Callable[[Member], Iterable[str]]) -> None:
-        self._members: dict[str, list[Member]] = defaultdict(list)
-        for member in members:
-            for key in filter(None, keys(member)):
-                self._members[key].append(member)
-
-    def find(self, *keys: str) -> list[Member]:
-        return list(dict.fromkeys(each for key in keys for each in self._members.get(key, ())))
+    def written_id(self, column: int = 0) -> str:
+        """Return the id in this `column` of ids or, if that is blank, the first that is not."""
+        return next(filter(None, (*self.written_ids[column:][:1], *self.written_ids)), "")
 
 
 class Roster:
@@ -71,187 +45,154 @@ class Roster:
 
     def __init__(self, members: Sequence[Member] = ()) -> None:
         self.members = members
-        self.by_id = Index(members, lambda member: member.ids)
-        self.by_group = Index(members, lambda member: map(squashed, member.groups))
-        self.by_name = Index(members, lambda member: spellings(member.name))
-        self._by_spelling = Index(members, lambda member: member.spellings)
-        self.by_number = Index(members, lambda member: [member.platform_id])
+        self._index: dict[tuple[str, str], list[Member]] = defaultdict(list)
+        for member in members:
+            keys = {
+                "id": member.ids,
+                "name": spellings(member.name) | set(map(squashed, member.ids)),
+                "group": set(map(squashed, member.groups)),
+                member.platform: {member.platform_id},
+            }
+            for key in [(kind, value) for kind in keys for value in keys[kind] if value]:
+                self._index[key].append(member)
 
-    def named(self, sender: Sender) -> list[Member]:
-        """Who the sender could be. The strictest test that finds anyone decides."""
-        as_id = plain_id(sender.name)
-        named = self._by_spelling.find(squashed(sender.name))
-        same_number = self.by_number.find(sender.platform_id)
-        return (
-            [member for member in named if member in same_number]
-            or [member for member in self.by_id.find(as_id) if member.id == as_id]
-            or [member for member in named if member.name == sender.name]
-            or named
-            or same_number
-            or self.by_id.find(as_id)
-        )
+    def find(self, kind: str, *values: str) -> list[Member]:
+        """Return the members whose "id", "name", "group" or platform's id is among `values`."""
+        return list({each: 0 for value in values for each in self._index.get((kind, value), ())})
 
-    def author(self, sender: Sender, typed: str, assignment: str) -> Member | None:
-        """The file's name decides. The typed id only settles what the name leaves open."""
-        owners = self.by_id.find(typed)
+    def authors(self, sender: Sender, typed: Collection[str], title: str) -> tuple[Member, ...]:
+        """Return the members that `sender` is: several for a group, and none if it is not certain.
+
+        `typed` has the ids in their files, and `title` is the assignment's name.
+        """
+        if group := self.find("group", squashed(sender.name)):
+            return tuple(group)
+        found = [
+            self._candidates(
+                sender,
+                [*aliases, sender.name + sender.platform_id, sender.name],
+                self.find("id", *typed),
+                title,
+            )
+            for aliases in sender.aliases or [()]
+        ]
+        return tuple(each[0] for each in found) if {*map(len, found)} == {1} else ()
+
+    def _candidates(
+        self, sender: Sender, aliases: list[str], owners: list[Member], title: str
+    ) -> list[Member]:
+        """Return who one author could be. `owners` are the members whose id was typed.
+
+        The platform's id decides, and then the name. A typed id only settles what they leave open,
+        since a copied notebook has it too.
+        """
+        numbered = self.find(sender.platform, sender.platform_id)
+        # In Moodle, a group's number may equal any participant's.
+        if numbered and (sender.platform != "moodle" or sender.is_anonymous):
+            return numbered
         if sender.is_anonymous:
-            return owners[0] if len(owners) == 1 else None
-        name = personal_part(sender.original.name, assignment)
-        candidates = (
-            self.named(sender)
-            or self.named(sender.original)
-            or self.named(Sender(name))
-            or [owner for owner in owners if overlaps(name, owner.name) or typed in name.split()]
-        )
-        if len(candidates) > 1:
-            candidates = [member for member in candidates if member in owners]
-        return candidates[0] if candidates else None
+            return owners
+        names = [name for alias in aliases for name in (alias, personal_part(alias, title))]
+        words = names[-1].split()  # of the sender's name
+        # Any short number, such as a course's, might be someone's id by chance.
+        like_ids = [word for word in words if len(word) > 4 and not word.isalpha()]
+        named = next(filter(None, map(self._named, names + like_ids)), [])
+        possible = [
+            member
+            for member in named or owners
+            if member in numbered or member.platform != sender.platform or not member.platform_id
+            if named or member.ids.intersection(words) or could_be_same(names[-1], member.name)
+        ]
+        return possible if len(possible) == 1 else [each for each in possible if each in owners]
+
+    def _named(self, name: str) -> list[Member]:
+        """Return the members with `name` as an id, or else as it is spelt, or else in any order."""
+        named = self.find("name", squashed(name))
+        exactly = [member for member in named if member.name == name]
+        return self.find("id", plain_id(name)) or exactly or named
 
     def id_column(self, typed: set[str]) -> int:
-        """Which of its columns of ids the class mostly typed."""
+        """Return which column of ids has the most of those that the class `typed`."""
         by_column = zip(*(member.written_ids for member in self.members), strict=True)
         matches = [len(typed.intersection(map(plain_id, ids))) for ids in by_column]
         return matches.index(max(matches)) if matches else 0
 
 
+def member_in(header: Header, row: list[str], id_columns: list[int], line: int = 0) -> Member:
+    """Return the student in `row` of a table with this `header`."""
+    first, last, full = (header.cell(row, f"{part} name") for part in ("first", "last", "full"))
+    if first and not last and not could_be_same(first, full):
+        last = full  # "Vorname, Name"
+    return Member(
+        tuple(cell_at(row, column) for column in id_columns),
+        name=f"{first} {last}" if first and last else full or first or last,
+        email=header.cell(row, "email"),
+        platform_id=plain_id(header.cell(row, "bare id" if header.is_canvas else "canvas id")),
+        groups=(header.cell(row, "group"),),
+        line=line,
+    )
+
+
 def read_roster(path: Path) -> Roster:
-    """The students in a table that has a column of ids and one of names."""
-    rows = tables.read_table(path).rows
-    start = next((at for at, row in enumerate(rows) if _is_header(row)), None)
+    """Read the students from the table at `path`, which has a column of ids and one of names."""
+    rows = read_table(path).rows
+    start = next((at for at, row in enumerate(rows) if _is_header(Header(row))), None)
     if start is None:
         raise InputError(
             f"{path} has no header row with both a column of ids and one of names. Give them the "
             "titles `id` and `name` (or `first name` and `last name`). Canvas's and Moodle's own "
-            "titles are known in English, and Moodle's in German, French and Spanish."
-            + " Only a workbook's first sheet is read."
-            * (path.suffix.lower() == ".xlsx")
+            "titles are known in English, and Moodle's in German, French and Spanish. Of a "
+            "workbook, only the first sheet is read."
         )
     header, body = Header(rows[start]), rows[start + 1 :]
-    id_columns = _id_columns(path, header, body)
+    id_columns = [at for at in header.columns(*ID_KINDS) if not _holds_participants(body, at)]
+    if not id_columns:
+        raise InputError(
+            f"{path} has Moodle's participant numbers, but not the ids that students type. "
+            "Export the gradebook, or add a column called `student id`."
+        )
     members: dict[str, Member] = {}
     for line, row in enumerate(body, start=start + 2):
-        member = _member(header, row, id_columns)
-        if _is_student(member) and not _is_header(row):
-            _check(member, members.get(member.id), f"{path}, row {line}")
-            members[member.id] = member
+        member = member_in(header, row, id_columns)
+        if _is_student(member) and row != rows[start]:
+            earlier = members.setdefault(plain_id(member.written_id()), member)
+            if problem := _problem(member, earlier):
+                raise InputError(f"{path}, row {line}: {problem}.")
     if not members:
         raise InputError(f"{path} has a header but no students.")
     return Roster(list(members.values()))
 
 
-def _is_header(row: list[str]) -> bool:
-    header = Header(row)
-    return bool(header.columns(*NAME_TITLES) and header.columns(*ID_TITLES))
+def remembered_roster(course: Course) -> Roster:
+    """Return the roster that `course` was last given, which is empty if it has had none."""
+    path = course.marks("roster.csv")
+    return read_roster(path) if path.exists() else Roster()
 
 
-def _id_columns(path: Path, header: Header, body: list[list[str]]) -> list[int]:
-    def holds_participants(at: int) -> bool:  # as "ID" does in a German worksheet
-        found = (tables.PARTICIPANT.fullmatch(cell_at(row, at)) for row in body)
-        return any(each and Sender(each["word"], each["number"]).is_anonymous for each in found)
-
-    found = [at for at in header.columns(*ID_TITLES) if not holds_participants(at)]
-    if not found:
-        raise InputError(
-            f"{path} has Moodle's participant numbers, but not the ids that students type. "
-            "Export the gradebook, or add a column called `student id`."
-        )
-    return found
+def _is_header(row: Header) -> bool:
+    return bool(row.columns("full name", "last name", "first name") and row.columns(*ID_KINDS))
 
 
-def _member(header: Header, row: list[str], id_columns: list[int]) -> Member:
-    number_titles = ["id"] if header.columns("section") else ["canvasid", "platformid"]
-    return Member(
-        tuple(bare(cell_at(row, at)) for at in id_columns),
-        name=header.name(row),
-        email=header.cell(row, *tables.EMAIL),
-        platform_id=cell_id(header.cell(row, *number_titles)),
-        groups=(header.cell(row, *tables.GROUP),),
-    )
+def _holds_participants(rows: list[list[str]], column: int) -> bool:
+    """Return whether `column` has Moodle's numbers, as "ID" has in a German worksheet."""
+    return any(ANONYMOUS.fullmatch(squashed(cell_at(row, column))) for row in rows)
 
 
 def _is_student(member: Member) -> bool:
-    """Canvas adds a row of points, and one for its Student View."""
+    """Return False for a blank row, Canvas's row of points, and its row for the Student View."""
     is_extra = spellings(member.name) & {"pointspossible", "teststudent"}
-    if is_extra and (member.platform_id or not member.id):
-        return False
-    return bool(member.id or member.name)
+    is_from_canvas = member.platform_id or not member.written_id()
+    return bool(member.written_id() or member.name) and not (is_extra and is_from_canvas)
 
 
-def _check(member: Member, earlier: Member | None, place: str) -> None:
-    if not member.id:
-        raise InputError(f"{place}: {quoted(member.name)} has no id. Add it, or delete the row.")
-    if not member.name:
-        raise InputError(f"{place}: {quoted(member.id)} has no name. Add it, or delete the row.")
-    if MANGLED_NUMBER.fullmatch(member.id):
-        raise InputError(
-            f"{place}: a spreadsheet has rounded this id to {member.id}. "
-            "Export the list again, with that column as text."
-        )
-    if earlier not in (None, member):
-        raise InputError(f"{place}: the id {quoted(member.id)} is on an earlier row too.")
-
-
-@dataclass(frozen=True)
-class Identity:
-    id: str = ""  # chooses the variants, if there is one to go by
-    members: tuple[Member, ...] = ()  # several, for a group's work
-    roster_id: str = ""  # as the roster writes it
-    id_flags: tuple[str, ...] = ()  # doubts about the variants
-    roster_flags: tuple[str, ...] = ()  # doubts about whose work it is
-
-    @property
-    def flags(self) -> tuple[str, ...]:
-        return self.id_flags + self.roster_flags
-
-
-def identify(
-    senders: Mapping[str, Sender], typed: Mapping[str, str], roster: Roster, assignment: str
-) -> dict[str, Identity]:
-    """An identity for each student. `typed` has the ids from the notebooks that could be read."""
-    authors = {
-        key: _authors(roster, sender, typed.get(key, ""), assignment)
-        for key, sender in senders.items()
+def _problem(member: Member, earlier: Member) -> str:
+    """Return what is wrong with the row of `member`. `earlier` is the first with the same id."""
+    written = member.written_id()
+    problems = {
+        f"{quoted(member.name)} has no id. Add it, or delete the row": not written,
+        f"{quoted(written)} has no name. Add it, or delete the row": not member.name,
+        f"a spreadsheet has rounded this id to {written}. Export the list again, with that column "
+        "as text": re.fullmatch(r"\d[.,]\d+[eE]\+\d+", written),
+        f"the id {quoted(plain_id(written))} is on an earlier row too": earlier != member,
     }
-    times_typed = Counter(filter(None, typed.values()))
-    times_matched = Counter(member for members in authors.values() for member in members)
-    usual = roster.id_column(set(times_typed))
-    owners = {plain_id(each.name): "another student's" for each in senders.values()}
-    listed = (each for member in roster.members for each in member.ids)
-    owners |= dict.fromkeys(listed, "on the roster under another name")
-    identities = {}
-    for key, members in authors.items():
-        own = typed.get(key, "")
-        written = [member.written_id(usual) for member in members]
-        is_theirs = not members or any(own in member.ids for member in members)
-        marked_for = own if is_theirs else plain_id(written[0])
-        id_flags = []
-        if key in typed:
-            is_named = own in (plain_id(senders[key].name), *words_of(senders[key].name))
-            id_flags += _id_flags(own, marked_for, "" if members or is_named else owners.get(own))
-        if times_typed[own] > 1:
-            id_flags.append(f"duplicated id: another submission also has {quoted(own)}")
-        roster_flags = ["not on the roster"] * bool(roster.members and not members) + [
-            f"another submission also matches {quoted(member.name)} on the roster"
-            for member in members
-            if times_matched[member] > 1
-        ]
-        identities[key] = Identity(
-            marked_for, members, " ".join(written), tuple(id_flags), tuple(roster_flags)
-        )
-    return identities
-
-
-def _authors(roster: Roster, sender: Sender, typed: str, assignment: str) -> tuple[Member, ...]:
-    if group := roster.by_group.find(squashed(sender.name)):
-        return tuple(group)
-    member = roster.author(sender, typed, assignment)
-    return (member,) if member else ()
-
-
-def _id_flags(typed: str, marked_for: str, owner: str | None) -> list[str]:
-    if typed != marked_for:
-        problem = f"conflicting id: {quoted(typed)} was typed" if typed else "blank id"
-        return [f"{problem}, so marked for the roster's {quoted(marked_for)}"]
-    if not typed:
-        return ["blank id: the questions that vary were not marked"]
-    return [f"conflicting id: {quoted(typed)} is {owner}"] if owner else []
+    return next((problem for problem, is_so in problems.items() if is_so), "")

@@ -4,142 +4,135 @@ import csv
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
 
-from coursework.classroom.intake.names import overlaps, squashed
-from coursework.classroom.student.notebook import plain_id
+from coursework.classroom.intake.names import squashed
 from coursework.support import InputError
 
-DELIMITERS = ",;\t|"
+Cells = list[list[str]]
 
-
-def _titles(listed: str) -> tuple[str, ...]:
-    return tuple(map(squashed, listed.split(",")))
-
-
-# Columns' titles, the best first. Moodle writes them in the site's language.
-SCHOOL_ID = _titles(
-    "student id, id number, student number, student no, SIS user id, Matrikelnummer, ID-Nummer, "
-    "numéro d'identification, número de ID, SIS login id"
-)
-USERNAME = _titles("username, Anmeldename, nom d'utilisateur, nombre de usuario")
-FULL_NAME = _titles(
-    "name, full name, student name, platform name, student, vollständiger Name, nom complet, "
-    "nombre completo"
-)
-FIRST_NAME = _titles("first name, given name, Vorname, prénom, nombre")
-LAST_NAME = _titles(
-    "last name, surname, family name, Nachname, nom de famille, nom, apellido(s), apellido"
-)
-EMAIL = _titles(
-    "email, email address, E-Mail-Adresse, adresse de courriel, dirección de correo, "
-    "correo electrónico"
-)
-GROUP = _titles("group, Gruppe, groupe, grupo")
-PARTICIPANT = re.compile(r"(?P<word>[^\W\d]\D*?)(?P<number>\d+)")  # as in "Participant 123"
+# The titles that each kind of column may have, the best first. Moodle's are in the site's language.
+TITLES = {
+    "id": "student id, id number, student number, student no, SIS user id, SID, Matrikelnummer, "
+    "ID-Nummer, numéro d'identification, número de ID, SIS login id",
+    "username": "username, Anmeldename, nom d'utilisateur, nombre de usuario",
+    "full name": "name, full name, student name, platform name, student, vollständiger Name, "
+    "nom complet, nombre completo",
+    "first name": "first name, given name, Vorname, prénom, nombre",
+    "last name": "last name, surname, family name, Nachname, nom de famille, nom, apellido(s), "
+    "apellido",
+    "email": "email, email address, E-Mail-Adresse, adresse de courriel, dirección de correo, "
+    "correo electrónico",
+    "group": "group, Gruppe, groupe, grupo",
+    "bare id": "id",  # in Canvas's gradebook, its own number for the user
+    "canvas id": "canvas id, platform id",
+    "maximum": "maximum grade, Bestwertung, note maximale, calificación máxima",
+    "scale": "scale, Skala, barème, escala",
+}
 
 
 @dataclass(frozen=True)
 class Table:
-    rows: list[list[str]]  # all of them, so that a row's index gives its line
+    rows: Cells  # blank ones too, so that a row's index gives its line
     delimiter: str = ","
 
 
 def read_table(path: Path, *, verbatim: bool = False) -> Table:
-    """An Excel workbook, or a CSV file split at whichever delimiter most of its rows use.
+    """Read a workbook's first sheet, or a CSV file split at the delimiter that most rows use.
 
     Unless it is read `verbatim`, a space may come between a delimiter and a quoted cell.
     """
     if path.suffix.lower() in (".xls", ".ods", ".numbers", ".pdf"):
         raise InputError(f"A {path.suffix} file cannot be read. Save {path} as CSV or .xlsx.")
     if path.suffix.lower() == ".xlsx":
-        return _workbook(path)
+        return Table(next(iter(read_workbook(path).values())))
     text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
-    tables = []
-    for delimiter in DELIMITERS:
-        lines = io.StringIO(text, newline="")
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=not verbatim)
-        try:
-            tables.append(Table(list(reader), delimiter))
-        except csv.Error as error:
-            raise InputError(f"{path} is not a CSV file: {error}.") from None
+    lines = list(io.StringIO(text, newline=""))
+    try:
+        tables = [
+            Table(list(csv.reader(lines, delimiter=each, skipinitialspace=not verbatim)), each)
+            for each in ",;\t|"
+        ]
+    except csv.Error as error:
+        raise InputError(f"{path} is not a CSV file: {error}.") from None
     return max(tables, key=_regularity)
 
 
-def _workbook(path: Path) -> Table:
+def _regularity(table: Table) -> tuple[int, int]:
+    """Return how many rows of `table` have the commonest number of cells, and that number."""
+    widths = Counter(len(row) for row in table.rows if len(row) > 1)
+    return max(((rows, width) for width, rows in widths.items()), default=(0, 0))
+
+
+def read_workbook(path: Path) -> dict[str, Cells]:
+    """Return the cells of each sheet of the Excel workbook at `path`, as text, by its title."""
     from openpyxl import load_workbook  # slow to import, and seldom needed
 
     try:
-        rows = load_workbook(path, data_only=True).worksheets[0].values
+        sheets = load_workbook(io.BytesIO(path.read_bytes()), data_only=True).worksheets
     except (zipfile.BadZipFile, KeyError, ValueError):
-        raise InputError(f"{path} is not an Excel workbook. Save it again, or as CSV.") from None
-    return Table([["" if value is None else str(value) for value in row] for row in rows])
-
-
-def _regularity(table: Table) -> tuple[int, int]:
-    """How many rows have the same number of cells, and then what that number is."""
-    widths = [len(row) for row in table.rows if len(row) > 1]
-    return max(((widths.count(width), width) for width in set(widths)), default=(0, 0))
+        raise InputError(f"{path} is not an Excel workbook. Save it again as .xlsx.") from None
+    return {
+        sheet.title: [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
+        for sheet in sheets
+    }
 
 
 def csv_bytes(rows: Iterable[Sequence[str]], delimiter: str = ",") -> bytes:
-    """A CSV file. Excel reads it as UTF-8 only because it begins with a byte order mark."""
+    """Return `rows` as a CSV file, with the byte order mark that makes Excel read it as UTF-8."""
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows(rows)
     return text.getvalue().encode("utf-8-sig")
 
 
 def as_text(cell: str) -> str:
-    """The cell, marked as text if a spreadsheet would take it for a formula.
+    """Return `cell`, marked as text if a spreadsheet would take it for a formula.
 
     >>> as_text("=1+1"), as_text("Ada"), as_text("-2.5"), as_text("-")
     ("'=1+1", 'Ada', '-2.5', '-')
     """
-    is_formula = cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if is_formula and not re.fullmatch(r"-[\d.,]*", cell) else cell
+    return f"'{cell}" if re.match(r"(?!-[\d.,]*$)\s*[=+@-]", cell) else cell
 
 
-def bare(cell: str) -> str:
-    """A cell without what spreadsheets add to an id.
+def number_in(cell: str) -> float | None:
+    """Return the number in `cell`, which may have a decimal comma, or None if it has none.
 
-    >>> bare('="00123"'), bare("'00123"), bare("123.0")
-    ('00123', '00123', '123')
+    >>> number_in(" 2,5"), number_in("EX")
+    (2.5, None)
     """
-    return re.sub(r"""^="(.*)"$|^'(.*)$|^(\d+)[.,]0+$""", r"\1\2\3", cell.strip())
+    return float(cell.replace(",", ".")) if re.fullmatch(r"\s*\d*[.,]?\d+\s*", cell) else None
 
 
-def cell_id(cell: str) -> str:
-    return plain_id(bare(cell))
+def cell_at(row: Sequence[str], column: int) -> str:
+    """Return a cell of `row` without spare spaces, or what spreadsheets add to an id.
 
-
-def cell_at(row: Sequence[str], index: int | None) -> str:
-    return " ".join(row[index].split()) if index is not None and index < len(row) else ""
+    >>> [cell_at(['="00123"', "'00123", " 123.0"], column) for column in range(4)]
+    ['00123', '00123', '123', '']
+    """
+    text = " ".join(row[column].split()) if column < len(row) else ""
+    return re.sub(r"""^="(.*)"$|^'(.*)$|^(\d+)[.,]0+$""", r"\1\2\3", text)
 
 
 class Header:
     """A row of titles, which finds the cells of the rows below it."""
 
     def __init__(self, titles: list[str]) -> None:
-        self.titles = titles
-        self._squashed = list(map(squashed, titles))
+        found = list(map(squashed, titles))
+        self.is_canvas = "section" in found and "id" in found
+        self._columns = {
+            kind: [found.index(each) for each in map(squashed, known.split(",")) if each in found]
+            for kind, known in TITLES.items()
+        }
 
-    def columns(self, *titles: str) -> list[int]:
-        """Where it has each of these titles that it has at all."""
-        return [self._squashed.index(title) for title in titles if title in self._squashed]
+    def columns(self, *kinds: str) -> list[int]:
+        """Return the indices of the columns of these `kinds`, which are keys of TITLES."""
+        return [column for kind in kinds for column in self._columns[kind]]
 
-    def column(self, *titles: str) -> int | None:
-        return next(iter(self.columns(*titles)), None)
-
-    def cell(self, row: Sequence[str], *titles: str) -> str:
-        return cell_at(row, self.column(*titles))
-
-    def name(self, row: Sequence[str]) -> str:
-        """A person's name, from one column or two."""
-        first, last, full = (self.cell(row, *each) for each in (FIRST_NAME, LAST_NAME, FULL_NAME))
-        if first and not last and not overlaps(first, full):
-            last = full  # "Vorname, Name"
-        return f"{first} {last}" if first and last else full or first or last
+    def cell(self, row: Sequence[str], kind: str) -> str:
+        """Return the cell of `row` in the best column of this `kind`, or "" if there is none."""
+        return next((cell_at(row, column) for column in self._columns[kind]), "")

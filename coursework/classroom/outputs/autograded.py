@@ -24,6 +24,7 @@ STYLE = """<style>
 
 
 def autograded(draft: Json, submission: Submission, row: Row) -> Json:
+    """Return the instructor's `draft` with the answers of `submission`, and the flags of `row`."""
     released = {cell["source"] for cell in draft["cells"]}
     cells = [_filled(cell, submission, row) for cell in draft["cells"] if cell["id"] not in ADVICE]
     used = {number for answer in submission.answers.values() for number in answer.cells}
@@ -32,7 +33,7 @@ def autograded(draft: Json, submission: Submission, row: Row) -> Json:
     used.update(cell.number for name in shown for cell in submission.written_cells(name))
     others = [
         _other(cell)
-        for cell in submission.reading.notebook.cells
+        for cell in submission.notebook.cells
         if cell.source.strip()
         and cell.number not in used
         and cell.source not in released
@@ -45,6 +46,7 @@ def autograded(draft: Json, submission: Submission, row: Row) -> Json:
 
 
 def _other(cell: Cell) -> Json:
+    """Return a safe copy of a student's `cell` that is part of no answer."""
     if cell.is_code:
         return new_cell("code", f"other-{cell.number}", f"# Cell {cell.number}\n{cell.source}")
     text = f"*Cell {cell.number}*\n\n{typed_html(cell.source)}"
@@ -52,11 +54,12 @@ def _other(cell: Cell) -> Json:
 
 
 def _filled(cell: Json, submission: Submission, row: Row) -> Json:
+    """Return the instructor's `cell` with the id, answer, task or verdict that belongs in it."""
     settings = cell["metadata"].get("nbgrader", {})
     grade_id = settings.get("grade_id")
     answers = {answer_id(name): answer for name, answer in submission.answers.items()}
     if cell["id"] == "student-id":
-        typed = cell | {"source": f"{ID_NAME} = {submission.reading.typed_id!r}"}
+        typed = cell | {"source": f"{ID_NAME} = {submission.file.typed_id!r}"}
         return _with_output(typed, "\n".join(row.flags))
     if grade_id in submission.record.results:
         return _with_output(cell, _verdict(submission.record.results[grade_id]))

@@ -10,7 +10,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from coursework.classroom.marks import Mark, MarkChange, Row, number
+from coursework.classroom.marks import Mark, Row, number
 from coursework.classroom.outputs.copies import identical_answers
 from coursework.classroom.outputs.markdown import question_html, typed_html
 from coursework.classroom.student.results import HEADINGS, PASSED, Result
@@ -33,7 +33,7 @@ def feedback_page(assignment: str, row: Row) -> str:
     return _templates().get_template("feedback.html").render(assignment=assignment, row=row)
 
 
-def class_report(assignment: str, rows: Sequence[Row], moves: Sequence[MarkChange]) -> str:
+def class_report(assignment: str, rows: Sequence[Row], moves: Sequence[str]) -> str:
     """Return the instructor's page on `assignment`, given all `rows` and the marks that moved."""
     scores = [row.score for row in rows if row.is_final and row.score is not None]
     current = [row for row in rows if row.is_current and row.marks]

@@ -1,26 +1,26 @@
-"""Filling in a grade sheet that Canvas or Moodle exported, ready to be imported again."""
+"""Filling in a grade sheet that Canvas or Moodle exported, ready to be imported again.
+
+A platform takes every cell of an import as a change, a blank one too. So the filled sheet has only
+the students who get a final mark, this assignment's column, and the columns that the import needs.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from coursework.classroom.course import Course, read_stored, write_stored
 from coursework.classroom.intake import spreadsheets as tables
-from coursework.classroom.intake.downloads import Sender
-from coursework.classroom.intake.names import spellings, squashed
-from coursework.classroom.intake.roster import Member, Roster
-from coursework.classroom.intake.spreadsheets import Header, Table, bare, cell_at, cell_id
+from coursework.classroom.intake.names import squashed
+from coursework.classroom.intake.roster import PARTICIPANT, Member, Roster, member_in
+from coursework.classroom.intake.spreadsheets import Cells, Header, Table, cell_at, number_in
 from coursework.classroom.marks import Row, number, write_grades
 from coursework.support import InputError, quoted
 
-PLATFORMS = ("canvas", "moodle")
-DECIMAL = re.compile(r"\d+([.,]\d+)?")
-# What the platforms put around an assignment's name. Moodle's other endings are not points.
-CANVAS_TITLE = re.compile(r"(.*) \(\d+\)")
-MOODLE_TITLE = re.compile(r"(.*) \((?:Real|Punkte|Brut)\)", re.IGNORECASE)
-ACTIVITY = re.compile(r"^[^:]*:")
+# What Canvas and Moodle put around an assignment's name. Moodle's other endings are not points.
+TITLE = re.compile(r"(.*) \(\d+\)|((?:[^:]*:)?(.*)) \((?:Real|Punkte|Brut)\)", re.IGNORECASE)
+BRACKETED = re.compile(r" \(.*\)\s*$")
 
 
 @dataclass(frozen=True)
@@ -29,151 +29,152 @@ class Sheet:
     table: Table  # from the header down
     lines: Roster
     grade: int  # the column to fill
-    out_of: str = ""  # as the sheet writes it, if it does
+    needed: int  # how many columns, from the left, the import needs besides that one
+    out_of: str = ""  # the maximum mark, as the sheet writes it
 
     @property
     def title(self) -> str:
         return self.table.rows[0][self.grade]
 
-    def __post_init__(self) -> None:
-        if self.out_of and _value(self.out_of) is None:  # such as Canvas's "(read only)"
-            raise InputError(
-                f"The maximum for the column {quoted(self.title)} is {quoted(self.out_of)}, which "
-                "is not a number of points. Export the sheet again, or name another with --column."
-            )
 
+def read_sheet(path: Path, assignment: str, title: str | None, out_of: float | None) -> Sheet:
+    """Read a Canvas gradebook, a Moodle grading worksheet or a Moodle gradebook from `path`.
 
-@dataclass(frozen=True)
-class FilledSheet:
-    path: Path
-    title: str
-    filled: int
-    lines: int
-
-
-def read_sheet(path: Path, assignment: str, title: str | None = None) -> Sheet:
-    """A Canvas gradebook, a Moodle grading worksheet or a Moodle gradebook."""
-    return _sheet_in(tables.read_table(path, verbatim=True), path, assignment, title)
+    The column to fill has this `title`, or else the name of the `assignment`. `out_of` is the
+    maximum mark, for a sheet that states none.
+    """
+    table = tables.read_table(path, verbatim=True)
+    return _sheet_in(table, path, assignment, title, number(out_of))
 
 
 def remember_sheet(course: Course, assignment: str, sheet: Sheet) -> None:
-    """Keep the sheet as it was given, so that each later run can fill it in afresh."""
-    fields = {"table": sheet.table, "title": sheet.title}
-    write_stored(_remembered(course, assignment, sheet.platform), fields)
+    """Keep `sheet` as it was given, so that each later run can fill it in afresh."""
+    fields = {"table": sheet.table, "title": sheet.title, "out_of": sheet.out_of}
+    write_stored(course.marks(f"{assignment}-{sheet.platform}.sheet.json"), fields)
 
 
 def remembered_sheets(
     course: Course, assignment: str, warn: Callable[[str], None]
 ) -> Iterator[Sheet]:
-    for platform in PLATFORMS:
-        path, filename = _remembered(course, assignment, platform), f"{assignment}-{platform}.csv"
-        if path.exists():
-            fields = read_stored(path)
-            yield _sheet_in(Table(**fields["table"]), path, assignment, fields["title"])
-        elif course.grades(filename).exists():
-            warn(f"grades/{filename} may be out of date. Give --sheet again before you import it.")
+    """Yield the sheet that was last given for `assignment`, from each platform."""
+    for platform in ("canvas", "moodle"):
+        path = course.marks(f"{assignment}-{platform}.sheet.json")
+        try:
+            kept = read_stored(path)
+            yield _sheet_in(
+                Table(**kept["table"]), path, assignment, kept["title"], kept.get("out_of", "")
+            )
+        except (FileNotFoundError, InputError):  # an earlier release kept no sheet, or no maximum
+            if course.grades(filename := f"{assignment}-{platform}.csv").exists():
+                warn(f"grades/{filename} is out of date. Give --sheet again before you import it.")
 
 
-def _remembered(course: Course, assignment: str, platform: str) -> Path:
-    return course.marks(f"{assignment}-{platform}.sheet.json")
-
-
-def _sheet_in(table: Table, path: Path, assignment: str, title: str | None) -> Sheet:
+def _sheet_in(table: Table, path: Path, assignment: str, title: str | None, out_of: str) -> Sheet:
     rows = [row for row in table.rows if any(map(str.strip, row))]
-    for start, header in enumerate(rows[:-1]):
-        if sum(map(bool, map(str.strip, header))) < 3:  # a title
-            continue
-        body = [row + [""] * (len(header) - len(row)) for row in rows[start + 1 :]]
-        for reader in (_canvas, _moodle_worksheet, _moodle_gradebook):
-            if sheet := reader(Table([header, *body], table.delimiter), assignment, title):
-                return sheet
-    raise InputError(
-        f"{path} is not a Canvas gradebook, a Moodle grading worksheet or a Moodle gradebook. "
-        "Give the CSV file as the platform exported it."
+    width = max(map(len, rows), default=0)
+    rows = [row + [""] * (width - len(row)) for row in rows]
+    found = (
+        reader(Table(rows[start:], table.delimiter), assignment, title)
+        for start, row in enumerate(rows[:-1])
+        if sum(map(bool, map(str.strip, row))) >= 3  # fewer cells are a title above the header
+        for reader in (_canvas, _moodle_worksheet, _moodle_gradebook)
     )
+    if not (sheet := next(filter(None, found), None)):
+        raise InputError(
+            f"{path} is not a Canvas gradebook, a Moodle grading worksheet or a Moodle gradebook. "
+            "Give the CSV file as the platform exported it."
+        )
+    if sheet.out_of and number_in(sheet.out_of) is None:  # such as Canvas's "(read only)"
+        raise InputError(
+            f"The maximum for the column {quoted(sheet.title)} is {quoted(sheet.out_of)}, which is "
+            "not a number of points. Export the sheet again, or name another with --column."
+        )
+    if not (number_in(sheet.out_of) or number_in(out_of)):
+        raise InputError(
+            f"{path} does not say what {quoted(sheet.title)} is out of. Look that up on the "
+            "platform, and give it as in --out-of 100. Nothing was changed."
+        )
+    return sheet if number_in(sheet.out_of) else replace(sheet, out_of=out_of)
 
 
 def _canvas(table: Table, assignment: str, title: str | None) -> Sheet | None:
-    header, body = Header(table.rows[0]), table.rows[1:]
-    user = header.column("id")
-    if user is None or not header.columns("section") or not header.columns("student", "lastname"):
+    titles, header = table.rows[0], Header(table.rows[0])
+    if not (header.is_canvas and header.columns("full name", "last name")):
         return None
-    grade = _grade_column(header, assignment, title)
-    points = [row for row in body if "pointspossible" in map(squashed, row)]
-    out_of = points[0][grade].strip() if points else ""
-    lines = [
-        Member(_ids(header, row), header.name(row), platform_id=cell_id(row[user]), line=line)
-        for line, row in enumerate(body, start=1)
-        if row[user].strip()
-    ]
-    return Sheet("canvas", table, Roster(lines), grade, out_of)
+    grade = _grade_column(titles, assignment, title)
+    points = [row[grade].strip() for row in table.rows if "pointspossible" in map(squashed, row)]
+    lines = [line for line in _lines(table.rows) if line.platform_id]
+    needed = max(*header.columns("bare id", "id"), list(map(squashed, titles)).index("section")) + 1
+    return Sheet("canvas", table, Roster(lines), grade, needed, *points[:1])
 
 
 def _moodle_worksheet(table: Table, assignment: str, title: str | None) -> Sheet | None:
-    # The headers are in the site's language, so the columns are told by what is in them.
-    header, body = Header(table.rows[0]), table.rows[1:]
-    first = header.column("identifier") or 0
-    found = (tables.PARTICIPANT.fullmatch(cell_at(row, first)) for row in body)
-    numbers = {line: each["number"] for line, each in enumerate(found, start=1) if each}
-    students = [table.rows[line] for line in numbers]
-    if not students or header.columns(*tables.FIRST_NAME):
+    # The titles may be in any language, so a column is also told by its place and its contents.
+    rows, titles, header = table.rows, table.rows[0], Header(table.rows[0])
+    first = next(at for at, cell in enumerate(titles) if cell.strip())
+    found = {line: PARTICIPANT.fullmatch(cell_at(rows[line.line], first)) for line in _lines(rows)}
+    students = [rows[line.line] for line in found if found[line]]
+    if (
+        not students
+        or header.columns("first name")
+        or not (maximum := _maximum_column(header, students))
+    ):
         return None
-    maximum = _maximum_column(header, students)
-    if maximum is None:
-        return None
-    grade = _grade_column(header, assignment, title) if title else header.column("grade")
-    grade = maximum - 1 if grade is None else grade
-    name = header.column(*tables.FULL_NAME) or first + 1
-    groups = header.columns(*tables.GROUP) or range(name + 1, grade)
+    grade = _grade_column(titles, assignment, title) if title else maximum - 1
+    groups = header.columns("group") or range(first + 2, grade)
     lines = [
-        Member(
-            _ids(header, row),
-            cell_at(row, name),  # empty under blind marking
-            platform_id=numbers[line],
-            groups=tuple(row[at] for at in groups),
-            line=line,
+        replace(
+            line,
+            written_ids=(*line.written_ids, participant[0]),  # all there is, under blind marking
+            name=line.name or cell_at(rows[line.line], first + 1),
+            platform_id=participant["number"],
+            platform="moodle",
+            groups=tuple(rows[line.line][at] for at in groups),
         )
-        for line, row in zip(numbers, students, strict=True)
+        for line, participant in found.items()
+        if participant
     ]
-    return Sheet("moodle", table, Roster(lines), grade, students[0][maximum].strip())
+    # The import needs "Last modified (grade)". The comments after it would put old ones back.
+    needed = max([maximum, *(at for at, cell in enumerate(titles) if BRACKETED.search(cell))]) + 1
+    return Sheet("moodle", table, Roster(lines), grade, needed, students[0][maximum].strip())
 
 
-def _maximum_column(header: Header, body: list[list[str]]) -> int | None:
-    """The last column with the same number on every line. The grade comes just before it."""
-    if named := header.column("maximumgrade", "bestwertung", "notemaximale", "calificacionmaxima"):
-        return named
-    steady = [at for at in range(2, len(header.titles)) if len({row[at] for row in body}) == 1]
-    numbers = [at for at in steady if DECIMAL.fullmatch(body[0][at].strip())]
-    lists = [at for at in steady if "\n" in body[0][at].strip()]  # a scale has a word to a line
-    if header.columns("scale", "skala", "bareme", "escala") or (lists and not numbers):
+def _maximum_column(header: Header, students: Cells) -> int:
+    """Return the column of maximum marks, which has one number on every line, or 0 for none."""
+    steady = [at for at in range(2, len(students[0])) if len({row[at] for row in students}) == 1]
+    numbers = header.columns("maximum") or [at for at in steady if number_in(students[0][at])]
+    lists = [at for at in steady if "\n" in students[0][at].strip()]  # a scale has a word to a line
+    if header.columns("scale") or (lists and not numbers):
         raise InputError(
             "This Moodle assignment is graded on a scale, and marks here are points. In its "
             "settings, set the grade's type to Point, and download the worksheet again."
         )
-    return max(numbers, default=None)
+    return max(numbers, default=0)
 
 
 def _moodle_gradebook(table: Table, assignment: str, title: str | None) -> Sheet | None:
-    header, body = Header(table.rows[0]), table.rows[1:]
-    if header.columns(*tables.EMAIL, *tables.SCHOOL_ID):
-        names = [header.name(row) for row in body]
-    elif any("@" in cell for cell in body[0]) and any("(" in cell for cell in header.titles):
-        names = [f"{row[0]} {row[1]}" for row in body]  # in another language
-    else:
+    rows, titles = table.rows, table.rows[0]
+    items = [at for at, cell in enumerate(titles) if BRACKETED.search(cell)]
+    if not (Header(titles).columns("email", "id") or (items and "@" in "".join(rows[1]))):
         return None
-    lines = [Member(_ids(header, row), names[at], line=at + 1) for at, row in enumerate(body)]
-    return Sheet("moodle", table, Roster(lines), _grade_column(header, assignment, title))
+    lines = [
+        replace(each, name=each.name or " ".join(rows[each.line][:2])) for each in _lines(rows)
+    ]
+    grade = _grade_column(titles, assignment, title)
+    return Sheet("moodle", table, Roster(lines), grade, min([grade, *items]))
 
 
-def _ids(header: Header, row: list[str]) -> tuple[str, ...]:
-    ids = [row[at] for at in header.columns(*tables.SCHOOL_ID, *tables.USERNAME)]
-    emails = [cell for cell in row if re.fullmatch(r"\S+@\S+", cell.strip())]
-    return tuple(map(bare, ids + emails))
+def _lines(rows: Cells) -> Iterator[Member]:
+    """Yield a member for each of `rows` below the header. Any email address counts as an id."""
+    header = Header(rows[0])
+    for line, row in enumerate(rows[1:], start=1):
+        emails = [at for at, cell in enumerate(row) if re.fullmatch(r"\S+@\S+", cell.strip())]
+        yield member_in(header, row, header.columns("id", "username") + emails, line)
 
 
-def _grade_column(header: Header, assignment: str, title: str | None) -> int:
-    """The one column that is named just so. A name that is merely like it is another's."""
-    wanted, titles = title or assignment, header.titles
+def _grade_column(titles: list[str], assignment: str, title: str | None) -> int:
+    """Return the one column with this `title`, or else with exactly the `assignment`'s name."""
+    wanted = title or assignment
     found = [at for at, cell in enumerate(titles) if cell == title]
     found = found or [at for at, cell in enumerate(titles) if squashed(wanted) in _names_in(cell)]
     if len(found) != 1:
@@ -186,92 +187,78 @@ def _grade_column(header: Header, assignment: str, title: str | None) -> int:
 
 
 def _names_in(title: str) -> set[str]:
-    """A column's title, with and without what the platform adds.
+    """Return a column's `title` squashed, with and without what the platform adds.
 
     >>> "trees" in _names_in("Trees (7)") & _names_in("Assignment: Trees (Real)")
     True
     """
-    names, title = {title}, " ".join(title.split())
-    if canvas := CANVAS_TITLE.fullmatch(title):
-        names.add(canvas[1])
-    if moodle := MOODLE_TITLE.fullmatch(title):
-        names |= {moodle[1], ACTIVITY.sub("", moodle[1])}
-    return set(map(squashed, names))
+    parts = TITLE.fullmatch(" ".join(title.split()))
+    return {squashed(name) for name in (title, *(parts.groups() if parts else ())) if name}
 
 
 def write_sheet(
     course: Course, assignment: str, sheet: Sheet, rows: Sequence[Row], warn: Callable[[str], None]
-) -> FilledSheet:
-    """Write a copy of the sheet, with each final mark on the lines that are certainly its own."""
-    marked = [(row, row.score, _lines_of(row, sheet)) for row in rows if row.score is not None]
-    claims = Counter(line for _, _, lines in marked for line in lines or ())
-    if marked and not _value(sheet.out_of):
-        warn(f"No maximum can be read in the sheet, so marks are out of {number(rows[0].points)}.")
-    if held := [row.label for row, _, _ in marked if not row.is_final]:
+) -> str:
+    """Write the final marks of `rows` into a copy of `sheet` in grades/, and return a summary."""
+    marks = dict(_marks_by_line(sheet, assignment, [row for row in rows if row.key], warn))
+    first_student = min((line.line for line in sheet.lines.members), default=1)
+    columns = sorted({*range(sheet.needed), sheet.grade})
+    filled = [
+        [marks[line] if line in marks and at == sheet.grade else cells[at] for at in columns]
+        for line, cells in enumerate(sheet.table.rows)
+        if line < first_student or line in marks
+    ]
+    filename = f"{assignment}-{sheet.platform}.csv"
+    write_grades(course, filename, tables.csv_bytes(filled, sheet.table.delimiter), warn)
+    share = f"{len(marks)} of {len(sheet.lines.members)} lines"
+    return f"grades/{filename} ({share} filled in the column {sheet.title!r})"
+
+
+def _marks_by_line(
+    sheet: Sheet, assignment: str, rows: Sequence[Row], warn: Callable[[str], None]
+) -> Iterator[tuple[int, str]]:
+    """Yield each line of `sheet` that is certainly one final mark's, with that mark, scaled."""
+    has_our_ids = any(sheet.lines.find("id", *row.ids) for row in rows)
+    found = [(row, _lines_of(row, sheet.lines, assignment, has_our_ids)) for row in rows]
+    claims = Counter(line for _, lines in found for line in lines)
+    if held := [row.label for row in rows if not row.is_final]:
         warn(f"Left out of the sheet, as flagged or only partly marked: {'; '.join(held)}.")
-    filled = 0
-    for row, score, lines in marked:
-        if not row.is_final:
-            continue
+    for row, lines in (each for each in found if each[0].is_final):
         if not lines or any(claims[line] > 1 for line in lines):
-            problem = "no line" if lines == [] else "no line that is theirs alone"
-            warn(f"{row.label} has {problem} in the sheet. Enter their mark yourself.")
-        else:
-            filled += len(lines)
-            for line in lines:
-                _fill(line, _scaled(score, row.points, sheet), row, sheet, warn)
-    data = tables.csv_bytes(sheet.table.rows, sheet.table.delimiter)
-    path = write_grades(course, f"{assignment}-{sheet.platform}.csv", data, warn)
-    return FilledSheet(path, sheet.title, filled, len(sheet.lines.members))
+            warn(f"{row.label} has no line in the sheet that is surely theirs. Enter the mark.")
+            continue
+        mark = number((row.score or 0) * (number_in(sheet.out_of) or 0) / row.points)
+        for line in lines:
+            earlier = sheet.table.rows[line.line][sheet.grade].strip()
+            if earlier not in ("", "-") and number_in(earlier) is None:  # such as EX, for excused
+                warn(f"{line.name} keeps {quoted(earlier)} in the sheet, and not {mark}.")
+                continue
+            if number_in(earlier) not in (None, float(mark)):
+                warn(f"{row.label} had {earlier} in the sheet, and now has {mark}.")
+            if (
+                sheet.platform == row.sender.platform == "canvas"
+                and len(lines) == 1
+                and line not in sheet.lines.find("name", squashed(row.sender.name))
+            ):
+                warn(
+                    f"{row.label}'s mark went to {line.name}, whose Canvas id the file has. "
+                    "If it is a group's, see that the other members get it too."
+                )
+            yield line.line, mark.replace(".", ",") if "," in sheet.out_of else mark
 
 
-def _fill(line: Member, mark: str, row: Row, sheet: Sheet, warn: Callable[[str], None]) -> None:
-    cells = sheet.table.rows[line.line]
-    earlier, cells[sheet.grade] = cells[sheet.grade].strip(), mark
-    if earlier not in ("", "-") and _value(earlier) != _value(mark):
-        warn(f"{row.label} had {earlier} in the sheet, and now has {mark}.")
-    by_number_alone = squashed(row.sender.name) not in spellings(line.name)
-    if sheet.platform == "canvas" and row.sender.platform_id and by_number_alone:
-        warn(
-            f"{row.label}'s mark went to {line.name}, whose Canvas id the file has. "
-            "If it is a group's, see that the other members get it too."
-        )
+def _lines_of(row: Row, lines: Roster, assignment: str, has_our_ids: bool) -> tuple[Member, ...]:
+    """Return the `lines` that take the mark of `row`: several for a group, and none if in doubt.
 
-
-def _lines_of(row: Row, sheet: Sheet) -> list[Member] | None:
-    """The lines that take this row's mark, or None if it could be one of several people's."""
-    sender, lines = row.sender, sheet.lines
-    if group := lines.by_group.find(squashed(sender.name)):
-        return group
-    if len(row.ids) > 1:  # a group, by the roster
-        members = [lines.by_id.find(*ids) for ids in row.ids]
-        return [each[0] for each in members] if {*map(len, members)} == {1} else None
-    named = lines.by_name.find(squashed(sender.name), squashed(row.label))
-    numbered = lines.by_number.find(sender.platform_id)
-    with_id = lines.by_id.find(*(row.ids[0] if row.ids else [row.typed_id]))
-    found = (
-        [line for line in numbered if _is_their_number(line, sender, sheet, named)]
-        or lines.by_id.find(cell_id(sender.name))
-        or [line for line in with_id if line in named or not named]
-        # A line with another number on the platform is a namesake's.
-        or [line for line in named if not (line.platform_id and sender.platform_id)]
+    If the sheet `has_our_ids`, a line with only the same name, and other ids, is a namesake's.
+    """
+    sender = row.sender
+    if row.members:
+        sender = replace(sender, aliases=[[each.name, *sorted(each.ids)] for each in row.members])
+    if len(row.members) > 1:  # a group's number is at most one member's
+        sender = replace(sender, platform="")
+    found = lines.authors(sender, row.ids, assignment)
+    is_namesakes = (
+        has_our_ids and len(found) == 1 and found[0].ids and found[0].ids.isdisjoint(row.ids)
     )
-    return found if len(found) <= 1 else None
-
-
-def _is_their_number(line: Member, sender: Sender, sheet: Sheet, named: list[Member]) -> bool:
-    """A Moodle group's number can equal any participant's, so there the name must agree too."""
-    if sheet.platform == "canvas":
-        return not sender.is_anonymous and (line in named or not named)
-    blind = squashed(sender.name).rstrip("0123456789") + sender.platform_id
-    return line in named or squashed(sheet.table.rows[line.line][0]) == blind
-
-
-def _scaled(score: float, points: float, sheet: Sheet) -> str:
-    out_of = _value(sheet.out_of)
-    text = number(score * out_of / points if out_of else score)
-    return text.replace(".", ",") if "," in sheet.out_of else text
-
-
-def _value(cell: str) -> float | None:
-    return float(cell.replace(",", ".")) if DECIMAL.fullmatch(cell) else None
+    return () if is_namesakes and not sender.platform else found

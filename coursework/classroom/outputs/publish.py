@@ -3,22 +3,18 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import replace
 
-from coursework.classroom.assignment import Assignment
+from coursework.classroom.assignment import Assignment, files_beside
 from coursework.classroom.course import Course
 from coursework.classroom.gradebook import Book, open_book
 from coursework.classroom.intake.downloads import Sender
-from coursework.classroom.intake.records import save_record
 from coursework.classroom.intake.roster import Roster
-from coursework.classroom.intake.spreadsheets import csv_bytes
-from coursework.classroom.marks import MarkChange, Row, Work, marks_table, number, write_grades
+from coursework.classroom.marks import Row, Work, marks_table, write_grades
 from coursework.classroom.outputs.autograded import autograded
 from coursework.classroom.outputs.pages import class_report, feedback_page
-from coursework.classroom.outputs.platform_sheets import FilledSheet, remembered_sheets, write_sheet
 from coursework.classroom.outputs.written import written_questions
-from coursework.classroom.release import draft, graded_cells
+from coursework.classroom.release import attach_figures, draft, graded_cells
 from coursework.classroom.student.tables import task_of
 from coursework.classroom.submissions import Submission
 from coursework.support import write_file
@@ -26,127 +22,125 @@ from coursework.support import write_file
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")  # for nbgrader's release_feedback
 
 
-@dataclass(frozen=True)
-class Published:
-    rows: list[Row]
-    moves: list[MarkChange]
-    table: Path
-    report: Path
-    sheets: list[FilledSheet]
-
-
 def publish(
     course: Course,
     assignment: Assignment,
     submissions: Sequence[Submission],
+    marked: Sequence[Submission],
     roster: Roster,
     warn: Callable[[str], None],
-    chosen: Sequence[Submission],
-) -> Published:
-    """Write the files of grades/ for everyone, and the rest for the `chosen` submissions."""
-    name = assignment.name
-    notebook = draft(course, assignment)
+) -> tuple[list[Row], list[str]]:
+    """Write the table and report for all `submissions`, and the feedback for those just `marked`.
+
+    Return each student's row, and a line for each automatic mark that has moved.
+    """
+    name, notebook = assignment.name, draft(course, assignment)
+    attach_figures(notebook, files_beside(course.source(name)))
     written = written_questions(json.loads(course.release(name).read_bytes()))
     with open_book(course, name, graded_cells(notebook)) as book:
-        for submission in chosen:
-            book.enter(submission, course.submitted(name, submission.record.key).parent)
+        moves = [move for submission in marked for move in book.enter(submission)]
         book.commit()
         rows = [_row(book, submission, written) for submission in submissions]
         rows = _labelled(rows + _missing(book, roster, submissions))
-
     by_key = {row.key: row for row in rows}
-    for submission in chosen:
+    for submission in marked:
         key = submission.record.key
-        save_record(course, name, submission.record)
-        shown = autograded(notebook, submission, by_key[key])
-        write_file(course.autograded(name, key), json.dumps(shown))
-        write_file(course.feedback(name, key), feedback_page(name, by_key[key]))
-        _copy_exchange_files(course, name, key)
-    report = course.grades(f"{name}.html")
-    write_file(report, class_report(name, rows, book.moves))
-    table = csv_bytes(marks_table(list(book.points), rows))
-    sheets = [
-        write_sheet(course, name, sheet, rows, warn)
-        for sheet in remembered_sheets(course, name, warn)
-    ]
-    path = write_grades(course, f"{name}.csv", table, warn)
-    return Published(rows, book.moves, path, report, sheets)
+        submission.archive.save(submission.record)
+        shown, page = course.autograded(name, key), course.feedback(name, key)
+        write_file(shown, json.dumps(autograded(notebook, submission, by_key[key])))
+        write_file(page, feedback_page(name, by_key[key]))
+        for path in map(course.submitted(name, key).with_name, EXCHANGE_FILES):
+            for beside in [shown, page] * path.is_file():
+                write_file(beside.with_name(path.name), path.read_bytes())
+    write_file(course.grades(f"{name}.html"), class_report(name, rows, moves))
+    write_grades(course, f"{name}.csv", marks_table(list(book.points), rows), warn)
+    return rows, moves
 
 
 def _row(book: Book, submission: Submission, written: dict[str, Work]) -> Row:
-    record, identity = submission.record, submission.identity
-    marks = book.marks(record.key)
+    record, person, marks = submission.record, submission.person, book.marks(submission.record.key)
     row = Row(
-        submission.member.name if submission.member else record.sender.name,
+        submission.name,
         record.sender,
         marks,
         flags=submission.flags([name for name, mark in marks.items() if not mark.by_hand]),
         key=record.key,
         is_current=record.entered == submission.fingerprint,
-        ids=tuple(member.ids for member in identity.members),
-        roster_id=identity.roster_id,
-        typed_id="" if identity.flags else identity.id,
-        note=f"{record.note} {record.passed_over}".strip(),
+        members=person.members,
+        ids={each for member in person.members for each in member.ids} or {*person.typed_ids},
+        roster_id=person.roster_id,
         penalty=book.penalty(record.key),
         results=record.results,
-        work=_work(submission, written),
+        work=dict(_work(submission, written)),
     )
-    return replace(row, reviews=tuple(_reviews(row, record.changed)))
+    return replace(
+        row, reviews=tuple(_reviews(row, submission)), note=" ".join(_notes(row, submission))
+    )
 
 
-def _work(submission: Submission, written: dict[str, Work]) -> dict[str, Work]:
-    tasks = {name: task_of(exercise) for name, exercise in submission.exercises.items()}
-    work = {
-        name: Work(name, tasks.get(name, ""), answer.program)
-        for name, answer in submission.answers.items()
-    }
+def _work(submission: Submission, written: dict[str, Work]) -> Iterator[tuple[str, Work]]:
+    """Yield each question's name, with its task and the answer in `submission`."""
+    for name, answer in submission.answers.items():
+        exercise = submission.exercises.get(name)
+        yield name, Work(name, task_of(exercise) if exercise else "", answer.program)
     for name, question in written.items():
-        is_shown = question.answer is not None and not submission.reading.problem
-        work[name] = replace(question, answer=submission.answer_text(name) if is_shown else None)
-    return work
+        is_shown = question.answer is not None and not submission.file.problem
+        yield name, replace(question, answer=submission.answer_text(name) if is_shown else None)
 
 
-def _reviews(row: Row, changed: Sequence[str]) -> Iterator[str]:
-    for name in changed:
-        yield f"{row.title(name)} changed after a manual mark or comment"
-    unmarked = [name for name, mark in row.marks.items() if mark.score is None]
+def _notes(row: Row, submission: Submission) -> Iterator[str]:
+    """Yield what the student and the instructor should know of `row`, though its mark stands."""
+    if others := [each.file.path for each in submission.versions if each.file != submission.file]:
+        yield f"The marks are for {submission.file.path}, and not {', '.join(others)}."
+    if submission.file.is_late:
+        yield "Handed in late."
+    for name in submission.record.old_comments:
+        yield f"The comment on {row.title(name)} was written for an earlier answer."
+
+
+def _reviews(row: Row, submission: Submission) -> Iterator[str]:
+    """Yield what the instructor must look at before the mark in `row` is final."""
+    for name in submission.record.changed:
+        yield f"{row.title(name)} changed after a manual mark"
+    waiting = [
+        name for name, mark in row.marks.items() if mark.score is None and name not in row.results
+    ]
     if not row.is_current:
         yield "not marked in its present form"
-    elif waiting := [row.title(name) for name in unmarked if name not in row.results]:
-        yield f"to be marked by hand: {', '.join(waiting)}"
+    elif differences := submission.record.disagreement:
+        yield f"versions differ: {differences}. Give the one that counts alone"
+    elif waiting:
+        yield f"to be marked by hand: {', '.join(map(row.title, waiting))}"
     for name, mark in row.marks.items():
         if row.is_in_doubt(name):
             yield f"doubtful: {name}, as {row.results[name].doubt}"
-        if mark.is_too_high:
-            given = number((mark.score or 0) - mark.extra_credit)
-            yield f"above its points: {row.title(name)} has {given} out of {number(mark.points)}"
+        if (given := round((mark.score or 0) - mark.extra_credit, 6)) > mark.points:
+            yield f"above its points: {row.title(name)} has {given:g} out of {mark.points:g}"
 
 
 def _labelled(rows: list[Row]) -> list[Row]:
-    """The rows, with namesakes and anonymous students told apart by their platform's number."""
+    """Return `rows`, with namesakes and anonymous students told apart by their platform's id."""
     times = Counter(row.label for row in rows)
     return [
-        replace(row, label=f"{row.label} ({row.sender.platform_id})")
-        if (times[row.label] > 1 or row.sender.is_anonymous) and row.sender.platform_id
+        replace(row, label=f"{row.label} ({row.sender.platform_id or row.roster_id or row.key})")
+        if times[row.label] > 1 or row.sender.is_anonymous
         else row
         for row in rows
     ]
 
 
 def _missing(book: Book, roster: Roster, submissions: Sequence[Submission]) -> list[Row]:
-    present = {member for each in submissions for member in each.identity.members}
-    usual = roster.id_column({each.reading.typed_id for each in submissions} - {""})
-    marks = book.marks("")
+    """Return a row for each member of the `roster` who has none of the `submissions`."""
+    present = {member for each in submissions for member in each.person.members}
+    usual = roster.id_column({typed for each in submissions for typed in each.person.typed_ids})
     return [
-        Row(each.name, Sender(each.name), marks, ("missing",), roster_id=each.written_id(usual))
+        Row(
+            each.name,
+            Sender(each.name),
+            book.marks(""),
+            ("missing",),
+            roster_id=each.written_id(usual),
+        )
         for each in roster.members
         if each not in present
     ]
-
-
-def _copy_exchange_files(course: Course, name: str, key: str) -> None:
-    for filename in EXCHANGE_FILES:
-        source = course.submitted(name, key).with_name(filename)
-        if source.is_file():
-            for target in (course.autograded(name, key), course.feedback(name, key)):
-                write_file(target.with_name(filename), source.read_bytes())

@@ -3,8 +3,9 @@
 import pytest
 from openpyxl import Workbook
 
-from coursework.classroom.intake.downloads import Sender
-from coursework.classroom.intake.roster import Member, Roster, identify, read_roster
+from coursework.classroom.intake.downloads import File, Sender
+from coursework.classroom.intake.people import Person, identify
+from coursework.classroom.intake.roster import Member, Roster, read_roster
 from coursework.classroom.student.notebook import plain_id
 from coursework.support import InputError
 
@@ -29,7 +30,10 @@ def test_every_form_of_roster_gives_the_same_ids(tmp_path, form):
     (tmp_path / "roster.csv").write_bytes(ROSTERS[form].encode())
     roster = read_roster(tmp_path / "roster.csv")
     names = ["Ada Lovelace", "lovelaceada", "S1", "núñezjosé", "José Núñez", "Bob"]
-    found = [[member.id for member in roster.named(Sender(name))] for name in names]
+    found = [
+        [plain_id(each.written_id()) for each in roster.authors(Sender(name), [], "")]
+        for name in names
+    ]
     assert found == [["s1"]] * 3 + [["s2"]] * 2 + [[]]
     assert len(roster.members) == 2
 
@@ -58,9 +62,36 @@ def test_an_id_that_lost_its_leading_zeros_is_the_same_id(tmp_path):
     }
 
 
-def identities(typed, roster=()):
-    found = identify({name: Sender(name.strip()) for name in typed}, typed, Roster(roster), "trees")
-    return {name: (each.id, "; ".join(each.flags)) for name, each in found.items()}
+def person(sender, *typed):
+    return Person(sender, [File("", typed_id=each) for each in typed])
+
+
+def identities(typed, roster=(), sheet=()):
+    people = {name: person(Sender(name.strip()), *typed[name].split()) for name in typed}
+    identify(list(people.values()), Roster(roster), "trees", Roster(sheet))
+    return {name: (each.id, "; ".join(each.id_flags + each.flags)) for name, each in people.items()}
+
+
+def test_evidence_that_disagrees_is_flagged():
+    assert (
+        identities({"ada": "s1 s2"})["ada"][1] == "conflicting id: their files have 's1' and 's2'"
+    )
+    found = identities({"Li Wei": "s1", "wei_li_trees": "s2", "Li Wei (1)": "s3"})
+    assert [flags for _, flags in found.values()] == [
+        "another submission has the same name"
+    ] * 2 + [""]
+
+
+def test_with_no_roster_a_sheet_can_contradict_an_id():
+    sheet = [Member(("s1",), "Lovelace, Ada"), Member(("s2",), "Wei, Li")]
+    assert identities({"ada": "s1"}, sheet=sheet) == {"ada": ("s1", "")}
+    assert (
+        "'s7' is not the id" in identities({"ada": "s1", "Li Wei": "s7"}, sheet=sheet)["Li Wei"][1]
+    )
+    assert (
+        "'s2' is on the class list under another"
+        in identities({"ada": "s2"}, sheet=sheet)["ada"][1]
+    )
 
 
 def test_without_a_roster_the_typed_id_counts_and_doubts_are_flagged():
@@ -121,9 +152,9 @@ def test_a_file_with_part_of_a_name_and_its_own_id_is_that_students():
 
 def test_anonymous_work_is_matched_by_its_id_and_a_groups_by_its_name():
     roster = [Member((f"s{n}",), f"n{n}", groups=("Team A",) * (n > 1)) for n in (1, 2, 3)]
-    senders = {"blind": Sender("Teilnehmer/in", "4"), "team": Sender("Team A", "12")}
-    found = identify(senders, {"blind": "s1", "team": "s3"}, Roster(roster), "trees")
-    assert [(each.id, each.members, each.flags) for each in found.values()] == [
-        ("s1", (roster[0],), ()),
-        ("s3", (roster[1], roster[2]), ()),
+    blind, team = Sender("Teilnehmer/in", "4", "moodle"), Sender("Team A", "12", "moodle")
+    identify(people := [person(blind, "s1"), person(team, "s3")], Roster(roster), "trees")
+    assert [(each.id, each.members, each.flags + each.id_flags) for each in people] == [
+        ("s1", (roster[0],), []),
+        ("s3", (roster[1], roster[2]), []),
     ]
