@@ -1,3 +1,13 @@
+# %% order-guesses
+def guesses(secret, low, high):
+    middle = (low + high) // 2
+    if secret == middle:
+        return 1
+    if secret < middle:
+        return 1 + guesses(secret, low, middle - 1)
+    return 1 + guesses(secret, middle + 1, high)
+
+
 # %% sum-by-halves
 add_up_prints = [4, 8, 12, 16]
 
@@ -66,3 +76,28 @@ def sort_and_count(items):
 
 def inversions(items):
     return sort_and_count(items)[1]
+
+
+# %% halvings
+def halvings(n):
+    if n == 1:
+        return 0
+    return 1 + halvings(n // 2)
+
+
+# %% work-by-levels
+both_halves_work = 31
+
+
+# %% fix-tallest
+def tallest(heights):
+    if len(heights) == 1:
+        return heights[0]
+    middle = len(heights) // 2
+    left = tallest(heights[:middle])
+    right = tallest(heights[middle:])
+    return left if left > right else right
+
+
+# %% partition-by-hand
+partitioned_list = [1, 3, 4, 6, 8, 7]

@@ -1,3 +1,11 @@
+# %% order-link-total
+def link_total(link):
+    if link is None:
+        return 0
+    rest = link_total(link.next)
+    return link.value + rest
+
+
 # %% shared-tail
 double_both_returns = [2, 12, 10]
 
@@ -43,14 +51,35 @@ def flatten(nested):
     return numbers
 
 
-# %% is-search-tree
-def lies_between(node, low, high):
+# %% follow-the-links
+relink_returns = "CAT"
+
+
+# %% value-at
+def value_at(link, index):
+    if index == 0:
+        return link.value
+    return value_at(link.next, index - 1)
+
+
+# %% reverse-links
+def reverse_links(link, done=None):
+    if link is None:
+        return done
+    rest = link.next
+    link.next = done
+    return reverse_links(rest, link)
+
+
+# %% right-to-left
+visit_prints = [2, 7, 4, 6, 9, 1]
+
+
+# %% leaf-paths
+def leaf_paths(node):
     if node is None:
-        return True
-    if not low < node.value < high:
-        return False
-    return lies_between(node.left, low, node.value) and lies_between(node.right, node.value, high)
-
-
-def is_search_tree(node):
-    return lies_between(node, -float("inf"), float("inf"))
+        return []
+    if node.left is None and node.right is None:
+        return [[node.value]]
+    below = leaf_paths(node.left) + leaf_paths(node.right)
+    return [[node.value] + path for path in below]

@@ -1,3 +1,14 @@
+# %% order-tilings
+def tilings(n, memo):
+    if n <= 1:
+        return 1
+    if n in memo:
+        return memo[n]
+    count = tilings(n - 1, memo) + tilings(n - 2, memo)
+    memo[n] = count
+    return count
+
+
 # %% memo-order
 hops_prints = [6, 4, 2, 1, 3]
 
@@ -70,3 +81,51 @@ def cut_rod(prices, length):
         if prices[piece] + most_earned(prices, length - piece) == most_earned(prices, length):
             return [piece] + cut_rod(prices, length - piece)
     return []
+
+
+# %% repeat-calls
+jumps_calls = 11
+
+
+# %% can-pay
+from functools import cache
+
+
+@cache
+def can_pay(amount, coins):
+    if amount == 0:
+        return True
+    for coin in coins:
+        if coin <= amount and can_pay(amount - coin, coins):
+            return True
+    return False
+
+
+# %% pay-table
+def pay_table(amount, coins):
+    table = [True]
+    for total in range(1, amount + 1):
+        is_payable = False
+        for coin in coins:
+            if coin <= total and table[total - coin]:
+                is_payable = True
+        table.append(is_payable)
+    return table
+
+
+# %% route-table
+def route_table(town):
+    table = []
+    for i in range(len(town)):
+        table.append([])
+        for j in range(len(town[0])):
+            if town[i][j] == "#":
+                count = 0
+            elif i == 0 and j == 0:
+                count = 1
+            else:
+                above = table[i - 1][j] if i > 0 else 0
+                left = table[i][j - 1] if j > 0 else 0
+                count = above + left
+            table[i].append(count)
+    return table

@@ -1,3 +1,13 @@
+# %% order-staircase
+def staircase(turtle, size, steps):
+    if steps > 0:
+        turtle.forward(size)
+        turtle.left(90)
+        turtle.forward(size)
+        turtle.right(90)
+        staircase(turtle, size, steps - 1)
+
+
 # %% spiral
 def spiral(turtle, length):
     if length <= 0:
@@ -71,3 +81,32 @@ def dragon(turtle, step, depth, turn=90):
     dragon(turtle, step, depth - 1, 90)
     turtle.left(turn)
     dragon(turtle, step, depth - 1, -90)
+
+
+# %% rule-rounds
+rewrite_returns = "XYXXXYXX"
+
+
+# %% region-size
+def region_size(grid, row, column):
+    inside = 0 <= row < len(grid) and 0 <= column < len(grid[0])
+    if not inside or grid[row][column] != ".":
+        return 0
+    grid[row][column] = "o"
+    size = 1
+    size += region_size(grid, row - 1, column)
+    size += region_size(grid, row, column + 1)
+    size += region_size(grid, row + 1, column)
+    size += region_size(grid, row, column - 1)
+    return size
+
+
+# %% bubbles
+def bubbles(turtle, radius, depth, x=0):
+    turtle.penup()
+    turtle.goto(x, -radius)
+    turtle.pendown()
+    turtle.circle(radius)
+    if depth > 0:
+        bubbles(turtle, radius / 2, depth - 1, x - radius)
+        bubbles(turtle, radius / 2, depth - 1, x + radius)

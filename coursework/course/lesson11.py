@@ -1,10 +1,20 @@
 """Lesson 11. Divide and conquer."""
 
+from functools import reduce
 from itertools import combinations, pairwise, product
 from math import isqrt
 from random import Random
+from typing import Any
 
-from coursework.exercises import FixBug, Lesson, PredictTrace, Quiz, WriteFunction, all_strings
+from coursework.exercises import (
+    FixBug,
+    Lesson,
+    OrderLines,
+    PredictTrace,
+    Quiz,
+    WriteFunction,
+    all_strings,
+)
 
 
 def _lists(values: range, max_length: int) -> list[list[int]]:
@@ -15,14 +25,17 @@ def _random_list(random: Random, length: int, limit: int) -> list[int]:
     return random.choices(range(-limit, limit), k=length)
 
 
+def _winner(left: str, right: str) -> str:
+    return "S" if {left, right} == {"P", "S"} else min(left, right)
+
+
 def _knockout_by_table(players: str) -> str:
-    """The winner of every run of players, shortest runs first."""
+    """Return the winner among `players`, from a table of the winners of shorter runs."""
     winners = {letter: letter for letter in "RPS"}
     for size in range(2, len(players) + 1):
         for start in range(len(players) - size + 1):
             run = players[start : start + size]
-            finalists = {winners[run[: size // 2]], winners[run[size // 2 :]]}
-            winners[run] = min(finalists) if finalists != {"P", "S"} else "S"
+            winners[run] = _winner(winners[run[: size // 2]], winners[run[size // 2 :]])
     return winners[players]
 
 
@@ -50,7 +63,109 @@ def _random_selection(random: Random) -> tuple[list[int], int]:
     return _random_list(random, length, 20), random.randrange(length)
 
 
+def _root_without_middle(n: int, low: int, high: int) -> int:
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if middle * middle <= n else (low, middle - 1)
+    return low
+
+
+def _lower_of_last_two(n: int, low: int, high: int) -> int:
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if middle * middle <= n else (low, middle - 1)
+    return low
+
+
+def _towards_higher_end(heights: list[int], low: int, high: int) -> int:
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if heights[low] < heights[high] else (low, middle)
+    return low
+
+
+def _count_one_at_a_time(items: list[int]) -> int:
+    """Return the count of a merge sort that adds only 1 when it takes an item from the right."""
+    if len(items) <= 1:
+        return 0
+    left, right = items[: len(items) // 2], items[len(items) // 2 :]
+    crossing = sum(item < max(left) for item in right)
+    return _count_one_at_a_time(left) + _count_one_at_a_time(right) + crossing
+
+
+def _guesses_by_loop(secret: int, low: int, high: int) -> int:
+    count = 1
+    while (middle := (low + high) // 2) != secret:
+        low, high = (low, middle - 1) if secret < middle else (middle + 1, high)
+        count += 1
+    return count
+
+
+_UNUSUAL_LISTS: tuple[list[Any], ...] = (
+    [-5, -2, -9],
+    [-1, 4],
+    [2, -1],
+    [0.5, 0.5, 0.25, 0.75],
+    [10**30, 7, 10**31, -(10**30)],
+)
+
 EXERCISES = (
+    OrderLines(
+        name="order-guesses",
+        level="warm-up",
+        task="""In the guessing game, you always guess the middle of the numbers from `low` to
+            `high`. Build `guesses(secret, low, high)`, which counts your guesses, including the
+            right one. For example, `guesses(25, 1, 100)` is `2`.""",
+        starter="def guesses(secret, low, high):\n    ...",
+        lines=(
+            "if secret < middle:",
+            "if secret == middle:",
+            "middle = (low + high) // 2",
+            "return 1",
+            "return 1 + guesses(secret, low, middle - 1)",
+            "return 1 + guesses(secret, middle + 1, high)",
+        ),
+        distractors=("return 0",),
+        oracle=_guesses_by_loop,
+        inputs=[
+            (secret, low, high)
+            for low, high in ((1, 1), (1, 2), (1, 3), (1, 7), (0, 4), (-3, 2), (-1, 0))
+            for secret in range(low, high + 1)
+        ],
+        random_input=lambda random: (random.randint(1, 100), 1, 100),
+        random_count=4,
+        precondition=lambda secret, low, high: low <= secret <= high,
+        pitfalls={
+            "The last guess, which is the right one, counts too.": (
+                lambda secret, low, high: _guesses_by_loop(secret, low, high) - 1
+            ),
+        },
+        hints=(
+            "Compute `middle` first. The base case is a right guess.",
+            "If the secret is less than `middle`, the new range ends at `middle - 1`.",
+        ),
+    ),
+    WriteFunction(
+        name="halvings",
+        level="warm-up",
+        task="""Write `halvings(n)`, which counts how many times you must halve `n` to reach 1.
+            Round down each time, with `n // 2`. For example, `halvings(13)` is `3`, because
+            13 → 6 → 3 → 1. `n` is a whole number, and at least 1.""",
+        starter="def halvings(n):\n    ...",
+        oracle=lambda n: n.bit_length() - 1,
+        inputs=[*range(1, 18), 1023, 1024],
+        random_input=lambda random: random.randint(2_000, 10**12),
+        random_count=4,
+        precondition=lambda n: n >= 1,
+        shortcuts=("math.log2", "math.log"),
+        pitfalls={
+            "This counts one too many. The number 1 needs no halvings.": (int.bit_length),
+        },
+        hints=(
+            "How many halvings does 1 need? That is the base case.",
+            "Any larger `n` needs one halving, and then as many as `n // 2` needs.",
+        ),
+    ),
     PredictTrace(
         name="sum-by-halves",
         level="warm-up",
@@ -76,8 +191,8 @@ EXERCISES = (
         name="knockout",
         level="warm-up",
         task="""In a tournament, each player always shows `"R"`, `"P"` or `"S"`. Rock beats
-            scissors, scissors beat paper, and paper beats rock. The players split at
-            `len(players) // 2`, each part holds a tournament of its own, and the two winners meet.
+            scissors, scissors beat paper, and paper beats rock. Split the players at
+            `len(players) // 2`. Each part plays its own tournament, and the two winners meet.
             Write `knockout(players)`, which takes a string of one or more letters and returns the
             winning letter. For example, `knockout("RPS")` is `"R"`.""",
         starter="def knockout(players):\n    ...",
@@ -85,18 +200,101 @@ EXERCISES = (
         inputs=all_strings("RPS", 4)[1:],
         random_input=lambda random: "".join(random.choices("RPS", k=random.randint(5, 40))),
         precondition=lambda players: players and set(players) <= set("RPS"),
+        pitfalls={
+            "Here the first player meets the winner of all the others. Split in the middle.": (
+                lambda players: reduce(_winner, reversed(players))
+            ),
+            "Here each winner meets the next player in the row. Split in the middle.": (
+                lambda players: reduce(_winner, players)
+            ),
+        },
         hints=(
             "Who wins a tournament with only one player?",
             "Trust the call with `players[:middle]`, and again with `players[middle:]`.",
-            'The left winner takes the final if `left + right` is `"RS"`, `"SP"` or `"PR"`. If '
-            "the two letters are equal, either will do.",
+            'The left winner wins the final if `left + right` is `"RS"`, `"SP"` or `"PR"`. If '
+            "the two letters are equal, return either one.",
+        ),
+    ),
+    PredictTrace(
+        name="work-by-levels",
+        level="warm-up",
+        task="""A search looks in *both* halves, and each call that splits does 1 unit of work. So
+            T(*n*) = 2 T(*n*/2) + 1, and T(1) = 0. Add up the levels. What is `both_halves(32)`?""",
+        code="""
+            def both_halves(n):
+                if n == 1:
+                    return 0
+                return both_halves(n // 2) + both_halves(n // 2) + 1
+        """,
+        call="both_halves(32)",
+        starter="both_halves_work = ...",
+        hints=(
+            "Level 0 has one call, of size 32. Level 1 has two calls, and each costs 1.",
+            "The levels cost 1, 2, 4, and so on. The calls of size 1 cost nothing.",
+        ),
+    ),
+    FixBug(
+        name="fix-tallest",
+        task="""`tallest(heights)` returns the largest number in a list that is not empty. Its
+            results are right, but it makes three calls where two are enough. So twice as many
+            items take three times the work. Make the work O(*n*). Do not use `max` or sorting.""",
+        starter="""
+            def tallest(heights):
+                if len(heights) == 1:
+                    return heights[0]
+                middle = len(heights) // 2
+                if tallest(heights[:middle]) > tallest(heights[middle:]):
+                    return tallest(heights[:middle])
+                return tallest(heights[middle:])
+        """,
+        oracle=max,
+        inputs=[
+            *_lists(range(3), 3)[1:],
+            *_UNUSUAL_LISTS,
+            *(_random_list(Random(n), n, 50) for n in (4, 5, 8, 9, 10)),
+        ],
+        random_input=lambda random: _random_list(random, random.randint(256, 280), 1_000),
+        random_count=2,
+        precondition=len,
+        forbidden=("max", "sorted", "sort"),
+        growth="n",
+        max_steps=15_000,
+        speed_advice="Call the function once for each half, and keep both results in variables.",
+        hints=(
+            "Which call is made a second time, with the same argument?",
+            "Store the two results in `left` and `right`. Then compare those variables.",
+        ),
+    ),
+    PredictTrace(
+        name="partition-by-hand",
+        level="warm-up",
+        task="""This is the same partition, for a whole list. Follow it on paper, one swap at a
+            time. What list does `partitioned([6, 1, 7, 3, 8, 4])` return?""",
+        code="""
+            def partitioned(items):
+                high = len(items) - 1
+                pivot = items[high]
+                boundary = 0
+                for i in range(high):
+                    if items[i] < pivot:
+                        items[boundary], items[i] = items[i], items[boundary]
+                        boundary += 1
+                items[boundary], items[high] = items[high], items[boundary]
+                return items
+        """,
+        call="partitioned([6, 1, 7, 3, 8, 4])",
+        starter="partitioned_list = ...",
+        hints=(
+            "The pivot is 4. Only 1 and 3 are smaller, so the loop makes two swaps.",
+            "After the loop the list is `[1, 3, 7, 6, 8, 4]`, and `boundary` is 2.",
         ),
     ),
     FixBug(
         name="fix-root",
-        task="""`root(n, low, high)` should return the square root of `n`, rounded down, given
-            that the answer lies from `low` to `high`. It uses binary search. But
-            `root(10, 0, 10)` never gives `3`. Find the bug and fix it.""",
+        task="""`root(n, low, high)` should return the square root of `n`, rounded down. The
+            answer lies between `low` and `high`, both included, and `n` is at most 10⁹. The
+            function uses binary search, but `root(10, 0, 10)` never gives `3`. Find the bug and
+            fix it.""",
         starter="""
             def root(n, low, high):
                 if low == high:
@@ -118,7 +316,15 @@ EXERCISES = (
         random_input=lambda random: (n := random.randint(10**6, 10**9), 0, n),
         precondition=lambda n, low, high: n >= 0 and 0 <= low <= isqrt(n) <= high,
         shortcuts=("math.isqrt", "math.sqrt"),
-        speed_advice="Each call should rule out about half of the range.",
+        speed_advice="Each call should remove about half of the range.",
+        pitfalls={
+            "If `middle * middle <= n`, then `middle` may be the answer. Keep it in the range.": (
+                _root_without_middle
+            ),
+            "With two numbers left, this always takes the lower one. The higher may be right.": (
+                _lower_of_last_two
+            ),
+        },
         hints=(
             "Work out `middle` when `low` is 3 and `high` is 4. Which call comes next?",
             "The first call keeps `middle`, which may be the answer. So to make the range "
@@ -128,9 +334,9 @@ EXERCISES = (
     ),
     WriteFunction(
         name="peak",
-        task="""A list of heights rises to a single top and then falls, with no level steps. The
+        task="""A list of heights rises to one top and then falls. No two neighbours are equal. The
             top may be at either end. Write `peak(heights, low, high)`, which returns the index of
-            the top, given that it lies from `low` to `high`. For example,
+            the top, which lies between the indices `low` and `high`, both included. For example,
             `peak([1, 4, 9, 7, 2], 0, 4)` is `2`. The work must be O(log *n*).""",
         starter="def peak(heights, low, high):\n    ...",
         oracle=lambda heights, low, high: heights.index(max(heights)),
@@ -141,6 +347,9 @@ EXERCISES = (
                 for top in range(n)
                 for low, high in product(range(top + 1), range(top, n))
             ),
+            ([0.25, 0.5, 0.75, 0.5], 0, 3),
+            ([-(10**31), -(10**30), -(10**32)], 0, 2),
+            ([10**31, 10**30], 0, 1),
             *(_whole_hill(Random(n), n) for n in range(8, 25)),
         ],
         random_input=lambda random: _whole_hill(random, random.randint(400, 600)),
@@ -149,6 +358,14 @@ EXERCISES = (
         forbidden=("max", "sorted", "sort", "index"),
         growth="log n",
         speed_advice="Look at the middle, and search only one half.",
+        pitfalls={
+            "This returns the height of the top. The task asks for its index.": (
+                lambda heights, low, high: max(heights)
+            ),
+            "The top can be near the lower end. Compare the middle with its neighbour.": (
+                _towards_higher_end
+            ),
+        },
         hints=(
             "If `low` equals `high`, there is only one place where the top can be.",
             "Compare `heights[middle]` with the height just after it. Is the hill still rising?",
@@ -157,22 +374,31 @@ EXERCISES = (
     ),
     WriteFunction(
         name="kth-smallest",
-        task="""Write `kth_smallest(items, k)`, which returns the item that would be at index `k`
-            if the list were sorted. For example, `kth_smallest([7, 2, 9, 2], 2)` is `7`. Do not
-            use `sorted`, `sort`, `min` or `max`. One partition tells you which side to search.""",
+        task="""Write `kth_smallest(items, k)`, which returns the number that would be at index `k`
+            if the list of numbers were sorted. For example, `kth_smallest([7, 2, 9, 2], 2)` is
+            `7`. Do not use `sorted`, `sort`, `min` or `max`. One partition tells you which side to
+            search.""",
         starter="def kth_smallest(items, k):\n    ...",
         oracle=lambda items, k: sorted(items)[k],
-        inputs=[(items, k) for items in _lists(range(1, 7, 2), 3) for k in range(len(items))]
-        + [([2, 4, 2], 2)],
+        inputs=[
+            (items, k)
+            for items in (*_lists(range(1, 7, 2), 3), [2, 4, 2], *_UNUSUAL_LISTS)
+            for k in range(len(items))
+        ],
         random_input=_random_selection,
         precondition=lambda items, k: 0 <= k < len(items),
         forbidden=("sorted", "sort", "min", "max"),
+        pitfalls={
+            "This counts `k` from the largest item. Index 0 holds the smallest.": (
+                lambda items, k: sorted(items, reverse=True)[k]
+            ),
+        },
         hints=(
-            "Partition as quicksort does. If three items are smaller than the pivot, at which "
-            "index would the pivot be?",
+            "Partition as quicksort does, and keep the items that equal the pivot. If three items "
+            "are smaller than the pivot, at which index would the pivot be?",
             "Compare `k` with `len(smaller)`. There are three cases, and one needs no call.",
-            "When you search the other side, you skip the smaller items and the pivot. Take that "
-            "many off `k`.",
+            "When you search the other side, you skip the smaller items and the pivot. Subtract "
+            "that many from `k`.",
         ),
     ),
     WriteFunction(
@@ -184,11 +410,25 @@ EXERCISES = (
             cannot try every pair.""",
         starter="def inversions(items):\n    ...",
         oracle=lambda items: sum(a > b for a, b in combinations(items, 2)),
-        inputs=[*_lists(range(3), 3), *(_random_list(Random(n), n, 9) for n in range(4, 17))],
+        inputs=[
+            *_lists(range(3), 3),
+            *_UNUSUAL_LISTS,
+            *(_random_list(Random(n), n, 9) for n in range(4, 17)),
+        ],
         random_input=lambda random: _random_list(random, random.randint(256, 300), 200),
         random_count=3,
         growth="n log n",
         speed_advice="Count the pairs that cross between the halves while you merge them.",
+        pitfalls={
+            "Two equal items are not an inversion. When the fronts are equal, take the left one.": (
+                lambda items: sum(a >= b for a, b in combinations(items, 2))
+            ),
+            "This counts only neighbours. The two items of an inversion may be far apart.": (
+                lambda items: sum(a > b for a, b in pairwise(items))
+            ),
+            "An item from the right half makes an inversion with every item that is still waiting "
+            "in the left half, and not just with one.": _count_one_at_a_time,
+        },
         hints=(
             "An inversion lies in the left half, or in the right half, or has one item in each.",
             "Write a helper like `merge_sort` that returns two things: the sorted list, and the "
@@ -201,38 +441,23 @@ EXERCISES = (
 
 
 def _third_merge(items: list[int]) -> list[int]:
-    """Merges finish in the order of their right ends, and the shorter of two comes first."""
+    """Return the result of merge sort's third merge on eight `items`."""
+    # Merges finish in the order of their right ends, and the shorter of two comes first.
     spans = [(end, size) for size in (2, 4, 8) for end in range(size, len(items) + 1, size)]
     end, size = sorted(spans)[2]
     return sorted(items[end - size : end])
 
 
-def _pivot_comparisons(digits: str) -> int:
-    parts = [digits.split()]
-    for part in parts:
-        if len(part) > 1:
-            parts += [[x for x in part if x < part[0]], [x for x in part if x > part[0]]]
-    return sum(len(part) - 1 for part in parts if part)
-
-
-_ORDERS = {
-    "`4 2 6 1 3 5 7`": "Every pivot splits its list exactly in half. This is the best case, with "
-    "10 items compared.",
-    "`3 7 1 5 2 6 4`": "It looks the most jumbled, but its pivots split their lists fairly well.",
-    "`1 2 3 4 5 6 7`": "Every pivot is the smallest of its list, so each call gets rid of just "
-    "one item. That makes 6 + 5 + 4 + 3 + 2 + 1 = 21 items compared.",
-}
-
 QUIZZES = (
     Quiz(
         "looks-for-a-million",
-        "Binary search needs at most 10 looks for a thousand items. How many for a million?",
+        "Binary search looks at no more than 10 of a thousand items. How many of a million?",
         options={
-            11: "One more look copes with twice as many items, not a thousand times as many.",
-            20: "Ten looks cut a million items down to under a thousand, and ten more finish.",
+            11: "One more step is enough for twice as many items, not a thousand times as many.",
+            20: "Ten steps leave fewer than a thousand items, and ten more steps finish.",
             100: "The number of items has been squared. That only doubles the number of halvings.",
-            10000: "That would be so if the looks grew in step with the items. But the very "
-            "first look rules out half a million.",
+            10000: "That would be right if the steps grew as fast as the items. But the first "
+            "step alone removes half a million items.",
         },
         key=lambda looks: looks == (10**6).bit_length(),
     ),
@@ -240,7 +465,7 @@ QUIZZES = (
         "third-merge",
         "In `merge_sort([5, 2, 7, 1, 8, 3, 6, 4])`, what does the third call of `merge` return?",
         options={
-            "`[3, 8]`": "That would be so if all the pairs were merged first. But the call for "
+            "`[3, 8]`": "That would be right if all the pairs were merged first. But the call for "
             "the right half does not start until the left half has returned.",
             "`[1, 2, 5, 7]`": "The first two merges give `[2, 5]` and `[1, 7]`. Their caller "
             "then has both of its halves, and merges them.",
@@ -264,12 +489,28 @@ QUIZZES = (
         },
     ),
     Quiz(
-        "hardest-for-quicksort",
-        "On which of these lists does our `quicksort` compare the most items with a pivot?",
-        options=_ORDERS,
-        key=lambda digits: (
-            digits == max((order.strip("`") for order in _ORDERS), key=_pivot_comparisons)
-        ),
+        "simplest-order",
+        "A program takes 5n² + 200n + 7 steps. Which is the smallest big-O that describes it?",
+        options={
+            "O(n)": "200 is the largest number, but n² grows faster than n. From n = 41 on, 5n² "
+            "is the largest term.",
+            "O(n²)": "Keep the term that grows fastest, and drop the number in front of it.",
+            "O(n³)": "The steps do stay below n³ in the end, but a smaller order is enough. The "
+            "terms are added, not multiplied.",
+        },
+        key="O(n²)",
+    ),
+    Quiz(
+        "ten-times-the-items",
+        "A sort takes about n² steps. It needs 3 seconds for a list. About how many seconds does "
+        "it need for a list that is ten times as long?",
+        key=lambda: 3 * 10**2,
+        explanation="Ten times n gives 10 × 10 times n². So the time is 100 times as long.",
+        mistakes={
+            30: "That would be right for a cost of n. Here the factor 10 is squared too.",
+            9: "That squares the time. It is the length of the list that is squared.",
+            900: "Only the factor 10 is squared. The 3 seconds are then multiplied by the result.",
+        },
     ),
 )
 

@@ -1,22 +1,27 @@
 """Lesson 14. Recursive pictures."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import product
 from random import Random
 
 from coursework import pictures
-from coursework.exercises import FixBug, Lesson, Quiz, WriteFunction, find
+from coursework.exercises import FixBug, Lesson, OrderLines, PredictTrace, Quiz, WriteFunction, find
 from coursework.pictures import Picture, Turtle
 from coursework.support import InputError
 
 Grid = list[list[str]]
+Square = tuple[int, int]
+
+SIDES = ((-1, 0), (0, 1), (1, 0), (0, -1))
+CORNERS = ((-1, -1), (-1, 1), (1, 1), (1, -1))
 
 # Islands that bend upwards or leftwards, and rows that hold several.
 _TRICKY_MAPS = ("#.# ###", "## .# ##", "#.# .##", ".#.# ###. ....", "#.#.. #.#.#", ".####. .##.##")
 
 
 def goal(name: str, examples: Iterable[tuple[float, ...]]) -> Picture:
-    """What a drawing exercise asks for, given the arguments that follow the turtle."""
+    """Draw what the exercise `name` asks for. Each example is the arguments after the turtle."""
     exercise = find(name)
     if not isinstance(exercise, WriteFunction) or not isinstance(exercise.cases()[0][0], Turtle):
         raise InputError(f"The exercise {name!r} is not a drawing.")
@@ -35,7 +40,7 @@ def _rewritten(text: str, rules: dict[str, str], rounds: int) -> str:
 
 
 def _obey(turtle: Turtle, symbols: str, step: float) -> None:
-    """F draws, f jumps, and + and - are quarter turns."""
+    """Move `turtle` by `symbols`: F draws, f jumps, and + and - are quarter turns."""
     for symbol in symbols:
         if symbol in "+-":
             turtle.left(90 if symbol == "+" else -90)
@@ -46,13 +51,36 @@ def _obey(turtle: Turtle, symbols: str, step: float) -> None:
         turtle.pendown()
 
 
-def _spiral(turtle: Turtle, length: int) -> None:
-    for side in range(length, 0, -10):
-        _obey(turtle, "F+", side)
+def _spiral(turtle: Turtle, length: float, turn: str = "+") -> None:
+    while length > 0:
+        _obey(turtle, "F" + turn, length)
+        length -= 10
 
 
-def _battlement(turtle: Turtle, length: float, depth: int) -> None:
-    _obey(turtle, _rewritten("F", {"F": "F+F-F-F+F"}, depth), length / 3**depth)
+def _spiral_outwards(turtle: Turtle, length: float) -> None:
+    if length > 0:
+        _spiral_outwards(turtle, length - 10)
+        _obey(turtle, "F+", length)
+
+
+def _battlement(turtle: Turtle, length: float, depth: int, rule: str = "F+F-F-F+F") -> None:
+    _obey(turtle, _rewritten("F", {"F": rule}, depth), length / 3**depth)
+
+
+def _battlement_with_straight_ends(turtle: Turtle, length: float, depth: int) -> None:
+    turtle.forward(length / 3 if depth else length)
+    if depth > 0:
+        for turn in (90, -90, -90):
+            turtle.left(turn)
+            _battlement_with_straight_ends(turtle, length / 3, depth - 1)
+        _obey(turtle, "+F", length / 3)
+
+
+def _rounded_down(draw: Callable[[Turtle, float, int], None]) -> Callable[..., None]:
+    """Return a version of `draw` that divides each length by 3 with `//`."""
+    return lambda turtle, length, depth: draw(
+        turtle, length // 3**depth * 3**depth if depth else length, depth
+    )
 
 
 def _cantor(turtle: Turtle, length: float, depth: int) -> None:
@@ -60,7 +88,7 @@ def _cantor(turtle: Turtle, length: float, depth: int) -> None:
 
 
 def _twig(turtle: Turtle, length: float, depth: int) -> None:
-    """Out to each tip in turn, and back."""
+    """Draw the twig by walking `turtle` out to each tip in turn, and back."""
     for turns in product((90, 0, -90), repeat=depth - 1) if depth else ():
         route = [(turn, length / 2**level) for level, turn in enumerate((0, *turns))]
         for turn, distance in route:
@@ -71,15 +99,52 @@ def _twig(turtle: Turtle, length: float, depth: int) -> None:
             turtle.right(turn)
 
 
+def _twig_ending(turtle: Turtle, length: float, depth: int, *, back: int, turn: int) -> None:
+    """Draw the faulty twig, but end by moving `back` times the length and turning by `turn`."""
+    if depth > 0:
+        _obey(turtle, "F+", length)
+        for _ in range(3):
+            _twig_ending(turtle, length / 2, depth - 1, back=back, turn=turn)
+            turtle.right(90)
+        turtle.forward(back * length)
+        turtle.left(turn)
+
+
+def _bubbles(turtle: Turtle, radius: float, depth: int, distance: float = 1) -> None:
+    """Draw the circles level by level. A copy's centre is `distance` radii from its parent's."""
+    centres = [0.0]
+    for _ in range(depth + 1):
+        for x in centres:
+            turtle.penup()
+            turtle.goto(x, -radius)
+            turtle.pendown()
+            turtle.circle(radius)
+        centres = [x + side * distance * radius for x in centres for side in (-1, 1)]
+        radius /= 2
+
+
+def _dragon_with_swapped_half(turtle: Turtle, step: float, depth: int) -> None:
+    symbols = "F"
+    for _ in range(depth):
+        symbols += "+" + symbols.translate(str.maketrans("+-", "-+"))
+    _obey(turtle, symbols, step)
+
+
 def _dragon(turtle: Turtle, step: float, depth: int) -> None:
-    """The binary digit above a corner's lowest 1 says which way it turns."""
+    """Draw the dragon curve. The binary digit above a corner's lowest 1 gives its turn."""
     turns = ("-" if corner & (corner & -corner) << 1 else "+" for corner in range(1, 2**depth))
     _obey(turtle, "F" + "".join(f"{turn}F" for turn in turns), step)
 
 
-def _by_depth(length: int, max_depth: int) -> list[tuple[Turtle, int, int]]:
-    """A length that divides neatly, at every depth; then some that do not."""
-    sizes = [*((length, depth) for depth in range(max_depth + 1)), (101, 1), (101, 2), (3, 2)]
+def _by_depth(length: int, max_depth: int) -> list[tuple[Turtle, float, int]]:
+    """Return inputs with `length` at every depth, and then with lengths that divide badly."""
+    sizes = [
+        *((length, depth) for depth in range(max_depth + 1)),
+        (101, 1),
+        (101, 2),
+        (3, 2),
+        (40.5, 2),
+    ]
     return [(Turtle(), *size) for size in sizes]
 
 
@@ -87,14 +152,46 @@ def _is_drawable(turtle: Turtle, length: float, depth: int) -> bool:
     return vars(turtle) == vars(Turtle()) and 0 < length <= 500 and 0 <= depth <= 5
 
 
-def _islands_by_merging(grid: Grid) -> int:
-    islands: list[set[tuple[int, int]]] = []
-    for row, column in product(range(len(grid)), range(len(grid[0]))):
-        if grid[row][column] == "#":
-            touching = [each for each in islands if each & {(row - 1, column), (row, column - 1)}]
-            islands = [each for each in islands if each not in touching]
-            islands.append({(row, column)}.union(*touching))
-    return len(islands)
+def _squares(grid: Grid) -> list[Square]:
+    return list(product(range(len(grid)), range(len(grid[0]))))
+
+
+def _regions(grid: Grid, symbol: str, moves: Sequence[Square] = SIDES) -> list[set[Square]]:
+    """Return the regions of `symbol` in `grid`, whose squares are joined by `moves`."""
+    regions: list[set[Square]] = []
+    for row, column in _squares(grid):
+        if grid[row][column] == symbol:
+            near = {(row + down, column + across) for down, across in moves}
+            touching = [region for region in regions if region & near]
+            regions = [region for region in regions if region not in touching]
+            regions.append({(row, column)}.union(*touching))
+    return regions
+
+
+def _region_size(grid: Grid, row: int, column: int) -> int:
+    return sum(len(each) for each in _regions(grid, ".") if (row, column) in each)
+
+
+def _wrapping_fill(grid: Grid, row: int, column: int, symbol: str = ".") -> int:
+    """Paint the region of `symbol` at a square, negative indices included. Return its size."""
+    inside = -len(grid) <= row < len(grid) and -len(grid[0]) <= column < len(grid[0])
+    if not inside or grid[row][column] != symbol:
+        return 0
+    grid[row][column] = "o"
+    return 1 + sum(_wrapping_fill(grid, row + r, column + c, symbol) for r, c in SIDES)
+
+
+def _islands_going_right_and_down(grid: Grid) -> int:
+    """Return the number of land squares that have no land above them or to their left."""
+    land = set().union(*_regions(grid, "#"))
+    return sum(not land & {(row - 1, column), (row, column - 1)} for row, column in land)
+
+
+def _random_click(random: Random) -> tuple[Grid, int, int]:
+    grid = _random_map(random)
+    row, column = random.randrange(len(grid)), random.randrange(len(grid[0]))
+    grid[row][column] = "."
+    return grid, row, column
 
 
 def _maps(rows: int, columns: int) -> list[Grid]:
@@ -112,7 +209,39 @@ def _is_map(grid: Grid) -> bool:
     return is_rectangle and all(square in (".", "#") for row in grid for square in row)
 
 
+_ROUNDED = "`//` rounds each length down, so the picture is too short. Divide with `/`."
+_WRAPS = "An index of -1 means the last item, so opposite edges are joined. Test for index < 0."
+
 EXERCISES = (
+    OrderLines(
+        name="order-staircase",
+        level="warm-up",
+        task="""Build `staircase(turtle, size, steps)`, which draws that many steps. Each step goes
+            right by `size`, and then up by `size`.""",
+        starter="def staircase(turtle, size, steps):\n    ...",
+        lines=(
+            "if steps > 0:",
+            "staircase(turtle, size, steps - 1)",
+            "turtle.forward(size)",
+            "turtle.forward(size)",
+            "turtle.left(90)",
+            "turtle.right(90)",
+        ),
+        distractors=("staircase(turtle, size, steps)",),
+        oracle=lambda turtle, size, steps: _obey(turtle, "F+F-" * steps, size),
+        inputs=_by_depth(30, 4),
+        in_place=True,
+        precondition=_is_drawable,
+        pitfalls={
+            "The stairs go down. The first turn must be a left turn.": (
+                lambda turtle, size, steps: _obey(turtle, "F-F+" * steps, size)
+            ),
+        },
+        hints=(
+            "Draw one whole step, and then make the call for the other steps.",
+            "The turtle must face right again before the call.",
+        ),
+    ),
     WriteFunction(
         name="spiral",
         level="warm-up",
@@ -121,15 +250,21 @@ EXERCISES = (
             shorter. A length of 0 or less draws nothing.""",
         starter="def spiral(turtle, length):\n    ...",
         oracle=_spiral,
-        inputs=[(Turtle(), length) for length in (0, 10, 20, 30, 40, 1, 25, -5, 52, 120)],
+        inputs=[(Turtle(), length) for length in (0, 10, 20, 30, 40, 1, 25, -5, 52, 32.5, 120)],
         random_input=lambda random: (Turtle(), random.randint(60, 200)),
         random_count=3,
         in_place=True,
         precondition=lambda turtle, length: _is_drawable(turtle, max(length, 1), 0),
+        pitfalls={
+            "The shortest side is drawn first. Draw the side before you make the call.": (
+                _spiral_outwards
+            ),
+            "The spiral turns right. The task asks for left turns.": partial(_spiral, turn="-"),
+        },
         hints=(
             "After one side and one turn, what is left to draw is a smaller spiral.",
-            "The length may not be a multiple of 10. Make sure that it cannot step over your "
-            "base case.",
+            "The length may not be a multiple of 10. So the base case must catch negative "
+            "lengths too.",
         ),
     ),
     WriteFunction(
@@ -145,28 +280,20 @@ EXERCISES = (
         random_count=2,
         in_place=True,
         precondition=_is_drawable,
+        pitfalls={
+            _ROUNDED: _rounded_down(_battlement),
+            "The first and last lines stay straight. All five lines must become calls.": (
+                _battlement_with_straight_ends
+            ),
+            "The squares are on the turtle's right. Make the first turn a left turn.": partial(
+                _battlement, rule="F-F+F+F-F"
+            ),
+        },
         hints=(
             "Walk along the picture for depth 1. How many lines are there, and which way do you "
             "turn between them?",
             "Replace each of the five lines by a call, with a third of the length. Divide with "
             "`/`, since `//` would round it down.",
-        ),
-    ),
-    WriteFunction(
-        name="cantor",
-        task="""Write `cantor(turtle, length, depth)`. At depth 0 it draws one line of the given
-            length. Each further round removes the middle third of every line. After
-            `turtle.penup()` the turtle moves without drawing, until `turtle.pendown()`.""",
-        starter="def cantor(turtle, length, depth):\n    ...",
-        oracle=_cantor,
-        inputs=_by_depth(162, 4),
-        random_input=lambda random: (Turtle(), random.randint(170, 400), 3),
-        random_count=2,
-        in_place=True,
-        precondition=_is_drawable,
-        hints=(
-            "The picture is a smaller copy, a gap, and another smaller copy.",
-            "Make a promise: each call ends `length` further on, with the pen down.",
         ),
     ),
     FixBug(
@@ -191,9 +318,108 @@ EXERCISES = (
         random_count=2,
         in_place=True,
         precondition=_is_drawable,
+        pitfalls={
+            "After the loop the turtle faces the start, so `backward` moves it further away.": (
+                partial(_twig_ending, back=-1, turn=0)
+            ),
+            "The turtle turns round too early. It must walk back first, and then turn round.": (
+                partial(_twig_ending, back=-1, turn=180)
+            ),
+        },
         hints=(
             "What does the loop expect of each call: where should the turtle be, facing which way?",
-            "Add up the turns that one call makes. Do they cancel out?",
+            "Add up the turns that one call makes. Does the turtle face the same way afterwards?",
+        ),
+    ),
+    WriteFunction(
+        name="bubbles",
+        task="""Write `bubbles(turtle, radius, depth, x=0)`. At depth 0 it draws one circle with its
+            centre at (`x`, 0). At a larger depth it also draws two half-size copies of the picture,
+            with their centres on that circle: one on the left, and one on the right. Start each
+            circle at its bottom, as `rings` does.""",
+        starter="def bubbles(turtle, radius, depth, x=0):\n    ...",
+        oracle=_bubbles,
+        inputs=[(Turtle(), *size) for size in ((40, 0), (40, 1), (40, 2), (3, 2), (20.9, 2))],
+        in_place=True,
+        precondition=lambda turtle, radius, depth: (
+            _is_drawable(turtle, radius, depth) and depth <= 2
+        ),
+        pitfalls={
+            "The smaller circles are inside the large one. Their centres must be a whole radius "
+            "away from `x`.": partial(_bubbles, distance=0.5),
+        },
+        hints=(
+            "Start from `rings`. The circle itself is drawn in the same way.",
+            "The leftmost point of the circle is at `x - radius`. That is the centre of one copy.",
+        ),
+    ),
+    PredictTrace(
+        name="rule-rounds",
+        level="warm-up",
+        task="""The rules are X → XY and Y → XX. What string does `rewrite("Y", 3)` return? Write
+            one round on each line of your paper.""",
+        code="""
+            def rewrite(text, depth):
+                if depth == 0:
+                    return text
+                rules = {"X": "XY", "Y": "XX"}
+                result = ""
+                for symbol in text:
+                    result += rewrite(rules[symbol], depth - 1)
+                return result
+        """,
+        call='rewrite("Y", 3)',
+        starter="rewrite_returns = ...",
+        hints=(
+            "The first round gives XX. The second round replaces both of those symbols.",
+            "Each round doubles the length, so the answer has eight letters. Put it in quotes.",
+        ),
+    ),
+    WriteFunction(
+        name="region-size",
+        task="""Write `region_size(grid, row, column)`, which returns the number of squares that
+            `fill` would paint from this square. For example,
+            `region_size([[".", "."], ["#", "."]], 0, 0)` is `3`. A wall gives 0. You may change
+            the grid.""",
+        starter="def region_size(grid, row, column):\n    ...",
+        oracle=_region_size,
+        inputs=[
+            (grid, row, column)
+            for rows, columns in ((1, 1), (1, 3), (3, 1), (2, 2))
+            for grid in _maps(rows, columns)
+            for row, column in ((0, 0), (rows - 1, columns - 1))
+        ],
+        random_input=_random_click,
+        precondition=lambda grid, row, column: (
+            _is_map(grid) and 0 <= row < len(grid) and 0 <= column < len(grid[0])
+        ),
+        pitfalls={_WRAPS: _wrapping_fill},
+        hints=(
+            "Start from `fill`. What should a call return when it paints nothing?",
+            "A call that paints its square returns 1, plus the results of its four calls.",
+        ),
+    ),
+    WriteFunction(
+        name="cantor",
+        task="""Write `cantor(turtle, length, depth)`. At depth 0 it draws one line of the given
+            length. Each further round removes the middle third of every line. After
+            `turtle.penup()` the turtle moves without drawing, until `turtle.pendown()`.""",
+        starter="def cantor(turtle, length, depth):\n    ...",
+        oracle=_cantor,
+        inputs=_by_depth(162, 4),
+        random_input=lambda random: (Turtle(), random.randint(170, 400), 3),
+        random_count=2,
+        in_place=True,
+        precondition=_is_drawable,
+        pitfalls={
+            _ROUNDED: _rounded_down(_cantor),
+            "Nothing is drawn after the first gap. Call `turtle.pendown()` after each gap.": (
+                lambda turtle, length, depth: turtle.forward(length / 3**depth)
+            ),
+        },
+        hints=(
+            "The picture is a smaller copy, a gap, and another smaller copy.",
+            "Make a promise: each call ends `length` further on, with the pen down.",
         ),
     ),
     WriteFunction(
@@ -203,17 +429,26 @@ EXERCISES = (
             `islands(grid)`, which returns the number of islands. For example,
             `islands([["#", "."], [".", "#"]])` is `2`. You may change the grid.""",
         starter="def islands(grid):\n    ...",
-        oracle=_islands_by_merging,
+        oracle=lambda grid: len(_regions(grid, "#")),
         inputs=[
             *(grid for size in ((1, 1), (1, 2), (1, 3), (3, 1), (2, 2)) for grid in _maps(*size)),
             *([list(row) for row in rows.split()] for rows in _TRICKY_MAPS),
         ],
         random_input=_random_map,
         precondition=_is_map,
+        pitfalls={
+            _WRAPS: lambda grid: sum(_wrapping_fill(grid, *at, "#") > 0 for at in _squares(grid)),
+            "Squares that touch only at a corner are not joined. Spread in four directions.": (
+                lambda grid: len(_regions(grid, "#", SIDES + CORNERS))
+            ),
+            "An island can also bend up or to the left. Spread in all four directions.": (
+                _islands_going_right_and_down
+            ),
+        },
         hints=(
-            "Write a helper that sinks one whole island, by turning its land into sea.",
+            "Write a helper that removes one whole island, by turning its land into sea.",
             "Loop over all the squares. Each time that you meet land, it is a new island.",
-            "An index of -1 does not raise an error: it means the far end. Test both edges.",
+            "An index of -1 does not raise an error: it means the last item. Test both edges.",
         ),
     ),
     WriteFunction(
@@ -232,6 +467,14 @@ EXERCISES = (
         random_count=2,
         in_place=True,
         precondition=_is_drawable,
+        pitfalls={
+            "The second half has L and R swapped, but its turns must also be in reverse order.": (
+                _dragon_with_swapped_half
+            ),
+            "Every turn is a left turn. The middle turn of the second half must be a right turn.": (
+                lambda turtle, step, depth: _obey(turtle, "F+" * 2**depth, step)
+            ),
+        },
         hints=(
             "Compare the two halves of L L R L L R R, on either side of the middle L. They "
             "differ in only one turn. Which?",
@@ -248,7 +491,7 @@ QUIZZES = (
         "koch-length",
         "How many pixels does the turtle walk in `koch(turtle, 81, 3)`?",
         options={
-            81: "That is how far apart the ends are. Every tent is a detour.",
+            81: "That is how far apart the ends are. The curve between them is longer.",
             108: "That is the walk at depth 1. Each later round adds more.",
             162: "The first round adds 27. But the curve is then longer, so the next adds more.",
             192: "Each round turns three thirds into four, so the walk goes 81, 108, 144, 192.",
@@ -260,14 +503,14 @@ QUIZZES = (
         "Suppose that we delete the line `turtle.backward(length)`. What is drawn at depth 3?",
         options={
             "The same tree": "The line draws nothing new, but it moves the turtle. The caller "
-            "counts on that.",
+            "needs that move.",
             "Only the left half of the tree": "Both calls still run, so there are still seven "
             "lines. The question is where they start.",
-            "One crooked path, with no forks": "The turtle only ever goes forward, so each line "
+            "One bent path, with no branches": "The turtle only ever goes forward, so each line "
             "starts where the last one ended.",
             "Nothing, because it never stops": "The depth still counts down to 0.",
         },
-        key="One crooked path, with no forks",
+        key="One bent path, with no branches",
     ),
     Quiz(
         "three-rounds",
@@ -282,12 +525,12 @@ QUIZZES = (
     ),
     Quiz(
         "paint-last",
-        'Suppose that we move `grid[row][column] = "o"` below the four calls. What happens when '
+        'Suppose that we move `grid[row][column] = "o"` after the four calls. What happens when '
         "we fill a region of two blank squares?",
         options={
             "Both are painted, in the opposite order": "A square would be painted only once its "
             "calls had returned. Do they return?",
-            "Only the first is painted": "Its neighbour is blank, so the call there carries on.",
+            "Only the first is painted": "Its neighbour is blank, so the call there continues.",
             "The calls never end, until Python raises an error": "The first square calls the "
             "second. That one finds the first still blank, and calls it again.",
         },

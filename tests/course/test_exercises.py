@@ -10,6 +10,7 @@ from coursework import course, linked
 from coursework.course import lesson09
 from coursework.exercises import (
     FixBug,
+    OrderLines,
     PredictTrace,
     WriteFunction,
     WriteGrammar,
@@ -26,6 +27,7 @@ from tests.exercises.verdicts import judged
 COURSE = Path(course.__file__).parent
 BANK = [exercise for lesson in lessons().values() for exercise in lesson]
 FUNCTIONS = [exercise for exercise in BANK if isinstance(exercise, WriteFunction)]
+PARSONS = [exercise for exercise in BANK if isinstance(exercise, OrderLines)]
 every_exercise = pytest.mark.parametrize("exercise", BANK, ids=lambda exercise: exercise.name)
 
 
@@ -44,10 +46,15 @@ def test_the_untouched_starter_is_calm(exercise, capsys):
     assert capsys.readouterr() == ("", "")
 
 
+def fixes_a_method(exercise):
+    """Whether the task asks for recursion, or rules it out. If not, any right oracle passes."""
+    return exercise.recursive or "recursion" in exercise.forbidden
+
+
 def passing_oracles(source):
     """The exercises of a lesson's module that its own code would pass, if pasted into a cell."""
     for exercise in run_cell(source)["LESSON"].exercises:
-        if isinstance(exercise, WriteFunction):
+        if isinstance(exercise, WriteFunction) and fixes_a_method(exercise):
             answer = run_cell("f = lambda *xs: oracle(*xs)", {"oracle": exercise.oracle})["f"]
             if judged(exercise, answer, brief=True):
                 yield exercise.name
@@ -99,7 +106,16 @@ def test_every_example_in_a_task_is_true():
 def test_each_lesson_has_four_or_more_exercises_with_two_or_three_hints():
     assert all(len(lesson) >= 4 for lesson in lessons().values())
     assert all(2 <= len(exercise.hints) <= 3 for exercise in BANK)
-    assert {type(each) for each in BANK} == {WriteFunction, FixBug, WriteGrammar, PredictTrace}
+    kinds = {WriteFunction, FixBug, OrderLines, WriteGrammar, PredictTrace}
+    assert {type(each) for each in BANK} == kinds
+
+
+@pytest.mark.parametrize("exercise", PARSONS, ids=lambda exercise: exercise.name)
+def test_a_parsons_problem_has_exactly_the_lines_of_its_model_answer(exercise):
+    _, header, body = MODEL_ANSWERS[exercise.name].partition(exercise.header.splitlines()[-1])
+    assert header
+    assert sorted(filter(None, map(str.strip, body.splitlines()))) == sorted(exercise.lines)
+    assert not set(exercise.distractors) & set(exercise.lines)
 
 
 def test_no_name_is_used_twice():
