@@ -29,7 +29,7 @@ BOX_SIZE, INDEX_SIZE = 16, 3  # in the player
 def box_versions(log: ObjectLog, types: NodeTypes) -> list[Version]:
     """Return each box of the run in `log`, in order. Containers that lead nowhere have none."""
     versions: list[Version] = []
-    drawn: set[int] = set()
+    drawn = {id(None)}
     showers: dict[int, dict[int, Any]] = defaultdict(dict)  # the nodes that show each object
     for step, read, touched in log.moments:
         due = {id(one): one for one in touched if id(one) in drawn or id(one) in log.numbers}
@@ -49,10 +49,9 @@ def box_versions(log: ObjectLog, types: NodeTypes) -> list[Version]:
             versions.append((step, value, box))
             for inner in box.inner:
                 showers[id(inner)][id(value)] = value
-            for _, target, _, _, _ in box.links:
-                if target is not None and id(target) not in drawn:
-                    drawn.add(id(target))
-                    waiting += [target] * (id(target) not in due)
+            for target in [link.target for link in box.links if id(link.target) not in drawn]:
+                drawn.add(id(target))
+                waiting += [] if id(target) in due else [target]
     return versions
 
 
@@ -116,7 +115,7 @@ def _fan(
     arrange(top, SIBLING_GAP)
     y = height + LEVEL_GAP - 6 + LABEL_HEIGHT * any(label for _, label, _ in ports)
     y += 5 * max(len(ports) - 2, 0)  # so that the arrows of a wide fan stay apart
-    arrows, places = "", []
+    arrows, places = "", list[int]()
     for (start, label, has_target), child in zip(ports, top.children, strict=True):
         if has_target:
             x = round(width / 2 + child.offset)

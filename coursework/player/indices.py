@@ -34,9 +34,12 @@ class Indices:
         self._origins: dict[str, set[str]] = defaultdict(set)  # what each name is computed from
         self._neighbours: set[IndexUse] = set()  # `v` in `for v in g[u]`
         self._followed: set[str] = set()  # names that go on to be looked up, or into a recursion
+        self.assigned: set[str] = set()  # `i` in `items[i] = 0`
         for source in sources:
             for node in ast.walk(parsed("\n".join(source.lines))):
                 self._read(node, source.name)
+                if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
+                    self.assigned.update(map(_last_name, ast.walk(node.slice)))
         followed = self._followed | {use.variable for use in self._direct}
         neighbours = {use for use in self._neighbours if use.variable in followed}
         self.graphs = {use.container for use in neighbours}  # the names of adjacency lists

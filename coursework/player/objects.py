@@ -4,7 +4,7 @@ A run with many nodes would take too long to draw step by step, so it gets `fold
 """
 
 from collections import ChainMap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from coursework.pictures.diagram.drawing import MAX_LINKS_IN_A_STILL, Diagram, Part, Parts
@@ -60,7 +60,6 @@ class ObjectsWriter:
         self._diagram = Diagram(self._types, MAX_BOXES, MAX_BOXES)
         self._indices = Indices(frames.sources)
         self._graphs: set[int] = set()  # the ids of the objects that the code walks as graphs
-        self._indexed: set[int] = set()  # the ids of the lists that have had an index
         self._sprites: list[list[Any]] = []  # a part, its emphasis, its first step and its stop
         self._layers: list[tuple[Parts, dict[Part, list[Any]]]] = [({}, {}), ({}, {})]
 
@@ -88,63 +87,58 @@ class ObjectsWriter:
 
     def _draw_steps(self) -> int:
         """Draw each step until the player is full, and return the first step that is not drawn."""
-        moments = {moment.step: moment for moment in self._log.moments}
+        readers = {moment.step: moment.read for moment in self._log.moments}
         read: Reader = take_snapshot
         for step, (scopes, move) in enumerate(_variables(self._frames)):
             if self._is_full(SPRITE_SIZE * len(self._sprites)) or self._diagram.work > MAX_WORK:
                 return step
-            before, read = read, moments[step].read if step in moments else read
+            read = readers.get(step, read)
             self._show(step, self._draw(read, scopes, move))
-            for value in moments[step].touched if step in moments else ():
-                if id(value) in self._indexed and (old := before(value)) and (new := read(value)):
-                    self._frames.is_in_place |= old.length == new.length
         return len(self._frames.steps)
 
     def _draw(self, read: Reader, scopes: list[Scope], move: StepMove) -> tuple[Parts, Parts]:
         """Draw the variables in `scopes`, which are the globals and then the stack."""
-        objects = self._log.objects
         running = scopes[-1] if len(scopes) > 1 and move.action != Action.END else {}
         tags: dict[int, dict[str, Tag]] = {}  # by value, and then by name
         for scope in [running, *scopes[:-MAX_FRAMES:-1], *scopes[:2]]:
             role = Role.RUNNING if scope is running else Role.WAITING
             for name, value in scope.items():
                 if value < NOTHING and len(names := tags.setdefault(value, {})) < MAX_TAGS_ON_A_BOX:
-                    names.setdefault(name, Tag(name, objects[reference(value)], role))
+                    names.setdefault(name, Tag(name, self._object(value), role))
         found = [tag for names in tags.values() for tag in names.values()]
         if move.result != NOTHING:
-            found.insert(0, Tag(RESULT, objects[move.result], Role.RESULT))
+            found.insert(0, Tag(RESULT, self._log.objects[move.result], Role.RESULT))
         elif move.action == Action.END:  # the caller still has what it passed in
             given = self._frames.moves[self._frames.steps[0]].changes[1::2]
-            found += [Tag("", objects[reference(value)]) for value in given if value < NOTHING]
-        found += self._index_tags(read, ChainMap(*scopes[:-MAX_FRAMES:-1], scopes[0]), running)
-        return self._diagram.draw(read, found, self._graphs)
-
-    def _index_tags(self, read: Reader, visible: ChainMap[str, int], running: Scope) -> list[Tag]:
-        """Return a tag for each `running` variable that is an index of a `visible` object."""
-        objects, tags = self._log.objects, []
-        owner = (
-            read(objects[reference(held)]) if (held := running.get("self", 0)) < NOTHING else None
+            found += [Tag("", self._object(value)) for value in given if value < NOTHING]
+        indices = self._index_tags(read, ChainMap(*scopes[:-MAX_FRAMES:-1], scopes[0]), running)
+        self._frames.is_in_place |= any(
+            tag.name in self._indices.assigned and not issubclass(type(tag.target), dict)
+            for tag in indices
         )
+        return self._diagram.draw(read, found + indices, self._graphs)
+
+    def _index_tags(self, read: Reader, visible: Mapping[str, int], running: Scope) -> list[Tag]:
+        """Return a tag for each `running` variable that is an index of a `visible` object."""
+        owner = read(self._object(running.get("self", NOTHING)))
+        attributes, tags = owner.fields if owner else {}, []
         for name, variable, is_column in self._indices.uses:
-            value = visible.get(name, NOTHING)
-            target = (
-                objects[reference(value)] if value < NOTHING else owner and owner.fields.get(name)
-            )
-            if (snapshot := read(target)) is None:
-                continue
+            target = self._object(visible[name]) if name in visible else attributes.get(name)
             if name in self._indices.graphs:
                 self._graphs.add(id(target))
-            if (index := running.get(variable, NOTHING)) != NOTHING:
+            if (index := running.get(variable, NOTHING)) != NOTHING and read(target):
+                is_text = index > NOTHING
                 slot = (
                     self._frames.texts[index]
-                    if index >= 0
-                    else format_value(objects[reference(index)], read=read)
+                    if is_text
+                    else format_value(self._object(index), read=read)
                 )
                 tags.append(Tag(variable, target, Role.RUNNING, slot, is_column))
-                self._indexed.update(
-                    map(id, () if snapshot.is_dict else (target, *snapshot.items[:100]))
-                )
         return tags
+
+    def _object(self, value: int) -> Any:
+        """Return the object that a variable with this `value` holds, or None for a plain value."""
+        return self._log.objects[reference(value)] if value < NOTHING else None
 
     def _show(self, step: int, drawing: tuple[Parts, Parts]) -> None:
         """Start a sprite for each part of `drawing` that is new at `step`, and stop the others."""

@@ -49,7 +49,7 @@ def view(
 class _Assignment(NamedTuple):
     """A statement such as `rows[col] = row`."""
 
-    index: str  # the code between the brackets
+    subscript: str  # the code between the brackets
     variable: str  # the variable whose value is assigned, or "" for other code
 
 
@@ -127,7 +127,7 @@ class _BoardView:
         self.previous = entries
         # Only the statement shows that a queen went on row 0 of `[0] * n`, or came off it.
         assignment = self._read_assignment(variables, name)
-        if assignment and isinstance(index := variables.get(assignment.index), int):
+        if assignment and isinstance(index := variables.get(assignment.subscript), int):
             self.queen_variable = self.queen_variable or assignment.variable
             if assignment.variable and assignment.variable == self.queen_variable:
                 self.filled = index - spare + 1
@@ -150,7 +150,7 @@ class _BoardView:
     def _read_assignment(self, variables: Variables, name: str) -> _Assignment | None:
         """Return what this step assigned to an item of `name`, and note if it was by row."""
         assignment = _assignment(getattr(variables, "statement", ""), name.rpartition(".")[2])
-        if assignment and assignment.index in ROW_NAMES and not self.by:
+        if assignment and assignment.subscript in ROW_NAMES and not self.by:
             self.is_by_row = True
         return assignment
 
@@ -168,7 +168,7 @@ def _assignment(statement: str, name: str) -> _Assignment | None:
     """Read `statement` as an assignment to an item of the variable or attribute `name`.
 
     >>> _assignment("self.rows[col] = 0", "rows")
-    _Assignment(index='col', variable='')
+    _Assignment(subscript='col', variable='')
     """
     match parsed(statement.strip()).body:
         case [ast.Assign([ast.Subscript(ast.Name(held) | ast.Attribute(_, held), index)], value)]:

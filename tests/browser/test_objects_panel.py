@@ -196,7 +196,7 @@ def test_a_chain_keeps_its_places_until_it_is_one_chain_again(play, name):
     for shown, truth in steps:
         check_links(shown, truth)
     moves = [places(s) for s, _ in steps if len(places(s)) == len(places(steps[-1][0]))]
-    assert sum(before != after for before, after in pairwise(moves)) == 1
+    assert sum(before != after for before, after in pairwise(moves)) == 1 + (name == "merge")
     order = ["4", "3", "2", "1"] if name == "reversal" else ["0", "1", "2", "3", "4", "6", "7"]
     assert sorted(moves[-1], key=moves[-1].get) == order
     assert len({y for _, y in moves[-1].values()}) == 1

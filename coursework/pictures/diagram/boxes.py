@@ -107,7 +107,7 @@ def _node_texts(
     fields: Mapping[str, Any], node: NodeType, read: Reader
 ) -> tuple[Entry, tuple[Entry, ...], str, list[Any]]:
     """Return the title, notes and ring that show a node's `fields`, and the objects in them."""
-    texts, ring, inner = {}, "", []
+    texts, ring, inner = {}, "", list[Any]()
     for name, value in fields.items():
         if name == node.flag and type(value) is bool:
             ring = name * value
@@ -186,17 +186,24 @@ def _row_name(title: str, cells: list[tuple[str, str]], has_bare_items: bool) ->
 
 
 def table_box(
-    snapshot: Snapshot, read: Reader, wanted: tuple[Collection[str], Collection[str]]
+    snapshot: Snapshot,
+    read: Reader,
+    wanted: tuple[Collection[str], Collection[str]],
+    shared: frozenset[int],
 ) -> Box | None:
     """Return a table for a list of flat lists or a 2-D array, or None for anything else.
 
-    A large table shows the parts near the `wanted` rows and columns.
+    A large table shows the parts near the `wanted` rows and columns. No row may be `shared`.
     """
     items = snapshot.items
     if len(snapshot.shape) == 2 and snapshot.is_whole and items:
         width = snapshot.shape[1]
         rows = [items[start : start + width] for start in range(0, len(items), width)]
-    elif snapshot.kind is list and {*map(type, items)} == {list}:
+    elif (
+        snapshot.kind is list
+        and {*map(type, items)} == {list}
+        and shared.isdisjoint(map(id, items))
+    ):
         rows = [row.items for row in map(read, items) if row and row.is_whole]
         if len(rows) != snapshot.length or not all(ATOMS.issuperset(map(type, r)) for r in rows):
             return None

@@ -1,13 +1,22 @@
 """The diagram of the objects that some variables reach, at one moment or at each in turn."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from itertools import islice, pairwise
 from typing import Any, NamedTuple, TypeVar
 
-from coursework.pictures.diagram import boxes as make
-from coursework.pictures.diagram.boxes import Box, entries_of
+from coursework.pictures.diagram.boxes import (
+    MAX_TABLE_SIDE,
+    Box,
+    Link,
+    entries_of,
+    graph_box,
+    node_box,
+    row_box,
+    table_box,
+)
 from coursework.pictures.diagram.figures import ELIDED, Slot, small_width
 from coursework.pictures.diagram.geometry import (
     DASHED,
@@ -20,7 +29,7 @@ from coursework.pictures.diagram.geometry import (
     bounds,
     stroke,
 )
-from coursework.pictures.diagram.graphs import MAX_VERTICES, Graph, read_graph
+from coursework.pictures.diagram.graphs import read_graph
 from coursework.pictures.diagram.layout import Layout
 from coursework.pictures.diagram.nodes import NodeTypes, node_types, sort_of
 from coursework.pictures.diagram.tags import TAG_HEIGHT, Role, Tag, free_spot, tag_figure
@@ -29,8 +38,6 @@ from coursework.pictures.snapshots import (
     ATOMS,
     Reader,
     Snapshot,
-    container_of,
-    is_linked,
     reachable,
     take_snapshot,
 )
@@ -38,6 +45,7 @@ from coursework.pictures.svg import GREY, Picture, box, moved, words
 from coursework.support import InputTypeError, clipped, first_few, quoted
 
 Result = TypeVar("Result")
+Label = tuple[str, Role, str]  # a tag's name, role and description
 
 LEFT_OUT = Box(ELIDED, "…")
 MAX_BOXES = 48
@@ -114,14 +122,14 @@ class Diagram:
         self._tags: Sequence[Tag] = ()
         self._graphs: Collection[int] = ()
         self._layout = Layout({})
-        self._ages: dict[int, int] = {}
+        self._objects: dict[int, tuple[int, Any]] = {}  # by id, each with its rank in age
         self._boxes: dict[int, Box] = {}
-        self._shown: dict[int, tuple[Any, Snapshot | None]] = {}  # each object, as last drawn
-        self._changes: dict[int, set[str]] = {}  # the slots of each object's latest change
+        self._changes: dict[int, set[str]] = {}  # the slots that changed last, by id
         self._cache: dict[Hashable, Any] = {}  # until any object changes
         self._structure: Parts = {}
         self._solids: list[Rect] = []
         self._lines: list[Segment] = []
+        self._spots: dict[Hashable, Rect] = {}  # where each stack of tags last stood
 
     def draw(
         self, read: Reader, tags: Sequence[Tag], graphs: Collection[int] = ()
@@ -133,78 +141,88 @@ class Diagram:
         """
         changes = self._move_on(read) if read is not self._read else {}
         self._tags, self._graphs = tags, graphs
-        boxes, values = self._gather(frozenset())
+        boxes = self._gather(frozenset())
         if shared := _shared_containers(boxes):
-            boxes, values = self._gather(shared)
+            boxes = self._gather(shared)
         rows = {
             id(row): (key, str(index))
             for key, one in boxes.items()
             for index, row in enumerate(() if one.node else one.merged)
         }
-        boxes = {key: boxes[key] for key in sorted(boxes.keys() - rows, key=self._ages.__getitem__)}
+        oldest_first = sorted(boxes.keys() - rows, key=self._objects.__getitem__)
+        boxes = {key: boxes[key] for key in oldest_first}
         if boxes != self._boxes:
             self._arrange(boxes)
-            values += [held for one in boxes.values() for held in one.merged]
-            self._shown = {id(value): (value, read(value)) for value in values}
         return self._structure, self._lit_cells(changes) | self._tag_parts(tags, rows)
 
     def _move_on(self, read: Reader) -> dict[int, set[str]]:
         """Go to the moment of `read`, and return the changed slots of each object on show."""
         before, self._read, self._cache = self._read, read, {}
-        changes = {
-            key: {slot for slot, _ in _contents(new, read) - _contents(old, before)}
-            for key, (value, old) in self._shown.items()
-            if old and (new := read(value)) and new is not old
+        shown = (
+            value
+            for key, one in self._boxes.items()
+            for value in (self._objects[key][1], *one.merged)
+        )
+        self._changes = {
+            id(value): {slot for slot, _ in _contents(new, read) - _contents(old, before)}
+            for value in shown
+            if (old := before(value)) and (new := read(value)) and new is not old
         }
-        self._changes |= changes
-        return changes
+        return self._changes
 
-    def _gather(self, shared: frozenset[int]) -> tuple[dict[int, Box], list[Any]]:
-        """Return a box for each object that the tags reach, nearest first, and those objects."""
+    def _gather(self, shared: frozenset[int]) -> dict[int, Box]:
+        """Return a box for each object that the tags reach, nearest first, while there is room."""
         boxes: dict[int, Box] = {}
-        values, room = [], float(self._most_boxes)
+        room = float(self._most_boxes)
         # Containers wait, so that they can name the nodes that have boxes by then.
-        waiting: tuple[list[Any], list[Any]] = [], []
-        found = [tag.target for tag in self._tags]
-        while found or any(waiting):
-            for value in found:
-                waiting[container_of(type(value)) is not None].append(value)
-            value, found = (waiting[0] or waiting[1]).pop(0), []
-            if id(value) not in boxes:
-                one = boxes[id(value)] = self._box(value, shared, boxes) if room > 0 else LEFT_OUT
-                values.append(value)
-                self._ages.setdefault(id(value), len(self._ages))
-                found = [link.target for link in one.arrows if link.target is not None]
-                size = max(1 if one.node else 2, len(found) / 2)
-                room -= self._most_boxes / self._most_links if one.is_chain else size
-        return boxes, values
+        waiting, containers = deque(tag.target for tag in self._tags), deque[Any]()
+        while waiting or containers:
+            is_due = not waiting
+            value = (waiting or containers).popleft()
+            if id(value) in boxes:
+                continue
+            if not is_due and (snapshot := self._read(value)) and snapshot.container:
+                containers.append(value)
+                continue
+            one = boxes[id(value)] = self._box(value, shared, boxes) if room > 0 else LEFT_OUT
+            self._objects.setdefault(id(value), (len(self._objects), value))
+            waiting += [link.target for link in one.arrows if link.target is not None]
+            size = max(1 if one.node else 2, len(one.links) / 2)
+            room -= self._most_boxes / self._most_links if one.is_chain else size
+        return boxes
 
     def _box(self, value: Any, shared: frozenset[int], boxes: Mapping[int, Box]) -> Box:
         """Return `value` as a node, a graph, a table or a row, given the `boxes` so far."""
-        read = self._read
+        read, key = self._read, id(value)
         if (snapshot := read(value)) is None:
             return LEFT_OUT
         if node := self._types.get(sort_of(snapshot)):
-            return self._cached((id(value), shared), make.node_box, snapshot, node, read, shared)
-        if graph := self._cached(
-            (id(value), id(value) in self._graphs), self._graph, value, snapshot
-        ):
+            return self._cached((key, shared), node_box, snapshot, node, read, shared)
+        is_walked = key in self._graphs
+        if graph := self._cached((key, is_walked), read_graph, value, read, is_walked):
+            self.has_graph = True
             held = ((tag.name, read(tag.target)) for tag in self._tags if tag.slot is None)
-            sets = tuple((name, one) for name, one in held if one and one.container is set)
-            return self._cached((id(value), sets), make.graph_box, graph, dict(sets), read)
-        # A long row or a large table shows what is near its indices and its latest change.
-        indices = [tag for tag in self._tags if tag.target is value and tag.slot]
-        rows = {tag.slot or "" for tag in indices if not tag.is_column} | self._changes.get(
-            id(value), set()
+            sets = {name: one for name, one in held if one and one.container is set}
+            return self._cached((key, *sets.items()), graph_box, graph, sets, read)
+        wanted, names = self._wanted(value, snapshot), _names(boxes, snapshot)
+        table = self._cached((key, wanted, shared), table_box, snapshot, read, wanted, shared)
+        return table or self._cached(
+            (key, wanted, *names.items()), row_box, snapshot, read, wanted[0], names
         )
-        wanted = frozenset(rows), frozenset(tag.slot or "" for tag in indices if tag.is_column)
-        if shared.isdisjoint(map(id, snapshot.items if shared else ())) and (
-            table := self._cached((id(value), wanted), make.table_box, snapshot, read, wanted)
+
+    def _wanted(self, value: Any, snapshot: Snapshot) -> tuple[frozenset[str], frozenset[str]]:
+        """Return the rows and columns to show of a large `value`: its indices and changes."""
+        rows, columns = {*self._changes.get(id(value), ())}, set[str]()
+        for tag in self._tags:
+            if tag.target is value and tag.slot:
+                (columns if tag.is_column else rows).add(tag.slot)
+        for index, row in enumerate(
+            () if ATOMS.issuperset(map(type, snapshot.items)) else snapshot.items
         ):
-            return table
-        names = _names(boxes, snapshot)
-        key = id(value), wanted, *names.items()
-        return self._cached(key, make.row_box, snapshot, read, rows, names)
+            if id(row) in self._changes:
+                rows.add(str(index))
+                columns |= self._changes[id(row)]
+        return frozenset(rows if len(snapshot.items) > MAX_TABLE_SIDE else ()), frozenset(columns)
 
     def _cached(self, key: Hashable, compute: Callable[..., Result], *arguments: Any) -> Result:
         """Return `compute(*arguments)`, which is kept under `key` until any object changes."""
@@ -213,25 +231,11 @@ class Diagram:
         result: Result = self._cache[compute, key]
         return result
 
-    def _graph(self, value: Any, snapshot: Snapshot) -> Graph | None:
-        """Return `value` as a graph, if it is one. Mere numbers must be known to be one."""
-        is_known = id(value) in self._graphs
-        if snapshot.is_dict:
-            is_known = is_known or int not in map(type, snapshot.keys)
-            is_known = (
-                is_known
-                and snapshot.length in range(MAX_VERTICES + 1)
-                and is_linked(value, self._read)
-            )
-        graph = read_graph(snapshot, self._read) if is_known else None
-        self.has_graph |= graph is not None
-        return graph
-
     def _arrange(self, boxes: dict[int, Box]) -> None:
         """Place `boxes`, route their arrows, and note what tags must keep clear of."""
         if not self._layout.suits(boxes):
             self._layout = Layout(boxes, self._layout)
-        earlier, self._boxes = self._boxes, boxes
+        earlier, self._boxes, self._spots = self._boxes, boxes, {}
         self._structure, self._solids, self._lines = parts, solids, lines = {}, [], []
         for key, one in boxes.items():
             place, figure = self._layout.places[key], one.figure
@@ -250,9 +254,8 @@ class Diagram:
             alt = f"{boxes[key].name}: {link.label or link.slot} → {boxes[id(link.target)].name}"
             parts[Part(markup, x, y, alt)] = Emphasis(_is_new(link, earlier.get(key)))
             lines += pairwise(points)
-            solids += [around(points[-1] - 8j, small_width(link.label), LABEL_HEIGHT)] * bool(
-                link.label
-            )
+            if link.label:
+                solids.append(around(points[-1] - 8j, small_width(link.label), LABEL_HEIGHT))
         self.area = bounds([self.area, *solids, *(around(end, 2, 2) for _, end in lines)])
         self.work += len(boxes) + len(parts) // 20
 
@@ -276,20 +279,23 @@ class Diagram:
 
     def _tag_parts(self, tags: Sequence[Tag], rows: Mapping[int, tuple[int, str]]) -> Parts:
         """Return the `tags`, stacked where they share a target. `rows` are those of tables."""
-        stacks: dict[Rect, list[tuple[Tag, str]]] = defaultdict(list)
+        stacks: dict[Rect, tuple[Label, ...]] = defaultdict(tuple)
         for tag in sorted(tags, key=lambda tag: tag.slot is None):  # indices need their own spots
-            key, slot = rows.get(id(tag.target), (id(tag.target), ""))
-            if tag.name and (target := self._target(tag, key, slot)):
-                meaning = tag.slot or (f"row {slot}" if slot else self._boxes[key].name)
-                stacks[target].append((tag, f"{tag.name} is {meaning}"))
+            key, row = rows.get(id(tag.target), (id(tag.target), ""))
+            if tag.name and (target := self._target(tag, key, row)):
+                meaning = tag.slot or (f"row {row}" if row else self._boxes[key].name)
+                stacks[target] += ((tag.name, tag.role, f"{tag.name} is {meaning}"),)
         parts: Parts = {}
-        solids = self._solids.copy()
+        taken: list[Rect] = []
         for target, stack in stacks.items():
-            figures = [tag_figure(tag.name, tag.role) for tag, _ in stack]
-            size = max(width for _, width in figures), TAG_HEIGHT * len(stack)
-            solids.append(spot := free_spot(target, *size, solids, self._lines))
+            size = max(tag_figure(*label[:2])[1] for label in stack), TAG_HEIGHT * len(stack)
+            spot = self._spots.get((target, size))
+            if spot is None or spot.overlaps_any(taken):
+                spot = free_spot(target, *size, self._solids + taken, self._lines)
+                self._spots[target, size] = spot
+            taken.append(spot)
             parts |= _stacked(stack, spot, target)
-        self.area = bounds([self.area, *solids[len(self._solids) :]])
+        self.area = bounds([self.area, *taken])
         return parts
 
     def _target(self, tag: Tag, key: int, row: str) -> Rect | None:
@@ -303,20 +309,21 @@ class Diagram:
         return place if self._boxes[key].node else corner
 
 
-def _stacked(stack: list[tuple[Tag, str]], spot: Rect, target: Rect) -> Parts:
+@lru_cache(maxsize=1024)
+def _stacked(stack: tuple[Label, ...], spot: Rect, target: Rect) -> Parts:
     """Return the described tags in `stack`, piled up in `spot`, with a line to their `target`."""
     parts: Parts = {}
-    for level, (tag, alt) in enumerate(stack, start=1):
+    for level, (name, role, alt) in enumerate(stack, start=1):
         x, y = round(spot.centre.real), round(spot.top + level * TAG_HEIGHT)
-        emphasis = Emphasis.NONE if tag.role is Role.WAITING else Emphasis.RUNNING
-        parts[Part(tag_figure(tag.name, tag.role)[0], x, y, alt)] = emphasis
+        emphasis = Emphasis.NONE if role is Role.WAITING else Emphasis.RUNNING
+        parts[Part(tag_figure(name, role)[0], x, y, alt)] = emphasis
     start = spot.nearest(target.centre)
     end = target.nearest(start + (target.centre - start) / 8)
     leader = Part(stroke([0, end - start], LEADER), round(start.real), round(start.imag))
     return parts | {leader: Emphasis.NONE}
 
 
-def _is_new(link: make.Link, before: Box | None) -> bool:
+def _is_new(link: Link, before: Box | None) -> bool:
     """Tell whether the box that was there `before` lacked this `link`."""
     return before is not None and not any(
         old.target is link.target and (old.slot == link.slot or not before.node)

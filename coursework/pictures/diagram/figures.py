@@ -116,7 +116,8 @@ def row_figure(title: str, entries: tuple[Entry, ...], is_sequence: bool, is_set
     heading_height = 0 if is_set else LINE_HEIGHT + 1
     x, y = 0, LINE_HEIGHT + 3 if title else 0
     cells: dict[Slot, Rect] = {}
-    ports, parts, rules, width = [], [], "", small_width(title) + 14
+    parts: list[str] = []
+    ports, rules, width = [], "", small_width(title) + 14
     for (slot, text), heading, step in zip(entries, headings, widths, strict=True):
         if may_wrap and x and x + step > WRAP_WIDTH:
             x, y = 0, y + heading_height + CELL_HEIGHT

@@ -59,12 +59,12 @@ class Rect(NamedTuple):
 
     def is_crossed_by(self, segments: Iterable[Segment]) -> bool:
         """Tell whether any of `segments` enters this rectangle, by the separating axis test."""
-        centre, across, down = self.centre, self.width / 2, self.height / 2
+        middle, width, height = 2 * self.centre, self.width, self.height
         for start, end in segments:
-            half, gap = (end - start) / 2, (end + start) / 2 - centre
-            x, y = abs(half.real), abs(half.imag)
-            is_near = abs(gap.real) < across + x and abs(gap.imag) < down + y
-            if is_near and abs((gap * half.conjugate()).imag) < across * y + down * x:
+            way, gap = end - start, end + start - middle  # twice the gap between the centres
+            x, y = abs(way.real), abs(way.imag)
+            is_near = abs(gap.imag) < height + y and abs(gap.real) < width + x
+            if is_near and abs((gap * way.conjugate()).imag) < width * y + height * x:
                 return True
         return False
 

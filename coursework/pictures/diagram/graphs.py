@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from coursework.pictures.diagram.figures import CELL_HEIGHT, Figure, Slot, small_width
 from coursework.pictures.diagram.geometry import Rect, Segment, around, arrowhead, bounds, stroke
 from coursework.pictures.formatting import format_value
-from coursework.pictures.snapshots import ATOMS, Reader, Snapshot
+from coursework.pictures.snapshots import ATOMS, Reader, Snapshot, is_linked
 from coursework.pictures.svg import GREY, box, outline, text_width, words
 from coursework.support import clipped
 
@@ -37,10 +37,19 @@ class Graph(NamedTuple):
         return [*dict.fromkeys([*self.keys, *(end for _, end, _ in self.edges)])]
 
 
-def read_graph(table: Snapshot, read: Reader) -> Graph | None:
-    """Return the graph in the dict or list `table`, unless a picture of it would lose something."""
+def read_graph(value: Any, read: Reader, is_walked: bool) -> Graph | None:
+    """Return the graph in the dict or list `value`, unless a picture of it would lose something.
+
+    Numbers may be indices or keys by chance, so they make a graph only if it `is_walked` as one.
+    """
+    table = read(value)
+    if not table or table.length not in range(1, MAX_VERTICES + 1):
+        return None
+    has_names = table.is_dict and int not in map(type, table.keys)
+    if not (is_walked or has_names) or (table.is_dict and not is_linked(value, read)):
+        return None
     rows = [row for row in map(read, table.items) if row and row.container and row.is_whole]
-    if not 0 < len(rows) == table.length <= MAX_VERTICES or len({r.is_dict for r in rows}) > 1:
+    if len(rows) != table.length or len({row.is_dict for row in rows}) > 1:
         return None
     keys = table.keys if table.is_dict else range(len(rows))
     names = [format_value(key, read=read) for key in keys]
@@ -90,7 +99,7 @@ def graph_figure(graph: Graph, marked: frozenset[str] = frozenset(), meaning: st
     edges, labels, lines = _edge_parts(graph)
     solids = [Rect(0, 0, small_width(caption), 16), *places.values(), *labels]
     size = bounds(solids)
-    cells: dict[Slot, Rect] = {**places}
+    cells: dict[Slot, Rect] = dict(places.items())
     return Figure(round(size.right), round(size.bottom), (*parts, *edges), cells, (), solids, lines)
 
 

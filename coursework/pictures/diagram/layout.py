@@ -57,7 +57,7 @@ class Layout:
             if not place or (place.width, place.height) != (box.figure.width, box.figure.height):
                 return False
         new = set(_edges(boxes)).difference(self._edges)
-        return not new or {source for source, _, _ in new} <= _in_flux(boxes)
+        return not new or {source for source, _, _ in new} <= _in_flux(boxes, self._boxes)
 
     def _shelves(self) -> list[list[tuple[float, _Branch]]]:
         """Return rows of structures: each structure's invisible root, with its distance across."""
@@ -218,11 +218,21 @@ def _spanning_forest(boxes: Boxes, earlier: Mapping[int, Edge]) -> dict[int, Edg
     return parents
 
 
-def _in_flux(boxes: Boxes) -> set[int]:
-    """Return the nodes of structures that share a node or have a cycle, or of a broken chain."""
+def _in_flux(boxes: Boxes, earlier: Boxes) -> set[int]:
+    """Return the nodes of structures that share a node or have a cycle, and of broken chains.
+
+    Chains count as broken while there are several, unless there were more among `earlier`.
+    """
     nodes = {key: box for key, box in boxes.items() if box.node}
     edges = [edge for edge in _edges(nodes) if edge[2] in nodes]
     forest = set(_spanning_forest(nodes, {}).values())
     knots = [edge[0] for edge in edges if edge not in forest]
-    heads = {key for key, box in nodes.items() if box.is_chain} - {edge[2] for edge in edges}
-    return reached_from([*knots, *(heads if len(heads) > 1 else ())], _neighbours(edges))
+    if len(heads := _heads(boxes)) >= max(2, len(_heads(earlier))):
+        knots += heads
+    return reached_from(knots, _neighbours(edges))
+
+
+def _heads(boxes: Boxes) -> set[int]:
+    """Return the first node of each chain among `boxes`."""
+    chains = {key: box for key, box in boxes.items() if box.is_chain}
+    return chains.keys() - {target for _, _, target in _edges(chains)}
