@@ -16,7 +16,7 @@ from nbconvert.preprocessors import Preprocessor
 from nbgrader.utils import is_grade, is_solution
 from nbgrader.validator import Validator
 
-from coursework.classroom.assignment import load_assignment
+from coursework.classroom.assignment import files_beside, load_assignment
 from coursework.classroom.batch import course_sandbox
 from coursework.classroom.course import Course, open_course
 from coursework.classroom.gradebook import as_node
@@ -66,6 +66,9 @@ class Autograder(Preprocessor):
         marking = Marking(_course(), name, self.log.warning)
         marking.grade(Options(student=key))
         published = marking.publish(key)
+        # nbgrader has copied the source's files here, and would copy them on into feedback/.
+        for path in files_beside(_course().source(name)).keys() - marking.assignment.files:
+            (_course().autograded(name, key).parent / path).unlink(missing_ok=True)
         for move in published.moves:
             self.log.warning("Moved: %s", move)
         for row in published.rows:

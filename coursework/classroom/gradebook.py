@@ -88,7 +88,7 @@ class Book:
         button, so it is only pointed out, until it is edited.
         """
         record, changed, old_comments = submission.record, [], {}
-        earlier = replace(submission, file=File("", record.shown))
+        earlier = replace(submission, file=File("", record.shown)) if record.entered else submission
         record.shown = "" if submission.file.problem else submission.file.digest
         for name, grade, comment in self._marks(record.key):
             is_new = earlier.file.digest != record.shown and (

@@ -98,32 +98,30 @@ def _release_files(
             write_file(folder / path, named[path])
         else:  # an earlier release, or nbgrader's own, may have copied it
             (folder / path).unlink(missing_ok=True)
-    for paths, fate in (
-        (named, "Released beside it"),
-        (beside.keys() - named, "Kept back, as the notebook does not name them"),
-    ):
-        if paths:
-            tell(f"{fate}: {', '.join(sorted(paths))}")
+    if named:
+        tell(f"Released beside the notebook: {', '.join(named)}")
+    if kept := [path for path in beside if path not in named]:
+        tell(f"Not released, as the notebook does not name them: {', '.join(kept)}")
     return named
 
 
 def is_named(path: str, text: str) -> bool:
-    """Return whether `text` names the file at `path` or a folder of it, or imports it.
+    """Return whether `text` names the file at `path`, imports it, or names a whole folder of it.
 
-    >>> text = "See `data/a.txt`. No solutions! \\nfrom given import f"
-    >>> [is_named(path, text) for path in ("data/a.txt", "data/b.txt", "given.py", "solutions.py")]
-    [True, False, True, False]
+    >>> text = "See `data/a.txt` and `maps/`. Count the 'solutions'.\\nfrom given import f"
+    >>> paths = "data/a.txt data/b.txt maps/c.txt given.py solutions.py solutions/a.py".split()
+    >>> [path for path in paths if is_named(path, text)]
+    ['data/a.txt', 'maps/c.txt', 'given.py']
     """
-    *folders, filename = path.split("/")
-    patterns = [rf"(?<![\w./-])(\./)?{re.escape(path)}(?![\w-]|\.\w)"]
-    for folder in (re.escape("/".join(folders[:end])) for end in range(1, len(folders) + 1)):
-        patterns.append(rf"(?<![\w./-])(\./)?{folder}/[*{{`\"']|[\"']{folder}[\"']")
-    if filename.endswith(".py"):
+    start = r"(?<![\w./-])(\./)?"
+    patterns = [rf"{start}{re.escape(path)}(?![\w-]|\.\w)"]
+    for folder in (re.escape(each.as_posix()) for each in Path(path).parents[:-1]):
+        patterns.append(rf"""{start}{folder}/[*{{`"']|\b(Path|listdir|join)\(["']{folder}["']""")
+    if path.endswith(".py"):
         module = re.escape(path.removesuffix(".py").split("/")[0])
-        patterns.append(
-            rf"(?m:(^|`)[ \t]*(from +{module}[. ].*import\b|import +([\w., ]+, *)?{module}\b))"
-        )
-    return any(re.search(pattern, text) for pattern in patterns)
+        imports = rf"from +{module}(\.\w+)* +import|import +([\w., ]+, *)?{module}"
+        patterns.append(rf"(^|`)[ \t]*({imports})\b")
+    return any(re.search(pattern, text, re.MULTILINE) for pattern in patterns)
 
 
 def _audited(question: PosedQuestion) -> str:

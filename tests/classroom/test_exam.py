@@ -377,7 +377,7 @@ def test_figures_and_modules_beside_the_source_go_with_it(course, inbox, run):
     for name in private.split():
         (folder / name).write_text("SEVEN = 7")
     course.questions("exam").write_text(EXAM, encoding="utf-8")
-    assert "beside it: figures/a tree.png, given.py\n" in run("class", "release", "exam")
+    assert "the notebook: figures/a tree.png, given.py\n" in run("class", "release", "exam")
     released = course.release("exam").parent
     names = {path.name for path in released.rglob("*") if path.is_file()}
     assert names == {"exam.ipynb", "a tree.png", "given.py"}

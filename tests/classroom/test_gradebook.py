@@ -242,6 +242,7 @@ def test_autograde_takes_the_same_route(course, buttons, tmp_path, monkeypatch):
     paper = solved(course, "ada").add(trespass)
     paper.answer("total", TOTAL.replace("else 0", f"else {trespass} and 0"))
     paper.save(course.submitted("sums", "ada"))
+    course.source("sums").with_name("solutions.py").write_text(TOTAL)
     result = buttons.autograde("sums", "ada")
     assert result["success"], result
     assert not (tmp_path / "trespass").exists()
@@ -252,6 +253,7 @@ def test_autograde_takes_the_same_route(course, buttons, tmp_path, monkeypatch):
     result = buttons.generate_feedback("sums", "ada")
     assert result["success"], result
     assert feedback(course, "ada") == page
+    assert not list(course.root.glob("feedback/**/*.py"))
 
     monkeypatch.setattr(pipeline, "course_sandbox", course_sandbox)  # a new one, as it is in use
     monkeypatch.setattr(jobs, "leaks", lambda *_: ["read the course"])

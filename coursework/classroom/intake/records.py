@@ -136,7 +136,7 @@ class Archive:
         record = Record(old["key"], Sender(name, number, platform), changed=old["changed"])
         record.seen = [path.stem for path in self.path(record.key, "").parent.glob("*.ipynb")]
         self._notice_notebook(record)
-        record.shown = record.filed
+        record.shown, record.entered = record.filed, old["entered"]
         route = platform if len(record.seen) == 1 else ALONE  # a later notebook may be an email's
         is_late = "Handed in late" in old["note"]
         record.files = [replace(file, route=route, is_late=is_late) for file in record.files]

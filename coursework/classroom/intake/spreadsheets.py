@@ -31,6 +31,8 @@ TITLES = {
     "group": "group, Gruppe, groupe, grupo",
     "bare id": "id",  # in Canvas's gradebook, its own number for the user
     "canvas id": "canvas id, platform id",
+    "section": "section",
+    "grade": "grade",
     "maximum": "maximum grade, Bestwertung, note maximale, calificación máxima",
     "scale": "scale, Skala, barème, escala",
 }
@@ -111,10 +113,11 @@ def number_in(cell: str) -> float | None:
 def cell_at(row: Sequence[str], column: int) -> str:
     """Return a cell of `row` without spare spaces, or what spreadsheets add to an id.
 
-    >>> [cell_at(['="00123"', "'00123", " 123.0"], column) for column in range(4)]
-    ['00123', '00123', '123', '']
+    >>> [cell_at(['="00123"', "'00123", " 123.0", "12,000"], column) for column in range(5)]
+    ['00123', '00123', '123', '12000', '']
     """
     text = " ".join(row[column].split()) if column < len(row) else ""
+    text = text.replace(",", "") if re.fullmatch(r"\d{1,3}(,\d{3})+", text) else text
     return re.sub(r"""^="(.*)"$|^'(.*)$|^(\d+)[.,]0+$""", r"\1\2\3", text)
 
 

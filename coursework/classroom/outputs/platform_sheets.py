@@ -6,7 +6,7 @@ the students who get a final mark, this assignment's column, and the columns tha
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from coursework.support import InputError, quoted
 
 # What Canvas and Moodle put around an assignment's name. Moodle's other endings are not points.
 TITLE = re.compile(r"(.*) \(\d+\)|((?:[^:]*:)?(.*)) \((?:Real|Punkte|Brut)\)", re.IGNORECASE)
-BRACKETED = re.compile(r" \(.*\)\s*$")
+BRACKETED = re.compile(r"( \(.*\)|（.*）)\s*$")
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Sheet:
     table: Table  # from the header down
     lines: Roster
     grade: int  # the column to fill
-    needed: int  # how many columns, from the left, the import needs besides that one
+    needed: Collection[int]  # the other columns that the import needs
     out_of: str = ""  # the maximum mark, as the sheet writes it
 
     @property
@@ -104,7 +104,7 @@ def _canvas(table: Table, assignment: str, title: str | None) -> Sheet | None:
     grade = _grade_column(titles, assignment, title)
     points = [row[grade].strip() for row in table.rows if "pointspossible" in map(squashed, row)]
     lines = [line for line in _lines(table.rows) if line.platform_id]
-    needed = max(*header.columns("bare id", "id"), list(map(squashed, titles)).index("section")) + 1
+    needed = header.columns("full name", "last name", "first name", "bare id", "id", "section")
     return Sheet("canvas", table, Roster(lines), grade, needed, *points[:1])
 
 
@@ -120,7 +120,8 @@ def _moodle_worksheet(table: Table, assignment: str, title: str | None) -> Sheet
         or not (maximum := _maximum_column(header, students))
     ):
         return None
-    grade = _grade_column(titles, assignment, title) if title else maximum - 1
+    usual = min(header.columns("grade"), default=maximum - 1)
+    grade = _grade_column(titles, assignment, title) if title else usual
     groups = header.columns("group") or range(first + 2, grade)
     lines = [
         replace(
@@ -135,8 +136,10 @@ def _moodle_worksheet(table: Table, assignment: str, title: str | None) -> Sheet
         if participant
     ]
     # The import needs "Last modified (grade)". The comments after it would put old ones back.
-    needed = max([maximum, *(at for at, cell in enumerate(titles) if BRACKETED.search(cell))]) + 1
-    return Sheet("moodle", table, Roster(lines), grade, needed, students[0][maximum].strip())
+    last = max([maximum, *(at for at, cell in enumerate(titles) if BRACKETED.search(cell))])
+    return Sheet(
+        "moodle", table, Roster(lines), grade, range(last + 1), students[0][maximum].strip()
+    )
 
 
 def _maximum_column(header: Header, students: Cells) -> int:
@@ -154,14 +157,14 @@ def _maximum_column(header: Header, students: Cells) -> int:
 
 def _moodle_gradebook(table: Table, assignment: str, title: str | None) -> Sheet | None:
     rows, titles = table.rows, table.rows[0]
-    items = [at for at, cell in enumerate(titles) if BRACKETED.search(cell)]
+    items = [at for at, cell in enumerate(titles) if BRACKETED.search(cell)]  # with marks
     if not (Header(titles).columns("email", "id") or (items and "@" in "".join(rows[1]))):
         return None
     lines = [
         replace(each, name=each.name or " ".join(rows[each.line][:2])) for each in _lines(rows)
     ]
     grade = _grade_column(titles, assignment, title)
-    return Sheet("moodle", table, Roster(lines), grade, min([grade, *items]))
+    return Sheet("moodle", table, Roster(lines), grade, set(range(len(titles))) - set(items))
 
 
 def _lines(rows: Cells) -> Iterator[Member]:
@@ -202,7 +205,7 @@ def write_sheet(
     """Write the final marks of `rows` into a copy of `sheet` in grades/, and return a summary."""
     marks = dict(_marks_by_line(sheet, assignment, [row for row in rows if row.key], warn))
     first_student = min((line.line for line in sheet.lines.members), default=1)
-    columns = sorted({*range(sheet.needed), sheet.grade})
+    columns = sorted({*sheet.needed, sheet.grade})
     filled = [
         [marks[line] if line in marks and at == sheet.grade else cells[at] for at in columns]
         for line, cells in enumerate(sheet.table.rows)
@@ -224,27 +227,32 @@ def _marks_by_line(
     if held := [row.label for row in rows if not row.is_final]:
         warn(f"Left out of the sheet, as flagged or only partly marked: {'; '.join(held)}.")
     for row, lines in (each for each in found if each[0].is_final):
-        if not lines or any(claims[line] > 1 for line in lines):
+        if {claims[line] for line in lines} != {1}:
             warn(f"{row.label} has no line in the sheet that is surely theirs. Enter the mark.")
             continue
+        is_unlisted_name = not sheet.lines.find("name", squashed(row.sender.name))
+        is_by_number = sheet.platform == row.sender.platform == "canvas" and len(lines) == 1
+        if is_by_number and is_unlisted_name and not row.sender.is_anonymous:
+            warn(
+                f"{row.label}'s mark went to {lines[0].name}, whose Canvas id the file has. "
+                "If it is a group's, see that the other members get it too."
+            )
         mark = number((row.score or 0) * (number_in(sheet.out_of) or 0) / row.points)
         for line in lines:
-            earlier = sheet.table.rows[line.line][sheet.grade].strip()
-            if earlier not in ("", "-") and number_in(earlier) is None:  # such as EX, for excused
-                warn(f"{line.name} keeps {quoted(earlier)} in the sheet, and not {mark}.")
-                continue
-            if number_in(earlier) not in (None, float(mark)):
-                warn(f"{row.label} had {earlier} in the sheet, and now has {mark}.")
-            if (
-                sheet.platform == row.sender.platform == "canvas"
-                and len(lines) == 1
-                and line not in sheet.lines.find("name", squashed(row.sender.name))
-            ):
-                warn(
-                    f"{row.label}'s mark went to {line.name}, whose Canvas id the file has. "
-                    "If it is a group's, see that the other members get it too."
-                )
-            yield line.line, mark.replace(".", ",") if "," in sheet.out_of else mark
+            if _may_replace(sheet.table.rows[line.line][sheet.grade], mark, row.label, warn):
+                yield line.line, mark.replace(".", ",") if "," in sheet.out_of else mark
+
+
+def _may_replace(cell: str, mark: str, student: str, warn: Callable[[str], None]) -> bool:
+    """Return whether `cell` is blank or a number, and not a word such as EX, for excused.
+
+    Warn if it is neither blank nor the `mark` that `student` now has.
+    """
+    earlier, is_blank = number_in(cell), cell.strip() in ("", "-")
+    if not is_blank and earlier != float(mark):
+        fate = "keeps that" if earlier is None else f"now has {mark}"
+        warn(f"{student} had {cell.strip()} in the sheet, and {fate}.")
+    return is_blank or earlier is not None
 
 
 def _lines_of(row: Row, lines: Roster, assignment: str, has_our_ids: bool) -> tuple[Member, ...]:

@@ -7,9 +7,10 @@ what a marker has changed from those, and only where the gradebook has not chang
 import io
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from textwrap import shorten
+from typing import Any, NamedTuple
 
 from openpyxl import Workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell
@@ -24,12 +25,23 @@ from coursework.support import InputError, quoted
 EXPORTED = "As exported"
 WIDTHS = {"A": 22, "B": 90, "C": 12, "D": 50}
 MAX_TEXT = 32_000  # Excel's limit for a cell is a little more
+UNKNOWN = "no such answer was exported, or it has been withdrawn"
+
+
+class State(NamedTuple):
+    """What the gradebook has for one written answer."""
+
+    answer: str  # its digest
+    mark: str
+    comment: str
 
 
 def workbook_bytes(assignment: str, rows: Sequence[Row]) -> bytes:
     """Return a workbook with a sheet for each written question, and a line for each of `rows`."""
     rows = [row for row in rows if row.key and row.is_current]
-    questions = [name for row in rows[:1] for name in row.marks if name not in row.results]
+    questions = [
+        name for row in rows[:1] for name in row.marks if name in row.work.keys() - row.results
+    ]
     if not questions:
         raise InputError(f"{assignment} has no written answers to mark.")
     book = Workbook()
@@ -38,7 +50,8 @@ def workbook_bytes(assignment: str, rows: Sequence[Row]) -> bytes:
     for position, name in enumerate(questions, start=1):
         work, points = rows[0].work[name], number(rows[0].marks[name].points)
         title = re.sub(r"[\\/*?:\[\]']", " ", f"{position} {work.title}")[:31].strip()
-        lines = [["Student", work.task or work.title, f"Mark out of {points}", "Comment"]]
+        task = shorten(re.sub(r"data:\S+", "…", work.task or work.title), 400)  # less its figures
+        lines = [["Student", task, f"Mark out of {points}", "Comment"]]
         for row in rows:
             answer, mark, comment = _state(row, name)
             shown = row.work[name].answer or "(No answer was found. See Formgrader.)"
@@ -76,11 +89,10 @@ def _text(sheet: Any, text: str) -> Cell:
     return cell
 
 
-def _state(row: Row, question: str) -> tuple[str, str, str]:
-    """Return the digest of the answer to `question` in `row`, its manual mark, and its comment."""
+def _state(row: Row, question: str) -> State:
     mark = row.marks[question]
     score = None if mark.score is None else mark.score - mark.extra_credit
-    return digest(row.work[question].answer), number(score), mark.comment
+    return State(digest(row.work[question].answer), number(score), mark.comment)
 
 
 def import_workbook(path: Path, course: Course, assignment: str, rows: Sequence[Row]) -> list[str]:
@@ -89,51 +101,40 @@ def import_workbook(path: Path, course: Course, assignment: str, rows: Sequence[
     Return, for each line that a marker has changed, why it was not entered, or "" if it was.
     """
     sheets, by_key, outcomes = read_workbook(path), {row.key: row for row in rows}, []
-    kept = [(*json.loads(fields), comment) for fields, comment, *_ in sheets.pop(EXPORTED, [])]
+    kept = [(*json.loads(line[0]), line[1]) for line in sheets.pop(EXPORTED, []) if line[0]]
     exported = {(title, key): rest for name, title, key, *rest in kept if name == assignment}
     if not exported:
         raise InputError(f"{path} did not come from `coursework class written {assignment}`.")
+    lines = [(title, *line, "", "", "") for title in sheets for line in sheets[title][1:]]
     with open_book(course, assignment) as book:
-        for title, lines in sheets.items():
-            for key, _, mark, comment, *_ in (line + [""] * 4 for line in lines[1:]):
-                found = ["no such answer was exported, or it has been withdrawn"] * bool(
-                    mark or comment
-                )
-                if (title, key) in exported and key in by_key:
-                    found = list(
-                        _enter(book, by_key[key], mark.strip(), comment, *exported[title, key])
-                    )
-                outcomes += [problem and f"{title}, {key}: {problem}" for problem in found]
+        for title, key, _, mark, comment, *_ in lines:
+            if (title, key) in exported and key in by_key:
+                question, *old = exported[title, key]
+                outcome = _enter(book, by_key[key], question, State(*old), mark.strip(), comment)
+            else:
+                outcome = UNKNOWN if mark or comment else None
+            if outcome is not None:
+                outcomes.append(outcome and f"{title}, {key}: {outcome}")
         book.commit()
     return outcomes
 
 
-def _enter(
-    book: Book, row: Row, mark: str, comment: str, question: str, *exported: str
-) -> Iterator[str]:
-    """Enter a marker's `mark` and `comment` for `question`, unless they clash with the gradebook.
+def _enter(book: Book, row: Row, question: str, old: State, mark: str, comment: str) -> str | None:
+    """Enter the `mark` and `comment` of a marker who was given the `old` state of `question`.
 
-    `exported` is the state that the marker was given. Yield why they were not entered, or "" if
-    they were, or nothing if the marker has changed neither.
+    Return why they were not entered, or "" if they were, or None if neither is new.
     """
-    (answer, *now), (old_answer, *old) = _state(row, question), exported
-    score, points = number_in(mark), row.marks[question].points
-    given = (mark if score is None else number(score)), comment
-    mark_is_new, comment_is_new = is_new = [
-        new not in ("", *others) for new, *others in zip(given, old, now, strict=True)
-    ]
-    clashes = [
-        f"{quoted(new)} clashes with {quoted(present)}, which was given since"
-        for changed, new, was, present in zip(is_new, given, old, now, strict=True)
-        if changed and was != present
-    ]
-    if mark_is_new and (score is None or score > points):
-        yield f"{quoted(mark)} is not a mark from 0 to {number(points)}"
-    elif any(is_new) and answer != old_answer:
-        yield "the answer has changed since it was exported"
-    elif any(is_new):
-        if not clashes:
-            book.mark_by_hand(
-                row.key, question, score if mark_is_new else None, comment * comment_is_new
-            )
-        yield "; ".join(clashes)
+    now, score, points = _state(row, question), number_in(mark), row.marks[question].points
+    mark = "" if (number(score) or mark) in (old.mark, now.mark) else mark
+    comment = "" if comment in (old.comment, now.comment) else comment
+    if not (mark or comment):
+        return None
+    if mark and (score is None or score > points):
+        return f"{quoted(mark)} is not a mark from 0 to {number(points)}"
+    if now.answer != old.answer:
+        return "the answer has changed since it was exported"
+    for given, was, present in ((mark, old.mark, now.mark), (comment, old.comment, now.comment)):
+        if given and was != present:
+            return f"{quoted(given)} clashes with {quoted(present)}, which was given since"
+    book.mark_by_hand(row.key, question, score if mark else None, comment)
+    return ""

@@ -1,6 +1,7 @@
 """Grade sheets, laid out as the platforms' source code lays them out."""
 
 import csv
+import io
 from dataclasses import replace
 
 import pytest
@@ -111,6 +112,14 @@ def test_a_sheet_holds_only_our_marks_on_the_platforms_scale(fill, sheet, expect
     assert fill(sheet, rows, out_of=40) == expected
 
 
+@pytest.mark.parametrize("sheet", [CANVAS, GRADEBOOK], ids=["canvas", "gradebook"])
+def test_no_other_assignments_column_leaves_whatever_the_order(fill, sheet):
+    text = io.StringIO()
+    csv.writer(text).writerows(line[::-1] for line in csv.reader(sheet.splitlines()))
+    header, *_, line = fill(text.getvalue(), [row("Ada Lovelace", 3)], out_of=10)
+    assert ("Quiz" in header, line[:4]) == (False, "7.5,")
+
+
 def test_a_sheet_that_states_no_maximum_needs_one(fill):
     for sheet in (GRADEBOOK, FINNISH, CANVAS.replace("10.00", "")):
         with pytest.raises(InputError, match="--out-of"):
@@ -133,7 +142,7 @@ def test_doubts_are_reported_and_left_out(fill):
 def test_an_excused_student_stays_excused(fill):
     warnings = []
     lines = fill(CANVAS.replace("2.00,,", "2.00,EX,"), [row("Ada Lovelace", 0)], warnings.append)
-    assert (marks_in(lines, "Sums (5)"), "keeps 'EX'" in warnings[0]) == ({}, True)
+    assert (marks_in(lines, "Sums (5)"), "keeps that" in warnings[0]) == ({}, True)
 
 
 @pytest.mark.parametrize(
