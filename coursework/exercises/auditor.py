@@ -7,7 +7,7 @@ more inputs than a check can afford. A variant that no input tells from the mode
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from itertools import chain, product
 from textwrap import dedent
 from typing import NamedTuple
@@ -50,7 +50,8 @@ QUICK_STEPS = 200
 EXTRA_LENGTH = 3  # of the strings that a grammar's variants are tried on
 SEEDS = 10
 
-Variant = tuple[str, Callable[[], Iterable[str]]]  # its source, and what it changes from and to
+# A variant's source, an input that only it gets wrong, and what it changes from and to.
+Suspect = tuple[str, Arguments | None, Callable[[], Iterable[str]]]
 
 
 class Gap(NamedTuple):
@@ -63,7 +64,7 @@ class Gap(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Audit(cards.Card):
-    """What an exercise lets through, and what else is amiss with it. False if there is nothing."""
+    """What an exercise lets through, and what else is wrong with it. False if there is nothing."""
 
     exercise: str
     gaps: tuple[Gap, ...] = ()
@@ -78,14 +79,12 @@ class Audit(cards.Card):
         return "\n".join([f"{self._heading()} · {self.exercise}", *self._lines()])
 
     def html(self) -> str:
-        body = "".join(map(cards.paragraph, self._lines()))
-        return cards.card(
-            cards.AMBER if self else cards.GREEN, self._heading(), self.exercise, body
-        )
+        colour, body = cards.AMBER if self else cards.GREEN, map(cards.paragraph, self._lines())
+        return cards.card(colour, self._heading(), self.exercise, "".join(body))
 
     def _heading(self) -> str:
         if self.faults:
-            return "✗ The exercise or its model answer needs mending"
+            return "✗ The exercise or its model answer needs fixing"
         return "✗ Wrong answers pass" if self.gaps else "✓ No wrong variant passes"
 
     def _lines(self) -> Iterator[str]:
@@ -103,7 +102,7 @@ class Audit(cards.Card):
 
 
 def audit(exercise: str | Exercise, model_answer: str, wrong: Iterable[str] = ()) -> Audit:
-    """The wrong variants of an answer that the exercise's visible inputs let through.
+    """Return the wrong variants of `model_answer` that pass the visible inputs of `exercise`.
 
     Answers are the source text of a cell. `wrong` adds strategies that no small edit makes.
     Of the variants that one input would catch, only the first is listed.
@@ -114,31 +113,31 @@ def audit(exercise: str | Exercise, model_answer: str, wrong: Iterable[str] = ()
     """
     found = find(exercise)
     model = dedent(require_text(model_answer, "model_answer, the source of the answer,"))
-    by_hand = [dedent(source) for source in ([wrong] if isinstance(wrong, str) else wrong)]
+    given = [dedent(source) for source in ([wrong] if isinstance(wrong, str) else wrong)]
     try:
         _check_model(found, model)
         with collector_paused():
             if isinstance(found, WriteFunction):
                 _check_pitfalls(found)
-                return _audit(found, _FunctionVariants(found, model), by_hand)
+                return _find_gaps(found, _FunctionVariants(found, model), given)
             if isinstance(found, WriteGrammar):
-                return _audit(found, _GrammarVariants(found, model), by_hand)
+                return _find_gaps(found, _GrammarVariants(found, model), given)
     except ExerciseError as error:
         return Audit(found.name, faults=(error.fault[0].upper() + error.fault[1:],))
     return Audit(found.name)
 
 
 def _check_model(exercise: Exercise, model: str) -> None:
+    """Raise `ExerciseError` unless the answer `model` passes, and a faulty starter does not."""
     try:
-        report = _report(exercise, model, brief=False)
-    except ExerciseError:
-        raise
+        run_cell(model)[exercise.answer_name]
     except Exception as error:
         fault = f"the model answer must define `{exercise.answer_name}`, but gives {error!r}."
         raise ExerciseError(exercise.name, fault) from error
-    if not report.passed:
+    if not _report(exercise, model):
+        report = _report(exercise, model, brief=False)
         raise ExerciseError(exercise.name, f"the model answer is refused.\n{report.text()}")
-    if isinstance(exercise, FixBug) and _report(exercise, exercise.starter).passed:
+    if isinstance(exercise, FixBug) and _report(exercise, exercise.starter):
         raise ExerciseError(exercise.name, "the starter passes, with its bug.")
 
 
@@ -161,31 +160,29 @@ def _report(exercise: Exercise, source: str, brief: bool = True) -> Report:
     return judge(exercise, request, observe(request, run_cell(source)[exercise.answer_name]))
 
 
-def _audit(
-    exercise: Exercise, maker: "_FunctionVariants | _GrammarVariants", by_hand: list[str]
+def _find_gaps(
+    exercise: Exercise, variants: "_FunctionVariants | _GrammarVariants", given: list[str]
 ) -> Audit:
-    gaps = [
-        Gap(source, f"Wrong answer {number}", maker.counterexample(source, is_known_to_pass=True))
-        for number, source in enumerate(by_hand, 1)
-        if _report(exercise, source).passed
-    ]
-    catching: set[str] = set()
-    count = len(by_hand)
-    for source, change in maker.variants():
+    """Return the audit of `exercise` on the model's `variants` and the wrong answers `given`."""
+    gaps = {
+        str(number): Gap(source, f"Wrong answer {number}", variants.counterexample(source))
+        for number, source in enumerate(given, 1)
+        if _report(exercise, source)
+    }
+    count = len(given)
+    for source, arguments, change in variants.suspects():
         count += 1
-        arguments = maker.counterexample(source)
-        is_news = arguments is not None and repr(encode(arguments)) not in catching
         # The quick runs know nothing of shortcuts or of recursion, so the real check decides.
-        if is_news and _report(exercise, source).passed:
-            catching.add(repr(encode(arguments)))
-            gaps.append(Gap(source, _described(*change()), arguments))
+        if arguments and (key := repr(encode(arguments))) not in gaps and _report(exercise, source):
+            gaps[key] = Gap(source, _described(*change()), arguments)
         if len(gaps) >= MAX_GAPS:
             break
     is_guessing = isinstance(exercise, WriteFunction) and exercise.precondition is None
-    return Audit(exercise.name, tuple(gaps), variants=count, is_guessing=is_guessing)
+    return Audit(exercise.name, (*gaps.values(),), variants=count, is_guessing=is_guessing)
 
 
 def _described(*versions: str) -> str:
+    """Return words for a change, given the code before and after it."""
     before, after = (lines.replace("\n", "; ") for lines in versions)
     if before and after:
         return f"`{after}` in place of `{before}`"
@@ -193,91 +190,82 @@ def _described(*versions: str) -> str:
 
 
 class _FunctionVariants:
-    """Runs the variants of a function, without the recorder."""
+    """Runs the variants of a function, without the recorder. Inputs go by their numbers."""
 
     def __init__(self, exercise: WriteFunction, model: str) -> None:
-        self.exercise = exercise
-        self.listing = Listing(model)
+        self.exercise, self.listing = exercise, Listing(model)
         self.model = Trial(self.listing.text, exercise.answer_name)
         self.suite = Suite(exercise, exercise.cases())
         self.steps: dict[int, int] = {}  # that the model takes on each input
-        self.quick: list[int] = []
-        self.long: list[int] = []
-        for at in range(len(self.suite.cases)):
-            with suppress(Stopped):
-                is_quick = self.cost(at, exercise.max_steps) <= QUICK_STEPS
-                (self.quick if is_quick else self.long).append(at)
-        self.wider = sorted(self.wider_inputs(), key=lambda at: len(repr(self.suite.data[at])))
+        costs = {at: self.cost(at, exercise.max_steps, True) for at in range(len(self.suite.cases))}
+        self.quick = [at for at in self.steps if costs[at] <= QUICK_STEPS]
+        self.long = [at for at in self.steps if costs[at] > QUICK_STEPS]
+        self.wider = self.affordable(wider_inputs(exercise))
 
-    def variants(self) -> Iterator[Variant]:
-        for edit in edits(self.listing):
-            if edit.cost <= MAX_EDIT_COST:
-                yield self.listing.apply(edit), partial(self.listing.difference, edit)
-        for edit in assumptions(self.listing):
-            self.wider = self.unusual
-            yield self.listing.apply(edit), partial(self.listing.difference, edit)
+    def suspects(self) -> Iterator[Suspect]:
+        """Yield each variant of the model, with an input on which it is wrong unnoticed, if any."""
+        slips = [(edit, self.wider) for edit in edits(self.listing) if edit.cost <= MAX_EDIT_COST]
+        if assumed := list(assumptions(self.listing)):
+            unusual = self.affordable((case, False) for case in unusual_inputs(self.exercise))
+            slips += [(edit, unusual) for edit in assumed]
+        for edit, inputs in slips:
+            source, at, strict = self.listing.apply(edit), None, self.exercise.speed_counts
+            with suppress(Exception, Stopped):  # it does not compile, or does not start
+                trial = Trial(source, self.exercise.answer_name)
+                # Most that get past the quick inputs are harmless, and need not meet the long ones.
+                if self.first_wrong(trial, self.quick, strict) is None:
+                    at = self.first_wrong(trial, inputs)
+            is_missed = at is not None and self.first_wrong(trial, self.long, strict) is None
+            case = self.suite.cases[at or 0] if is_missed else None
+            yield source, case, partial(self.listing.difference, edit)
 
-    @cached_property
-    def unusual(self) -> list[int]:
-        found = []
-        for at in map(self.suite.add, unusual_inputs(self.exercise)):
-            with suppress(Stopped, ExerciseError):
-                self.cost(at, MAX_INPUT_STEPS)
-                found.append(at)
-        return found
+    def counterexample(self, source: str) -> Arguments | None:
+        """Return one of the wider inputs on which the answer `source` is wrong, or None."""
+        at = self.first_wrong(Trial(Listing(source).text, self.exercise.answer_name), self.wider)
+        return None if at is None else self.suite.cases[at]
 
-    def cost(self, at: int, max_steps: int, max_cost: int | None = None) -> int:
-        """The model's steps, and something for the size of its result, which must be right.
+    def cost(
+        self, at: int, max_steps: int, is_allowed: bool, max_cost: float = float("inf")
+    ) -> int:
+        """Run the model on input `at`, and return the cost. If it is right, note its steps.
 
-        The oracle is not asked about an input that costs too much to be used.
+        A wrong result raises `ExerciseError` if the task is known to allow the input.
         """
         try:
             result = self.suite.run(self.model, at, max_steps)
+            cost = self.model.steps + size_of([result]) // 2
+            if cost > max_cost:  # the oracle may take far longer still
+                return 0
+            if self.suite.judge(at, result).is_right:
+                self.steps[at] = self.model.steps
+                return cost
+            fault = "and the oracle disagree on `{}`."
+        except Stopped:
+            fault = ""
         except Exception as error:
-            fault = f"the model answer fails on `{shown(self.suite.cases[at])}`, with {error!r}."
-            raise ExerciseError(self.exercise.name, fault) from error
-        self.steps[at] = self.model.steps
-        cost = self.model.steps + size_of([result]) // 2
-        if (max_cost is None or cost <= max_cost) and not self.suite.judge(at, result).is_right:
-            fault = f"the model answer and the oracle disagree on `{shown(self.suite.cases[at])}`."
-            raise ExerciseError(self.exercise.name, fault)
-        return cost
+            if is_allowed and isinstance(error, ExerciseError):
+                raise
+            fault = f"fails on `{{}}`, with {error!r}."
+        if fault and is_allowed:
+            fault = fault.replace("{}", shown(self.suite.cases[at]), 1)
+            raise ExerciseError(self.exercise.name, f"the model answer {fault}")
+        return 1 + self.model.steps // SLOWER
 
-    def wider_inputs(self) -> Iterator[int]:
-        steps_left, count = MAX_WIDER_STEPS, 0
-        for arguments, is_allowed in wider_inputs(self.exercise):
-            at, share = self.suite.add(arguments), steps_left // SHARES
-            try:
-                if (cost := self.cost(at, MAX_INPUT_STEPS, share)) <= share:
-                    steps_left, count = steps_left - cost, count + 1
-                    yield at
-            except (Stopped, ExerciseError) as error:
-                # If the model and the oracle differ, one is wrong, or the input is not allowed.
-                if is_allowed and isinstance(error, ExerciseError):
-                    raise
-                steps_left -= 1 + self.model.steps // SLOWER
-            if count >= MAX_WIDER_INPUTS or steps_left <= 0:
-                return
+    def affordable(self, inputs: Iterable[tuple[Arguments, bool]]) -> list[int]:
+        """Return as many of `inputs` as the model gets right within a budget, smallest first."""
+        steps_left, kept = MAX_WIDER_STEPS, []
+        for arguments, is_allowed in inputs:
+            at = self.suite.add(arguments)
+            steps_left -= self.cost(at, MAX_INPUT_STEPS, is_allowed, steps_left // SHARES)
+            kept += [at] * (at in self.steps)
+            if len(kept) >= MAX_WIDER_INPUTS or steps_left <= 0:
+                break
+        return sorted(kept, key=lambda at: len(repr(self.suite.data[at])))
 
-    def counterexample(self, source: str, is_known_to_pass: bool = False) -> Arguments | None:
-        """A wider input on which a variant is wrong, if no visible one catches it."""
-        try:
-            text = Listing(source).text if is_known_to_pass else source
-            trial = Trial(text, self.exercise.answer_name)
-        except (Exception, Stopped):
-            return None
-
-        def is_caught(inputs: list[int]) -> bool:
-            slow_is_wrong = self.exercise.speed_counts
-            return (
-                not is_known_to_pass and self.first_wrong(trial, inputs, slow_is_wrong) is not None
-            )
-
-        # Most that get past the quick inputs are harmless, and need never meet the long ones.
-        at = None if is_caught(self.quick) else self.first_wrong(trial, self.wider, False)
-        return None if at is None or is_caught(self.long) else self.suite.cases[at]
-
-    def first_wrong(self, trial: Trial, inputs: list[int], slow_is_wrong: bool) -> int | None:
+    def first_wrong(
+        self, trial: Trial, inputs: list[int], slow_is_wrong: bool = False
+    ) -> int | None:
+        """Return the first of `inputs` that `trial` gets wrong, or None."""
         slow_runs = 0
         for at in inputs:
             outcome = self.suite.attempt(trial, at, SLOWER * self.steps[at] + SPARE_STEPS)
@@ -293,53 +281,56 @@ class _GrammarVariants:
     """Tries the variants of a grammar: a symbol lost, added or changed, or a rule lost."""
 
     def __init__(self, exercise: WriteGrammar, model: str) -> None:
-        self.exercise = exercise
-        grammar = self.grammar(model)
-        self.rules = without_groups(grammar.rules)
-        self.is_wanted = cache(exercise.accepts)
+        self.exercise, self.is_wanted = exercise, cache(exercise.accepts)
+        self.rules = without_groups(self.grammar(model).rules)
         drawn = (exercise.longer_strings(seed) for seed in range(SEEDS))
         self.longer = sorted(set(chain(*drawn)), key=lambda word: (len(word), word))
-        if (word := self.mistake(grammar)) is not None:
-            fault = f"the model answer and the oracle disagree on `{word!r}`."
+        if mistake := self.counterexample(model):
+            fault = f"the model answer and the oracle disagree on `{mistake[0]!r}`."
             raise ExerciseError(exercise.name, fault)
 
     def grammar(self, source: str) -> Grammar:
+        """Return the grammar that the cell `source` gives as its answer."""
         answer = run_cell(source)[self.exercise.answer_name]
         return answer if isinstance(answer, Grammar) else Grammar(answer, words=False, warn=False)
 
-    def variants(self) -> Iterator[Variant]:
+    def suspects(self) -> Iterator[Suspect]:
+        """Yield each variant of the model, with a string on which it is wrong unnoticed, if any."""
         rules = [(name, tuple(body)) for name, bodies in self.rules.items() for body in bodies]
         symbols = sorted({symbol for _, body in rules for symbol in body} | set(self.rules))
         for at, (name, body) in enumerate(rules):
             places = product(range(len(body) + 1), (0, 1), [(), *zip(symbols)])
             bodies = {body[:place] + new + body[place + cut :] for place, cut, new in places}
             for new_rules in [[], *([(name, new)] for new in sorted(bodies - {body}))]:
-                text = self.written([*rules[:at], *new_rules, *rules[at + 1 :]])
-                change = partial(map, self.written, (rules[at : at + 1], new_rules))
-                yield f"{self.exercise.answer_name} = {text!r}", change
+                text = _written([*rules[:at], *new_rules, *rules[at + 1 :]])
+                source = f"{self.exercise.answer_name} = {text!r}"
+                change = partial(map, _written, (rules[at : at + 1], new_rules))
+                yield source, self.counterexample(source), change
 
-    def written(self, rules: list[tuple[str, tuple[str, ...]]]) -> str:
-        def spelt(symbol: str) -> str:
-            name = symbol.strip("<>").replace("|", "_")
-            return repr(symbol) if is_terminal(symbol) else f"<{name}>"
+    def counterexample(self, source: str) -> Arguments | None:
+        """Return a string that the grammar in `source` gets wrong, if no short one shows that."""
+        with suppress(CourseworkError):  # it is no grammar
+            grammar, length = self.grammar(source), self.exercise.max_length
+            if grammar.disagreement(self.is_wanted, length) is None:
+                found = grammar.disagreement(
+                    self.is_wanted,
+                    length + EXTRA_LENGTH,
+                    alphabet=self.exercise.alphabet,
+                    max_strings=20_000,
+                )
+                wrong = (
+                    word for word in self.longer if grammar.accepts(word) != self.is_wanted(word)
+                )
+                return next(zip(wrong), None) if found is None else (found.text,)
+        return None
 
-        sides = (
-            (spelt(name), " ".join(map(spelt, body)) or "empty string") for name, body in rules
-        )
-        return "\n".join(map(" = ".join, sides))
 
-    def counterexample(self, source: str, is_known_to_pass: bool = False) -> Arguments | None:
-        try:
-            grammar = self.grammar(source)
-        except CourseworkError:
-            return None
-        if grammar.disagreement(self.is_wanted, self.exercise.max_length) is not None:
-            return None
-        word = self.mistake(grammar)
-        return None if word is None else (word,)
+def _written(rules: list[tuple[str, tuple[str, ...]]]) -> str:
+    """Return `rules`, each a name and its symbols, as the text of a grammar."""
 
-    def mistake(self, grammar: Grammar) -> str | None:
-        length, alphabet = self.exercise.max_length + EXTRA_LENGTH, self.exercise.alphabet
-        found = grammar.disagreement(self.is_wanted, length, alphabet=alphabet, max_strings=20_000)
-        wrong = (word for word in self.longer if grammar.accepts(word) != self.is_wanted(word))
-        return next(wrong, None) if found is None else found.text
+    def spelt(symbol: str) -> str:
+        name = symbol.strip("<>").replace("|", "_")
+        return repr(symbol) if is_terminal(symbol) else f"<{name}>"
+
+    sides = ((spelt(name), " ".join(map(spelt, body)) or "empty string") for name, body in rules)
+    return "\n".join(map(" = ".join, sides))

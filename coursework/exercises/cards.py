@@ -17,11 +17,11 @@ class Card(ABC):
 
     @abstractmethod
     def text(self) -> str:
-        """The plain form."""
+        """Return the card as plain text."""
 
     @abstractmethod
     def html(self) -> str:
-        """The form for a page, with all text escaped."""
+        """Return the card as HTML, with all text escaped."""
 
     def __repr__(self) -> str:
         return self.text()
@@ -31,7 +31,7 @@ class Card(ABC):
 
 
 def card(colour: str, heading: str, subject: str, body: str) -> str:
-    """A tinted box with a heading, round a body that is already HTML."""
+    """Return a box tinted with `colour`, with `heading` and `subject` above the HTML `body`."""
     style = (
         f"border-left:4px solid rgb({colour});background-color:rgba({colour},0.1);"
         "padding:10px 14px;margin:4px 0;max-width:760px;line-height:1.5;text-align:left"
@@ -44,7 +44,7 @@ def card(colour: str, heading: str, subject: str, body: str) -> str:
 
 
 def inline(text: str) -> str:
-    """Text in which backticks mark code.
+    """Return `text` as HTML, in which what stands between backticks is set as code.
 
     >>> inline("Is `a<b`?")
     'Is <code ...>a&lt;b</code>?'
@@ -54,18 +54,18 @@ def inline(text: str) -> str:
 
 
 def paragraph(text: str) -> str:
-    """Such text, on lines of its own."""
+    """Return `text` as a paragraph of HTML, with backticks marking code."""
     return f'<div style="margin-top:4px">{inline(text)}</div>'
 
 
 def code(text: str) -> str:
-    """Text in the code font, with its spaces kept."""
+    """Return `text` as HTML in the code font, with its spaces kept."""
     style = "background-color:rgba(128,128,128,0.16);color:inherit;white-space:pre-wrap"
     return f'<code style="{style}">{escape(text)}</code>'
 
 
 def listing(lines: Sequence[str], marked: Container[int], colour: str) -> str:
-    """Lines of code in a box. Those at the marked places stand out, and the others are faint."""
+    """Return `lines` of code as an HTML box, highlighting those whose positions are `marked`."""
     strong = f"background-color:rgba({colour},0.28);font-weight:bold"
     styles = [strong if at in marked else "opacity:0.7" for at in range(len(lines))]
     plain = "background-color:transparent;color:inherit;padding:0;white-space:pre-wrap"
@@ -78,7 +78,7 @@ def listing(lines: Sequence[str], marked: Container[int], colour: str) -> str:
 
 
 def labelled_rows(rows: Iterable[tuple[str, str]]) -> str:
-    """A column of labels beside a column of HTML."""
+    """Return `rows`, each a label and some HTML, as two columns."""
     return "".join(
         '<div style="display:flex;margin-top:4px">'
         f'<div style="min-width:84px;opacity:0.7">{escape(label)}</div>'

@@ -59,7 +59,7 @@ class QuietError(InputError):
     """An error that a notebook shows as its message alone."""
 
     def _render_traceback_(self) -> list[str]:
-        """IPython's hook. Our own frames would look to a student like a crash of theirs."""
+        """Return the lines for IPython to show. Our frames would look like the student's crash."""
         return [str(self)]
 
 
@@ -101,11 +101,11 @@ class Exercise:
 
     @cached_property
     def answer_name(self) -> str:
-        """The name that holds the answer: the last one that the starter defines."""
+        """Return the name that holds the answer: the last one that the starter defines."""
         return _last_name_defined(self.starter)
 
     def request(self, seed: Seed | None = None) -> Request:
-        """What `observe` needs, as JSON, with no expected value. A seed adds hidden inputs."""
+        """Return what `observe` needs, as JSON with no expected value. A `seed` adds inputs."""
         return {"kind": self.kind}
 
 
@@ -195,11 +195,11 @@ class WriteFunction(Exercise):
 
     @property
     def speed_counts(self) -> bool:
-        """Whether a right answer fails for being slow."""
+        """Tell whether a right answer fails for being slow."""
         return bool(self.speed_advice or self.growth or self.max_calls)
 
     def growth_samples(self, cases: list[Arguments]) -> tuple[dict[int, int], dict[int, int]]:
-        """The small and the large cases to compare, each as its position with its size."""
+        """Return the small and the large `cases` to compare, as sizes by position."""
         sizes = {at: size_of(case[0]) for at, case in enumerate(cases) if case}
         largest = max(sizes.values(), default=0)
         limit = largest / RATES[self.growth][1]
@@ -207,13 +207,13 @@ class WriteFunction(Exercise):
         return small, {at: size for at, size in sizes.items() if 2 * size > largest}
 
     def cases(self, seed: Seed | None = None) -> list[Arguments]:
-        """The arguments to try, smallest first and each once. A seed adds more random ones."""
+        """Return the arguments to try, smallest first. A `seed` adds more random ones."""
         larger = _drawn(self.random_input, self.random_count, self.name, seed)
         ordered = [*self.inputs, *sorted(map(_as_arguments, larger), key=_size)]
         return list({repr(encode(case)): case for case in ordered}.values())
 
     def expected(self, arguments: Arguments) -> Any:
-        """The oracle's answer. It gets a copy of the arguments, which it is free to change."""
+        """Return the oracle's result for `arguments`, of which it gets a copy."""
         data = encode(list(arguments))
         if (key := repr(data)) not in self._results:
             if len(self._results) >= MAX_REMEMBERED:
@@ -233,7 +233,7 @@ class WriteFunction(Exercise):
 
     @cached_property
     def classes(self) -> dict[str, type]:
-        """The author's own classes among the inputs, by name."""
+        """Return the classes of the objects among the inputs, by name."""
         return {
             type(part).__name__: type(part) for part in parts_of(self.cases()) if is_object(part)
         }
@@ -256,7 +256,7 @@ class WriteFunction(Exercise):
         return encoded
 
     def _fault_in(self, result: Any, arguments: Sequence[Any]) -> str | None:
-        """Why no answer could be accepted, if not even the oracle's would."""
+        """Return why the oracle's own `result` for `arguments` would be refused, or None."""
         if not is_plain(result):
             return f"its oracle gives {quoted(result)}, which cannot be compared."
         try:
@@ -272,7 +272,7 @@ class WriteFunction(Exercise):
         return None
 
     def solvers(self) -> Json:
-        """The course's own functions that would do the work, and those allowed all the same."""
+        """Return the course's functions that would do the work, and those allowed anyway."""
         course = import_module(f"{COURSE}.solvers")
         barred = course.barred(self.answer_name, self.inputs)
         return {"barred": barred, "allowed": list(self.allowed), "wrappers": course.WRAPPERS}
@@ -312,7 +312,7 @@ class WriteGrammar(Exercise):
     random_count: int = 6
 
     def accepts(self, text: str) -> bool:
-        """Whether a string is in the language. The oracle sees only those over the alphabet."""
+        """Tell whether `text` is in the language. The oracle sees only the alphabet's letters."""
         try:
             return set(text) <= set(self.alphabet) and bool(self.oracle(text))
         except Exception as error:
@@ -320,7 +320,7 @@ class WriteGrammar(Exercise):
             raise ExerciseError(self.name, fault) from error
 
     def longer_strings(self, seed: Seed | None = None) -> list[str]:
-        """Strings to try beyond the search, shortest first. A seed adds more."""
+        """Return random strings to try after the search, shortest first. A `seed` adds more."""
         return sorted(_drawn(self.random_input, self.random_count, self.name, seed), key=_size)
 
     def request(self, seed: Seed | None = None) -> Request:
@@ -351,7 +351,7 @@ class PredictTrace(Exercise):
 
 
 def all_strings(alphabet: Iterable[str], max_length: int) -> list[str]:
-    """Every string over the alphabet up to a length, shortest first.
+    """Return every string over `alphabet` of up to `max_length` letters, shortest first.
 
     >>> all_strings("ab", 2)
     ['', 'a', 'b', 'aa', 'ab', 'ba', 'bb']
@@ -364,7 +364,7 @@ def all_strings(alphabet: Iterable[str], max_length: int) -> list[str]:
 def _drawn(
     draw: Callable[[Random], Any] | None, count: int, name: str, seed: Seed | None
 ) -> list[Any]:
-    """The visible random inputs, which depend on the name alone, and then the seed's."""
+    """Return `count` inputs from `draw` that depend only on `name`, and as many more for `seed`."""
     if draw is None:
         return []
     sources = [Random(name)] if seed is None else [Random(name), Random(seed)]
@@ -403,7 +403,7 @@ def _pitfalls(pitfalls: object) -> dict[str, Callable[..., Any]]:
 
 
 def _argument_counts(starter: str, name: str) -> range:
-    """How many arguments the answer can be given, if it keeps the starter's parameters."""
+    """Return the numbers of arguments that the function `name` in `starter` can take."""
     for statement in reversed(ast.parse(starter).body):
         match statement:
             case ast.FunctionDef(args=given) if statement.name == name and not given.vararg:
@@ -440,7 +440,7 @@ def _last_name_defined(code: str) -> str:
 
 
 def run_cell(source: str, namespace: dict[str, Any] | None = None) -> dict[str, Any]:
-    """The namespace after running the source, whose lines the recorder can then show.
+    """Run `source` so that the recorder can show its lines, and return the `namespace`.
 
     >>> run_cell("def double(n): return 2 * n")["double"](4)
     8

@@ -23,7 +23,7 @@ SPARE_SIZE = 2  # beyond the largest input, since an oracle may be exponential
 
 
 def wider_inputs(exercise: WriteFunction) -> Iterator[tuple[Arguments, bool]]:
-    """New inputs, each once, and with each whether the task is known to allow it.
+    """Yield new inputs for `exercise`, each with whether the task is known to allow it.
 
     Without a precondition, they keep to the characters and the range of numbers that it tries.
     """
@@ -127,7 +127,7 @@ class _Breeder:
         return self.random.choice([known, known, neighbour, chr(self.random.randrange(32, 127))])
 
     def like(self, value: Any) -> Any:
-        """A known part that could stand where the value does. None is often an empty structure."""
+        """Return a part of a known input that could replace `value`. Any part may replace None."""
         others = self.random.choices(self.parts, k=10)
         fitting = (each for each in others if value is None or type(each) is type(value))
         return decode(encode(next(fitting, value)))

@@ -106,7 +106,7 @@ _own_lessons: dict[int, Lesson] = {}
 
 
 def lessons() -> dict[int, tuple[Exercise, ...]]:
-    """Each lesson's number, with its exercises in order.
+    """Return each lesson's number, with its exercises in order.
 
     >>> lessons()[1][0]
     <PredictTrace 'there-and-back'>
@@ -124,7 +124,7 @@ def find_lesson(number: int) -> Lesson:
 
 
 def find(exercise: str | Exercise) -> Exercise:
-    """The exercise of that name, in any letter case and with `_` or `-`.
+    """Return the exercise named `exercise`, in any letter case and with `_` or `-`.
 
     >>> find("Count_Queens")
     <WriteFunction 'count-queens'>
@@ -144,7 +144,7 @@ def register(own: Registered) -> Registered:
 
 
 def name_key(name: str) -> str:
-    """The spelling by which names are compared."""
+    """Return `name` in the spelling by which names are compared."""
     return "-".join(normalise(name).lower().replace("_", " ").split())
 
 
@@ -164,7 +164,7 @@ def _all_lessons() -> dict[int, Lesson]:
 
 
 def _course_lessons(sought: str = "") -> Iterator[Lesson]:
-    """Those whose text has the name sought come first, so that a search seldom loads the rest."""
+    """Yield the course's lessons, first those whose text has the name `sought`."""
     folders = import_module(COURSE).__path__
     paths = sorted(path for folder in folders for path in Path(folder).glob("lesson*.py"))
     if sought:

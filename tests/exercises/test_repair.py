@@ -128,7 +128,6 @@ def test_the_true_cause_is_named(note, diagnosis, words):
         ("products ignore the mixed extremes and two negatives (rare)", "every choice"),
         ("a draw returns None", "hands nothing back"),
         ("returns a mirrored copy and leaves the tree alone", "judged by the first argument"),
-        ("passes the sign down instead of fixing it for each half", "caller's value"),
     ],
 )
 def test_slips_that_no_one_small_edit_explains_get_their_line(note, words):

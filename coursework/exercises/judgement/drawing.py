@@ -14,7 +14,7 @@ PLAIN = f'stroke="{BLUE}" stroke-width="1.5"'
 
 
 def drawing_difference(expected: Turtle, actual: Turtle) -> str | None:
-    """None if the pictures are the same; otherwise a remark on the second."""
+    """Return None if the turtles drew the same picture; otherwise a remark on `actual`."""
     wanted, drawn = expected.segments(), actual.segments()
     lacks, adds = any(uncovered(wanted, drawn)), any(uncovered(drawn, wanted))
     if lacks and adds:
@@ -25,7 +25,7 @@ def drawing_difference(expected: Turtle, actual: Turtle) -> str | None:
 
 
 def uncovered(segments: Sequence[Segment], cover: Sequence[Segment]) -> Iterator[Segment]:
-    """The parts of the segments on which no segment of the cover lies.
+    """Yield the parts of `segments` on which no segment of `cover` lies.
 
     >>> list(uncovered([(0j, 8 + 0j)], [(6 + 0j, 0j)]))
     [((6+0j), (8+0j))]
@@ -47,7 +47,7 @@ def uncovered(segments: Sequence[Segment], cover: Sequence[Segment]) -> Iterator
 
 
 def _circle_round(segment: Segment) -> tuple[complex, float]:
-    """A centre and a radius. Segments whose circles do not meet need no closer look."""
+    """Return the centre and radius of a circle that holds `segment`, for a quick first test."""
     start, end = segment
     return (start + end) / 2, abs(end - start) / 2 + TOLERANCE
 
@@ -55,7 +55,7 @@ def _circle_round(segment: Segment) -> tuple[complex, float]:
 def _overlap(
     start: complex, step: complex, length: float, other: Segment
 ) -> tuple[float, float] | None:
-    """From how far along a segment, and to how far, the other one lies on it."""
+    """Return the distances from `start`, in the direction `step`, between which `other` lies."""
     near, far = sorted(((point - start) / step).real for point in other)
     near, far = max(near, 0), min(far, length)
     if near >= far:
@@ -66,7 +66,7 @@ def _overlap(
 
 
 def difference_picture(expected: Turtle, actual: Turtle) -> Picture:
-    """Both drawings to one scale, each with the lines marked that the other lacks."""
+    """Return both turtles' drawings to one scale, marking the lines that the other lacks."""
     wanted, drawn = expected.segments(), actual.segments()
     points = [0j, *(point for segment in wanted + drawn for point in segment)]
     xs, ys = [point.real for point in points], [point.imag for point in points]

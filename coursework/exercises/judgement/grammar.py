@@ -38,7 +38,7 @@ def judge_grammar(exercise: WriteGrammar, longer: list[str], text: str) -> Repor
 
 
 def _lost_letters(exercise: WriteGrammar, grammar: Grammar) -> Iterator[str]:
-    """Textbooks keep capitals for names and small letters for terminals. An exercise may not."""
+    """Yield a sentence for each letter that `grammar` has as a name, or in the wrong case."""
     for letter in exercise.alphabet:
         if letter in grammar.terminals:
             continue

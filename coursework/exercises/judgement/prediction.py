@@ -24,7 +24,7 @@ ADVICE = {
 
 
 def _run_of(exercise: PredictTrace) -> TracedRun:
-    """A recording of the call that the exercise asks about."""
+    """Return a recording of the call that `exercise` asks about."""
     call = ast.parse(exercise.call, mode="eval").body
     assert isinstance(call, ast.Call)
     traced = ast.Call(ast.Name("_trace"), [call.func, *call.args], call.keywords)

@@ -31,7 +31,7 @@ REPEAT_COST = 1.0
 
 
 def edits(listing: Listing) -> list[Edit]:
-    """Every small edit, each once, the likeliest slips first. A few may not compile."""
+    """Return every small edit to `listing`, the likeliest slips first. A few may not compile."""
     single = [edit for node in listing.expressions for edit in _expression_edits(listing, node)]
     for statement in (each for block in listing.blocks for each in block):
         single += _by_rules(listing, statement, statement_roles(listing, statement))
@@ -75,20 +75,20 @@ def _by_rules(listing: Listing, node: Code, roles: dict[str, bool]) -> Iterator[
 
 
 def _is_change(listing: Listing, node: Code, new: str) -> bool:
-    """To leave `x = x` is only a strange way to remove the line."""
+    """Tell whether `new` differs from the code of `node`, and does not just leave `x = x`."""
     old = listing.code(node)
     return new != old and listing.lines[node.lineno - 1].strip() != f"{new} = {old}"
 
 
 @cache
 def _rules_for(kind: type) -> list[tuple[str, Rule]]:
-    """The rules that could fit a node of this class, each with its role."""
+    """Return the rules that could fit a node of the class `kind`, each with its role."""
     table = EXPRESSION_RULES if issubclass(kind, ast.expr) else STATEMENT_RULES
     return [(role, rule) for role in table for rule in table[role] if alternatives(rule[2], kind)]
 
 
 def _repeated(listing: Listing, single: list[Edit]) -> Iterator[Edit]:
-    """A slip is often made wherever it can be: in both recursive calls, or in every branch."""
+    """Yield edits that make one of the `single` edits in several places, as slips often are."""
     groups: dict[object, dict[ast.AST, Edit]] = defaultdict(dict)
     for edit in single:
         if edit.recipe and edit.cost < MAX_REPEATED_COST:

@@ -134,6 +134,8 @@ def plain_values(listing: Listing, place: Code) -> list[str]:
     is_numeric = bool(
         re.search(r"return -?\d| [-+*] \w+\(|\) [-+*] |return (sum|max|min)\(", results)
     )
+    totals = (node for node in listing.beside(place) if isinstance(node, ast.AugAssign))
+    is_numeric = is_numeric or any(map(listing.recurses, totals))
     unsuited = (
         ("0", "1") if is_logical > is_numeric else ("True", "False") * (is_numeric > is_logical)
     )
@@ -174,6 +176,8 @@ def finishing_tests(listing: Listing, function: ast.FunctionDef) -> Iterator[str
 
     changing, own = changing_variables(listing, function), assigned(function)
     fixed = [name for name in listing.variables(function.body[0]) if name not in {*changing, *own}]
+    numbers = filter(listing.may_be_number, parameters(function))
+    yield from (f"{low} >= {high}" for low, high in combinations(numbers, 2) if high in changing)
     for name, limit in product(changing, fixed[:4]):
         yield from (f"{left} == {right}" for left, right in product(sizes(name), sizes(limit)))
         yield from [f"{name} > {limit}"] * (
@@ -184,7 +188,7 @@ def finishing_tests(listing: Listing, function: ast.FunctionDef) -> Iterator[str
 def simple_tests(listing: Listing, place: Code) -> Iterator[str]:
     """Yield what a base case at `place` might ask about the parameters."""
     for name in parameters(listing.function_of(place)):
-        yield f"not {name}"
+        yield f"{name} == 0" if name in listing.numbers - listing.collections else f"not {name}"
         if listing.may_be_collection(name):
             yield f"len({name}) == 1"
         if listing.may_be_number(name):

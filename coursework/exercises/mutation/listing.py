@@ -38,16 +38,16 @@ class Edit:
 
     @property
     def line(self) -> int:
-        """The line of the listing at fault, from 1."""
+        """Return the number of the listing's line that is at fault, from 1."""
         return self.node.lineno
 
     @property
     def lines(self) -> list[int]:
-        """That line, and those of its other parts."""
+        """Return the numbers of the lines at fault, one for each part of the edit."""
         return [edit.line for edit in self.parts or (self,)]
 
     def fits_with(self, *others: "Edit") -> bool:
-        """Whether the edits can all be made, since no two change the same text."""
+        """Tell whether this edit and the `others` can all be made, with no overlap."""
         splices = sorted(splice for edit in (self, *others) for splice in edit.splices)
         return all(first[1] <= second[0] for first, second in pairwise(splices))
 
@@ -75,14 +75,14 @@ class Listing:
         self._nodes_in, self._variables_in = cache(_code_in), cache(self._variables)
 
     def apply(self, *edits: Edit) -> str:
-        """The source with the edits made."""
+        """Return the listing's text with `edits` made."""
         text = self.text
         for start, end, new in sorted((s for edit in edits for s in edit.splices), reverse=True):
             text = text[:start] + new + text[end:]
         return text
 
     def difference(self, edit: Edit) -> tuple[str, str]:
-        """The lines from the one at fault to the last that changes, before and after."""
+        """Return the lines from the faulty one to the last that `edit` changes, old and new."""
         before, after = self.text.splitlines(), _tidied(self.apply(edit)).splitlines()
         same_start = _shared_start(before[: edit.line - 1], after)
         rests = [before[edit.line :][::-1], after[same_start:][::-1]]
@@ -94,7 +94,7 @@ class Listing:
         return "\n".join(both[: len(old)]), "\n".join(both[len(old) :]) or "pass"
 
     def replacement(self, edit: Edit) -> str:
-        """What an edit within an expression makes of it, with brackets only if it needs them."""
+        """Return the text that `edit` puts for its expression, in brackets only if needed."""
         (start, end), edited = self.span(edit.node), self.apply(edit)
         new = ast.unparse(
             ast.parse(edited[start : len(edited) - len(self.text) + end], mode="eval")
@@ -107,31 +107,31 @@ class Listing:
     # Text
 
     def _span(self, node: Code) -> tuple[int, int]:
-        """Where the node starts and ends in the text."""
+        """Return the offsets in the text at which `node` starts and ends."""
         start = self._offset(node.lineno, node.col_offset)
         return start, self._offset(node.end_lineno or 0, node.end_col_offset or 0)
 
     def _offset(self, number: int, column: int) -> int:
-        """Python counts columns in bytes."""
+        """Return the offset in the text of `column`, in bytes, of the line `number`."""
         return self._starts[number - 1] + len(self.lines[number - 1].encode()[:column].decode())
 
     def code(self, node: Code) -> str:
-        """The node's text."""
+        """Return the text of `node`."""
         start, end = self.span(node)
         return self.text[start:end]
 
     def operand(self, node: ast.expr) -> str:
-        """The node's text, in brackets unless it is safe without."""
+        """Return the text of `node`, in brackets unless it is safe without them."""
         return self.code(node) if isinstance(node, ATOMS) else f"({self.code(node)})"
 
     def instead(self, node: Code, new: str) -> Splice:
-        """Other code in place of a node. A statement's later lines get its margin."""
+        """Return the splice that replaces `node` by `new`, indented to match."""
         if isinstance(node, ast.expr):
             return (*self.span(node), f"({new})")
         return (*self.span(node), new.replace("\n", "\n" + " " * node.col_offset))
 
     def around(self, node: Code, new: str) -> tuple[Splice, ...]:
-        """The same, but text that stays is left alone, so that another edit can change it."""
+        """Return splices that replace `node` by `new`, but leave alone any text that stays."""
         if isinstance(node, ast.stmt):
             above, kept, below = f"\n{new}\n".partition(f"\n{self.block_text(node)}\n")
             if kept and (above or below):
@@ -144,67 +144,67 @@ class Listing:
         return (self.instead(node, new),)
 
     def extended(self, call: ast.Call, argument: str) -> Splice:
-        """One more argument for a call that has some."""
+        """Return the splice that adds `argument` to `call`, which has some already."""
         end = self.span(call)[1] - 1
         return end, end, f", {argument}"
 
     def before(self, statement: ast.stmt, new: str) -> Splice:
-        """New lines above a statement."""
+        """Return the splice that puts the lines `new` above `statement`."""
         decorators = getattr(statement, "decorator_list", [])
         start = self._starts[min(node.lineno for node in (statement, *decorators)) - 1]
         return start, start, _indented(new, statement.col_offset)
 
     def after(self, statement: ast.stmt, new: str) -> Splice:
-        """New lines below a statement and any block that it has."""
+        """Return the splice that puts the lines `new` below `statement` and its block."""
         end = self._starts[statement.end_lineno or 0]
         return end, end, _indented(new, statement.col_offset)
 
     def block_text(self, statement: ast.stmt) -> str:
-        """A statement with its block, without its margin."""
+        """Return the text of `statement` and its block, without their indentation."""
         return self.code(statement).replace("\n" + " " * statement.col_offset, "\n")
 
     def moved(
         self, kind: str, cost: float, statement: ast.stmt, to: Splice, subject: str = ""
     ) -> Edit:
-        """The edit that takes a statement away, since the splice puts it somewhere else."""
+        """Return the edit that removes `statement`, which the splice `to` puts elsewhere."""
         return Edit(kind, cost, statement, (to, self.instead(statement, "pass")), subject)
 
     # Structure
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
-        """The nodes round this one, innermost first."""
+        """Yield the nodes that contain `node`, innermost first."""
         while node in self.parents:
             node = self.parents[node]
             yield node
 
     def statement_of(self, node: Code) -> ast.stmt:
-        """The node itself if it is a statement, or else the one that it is in."""
+        """Return `node` if it is a statement, or else the statement that contains it."""
         return next(each for each in (node, *self.ancestors(node)) if isinstance(each, ast.stmt))
 
     def function_of(self, node: ast.AST) -> Function | None:
-        """The innermost function round a node."""
+        """Return the innermost function that contains `node`, or None."""
         return next((each for each in self.ancestors(node) if isinstance(each, Function)), None)
 
     def loop_of(self, node: ast.AST) -> ast.For | ast.While | None:
-        """The innermost loop round a node, within its function."""
+        """Return the innermost loop that contains `node` within its function, or None."""
         for each in self.ancestors(node):
             if isinstance(each, ast.For | ast.While | Function):
                 return None if isinstance(each, Function) else each
         return None
 
     def function_named(self, name: str | None) -> ast.FunctionDef | None:
-        """One of the listing's own functions or methods."""
+        """Return the listing's function or method called `name`, or None."""
         return next((each for each in self.functions if each.name == name), None)
 
     @cached_property
     def blocks(self) -> list[list[ast.stmt]]:
-        """Each run of statements within a function. An `elif` is part of its `if`."""
+        """Return each block of statements within a function. An `elif` is part of its `if`."""
         runs = (getattr(node, field, None) for node in self.parents for field in ("body", "orelse"))
         blocks = (run for run in runs if run and isinstance(run, list))
         return [run for run in blocks if self.function_of(run[0]) and not self.is_elif(run[0])]
 
     def following(self, statement: ast.stmt) -> list[ast.stmt]:
-        """The rest of the statement's block."""
+        """Return the statements that come after `statement` in its block."""
         block = next(block for block in self.blocks if statement in block)
         return block[block.index(statement) + 1 :]
 
@@ -220,20 +220,20 @@ class Listing:
         return function.body[-1]
 
     def is_elif(self, statement: ast.stmt) -> bool:
-        """Whether the statement is an `if` that is written as `elif`."""
+        """Tell whether `statement` is an `if` that is written as `elif`."""
         return self.lines[statement.lineno - 1].lstrip().startswith("elif ")
 
     def beside(self, node: ast.AST) -> list[Code]:
-        """All the code of the function that the node is in."""
+        """Return all the statements and expressions of the function that contains `node`."""
         function = self.function_of(node)
         return self._nodes_in(function) if function else []
 
     def is_in_generator(self, node: ast.AST) -> bool:
-        """Whether the function that the node is in has a `yield`."""
+        """Tell whether the function that contains `node` has a `yield`."""
         return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in self.beside(node))
 
     def variables(self, node: ast.AST) -> list[str]:
-        """The variables that code at a node can see, the innermost first."""
+        """Return the names of the variables that code at `node` can see, innermost first."""
         return self._variables_in(self.function_of(node))
 
     def _variables(self, function: Function | None) -> list[str]:
@@ -242,7 +242,7 @@ class Listing:
 
     @cached_property
     def recursive(self) -> set[str]:
-        """The names of the functions that lead back to themselves."""
+        """Return the names of the functions whose code leads back to themselves."""
         calls = defaultdict[str, set[str]](set)
         for node in self.parents:
             if (name := callee(node)) and (function := self.function_of(node)):
@@ -250,7 +250,7 @@ class Listing:
         return {name for name, reached in transitive_closure(calls).items() if name in reached}
 
     def name_of(self, function: Function) -> str:
-        """A lambda goes by the name that it is given, or else by the function that it is in."""
+        """Return the name of `function`. A lambda has its variable's, or its outer function's."""
         match function, self.parents[function]:
             case (ast.FunctionDef(name), _) | (_, ast.Assign([ast.Name(name)])):
                 return name
@@ -258,13 +258,13 @@ class Listing:
         return self.name_of(outer) if outer else ""
 
     def _recurses(self, code: ast.AST) -> bool:
-        """Whether the code has a call of a recursive function."""
+        """Tell whether `code` has a call of a recursive function."""
         return any(callee(node) in self.recursive for node in own_nodes(code))
 
     # Guesses at types, which spare the edits that could only raise an error
 
     def may_be_number(self, value: ast.AST | str) -> bool:
-        """Whether a node, or the variable of this name, could hold a number."""
+        """Tell whether `value`, a node or a variable's name, could hold a number."""
         match value:
             case str(name) | ast.Name(name):
                 return name in self.numbers or name not in self.collections
@@ -277,7 +277,7 @@ class Listing:
         return False
 
     def may_be_collection(self, value: ast.AST | str) -> bool:
-        """Whether a node, or the variable of this name, could hold a string, list or the like."""
+        """Tell whether `value`, a node or a variable's name, could hold a string or a list."""
         match value:
             case str(name) | ast.Name(name):
                 return name in self.collections or name not in self.numbers
@@ -289,7 +289,7 @@ class Listing:
 
 
 def callee(node: ast.AST | None) -> str | None:
-    """The name of the function or method, if the node is a call."""
+    """Return the name of the function or method that `node` calls, or None if it is no call."""
     match node:
         case ast.Call(ast.Name(name)) | ast.Call(ast.Attribute(attr=name)):
             return name
@@ -297,12 +297,12 @@ def callee(node: ast.AST | None) -> str | None:
 
 
 def is_print(statement: ast.AST) -> bool:
-    """Whether the statement only prints."""
+    """Tell whether `statement` is a call of `print`."""
     return isinstance(statement, ast.Expr) and callee(statement.value) == "print"
 
 
 def divisors(code: ast.AST) -> Iterator[str]:
-    """The variables that the code divides by."""
+    """Yield the names of the variables that `code` divides by."""
     for node in ast.walk(code):
         match node:
             case ast.BinOp(_, ast.Div() | ast.FloorDiv() | ast.Mod(), ast.Name(name)):
@@ -312,12 +312,12 @@ def divisors(code: ast.AST) -> Iterator[str]:
 
 
 def parameters(function: Function | None) -> list[str]:
-    """The names of the parameters, apart from `self`."""
+    """Return the names of the parameters of `function`, apart from `self`."""
     return [each.arg for each in function.args.args if each.arg != "self"] if function else []
 
 
 def assigned(code: ast.AST) -> dict[str, ast.Name]:
-    """The variables that the code gives a value to, each with the first place where it does."""
+    """Return the variables that `code` assigns to, each with the first node that does so."""
     stores: dict[str, ast.Name] = {}
     for node in own_nodes(code):
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
@@ -326,7 +326,7 @@ def assigned(code: ast.AST) -> dict[str, ast.Name]:
 
 
 def _code_in(function: Function) -> list[Code]:
-    """Before Python 3.12, the parts of an f-string do not know where they are."""
+    """Return the nodes of `function`, without those in f-strings, which may lack positions."""
     nodes = [node for node in own_nodes(function) if isinstance(node, Code)]
     texts = (node for node in nodes if isinstance(node, ast.JoinedStr))
     hidden = {part for text in texts for part in ast.walk(text) if part is not text}
@@ -334,7 +334,7 @@ def _code_in(function: Function) -> list[Code]:
 
 
 def _expressions(node: ast.AST) -> Iterator[ast.expr]:
-    """Those whose values matter, so not what is printed, raised, called or only an annotation."""
+    """Yield the expressions in `node` worth editing: not what is printed, raised or called."""
     if callee(node) == "print" or isinstance(node, ast.Raise | ast.arg | ast.pattern):
         return
     is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
@@ -409,7 +409,7 @@ def _operands(node: ast.expr, sign: ast.boolop) -> list[ast.expr]:
 
 
 def _tidied(source: str) -> str:
-    """The source without the brackets and `pass` statements that edits leave."""
+    """Return `source` without the brackets and `pass` statements that edits leave."""
     tree = ast.parse(source)
     for node in reversed(list(ast.walk(tree))):
         if isinstance(node, ast.BoolOp):

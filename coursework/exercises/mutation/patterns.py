@@ -49,15 +49,15 @@ class Match:
     signs: list[ast.operator] = field(default_factory=list)
 
     def text(self, hole: str) -> str:
-        """The code in a hole."""
+        """Return the code that fills `hole`."""
         return self.listing.code(self.holes[hole])
 
     def is_spelt(self, **texts: str) -> bool:
-        """Whether these holes have this code in them."""
+        """Tell whether each hole that `texts` names is filled by that code."""
         return all(self.text(hole) == text for hole, text in texts.items())
 
     def fill(self, template: str, choices: Choices = NO_CHOICES) -> Iterator[str]:
-        """The code that the template makes, for each of its choices."""
+        """Yield the code that `template` makes, for each combination of its `choices`."""
         slots = _slots(template)
         words = [*dict.fromkeys(slot for _, slot, _ in slots if slot in choices)]
         for chosen in product(*(choices[word](self.listing, self.node) for word in words)):
@@ -77,7 +77,7 @@ class Match:
         return self.listing.code(node) if is_bare else self.listing.operand(node)
 
     def fits(self, pattern: Any, node: Any) -> bool:
-        """Whether a part of the pattern fits a part of the node. If so, its holes are noted."""
+        """Tell whether the tree `node` fits the tree `pattern`, and note what fills the holes."""
         match pattern:
             case ast.Name(name) if name in HOLES:
                 if isinstance(node, ast.Slice | ast.Starred) or not isinstance(node, ast.expr):
@@ -101,7 +101,7 @@ class Match:
 
 
 def fit(listing: Listing, pattern: str, node: Code) -> Match | None:
-    """The first way in which the node fits."""
+    """Return the first way in which `node` fits `pattern`, or None."""
     kind: type = type(node)
     for tree in alternatives(pattern, kind):
         if (match := Match(listing, node)).fits(tree, node):
@@ -110,13 +110,13 @@ def fit(listing: Listing, pattern: str, node: Code) -> Match | None:
 
 
 def fits_beside(listing: Listing, pattern: str, place: Code) -> list[Match]:
-    """All that fits, in the function that the place is in."""
+    """Return the matches of `pattern` in the function that contains `place`."""
     nodes = (node for node in listing.beside(place) if not isinstance(node, ast.Expr))
     return [match for node in nodes if (match := fit(listing, pattern, node))]
 
 
 def rewritten(listing: Listing, node: Code, forms: Mapping[str, Iterable[str]]) -> Iterator[str]:
-    """What the templates make of the node, for each of their patterns that it fits."""
+    """Yield what the templates in `forms` make of `node`, for each pattern that it fits."""
     for pattern, templates in forms.items():
         if match := fit(listing, pattern, node):
             yield from (text for each in templates for text in match.fill(each))
@@ -124,7 +124,7 @@ def rewritten(listing: Listing, node: Code, forms: Mapping[str, Iterable[str]]) 
 
 @cache
 def alternatives(pattern: str, kind: type) -> list[ast.AST]:
-    """The parts of a pattern that could fit a node of this class."""
+    """Return the trees of the alternatives in `pattern` that could fit the node class `kind`."""
     trees: list[ast.AST] = []
     for statement in ast.parse(pattern).body:
         value = statement.value if isinstance(statement, ast.Expr) else None
@@ -139,7 +139,7 @@ def alternatives(pattern: str, kind: type) -> list[ast.AST]:
 
 @cache
 def _slots(template: str) -> list[tuple[str, str, bool]]:
-    """Each slot, with the text that leads up to it, and whether it can do without brackets."""
+    """Return each slot of `template`: the text before it, its name, and if it needs no brackets."""
     slots, start = [], 0
     for slot in SLOT.finditer(template):
         marked = f"{template[: slot.start()]}\0{template[slot.end() :]}"

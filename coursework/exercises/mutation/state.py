@@ -38,7 +38,7 @@ INVERSES = {  # the statements that might take one back, the likeliest first
 
 
 def state_edits(listing: Listing) -> Iterator[Edit]:
-    """The edits that change what one call leaves for another."""
+    """Yield the edits to `listing` that change what one call leaves for another."""
     for block in listing.blocks:
         yield from _undos(listing, block)
     for function in listing.functions:
@@ -49,7 +49,7 @@ def state_edits(listing: Listing) -> Iterator[Edit]:
 
 
 def _undos(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
-    """Each change taken back after a later recursive call; then all of them together."""
+    """Yield edits that undo a change in `block` after a recursive call: each, and then all."""
     for at, call in enumerate(block):
         if isinstance(call, ast.FunctionDef) or not listing.recurses(call):
             continue
@@ -77,7 +77,7 @@ def _undone(listing: Listing, call: ast.stmt, undo: str) -> tuple[Splice, ...]:
 
 
 def _inverses(listing: Listing, statement: ast.stmt, within_helper: bool = False) -> Iterator[str]:
-    """The statements that might take this one back, the likeliest first."""
+    """Yield the statements that might undo `statement`, the likeliest first."""
     match statement:
         case ast.Expr(ast.Call() as call) if helper := listing.function_named(callee(call)):
             if within_helper:
@@ -93,7 +93,7 @@ def _inverses(listing: Listing, statement: ast.stmt, within_helper: bool = False
 
 
 def _inverses_of_helper(listing: Listing, helper: ast.FunctionDef, call: ast.Call) -> Iterator[str]:
-    """What the helper does is taken back step by step, whatever it is called."""
+    """Yield code that undoes, step by step, what `helper` does for `call`."""
     given = dict(zip(parameters(helper), map(listing.operand, call.args), strict=False))
     if isinstance(call.func, ast.Attribute):
         given["self"] = listing.operand(call.func.value)
@@ -104,7 +104,7 @@ def _inverses_of_helper(listing: Listing, helper: ast.FunctionDef, call: ast.Cal
 
 
 def _changed_by(listing: Listing, statement: ast.stmt) -> str:
-    """`board` for `board[row][column] = 1`; nothing for a call of a helper."""
+    """Return what `statement` changes, such as "board" for `board[row][column] = 1`, or ""."""
     match statement:
         case (
             ast.Expr(ast.Call(ast.Attribute(target)))
@@ -118,7 +118,7 @@ def _changed_by(listing: Listing, statement: ast.stmt) -> str:
 
 
 def _scopes(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
-    """A variable that should be the outer one, or should not."""
+    """Yield edits that add, remove or swap a `global` or `nonlocal` in `function`."""
     declarations = [each for each in function.body if isinstance(each, ast.Global | ast.Nonlocal)]
     declared = {name for declaration in declarations for name in declaration.names}
     outer = listing.function_of(function)
@@ -136,7 +136,7 @@ def _scopes(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
 
 
 def _defaults(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
-    """A parameter with a default is made afresh by each first call, handed on, or not handed on."""
+    """Yield edits that make a default argument of `function` afresh, or pass it on."""
     names, calls = parameters(function), own_calls(function)
     for name, default in zip(names[::-1], function.args.defaults[::-1], strict=False):
         short = [call for call in calls if 0 < len(call.args) <= names.index(name)]
@@ -148,21 +148,19 @@ def _defaults(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
             new = f"if {name} is None:\n    {name} = {listing.code(default)}"
             made = (listing.instead(default, "None"), listing.before(function.body[0], new))
             yield Edit("default", 1.5, default, made + handed_on, name)
-        parts = dict.fromkeys(node for call in calls for node in ast.walk(call))
-        uses = [node for node in parts if isinstance(node, ast.Name) and node.id == name]
-        if len(uses) > 1:
-            splices = tuple(listing.instead(use, listing.code(default)) for use in uses)
-            yield Edit("inherited", 4.5, uses[0], splices, name)
+        if without and isinstance(getattr(default, "value", None), int):
+            stepped = (listing.extended(call, f"{name}={name} + 1") for call in without)
+            yield Edit("not-passed", 2.6, without[0], (*stepped,), name)
 
 
 def own_calls(function: ast.FunctionDef) -> list[ast.Call]:
-    """The function's calls of itself."""
+    """Return the calls that `function` makes of itself."""
     calls = (node for node in own_nodes(function) if isinstance(node, ast.Call))
     return [call for call in calls if callee(call) == function.name]
 
 
 def _resets(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
-    """A global variable, or one of a class, is set afresh by the function that starts the work."""
+    """Yield edits that have `function` reset a global or class variable when it starts."""
     for statement, holder in listing.parents.items() if function in listing.tree.body else ():
         match statement, holder:
             case ast.Assign([ast.Name(name)]), ast.ClassDef(owner):
@@ -175,7 +173,7 @@ def _resets(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
 
 
 def _at_the_start(listing: Listing, function: ast.FunctionDef, new: str) -> tuple[Splice, ...]:
-    """Code for the first call alone. A recursive function becomes the helper of one that has it."""
+    """Return splices that run `new` in the first call of `function` only, by a wrapper if needed."""
     if function.name not in listing.recursive:
         return (listing.before(function.body[0], new),)
     name, helper = function.name, f"{function.name}_helper"
@@ -187,7 +185,7 @@ def _at_the_start(listing: Listing, function: ast.FunctionDef, new: str) -> tupl
 
 
 def _memos(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
-    """A cache does not suit, a memo's key leaves something out, or the last result is not kept."""
+    """Yield edits that drop the cache of `function`, store its result, or widen its memo's key."""
     for decorator in function.decorator_list:
         start, end = listing.span(decorator)
         yield Edit("cache", 2.8, decorator, ((start - 1, end, ""),), listing.code(decorator))
@@ -215,7 +213,7 @@ def _memos(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
 
 
 def _marks(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
-    """A collection is asked whether it has an item, but the item is never put in."""
+    """Yield edits that add an item to a collection which `function` tests for it."""
     for test in fits_beside(listing, "A in X; A not in X", function.body[0]):
         branch = listing.statement_of(test.node)
         if isinstance(branch, ast.If) and not listing.is_elif(branch):
@@ -228,7 +226,7 @@ def _marks(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
 
 
 def _repeats(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
-    """Work that is done again: a call made twice, a memo that is not shared, or none at all."""
+    """Yield edits that spare `function` repeated work: one call for two, or a shared memo."""
     for first, second in pairwise(own_calls(function)):
         if (text := listing.code(first)) == listing.code(second):
             splices = listing.instead(first, f"once := {text}"), listing.instead(second, "once")

@@ -191,12 +191,15 @@ def _missing_base_cases(listing: Listing, function: ast.FunctionDef) -> Iterator
     actions = [(ending.format(value), (value not in PLAIN_VALUES) / 2) for value in values]
     if "return " not in listing.code(function):
         actions.insert(0, ("return", 0))
-    tests = {test: 5 if test.startswith("not ") else 6 for test in simple_tests(listing, first)}
+    tests = {
+        test: 5.0 if re.match(r"not |\w+ == 0", test) else 6
+        for test in simple_tests(listing, first)
+    }
     if is_recursive:
         tests |= dict.fromkeys(finishing_tests(listing, function), 5.3)
         actions += [(f"{report}\n    return", 0.3) for report in _reports(listing, function)]
     for (test, cost), (action, extra) in product(tests.items(), actions):
-        if is_recursive or test.startswith("not "):
+        if is_recursive or cost == 5:
             splices = (listing.before(first, f"if {test}:\n    {action}"),)
             cost_in_all = cost + extra + (not is_recursive)
             yield Edit("base-case", cost_in_all, first, splices, function.name)

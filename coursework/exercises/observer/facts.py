@@ -8,7 +8,6 @@ import ast
 import builtins
 from collections.abc import Iterator
 from difflib import get_close_matches
-from typing import Any
 
 from coursework.exercises.mutation.listing import Code, callee, is_print
 from coursework.exercises.observer.notes import Fault, Finding
@@ -16,7 +15,7 @@ from coursework.exercises.observer.runs import label_of, lines_run, location_in,
 from coursework.exercises.observer.slips import (
     always_recurses,
     find_slips,
-    is_search_without_base_case,
+    lacks_base_case,
     missing_undos,
 )
 from coursework.exercises.observer.source import Source
@@ -28,6 +27,8 @@ from coursework.tracing import Call, Stop, TracedRun
 CALLS_QUOTED = 3
 MAX_CALLS_READ = 400
 LINKS = ("next", "left", "right", "value")  # the attributes of the course's nodes
+EMPTY: tuple[Json, ...] = (None, 0, "", [], {"tuple": []}, {"set": []})  # as results are encoded
+RUNNING_OUT = (IndexError, ValueError, ZeroDivisionError, Stop)  # how a recursion may overshoot
 PRINTS = "`print` shows a value to you, but the caller never receives it. Use `return` for that."
 
 
@@ -49,8 +50,7 @@ class Facts:
             for default in function.args.defaults
             if isinstance(default, ast.List | ast.Dict | ast.Set) or callee(default) == "set"
         ]
-        searches = listing.functions if request["backtracking"] else ()
-        self._aimless = [each for each in searches if is_search_without_base_case(listing, each)]
+        self._baseless = [each for each in listing.functions if lacks_base_case(listing, each)]
 
     def first_in(self, run: TracedRun) -> Finding | None:
         """Return the most telling fact about `run`, if there is one."""
@@ -139,16 +139,15 @@ class Facts:
                     yield self._certain("raises", message, store, call)
 
     def _no_base_case(self, run: TracedRun) -> Iterator[Finding]:
-        """Yield a finding for a function that ran and cannot return, or cannot find a solution."""
-        found_nothing = (
-            isinstance(run.error, IndexError | Stop) if run.error else _is_empty(run.result)
-        )
-        for function in self._endless * bool(run.error) + self._aimless * found_nothing:
+        """Yield a finding for a function that ran, and that has no way to end its recursion."""
+        is_empty = encode(run.result) in EMPTY and run.result is not False and not self._in_place
+        found_nothing = isinstance(run.error, RUNNING_OUT) if run.error else is_empty
+        for function in self._endless * bool(run.error) + self._baseless * found_nothing:
             name, lines = function.name, self.source.quote(self._listing.first_step(function))
             if function in self._endless:
                 reason = f" that ends the call: every path through it calls `{name}` again"
             else:
-                reason = ": nothing in it reports a finished solution"
+                reason = ": no branch of it answers a finished problem directly"
             if any(call.name == name for call in run.calls):
                 message = f"`{name}` has no base case{reason}."
                 yield Finding("wrong-base-case", message, lines, strength="slip")
@@ -163,9 +162,7 @@ class Facts:
         """Yield a finding for a statement that only makes calls that return and change nothing."""
         by_statement: dict[ast.Expr, list[Call]] = {}
         for call in () if self._in_place else run.calls[1:MAX_CALLS_READ]:
-            node = call.parent and self.source.statements.get(
-                location_in(call.parent, call.called_from)
-            )
+            node = _calling_statement(self.source, call)
             if isinstance(node, ast.Expr) and callee(node.value) == call.name and call.returned:
                 by_statement.setdefault(node, []).append(call)
         for node, calls in by_statement.items():
@@ -212,18 +209,16 @@ class Facts:
         return not (isinstance(node, ast.Return) and node.value)
 
     def _is_result_used(self, call: Call) -> bool:
-        node = call.parent and self.source.statements.get(
-            location_in(call.parent, call.called_from)
-        )
+        node = _calling_statement(self.source, call)
         return not isinstance(node, ast.Expr) or callee(node.value) != call.name
-
-
-def _is_empty(result: Any) -> bool:
-    return encode(result) in (None, 0, [], {"tuple": []}, {"set": []})
 
 
 def _last_statement(source: Source, call: Call) -> ast.stmt | None:
     return source.statements.get(location_in(call, call.last_line))
+
+
+def _calling_statement(source: Source, call: Call) -> ast.stmt | None:
+    return source.statements.get(location_in(call.parent or call, call.called_from))
 
 
 def _call_at_fault(run: TracedRun) -> Call | None:
@@ -242,8 +237,7 @@ def note_fault(run: TracedRun, source: Source) -> Fault:
     node = _last_statement(source, call) if call else None
     if isinstance(error, Stop):
         message, advice = _describe_stop(error)
-        caller = error.repeated and error.repeated.parent
-        node = caller and call and source.statements.get(location_in(caller, call.called_from))
+        node = _calling_statement(source, error.repeated) if error.repeated else None
     else:
         message = f"{f'`{label_of(call)}`' if call else 'The call'} raised `{format_error(error)}`."
         advice = "The cause may be on this line, or in the values that reach it." if node else ""

@@ -7,6 +7,7 @@ failing run executes its line.
 import ast
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from coursework.exercises.mutation.listing import Code, Listing, assigned, callee, parameters
@@ -109,8 +110,8 @@ def missing_undos(listing: Listing, adders: str) -> Iterator[Slip]:
         match = isinstance(statement, ast.Expr) and fit(listing, adders, statement.value)
         if match and any(map(listing.recurses, listing.following(statement))):
             name, choice = match.text("X"), match.text("A")
-            is_solution = listing.recurses(statement) or choice in listing.collections
-            is_solution = is_solution or re.search(r"\[:]|copy|(list|tuple|join)\(|\+ \[", choice)
+            is_copy = re.search(r"\[:]|copy|(list|tuple|join)\(|\+ \[", choice)
+            is_solution = is_copy or listing.recurses(statement) or choice in listing.collections
             is_new = name in assigned(
                 listing.loop_of(statement) or listing.function_of(statement) or statement
             )
@@ -170,28 +171,26 @@ def always_recurses(function: ast.FunctionDef) -> bool:
     return not exits(function.body, surely_calls)
 
 
-def is_search_without_base_case(listing: Listing, function: ast.FunctionDef) -> bool:
-    """Tell whether `function` recurses in a loop, and has no code to report a finished solution."""
-    loop = next(filter(listing.recurses, function.body), None)
-    if not isinstance(loop, ast.For) or function.name not in listing.recursive:
-        return False
-    others = [node for each in function.body[:-1] if each is not loop for node in ast.walk(each)]
-    if any(map(_reports, others)):
-        return False
-    # A branch in the loop may see that a choice is the last, and report it in place of a call.
-    first_call = min(
-        node.lineno
-        for node in ast.walk(loop)
-        if isinstance(node, ast.Call) and listing.recurses(node)
-    )
-    branches = [
-        node for node in ast.walk(loop) if isinstance(node, ast.If) and node.lineno < first_call
-    ]
-    return not isinstance(function.body[-1], ast.If) and not any(
-        not listing.recurses(branch) and any(map(_reports, ast.walk(branch)))
-        for each in branches
-        for branch in (ast.Module(each.body, []), ast.Module(each.orelse, []))
-    )
+def lacks_base_case(listing: Listing, function: ast.FunctionDef) -> bool:
+    """Tell whether `function` recurses, and has no branch that answers a problem directly."""
+    first = listing.first_step(function)
+    code = [node for node in listing.beside(first) if node.lineno >= first.lineno]
+    calls = [node.lineno for node in code if callee(node) == function.name]
+    for node in code if calls else ():
+        match node:
+            case ast.If(_, body, orelse) if listing.loop_of(node):
+                # It may see that a choice is the last, and report that in place of a call.
+                branches = [ast.Module(each, []) for each in (body, orelse)]
+                direct = (each for each in branches if not listing.recurses(each))
+                if node.lineno < min(calls) and any(map(_reports, chain(*map(ast.walk, direct)))):
+                    return False
+            case ast.BoolOp(_, [test, *_]) if "[" not in listing.code(test):
+                return False
+            case ast.If() | ast.IfExp() | ast.Try() | ast.Match() | ast.While():
+                return False
+            case _ if node.lineno < min(calls) and _reports(node) and not listing.loop_of(node):
+                return False
+    return bool(calls)
 
 
 def _reports(node: ast.AST) -> bool:

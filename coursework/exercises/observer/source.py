@@ -110,9 +110,9 @@ class Source:
 def _definitions(cell: ast.Module, code: CodeType) -> Iterator[ast.stmt]:
     """Yield the `def` that made `code`; for a method its class, and for a lambda its statement."""
     for holder in ast.walk(cell):
-        for node in ast.iter_child_nodes(holder):
+        for node in (each for each in ast.iter_child_nodes(holder) if isinstance(each, ast.stmt)):
             if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-                lines = [each.lineno for each in (node, *node.decorator_list)]
+                lines = [node.lineno, *(each.lineno for each in node.decorator_list)]
             elif isinstance(node, ast.Assign | ast.Return) and code.co_name == "<lambda>":
                 lines = [each.lineno for each in ast.walk(node) if isinstance(each, ast.Lambda)]
             else:

@@ -213,7 +213,10 @@ class Search:
             if self._spent > MAX_STEPS:
                 break
             both, is_apart = (half.edit, other), other.line != half.edit.line
-            is_far_fetched = is_apart and half.edit.cost + other.cost > MAX_PAIR_COST
+            cancel_out = half.edit.kind == other.kind == "off-by-one"
+            is_far_fetched = is_apart and (
+                half.edit.cost + other.cost > MAX_PAIR_COST or cancel_out
+            )
             if other is half.edit or is_far_fetched or not half.edit.fits_with(other):
                 continue
             quick = sorted({*self._probe[:-1], half.still_wrong})

@@ -31,7 +31,7 @@ MAX_SETUP_STEPS = 20_000
 MAX_WEIGHT = 200_000
 ITEMS_PER_STEP = 100  # so the limit on steps also bounds all the memory that a run takes
 ITEMS_PER_CHARGE = 16
-FRACTION_CHARGE = 4  # since fractions are worked out in Python
+FRACTION_CHARGE = 7  # since fractions are worked out in Python
 EVAL_STEPS = 30
 ARITHMETIC = re.compile(r"(?:[-+*/().,\d\s]|\b(?:Fraction|F)\b)*")
 LAZY = {kind for kind in vars(itertools).values() if isinstance(kind, type)}  # some never end
@@ -48,7 +48,7 @@ class Trial:
     """
 
     def __init__(self, source: str, name: str, given: Mapping[str, Any] | None = None) -> None:
-        """`source` is a `Listing`'s text, edited or not. `given` has other names that it uses."""
+        """Load `source`, a `Listing`'s text, to call its function `name`, with globals `given`."""
         self._name = name
         self._classes: list[type] = []  # those that the code itself has made
         self._allow(MAX_SETUP_STEPS, MAX_FRAMES)
