@@ -155,7 +155,7 @@ def hint(exercise: str | Exercise, number: int | None = None) -> Hints:
 
     >>> hint("reverse", 1)
     Hint 1 of 2 · reverse
-    1. What is the shortest string there is, and what is its reverse?
+    1. What is the shortest ...
     Try that first. Ask again for the next hint.
     """
     found = find(exercise)

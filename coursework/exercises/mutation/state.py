@@ -173,7 +173,7 @@ def _resets(listing: Listing, function: ast.FunctionDef) -> Iterator[Edit]:
 
 
 def _at_the_start(listing: Listing, function: ast.FunctionDef, new: str) -> tuple[Splice, ...]:
-    """Return splices that run `new` in the first call of `function` only, by a wrapper if needed."""
+    """Return splices that run `new` only in the first call of `function`, through a wrapper."""
     if function.name not in listing.recursive:
         return (listing.before(function.body[0], new),)
     name, helper = function.name, f"{function.name}_helper"
