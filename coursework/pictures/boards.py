@@ -22,7 +22,7 @@ def board(
     attacks: Iterable[tuple[Square, Square]] = (),
     small: bool = False,
 ) -> Picture:
-    """A chessboard, with crosses on `attacked` squares and a line for each of the `attacks`.
+    """Draw `queens` on an `n` by `n` board, with crosses on `attacked` and lines for `attacks`.
 
     A `small` board is for a gallery of several.
 
@@ -100,7 +100,7 @@ def grid(
     marks: Mapping[Square, str] | None = None,
     headings: tuple[Iterable[object], Iterable[object]] | None = None,
 ) -> Picture:
-    """A table of symbols, such as a maze or a game. `marks` maps squares to their marks.
+    """Draw `rows` of symbols, such as a maze or a game. `marks` maps squares to their marks.
 
     `headings` are short labels for the rows and for the columns, in place of their numbers.
 

@@ -89,7 +89,7 @@ class Plot:
 
 
 def _written(y: float) -> str:
-    """A count as the lessons print it, unless it has more digits than a float holds."""
+    """Write the count `y` in full, unless it has more digits than a float holds."""
     return f"{y:,.0f}" if 1e6 <= y < 1e15 else f"{y:,.6g}"
 
 
@@ -101,7 +101,7 @@ def growth_plot(
     ylabel: str = "count",
     log: bool = True,
 ) -> Plot:
-    """How each of the named quantities grows with x.
+    """Plot each of the named `lines` against `xs`, on a log scale unless `log` is false.
 
     >>> growth_plot([1, 2, 3], {"moves": [1, 3, 7]}, log=False).alt
     'A plot of count against n: moves from 1 to 7.'

@@ -34,7 +34,7 @@ def cells(
     first_index: int = 0,
     title: str = "",
 ) -> Picture:
-    """A string or an array, with named cursors. Cells outside `span` (first, last) are faint.
+    """Draw `items` in a row, with named `cursors`. Cells outside `span` (first, last) are faint.
 
     >>> cells("RADAR", cursors={"first": 1, "last": 3})
     <Picture: R A D A R, with first at 1, last at 3.>
@@ -63,7 +63,7 @@ def cells(
 
 
 def _window(indices: range, centre: int) -> range:
-    """As many of the indices as fit, around the centre."""
+    """Return as many of the `indices` as fit, around `centre`."""
     start = min(centre - MAX_CELLS // 2, indices.stop - MAX_CELLS) - indices.start
     return indices[max(start, 0) :][:MAX_CELLS]
 
@@ -86,7 +86,7 @@ def _cells_alt(title: str, labels: list[str], cursors: Mapping[str, int]) -> str
 
 
 def stack(items: Sequence[object], title: str = "") -> Picture:
-    """A stack, with its last item on top.
+    """Draw `items` as a stack, with the last one on top.
 
     >>> stack([3, 8])
     <Picture: A stack holding, from the bottom: 3, 8.>
@@ -107,7 +107,7 @@ def stack(items: Sequence[object], title: str = "") -> Picture:
 
 
 def pegs(discs_by_peg: Mapping[str, Sequence[int]]) -> Picture:
-    """The Towers of Hanoi. Each peg lists the sizes of its discs, from the bottom up.
+    """Draw the Towers of Hanoi. Each peg lists the sizes of its discs, from the bottom up.
 
     >>> pegs({"A": [3, 2], "B": [], "C": [1]})
     <Picture: Peg A: 3, 2. Peg B: empty. Peg C: 1.>

@@ -47,22 +47,22 @@ class Picture:
 
     @property
     def svg(self) -> str:
-        """The picture as inline SVG, in the colour of the text around it."""
+        """Return the picture as inline SVG, in the colour of the text around it."""
         label = f'role="img" aria-label="{escape(self.alt)}" style="max-width:100%;height:auto"'
         return self._document(label, "")
 
     @property
     def file(self) -> str:
-        """The picture as the text of an SVG file."""
+        """Return the picture as the text of an SVG file."""
         return self._document('xmlns="http://www.w3.org/2000/svg"', OWN_COLOURS)
 
     @property
     def img(self) -> str:
-        """The picture as an `<img>`, which even an untrusted notebook shows."""
+        """Return the picture as an `<img>`, which even an untrusted notebook shows."""
         return image("svg+xml", self.file.encode(), self.alt)
 
     def bundle(self, text: str) -> dict[str, str]:
-        """What a notebook shows for a value that reads as `text` and looks like this picture."""
+        """Return the MIME bundle of a value that reads as `text` and looks like this picture."""
         return {"text/plain": text, "text/html": self.img}
 
     def _document(self, attributes: str, style: str) -> str:
@@ -93,13 +93,13 @@ class Pictured:
 
 
 def image(kind: str, data: bytes, alt: str, attributes: str = "") -> str:
-    """An `<img>` that holds its own data."""
+    """Return an `<img>` that holds `data`, whose MIME subtype is `kind`."""
     source = f"data:image/{kind};base64,{b64encode(data).decode()}"
     return f'<img src="{source}" alt="{escape(alt)}" {attributes}style="max-width:100%">'
 
 
 def outline(mark: str | None) -> str:
-    """The style of a shape with this mark. Marks differ in their line too, not just in colour."""
+    """Return the SVG style for `mark`. Marks differ in their line, and not just in colour."""
     return _OUTLINES[require_choice("plain" if mark is None else mark, "A mark", _OUTLINES)]
 
 
@@ -113,7 +113,7 @@ def line(x1: float, y1: float, x2: float, y2: float, style: str = f'stroke="{GRE
 
 
 def words(x: float, y: float, text: str, style: str = "") -> str:
-    """Text centred on (x, y)."""
+    """Return the SVG of `text`, centred on (x, y)."""
     # XML forbids control characters, even escaped.
     if not text.isprintable():
         text = "".join(symbol if symbol.isprintable() else "·" for symbol in text)
@@ -130,7 +130,7 @@ def text_width(text: str) -> float:
 
 
 def beside(*pictures: Picture, gap: float = 24) -> Picture:
-    """The pictures in a row, with their tops level."""
+    """Join `pictures` in a row, with their tops level."""
     parts: list[str] = []
     x = 0.0
     for picture in pictures:
@@ -141,7 +141,7 @@ def beside(*pictures: Picture, gap: float = 24) -> Picture:
 
 
 def above(*pictures: Picture, gap: float = 12) -> Picture:
-    """The pictures in a column, centred."""
+    """Join `pictures` in a column, centred."""
     width = max((picture.width for picture in pictures), default=0)
     parts: list[str] = []
     y = 0.0
@@ -158,7 +158,7 @@ def tiled(
     row_gap: float,
     columns: int | None = None,
 ) -> Picture:
-    """Pictures of one width in rows of `columns`, or else of as many as fit in `width`."""
+    """Set `pictures` of equal width in rows of `columns`, or of as many as fit in `width`."""
     step = pictures[0].width + gap
     columns = min(columns or max(1, int((width + gap) // step)), len(pictures))
     starts = range(0, len(pictures), columns)
@@ -168,7 +168,7 @@ def tiled(
 
 
 def captioned(picture: Picture, text: str) -> Picture:
-    """The picture with a line of text over it."""
+    """Return `picture` with a line of `text` over it."""
     width = text_width(text)
     caption = Picture(width, CAPTION_HEIGHT, (words(width / 2, CAPTION_HEIGHT / 2, text),), text)
     return above(caption, picture, gap=6)

@@ -58,7 +58,7 @@ def labelled_tree(
     key: Callable[[Node], int] | None = None,
     label_length: int = MAX_LABEL_LENGTH,
 ) -> Picture:
-    """A tree of any type, read through functions. What does not fit is drawn as "…".
+    """Draw the tree under `root`, of any type. What does not fit is drawn as "…".
 
     A child that is None is an empty slot, which keeps a lone child on its own side. A node's
     mark is "focus", "good", "bad", "faint" or None. Its note is a second line under its label.
@@ -91,7 +91,7 @@ def _top_levels(
     children: Callable[[Node], Iterable[Node | None]],
     boxed: Callable[[Node | None], _Box],
 ) -> _Box:
-    """Boxes for as much of the tree as fits, breadth first."""
+    """Return boxes for as much of the tree under `root` as fits, breadth first."""
     top = boxed(root)
     room = MAX_NODES - 1
     waiting = deque([(root, top, 1)])
@@ -111,7 +111,7 @@ def _top_levels(
 
 
 def arrange(node: Subtree, gap: float = GAP) -> Contour:
-    """Push the node's subtrees together until they almost touch, and centre it over them."""
+    """Set the offsets under `node` by the Reingold-Tilford method, and return its contour."""
     if not node.children:
         return [-node.width / 2], [node.width / 2]
     lefts, rights = arrange(node.children[0], gap)
@@ -143,7 +143,7 @@ def _drawn(node: _Box, x: float, y: float, height: float) -> Iterator[str]:
 
 
 def _shapes(node: _Box, x: float, y: float, height: float) -> Iterator[str]:
-    """The edge from the node's parent, and then the node."""
+    """Yield the SVG of the edge from the parent of `node`, and then of `node` itself."""
     if y > 0:
         yield line(x - node.offset, y - EDGE_HEIGHT, x, y)
     radius = NODE_HEIGHT / 2 if node.note is None else NOTE_HEIGHT / 2

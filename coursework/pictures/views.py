@@ -21,7 +21,7 @@ _views: dict[CodeType, View | None] = {}
 
 
 def taught(view: View | None = None) -> Callable[[Function], Function]:
-    """Mark a function as one that students step through. The function itself is unchanged."""
+    """Return a decorator that lets students step into a course function, drawn by `view`."""
 
     def mark(function: Function) -> Function:
         _views[function.__code__] = view
@@ -39,7 +39,7 @@ def view_of(code: CodeType) -> View | None:
 
 
 def text_view(text: str, *cursors: str) -> View:
-    """A view of the string or list in the variable named `text`, with the named cursors on it.
+    """Return a view of the string or list in the variable `text`, with the named `cursors`.
 
     >>> text_view("word", "first")({"word": "AB", "first": 1})
     <Picture: A B, with first at 1.>
@@ -55,7 +55,7 @@ def text_view(text: str, *cursors: str) -> View:
 
 
 def pegs_view(name: str) -> View:
-    """A view of the Hanoi pegs in the named variable: a dict, or a list, of lists of discs."""
+    """Return a view of the Hanoi pegs in the variable `name`: a dict or list of lists of discs."""
 
     def view(variables: Mapping[str, Any]) -> Picture | None:
         towers = variables.get(name)

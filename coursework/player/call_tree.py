@@ -62,7 +62,7 @@ class Labelling(NamedTuple):
 
 
 def call_trees(frames: Frames) -> list[Drawing | Outline]:
-    """The tree to show first, and the other if it can be had both with and without helpers."""
+    """Return the call tree to show first, and then any other with helpers folded or unfolded."""
     whole = CallTree(frames)
     drawing = whole.drawing()
     full = drawing or whole.outline()
@@ -75,7 +75,7 @@ def call_trees(frames: Frames) -> list[Drawing | Outline]:
 
 
 def first_calls(frames: Frames, rows: int) -> str:
-    """The start of the tree, as indented text."""
+    """Return the first `rows` calls of `frames` as indented text."""
     depths, lines = {NOTHING: -1}, []
     for index, call in enumerate(frames.calls[:rows]):
         depths[index] = depths[call.parent] + 1
@@ -85,7 +85,7 @@ def first_calls(frames: Frames, rows: int) -> str:
 
 
 class CallTree:
-    """The calls of some frames, by index. NOTHING stands for the caller of the first."""
+    """The tree of the calls in `frames`, by index. NOTHING stands for the first call's caller."""
 
     def __init__(self, frames: Frames, *, has_helpers: bool = True) -> None:
         self.frames, self.has_helpers = frames, has_helpers
@@ -99,7 +99,7 @@ class CallTree:
         del depths[NOTHING]
 
     def drawing(self) -> Drawing | None:
-        """The whole tree, with the fullest labels that fit; None if it is too big."""
+        """Draw the whole tree with the fullest labels that fit, or return None if it is too big."""
         depths = self.depths.values()
         if not 0 < len(depths) <= MAX_DRAWN_CALLS or max(depths) >= MAX_DRAWN_DEPTH:
             return None
@@ -114,7 +114,7 @@ class CallTree:
         return min(tried)[-1] if tried else None
 
     def outline(self) -> Outline:
-        """Its rows are narrow, so long labels keep only what varies."""
+        """Return the tree as an outline, whose long labels keep only the arguments that vary."""
         frames = self.frames
         caption = f"{len(frames.calls):,} calls"
         if any(len(frames.label_of(call)) > MAX_ROW_LENGTH for call in self._sample.values()):
@@ -126,12 +126,12 @@ class CallTree:
 
     @cached_property
     def _sample(self) -> dict[int, CallRecord]:
-        """All the calls of a tree that can be drawn, and calls from all over a bigger one."""
+        """Return every call of a small tree, or evenly spread calls of a big one, by index."""
         indices = list(self.depths)[:: len(self.depths) // SAMPLED_CALLS | 1]
         return {index: self.frames.calls[index] for index in indices}
 
     def _skyline(self) -> list[tuple[int, int]]:
-        """The shape of a big tree: the levels that each stretch of its calls covers."""
+        """Return the tree in miniature: the range of depths in each stretch of its calls."""
         depths, count = list(self.depths.values()), len(self.depths)
         bars = min(SKYLINE_BARS, count)
         stretches = (depths[k * count // bars : (k + 1) * count // bars] for k in range(bars))
@@ -161,7 +161,7 @@ class CallTree:
         return "✓" if result == "None" else clipped(_terse(result), MAX_TERSE_LENGTH)
 
     def _labellings(self) -> Iterator[Labelling]:
-        """Ways to label the calls, from the fullest to the shortest. Each tells them apart."""
+        """Yield ways to label the calls that tell them apart, from the fullest to the shortest."""
         calls, main = self._sample, self._main_source()
         yield Labelling({index: self.frames.label_of(call) for index, call in calls.items()})
         sources = {call.source for call in calls.values()}
@@ -190,7 +190,7 @@ class CallTree:
                 yield Labelling(labels, caption, is_terse)
 
     def _arguments(self, source: int, places: Sequence[int]) -> dict[int, tuple[str, ...]]:
-        """Those at these places, for each call of a function."""
+        """Return the texts of the arguments at `places`, for each call of the function `source`."""
         return {
             index: (*[self.frames.texts[call.arguments[place]] for place in places],)
             for index, call in self._sample.items()
@@ -201,17 +201,17 @@ class CallTree:
         return any(text[:1] in ("[", "{") for (text,) in self._arguments(source, [place]).values())
 
     def _tells_apart(self, source: int, places: list[int]) -> bool:
-        """Whether, by these arguments alone, each call differs from its caller and its siblings."""
+        """Tell whether the arguments at `places` set each call apart from its caller and siblings."""
         labels = self._arguments(source, places)
         pairs = {(self._sample[index].parent, label) for index, label in labels.items()}
         return len(pairs) == len(labels) and all(labels.get(up) != label for up, label in pairs)
 
     def _variety(self, source: int, places: list[int]) -> int:
-        """How many different calls of a function these arguments show."""
+        """Count the calls of the function `source` that differ in the arguments at `places`."""
         return len(set(self._arguments(source, places).values()))
 
     def _main_source(self) -> int:
-        """The function that makes the most calls: the recursive one, and not its helper."""
+        """Return the function that makes the most calls: the recursive one, and not its helper."""
         calls, parents = self.frames.calls, (call.parent for call in self._sample.values())
         callers = Counter(calls[parent].source for parent in parents if parent != NOTHING)
         return callers.most_common(1)[0][0] if callers else calls[0].source
@@ -222,7 +222,7 @@ class CallTree:
         return f"labels read {call_text(name, shown, is_method=shown[0] == 'self')}"
 
     def _telling_arguments(self, source: int, longest: int) -> list[int]:
-        """The places of the arguments that tell a function's calls apart, and are short."""
+        """Return the places of the arguments of `source` that vary, and fit in `longest`."""
         rows = self._arguments(source, range(len(self.frames.sources[source].parameters)))
         columns = map(set[str], zip(*rows.values(), strict=True))
         may_be_cut = longest > MAX_ARGUMENT_LENGTH
@@ -256,7 +256,7 @@ def _mark(call: CallRecord) -> str | None:
 
 
 def _terse(text: str) -> str:
-    """A flat list as its items alone.
+    """Write the flat list in `text` as its items alone, and shorten any other `text`.
 
     >>> _terse("[38, 27, 4]"), _terse("[[1], 2]"), _terse("[]")
     ('38 27 4', '[[1], 2]', '[]')
@@ -266,7 +266,7 @@ def _terse(text: str) -> str:
 
 
 def _unwrapped(argument: str) -> str:
-    """An object without the name of its class, which every box would repeat.
+    """Drop the name of the class from `argument`, since every box would repeat it.
 
     >>> _unwrapped("Position('XO. ...')"), _unwrapped("<Board (1, 3)>"), _unwrapped("(1, 3)")
     ("'XO. ...'", '(1, 3)', '(1, 3)')

@@ -69,7 +69,7 @@ class StepMove(NamedTuple):
 
 
 def reference(number: int) -> int:
-    """An object's number as a variable's value, which no text has; and the other way round.
+    """Turn an object's `number` into a variable's value, or such a value back into the number.
 
     >>> reference(0), reference(reference(0))
     (-2, 0)
@@ -92,7 +92,7 @@ class PictureRecord(NamedTuple):
 
 
 class Sprite(NamedTuple):
-    """A box or an arrow of the Objects panel."""
+    """A box, an arrow or a tag of the Objects panel."""
 
     markup: int
     x: int
@@ -124,7 +124,7 @@ class Tag(NamedTuple):
 
 
 class Scene(NamedTuple):
-    """A diagram of the Objects panel."""
+    """Sprites that share one canvas. Format 2 may have several scenes."""
 
     width: int
     height: int
@@ -196,11 +196,11 @@ class Frames:
     format: int = FORMAT
 
     def to_json(self) -> str:
-        """The frames as JSON, which `read_frames` reads back."""
+        """Return the frames as JSON, which `read_frames` reads back."""
         return compact_json(vars(self))
 
     def sprites_at(self, step: int) -> list[Sprite]:
-        """The boxes and arrows that the Objects panel shows at this step."""
+        """Return the boxes, arrows and tags that the Objects panel shows at `step`, unless folded."""
         scenes = [NOTHING, *(scene for first, scene in self.showings if first <= step)]
         sprites = [] if scenes[-1] < 0 else self.scenes[scenes[-1]].sprites
         return [one for one in sprites if one.first <= step < one.first + one.steps]
@@ -217,7 +217,7 @@ class Frames:
 
 
 def call_text(name: str, arguments: Iterable[str], *, is_method: bool = False) -> str:
-    """A call as it is written. An empty argument stands for `*args` or `**kwargs` with none.
+    """Write a call of `name`. An empty argument stands for `*args` or `**kwargs` with none.
 
     >>> call_text("f", ["1", "", "z=2"]), call_text("f", ["Node(3)", "1"], is_method=True)
     ('f(1, z=2)', 'Node(3).f(1)')
@@ -232,7 +232,7 @@ _ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 def compact_json(data: object) -> str:
-    r"""JSON that is safe inside a <script> element.
+    r"""Return `data` as JSON that is safe inside a <script> element.
 
     >>> print(compact_json(["</script>", 1]))
     ["\u003c/script>",1]
@@ -241,7 +241,7 @@ def compact_json(data: object) -> str:
 
 
 def json_length(text: str) -> int:
-    """The length of `compact_json(text)`, found quickly."""
+    """Return the length of `compact_json(text)`, without making it."""
     return len(encode_basestring_ascii(text)) + (5 * text.count("<") if "<" in text else 0)
 
 
@@ -249,7 +249,7 @@ def json_length(text: str) -> int:
 
 
 def difference(base: Sequence[int], items: Sequence[int]) -> Pieces:
-    """The items, with stretches that the base has too written as [start, length].
+    """Return `items`, with each stretch that is also in `base` written as [start, length].
 
     >>> difference([1, 2, 3, 4], [9, 2, 3, 4, 1])
     [9, [1, 3], 1]
@@ -272,7 +272,7 @@ def difference(base: Sequence[int], items: Sequence[int]) -> Pieces:
 
 
 def rebuilt(base: Sequence[int], pieces: Pieces) -> list[int]:
-    """The inverse of `difference`.
+    """Return the items that `difference` turned into `pieces`, given the same `base`.
 
     >>> rebuilt([1, 2, 3, 4], [9, [1, 3], 1])
     [9, 2, 3, 4, 1]
@@ -284,12 +284,12 @@ def rebuilt(base: Sequence[int], pieces: Pieces) -> list[int]:
 
 
 def piece_count(pieces: Pieces) -> int:
-    """How many items they stand for."""
+    """Count the items that `pieces` stand for."""
     return sum(1 if isinstance(piece, int) else piece[1] for piece in pieces)
 
 
 def unpacked_picture(records: Sequence[PictureRecord], index: int) -> tuple[list[int], list[int]]:
-    """All the parts of one picture, and all the pieces of its description."""
+    """Return the indices of the parts of `records[index]`, and those of its description."""
     chain = []
     while index != NOTHING:
         chain.append(records[index])

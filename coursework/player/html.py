@@ -71,12 +71,12 @@ class Player:
 
     @classmethod
     def from_json(cls, text: str) -> "Player":
-        """A player for JSON from `Frames.to_json`. The JSON need not be trusted."""
+        """Return a player for the `text` that `Frames.to_json` wrote. It need not be trusted."""
         return cls(read_frames(text))
 
     @cached_property
     def html(self) -> str:
-        """The player, for a notebook, an `ipywidgets.HTML` or any page."""
+        """Return the player's HTML, for a notebook, an `ipywidgets.HTML` or any page."""
         trees = call_trees(self.frames)
         # A notebook cannot hold half a surrogate pair. The JSON has them escaped.
         still = self._still(trees[0]).encode(errors="replace").decode()
@@ -104,7 +104,7 @@ class Player:
         write_file(Path(path), self.page())
 
     def _extras(self, trees: list[Drawing | Outline]) -> tuple[str, ...]:
-        """Every output carries its own script, so it leaves out the parts that it cannot use."""
+        """Name the optional scripts that this player needs, since each output has its own copy."""
         has_outline = any(isinstance(tree, Outline) for tree in trees)
         used = {"objects": self.frames.scenes, "folded": self.frames.fans}
         used |= {"outline": has_outline, "ask": self.questions}
@@ -146,7 +146,7 @@ class Player:
         return bool({move.printed for move in self.frames.moves} - {NOTHING})
 
     def _usual_panels(self) -> list[str]:
-        """Few panels: beside a picture, the tree shows a recursion and the stack a loop."""
+        """Choose a few panels to open: beside a picture, the tree for a recursion or the stack."""
         frames = self.frames
         if frames.pictures and not self._is_turtle_drawing():
             spare = "stack" if len(frames.calls) > len(frames.sources) else "tree"
@@ -157,7 +157,7 @@ class Player:
         return [panel for panel in self._offered_panels() if panel not in closed]
 
     def _is_turtle_drawing(self) -> bool:
-        """Only a picture that grows has an origin."""
+        """Tell whether the pictures grow from a fixed origin, as only a turtle's do."""
         return any(record.x or record.y for record in self.frames.pictures)
 
     def _still(self, tree: Drawing | Outline) -> str:
@@ -223,14 +223,14 @@ class Player:
 
 
 def _by_columns(rows: Sequence[tuple[Any, ...]]) -> object:
-    """A long table as its columns, which are shorter and much quicker to write than its rows."""
+    """Return many `rows` as packed columns, which are shorter and quicker to write."""
     if len(rows) < MIN_PACKED:
         return rows
     return {"columns": list(map(_packed, zip(*rows, strict=True)))}
 
 
 def _packed(column: Sequence[Any]) -> object:
-    """Many small integers as 16 bits each, in base 64. Tuples of them are joined up first."""
+    """Return a long `column` of small integers in base 64, at 16 bits each. Tuples are joined."""
     if len(column) < MIN_PACKED:
         return column
     if type(column[0]) is tuple:
@@ -243,7 +243,7 @@ def _packed(column: Sequence[Any]) -> object:
 
 @cache
 def _script(extras: tuple[str, ...]) -> str:
-    """It is one block, so that its names stay its own."""
+    """Return the player's script with these `extras`, as one block that leaks no names."""
     style = "".join(_asset(f"{name}.css") for name in ("player", *extras))
     style = re.sub(r"(?<=[{};:,])\s+|\s+(?={)", "", style)
     shell = f"<style>{style}</style>{_asset('player.html')}".replace("\n", " ")
@@ -254,14 +254,14 @@ def _script(extras: tuple[str, ...]) -> str:
 
 
 def _asset(name: str) -> str:
-    """A file's text without its indentation and comments, which every output would repeat."""
+    """Return the file `name` without indentation and comments, which every output would repeat."""
     text = files("coursework.player").joinpath("assets", name).read_text(encoding="utf-8")
     lines = (line.strip() for line in text.splitlines())
     return "\n".join(line for line in lines if line and not re.match(r"//|/\*", line))
 
 
 def coloured(lines: Sequence[str]) -> list[list[tuple[str, str]]]:
-    """Each line of Python as (kind, text) pairs.
+    """Split each of the `lines` of Python into (kind, text) pairs, for colouring.
 
     >>> coloured(["return n - 1"])
     [[('keyword', 'return'), ('', ' n - '), ('number', '1')]]

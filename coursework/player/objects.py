@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from coursework.pictures.diagram.drawing import MAX_LINKS_IN_A_STILL, Diagram, Part, Parts
-from coursework.pictures.diagram.nodes import node_types
+from coursework.pictures.diagram.nodes import node_types, text_of
 from coursework.pictures.diagram.tags import Role, Tag
-from coursework.pictures.formatting import format_value
 from coursework.pictures.snapshots import Reader, take_snapshot
 from coursework.player.folded import RESULT, box_versions, write_folded
 from coursework.player.frames import (
@@ -128,11 +127,7 @@ class ObjectsWriter:
                 self._graphs.add(id(target))
             if (index := running.get(variable, NOTHING)) != NOTHING and read(target):
                 is_text = index > NOTHING
-                slot = (
-                    self._frames.texts[index]
-                    if is_text
-                    else format_value(self._object(index), read=read)
-                )
+                slot = self._frames.texts[index] if is_text else text_of(self._object(index), read)
                 tags.append(Tag(variable, target, Role.RUNNING, slot, is_column))
         return tags
 

@@ -45,7 +45,7 @@ SAFE_MARKUP = re.compile(rf"(?:<(?:{_SHAPE})(?:{_ATTRIBUTE})*+ *+/?>|</(?:{_SHAP
 
 
 def read_frames(text: str) -> Frames:
-    """The frames in this JSON, if they are well formed and safe to show.
+    """Return the frames in the JSON `text`, if they are well formed and safe to show.
 
     >>> read_frames('{"title": "<b>"}')
     Traceback (most recent call last):
@@ -74,7 +74,7 @@ def read_frames(text: str) -> Frames:
 
 
 def _as(kind: Any, value: Any) -> Any:
-    """The value as the annotated type: a number, a string, a sequence or a named tuple."""
+    """Convert `value` to the type `kind`: a number, a string, a sequence or a named tuple."""
     if isinstance(kind, UnionType):
         kind = get_args(kind)[isinstance(value, list)]
     if kind in (int, str):

@@ -41,7 +41,7 @@ OUTCOME = CallRecord._fields.index("outcome")
 
 
 class FramesWriter:
-    """Adds to `frames`. `size` is about the length of their JSON."""
+    """Builds `frames` step by step. `size` is about the length of their JSON so far."""
 
     def __init__(self) -> None:
         self.frames = Frames()
@@ -58,7 +58,7 @@ class FramesWriter:
         self._objects = ObjectLog()
 
     def text(self, text: str) -> int:
-        """Its index. Like a sentence or a move, it is stored the first time."""
+        """Return the index of `text`, which is stored the first time that it is given."""
         if (index := self._texts.get(text)) is None:
             index = self._texts[text] = self._store(self.frames.texts, text)
         return index
@@ -80,7 +80,7 @@ class FramesWriter:
         return index
 
     def move(self, move: tuple[Any, ...]) -> int:
-        """Given the fields of a `StepMove`."""
+        """Return the index of the `StepMove` with the fields in `move`, and store it if it is new."""
         if (index := self._moves.setdefault(move, new := len(self._moves))) == new:
             self.size += MOVE_SIZE + INDEX_SIZE * (len(move[6]) + len(move[7]) + len(move[8]))
         return index
@@ -99,7 +99,7 @@ class FramesWriter:
         repeats: int = NOTHING,
         is_helper: bool = False,
     ) -> int:
-        """A call that is about to start; see `CallRecord`."""
+        """Store a call that is about to start, and return its index. See `CallRecord`."""
         self.calls.append([source, parent, NOTHING, arguments, +is_cached, repeats, +is_helper])
         self.size += CALL_SIZE + INDEX_SIZE * len(arguments)
         return len(self.calls) - 1
@@ -108,7 +108,7 @@ class FramesWriter:
         self.calls[call][OUTCOME] = outcome
 
     def number(self, value: object) -> int:
-        """The number by which steps refer to an object."""
+        """Return the number by which steps refer to the object `value`."""
         return self._objects.number(value)
 
     def read_objects(self, read: Reader, changed: Iterable[object]) -> None:
@@ -119,7 +119,7 @@ class FramesWriter:
         self._objects.add(len(self.frames.steps), read, changed)
 
     def picture(self, picture: Picture | None) -> int:
-        """The index by which a step shows it; NOTHING for none, or for the one on show."""
+        """Return the index of `picture`, or NOTHING if it is None or is already on show."""
         if picture is None:
             return NOTHING
         index = self._pictures.get(picture)
@@ -129,7 +129,7 @@ class FramesWriter:
         return NOTHING if index == before else index
 
     def count_steps(self) -> None:
-        """Add the latest steps to the size. Doing so at each step would take too long."""
+        """Add the latest steps to `size`. Doing so at each step would take too long."""
         steps = self.frames.steps
         short = [move for move in steps[self._steps_counted :] if move < 100]
         self.size += INDEX_SIZE * (len(steps) - self._steps_counted) - 3 * len(short)

@@ -1,3 +1,4 @@
+import re
 from collections import OrderedDict, deque, namedtuple
 from itertools import combinations
 from types import SimpleNamespace
@@ -8,7 +9,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from coursework import CourseworkError
+from coursework import CourseworkError, trace
 from coursework.pictures import objects
 from coursework.pictures.diagram.graphs import Graph, graph_figure
 from tests.pictures.structures import (
@@ -142,6 +143,23 @@ def test_children_that_two_nodes_share_have_a_box_of_their_own():
 
 def test_keys_that_are_objects_are_written_out():
     assert "Link(value=1, next=…" in " ".join(texts(objects({"seen": {Link(1): 0}})))
+
+
+def test_a_value_in_a_node_is_written_as_it_was_at_that_step():
+    class Count:
+        def __init__(self):
+            self.n = 1
+
+        def __repr__(self):
+            return f"<{self.n}>"
+
+    def bump(head):
+        head.value.n = 2
+
+    frames = trace(bump, chain([Count(), Count()])).frames()
+    first, last = (frames.sprites_at(step) for step in (0, len(frames.steps) - 1))
+    assert not any("2" in "".join(re.findall(">(.*?)<", frames.markup[s.markup])) for s in first)
+    assert any("Count(n=2)" in frames.markup[sprite.markup] for sprite in last)
 
 
 def test_every_attribute_and_item_of_a_modest_object_is_shown():

@@ -16,8 +16,8 @@ from coursework.pictures.diagram.figures import (
     table_figure,
 )
 from coursework.pictures.diagram.graphs import Graph, graph_figure
-from coursework.pictures.diagram.nodes import NodeType, fields_of
-from coursework.pictures.formatting import Printer, format_value
+from coursework.pictures.diagram.nodes import NodeType, PlainPrinter, fields_of, text_of
+from coursework.pictures.formatting import format_value
 from coursework.pictures.snapshots import ATOMS, Reader, Snapshot, reachable
 from coursework.support import clipped
 
@@ -65,10 +65,10 @@ def entries_of(snapshot: Snapshot, read: Reader) -> list[tuple[str, Any]]:
     if snapshot.container is None:
         return list(snapshot.fields.items())
     if _is_set(snapshot):
-        items = Printer(read).sorted_members(items)
-        slots: Iterable[str] = (format_value(item, read=read) for item in items)
+        items = PlainPrinter(read).sorted_members(items)
+        slots: Iterable[str] = (text_of(item, read) for item in items)
     elif snapshot.is_dict:
-        slots = (format_value(key, read=read) for key in snapshot.keys)
+        slots = (text_of(key, read) for key in snapshot.keys)
     else:
         slots = map(str, range(len(items)))
     extras = [(f".{name}", value) for name, value in snapshot.fields.items()]
@@ -114,7 +114,7 @@ def _node_texts(
         elif name not in node.links and not (
             name in node.back_links and (value is None or read(value))
         ):
-            texts[name] = format_value(value, MAX_TEXT_LENGTH, read)
+            texts[name] = text_of(value, read, MAX_TEXT_LENGTH)
             inner += () if type(value) in ATOMS else islice(reachable([value], read), MAX_INNER)
     return (node.title, texts.pop(node.title, "")), tuple(texts.items()), ring, inner
 
@@ -137,7 +137,7 @@ def _port_text(fields: Mapping[str, Any], name: str, read: Reader) -> str:
     """Return what the cell of the link `name` shows. It is blank until the attribute is set."""
     if (value := fields.get(name)) is None:
         return NULL if name in fields else ""
-    return POINTER if read(value) else format_value(value, MAX_TEXT_LENGTH, read)
+    return POINTER if read(value) else text_of(value, read, MAX_TEXT_LENGTH)
 
 
 def row_box(
@@ -157,7 +157,7 @@ def row_box(
         if id(item) in names:
             cells.append((slot, f"→{names[id(item)]}"))
         elif _is_plain(item, read):
-            cells.append((slot, GAP if slot == GAP else format_value(item, MAX_TEXT_LENGTH, read)))
+            cells.append((slot, GAP if slot == GAP else text_of(item, read, MAX_TEXT_LENGTH)))
         else:
             cells.append((slot, POINTER))
             targets.append((len(cells) - 1, slot, item))

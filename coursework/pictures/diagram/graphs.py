@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from coursework.pictures.diagram.figures import CELL_HEIGHT, Figure, Slot, small_width
 from coursework.pictures.diagram.geometry import Rect, Segment, around, arrowhead, bounds, stroke
-from coursework.pictures.formatting import format_value
+from coursework.pictures.diagram.nodes import text_of
 from coursework.pictures.snapshots import ATOMS, Reader, Snapshot, is_linked
 from coursework.pictures.svg import GREY, box, outline, text_width, words
 from coursework.support import clipped
@@ -52,9 +52,9 @@ def read_graph(value: Any, read: Reader, is_walked: bool) -> Graph | None:
     if len(rows) != table.length or len({row.is_dict for row in rows}) > 1:
         return None
     keys = table.keys if table.is_dict else range(len(rows))
-    names = [format_value(key, read=read) for key in keys]
+    names = [text_of(key, read) for key in keys]
     edges = [
-        (name, format_value(end, read=read), "" if weight is None else format_value(weight, 8))
+        (name, text_of(end, read), "" if weight is None else text_of(weight, read, 8))
         for name, ends in zip(names, _weighted_ends(rows, {*names}, read), strict=True)
         for end, weight in ends
         if type(weight) in ATOMS
@@ -70,7 +70,7 @@ def _weighted_ends(rows: list[Snapshot], keys: set[str], read: Reader) -> list[l
     """Return the edges in each of `rows` as (vertex, weight), with None for no weight."""
 
     def count_keys(values: Iterable[Any]) -> int:
-        return sum(format_value(value, read=read) in keys for value in values)
+        return sum(text_of(value, read) in keys for value in values)
 
     if all(row.is_dict for row in rows):
         return [[*zip(row.keys, row.items, strict=True)] for row in rows]

@@ -157,7 +157,7 @@ def _detour(
             (x for x in sides if not _is_blocked([x + lane * 1j, x + over * 1j], rects)),
             key=lambda x: abs(x - start.real) + abs(x - target.centre.real),
         )
-        x = target.grown(-10).nearest(channel).real
+        x = target.grown(-4).nearest(channel).real
         corners = [(channel, lane), (channel, over), (x, over), (x, target.top)]
     return [start, complex(start.real, lane), *(complex(*corner) for corner in corners)]
 
@@ -166,7 +166,7 @@ def descent(start: complex, floor: float, target: Rect, label: str, is_node: boo
     """Return the points of an arrow from `start`, on a level that ends at `floor`, to `target`."""
     x = target.centre.real
     if not label:  # lean towards the source, so that two arrows do not share a tip
-        x = target.grown(-8).nearest(x + (start.real - x) / 5).real
+        x = target.grown(-8).nearest(x + (start.real - x) / (5 if is_node else 2)).real
     tip = complex(x, target.top)
     if is_node and abs(x - start.real) <= 2 * LEVEL_GAP and floor - start.imag < LABEL_HEIGHT:
         return [start, tip]

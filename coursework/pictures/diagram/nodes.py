@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sized
 from typing import Any, NamedTuple
 
+from coursework.pictures.formatting import WIDTH, Printer
 from coursework.pictures.snapshots import ATOMS, Reader, Snapshot, is_linked, is_same_sort
 
 Sample = tuple[Snapshot, Reader]
@@ -45,6 +46,18 @@ class NodeType(NamedTuple):
 
 
 NodeTypes = Mapping[Hashable, NodeType]  # by `sort_of`
+
+
+class PlainPrinter(Printer):
+    """Writes out attributes. An object's own `__repr__` would show it as it is after the run."""
+
+    def own_repr(self, value: Any) -> str | None:
+        return None if self.read(value) else super().own_repr(value)
+
+
+def text_of(value: Any, read: Reader, width: int = WIDTH) -> str:
+    """Return what `read` knows of `value`, in at most `width` characters."""
+    return PlainPrinter(read).format(value, width)
 
 
 def sort_of(snapshot: Snapshot) -> Hashable:

@@ -83,7 +83,7 @@ class Player {
   arrange() {
     const drawings = [...this.root.querySelectorAll(".drawings > :not([hidden])")];
     const measure = (section, name) => parseFloat(section.style.getPropertyValue(name));
-    const isLow = section => measure(section, "--width") > Math.max(2.4 * measure(section, "--height"), 400);
+    const isLow = section => measure(section, "--width") > Math.max(2.4 * measure(section, "--height"), 260);
     const leads = drawings.some(section => this.isLarge || section.matches(".objects"));
     const isStacked = drawings.every(isLow) || this.root.clientWidth < NARROW_WIDTH;
     this.find(".panels").className = `panels ${!leads ? "flowing" : isStacked ? "stacked" : "beside"}`;

@@ -2,7 +2,7 @@
 // nodes that the step is about. Any other box that has children says so with an ellipsis.
 
 function foldedDiagram({ data }, body) {
-  const MAX_LEVELS = 5, MAX_STRUCTURES = 3, TAG_ROOM = 70, WIDTH = 420, HEIGHT = 430;
+  const MAX_LEVELS = 5, MAX_STRUCTURES = 3, TAG_ROOM = 70, WIDTH = 420, HEIGHT = 420;
   const histories = new Map(), changes = new Map();
   for (const [first, value, fan, parts, children] of unpack(data.folded)) {
     const [arrows, width, height, isNode, places] = data.fans[fan];
