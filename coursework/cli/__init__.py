@@ -74,7 +74,12 @@ def _add_class_commands(commands: Any) -> None:
     update = _command(commands, "classroom:update", "take up the corrections to an assignment")
     gradescope = _command(commands, "classroom:gradescope", "write an autograder for Gradescope")
     written = _command(commands, "classroom:written", "mark written answers in a workbook")
-    for each in (release, grade, withdraw, update, gradescope, written):
+    paper = _command(commands, "classroom:paper", "write versions of an exam to print, and a key")
+    paper.add_argument("--versions", type=int, default=4, metavar="N", help="default: 4")
+    practice = _command(commands, "classroom:practice", "see where the class is stuck")
+    practice.add_argument("source", type=Path, metavar="DOWNLOAD", help="their progress files")
+    practice.add_argument("--roster", type=Path, metavar="FILE", help="default: the one remembered")
+    for each in (release, grade, withdraw, update, gradescope, written, paper):
         each.add_argument("name", metavar="NAME")
     filled = "a workbook with marks to enter; omit it to write one"
     written.add_argument("file", type=Path, nargs="?", metavar="FILE", help=filled)

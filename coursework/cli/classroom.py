@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from coursework.classroom.course import Course, create_course, open_course
-from coursework.support import CourseworkError
+from coursework.support import CourseworkError, counted
 
 if TYPE_CHECKING:
     from coursework.classroom.marks import Published
@@ -55,6 +55,26 @@ def gradescope(name: str) -> None:
     path, points = write_autograder(course, name)
     _say(f"Upload {path.relative_to(course.root)}, and set Autograder Points to {points:g}.")
     _say("It holds the oracles and the course's secret, so keep it from the students.")
+
+
+def paper(name: str, versions: int) -> None:
+    course = _course()
+    from coursework.classroom.assignment import load_assignment
+    from coursework.classroom.paper import write_papers
+
+    papers, key = write_papers(course, load_assignment(course, name), versions)
+    _say(f"Print {papers.relative_to(course.root)} from a browser.")
+    _say(f"The key is {key.relative_to(course.root)}")
+
+
+def practice(source: Path, roster: Path | None) -> None:
+    course = _course()
+    from coursework.classroom.intake.roster import read_roster, remembered_roster
+    from coursework.classroom.practice import write_practice_report
+
+    listed = read_roster(roster) if roster else remembered_roster(course)
+    size = write_practice_report(course, source, listed, _warn)
+    _say(f"The practice of {counted(size, 'student')} is in grades/practice.html and .csv")
 
 
 def withdraw(name: str, student: str) -> None:

@@ -30,7 +30,7 @@ class CommonMistake:
 
 def feedback_page(assignment: str, row: Row) -> str:
     """Return the HTML that tells the student in `row` their marks for `assignment`, and why."""
-    return _templates().get_template("feedback.html").render(assignment=assignment, row=row)
+    return templates().get_template("feedback.html").render(assignment=assignment, row=row)
 
 
 def class_report(assignment: str, rows: Sequence[Row], moves: Sequence[str]) -> str:
@@ -38,7 +38,7 @@ def class_report(assignment: str, rows: Sequence[Row], moves: Sequence[str]) -> 
     scores = [row.score for row in rows if row.is_final and row.score is not None]
     current = [row for row in rows if row.is_current and row.marks]
     return (
-        _templates()
+        templates()
         .get_template("report.html")
         .render(
             assignment=assignment,
@@ -100,19 +100,19 @@ def _mistakes(rows: Sequence[Row]) -> list[CommonMistake]:
 
 
 @cache
-def _templates() -> Environment:
-    templates = Environment(
+def templates() -> Environment:
+    environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(
+    environment.filters.update(
         number=number,
         is_overruled=_is_overruled,
         paragraph=lambda text: Markup(paragraph(text)),
         question=lambda text: Markup(question_html(text)),
         typed=lambda text: Markup(typed_html(text)),
     )
-    return templates
+    return environment

@@ -35,6 +35,11 @@ def _run_of(exercise: PredictTrace) -> TracedRun:
     return run
 
 
+def key_of(exercise: PredictTrace) -> Any:
+    """Return the right prediction for `exercise`."""
+    return _key(_run_of(exercise), exercise.ask)
+
+
 def _key(run: TracedRun, ask: str) -> Any:
     answers = {
         "result": decode(encode(run.result)),

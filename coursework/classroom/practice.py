@@ -1,0 +1,153 @@
+"""Where a class is stuck, from the progress records that its students hand in.
+
+A record is a student's own word, so it never becomes a mark, and none of it is trusted.
+"""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from coursework.classroom.course import Course
+from coursework.classroom.intake.downloads import Kind, Warn
+from coursework.classroom.intake.people import Person, open_hand_ins
+from coursework.classroom.intake.roster import Roster
+from coursework.classroom.intake.spreadsheets import as_text, csv_bytes
+from coursework.classroom.outputs.pages import templates
+from coursework.classroom.student.notebook import UnreadableError, plain_id
+from coursework.exercises import DIAGNOSES
+from coursework.exercises.progress_log import HAND_IN_KIND, Event, read_events
+from coursework.support import clipped, notebooks_folder, write_file
+
+STUCK_AFTER = 3  # checks that fail
+MAX_ROWS = 10
+COLUMNS = ("student", "id", "exercise", "passed", "tries", "hints", "last diagnosis", "last active")
+
+
+@dataclass
+class Attempt:
+    """One student's work on one exercise."""
+
+    passed: bool = False
+    failures: list[str] = field(default_factory=list)  # the diagnosis of each
+    hints: int = 0
+    time: str = ""  # of the last check or hint
+
+    @property
+    def has_struggled(self) -> bool:
+        return len(self.failures) >= STUCK_AFTER
+
+    @property
+    def is_stuck(self) -> bool:
+        return self.has_struggled and not self.passed
+
+
+@dataclass(eq=False)
+class Student:
+    name: str
+    id: str
+    remarks: list[str]  # why there is no record, or doubts about whose it is
+    attempts: dict[str, Attempt] = field(default_factory=dict)  # by exercise
+
+
+def write_practice_report(course: Course, source: Path, roster: Roster, warn: Warn) -> int:
+    """Write grades/practice.html and .csv from the download `source`. Return the class's size."""
+    kind = Kind("progress file", "progress", (".json",), lambda data: _read_hand_in(data)[0])
+    with open_hand_ins(source, kind, roster, warn) as people:
+        students = list(map(_student, people))
+    present = {member for person in people for member in person.members}
+    absent = (member for member in roster.members if member not in present)
+    students += [Student(each.name, each.written_id(), ["handed in nothing"]) for each in absent]
+    students.sort(key=lambda student: student.name.casefold())
+    rows = ([as_text(str(cell)) for cell in row] for each in students for row in _rows(each))
+    write_file(course.grades("practice.csv"), csv_bytes([COLUMNS, *rows]))
+    write_file(course.grades("practice.html"), _page(students))
+    return len(students)
+
+
+def _read_hand_in(data: bytes) -> tuple[str, list[Event]]:
+    """Return the student's id and the events in the file `data`, which `hand_in` wrote."""
+    try:
+        content = json.loads(data)
+    except (ValueError, RecursionError):
+        content = None
+    match content:
+        case {"kind": kind, "student_id": str(typed), "events": [*events]} if kind == HAND_IN_KIND:
+            return plain_id(typed), list(read_events(events))
+    raise UnreadableError("it was not written by progress().hand_in")
+
+
+def _student(person: Person) -> Student:
+    """Return the work of `person`. An event that is in several of their files counts once."""
+    events: Counter[Event] = Counter()
+    for upload in person.uploads:
+        if not upload.file.problem:
+            events |= Counter(_read_hand_in(upload.entry.read())[1])
+    name = " & ".join(member.name for member in person.members) or person.sender.name
+    problems = [file.problem for file in person.files if file.problem]
+    student = Student(name, person.id, problems + person.flags + person.id_flags * bool(events))
+    for event in sorted(events.elements(), key=lambda event: event.time):
+        attempt = student.attempts.setdefault(clipped(event.exercise, 40), Attempt())
+        attempt.passed |= event.passed
+        attempt.hints, attempt.time = max(attempt.hints, event.hint), event.time[:10]
+        if not (event.passed or event.hint):
+            attempt.failures.append(DIAGNOSES.get(event.diagnosis, "Not recorded"))
+    return student
+
+
+def _rows(student: Student) -> Iterator[tuple[object, ...]]:
+    """Yield the spreadsheet's rows for `student`: one for each exercise, and at least one."""
+    for exercise, work in (student.attempts or {"": Attempt()}).items():
+        tries, last = len(work.failures) + work.passed, "".join(work.failures[-1:])
+        passed = "yes" if work.passed else "no"
+        yield student.name, student.id, exercise, passed, tries, work.hints, last, work.time
+
+
+def _page(students: list[Student]) -> str:
+    sections = _sections()
+    tried = [(each, name, work) for each in students for name, work in each.attempts.items()]
+
+    def group(keys: Callable[[str, Attempt], list[tuple[str, ...]]]) -> dict[object, list[Student]]:
+        """Return the students under each of the `keys` of their attempts, largest group first."""
+        groups: dict[object, dict[Student, None]] = defaultdict(dict)
+        for student, name, work in tried:
+            for key in keys(name, work):
+                groups[key][student] = None
+        return {key: list(groups[key]) for key in sorted(groups, key=lambda key: -len(groups[key]))}
+
+    def section(name: str) -> list[tuple[str, ...]]:
+        return [sections[name]] if name in sections else []
+
+    return (
+        templates()
+        .get_template("practice.html")
+        .render(
+            students=students,
+            sections=sections,
+            reached=group(lambda name, _: section(name)),
+            struggled=group(lambda name, work: section(name) * work.has_struggled),
+            started=group(lambda name, _: [(name,)]),
+            passed=group(lambda name, work: [(name,)] * work.passed),
+            stuck=group(lambda name, work: [(name,)] * work.is_stuck),
+            mistakes=group(lambda name, work: [(name, failure) for failure in work.failures]),
+            stuck_after=STUCK_AFTER,
+            max_rows=MAX_ROWS,
+        )
+    )
+
+
+def _sections() -> dict[str, tuple[str, str]]:
+    """Return the titles of the lesson and the section that set each of the course's exercises."""
+    found = {}
+    for path in sorted(notebooks_folder().glob("*.ipynb")):
+        titles = {"#": "", "##": ""}
+        for cell in json.loads(path.read_bytes())["cells"]:
+            if cell["cell_type"] == "markdown":
+                titles |= re.findall(
+                    r"(?m)^(##?) (.*)", re.sub(r"(?s)```.*?```", "", "".join(cell["source"]))
+                )
+            for name in re.findall(r"task:(\S+)", " ".join(cell["metadata"].get("tags", []))):
+                found[name] = titles["#"], titles["##"]
+    return found
