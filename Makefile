@@ -13,8 +13,8 @@ test: .venv/.dev  ## Unit tests, doctests, the docs' examples and every lesson
 	$(BIN)/python -m compileall -q coursework  # once, and not in every kernel
 	$(PYTEST) --dist=loadfile --no-loadscope-reorder $(OPTIONS)
 
-test-slow: audit  ## The audit, and the browser edition in Chromium; needs npm
-	$(BIN)/pytest -m edition tests/publish $(OPTIONS)
+test-slow: audit  ## The audit, and the browser edition in Chromium, Firefox and WebKit; needs npm
+	$(BIN)/pytest -m edition tests/publish tests/compatibility $(OPTIONS)
 
 audit: .venv/.dev  ## That no wrong variant of a model answer passes; the checker's whole corpus; the whole kit and site; each lesson in JupyterLab
 	$(PYTEST) --dist=worksteal -m audit tests/course tests/exercises tests/kit tests/browser $(OPTIONS)

@@ -9,6 +9,7 @@ from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from hashlib import md5
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ class Material:
 
 
 def gather_material(course: Path, added: Sequence[Path] = ()) -> Material:
-    """The course's lessons and an instructor's own, without their saved outputs."""
+    """Return the lessons in `course` and in the `added` folders, without their saved outputs."""
     material = Material(_files_to_give(course, _notebooks_in(course)))
     for folder in (each.expanduser() for each in added):
         _add(material, folder, course)
@@ -93,7 +94,7 @@ def _notebooks_in(folder: Path) -> list[Path]:
 
 
 def _answer_notebooks(own: list[Path], course: list[Path]) -> dict[Path, str]:
-    """Those of an instructor's notebooks that seem to be answers and not lessons, with why."""
+    """Return the notebooks in `own` that seem to be answers, each with the reason."""
     texts = {path: _text(path.read_bytes()) for path in (*course, *own)}
     passed = {path: set(SAVED_PASS.findall(text)) for path, text in texts.items()}
     set_in = {name: path for path in texts for name in {*CHECK.findall(texts[path])} - passed[path]}
@@ -105,6 +106,8 @@ def _answer_notebooks(own: list[Path], course: list[Path]) -> dict[Path, str]:
         words = map(str.lower, WORD.findall(path.stem))
         if any(map(ANSWER_WORD.fullmatch, words)) and not is_a_lesson:
             found[path] = "its name suggests answers. If it is a lesson, rename it."
+        elif _is_answered_release(path, passed[path]):
+            found[path] = "it is an assignment with answers in it. Add the blank release instead."
         elif solved := sorted(passed[path] & set_in.keys()):
             found[path] = (
                 f"it has a pass for {solved[0]}, which {set_in[solved[0]].name} sets. "
@@ -113,12 +116,40 @@ def _answer_notebooks(own: list[Path], course: list[Path]) -> dict[Path, str]:
     return found
 
 
+def _is_answered_release(path: Path, passed: set[str]) -> bool:
+    """Return whether `path` is a released assignment with `passed` checks or edited answers."""
+    cells = json.loads(_read(path)[0])["cells"]
+    settings = [(cell, cell.get("metadata", {}).get("nbgrader", {})) for cell in cells]
+    return any(
+        passed or each["checksum"] != _checksum(cell, each)
+        for cell, each in settings
+        if each.get("solution") and "checksum" in each
+    )
+
+
+def _checksum(cell: dict[str, Any], settings: dict[str, Any]) -> str:
+    """Return nbgrader's checksum of an answer `cell`. Students do not have nbgrader installed."""
+    is_graded = settings.get("grade", False)
+    points = float(settings["points"]) if is_graded else ""
+    parts = (
+        *cell["source"],
+        cell["cell_type"],
+        is_graded,
+        True,
+        False,
+        settings["grade_id"],
+        points,
+    )
+    return md5("".join(map(str, parts)).encode(), usedforsecurity=False).hexdigest()
+
+
 def _number(notebook: Path) -> int | None:
     number = re.match(r"\d+", notebook.name)
     return int(number[0]) if number else None
 
 
 def _files_to_give(folder: Path, notebooks: list[Path]) -> dict[str, bytes]:
+    """Return the `notebooks` and the files of `folder` that they use, by name."""
     names = visible_files(folder)
     wanted = [path.name for path in notebooks]
     data = [name for name in names if not name.endswith((".ipynb", ".py"))]
@@ -138,7 +169,7 @@ def _files_to_give(folder: Path, notebooks: list[Path]) -> dict[str, bytes]:
 
 
 def _is_graded(name: str, content: bytes, code: str, text: str) -> bool:
-    """Whether the file has an assignment's oracles, or anything that nbgrader would take out."""
+    """Return whether a file has an assignment's oracles, or text that nbgrader would remove."""
     if QUESTIONS.search(code) or NBGRADER_REGION.search(text):
         return True
     cells = json.loads(content)["cells"] if name.endswith(".ipynb") else []
@@ -148,7 +179,7 @@ def _is_graded(name: str, content: bytes, code: str, text: str) -> bool:
 
 
 def _read(path: Path) -> tuple[bytes, str, str]:
-    """A file as the student gets it, with its code and its prose."""
+    """Return the file at `path` as the student gets it, and its code and its prose."""
     content = path.read_bytes()
     if path.suffix == ".py":  # a browser would drop the mark, and the module would seem edited
         return content.removeprefix(BOM_UTF8), _text(content), ""
@@ -172,7 +203,7 @@ def _sources(notebook: dict[str, Any], kind: str) -> str:
 
 
 def _imported_files(code: str, importer: str) -> Iterator[str]:
-    """The files that the code's imports could mean. It is not parsed: a cell may be unfinished.
+    """Yield the files that the imports in `code` could mean, even if the code is unfinished.
 
     >>> list(_imported_files("import maze as m", "11.ipynb"))
     ['maze.py', 'maze/__init__.py']
@@ -189,7 +220,7 @@ def _imported_files(code: str, importer: str) -> Iterator[str]:
 
 
 def _is_named(name: str, text: str) -> bool:
-    """Whether the text has this path in quotes or as a link. A mere mention is not a use."""
+    """Return whether `text` has the path `name` in quotes or as a link, and not just in passing."""
     found = (re.escape(each) for each in {name, name.replace(" ", "%20")} if each in text)
     return any(re.search(rf"""["'(<](\./)?{each}["')> ]""", text) for each in found)
 

@@ -12,6 +12,7 @@ NEEDED = ("jupyterlite_core", "jupyterlite_pyodide_kernel")
 
 
 def publish(folder: Path, add: list[Path]) -> None:
+    """Write the site into `folder`, with an instructor's own lessons from the folders in `add`."""
     if not all(map(find_spec, NEEDED)):
         raise CourseworkError(
             "Publishing needs JupyterLite, which is not installed. "
@@ -25,7 +26,7 @@ def publish(folder: Path, add: list[Path]) -> None:
     print(*material.remarks, "Building the site…", sep="\n", flush=True)
     wheel = write_site(material.files, records(material), folder)
     print(f"The site is in {folder}. Host that folder, and link to its lab/index.html.")
-    print(f"The students' wheel is {wheel}")
+    print(f"Its playground is play/index.html. The students' wheel is {wheel}")
     print(f'To try the site here: python -m http.server --bind 127.0.0.1 --directory "{folder}"')
     if others := listed(other_files(folder)):
         print(f"The folder also has files of your own, which hosting it makes public: {others}")

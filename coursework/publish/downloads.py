@@ -17,11 +17,11 @@ from platformdirs import user_cache_path
 from coursework.support import CourseworkError, write_file
 
 MAX_QUOTED_LINES = 8
-SEAL_BYTES = sha256().digest_size
+CHECKSUM_BYTES = sha256().digest_size
 
 
 def node_program(name: str) -> str:
-    """The path of `node` or `npm`."""
+    """Return the path of the program `name`, which is `node` or `npm`."""
     path = shutil.which(name)
     if path is None:
         raise CourseworkError(
@@ -32,20 +32,20 @@ def node_program(name: str) -> str:
 
 
 def npm_files(package: str, names: Collection[str]) -> dict[str, bytes]:
-    """Some files of an npm package, which is given as `name@version`."""
+    """Return the files with these `names` in an npm `package`, given as `name@version`."""
 
     def fetch(folder: Path) -> None:
         command = [node_program("npm"), "pack", "--ignore-scripts", package]
         run(command, folder, f"npm could not fetch {package}")
 
-    (archive,) = cached(package.partition("@")[0], [package.encode()], fetch).values()
+    (archive,) = cached(package.rpartition("@")[0], [package.encode()], fetch).values()
     with tarfile.open(fileobj=BytesIO(archive)) as tar:
         files = {name: tar.extractfile(f"package/{name}") for name in names}
         return {name: file.read() for name, file in files.items() if file}
 
 
 def pip_wheels(entry: str, pins: Sequence[str], platform: str, python: str) -> dict[str, bytes]:
-    """The wheels of exactly these `name==version` for another Python, cached as `entry`."""
+    """Return the wheels of `pins` for a `platform` and `python`, cached under `entry`."""
     options = ["--no-deps", "--only-binary=:all:", f"--platform={platform}"]
     options += [f"--python-version={python}", *pins]
 
@@ -62,37 +62,30 @@ def pip_wheels(entry: str, pins: Sequence[str], platform: str, python: str) -> d
 
 
 def run(command: Sequence[str], folder: Path, failure: str) -> None:
-    """Run a program in a folder, quietly unless it fails."""
+    """Run `command` in `folder`. If it fails, raise an error that begins with `failure`."""
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     if done.returncode:
-        last_words = (done.stderr or done.stdout).strip().splitlines()[-MAX_QUOTED_LINES:]
-        raise CourseworkError("\n".join([f"{failure}. It said:", *last_words]))
+        last_lines = (done.stderr or done.stdout).strip().splitlines()[-MAX_QUOTED_LINES:]
+        raise CourseworkError("\n".join([f"{failure}. It said:", *last_lines]))
 
 
 def cached(entry: str, inputs: Sequence[bytes], fetch: Callable[[Path], None]) -> dict[str, bytes]:
-    """The files that `fetch` puts in a folder, which depend on nothing but `inputs`.
+    """Return the files that `fetch` puts in a folder, reusing them while `inputs` are the same.
 
-    An entry is one file: an archive, after a digest of it and of the inputs. So one that is out of
-    date or damaged is seen to be, and is replaced.
+    An `entry` is one file: an archive, after a checksum of the archive and the inputs. So an entry
+    that is out of date or damaged is noticed, and replaced.
     """
     path = user_cache_path("recursion-coursework") / f"{entry}.cache"
     stored = path.read_bytes() if path.exists() else b""
-    archive = stored[SEAL_BYTES:]
-    if stored[:SEAL_BYTES] != _seal(*inputs, archive):
-        archive = _archive_from(fetch)
-        write_file(path, _seal(*inputs, archive) + archive)
+    archive = stored[CHECKSUM_BYTES:]
+    if stored[:CHECKSUM_BYTES] != _checksum(*inputs, archive):
+        with tempfile.TemporaryDirectory() as fetched, tempfile.TemporaryDirectory() as packed:
+            fetch(Path(fetched))
+            archive = Path(shutil.make_archive(f"{packed}/files", "zip", fetched)).read_bytes()
+        write_file(path, _checksum(*inputs, archive) + archive)
     with ZipFile(BytesIO(archive)) as files:
         return {name: files.read(name) for name in files.namelist()}
 
 
-def _seal(*parts: bytes) -> bytes:
+def _checksum(*parts: bytes) -> bytes:
     return sha256(b"".join(sha256(part).digest() for part in parts)).digest()
-
-
-def _archive_from(fetch: Callable[[Path], None]) -> bytes:
-    content = BytesIO()
-    with tempfile.TemporaryDirectory() as folder, ZipFile(content, "w") as archive:
-        fetch(Path(folder))
-        for path in sorted(Path(folder).iterdir()):
-            archive.writestr(path.name, path.read_bytes())
-    return content.getvalue()

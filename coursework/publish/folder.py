@@ -19,7 +19,7 @@ Digests = dict[str, list[str]]  # two for a file while it is being replaced
 
 
 def require_hostable(folder: Path, sources: list[Path]) -> None:
-    """The whole folder will be hosted, with whatever was left out of the site on purpose."""
+    """Refuse a `folder` whose hosting would make one of `sources`, or a class's marks, public."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a folder for the site.")
     classes = (config.parent for config in folder.rglob("nbgrader_config.py"))
@@ -32,7 +32,7 @@ def require_hostable(folder: Path, sources: list[Path]) -> None:
 
 
 def other_files(folder: Path) -> list[str]:
-    """What else a web server would hand out: the folder's visible files that are not the site's."""
+    """Return the visible files in `folder` that are not the site's, but would be hosted too."""
     return sorted(visible_files(folder).keys() - _read_manifest(folder).keys())
 
 
@@ -64,13 +64,13 @@ def install_site(site: Path, folder: Path) -> None:
 
 
 def _is_plain_file(folder: Path, name: str) -> bool:
-    """Whether it is a file that lies in the folder, and is not reached through a link."""
+    """Return whether `name` is a file inside `folder` that is not reached through a link."""
     path = folder.resolve() / name
     return path.is_file() and path.resolve() == path and path.is_relative_to(folder.resolve())
 
 
 def _is_taken(folder: Path, name: str) -> bool:
-    """Whether anything but real folders is on the way to this place, or anything is in it."""
+    """Return whether `name` exists in `folder`, or a file or a link is on the path to it."""
     path, parents = folder / name, [folder / parent for parent in Path(name).parents[:-1]]
     is_linked = any(each.is_symlink() for each in [path, *parents])
     return is_linked or path.exists() or any(parent.is_file() for parent in parents)

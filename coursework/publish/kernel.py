@@ -1,6 +1,7 @@
 """What runs in the browser before the first cell, so that the same notebooks work there."""
 
 import concurrent.futures
+import os
 import sys
 import sysconfig
 import zipfile
@@ -16,13 +17,16 @@ from urllib.parse import urljoin
 Wheel = tuple[str, str]  # its address, and its SHA-256
 
 MAX_WRITES = 20_000  # `print(x)` writes twice: the text, and then the end of the line
-MAX_STACK_BYTES = 180_000  # about 400 cached calls deep; Chromium gives out at about 600
 MAX_WAIT_SECONDS = 120  # for one wheel
 MAX_OUTSIDE_WAIT_SECONDS = 30  # a firewall may never answer, and a plot can do without
 
 
-def start(on_import: Mapping[str, Sequence[Wheel]]) -> None:
-    """Fit the kernel to the course. `on_import` has the wheels that each large module needs."""
+def start(on_import: Mapping[str, Sequence[Wheel]], guard_the_stack: Callable[[], None]) -> None:
+    """Fit the kernel to the course.
+
+    `on_import` has the wheels that each large module needs. `guard_the_stack` is called before
+    each cell, and makes deep recursion through C raise an error.
+    """
     shell = import_module("IPython").get_ipython()
     shell.Completer.use_jedi = False
     sys.meta_path.append(WheelFinder(on_import, _download, sysconfig.get_path("purelib")))
@@ -31,22 +35,17 @@ def start(on_import: Mapping[str, Sequence[Wheel]]) -> None:
     stream = import_module("pyodide_kernel.display").LiteStream
     stream.write = limit.guarding(stream.write)
     shell.events.register("pre_execute", limit.reset)
-    shell.events.register("pre_execute", _guard_the_stack)
+    shell.events.register("pre_execute", guard_the_stack)
+    shell.starting_dir = ""
 
+    def note_the_folder() -> None:  # the kernel starts before it is given to a notebook
+        shell.starting_dir = shell.starting_dir or os.getcwd()  # noqa: PTH109
 
-def _guard_the_stack() -> None:
-    """Make recursion through C (`functools.cache`, `sum`) raise before it can crash the kernel.
-
-    Python watches a stack in its own memory. But the browser's, which grows along with it and is
-    out of its sight, overflows long before. So tell Python that its stack is a short one.
-    """
-    c = import_module("pyodide_js")._module
-    bottom = c._emscripten_stack_get_base() - MAX_STACK_BYTES
-    c._PyUnstable_ThreadState_SetStackProtection(c._PyThreadState_Get(), bottom, MAX_STACK_BYTES)
+    shell.events.register("pre_execute", note_the_folder)
 
 
 class SerialExecutor(Executor):
-    """Stands in for a pool of threads, which Pyodide lacks: each job runs as it is submitted.
+    """Run each job as it is submitted, in place of a pool of threads, which Pyodide lacks.
 
     >>> with SerialExecutor(max_workers=4) as pool:
     ...     list(pool.map(abs, [-1, 2]))
@@ -66,7 +65,7 @@ class SerialExecutor(Executor):
 
 
 class WheelFinder:
-    """Installs a module's wheels when it is first imported, even from inside a function.
+    """Install a module's wheels when it is first imported, even from inside a function.
 
     Pyodide's own loader looks only at the imports that are written in a cell.
     """
@@ -102,7 +101,7 @@ class WheelFinder:
 
 
 def _download(address: str) -> bytes:
-    """An import cannot await, but the kernel is a web worker, where a request may block."""
+    """Return the file at `address`. The request blocks, since an import cannot await."""
     js, pyodide = import_module("js"), import_module("pyodide_js")
     url = urljoin(urljoin(js.location.href, pyodide.lockfileBaseUrl), address)
     request = js.XMLHttpRequest.new()
@@ -129,7 +128,7 @@ class TooMuchOutput(KeyboardInterrupt):
 
 
 class OutputLimit:
-    """Stops an endless loop that prints, which would leave the page too busy to offer a way out."""
+    """Stop an endless loop that prints, which would leave the page too busy to offer a way out."""
 
     def __init__(self) -> None:
         self._writes = 0
@@ -138,6 +137,8 @@ class OutputLimit:
         self._writes = 0
 
     def guarding(self, write: Callable[[Any, str], None]) -> Callable[[Any, str], None]:
+        """Return a stream's `write` method, made to raise after too many calls in one cell."""
+
         def guarded(stream: Any, text: str) -> None:
             self._writes += 1
             if self._writes > MAX_WRITES:

@@ -19,7 +19,6 @@ FOLDER = "static/pyodide"
 LOCK = "pyodide-lock.json"
 STDLIB = "python_stdlib.zip"
 PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", STDLIB, LOCK)
-STARTUP = "coursework_startup.py"
 BYTECODE = "bytecode.json"
 CACHE_TAG = "cpython-" + constants.PYODIDE_PYTHON_VERSION.replace(".", "")
 SITE_PACKAGES = f"/lib/python{constants.PYODIDE_PYTHON_VERSION}/site-packages"
@@ -57,7 +56,7 @@ Package = dict[str, Any]  # an entry of Pyodide's lock file
 
 
 def add_runtime(site: Path, course: Path, scratch: Path) -> dict[str, Any]:
-    """Put Python and the course's wheel in a built site. Returns the kernel's settings."""
+    """Put Python and the `course` wheel in a built `site`, and return the kernel's settings."""
     folder = site / FOLDER
     for name, content in npm_files(f"pyodide@{constants.PYODIDE_VERSION}", PYODIDE_FILES).items():
         write_file(folder / name, content)
@@ -66,38 +65,42 @@ def add_runtime(site: Path, course: Path, scratch: Path) -> dict[str, Any]:
     platform = f"pyemscripten_{lock['info']['abi_version']}_wasm32"
     fetched = pip_wheels("wheels", AT_START, platform, constants.PYODIDE_PYTHON_VERSION)
     wheels = [_trimmed(content, scratch / name) for name, content in fetched.items()]
-    kernel = site / "extensions" / constants.PYODIDE_KERNEL_NPM_NAME / "static" / "pypi"
-    wheels += [path for pattern in KERNEL_WHEELS for path in kernel.glob(pattern)]
+    kernel = site / "extensions" / constants.PYODIDE_KERNEL_NPM_NAME / "static"
+    wheels += [path for pattern in KERNEL_WHEELS for path in kernel.glob(f"pypi/{pattern}")]
     # The kernel insists on a package of this name: 5 MB, for completions that IPython can do alone.
     wheels += [write_wheel(scratch, "jedi", "0", {}), course]
 
-    numpy = pip_wheels("numpy", [NUMPY], platform, constants.PYODIDE_PYTHON_VERSION)
-    on_import = {
-        "numpy": [_add_wheel(name, content, folder) for name, content in numpy.items()],
-        "matplotlib": _from_distribution("matplotlib", lock["packages"]),
-    }
-    startup = _precompile(folder, wheels) | {STARTUP: _startup_script(on_import)}
-    wheels.append(write_wheel(scratch, "coursework-startup", "0", startup))
-
+    wheels.append(write_wheel(scratch, "coursework-startup", "0", _precompile(folder, wheels)))
     added = (_add_wheel(path.name, path.read_bytes(), folder) for path in wheels)
     packages = {each["name"]: each for each in added}
-    write_file(folder / LOCK, json.dumps({"info": lock["info"], "packages": packages}, indent=1))
+
+    numpy = pip_wheels("numpy", [NUMPY], platform, constants.PYODIDE_PYTHON_VERSION)
+    on_import = {
+        "numpy": [
+            (_add_wheel(*each, folder)["file_name"], sha256(each[1]).hexdigest())
+            for each in numpy.items()
+        ],
+        "matplotlib": _from_distribution("matplotlib", lock["packages"]),
+    }
+    lock = {"info": lock["info"], "packages": packages, "on_import": on_import}
+    write_file(folder / LOCK, json.dumps(lock, indent=1))
+    # The page starts this before JupyterLite asks for a worker: JupyterLite's own, and our Python.
+    worker = next(kernel.glob("comlink.worker.*.js")).relative_to(site).as_posix()
+    write_file(folder / "worker.js", f'import "../../{worker}";\nimport "./kernel.js";\n')
     return {
-        "pyodideUrl": f"./{FOLDER}/pyodide.mjs",
+        "pyodideUrl": f"./{FOLDER}/kernel.js",
         "disablePyPIFallback": True,
-        "loadPyodideOptions": {
-            "packages": sorted(packages),
-            "env": {"PYTHONSTARTUP": f"{SITE_PACKAGES}/{STARTUP}"},
-        },
+        "loadPyodideOptions": {"packages": sorted(packages)},
     }
 
 
 def wheel_address(filename: str, content: bytes) -> str:
-    """It changes with the content, so a browser never mistakes an old wheel for this one."""
+    """Return a wheel's path in the runtime. It changes with `content`, so it is never stale."""
     return f"wheels/{sha256(content).hexdigest()[:8]}/{filename}"
 
 
 def _add_wheel(filename: str, content: bytes, folder: Path) -> Package:
+    """Write a wheel into the runtime's `folder`, and return its entry for the lock file."""
     address = wheel_address(filename, content)
     write_file(folder / address, content)
     name, version = filename.split("-")[:2]
@@ -113,28 +116,19 @@ def _add_wheel(filename: str, content: bytes, folder: Path) -> Package:
     }
 
 
-def _from_distribution(name: str, packages: dict[str, Package]) -> list[Package]:
-    """A package of Pyodide's own distribution, and all that it depends on but NumPy."""
+def _from_distribution(name: str, packages: dict[str, Package]) -> list[tuple[str, str]]:
+    """Return the address and digest of Pyodide's package `name` and its dependencies, but NumPy."""
     needed = [name]
     for each in needed:
         needed += [other for other in packages[each]["depends"] if other not in [*needed, "numpy"]]
     return [
-        package | {"file_name": f"{constants.PYODIDE_CDN_URL}/{package['file_name']}"}
-        for package in map(packages.__getitem__, needed)
+        (f"{constants.PYODIDE_CDN_URL}/{packages[each]['file_name']}", packages[each]["sha256"])
+        for each in needed
     ]
 
 
-def _startup_script(on_import: dict[str, list[Package]]) -> bytes:
-    """What IPython runs before the first cell. It leaves no name in the notebook."""
-    wheels = {
-        module: [(package["file_name"], package["sha256"]) for package in packages]
-        for module, packages in on_import.items()
-    }
-    return f"__import__('coursework.publish.kernel', fromlist=['_']).start({wheels!r})".encode()
-
-
 def _trimmed(wheel: bytes, path: Path) -> Path:
-    """A copy without the parts that a browser would only download, unpack and never use."""
+    """Write `wheel` to `path` without the parts that a browser never uses, and return `path`."""
     with ZipFile(BytesIO(wheel)) as source, ZipFile(path, "w") as copy:
         for entry in source.infolist():
             if not UNUSED.fullmatch(entry.filename):
@@ -170,6 +164,7 @@ def _precompile(folder: Path, wheels: list[Path]) -> dict[str, bytes]:
 
 
 def _code_in(wheel: Path) -> bytes:
+    """Return the names and sources of the modules in `wheel`, joined."""
     with ZipFile(wheel) as archive:
         modules = [name for name in archive.namelist() if name.endswith(".py")]
         return b"\0".join(name.encode() + archive.read(name) for name in modules)

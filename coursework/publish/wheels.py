@@ -18,7 +18,7 @@ ENTRY_POINTS = "[console_scripts]\ncoursework = coursework.cli:main\n"
 
 
 def write_students_wheel(lessons: Mapping[str, bytes], folder: Path) -> Path:
-    """The package, with these lessons in place of its notebooks: so, without the assignments."""
+    """Write a wheel with `lessons` and no assignments into `folder`, and return its path."""
     files = {f"coursework/notebooks/{name}": content for name, content in lessons.items()}
     for name, path in visible_files(PACKAGE).items():
         if not name.startswith("notebooks/"):
@@ -42,7 +42,7 @@ def write_wheel(
     fields: Iterable[str] = (),
     entry_points: str = "",
 ) -> Path:
-    """A pure-Python wheel. The same files always give the same bytes."""
+    """Write a pure-Python wheel of `files` into `folder`, reproducibly, and return its path."""
     stem = f"{name.replace('-', '_')}-{version}"
     header = ["Metadata-Version: 2.4", f"Name: {name}", f"Version: {version}", *fields, ""]
     about = {"METADATA": "\n".join(header), "WHEEL": WHEEL, "entry_points.txt": entry_points}

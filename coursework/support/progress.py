@@ -5,6 +5,8 @@ import sys
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from types import SimpleNamespace
 from typing import TypeVar
 
 from coursework.support.runtime import IN_BROWSER, ipython_shell
@@ -39,9 +41,14 @@ def with_progress(
             # tqdm has a delay of its own, but importing it takes longer than most jobs do.
             from tqdm import tqdm
 
-            if IN_BROWSER:
+            bar = partial(tqdm, remaining, desc=label, total=total, initial=done)
+            if IN_BROWSER:  # where many more jobs are slow, and each would leave a red bar behind
                 tqdm.monitor_interval = 0  # its monitor is a thread, and a browser has none
-            yield from tqdm(remaining, desc=label, total=total, initial=done)
+                show = _status_line(0)
+                yield from bar(file=SimpleNamespace(write=show), ascii=False, leave=False)
+                show("")
+            else:
+                yield from bar()
             sys.stderr.flush()  # or in a notebook the bar's last line break lands in later output
 
 

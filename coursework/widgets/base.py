@@ -1,4 +1,8 @@
-"""What all explorers share: a scene of notes, tables and pictures, a still, and errors in place."""
+"""The base class of the explorers.
+
+An explorer's scene is a list of parts (notes, code, tables and pictures), which is written as HTML
+below its controls. A still is the same scene in a form that needs no kernel.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from html import escape
@@ -49,7 +53,7 @@ def _note_of(error: Exception) -> Note:
 
 
 def as_html(parts: Iterable[Part], *, still: bool = False) -> str:
-    """The parts, one under another. A still's pictures survive an untrusted notebook."""
+    """Return `parts` as HTML. With `still`, pictures are images, which any notebook shows."""
     return "".join(_part_html(part, still) for part in parts)
 
 
@@ -97,15 +101,15 @@ class Explorer:
         self.act()
 
     def scene(self) -> Iterator[Part]:
-        """What to show now. If this raises, the message follows what it has already given."""
+        """Yield the parts to show now. If this raises, the error is shown after those parts."""
         raise NotImplementedError
 
     def still(self) -> str:
-        """The HTML that stands in for the explorer where there is no kernel."""
+        """Return the HTML that is shown in place of the explorer where there is no kernel."""
         return as_html(self.parts, still=True)
 
     def act(self, action: Action = lambda: None) -> None:
-        """Carry out an action, and show its note and then the scene."""
+        """Call `action`, and show the note that it returns and then the scene."""
         if self.acting:  # a control that the explorer sets was not used by the student
             return
         self.acting = True
@@ -126,6 +130,8 @@ class Explorer:
             yield _note_of(error)
         try:
             yield from self.scene()
+        except KeyboardInterrupt:
+            yield Note("The function was stopped before it finished. Does its loop end?", "bad")
         except Exception as error:
             yield _note_of(error)
 
@@ -133,7 +139,7 @@ class Explorer:
         self.screen.value = f'<div role="status">{as_html(self.parts)}</div>'
 
     def watch(self, control: Any, action: Action = lambda: None) -> Any:
-        """The control, set to act whenever its value changes."""
+        """Return `control`, set to call `action` and redraw whenever its value changes."""
         control.observe(lambda _: self.act(action), names="value")
         return control
 
@@ -148,8 +154,9 @@ class Explorer:
         )
 
     def number_box(self, box: Any, read: Callable[[], None]) -> Any:
-        """The box, set to be read on Enter. After a refusal it shows its old number again."""
-        # Entering that number changes no value, so only the key's own message ends the refusal.
+        """Return the text `box`, set to call `read` and redraw when Enter is pressed."""
+        # After an error the box shows its old number. Entering that changes no value, so only
+        # the key's own message can clear the error.
         box.on_msg(lambda *_: self.act() if self.refused else None)
         return self.watch(box, read)
 
@@ -164,7 +171,7 @@ class Explorer:
         return button
 
     def board(self, squares: Squares, play: Callable[[Square], Note | None]) -> Any:
-        """Set the squares to be played by a click, and give a box in which to type a move."""
+        """Make a click on `squares` call `play`, and return a box in which to type a move."""
         for square, button in squares.buttons.items():
             button.on_click(lambda _, square=square: self.act(lambda: play(square)))
         box = ipywidgets.Text(description="Move", placeholder="row column", continuous_update=False)
@@ -187,6 +194,7 @@ class Explorer:
         self.display_still()
 
     def display_still(self) -> None:
+        """Add the still to the cell's output."""
         display(self.still_bundle(), raw=True)
 
     def still_bundle(self) -> dict[str, str]:

@@ -59,6 +59,7 @@ class Squares:
         self.widget = ipywidgets.GridBox(children, layout=layout).add_class("cw-squares")
 
     def show(self, face_of: Callable[[Square], Face]) -> None:
+        """Show on each square what `face_of` returns for it."""
         for (row, column), button in self.buttons.items():
             face = face_of((row, column))
             with button.hold_sync():
@@ -67,7 +68,7 @@ class Squares:
                 button._dom_classes = face.classes
 
     def read(self, text: str) -> Square:
-        """The square that typed text names, as "3 1", "3,1" or "(3, 1)"."""
+        """Return the square that `text` names, as "3 1", "3,1" or "(3, 1)"."""
         numbers = re.findall(r"-?\d{1,9}", text)
         if len(numbers) != 2:
             raise InputError(f"Type a row and then a column, such as 3 1, not {quoted(text)}.")
@@ -102,7 +103,7 @@ class Slider:
 
 
 def read_whole_number(text: str, name: str, low: int, high: int) -> int:
-    """The whole number that was typed in the box of this name.
+    """Return the whole number in `text`, from `low` to `high`. An error names the box `name`.
 
     >>> read_whole_number(" 100,000", "Rank", 1, 208_012)
     100000
@@ -114,7 +115,7 @@ def read_whole_number(text: str, name: str, low: int, high: int) -> int:
 
 
 def read_number(text: str, name: str) -> Number:
-    """The exact number that was typed under this name.
+    """Return the exact number in `text`. An error names the box `name`.
 
     >>> print(read_number("2.5", "Target"), read_number("–1/3", "Target"))
     5/2 -1/3
@@ -126,6 +127,7 @@ def read_number(text: str, name: str) -> Number:
 
 
 def _ungrouped(text: str) -> str:
+    """Return `text` without the separators between its thousands."""
     plain = normalise(text).strip()
     return re.sub("[, _']", "", plain) if IN_THOUSANDS.fullmatch(plain) else plain
 

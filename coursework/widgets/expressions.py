@@ -44,7 +44,7 @@ class ExpressionConverter(Explorer):
 
 
 def _read_values(text: str) -> dict[str, Number]:
-    """The names and numbers in text such as "A = 1, B = -1/2"."""
+    """Return the numbers, by name, in a `text` such as "A = 1, B = -1/2"."""
     before, *pieces = NAMED_VALUE.split(normalise(text))
     if before.strip(" ,;"):
         raise InputError(f"In Values, write A = 1, B = 5 and so on, not {quoted(text)}.")
@@ -59,7 +59,7 @@ def _read_values(text: str) -> dict[str, Number]:
 
 
 def _request(missing: list[str], values: dict[str, Number]) -> Note:
-    """Ask for the missing values, and point out one that was given in the other letter case."""
+    """Return a note that asks for `missing`, and points out a name that differs only in case."""
     request = f"To see the value, Values needs a number for {', '.join(missing)}."
     for name, given in product(missing, values):
         if name.casefold() == given.casefold():

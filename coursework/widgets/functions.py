@@ -59,7 +59,7 @@ class FunctionExplorer(Explorer):
 
 
 def explore(function: Callable[..., object], /, **choices: object) -> FunctionExplorer:
-    """An explorer that calls the function again whenever one of its controls changes.
+    """Return an explorer that calls `function` again whenever one of its controls changes.
 
     `n=(1, 8)` makes a slider, and `n=(1, 8, 3)` one that starts at 3. A string makes a text box,
     a list a menu, and True or False a tick box.

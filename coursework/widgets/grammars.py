@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 
 import ipywidgets
 from IPython.display import DisplayHandle, display
 
 from coursework import grammars
-from coursework.grammars.writer import EMPTY, runs, visible
+from coursework.grammars.writer import runs, visible
 from coursework.support import TextError, first_few, require_choice, require_text
 from coursework.widgets.base import Code, Explorer, Note, Part, as_html
 
@@ -16,6 +16,7 @@ VIEWS = ("Parse tree", "Derivation", "Strings", "Syntax graph", "Ambiguity")
 OWN_GRAMMAR = "Your own"
 SET_AS_EXERCISES = (grammars.BALANCED, grammars.POSTFIX)
 EXAMPLES = {name: text for name, text in grammars.STANDARD.items() if text not in SET_AS_EXERCISES}
+EMPTY_SIGNS = frozenset("λΛɛεϵ")  # each is the empty string, unless it is a terminal
 MAX_STRINGS = 30
 MAX_SENTENCES = 12
 MAX_LENGTH = 8
@@ -41,7 +42,8 @@ class GrammarWorkbench(Explorer):
         rules = ipywidgets.Textarea(grammar, description="Rules", rows=_rows(grammar))
         self.rules = self.watch(rules, self.edit)
         self.text = self.text_box("String", require_text(text, "text"))
-        super().__init__([self.example], [self.rules], [self.text, self.view])
+        self.reset = self.button("Reset", self.reset_example)
+        super().__init__([self.example, self.reset], [self.rules], [self.text, self.view])
 
     def edit(self) -> None:
         self.examples[self.example.value] = self.rules.value  # so that looking away loses nothing
@@ -50,8 +52,18 @@ class GrammarWorkbench(Explorer):
     def load_example(self) -> None:
         self.rules.value = self.examples[self.example.value]
 
+    def reset_example(self) -> Note:
+        """Bring back the chosen built-in grammar, and keep the edited one in the menu."""
+        name = self.example.value
+        edited = next(key for n in count(1) if (key := f"{name}, edit {n}") not in self.examples)
+        self.examples |= {edited: self.rules.value, name: EXAMPLES[name]}
+        self.example.options = list(self.examples)
+        self.example.value = name
+        self.load_example()
+        return Note(f"Your version is now in the menu, as “{edited}”.")
+
     def still(self) -> str:
-        """A still has no boxes, so it shows the rules itself."""
+        """Return the still, which has no boxes and so shows the rules itself."""
         return as_html([Code(self.rules.value.strip()), *self.parts], still=True)
 
     def display_still(self) -> None:
@@ -59,6 +71,7 @@ class GrammarWorkbench(Explorer):
 
     def draw(self) -> None:
         """Offer each typed grammar as a cell, in the still too: that is what a notebook saves."""
+        self.reset.disabled = self.rules.value == EXAMPLES.get(self.example.value, self.rules.value)
         typed = [rules for rules in self.examples.values() if rules not in self.originals]
         if cells := [Code(self._cell(rules)) for rules in typed if rules.strip()]:
             self.parts += [Note(KEEP), *cells]
@@ -97,7 +110,7 @@ class GrammarWorkbench(Explorer):
             case _ if grammar.is_empty:
                 pass  # a warning has said why
             case view:
-                is_empty = self.text.value.strip() in ("ε", "ϵ") and EMPTY not in grammar.terminals
+                is_empty = self.text.value.strip() in EMPTY_SIGNS - {*grammar.terminals}
                 text = "" if is_empty else self.text.value
                 tree = grammar.parse(text)
                 named = repr(text) if text else "The empty string"
@@ -110,7 +123,7 @@ def _rows(rules: str) -> int:
 
 
 def _reading(grammar: grammars.Grammar) -> Part:
-    """What was taken for terminals, with long ranges folded."""
+    """Return a table of the notation and terminals of `grammar`, with long ranges folded."""
     alternatives = [(terminal,) for terminal in sorted(grammar.terminals)]
     ends = ([run[0], run[-1]] if len(run) > 1 else run for run in runs(alternatives))
     shown = ["…".join(visible(str(end)) for (end,) in pair) for pair in ends]

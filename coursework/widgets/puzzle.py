@@ -79,7 +79,7 @@ class CenturyExplorer(Explorer):
         }
 
     def change_rule(self, rule: str) -> Note | None:
-        """The puzzle has no decimal points without joining, so neither do the boxes."""
+        """Start again after `rule` is ticked or unticked. Decimal points need joined digits."""
         self.forget()
         join, point = self.rules["concatenate"], self.rules["decimal_point"]
         if join.value or not point.value:
@@ -89,7 +89,7 @@ class CenturyExplorer(Explorer):
         return Note(f"Decimal points needs Join digits, as in 1.2, so both are now {state}.")
 
     def forget(self) -> None:
-        """The puzzle has changed, so its solutions must be sought again."""
+        """Discard the solutions found so far, since the puzzle has changed."""
         self.total: int | None = None
         self.found: list[Expression] = []
         self.unseen: Iterator[Expression] = iter(())

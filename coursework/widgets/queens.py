@@ -20,7 +20,7 @@ class Chessboard(Squares):
         super().__init__(require_int(n, "n", minimum=1, limit=MAX_BOARD))
 
     def show_queens(self, rows: dict[int, int]) -> None:
-        """Show a queen in each of these columns, on its row."""
+        """Show the queens of `rows`, which maps each column to its queen's row."""
         attacked = set(queens.attacked_squares(rows, self.n))
         clashing = {square for pair in queens.attacks(rows, self.n) for square in pair}
 
@@ -53,7 +53,7 @@ class QueensExplorer(Explorer):
         super().__init__([self.squares.widget], [self.move, self.ask, self.clear])
 
     def toggle(self, square: Square) -> Note | None:
-        """Move the column's queen to this square, or take her off if she is already there."""
+        """Move the column's queen to `square`, or take her off if she is already there."""
         row, column = square
         old_row = self.rows.pop(column, None)
         if old_row != row:

@@ -62,16 +62,16 @@ class RecognizerTester(Explorer):
 
 
 def _indexed_string(calls: Sequence[Call], typed: str) -> str:
-    """The string that the calls' indices count in. A recognizer may drop the spaces first."""
+    """Return the string that `calls` index into: `typed`, perhaps without its spaces."""
     plain = "".join(normalise(typed).split())
-    for arguments in map(_telling_arguments, calls):
+    for arguments in map(_shown_arguments, calls):
         if plain in arguments and any(isinstance(each, int) for each in arguments):
             return plain
     return typed
 
 
 def _characters(text: str) -> pictures.Picture:
-    """The characters under their indices. A long string loses its middle."""
+    """Return a picture of `text` under its indices, without the middle of a long one."""
     if len(text) <= 2 * ROW_END + 1:
         return pictures.cells(text)
     last = pictures.cells(text[-ROW_END:], first_index=len(text) - ROW_END, title="…")
@@ -79,7 +79,7 @@ def _characters(text: str) -> pictures.Picture:
 
 
 def _children(node: Call | Omission) -> Sequence[Call | Omission]:
-    """The calls below. A long chain loses its middle, since its last calls decide the answer."""
+    """Return the calls that `node` made, with one `Omission` for the middle of a long chain."""
     if isinstance(node, Call) and node.depth == CHAIN_END - 1:
         chain = [node]
         while len(chain[-1].children) == 1:
@@ -90,10 +90,10 @@ def _children(node: Call | Omission) -> Sequence[Call | Omission]:
 
 
 def _label(node: Call | Omission) -> str:
-    """The call, with its strings and then its name shortened until its indices fit."""
+    """Return the call `node` as text, with its strings and then its name shortened to fit."""
     if isinstance(node, Omission):
         return f"{node.calls:,} more calls"
-    shown = _telling_arguments(node)
+    shown = _shown_arguments(node)
     for width in range(MAX_LABEL_LENGTH, MIN_STRING - 1, -1):
         texts = (repr(_ends(each, width) if isinstance(each, str) else each) for each in shown)
         arguments = f"({', '.join(texts)})"
@@ -103,18 +103,18 @@ def _label(node: Call | Omission) -> str:
 
 
 def _note(node: Call | Omission) -> str:
-    """The call's answer, after the length of each string that its label had to shorten."""
+    """Return the result of `node`, after the length of each string that its label shortens."""
     if isinstance(node, Omission):
         return "⋮"
     label = _label(node)
-    strings = (each for each in _telling_arguments(node) if isinstance(each, str))
+    strings = (each for each in _shown_arguments(node) if isinstance(each, str))
     lengths = [f"length {len(string):,}" for string in strings if repr(string) not in label]
     answer = f" → {quoted(node.result)}" if node.returned else ""
     return (", ".join(lengths) + answer).strip()
 
 
-def _telling_arguments(call: Call) -> list[int | str]:
-    """Its indices and strings. Beside indices, a string that is only passed on is left out."""
+def _shown_arguments(call: Call) -> list[int | str]:
+    """Return the indices and strings of `call`, but not a string passed on beside indices."""
     shown = [each for each in call.values.values() if type(each) in (int, str)]
     if call.parent is None or all(isinstance(each, str) for each in shown):
         return shown
@@ -123,7 +123,7 @@ def _telling_arguments(call: Call) -> list[int | str]:
 
 
 def _ends(text: str, width: int) -> str:
-    """The text without its middle, since a recognizer works at its ends.
+    """Return `text` cut to `width` by removing its middle, since a recognizer works at its ends.
 
     >>> _ends("abcdefghij", 7)
     'abc…hij'

@@ -1,6 +1,5 @@
 """The browser edition on loopback, and the things that a student does in it."""
 
-import re
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -9,7 +8,22 @@ from threading import Thread
 from tests.browser.chromium import QUIET_FLAGS, find_chromium
 from tests.browser.lab import PANEL, Lab
 
-PROGRESS_BAR = re.compile(r"[\w ]+: .* \[\d\d:\d\d.*(it/s|s/it)\] *")
+# A program for the playground, which says what it can reach. `address` is on the test's own server.
+REACHES = """import js
+
+def attempt(script):
+    try:
+        js.eval(script)
+        return "reached"
+    except Exception:
+        return "refused"
+
+def report(storage, network):
+    print(f"origin {{js.origin}}, storage {{storage}}, network {{network}}")
+
+request = "{{let r = new XMLHttpRequest(); r.open('GET', '{address}', false); r.send()}}"
+report(attempt("indexedDB.open('any')"), attempt(request))
+"""
 
 
 class CountingHandler(SimpleHTTPRequestHandler):
@@ -38,10 +52,13 @@ def serving(folder):
             server.shutdown()
 
 
-def launch_offline_chromium(playwright):
+def launch_offline_chromium(playwright, profile=None):
     """No name resolves in it. Unlike Playwright's routes, this leaves the cache working."""
     offline = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    return playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_FLAGS + offline)
+    options = {"executable_path": find_chromium(), "args": QUIET_FLAGS + offline}
+    if profile:
+        return playwright.chromium.launch_persistent_context(profile, **options)
+    return playwright.chromium.launch(**options)
 
 
 class Edition(Lab):
@@ -111,12 +128,34 @@ class Edition(Lab):
         return self.page.locator(f"{PANEL} .jp-Cell.jp-mod-active .jp-Cell-outputArea")
 
     def failures(self):
-        """Every traceback and warning in the open notebook. A progress bar is neither."""
+        """Every traceback and warning in the open notebook."""
         outputs = [output for cell in self.cells() for output in cell.get("outputs", [])]
-        warnings = [each["text"] for each in outputs if each.get("name") == "stderr"]
-        lines = [line for text in warnings for line in "".join(text).splitlines() if line.strip()]
-        tracebacks = [each for each in outputs if "ename" in each]
-        return tracebacks + [line for line in lines if not PROGRESS_BAR.fullmatch(line)]
+        return [each for each in outputs if "ename" in each or each.get("name") == "stderr"]
+
+    def dismiss_notices(self):
+        while (buttons := self.page.get_by_role("button", name="Got it")).count():
+            buttons.first.click()
+
+    def wait_until_saved(self):
+        self.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+
+    def wait_until_offline_ready(self):
+        self.page.wait_for_selector("body[data-offline=ready]", state="attached")
+
+    def download_all(self):
+        """Press the button at the top, and return the path of the zip."""
+        with self.page.expect_download() as download:
+            self.page.locator(".cw-work").get_by_role("button", name="Download all").click()
+        return download.value.path()
+
+    def restore(self, archive):
+        with self.page.expect_file_chooser() as chooser:
+            self.page.get_by_role("button", name="Restore my work").click()
+        chooser.value.set_files({"name": "w.zip", "mimeType": "application/zip", "buffer": archive})
+
+    def title_of(self, name):
+        """Return the first line of a stored notebook."""
+        return "".join(self.stored(name)["cells"][0]["source"]).splitlines()[0]
 
     def stored(self, name):
         """The content of one of the student's files."""

@@ -217,6 +217,26 @@ def test_workbench(show, random):
         panel.shows(boxes=state | {"Rules": grammar}, code=kept, **answer_of(grammar, state))
 
 
+def test_a_looping_function_is_stopped_and_a_restart_is_explained(notebook, show):
+    panel = show("def spin(n):\n    while n: pass\nwidgets.explore(spin, n=(0, 1))")
+    panel.root.get_by_role("slider").press("ArrowRight")
+    notebook.page.wait_for_timeout(1000)
+    notebook.command("notebook:interrupt-kernel")
+    expect(panel.root).to_contain_text("was stopped")
+
+    notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect(panel.root).to_have_class(re.compile("disconnected"))
+    signs = panel.root.evaluate(
+        """root => [root, ...root.querySelectorAll(".jupyter-widgets")]
+            .map(part => getComputedStyle(part, "::before"))
+            .filter(style => style.display !== "none" && style.content !== "none")
+            .map(style => style.content)"""
+    )
+    assert len(signs) == 1
+    assert "run the notebook again" in signs[0]
+    notebook.run_cell(0, IMPORTS)
+
+
 def test_workbench_reads_other_notations(show):
     panel = show("widgets.GrammarWorkbench('<n> = <d> {<d>}\\n<d> = 0 | 1', '10')")
     panel.shows(notes=Like("^✗.*plain BNF.*%ebnf"), table=Including({"Terminals": "0  1  {  }"}))

@@ -116,6 +116,23 @@ def test_a_released_assignment_may_be_added(copy, own, tmp_path):
     assert "Added sums.ipynb" in copy()
 
 
+@pytest.mark.parametrize("trace", ["an answer", "a saved pass"])
+def test_a_solved_copy_of_a_release_stays_behind(copy, own, folder, tmp_path, trace):
+    course = create_course(tmp_path / "class")
+    course.questions("sums").write_text(QUESTIONS, encoding="utf-8")
+    release(course, load_assignment(course, "sums"))
+    notebook = nbformat.read(course.release("sums"), as_version=4)
+    cell = next(each for each in notebook.cells if each.id == "answer-1")
+    if trace == "an answer":
+        cell.source = cell.source.replace("...", "return 0")
+    else:
+        card = Report("total", None, "Right.").text()
+        cell.outputs = [new_output("execute_result", {"text/plain": card})]
+    nbformat.write(notebook, own / "sums.ipynb")
+    assert "Left out sums.ipynb, as it is an assignment with answers" in copy()
+    assert not (folder / "sums.ipynb").exists()
+
+
 def test_a_course_folder_is_brought_up_to_date_from_inside(folder, monkeypatch):
     write_file(folder / RECORD, "")
     monkeypatch.chdir(folder)

@@ -4,10 +4,9 @@ import json
 import os
 import re
 import zipfile
-from types import SimpleNamespace
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.course import create_course
@@ -15,7 +14,7 @@ from coursework.classroom.release import release
 from coursework.cli import main
 from coursework.cli.lessons import lessons_in, update_lessons
 from coursework.support import notebooks_folder
-from tests.browser.edition import Edition, launch_offline_chromium, serving
+from tests.browser.edition import Edition
 from tests.browser.lab import PANEL, PATIENCE_MS
 from tests.browser.test_lessons import SCENE, touch_a_control
 from tests.classroom.papers import Paper, read_csv
@@ -25,19 +24,12 @@ from tests.publish.leaks import leaks
 pytestmark = [pytest.mark.edition, pytest.mark.browser]
 
 LESSONS = [path.name for path in lessons_in(notebooks_folder())]
-PATH = "~ada/term 1"
-MAX_FIRST_BYTES = 30_000_000
+MAX_FIRST_BYTES = 31_000_000
+PLAYER_DATA = re.compile(r'class="coursework-player[^>]*><script type="application/json">(.*?)</')
 SLOWLY = {"timeout": PATIENCE_MS}
 LAB_SPLASH_MS = 12_000  # after which JupyterLab's own loading screen would open a dialog
 
-# Only an upgrade fetches a wheel from the page itself. A kernel does so from its worker.
-NOTE_UPGRADES = """{
-    const plain = fetch;
-    window.fetch = (address, options) => {
-        window.upgraded ||= String(address).endsWith(".whl");
-        return plain(address, options);
-    };
-}"""
+UPGRADED = "performance.getEntriesByType('resource').some(({name}) => name.endsWith('.whl'))"
 # Holds an upgrade up, once it has read or saved a file, until `resume()`.
 PAUSE_AFTER = """([method, path]) => Object.defineProperty(window, "jupyterapp", {
     configurable: true,
@@ -53,36 +45,6 @@ PAUSE_AFTER = """([method, path]) => Object.defineProperty(window, "jupyterapp",
 })"""
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    root, own = tmp_path_factory.mktemp("www"), write_own_lessons(tmp_path_factory.mktemp("own"))
-    (own / "41-untouched.ipynb").write_bytes((own / NAME).read_bytes())
-
-    def publish():
-        assert main(["publish", str(root / PATH), "--add", str(own)]) == 0
-
-    publish()
-    with serving(root) as (address, sent):
-        yield SimpleNamespace(
-            folder=root / PATH, own=own, address=f"{address}/{PATH}", sent=sent, publish=publish
-        )
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield launch_offline_chromium(playwright)
-
-
-@pytest.fixture(scope="module")
-def student(browser, site):
-    """One visitor for most of the tests, since each new one must load everything again."""
-    student = Edition(browser.new_page(viewport={"width": 1280, "height": 900}), site.address)
-    student.visit()
-    student.page.get_by_role("button", name="Got it").click()
-    return student
-
-
 def saved_text(cell):
     """What a cell printed and returned. A widget shows differently once it is live."""
     outputs = cell.get("outputs", [])
@@ -91,6 +53,12 @@ def saved_text(cell):
         "".join("".join(each["text"]) for each in outputs if each.get("name") == "stdout"),
         ["".join(data.get("text/plain", "")) for data in results if len(data) == 1],
     )
+
+
+def stories(cell):
+    """The data of each player that a cell shows: its steps, sentences, values and pictures."""
+    pages = ("".join(each.get("data", {}).get("text/html", "")) for each in cell.get("outputs", []))
+    return [json.loads(data) for page in pages for data in PLAYER_DATA.findall(page)]
 
 
 def test_the_site_holds_no_oracle_or_model_answer(site):
@@ -116,8 +84,12 @@ def test_a_first_visit_is_light_and_stays_on_the_site(browser, site):
         assert [url for url in requests if re.match(r"https?://(?!127\.0\.0\.1:)", url)] == []
         notice = student.page.get_by_text("only in this browser")
         expect(notice).to_be_visible()
+        student.wait_until_offline_ready()
+        site.sent.clear()
         student.visit()
+        student.run_first_cell()
         expect(notice).to_have_count(0)
+        assert site.sent == []
 
 
 @pytest.mark.parametrize("name", LESSONS)
@@ -129,6 +101,10 @@ def test_a_lesson_runs_as_it_does_when_installed(student, name):
     ran = student.cells()[: len(saved)]
     assert all(cell["execution_count"] for cell in ran if cell["cell_type"] == "code")
     assert list(map(saved_text, ran)) == list(map(saved_text, saved))
+    for ours, theirs in zip(saved, ran, strict=True):
+        assert stories(theirs) == stories(ours), "".join(ours["source"])
+    if name == LESSONS[0]:  # the opening notebook has no explorer
+        return
     explorer = student.show_first("application/vnd.jupyter.widget-view+json", ".cw-explorer")
     expect(explorer.get_by_role("status").first).to_be_attached(**SLOWLY)
     explorer.hover()  # which waits until the notebook has stopped scrolling
@@ -154,6 +130,11 @@ def test_the_tools_work_and_say_what_a_browser_cannot_do(student):
     )
     pool = "from concurrent.futures import *\nsum(ThreadPoolExecutor().map(abs, [-40, 2]))"
     expect(run(pool)).to_contain_text("42")
+    slow = "import time\nfrom coursework.support import with_progress\n"
+    slow += "for _ in with_progress(range(9), 9, 'Waiting'): time.sleep(0.5)\nprint('done')"
+    shown = run(slow, wait=False)
+    expect(shown).to_contain_text("Waiting:")
+    expect(shown).to_have_text("done")
     expect(run("queens.count(16)")).to_contain_text("no Numba and no threads")
     table = run("pictures.growth_plot([1, 2], {'moves': [1, 3]})")
     expect(table.locator("td")).to_have_text(["1", "1", "2", "3"])
@@ -171,6 +152,13 @@ def test_a_cell_that_never_ends_has_a_way_out(student):
     student.accept_restart()
     expect(run("6 * 7", wait=False)).to_contain_text("42", **SLOWLY)
     assert "while True: pass" in json.dumps(student.stored(NAME))
+    spin = "from coursework import widgets\ndef spin(n):\n    while n: pass\n"
+    run(f"{spin}widgets.explore(spin, n=(0, 1))").get_by_role("slider").press("ArrowRight")
+    page.wait_for_function(
+        "jupyterapp.shell.currentWidget.sessionContext.kernelDisplayStatus == 'busy'"
+    )
+    page.locator(PANEL).get_by_role("button", name="Interrupt the kernel").click()
+    student.accept_restart()
     run("import ctypes\nctypes.CDLL(None).abort()", wait=False)
     expect(page.get_by_text("Python has crashed")).to_be_visible()
     student.accept_restart()
@@ -204,40 +192,6 @@ def test_an_assignment_goes_from_the_site_through_the_marker(student, tmp_path, 
     assert (float(row["score"]), row["status"]) == (total, "ok")
 
 
-def test_saves_that_overlap_are_not_taken_for_a_conflict(student):
-    student.open(NAME)
-    outcome = student.page.evaluate(
-        """async () => {
-            const pause = ms => new Promise(resolve => setTimeout(resolve, ms));
-            const {context} = jupyterapp.shell.currentWidget;
-            await pause(1000);  // JupyterLab overlooks a change within half a second of a save
-            const saves = Array.from({length: 30}, (_, at) => pause(at).then(() => context.save()));
-            let outcome;
-            Promise.all(saves).then(() => { outcome = "saved" }, error => { outcome = `${error}` });
-            while (!(outcome ??= document.querySelector(".jp-Dialog")?.innerText)) await pause(50);
-            return outcome;
-        }"""
-    )
-    assert outcome == "saved"
-
-
-def test_two_tabs_on_one_notebook_keep_each_others_work(browser, site):
-    with browser.new_context() as context:
-        first, second = (Edition(context.new_page(), site.address) for _ in range(2))
-        for tab in (first, second):
-            tab.visit(f"?path={NAME}")
-            tab.run_new_cell("pass")  # a kernel that starts changes the notebook's metadata
-            tab.page.evaluate("dispatchEvent(new Event('blur'))")  # no headless tab loses focus
-            tab.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
-        for writer, reader, text in [(second, first, "From two"), (first, second, "From one")]:
-            writer.type_cells([text])
-            writer.page.evaluate("dispatchEvent(new Event('blur'))")
-            expect(reader.cell(0).locator(".jp-RenderedMarkdown")).to_have_text(text, **SLOWLY)
-        expect(second.run_new_cell("6 * 7", wait=False)).to_contain_text("42", **SLOWLY)
-        for tab in (first, second):
-            expect(tab.page.get_by_text("File Changed")).to_have_count(0)
-
-
 def test_work_survives_a_reload_and_a_new_site_and_can_be_downloaded(browser, site, tmp_path):
     student = Edition(browser.new_page(viewport={"width": 1280, "height": 900}), site.address)
     student.visit("?path=41-untouched.ipynb")
@@ -246,17 +200,18 @@ def test_work_survives_a_reload_and_a_new_site_and_can_be_downloaded(browser, si
     student.open(NAME)
     student.type_cells(["# My notes ♛"])
     student.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
-    student.page.add_init_script(NOTE_UPGRADES)
+    # Only an upgrade fetches a wheel from the page itself. A kernel does so from its worker.
+    student.page.add_init_script("performance.setResourceTimingBufferSize(5000)")
     student.visit()
     expect(student.cell(0)).to_contain_text("My notes ♛")
-    assert not student.page.evaluate("upgraded")
+    assert not student.page.evaluate(UPGRADED)
 
     write_own_lessons(site.own, title="# Version 2")
     (site.own / "helpers" / "limits.py").write_bytes(b"\xef\xbb\xbfTOP = 13  # from Notepad\r\n")
     (site.own / "41-untouched.ipynb").write_bytes((site.own / NAME).read_bytes())
     site.publish()
     student.visit("?path=41-untouched.ipynb")
-    assert student.page.evaluate("upgraded")
+    assert student.page.evaluate(UPGRADED)
     spare = NAME.replace(".ipynb", "-new.ipynb")
     expect(
         student.page.get_by_text(f"Kept your {NAME}; the new version is {spare}")
@@ -267,9 +222,7 @@ def test_work_survives_a_reload_and_a_new_site_and_can_be_downloaded(browser, si
     shown = student.run_new_cell("from coursework import progress\nprogress()")
     expect(shown).to_contain_text("✓ my-triangle")
 
-    with student.page.expect_download() as download:
-        student.page.get_by_role("button", name="Download all my work").click()
-    with zipfile.ZipFile(download.value.path()) as archive:
+    with zipfile.ZipFile(student.download_all()) as archive:
         archive.extractall(tmp_path)
     folder = tmp_path / "recursion-course"
     assert "My notes ♛" in (folder / NAME).read_text(encoding="utf-8")
@@ -301,9 +254,6 @@ def test_an_upgrade_survives_a_stale_cache_another_tab_a_closed_tab_and_a_long_w
         tab.page.wait_for_function("Boolean(window.resume)")
         return tab
 
-    def title(tab, name):
-        return "".join(tab.stored(name)["cells"][0]["source"]).splitlines()[0]
-
     edited, untouched, dropped = "42-edited.ipynb", "43-untouched.ipynb", "44-dropped.ipynb"
     publish("Old", edited, untouched, dropped)
     for path in [*site.folder.glob("files/**/*"), *site.folder.glob("api/**/*")]:
@@ -312,7 +262,7 @@ def test_an_upgrade_survives_a_stale_cache_another_tab_a_closed_tab_and_a_long_w
         old = Edition(context.new_page(), site.address)
         old.visit(f"?path={edited}")
         old.run_new_cell("")
-        assert old.stored("data/walls.txt") == title(old, untouched) == "Old"
+        assert old.stored("data/walls.txt") == old.title_of(untouched) == "Old"
         old.page.evaluate(
             """async path => {
                 const {contents} = jupyterapp.serviceManager;
@@ -347,10 +297,10 @@ def test_an_upgrade_survives_a_stale_cache_another_tab_a_closed_tab_and_a_long_w
             "new version is 42-edited-new.ipynb"
         )
         expect(waiting.page.locator(".cw-notice")).to_have_count(0)
-        titles = [title(slow, name) for name in (edited, "42-edited-new.ipynb", untouched)]
+        titles = [slow.title_of(name) for name in (edited, "42-edited-new.ipynb", untouched)]
         assert titles == ["Mine", "New", "New"]
         assert slow.stored("data/walls.txt") == "New"
         slow.page.evaluate("path => jupyterapp.serviceManager.contents.delete(path)", edited)
-        assert title(slow, edited) == "New"
+        assert slow.title_of(edited) == "New"
         context.set_offline(True)
-        assert title(slow, "42-edited-new.ipynb") == title(slow, untouched) == "New"
+        assert slow.title_of("42-edited-new.ipynb") == slow.title_of(untouched) == "New"

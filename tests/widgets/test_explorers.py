@@ -130,8 +130,26 @@ def test_the_converter_reads_a_chain_of_equal_values():
     assert widgets.ExpressionConverter(values="A=B=3, C = D = 2").parts[-1] == {"Value": 5}
 
 
-def test_the_workbench_takes_epsilon_for_the_empty_string():
-    assert "The empty string is in the language" in shown(widgets.GrammarWorkbench(text="ε"))
+@pytest.mark.parametrize("sign", "εϵλ")
+def test_the_workbench_takes_a_sign_for_the_empty_string(sign):
+    assert "The empty string is in the language" in shown(widgets.GrammarWorkbench(text=sign))
+    terminal = widgets.GrammarWorkbench('S → "λ" S | x', "λx")
+    terminal.text.value = "λ"
+    assert "empty string" not in shown(terminal)
+
+
+def test_the_workbench_brings_back_a_built_in_grammar_and_keeps_the_edits():
+    explorer = widgets.GrammarWorkbench()
+    name, original = explorer.example.value, explorer.rules.value
+    for edit in ("S → a", "S → b"):
+        assert explorer.reset.disabled
+        explorer.rules.value = edit
+        assert not explorer.reset.disabled
+        explorer.reset.click()
+        assert (explorer.example.value, explorer.rules.value) == (name, original)
+    for number, edit in enumerate(("S → a", "S → b"), start=1):
+        explorer.example.value = f"{name}, edit {number}"
+        assert explorer.rules.value == edit
 
 
 def test_the_workbench_names_a_missing_base_case_once():

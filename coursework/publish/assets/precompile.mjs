@@ -25,8 +25,12 @@ try:
 finally:
     sys.stderr, sys.excepthook = sys.__stderr__, sys.__excepthook__  # so that an error is seen
 import ipywidgets, pygments.lexers.python
-import coursework.publish.kernel, coursework.widgets
+import coursework.cli.lessons, coursework.publish.kernel, coursework.publish.playground, coursework.widgets
 from coursework import *
+# A first check loads every lesson, and whatever finds a fault and shows it.
+def reverse(text):
+    return text and reverse(text[1:])
+repr(check("reverse", reverse)), trace(reverse, "ab").show().html
 
 def pyc(module):
     """Marked as needing no check against its source (PEP 552)."""
