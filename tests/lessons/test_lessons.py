@@ -9,7 +9,7 @@ import pytest
 
 from coursework import quiz, widgets
 from coursework.cli.lessons import lessons_in, update_lessons
-from coursework.exercises import OrderLines, lessons
+from coursework.exercises import OrderLines, WriteFunction, find, lessons
 from coursework.exercises.quizzes import lesson_quizzes
 from coursework.kit.notebooks import write_tasks
 from coursework.support import notebooks_folder
@@ -98,6 +98,33 @@ def test_every_exercise_is_set_as_its_module_has_it(number):
     for exercise in lessons()[number]:
         call = rf'check\(\s*"{exercise.name}",\s*{exercise.answer_name}\b'
         assert isinstance(exercise, OrderLines) or re.search(call, text(number, "code"))
+
+
+@every_lesson
+def test_practice_starts_in_the_first_third_of_a_lesson(number):
+    lesson = nbformat.read(PATHS[number], 4).cells
+    is_task = ["task:" in "".join(cell.metadata.get("tags", [])) for cell in lesson]
+    assert is_task.index(True) < len(lesson) / 3
+
+
+@every_lesson
+def test_lines_to_order_come_before_the_first_function_to_write(number):
+    kinds = [type(find(name)) for name in write_tasks(nbformat.read(PATHS[number], 4))]
+    assert WriteFunction not in kinds[: kinds.index(OrderLines)]
+
+
+@every_lesson
+def test_a_lesson_has_a_player_that_asks_and_fresh_practice(number):
+    assert "ask=True" in text(number, "code")
+    assert f"practice({number})" in text(number, "code")
+
+
+@every_lesson
+def test_a_slide_is_short_and_does_not_point_into_the_notebook(number):
+    slides = [cell.metadata.slide for cell in cells(number, "markdown") if "slide" in cell.metadata]
+    assert len(slides) >= 12
+    assert [slide for slide in slides if len(slide.split()) > 12] == []
+    assert not re.search(r"(?i)\bbelow\b|next cell", " ".join(slides))
 
 
 def test_the_lessons_use_every_explorer():
