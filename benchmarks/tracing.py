@@ -15,7 +15,7 @@ from tests.pictures.structures import Node, search_tree
 from tests.player.examples import merge_sort
 from tests.tracing.programs import fib
 
-TARGET = "2x, 4x"
+TARGET, OTHER_TARGET = "2x, 4x", "1x, 2x"
 MAX_SECONDS_TO_STOP = 2.0
 ANY_DEPTH = 100  # PySnooper follows calls only so deep
 
@@ -29,6 +29,77 @@ def permute(items, start):
         total += permute(items, start + 1)
         items[start], items[k] = items[k], items[start]
     return total
+
+
+def merge_by_popping(left, right):
+    merged = []
+    while left and right:
+        if left[0] <= right[0]:
+            merged.append(left.pop(0))
+        else:
+            merged.append(right.pop(0))
+    return merged + left + right
+
+
+def sort_by_popping(items):
+    if len(items) <= 1:
+        return items
+    middle = len(items) // 2
+    return merge_by_popping(sort_by_popping(items[:middle]), sort_by_popping(items[middle:]))
+
+
+class AVL:
+    def __init__(self, key):
+        self.key, self.left, self.right, self.height = key, None, None, 1
+
+
+def height(node):
+    return node.height if node else 0
+
+
+def measure(node):
+    node.height = 1 + max(height(node.left), height(node.right))
+    return node
+
+
+def rotate_left(node):
+    top = node.right
+    node.right = top.left
+    top.left = measure(node)
+    return measure(top)
+
+
+def rotate_right(node):
+    top = node.left
+    node.left = top.right
+    top.right = measure(node)
+    return measure(top)
+
+
+def avl_insert(node, key):
+    if node is None:
+        return AVL(key)
+    if key < node.key:
+        node.left = avl_insert(node.left, key)
+    else:
+        node.right = avl_insert(node.right, key)
+    balance = height(node.left) - height(node.right)
+    if balance > 1:
+        if key > node.left.key:
+            node.left = rotate_left(node.left)
+        return rotate_right(node)
+    if balance < -1:
+        if key < node.right.key:
+            node.right = rotate_right(node.right)
+        return rotate_left(node)
+    return measure(node)
+
+
+def avl_tree(keys):
+    root = None
+    for key in keys:
+        root = avl_insert(root, key)
+    return root
 
 
 def linked_tree(values):
@@ -87,10 +158,12 @@ def shuffled(count):
 JOBS = {
     "fib(20)": (fib, 20),
     "Merge sort of 500": (merge_sort, shuffled(500)),
+    "The same with `pop(0)`": (sort_by_popping, shuffled(500)),
     "Permutations of 7 in place": (permute, list(range(7)), 0),
-    "300 inserts into a search tree": (search_tree, shuffled(300)),
 }
-OTHER_JOBS = {  # which have no target
+OTHER_JOBS = {
+    "300 inserts into a search tree": (search_tree, shuffled(300)),
+    "200 inserts into an AVL tree": (avl_tree, shuffled(200)),
     "300 inserts with `linked.Node`": (linked_tree, shuffled(300)),
     "fib(17) with a global counter": (counted_fib, 17),
     "150 words into a trie": (trie_of, random_words(150)),
@@ -123,10 +196,17 @@ def endless_chain():
         node = node.left
 
 
+def endless_append():
+    items = []
+    while True:
+        items.append([len(items)])
+
+
 RUNAWAYS = {  # the slowest kinds that we know of
     "A cache of 360,000 answers": (all_routes, 600),
     "Every walk on a grid": (lambda: walks(0, 0, set()),),
     "An endless chain": (endless_chain,),
+    "An endless list of lists": (endless_append,),
     "20,000 inserts": (search_tree, shuffled(20_000)),
 }
 
@@ -148,7 +228,7 @@ def seconds(job):
 
 
 def rows(repeats=3):
-    """Each job's name, our seconds and PySnooper's."""
+    """Yield each job's name, our seconds and PySnooper's."""
     for name, call in (JOBS | OTHER_JOBS).items():
         jobs = partial(to_html, *call), partial(to_text, *call)
         yield name, *(min(seconds(job) for _ in range(repeats)) for job in jobs)
@@ -158,7 +238,7 @@ if __name__ == "__main__":
     print("| Run | To HTML, s | PySnooper, s | Ratio | Must, aim |")
     print("| --- | --- | --- | --- | --- |")
     for name, ours, theirs in rows():
-        target = TARGET if name in JOBS else ""
+        target = TARGET if name in JOBS else OTHER_TARGET
         print(f"| {name} | {ours:.3f} | {theirs:.3f} | {theirs / ours:.2f}x | {target} |")
     print("\n| Runaway | Stopped, s | Limit |\n| --- | --- | --- |")
     for name, call in RUNAWAYS.items():

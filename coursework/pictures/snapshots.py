@@ -59,7 +59,7 @@ class Snapshot:
     @property
     def parts(self) -> tuple[Any, ...]:
         """Return every value that the object holds: attributes, then keys, then items."""
-        return (*self.attributes.values(), *self.keys, *self.items)
+        return tuple(self.attributes.values()) + self.keys + self.items
 
 
 Reader = Callable[[Any], Snapshot | None]  # gives None for a value without parts

@@ -34,15 +34,3 @@ __all__ = [
     "origin_of_file",
     "trace",
 ]
-
-# For the checker, until it moves to the new names.
-from coursework.pictures.formatting import Printer
-from coursework.tracing.source import Routine  # noqa: F401
-
-describe_error = format_error
-
-
-def describe(value, width=80, namer=None):  # type: ignore[no-untyped-def]
-    printer = Printer()
-    printer.short_name = namer or printer.short_name  # type: ignore[method-assign]
-    return printer.format(value, width)

@@ -104,9 +104,10 @@ class Dispatcher:
                 local = frame.f_locals
                 code = (function := local["cached"].__wrapped__).__code__
                 role = self._roles.get(id(code)) or self._new_role(code, function.__globals__)
-                made = (recording.calls[index] for index in range(first, len(recording.calls)))
-                is_hit = all(call.routine is not role for call in made)
-                if is_hit and type(role) is Routine and not role.is_generator:
+                for index in range(first, len(recording.calls)):
+                    if recording.calls[index].routine is role:
+                        return None
+                if type(role) is Routine and not role.is_generator:
                     tracer.note_hit(role, _bind(function, local["args"], local["kwargs"]), result)
             return on_event
 

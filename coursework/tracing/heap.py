@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import dataclass
 from gc import get_referents
 from itertools import compress, count
+from math import inf
 from operator import is_not
 from types import FunctionType, GeneratorType
 from typing import Any
@@ -23,9 +24,10 @@ MAX_NEARBY = 12  # objects that are worth looking at one by one
 MAX_CLASSES = 50
 GROUP_SIZE = 32
 SHORT = 16  # a tuple of so few atoms needs no history
+LONG = 100  # among so many parts, it pays to find which are new
 # Work is counted in comparisons of one item.
 WORK_PER_LOOK = 30
-WORK_PER_SNAPSHOT = 200
+WORK_PER_SNAPSHOT = 400
 WORK_PER_ITEM_KEPT = 4
 MAX_WORK_TO_KEEP = 2_000_000  # of a huge object, which is kept alive though it is not read
 
@@ -69,7 +71,8 @@ class Heap:
         self._watched: dict[int, History] = {}  # those that are kept up to date
         self._groups: list[Group] = []
         self._followed_kinds: dict[type, bool] = {}
-        self._shared_storage: set[int] = set()  # the ids of arrays, and of instances' dicts
+        self._storages: set[int] = set()  # the ids of containers, and of instances' dicts
+        self._shares_storage = False  # then a change to one object may change another
         self._size = self._live_size = 0  # of the watched objects; and when the dead were dropped
 
     def read(self, value: Any, time: int) -> Snapshot | None:
@@ -85,6 +88,11 @@ class Heap:
             dict.fromkeys(self.log[self.changes_until(earlier) : self.changes_until(later)])
         )
 
+    def next_change_after(self, time: int) -> float:
+        """Return the time of the first change after `time`, or infinity if there is none."""
+        place = self.changes_until(time)
+        return self.log_times[place] if place < len(self.log_times) else inf
+
     def changes_until(self, time: int) -> int:
         """Count the changes that were recorded up to `time`."""
         return bisect_right(self.log_times, time)
@@ -98,35 +106,38 @@ class Heap:
         self._meet([value])
         return value
 
-    def look_near(self, values: list[Any]) -> bool:
-        """Record changes in `values` and in all that they hold or have held, if that is little.
+    def look_near(self, values: list[Any], depth: float = inf) -> bool:
+        """Record changes in `values`, and in what they hold or have held within `depth` links.
 
-        Otherwise do nothing, and return False. So too if they lead to an object whose parts are
-        unknown, such as a bound method or a module.
+        Do nothing and return False if that is more than a few objects, or if one has parts that
+        are unknown, as a bound method or a module has.
         """
         nearby: dict[History, None] = {}
-        for value in values:  # the list grows as the loop runs
-            if (history := self._watched.get(id(value))) is None:
-                if not _leads_nowhere(value):
-                    return False
-            elif history not in nearby:
-                nearby[history] = None
-                values += history.ever_held.values()
-                is_large = len(nearby) > MAX_NEARBY or len(history.ever_held) > MAX_NEARBY
-                if is_large or id(value) in self._shared_storage:
-                    return False
-        changed = list(filter(Probe.has_changed, nearby))
+        while values:
+            held: list[Any] = []
+            for value in values:
+                if (history := self._watched.get(id(value))) is None:
+                    if not _leads_nowhere(value):
+                        return False
+                elif history not in nearby:
+                    nearby[history] = None
+                    held += history.ever_held.values() if depth else ()
+                    if len(nearby) + len(held) > MAX_NEARBY or self._shares_storage:
+                        return False
+            values, depth = held, depth - 1
+        changed = []
         for history in nearby:
             self.work += WORK_PER_LOOK + len(history.seen)
-        for history in changed:
-            if history.group:
+            if history.has_changed():
+                changed.append(history)
                 history.group.is_outdated = True
-        self._record(changed)
+        if changed or self.work > self._max_work:
+            self._record(changed)
         return True
 
     def look_everywhere(self, roots: Callable[[], Iterable[Any]]) -> None:
         """Record changes in any object. Now and then, drop those that `roots()` do not lead to."""
-        if self._size > 2 * self._live_size + WORK_PER_SNAPSHOT:
+        if self._size > 2 * self._live_size + 10 * WORK_PER_LOOK:
             self._watch_only(roots())
             return
         changed = []
@@ -153,8 +164,11 @@ class Heap:
         gained = []
         for history in changed:
             old, new = history.snapshots[-1], self._add_snapshot(history)
-            parts = *new.attributes.values(), *_added(old.keys, new.keys)
-            gained += self._note_parts(history, parts + _added(old.items, new.items))
+            parts = new.parts
+            if len(parts) > LONG:
+                parts = (*new.attributes.values(), *_added(old.keys, new.keys))
+                parts += _added(old.items, new.items)
+            gained += self._note_parts(history, parts)
         if gained or self.work > self._max_work:
             self._meet(gained)
 
@@ -187,11 +201,11 @@ class Heap:
 
     def _add_snapshot(self, history: History) -> Snapshot:
         snapshot: Any = take_snapshot(history.value)
-        history.aim(snapshot)
-        if snapshot.kind.__dictoffset__:
-            self._shared_storage.add(id(history.holders[-1]))
-        if is_buffer(snapshot):
-            self._shared_storage.add(id(history.value))
+        if not history.is_aimed(snapshot):
+            history.aim(snapshot)
+            storage = id(history.holders[-1] if snapshot.kind.__dictoffset__ else history.value)
+            self._shares_storage |= storage in self._storages or is_buffer(snapshot)
+            self._storages.add(storage)
         kept = WORK_PER_ITEM_KEPT * (snapshot.length + len(snapshot.keys))
         self.work += WORK_PER_SNAPSHOT + min(kept, MAX_WORK_TO_KEEP)
         self._append(history, snapshot)
@@ -297,7 +311,7 @@ def _added(old: tuple[Any, ...], new: tuple[Any, ...]) -> tuple[Any, ...]:
     >>> _added((1, 2), (1, 2, 3)), _added((1, 2, 3), (1, 5, 3))
     ((3,), (5, 3))
     """
-    return new and new[next(compress(count(), map(is_not, old, new)), len(old)) :]
+    return new[next(compress(count(), map(is_not, old, new)), len(old)) :]
 
 
 def _is_short_constant(value: Any) -> bool:

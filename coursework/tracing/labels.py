@@ -138,8 +138,10 @@ class Labels(Printer):
 
     def brief(self, value: Any) -> str:
         """Return the name of `value` if it is a node, and otherwise its text."""
-        self._printing = id(value)
-        return self.short_name(value) or self.full(value)
+        self._printing = key = id(value)
+        if type(value) in self._node_names:
+            return self._names.get(key) or self.short_name(value) or self.full(value)
+        return self._texts.get(key) or self.full(value)
 
     def forget(self, changed: Iterable[History]) -> set[int]:
         """Drop the texts that the `changed` objects were read for, and return their values' ids."""

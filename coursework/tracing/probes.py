@@ -16,6 +16,7 @@ from coursework.pictures.snapshots import MAX_ITEMS, Snapshot
 # It follows each container, or an item that moved from one list to the next might go unnoticed.
 SEPARATOR = (object(),)
 NOT_LOOKED_AT = [object()]
+BUFFERS = ("bytearray", "array", "ndarray")
 
 
 class Probe:
@@ -53,26 +54,30 @@ class History(Probe):
         self.times: list[int] = []
         self.snapshots: list[Snapshot] = []
         self.ever_held: dict[int, Any] = {}  # the first few objects that it has held, by id
-        self.group: Group | None = None
+        self.group = NO_GROUP
 
     def at(self, time: int) -> Snapshot:
         """Return the snapshot that holds at `time`."""
         return self.snapshots[bisect_right(self.times, time, 1) - 1]
 
+    def is_aimed(self, snapshot: Snapshot) -> bool:
+        """Tell whether the probe still looks in the right places, given the new `snapshot`."""
+        if not self.holders or snapshot.is_whole != self.snapshots[-1].is_whole:
+            return False
+        return not snapshot.kind.__dictoffset__ or self.holders[-1] is _dict_of(self.value)
+
     def aim(self, snapshot: Snapshot) -> None:
         """Choose where to look for changes, given the object's new `snapshot`."""
         value, container = self.value, snapshot.container
-        is_summarised = not snapshot.is_whole or is_buffer(snapshot)
-        holders = [SEPARATOR] if is_summarised else [value, SEPARATOR] if container else [value]
+        if snapshot.is_whole and not is_buffer(snapshot):
+            self.holders = [value, SEPARATOR] if container else [value]
+            self.extras = [dict.keys(value)] if snapshot.is_dict else []
+        else:
+            self.holders, self.extras = [SEPARATOR], [_Summary(value, container)]
         if snapshot.kind.__dictoffset__:
-            holders.append(object.__getattribute__(value, "__dict__"))
-        if len(holders) != len(self.holders) or any(map(is_not, holders, self.holders)):
-            self.holders, self.extras = holders, [dict.keys(value)] if snapshot.is_dict else []
-            if is_summarised:
-                self.extras = [_Summary(value, container)]
-            self.has_changed()
-            if self.group:
-                self.group.is_outdated = True
+            self.holders.append(_dict_of(value))
+        self.has_changed()
+        self.group.is_outdated = True
 
 
 class Group(Probe):
@@ -92,6 +97,9 @@ class Group(Probe):
             self.extras = [extra for member in self.members for extra in member.extras]
             self.seen, self.is_outdated = NOT_LOOKED_AT, False
         return list(filter(Probe.has_changed, self.members)) if self.has_changed() else []
+
+
+NO_GROUP = Group()
 
 
 class _Summary:
@@ -114,6 +122,10 @@ class _Summary:
         yield self._latest
 
 
+def _dict_of(instance: Any) -> Any:
+    return object.__getattribute__(instance, "__dict__")
+
+
 def is_buffer(snapshot: Snapshot) -> bool:
     """Tell whether `snapshot` is of an array, whose items are bytes and not objects."""
-    return snapshot.container is bytearray or hasattr(snapshot.container, "tobytes")
+    return snapshot.container is not None and snapshot.container.__name__ in BUFFERS

@@ -40,7 +40,6 @@ class TracedRun:
         self.recording = recording
         self.calls = recording.calls  # in call order
         self.cache_hits = recording.cache_hits  # the calls that a cache saved
-        self.events = recording.events
         self.result: Any = None
         self.is_lazy = False  # it gave an iterator, and `result` lists the items
         self.error: BaseException | None = None  # the exception or the `Stop` that ended it

@@ -10,6 +10,7 @@ import tokenize
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from math import inf
 from types import CodeType
 from typing import Any
 
@@ -23,6 +24,7 @@ MAX_LINES = 300
 HAS_SILENT_JUMPS = sys.version_info < (3, 12)  # there, `while True: pass` reports no lines
 CALLS = ("CALL", "CALL_KW", "CALL_FUNCTION_EX")
 STORES = ("STORE_ATTR", "STORE_SUBSCR", "STORE_SLICE", "DELETE_ATTR", "DELETE_SUBSCR")
+BINDINGS = ("STORE_FAST", "STORE_DEREF", "DELETE_FAST", "DELETE_DEREF")
 VARIABLE_ACCESSES = ("LOAD_FAST", "LOAD_DEREF", "LOAD_GLOBAL", "STORE_FAST_LOAD_FAST")
 
 
@@ -37,8 +39,10 @@ class Statement:
     line: int  # its first, in the file or cell
     node: StatementNode | None = None  # None in a lambda, or without source
     names: list[str] = field(default_factory=list)  # the variables that it reads
-    writes: int = 0  # its stores into objects, and its calls: each might change an object
-    binds: bool = False  # whether it assigns to a variable
+    calls: int = 0
+    writes: int = 0  # its calls, and its stores into objects: each might change an object
+    store_depth: float = inf  # how many links from a variable lies the object that it stores into
+    binds: bool = False  # whether it may assign to a variable
     binds_before_call: bool = False
     is_one_line_loop: bool = False
     returns: bool = False
@@ -80,6 +84,7 @@ class Routine:
             first, last = _head_lines(node)
             statement = self.statements.get(first) or Statement(first, node)
             self.statements = dict.fromkeys(range(first, last + 1), statement) | self.statements
+            statement.store_depth = _store_depth(node) if statement.node is node else inf
             statement.returns |= isinstance(node, ast.Return)
             if isinstance(node, ast.For | ast.While) and node.body[0].lineno == first:
                 has_comprehension = any(isinstance(n, COMPREHENSIONS) for n in ast.walk(node))
@@ -105,16 +110,21 @@ class Routine:
                 site = statement.writes, callees.get((end_line, end_column), "")
                 self.call_sites |= dict.fromkeys(range(step.offset, end), site)
                 statement.binds_before_call = statement.binds
+                statement.calls += 1
             is_in_place = step.opname == "BINARY_OP" and step.argrepr.endswith("=")
             statement.writes += is_in_place or step.opname in CALLS or step.opname in STORES
-            statement.binds |= step.opname.startswith(("STORE_FAST", "STORE_DEREF"))
+            statement.binds |= step.opname.startswith(BINDINGS)
+        # An inner function may rebind a cell, and the end of a handler has no line of its own.
+        if self.code.co_cellvars or self.free_names or self.statements[0].binds:
+            for statement in self.statements.values():
+                statement.binds = True
 
     def _read_scopes(self, own: list[dis.Instruction]) -> None:
         every = [step for code in nested_codes(self.code) for step in dis.get_instructions(code)]
         is_courses = origin_of_file(self.code.co_filename) is Origin.COURSE  # which are constants
         self.global_names = [] if is_courses else sorted(global_names(self.code))
-        self.rebinds_globals = bool(_operands(every, "STORE_GLOBAL", "DELETE_GLOBAL"))
-        self.rebinds_nonlocals = bool(_operands(own, "STORE_DEREF") & {*self.free_names})
+        nonlocals = _operands(own, "STORE_DEREF", "DELETE_DEREF").intersection(self.free_names)
+        self.rebinds_outer = bool(nonlocals or _operands(every, "STORE_GLOBAL", "DELETE_GLOBAL"))
         # The variables that its inner functions rebind, with `nonlocal`.
         rebound = _operands(every[len(own) :], "STORE_DEREF", "DELETE_DEREF")
         self.shared_names = sorted(rebound.intersection(self.code.co_cellvars))
@@ -207,6 +217,22 @@ def _head_lines(node: StatementNode) -> tuple[int, int]:
     parts = [part for part in ast.iter_child_nodes(node) if not isinstance(part, StatementNode)]
     ends = [getattr(inner, "end_lineno", 0) for part in parts for inner in ast.walk(part)]
     return first, max([first, *ends])
+
+
+def _store_depth(node: ast.AST) -> float:
+    """Return how many links from a variable the assignment `node` reaches; infinity if unknown.
+
+    >>> [_store_depth(ast.parse(code).body[0]) for code in ("a.b = 1", "a[i][j] += 1", "f().b = 1")]
+    [0, 2, inf]
+    """
+    match node:
+        case ast.Assign([ast.Attribute(owner) | ast.Subscript(owner)]):
+            return _store_depth(owner)
+        case ast.AugAssign(target):  # it may change the target's own value, in place
+            return _store_depth(target)
+        case ast.Attribute(owner) | ast.Subscript(owner):
+            return _store_depth(owner) + 1
+    return 0 if isinstance(node, ast.Name) else inf
 
 
 def names_in(node: ast.AST) -> set[str]:

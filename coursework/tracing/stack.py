@@ -4,9 +4,10 @@ A variable that holds an object is sent as that object's number, and the object'
 apart. So one change shows in every frame that holds the object.
 """
 
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from coursework.pictures import View
 from coursework.pictures.snapshots import is_linked, reachable
@@ -14,7 +15,7 @@ from coursework.player import NOTHING, FramesWriter, reference
 from coursework.tracing.narration import MAX_CHANGES, Changed
 from coursework.tracing.probes import History
 from coursework.tracing.recording import UNBOUND, Recording, Variables, is_data
-from coursework.tracing.states import Frame, State
+from coursework.tracing.states import Frame
 
 FRAMES_IN_SIGHT = 21  # the player lists no more than these
 MAX_SEARCHED = 50  # objects inside a value, to tell what sort of value it is
@@ -22,7 +23,8 @@ MAX_SEARCHED = 50  # objects inside a value, to tell what sort of value it is
 Indices = tuple[int, ...]  # as in a `StepMove`
 
 
-class FormattedValue(NamedTuple):
+@dataclass(slots=True, eq=False)
+class FormattedValue:
     """How a value is shown, until it changes."""
 
     entry: int  # what a variable that holds it is sent as: the text, or a reference to the object
@@ -37,69 +39,77 @@ class ShownFrame:
     """A frame on the player's stack."""
 
     __slots__ = (
-        "cells", "error", "frame", "has_waited", "line", "number", "objects", "sent",
-        "told", "told_at", "view",
+        "call", "cells", "earlier", "error", "frame", "has_waited", "line", "number",
+        "objects", "rebound", "routine", "sent", "unsent", "values", "version", "view",
     )  # fmt: skip
 
     def __init__(self, frame: Frame, number: int, sent: dict[str, int]) -> None:
-        self.frame = frame
+        self.frame, self.call, self.routine = frame, frame.call, frame.call.routine
         self.number = number  # among the calls that are shown
-        self.sent = sent  # the entry that the player has for each variable
-        self.objects: list[Any] = []  # those that the variables hold
         self.view: View | None = None
         self.cells: tuple[str, ...] = ()  # the closure variables that it or a caller owns
-        self.told: dict[str, FormattedValue] = {}  # the variables when the statement started
-        self.told_at = -1  # the `StackWriter.version` at that time
+        # Its variables. Those of its closure and the globals are told of, but not sent as its own.
+        self.values: dict[str, FormattedValue] = {}
+        self.objects: Variables = {}  # those whose texts can change without their being rebound
+        self.rebound: Variables = {}  # since `values` was brought up to date
+        self.version = -1  # the `StackWriter.version` at that time
+        self.sent = sent  # the entry that the player has for each variable
+        self.unsent: Indices = ()
         # Of the running statement:
         self.line = 0  # if it is to be shown
         self.has_waited = False  # whether it has made a call
         self.error = ""
+        self.earlier: dict[str, FormattedValue] = {}  # of the variables that it has changed
 
 
 class StackWriter:
     """Formats the variables of the frames that are shown, and finds what has changed in them."""
 
-    def __init__(self, recording: Recording, state: State, writer: FramesWriter) -> None:
+    def __init__(self, recording: Recording, writer: FramesWriter) -> None:
         self.frames: list[ShownFrame] = []  # outermost first
         self.labels = recording.labels_at(0)
-        self.version = 0  # it grows whenever an object or a variable changes
-        self._heap, self._state, self._writer = recording.heap, state, writer
+        self.version = 0  # it grows whenever an object or a global variable changes
+        self._heap, self._writer = recording.heap, writer
         self._global_names = _globals_to_show(recording)
+        self._globals: Variables = {}
         self._formatted = {id(UNBOUND): NO_VALUE}  # the recording keeps every value, and so its id
-        self._changes_seen = 0  # of the heap's log
-        self._latest_changes: list[tuple[History, int]] = []  # each with the time before it
-        self._rebound: dict[ShownFrame, None] = {}
+        self._next_change = 0.0  # the time of the next change to an object
+        self._latest_change: tuple[int, int, list[History]] = 0, -1, []  # from, to, and of what
         self._outside: dict[str, int] = {}  # the entries of the variables that are in no frame
-        # For the next step to send:
-        self._new_texts: dict[int, int] = {}
-        self._changed_objects: list[Any] = []
         self._sent_texts: dict[int, int] = {}  # by each object's number
-        self._must_refresh = False
+        # For the next step to send:
+        self._rebound_frames: dict[ShownFrame, None] = {}
+        self._new_texts: Indices = ()
+        self._changed_objects: list[Any] = []
+        self._is_outdated = False  # whether objects or globals may have changed
 
-    def note_rebound(self, shown: ShownFrame | None) -> None:
-        """Note that variables of the frame `shown`, or else globals, have new values."""
+    def rebind(self, shown: ShownFrame, changes: Variables) -> None:
+        """Note that variables of the frame `shown` have the new values in `changes`."""
+        shown.rebound |= changes
+        self._rebound_frames[shown] = None
+
+    def set_globals(self, variables: Variables) -> None:
+        self._globals = {name: variables[name] for name in self._global_names if name in variables}
         self.version += 1
-        if shown:
-            self._rebound[shown] = None
+        self._is_outdated = True
 
     def pop(self) -> None:
         """Remove the top frame, which may bring one far below back into sight."""
-        self.frames.pop()
-        self._must_refresh |= len(self.frames) >= FRAMES_IN_SIGHT
+        self._rebound_frames.pop(self.frames.pop(), None)
+        self._is_outdated |= len(self.frames) >= FRAMES_IN_SIGHT
 
-    def catch_up(self) -> None:
-        """Bring the objects' texts to the time of the replay."""
-        earlier, time, times = self.labels.time, self._state.time, self._heap.log_times
-        self.labels.time, self._latest_changes = time, []
-        if self._changes_seen < len(times) and times[self._changes_seen] <= time:
+    def advance(self, time: int) -> None:
+        """Bring the objects' texts to `time`."""
+        earlier, self.labels.time = self.labels.time, time
+        if time >= self._next_change:
             changed = self._heap.changed_between(earlier, time)
-            self._changes_seen = self._heap.changes_until(time)
-            self._latest_changes = [(history, earlier) for history in changed[:MAX_CHANGES]]
+            self._next_change = self._heap.next_change_after(time)
+            self._latest_change = earlier, time, changed
             self._changed_objects += [history.value for history in changed]
             for key in self.labels.forget(changed):
                 self._formatted.pop(key, None)
             self.version += 1
-            self._must_refresh = True
+            self._is_outdated = True
 
     def format(self, value: Any) -> FormattedValue:
         """Return how `value` is shown now. If it is an object, the next step sends its text."""
@@ -110,52 +120,69 @@ class StackWriter:
         if id(value) in self._heap.histories and not self._is_constant(value):
             entry = reference(number := self._writer.number(value))
             if self._sent_texts.get(number) != text:
-                self._sent_texts[number] = self._new_texts[number] = text
+                self._sent_texts[number] = text
+                self._new_texts += number, text
         formatted = self._formatted[id(value)] = FormattedValue(entry, text, number)
         return formatted
 
     def _is_constant(self, value: Any) -> bool:
         """Tell whether `value` is only tuples and atoms, whose identity does not matter."""
+        if type(value) not in (tuple, frozenset):
+            return False
         inside = reachable([value], partial(self._heap.read, time=self.labels.time))
-        is_immutable = type(value) in (tuple, frozenset)
-        return is_immutable and {tuple, frozenset} >= set(map(type, islice(inside, MAX_SEARCHED)))
+        return {tuple, frozenset}.issuperset(map(type, islice(inside, MAX_SEARCHED)))
+
+    def _update(self, shown: ShownFrame) -> None:
+        """Bring the values of the frame `shown` up to date."""
+        variables, shown.rebound = shown.rebound, {}
+        if shown.version != self.version:
+            shown.version, variables = self.version, shown.objects | variables
+            for name in self._globals:
+                if name in shown.routine.global_names or "." in name:  # a class attribute
+                    variables[name] = self._globals[name]
+        for name, value in variables.items():
+            old = shown.values.get(name, NO_VALUE)
+            if old is NO_VALUE and name not in shown.sent and not is_data(value):
+                continue
+            if (new := self.format(value)) is old:
+                continue
+            shown.values[name] = new
+            shown.earlier.setdefault(name, old)
+            shown.objects.pop(name, None)
+            if new.number != NOTHING:
+                shown.objects[name] = value
+            if shown.sent.get(name) != new.entry and name in shown.routine.own_names:
+                shown.sent[name] = new.entry
+                shown.unsent += self._writer.text(name), new.entry
 
     def tell_changes(self, shown: ShownFrame) -> Changed:
         """Return the attributes and variables that changed during the statement in `shown`."""
-        if shown.told_at == self.version:
+        if shown.rebound or shown.version != self.version:
+            self._update(shown)
+        has_new_objects = self._latest_change[1] == self.labels.time
+        if not shown.line or not (shown.earlier or has_new_objects):
+            shown.earlier.clear()
             return ()
-        before, attributes = shown.told, self._assigned_attributes(shown.frame)
-        self.start_statement(shown)
-        own, texts = shown.frame.call.routine.own_names, self._writer.frames.texts
-        changed = [
-            (name, f"${name}" if name in own else f"={texts[new.text]}")
-            for name, new in shown.told.items()
-            if new != (old := before.get(name, NO_VALUE))
-            and (new.entry != old.entry or not attributes)
-        ]
-        return (*attributes, *sorted(changed))
+        attributes = self._assigned_attributes(shown) if has_new_objects else []
+        variables, texts = [], self._writer.frames.texts
+        for name in sorted(shown.earlier):
+            old, new = shown.earlier.pop(name), shown.values[name]
+            is_different = old.entry != new.entry or (old.text != new.text and not attributes)
+            if is_different and new is not NO_VALUE:
+                is_own = name in shown.routine.own_names
+                variables.append((name, f"${name}" if is_own else f"={texts[new.text]}"))
+        return (*attributes, *variables)
 
-    def start_statement(self, shown: ShownFrame) -> None:
-        """Remember the variables that the frame `shown` can see, for `tell_changes`."""
-        variables, routine = shown.frame.bindings, shown.frame.call.routine
-        if self._global_names:
-            outer = self._globals().items()
-            variables = {
-                n: v for n, v in outer if n in routine.global_names or "." in n
-            } | variables
-        shown.told = {name: self.format(v) for name, v in variables.items() if is_data(v)}
-        shown.told_at = self.version
-
-    def _assigned_attributes(self, frame: Frame) -> list[tuple[str, str]]:
+    def _assigned_attributes(self, shown: ShownFrame) -> list[tuple[str, str]]:
         """Return the attributes that have just been assigned, such as `node.next`, with values."""
+        (earlier, time, changed), brief = self._latest_change, self.labels.brief
         found = []
-        for history, earlier in self._latest_changes:
-            old, new = history.at(earlier), history.at(self.labels.time)
-            if new.attributes and old.is_whole and history.times[0] <= earlier:
-                names = [name for name, value in frame.bindings.items() if value is history.value]
-                owner = min(names) if names else self.labels.brief(history.value)
+        for history in changed[:MAX_CHANGES]:
+            if (new := history.at(time)).attributes and (old := history.at(earlier)).is_whole:
+                names = [name for name, value in shown.objects.items() if value is history.value]
+                owner = min(names) if names else brief(history.value)
                 found += [
-                    (f"{owner}.{name}", f"={self.labels.brief(value)}")
+                    (f"{owner}.{name}", f"={brief(value)}")
                     for name, value in new.fields.items()
                     if old.attributes.get(name, UNBOUND) is not value
                 ]
@@ -165,57 +192,42 @@ class StackWriter:
         """Return what a step in the frame `top` sends: its `changes`, `others` and `objects`."""
         changes: Indices = ()
         others: Indices = ()
-        for shown in self._rebound:
+        while self._rebound_frames:
+            shown, _ = self._rebound_frames.popitem()
+            if shown.rebound:
+                self._update(shown)
             if shown is top:
-                changes = self._changed_entries(shown)
-            elif shown in self.frames:
-                pairs = self._changed_entries(shown)
-                for at in range(0, len(pairs), 2):
-                    others += shown.number, *pairs[at : at + 2]
-        self._rebound.clear()
-        if self._global_names or self._outside or (top and top.frame.call.routine.free_names):
+                changes, shown.unsent = shown.unsent, ()
+            elif shown.unsent and shown in self.frames:
+                for at in range(0, len(shown.unsent), 2):
+                    others += shown.number, *shown.unsent[at : at + 2]
+                shown.unsent = ()
+        has_closure = (top and top.routine.free_names) or len(self._outside) > len(self._globals)
+        if has_closure or (self._is_outdated and self._globals):
             others += self._changes_outside(top)
-        if self._must_refresh:
-            self._must_refresh = False
-            for shown in self.frames[-FRAMES_IN_SIGHT:]:
-                for value in shown.objects:
+        has_news = self._is_outdated or self._new_texts or top is None
+        return changes, others, self._take_new_texts() if has_news else ()
+
+    def _take_new_texts(self) -> Indices:
+        """Return the number and the text of each object in sight whose text has changed."""
+        for shown in self.frames[-FRAMES_IN_SIGHT:] if self._is_outdated else ():
+            for value in shown.objects.values():
+                if id(value) not in self._formatted:
                     self.format(value)
-        if not (self._new_texts or self._changed_objects or top is None):
-            return changes, others, ()
         read = partial(self._heap.read, time=self.labels.time)
         self._writer.read_objects(read, self._changed_objects)
-        objects = sum(self._new_texts.items(), ())
-        self._new_texts, self._changed_objects = {}, []
-        return changes, others, objects
-
-    def _changed_entries(self, shown: ShownFrame) -> Indices:
-        """Return each own variable of `shown` that the player has wrong, and its new entry."""
-        bindings, sent, own = shown.frame.bindings, shown.sent, shown.frame.call.routine.own_names
-        changes: Indices = ()
-        shown.objects = []
-        for name in {**sent, **bindings}:
-            value = bindings.get(name, UNBOUND)
-            if name in sent or (name in own and is_data(value)):
-                entry = self.format(value).entry
-                if entry < NOTHING:
-                    shown.objects.append(value)
-                if sent.get(name) != entry:
-                    sent[name] = entry
-                    changes += self._writer.text(name), entry
-        return changes
-
-    def _globals(self) -> Variables:
-        known = self._state.global_bindings
-        return {name: known[name] for name in self._global_names if name in known}
+        objects, self._new_texts = self._new_texts, ()
+        self._changed_objects, self._is_outdated = [], False
+        return objects
 
     def _changes_outside(self, top: ShownFrame | None) -> Indices:
         """Return the changes in globals, and in those of `top`'s closure that no frame owns."""
-        variables = self._globals()
-        for name in top.frame.call.routine.free_names if top else ():
-            if top and name not in top.cells and is_data(top.frame.bindings.get(name, UNBOUND)):
-                variables[name] = top.frame.bindings[name]
-        before = self._outside
-        now = self._outside = {name: self.format(value).entry for name, value in variables.items()}
+        now = {name: self.format(value).entry for name, value in self._globals.items()}
+        if top:
+            for name in top.routine.free_names:
+                if name not in top.cells and top.values.get(name, NO_VALUE) is not NO_VALUE:
+                    now[name] = top.values[name].entry
+        before, self._outside = self._outside, now
         changes: Indices = ()
         for name in before | now if now != before else ():
             if now.get(name) != before.get(name):

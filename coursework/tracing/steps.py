@@ -5,7 +5,7 @@ A step shows a statement together with its effect, which only the next event rev
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from coursework.pictures import View, turtle_view, view_of
@@ -64,7 +64,7 @@ class StepWriter:
         self._view = view or (turtle_view if self.painter.turtles else None)
         statements = budget.focus.routine.statements if budget.focus and focus_line else {}
         self._focus_line = statements[focus_line].line if focus_line in statements else None
-        self._stack = StackWriter(recording, self._state, writer)
+        self._stack = StackWriter(recording, writer)
         self._frames = self._stack.frames
         self._unended: dict[Call, ShownFrame] = {}  # on the stack, or generators that have paused
         self._numbers: dict[Call | None, int] = {None: NOTHING}
@@ -76,52 +76,56 @@ class StepWriter:
     def write(self, last_sentence: Sentence) -> None:
         """Write every step that there is room for, and then a last one with `last_sentence`."""
         is_over, is_whole = False, True
-        for kind, call, line, changes, value in self._events():
-            if changes or kind is GLOBALS:
-                self._stack.note_rebound(None if kind is GLOBALS else self._unended.get(call))
-            if kind is not GLOBALS and (is_whole := not is_over and self._is_shown(kind, call)):
+        for kind, call, line, changes, value in chain.from_iterable(self._batches()):
+            if kind is GLOBALS:
+                self._stack.set_globals(changes or {})
+                continue
+            if changes and call in self._unended:
+                self._stack.rebind(self._unended[call], changes)
+            left_out = len(self._state.frames) - len(self._frames)  # how many of the open calls
+            is_shown = (
+                left_out == 1 and self._admits(kind, call) if kind in ENTERING else not left_out
+            )
+            if is_whole := is_shown and not is_over:
                 self._add_event(kind, call, line, value)
                 is_over = self._budget.is_over(call)
         self._add_end(last_sentence, is_whole)
 
-    def _events(self) -> Iterator[Event]:
+    def _batches(self) -> Iterator[Iterator[Event]]:
+        """Yield the replay's events a batch at a time, with a progress bar if they take long."""
         events, starts = self._state.replay(), range(0, len(self._recording.events), BATCH)
         for _ in with_progress(starts, len(starts), "Drawing the steps"):
-            yield from islice(events, BATCH)
+            yield islice(events, BATCH)
             self._writer.count_steps()
 
-    def _is_shown(self, kind: Kind, call: Call) -> bool:
-        """Tell whether the event lies outside every call that is left out."""
-        left_out = len(self._state.frames) - len(self._frames)
-        if kind not in ENTERING:
-            return left_out == 0
+    def _admits(self, kind: Kind, call: Call) -> bool:
+        """Tell whether to show `call`, which is starting or resuming as `kind` says."""
         is_placed = call in self._unended if kind is RESUME else call.parent in self._numbers
-        return left_out == 1 and is_placed and self._budget.admits(call, kind is not RESUME)
+        return is_placed and self._budget.admits(call, kind is not RESUME)
 
     def _add_event(self, kind: Kind, call: Call, line: int, value: Any) -> None:
         if kind is LINE:
-            shown = self._frames[-1]
-            is_admitted = self._budget.admits_line(call)
+            shown, is_admitted = self._frames[-1], self._budget.admits_line(call)
             if shown.line or is_admitted:
-                self._stack.catch_up()
+                self._stack.advance(self._state.time)
                 self._finish_statement(shown, line)
             shown.line = line if is_admitted else 0
-        elif kind is PRINT:
-            self._printed = clipped(self._printed + value, MAX_PRINTED)
-        elif kind is ERROR:
-            self._frames[-1].error = format_error(value) if self._frames[-1].line else ""
         elif kind in ENTERING or kind in LEAVING:
-            self._stack.catch_up()
+            self._stack.advance(self._state.time)
             if kind in ENTERING:
                 self._enter(kind, call, line)
             if kind in LEAVING:
                 self._leave(kind, self._frames[-1], line, value)
+        elif kind is PRINT:
+            self._printed = clipped(self._printed + value, MAX_PRINTED)
+        elif kind is ERROR:
+            self._frames[-1].error = format_error(value) if self._frames[-1].line else ""
 
     def _finish_statement(self, shown: ShownFrame, next_line: int | None) -> None:
         """Add the step for the statement that has just ended in `shown`, if it is to be shown."""
         changed = self._stack.tell_changes(shown)
         if line := shown.line:
-            routine = shown.frame.call.routine
+            routine = shown.routine
             facts = routine, line, next_line, shown.has_waited, changed, self._printed, shown.error
             sentence = self._sentence(narration.statement_done, *facts)
             shown.has_waited, shown.error = False, ""
@@ -139,21 +143,21 @@ class StepWriter:
         else:
             shown = self._unended[call] = self._add_call(call)
             action, line = CALL_STEP, routine.heading
-            value = caller.frame.call.routine.shown_lines[call.called_from] if caller else 0
+            value = caller.routine.shown_lines[call.called_from] if caller else 0
         if caller:
             shown.view, shown.cells = caller.view, caller.cells
-        if not caller or caller.frame.call.routine is not routine:
+        if not caller or caller.routine is not routine:
             shown.view = self._view or view_of(routine.code) or shown.view
             shown.cells = tuple({*routine.code.co_cellvars, *shown.cells})
         self._frames.append(shown)
-        self._stack.note_rebound(shown)
+        self._stack.rebind(shown, shown.frame.bindings)
         sentence = self._sentence(narration.entering, kind, caller is not None)
         self._add_step(action, shown, line, sentence, value)
 
     def _add_wait(self, caller: ShownFrame) -> None:
         """Add the step in which the statement of `caller` gets as far as a call."""
         if self._printed or not caller.has_waited:
-            routine = caller.frame.call.routine
+            routine = caller.routine
             sentence = self._sentence(narration.waiting, routine, caller.line, self._printed)
             self._add_step(LINE_STEP, caller, caller.line, sentence)
         caller.has_waited = True
@@ -187,17 +191,19 @@ class StepWriter:
         routine = call.routine
         if not call.returned or routine.is_generator or routine not in self._recording.recursive:
             return None
-        if dict in map(type, call.given.values()):
-            values = list(call.given.values())[-len(labels) :]  # `self` may have no label
-            labels = tuple(
-                id(v) if type(v) is dict else n for v, n in zip(values, labels, strict=False)
-            )
-        first = self._first_calls.setdefault((routine, labels), call)
-        return first if first.end < call.start and _is_repeat(first, call) else None
+        values = (*call.given.values(), call.gave)
+        is_plain = ATOMS.issuperset(map(type, (*values, *call.outer.values())))
+        key: object = (labels, values) if is_plain else labels
+        if dict in map(type, values):
+            given = reversed(call.given.values())  # from the end, since `self` may have no label
+            pairs = zip(given, reversed(labels), strict=False)
+            key = tuple(id(value) if type(value) is dict else label for value, label in pairs)
+        first = self._first_calls.setdefault((routine, key), call)
+        return first if first.end < call.start and (is_plain or _is_repeat(first, call)) else None
 
     def _leave(self, kind: Kind, shown: ShownFrame, line: int, value: Any) -> None:
         """Add the steps by which the call of `shown` hands back `value`, from `line`."""
-        call, routine, writer = shown.frame.call, shown.frame.call.routine, self._writer
+        call, routine, writer = shown.call, shown.routine, self._writer
         # A `return` or a `yield` is told by the step that hands its value back.
         hands_back = routine.statements[line].returns or kind is YIELD or not routine.definition
         is_told = shown.has_waited if kind is RAISE else hands_back and not self._printed
@@ -208,7 +214,7 @@ class StepWriter:
         if kind is RAISE and value is not None:
             text, number = writer.text(format_error(value)), NOTHING
         else:
-            _, text, number = self._stack.format(value)
+            text, number = (formatted := self._stack.format(value)).text, formatted.number
         line = routine.heading if kind is HIT else line
         self._add_step(ACTIONS[kind], shown, line, sentence, text, number)
         self._stack.pop()
@@ -227,7 +233,7 @@ class StepWriter:
         done: Statement | None = None,
     ) -> None:
         """Add a step in the frame `shown`. Most arguments are as in a `StepMove`."""
-        writer, call, picture, printed = self._writer, shown.frame.call, NOTHING, NOTHING
+        writer, call, picture, printed = self._writer, shown.call, NOTHING, NOTHING
         changes, others, objects = self._stack.take_changes(shown)
         if shown.view:
             picture = writer.picture(self.painter.picture(shown.view, shown.frame, done))
@@ -245,9 +251,9 @@ class StepWriter:
     def _add_end(self, sentence: Sentence, is_whole: bool) -> None:
         """Add a last step with the state in which the run ended, even if it is not `is_whole`."""
         writer, stack, frames = self._writer, self._stack, self._state.frames
-        stack.catch_up()
+        stack.advance(self._state.time)
         if is_whole and self._frames and (shown := self._frames[-1]).line:  # it was stopped there
-            starts = (f"Line {shown.frame.call.routine.shown_line(shown.line)} starts.",)
+            starts = (f"Line {shown.routine.shown_line(shown.line)} starts.",)
             self._add_step(LINE_STEP, shown, shown.line, writer.sentence(starts))
         for call, shown in self._unended.items():
             if call.returned or call.error is not None:
@@ -274,13 +280,10 @@ def _outcome(call: Call, labels: Labels) -> str:
 
 def _is_repeat(first: Call, call: Call) -> bool:
     """Tell whether `call` had the same problem as the call `first`, and gave the same answer."""
-    ours, theirs = [*_problem(first), first.gave], [*_problem(call), call.gave]
-    if ATOMS.issuperset(map(type, ours + theirs)):
-        return ours == theirs
     are_equal = call.recording.heap.are_equal
     return bool(
-        are_equal(ours[:-1], first.start, theirs[:-1], call.start, MAX_COMPARED)
-        and are_equal(ours[-1:], first.end, theirs[-1:], call.end, MAX_COMPARED)
+        are_equal(_problem(first), first.start, _problem(call), call.start, MAX_COMPARED)
+        and are_equal([first.gave], first.end, [call.gave], call.end, MAX_COMPARED)
     )
 
 

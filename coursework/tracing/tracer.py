@@ -8,7 +8,8 @@ has called only functions that were traced themselves.
 import ast
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from types import FrameType
+from math import inf
+from types import FrameType, FunctionType
 from typing import Any, NoReturn
 
 from coursework.pictures.snapshots import ATOMS
@@ -44,13 +45,14 @@ from coursework.tracing.recording import (
 from coursework.tracing.source import Routine, Statement
 from coursework.tracing.stops import Stop
 
-MAX_DETAILED_STEPS = 60_000  # no player has room for the lines of more
+MAX_DETAILED_STEPS = 80_000  # no player has room for the lines of more
 # The heap's budget, in its units of work. Without lines it is looked at less often.
-MIN_WORK, WORK_PER_STEP, WORK_PER_STEP_WITHOUT_LINES = 10_000_000, 100, 20
+MIN_WORK, WORK_PER_STEP, WORK_PER_STEP_WITHOUT_LINES = 15_000_000, 60, 30
 SPARE_UNSEEN = 600_000  # a small budget of steps still leaves room for calls of libraries
 FIRST_DOUBLING, LAST_DOUBLING = 4, 48  # a value that doubles is huge within these rounds
 ROUNDS_PER_SIZE_CHECK = 16 * TICKS_PER_READING  # for values that grow more slowly
 UNKNOWN = -1
+PLAIN_DATA = ATOMS - {FunctionType}  # a function may have attributes
 NO_STATEMENT = Statement(0)
 
 
@@ -140,9 +142,13 @@ class Tracer:
         for name in reader.routine.global_names:
             if (value := namespace.get(name, UNBOUND)) is not self.real_globals.get(name, UNBOUND):
                 self._set_global(name, value, reader.call)
-        for kind, probe in list(self.heap.classes.items()):
-            if probe.has_changed():
-                self._read_class(kind, reader.call)
+        if self.heap.classes:
+            self.read_classes(reader.call)
+
+    def read_classes(self, call: Call) -> None:
+        """Record new values of class attributes, as events of `call`."""
+        for kind in [kind for kind, probe in self.heap.classes.items() if probe.has_changed()]:
+            self._read_class(kind, call)
 
     def _read_class(self, kind: type, call: Call) -> None:
         """Record the data attributes of the class `kind` as globals, such as `Stats.count`."""
@@ -257,7 +263,7 @@ class FrameTracer:
         given = variables = tracer.watch_all(self.arguments)
         call = self.call = Call(tracer.recording, routine, given, tracer.globals, parent, line)
         if parent is None or parent.routine is not routine:
-            tracer.has_rebound_outer |= routine.rebinds_globals or routine.rebinds_nonlocals
+            tracer.has_rebound_outer |= routine.rebinds_outer
             tracer.read_globals(self)
             call.outer = call.outer_at_end = tracer.globals
             call.start = call.end = len(tracer.events)
@@ -291,7 +297,8 @@ class FrameTracer:
         if not is_direct or self.is_behind or self.tracer.heap.changes_on_reading:
             self._look()
         self.traced_writes += is_direct
-        self._read_outer_variables()
+        if self.routine.rebinds_outer:
+            self._read_outer_variables()
         if self.statement.binds_before_call and self.has_locals:
             self._reread(self.routine.steady_names)
 
@@ -323,7 +330,7 @@ class FrameTracer:
         if tracer.keeps_lines:
             if may_have_changed:
                 self._look()
-            changes = self._changes()
+            changes = self._changes() if previous.binds or self.routine.rebinds_outer else None
             tracer.events.append((LINE, self.call, statement.line, changes, None))
         elif may_have_changed:
             self.is_behind = True  # no event needs the objects before the next call or return
@@ -364,9 +371,12 @@ class FrameTracer:
         if len(tracer.stack) == 1 and not is_yield:  # however much was given up, record the end
             heap.look_one_last_time(tracer.roots())
             self.has_locals = self.is_behind = True
+        is_late = self.has_locals and not tracer.keeps_lines  # its variables were not kept up
         if self.traced_writes != self.statement.writes or self.is_behind or heap.changes_on_reading:
             self._look()
-        changes, recorded = self._changes(), heap.watch(value)
+        may_have_rebound = self.statement.binds or routine.rebinds_outer or is_late
+        changes = self._changes() if may_have_rebound else None
+        recorded = heap.watch(value)
         line = call.last_line = self.statement.line
         if is_yield:
             call.yield_times.append(len(tracer.events))
@@ -400,39 +410,44 @@ class FrameTracer:
 
     def _look(self) -> None:
         """Record the changes that have been made to objects."""
-        tracer = self.tracer
-        if not (self._knows_its_reach() and tracer.heap.look_near(self._reach())):
+        tracer, statement, reach = self.tracer, self.statement, self._reach()
+        # A store reaches only as far as its target's links, but other code may go any distance.
+        only_stores = self.traced_writes == statement.calls and not tracer.heap.changes_on_reading
+        depth = statement.store_depth if only_stores and not statement.binds_before_call else inf
+        if reach is None or not tracer.heap.look_near(reach, depth):
             tracer.heap.look_everywhere(tracer.roots)
-        self.is_behind = False
-        tracer.read_globals(self)
+            tracer.read_globals(self)
+            self.is_behind = False
+        elif tracer.heap.classes:
+            tracer.read_classes(self.call)
 
-    def _knows_its_reach(self) -> bool:
-        """Tell whether the statement can have touched only what `_reach` leads to."""
-        may_have_new_names = self.traced_writes and self.tracer.has_rebound_outer
-        is_recorded = self.tracer.keeps_lines and not self.is_behind
-        return is_recorded and self.traced_writes != UNKNOWN and not may_have_new_names
-
-    def _reach(self) -> list[Any]:
-        """Return the values that the running statement has had in its hands."""
-        local, outer = self.variables, self.tracer.real_globals
-        named = [local[n] if n in local else outer.get(n) for n in self.statement.names]
-        values = (*named, *self.received, *self.tracer.class_attributes)
-        return [value for value in values if value is not UNBOUND]
+    def _reach(self) -> list[Any] | None:
+        """Return the values that the running statement has had to work on; None if unknown."""
+        tracer, local, traced_writes = self.tracer, self.variables, self.traced_writes
+        if traced_writes == UNKNOWN or self.is_behind or not tracer.keeps_lines:
+            return None
+        if traced_writes and tracer.has_rebound_outer:  # a name may have had other values
+            return None
+        values = [*self.received, *tracer.class_attributes]
+        for name in self.statement.names:
+            value = local[name] if name in local else tracer.real_globals.get(name)
+            if type(value) not in PLAIN_DATA and value is not UNBOUND:
+                values.append(value)
+        return values
 
     def _changes(self) -> Variables | None:
         """Record changes to outer variables, and return the frame's own that have been rebound."""
-        self._read_outer_variables()
+        if self.routine.rebinds_outer:
+            self._read_outer_variables()
         return self.rebound(
             self.routine.variable_names if self.has_locals else self.routine.free_names
         )
 
     def _read_outer_variables(self) -> None:
-        if self.routine.rebinds_globals:
-            self.tracer.read_globals(self)
-        if self.routine.rebinds_nonlocals:
-            for owner in self.tracer.closure_owners:
-                if owner is not self:
-                    owner._reread(owner.routine.shared_names)
+        self.tracer.read_globals(self)
+        for owner in self.tracer.closure_owners:
+            if owner is not self:
+                owner._reread(owner.routine.shared_names)
 
     def _reread(self, names: Iterable[str]) -> None:
         """Record new values of the variables `names`, in the middle of a statement."""

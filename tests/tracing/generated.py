@@ -9,14 +9,17 @@ import linecache
 import random
 import re
 import sys
+from array import array
 from collections import OrderedDict, deque
 from contextlib import suppress
 
 from coursework.tracing import Kind, Recorder
 
 PRELUDE = """
-import bisect, heapq, operator, random
-from collections import Counter, OrderedDict, defaultdict, deque
+import array, bisect, functools, heapq, operator, random
+from collections import ChainMap, Counter, OrderedDict, UserDict, UserList
+from collections import defaultdict, deque, namedtuple
+from types import SimpleNamespace
 from dataclasses import dataclass
 from heapq import heappush as push
 
@@ -33,7 +36,20 @@ class Slotted:
     __slots__ = ("item", "link")
 
 class Stack(list):
-    pass
+    push = list.append
+
+class Table(dict):
+    put = dict.__setitem__
+
+class Registry:
+    seen = []
+    count = 0
+
+    def note(self, item):
+        self.seen.append(item)
+        type(self).count += 1
+
+Pair = namedtuple("Pair", "first second")
 
 @dataclass(frozen=True, eq=False)
 class Frozen:
@@ -42,6 +58,7 @@ class Frozen:
 TOTAL = 0
 SHARED = []
 """
+OUTER_NAMES = ("TOTAL", "SHARED", "Registry.seen", "Registry.count")
 SET_UP = """
 def program():
     global TOTAL, SHARED
@@ -50,7 +67,10 @@ def program():
     grid = [[0, 0], [0, 0], numbers[:2]]
     d, e = dict.fromkeys(range(SIZE)), {}
     s, t = set(), {1}
-    table, counts, ordered = defaultdict(list), Counter(), OrderedDict()
+    table, counts, ordered = TABLE, Counter(), OrderedDict()
+    wrapped, mapping, chained = UserList(), UserDict(), ChainMap({}, e)
+    mine, registry, space, pair = Table(), Registry(), SimpleNamespace(), Pair([], b)
+    data, cells = bytearray(2), array.array("i", [0, 0])
     queue, stack = deque(), Stack()
     p, q = Plain(a), Slotted()
     q.item = q.link = x = y = None
@@ -86,7 +106,7 @@ def program():
 VALUES = (
     "a|b|numbers|grid|d|e|s|p|q|x|y|i|SHARED|stack|queue|None|True|1|1.0|'w'|[]|[a]|(a, 1)"
     "|((b,), p)|{1: b}|Plain(x)|Frozen(a)|a[0]|b[-1]|p.item|q.link|a[:]|inner(b, 1)|rebind()"
-    "|p.put(b)|next(made, None)|table[i]|e.setdefault(i, [])|[k for k in b]"
+    "|p.put(b)|next(made, None)|pair|wrapped|mine|e.setdefault(i, [])|[k for k in b]"
 )
 STATEMENTS = """
 x = V
@@ -143,8 +163,38 @@ s.add(i)
 s.add(p)
 s.discard(i)
 s |= t
-table[i].append(V)
-table[len(table) + 5]
+table.setdefault(i, []).append(V)
+e["new"] = e.pop(next(reversed(e))) if e else V
+d[len(d) + 200] = 0; d[str(len(d))] = d.pop(len(d) + 199, 0)
+more.append(numbers.pop(0)); numbers.append(5)
+functools.reduce(operator.iconcat, [[V], [V]], L)
+operator.methodcaller("append", V)(L)
+functools.partial(L.append, V)()
+add = L.append\\nadd(V)
+numbers.sort(key=p.put)
+L.extend(map(p.put, [V, V]))
+L.append(p.put(numbers.reverse()))
+wrapped.append(V)
+wrapped += [V]
+mapping[i] = V
+chained[i] = V
+chained = chained.new_child()
+stack.push(V)
+mine.put(i, V)
+mine.label = V
+registry.note(V)
+Registry.count += 1
+Registry.seen.append(V)
+Registry.seen = [V]
+space.item = V
+pair.first.append(V)
+pair[1][0] = V
+data[0] = i + 1
+cells.append(i)
+p.__dict__["item"] = V
+p.__dict__ = {"item": V, "link": None}
+fields = vars(p)\\nfields["item"] = V
+p.put(grid)[0][1] = V
 counts[i] += 1
 counts.update("ab")
 ordered[i] = V
@@ -171,19 +221,27 @@ lazy = (b.append(k) for k in range(2))\\nx = list(lazy)
 try:\\n    spoil(L)\\nexcept KeyError:\\n    x = V
 for k in range(2):\\n    L.append(V)\\n    x = V
 """
-HIDING = ["lazy = map(L.append, [V, V])\\nfor x in lazy:\\n    y = x", "vars(p)['item'] = V"]
+# With one of these about, even reading a value may change an object.
+CHANGING_ON_READING = [
+    "lazy = map(L.append, [V, V])\\nfor x in lazy:\\n    y = x",
+    "table[i].append(V)",
+    "table[len(table) + 5]",
+    "x = table[len(table) + 5]",
+]
 
 
 def generated_source(seed):
     chance = random.Random(seed)
-    statements = STATEMENTS.strip().split("\n") + (HIDING if seed % 10 == 0 else [])
+    is_lazy = seed % 5 == 0
+    statements = STATEMENTS.strip().split("\n") + CHANGING_ON_READING * 5 * is_lazy
+    set_up = SET_UP.replace("TABLE", "defaultdict(list)" if is_lazy else "{}")
     choices = {"V": VALUES.split("|"), "L": ["a", "b"]}
     lines = []
     for statement in chance.choices(statements, k=25):
         filled = re.sub(r"\b[VL]\b", lambda hole: chance.choice(choices[hole[0]]), statement)
         lines += filled.split("\\n")
     body = "".join(f"    {line}\n" for line in lines)
-    return f"{PRELUDE}SIZE = {chance.choice([3, 40])}\n{SET_UP}{body}    return a, p\n"
+    return f"{PRELUDE}SIZE = {chance.choice([3, 40])}\n{set_up}{body}    return a, p\n"
 
 
 def loaded(source):
@@ -203,10 +261,10 @@ def written_out(scopes):
             return tuple(map(reference, value))
         if value is None or isinstance(value, int | float | str):
             return repr(value)
-        if (
-            not isinstance(value, list | dict | set | deque)
-            and type(value).__module__ != "__main__"
-        ):
+        if isinstance(value, bytearray | array):
+            return repr(value)
+        is_instance = type(value).__module__ in ("__main__", "collections", "types")
+        if not isinstance(value, list | dict | set | deque) and not is_instance:
             return type(value).__name__
         if id(value) not in numbers:
             numbers[id(value)] = len(objects)
@@ -216,11 +274,11 @@ def written_out(scopes):
     def contents(value):
         if isinstance(value, set):  # its objects are numbered elsewhere, or else only counted
             return sorted(repr(v) if type(v) is int else "object" for v in value)
-        if isinstance(value, dict):
-            items = OrderedDict.items(value) if type(value) is OrderedDict else dict.items(value)
-            return [reference(pair) for pair in items]
         names = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
         attributes = [(n, reference(getattr(value, n))) for n in names if hasattr(value, n)]
+        if isinstance(value, dict):
+            items = OrderedDict.items(value) if type(value) is OrderedDict else dict.items(value)
+            return attributes, [reference(pair) for pair in items]
         return attributes, [*map(reference, value)] if isinstance(value, list | deque) else None
 
     frames = [{name: reference(scope[name]) for name in sorted(scope)} for scope in scopes]
@@ -242,7 +300,7 @@ def real_states(program):
             return None
         if event == "call":
             stack.append(frame)
-        scopes = [{name: frame.f_globals[name] for name in ("TOTAL", "SHARED")}]
+        scopes = [{name: eval(name, frame.f_globals) for name in OUTER_NAMES}]
         for one in stack:
             local = dict(one.f_locals)
             own = {name: local[name] for name in local if name not in one.f_code.co_freevars}
@@ -277,7 +335,7 @@ def check_program(seed):
         if state.kind not in EVENTS:
             continue
         scopes = [state.globals, *(without_scratch(frame.variables) for frame in state.frames)]
-        scopes[0] = {name: scopes[0][name] for name in ("TOTAL", "SHARED")}
+        scopes[0] = {name: scopes[0][name] for name in OUTER_NAMES}
         moment = EVENTS[state.kind], state.call.name
         # Python also reports rounds of comprehensions, and the closing of generators.
         while real[0][:2] != moment or (moment[0] == "line" and real[0][2] != state.line):

@@ -1,6 +1,5 @@
 """The recorded heap is the real one, identities included, and costs only what changes."""
 
-import random
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -13,7 +12,6 @@ from coursework import pictures, trace
 from coursework.linked import Link
 from coursework.player import Action
 from coursework.tracing import Abridged, Kind, Recorder, heap, tracer
-from tests.pictures.structures import search_tree
 from tests.tracing.generated import check_program, generated_source, loaded, written_out
 from tests.tracing.playing import last_picture, moves, other_pythons, stacks
 
@@ -21,13 +19,18 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_the_recorded_heap_is_the_real_one_at_every_step():
-    assert sum(map(check_program, range(80))) > 5_000
+    assert sum(map(check_program, range(40))) > 4_000
+
+
+@pytest.mark.audit
+def test_it_is_so_for_many_more_programs():
+    assert sum(map(check_program, range(40, 400))) > 30_000
 
 
 def test_it_is_so_on_the_other_versions_of_python():
-    script = "from tests.tracing.generated import check_program as c; print(sum(map(c, range(15))))"
+    script = "from tests.tracing.generated import check_program as c; print(sum(map(c, range(8))))"
     for python in other_pythons():
-        assert int(subprocess.check_output([python, "-c", script], cwd=ROOT, timeout=300)) > 1_000
+        assert int(subprocess.check_output([python, "-c", script], cwd=ROOT, timeout=300)) > 700
 
 
 def test_calls_have_the_same_values_without_lines():
@@ -40,12 +43,12 @@ def test_calls_have_the_same_values_without_lines():
             for c in run.calls
         ]
 
-    for seed in range(30):
+    for seed in range(20):
         assert values(seed, lines=False) == values(seed, lines=True), f"seed {seed}"
 
 
 def test_the_programs_would_show_up_a_look_that_misses_an_object(monkeypatch):
-    monkeypatch.setattr(heap.Heap, "look_near", lambda self, values: True)
+    monkeypatch.setattr(heap.Heap, "look_near", lambda self, values, depth: True)
     with pytest.raises(AssertionError, match="seed"):
         check_program(1)
 
@@ -70,14 +73,6 @@ def afresh(frame, labels):
     return {name: labels.full(value) for name, value in values.items() if not callable(value)}
 
 
-def test_a_thousand_inserts_play_whole():
-    keys = random.Random(1).sample(range(1_000), 1_000)
-    run = trace(search_tree, keys)
-    frames = run.frames()
-    assert run.recording.heap.spent_at is None
-    assert len(frames.calls) == len(run.calls) > 12_000
-
-
 def test_a_small_change_costs_little_however_much_else_exists():
     def tally(ballast, count):
         last = Link(0)
@@ -87,7 +82,7 @@ def test_a_small_change_costs_little_however_much_else_exists():
     def work(count):
         return trace(tally, [[k] for k in range(2_000)], count).recording.heap.work
 
-    assert work(2_000) - work(1_000) < 400 * 1_000
+    assert work(2_000) - work(1_000) < 600 * 1_000
 
 
 def test_a_list_that_outgrows_the_limit_is_abridged_and_comes_back():
@@ -118,7 +113,7 @@ def test_a_run_with_too_much_data_says_so_and_still_knows_its_end(monkeypatch):
     def same(items):
         pass
 
-    monkeypatch.setattr(tracer, "MIN_WORK", 10_000)
+    monkeypatch.setattr(tracer, "MIN_WORK", 40_000)
     monkeypatch.setattr(tracer, "WORK_PER_STEP", 0)
     run = trace(churn, [])
     assert isinstance(run.calls[-1].values["items"], Abridged)

@@ -286,7 +286,7 @@ def test_slow_time_is_the_same_on_a_slow_machine_or_a_coarse_clock(monkeypatch, 
         return max(readings)
 
     assert slow_seconds(3e-6) < 0.02
-    assert slow_seconds(110e-6) == pytest.approx(6.4, rel=0.01)
+    assert slow_seconds(106e-6) == pytest.approx(6.4, rel=0.01)
 
 
 def test_in_a_browser_no_clock_stops_a_run(monkeypatch):
