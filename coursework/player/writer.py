@@ -29,7 +29,7 @@ COLOURING = 4  # how much bigger source code becomes once its words are coloured
 MAX_SIZE_WITH_SCENES = 1_750_000
 MAX_SCENES_SIZE = 700_000
 # About how long these are in JSON, without their lists.
-CALL_SIZE, MOVE_SIZE, INDEX_SIZE = 26, 36, 6
+CALL_SIZE, MOVE_SIZE, INDEX_SIZE, STEP_SIZE = 22, 28, 5, 3
 
 _EXCUSE = "This picture is too big for the player."
 TOO_BIG = Picture(340, 20, (words(170, 10, _EXCUSE),), _EXCUSE)
@@ -131,8 +131,7 @@ class FramesWriter:
     def count_steps(self) -> None:
         """Add the latest steps to `size`. Doing so at each step would take too long."""
         steps = self.frames.steps
-        short = [move for move in steps[self._steps_counted :] if move < 100]
-        self.size += INDEX_SIZE * (len(steps) - self._steps_counted) - 3 * len(short)
+        self.size += STEP_SIZE * (len(steps) - self._steps_counted)
         self._steps_counted = len(steps)
 
     def finish(self, wants_objects: bool = False) -> Frames:

@@ -6,9 +6,9 @@ from coursework.tracing.stops import Stop
 
 SURE_STEPS = 1_500  # shown line by line, however many calls follow
 # Sizes in bytes. The last leaves room within 2 MB for the script, the still and the objects.
-SIZE_FOR_LINES = 1_300_000
-SIZE_FOR_CALLS = 1_350_000
-SIZE_FOR_ALL = 1_400_000
+SIZE_FOR_LINES = 1_250_000
+SIZE_FOR_CALLS = 1_270_000
+SIZE_FOR_ALL = 1_300_000
 SIZE_OF_A_CALL = 60
 CHILDREN_OF_FOCUS = 100
 

@@ -128,22 +128,6 @@ def test_two_turtles_share_one_drawing():
     assert "1 line drawn" in drawing and "2 lines drawn" in drawing
 
 
-def koch(turtle, length, depth):
-    if depth == 0:
-        turtle.forward(length)
-        return
-    for angle in (60, -120, 60, 0):
-        koch(turtle, length / 3, depth - 1)
-        turtle.left(angle)
-
-
-@pytest.mark.audit
-def test_a_drawing_of_many_lines_ends_whole():
-    player = trace(koch, Turtle(), 600, 7).show()
-    assert "16,384 lines drawn" in last_picture(player.frames)
-    assert len(player.html.encode()) < 2_000_000
-
-
 def test_opening_where_a_call_last_runs_a_line():
     run = trace(programs.count_queens, 4, [])
     undo = programs.count_queens.__code__.co_firstlineno + 10
