@@ -17,7 +17,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from coursework.classroom.assignment import Assignment, edition_of, hidden_seed, load_assignment
 from coursework.classroom.course import Course
-from coursework.classroom.intake.roster import read_roster
+from coursework.classroom.intake.roster import remembered_roster
 from coursework.classroom.sandbox.isolation import PACKAGE
 from coursework.classroom.sandbox.jobs import proven_sandbox
 from coursework.classroom.student.notebook import Json, Notebook, read_notebook, typed_id
@@ -104,8 +104,10 @@ def _only_notebook(folder: Path, assignment: Assignment) -> Notebook:
 
 def _id_doubt(course: Course, student_id: str, users: list[Json]) -> str:
     """Return a doubt if the roster has Gradescope's `users`, and `student_id` is none of theirs."""
-    roster, emails = course.marks("roster.csv"), {user["email"].casefold() for user in users}
-    members = read_roster(roster).members if roster.exists() else ()
+    emails, members = (
+        {user["email"].casefold() for user in users},
+        remembered_roster(course).members,
+    )
     ids = {each for member in members if member.email.casefold() in emails for each in member.ids}
     is_wrong = student_id and ids and student_id not in ids
     return f"the id {quoted(student_id)} is not this student's on the roster" if is_wrong else ""

@@ -9,7 +9,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -251,14 +251,6 @@ def typed_id(notebook: Notebook) -> str:
     typed = (_literal(text.partition(";")[0]) for text in reversed(ID_LINE.findall(code)))
     ids = (plain_id(value) for value, is_literal in typed if is_literal and value)
     return next(filter(None, ids), "")
-
-
-def id_typed_in(read: Callable[[], bytes]) -> str:
-    """Return the id in the file that `read` gives, or "" if it has none or is no notebook."""
-    try:
-        return typed_id(read_notebook(read()))
-    except UnreadableError:
-        return ""
 
 
 def plain_id(typed: object) -> str:

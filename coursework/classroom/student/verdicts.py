@@ -149,7 +149,8 @@ def _as_verdict(exercise: Exercise, report: Report) -> Verdict:
     if report.diagnosis == UNTOUCHED:
         message = f"`{exercise.answer_name}` is untouched, or is not a {exercise.kind}."
         return Verdict(Result(UNTOUCHED, message))
-    result = Result(report.diagnosis or PASSED, report.message[:MAX_TEXT], doubt=report.doubt)
+    message, doubt = report.message[:MAX_TEXT], report.doubt[:MAX_TEXT]
+    result = Result(report.diagnosis or PASSED, message, doubt=doubt)
     if report.failing_input is None:
         return Verdict(result, may_leak=not report.passed)
     if not isinstance(exercise, WriteFunction):

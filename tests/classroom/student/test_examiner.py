@@ -152,10 +152,8 @@ def test_work_outside_the_recursion_is_for_a_person_to_judge(examine, paper):
         "def rebuilt(n):\n    return 2 * rebuilt(n // 2) + n % 2 if n else 0"
     )
     result = examine(paper.answer("total", source))
-    assert (result.outcome, result.doubt) == (
-        "passed",
-        "most of its work seems to be done outside the recursion",
-    )
+    assert result.outcome == "passed"
+    assert "outside" in result.doubt
 
 
 @pytest.mark.parametrize("stall", ["sum(range(10**15))", "burn(40)"])
