@@ -201,7 +201,7 @@ class CallTree:
         return any(text[:1] in ("[", "{") for (text,) in self._arguments(source, [place]).values())
 
     def _tells_apart(self, source: int, places: list[int]) -> bool:
-        """Tell whether the arguments at `places` set each call apart from its caller and siblings."""
+        """Tell whether each call differs at `places` from its caller and its siblings."""
         labels = self._arguments(source, places)
         pairs = {(self._sample[index].parent, label) for index, label in labels.items()}
         return len(pairs) == len(labels) and all(labels.get(up) != label for up, label in pairs)

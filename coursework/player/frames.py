@@ -200,7 +200,7 @@ class Frames:
         return compact_json(vars(self))
 
     def sprites_at(self, step: int) -> list[Sprite]:
-        """Return the boxes, arrows and tags that the Objects panel shows at `step`, unless folded."""
+        """Return the sprites that the Objects panel shows at `step`, unless it is folded."""
         scenes = [NOTHING, *(scene for first, scene in self.showings if first <= step)]
         sprites = [] if scenes[-1] < 0 else self.scenes[scenes[-1]].sprites
         return [one for one in sprites if one.first <= step < one.first + one.steps]

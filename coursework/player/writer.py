@@ -80,7 +80,7 @@ class FramesWriter:
         return index
 
     def move(self, move: tuple[Any, ...]) -> int:
-        """Return the index of the `StepMove` with the fields in `move`, and store it if it is new."""
+        """Return the index of the `StepMove` with the fields in `move`, which is stored once."""
         if (index := self._moves.setdefault(move, new := len(self._moves))) == new:
             self.size += MOVE_SIZE + INDEX_SIZE * (len(move[6]) + len(move[7]) + len(move[8]))
         return index

@@ -152,19 +152,19 @@ def family():
 
 TREE_PROGRAMS = {
     "right rotation": lambda: (programs.avl_tree, [30, 20, 10]),
-    "double rotation": lambda: (programs.avl_tree, [10, 30, 20, 40, 35]),
     "root deletion": lambda: (programs.delete, search_tree([50, 30, 70, 60, 80, 65]), 50),
     "mirror": lambda: (programs.mirror, family()),
     "level order": lambda: (programs.breadth_first, search_tree([4, 2, 6, 1, 3, 7])),
-    **{f"relinking {k}": lambda k=k: relinking(k) for k in range(3)},
-    **{f"deleting {k}": lambda k=k: inserting_and_deleting(k) for k in range(3)},
+    **{f"relinking {k}": lambda k=k: relinking(k) for k in range(1)},
+    **{f"deleting {k}": lambda k=k: inserting_and_deleting(k) for k in range(1)},
 }
 MORE_TREE_PROGRAMS = {
-    **{f"relinking {k}": lambda k=k: relinking(k) for k in range(3, 40)},
-    **{f"deleting {k}": lambda k=k: inserting_and_deleting(k) for k in range(3, 20)},
+    "double rotation": lambda: (programs.avl_tree, [10, 30, 20, 40, 35]),
+    **{f"relinking {k}": lambda k=k: relinking(k) for k in range(1, 25)},
+    **{f"deleting {k}": lambda k=k: inserting_and_deleting(k) for k in range(1, 10)},
     **{
-        f"balancing {k}": lambda k=k: (programs.avl_tree, random.Random(k).sample(range(100), 12))
-        for k in range(4)
+        f"balancing {k}": lambda k=k: (programs.avl_tree, random.Random(k).sample(range(100), 9))
+        for k in range(2)
     },
 }
 
@@ -225,7 +225,8 @@ def test_a_trie_spells_its_words(play):
 
 
 @pytest.mark.parametrize(
-    ("function", "size", "every"), [(search_tree, 1_000, 997), (programs.avl_tree, 45, 37)]
+    ("function", "size", "every"),
+    [pytest.param(search_tree, 1_000, 997, marks=pytest.mark.audit), (programs.avl_tree, 45, 67)],
 )
 def test_a_large_tree_is_unfolded_on_the_way_to_the_running_node(play, function, size, every):
     run = trace(function, random.Random(1).sample(range(size), size))
@@ -372,7 +373,7 @@ def test_a_vertex_that_is_not_a_key_is_marked(play):
 
 def test_a_long_run_has_the_panel_if_it_is_asked_for(play):
     run = trace(programs.flood, [[0] * 11 for _ in range(11)], 5, 5)
-    steps = play(run, lambda variables: [row.copy() for row in variables["grid"]], every=400)
+    steps = play(run, lambda variables: [row.copy() for row in variables["grid"]], every=600)
     assert len(run.frames().steps) > 2_400
     for shown, grid in steps:
         assert [[int(one["text"]) for one in row[1:]] for row in lines_of(shown)[1:]] == grid

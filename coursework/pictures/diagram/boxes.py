@@ -234,11 +234,11 @@ def _table_row(items: Sequence[Any], columns: list[int | None]) -> tuple[str, ..
 
 
 def graph_box(graph: Graph, sets: Mapping[str, Snapshot], read: Reader) -> Box:
-    """Return the box of `graph`. The first of the named `sets` of its vertices is marked on it."""
+    """Return the box of `graph`. The first of `sets` that holds only vertices is marked on it."""
     figure = graph_figure(graph)
     for name, members in sets.items():
-        marked = frozenset(slot for slot, _ in entries_of(members, read))
-        if marked and marked <= {*graph.keys}:
+        marked = frozenset(text_of(member, read) for member in members.items[:MAX_CELLS])
+        if marked and len(marked) == members.length and marked <= {*graph.keys}:
             figure = graph_figure(graph, marked, f"green: in {name}")
             break
     edges = (f"{start} → {end} {weight}".rstrip() for start, end, weight in graph.edges)

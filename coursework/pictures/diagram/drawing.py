@@ -202,7 +202,7 @@ class Diagram:
         if graph := self._cached((key, is_walked), read_graph, value, read, is_walked):
             self.has_graph = True
             held = ((tag.name, read(tag.target)) for tag in self._tags if tag.slot is None)
-            sets = {name: one for name, one in held if one and one.container is set}
+            sets = {name: one for name, one in held if one and one.container in (set, list)}
             return self._cached((key, *sets.items()), graph_box, graph, sets, read)
         wanted, names = self._wanted(value, snapshot), _names(boxes, snapshot)
         table = self._cached((key, wanted, shared), table_box, snapshot, read, wanted, shared)

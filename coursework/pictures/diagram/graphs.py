@@ -8,6 +8,7 @@ import cmath
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, combinations, count, product
+from math import inf
 from typing import Any, NamedTuple
 
 from coursework.pictures.diagram.figures import CELL_HEIGHT, Figure, Slot, small_width
@@ -21,6 +22,7 @@ MAX_VERTICES = 30
 MAX_NAME_LENGTH = 16
 EDGE_LENGTH = 84
 LONG_NAME = 70  # pixels
+PIECE_GAP = 1.8  # edges, between vertices that no path joins
 ROUNDS = 60
 CAPTION_HEIGHT = 44  # with room for a tag over the top vertex
 NOT_A_KEY = f'fill="none" stroke="{GREY}" stroke-dasharray="4 3"'
@@ -185,13 +187,13 @@ def _is_clear(graph: Graph, places: Mapping[str, Rect]) -> bool:
 def _distances(graph: Graph) -> list[list[float]]:
     """Return the number of edges between each two vertices, by the Floyd-Warshall algorithm."""
     index = dict(zip(graph.vertices, count()))
-    far = len(index) ** 0.5 + 1  # keeps separate pieces near, and bends a long path
-    distances = [[far * (i != j) for j in index.values()] for i in index.values()]
+    distances = [[0 if i == j else inf for j in index.values()] for i in index.values()]
     for start, end, _ in graph.edges:
         distances[index[start]][index[end]] = distances[index[end]][index[start]] = 1
     for k, i, j in product(index.values(), repeat=3):
         distances[i][j] = min(distances[i][j], distances[i][k] + distances[k][j])
-    return distances
+    most = len(index) ** 0.5 + 1  # which bends a long path
+    return [[PIECE_GAP if one == inf else min(one, most) for one in row] for row in distances]
 
 
 def _relaxed(start: Sequence[complex], distances: list[list[float]]) -> list[complex]:

@@ -86,6 +86,7 @@ class Player {
     const isLow = section => measure(section, "--width") > Math.max(2.4 * measure(section, "--height"), 260);
     const leads = drawings.some(section => this.isLarge || section.matches(".objects"));
     const isStacked = drawings.every(isLow) || this.root.clientWidth < NARROW_WIDTH;
+    this.root.style.setProperty("--needed", `${greatest(drawings, section => measure(section, "--width") || 0)}px`);
     this.find(".panels").className = `panels ${!leads ? "flowing" : isStacked ? "stacked" : "beside"}`;
     this.showPanels();
   }
