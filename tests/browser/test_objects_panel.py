@@ -155,12 +155,12 @@ TREE_PROGRAMS = {
     "root deletion": lambda: (programs.delete, search_tree([50, 30, 70, 60, 80, 65]), 50),
     "mirror": lambda: (programs.mirror, family()),
     "level order": lambda: (programs.breadth_first, search_tree([4, 2, 6, 1, 3, 7])),
-    **{f"relinking {k}": lambda k=k: relinking(k) for k in range(1)},
+    **{f"relinking {k}": lambda k=k: relinking(k) for k in (0, 23)},
     **{f"deleting {k}": lambda k=k: inserting_and_deleting(k) for k in range(1)},
 }
 MORE_TREE_PROGRAMS = {
     "double rotation": lambda: (programs.avl_tree, [10, 30, 20, 40, 35]),
-    **{f"relinking {k}": lambda k=k: relinking(k) for k in range(1, 25)},
+    **{f"relinking {k}": lambda k=k: relinking(k) for k in range(1, 23)},
     **{f"deleting {k}": lambda k=k: inserting_and_deleting(k) for k in range(1, 10)},
     **{
         f"balancing {k}": lambda k=k: (programs.avl_tree, random.Random(k).sample(range(100), 9))

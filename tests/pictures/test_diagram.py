@@ -127,6 +127,16 @@ def test_a_tree_of_dicts_is_a_tree():
     assert boxes["1"].y < boxes["2"].y == boxes["3"].y < boxes["4"].y
 
 
+def test_the_leaves_of_a_tree_may_have_a_class_of_their_own():
+    class Term:
+        def __init__(self, **attributes):
+            vars(self).update(attributes)
+
+    total, number = (type(name, (Term,), {}) for name in ("Sum", "Number"))
+    root = total(sign="+", left=number(value=1), right=number(value=2))
+    assert read_diagram(objects({"root": root}).parts)[1] == [("'+'", "1"), ("'+'", "2")]
+
+
 def test_a_chain_of_objects_is_a_chain():
     point = namedtuple("Point", "x y")
     boxes, arrows = read_diagram(objects({"head": chain([point(1, 2), point(3, 4)])}).parts)

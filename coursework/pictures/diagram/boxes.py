@@ -79,10 +79,9 @@ def node_box(snapshot: Snapshot, node: NodeType, read: Reader, shared: Collectio
     """Return the box of a `node`. Its children's container is merged into it, unless `shared`."""
     fields = fields_of(snapshot)
     title, notes, ring, inner = _node_texts(fields, node, read)
-    held = fields.get(node.links[0])
-    children = _children(held, read) if node.has_children and id(held) not in shared else None
-    if node.has_children and node.links[0] not in fields:
-        children, held = [], ()
+    # Until `__init__` has made the container, the node has no children.
+    held = fields.get(node.links[0], ()) if node.has_children else None
+    children = None if id(held) in shared else _children(held, read)
     if children is None:
         ports = tuple([(name, _port_text(fields, name, read)) for name in node.links])
         figure = node_figure(title, notes, ports, ring, node.is_chain)

@@ -49,15 +49,17 @@ class Layout:
     def suits(self, boxes: Boxes) -> bool:
         """Tell whether `boxes` can stay in these places.
 
-        They can if links have only been cut, or if every new link is in a structure that is in
-        flux. Once that is a tree or one chain again, it needs a new layout.
+        They can if links have only been cut, or if every link that the places do not follow is
+        in a structure in flux. Once that is a tree or one chain again, it needs new places.
         """
         for key, box in boxes.items():
             place = self.places.get(key)
             if not place or (place.width, place.height) != (box.figure.width, box.figure.height):
                 return False
-        new = set(_edges(boxes)).difference(self._edges)
-        return not new or {source for source, _, _ in new} <= _in_flux(boxes, self._boxes)
+        edges = set(_edges(boxes))
+        between_nodes = {edge for edge in edges if boxes[edge[0]].node and boxes[edge[2]].node}
+        misfits = edges.difference(self._edges) | between_nodes.difference(self._parents.values())
+        return not misfits or {edge[0] for edge in misfits} <= _in_flux(boxes, self._boxes)
 
     def _shelves(self) -> list[list[tuple[float, _Branch]]]:
         """Return rows of structures: each structure's invisible root, with its distance across."""
