@@ -110,11 +110,12 @@ def _empty_like(value: Any, container: Any) -> Any:
     """Return a new object of the class of `value`, without running the class's own code."""
     if hasattr(container, "tobytes"):
         return value[:0] if container is array else value.copy()
-    base = container or (SimpleNamespace if issubclass(type(value), SimpleNamespace) else object)
-    copy = base.__new__(_without_finaliser(type(value)))
+    kind: Any = type(value)
+    base = container or (SimpleNamespace if issubclass(kind, SimpleNamespace) else object)
+    copy = base.__new__(_without_finaliser(kind))
     if container is deque:
         deque.__init__(copy, (), value.maxlen)
-    elif issubclass(type(value), defaultdict):
+    elif issubclass(kind, defaultdict):
         defaultdict.__init__(copy, value.default_factory)
     return copy
 

@@ -81,7 +81,7 @@ class Dispatcher:
         if self._open_imports:  # stopping half way could leave the module broken for good
             return None
         if role is COURSE and frame.f_back and tracer.is_watched(frame.f_back):
-            tracer.library_calls[f"{frame.f_globals['__name__']}.{frame.f_code.co_qualname}"] += 1
+            tracer.library_calls[f"{frame.f_globals['__name__']}.{frame.f_code.co_qualname}"] = None
         tracer.on_hidden_event(frame, "line", None)
         return None
 

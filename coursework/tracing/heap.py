@@ -200,7 +200,7 @@ class Heap:
         self._size += WORK_PER_LOOK
 
     def _add_snapshot(self, history: History) -> Snapshot:
-        snapshot: Any = take_snapshot(history.value)
+        snapshot = take_snapshot(history.value) or _unknown(type(history.value))
         if not history.is_aimed(snapshot):
             history.aim(snapshot)
             storage = id(history.holders[-1] if snapshot.kind.__dictoffset__ else history.value)
@@ -245,7 +245,7 @@ class Heap:
 
     def _is_followed(self, value: Any) -> bool:
         """Tell whether `value` gets a history. Note its class, if that is new."""
-        kind = type(value)
+        kind: Any = type(value)
         if kind not in self._followed_kinds:
             self._followed_kinds[kind] = has_parts(kind) and not _is_frozen_course_class(kind)
             is_lazy = hasattr(kind, "__next__") and kind is not GeneratorType

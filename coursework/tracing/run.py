@@ -29,6 +29,7 @@ from coursework.tracing.states import State
 from coursework.tracing.steps import StepWriter
 from coursework.tracing.stops import Stop
 
+TOO_MUCH_DATA = "This run has too much data to follow, so its later steps leave objects out."
 QUESTIONS = 6  # at most, in a player that asks
 
 
@@ -114,7 +115,8 @@ class TracedRun:
         complaint = steps.painter.complaint() if view and self.calls else ""
         if complaint and not steps.painter.has_drawn and self.error is None:
             raise InputError(complaint)
-        notices = self._trouble(), self._omissions(budget), complaint
+        too_much = TOO_MUCH_DATA if self.recording.heap.spent_at is not None else ""
+        notices = self._trouble(), self._omissions(budget), too_much, complaint
         frames.notice = " ".join(filter(None, notices))
         return frames
 
@@ -142,6 +144,7 @@ class TracedRun:
         return self.recording.labels_at(call.end).full(call.gave) if text.endswith("…") else text
 
     def _work(self) -> str:
+        """Return the number of calls and of cache hits, in words."""
         calls = counted(len(self.calls), "call")
         if len(self.cache_hits) == MAX_CACHE_HITS:
             return f"{calls} and {MAX_CACHE_HITS:,} or more cache hits"
@@ -172,6 +175,7 @@ class TracedRun:
         return (f"{opening} {gave} ", f"={self._result_text}", ".")
 
     def _trouble(self) -> str:
+        """Return the notice of why the run failed or has no steps, or "" if all is well."""
         if isinstance(self.error, Stop):
             return f"Stopped. {self.error.message} {_advice(self.error)}".rstrip()
         if self.error is not None:
@@ -186,8 +190,7 @@ class TracedRun:
         return "There is nothing to step through: no function written in Python was called."
 
     def _omissions(self, budget: SizeBudget) -> str:
-        if self.recording.heap.spent_at is not None:
-            return "This run has too much data to follow, so its later steps leave objects out."
+        """Return the notice of the calls or lines that `budget` left out, or "" if none."""
         if budget.is_cut:
             return "The player shows only part of this run."
         if not budget.has_room_for_lines or not self.has_all_lines:

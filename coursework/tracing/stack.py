@@ -206,16 +206,17 @@ class StackWriter:
         if has_closure or (self._is_outdated and self._globals):
             others += self._changes_outside(top)
         has_news = self._is_outdated or self._new_texts or top is None
-        return changes, others, self._take_new_texts() if has_news else ()
+        return changes, others, self._take_new_texts(top is None) if has_news else ()
 
-    def _take_new_texts(self) -> Indices:
+    def _take_new_texts(self, is_last: bool) -> Indices:
         """Return the number and the text of each object in sight whose text has changed."""
         for shown in self.frames[-FRAMES_IN_SIGHT:] if self._is_outdated else ():
             for value in shown.objects.values():
                 if id(value) not in self._formatted:
                     self.format(value)
-        read = partial(self._heap.read, time=self.labels.time)
-        self._writer.read_objects(read, self._changed_objects)
+        if self._new_texts or self._changed_objects or is_last:
+            read = partial(self._heap.read, time=self.labels.time)
+            self._writer.read_objects(read, self._changed_objects)
         objects, self._new_texts = self._new_texts, ()
         self._changed_objects, self._is_outdated = [], False
         return objects

@@ -6,7 +6,6 @@ has called only functions that were traced themselves.
 """
 
 import ast
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from math import inf
 from types import FrameType, FunctionType
@@ -72,7 +71,7 @@ class Tracer:
         self.class_attributes: list[Any] = []  # the objects among them
         self.has_rebound_outer = False  # whether a function with `global` or `nonlocal` has run
         self.watched_codes: set[int] = set()  # the ids of the code that is shown
-        self.library_calls: Counter[str] = Counter()
+        self.library_calls: dict[str, None] = {}  # the course's functions, in order
         self.steps = 0
         self.next_check = 0  # the count of steps at which to check the limits again
         self.stop: Stop | None = None
@@ -236,6 +235,7 @@ class FrameTracer:
         "arguments", "call", "error", "frame", "has_locals", "is_behind", "received",
         "rounds", "routine", "statement", "traced_writes", "tracer", "variables",
     )  # fmt: skip
+    call: Call  # from `start` on
 
     def __init__(self, tracer: Tracer, routine: Routine, frame: FrameType) -> None:
         self.tracer, self.routine, self.frame = tracer, routine, frame
@@ -284,7 +284,8 @@ class FrameTracer:
         tracer.count_step(self.frame)
         tracer.pause_caller("")
         self._push()
-        tracer.watch_all(self.arguments), tracer.watch_all(self.variables)  # they may have lapsed
+        for variables in self.arguments, self.variables:  # the heap may have dropped them
+            tracer.watch_all(variables)
         tracer.read_globals(self)
         self.traced_writes = UNKNOWN if self.statement.writes else 0
         tracer.events.append((RESUME, self.call, self.statement.line, self._changes(), None))
