@@ -9,7 +9,7 @@ whether one of many solutions is valid: those verdicts are *deferred* to the mar
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar
 
 from coursework.exercises import (
@@ -87,7 +87,7 @@ def as_exercise(given: object) -> Exercise:
         listing = "\n".join(given.shuffled)
         task = f"{given.task}\n\nUse {len(given.lines)} of these {len(given.shuffled)} lines."
         plain = {field.name: getattr(given, field.name) for field in fields(WriteFunction)}
-        return WriteFunction(**plain | {"task": f"{task}\n\n```python\n{listing}\n```"})
+        return replace(WriteFunction(**plain), task=f"{task}\n\n```python\n{listing}\n```")
     if isinstance(given, Exercise):
         return given
     if not isinstance(given, Quiz):
