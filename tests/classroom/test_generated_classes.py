@@ -240,6 +240,7 @@ class Term:
         path = self.folder / f"{self.random.choice(names)}.ipynb"
         data, mark, _ = self.notebook(student)
         path.write_bytes(data)
+        self.first.pop(student, None)  # to upload that again would look like doing nothing
         self.give(path, {student: (next(self.clock), mark, None)})
 
     def manual_mark(self):

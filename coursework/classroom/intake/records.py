@@ -235,7 +235,8 @@ class Archive:
         ):
             warn(f"{uploads[0].file.path} was taken as the work of {record.key}.")
         record.sender = person.sender
-        self.save(record)  # first, so that no interruption leaves a folder with no sender
+        if not record.seen:  # so that no interruption leaves a folder with no sender
+            self.save(record)
         for upload in uploads:
             self._keep(record.key, upload.file.digest, upload.entry)
         if downloads.is_single_file(source, self.kind):
