@@ -47,11 +47,11 @@ class Course:
         return secret
 
     def draw(self, *purpose: object) -> str:
-        """Hex digits that the secret and the purpose fix, and that give neither away."""
+        """Return hex digits that the secret and `purpose` fix, and that reveal neither."""
         return hmac.digest(self.secret.encode(), repr(purpose).encode(), "sha256").hex()
 
     def assignments(self) -> list[str]:
-        """An assignment of written questions alone needs only its source notebook."""
+        """Return the assignments' names. One of written questions needs only a source notebook."""
         sources = (
             path for path in self.root.glob("source/*/*.ipynb") if path == self.source(path.stem)
         )
@@ -87,7 +87,7 @@ class Course:
 
 
 def open_course(folder: Path) -> Course:
-    """The course that is in the folder, or in one above it."""
+    """Return the course that is in `folder`, or in a folder above it."""
     folder = folder.resolve()
     for root in (folder, *folder.parents):
         if (root / "course.json").is_file():
@@ -100,7 +100,7 @@ def open_course(folder: Path) -> Course:
 
 
 def create_course(folder: Path) -> Course:
-    """A course with the package's assignments and a new secret. Files already there are kept."""
+    """Make a course in `folder`, with the package's assignments. Files already there are kept."""
     course = Course(folder.resolve())
     shipped = sorted((notebooks_folder() / "assignments").glob("*.py"))
     if not shipped:
@@ -125,6 +125,7 @@ def create_course(folder: Path) -> Course:
 
 
 def _start(course: Course, config: Path) -> None:
+    """Give a new `course` its secret, its course.json, and nbgrader's settings in `config`."""
     if not config.exists():
         course_id = re.sub(r"[^\w-]+", "-", course.root.name, flags=re.ASCII)
         write_file(config, NBGRADER_CONFIG.format(course_id=course_id))
@@ -136,14 +137,14 @@ def _start(course: Course, config: Path) -> None:
 
 
 def shipped_files(course: Course, name: str) -> dict[Path, Path]:
-    """Where the course keeps each file that the package has for an assignment."""
+    """Map the path in `course` of each file of the assignment `name` to the package's original."""
     folder = notebooks_folder() / "assignments"
     copies = (course.questions(name), course.source(name))
     return {copy: folder / copy.name for copy in copies if (folder / copy.name).exists()}
 
 
 def copy_shipped(course: Course, files: dict[Path, Path]) -> None:
-    """Note what is copied, so as to tell later whether the instructor has edited it."""
+    """Copy the package's `files` to `course`, noting digests that will show any later edit."""
     settings = course.root / "course.json"
     copied = read_stored(settings).get("copied", {})
     for copy, original in files.items():
@@ -157,12 +158,12 @@ def text_digest(path: Path) -> str:
 
 
 def write_stored(path: Path, fields: dict[str, Any]) -> None:
-    """Write one of our JSON files. A field may hold dataclasses."""
+    """Write `fields`, which may hold dataclasses, as JSON with the number of its format."""
     write_file(path, json.dumps({"format": FORMAT, **fields}, indent=1, default=vars) + "\n")
 
 
 def read_stored(path: Path) -> dict[str, Any]:
-    """The fields of one of our JSON files, if this version knows its format."""
+    """Return the fields that `write_stored` put in `path`. Refuse an unknown format."""
     try:
         fields = dict(json.loads(path.read_bytes()))
     except (ValueError, TypeError) as error:
@@ -176,7 +177,7 @@ def read_stored(path: Path) -> dict[str, Any]:
 
 
 def digest(*parts: object) -> str:
-    """A short fingerprint of plain values.
+    """Return a short fingerprint of `parts`, which are plain values.
 
     >>> digest("a", "b") == digest("ab")
     False

@@ -29,7 +29,7 @@ FORMAT_1_COPIES = {
 
 
 def corrections(course: Course, name: str) -> dict[Path, Path]:
-    """Each unedited copy that the package has since changed, with the package's file."""
+    """Map each unedited file of the assignment `name` to the package's, where that has changed."""
     copied = FORMAT_1_COPIES | read_stored(course.root / "course.json").get("copied", {})
     return {
         copy: original
@@ -39,7 +39,7 @@ def corrections(course: Course, name: str) -> dict[Path, Path]:
 
 
 def update(course: Course, name: str) -> list[Path]:
-    """Replace those copies, keeping each in marks/NAME/earlier/."""
+    """Take up the corrections to `name`, keeping the old files. Return the paths replaced."""
     load_assignment(course, name)
     corrected = corrections(course, name)
     if corrected and course.release(name).exists():
@@ -52,7 +52,7 @@ def update(course: Course, name: str) -> list[Path]:
 
 
 def _require_same_variants(course: Course, name: str, corrected: dict[Path, Path]) -> None:
-    """The notebooks that the class already has must still be markable."""
+    """Refuse `corrected` files that could not mark the notebooks that the class already has."""
 
     def outline(course: Course) -> object:
         questions = load_assignment(course, name).questions

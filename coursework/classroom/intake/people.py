@@ -122,10 +122,17 @@ def identify(
 ) -> None:
     """Give each of `people` their place on the `roster`, the id to mark for, and any flags.
 
-    `title` is the assignment's name. With no roster, the lines of a `sheet` can contradict an id.
+    `title` is the assignment's name. With no roster, the lines of a `sheet`, or else Gradescope's
+    list of submitters, can contradict an id.
     """
+    submitters = [
+        Member((school_id,), name, email)
+        for sender in (each.sender for each in people if each.sender.platform == "gradescope")
+        for school_id, email, name in sender.aliases
+    ]
+    listed = next((each for each in (roster, sheet) if each and each.members), Roster(submitters))
     typed_ids = {typed for person in people for typed in person.typed_ids}
-    usual, listed = roster.id_column(typed_ids), roster if roster.members else sheet or roster
+    usual = roster.id_column(typed_ids)
     has_their_ids = 2 * len(listed.find("id", *typed_ids)) >= len(typed_ids)
     for person in people:
         members = person.members = roster.authors(person.sender, person.typed_ids, title)
@@ -145,7 +152,7 @@ def _has_id(members: Sequence[Member], typed: str) -> bool:
 def _id_flags(person: Person, listed: Roster, has_their_ids: bool, title: str) -> Iterator[str]:
     """Yield the doubt about the id of `person`, if there is one.
 
-    `listed` is the roster or a sheet, which `has_their_ids` if it has most that the class typed.
+    `listed` is a list of the class, which `has_their_ids` if it has most that the class typed.
     """
     typed, lines = person.typed_ids, listed.authors(person.sender, person.typed_ids, title)
     instead = f"so marked for the roster's {quoted(person.id)}"
@@ -160,7 +167,7 @@ def _id_flags(person: Person, listed: Roster, has_their_ids: bool, title: str) -
     elif listed.find("id", person.id) and not _has_id(lines, person.id):
         yield f"conflicting id: {quoted(person.id)} is on the class list under another name"
     elif lines and has_their_ids and not _has_id(lines, person.id):
-        yield f"conflicting id: {quoted(person.id)} is not the id that the sheet has for them"
+        yield f"conflicting id: {quoted(person.id)} is not the id that the platform has for them"
 
 
 def _flag_shared_evidence(people: Sequence[Person], title: str) -> None:

@@ -422,6 +422,9 @@ def test_gradescopes_export_names_its_students_and_groups(course, download):
     with open_hand_ins(download(files), kind, Roster(roster), pytest.fail) as people:
         found = [(each.sender.name, each.roster_id, each.flags + each.id_flags) for each in people]
     assert found == [("Grace Hopper", "17", []), ("Li Wei and A. Lovelace", "s3 s4", [])]
+    files["export/submission_101/sums.ipynb"] = notebook("hers", student_id="71")
+    with open_hand_ins(download(files), kind, Roster(), pytest.fail) as people:
+        assert [len(each.id_flags) for each in people] == [1, 0]
     with pytest.raises(InputError, match="does not list the submitters"):
         collected(course, download(files | {"export/submission_metadata.yml": "a: ["}))
 
