@@ -226,7 +226,7 @@ def _stamp_if_new(url: str) -> None:
 
 def as_node(notebook: Json) -> Any:
     """Return `notebook` in the form that nbgrader works on."""
-    return nbformat.from_dict(notebook)  # type: ignore[no-untyped-call]
+    return nbformat.from_dict(notebook)
 
 
 def register(course: Course, name: str, draft: Json) -> Json:
