@@ -80,9 +80,9 @@ class Outcome:
 
     @property
     def names_base_case(self):
-        return bool(re.search("no base case|missing a base case", self.report.message)) or (
-            self.report.diagnosis == "wrong-base-case"
-        )
+        return bool(
+            re.search("(has|meet) no base case|missing a base case", self.report.message)
+        ) or (self.report.diagnosis == "wrong-base-case")
 
     @property
     def blames_another_line(self):

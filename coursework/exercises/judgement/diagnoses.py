@@ -34,7 +34,7 @@ def diagnose(failure: Failure) -> Finding:
         return finding or _what_happened(failure)
     if not finding and (is_endless or (failure.fault and not failure.fault["is_stop"])):
         finding = _what_happened(failure)
-    if finding and finding.code != "not-attempted":
+    if finding and (finding.strength != "certain" or finding.code == "wrong-strategy"):
         return finding._replace(message=f"{finding.message} {NO_RECURSION_EITHER}")
     return finding or not_recursive(exercise, notes, "When it runs,")
 
@@ -43,7 +43,7 @@ def with_symptom(finding: Finding, failure: Failure) -> Finding:
     """Return `finding`, opened with what happened to the run of `failure` if it gave no result."""
     if not (fault := failure.fault):
         return finding
-    symptom = fault["message"]
+    symptom = "This input takes too many steps." if failure.run["is_slow"] else fault["message"]
     if not fault["is_stop"] and fault["lines"] and fault["lines"] != finding.lines:
         symptom = f"{symptom.removesuffix('.')} at `{fault['lines'][-1].strip()}`."
     code = finding.code

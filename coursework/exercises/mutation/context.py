@@ -24,7 +24,6 @@ SINGLETONS = ("[[]]", "['']", "[None]", "[()]")  # one way of choosing nothing
 CHANGES = ("append", "extend", "add", "sort", "reverse", "remove", "insert")  # and give `None`
 MARKS = "A.add(B); A.append(B); A + [B]; A | {B}"
 ASSIGNMENTS = (ast.Assign, ast.AugAssign)
-MAX_PHRASE_LENGTH = 30
 
 
 def expression_roles(listing: Listing, node: ast.expr) -> dict[str, bool]:
@@ -44,6 +43,7 @@ def expression_roles(listing: Listing, node: ast.expr) -> dict[str, bool]:
     is_alias = isinstance(parent, ast.Assign) and isinstance(node, ast.Name)
     is_passed = isinstance(parent, ast.Call) and node in parent.args
     is_held = isinstance(parent, ast.Assign | ast.Return | ast.Yield | ast.List | ast.Tuple)
+    has_pair = is_returned and "return (" in listing.text
     is_index = callee(parent) == "range" or isinstance(parent, ast.Slice | ast.Subscript)
     return {
         "any": True,
@@ -55,11 +55,11 @@ def expression_roles(listing: Listing, node: ast.expr) -> dict[str, bool]:
         "compared": isinstance(parent, ast.Compare),
         "term": is_convertible and isinstance(parent, ast.BinOp),
         "item": is_convertible and isinstance(parent, ast.Set | ast.List),
-        "phrase": _joins_three(node) and not is_result and not isinstance(parent, ast.BinOp),
+        "joined": isinstance(node, ast.BinOp | ast.JoinedStr) and isinstance(parent, ast.Assign),
         "argument": is_argument,
         "result": is_result,
         "kept": is_argument or is_result or (is_operand and isinstance(parent, ASSIGNMENTS)),
-        "lone result": is_returned and not isinstance(node, ast.Tuple) and _has_pair(listing, node),
+        "lone result": is_returned and not isinstance(node, ast.Tuple) and has_pair,
         "condition": is_condition,
         "plain condition": is_condition and isinstance(node, ast.Name | ast.Call),
         "verdict": is_verdict,
@@ -102,19 +102,6 @@ def statement_roles(listing: Listing, node: ast.stmt) -> dict[str, bool]:
         "action": is_action,
         "last action": is_action and is_last,
     }
-
-
-def _joins_three(node: ast.expr) -> bool:
-    """Tell whether `node` joins three parts, as text is made of two operands and an operator."""
-    match node:
-        case ast.BinOp(ast.BinOp(_, ast.Add()), ast.Add()) | ast.JoinedStr([_, _, _, *_]):
-            return True
-    return False
-
-
-def _has_pair(listing: Listing, place: Code) -> bool:
-    results = (each.holes["A"] for each in fits_beside(listing, "return A", place))
-    return ast.Tuple in map(type, results)
 
 
 def _holds_result(listing: Listing, statement: ast.stmt) -> bool:
@@ -167,7 +154,7 @@ def changing_variables(listing: Listing, function: ast.FunctionDef) -> list[str]
 
 
 def finishing_tests(listing: Listing, function: ast.FunctionDef) -> Iterator[str]:
-    """Yield tests that a search has made all its choices, such as `len(rows) == n`."""
+    """Yield tests that a search can go no further in `function`, such as `len(rows) == n`."""
 
     def sizes(name: str) -> list[str]:
         return [name] * listing.may_be_number(name) + [f"len({name})"] * listing.may_be_collection(
@@ -176,6 +163,8 @@ def finishing_tests(listing: Listing, function: ast.FunctionDef) -> Iterator[str
 
     changing, own = changing_variables(listing, function), assigned(function)
     fixed = [name for name in listing.variables(function.body[0]) if name not in {*changing, *own}]
+    for grid, row, column in re.findall(r"(\w+)\[(\w+)]\[(\w+)]", listing.code(function))[:1]:
+        yield f"not (0 <= {row} < len({grid}) and 0 <= {column} < len({grid}[0]))"
     numbers = filter(listing.may_be_number, parameters(function))
     yield from (f"{low} >= {high}" for low, high in combinations(numbers, 2) if high in changing)
     for name, limit in product(changing, fixed[:4]):
@@ -244,15 +233,6 @@ def _distances(listing: Listing, node: ast.expr) -> list[str]:
     return [*sizes, *map(" - ".join, combinations(sizes, 2))]
 
 
-def _phrases(listing: Listing, node: ast.expr) -> Iterator[str]:
-    """Yield code like `node` from elsewhere in its function, where the right code often is."""
-    is_compound = isinstance(node, ast.BinOp | ast.Subscript | ast.Call | ast.Compare)
-    if is_compound and not isinstance(listing.parents[node], ast.Expr):
-        alike = (each for each in listing.beside(node) if isinstance(each, type(node)))
-        texts = (listing.code(each) for each in alike if callee(each) == callee(node))
-        yield from (text for text in dict.fromkeys(texts) if len(text) <= MAX_PHRASE_LENGTH)
-
-
 def _solved(listing: Listing, node: ast.expr) -> Iterator[str]:
     """Yield the recursive calls for which the expression `node` could be the smaller problem."""
     function = listing.function_of(node)
@@ -297,12 +277,16 @@ CHOICES: Choices = {
     "TURTLE": lambda listing, _: re.findall(r"(\w+)\.(?:forward|backward)\(", listing.text)[:1],
     "ALIKE": _alike,
     "DISTANCE": _distances,
+    "REMAINING": lambda listing, node: [
+        text
+        for each in fits_beside(listing, "X < len(Y)", node)
+        for text in each.fill("len(Y) - X")
+    ],
     "ANGLE": lambda *_: ("90", "180", "60", "120", "45"),
     "VALUE": simple_values,
     "TEST": simple_tests,
     "SEEN": lambda listing, node: _marks(listing, node, "B in A", "A[B]"),
     "UNSEEN": lambda listing, node: _marks(listing, node, "B not in A", "not A[B]"),
-    "PHRASE": _phrases,
     "SOLVED": _solved,
     "MIRROR": lambda _, node: {mirrored(node)} - {ast.unparse(node)},
     "PRINTED": _printed,

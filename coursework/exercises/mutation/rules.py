@@ -97,7 +97,6 @@ EXPRESSION_RULES: dict[str, list[Rule]] = {
         # Names and values
         ("name", 3, "X", "ALIKE"),
         ("expression", 5.5, "K; A[B]; A[B:]; A[:B]; A @ B; len(A)", "ALIKE"),
-        ("expression", 4.8, "A", "PHRASE"),
         ("value", 2, "True", "False"),
         ("value", 2, "False", "True"),
         ("value", 2.5, "True; False", "None"),
@@ -155,7 +154,7 @@ EXPRESSION_RULES: dict[str, list[Rule]] = {
     "compared": [("missing-step", 3.5, "N - M", "abs(THIS)")],
     "term": [("nesting", 3.5, "A", "[A]")],
     "item": [("inexact", 5, "A", f"{FRACTION}(A)")],
-    "phrase": [("missing-step", 4.5, "A", "'(' + THIS + ')'")],
+    "joined": [("missing-step", 4.5, "A", "'(' + THIS + ')'")],
     "argument": [
         ("missing-step", 3.5, "S", *SHORTER),
         ("missing-step", 5, "N", "-N", "N // 2"),
@@ -201,6 +200,7 @@ STATEMENT_RULES: dict[str, list[Rule]] = {
             for other in others
         ),
         ("update", 3, "A @= B", "A = B"),
+        ("update", 3.5, "A += 1", "A += REMAINING"),
         ("update", 4, "A @= B", "A.append(B)"),
         ("order", 3.5, "A @= B", "A = B + A"),
         ("in-place", 3, "A @= B", "A = A @ B"),

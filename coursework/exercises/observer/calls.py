@@ -13,8 +13,7 @@ from coursework.exercises.observer.notes import CallNote, Lines
 from coursework.exercises.observer.runs import label_of, location_in, result_of
 from coursework.exercises.observer.source import Source
 from coursework.exercises.values import Json, encode
-from coursework.pictures.formatting import format_value
-from coursework.tracing import Call, TracedRun, code_of
+from coursework.tracing import Call, TracedRun, code_of, format_value
 
 Claim = tuple[Json, Json]  # arguments for the exercise, and the result that a call gives for them
 

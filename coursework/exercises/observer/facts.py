@@ -6,6 +6,7 @@ The judge shows the first of them for the first input that fails.
 
 import ast
 import builtins
+import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
@@ -20,15 +21,15 @@ from coursework.exercises.observer.slips import (
 )
 from coursework.exercises.observer.source import Source
 from coursework.exercises.values import Json, encode
-from coursework.pictures.formatting import format_error, format_value
 from coursework.support.syntax import own_nodes
-from coursework.tracing import Call, Stop, TracedRun
+from coursework.tracing import Call, Stop, TracedRun, format_error, format_value
 
 CALLS_QUOTED = 3
 MAX_CALLS_READ = 400
 LINKS = ("next", "left", "right", "value")  # the attributes of the course's nodes
 EMPTY: tuple[Json, ...] = (None, 0, "", [], {"tuple": []}, {"set": []})  # as results are encoded
 RUNNING_OUT = (IndexError, ValueError, ZeroDivisionError, Stop)  # how a recursion may overshoot
+WRONG_ARGUMENTS = re.compile(r"missing \d+ required positional|takes .* positional arguments? but")
 PRINTS = "`print` shows a value to you, but the caller never receives it. Use `return` for that."
 
 
@@ -112,6 +113,10 @@ class Facts:
             )
             message = f"The name `{error.name}` is not defined here. {advice}"
             yield self._certain("raises", message, node, call)
+        elif isinstance(error, TypeError) and WRONG_ARGUMENTS.search(str(error)):
+            problem = str(error).rpartition("<locals>.")[2]
+            message = f"A call here does not match the function's parameters: `{problem}`."
+            yield self._certain("raises", message, node, call)
         elif isinstance(error, TypeError):
             yield from self._hidden_functions(str(error), node, call)
 
@@ -193,7 +198,7 @@ class Facts:
             lines = self.source.quote(node if is_print(node) else prints[-1])
             yield Finding("prints-instead", PRINTS, lines, call.index, "slip")
         elif not (self._seeks_one and can_return):  # a search may mean `None` as "no solution"
-            message = f"`{label_of(call)}` ends after this line with no value, so it gives `None`."
+            message = f"`{label_of(call)}` ends here without returning a value, so it gives `None`."
             yield Finding("result-dropped", message, self.source.quote(node), call.index)
 
     def _unchanged_argument(self, run: TracedRun) -> Iterator[Finding]:
@@ -237,10 +242,18 @@ def note_fault(run: TracedRun, source: Source) -> Fault:
     node = _last_statement(source, call) if call else None
     if isinstance(error, Stop):
         message, advice = _describe_stop(error)
-        node = _calling_statement(source, error.repeated) if error.repeated else None
+        node = _endless_line(source, error)
     else:
         message = f"{f'`{label_of(call)}`' if call else 'The call'} raised `{format_error(error)}`."
         advice = "The cause may be on this line, or in the values that reach it." if node else ""
+        function = (
+            call
+            and call.name in source.listing.recursive
+            and source.listing.function_named(call.name)
+        )
+        ran_out = isinstance(error, IndexError) or "NoneType" in message
+        if function and ran_out and node is source.listing.first_step(function):
+            advice = "No base case has answered it before this line. Is one missing?"
     return {
         "kind": error.kind if isinstance(error, Stop) else type(error).__name__,
         "is_stop": isinstance(error, Stop),
@@ -249,6 +262,19 @@ def note_fault(run: TracedRun, source: Source) -> Fault:
         "call": call.index if call else None,
         "lines": source.quote(node) if node else None,
     }
+
+
+def _endless_line(source: Source, stop: Stop) -> ast.stmt | None:
+    """Return the loop or the call that repeats before `stop`, or the test that never holds."""
+    node = stop.call and _last_statement(source, stop.call)
+    if stop.repeated or not node:
+        return stop.repeated and _calling_statement(source, stop.repeated)
+    if stop.kind == "endless-loop":
+        outward = (node, *source.listing.ancestors(node))
+        return next((each for each in outward if isinstance(each, ast.While)), None)
+    function = source.listing.function_of(node)
+    first = isinstance(function, ast.FunctionDef) and source.listing.first_step(function)
+    return first if isinstance(first, ast.If) and stop.kind == "runaway-recursion" else None
 
 
 def _describe_stop(stop: Stop) -> tuple[str, str]:

@@ -22,8 +22,7 @@ from coursework.exercises.observer.runs import (
 from coursework.exercises.observer.source import Source
 from coursework.exercises.observer.state import Dependencies, SavedState
 from coursework.exercises.values import Json, decode, encode, size_of
-from coursework.pictures.formatting import format_value
-from coursework.tracing import Stop, TracedRun
+from coursework.tracing import Stop, TracedRun, format_value
 
 SPARE_STEPS = 100_000  # all the runs together get this much more than one of them does
 MIN_STEPS = 10_000  # for each input, once those are spent
@@ -86,15 +85,15 @@ class _Observer:
             if position >= request["small"] and not (may_pass or self.recursive):
                 break
             run, note = self._run(arguments)
-            ended_early = is_last(note)
-            is_end = ended_early or self._must_end(note) or len(self.runs) == len(request["inputs"])
+            ended_early = is_last(note) or self._must_end(note)
+            is_end = ended_early or len(self.runs) == len(request["inputs"])
             if not request.get("brief") and (is_end or note["fault"] or self._calls_left > 0):
                 self._explain(arguments, run, note, is_end)
             if is_end:
                 break
         if self._state.restore() and not request.get("brief"):
             self._run_each_alone()
-        if ended_early or self.solver or any(note["fault"] for _, note in self._finished()):
+        if ended_early or any(note["fault"] for _, note in self._finished()):
             return ""
         if request["measures_growth"]:
             self._measure_costs()

@@ -42,7 +42,7 @@ class Fault(TypedDict):
     message: str  # a sentence on what happened
     advice: str  # a question, for a card that can name no cause
     call: int | None
-    lines: Lines | None  # where the exception was raised, or the repeating call was made
+    lines: Lines | None  # where the exception was raised, or what lets a runaway go on
 
 
 class RunNote(TypedDict):

@@ -10,9 +10,8 @@ from typing import Any
 from coursework.exercises.observer.source import Location
 from coursework.exercises.observer.state import Dependencies, SavedState
 from coursework.exercises.values import Json, decode, encode, size_of
-from coursework.pictures.formatting import format_value
 from coursework.player import Frames
-from coursework.tracing import Call, Recorder, TracedRun
+from coursework.tracing import Call, Recorder, TracedRun, format_value
 
 MIN_DEPTH = 400  # allowed on any input; a large one is allowed more
 MAX_DEPTH = 5_000

@@ -67,6 +67,8 @@ def _in_statement(listing: Listing, node: ast.stmt) -> Iterator[Slip]:
         case ast.Expr(ast.Compare(_, [ast.Eq()])):
             message = "`==` only compares, so this line changes nothing. To assign, use `=`."
             yield Slip(node, "wrong-step", message)
+        case ast.Expr(ast.Name(name)) if listing.function_named(name):
+            yield Slip(node, "wrong-step", f"`{name}` has no brackets, so it is never called.")
         case ast.Expr(value) if isinstance(value, ast.BinOp | ast.Name) or callee(value) in PURE:
             if not listing.function_named(callee(value)):
                 message = "works out a value, but nothing uses it."

@@ -12,10 +12,16 @@ from operator import delitem, is_, setitem
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from coursework.pictures.origins import Origin, origin_of_class, origin_of_file
 from coursework.pictures.snapshots import ATOMS, Snapshot, take_snapshot
 from coursework.support import transitive_closure
-from coursework.tracing import code_of, global_names, nested_codes
+from coursework.tracing import (
+    Origin,
+    code_of,
+    global_names,
+    nested_codes,
+    origin_of_class,
+    origin_of_file,
+)
 from coursework.tracing.copies import restore
 
 MAX_OBJECTS = 5_000

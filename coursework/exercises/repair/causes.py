@@ -1,15 +1,14 @@
 """What an edit shows to be wrong, in a student's terms and without the cure itself."""
 
 import ast
+import re
 from itertools import pairwise
 
 from coursework.exercises.mutation import Edit, Listing
-from coursework.exercises.mutation.listing import callee
+from coursework.exercises.mutation.listing import Code
 from coursework.support import clipped
-from coursework.support.syntax import own_nodes
 
 SUBJECT_WIDTH = 60
-PARTS = (ast.Subscript, ast.Attribute)
 ORDINALS = ("first", "second", "third", "fourth")
 # For each diagnosis, its kinds of edit. A sentence must be true of any edit of its kind.
 CAUSES = {
@@ -157,26 +156,18 @@ def _which(listing: Listing, node: ast.expr | ast.stmt) -> str:
     return f"the {ORDINALS[columns.index(node.col_offset)]} "
 
 
-def _is_base_case(listing: Listing, node: ast.AST) -> bool:
+def _is_base_case(listing: Listing, node: Code) -> bool:
     """Tell whether `node` is in a branch that ends a recursive function before it recurses."""
     function = listing.function_of(node)
     if not function or listing.name_of(function) not in listing.recursive or listing.loop_of(node):
         return False
-    path = [node, *listing.ancestors(node)]
-    for inner, branch in pairwise(path[: path.index(function)]):
+    for inner, branch in pairwise([node, *listing.ancestors(node)]):
         if isinstance(branch, ast.IfExp) and not listing.recurses(inner):
             return listing.recurses(branch)
         if isinstance(branch, ast.If) and inner not in branch.orelse:
-            calls = (each for each in ast.walk(function) if callee(each) in listing.recursive)
-            is_early = all(getattr(call, "lineno", 0) > branch.lineno for call in calls)
-            reads_items = any(isinstance(each, PARTS) for each in ast.walk(branch.test))
-            is_first = all(
-                not isinstance(each, ast.If) or each.lineno >= branch.lineno
-                for each in own_nodes(function)
-            )
-            return (
-                is_early
-                and (is_first or not reads_items)
-                and not any(map(listing.recurses, branch.body))
-            )
+            above = [each for each in listing.beside(node) if each.lineno < branch.lineno]
+            # A later test of an item, such as a node's value, is part of the recursive step.
+            is_step = ast.If in map(type, above) and re.search(r"[.[]", listing.code(branch.test))
+            calls = (each for each in above if isinstance(each, ast.Call))
+            return not is_step and not any(map(listing.recurses, [*calls, *branch.body]))
     return False

@@ -27,7 +27,8 @@ MAX_STEPS_FOR_RIVALS = 150_000
 STEPS_PER_CANDIDATE, STEPS_PER_LINE = 80, 11  # the charges for compiling it
 STEPS_PER_RUN = 30
 STEPS_PER_EDIT = 15
-STEPS_PER_RECORDED_STEP, MAX_RECORDING_CHARGE = 3, 700_000  # for what the check has done already
+STEPS_PER_FRAME = 200  # of a runaway, which is slow to record
+STEPS_PER_RECORDED_STEP, MAX_RECORDING_CHARGE = 3, 600_000  # for what the check has done already
 FIRST_ALLOWANCE = 1_500  # the steps for one run, before anything is known of what it needs
 SPARE_FRAMES = 50  # for a first look; most runaways need go no deeper
 GROWTH = 30  # in steps, from one input to the next
@@ -72,7 +73,7 @@ class Search:
         self._program, self._failure, self._fact, self._executed = program, failure, fact, executed
         extras = (case for seed in EXTRA_SEEDS for case in exercise.cases(seed))
         self._suite = Suite(exercise, [*failure.cases, *extras])
-        recorded = sum(run["steps"] for run in runs)
+        recorded = sum(run["steps"] for run in runs) + STEPS_PER_FRAME * failure.run["depth"]
         self._spent = min(STEPS_PER_RECORDED_STEP * recorded, MAX_RECORDING_CHARGE)
         self._frames = SPARE_FRAMES + 2 * max(
             [0, *(run["depth"] for run in runs if not run["fault"])]
@@ -190,7 +191,7 @@ class Search:
         When two lines disagree, either can be changed to suit the other.
         """
         limit = self._spent + MAX_STEPS_FOR_RIVALS
-        for edit, cost in () if found.kind in UNMISTAKABLE else costs.items():
+        for edit, cost in () if found.kind in UNMISTAKABLE | SPEED_UPS else costs.items():
             if cost > costs[found] + RIVAL_MARGIN or self._spent > min(limit, MAX_STEPS):
                 break
             is_next = cost >= costs[found] and edit.line not in found.lines and not edit.parts
