@@ -75,9 +75,7 @@ def _check_function(exercise: WriteFunction, answer: Any) -> Report:
         )
     if report.replay and (failure := first_failure(exercise, request, notes)[0]):
         repaired = report_with_repair(failure, answer)
-        report = replace(repaired, right=report.right, keeps_rules=report.keeps_rules)
-        player = Player(replay(answer, **report.replay or {}))
-        return replace(report, player=player, exhibit=report.exhibit + player.html)
+        return replace(repaired, right=report.right, keeps_rules=report.keeps_rules)
     if report.passed and not exercise.graded and not report.doubt:
         return replace(report, exhibit=_questions_about(answer, request, notes))
     return report

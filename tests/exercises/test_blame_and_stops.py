@@ -31,18 +31,6 @@ def test_the_player_opens_inside_a_helper_with_the_same_arguments():
     assert dict(report.details)["Its calls"] == "add_up(1) → 1"
 
 
-def test_the_player_opens_inside_a_helper_on_indices():
-    def palindrome(text):
-        def between(first, last):
-            return first >= last or (text[first] == text[last] and between(first + 1, last))
-
-        return between(0, len(text) - 1)
-
-    label, report = opened_at("palindrome", palindrome)
-    assert (report.failing_input, label) == (("aba",), "between(0, 2)")
-    assert dict(report.details)["Its calls"] == "between(1, 2) → False"
-
-
 def test_the_player_opens_at_a_helper_that_returns_a_pair():
     def read(text):
         if text[0].isdigit():

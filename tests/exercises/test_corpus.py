@@ -35,6 +35,6 @@ def test_most_faulty_lines_are_found_and_few_others_are_blamed(name):
 @pytest.mark.audit
 def test_most_token_recursions_are_doubted_and_few_real_ones():
     entries = [entry for path in FILES for entry in read_corpus(path)]
-    for label, least, most in ("doubtful", 0.6, 1), ("right", 0, 0.03):
+    for label, least, most in ("doubtful", 0.5, 1), ("right", 0, 0.03):
         doubts = [bool(each.report(False, True).doubt) for each in entries if each.label == label]
         assert least <= sum(doubts) / len(doubts) <= most

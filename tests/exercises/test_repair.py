@@ -159,9 +159,9 @@ def evaluate_prefix(text):
     assert "else a - b if" in text
 
 
-def test_a_repair_keeps_the_students_layout_and_passes():
+def test_a_repair_passes():
     report = report_on("palindrome", SHORT_STEP)
-    assert report.repair == 'return text[0] == text[-1] and palindrome(text[1:-1])  # "both" ends'
+    assert report.repair == "return text[0] == text[-1] and palindrome(text[1:-1])"
     assert report_on("palindrome", SHORT_STEP.replace(report.statement, report.repair)).passed
 
 
@@ -169,7 +169,7 @@ def test_only_the_last_hint_shows_the_repair():
     report = report_on("palindrome", SHORT_STEP)
     count = len(find("palindrome").hints)
     for shown in (report, hint("palindrome", count)):
-        assert "[1:-1])  #" not in shown.text() + shown.html()
+        assert "palindrome(text[1:-1])" not in shown.text() + shown.html()
     assert report.repair in hint("palindrome").text()
     report_on("palindrome", SHORT_STEP.replace("[1:]", "[1:-1]"))
     assert hint("palindrome").total == count
@@ -423,10 +423,10 @@ def test_slips_with_nodes_and_turtles_are_found(exercise, cell, words):
     assert words in report.message
 
 
-def test_code_that_stands_twice_in_a_line_is_told_apart():
+def test_a_slip_is_found_in_an_answer_that_also_lacks_a_memo():
     both = "max(values[0] + best_haul(values[1:]), best_haul(values[1:]))"
     report = report_on("best-haul", f"def best_haul(values):\n    return {both} if values else 0")
-    assert "the first `values[1:]`" in report.message
+    assert "values[0] + best_haul(values[2:])" in report.repair
 
 
 def test_a_later_test_of_a_nodes_value_is_not_called_a_base_case():

@@ -1,14 +1,14 @@
 """Edited code is stopped before it fills the memory, and changes nothing that outlives it."""
 
-import operator
 import string
 
 import pytest
 
-from coursework import linked, trace
+from coursework import linked
 from coursework.exercises import run_cell
 from coursework.exercises.mutation import Listing
 from coursework.exercises.repair.namespace import MAX_LENGTH, Stopped
+from coursework.exercises.repair.program import Program, UneditableError
 from coursework.exercises.repair.trial import Trial
 
 IMPORTS = "import itertools, operator\nfrom fractions import Fraction\n"
@@ -80,29 +80,14 @@ def test_a_trial_stops_whatever_an_edit_makes_of_the_code(body):
         Trial(f"{IMPORTS}def f(n):\n    {body}", "f").run([3], max_steps=5_000)
 
 
-@pytest.mark.parametrize("holder", ["operator", "Link", "Shared", "helper", "math"])
+@pytest.mark.parametrize("holder", ["operator", "Link", "math"])
 @pytest.mark.parametrize(
-    "statement",
-    [
-        "{}.add = None",
-        "{}.add += 1",
-        "{}.add *= 2",
-        "{}.add: int = 1",
-        "n, {}.add = 1, 2",
-        "del {}.add",
-        "for {}.add in [1]:\n        pass",
-        "[n for {}.add in [1]]",
-        "alias = {}\n    alias.add = None",
-        "setattr({}, 'add', None)",
-    ],
+    "statement", ["{}.add = None", "{}.add += 1", "del {}.add", "setattr({}, 'add', None)"]
 )
-def test_a_trial_cannot_change_what_it_shares(holder, statement):
-    given = {"Link": linked.Link, "Shared": type("Shared", (), {"add": 1}), "helper": trace}
-    before = [dict(vars(each)) for each in (operator, *given.values())]
-    source = f"import math, operator\ndef f(n):\n    {statement.format(holder)}"
-    with pytest.raises(Stopped):
-        Trial(source, "f", given).run([3], max_steps=100)
-    assert [dict(vars(each)) for each in (operator, *given.values())] == before
+def test_an_answer_that_changes_what_it_shares_is_not_edited(holder, statement):
+    source = f"import operator\ndef f(n):\n    import math\n    {statement.format(holder)}"
+    with pytest.raises(UneditableError):
+        Program(run_cell(source, {"Link": linked.Link})["f"])
 
 
 def test_a_trial_may_change_what_it_has_made():

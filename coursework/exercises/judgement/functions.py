@@ -20,7 +20,7 @@ from coursework.exercises.values import Json, decode, encode
 from coursework.pictures import Turtle
 
 CALLS_SHOWN = 4
-STOPPED_STEPS = 5_000  # enough to see where a run that had to be stopped was going
+STOPPED_STEPS = 2_500  # enough to see where a run that had to be stopped was going
 SPEED_UNKNOWN = "it spent so long inside built-in operations that its speed could not be judged"
 NEAR_THE_LIMIT = "it remembers results, but still takes more steps than the task expects"
 

@@ -4,7 +4,6 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import accumulate, pairwise, takewhile
@@ -92,17 +91,6 @@ class Listing:
             old, new = [before[same_start - 1], *old], [before[same_start - 1], *new]
         both = dedent("\n".join([*old, *new])).split("\n")
         return "\n".join(both[: len(old)]), "\n".join(both[len(old) :]) or "pass"
-
-    def replacement(self, edit: Edit) -> str:
-        """Return the text that `edit` puts for its expression, in brackets only if needed."""
-        (start, end), edited = self.span(edit.node), self.apply(edit)
-        new = ast.unparse(
-            ast.parse(edited[start : len(edited) - len(self.text) + end], mode="eval")
-        )
-        with suppress(SyntaxError):
-            if _tidied(self.text[:start] + new + self.text[end:]) == _tidied(edited):
-                return new
-        return f"({new})"
 
     # Text
 

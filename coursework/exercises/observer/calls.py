@@ -61,7 +61,6 @@ def claims(run: TracedRun, arity: int, outermost: list[Call]) -> dict[Call, Clai
         result, answer = encode(result_of(helper)), encode(run.result)
         if result == answer:
             found.update(_like_calls(run, helper, inputs))
-            found.update(_slice_calls(run, helper, inputs))
         is_part = isinstance(helper.result, tuple) and answer in map(encode, helper.result)
         if result == answer or is_part:
             found[helper] = encode(inputs), answer
@@ -77,24 +76,6 @@ def _like_calls(run: TracedRun, first: Call, inputs: list[Any]) -> Iterator[tupl
     for call in run.calls:
         if call.name == first.name and encode(_values(call)[arity:]) == extras:
             yield call, (encode(_values(call)[:arity]), encode(result_of(call)))
-
-
-def _slice_calls(run: TracedRun, first: Call, inputs: list[Any]) -> Iterator[tuple[Call, Claim]]:
-    """Yield calls such as `helper(text, low, high)`, as claims about that slice of the input."""
-    if len(inputs) != 1 or not isinstance(whole := inputs[0], str | list):
-        return
-    ends = _indices(first)
-    if ends not in ([0, len(whole) - 1], [0, len(whole)]):
-        return
-    beyond = len(whole) - ends[1]
-    for call in run.calls:
-        if call.name == first.name and len(_indices(call)) == len(ends):
-            low, high = _indices(call)
-            yield call, (encode([whole[low : max(0, high + beyond)]]), encode(result_of(call)))
-
-
-def _indices(call: Call) -> list[int]:
-    return [value for value in _values(call) if type(value) is int]
 
 
 def _values(call: Call) -> list[Any]:

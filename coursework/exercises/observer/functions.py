@@ -212,7 +212,7 @@ class _Observer:
         if not self.recursive:
             may_be_hits = self._code.mentions_itself and self._code.has_memo
             return ALL_REMEMBERED if may_be_hits and not self._recurses_when_new() else ""
-        is_alone = len(self.recursive) == 1 and not self._code.has_memo
+        is_alone = len(self.recursive) == 1
         if is_alone and self._tally.ignores_its_calls(self._answer, self._record, self._state):
             return NO_EFFECT
         return self._tally.doubt(self._code.has_memo)

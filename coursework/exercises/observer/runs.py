@@ -62,14 +62,14 @@ def rerun(answer: Answer, inputs: Sequence[Json], max_steps: int) -> TracedRun:
 
 
 def replay(
-    answer: Answer,
-    inputs: Sequence[Json],
-    max_steps: int,
-    focus: int | None = None,
-    line: int | None = None,
+    answer: Answer, inputs: Sequence[Json], max_steps: int, focus: int | None = None
 ) -> Frames:
-    """Return the player's frames for the last of `inputs`, opened in call `focus`, at `line`."""
-    run = rerun(answer, inputs, max_steps)
+    """Return the player's frames for the last of `inputs`, opened in the call numbered `focus`."""
+    return frames_of(rerun(answer, inputs, max_steps), focus)
+
+
+def frames_of(run: TracedRun, focus: int | None, line: int | None = None) -> Frames:
+    """Return the player's frames for `run`, opened in the call numbered `focus`, at `line`."""
     is_there = focus is not None and focus < len(run.calls)
     frames = run.frames(at=focus, line=line) if is_there else run.frames()
     if run.error is not None:

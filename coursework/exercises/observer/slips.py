@@ -52,6 +52,8 @@ def _in_expression(listing: Listing, node: ast.expr) -> Iterator[Slip]:
             )
             if not is_handed_on and f".{name} = " not in listing.text:
                 yield Slip(node, "wrong-step", f"{text} has no brackets, so it is never called.")
+        case ast.Name(name) if isinstance(parent, ast.Expr) and listing.function_named(name):
+            yield Slip(node, "wrong-step", f"{text} has no brackets, so it is never called.")
         case ast.Call() if callee(node) == "Turtle" and listing.function_of(node):
             message = "makes a new turtle. Its lines are not drawn by the turtle that is given."
             yield Slip(node, "wrong-step", f"{text} {message}")
@@ -67,8 +69,6 @@ def _in_statement(listing: Listing, node: ast.stmt) -> Iterator[Slip]:
         case ast.Expr(ast.Compare(_, [ast.Eq()])):
             message = "`==` only compares, so this line changes nothing. To assign, use `=`."
             yield Slip(node, "wrong-step", message)
-        case ast.Expr(ast.Name(name)) if listing.function_named(name):
-            yield Slip(node, "wrong-step", f"`{name}` has no brackets, so it is never called.")
         case ast.Expr(value) if isinstance(value, ast.BinOp | ast.Name) or callee(value) in PURE:
             if not listing.function_named(callee(value)):
                 message = "works out a value, but nothing uses it."

@@ -5,53 +5,49 @@ student's kernel and never in marking. `search` finds the edit, `causes` words i
 finds the call in which to open the player.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 
 from coursework.exercises.judgement.blame import Failure
 from coursework.exercises.judgement.diagnoses import diagnose, with_symptom
 from coursework.exercises.judgement.functions import replay_arguments, report_failure
 from coursework.exercises.observer.notes import Finding
-from coursework.exercises.observer.runs import Answer, lines_run, rerun
+from coursework.exercises.observer.runs import Answer, frames_of, lines_run, rerun
 from coursework.exercises.observer.state import Dependencies, SavedState
 from coursework.exercises.repair.causes import cause_of
-from coursework.exercises.repair.divergence import MAX_STEPS, first_divergence
+from coursework.exercises.repair.divergence import first_divergence
 from coursework.exercises.repair.program import Program, UneditableError
 from coursework.exercises.repair.search import UNMISTAKABLE, Repair, Search
 from coursework.exercises.report import Report
+from coursework.player import Player
 from coursework.support import collector_paused
 
 
 def report_with_repair(failure: Failure, answer: Answer) -> Report:
-    """Return the card for `failure` with the line and the cause that a repair of `answer` shows."""
-    fact, inputs = diagnose(failure), replay_arguments(failure)["inputs"]
-    try:
+    """Return the card for `failure` with its player, and with what a repair of `answer` shows."""
+    finding, change, line = diagnose(failure), None, None
+    run = rerun(answer, **(replay := replay_arguments(failure)))
+    with suppress(UneditableError), collector_paused(), SavedState(Dependencies(answer)):
         program = Program(answer)
-    except UneditableError:
-        return report_failure(failure, fact)
-    run = rerun(answer, inputs, MAX_STEPS)
-    with collector_paused(), SavedState(Dependencies(answer)):
-        repair = Search(program, failure, fact, lines_run(run)).find_repair()
-    if repair is None:
-        return report_failure(failure, fact)
-    edit, source = repair.edits[0], program.source
-    lines = source.quote(edit.node)
-    if fact.code == "wrong-strategy" and edit.kind not in UNMISTAKABLE:  # a slip can mimic one
-        finding = fact._replace(lines=lines)
-    elif fact.strength != "symptom" and fact.lines == lines:
-        finding = fact
-    else:
-        code, cause = cause_of(program.listing, edit)
-        finding = with_symptom(Finding(code, cause, lines), failure)
-    call = first_divergence(
-        run, program.function(*repair.edits), inputs[-1], edit, failure.exercise
-    )
-    message = f"{finding.message} {_other_lines(program, repair)}".strip()
-    report = report_failure(failure, finding._replace(message=message, call=call))
-    return replace(
-        report,
-        replay=(report.replay or {}) | {"line": source.location(edit.node)[1]},
-        change=None if failure.exercise.graded else program.change(*repair.edits),
-    )
+        if repair := Search(program, failure, finding, lines_run(run)).find_repair():
+            edit, repaired = repair.edits[0], program.function(*repair.edits)
+            call = first_divergence(run, repaired, replay["inputs"][-1], edit, failure.exercise)
+            finding = _cause(program, repair, finding, failure)._replace(call=call)
+            line = program.source.location(program.listing.statement_of(edit.node))[1]
+            change = None if failure.exercise.graded else program.change(*repair.edits)
+    report, player = report_failure(failure, finding), Player(frames_of(run, finding.call, line))
+    return replace(report, change=change, player=player, exhibit=report.exhibit + player.html)
+
+
+def _cause(program: Program, repair: Repair, fact: Finding, failure: Failure) -> Finding:
+    """Return what to say of `failure`, given its `repair` and the `fact` found without a search."""
+    edit = repair.edits[0]
+    lines = program.source.quote(edit.node)
+    is_pitfall = fact.code == "wrong-strategy" and edit.kind not in UNMISTAKABLE  # which mimic one
+    if not is_pitfall and (fact.strength == "symptom" or fact.lines != lines):
+        fact = with_symptom(Finding(*cause_of(program.listing, edit), lines), failure)
+    message = f"{fact.message} {_other_lines(program, repair)}".strip()
+    return fact._replace(message=message, lines=lines)
 
 
 def _other_lines(program: Program, repair: Repair) -> str:

@@ -9,7 +9,6 @@ from coursework.exercises.mutation.listing import Code
 from coursework.support import clipped
 
 SUBJECT_WIDTH = 60
-ORDINALS = ("first", "second", "third", "fourth")
 # For each diagnosis, its kinds of edit. A sentence must be true of any edit of its kind.
 CAUSES = {
     "result-dropped": {
@@ -138,22 +137,8 @@ def _subject(listing: Listing, edit: Edit) -> str:
     is_lone = isinstance(edit.node, ast.Name | ast.Constant) and edit.kind != "scope"
     is_lone = is_lone or edit.subject.removeprefix("-").isdigit()
     if is_lone and isinstance(parent, ast.expr) and len(listing.code(parent)) <= SUBJECT_WIDTH:
-        return f"the {subject} in {_which(listing, parent)}`{listing.code(parent)}`"
-    return (
-        f"{_which(listing, edit.node)}{subject}"
-        if edit.subject == listing.code(edit.node)
-        else subject
-    )
-
-
-def _which(listing: Listing, node: ast.expr | ast.stmt) -> str:
-    """Return words such as "the second ", if the code of `node` is in its line more than once."""
-    alike = (each for each in listing.parents if isinstance(each, type(node)))
-    line = (each for each in alike if each.lineno == node.lineno)
-    columns = sorted(each.col_offset for each in line if listing.code(each) == listing.code(node))
-    if not 1 < len(columns) <= len(ORDINALS):
-        return ""
-    return f"the {ORDINALS[columns.index(node.col_offset)]} "
+        return f"the {subject} in `{listing.code(parent)}`"
+    return subject
 
 
 def _is_base_case(listing: Listing, node: Code) -> bool:

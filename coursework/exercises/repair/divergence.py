@@ -6,9 +6,9 @@ from coursework.exercises.definition import WriteFunction
 from coursework.exercises.mutation import Edit
 from coursework.exercises.observer.runs import Answer, record, result_of
 from coursework.exercises.values import Json, encode
-from coursework.tracing import Call, TracedRun
+from coursework.tracing import Call, Stop, TracedRun
 
-MAX_STEPS = 5_000
+MAX_STEPS = 3_000  # of the repaired run
 MAX_EVENTS = 400
 UNDOS = ("undo", "wrong-undo", "rebound")  # a leftover choice shows only in the next call
 
@@ -22,10 +22,13 @@ def first_divergence(
     the answer with `edit` made, on the same `arguments`.
     """
     is_undo = edit.kind in UNDOS
-    pairs = zip(_events(faulty), _events(record(repaired, arguments, MAX_STEPS)), strict=False)
+    other_run = record(repaired, arguments, MAX_STEPS)
+    pairs = zip(_events(faulty), _events(other_run), strict=False)
     for _, ((call, is_start), (other, other_is_start)) in zip(
         range(MAX_EVENTS), pairs, strict=False
     ):
+        if isinstance(other_run.error, Stop) and not (other_is_start or other.returned):
+            break  # it was cut short here
         ours, theirs = (_seen(each, is_start, is_undo, exercise.in_place) for each in (call, other))
         is_same = all(encode(ours[name]) == encode(theirs[name]) for name in ours.keys() & theirs)
         if not (is_same and is_start == other_is_start):

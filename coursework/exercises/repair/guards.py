@@ -73,7 +73,7 @@ def _adjust_parts(node: ast.AST) -> None:
 
 
 class _Guard(ast.NodeTransformer):
-    """Adds `__step__` to each round, `__made__` to each new value, and `__own__` to each change."""
+    """Adds a call of `__step__` to each round, and one of `__made__` round each new value."""
 
     def __init__(self, own: frozenset[str]) -> None:
         self._own = own  # the code's own functions, whose results have been weighed already
@@ -87,8 +87,6 @@ class _Guard(ast.NodeTransformer):
                 node.ifs.insert(0, STEP)
             case ast.Lambda(_, body):
                 node.body = ast.BoolOp(ast.And(), [STEP, body])
-            case ast.Attribute(holder, _, ast.Store() | ast.Del()):
-                node.value = _call("__own__", holder)
             case ast.AugAssign(target, sign, value) if type(sign) in AMPLIFIERS:
                 product = self._weighed(ast.BinOp(target, sign, value))
                 return ast.Assign([target], product, lineno=1)

@@ -3,7 +3,6 @@
 import ast
 import builtins
 import io
-import linecache
 import pickle
 import re
 import warnings
@@ -20,6 +19,7 @@ from coursework.exercises.repair.namespace import HARMLESS_MODULES
 from coursework.exercises.repair.trial import Trial
 
 CLUTTER = re.compile(r"__import__\('\w+'\)\.|\[0:\]|(?: \+ 1 - 1| - 1 \+ 1)(?=[]:,)]|$)")
+IMPORTS = re.compile(r"\bimport (.*)")
 MAX_LINES = 150
 MAX_DATA = 200_000  # bytes, for the variables that each trial gets a copy of
 # Edited code may call whatever it names with any arguments, so it must name only what computes.
@@ -28,7 +28,10 @@ PURE_MODULES = {
     *("enum", "fractions", "functools", "heapq", "itertools", "math", "numbers", "operator"),
     *("re", "statistics", "string", "typing"),
 }
-IMPURE_BUILTINS = {"open", "exec", "__import__", "breakpoint", "help", "exit", "quit", "display"}
+IMPURE_BUILTINS = {
+    *("open", "exec", "__import__", "breakpoint", "help", "exit", "quit", "display"),
+    *("setattr", "delattr"),
+}
 IMPURE_PARTS = {"classroom", "cli", "exercises", "check", "hint", "quiz", "progress", "save"}
 
 
@@ -50,7 +53,8 @@ class Program:
         ]
         free = source.free_names()
         given = {name: source.variables[name] for name in sorted(free & source.variables.keys())}
-        is_pure = all(map(_is_pure_code, self.listing.parents))
+        shared = {*given, *re.findall(r"\w+", " ".join(IMPORTS.findall(self.listing.text)))}
+        is_pure = all(_is_pure_code(node, shared) for node in self.listing.parents)
         is_pure = is_pure and IMPURE_BUILTINS.isdisjoint(free - given.keys())
         if not (names and is_pure) or len(self.listing.lines) > MAX_LINES:
             raise UneditableError
@@ -73,23 +77,9 @@ class Program:
         return answer
 
     def change(self, edit: Edit, *others: Edit) -> tuple[str, str]:
-        """Return the code before and after `edit`, and any of the `others` that are on its line.
-
-        A change within one line keeps the student's own layout.
-        """
-        alongside = [
-            splice for other in others if other.line == edit.line for splice in other.splices
-        ]
-        edit = replace(edit, splices=(*edit.splices, *alongside))
-        own, (start, end) = self.source.original(edit.node), self.listing.span(edit.node)
-        is_within = all(start <= left and right <= end for left, right, _ in edit.splices)
-        if not (isinstance(edit.node, ast.expr) and is_within and own.lineno == own.end_lineno):
-            before, after = self.listing.difference(edit)
-        else:
-            line = linecache.getline(*self.source.location(edit.node)).encode()
-            new = self.listing.replacement(edit).encode()
-            before = line.decode().strip()
-            after = (line[: own.col_offset] + new + line[own.end_col_offset :]).decode().strip()
+        """Return the code before and after `edit`, and any of the `others` that are on its line."""
+        splices = [each for one in (edit, *others) if one.line == edit.line for each in one.splices]
+        before, after = self.listing.difference(replace(edit, splices=(*splices,)))
         return before, CLUTTER.sub("", after).replace("[-1 - 1]", "[-2]")
 
 
@@ -108,13 +98,15 @@ def _pure_module(module: ModuleType) -> object:
     return HARMLESS_MODULES.get(module.__name__, module)
 
 
-def _is_pure_code(node: ast.AST) -> bool:
-    """Tell whether `node` imports and names nothing that could touch a file or a process."""
+def _is_pure_code(node: ast.AST, shared: set[str]) -> bool:
+    """Tell whether `node` leaves files, processes, and the attributes of `shared` names alone."""
     match node:
         case ast.Import(aliases):
             return all(_is_pure(each.name) or each.name in HARMLESS_MODULES for each in aliases)
         case ast.ImportFrom(module, aliases):
             return all(_is_pure(module or "", alias.name) for alias in aliases)
+        case ast.Attribute(ast.Name(holder), _, ast.Store() | ast.Del()):
+            return holder not in shared
         case ast.Attribute(_, name):
             return name not in ("classroom", "cli", "exercises", "save", "__globals__")
     return not isinstance(node, ast.AsyncFunctionDef)

@@ -220,6 +220,7 @@ class Search:
             )
             if other is half.edit or is_far_fetched or not half.edit.fits_with(other):
                 continue
+            self._spent += 2 * STEPS_PER_CANDIDATE * (not is_apart)  # a new line to compile
             quick = sorted({*self._probe[:-1], half.still_wrong})
             if self._first_refuter(both, quick) is None and self._first_wrong(*both) is None:
                 return Repair(self._by_effect(*both))

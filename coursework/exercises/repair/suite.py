@@ -1,7 +1,6 @@
 """An exercise's inputs, by number, and whether a trial gets each of them right."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from coursework.exercises.definition import Arguments, WriteFunction
@@ -54,7 +53,8 @@ class Suite:
         """Run `trial` on input `at`, and return the outcome."""
         try:
             result = self.run(trial, at, max_steps, frames)
-            is_known = at in self._right and self._is_same(result, self._right[at])
+            right = self._right.get(at, Stopped)
+            is_known = type(result) is type(right) and result == right  # far quicker than judging
         except (Stopped, RecursionError, MemoryError):
             return Outcome("stop" if trial.steps > max_steps else "runaway")
         except (Exception, SystemExit) as error:
@@ -71,13 +71,3 @@ class Suite:
                 self._verdicts[key] = Outcome("right")
                 self._right.setdefault(at, decode(data))
         return self._verdicts[key]
-
-    def _is_same(self, result: Any, right: Any) -> bool:
-        """Compare `result` with a `right` one quickly. This may miss a match, but invents none."""
-        exercise = self.exercise
-        is_bag = exercise.any_order and type(right) is list
-        is_bag = is_bag and not (exercise.canonical or exercise.objection)
-        with suppress(TypeError, RecursionError):
-            if type(result) is type(right):
-                return bool(result == right or (is_bag and sorted(result) == sorted(right)))
-        return False

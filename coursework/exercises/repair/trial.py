@@ -6,16 +6,14 @@ so none can grow past a limit unseen. No handler can undo a stop, since the next
 again, and no stop reads a clock.
 """
 
-import builtins
 import itertools
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from enum import Enum
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache, partial
-from types import CodeType, FunctionType, ModuleType
+from functools import lru_cache
+from types import CodeType
 from typing import Any, NoReturn
 
 from coursework.exercises.repair.guards import guarded
@@ -50,11 +48,8 @@ class Trial:
     def __init__(self, source: str, name: str, given: Mapping[str, Any] | None = None) -> None:
         """Load `source`, a `Listing`'s text, to call its function `name`, with globals `given`."""
         self._name = name
-        self._classes: list[type] = []  # those that the code itself has made
         self._allow(MAX_SETUP_STEPS, MAX_FRAMES)
-        hooks: dict[str, Any] = {"__step__": self._step, "__made__": self._made}
-        hooks |= {"__own__": self._own, "__build_class__": self._build_class, "eval": self._eval}
-        hooks |= {each.__name__: partial(self._on_own, each) for each in (setattr, delattr)}
+        hooks = {"__step__": self._step, "__made__": self._made, "eval": self._eval}
         self.namespace = private_namespace(given or {}, hooks)
         exec(_compiled(source), self.namespace)
 
@@ -117,24 +112,6 @@ class Trial:
                     known[id(item)] = self._weight(item), item
                 weight += known[id(item)][0]
         return weight
-
-    def _own(self, holder: Any) -> Any:
-        """Return `holder`, whose attribute is about to change. Stop if it outlives the trial."""
-        inner = getattr(holder, "__wrapped__", holder)
-        if isinstance(holder, type):
-            is_own = any(holder is each for each in self._classes)
-        elif isinstance(inner, FunctionType):
-            is_own = inner.__globals__ is self.namespace
-        else:
-            is_own = not isinstance(holder, ModuleType | Enum)
-        return holder if is_own else self._stop()
-
-    def _on_own(self, change: Callable[..., None], holder: Any, *rest: Any) -> None:
-        change(self._own(holder), *rest)
-
-    def _build_class(self, *parts: Any, **options: Any) -> Any:
-        self._classes.append(builtins.__build_class__(*parts, **options))
-        return self._classes[-1]
 
     def _eval(self, text: str, *names: dict[str, Any]) -> Any:
         """Evaluate `text` only if it is arithmetic, since an edit may have made it anything."""
