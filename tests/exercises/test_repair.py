@@ -215,7 +215,7 @@ def test_the_line_is_quoted_with_only_what_is_known(note, words, is_repaired):
 
 def test_an_answer_that_cannot_be_edited_is_quoted_where_it_raises():
     cell = "import os\ndef reverse(text):\n    os.getpid()\n    "
-    report = report_on("reverse", cell + "return text[0] and text and reverse(text[1:])")
+    report = report_on("reverse", cell + "return text[0] + 1 + reverse(text[1:]) if text else ''")
     assert report.statement.startswith("return text[0]")
     assert "The cause may be" in report.message
 
@@ -413,7 +413,7 @@ def spiral(turtle, length):
         ("count-leaves", LEAVES, "nothing uses it"),
         ("count-leaves", LEAVES.replace("max", "return max").replace("right", "left"), "variable"),
         ("spiral", SPIRAL.format("spiral(turtle, length - 10)"), "not facing"),
-        ("spiral", SPIRAL.format("turtle.right(90); spiral(turtle, length - 10)"), "opposite"),
+        ("spiral", SPIRAL.format("turtle.right(90); spiral(turtle, length - 10)"), "turns right"),
         ("spiral", SPIRAL.format("turtle.left(60); spiral(turtle, length - 10)"), "angle"),
     ],
 )
@@ -439,7 +439,7 @@ def without(link, value):
         return link.next
     return Link(link.value, without(link.next, value))
 """
-    report = report_on("without", cell)
+    report = report_on(replace(find("without"), pitfalls={}), cell)
     assert (report.diagnosis, report.statement) == ("wrong-step", "return link.next")
 
 

@@ -5,7 +5,8 @@ depend on what those calls return.
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 
 from coursework.exercises.observer.runs import (
     Answer,
@@ -15,7 +16,7 @@ from coursework.exercises.observer.runs import (
 )
 from coursework.exercises.observer.state import SavedState
 from coursework.exercises.values import Json, decode, encode, is_plain
-from coursework.tracing import TracedRun
+from coursework.tracing import Call, TracedRun
 
 MIN_SHARE = 0.05  # of the work
 MAX_CALLS_READ = 200
@@ -31,6 +32,7 @@ class RecursionTally:
     def __init__(self) -> None:
         self._runs: list[tuple[Json, Json, int]] = []  # arguments, result and steps
         self._work = self._work_within = self._most_calls = 0
+        self._is_known_early = True  # whether each result was at hand before any recursive call
         self._returned: set[str] = set()  # by recursive helpers that only return a value
         self._results: set[str] = set()  # of the runs in which they did
 
@@ -42,6 +44,9 @@ class RecursionTally:
         self._work_within += sum(within) + len(run.cache_hits)
         self._most_calls = max(self._most_calls, len(within))
         self._runs.append((arguments, outcome(run), run.steps))
+        if within and self._is_known_early:
+            first = next(call for call in run.calls if depths[call.index] > 1)
+            self._is_known_early = outcome(run) in map(encode, _at_hand(first))
         is_helped = within and run.calls[0].name not in run.recursive
         # With more arguments, the answer may rightly give its helpers only some of them.
         if not is_helped or len(arguments) > 1 or len(run.calls) > MAX_CALLS_READ:
@@ -58,7 +63,8 @@ class RecursionTally:
         if self._work_within < MIN_SHARE * self._work or (self._most_calls < 2 and not has_memo):
             return LITTLE_WORK
         # If two inputs get the same from the helpers but different results, more is at work.
-        return NO_EFFECT if len(self._returned) < len(self._results) else ""
+        has_no_effect = len(self._returned) < len(self._results)
+        return NO_EFFECT if has_no_effect or (self._is_known_early and self._most_calls) else ""
 
     def ignores_its_calls(
         self, answer: Answer, record: Callable[[Json, int], TracedRun], state: SavedState
@@ -84,3 +90,12 @@ class RecursionTally:
         finally:
             namespace.update(dict.fromkeys(names, answer))
         return bool(skipped)
+
+
+def _at_hand(call: Call) -> Iterator[object]:
+    """Yield the arguments of `call` and its callers, and what their earlier calls have returned."""
+    while call.parent:
+        yield from call.values.values()
+        earlier = (each for each in call.parent.children if each.index < call.index)
+        yield from map(result_of, islice(earlier, MAX_CALLS_READ))
+        call = call.parent

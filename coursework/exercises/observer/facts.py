@@ -82,8 +82,12 @@ class Facts:
             nodes = (node for node in self._listing.expressions if callee(node) == error.kind)
             yield self._certain("raises", error.message, next(nodes, None), call)
         elif isinstance(error, AttributeError) and error.name in LINKS and run.calls:
-            given = list(run.calls[0].values.values())[:1]
-            if given and type(error.obj) is type(given[0]) in (str, int, list):
+            given = list(run.calls[0].values.values())
+            if (
+                call is run.calls[0]
+                and type(error.obj) in (str, int, list)
+                and given[:1] == [error.obj]
+            ):
                 kind = type(error.obj).__name__
                 message = (
                     f"This function reads `.{error.name}`, as one for linked nodes would, but "
@@ -268,7 +272,7 @@ def _endless_line(source: Source, stop: Stop) -> ast.stmt | None:
     """Return the loop or the call that repeats before `stop`, or the test that never holds."""
     node = stop.call and _last_statement(source, stop.call)
     if stop.repeated or not node:
-        return stop.repeated and _calling_statement(source, stop.repeated)
+        return _calling_statement(source, stop.repeated) if stop.repeated else None
     if stop.kind == "endless-loop":
         outward = (node, *source.listing.ancestors(node))
         return next((each for each in outward if isinstance(each, ast.While)), None)
