@@ -3,6 +3,7 @@
 Run it with `python -m benchmarks.tracing`. Times are of the processor, the best of three.
 """
 
+import gc
 import io
 import random
 import time
@@ -222,6 +223,7 @@ def to_text(function, *arguments):
 
 
 def seconds(job):
+    gc.collect()  # or this job would pay for clearing up after the last
     start = time.process_time()
     job()
     return time.process_time() - start

@@ -89,6 +89,8 @@ class Printer:
 
     def format(self, value: Any, width: int = WIDTH) -> str:
         """Return `value` as text of at most `width` characters."""
+        if type(value) is int and abs(value) < SMALL_NUMBER:  # by far the commonest
+            return clipped(repr(value), width)
         return clipped(self._text(value, width, width, 0), width)
 
     def short_name(self, value: Any) -> str | None:

@@ -109,7 +109,7 @@ class Dispatcher:
                         return None
                 if type(role) is Routine and not role.is_generator:
                     tracer.note_hit(role, _bind(function, local["args"], local["kwargs"]), result)
-            return on_event
+            return frame.f_trace
 
         return on_event
 

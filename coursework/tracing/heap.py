@@ -85,15 +85,10 @@ class Heap:
     def changed_between(self, earlier: int, later: int) -> list[History]:
         """Return the histories of the objects that changed after `earlier`, up to `later`."""
         return list(
-            dict.fromkeys(self.log[self.changes_until(earlier) : self.changes_until(later)])
+            dict.fromkeys(self.log[self._changes_until(earlier) : self._changes_until(later)])
         )
 
-    def next_change_after(self, time: int) -> float:
-        """Return the time of the first change after `time`, or infinity if there is none."""
-        place = self.changes_until(time)
-        return self.log_times[place] if place < len(self.log_times) else inf
-
-    def changes_until(self, time: int) -> int:
+    def _changes_until(self, time: int) -> int:
         """Count the changes that were recorded up to `time`."""
         return bisect_right(self.log_times, time)
 
@@ -268,7 +263,7 @@ class Heap:
 
         Return None if something is abridged, or more than `limit` items would be compared.
         """
-        is_still = self.changes_until(then) == self.changes_until(now)
+        is_still = self._changes_until(then) == self._changes_until(now)
         waiting, compared = deque([(first, second)]), set()
         verdict: bool | None = True
         while waiting and (limit := limit - len(waiting[0][0])) >= 0:

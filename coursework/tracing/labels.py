@@ -206,7 +206,7 @@ class Labels(Printer):
         return texts
 
     def _argument(self, value: Any) -> str:
-        if issubclass(type(value), Turtle):
+        if Turtle in type(value).__mro__:
             return "turtle"  # where it stands is plain from its picture
         return _short_float(value) if type(value) is float else self.brief(value)
 

@@ -59,6 +59,8 @@ class Routine:
         self.parameters = _parameters(code)
         self.is_generator = bool(code.co_flags & inspect.CO_GENERATOR)
         self.free_names = code.co_freevars
+        # Whether a new frame's variables are just the parameters, in the order of the `def`.
+        self.has_simple_parameters = not self.free_names and not any(self.parameters.values())
         self.own_names = {*code.co_varnames, *code.co_cellvars}
         self.variable_names = sorted({*self.own_names, *self.free_names})
         self._source = source  # empty if it cannot be found

@@ -7,10 +7,11 @@ apart. So one change shows in every frame that holds the object.
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from math import inf
 from typing import Any
 
 from coursework.pictures import View
-from coursework.pictures.snapshots import is_linked, reachable
+from coursework.pictures.snapshots import CONTAINERS, is_linked, reachable
 from coursework.player import NOTHING, FramesWriter, reference
 from coursework.tracing.narration import MAX_CHANGES, Changed
 from coursework.tracing.probes import History
@@ -73,7 +74,8 @@ class StackWriter:
         self._global_names = _globals_to_show(recording)
         self._globals: Variables = {}
         self._formatted = {id(UNBOUND): NO_VALUE}  # the recording keeps every value, and so its id
-        self._next_change = 0.0  # the time of the next change to an object
+        self._changes = zip([*self._heap.log_times, inf], [*self._heap.log, None], strict=True)
+        self._next_change: tuple[float, Any] = next(self._changes)  # its time, and the history
         self._latest_change: tuple[int, int, list[History]] = 0, -1, []  # from, to, and of what
         self._outside: dict[str, int] = {}  # the entries of the variables that are in no frame
         self._sent_texts: dict[int, int] = {}  # by each object's number
@@ -101,10 +103,12 @@ class StackWriter:
     def advance(self, time: int) -> None:
         """Bring the objects' texts to `time`."""
         earlier, self.labels.time = self.labels.time, time
-        if time >= self._next_change:
-            changed = self._heap.changed_between(earlier, time)
-            self._next_change = self._heap.next_change_after(time)
-            self._latest_change = earlier, time, changed
+        if time >= self._next_change[0]:
+            changed: dict[History, None] = {}
+            while time >= self._next_change[0]:
+                changed[self._next_change[1]] = None
+                self._next_change = next(self._changes)
+            self._latest_change = earlier, time, [*changed]
             self._changed_objects += [history.value for history in changed]
             for key in self.labels.forget(changed):
                 self._formatted.pop(key, None)
@@ -127,7 +131,7 @@ class StackWriter:
 
     def _is_constant(self, value: Any) -> bool:
         """Tell whether `value` is only tuples and atoms, whose identity does not matter."""
-        if type(value) not in (tuple, frozenset):
+        if type(value) is not tuple and type(value) is not frozenset:
             return False
         inside = reachable([value], partial(self._heap.read, time=self.labels.time))
         return {tuple, frozenset}.issuperset(map(type, islice(inside, MAX_SEARCHED)))
@@ -178,12 +182,12 @@ class StackWriter:
         (earlier, time, changed), brief = self._latest_change, self.labels.brief
         found = []
         for history in changed[:MAX_CHANGES]:
-            if (new := history.at(time)).attributes and (old := history.at(earlier)).is_whole:
+            if type(history.value) not in CONTAINERS and (old := history.at(earlier)).is_whole:
                 names = [name for name, value in shown.objects.items() if value is history.value]
                 owner = min(names) if names else brief(history.value)
                 found += [
                     (f"{owner}.{name}", f"={brief(value)}")
-                    for name, value in new.fields.items()
+                    for name, value in history.at(time).fields.items()
                     if old.attributes.get(name, UNBOUND) is not value
                 ]
         return found

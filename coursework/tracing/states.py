@@ -29,7 +29,7 @@ class Frame:
     def __init__(self, call: Call, copies: Copies) -> None:
         self.call = call
         self.line = 0
-        self.bindings: Variables = {}  # as in an event: the real objects
+        self.bindings: Variables = {}  # as in an event: the real objects, or UNBOUND
         # The bindings of the nearest waiting call of each other function. With this function's
         # own, a caller's loop variable would show before this call had set it.
         self.other_scopes: dict[Routine, Variables] = {}
@@ -40,7 +40,8 @@ class Frame:
     def variables(self) -> Variables:
         """Return the present values of the call's own variables, without its closure's."""
         free = self.call.routine.free_names
-        return {n: self._copies.of(v) for n, v in self.bindings.items() if n not in free}
+        own = ((name, value) for name, value in self.bindings.items() if name not in free)
+        return {name: self._copies.of(value) for name, value in own if value is not UNBOUND}
 
     def set_caller(self, caller: "Frame") -> None:
         """Note that the frame `caller` now waits for this one."""
@@ -93,7 +94,7 @@ class State:
                 frame = unended[call]
                 frame.line = line
                 if changes:
-                    _rebind(frame.bindings, changes)
+                    frame.bindings |= changes
             yield event
 
     def _push(self, frame: Frame) -> None:
@@ -147,11 +148,4 @@ class State:
                 bindings |= scope
             bindings |= {n: known[n] for n in one.call.routine.global_names if n in known}
             bindings |= one.bindings
-        return bindings
-
-
-def _rebind(bindings: Variables, changes: Variables) -> None:
-    bindings |= changes
-    for name, value in changes.items():
-        if value is UNBOUND:
-            del bindings[name]
+        return {name: value for name, value in bindings.items() if value is not UNBOUND}

@@ -3,7 +3,7 @@
 A step shows a statement together with its effect, which only the next event reveals.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from itertools import chain, islice
 from typing import Any
@@ -71,7 +71,8 @@ class StepWriter:
         self._sources: dict[Routine, int] = {}
         self._first_calls: dict[tuple[Routine, object], Call] = {}  # by function and arguments
         self._printed = ""  # since the last step
-        self._sentence = cache(self._add_sentence)  # a run says the same few things many times
+        # A run says the same few things many times.
+        self._sentence = cache(lambda narrate, *facts: writer.sentence(narrate(*facts)))
 
     def write(self, last_sentence: Sentence) -> None:
         """Write every step that there is room for, and then a last one with `last_sentence`."""
@@ -244,9 +245,6 @@ class StepWriter:
         line = call.routine.shown_lines[line]
         move = action, line, sentence, value, picture, printed, changes, others, objects, result
         writer.add_step(writer.move(move))
-
-    def _add_sentence(self, narrate: Callable[..., Sentence], *facts: Any) -> int:
-        return self._writer.sentence(narrate(*facts))
 
     def _add_end(self, sentence: Sentence, is_whole: bool) -> None:
         """Add a last step with the state in which the run ended, even if it is not `is_whole`."""

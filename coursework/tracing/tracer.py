@@ -44,9 +44,9 @@ from coursework.tracing.recording import (
 from coursework.tracing.source import Routine, Statement
 from coursework.tracing.stops import Stop
 
-MAX_DETAILED_STEPS = 80_000  # no player has room for the lines of more
+MAX_DETAILED_STEPS = 75_000  # no player has room for the lines of more
 # The heap's budget, in its units of work. Without lines it is looked at less often.
-MIN_WORK, WORK_PER_STEP, WORK_PER_STEP_WITHOUT_LINES = 15_000_000, 60, 30
+MIN_WORK, WORK_PER_STEP, WORK_PER_STEP_WITHOUT_LINES = 15_000_000, 40, 30
 SPARE_UNSEEN = 600_000  # a small budget of steps still leaves room for calls of libraries
 FIRST_DOUBLING, LAST_DOUBLING = 4, 48  # a value that doubles is huge within these rounds
 ROUNDS_PER_SIZE_CHECK = 16 * TICKS_PER_READING  # for values that grow more slowly
@@ -130,9 +130,9 @@ class Tracer:
 
     def watch_all(self, variables: Variables) -> Variables:
         """Have the heap watch the values of `variables`, and return what to record for them."""
-        for value in variables.values():
-            if type(value) not in ATOMS:
-                return {name: self.heap.watch(value) for name, value in variables.items()}
+        for name, value in variables.items():
+            if type(value) not in ATOMS and (recorded := self.heap.watch(value)) is not value:
+                variables = variables | {name: recorded}
         return variables
 
     def read_globals(self, reader: "FrameTracer") -> None:
@@ -240,7 +240,9 @@ class FrameTracer:
     def __init__(self, tracer: Tracer, routine: Routine, frame: FrameType) -> None:
         self.tracer, self.routine, self.frame = tracer, routine, frame
         self.variables: Variables = frame.f_locals.copy()  # as last recorded
-        self.arguments = {name: self.variables[name] for name in routine.parameters}
+        self.arguments = self.variables.copy()
+        if not routine.has_simple_parameters:
+            self.arguments = {name: self.variables[name] for name in routine.parameters}
         self.has_locals = tracer.keeps_lines  # whether its own variables are recorded
         self.rounds: dict[int, tuple[int, int]] = {}  # of the loop on each line, and since when
         self.error: tuple[BaseException | None, int] = None, -1  # the latest, and its instruction
