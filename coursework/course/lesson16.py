@@ -508,6 +508,11 @@ EXERCISES = (
         pitfalls={
             "Each node is compared only with its children. A value deeper in a subtree can be on "
             "the wrong side too.": _children_are_in_order,
+            "Very large values are refused. No ordinary number is a safe limit at the root.": (
+                lambda root: (
+                    _is_search_tree(root) and all(abs(v) < 10**6 for v in _values_by_level(root))
+                )
+            ),
             "Equal values are accepted. The task asks for smaller and larger values.": (
                 lambda root: all(a.value <= b.value for a, b in pairwise(nodes_in_order(root)))
             ),
