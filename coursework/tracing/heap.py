@@ -201,7 +201,7 @@ class Heap:
             storage = id(history.holders[-1] if snapshot.kind.__dictoffset__ else history.value)
             self._shares_storage |= storage in self._storages or is_buffer(snapshot)
             self._storages.add(storage)
-        kept = WORK_PER_ITEM_KEPT * (snapshot.length + len(snapshot.keys))
+        kept = WORK_PER_ITEM_KEPT * ((snapshot.length or 0) + len(snapshot.keys))
         self.work += WORK_PER_SNAPSHOT + min(kept, MAX_WORK_TO_KEEP)
         self._append(history, snapshot)
         return snapshot
