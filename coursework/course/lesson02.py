@@ -227,8 +227,8 @@ EXERCISES = (
         oracle=lambda n: len(placements(n, n)),
         inputs=range(1, 7),
         speed_advice="Stop working on a placement as soon as its newest queen is attacked.",
-        # For six queens, pruning takes at most 1,047 calls, and trying every ordering takes 1,957.
-        max_calls=1_500,
+        # Pruning takes at most 1,047 calls for six queens. Every board takes 3,906 for five.
+        max_calls=3_000,
         max_steps=300_000,
         backtracking=True,
         precondition=lambda n: n >= 1,

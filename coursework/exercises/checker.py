@@ -84,11 +84,10 @@ def _check_function(exercise: WriteFunction, answer: Any) -> Report:
 def _questions_about(answer: Any, request: Request, notes: FunctionNotes) -> str:
     """Return a folded player that asks the student to predict a short run of `answer`, or ""."""
     runs = zip(request["inputs"], notes["runs"], strict=False)
-    short = [(each, run["calls"]) for each, run in runs if len(run["calls"]) in CALLS_ASKED_ABOUT]
+    short = [arguments for arguments, run in runs if len(run["calls"]) in CALLS_ASKED_ABOUT]
     if not short:
         return ""
-    # Where the calls give different results, a guess is least likely to be right by luck.
-    arguments, _ = max(short, key=lambda pair: min(4, len({call["gave"] for call in pair[1]})))
+    arguments = max(short, key=lambda each: len(set(repr(each))))  # the fewest repeated values
     player = Player(replay(answer, [arguments], request["max_steps"]), ask=3)
     summary = f"Can you predict your own code? {counted(len(player.questions), 'question')}"
     folded = f'<details><summary style="cursor:pointer">{summary}</summary>{player.html}</details>'

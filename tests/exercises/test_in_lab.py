@@ -36,3 +36,24 @@ def test_the_kernel_outlives_bad_answers_and_progress_outlives_the_kernel(lab): 
     lab.new_notebook("from coursework import progress\nprogress()")
     lab.run_all()
     expect(lab.output(0)).to_contain_text("✓ derive")
+
+
+PASSES = """
+from coursework import check
+
+def reverse(text):
+    if text == "":
+        return ""
+    return reverse(text[1:]) + text[0]
+
+check("reverse", reverse)
+"""
+
+
+def test_a_pass_offers_questions_once_they_are_unfolded(lab):  # noqa: F811
+    lab.new_notebook(PASSES)
+    lab.run_all()
+    player = lab.output(0).locator(".coursework-player")
+    expect(player).to_be_hidden()
+    lab.output(0).get_by_text("Can you predict your own code?").click()
+    expect(player.get_by_role("slider")).to_be_visible()

@@ -57,6 +57,14 @@ def test_a_damaged_observation_earns_no_pass(damage):
         judge(exercise, exercise.request(), observation | damage)
 
 
+def test_a_damaged_fact_earns_no_pass():
+    exercise = find("reverse")
+    observation = observe(exercise.request(), run_cell("reverse = lambda text: flat")["reverse"])
+    observation["runs"][0]["fact"][0] = None
+    with pytest.raises(CourseworkError, match="damaged"):
+        judge(exercise, exercise.request(), observation)
+
+
 atoms = st.none() | st.booleans() | st.integers() | st.text() | st.fractions() | st.floats(0, 9)
 plain_data = st.recursive(
     atoms,

@@ -9,6 +9,7 @@ from coursework.exercises.judgement.blame import Failure
 from coursework.exercises.judgement.method import not_recursive, too_many_steps
 from coursework.exercises.judgement.pitfalls import matching_pitfalls
 from coursework.exercises.observer.notes import Finding, Lines
+from coursework.exercises.report import DIAGNOSES
 from coursework.exercises.values import decode, frozen, size_of
 
 CARRIED_OVER = (
@@ -57,6 +58,8 @@ def with_symptom(finding: Finding, failure: Failure) -> Finding:
 def _facts(failure: Failure) -> Iterator[Finding]:
     run = failure.run
     fact = Finding(*run["fact"]) if "fact" in run else None
+    if fact and fact.code not in DIAGNOSES:  # the notes come from where the student's code ran
+        raise ValueError("a fact has no diagnosis")
     if fact and fact.strength == "certain":
         yield fact
     if run.get("alone", run["result"]) != run["result"]:

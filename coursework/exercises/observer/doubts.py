@@ -46,7 +46,7 @@ class RecursionTally:
         self._runs.append((arguments, outcome(run), run.steps))
         if within and self._is_known_early:
             first = next(call for call in run.calls if depths[call.index] > 1)
-            self._is_known_early = outcome(run) in map(encode, _at_hand(first))
+            self._is_known_early = repr(outcome(run)) in map(repr, map(encode, _at_hand(first)))
         is_helped = within and run.calls[0].name not in run.recursive
         # With more arguments, the answer may rightly give its helpers only some of them.
         if not is_helped or len(arguments) > 1 or len(run.calls) > MAX_CALLS_READ:

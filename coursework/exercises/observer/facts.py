@@ -158,7 +158,7 @@ class Facts:
             else:
                 reason = ": no branch of it answers a finished problem directly"
             if any(call.name == name for call in run.calls):
-                message = f"`{name}` has no base case{reason}."
+                message = f"`{name}` has no base case{reason}. One belongs near this line."
                 yield Finding("wrong-base-case", message, lines, strength="slip")
 
     def _executed_slips(self, run: TracedRun) -> Iterator[Finding]:

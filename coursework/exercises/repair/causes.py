@@ -25,7 +25,7 @@ CAUSES = {
         "print": "`print` shows a value to you, but the caller never receives it.",
     },
     "wrong-base-case": {
-        "base-case": "{} is missing a base case: some calls go on when they should answer.",
+        "base-case": "{} is missing a base case, which belongs above this line.",
     },
     "missing-undo": {
         "undo": "This changes {}, and the change is still there when the next choice is tried.",
