@@ -44,7 +44,7 @@ def _library_folders() -> tuple[str, ...]:
     """Return the path prefixes of the standard library and of installed packages."""
     # Ask a module where it lies, since Pyodide keeps the standard library in a zip file.
     standard = Path(cache.__code__.co_filename).parent, Path(os.__file__).parent
-    folders = [*standard, site.getusersitepackages(), *site.getsitepackages()]
+    folders: list[str | Path] = [*standard, site.getusersitepackages(), *site.getsitepackages()]
     # Windows lists the whole prefix as a folder of packages, and Pyodide has none for the user.
     unwanted = Path(sys.prefix), Path()
     return tuple(_as_prefix(folder) for folder in folders if Path(folder or "") not in unwanted)

@@ -102,9 +102,9 @@ class ObjectsWriter:
         for scope in [running, *scopes[:-MAX_FRAMES:-1], *scopes[:2]]:
             role = Role.RUNNING if scope is running else Role.WAITING
             for name, value in scope.items():
-                if value < NOTHING and len(names := tags.setdefault(value, {})) < MAX_TAGS_ON_A_BOX:
-                    names.setdefault(name, Tag(name, self._object(value), role))
-        found = [tag for names in tags.values() for tag in names.values()]
+                if value < NOTHING and name not in (names := tags.setdefault(value, {})):
+                    names[name] = Tag(name, self._object(value), role)
+        found = [tag for names in tags.values() for tag in _first_tags([*names.values()])]
         if move.result != NOTHING:
             found.insert(0, Tag(RESULT, self._log.objects[move.result], Role.RESULT))
         elif move.action == Action.END:  # the caller still has what it passed in
@@ -158,6 +158,14 @@ class ObjectsWriter:
             fields += self._markup(markup), x - round(area.left), y - round(area.top), first
             fields += stop - first, value, self._text(alt) if alt else NOTHING, int(emphasis)
         return Scene(round(area.width), round(area.height), fields, [])
+
+
+def _first_tags(tags: list[Tag]) -> list[Tag]:
+    """Return as many of one box's `tags` as there is room for, with a last that counts the rest."""
+    if len(tags) <= MAX_TAGS_ON_A_BOX:
+        return tags
+    kept = tags[: MAX_TAGS_ON_A_BOX - 1]
+    return [*kept, Tag(f"+{len(tags) - len(kept)} more", tags[0].target, Role.WAITING)]
 
 
 def _variables(frames: Frames) -> Iterator[tuple[list[Scope], StepMove]]:

@@ -55,6 +55,15 @@ def test_a_graph_in_an_attribute_is_searched_with_a_stack():
     assert frames.is_linked and tag_names(frames) == {"self", "pile", "seen", "top", "end"}
 
 
+def test_a_box_with_many_names_says_how_many_are_left_out():
+    def share(a):
+        b = c = d = e = f = g = h = a
+        return len({id(one) for one in (b, c, d, e, f, g, h)})
+
+    frames = trace(share, [1]).frames()
+    assert "+3 more is list of 1" in described(frames)
+
+
 def test_rows_of_small_numbers_are_no_graph():
     def total(rows, at):
         return 0 if at == len(rows) else sum(n for n in rows[at]) + total(rows, at + 1)

@@ -126,7 +126,9 @@ class Diagram:
         self._boxes: dict[int, Box] = {}
         self._changes: dict[int, set[str]] = {}  # the slots that changed last, by id
         self._cache: dict[Hashable, Any] = {}  # until any object changes
+        self._inputs: object = None  # of the latest drawing
         self._structure: Parts = {}
+        self._overlay: Parts = {}  # its tags
         self._solids: list[Rect] = []
         self._lines: list[Segment] = []
         self._spots: dict[Hashable, Rect] = {}  # where each stack of tags last stood
@@ -139,6 +141,9 @@ class Diagram:
         `graphs` holds the ids of lists and dicts of numbers that are known to be adjacency lists.
         While nothing changes, the first result is the very same dict.
         """
+        inputs = read, len(graphs), [(tag.name, id(tag.target), *tag[2:]) for tag in tags]
+        if inputs == self._inputs:  # as at most steps, which only test a condition
+            return self._structure, self._overlay
         changes = self._move_on(read) if read is not self._read else {}
         self._tags, self._graphs = tags, graphs
         boxes = self._gather(frozenset())
@@ -153,7 +158,8 @@ class Diagram:
         boxes = {key: boxes[key] for key in oldest_first}
         if boxes != self._boxes:
             self._arrange(boxes)
-        return self._structure, self._lit_cells(changes) | self._tag_parts(tags, rows)
+        self._inputs, self._overlay = inputs, self._tag_parts(tags, rows)
+        return self._structure, self._lit_cells(changes) | self._overlay
 
     def _move_on(self, read: Reader) -> dict[int, set[str]]:
         """Go to the moment of `read`, and return the changed slots of each object on show."""
