@@ -13,6 +13,7 @@ import pytest
 from coursework import check, trace
 from coursework.exercises import WriteFunction, find, run_cell
 from coursework.linked import Link
+from tests.exercises.model_answers import WRONG_ANSWERS
 from tests.exercises.verdicts import judged
 
 SAFE = """
@@ -130,6 +131,14 @@ def gcd(a, b):
     if b == 0:
         return a
     print(gcd(b, a % b))  # here
+""",
+    ("list-product", "the list that the loop runs over"): """
+def list_product(numbers):
+    product = 1
+    for number in numbers:
+        product *= number
+        numbers.remove(number)  # here
+    return product
 """,
     ("palindrome", "never has a second turn.* no function calls itself"): """
 def palindrome(text):
@@ -397,3 +406,14 @@ def test_a_pass_offers_questions_on_the_students_own_code():
 def test_checking_again_gives_the_same_card():
     answer = run_cell(FACTS["islands", "`==` only compares"])["islands"]
     assert len({check("islands", answer).text() for _ in range(3)}) == 1
+
+
+def test_a_call_that_is_made_for_its_effect_drops_no_result():
+    cell = WRONG_ANSWERS["islands: spreads only right and down"]
+    assert judged("islands", cell).diagnosis == "wrong-strategy"
+
+
+def test_a_starter_that_only_grows_too_fast_is_not_attempted():
+    starter = "def f(xs): return max(max(accumulate(xs)), f(xs[1:])) if xs[1:] else xs[0]"
+    exercise = replace(STRETCH, starter=f"from itertools import accumulate\n{starter}")
+    assert judged(exercise, exercise.starter).diagnosis == "not-attempted"

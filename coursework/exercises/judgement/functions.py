@@ -32,10 +32,11 @@ def judge_function(exercise: WriteFunction, request: Request, notes: FunctionNot
     # A hit in a memo is a call, though nothing shows it.
     may_be_hits = notes["mentions_itself"] and notes["has_memo"]
     recurses = bool(notes["recursive_names"] or may_be_hits or not exercise.recursive)
-    if notes["blank"] or (failure and _is_untouched(exercise, notes)):
-        return not_attempted(
-            exercise, "Find the bug in" if isinstance(exercise, FixBug) else "Write"
-        )
+    untouched = not_attempted(
+        exercise, "Find the bug in" if isinstance(exercise, FixBug) else "Write"
+    )
+    if notes["blank"]:
+        return untouched
     if broken_rule:
         report = Report(exercise.name, broken_rule[1].code, broken_rule[1].message)
     elif failure:
@@ -46,6 +47,8 @@ def judge_function(exercise: WriteFunction, request: Request, notes: FunctionNot
         report = Report(exercise.name, finding.code, finding.message)
     else:
         report = _report_right_results(exercise, request, notes, len(right))
+    if not report.passed and _is_untouched(exercise, notes):
+        return untouched
     return replace(report, right=right, keeps_rules=recurses and not broken_rule)
 
 

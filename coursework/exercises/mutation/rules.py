@@ -33,7 +33,18 @@ IF_IT_WORKS = (
 )
 MERGERS = ("P = P + B", "P = P or B", "P = P and B", "P = P | B", "P = max(P, B)")
 TURNS = ("TURTLE.left(90)", "TURTLE.right(90)", "TURTLE.left(180)")
-UNCALLED = ("pop", "copy", "lower", "isalpha", "isdigit", "isalnum", "penup", "pendown")
+UNCALLED = (
+    "pop",
+    "copy",
+    "lower",
+    "isalpha",
+    "isdigit",
+    "isalnum",
+    "penup",
+    "pendown",
+    "sort",
+    "reverse",
+)
 PENS = ("TURTLE.penup()", "TURTLE.pendown()")
 
 # Assumptions about values that right-looking answers make. Only the audit tries these.
@@ -118,13 +129,13 @@ EXPRESSION_RULES: dict[str, list[Rule]] = {
         ("not-taken", 4.5, "A[B]", "A.pop(B)"),
         ("order", 3, "A[B][C]", "A[C][B]"),
         # Calls
-        ("missing-step", 3, "; ".join(f"A.{name}" for name in UNCALLED), "THIS()"),
+        ("missing-step", 2, "; ".join(f"A.{name}" for name in UNCALLED), "THIS()"),
         ("range", 2.5, "range(A)", "range(1, A)", "range(1, A + 1)", "range(A - 1, -1, -1)"),
         ("range", 4.5, "range(A)", "range(NUMBER, A)"),
         ("range", 3, "range(A, B)", "range(A + 1, B + 1)", "range(A - 1, B - 1)"),
         ("function", 3.5, "zip(A, B)", "[(a, b) for a in A for b in B]"),
         ("number", 3, "enumerate(A)", "enumerate(A, 1)"),
-        ("arguments", 3, "A.pop()", "A.pop(0)"),
+        ("slice", 3, "A.pop()", "A.pop(0)"),
         ("order", 4, "A.append(B)", "A.insert(0, B)"),
         ("order", 4, "A.insert(B, C)", "A.append(C)"),
         ("extra-part", 3, "A.replace(B, C)", "A.replace(B, C, 1)"),
@@ -183,6 +194,7 @@ EXPRESSION_RULES: dict[str, list[Rule]] = {
     ],
     "looped over": [
         ("slice", 3, "S", "S[1:]", "S[:-1]"),
+        ("type", 2.5, "N", "range(N)"),
         ("loop-copy", 2.4, "S", "S.copy()"),
         ("loop-copy", 3.9, "S", "[item.copy() for item in S]"),
     ],

@@ -101,7 +101,7 @@ def _missing_guards(listing: Listing, statement: ast.stmt) -> Iterator[Edit]:
     risks = dict.fromkeys(divisors(head), "zero") | dict.fromkeys(taken_from, "empty")
     in_loop = listing.loop_of(statement) is not None
     failures = [
-        each for each in plain_values(listing, statement) if each in ("False", "None", "-1")
+        each for each in plain_values(listing, statement) if each in ("False", "None", "0", "-1")
     ]
     for name, kind in risks.items():
         is_base_case = name in parameters(listing.function_of(statement)) and not in_loop
@@ -165,7 +165,8 @@ def _missing_returns(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
     if (ends_function or ends_branch) and not isinstance(last, EXITS):
         branch = _chain(listing, last)[-1]
         blamed = last if getattr(branch, "orelse", None) else branch  # where no `else` follows
-        for value in [*listing.variables(last), *plain_values(listing, last)]:
+        sizes = (f"len({name})" for name in listing.variables(last) if name in listing.collections)
+        for value in [*listing.variables(last), *plain_values(listing, last), *sizes]:
             splices = (listing.after(last, f"return {value}"),)
             yield Edit("no-return", 2.2 if ends_function else 4, blamed, splices)
 

@@ -102,10 +102,11 @@ class Facts:
             return
         if isinstance(error, UnboundLocalError):
             name = str(error).partition("'")[2].partition("'")[0]
-            message = (
-                f"`{name}` has no value yet when this line reads it. Since `{call.name}` assigns "
-                f"to `{name}`, it is a new variable of this call, apart from any outer one."
-            )
+            outer = self._listing.variables(self._listing.function_of(node) or node)
+            reason = "No line that assigns to it has run in this call."
+            if name in outer or name in self.source.variables:
+                reason = f"Assigning to `{name}` makes it a new variable of this call."
+            message = f"`{name}` has no value yet when this line reads it. {reason}"
             yield self._certain("raises", message, node, call)
         elif isinstance(error, NameError) and error.name:
             known = [*self._listing.variables(node), *self.source.defined_names(), "True", "False"]
@@ -168,20 +169,17 @@ class Facts:
                 yield Finding(code, message, self.source.quote(node), call.index, "slip")
 
     def _dropped_results(self, run: TracedRun) -> Iterator[Finding]:
-        """Yield a finding for a statement that only makes calls that return and change nothing."""
-        by_statement: dict[ast.Expr, list[Call]] = {}
-        for call in () if self._in_place else run.calls[1:MAX_CALLS_READ]:
-            node = _calling_statement(self.source, call)
-            if isinstance(node, ast.Expr) and callee(node.value) == call.name and call.returned:
-                by_statement.setdefault(node, []).append(call)
-        for node, calls in by_statement.items():
-            giving = [call for call in calls if result_of(call) is not None]
-            if giving and not any(call.changed_variables for call in calls):
-                call = giving[0]
+        """Yield a finding for a call whose result is ignored, if its function changes nothing."""
+        calls = [] if self._in_place else run.calls[:MAX_CALLS_READ]
+        for call in calls[1:]:
+            if call.returned and not self._is_result_used(call) and result_of(call) is not None:
+                if any(each.changed_variables for each in calls if each.name == call.name):
+                    return  # it may be called for its effect
                 value = format_value(result_of(call), as_typed=True)
                 message = f"`{label_of(call)}` returns `{value}` to this line, but nothing uses it."
-                caller = call.parent.index if call.parent else None
-                yield Finding("result-dropped", message, self.source.quote(node), caller, "slip")
+                node, caller = _calling_statement(self.source, call), call.parent or call
+                lines = self.source.quote(node) if node else None
+                yield Finding("result-dropped", message, lines, caller.index, "slip")
 
     def _missing_return(self, run: TracedRun) -> Iterator[Finding]:
         """Yield a finding if the result or the error of `run` comes from a missing `return`."""

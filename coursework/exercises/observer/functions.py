@@ -31,6 +31,7 @@ MEMO_ALLOWANCE = 4  # a hit takes about so many steps in a memo, and none in a c
 CALLS_KEPT = 2_000
 MAX_CALLS = 400  # kept for one run. Noting each reads its arguments, a memo among them
 MAX_WEIGHT = 200_000  # those calls times the size of the input
+CALLS_COMPARED = 100  # to see whether a memo works
 RERUN_STEPS = 30_000
 
 
@@ -138,14 +139,13 @@ class _Observer:
         if not is_unfinished or not self._code.has_memo or self._request["backtracking"]:
             return False
         solved = (call for call in run.calls if call.returned and call.children)
+        sample = islice((call for call in solved if call.name in run.recursive), CALLS_COMPARED)
         problems = [
-            repr(
-                [
-                    call.name,
-                    *(encode(each) for each in call.values.values() if type(each) is not dict),
-                ]
+            (
+                call.name,
+                *(repr(encode(each)) for each in call.values.values() if type(each) is not dict),
             )
-            for call in islice((call for call in solved if call.name in run.recursive), 100)
+            for call in sample
         ]
         return 0 < len(problems) == len(set(problems))
 
@@ -201,12 +201,13 @@ class _Observer:
                 note["default"] = next(iter(self._facts.mutable_defaults), None)
 
     def _measure_costs(self) -> None:
-        """Note the cost of each run. Once one is past the limit, the later ones are not counted."""
-        limit, count = self._request["max_steps"], 0
+        """Add the integer operations to the cost of each run, until the limit is used up."""
+        left = self._request["max_steps"]
         for arguments, note in self._finished():
-            count = count_operations(self._answer, arguments, limit) if count < limit else limit
+            count = count_operations(self._answer, arguments, left) if left > 0 else 0
             self._state.restore()
             note["cost"] += count
+            left -= count
 
     def _doubt(self) -> str:
         if not self.recursive:

@@ -11,7 +11,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from coursework.exercises.mutation.listing import Code, Listing, assigned, callee, parameters
-from coursework.exercises.mutation.patterns import fit
+from coursework.exercises.mutation.patterns import fit, fits_beside
 
 GIVE_NONE = "A.append(B); A.extend(B); A.insert(B, C); A.remove(B); A.add(B); A.sort(); A.reverse()"
 METHODS = ("pop", "copy", "sort", "reverse", "lower", "upper", "strip", "split", "penup", "pendown")
@@ -36,6 +36,8 @@ def find_slips(listing: Listing) -> Iterator[Slip]:
         yield from _in_expression(listing, node)
     for statement in (each for block in listing.blocks for each in block):
         yield from _in_statement(listing, statement)
+        if isinstance(statement, ast.For):
+            yield from _in_loop(listing, statement)
 
 
 def _in_expression(listing: Listing, node: ast.expr) -> Iterator[Slip]:
@@ -81,14 +83,21 @@ def _in_statement(listing: Listing, node: ast.stmt) -> Iterator[Slip]:
             if name in parameters(listing.function_of(node)) and _ends_call(listing, node):
                 message = "changes only this call's own variable. The caller never sees the change."
                 yield Slip(node, "result-dropped", f"Assigning to `{name}` {message}")
-        case ast.For(body=body) if exits(body) == {RETURN}:
-            last = [each for each in ast.walk(node) if isinstance(each, ast.Return)]
-            message = "Every path through the loop's body returns, so it never has a second turn."
-            yield Slip(max(last, key=lambda each: each.lineno), "wrong-step", message)
         case ast.Return() if later := listing.following(node):
             unreached = listing.lines[later[0].lineno - 1].strip()
             message = f"This `return` ends the call, so `{unreached}` below it never runs."
             yield from [Slip(node, "wrong-step", message)] * (unreached not in ("...", "pass"))
+
+
+def _in_loop(listing: Listing, loop: ast.For) -> Iterator[Slip]:
+    if exits(loop.body) == {RETURN}:
+        returns = (each for each in ast.walk(loop) if isinstance(each, ast.Return | ast.Raise))
+        message = "Every path through the loop's body returns, so it never has a second turn."
+        yield Slip(max(returns, key=lambda each: each.lineno), "wrong-step", message)
+    for match in fits_beside(listing, "X.remove(A); X.pop(A)", loop):
+        if match.is_spelt(X=listing.code(loop.iter)) and loop in listing.ancestors(match.node):
+            message = "takes an item out of the list that the loop runs over, so it skips the next."
+            yield Slip(match.node, "wrong-step", f"`{listing.code(match.node)}` {message}")
 
 
 def _ends_call(listing: Listing, statement: ast.stmt) -> bool:
