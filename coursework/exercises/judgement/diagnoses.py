@@ -35,7 +35,7 @@ def diagnose(failure: Failure) -> Finding:
         return finding or _what_happened(failure)
     if not finding and (is_endless or (failure.fault and not failure.fault["is_stop"])):
         finding = _what_happened(failure)
-    if finding and (finding.strength != "certain" or finding.code == "wrong-strategy"):
+    if finding and finding.strength != "certain":
         return finding._replace(message=f"{finding.message} {NO_RECURSION_EITHER}")
     return finding or not_recursive(exercise, notes, "When it runs,")
 

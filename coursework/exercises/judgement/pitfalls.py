@@ -19,7 +19,9 @@ def matching_pitfalls(failure: Failure) -> Iterator[Finding]:
     runs = list(zip(failure.cases[:count], failure.notes["runs"], strict=False))
     for sentence, oracle in {} if failure.fault else failure.exercise.pitfalls.items():
         if all(_agrees(failure.exercise, oracle, *pair) for pair in runs):
-            yield Finding("wrong-strategy", sentence, strength="certain")
+            blame = failure.blame
+            lines = blame.call.get("lines") if blame and blame.trusts_below else None
+            yield Finding("wrong-strategy", sentence, lines, blame and blame.position)
 
 
 class EarlyEnd:

@@ -115,6 +115,8 @@ class Search:
             else:
                 rank = cost - 1 + 2 * (wrong < self._probe[-1])  # it may spoil what was right
                 halves.setdefault((edit.line, wrong), Half(rank, edit, wrong))
+        if self._fact.code == "wrong-strategy":  # two odd edits would only imitate the right one
+            halves = {key: half for key, half in halves.items() if half.edit.kind in UNMISTAKABLE}
         return self._pair(sorted(halves.values(), key=lambda half: half.rank)[:MAX_HALVES], costs)
 
     def _reproduce(self) -> bool:
