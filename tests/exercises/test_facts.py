@@ -417,3 +417,10 @@ def test_a_starter_that_only_grows_too_fast_is_not_attempted():
     starter = "def f(xs): return max(max(accumulate(xs)), f(xs[1:])) if xs[1:] else xs[0]"
     exercise = replace(STRETCH, starter=f"from itertools import accumulate\n{starter}")
     assert judged(exercise, exercise.starter).diagnosis == "not-attempted"
+
+
+def test_code_that_leads_back_to_itself_through_a_class_is_never_told_that_it_does_not():
+    cell = "class Text:\n    def flip(text): return text and reverse(text[1:]) + text[0]\n"
+    report = judged("reverse", cell + "def reverse(text):\n    Text.flip(text)")
+    assert (report.failing_input, report.diagnosis) == (("",), "result-dropped")
+    assert "calls itself" not in report.message

@@ -122,10 +122,11 @@ class Dependencies:
     @cached_property
     def mentions_itself(self) -> bool:
         """Tell whether some function names itself, directly or by way of others."""
-        mentions = {code.co_name: _mentioned_by(code) for code in self._codes}
+        methods = {name for holder, name in self.variables if isinstance(holder, type)}
+        mentions = {code.co_name: _mentioned_by(code, methods) for code in self._codes}
         for name, value in self._named.items():  # a lambda is known only by its variable
             if (code := code_of(value)) and code in self._codes:
-                mentions[name] = _mentioned_by(code)
+                mentions[name] = _mentioned_by(code, methods)
         return any(name in reached for name, reached in transitive_closure(mentions).items())
 
     @cached_property
@@ -168,11 +169,11 @@ def _names_in(codes: list[CodeType], *opnames: str) -> set[str]:
     return {step.argval for step in _steps_in(codes) if step.opname in opnames}
 
 
-def _mentioned_by(code: CodeType) -> set[str]:
-    """Return the outer names that `code` reads. A method that is so called counts only in one."""
+def _mentioned_by(code: CodeType, methods: set[str]) -> set[str]:
+    """Return the outer variables that `code` reads, and those of `methods` that it names."""
     codes = list(nested_codes(code))
-    is_method = code.co_varnames[:1] == ("self",) or "." in code.co_qualname.rpartition(">.")[2]
-    return _names_in(codes, "LOAD_GLOBAL", "LOAD_DEREF", *ATTRIBUTE_READS * is_method)
+    attributes = _names_in(codes, *ATTRIBUTE_READS)
+    return _names_in(codes, "LOAD_GLOBAL", "LOAD_DEREF") | (attributes & methods)
 
 
 @lru_cache(maxsize=256)
