@@ -27,10 +27,10 @@ MAX_REPLAY = 16
 _calls: ContextVar[Iterator[int] | None] = ContextVar("calls", default=None)
 
 
-def guarded(place_queens: Method) -> Method:
-    """The method, with its column checked, progress shown, and no half-made board left behind.
+def with_checks(place_queens: Method) -> Method:
+    """Wrap `place_queens` to check its column, show progress and undo an interrupted search.
 
-    All that is done here so that the recursion can read like its pseudocode.
+    That is done here so that the recursion can read like its pseudocode.
     """
 
     @wraps(place_queens)
@@ -45,6 +45,7 @@ def guarded(place_queens: Method) -> Method:
 
 
 def _whole_search(place_queens: Callable[..., bool], board: Any, column: int) -> bool:
+    """Run `place_queens` on `board` from `column`, restoring the board if interrupted."""
     column = require_int(column, "column", minimum=1, maximum=board.n + 1)
     before = list(board.queens)
     calls = with_progress(count(), None, "Placing queens")
@@ -85,10 +86,10 @@ class Board(Pictured):
         self.n = require_int(n, "n", minimum=0, limit=MAX_BOARD, advice=advice)
         self.queens: list[Square] = []
 
-    @guarded
+    @with_checks
     @taught(view=_board_view)
     def place_queens(self, column: int = 1) -> bool:
-        """Fill the columns from this one on, if possible."""
+        """Fill the columns from `column` on, and return whether that was possible."""
         if column > self.n:
             return True
         if self.has_queen(column):  # set by hand
@@ -102,45 +103,45 @@ class Board(Pictured):
         return False
 
     def set_queen(self, row: int, column: int) -> None:
-        """Put a queen on the square, safe or not."""
+        """Put a queen on (row, column), whether or not the square is safe."""
         square = self._square(row, column)
         if square not in self.queens:
             self.queens.append(square)
 
     def remove_queen(self, row: int, column: int) -> None:
-        """Leave the square empty."""
+        """Take any queen off (row, column)."""
         square = self._square(row, column)
         if square in self.queens:
             self.queens.remove(square)
 
     def clear(self) -> None:
-        """Leave every square empty."""
+        """Take every queen off the board."""
         self.queens.clear()
 
     def is_under_attack(self, row: int, column: int) -> bool:
-        """Whether a queen on some other square attacks this one."""
+        """Return whether a queen on another square attacks (row, column)."""
         square = self._square(row, column)
         return any(in_line(queen, square) for queen in self.queens)
 
     def has_queen(self, column: int) -> bool:
-        """Whether there is a queen anywhere in the column."""
+        """Return whether there is a queen anywhere in `column`."""
         return bool(self._queens_in(column))
 
     def is_safe(self, column: int) -> bool:
-        """Whether no queen in the column is under attack."""
+        """Return whether no queen in `column` is under attack."""
         return not any(self.is_under_attack(*queen) for queen in self._queens_in(column))
 
     def attacks(self) -> tuple[Attack, ...]:
-        """Each pair of queens that share a line."""
+        """Return each pair of queens that share a row, a column or a diagonal."""
         return pairs_in_line(self.queens)
 
     def index(self, number: int) -> int:
-        """The list index, from 0, of a row or column, which counts from 1."""
+        """Return the list index, from 0, of row or column `number`, which counts from 1."""
         return require_int(number, "A row or column", minimum=1, maximum=self.n) - 1
 
     @property
     def placement(self) -> Placement:
-        """The row of each column's queen (the latest, if it has several), or 0."""
+        """Return the row of each column's queen (the latest, if it has several), or 0."""
         rows = [0] * self.n
         for row, column in self.queens:
             rows[self.index(column)] = row
@@ -151,7 +152,7 @@ class Board(Pictured):
         print(self)
 
     def picture(self) -> Picture:
-        """The board, with its attacked squares marked and a line for each attack."""
+        """Draw the board, with its attacked squares marked and a line for each attack."""
         return drawing(self.n, self.queens)
 
     def __copy__(self) -> Self:
@@ -201,7 +202,7 @@ class _RecordingBoard(Board):
 
 
 def moves(n: int) -> tuple[Move, ...]:
-    """Every move of the board's search, until it finds a solution or gives up.
+    """Return every move that backtracking makes on an n × n board, up to its first solution.
 
     The search is `queens.Board.place_queens`.
 

@@ -33,14 +33,13 @@ class Placement(tuple[int, ...]):
 
     @property
     def squares(self) -> tuple[Square, ...]:
-        """The (row, column) of each queen."""
+        """Return the (row, column) of each queen."""
         return tuple((row, column) for column, row in enumerate(self, start=1) if row)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         # IPython would write a long tuple one number to a line.
-        is_short = len(self) <= MAX_DRAWN
-        start = quoted(self[:MAX_DRAWN])
-        printer.text(repr(self) if is_short else f"{start} in {len(self):,} columns")
+        summary = f"{quoted(self[:MAX_DRAWN])} in {len(self):,} columns"
+        printer.text(repr(self) if len(self) <= MAX_DRAWN else summary)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         if not 0 < len(self) <= MAX_DRAWN or not set(self) <= set(range(len(self) + 1)):
@@ -70,7 +69,7 @@ class Placements(tuple[Placement, ...]):
 
 
 def in_line(one: Square, other: Square) -> bool:
-    """Whether two different squares share a row, a column or a diagonal.
+    """Return whether squares `one` and `other` differ, and share a row, a column or a diagonal.
 
     >>> in_line((1, 1), (3, 3)), in_line((1, 1), (3, 2))
     (True, False)
@@ -80,7 +79,7 @@ def in_line(one: Square, other: Square) -> bool:
 
 
 def is_solution(placement: Iterable[int]) -> bool:
-    """Whether every column has a queen, on a row from 1 to n, and none attacks another.
+    """Return whether `placement` has a queen in every column, on rows 1 to n, none attacked.
 
     >>> is_solution((2, 4, 1, 3)), is_solution((1, 2, 3, 4))
     (True, False)
@@ -99,7 +98,7 @@ def is_solution(placement: Iterable[int]) -> bool:
 
 
 def attacks(placement: PartialPlacement, n: int | None = None) -> tuple[Attack, ...]:
-    """Each pair of queens that share a line, as two (row, column) squares.
+    """Return each pair of queens in `placement` that share a line, as (row, column) squares.
 
     The test for each pair is `queens.in_line`.
 
@@ -111,7 +110,7 @@ def attacks(placement: PartialPlacement, n: int | None = None) -> tuple[Attack, 
 
 
 def attacked_squares(placement: PartialPlacement, n: int | None = None) -> tuple[Square, ...]:
-    """The empty (row, column) squares that some queen attacks.
+    """Return the empty (row, column) squares that some queen in `placement` attacks.
 
     They are the squares that are `queens.in_line` with a queen.
 
@@ -123,12 +122,12 @@ def attacked_squares(placement: PartialPlacement, n: int | None = None) -> tuple
 
 
 def pairs_in_line(queens: Collection[Square]) -> tuple[Attack, ...]:
-    """Each pair of the queens that share a line."""
+    """Return each pair of `queens` that share a row, a column or a diagonal."""
     return tuple(pair for pair in combinations(queens, 2) if in_line(*pair))
 
 
 def squares_in_line(n: int, queens: Collection[Square]) -> tuple[Square, ...]:
-    """The empty squares that share a line with one of the queens, row by row."""
+    """Return the empty squares of an n × n board that `queens` attack, row by row."""
     rows = {row for row, _ in queens}
     columns = {column for _, column in queens}
     rising = {row + column for row, column in queens}
@@ -142,7 +141,9 @@ def squares_in_line(n: int, queens: Collection[Square]) -> tuple[Square, ...]:
 
 
 def construct(n: int) -> Placement | None:
-    """A solution made of two staircases of knight's moves, or None for n = 2 and 3.
+    """Return a solution for n queens by formula, or None for n = 2 and 3.
+
+    The queens stand on two staircases of knight's moves.
 
     >>> construct(6)
     (2, 4, 6, 1, 3, 5)
@@ -160,7 +161,7 @@ def construct(n: int) -> Placement | None:
 
 
 def picture(placement: PartialPlacement, n: int | None = None) -> Picture:
-    """The board, with its attacked squares marked and a line for each attack.
+    """Draw `placement`, with its attacked squares marked and a line for each attack.
 
     >>> picture([1, 3, 5, 2, 4], n=8).svg.startswith("<svg")
     True
@@ -169,7 +170,7 @@ def picture(placement: PartialPlacement, n: int | None = None) -> Picture:
 
 
 def drawing(n: int, queens: Collection[Square], focus: Square | None = None) -> Picture:
-    """The board with its attacks. On a full board every square is attacked, so none is marked."""
+    """Draw `queens` and their attacks on an n × n board, with the square `focus` outlined."""
     return _drawing(n, tuple(queens), focus)
 
 
@@ -182,7 +183,10 @@ def _drawing(n: int, queens: tuple[Square, ...], focus: Square | None) -> Pictur
 def require_placement(
     position: Any, n: int | None, limit: int, name: str = "placement"
 ) -> tuple[int, list[Square]]:
-    """The board's size and its queens from left to right. Without `n`, the size that fits."""
+    """Check `position`, and return the board's size and its queens from left to right.
+
+    Without `n`, the size is the smallest that fits. Messages call the argument `name`.
+    """
     rows = _rows_by_column(position, limit, name)
     if n is None:
         n = max([0, *rows, *rows.values()])
@@ -194,6 +198,7 @@ def require_placement(
 
 
 def _rows_by_column(position: Any, limit: int, name: str) -> dict[int, int]:
+    """Return `position`, a list or a dict, as a dict from column to row."""
     if isinstance(position, Mapping):
         columns = require_ints(list(position), f"the columns of {name}", limit=limit)
         rows = require_ints(list(position.values()), f"the rows of {name}")

@@ -10,7 +10,7 @@ from contextlib import closing
 from typing import Any
 
 from coursework.pictures import Picture, taught
-from coursework.queens._fast.forward_checking import ForwardChecker, forward_checker
+from coursework.queens._fast.forward_checking import ForwardChecker
 from coursework.queens.board import Board
 from coursework.queens.placement import (
     PartialPlacement,
@@ -43,7 +43,7 @@ ASSUMED_WORKERS = 64  # an executor does not say how many it has
 
 
 def solve(n: int, fixed: PartialPlacement | None = None) -> Placement | None:
-    """The first of `solutions(n, fixed)`, or None if there is none.
+    """Return the first of `solutions(n, fixed)`, or None if there is none.
 
     The textbook search is `queens.Board.place_queens`. It is too slow for large boards, which go
     to `queens.search.extensions` and get the same answer.
@@ -61,7 +61,7 @@ def solve(n: int, fixed: PartialPlacement | None = None) -> Placement | None:
 
 
 def solutions(n: int, fixed: PartialPlacement | None = None) -> Iterator[Placement]:
-    """Every solution, found as it is asked for. `fixed` maps a column to its queen's row.
+    """Yield every solution for n queens. `fixed` maps a column to its queen's row.
 
     The search is `queens.search.extensions`: backtracking, with forward checking.
 
@@ -79,7 +79,7 @@ def _rows_view(variables: Mapping[str, Any]) -> Picture:
 def extensions(
     rows: tuple[int, ...], n: int, free: int, checker: ForwardChecker
 ) -> Iterator[Placement]:
-    """Every solution that starts with these rows and keeps to the free squares.
+    """Yield every solution that starts with `rows` and uses only squares in `free`.
 
     Forward checking: each queen strikes out the squares that she attacks, and the checker offers
     no row that would leave a later column without a square.
@@ -92,19 +92,21 @@ def extensions(
 
 
 def _completions(n: int, queens: list[Square]) -> Iterator[Placement]:
+    """Yield every solution on an n × n board that includes the squares in `queens`."""
     # One bar serves a search that finds many solutions, and one that looks long for the next.
-    ticks = with_progress(itertools.count(), None, "Searching", lazy=True)
-    checker = forward_checker(n, ticks)
-    free = checker.everything
+    steps = with_progress(itertools.count(), None, "Searching", lazy=True)
+    checker = ForwardChecker(n, steps)
+    free = checker.all_squares
     for queen in queens:
         free = checker.after(free, queen)
-    with closing(ticks):
+    with closing(steps):
         for placement in extensions((), n, free, checker):
-            next(ticks)
+            next(steps)
             yield placement
 
 
 def _require_problem(n: int, fixed: PartialPlacement | None) -> tuple[int, list[Square]]:
+    """Check `n` and `fixed`, and return the size and the fixed queens' squares."""
     advice = "queens.construct(n) gives one solution for a board of any size."
     n = require_int(n, "n", minimum=0, limit=MAX_SEARCH, advice=advice)
     return require_placement(() if fixed is None else fixed, n, MAX_SEARCH, "fixed")
@@ -112,7 +114,7 @@ def _require_problem(n: int, fixed: PartialPlacement | None) -> tuple[int, list[
 
 @taught()
 def count_from(all_rows: int, rows: int = 0, up: int = 0, down: int = 0) -> int:
-    """The number of ways to fill the remaining columns.
+    """Return the number of ways to fill the remaining columns.
 
     Bit r of a mask stands for row r of the column being filled. `rows` holds the rows that are
     taken, and `up` and `down` those attacked along a diagonal. A step to the next column moves
@@ -133,7 +135,7 @@ def count_from(all_rows: int, rows: int = 0, up: int = 0, down: int = 0) -> int:
 
 
 def count(n: int, workers: int | None = None, executor: Executor | None = None) -> int:
-    """The number of solutions, counted by `workers` threads (one a core) or on an executor.
+    """Return the number of solutions for n queens, found by `workers` threads or on `executor`.
 
     The textbook recursion is `queens.count_from`. Larger boards are cut into jobs for tuned code.
 
@@ -141,7 +143,14 @@ def count(n: int, workers: int | None = None, executor: Executor | None = None) 
     92
     """
     _refuse_if_too_big_for_a_browser(n)
-    n = _require_size(n, executor)
+    if executor is not None and not isinstance(executor, Executor):
+        raise InputTypeError(
+            f"executor must be a concurrent.futures.Executor, not {quoted(executor)}. "
+            "Use ProcessPoolExecutor(), or client.get_executor() with Dask."
+        )
+    limit = MAX_LOCAL_COUNT if executor is None else MAX_CLUSTER_COUNT
+    advice = f"With executor= on a cluster, n can be up to {MAX_CLUSTER_COUNT}."
+    n = require_int(n, "n", minimum=0, limit=limit, advice=advice)
     if workers is not None:
         workers = require_int(workers, "workers", minimum=1, limit=MAX_WORKERS)
     if executor is None and n <= MAX_PLAIN_COUNT:
@@ -149,7 +158,7 @@ def count(n: int, workers: int | None = None, executor: Executor | None = None) 
     from coursework.queens._fast.count import total_of  # this loads NumPy
 
     if executor is not None:
-        # One tiny job here first, so that Numba compiles under its sign, not unseen in each worker.
+        # Run a tiny job first, so that Numba compiles once, with a notice, not in each worker.
         next(_jobs(min(n, MAX_UNCOMPILED_COUNT + 1)))()
         return total_of(_jobs(n), workers or ASSUMED_WORKERS, executor)
     cores = usable_cores()
@@ -157,7 +166,7 @@ def count(n: int, workers: int | None = None, executor: Executor | None = None) 
 
 
 def level_sizes(n: int) -> tuple[int, ...]:
-    """The search tree's size by level: the safe ways to fill the first 0, 1, … n columns.
+    """Return the number of safe ways to fill the first 0, 1, … n columns of an n × n board.
 
     These are the numbers of calls that `queens.count_from` makes at each depth.
 
@@ -166,17 +175,18 @@ def level_sizes(n: int) -> tuple[int, ...]:
     """
     _refuse_if_too_big_for_a_browser(n)
     n = require_int(n, "n", minimum=0, limit=MAX_MEASURED)
-    from coursework.queens._fast.count import sizes_below, upright_strips
+    from coursework.queens._fast.count import sizes_below, starting_boards
 
     sizes = [1] + [0] * n
-    first_columns = list(upright_strips(n, 1))
-    for strip, weight in with_progress(first_columns, len(first_columns), "Measuring the tree"):
-        for level, size in enumerate(sizes_below(n, strip)):
+    first_columns = list(starting_boards(n, 1) if n else ())
+    for start, weight in with_progress(first_columns, len(first_columns), "Measuring the tree"):
+        for level, size in enumerate(sizes_below(n, start)):
             sizes[level] += weight * size
     return tuple(sizes)
 
 
 def _jobs(n: int) -> Iterator[Callable[[], int]]:
+    """Yield jobs that count the solutions for n queens, by the fastest method available."""
     from coursework.queens._fast import colours
     from coursework.queens._fast.count import level_order_jobs
 
@@ -188,15 +198,3 @@ def _jobs(n: int) -> Iterator[Callable[[], int]]:
 def _refuse_if_too_big_for_a_browser(n: int) -> None:
     if IN_BROWSER:
         require_int(n, "n", limit=MAX_IN_BROWSER, advice=BROWSER_ADVICE)
-
-
-def _require_size(n: int, executor: object) -> int:
-    if executor is None:
-        advice = f"With executor= on a cluster, n can be up to {MAX_CLUSTER_COUNT}."
-        return require_int(n, "n", minimum=0, limit=MAX_LOCAL_COUNT, advice=advice)
-    if not isinstance(executor, Executor):
-        raise InputTypeError(
-            f"executor must be a concurrent.futures.Executor, not {quoted(executor)}. "
-            "Use ProcessPoolExecutor(), or client.get_executor() with Dask."
-        )
-    return require_int(n, "n", minimum=0, limit=MAX_CLUSTER_COUNT)

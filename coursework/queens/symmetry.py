@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from coursework.queens._fast.forward_checking import bit, forward_checker
+from coursework.queens._fast.forward_checking import ForwardChecker, bit
 from coursework.queens.placement import Placement, Placements
 from coursework.queens.search import extensions
 from coursework.support import InputError, quoted, require_int, require_ints, with_progress
@@ -13,7 +13,7 @@ MAX_TURNED = 1_000_000
 
 
 def symmetries(placement: Iterable[int]) -> Placements:
-    """The different placements among its four turns clockwise and then their mirror images.
+    """Return the distinct clockwise rotations of `placement`, and then their mirror images.
 
     All eight are made by `queens.symmetry.images`.
 
@@ -29,7 +29,7 @@ def symmetries(placement: Iterable[int]) -> Placements:
 
 
 def fundamental(n: int) -> Placements:
-    """The first solution of each symmetry class.
+    """Return the first solution of each symmetry class, for n queens.
 
     That is each solution which is the least of its `queens.symmetry.images`.
 
@@ -42,11 +42,11 @@ def fundamental(n: int) -> Placements:
 
 
 def _candidates(n: int) -> Iterator[Placement]:
-    """The solutions in which no queen on an edge is nearer a corner than the first queen is."""
+    """Yield the solutions in which no edge queen is nearer a corner than the first queen is."""
     if n == 0:
         yield Placement()
-    checker = forward_checker(n, count())
-    free = checker.everything
+    checker = ForwardChecker(n, count())
+    free = checker.all_squares
     for row in range(1, (n + 1) // 2 + 1):
         yield from extensions((row,), n, checker.after(free, (row, 1)), checker)
         for edge in (1, n):
@@ -55,7 +55,7 @@ def _candidates(n: int) -> Iterator[Placement]:
 
 
 def images(rows: tuple[int, ...]) -> list[tuple[int, ...]]:
-    """The four turns, and then each of them mirrored."""
+    """Return the four rotations of the solution `rows`, and then the mirror image of each."""
     turns = [rows]
     for _ in range(3):
         turns.append(_turned(turns[-1]))
@@ -63,7 +63,7 @@ def images(rows: tuple[int, ...]) -> list[tuple[int, ...]]:
 
 
 def _turned(rows: tuple[int, ...]) -> tuple[int, ...]:
-    """A quarter turn clockwise: the top row becomes the last column."""
+    """Return `rows` after a quarter turn clockwise: the top row becomes the last column."""
     turned = [0] * len(rows)
     for column, row in enumerate(rows, start=1):
         turned[-row] = column

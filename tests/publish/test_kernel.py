@@ -71,7 +71,6 @@ def test_without_matplotlib_a_plot_is_a_table(monkeypatch):
 def test_a_job_too_big_for_a_browser_is_refused_with_the_reason(job, monkeypatch):
     for name in ("queens.search", "queens._fast.forward_checking", "puzzle.api"):
         monkeypatch.setattr(sys.modules[f"coursework.{name}"], "IN_BROWSER", True)
-    monkeypatch.setattr(forward_checking, "has_numba", lambda: False)
     monkeypatch.setattr(forward_checking, "MAX_STEPS_IN_BROWSER", 10)
     with pytest.raises(LimitError, match="no Numba and no threads"):
         job()

@@ -7,7 +7,6 @@ import random
 import threading
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
-from itertools import count
 from math import comb, prod
 
 import numpy as np
@@ -15,7 +14,7 @@ import pytest
 
 from coursework import queens, support
 from coursework.queens import search
-from coursework.queens._fast import branch_and_bound, colours, forward_checking
+from coursework.queens._fast import colours, forward_checking
 from coursework.queens._fast import count as fast_count
 from coursework.support import InputTypeError, has_numba
 from tests.queens.oracle import COUNTS, brute_force, fillings, is_peaceful
@@ -184,42 +183,17 @@ def test_an_interrupt_ends_the_count_and_starts_no_more_jobs(monkeypatch, worker
     assert len(started) < 10
 
 
-@pytest.mark.parametrize("budget", [0, 5, 10**9])
-def test_each_way_of_pruning_keeps_every_solution(monkeypatch, budget):
+def test_looking_ahead_keeps_every_solution(monkeypatch):
     monkeypatch.setattr(forward_checking, "MAX_UNCHECKED_COLUMNS", 0)
-    monkeypatch.setattr(forward_checking, "MAX_UNCOMPILED_STEPS", budget)
     assert list(queens.solutions(8)) == brute_force(8)
     assert len(set(queens.solutions(10))) == COUNTS[10]
 
 
-@pytest.mark.parametrize("is_compiled", [True, False])
-def test_branch_and_bound_agrees_with_brute_force(monkeypatch, is_compiled):
-    if not is_compiled:
-        monkeypatch.setattr(branch_and_bound, "compiled", lambda function, *helpers: function)
-    chance = random.Random(1)
-    answers = []
-    for _ in range(150):
-        allowed = [chance.getrandbits(8) | chance.getrandbits(8) & 0x5A for _ in range(8)]
-        fits = (
-            all(mask >> row - 1 & 1 for mask, row in zip(allowed, rows, strict=True))
-            for rows in brute_force(8)
-        )
-        answers.append(any(fits))
-        assert branch_and_bound.can_complete(allowed, count()) == answers[-1]
-    assert 20 < sum(answers) < 130
-
-
 @pytest.mark.parametrize("seed", range(5))
-def test_completions_of_a_large_board_agree_with_plain_search(monkeypatch, seed):
-    monkeypatch.setattr(forward_checking, "MAX_UNCOMPILED_STEPS", 0)
+def test_completions_of_a_large_board_agree_with_plain_search(seed):
     chance = random.Random(seed)
     kept = chance.sample(queens.construct(29).squares, 18)
     columns = sorted(set(range(1, 30)) - {column for _, column in kept})
     found = queens.solutions(29, {column: row for row, column in kept})
     expected = fillings(columns, range(1, 30), tuple(kept))
     assert [set(rows.squares) for rows in found] == [set(squares) for squares in expected]
-
-
-@pytest.mark.skipif(not has_numba(), reason="only the compiled search weighs the diagonals")
-def test_a_crowded_corner_is_found_impossible():
-    assert queens.solve(29, queens.construct(10)) is None

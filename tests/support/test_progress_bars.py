@@ -6,7 +6,6 @@ from types import SimpleNamespace
 import pytest
 
 from coursework import grammars, puzzle, queens, recognizers
-from coursework.queens._fast import forward_checking
 from coursework.support import progress, with_progress
 
 ANBN = grammars.Grammar(grammars.ANBN)
@@ -85,8 +84,7 @@ def test_a_long_run_shows_one_bar(screen, job, label):
     assert screen.bars.count(label) == 1
 
 
-def test_many_short_compiled_searches_share_a_bar(screen, monkeypatch):
-    monkeypatch.setattr(forward_checking, "MAX_UNCOMPILED_STEPS", 0)
+def test_a_search_that_looks_ahead_shows_one_bar(screen):
     screen.tick = 0.4
     assert queens.is_solution(queens.solve(16))
     assert screen.bars == ["Searching"]

@@ -3,9 +3,7 @@
 To find solutions:
 
 - `forward_checking` prunes for `search.extensions`. Far from the last column it also asks whether
-  the board can be completed at all, filling the most constrained line first. It needs no compiler.
-- `branch_and_bound` takes that question over when it proves hard. Its bound on the diagonals
-  refutes positions that forward checking cannot, but pays for itself only when compiled.
+  the board can be completed at all, filling the most constrained line first.
 
 To count them:
 

@@ -4,16 +4,16 @@ A diagonal has squares of one colour, so the queens on black squares and those o
 only in a row or a column. Decide which rows and columns have their queen on black: a *split*.
 Its solutions number (the ways to fill black) × (the ways to fill white), and none is ever built.
 
-A *line* is a row or a column, counted from 0. The queens form four *teams*, by whether their rows
+A *line* is a row or a column, counted from 0. The queens form four *groups*, by whether their rows
 and columns are even or odd. A and B are on black, and c and d on white:
 
-    A c A c    A split gives each team its lines. Let rows 1 and 2 and columns 0 and 3 be black.
+    A c A c    A split gives each group its lines. Let rows 1 and 2 and columns 0 and 3 be black.
     d B d B    Then A has the even ones, row 2 and column 0, and B has row 1 and column 3.
     A c A c    The rest are white: c has row 0 and column 1, and d has row 3 and column 2.
     d B d B    Each colour can be filled in one way, so this split has 1 × 1 solutions.
 
-A team's squares are a board of half the size, where it has few placements. So the ways to fill a
-colour are the pairs of placements, one for each team, with no diagonal in common. `_table` gives
+A group's squares are a board of half the size, where it has few placements. So the ways to fill a
+colour are the pairs of placements, one for each group, with no diagonal in common. `_table` gives
 each placement of A (or c) a bit, and `_ways` tries one of B (or d) against 32 of them at once.
 
 Turning or mirroring the board changes no count, so only an eighth of the splits need be done.
@@ -38,9 +38,9 @@ Words = NDArray[Word]
 Numbers = NDArray[np.int64]
 Weights = NDArray[np.int8]
 Sets = Numbers  # each has a bit for each even line of the board, or for each odd one
-# One team's placements, a bit for each:
+# One group's placements, a bit for each:
 #   every                 the bit set of them all
-#   sparing[row, column]  the bit set of those that do not attack this square of the other team
+#   unattacking[row, column]  the bit set of those that do not attack this square of the other group
 #   owners[word]          which set of columns the placements in this word of a bit set use
 Table = tuple[Words, Words, Numbers]
 # Sets of even rows, each with a weight for each set of odd rows, and for each two sets of columns.
@@ -49,18 +49,18 @@ Weighted = Iterator[tuple[int, Numbers, Numbers]]
 EVEN, ODD = 0, 1
 WORD_BITS = 32
 WORDS_AT_ONCE = 8  # the compiled loops handle this many together
-MAX_ORDERS_IN_JOB = 2**22  # ways to give a team's rows its columns, safe or not
+MAX_ORDERS_IN_JOB = 2**22  # ways to give a group's rows its columns, safe or not
 
 
 def jobs(n: int) -> Iterator[Job]:
-    """Jobs whose results add up to the number of solutions.
+    """Yield jobs whose results add up to the number of solutions for n queens.
 
     >>> sum(job() for job in jobs(8))
     92
     """
     evens, odds = (n + 1) // 2, n // 2
     weighted = _odd_board_weights if n % 2 else _even_board_weights
-    for size in range(evens - odds, evens + 1):  # of team A
+    for size in range(evens - odds, evens + 1):  # of group A
         # Team c has the other even rows, and as many odd columns. B has the odd columns left over.
         even_sets, odd_sets = _sets(evens, size), _sets(odds, odds - (evens - size))
         columns_in_job = max(1, MAX_ORDERS_IN_JOB // factorial(max(size, evens - size)))
@@ -75,21 +75,22 @@ def jobs(n: int) -> Iterator[Job]:
 
 
 def _count(n: int, splits: tuple[int, Sets, Sets, Sets], by_rows: Numbers, weights: Weights) -> int:
+    """Return the weighted number of solutions over `splits`, by the compiled `count_splits`."""
     return int(by_rows @ compiled(count_splits, *HELPERS)(n, *splits, weights))
 
 
 def _sets(lines: int, size: int) -> Sets:
-    """Every way to choose `size` of these lines."""
+    """Return every way to choose `size` of `lines` lines, as bit masks."""
     return np.flatnonzero(np.bitwise_count(np.arange(2**lines)) == size)
 
 
 def _rows_in_job(n: int) -> int:
-    """Enough sets of odd rows to be worth a table, yet done in seconds at most."""
+    """Return how many sets of odd rows one job takes, so that it ends in seconds at most."""
     return max(1, 256 >> 2 * max(0, n - 20))
 
 
 def _parts(weights: Numbers, size: int) -> list[Numbers]:
-    """The positions of the weights that are not 0, this many at a time."""
+    """Return the positions of the nonzero `weights`, in chunks of `size`."""
     positions = weights.nonzero()[0]
     return [positions[first : first + size] for first in range(0, len(positions), size)]
 
@@ -100,7 +101,10 @@ def _parts(weights: Numbers, size: int) -> list[Numbers]:
 
 
 def _odd_board_weights(lines: int, even_sets: Sets, odd_sets: Sets) -> Weighted:
-    """Turning it upside down reverses the even rows, and a mirror the even columns."""
+    """Yield the weights of the splits of an odd board that has `lines` even rows.
+
+    Turning the board upside down reverses the even rows, and a mirror reverses the even columns.
+    """
     images = _reversed(even_sets, lines)
     keys, upright = np.maximum(even_sets, images), _weight(even_sets, images)
     alike = np.ones_like(odd_sets)
@@ -110,7 +114,10 @@ def _odd_board_weights(lines: int, even_sets: Sets, odd_sets: Sets) -> Weighted:
 
 
 def _even_board_weights(lines: int, even_sets: Sets, odd_sets: Sets) -> Weighted:
-    """A mirror swaps the colours. A half turn makes the odd lines the even ones, reversed."""
+    """Yield the weights of the splits of an even board that has `lines` even rows.
+
+    A mirror swaps the colours. A half turn makes the odd lines the even ones, reversed.
+    """
     every, turned = 2**lines - 1, _reversed(odd_sets, lines)
     keys, odd_keys = np.maximum(even_sets, every - even_sets), np.maximum(turned, every - turned)
     column_keys = np.maximum.outer(keys, odd_keys)
@@ -120,12 +127,13 @@ def _even_board_weights(lines: int, even_sets: Sets, odd_sets: Sets) -> Weighted
 
 
 def _weight(first: int | Numbers, second: Numbers) -> Numbers:
-    """2 where the first is the greater, 1 where they are equal, and 0 where it is the smaller."""
+    """Return 2 where `first` is greater than `second`, 1 where they are equal, and otherwise 0."""
     signs: Numbers = np.sign(first - second)
     return 1 + signs
 
 
 def _reversed(sets: Sets, lines: int) -> Sets:
+    """Return `sets` with the lowest `lines` bits of each mask in reverse order."""
     bits = np.arange(lines)
     return (sets[:, None] >> bits & 1) @ (1 << bits[::-1])
 
@@ -136,7 +144,7 @@ def _reversed(sets: Sets, lines: int) -> Sets:
 def count_splits(
     n: int, even_rows: int, odd_rows: Sets, even_columns: Sets, odd_columns: Sets, weights: Weights
 ) -> Numbers:
-    """For each set of odd rows, the weighted solutions of every pair of sets of columns.
+    """Return, for each set in `odd_rows`, the weighted solutions over all the sets of columns.
 
     The arguments name the lines that have their queen on black, and `^` gives the white ones.
     """
@@ -159,7 +167,7 @@ def count_splits(
 
 
 def _numbering(sets: Sets, every: int) -> Numbers:
-    """For any set of lines, the position of one of `sets` that contains it, or -1.
+    """Return, for each subset of `every`, the index of one of `sets` that contains it, or -1.
 
     So a finished placement can look up its set, and an unfinished one whether it can reach any.
     """
@@ -167,13 +175,13 @@ def _numbering(sets: Sets, every: int) -> Numbers:
     for number, members in enumerate(sets):
         numbering[members] = number
     for members in range(every, 0, -1):
-        for line in range(ones(every) if numbering[members] >= 0 else 0):
+        for line in range(bit_count(every) if numbering[members] >= 0 else 0):
             numbering[members & ~(1 << line)] = numbering[members]
     return numbering
 
 
 def _placements(rows: Numbers, numbering: Numbers) -> Numbers:
-    """Each safe way to put a team in these rows and in one of the numbered sets of columns.
+    """Return each safe way to put queens in `rows` and in a set of columns from `numbering`.
 
     A placement is the three masks of `count_from`, and its queens' columns as hexadecimal digits.
     A wrongly guessed `if` costs a processor more than a wasted write, so every try is written.
@@ -181,7 +189,7 @@ def _placements(rows: Numbers, numbering: Numbers) -> Numbers:
     every = len(numbering) - 1
     boards = np.zeros((1, 4), np.int64)
     for step, row in enumerate(rows):
-        gap, tries = row - rows[max(step - 1, 0)], ones(every) - step
+        gap, tries = row - rows[max(step - 1, 0)], bit_count(every) - step
         longer, top = np.empty((len(boards) * tries + 1, 4), np.int64), 0
         for board in range(len(boards)):
             columns, digits = boards[board, 0], boards[board, 3]
@@ -193,19 +201,19 @@ def _placements(rows: Numbers, numbering: Numbers) -> Numbers:
                 at = Index(top)
                 longer[at, 0] = columns | queen
                 longer[at, 1], longer[at, 2] = up | queen, down | queen
-                longer[at, 3] = digits << 4 | ones(every & queen - 1)
+                longer[at, 3] = digits << 4 | bit_count(every & queen - 1)
                 top += int(queen != 0) & int(numbering[Index(columns | queen)] >= 0)
         boards = longer[:top]
     return boards
 
 
 def _members(lines: int) -> Numbers:
-    """The positions of the bits that are set."""
+    """Return the positions of the bits that are set in `lines`."""
     return np.array([line for line in range(16) if lines >> line & 1], np.int64)
 
 
 def _table(n: int, even_rows: int, numbering: Numbers, parity: int) -> Table:
-    """Bit sets of the placements of the team in these rows, and in columns of this parity."""
+    """Return bit sets of the placements in `even_rows` and in columns of the given `parity`."""
     rows = _members(even_rows)
     placements = _placements(rows, numbering)
     positions, owners = _packed(placements[:, 0], numbering)
@@ -219,17 +227,20 @@ def _table(n: int, even_rows: int, numbering: Numbers, parity: int) -> Table:
             row, column = 2 * rows[~digit], 2 * (placements[index, 3] >> 4 * digit & 15) + parity
             rising[row + column, word] |= bit
             falling[row - column + n, word] |= bit
-    sparing = np.empty((n // 2, (n + 1) // 2, width), Word)
+    unattacking = np.empty((n // 2, (n + 1) // 2, width), Word)
     for row in range(1, n, 2):
         for column in range(1 - parity, n, 2):
             for word in range(width):
                 attacking = rising[row + column, word] | falling[row - column + n, word]
-                sparing[row // 2, column // 2, word] = ~attacking
-    return every, sparing, owners
+                unattacking[row // 2, column // 2, word] = ~attacking
+    return every, unattacking, owners
 
 
 def _packed(columns: Sets, numbering: Numbers) -> tuple[Numbers, Numbers]:
-    """A bit for each placement, so that those in one word have one set of columns; and that set."""
+    """Return a bit position for each placement, and the set of columns of each word of bits.
+
+    Placements share a word only if their entries in `columns` are equal.
+    """
     positions, owners, words = np.empty_like(columns), np.empty_like(columns), 0
     next_free = np.zeros_like(numbering)
     for index, members in enumerate(columns):
@@ -242,17 +253,19 @@ def _packed(columns: Sets, numbering: Numbers) -> tuple[Numbers, Numbers]:
 
 
 def _ways(table: Table, odd_rows: int, numbering: Numbers, sets: int, table_sets: int) -> Numbers:
-    """The ways to fill a colour, by the columns of its team in these rows, and of the table's.
+    """Count the ways to fill a colour with one group in `odd_rows` and the other from `table`.
 
-    `spared[k]` holds the table's placements that spare the first k queens of this team. The next
-    placement mostly begins with the same queens, and then reuses it.
+    The result is indexed by the first group's set of columns, and then by the second's.
+
+    `compatible[k]` holds the table's placements that do not attack this group's first k queens.
+    The next placement mostly begins with the same queens, and then reuses it.
     """
-    every, sparing, owners = table
+    every, unattacking, owners = table
     rows, width = _members(odd_rows), len(every)
     placements = _placements(rows, numbering)
-    pairs, spared = np.zeros((sets, width), Word), np.empty((len(rows) + 1, width), Word)
+    pairs, compatible = np.zeros((sets, width), Word), np.empty((len(rows) + 1, width), Word)
     for word in range(width):
-        spared[0, word] = every[word]
+        compatible[0, word] = every[word]
     previous = -1
     for index in range(len(placements)):
         own, digits = Index(numbering[placements[index, 0]]), placements[index, 3]
@@ -261,10 +274,10 @@ def _ways(table: Table, odd_rows: int, numbering: Numbers, sets: int, table_sets
             if (digits ^ previous) >> shift:
                 row, column = Index(rows[k]), Index(digits >> shift & 15)
                 for word in range(width):
-                    spared[k + 1, word] = spared[k, word] & sparing[row, column, word]
+                    compatible[k + 1, word] = compatible[k, word] & unattacking[row, column, word]
         for word in range(width):
-            # The compiler recognises `ones` only for 64 bits.
-            pairs[own, word] += ones(np.uint64(spared[len(rows), word]))
+            # The compiler recognises `bit_count` only for 64 bits.
+            pairs[own, word] += bit_count(np.uint64(compatible[len(rows), word]))
         previous = digits
     ways = np.zeros((sets, table_sets), np.int64)
     for number in range(sets):
@@ -273,8 +286,8 @@ def _ways(table: Table, odd_rows: int, numbering: Numbers, sets: int, table_sets
     return ways
 
 
-def ones(word: int | np.integer[Any]) -> int:
-    """`int.bit_count`, which Numba lacks. The compiler knows this loop, and makes it one step."""
+def bit_count(word: int | np.integer[Any]) -> int:
+    """Count the bits set in `word`. Numba lacks `int.bit_count`, but makes this one step."""
     bits, number = np.uint64(word), 0
     while bits:
         bits &= bits - np.uint64(1)
@@ -282,4 +295,4 @@ def ones(word: int | np.integer[Any]) -> int:
     return number
 
 
-HELPERS = (_numbering, _placements, _members, _table, _packed, _ways, ones)
+HELPERS = (_numbering, _placements, _members, _table, _packed, _ways, bit_count)

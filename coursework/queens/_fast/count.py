@@ -1,6 +1,6 @@
 """A count as independent jobs, run here or on any executor, and added up.
 
-A job of the level-order search starts from a *strip*: the first few columns, already filled.
+A job of the level-order search starts from a board whose first few columns are filled.
 """
 
 from collections.abc import Callable, Generator, Iterator
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from coursework.support import with_progress
 
-Strip = tuple[int, ...]  # the row of each of its queens, from 0
+Masks = tuple[int, int, int]  # one board, as `rows`, `up` and `down` in `count_from`
 Job = Callable[[], int]
 Results = Generator[int, None, None]
 
@@ -26,50 +26,28 @@ MAX_COLUMNS_IN_JOB = 14  # a fraction of a second
 BATCH = 16_384  # boards extended at once: enough to hide the overhead, few enough for the cache
 
 
-def strips(n: int, columns: int) -> Iterator[Strip]:
-    """Every safe way to fill this many columns of n rows.
-
-    >>> list(strips(3, 2))
-    [(0, 2), (2, 0)]
-    """
-    if columns == 0:
-        yield ()
-        return
-    for strip in strips(n, columns - 1):
-        steps = enumerate(reversed(strip), start=1)
-        attacked = {row + slope * step for step, row in steps for slope in (-1, 0, 1)}
-        yield from ((*strip, row) for row in range(n) if row not in attacked)
-
-
-def upright_strips(n: int, columns: int) -> Iterator[tuple[Strip, int]]:
-    """One of each strip and its upside-down image, with the number of strips that it stands for."""
-    for strip in strips(n, columns):
-        images = {strip, tuple(n - 1 - row for row in strip)}
-        if strip == min(images):
-            yield strip, len(images)
-
-
 def total_of(jobs: Iterator[Job], workers: int, executor: Executor | None = None) -> int:
-    """The sum of the jobs' results, from the executor or else from this many threads.
+    """Return the sum of the results of `jobs`, run on `executor` or else on `workers` threads.
 
     >>> total_of(iter([lambda: 1, lambda: 2]), workers=2)
     3
     """
+    if executor is None and workers > 1:
+        threads = ThreadPoolExecutor(workers)
+        try:
+            return total_of(jobs, workers, threads)
+        finally:
+            threads.shutdown(wait=False)  # an interrupt need not wait for the running jobs
     listed = list(islice(jobs, MAX_LISTED_JOBS))
     number = len(listed) if len(listed) < MAX_LISTED_JOBS else None
-    every_job = chain(listed, jobs)
-    if executor is not None:
-        results = _results_from(executor, every_job, workers)
-    elif workers > 1:
-        results = _results_from_threads(every_job, workers)
-    else:
-        results = (job() for job in every_job)
+    jobs = chain(listed, jobs)
+    results = _results_from(executor, jobs, workers) if executor else (job() for job in jobs)
     with closing(results):
         return sum(with_progress(results, number, "Counting"))
 
 
 def _results_from(executor: Executor, jobs: Iterator[Job], workers: int) -> Results:
-    """The results as they come. Each worker has one job in hand and at most one waiting."""
+    """Yield the results of `jobs` as they finish, with at most `2 * workers` submitted."""
     running: set[Future[int]] = set()
     try:
         while True:
@@ -85,46 +63,49 @@ def _results_from(executor: Executor, jobs: Iterator[Job], workers: int) -> Resu
             future.cancel()
 
 
-def _results_from_threads(jobs: Iterator[Job], workers: int) -> Results:
-    threads = ThreadPoolExecutor(workers)
-    try:
-        yield from _results_from(threads, jobs, workers)
-    finally:
-        threads.shutdown(wait=False)  # an interrupt need not wait for the jobs in hand
-
-
 # Level order: the bit-mask search on whole arrays of boards, one column at a time.
 #
 # NumPy pays Python's overhead once for an array instead of once for a board, and needs no
 # compiler.
 
 
-def sizes_below(n: int, start: Strip) -> list[int]:
-    """For 0 to n queens, the number of safe boards that begin with this strip.
+def starting_boards(n: int, filled: int) -> Iterator[tuple[Masks, int]]:
+    """Yield the safe ways to fill `filled` columns with the first queen in the top half.
 
-    >>> sizes_below(4, (1,))
-    [0, 1, 1, 1, 1]
+    Each comes with its weight: 2 if it also stands for its mirror image, and otherwise 1.
+
+    >>> list(starting_boards(3, 1))
+    [((1, 0, 2), 2), ((2, 1, 4), 1)]
     """
-    rows = up = down = 0
-    for row in start:
-        queen = 1 << row
-        rows, up, down = rows | queen, (up | queen) >> 1, ((down | queen) << 1) % 2**n
+    if filled == 0:
+        yield (0, 0, 0), 1
+        return
+    for (rows, up, down), weight in starting_boards(n, filled - 1):
+        for row in range(n if rows else (n + 1) // 2):
+            if not (queen := 1 << row) & (rows | up | down):
+                masks = rows | queen, (up | queen) >> 1, ((down | queen) << 1) % 2**n
+                yield masks, weight if rows or 2 * row == n - 1 else 2
+
+
+def sizes_below(n: int, start: Masks) -> list[int]:
+    """Return, for 0 to n queens, the number of safe boards that extend the board `start`."""
     sizes = [0] * (n + 1)
-    _tally(np.array([[rows], [up], [down]], np.uint32), len(start), sizes)
+    _tally(np.array(start, np.uint32).reshape(3, 1), start[0].bit_count(), sizes)
     return sizes
 
 
 def level_order_jobs(n: int) -> Iterator[Job]:
-    """Jobs whose results add up to the number of solutions."""
+    """Yield jobs whose results add up to the number of solutions for n queens."""
     filled = max(min(n, 1), n - MAX_COLUMNS_IN_JOB)
-    return (partial(_count_below, n, *weighted) for weighted in upright_strips(n, filled))
+    return (partial(_count_below, n, *weighted) for weighted in starting_boards(n, filled))
 
 
-def _count_below(n: int, start: Strip, weight: int) -> int:
+def _count_below(n: int, start: Masks, weight: int) -> int:
     return weight * sizes_below(n, start)[-1]
 
 
 def _tally(boards: Boards, level: int, sizes: list[int]) -> None:
+    """Add `boards`, which have `level` queens, and their extensions to the counts in `sizes`."""
     sizes[level] += boards.shape[1]
     children = _children(boards, len(sizes) - 1)
     for first in range(0, children.shape[1], BATCH):
@@ -132,7 +113,10 @@ def _tally(boards: Boards, level: int, sizes: list[int]) -> None:
 
 
 def _children(boards: Boards, n: int) -> Boards:
-    """Each round gives every board that still has a safe row a queen on its lowest one."""
+    """Return every safe way to add a queen in the next column of one of `boards`.
+
+    Each round gives every board that still has a safe row a queen on the lowest such row.
+    """
     safe = ~(boards[0] | boards[1] | boards[2]) & np.uint32(2**n - 1)
     rounds = []
     while safe.size:
