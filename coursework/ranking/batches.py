@@ -1,29 +1,23 @@
-"""Items as the rows of NumPy arrays, filled by a kernel that Numba compiles for large jobs."""
+"""Items as the rows of NumPy arrays, filled by a function that Numba compiles for large jobs."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import prod
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, TypeAlias
 
 from coursework.support import compiled
 
-Batch = NDArray[Any]
+Batch: TypeAlias = Any  # a NumPy array: NumPy is loaded only when a batch is made
 
-MAX_BATCH_BYTES = 6 * 2**20  # the larger a batch, the more of it is copied from earlier rows
+MAX_BATCH_BYTES = 6 * 2**20  # the larger a batch of trees, the more is copied from earlier rows
 OPENING_ROWS = 1_000
+WORTH_COMPILING = 500_000  # fewer rows take about as long without Numba as Numba takes to load
 
-# Fewer rows than these take less time without Numba than Numba takes to load.
-WORTH_COMPILING_STEPS = 500_000  # where Python does some work for each row
-WORTH_COMPILING_COPIES = 50_000_000  # where NumPy copies nearly all of them
-
-_already_compiled: set[tuple[Callable[..., None], str]] = set()
+_already_compiled: set[tuple[Callable[..., None], int]] = set()
 
 
 @dataclass(frozen=True)
-class Kernel:
+class BatchFiller:
     """A function that fills arrays with consecutive items, and all that it needs."""
 
     fill: Callable[..., None]  # fill(rows, item, *tables) starts at item, and moves it on
@@ -31,32 +25,33 @@ class Kernel:
     item: tuple[int, ...]
     row_shape: tuple[int, ...]
     largest_entry: int
-    tables: tuple[Batch, ...] = ()
-    mostly_copies: bool = True
+    tables: tuple[Any, ...] = ()  # lists of integers, which fill gets as arrays
 
     @property
-    def dtype(self) -> np.dtype[Any]:
-        """The smallest signed type that holds the entries."""
-        return np.min_scalar_type(-self.largest_entry - 1)
+    def entry_bytes(self) -> int:
+        """Return the size of the smallest signed type that holds the entries."""
+        return next(size for size in (1, 2, 4, 8) if self.largest_entry < 2 ** (8 * size - 1))
 
     @property
     def row_bytes(self) -> int:
-        """The memory that one item takes."""
-        return self.dtype.itemsize * max(1, prod(self.row_shape))
+        """Return the memory that one item takes in a batch."""
+        return self.entry_bytes * max(1, prod(self.row_shape))
 
     def batches(self, count: int, compile: bool) -> Iterator[Batch]:
-        """The next `count` items, as the rows of arrays."""
-        item = np.array(self.item, self.dtype)
+        """Yield the next `count` items as the rows of arrays. `compile` allows Numba."""
+        import numpy as np
+
+        item = np.array(self.item, f"i{self.entry_bytes}")
+        tables = [np.array(table, np.int64) for table in self.tables]
         max_rows = MAX_BATCH_BYTES // self.row_bytes
-        version = (self.fill, item.dtype.name)
+        version = (self.fill, self.entry_bytes)
 
         def batch(fill: Callable[..., None], size: int) -> Batch:
             rows = np.empty((size, *self.row_shape), item.dtype)
-            fill(rows, item, *self.tables)
+            fill(rows, item, *tables)
             return rows
 
-        enough = WORTH_COMPILING_COPIES if self.mostly_copies else WORTH_COMPILING_STEPS
-        if compile and count >= enough and version not in _already_compiled:
+        if compile and count >= WORTH_COMPILING and version not in _already_compiled:
             # Someone who only looks at the first batch should not wait for the compiler.
             opening = min(OPENING_ROWS, max_rows)
             yield batch(self.fill, opening)
@@ -66,16 +61,3 @@ class Kernel:
         fill = compiled(self.fill, *self.helpers) if use_numba else self.fill
         for done in range(0, count, max_rows):
             yield batch(fill, min(max_rows, count - done))
-
-
-def copy_cells(source: Batch, target: Batch) -> None:
-    """target[:] = source, which Numba would first copy aside in case the two overlap."""
-    np.positive(source, target)
-
-
-def repeat_rows(rows: Batch, done: int, count: int) -> Batch:
-    """Write the `count` rows before row `done` again, as far as they fit, and return the copy."""
-    block = rows[done : done + count]
-    earlier = rows[done - count : done - count + len(block)]
-    copy_cells(earlier.reshape(-1), block.reshape(-1))
-    return block

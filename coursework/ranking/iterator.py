@@ -6,10 +6,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from operator import length_hint
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
+from coursework.ranking.batches import Batch, BatchFiller
 from coursework.support import (
     IN_BROWSER,
     CourseworkError,
@@ -19,9 +20,6 @@ from coursework.support import (
     require_flag,
     require_int,
 )
-
-if TYPE_CHECKING:  # a loop must not wait for NumPy
-    from coursework.ranking.batches import Batch, Kernel
 
 Item = TypeVar("Item", bound=tuple[Any, ...])
 Piece = TypeVar("Piece")
@@ -50,11 +48,11 @@ class RankedIterator(ABC, Generic[Item]):
         self.reset(rank)
 
     def number(self) -> int:
-        """How many items there are from rank 1, found without listing them."""
+        """Return how many items there are from rank 1, without listing them."""
         return self._total
 
     def rank(self, item: Any = None) -> int:
-        """The rank of the item; with none given, of the latest item that a loop was given."""
+        """Return the rank of `item`, or with no item, that of the latest item yielded."""
         if item is not None:
             return self._rank(item)
         if not self._latest:
@@ -65,11 +63,11 @@ class RankedIterator(ABC, Generic[Item]):
         return self._latest[0]
 
     def unrank(self, rank: int) -> Item:
-        """The item of that rank, found by arithmetic."""
+        """Return the item at `rank`, found by arithmetic."""
         return self._unrank(self._require_rank(rank))
 
     def reset(self, rank: int = 1) -> None:
-        """Start the next pass at that rank. Loops already under way carry on."""
+        """Start the next pass at `rank`. Loops already under way carry on."""
         self._first = self._require_rank(rank)
         self._latest.clear()
 
@@ -80,12 +78,12 @@ class RankedIterator(ABC, Generic[Item]):
         # `list` starts its pass first, and asks afterwards.
         return length_hint(self._newest_pass)
 
-    def batches(self) -> Iterator["Batch"]:
-        """The items as the rows of NumPy arrays, each array the caller's to keep."""
+    def batches(self) -> Iterator[Batch]:
+        """Yield the items as the rows of NumPy arrays, which the caller may keep or change."""
         return self._start_pass().batches()
 
     def split(self, parts: int) -> list["Run[Item]"]:
-        """All the ranks as `parts` picklable runs of nearly equal length, none of them empty."""
+        """Divide all the ranks into `parts` picklable runs of nearly equal length, none empty."""
         return [Run(self, first, count) for first, count in split_ranks(self._total, parts)]
 
     def print(self, count: int | None = None, show_rank: bool = False) -> None:
@@ -120,7 +118,7 @@ class RankedIterator(ABC, Generic[Item]):
         return run
 
     def _counted(self, run: "Run[Item]") -> Iterator[Item]:
-        """The run's items, with each one's rank noted as it goes by."""
+        """Yield the items of `run`, recording the rank of each for `rank()`."""
         for rank, item in enumerate(run, start=run.first):
             self._latest.append(rank)
             yield item
@@ -150,28 +148,28 @@ class RankedIterator(ABC, Generic[Item]):
     # What each kind of item supplies.
 
     def _row(self, item: Item) -> str:
-        """The item as `print` shows it."""
+        """Return `item` as `print` shows it."""
         return " ".join(map(str, item))
 
     def _item_bytes(self) -> int:
-        """About how much memory a loop's item takes, not counting what it shares with others."""
+        """Estimate the memory that one item takes, apart from what it shares with others."""
         return sys.getsizeof(self._unrank(1))
 
     @abstractmethod
     def _rank(self, item: Any) -> int:
-        """The rank of an item that has yet to be checked."""
+        """Check `item`, and return its rank."""
 
     @abstractmethod
     def _unrank(self, rank: int) -> Item:
-        """The item of a valid rank."""
+        """Return the item at `rank`, which is known to be valid."""
 
     @abstractmethod
-    def _blocks(self, first: int, wanted: int) -> Iterator[Iterable[Item]]:
-        """All items from rank `first` on, in blocks of a size that suits reading `wanted`."""
+    def _items(self, first: int, wanted: int) -> Iterator[Item]:
+        """Yield all items from rank `first` on. The caller will read at most `wanted`."""
 
     @abstractmethod
-    def _kernel(self, first: int) -> "Kernel":
-        """What fills batches from rank `first` on."""
+    def _filler(self, first: int) -> BatchFiller:
+        """Return a `BatchFiller` that starts at rank `first`."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -184,39 +182,59 @@ class Run(Generic[Item]):
 
     @property
     def last(self) -> int:
-        """The rank of the last item."""
+        """Return the rank of the last item."""
         return self.first + self.count - 1
 
     def __iter__(self) -> Iterator[Item]:
-        items = chain.from_iterable(self.source._blocks(self.first, self.count))
+        items = self.source._items(self.first, self.count)
         # islice cannot count past sys.maxsize, but nor will any loop get that far.
         if self.last == self.source.number() or self.count > sys.maxsize:
             return items
         return islice(items, self.count)
 
     def __length_hint__(self) -> int:
-        """`list` asks for this before it starts, which is the chance to save the kernel."""
+        """Return `count`, or refuse if a list of the items would fill the memory.
+
+        `list` calls this before it starts.
+        """
         _require_room(self.count, self.source._item_bytes() + SLOT_BYTES)
         return self.count
 
-    def batches(self) -> Iterator["Batch"]:
-        """The same items as the rows of NumPy arrays, each array the caller's to keep."""
-        kernel = self.source._kernel(self.first)
-        arrays = kernel.batches(self.count, self.source.compile)
-        return guarded([arrays], lambda: _require_room(self.count, kernel.row_bytes))
+    def batches(self) -> Iterator[Batch]:
+        """Yield the run's items as the rows of NumPy arrays, which the caller may keep."""
+        filler = self.source._filler(self.first)
+        arrays = filler.batches(self.count, self.source.compile)
+        return checked_chain([arrays], lambda: _require_room(self.count, filler.row_bytes))
 
     def __repr__(self) -> str:
         return f"Run({self.source._name()}, first={quoted(self.first)}, count={quoted(self.count)})"
 
 
-def guarded(blocks: Iterable[Iterable[Piece]], check: Callable[[], object]) -> Iterator[Piece]:
-    """`chain.from_iterable(blocks)`, for which `list` calls `check` before it starts."""
-    pieces = cast(_Guarded, _Guarded.from_iterable(blocks))
+def stepped(
+    first: tuple[int, ...], step: Callable[..., int], *arguments: object
+) -> Iterator[tuple[int, ...]]:
+    """Yield `first` and its successors: `step` changes a list in place, or returns 0 at the end.
+
+    >>> from coursework.tuples.steps import add_one
+    >>> list(stepped((1, 0), add_one, [2, 2]))
+    [(1, 0), (0, 1), (1, 1)]
+    """
+    yield first
+    item = list(first)
+    while step(item, *arguments):
+        yield tuple(item)
+
+
+def checked_chain(
+    blocks: Iterable[Iterable[Piece]], check: Callable[[], object]
+) -> Iterator[Piece]:
+    """Return `chain.from_iterable(blocks)`, for which `list` calls `check` before it starts."""
+    pieces = cast(_CheckedChain, _CheckedChain.from_iterable(blocks))
     pieces.check = check
     return pieces
 
 
-class _Guarded(chain[Any]):
+class _CheckedChain(chain[Any]):
     check: Callable[[], object]
 
     def __length_hint__(self) -> int:
@@ -225,7 +243,7 @@ class _Guarded(chain[Any]):
 
 
 def _require_room(count: int, each: int, advice: str = LOOP_ADVICE) -> None:
-    """Refuse to list `count` things of `each` bytes, if they would fill the memory."""
+    """Refuse to list `count` items of `each` bytes, if they would fill the memory."""
     if count * each > MAX_LISTED_BYTES:
         raise LimitError(
             f"A list of {quoted(count)} items would fill the memory. The limit is "
@@ -235,7 +253,7 @@ def _require_room(count: int, each: int, advice: str = LOOP_ADVICE) -> None:
 
 
 def split_ranks(total: int, parts: int) -> list[tuple[int, int]]:
-    """Ranks 1 to `total` as `(first, count)` pairs, as even as can be and none of them empty.
+    """Divide ranks 1 to `total` evenly into at most `parts` nonempty `(first, count)` pairs.
 
     >>> split_ranks(102, 4)
     [(1, 26), (27, 26), (53, 25), (78, 25)]
@@ -246,10 +264,5 @@ def split_ranks(total: int, parts: int) -> list[tuple[int, int]]:
     parts = require_int(parts, "parts", minimum=1, limit=MAX_PARTS)
     _require_room(min(parts, total), 2 * sys.getsizeof(total), "Ask for fewer parts.")
     share, left_over = divmod(total, parts)
-    pairs = []
-    first = 1
-    for part in range(min(parts, total)):
-        count = share + 1 if part < left_over else share
-        pairs.append((first, count))
-        first += count
-    return pairs
+    counts = [share + 1 if part < left_over else share for part in range(min(parts, total))]
+    return list(zip(accumulate(counts, initial=1), counts, strict=False))

@@ -1,4 +1,4 @@
-"""Trees and parentheses for a `for` loop, made a block at a time by built-in functions.
+"""Trees for a `for` loop, made a block at a time by built-in functions.
 
 A block of trees is all that differ only in how nodes 1 to m (the head) adopt the roots of the
 forest that the later nodes make. Two blocks with as many roots are the same but for the roots'
@@ -11,18 +11,17 @@ which is apart because a loop must not wait for NumPy.
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate, compress, filterfalse, product, repeat, starmap
-from operator import add, itemgetter
+from operator import itemgetter
 
-from coursework.trees.order import algorithm_b, algorithm_p
-from coursework.trees.tree import CLOSE, OPEN, Bits, Pair, Tree
+from coursework.trees.order import algorithm_b
+from coursework.trees.tree import Pair, Tree
 
 WORTH_PATTERNS = 2_000  # fewer trees come sooner one by one
 MAX_BYTE = 255
 MAX_HEAD = 7
 MAX_BLOCK = 30_000
-MAX_ENDING = 14
 MAX_TABLE_ROWS = 16
 MAX_WAYS = 2**31  # more rows than any block holds
 
@@ -36,7 +35,7 @@ class Pattern:
 
     @cached_property
     def pick_lefts(self) -> "itemgetter[tuple[int, ...]]":
-        """Each tree's left links, from a list of all that the head can have."""
+        """Return a function that picks each tree's left links from a list of all possible ones."""
         return itemgetter(*self.leaves)
 
 
@@ -47,25 +46,25 @@ _unchecked = type.__call__.__get__(Tree)  # what calling Tree would do without i
 
 
 def tree_blocks(tree: Tree, wanted: int) -> Iterator[Iterable[Tree]]:
-    """`pair_blocks` as Trees: `trusted_tree` for each pair, but with no Python call."""
+    """Yield the blocks of `pair_blocks(tree, wanted)`, with each pair made into a `Tree`."""
     for pairs in pair_blocks(tree, wanted):
         yield starmap(_unchecked, zip(pairs))  # noqa: RUF058 (zip reuses its tuple; map is slower)
 
 
-def counted_blocks(
-    tree: Tree, rank: int, wanted: int, note: Callable[[int], None]
+def ranked_blocks(
+    tree: Tree, rank: int, wanted: int, record: Callable[[int], None]
 ) -> Iterator[Iterable[Pair]]:
-    """`pair_blocks` from `tree`, which has this rank. Each pair's rank is given to `note`.
+    """Yield the blocks from `tree`, which has `rank`, and pass each pair's rank to `record`.
 
-    Doing that in a generator would slow the loop by a fifth. Here `note` returns None, so
+    Doing that in a generator would slow the loop by a fifth. Here `record` returns None, so
     `filterfalse` passes every rank on; and no rank is 0, so `compress` passes every pair.
     """
-    ranks = filterfalse(note, range(rank, rank + wanted))
+    ranks = filterfalse(record, range(rank, rank + wanted))
     return (compress(pairs, ranks) for pairs in pair_blocks(tree, wanted))
 
 
 def pair_blocks(tree: Tree, wanted: int) -> Iterator[Iterable[Pair]]:
-    """The links of all trees from `tree` on, in blocks that suit reading `wanted` of them."""
+    """Yield the links of all trees from `tree` on, in blocks sized for reading `wanted`."""
     n = tree.size
     left, right = [0, *tree.left], [0, *tree.right]
     if wanted < WORTH_PATTERNS or n > MAX_BYTE:
@@ -91,7 +90,7 @@ def _one_by_one(left: list[int], right: list[int], n: int) -> Iterator[Pair]:
 
 
 def _pairs(left: list[int], right: list[int], head: int, patterns: Patterns) -> Iterable[Pair]:
-    """The block that starts at this tree."""
+    """Return the links of each tree in the block that starts at the tree (`left`, `right`)."""
     if head == 0:
         return [(tuple(left[1:]), tuple(right[1:]))]
     pattern, columns = _block(right, head, patterns)
@@ -102,6 +101,7 @@ def _pairs(left: list[int], right: list[int], head: int, patterns: Patterns) -> 
 
 
 def _roots(right: list[int], head: int) -> list[int]:
+    """Return the roots of the forest of the nodes after `head`, given the `right` links."""
     roots = [head + 1]
     while right[roots[-1]]:
         roots.append(right[roots[-1]])
@@ -109,13 +109,16 @@ def _roots(right: list[int], head: int) -> list[int]:
 
 
 def _leave_block(left: list[int], right: list[int], head: int) -> int:
-    """Step from a block's first tree to the next block's: in its last, no head node adopts."""
+    """Relink `left` and `right` from a block's first tree to the next block's first tree.
+
+    Return the node that changed, or 0 after the last block.
+    """
     left[1 : head + 1] = [0] * head
     return algorithm_b(left, right, len(left) - 1)
 
 
 def _block(right: list[int], head: int, patterns: Patterns) -> tuple[Pattern, dict[int, bytes]]:
-    """The pattern of the block that starts at this tree, and the right links that vary in it."""
+    """Return the pattern of the block whose first links are `right`, and the links that vary."""
     roots = _roots(right, head)
     kind = (head, len(roots))
     if kind not in patterns:
@@ -128,7 +131,10 @@ def _block(right: list[int], head: int, patterns: Patterns) -> tuple[Pattern, di
 
 
 def _pattern(head: int, roots: int, patterns: Patterns) -> Pattern:
-    """Join the smaller blocks in which the head's last node adopts all the roots, then fewer."""
+    """Build the pattern for `head` head nodes and `roots` roots, from smaller `patterns`.
+
+    It joins the blocks in which the head's last node adopts all the roots, and then fewer.
+    """
     left = [0, *range(2, head + 2), *[0] * roots]
     right = [0, *[0] * head, *range(head + 2, head + roots + 1), 0]
     if head == 0:
@@ -144,35 +150,8 @@ def _pattern(head: int, roots: int, patterns: Patterns) -> Pattern:
     return Pattern(leaves, rights)
 
 
-def parentheses_blocks(first: Bits, wanted: int) -> Iterator[Iterable[Bits]]:
-    """All strings from `first` on. A block is one beginning with each of its endings.
-
-    A beginning's possible endings depend only on its depth, so they are listed once.
-    """
-
-    @cache
-    def endings(unopened: int, depth: int) -> list[Bits]:
-        if unopened == 0:
-            return [(CLOSE,) * depth]
-        closing = endings(unopened, depth - 1) if depth else []
-        opening = endings(unopened - 1, depth + 1)
-        return [(CLOSE, *rest) for rest in closing] + [(OPEN, *rest) for rest in opening]
-
-    length = min(len(first), wanted.bit_length(), MAX_ENDING)
-    cut = len(first) - length
-    bits = list(first)
-    while True:
-        ending = tuple(bits[cut:])
-        unopened = ending.count(OPEN)
-        choices = endings(unopened, length - 2 * unopened)
-        yield map(add, repeat(tuple(bits[:cut])), choices[choices.index(ending) :])
-        bits[cut:] = choices[-1]
-        if not algorithm_p(bits):
-            return
-
-
 def ways_table(n: int) -> list[list[int]]:
-    """The ballot numbers as table[unopened][depth], for a few `unopened` and depths to n."""
+    """Return the ballot numbers as table[unopened][depth], for a few rows and depths up to n."""
     table = [[1] * (n + MAX_TABLE_ROWS)]
     for _ in range(1, min(n, MAX_TABLE_ROWS)):
         table.append([min(ways, MAX_WAYS) for ways in accumulate(table[-1][1:])])

@@ -1,29 +1,23 @@
-"""Filling arrays with trees and with nested parentheses, mostly by copying earlier rows.
+"""Filling arrays with trees, mostly by copying earlier rows.
 
 A step of Algorithm B moves one node's last child to its right. The nodes before it then run
 through all their arrangements again, and many of those they have just been through: all that keep
 the node and the moved child together. So those rows are copied from earlier in the batch, and the
 same three links are changed in each. Algorithm B takes one step for every few dozen rows.
-
-A step of Algorithm P turns a `)` into `(`. The rows just before it had `)(` at that place, followed
-by every possible ending; the rows to come have `()` there, followed by the same endings. So they
-are copied, and two columns change.
 """
 
 from typing import Any
 
 import numpy as np
 
-from coursework.ranking.batches import Batch, Kernel, copy_cells, repeat_rows
-from coursework.trees._fast import ways_table
-from coursework.trees.order import algorithm_b, algorithm_p
-from coursework.trees.tree import CLOSE, OPEN, Bits, Tree
+from coursework.ranking.batches import Batch
+from coursework.trees.order import algorithm_b
 
 STRIP = 128  # rows relinked straight after they are copied, while they are in the fastest cache
 
 
 def fill_trees(rows: Batch, tree: Any, ways: Batch) -> None:
-    """Fill the rows with the trees from `tree` on, which is a 0, the left links and the right."""
+    """Fill `rows` with the trees from `tree` on, which holds a 0, the left links and the right."""
     n = rows.shape[2]
     cells, width = rows.reshape(-1), 2 * n
     left, right, links = tree[: n + 1], tree[n:], tree[1:]
@@ -49,7 +43,7 @@ def fill_trees(rows: Batch, tree: Any, ways: Batch) -> None:
 
 
 def rows_to_copy(right: Batch, node: int, ways: Batch) -> tuple[int, int]:
-    """How many rows can be copied after a step at `node`, and from how many rows back."""
+    """Return how many rows can be copied after a step at `node`, and from how many rows back."""
     if not 1 < node <= len(ways):
         return 0, 0
     later_roots = 0
@@ -61,42 +55,16 @@ def rows_to_copy(right: Batch, node: int, ways: Batch) -> tuple[int, int]:
 
 
 def relink(rows: Batch, node: int, moved: int, side: int, cut: int) -> None:
-    """Change in each row the three links that Algorithm B changed."""
+    """Change in each of `rows` the three links that Algorithm B changed at `node`."""
     for row in range(len(rows)):
         rows[row, 1, moved - 1] = rows[row, 1, node - 1]
         rows[row, 1, node - 1] = moved
         rows[row, side, cut - 1] = 0
 
 
-def tree_kernel(tree: Tree) -> Kernel:
-    """What fills batches with binary trees, from `tree` on."""
-    n = tree.size
-    helpers = (algorithm_b, copy_cells, rows_to_copy, relink)
-    ways = np.array(ways_table(n), np.int64)
-    start = (0, *tree.left, *tree.right)
-    return Kernel(fill_trees, helpers, start, (2, n), n, (ways,), mostly_copies=False)
+def copy_cells(source: Batch, target: Batch) -> None:
+    """Do `target[:] = source`, for which Numba would first copy `source` in case they overlap."""
+    np.positive(source, target)
 
 
-def fill_parentheses(rows: Batch, bits: Any, ways: Batch) -> None:
-    """Fill the rows with the strings from `bits` on."""
-    done = place = 0
-    while done < len(rows):
-        unopened = np.count_nonzero(bits[place + 1 :] == OPEN)
-        depth = len(bits) - place - 2 - 2 * unopened
-        if place and unopened < len(ways) and ways[unopened, depth] <= done:
-            block = repeat_rows(rows, done, ways[unopened, depth])
-            block[:, place] = OPEN
-            block[:, place + 1] = CLOSE
-            copy_cells(block[-1], bits)
-            done += len(block)
-        else:
-            copy_cells(bits, rows[done])
-            done += 1
-        place = algorithm_p(bits)
-
-
-def parentheses_kernel(bits: Bits) -> Kernel:
-    """What fills batches with nested parentheses, from `bits` on."""
-    helpers = (algorithm_p, copy_cells, repeat_rows)
-    ways = np.array(ways_table(len(bits) // 2), np.int64)
-    return Kernel(fill_parentheses, helpers, bits, (len(bits),), 1, (ways,))
+HELPERS = (algorithm_b, copy_cells, rows_to_copy, relink)

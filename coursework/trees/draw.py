@@ -28,7 +28,7 @@ MAX_NODES_RANKED_IN_CAPTION = 20
 def tree_picture(
     tree: TreeLike, *, labels: Sequence[object] | None = None, focus: int | None = None
 ) -> Picture:
-    """The binary tree, with one node in `focus`. `labels` stand in for the nodes' numbers.
+    """Draw `tree`, with the node `focus` marked. `labels` replace the nodes' numbers.
 
     >>> tree_picture(((2, 0, 0), (3, 0, 0)), labels="+ab")
     <Picture: A tree: + (a, b).>
@@ -43,7 +43,7 @@ def tree_picture(
 
 
 def forest_picture(tree: TreeLike, *, focus: int | None = None) -> Picture:
-    """The forest that the tree stands for: left is first child, and right is next sibling.
+    """Draw the forest that `tree` stands for: left is first child, and right is next sibling.
 
     >>> forest_picture(((2, 0, 0, 0), (4, 3, 0, 0)))
     <Picture: A tree: 1 (2, 3). A tree: 4.>
@@ -54,7 +54,7 @@ def forest_picture(tree: TreeLike, *, focus: int | None = None) -> Picture:
 
 
 def parentheses_picture(tree: TreeLike, *, focus: int | None = None) -> Picture:
-    """The tree's parentheses, numbered from 1 as in format Z, with one node's pair in `focus`.
+    """Draw the parentheses of `tree`, numbered from 1, with the pair of node `focus` marked.
 
     >>> parentheses_picture(((2, 0), (0, 0)), focus=2)
     <Picture: ( ( ) ), with opens at 2, closes at 3.>
@@ -76,7 +76,7 @@ def gallery(
     columns: int | None = None,
     forests: bool = False,
 ) -> Picture:
-    """Several trees, or their forests, in a grid. By default each is captioned with its rank.
+    """Draw `trees`, or their forests, in a grid. The default caption of a tree is its rank.
 
     >>> gallery([((0, 0), (2, 0)), ((2, 0), (0, 0))])
     <Picture: rank 2. A tree: 1 (none, 2). rank 1. A tree: 1 (2, none).>
@@ -121,6 +121,7 @@ def _require_node(focus: int, tree: Tree) -> int:
 
 
 def _listed(values: Any, name: str, most: int) -> list[Any]:
+    """Return the first `most` of `values`, which must be an iterable other than one tree."""
     is_single = isinstance(values, Tree) or getattr(values, "ndim", 1) == 0
     if is_single or not isinstance(values, Iterable):
         raise InputTypeError(f"{name} must be a list or another iterable, not {quoted(values)}.")

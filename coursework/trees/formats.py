@@ -34,7 +34,7 @@ def convert(
 @overload
 def convert(value: Any, source: str, target: str) -> Tree | tuple[int, ...]: ...
 def convert(value: Any, source: str, target: str) -> Tree | tuple[int, ...]:
-    """The same tree in another of the `FORMATS`. Format A may also be given as text.
+    """Convert `value` from the format `source` to the format `target`: see `FORMATS`.
 
     Each format has a reader and a writer, such as `trees.formats.from_bits` and
     `trees.formats.to_links`. The forest's levels pass from one to the other.
@@ -50,7 +50,7 @@ def convert(value: Any, source: str, target: str) -> Tree | tuple[int, ...]:
 
 
 def parentheses(value: Any, source: str = "LR") -> str:
-    """The tree as text, with a pair of parentheses for each node of its forest.
+    """Return `value`, a tree in the format `source`, as text with parentheses for each node.
 
     >>> parentheses(((2, 0, 4, 0), (0, 3, 0, 0))), parentheses((0, 1, 0, 1), "A")
     ('(()(()))', '()()')
@@ -59,7 +59,7 @@ def parentheses(value: Any, source: str = "LR") -> str:
 
 
 def require_bits(value: Any) -> Bits:
-    """The value, nested parentheses as bits or as text, as a tuple of bits."""
+    """Check `value`, nested parentheses as bits or as text, and return it as a tuple of bits."""
     return convert(value, "A", "A")
 
 
@@ -67,7 +67,7 @@ def require_bits(value: Any) -> Bits:
 
 
 def from_bits(value: Any) -> list[int]:
-    """Format A, as numbers or as text."""
+    """Return the levels of the nodes of `value`, in format A: parentheses as bits or as text."""
     if isinstance(value, str):
         value = _bits_in_text(value)
     bits = require_ints(value, "format A", limit=2 * MAX_NODES)
@@ -109,7 +109,7 @@ def _bits_in_text(text: str) -> list[int]:
 
 
 def from_levels(value: Any) -> tuple[int, ...]:
-    """Format C."""
+    """Check `value`, in format C (each node's level), and return it as a tuple."""
     levels = _entries(value, "C")
     deepest = 0
     for node, level in enumerate(levels, start=1):
@@ -120,7 +120,7 @@ def from_levels(value: Any) -> tuple[int, ...]:
 
 
 def from_runs(value: Any) -> list[int]:
-    """Format D."""
+    """Return the levels of the nodes of `value`, in format D: the run of `)` after each `(`."""
     runs = _entries(value, "D")
     levels = []
     depth = 0
@@ -135,7 +135,7 @@ def from_runs(value: Any) -> list[int]:
 
 
 def from_children(value: Any) -> list[int]:
-    """Format E."""
+    """Return the levels of the nodes of `value`, in format E: each node's number of children."""
     counts = _entries(value, "E")
     levels = []
     promised: list[int] = []  # the levels of the children still to come
@@ -150,7 +150,7 @@ def from_children(value: Any) -> list[int]:
 
 
 def from_links(value: Any) -> list[int]:
-    """Format LR."""
+    """Return the levels of the forest nodes of `value`, in format LR: left and right links."""
     tree = require_tree(value)
     level_of = [0] * (tree.size + 1)
     for node, (child, sibling) in enumerate(zip(tree.left, tree.right, strict=True), start=1):
@@ -160,7 +160,7 @@ def from_links(value: Any) -> list[int]:
 
 
 def from_matches(value: Any) -> list[int]:
-    """Format P."""
+    """Return the levels of the nodes of `value`, in format P: which `(` each `)` matches."""
     matches = _entries(value, "P")
     levels: list[int] = []
     unclosed: list[int] = []
@@ -178,7 +178,7 @@ def from_matches(value: Any) -> list[int]:
 
 
 def from_descendants(value: Any) -> list[int]:
-    """Format S."""
+    """Return the levels of the nodes of `value`, in format S: each node's descendant count."""
     counts = _entries(value, "S")
     levels = []
     ends = [len(counts)]  # the last node of the forest, then of each ancestor's subtree
@@ -193,7 +193,7 @@ def from_descendants(value: Any) -> list[int]:
 
 
 def from_positions(value: Any) -> list[int]:
-    """Format Z."""
+    """Return the levels of the nodes of `value`, in format Z: the position of each `(`."""
     positions = _entries(value, "Z")
     levels = []
     earliest = 1
@@ -228,12 +228,15 @@ def _wrong_entry(name: str, entries: tuple[int, ...], place: int, rule: str) -> 
 
 
 def to_positions(levels: Levels) -> tuple[int, ...]:
-    """Format Z. Each earlier node has written two characters, but an ancestor only one."""
+    """Convert `levels` to format Z, the position of each `(`.
+
+    Each earlier node has written two characters, but an ancestor only one.
+    """
     return tuple(2 * earlier - level + 1 for earlier, level in enumerate(levels))
 
 
 def to_bits(levels: Levels) -> tuple[int, ...]:
-    """Format A."""
+    """Convert `levels` to format A, with 0 for `(` and 1 for `)`."""
     string = [CLOSE] * (2 * len(levels))
     for position in to_positions(levels):
         string[position - 1] = OPEN
@@ -241,12 +244,12 @@ def to_bits(levels: Levels) -> tuple[int, ...]:
 
 
 def to_runs(levels: Levels) -> tuple[int, ...]:
-    """Format D."""
+    """Convert `levels` to format D, the number of `)` directly after each `(`."""
     return tuple(level + 1 - next_level for level, next_level in pairwise([*levels, 0]))
 
 
 def to_children(levels: Levels) -> tuple[int, ...]:
-    """Format E."""
+    """Convert `levels` to format E, each node's number of children."""
     counts = [0] * len(levels)
     latest_at = [0] * len(levels)
     for node, level in enumerate(levels):
@@ -257,7 +260,7 @@ def to_children(levels: Levels) -> tuple[int, ...]:
 
 
 def to_links(levels: Levels) -> Tree:
-    """Format LR."""
+    """Convert `levels` to format LR, a `Tree`."""
     left, right = [0] * (len(levels) + 1), [0] * (len(levels) + 1)
     latest_at = [0] * len(levels)
     previous_level = -1
@@ -271,12 +274,12 @@ def to_links(levels: Levels) -> Tree:
 
 
 def to_matches(levels: Levels) -> tuple[int, ...]:
-    """Format P."""
+    """Convert `levels` to format P, the number of the `(` that each `)` matches."""
     return tuple(node for node, _ in _closings(levels))
 
 
 def to_descendants(levels: Levels) -> tuple[int, ...]:
-    """Format S."""
+    """Convert `levels` to format S, each node's number of descendants."""
     counts = [0] * len(levels)
     for node, last_descendant in _closings(levels):
         counts[node - 1] = last_descendant - node
@@ -284,7 +287,7 @@ def to_descendants(levels: Levels) -> tuple[int, ...]:
 
 
 def _closings(levels: Levels) -> Iterator[tuple[int, int]]:
-    """For each `)`, the node that it closes and the latest node opened."""
+    """Yield, for each `)` of the forest `levels`, the node it closes and the latest one opened."""
     unclosed = []
     for node, run in enumerate(to_runs(levels), start=1):
         unclosed.append(node)

@@ -1,15 +1,17 @@
 """All binary trees of one size, and all the ways to nest that many pairs of parentheses."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain
 from sys import getsizeof
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from coursework.ranking import RankedIterator, guarded
+from coursework.ranking import Batch, BatchFiller, RankedIterator, checked_chain, stepped
 from coursework.support import InputError, require_int
-from coursework.trees._fast import MAX_BYTE, counted_blocks, parentheses_blocks, tree_blocks
+from coursework.trees._fast import MAX_BYTE, ranked_blocks, tree_blocks, ways_table
 from coursework.trees.formats import require_bits
 from coursework.trees.order import (
     MAX_RANKED_NODES,
+    algorithm_p,
     bits_of_rank,
     catalan,
     rank_of_bits,
@@ -17,9 +19,6 @@ from coursework.trees.order import (
     unrank_tree,
 )
 from coursework.trees.tree import Bits, Pair, Tree, TreeLike, require_tree
-
-if TYPE_CHECKING:
-    from coursework.ranking.batches import Kernel
 
 
 class BinaryTrees(RankedIterator[Tree]):
@@ -38,14 +37,14 @@ class BinaryTrees(RankedIterator[Tree]):
         super().__init__(self.n, catalan(self.n), rank, compile)
 
     def pairs(self) -> Iterator[Pair]:
-        """A pass that yields plain `(left, right)` tuples, which are quicker to make than Trees.
+        """Yield the trees as plain `(left, right)` tuples, which are quicker to make than Trees.
 
         >>> list(BinaryTrees(2).pairs())
         [((2, 0), (0, 0)), ((0, 0), (2, 0))]
         """
         run = self._start_pass()
-        blocks = counted_blocks(self._unrank(run.first), run.first, run.count, self._latest.append)
-        return guarded(blocks, run.__length_hint__)
+        blocks = ranked_blocks(self._unrank(run.first), run.first, run.count, self._latest.append)
+        return checked_chain(blocks, run.__length_hint__)
 
     def _item_bytes(self) -> int:
         # The trees of a block share a few tuples of left links.
@@ -67,13 +66,14 @@ class BinaryTrees(RankedIterator[Tree]):
     def _unrank(self, rank: int) -> Tree:
         return unrank_tree(self.n, rank)
 
-    def _blocks(self, first: int, wanted: int) -> Iterator[Iterable[Tree]]:
-        return tree_blocks(self._unrank(first), wanted)
+    def _items(self, first: int, wanted: int) -> Iterator[Tree]:
+        return chain.from_iterable(tree_blocks(self._unrank(first), wanted))
 
-    def _kernel(self, first: int) -> "Kernel":
-        from coursework.trees._fast_batches import tree_kernel
+    def _filler(self, first: int) -> BatchFiller:
+        from coursework.trees._fast_batches import HELPERS, fill_trees  # this loads NumPy
 
-        return tree_kernel(self._unrank(first))
+        n, (left, right) = self.n, self._unrank(first)
+        return BatchFiller(fill_trees, HELPERS, (0, *left, *right), (2, n), n, (ways_table(n),))
 
 
 class NestedParentheses(RankedIterator[Bits]):
@@ -103,10 +103,15 @@ class NestedParentheses(RankedIterator[Bits]):
     def _unrank(self, rank: int) -> Bits:
         return bits_of_rank(self.n, rank)
 
-    def _blocks(self, first: int, wanted: int) -> Iterator[Iterable[Bits]]:
-        return parentheses_blocks(self._unrank(first), wanted)
+    def _items(self, first: int, wanted: int) -> Iterator[Bits]:
+        return stepped(self._unrank(first), algorithm_p)
 
-    def _kernel(self, first: int) -> "Kernel":
-        from coursework.trees._fast_batches import parentheses_kernel
+    def _filler(self, first: int) -> BatchFiller:
+        return BatchFiller(_fill, (algorithm_p,), self._unrank(first), (2 * self.n,), 1)
 
-        return parentheses_kernel(self._unrank(first))
+
+def _fill(rows: Batch, bits: Batch) -> None:
+    """Fill `rows` with consecutive strings of nested parentheses, starting at `bits`."""
+    for row in rows:
+        row[:] = bits
+        algorithm_p(bits)

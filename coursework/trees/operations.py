@@ -10,7 +10,7 @@ from coursework.trees.views import traversal_view
 
 
 def preorder(tree: TreeLike) -> tuple[int, ...]:
-    """Each node before its subtrees. That is how nodes are numbered, so this is 1, 2, ..., n.
+    """Return the nodes of `tree`, each before its subtrees. That is always 1, 2, ..., n.
 
     The recursion is `trees.visit_preorder`.
 
@@ -22,7 +22,7 @@ def preorder(tree: TreeLike) -> tuple[int, ...]:
 
 @taught(view=traversal_view)
 def visit_preorder(tree: Tree, node: int, visited: list[int]) -> None:
-    """Add the subtree at this node to `visited`, in preorder."""
+    """Add the subtree of `tree` at `node` to `visited`, in preorder."""
     if node != 0:
         visited.append(node)
         visit_preorder(tree, tree.left[node - 1], visited)
@@ -30,7 +30,7 @@ def visit_preorder(tree: Tree, node: int, visited: list[int]) -> None:
 
 
 def inorder(tree: TreeLike) -> tuple[int, ...]:
-    """Each node between its left subtree and its right.
+    """Return the nodes of `tree`, each between its left subtree and its right.
 
     The recursion is `trees.visit_inorder`.
 
@@ -42,7 +42,7 @@ def inorder(tree: TreeLike) -> tuple[int, ...]:
 
 @taught(view=traversal_view)
 def visit_inorder(tree: Tree, node: int, visited: list[int]) -> None:
-    """Add the subtree at this node to `visited`, in inorder."""
+    """Add the subtree of `tree` at `node` to `visited`, in inorder."""
     if node != 0:
         visit_inorder(tree, tree.left[node - 1], visited)
         visited.append(node)
@@ -50,7 +50,7 @@ def visit_inorder(tree: Tree, node: int, visited: list[int]) -> None:
 
 
 def postorder(tree: TreeLike) -> tuple[int, ...]:
-    """Each node after its subtrees.
+    """Return the nodes of `tree`, each after its subtrees.
 
     The recursion is `trees.visit_postorder`.
 
@@ -62,7 +62,7 @@ def postorder(tree: TreeLike) -> tuple[int, ...]:
 
 @taught(view=traversal_view)
 def visit_postorder(tree: Tree, node: int, visited: list[int]) -> None:
-    """Add the subtree at this node to `visited`, in postorder."""
+    """Add the subtree of `tree` at `node` to `visited`, in postorder."""
     if node != 0:
         visit_postorder(tree, tree.left[node - 1], visited)
         visit_postorder(tree, tree.right[node - 1], visited)
@@ -70,7 +70,7 @@ def visit_postorder(tree: Tree, node: int, visited: list[int]) -> None:
 
 
 def level_order(tree: TreeLike) -> tuple[int, ...]:
-    """The root, then its children, then theirs, each level from left to right.
+    """Return the nodes of `tree` level by level from the root, each level from left to right.
 
     >>> level_order(((2, 3, 0, 0), (4, 0, 0, 0)))
     (1, 2, 4, 3)
@@ -83,7 +83,7 @@ def level_order(tree: TreeLike) -> tuple[int, ...]:
 
 
 def height(tree: TreeLike) -> int:
-    """The number of nodes on the longest path down from the root: 0 for the empty tree.
+    """Return the number of nodes on the longest path down `tree`: 0 for the empty tree.
 
     The recursion is `trees.height_below`.
 
@@ -97,7 +97,7 @@ def height(tree: TreeLike) -> int:
 
 @taught(view=traversal_view)
 def height_below(tree: Tree, node: int) -> int:
-    """The height of the subtree at this node."""
+    """Return the height of the subtree of `tree` at `node`."""
     if node == 0:
         return 0
     return 1 + max(
@@ -113,7 +113,7 @@ def _traverse(visit: Callable[[Tree, int, list[int]], None], tree: Tree) -> tupl
 
 
 def conjugate(tree: TreeLike) -> Tree:
-    """The tree whose forest is the mirror image of this one's.
+    """Return the tree whose forest is the mirror image of the forest of `tree`.
 
     >>> conjugate(((2, 3, 0, 0), (4, 0, 0, 0)))
     Tree(left=(0, 3, 4, 0), right=(2, 0, 0, 0))
@@ -124,7 +124,7 @@ def conjugate(tree: TreeLike) -> Tree:
 
 
 def transpose(tree: TreeLike) -> Tree:
-    """The mirror image of the binary tree: every left link becomes a right one.
+    """Return the mirror image of `tree`, in which left and right links are swapped.
 
     >>> transpose(((2, 3, 0, 0), (4, 0, 0, 0)))
     Tree(left=(2, 0, 0, 0), right=(3, 0, 4, 0))
@@ -134,7 +134,7 @@ def transpose(tree: TreeLike) -> Tree:
 
 
 def rotate_left(tree: TreeLike, node: int = 1) -> Tree:
-    """The tree with the node's right child lifted into its place: a(bc) becomes (ab)c.
+    """Return `tree` with the right child of `node` lifted into its place: a(bc) becomes (ab)c.
 
     The links are changed by `trees.operations.lift_child`.
 
@@ -147,7 +147,7 @@ def rotate_left(tree: TreeLike, node: int = 1) -> Tree:
 
 
 def rotate_right(tree: TreeLike, node: int = 1) -> Tree:
-    """The tree with the node's left child lifted into its place: (ab)c becomes a(bc).
+    """Return `tree` with the left child of `node` lifted into its place: (ab)c becomes a(bc).
 
     The links are changed by `trees.operations.lift_child`.
 
@@ -160,7 +160,10 @@ def rotate_right(tree: TreeLike, node: int = 1) -> Tree:
 
 
 def lift_child(node: int, side: str, near: list[int], far: list[int]) -> int:
-    """Relink so that the node's child in `near` becomes its parent, and return the root."""
+    """Relink `near` and `far` so that `near[node]` becomes the parent of `node`.
+
+    Return the new root. `near` holds the links on the child's `side`, and `far` the others.
+    """
     if len(near) == 1:
         raise InputError("The empty tree has no node to rotate.")
     node = require_int(node, "node", minimum=1, maximum=len(near) - 1)
@@ -175,7 +178,7 @@ def lift_child(node: int, side: str, near: list[int], far: list[int]) -> int:
 
 
 def _renumbered(root: int, left: Sequence[int], right: Sequence[int]) -> Tree:
-    """The tree that these links make, with its nodes numbered in preorder."""
+    """Return the tree below `root` with the links `left` and `right`, renumbered in preorder."""
     order = []
     number = [0] * len(left)
     waiting = [root]

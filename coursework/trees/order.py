@@ -35,7 +35,7 @@ MAX_RANKED_NODES = 5_000
 
 @taught(view=links_view)
 def algorithm_b(left: list[int], right: list[int], n: int) -> int:
-    """Relink the tree as the next one. Return the node that changed, or 0 after the last tree."""
+    """Relink `left` and `right` as the next tree. Return the changed node, or 0 at the end."""
     # Find the first node with a left child. Those before it start again, as a leftward chain.
     node = 1
     while node < n and left[node] == 0:
@@ -61,7 +61,7 @@ def algorithm_b(left: list[int], right: list[int], n: int) -> int:
 
 
 def successor(tree: TreeLike) -> Tree | None:
-    """The tree of the next rank, or None after the last.
+    """Return the tree that follows `tree` in rank, or None after the last.
 
     This is one step of `trees.algorithm_b`.
 
@@ -77,7 +77,7 @@ def successor(tree: TreeLike) -> Tree | None:
 
 @taught(view=parentheses_view)
 def algorithm_p(bits: list[int]) -> int:
-    """Rewrite the bits as the next string. Return the first place that changed, or 0 at the end."""
+    """Rewrite `bits` as the next string. Return the first changed place, or 0 at the end."""
     # Find the last ")(", closing all the "(" that come after its ")".
     place = len(bits) - 1
     while place > 0 and bits[place] == CLOSE:
@@ -97,7 +97,7 @@ def algorithm_p(bits: list[int]) -> int:
 
 
 def catalan(n: int) -> int:
-    """How many binary trees have n nodes, and how many ways n pairs of parentheses nest.
+    """Return the number of binary trees with n nodes, or of ways to nest n pairs of parentheses.
 
     >>> [catalan(n) for n in range(8)]
     [1, 1, 2, 5, 14, 42, 132, 429]
@@ -107,18 +107,21 @@ def catalan(n: int) -> int:
 
 
 def closing_odds(unopened: int, depth: int) -> tuple[int, int]:
-    """The fraction of all ways to finish that close a pair next: numerator and denominator."""
+    """Return the fraction of the ways to finish a string that go on with `)`, as (top, bottom).
+
+    `unopened` pairs are still to start, and `depth` pairs are open.
+    """
     return depth * (unopened + depth + 1), (depth + 1) * (2 * unopened + depth)
 
 
 def ways_that_close(ways: int, unopened: int, depth: int) -> int:
-    """ways(unopened, depth - 1), given `ways`, which is ways(unopened, depth)."""
+    """Return how many of the `ways` to finish a string of parentheses go on with `)`."""
     closing, out_of = closing_odds(unopened, depth)
     return ways * closing // out_of
 
 
 def rank_of_bits(n: int, bits: Iterable[int]) -> int:
-    """The rank of n nested pairs, in the order that tries `)` before `(`."""
+    """Return the rank of `bits`, a string of n nested pairs, in the order that puts `)` first."""
     rank = 1
     ways, unopened, depth = catalan(n), n, 0
     for bit in bits:
@@ -133,7 +136,7 @@ def rank_of_bits(n: int, bits: Iterable[int]) -> int:
 
 @taught(view=parentheses_view)
 def bits_of_rank(n: int, rank: int) -> Bits:
-    """The n nested pairs of that rank: Knuth's Algorithm U."""
+    """Return the string of n nested pairs at `rank`, by Knuth's Algorithm U."""
     bits = []
     ways, unopened, depth = catalan(n), n, 0
     for _ in range(2 * n):
@@ -156,7 +159,7 @@ def bits_of_rank(n: int, rank: int) -> Bits:
 
 @taught(view=forest_view)
 def unrank_tree(n: int, rank: int) -> Tree:
-    """The tree of n nodes with that rank."""
+    """Return the tree of n nodes at `rank`."""
     left, right = [0] * (n + 1), [0] * (n + 1)
     roots: list[int] = []
     candidates = catalan(n)
@@ -182,11 +185,12 @@ def unrank_tree(n: int, rank: int) -> Tree:
 
 
 def rank_tree(tree: Tree) -> int:
-    """The rank of a tree among those of its size: `trees.rank_of_bits`, on its adoptions."""
+    """Return the rank of `tree` among those of its size, by `trees.rank_of_bits`."""
     return rank_of_bits(tree.size, _choices(tree))
 
 
 def _choices(tree: Tree) -> Iterator[int]:
+    """Yield, from the last node of `tree` to the first, CLOSE for each child and then OPEN."""
     left, right = tree
     for child in reversed(left):
         while child:
@@ -196,7 +200,7 @@ def _choices(tree: Tree) -> Iterator[int]:
 
 
 def random_tree(n: int, seed: int | None = None) -> Tree:
-    """One of the trees of n nodes, chosen uniformly. The same seed gives the same tree.
+    """Return a tree of n nodes, chosen uniformly. The same `seed` gives the same tree.
 
     >>> random_tree(1000, seed=7) == random_tree(1000, seed=7)
     True

@@ -47,26 +47,26 @@ class Tree(tuple[Links, Links], Pictured, metaclass=_Checked):
 
     @property
     def left(self) -> Links:
-        """The left child of each node."""
+        """Return the left child of each node."""
         return self[0]
 
     @property
     def right(self) -> Links:
-        """The right child of each node."""
+        """Return the right child of each node."""
         return self[1]
 
     @property
     def size(self) -> int:
-        """The number of nodes."""
+        """Return the number of nodes."""
         return len(self.left)
 
     @property
     def root(self) -> int:
-        """Node 1, or 0 in the empty tree."""
+        """Return the root's number, which is 1, or 0 for the empty tree."""
         return min(self.size, 1)
 
     def picture(self) -> Picture:
-        """The tree as a notebook shows it."""
+        """Draw the tree."""
         return sketch_tree([0, *self.left], [0, *self.right], {})
 
     def __repr__(self) -> str:
@@ -75,12 +75,12 @@ class Tree(tuple[Links, Links], Pictured, metaclass=_Checked):
 
 
 def trusted_tree(left: Iterable[int], right: Iterable[int]) -> Tree:
-    """A `Tree` from links that are known to be right, without the time that checking takes."""
+    """Return a `Tree` with the links `left` and `right`, without checking them."""
     return tuple.__new__(Tree, (tuple(left), tuple(right)))
 
 
 def require_tree(value: Any) -> Tree:
-    """The value, a `Tree` or any `(left, right)` pair, as a `Tree`."""
+    """Check `value`, a `Tree` or any `(left, right)` pair, and return it as a `Tree`."""
     if isinstance(value, Tree):
         return value
     ordered = isinstance(value, Iterable) and not isinstance(value, str | bytes | Set | Mapping)
@@ -94,7 +94,7 @@ def require_tree(value: Any) -> Tree:
 
 
 def _check_links(left: Links, right: Links) -> None:
-    """Walk the links in preorder, which must meet nodes 1, 2, ..., n and nothing more."""
+    """Raise an error unless a preorder walk of `left` and `right` meets just nodes 1 to n."""
     n = len(left)
     if len(right) != n:
         raise InputError(

@@ -16,7 +16,7 @@ MAX_TREES_IN_FOREST = 20
 
 
 def links_view(variables: Variables) -> Picture | None:
-    """Algorithm B: the tree, any piece that is cut off for the moment, and the two arrays."""
+    """Draw the lists `left` and `right` in `variables`, their tree, and any cut-off pieces."""
     if not _has_lists(variables, "left", "right"):
         return None
     left, right = variables["left"], variables["right"]
@@ -32,7 +32,7 @@ def links_view(variables: Variables) -> Picture | None:
 
 
 def forest_view(variables: Variables) -> Picture | None:
-    """Unranking: the two arrays, and the forest built so far."""
+    """Draw the lists `left` and `right` in `variables`, and the forest built so far."""
     if not _has_lists(variables, "left", "right", "roots") or "node" not in variables:
         return None
     left, right, roots, node = (variables[name] for name in ("left", "right", "roots", "node"))
@@ -43,7 +43,7 @@ def forest_view(variables: Variables) -> Picture | None:
 
 
 def traversal_view(variables: Variables) -> Picture | None:
-    """A traversal: the node being called on, and the nodes visited so far."""
+    """Draw the `tree` in `variables`, with `node` and the `visited` nodes marked."""
     if not _has_lists(variables, "tree"):
         return None
     left, right = variables["tree"]
@@ -54,7 +54,7 @@ def traversal_view(variables: Variables) -> Picture | None:
 
 
 def parentheses_view(variables: Variables) -> Picture | None:
-    """Algorithms P and U: the bits as parentheses."""
+    """Draw the `bits` in `variables` as parentheses, with a cursor at `place`."""
     if not _has_lists(variables, "bits"):
         return None
     cursors = {"place": variables["place"]} if "place" in variables else {}
@@ -81,7 +81,7 @@ def sketch_tree(
     labels: Sequence[object] | None = None,
     root: int = 1,
 ) -> Picture:
-    """The binary tree below `root`."""
+    """Draw the binary tree below `root` from the links `left` and `right`, unchecked."""
     return labelled_tree(
         root if root < len(left) else None,
         children=lambda node: (left[node] or None, right[node] or None),
@@ -93,7 +93,7 @@ def sketch_tree(
 def sketch_forest(
     left: Sequence[int], right: Sequence[int], firsts: Sequence[int], marks: Mapping[int, str]
 ) -> Picture:
-    """The forest whose roots are the `firsts` and their later siblings."""
+    """Draw the forest whose roots are `firsts` and their later siblings, unchecked."""
 
     def siblings(node: int) -> Iterator[int]:
         while node:

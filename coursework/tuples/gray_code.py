@@ -1,17 +1,13 @@
 """All tuples of bits, in an order that changes one bit at a time."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import Any
 
 from coursework.pictures import taught
-from coursework.ranking import RankedIterator
+from coursework.ranking import Batch, BatchFiller, RankedIterator, stepped
 from coursework.support import require_int
-from coursework.tuples._fast import gray_blocks
 from coursework.tuples.mixed_radix import MAX_PLACES, digits_of, require_digits
-from coursework.tuples.steps import Digits
-
-if TYPE_CHECKING:
-    from coursework.ranking.batches import Kernel
+from coursework.tuples.steps import Digits, flip_one
 
 
 class BinaryGrayCode(RankedIterator[Digits]):
@@ -39,18 +35,23 @@ class BinaryGrayCode(RankedIterator[Digits]):
         earlier = rank - 1
         return digits_of(earlier ^ (earlier >> 1), [2] * self.n)
 
-    def _blocks(self, first: int, wanted: int) -> Iterator[Iterable[Digits]]:
-        return gray_blocks(self._unrank(first), reflected_code, first, wanted)
+    def _items(self, first: int, wanted: int) -> Iterator[Digits]:
+        return stepped(self._unrank(first), flip_one)
 
-    def _kernel(self, first: int) -> "Kernel":
-        from coursework.tuples._fast_batches import gray_kernel
+    def _filler(self, first: int) -> BatchFiller:
+        return BatchFiller(_fill, (flip_one,), self._unrank(first), (self.n,), 1)
 
-        return gray_kernel(self._unrank(first))
+
+def _fill(rows: Batch, bits: Batch) -> None:
+    """Fill `rows` with consecutive tuples of the Gray code, starting at `bits`."""
+    for row in rows:
+        row[:] = bits
+        flip_one(bits)
 
 
 @taught()
 def reflected_code(n: int) -> list[Digits]:
-    """The code for n - 1 bits with a 0 added, then the same backwards with a 1 added."""
+    """Return the n-bit Gray code: the shorter code plus a 0, then its reverse plus a 1."""
     if n == 0:
         return [()]
     shorter = reflected_code(n - 1)

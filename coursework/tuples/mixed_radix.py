@@ -2,16 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from coursework.pictures import taught, text_view
-from coursework.ranking import RankedIterator
+from coursework.ranking import Batch, BatchFiller, RankedIterator, stepped
 from coursework.support import InputError, quoted, require_int, require_ints
-from coursework.tuples._fast import odometer_blocks
-from coursework.tuples.steps import Digits
-
-if TYPE_CHECKING:
-    from coursework.ranking.batches import Kernel
+from coursework.tuples.steps import Digits, add_one
 
 MAX_PLACES = 5_000
 MAX_RADIX = 10**18  # a digit must fit NumPy's largest integers
@@ -45,17 +41,23 @@ class MixedRadixTuples(RankedIterator[Digits]):
     def _unrank(self, rank: int) -> Digits:
         return digits_of(rank - 1, self.radices)
 
-    def _blocks(self, first: int, wanted: int) -> Iterator[Iterable[Digits]]:
-        return odometer_blocks(self._unrank(first), self.radices, first, wanted)
+    def _items(self, first: int, wanted: int) -> Iterator[Digits]:
+        return stepped(self._unrank(first), add_one, self.radices)
 
-    def _kernel(self, first: int) -> "Kernel":
-        from coursework.tuples._fast_batches import odometer_kernel
+    def _filler(self, first: int) -> BatchFiller:
+        digits, largest = self._unrank(first), max(self.radices, default=1) - 1
+        return BatchFiller(_fill, (add_one,), digits, (len(digits),), largest, (self.radices,))
 
-        return odometer_kernel(self._unrank(first), self.radices)
+
+def _fill(rows: Batch, digits: Batch, radices: Batch) -> None:
+    """Fill `rows` with consecutive tuples, starting at `digits`."""
+    for row in rows:
+        row[:] = digits
+        add_one(digits, radices)
 
 
 def value_of(digits: Sequence[int], radices: Sequence[int]) -> int:
-    """The number that the digits spell."""
+    """Return the number that `digits` spell in `radices`, least significant digit first."""
     value = 0
     for digit, radix in zip(reversed(digits), reversed(radices), strict=True):
         value = value * radix + digit
@@ -64,7 +66,7 @@ def value_of(digits: Sequence[int], radices: Sequence[int]) -> int:
 
 @taught(view=text_view("digits"))
 def digits_of(value: int, radices: Sequence[int]) -> Digits:
-    """The digits that spell the number."""
+    """Return the digits of `value` in `radices`, least significant digit first."""
     digits = []
     for radix in radices:
         value, digit = divmod(value, radix)
@@ -73,7 +75,7 @@ def digits_of(value: int, radices: Sequence[int]) -> Digits:
 
 
 def require_digits(value: Any, radices: Sequence[int]) -> Digits:
-    """The value as a tuple with one digit, from 0 up to below the radix, for each place."""
+    """Check that `value` has one valid digit for each of `radices`, and return it as a tuple."""
     digits = require_ints(value, "the tuple", limit=MAX_PLACES)
     if len(digits) != len(radices):
         raise InputError(

@@ -9,7 +9,7 @@ Digits = tuple[int, ...]
 
 @taught(view=text_view("digits", "place"))
 def add_one(digits: list[int], radices: Sequence[int]) -> int:
-    """Turn the odometer: full wheels go back to 0, and the first that is not full moves on."""
+    """Add one to `digits` in place, and return the place that grew (from 1), or 0 at the end."""
     for place in range(len(digits)):
         if digits[place] < radices[place] - 1:
             digits[place] += 1
@@ -20,7 +20,10 @@ def add_one(digits: list[int], radices: Sequence[int]) -> int:
 
 @taught(view=text_view("bits", "place"))
 def flip_one(bits: list[int]) -> int:
-    """With an even number of ones, flip the first bit; otherwise the bit after the first one."""
+    """Flip one of `bits` to get the next Gray code, and return its place (from 1), or 0.
+
+    With an even number of ones, flip the first bit; otherwise flip the bit after the first one.
+    """
     odd = False
     for bit in bits:
         odd ^= bit == 1

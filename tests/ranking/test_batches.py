@@ -19,7 +19,6 @@ from tests.ranking.samples import SMALL, each, same_rows
     [(BinaryTrees, 13), (NestedParentheses, 13), (MixedRadixTuples, [7] * 7), (BinaryGrayCode, 20)]
 )
 def test_compiled_batches_hold_the_same_items_as_a_loop(kind, size, monkeypatch):
-    monkeypatch.setattr(batches, "WORTH_COMPILING_COPIES", 500_000)
     monkeypatch.setattr(batches, "MAX_BATCH_BYTES", 2**20)
     arrays = list(kind(size, rank=4321).batches())
     assert len(arrays) > 2
@@ -51,7 +50,7 @@ from coursework.trees import BinaryTrees
 from coursework.tuples import MixedRadixTuples
 list(BinaryTrees(10)), list(MixedRadixTuples([4] * 8))
 assert "numpy" not in sys.modules
-list(MixedRadixTuples([4] * 10).batches())
+list(MixedRadixTuples([4] * 6).batches())
 list(BinaryTrees(9).batches()), next(BinaryTrees(30).batches()), next(BinaryTrees(30).batches())
 assert "numba" not in sys.modules
 """
