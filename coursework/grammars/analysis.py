@@ -35,7 +35,7 @@ WrittenRules = Mapping[Symbol, tuple[WrittenBody, ...]]
 
 
 def is_terminal(symbol: object) -> bool:
-    """Whether the symbol stands for itself.
+    """Return whether `symbol` is a terminal, and not a name or a group.
 
     >>> is_terminal("S"), is_terminal(Name("S"))
     (True, False)
@@ -44,19 +44,19 @@ def is_terminal(symbol: object) -> bool:
 
 
 def symbols_in(bodies: Iterable[WrittenBody]) -> Iterator[Symbol]:
-    """Every symbol of the alternatives, in order, however deep in groups."""
+    """Yield every symbol of the alternatives `bodies` in order, however deep in groups."""
     for body in bodies:
         for item in body:
             yield from symbols_in(item.bodies) if isinstance(item, RuleGroup) else [item]
 
 
 def has_groups(bodies: Iterable[WrittenBody]) -> bool:
-    """Whether it takes EBNF to write these alternatives."""
+    """Return whether any of the alternatives `bodies` has an EBNF group."""
     return any(isinstance(item, RuleGroup) for body in bodies for item in body)
 
 
 def without_groups(rules: WrittenRules) -> Rules:
-    """Plain rules for the same language, with one parse tree for each tree of the written rules.
+    """Return plain rules for the language of the EBNF `rules`, with the same parse trees.
 
     A right side with groups is a regular expression, and becomes a deterministic automaton by
     the subset construction. Giving each group a rule instead would add false ambiguity.
@@ -85,7 +85,10 @@ def _too_large(head: Symbol) -> LimitError:
 def _states(
     head: Symbol, bodies: tuple[WrittenBody, ...]
 ) -> Iterator[tuple[Symbol, tuple[Body, ...]]]:
-    """The plain rules of one name. A state is known by all that may remain to be matched."""
+    """Yield the plain rules for `head`, whose alternatives are `bodies`, one for each state.
+
+    A state of the automaton is the set of all that may remain to be matched.
+    """
     if not has_groups(bodies):
         yield head, tuple(tuple(symbols_in([body])) for body in bodies)
         return
@@ -107,7 +110,7 @@ def _states(
 
 
 def _first_symbols(bodies: list[WrittenBody]) -> dict[Symbol | None, list[WrittenBody]]:
-    """What may remain after each symbol that can come first. None stands for the end."""
+    """Map each symbol that can start one of `bodies` to what may follow. None is the end."""
     found: dict[Symbol | None, list[WrittenBody]] = defaultdict(list)
     waiting, seen = bodies[::-1], set()
     while waiting:
@@ -126,25 +129,25 @@ def _first_symbols(bodies: list[WrittenBody]) -> dict[Symbol | None, list[Writte
 
 
 def start_of(rules: WrittenRules) -> Symbol:
-    """The symbol that the first rule defines."""
+    """Return the start symbol of `rules`, which the first rule defines."""
     return next(iter(rules))
 
 
 def alternatives(rules: Rules) -> Iterator[tuple[Symbol, Body]]:
-    """Every alternative, with the symbol that it defines."""
+    """Yield (name, alternative) for every alternative in `rules`."""
     for head, bodies in rules.items():
         for body in bodies:
             yield head, body
 
 
 def terminals_of(rules: WrittenRules) -> list[Symbol]:
-    """The terminals, in the order in which they first appear."""
+    """Return the terminals of `rules`, in the order in which they first appear."""
     symbols = symbols_in(body for bodies in rules.values() for body in bodies)
     return list(dict.fromkeys(filter(is_terminal, symbols)))
 
 
 def is_recursive(rules: Rules) -> bool:
-    """Whether some nonterminal leads back to itself."""
+    """Return whether some nonterminal of `rules` leads back to itself."""
     try:
         TopologicalSorter({head: set(symbols_in(rules[head])) for head in rules}).prepare()
     except CycleError:
@@ -153,13 +156,13 @@ def is_recursive(rules: Rules) -> bool:
 
 
 def reachable(rules: Rules) -> set[Symbol]:
-    """The nonterminals that the start symbol leads to."""
+    """Return the nonterminals of `rules` that the start symbol leads to."""
     uses = {head: [s for body in rules[head] for s in body if s in rules] for head in rules}
     return reached_from([start_of(rules)], uses)
 
 
 def productive(rules: Rules) -> set[Symbol]:
-    """The nonterminals that make at least one string."""
+    """Return the nonterminals of `rules` that make at least one string."""
     found: set[Symbol] = set()
     while True:
         known = len(found)
@@ -175,7 +178,7 @@ def _can_finish(body: Body, finishing: set[Symbol]) -> bool:
 
 
 def useful(rules: Rules) -> Rules:
-    """The rules without the alternatives and symbols that no parse tree can hold."""
+    """Return `rules` without the alternatives and symbols that no parse tree can hold."""
     finishing = productive(rules)
     finite = {
         head: tuple(body for body in bodies if _can_finish(body, finishing))
@@ -186,7 +189,7 @@ def useful(rules: Rules) -> Rules:
 
 
 def interchangeable(alphabet: Iterable[Symbol], *grammars: Rules) -> list[Body]:
-    """The alphabet in classes, such that no rule tells two terminals of one class apart.
+    """Divide `alphabet` into classes of terminals that no rule of `grammars` tells apart.
 
     >>> interchangeable("ab+", {Name("E"): (("a",), ("b",), (Name("E"), "+", Name("E")))})
     [('a', 'b'), ('+',)]

@@ -31,11 +31,11 @@ class Automaton:
     count: int
 
     def after(self, first: Symbol) -> "Automaton":
-        """The endings of the strings that start with this terminal."""
+        """Return the endings of the strings that start with the terminal `first`."""
         return self.endings[self.firsts.index(first)] if first in self.firsts else NOTHING
 
     def __contains__(self, word: Iterable[Symbol]) -> bool:
-        """Whether a word of the right length is one of these."""
+        """Return whether `word`, which has the right length, is one of these strings."""
         rest = self
         for terminal in word:
             if terminal not in rest.firsts:
@@ -53,7 +53,7 @@ class Automaton:
                 waiting.append(((*beginning, first), ending))
 
     def at(self, index: int) -> Body:
-        """The string with `index` others before it."""
+        """Return the string at `index`, counted from 0."""
         for first, ending in zip(self.firsts, self.endings, strict=True):
             if index < ending.count:
                 return first, *ending.at(index)
@@ -64,10 +64,6 @@ class Automaton:
 NOTHING = Automaton((), (), count=0)
 ONCE = Automaton((), (), count=1)  # the empty string, made in one way
 TWICE = Automaton((), (), count=1)  # the empty string, made in two ways or more
-
-
-class _OutOfStepsError(Exception):
-    """The automata have used up `MAX_STEPS`."""
 
 
 class Automata:
@@ -84,14 +80,15 @@ class Automata:
         self.joins: dict[Automaton, dict[Automaton, Automaton]] = {}  # by right, then left
         self.steps = 0
 
-    def spend(self, steps: int) -> None:
+    def count_steps(self, steps: int) -> None:
+        """Add `steps` to the work done, and refuse to go past the limit."""
         self.steps += steps
         if self.steps > MAX_STEPS:
-            raise _OutOfStepsError
+            raise LimitError(f"The automata are past the limit of {MAX_STEPS:,} steps.")
 
     def node(self, firsts: Body, endings: tuple[Automaton, ...]) -> Automaton:
-        """The one automaton that has these endings."""
-        self.spend(len(endings) + 2)
+        """Return the automaton in which each of `firsts` is followed by its set in `endings`."""
+        self.count_steps(len(endings) + 2)
         found = self.nodes.get((firsts, endings))
         if found is None:
             count = sum([rest.count for rest in endings])
@@ -99,7 +96,7 @@ class Automata:
         return found
 
     def join(self, left: Automaton, right: Automaton) -> Automaton:
-        """Each string of `left` followed by each string of `right`."""
+        """Return the set of each string of `left` followed by each string of `right`."""
         if right is NOTHING or right is ONCE:
             return left if right is ONCE else NOTHING
         known = self.joins.setdefault(right, {ONCE: right})
@@ -115,14 +112,14 @@ class Automata:
         return known[left]
 
     def union(self, parts: list[Automaton]) -> Automaton:
-        """The strings of all the parts, none of which is `NOTHING`."""
+        """Return the strings of all the `parts`, none of which is `NOTHING`."""
         key = tuple(parts) if self.count_ways else frozenset(parts)
         if len(key) < 2:
             return parts[0] if parts else NOTHING
         if not parts[0].endings:
             return TWICE
         if key not in self.unions:
-            self.spend(len(key))
+            self.count_steps(len(key))
             rests = defaultdict(list)
             for words in key:
                 for first, rest in zip(words.firsts, words.endings, strict=True):
@@ -153,23 +150,20 @@ class Language:
         self.tails: dict[int, dict[Body, Automaton]] = {}
 
     def of_length(self, length: int) -> Automaton:
-        """The start symbol's strings of that length."""
-        if length < len(self.finished):
-            return self.finished[length][self.start]
-        with deep_recursion(3 * length + 2 * self.depth), collector_paused():
+        """Return the start symbol's strings of `length` terminals."""
+        while (next_length := len(self.finished)) <= length:
             try:
-                while len(self.finished) <= length:
+                with deep_recursion(3 * length + 2 * self.depth), collector_paused():
                     self.finished.append(self._next_length())
-            except _OutOfStepsError:
-                failed, works = len(self.finished), max(len(self.finished) - 1, 0)
+            except LimitError:
                 raise LimitError(
-                    f"This grammar's strings of length {failed} are too many and too varied to go "
-                    f"through. Use max_length={works}, or a grammar with fewer letters."
+                    f"This grammar's strings of length {next_length} are too many and too varied "
+                    f"to go through. Use max_length={max(next_length - 1, 0)}, or fewer letters."
                 ) from None
         return self.finished[length][self.start]
 
     def _next_length(self) -> dict[str, Automaton]:
-        """Apply the rules until nothing changes, as a symbol may need its own strings."""
+        """Return each name's strings of the next length, by applying the rules to a fixed point."""
         length = len(self.finished)
         so_far = dict.fromkeys(self.rules, NOTHING)
         table = [*self.finished, so_far]
@@ -182,7 +176,7 @@ class Language:
                 return so_far
 
     def _made_by(self, body: Body, length: int, table: list[dict[str, Automaton]]) -> Automaton:
-        """The strings of that length that a row of symbols makes."""
+        """Return the strings of `length` that `body` makes, given each name's in `table`."""
         if not body:
             return ONCE if length == 0 else NOTHING
         if body not in self.tails[length]:
@@ -192,7 +186,7 @@ class Language:
             else:  # the last symbol has to make all that is left
                 sizes = range(length + 1) if rest else [length]
                 beginnings = [(size, table[size][first]) for size in sizes]
-            self.automata.spend(len(beginnings) + 1)
+            self.automata.count_steps(len(beginnings) + 1)
             ways = [
                 self.automata.join(beginning, self._made_by(rest, length - size, table))
                 for size, beginning in beginnings
@@ -219,7 +213,7 @@ class Strings(Sequence[str]):
         self._lengths = range(max_length + 1)
 
     def counts(self) -> tuple[int, ...]:
-        """How many strings there are of length 0, 1, 2 and so on."""
+        """Return how many strings there are of length 0, 1, 2 and so on."""
         return tuple(words.count for words in self._by_length())
 
     def _by_length(self) -> Iterator[Automaton]:
@@ -242,7 +236,7 @@ class Strings(Sequence[str]):
         return any(words.count for words in self._by_length())
 
     def __len__(self) -> int:
-        """`list` asks for this before it starts, which is the chance to save the kernel."""
+        """Return the number of strings, or refuse if a list of them would fill the memory."""
         totals = accumulate(words.count for words in self._by_length())
         return max(map(_listable, totals))  # which stops at the first total that is too large
 

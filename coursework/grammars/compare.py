@@ -1,4 +1,4 @@
-"""The shortest string that is ambiguous, and the shortest on which two judges differ."""
+"""Searches for the shortest ambiguous string, and the shortest on which two languages differ."""
 
 import string
 from collections.abc import Callable, Iterable, Iterator
@@ -17,17 +17,17 @@ from coursework.support import InputError, LimitError, quoted, with_progress
 
 Recognizer = Callable[[str], object]
 Judge = Callable[[Body], bool]  # a recognizer, asked about a row of terminals
-Fact = tuple[Body, bool]  # a string, and whether the grammar makes it
+Example = tuple[Body, bool]  # a string, and whether the grammar makes it
 
 # No space: recognizers of expressions skip spaces, and their grammars do not mention them.
 KEYBOARD = string.ascii_lowercase + string.ascii_uppercase + string.digits + string.punctuation
 BRACKETS = tuple(zip("([{<", ")]}>", strict=True))
 NEAR_MISS_SHARE = 50  # each kind of near miss gets about one in this many of the strings allowed
 VARIED_SHARE = 10  # and the strings with three letters from each class, one in this many
-GLANCE = 2_000  # characters, in the strings of one length, to try before a search is refused
+SAMPLE_SIZE = 2_000  # characters, in the strings of one length, to try before a search is refused
 
 
-class _Finding(Pictured, str):
+class _FoundString(Pictured, str):
     """Equal to the plain string, but true even when empty, so `if finding:` means "found"."""
 
     def __new__(cls, text: str, *details: object) -> Self:
@@ -41,33 +41,32 @@ class _Finding(Pictured, str):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ambiguity(_Finding):
+class Ambiguity(_FoundString):
     """A string with two of its parse trees, which are in `trees`."""
 
     text: str
     trees: tuple[ParseTree, ParseTree]
 
     def picture(self) -> Picture:
-        """The trees side by side, each marked at the first node where they part."""
+        """Draw the two trees side by side, each marked at the first node where they differ."""
         first, second = self.trees
         pairs = zip(first.nodes(), second.nodes(), strict=False)
-        left, right = next((left, right) for left, right in pairs if _part_at(left, right))
+        left, right = next((left, right) for left, right in pairs if _differ(left, right))
         both = beside(first.picture(focus=left), second.picture(focus=right), gap=56)
         return captioned(both, f"{self._named()} has two parse trees")
 
     def __repr__(self) -> str:
-        first, second = self.trees
-        return f"{self._named()} has two parse trees:\n  {first!r}\n  {second!r}"
+        return f"{self._named()} has two parse trees:\n  {self.trees[0]!r}\n  {self.trees[1]!r}"
 
 
-def _part_at(left: ParseTree, right: ParseTree) -> bool:
-    """Whether two nodes use different alternatives, or share out their text differently."""
+def _differ(left: ParseTree, right: ParseTree) -> bool:
+    """Return whether nodes `left` and `right` differ in their children's symbols or texts."""
     shares = [[child.text for child in node.children] for node in (left, right)]
     return left.body != right.body or shares[0] != shares[1]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Disagreement(_Finding):
+class Disagreement(_FoundString):
     """A string that one side accepts and the other rejects.
 
     `in_grammar` is true when the grammar whose method was called is the side that accepts.
@@ -81,16 +80,16 @@ class Disagreement(_Finding):
 
     @property
     def accepted_by(self) -> str:
-        """The side that accepts, such as "the recognizer"."""
+        """Return the side that accepts, such as "the recognizer"."""
         return self.sides[0 if self.in_grammar else 1]
 
     @property
     def rejected_by(self) -> str:
-        """The side that rejects, such as "the grammar"."""
+        """Return the side that rejects, such as "the grammar"."""
         return self.sides[1 if self.in_grammar else 0]
 
     def picture(self) -> Picture:
-        """Each side's verdict, over the parse tree if there is one."""
+        """Draw each side's verdict, over the parse tree if there is one."""
         verdicts = draw_verdicts(self._named(), self.accepted_by, self.rejected_by, self.note)
         return verdicts if self.tree is None else above(verdicts, self.tree.picture())
 
@@ -100,7 +99,7 @@ class Disagreement(_Finding):
 
 
 def first_ambiguous(rules: Rules, max_length: int) -> Body | None:
-    """The first string with two parse trees.
+    """Return the first string with two parse trees under `rules`, up to `max_length`, or None.
 
     Putting one terminal for all of its class turns two trees into two trees, so a search
     with one terminal from each class misses nothing.
@@ -123,8 +122,8 @@ def first_ambiguous(rules: Rules, max_length: int) -> Body | None:
 
 def first_between_grammars(
     ours: Rules, theirs: Rules, alphabet: Body, max_length: int, max_strings: int
-) -> Fact | None:
-    """The first string that only one grammar makes, and whether that grammar is ours."""
+) -> Example | None:
+    """Return the first string that only one of two grammars makes, and whether that is `ours`."""
     classes = interchangeable(alphabet, ours, theirs)
 
     def languages(letters_of_each_class: int) -> tuple[Language, Language]:
@@ -144,7 +143,7 @@ def first_between_grammars(
 
 
 def _first_difference(left: Automaton, right: Automaton, alphabet: Body) -> Body:
-    """The first string that is in only one of two different sets."""
+    """Return the first string over `alphabet` that is in only one of `left` and `right`."""
     for first in alphabet:
         if left.after(first) is not right.after(first):
             return first, *_first_difference(left.after(first), right.after(first), alphabet)
@@ -169,28 +168,22 @@ class RecognizerSearch:
         self.varied = self.language(tuple(chain(*map(_ends_and_middle, classes))))
         self.to_pairs = {other: members[1] for members in classes for other in members[2:]}
 
-    def first(self, recognizer: Judge) -> Fact | None:
-        """The first string that only one side accepts."""
+    def first(self, recognizer: Judge) -> Example | None:
+        """Return the first string that `recognizer` and the grammar judge differently."""
         try:
             self.pairs.of_length(self.max_length)
         except LimitError:
-            # The search cannot finish, so it is worth its time only if a glance finds something.
-            if not (found := _first_denied(self._glance(), recognizer)):
-                raise
-            return _first_denied(self._in_full(len(found[0])), recognizer) or found
-        return _first_denied(self._in_full(self.max_length), recognizer)
+            # The search cannot finish, so try only a few strings of each length that it reached.
+            shares = enumerate(SAMPLE_SIZE // (n + 1) for n in range(len(self.pairs.finished)))
+            few = (islice(self._examples(length, share // 2), share) for length, share in shares)
+            if found := _first_misjudged(few, recognizer):
+                return found
+            raise
+        lengths = range(self.max_length + 1)
+        return _first_misjudged((self._examples(n, self.max_strings) for n in lengths), recognizer)
 
-    def _in_full(self, max_length: int) -> Iterator[Fact]:
-        for length in range(max_length + 1):
-            yield from self._facts(length, self.max_strings)
-
-    def _glance(self) -> Iterator[Fact]:
-        for length in range(len(self.pairs.finished)):
-            share = GLANCE // (length + 1)
-            yield from islice(self._facts(length, share // 2), share)
-
-    def _facts(self, length: int, most: int) -> Iterator[Fact]:
-        """Strings of that length to ask about: all of them, if they are no more than `most`."""
+    def _examples(self, length: int, most: int) -> Iterator[Example]:
+        """Yield strings of `length` with the grammar's verdicts, sampling if over `most`."""
         choices = self.alphabet, self.own, self.two_each, self.one_each
         letters = next((letters for letters in choices if len(letters) ** length <= most), ())
         members = set(self.language(letters).of_length(length))
@@ -207,7 +200,7 @@ class RecognizerSearch:
                 yield word, map(self.to_pairs.get, word, word) in words
 
     def _sentences(self, length: int, most: int) -> Iterable[Body]:
-        """The grammar's own strings: all of them while they are few."""
+        """Return the grammar's own strings of `length`, or a sample if there are over `most`."""
         if _stays_within(self.whole, length, most):
             return self.whole.of_length(length)
         sample = _spread(self.pairs, length, most)
@@ -217,7 +210,10 @@ class RecognizerSearch:
         return sample
 
     def _near_misses(self, length: int, allowance: int) -> Iterator[Body]:
-        """Strings that are one small change away from the grammar's."""
+        """Yield strings of `length` that are one edit away from one of the grammar's.
+
+        `allowance` sets about how many there are of each kind of edit.
+        """
         yield from ((letter,) * length for letter in self.alphabet)
         for letters in (self.two_each, self.alphabet):
             sample = partial(_spread, self.singles, count=max(1, allowance // max(1, len(letters))))
@@ -233,13 +229,14 @@ class RecognizerSearch:
                     yield word[:place] + word[place + 1 :]
 
 
-def _first_denied(facts: Iterable[Fact], recognizer: Judge) -> Fact | None:
-    asked = with_progress(facts, None, "Comparing")
+def _first_misjudged(batches: Iterable[Iterable[Example]], recognizer: Judge) -> Example | None:
+    """Return the first example in `batches` on which `recognizer` disagrees, or None."""
+    asked = with_progress(chain.from_iterable(batches), None, "Comparing")
     return next(((word, made) for word, made in asked if recognizer(word) != made), None)
 
 
 def verdict(recognizer: Recognizer, word: str) -> bool:
-    """What a student's function says of a string, or an error that names the string."""
+    """Return `recognizer(word)` as a bool. If it fails, raise an error that names `word`."""
     try:
         return bool(recognizer(word))
     except Exception as error:
@@ -250,7 +247,7 @@ def verdict(recognizer: Recognizer, word: str) -> bool:
 
 
 def representatives(classes: list[Body], count: int) -> Body:
-    """The first `count` terminals of each class."""
+    """Return the first `count` terminals of each of `classes`."""
     return tuple(chain(*(members[:count] for members in classes)))
 
 
@@ -259,12 +256,12 @@ def _ends_and_middle(members: Body) -> Body:
 
 
 def _stays_within(language: Language, length: int, most: int) -> bool:
-    """Whether no length up to this one has more strings than that. It stops at one that has."""
+    """Return whether `language` has at most `most` strings of each length up to `length`."""
     return all(language.of_length(shorter).count <= most for shorter in range(length + 1))
 
 
 def _spread(language: Language, length: int, count: int) -> Iterable[Body]:
-    """At most `count` of the strings of that length, evenly spaced."""
+    """Return at most `count` strings of `length` from `language`, evenly spaced."""
     words = language.of_length(length) if length >= 0 else NOTHING
     if words.count <= count:
         return words

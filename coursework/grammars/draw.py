@@ -44,7 +44,7 @@ def _drawn(spans: Sequence[_Span], alt: str) -> Picture:
 
 
 def draw_rules(rules: WrittenRules, style: Style) -> Picture:
-    """The rules, with their = signs in line."""
+    """Draw `rules` in `style`, with their arrows in line."""
     margin = max(map(len, rules))
     spans: list[_Span] = []
     row = 0
@@ -57,7 +57,7 @@ def draw_rules(rules: WrittenRules, style: Style) -> Picture:
 
 
 def _wrapped(bodies: Sequence[WrittenBody], width: int, style: Style) -> list[str]:
-    """A rule's right side in lines that break only at a bar, and never inside a range."""
+    """Return `bodies` as lines of about `width` that break at bars, and never inside a range."""
     first, *others = map(style.choices, runs(bodies))
     lines = [f"{style.sign} {first}"]
     for choice in others:
@@ -71,7 +71,7 @@ def _wrapped(bodies: Sequence[WrittenBody], width: int, style: Style) -> list[st
 def draw_derivation(
     forms: Sequence[Body], steps: Sequence[tuple[Symbol, Body]], separator: str
 ) -> Picture:
-    """Each form with its leftmost nonterminal boxed, beside the rule that will replace it."""
+    """Draw each of `forms` with its leftmost nonterminal boxed, beside its rule in `steps`."""
     shown = forms[: MAX_LINES - 1] if len(forms) > MAX_LINES else forms
     rows = [_form_spans(row, form, separator) for row, form in enumerate(shown)]
     margin = max(spans[-1].column + len(spans[-1].text) for spans in rows) + 4
@@ -104,7 +104,7 @@ def _form_spans(row: int, form: Body, separator: str) -> list[_Span]:
 
 
 def draw_verdicts(word: str, accepted_by: str, rejected_by: str, note: str) -> Picture:
-    """A string, and what each of two sides makes of it."""
+    """Draw `word`, the side that accepts it and the side that rejects it, above `note`."""
     accepted, rejected = f"✓ accepted by {accepted_by}", f"✗ rejected by {rejected_by}"
     spans = [
         _Span(0, 0, clipped(word, MAX_WIDTH), 'font-weight="bold"'),

@@ -41,12 +41,14 @@ class Column:
         self.agenda: deque[tuple[Match, int]] = deque()  # what has yet to be followed up
 
     def add(self, match: Match, starts: int, way: Way) -> None:
+        """Record that `match` runs from each of `starts` to this column, made in `way`."""
         if new := starts & ~self.starts[match]:
             self.starts[match] |= new
             self.ways[match].append((new, way))
             self.agenda.append((match, new))
 
     def has(self, match: Match, start: int) -> bool:
+        """Return whether `match` runs from position `start` to this column."""
         return bool(self.starts.get(match, 0) >> start & 1)
 
 
@@ -66,13 +68,13 @@ class Chart:
         self.awaited: dict[Symbol, Waiting] = defaultdict(lambda: defaultdict(int))
         self.columns = [Column()]
         self._predict(self.start)
-        self._follow_up()
+        self._close()
         for position, terminal in enumerate(with_progress(text, len(text), "Parsing")):
             if terminal in rules or terminal not in self.columns[-1].waiting:
                 break
             self.columns.append(Column())
             self._advance(terminal, 1 << position)
-            self._follow_up()
+            self._close()
         self.matched = len(self.columns) - 1
         self.accepted = self.matched == len(text) and self.columns[-1].has(self.start, 0)
 
@@ -82,9 +84,9 @@ class Chart:
             self.columns[here].add(item, 1 << here, here)
 
     def _advance(self, symbol: Symbol, starts: int) -> None:
-        """Move the dot over a symbol that has been matched from `starts`: scan, or complete."""
+        """Move the dot over `symbol`, matched from `starts`: Earley's scan and complete steps."""
         column = self.columns[-1]
-        for start in _places(starts):
+        for start in _members(starts):
             found = len(column.agenda)
             for item, origins in self.columns[start].waiting.get(symbol, {}).items():
                 if self._is_first(item):  # it starts where the symbol does, so do all at once
@@ -95,7 +97,10 @@ class Chart:
                 return
 
     def _may_add(self, symbol: Symbol, starts: int, start: int) -> bool:
-        """Whether earlier starts may give anything new. In a very ambiguous text, few do."""
+        """Return whether those of `starts` before `start` could add an item that follows `symbol`.
+
+        In a very ambiguous text few do, so stopping early saves most of the time.
+        """
         known, earlier = self.columns[-1].starts, (1 << start) - 1
         return any(
             origins & earlier & ~known[item + 1] & (starts if self._is_first(item) else earlier)
@@ -103,11 +108,11 @@ class Chart:
         )
 
     def _is_first(self, item: Item) -> bool:
-        """Whether the dot is at the front."""
+        """Return whether the dot of `item` is at the front."""
         return self.after_dot[item - 1] is None
 
-    def _follow_up(self) -> None:
-        """Add to the last column all that follows from what it holds."""
+    def _close(self) -> None:
+        """Add to the last column every item that follows from those on its agenda."""
         here, column = len(self.columns) - 1, self.columns[-1]
         matched_empty = set()
         while column.agenda:
@@ -128,17 +133,20 @@ class Chart:
                     column.add(match + 1, starts, here)
 
     def expected(self) -> list[Symbol]:
-        """The terminals that could follow those that matched."""
+        """Return the terminals that could follow those that matched."""
         return sorted(filter(is_terminal, self.columns[-1].waiting))
 
-    def tree(self, separator: str, *, detour: bool = False) -> ParseTree:
-        """A tree of an accepted text. With a detour it is another one, if there is another."""
-        self._separator, self._detour, self._nodes = separator, detour, 0
+    def tree(self, separator: str, *, another: bool = False) -> ParseTree:
+        """Return a parse tree of the accepted text. With `another`, a second one if it exists.
+
+        `separator` joins the leaves in the tree's text.
+        """
+        self._separator, self._wants_another, self._nodes = separator, another, 0
         with deep_recursion(MAX_NODES):
             return self._trees(self.start, 0, self.matched)[0]
 
     def _trees(self, symbol: Symbol, start: int, end: int) -> list[ParseTree]:
-        """The tree of a symbol; or, for a state within an EBNF rule, the trees below it."""
+        """Return the tree of `symbol` from `start` to `end`, or for a `Remainder`, its subtrees."""
         self._nodes += 1
         if self._nodes > MAX_NODES:
             raise LimitError(
@@ -157,24 +165,27 @@ class Chart:
         return [ParseTree(symbol, tuple(children), self._separator)]
 
     def _way(self, match: Match, start: int, end: int) -> Way:
-        """The first way found, which rests on earlier ones and so never cycles; or the detour."""
+        """Return how `match` was made from `start` to `end`: the first way, or another if wanted.
+
+        The first way found rests on earlier ones, so it never leads round a cycle.
+        """
         first = next(way for starts, way in self.columns[end].ways[match] if starts >> start & 1)
-        for way in self._all_ways(match, start, self.columns[end]) if self._detour else ():
+        for way in self._all_ways(match, start, self.columns[end]) if self._wants_another else ():
             if way != first:
-                self._detour = False
+                self._wants_another = False
                 return way
         return first
 
     def _all_ways(self, match: Match, start: int, column: Column) -> Iterator[Way]:
         if isinstance(match, Item):
-            splits = _places(column.starts.get(self.after_dot[match - 1] or "", 0))
+            splits = _members(column.starts.get(self.after_dot[match - 1] or "", 0))
             return (split for split in splits if self.columns[split].has(match - 1, start))
         ends = (self.after_dot.index(None, first) for first in self.first_items[match])
         return (item for item in ends if column.has(item, start))
 
 
-def _places(bits: int) -> Iterator[int]:
-    """The members of a set, from the highest down."""
+def _members(bits: int) -> Iterator[int]:
+    """Yield the positions of the bits that are set in `bits`, from the highest down."""
     while bits:
         yield (highest := bits.bit_length() - 1)
         bits ^= 1 << highest

@@ -1,4 +1,4 @@
-"""The workbench: one grammar, and every question that can be put to it."""
+"""The `Grammar` class, which parses, lists, compares and draws a context-free language."""
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,7 +25,7 @@ from coursework.grammars.draw import draw_rules
 from coursework.grammars.earley import Chart
 from coursework.grammars.parse_tree import Derivation, ParseTree
 from coursework.grammars.reader import NOTATIONS, Reading, read
-from coursework.grammars.reader.doubts import asking
+from coursework.grammars.reader.notes import how_to_ask
 from coursework.grammars.terminals import CHARACTERS, word_lexer
 from coursework.grammars.writer import Style, style_of
 from coursework.pictures import Picture, Pictured
@@ -89,51 +89,51 @@ class Grammar(Pictured):
 
     @property
     def rules(self) -> WrittenRules:
-        """Each nonterminal's alternatives, as tuples of symbols and groups, ranges written out."""
+        """Return each nonterminal's alternatives, as tuples of symbols and groups."""
         return MappingProxyType(self._reading.rules)
 
     @property
     def notation(self) -> str:
-        """How the text was read: "bnf" or "ebnf"."""
+        """Return how the text was read: "bnf" or "ebnf"."""
         return self._reading.notation
 
     @property
     def words(self) -> bool:
-        """Whether the terminals are words, so that a string is a sentence."""
+        """Return whether the terminals are words, so that a string is a sentence."""
         return self._reading.words
 
     @property
     def start(self) -> str:
-        """The start symbol, such as "<word>" or "S"."""
+        """Return the start symbol, such as "<word>" or "S"."""
         return start_of(self.rules)
 
     @cached_property
     def terminals(self) -> tuple[str, ...]:
-        """The terminals, in the order in which they first appear."""
+        """Return the terminals, in the order in which they first appear."""
         return tuple(terminals_of(self.rules))
 
     @property
     def alphabet(self) -> str:
-        """The terminals as one string, with spaces between them if they are words."""
+        """Return the terminals as one string, with spaces between them if they are words."""
         return self._lexer.separator.join(self.terminals)
 
     @property
     def is_empty(self) -> bool:
-        """Whether the language has no strings at all."""
+        """Return whether the language has no strings at all."""
         return not self._useful[self.start]
 
     @property
     def is_recursive(self) -> bool:
-        """Whether some rule leads back to itself, or repeats a part."""
+        """Return whether some rule leads back to itself, or repeats a part."""
         return is_recursive(self._plain)
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """A message for each symbol that is unreachable or unproductive."""
-        return tuple(_complaints(self._reading, self._plain))
+        """Return a message for each symbol that is unreachable or unproductive."""
+        return tuple(_warnings(self._reading, self._plain))
 
     def notes(self, text: str = "", *, meant: Iterable[str] = ()) -> tuple[str, ...]:
-        """Where the rules could be read in two ways: how they were, and how to ask for the other.
+        """Return notes on rules that could be read in two ways, and how to ask for the other.
 
         Some notes matter only to a given `text`. Of the characters that are `meant` to be
         terminals, only those that were read as something else get a note.
@@ -142,18 +142,16 @@ class Grammar(Pictured):
         ('The bare S was read as a terminal. For the rule, write <S>.',)
         """
         wanted, terminals = set(meant), set(self.terminals)
-        relevant = (
-            doubt for doubt in self._reading.doubts if doubt.matters(text, wanted, terminals)
-        )
-        return tuple(doubt.message for doubt in relevant)
+        notes = self._reading.notes
+        return tuple(note.message for note in notes if note.applies(text, wanted, terminals))
 
     def accepts(self, text: Text) -> bool:
-        """Whether the text is in the language."""
+        """Return whether `text` is in the language."""
         _, terminals = self._split(text)
         return Chart(self._useful, terminals).accepted
 
     def parse(self, text: Text) -> ParseTree:
-        """A parse tree of the text. If there is none, the error says where the text goes wrong.
+        """Return a parse tree of `text`, or raise an error that says where `text` goes wrong.
 
         >>> Grammar("<word> = empty string | A <word> B").parse("AB")
         <word>[A <word>[ε] B]
@@ -161,7 +159,7 @@ class Grammar(Pictured):
         return self._chart(text).tree(self._lexer.separator)
 
     def derivation(self, text: Text) -> Derivation:
-        """A leftmost derivation of the text.
+        """Return a leftmost derivation of `text`.
 
         >>> list(Grammar("<word> = empty string | A <word> B").derivation("AB"))
         ['<word>', 'A<word>B', 'AB']
@@ -169,7 +167,7 @@ class Grammar(Pictured):
         return self.parse(text).derivation()
 
     def strings(self, max_length: int = 8) -> Strings:
-        """The strings of the language up to that length, shortest first, each once.
+        """Return the strings of the language up to `max_length`, shortest first, each once.
 
         >>> Grammar("<word> = empty string | A <word> B").strings(max_length=6)
         ['', 'AB', 'AABB', 'AAABBB']
@@ -177,17 +175,17 @@ class Grammar(Pictured):
         return Strings(self._useful, _length(max_length), self._lexer)
 
     def ambiguity(self, text: Text) -> Ambiguity | None:
-        """Two parse trees of the text, or None if it has only one.
+        """Return two parse trees of `text`, or None if it has only one.
 
         >>> Grammar("<e> = x | <e> - <e>").ambiguity("x-x") is None
         True
         """
         chart, separator = self._chart(text), self._lexer.separator
-        first, second = chart.tree(separator), chart.tree(separator, detour=True)
+        first, second = chart.tree(separator), chart.tree(separator, another=True)
         return None if first == second else Ambiguity(first.text, (first, second))
 
     def ambiguous_string(self, max_length: int = 8) -> Ambiguity | None:
-        """The shortest string with two parse trees, or None if there is none up to that length.
+        """Return the shortest string with two parse trees, up to `max_length`, or None.
 
         >>> print(Grammar("<e> = x | <e> - <e>").ambiguous_string())
         x-x-x
@@ -203,7 +201,7 @@ class Grammar(Pictured):
         alphabet: str | None = None,
         max_strings: int = 100_000,
     ) -> Disagreement | None:
-        """The shortest string found that only one of the two accepts, or None.
+        """Return the shortest string found that only this grammar or `recognizer` accepts, or None.
 
         `alphabet` gives the only characters to try. A length is tried in full while it has
         at most `max_strings` strings, and sampled beyond that; a lower figure answers sooner.
@@ -212,55 +210,50 @@ class Grammar(Pictured):
         The empty string is accepted by the recognizer, but rejected by the grammar.
         """
         most = require_int(max_strings, "max_strings", minimum=1, limit=MAX_STRINGS)
-        rival, joined = self._rival(recognizer), self._lexer.separator.join
-        search = self._letters(alphabet, rival), _length(max_length), most
+        other = recognizer if isinstance(recognizer, Grammar) else None
+        if other and other.words != self.words:
+            raise InputError(
+                "One of these grammars has words for terminals, and the other has characters. "
+                "Give both the same: words=True or words=False."
+            )
+        if not (other or callable(recognizer)):
+            raise InputTypeError(
+                f"Compare a grammar with a function or a Grammar, not {quoted(recognizer)}. "
+                "Give a function's name without calling it, or put a grammar's text in Grammar()."
+            )
+        search = self._letters(alphabet, other), _length(max_length), most
         if isinstance(recognizer, Grammar):
             found = compare.first_between_grammars(self._useful, recognizer._useful, *search)
         else:
             found = compare.RecognizerSearch(self._useful, *search).first(
-                lambda terminals: compare.verdict(recognizer, joined(terminals))
+                lambda terminals: compare.verdict(recognizer, self._lexer.separator.join(terminals))
             )
-        return None if found is None else self._explained(*found, rival)
+        return None if found is None else self._explained(*found, other)
 
     def diagram(self, *, loops: bool = True) -> Picture:
-        """The syntax graph. With `loops`, a rule that starts with its own name is a loop."""
+        """Draw the syntax graph. With `loops`, a rule that starts with its own name is a loop."""
         from coursework.grammars.syntax_graph import syntax_graph
 
         return syntax_graph(self.rules, self._style, require_flag(loops, "loops"))
 
     def picture(self) -> Picture:
-        """The rules as they were read."""
+        """Draw the rules as they were read."""
         return draw_rules(self.rules, self._style)
 
-    def _rival(self, other: object) -> "Grammar | None":
-        """The other side of a comparison if it is a grammar, and None if it is a function."""
-        if isinstance(other, Grammar):
-            if self.words != other.words:
-                raise InputError(
-                    "One of these grammars has words for terminals, and the other has characters. "
-                    "Give both the same: words=True or words=False."
-                )
-            return other
-        if not callable(other):
-            raise InputTypeError(
-                f"Compare a grammar with a function or a Grammar, not {quoted(other)}. "
-                "Give a function's name without calling it, or put a grammar's text in Grammar()."
-            )
-        return None
-
-    def _letters(self, alphabet: str | None, rival: "Grammar | None") -> Body:
-        """The terminals that a comparison is to try."""
+    def _letters(self, alphabet: str | None, other: "Grammar | None") -> Body:
+        """Return the terminals to try: those in `alphabet`, or else all that either side has."""
         if alphabet is not None:
             given = plain_characters(require_text(alphabet, "alphabet", limit=MAX_GRAMMAR))
             return tuple(dict.fromkeys(given.split() if self.words else given))
-        others = rival.terminals if rival else "" if self.words else compare.KEYBOARD
+        others = other.terminals if other else "" if self.words else compare.KEYBOARD
         return tuple(dict.fromkeys([*self.terminals, *others]))
 
-    def _explained(self, terminals: Body, ours: bool, rival: "Grammar | None") -> Disagreement:
-        word, accepting = self._lexer.separator.join(terminals), self if ours else rival
-        if rival:
+    def _explained(self, terminals: Body, ours: bool, other: "Grammar | None") -> Disagreement:
+        """Return the disagreement on `terminals`, which this grammar accepts if `ours` is true."""
+        word, accepting = self._lexer.separator.join(terminals), self if ours else other
+        if other:
             sides = "this grammar", "the other grammar"
-            notes = [*dict.fromkeys(self.notes(word) + rival.notes(word))]
+            notes = [*dict.fromkeys(self.notes(word) + other.notes(word))]
         else:
             sides = "the grammar", "the recognizer"
             unknown = [terminal for terminal in terminals if terminal not in self.terminals]
@@ -270,7 +263,7 @@ class Grammar(Pictured):
         return Disagreement(word, ours, sides, tree, " ".join(notes))
 
     def _split(self, text: Text) -> tuple[str, Body]:
-        """The text as one string, and its terminals."""
+        """Check `text`, and return it as one plain string and as a tuple of terminals."""
         if isinstance(text, list | tuple):
             text = self._lexer.separator.join(require_text(item, "A terminal") for item in text)
         typed = require_text(text, "The text", limit=MAX_SENTENCE if self.words else MAX_TEXT)
@@ -283,7 +276,7 @@ class Grammar(Pictured):
         return plain, terminals
 
     def _chart(self, text: Text) -> Chart:
-        """The chart of a text in the language. Any other raises an error that says why."""
+        """Return the Earley chart of `text`, or raise an error that says why `text` is rejected."""
         plain, terminals = self._split(text)
         chart = Chart(self._useful, terminals)
         if chart.accepted:
@@ -295,11 +288,12 @@ class Grammar(Pictured):
         if self.words and is_run and " " not in plain:
             lines.append(
                 "The terminals were read as words, with spaces between them. "
-                f"To read them letter by letter, {asking('characters')}"
+                f"To read them letter by letter, {how_to_ask('characters')}"
             )
         raise TextError("\n".join(lines), plain, position)
 
     def _rejection(self, terminal: Symbol, position: int, expected: list[Symbol]) -> str:
+        """Return why `terminal` cannot stand at `position`, where one of `expected` could."""
         if self.is_empty:
             return f"The grammar makes no strings: {self.start} never finishes."
         if not terminal:
@@ -324,7 +318,7 @@ class Grammar(Pictured):
         return hash(self._meaning())
 
     def __repr__(self) -> str:
-        """Text that reads back as this grammar, with directives only if it needs them."""
+        """Return text that reads back as this grammar, with directives only if it needs them."""
         text = self._style.rules(self.rules)
         if self._is_read_from(text):
             return text
@@ -339,7 +333,8 @@ class Grammar(Pictured):
         return (reading.words, *reading.rules.items()) == self._meaning()
 
 
-def _complaints(reading: Reading, plain: Rules) -> Iterator[str]:
+def _warnings(reading: Reading, plain: Rules) -> Iterator[str]:
+    """Yield a message for each name in `reading` that is unreachable or unproductive."""
     in_reach, finishing = reachable(plain) | reading.excepted, productive(plain)
     for name in reading.rules:
         if name not in in_reach:

@@ -28,21 +28,21 @@ class ParseTree(Pictured):
 
     @property
     def is_terminal(self) -> bool:
-        """Whether the symbol is part of the string, and not a name."""
+        """Return whether the symbol is part of the string, and not a name."""
         return is_terminal(self.symbol)
 
     @property
     def text(self) -> str:
-        """The string that the leaves spell."""
+        """Return the string that the leaves spell."""
         return self.separator.join(node.symbol for node in self.nodes() if node.is_terminal)
 
     @property
     def body(self) -> Body:
-        """The alternative that was used at the root."""
+        """Return the alternative that was used at the root."""
         return tuple(child.symbol for child in self.children)
 
     def nodes(self) -> Iterator["ParseTree"]:
-        """Every subtree, in preorder."""
+        """Yield every subtree, in preorder."""
         waiting = [self]
         while waiting:
             node = waiting.pop()
@@ -50,11 +50,11 @@ class ParseTree(Pictured):
             waiting.extend(reversed(node.children))
 
     def derivation(self) -> "Derivation":
-        """The leftmost derivation that builds this tree."""
+        """Return the leftmost derivation that builds this tree."""
         return Derivation(self)
 
     def picture(self, focus: "ParseTree | None" = None) -> Picture:
-        """The tree, with one of its nodes picked out if `focus` is given."""
+        """Draw the tree, with the node `focus` marked if it is given."""
 
         def mark(node: ParseTree) -> str | None:
             if node is focus:
@@ -129,7 +129,7 @@ class Derivation(Pictured, tuple[str, ...]):
         return (self.tree,)
 
     def picture(self) -> Picture:
-        """One line for each step, with the rule that it uses."""
+        """Draw one line for each step, with the rule that it uses."""
         return draw_derivation(list(_forms(self.tree)), _rules_used(self.tree), self.tree.separator)
 
     def __repr__(self) -> str:
@@ -141,7 +141,7 @@ def _rules_used(tree: ParseTree) -> list[tuple[Symbol, Body]]:
 
 
 def _forms(tree: ParseTree) -> Iterator[Body]:
-    """Preorder meets the nonterminals in the order in which a leftmost derivation does."""
+    """Yield each sentential form in the leftmost derivation of `tree`, by a preorder walk."""
     steps = _rules_used(tree)
     if len(steps) > MAX_STEPS:
         raise LimitError(

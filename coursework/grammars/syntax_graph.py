@@ -28,7 +28,7 @@ TRACK_STYLE = f'fill="none" stroke="{GREY}" stroke-width="1.5"'
 
 
 def syntax_graph(rules: WrittenRules, style: Style, loops: bool) -> Picture:
-    """One graph for each rule. Terminals have round boxes, and nonterminals square ones."""
+    """Draw a graph for each of `rules`. With `loops`, left recursion is drawn as a loop."""
     graphs = [_titled(head, _rule(head, bodies, loops)) for head, bodies in rules.items()]
     parts = []
     x = y = width = height = 0.0
@@ -43,7 +43,7 @@ def syntax_graph(rules: WrittenRules, style: Style, loops: bool) -> Picture:
 
 
 def _rule(head: Symbol, bodies: Sequence[WrittenBody], loops: bool) -> Track:
-    """<list> = a | <list> b is an a, then any number of b's."""
+    """Return the track for `head`. With `loops`, <list> = a | <list> b is a, then a loop of b."""
     repeats = [body[1:] for body in bodies if body[:1] == (head,)]
     bases = [body for body in bodies if body[:1] != (head,)]
     recursive_elsewhere = head in symbols_in(bases + repeats)
@@ -70,7 +70,10 @@ def _row(body: WrittenBody) -> Track:
 
 
 def _wrapped(body: WrittenBody) -> Track:
-    """A whole rule in rows that fit the page. Inside a choice, the library's rows would touch."""
+    """Return the track for `body`, a whole rule, in rows that fit the page.
+
+    Inside a choice, the library's rows would touch.
+    """
     rows: list[WrittenBody] = [()]
     for item in body:
         if rows[-1] and _row((*rows[-1], item)).width > ROW_WIDTH:
@@ -99,7 +102,7 @@ def _titled(title: str, track: Track) -> Picture:
 
 
 def _paint(element: Track) -> None:
-    """Colour by attributes: the library's style sheet is for light pages, and would leak out."""
+    """Colour `element` by attributes, since the library's style sheet suits only light pages."""
     element.attrs.pop("class", None)
     if element.name == "text":
         element.attrs |= {"fill": "currentColor", "stroke": "none"}

@@ -21,7 +21,7 @@ CHARACTERS = Lexer(re.compile(".", re.DOTALL), "")
 
 
 def word_lexer(terminals: Iterable[Symbol]) -> Lexer:
-    """Terminals with spaces between them. A space may be left out, except beside a word.
+    """Return a lexer for the words `terminals`, which need spaces except beside punctuation.
 
     >>> word_lexer(["id", "+", ":="]).split("id:=id + idea")
     ('id', ':=', 'id', '+', 'idea')

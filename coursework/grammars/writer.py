@@ -1,7 +1,7 @@
 """Rules written out so that they read back as the same grammar, with their ranges folded."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 from unicodedata import category
 
@@ -34,7 +34,7 @@ class Style(NamedTuple):
     quoted: bool = False  # every terminal, and not only those that need it
 
     def symbol(self, symbol: Symbol) -> str:
-        """The symbol, in quotes if it would otherwise mean something else."""
+        """Return `symbol`, in quotes if it would otherwise mean something else."""
         special = symbol.isspace() or any(character in NEEDS_QUOTES + '"' for character in symbol)
         if not (is_terminal(symbol) and (special or self.quoted)):
             return symbol
@@ -49,11 +49,11 @@ class Style(NamedTuple):
         return self.choices(item.bodies).join(_AROUND[item.mark])
 
     def body(self, body: WrittenBody) -> str:
-        """One alternative, as a student would type it."""
+        """Return the alternative `body` as a student would type it."""
         return " ".join(map(self.item, body)) or self.empty
 
     def choices(self, bodies: Sequence[WrittenBody]) -> str:
-        """Alternatives between bars, with long ranges folded."""
+        """Return the alternatives `bodies` with bars between them, and long ranges folded."""
         parts = []
         for run in runs(bodies):
             parts.append(self.body(run[0]))
@@ -62,12 +62,12 @@ class Style(NamedTuple):
         return " | ".join(parts)
 
     def rules(self, rules: WrittenRules) -> str:
-        """The rules, one to a line."""
+        """Return `rules` as text, one to a line."""
         return "\n".join(f"{head} {self.sign} {self.choices(rules[head])}" for head in rules)
 
 
 def style_of(rules: WrittenRules, words: bool) -> Style:
-    """The style nearest to the one in which the rules were typed."""
+    """Return the style nearest to the one in which `rules` were typed."""
     is_ebnf = any(map(has_groups, rules.values()))
     if start_of(rules).startswith("<"):
         return Style(quoted=is_ebnf or words)
@@ -75,14 +75,14 @@ def style_of(rules: WrittenRules, words: bool) -> Style:
 
 
 def visible(symbol: Symbol) -> str:
-    """The symbol as a picture labels it, where a space would not be seen."""
+    """Return `symbol` as a picture labels it, so that a space can be seen."""
     if symbol == " ":
         return "␣"
     return symbol if symbol.isprintable() else repr(symbol)
 
 
 def written_form(form: Sequence[Symbol], separator: str) -> str:
-    """A row of symbols in a derivation. A bare name of several letters needs spaces round it."""
+    """Return the symbols of `form` joined by `separator`, with spaces round long bare names."""
     apart = [
         len(symbol.rstrip("'")) > 1 and symbol[0] != "<" and not is_terminal(symbol)
         for symbol in form
@@ -92,7 +92,7 @@ def written_form(form: Sequence[Symbol], separator: str) -> str:
 
 
 def distance(first: WrittenBody, last: WrittenBody) -> int | None:
-    """How far along the alphabet `last` is from `first`, or None if no range joins them.
+    """Return how far along the alphabet `last` is from `first`, or None if no range joins them.
 
     >>> distance(("a", "<pal>", "a"), ("z", "<pal>", "z")), distance(("a",), ("9",))
     (25, None)
@@ -107,7 +107,7 @@ def distance(first: WrittenBody, last: WrittenBody) -> int | None:
 
 
 def _is_run(first: Symbol | RuleGroup, last: Symbol | RuleGroup) -> bool:
-    """Whether only capitals, only small letters or only digits lead from `first` to `last`."""
+    """Return whether capitals alone, small letters or digits lead from `first` to `last`."""
     if not all(is_terminal(end) and len(end) == 1 and str(end).isalnum() for end in (first, last)):
         return False
     codes = range(ord(str(first)), ord(str(last)) + 1)
@@ -115,7 +115,7 @@ def _is_run(first: Symbol | RuleGroup, last: Symbol | RuleGroup) -> bool:
 
 
 def shifted(first: WrittenBody, last: WrittenBody, steps: int) -> WrittenBody:
-    """The alternative that comes `steps` after `first` on the way to `last`.
+    """Return the alternative that comes `steps` after `first` on the way to `last`.
 
     >>> shifted(("a", "<pal>", "a"), ("z", "<pal>", "z"), 2)
     ('c', '<pal>', 'c')
@@ -125,19 +125,16 @@ def shifted(first: WrittenBody, last: WrittenBody, steps: int) -> WrittenBody:
 
 
 def runs(bodies: Sequence[WrittenBody]) -> list[list[WrittenBody]]:
-    """The alternatives in order, with each long range in one list and the others alone."""
+    """Group `bodies` in order, with each long range in one list and the others alone."""
     found: list[list[WrittenBody]] = []
     for body in bodies:
         if found and _continues(found[-1], body):
             found[-1].append(body)
         else:
             found.append([body])
-    return [part for run in found for part in _whole_or_singly(run)]
+    parts = ([run] if len(run) >= MIN_FOLDED else [[body] for body in run] for run in found)
+    return list(chain.from_iterable(parts))
 
 
 def _continues(run: list[WrittenBody], body: WrittenBody) -> bool:
     return distance(run[0], body) == len(run) and shifted(run[0], body, len(run) - 1) == run[-1]
-
-
-def _whole_or_singly(run: list[WrittenBody]) -> list[list[WrittenBody]]:
-    return [run] if len(run) >= MIN_FOLDED else [[body] for body in run]

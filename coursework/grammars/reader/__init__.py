@@ -1,14 +1,19 @@
-"""The one reader, which turns every notation into the same rules, and guesses which it is."""
+"""The reader: grammar text in, in any notation, and rules out.
+
+`tokens` cuts the text up and `parser` builds the rules. This module chooses between BNF and EBNF,
+and between characters and words, and `notes` tells the user where another choice was plausible.
+"""
 
 import re
+from contextlib import suppress
+from itertools import groupby
 from typing import NamedTuple
 
-from coursework.grammars.analysis import WrittenRules, terminals_of
-from coursework.grammars.reader import doubts
-from coursework.grammars.reader.notations import COURSE, EBNF, TEXTBOOK
-from coursework.grammars.reader.parser import Doubt, Parser
+from coursework.grammars.analysis import WrittenRules
+from coursework.grammars.reader import notes
+from coursework.grammars.reader.parser import Parser
 from coursework.grammars.reader.tokens import GrammarText, Token, Tokenizer, is_word
-from coursework.support import InputError, TextError
+from coursework.support import InputError
 
 NOTATIONS = ("bnf", "ebnf")
 
@@ -19,12 +24,12 @@ class Reading(NamedTuple):
     rules: WrittenRules
     notation: str
     words: bool  # whether the terminals are words
-    doubts: tuple[Doubt, ...]  # where another reading was plausible
+    notes: tuple[notes.Note, ...]
     excepted: frozenset[str]  # names whose characters were copied into an exception, A - B
 
 
 def read(text: str, notation: str | None = None, words: bool | None = None) -> Reading:
-    """The reading of a text. What the arguments leave open, its directives or its style decide.
+    """Read the grammar `text`. Its directives or style decide a `notation` or `words` of None.
 
     >>> read("S → aSb | ε").rules
     {'S': (('a', 'S', 'b'), ())}
@@ -33,81 +38,62 @@ def read(text: str, notation: str | None = None, words: bool | None = None) -> R
     notation = notation or next((name for name in NOTATIONS if name in source.directives), None)
     if words is None and source.directives.keys() & {"words", "characters"}:
         words = "words" in source.directives
-    if notation:
-        parser = _parser(source, notation, bool(words)).parse()
-    else:
-        parser = _likeliest(source, bool(words))
+    ebnf = notation == "ebnf" if notation else _is_ebnf(source)
+    parser = Parser(Tokenizer(source, ebnf), bool(words))
     if words is None and _has_words(parser):
-        parser = Parser(parser.text, words=True).parse()
-    found = [*parser.doubts, *doubts.about_terminals(parser, words_guessed=words is None)]
+        parser = Parser(parser.text, words=True)
+    found = list(notes.on_terminals(parser, words_guessed=words is None))
     if notation is None:
-        found += doubts.about_notation(parser)
-        notation = parser.notation.name if parser.operators else "bnf"  # as NLTK's rules are
+        found += notes.on_notation(parser)
+        notation = "ebnf" if ebnf and parser.operators else "bnf"  # as NLTK's rules are
     distinct = tuple(dict.fromkeys(found))
     return Reading(parser.rules, notation, parser.words, distinct, frozenset(parser.excepted))
 
 
-def _parser(source: GrammarText, notation: str, words: bool) -> Parser:
-    bnf = COURSE if source.angled else TEXTBOOK
-    return Parser(Tokenizer(source, EBNF if notation == "ebnf" else bnf), words)
-
-
-def _likeliest(source: GrammarText, words: bool) -> Parser:
-    """The text as EBNF if it leaves no doubt, and otherwise as BNF."""
-    ebnf, mistake = None, None
-    try:
-        ebnf = _parser(source, "ebnf", words)
-        if _is_surely_ebnf(ebnf.parse()):
-            return ebnf
-    except InputError as error:
-        if not source.angled and (ebnf is None or ebnf.needless):
-            raise
-        ebnf, mistake = None, error
-    try:
-        return _parser(source, "bnf", words).parse()
-    except TextError as error:
-        if isinstance(mistake, TextError) and mistake.position > error.position:
-            raise mistake from None  # the reading that got further is the likelier
-        if not (ebnf and ebnf.operators):
-            raise
-        if ebnf.needless and not ebnf.unquoted:
-            return ebnf
-        message = f"{error.message} If this is EBNF, {doubts.asking('ebnf')}"
-        raise TextError(message, error.text, error.position) from None
-
-
-def _is_surely_ebnf(ebnf: Parser) -> bool:
-    """With bare names, quoting terminals settles it. With <names>, BNF has the first claim."""
-    if ebnf.needless and not ebnf.source.angled:
+def _is_ebnf(source: GrammarText) -> bool:
+    """Return whether `source` shows that it is EBNF, by its quoted terminals or its classes."""
+    if not source.angled and Tokenizer(source, ebnf=True).quoted_by_choice:
         return True
-    if ebnf.has_loose_operators or not all(map(str.isalnum, ebnf.unquoted)):
-        return False
-    if not (ebnf.source.angled and ebnf.needless):
-        return ebnf.has_classes and not ebnf.source.angled
-    shape = "".join('"' if token.kind == "quoted" else token.text[0] for token in ebnf.tokens)
-    if ebnf.unquoted:  # only a quoted choice will do, such as ("+" | "-")
-        return bool(re.search(r'[({]"(\|")+[)}]|\["(\|")*\]', shape))
-    # Someone who quotes only keywords may mean { and } for themselves.
-    quotes_all = min(map(len, ebnf.needless)) == 1 or re.search(r'[(\[{]"|"[)\]}*+?]', shape)
-    return bool(quotes_all and (ebnf.operators or ebnf.text.has_comments))
+    with suppress(InputError):
+        parser = Parser(Tokenizer(source, ebnf=True), words=False)
+        shape = "\n".join(notes.outline(tokens) for _, tokens in parser.text.rules)
+        # Bare punctuation, E+E, E + E and [ ] all make better sense as terminals.
+        if re.search(r"_[+*?]_|_ +[-+*]|[\[({] *[\])}]", shape) or not all(
+            map(str.isalnum, parser.unquoted)
+        ):
+            return False
+        if not source.angled:
+            return any(map(_is_sure_class, parser.text.tokens))
+        if parser.unquoted:  # only a quoted choice will do, such as ("+" | "-")
+            return bool(re.search(r'[({] *"+( *\| *"+)+ *[)}]|\[ *"+( *\| *"+)* *\]', shape))
+        # Someone who quotes only keywords may mean { and } for themselves.
+        quoted = parser.text.quoted_by_choice - {"\\"}
+        touches_operator = re.search(r'[(\[{] *"|" *[)\]}*+?]', shape)
+        return any(len(text) == 1 or touches_operator for text in quoted)
+    return False
+
+
+def _is_sure_class(token: Token) -> bool:
+    """Return whether `token` is like [0-9], [^a] or #x20, which make little sense as terminals."""
+    return token.kind in ("class", "code") and bool(re.search(r"\w-\w|^\[\^|^#x..", token.text))
 
 
 def _has_words(parser: Parser) -> bool:
-    """Whether some terminals are words, and the rules do not spell things out themselves."""
-    if parser.notation is COURSE or not any(map(is_word, parser.spelled)):
+    """Return whether `parser` found words for terminals, in rules that do not spell things out."""
+    tokens = parser.text.tokens
+    if parser.text.is_course_bnf or not any(map(is_word, parser.spelled)):
         return False
-    terminals = set(terminals_of(parser.rules))
-    has_spaces = any(text.isspace() and text[0] in terminals for text in parser.spelled)
-    if has_spaces or any(_is_glued(parser, token) for token in parser.tokens):
+    if any(map(str.isspace, parser.spelled)) or any(_is_glued(parser, token) for token in tokens):
         return False
-    if any(sum(map(_is_keyword, tokens)) > 1 for tokens in parser.alternatives):
+    alternatives = (group for _, group in groupby(tokens, lambda token: token.opens))
+    if any(sum(map(_is_keyword, alternative)) > 1 for alternative in alternatives):
         return True
-    has_ranges = "-" in parser.operators or {"dots", "class"} & {t.kind for t in parser.tokens}
-    return not (has_ranges or terminals >= set("0123456789"))
+    has_ranges = "-" in parser.operators or {"dots", "class"} & {token.kind for token in tokens}
+    return not (has_ranges or set("".join(parser.spelled)) >= set("0123456789"))
 
 
 def _is_glued(parser: Parser, token: Token) -> bool:
-    """Whether a name touches letters, as in aSb. Sam may yet be a word."""
+    """Return whether `token` holds a name that touches letters, as aSb does, but not Sam."""
     pieces = parser.pieces(token)
     only_names = set(pieces) <= set(parser.text.names)
     return len(pieces) > 1 and not only_names and not token.text.istitle()

@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from itertools import pairwise
-from typing import NamedTuple
 
 from coursework.grammars.analysis import (
     Body,
@@ -19,62 +18,46 @@ from coursework.grammars.analysis import (
     symbols_in,
     terminals_of,
 )
-from coursework.grammars.reader.tokens import BRACKETS, MAX_NESTING, Token, Tokenizer, is_word
-from coursework.grammars.writer import MAX_RANGE, NEEDS_QUOTES, distance, shifted
+from coursework.grammars.reader.tokens import EMPTY_WORD, Token, Tokenizer, is_word
+from coursework.grammars.writer import MAX_RANGE, distance, shifted
 from coursework.support import LimitError, TextError, plain_characters
 
 MAX_ALTERNATIVES = 2_000
 MAX_COPIED = 5_000  # symbols that a count, as in 3 * "a", stands for
 
+MAX_NESTING = 30
+
+BRACKETS = {"(": ")", "[": "]", "{": "}"}
 MARKS = {"(": "", "[": "?", "{": "*"}
 PRINTABLE = "".join(map(chr, range(ord(" "), ord("~") + 1)))  # what [^a] leaves its a out of
 
-_EMPTY = re.compile(r"[λɛεϵ∈]|\\?(?:var)?epsilon|\\?lambda|%?empty|eps", re.IGNORECASE)
-_SPECIAL = re.compile(rf"""(?<!\\)[{re.escape(NEEDS_QUOTES)}"]""")  # an escape is EBNF's
 _NUMBER_AT_END = re.compile(r"[ _]?[0-9₀-₉]+>$")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "d": "0123456789"}
+_UNMATCHED = 'This {0} is unmatched. For the character, write "{0}".'
 _CHARACTER = r"#x[0-9A-Fa-f]{1,5}|\\.|."
 
 
-class Doubt(NamedTuple):
-    """A sentence for the writer of a text that could be read in two ways."""
-
-    message: str
-    as_terminals: str = ""  # characters that were taken for terminals
-    as_operators: str = ""  # if any, it matters only to a string that holds them
-
-    def matters(self, text: str, meant: set[str], terminals: set[str]) -> bool:
-        """Whether it is worth saying, given a string and the terminals that were `meant`."""
-        if self.as_terminals:
-            return not meant.issuperset(self.as_terminals)
-        signs = self.as_operators
-        return (signs in text or signs in meant) and not terminals.issuperset(signs)
-
-
 class Parser:
-    """Reads tokens as rules, and keeps a record of what it took for operators and terminals."""
+    """Reads tokens into `rules`, and records what it took for operators and for terminals."""
 
     def __init__(self, text: Tokenizer, words: bool) -> None:
-        self.text, self.source, self.notation, self.words = text, text.source, text.notation, words
-        self.tokens = [token for _, tokens in text.rules for token in tokens]
-        self.quoted = {token.text[1:-1] for token in self.tokens if token.kind == "quoted"}
-        # Someone who quotes terminals that need no quotes means bare things for something else.
-        self.needless = {q for q in self.quoted if not (_SPECIAL.search(q) or _EMPTY.fullmatch(q))}
-        self.quotes_letters = not self.source.angled and any(map(str.isalpha, self.needless))
-        self.has_classes = any(map(_is_sure_class, self.tokens))
+        self.text, self.source, self.words = text, text.source, words
+        self.quotes_letters = not self.source.angled and any(
+            map(str.isalpha, text.quoted_by_choice)
+        )
         self.spelled: list[str] = []  # the terminals as typed, before they are cut up
         self.unquoted: list[str] = []
-        self.alternatives: list[list[Token]] = []  # those within groups too
-        self.doubts: list[Doubt] = []
         self.excepted: dict[Symbol, list[Symbol]] = {}  # each name used in A - B
         self.closers = self.closing_signs()
         self.is_closed = any(self.closers)
         self.operators = list(filter(None, self.closers))
-        self.has_loose_operators = False  # signs that would do as well as terminals
-        self.rules: WrittenRules = {}
+        # ISO EBNF has commas between its items. Elsewhere a comma is a terminal.
+        pairs = ({a.kind, a.text, b.kind, b.text} for a, b in pairwise(text.tokens))
+        self.commas_join = self.is_closed or any({"quoted", ","} <= pair for pair in pairs)
+        self.rules = self.all_rules()
 
-    def parse(self) -> "Parser":
-        """Read the `rules`, with the start symbol's first."""
+    def all_rules(self) -> WrittenRules:
+        """Return every name's alternatives, with the start symbol's first."""
         start = self.source.directives.get("start", self.text.names[0])
         if start not in self.text.names:
             message = f"The start symbol, {start}, has no rule."
@@ -89,34 +72,32 @@ class Parser:
         # A name that is spelled like a terminal goes in angle brackets, to tell the two apart.
         terminals = set(terminals_of(rules))
         shown = {name: Name(f"<{name}>") if name in terminals else name for name in rules}
-        self.rules = {shown[name]: _renamed(bodies, shown) for name, bodies in rules.items()}
-        return self
+        return {shown[name]: _renamed(bodies, shown) for name, bodies in rules.items()}
 
     def error(self, message: str, token: Token) -> TextError:
+        """Return an error with `message` that points at `token`."""
         return self.source.error(message, token.start)
 
     def typed(self, tokens: Sequence[Token]) -> str:
+        """Return the text from the first of `tokens` to the last."""
         return self.source.plain[tokens[0].start : tokens[-1].end] if tokens else ""
 
     def closing_signs(self) -> list[str]:
-        """For each rule, the ; or . or , that only closes it, or else ""."""
-        ends = [tokens[-1] for _, tokens in self.text.rules]
-        closers = set(self.notation.closers) - set("," if self.source.angled else "")
-        *others, last = signs = [end.text if end.text in closers else "" for end in ends]
-        inner_ends = {a.text for a, b in pairwise(self.tokens) if b.kind == "bar"}
-        if all(others) and (last or set(others) == {","}) and ends[-1].text not in inner_ends:
-            if last:
-                message = f"The last {last} was read as closing its rule. For the character, "
-                self.doubts.append(Doubt(f'{message}write "{last}".', as_operators=last))
+        """Return, for each rule, the ; or . or , that only closes it, or else ""."""
+        rules, angled = self.text.rules, self.source.angled
+        closers = "" if self.text.is_course_bnf else ";." if angled else ";.,"
+        ends = [tokens[-1].text for _, tokens in rules]
+        *others, last = signs = [end if end in set(closers) else "" for end in ends]
+        before_bars = {a.text for a, b in pairwise(self.text.tokens) if b.kind == "bar"}
+        all_closed = all(others) and (last or set(others) == {","}) and ends[-1] not in before_bars
+        if all_closed or (self.text.quoted_by_choice and not angled):
             return signs
-        if self.needless and not self.source.angled:
-            return signs
-        # Otherwise a sign closes a rule only if another follows on its line.
-        gaps = [self.typed([a[-1], b[0]]) for (_, a), (_, b) in pairwise(self.text.rules)]
+        # Otherwise a sign closes a rule only if another rule follows on its line.
+        gaps = [self.typed([a[-1], b[0]]) for (_, a), (_, b) in pairwise(rules)]
         return ["" if "\n" in gap else sign for sign, gap in zip(signs, [*gaps, "\n"], strict=True)]
 
     def rule(self, name: str) -> tuple[WrittenBody, ...]:
-        """The alternatives of all the rules for a name."""
+        """Return the alternatives of all the rules for `name`."""
         found: list[WrittenBody] = []
         for (head, tokens), closer in zip(self.text.rules, self.closers, strict=True):
             if head != name:
@@ -126,8 +107,28 @@ class Parser:
                 tokens = tokens[:-1]
             elif tokens[1:] and tokens[1].kind == "bar" and "\n" in self.typed(tokens[:2]):
                 tokens = [tokens[0], *tokens[2:]]
-            found += self.choices(tokens[0], self.source.nested(tokens[1:]))
+            found += self.choices(tokens[0], self.nested(tokens[1:]))
         return tuple(found)
+
+    def nested(self, tokens: list[Token]) -> list[Token]:
+        """Return `tokens` with each pair of EBNF brackets and its contents as one group."""
+        levels: list[list[Token]] = [[]]
+        for token in tokens:
+            bracket = token.text if token.kind == "operator" else None
+            if bracket in BRACKETS:
+                levels.append([token])
+                if len(levels) > MAX_NESTING:
+                    raise LimitError(f"These brackets are nested past the limit of {MAX_NESTING}.")
+            elif bracket not in BRACKETS.values():
+                levels[-1].append(token)
+            elif len(levels) > 1 and BRACKETS[levels[-1][0].text] == bracket:
+                opener, *inner = levels.pop()
+                levels[-1].append(Token("group", opener.text, opener.start, token.end, (*inner,)))
+            else:
+                raise self.error(_UNMATCHED.format(bracket), token)
+        if len(levels) > 1:
+            raise self.error(_UNMATCHED.format(levels[-1][0].text), levels[-1][0])
+        return levels[0]
 
     def choices(self, opener: Token, tokens: Sequence[Token]) -> list[WrittenBody]:
         """<choices> = <body> { "|" ( <body> | "..." ) }"""
@@ -136,45 +137,24 @@ class Parser:
         parts = []
         for bar, end in pairwise([0, *bars, len(tokens)]):
             # NLTK and ISO EBNF, which quote their terminals, leave ε unwritten.
-            if end == bar + 1 and not (self.needless and self.notation.free_form):
+            if end == bar + 1 and not (self.text.quoted_by_choice and self.text.ebnf):
                 message = f"Nothing follows this {tokens[bar].text}. To mean nothing, write"
                 raise self.error(f"{message} empty string.", tokens[bar])
             parts.append(tokens[bar + 1 : end])
-        self.alternatives += parts
         found: list[WrittenBody] = []
         for part, following in pairwise([*parts, []]):
             if [token.kind for token in part] == ["dots"]:
                 found += self.between(found, part[0], following)
-                continue
-            match () if self.means_empty(part, parts) else self.body(part):
-                case (RuleGroup(bodies, ""),):
-                    found += bodies
-                case body:
-                    found.append(body)
+            elif EMPTY_WORD.fullmatch(typed := self.typed(part)) and typed not in self.text.names:
+                found.append(())
+            else:
+                found += _alternatives_in(self.body(part))
         return found
-
-    def means_empty(self, part: list[Token], parts: list[list[Token]]) -> bool:
-        """Whether an alternative is some book's ε. Among its like, as in png | eps, it is not."""
-        typed = self.typed(part)
-        if not _EMPTY.fullmatch(typed) or typed in self.text.names:
-            return False
-        if typed.lower() not in ("∈", "eps", "lambda"):
-            return True
-        others = [self.typed(other) for other in parts if other is not part]
-        is_alone = not others and len(self.text.names) == len(self.text.rules)
-        like = r"[^\x00-\x7f]|=" if typed == "∈" else r"[a-z]*[f-w][a-z]+"
-        has_like = any(re.fullmatch(like, other) for other in others)
-        if (has_like or is_alone) if self.source.angled else (has_like and typed == "∈"):
-            self.doubts.append(read_as_text(typed))
-            return False
-        message = f'{typed} was read as the empty string. For the text itself, write "{typed}".'
-        self.doubts.append(Doubt(message, as_operators=typed))
-        return True
 
     def between(
         self, before: list[WrittenBody], dots: Token, after: list[Token]
     ) -> list[WrittenBody]:
-        """The alternatives that the dots stand for."""
+        """Return the alternatives that `dots` stand for, between `before[-1]` and `after`."""
         if not before or not after:
             raise self.error("A range needs both of its ends, as in a | b | ... | z.", dots)
         first, last = before[-1], self.body(after)
@@ -197,51 +177,49 @@ class Parser:
         body: list[Symbol | RuleGroup] = []
         while rest:
             body += self.item(rest)
-            if len(rest) > 1 and _is_next(rest, ",") and self.commas_join():
-                self.take(rest, loose=not self.is_closed)
+            if (
+                len(rest) > 1
+                and _is_next(rest, ",")
+                and self.commas_join
+                and self.text.quoted_by_choice
+            ):
+                self.operators += rest.pop().text
         return tuple(body)
-
-    def take(self, rest: list[Token], loose: bool = False) -> Token:
-        """The next token, which is now known to be an operator."""
-        self.has_loose_operators |= loose
-        self.operators.append(rest[-1].text)
-        return rest.pop()
-
-    def commas_join(self) -> bool:
-        """Whether commas stand between items, as in ISO EBNF, and are not terminals."""
-        pairs = ({a.kind, a.text, b.kind, b.text} for a, b in pairwise(self.tokens))
-        return bool(self.needless) and (self.is_closed or any({"quoted", ","} <= p for p in pairs))
 
     def item(self, rest: list[Token]) -> WrittenBody:
         """<item> = <count> "*" <repeated> | <repeated> [ "-" [ <repeated> ] ]"""
-        first = rest[-1]
-        is_count = first.text.isdecimal() and len(rest) > 2 and _is_next(rest[-2:-1], "*")
-        if is_count and self.needless:
-            rest.pop()
-            self.take(rest, loose=not self.is_closed)
-            return _copies(first.text, self.repeated(rest))
+        first, quoted = rest[-1], self.text.quoted_by_choice
+        if quoted and first.text.isdecimal() and len(rest) > 2 and _is_next(rest[-2:-1], "*"):
+            self.operators += "*"
+            del rest[-2:]
+            body, count = self.repeated(rest), int(first.text[:10])
+            if count * max(1, len(list(symbols_in([body])))) > MAX_COPIED:
+                raise LimitError(
+                    f"A count stands for more than the limit of {MAX_COPIED:,} symbols."
+                )
+            return body * count
         body = self.repeated(rest)
         if not _is_next(rest, "-"):
             return body
         if first.text == "{" and self.is_closed and (len(rest) == 1 or rest[-2].text == ","):
-            self.take(rest)  # ISO's {x}- is the repetition except nothing
+            self.operators += rest.pop().text  # ISO's {x}- is the repetition except nothing
             return tuple(part._replace(mark="+") for part in body if isinstance(part, RuleGroup))
-        if len(rest) == 1 or not self.is_exception(rest[-2]):
+        # In E - T the minus is a terminal, unless terminals like it are quoted.
+        quotes_signs = any(self.is_closed or not text.isalnum() for text in quoted)
+        if len(rest) == 1 or not (quotes_signs or rest[-2].kind in ("quoted", "class", "code")):
             return body
-        minus = self.take(
-            rest, loose=not (self.is_closed or self.has_classes or "-" in self.quoted)
-        )
+        self.operators += (minus := rest.pop()).text
         kept, barred = self.members(body, minus), set(self.members(self.repeated(rest), minus))
         return self.one_of([member for member in kept if member not in barred], minus)
 
-    def is_exception(self, right: Token) -> bool:
-        """In E - T the minus is a terminal, unless terminals like it are quoted."""
-        return right.kind in ("quoted", "class", "code") or any(
-            self.is_closed or not text.isalnum() for text in self.needless
-        )
+    def one_of(self, members: Sequence[Symbol], token: Token) -> WrittenBody:
+        """Return a choice of the terminals `members`, or raise at `token` if there are none."""
+        if not members:
+            raise self.error("No character is left to choose here.", token)
+        return _grouped([(member,) for member in members], "")
 
     def members(self, body: WrittenBody, minus: Token) -> list[Symbol]:
-        """The single terminals that one side of an exception stands for."""
+        """Return the terminals that `body`, one side of the exception `minus`, stands for."""
         match body:
             case (RuleGroup(bodies, ""),):
                 return [member for body in bodies for member in self.members(body, minus)]
@@ -264,23 +242,22 @@ class Parser:
         token = rest[-1]
         body = self.primary(rest)
         while self.is_repeated(token, rest):
-            is_infix = len(rest) > 1 and rest[-2].start == rest[-1].end
-            is_infix = is_infix and token.kind == rest[-2].kind == "name"
-            mark = self.take(rest, loose=is_infix or token.end < rest[-1].start)  # E+E and E +
+            self.operators += (mark := rest.pop()).text
             is_run = token.kind == "word" and not is_word(token.text)  # ab* repeats only the b
             kept, body = (body[:-1], body[-1:]) if is_run else ((), body)
-            body = kept + _grouped([body], mark.text)
-            token = mark._replace(kind="group")
-        if self.needless and re.fullmatch(r"\{[\d, ]+\}", self.typed(rest[-1:])):
+            body, token = kept + _grouped([body], mark.text), mark._replace(kind="group")
+        if self.text.quoted_by_choice and re.fullmatch(r"\{[\d, ]+\}", self.typed(rest[-1:])):
             raise self.error('Write a count as 3 * "a", or the copies one by one.', rest[-1])
         return body
 
     def is_repeated(self, token: Token, rest: list[Token]) -> bool:
-        """Whether a + * or ? follows the token as an operator. In E + T it is a terminal."""
+        """Return whether `rest` starts with a + * or ? that repeats `token`, unlike in E + T."""
         if not _is_next(rest, "+*?") or token.kind in ("sign", "operator"):
             return False
         is_infix = len(rest) > 1 and rest[-2].text != "," and token.end < rest[-1].start
-        return not (is_infix and token.kind in ("name", "word")) or rest[-1].text in self.quoted
+        return (
+            not (is_infix and token.kind in ("name", "word")) or rest[-1].text in self.text.quoted
+        )
 
     def primary(self, rest: list[Token]) -> WrittenBody:
         """<primary> = <group> | <class> | <range> | <symbols>"""
@@ -290,46 +267,32 @@ class Parser:
         if token.kind == "class":
             self.operators += "[]"
             return self.one_of(self.class_members(token), token)
-        if self.notation.operators and len(rest) > 1 and (members := self.range(token, rest)):
+        if self.text.ebnf and len(rest) > 1 and (members := self.range(token, rest)):
             return self.one_of(members, token)
-        if self.notation.operators and self.needless and token.kind in ("sign", "operator"):
-            if token.text == "?" and any(other.text == "?" for other in rest):
-                message = "What stands between two question marks is prose. Write it as a rule."
-                raise self.error(message, token)
-            message = f"The bare {token.text} is no operator there, so it was read as a terminal."
-            self.doubts.append(Doubt(message, token.text))
+        is_prose = token.text == "?" and any(other.text == "?" for other in rest)
+        if is_prose and self.text.ebnf and self.text.quoted_by_choice:
+            raise self.error("Text between question marks is prose. Write it as a rule.", token)
         return self.symbols(token)
 
     def group(self, token: Token, rest: list[Token]) -> WrittenBody:
         """<group> = "(" <choices> ")" | "[" <choices> "]" | "{" <choices> "}" """
-        is_plain = token.text == "(" and not self.is_repeated(token, rest)
-        if is_plain and self.groups_nothing(token):
-            message = (
-                f"The brackets of {self.typed([token])} group nothing, so they were read as "
-                "terminals. An optional part goes in square brackets."
-            )
-            self.doubts.append(Doubt(message, "()"))
+        if token.text == "(" and not self.is_repeated(token, rest) and self.groups_nothing(token):
             self.unquoted += "()"
             return ("(", *self.body(token.inner), ")")
         self.operators += token.text + BRACKETS[token.text]
-        is_idle = is_plain and "|" not in self.typed([token]) and not self.is_closed
-        self.has_loose_operators |= is_idle or not token.inner  # [ ] is a list, not an option
         return _grouped(self.choices(token, token.inner), MARKS[token.text])
 
-    def groups_nothing(self, token: Token) -> bool:
-        """Whether round brackets would be pointless as a group, as in F → ( E ) | x."""
-        if "(" in self.quoted or {"bar", "quoted", "class"} & {inner.kind for inner in token.inner}:
+    def groups_nothing(self, group: Token) -> bool:
+        """Return whether the round brackets of `group` must be terminals, as in F → ( E ) | x."""
+        if "(" in self.text.quoted or {"bar", "quoted", "class"} & {t.kind for t in group.inner}:
             return False
-        has_other_groups = any(other.text in ("[", "{", "?") for other in self.tokens)
-        return not (self.needless and (len(token.inner) > 1 or self.is_closed or has_other_groups))
-
-    def one_of(self, members: Sequence[Symbol], token: Token) -> WrittenBody:
-        if not members:
-            raise self.error("No character is left to choose here.", token)
-        return _grouped([(member,) for member in members], "")
+        uses_ebnf = self.is_closed or any(
+            token.text in ("[", "{", "?") for token in self.text.tokens
+        )
+        return not (self.text.quoted_by_choice and (len(group.inner) > 1 or uses_ebnf))
 
     def range(self, first: Token, rest: list[Token]) -> str:
-        """The characters of "a".."z", 0..9 or a-z, if that is what starts with this token."""
+        """Read a range such as "a".."z", 0..9 or a-z that starts at `first`, or return ""."""
         last, sign = rest[-2:]
         if {first.kind, last.kind} - {"quoted", "code", "word"}:
             return ""
@@ -337,11 +300,12 @@ class Parser:
         is_dash = sign.text == "-" and last.start == first.end + 1 and distance((low,), (high,))
         if len(low) != 1 or len(high) != 1 or not (is_dash or sign.kind == "dots"):
             return ""
-        self.take(rest)
-        rest.pop()
+        self.operators.append(sign.text)
+        del rest[-2:]
         return self.characters(low, high, sign)
 
     def characters(self, low: str, high: str, token: Token) -> str:
+        """Return the characters from `low` to `high`, or raise at `token` if they are no range."""
         if len(low + high) != 2 or not 0 <= ord(high) - ord(low) < MAX_RANGE:
             raise self.error(
                 f"{low!r} to {high!r} is no range here: a range goes upwards, "
@@ -351,7 +315,7 @@ class Parser:
         return plain_characters("".join(map(chr, range(ord(low), ord(high) + 1))))
 
     def class_members(self, token: Token) -> str:
-        """The characters of a class, such as [a-z_] or [^"]."""
+        """Return the characters of the class `token`, such as [a-z_] or [^"]."""
         if shorthand := re.search(r"(?<!\\)\\(?![nrtd])[A-Za-z]", token.text):
             raise self.error(f"Write out the characters that {shorthand[0]} stands for.", token)
         inside = token.text[1:-1]
@@ -363,10 +327,10 @@ class Parser:
         return "".join(other for other in PRINTABLE if other not in listed) if negated else listed
 
     def spelling(self, token: Token) -> str:
-        """The characters that a token stands for as a terminal."""
+        """Return the characters that `token` stands for as a terminal."""
         if token.kind != "quoted":
             return _decoded(token.text) if token.kind == "code" else token.text
-        if not self.notation.escapes:
+        if not self.text.ebnf:
             return token.text[1:-1]
         return re.sub(r"""\\[nrt\\"']""", lambda found: _decoded(found[0]), token.text[1:-1])
 
@@ -380,7 +344,7 @@ class Parser:
             case "dots":
                 raise self.error(
                     'Put a bar on each side of the dots, as in a | ... | z, or write "..." '
-                    "in quotes for three full stops.",
+                    "in quotes for three full stops. If the rules are EBNF, put %ebnf above them.",
                     token,
                 )
             case "quoted" | "code":
@@ -388,11 +352,12 @@ class Parser:
         return tuple(symbol for piece in self.pieces(token) for symbol in self.bare(piece, token))
 
     def terminals(self, text: str) -> Body:
+        """Cut `text` into terminals: words or characters."""
         self.spelled.append(text)
         return tuple(text.split() if self.words else text)
 
     def pieces(self, token: Token) -> list[str]:
-        """A run of letters cut at the names in it: aSb is three symbols, but Sam is a word."""
+        """Split `token` at the names in it: aSb is three symbols, but Sam is one word."""
         run, names = token.text, self.text.names
         if token.kind != "word" or self.source.angled:
             return [run]
@@ -405,10 +370,13 @@ class Parser:
         if others and (self.words or self.quotes_letters):
             return [run]
         in_one_case = run.istitle() or run.islower() or run.isupper()
-        spaces = (a.end < b.start for a, b in pairwise(self.tokens) if not (a.opens or b.opens))
+        spaces = (
+            a.end < b.start for a, b in pairwise(self.text.tokens) if not (a.opens or b.opens)
+        )
         return [run] if in_one_case and any(map(is_word, others)) and any(spaces) else pieces
 
     def bare(self, piece: str, token: Token) -> Body:
+        """Return the symbols that `piece`, an unquoted part of `token`, stands for."""
         if piece in self.text.names:
             return (Name(piece),)
         if token.kind == "word" and not piece.isdigit() and self.quotes_letters:
@@ -417,15 +385,16 @@ class Parser:
         return self.terminals(piece)
 
     def named(self, token: Token) -> Body:
-        """The nonterminal that a name means: <prefix 1> is <prefix>, unless it has a rule."""
+        """Return the nonterminal `token`: <prefix 1> is <prefix>, unless it has a rule."""
         for name in (token.text, _NUMBER_AT_END.sub(">", token.text), token.text[1:-1]):
             if name in self.text.names:
                 return (Name(name),)
-        if _EMPTY.fullmatch(token.text[1:-1]):
+        if EMPTY_WORD.fullmatch(token.text[1:-1]):
             return ()
         raise self.undefined(token, "Add a rule for it.")
 
     def undefined(self, token: Token, otherwise: str) -> TextError:
+        """Return the error for the name `token`, advising a similar name or `otherwise`."""
         by_lower_case = {name.lower(): name for name in self.text.names}
         similar = get_close_matches(token.text.lower(), by_lower_case, n=1, cutoff=0.75)
         advice = f"Did you mean {by_lower_case[similar[0]]}?" if similar else otherwise
@@ -433,28 +402,13 @@ class Parser:
         return self.error(message, token)
 
 
-def read_as_text(typed: str) -> Doubt:
-    """The doubt about a terminal that some books write for ε."""
-    return Doubt(f"{typed} was read as text. To mean nothing, write ε or empty string.", typed)
-
-
-def _is_sure_class(token: Token) -> bool:
-    """Whether this is like [0-9], [^a] or #x20, which would make little sense as terminals."""
-    return token.kind in ("class", "code") and bool(re.search(r"\w-\w|^\[\^|^#x..", token.text))
-
-
 def _is_next(rest: list[Token], signs: str) -> bool:
+    """Return whether the next token in `rest` is one of the operators `signs`."""
     return bool(rest) and rest[-1].kind == "operator" and rest[-1].text in signs
 
 
-def _copies(count: str, body: WrittenBody) -> WrittenBody:
-    if len(count) > 9 or int(count) * max(1, len(list(symbols_in([body])))) > MAX_COPIED:
-        raise LimitError(f"A count stands for more than the limit of {MAX_COPIED:,} symbols.")
-    return body * int(count)
-
-
 def _decoded(written: str) -> str:
-    r"""The character that #x41, \n or A stands for."""
+    r"""Return the character that `written`, such as #x41, \n or A, stands for."""
     if not written.startswith("#x"):
         escaped = _ESCAPES.get(written[1], written[1]) if len(written) == 2 else written
         return plain_characters(escaped)
@@ -463,8 +417,14 @@ def _decoded(written: str) -> str:
     return plain_characters(chr(code))
 
 
+def _alternatives_in(body: WrittenBody) -> Sequence[WrittenBody]:
+    """Return the choices of `body` if it is one plain group, and otherwise just `body`."""
+    only = body[0] if len(body) == 1 else None
+    return only.bodies if isinstance(only, RuleGroup) and not only.mark else [body]
+
+
 def _grouped(bodies: Sequence[WrittenBody], mark: str) -> WrittenBody:
-    """The alternatives as one item, with no group that does nothing."""
+    """Return the alternatives `bodies` as a group with `mark`, leaving out any needless group."""
     match list(dict.fromkeys(bodies)):
         case [body] if not mark or not body:
             return body
@@ -475,7 +435,7 @@ def _grouped(bodies: Sequence[WrittenBody], mark: str) -> WrittenBody:
 
 
 def _renamed(bodies: Iterable[WrittenBody], names: dict[Symbol, Symbol]) -> tuple[WrittenBody, ...]:
-    """The alternatives with their names replaced, each alternative once."""
+    """Return the distinct `bodies`, with each nonterminal replaced by its value in `names`."""
 
     def renamed(item: Symbol | RuleGroup) -> Symbol | RuleGroup:
         if isinstance(item, RuleGroup):
