@@ -17,7 +17,7 @@ _EXACT_ALREADY = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 
 
 def literal(symbol: str) -> Number:
-    """The value of a number as it is spelled.
+    """Return the value of the number spelled `symbol`.
 
     >>> literal("12"), literal(".10"), literal("1.0")
     (12, Fraction(1, 10), 1)
@@ -26,7 +26,7 @@ def literal(symbol: str) -> Number:
 
 
 def calculate(symbol: str, left: Number, right: Number) -> Number:
-    """The exact result of one operator: an `int` whenever it is whole.
+    """Return the exact result of `left symbol right`, as an `int` whenever it is whole.
 
     >>> calculate("/", 1, 3), calculate("/", 6, 3)
     (Fraction(1, 3), 2)
@@ -39,7 +39,7 @@ def calculate(symbol: str, left: Number, right: Number) -> Number:
 
 
 def power(base: Number, exponent: Number) -> Number:
-    """The exact power. A fraction in the exponent takes a real root, which must be rational.
+    """Return `base` to the `exponent`, exactly. A fraction takes a real, rational root.
 
     >>> power(2, -2), power(Fraction(-8, 27), Fraction(2, 3))
     (Fraction(1, 4), Fraction(4, 9))
@@ -54,7 +54,7 @@ def power(base: Number, exponent: Number) -> Number:
 
 
 def require_short(value: Number) -> Number:
-    """The value, unless it is past the limit for an expression with a power."""
+    """Return `value`, or refuse it if it is past the limit for an expression with a power."""
     if _logarithm(value) >= MAX_POWER_DIGITS:
         raise _too_long()
     return value
@@ -69,7 +69,7 @@ def _too_long() -> LimitError:
 
 
 def _root(number: int, degree: int) -> int:
-    """The integer whose power of that degree is the number."""
+    """Return the integer root of `number` with `degree`, or raise an error if there is none."""
     size = abs(number)
     if degree == 1 or size <= 1:
         return number
@@ -81,7 +81,7 @@ def _root(number: int, degree: int) -> int:
 
 
 def _near_root(number: int, degree: int) -> int:
-    """The root to within 1, by Newton's method from the root of the number's upper half."""
+    """Return the root of `number` to within 1, by Newton's method from that of its upper half."""
     half = number.bit_length() // degree // 2
     if half < 20:
         return round(2 ** (math.log2(number) / degree))
@@ -96,7 +96,7 @@ def _simplest(value: Number) -> Number:
 
 
 def require_exact(value: object, name: str) -> Number:
-    """The value as a plain `int` or `Fraction`. NumPy's integers would overflow."""
+    """Return `value` as a plain `int` or `Fraction`, or raise an error that calls it `name`."""
     if isinstance(value, Rational) and not isinstance(value, bool):
         return _simplest(Fraction(int(value.numerator), int(value.denominator)))
     raise InputTypeError(
@@ -106,7 +106,7 @@ def require_exact(value: object, name: str) -> Number:
 
 
 def displayable(value: Number) -> Number:
-    """The same number, safe to print: Python refuses to write more than 4,300 digits.
+    """Return `value` in a form that is safe to print: Python writes at most 4,300 digits.
 
     >>> displayable(10**5000 + 7)
     10000000000000000000…00000000000000000007 (5,001 digits)

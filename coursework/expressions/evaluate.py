@@ -1,6 +1,5 @@
 """The exact value of a tree: by recursion, or with a stack."""
 
-import unicodedata
 from collections.abc import Mapping
 from contextvars import ContextVar
 
@@ -41,7 +40,7 @@ _ZERO = {
 
 @taught(view("node"))
 def value_of(node: ExpressionNode, values: Values) -> Number:
-    """A leaf has a value; an operator combines those of its operands."""
+    """Return the value of the tree `node`, by recursion. `values` gives each name's value."""
     if node.is_leaf:
         return _leaf_value(node, values)
     left = value_of(node.left, values)
@@ -51,7 +50,7 @@ def value_of(node: ExpressionNode, values: Values) -> Number:
 
 @taught(value_stack_view)
 def value_by_stack(tree: ExpressionNode, values: Values) -> Number:
-    """In postfix order: push each operand; an operator pops two, pushes one."""
+    """Return the value of `tree` in postfix order: an operator pops two values and pushes one."""
     operands: list[Number] = []
     for node in with_progress(tree.nodes(), tree.size, "Evaluating"):
         if node.is_leaf:
@@ -86,7 +85,7 @@ def _applied(node: ExpressionNode, left: Number, right: Number) -> Number:
 
 
 def evaluate(tree: ExpressionNode, values: Values | None, *, by_stack: bool) -> Number:
-    """The value of a whole expression, or an error that points into its text."""
+    """Return the value of `tree` for `values`, or raise an error that points into its text."""
     bound = _bound(tree, {} if values is None else values)
     method = value_by_stack if by_stack or tree.size > MAX_NODES_BY_RECURSION else value_of
     limited = _is_limited.set(any(node.symbol == "^" for node in tree.nodes()))
@@ -102,7 +101,7 @@ def evaluate(tree: ExpressionNode, values: Values | None, *, by_stack: bool) -> 
 
 
 def _operands_before_right(tree: ExpressionNode, operation: ExpressionNode) -> int:
-    """How many operands are written to the left of this operation's right operand."""
+    """Return how many operands of `tree` are written before the right operand of `operation`."""
     count = 0
     unvisited = [tree]
     while (node := unvisited.pop()) is not operation:
@@ -115,34 +114,23 @@ def _operands_before_right(tree: ExpressionNode, operation: ExpressionNode) -> i
 
 
 def _bound(tree: ExpressionNode, values: Values) -> Values:
-    """The exact value of each name in the tree."""
+    """Return the exact value of each name in `tree`, looked up in `values`."""
     if not isinstance(values, Mapping):
         raise InputTypeError(
             f"values must be a dictionary such as {{'x': 3}}, not {quoted(values)} "
             f"({type(values).__name__})."
         )
+    given = {plain_characters(key): key for key in values if isinstance(key, str)}  # 𝑥 is x
     bound = {}
-    keys = {plain_characters(key): key for key in values if isinstance(key, str)}  # 𝑥 is x
     for name in tree.names():
         try:
-            value = values[name if name in values else keys.get(name, name)]
+            bound[name] = require_exact(
+                values[given.get(name, name)], f"The value of {quoted(name)}"
+            )
         except KeyError:
-            raise _unbound(tree, name, values) from None
-        bound[name] = require_exact(value, f"The value of {quoted(name)}")
+            others = f" There are values only for {quoted(list(given))}." if given else ""
+            advice = f"Give it one, as in evaluate({{{quoted(name)}: 1}}).{others}"
+            position = tree.source.position(tree.source.tokens().index(name))
+            message = f"The name {quoted(name)} has no value. {advice}"
+            raise TextError(message, tree.source.text, position) from None
     return bound
-
-
-def _unbound(tree: ExpressionNode, name: str, values: Values) -> TextError:
-    similar = [key for key in values if _loosely(str(key)) == _loosely(name)]
-    if similar:
-        hint = f"There is a value for {quoted(similar[0])}, but the spelling must match exactly."
-    else:
-        hint = f"Give it one, as in evaluate({{{quoted(name)}: 1}})."
-    source = tree.source
-    position = source.position(source.tokens().index(name))
-    return TextError(f"The name {quoted(name)} has no value. {hint}", source.text, position)
-
-
-def _loosely(name: str) -> str:
-    """The name without its letter case, or the width of its letters."""
-    return unicodedata.normalize("NFKC", name).casefold().strip()

@@ -2,7 +2,7 @@
 
 from coursework.expressions.errors import checked_tokens
 from coursework.expressions.syntax import MAX_CHARACTERS, NOTATIONS, PRECEDENCE, ExpressionText
-from coursework.expressions.tree import Expression, Negation, joined, leaf, with_source
+from coursework.expressions.tree import Expression, Negation, joined, leaf
 from coursework.expressions.views import tokens_view, tree_stack_view
 from coursework.pictures import taught
 from coursework.support import collector_paused, deep_recursion, require_choice, require_text
@@ -11,7 +11,7 @@ END = ""  # follows the last infix token, so that it is always safe to look at t
 
 
 def parse(text: str, notation: str = "infix") -> Expression:
-    """The tree of an expression written in "infix", "prefix" or "postfix" notation.
+    """Return the tree of `text`, whose `notation` is "infix", "prefix" or "postfix".
 
     The algorithms are `read_prefix`, `read_postfix` and, for infix, the recursive descent of
     `read_sum`, `read_product` and `read_factor`.
@@ -29,7 +29,8 @@ def parse(text: str, notation: str = "infix") -> Expression:
             tree, _ = read_prefix(tokens, 0)
         else:
             tree = read_postfix(tokens)
-    return with_source(tree, source)
+    tree._source = source
+    return tree
 
 
 @taught(tokens_view)
@@ -49,7 +50,7 @@ def _operand(token: str) -> Expression:
 
 @taught(tree_stack_view)
 def read_postfix(tokens: list[str]) -> Expression:
-    """Push each operand. An operator pops two trees, and pushes the one that joins them."""
+    """Return the tree of the postfix `tokens`: an operator pops two trees and pushes one."""
     operands: list[Expression] = []
     for index in range(len(tokens)):
         if tokens[index] in PRECEDENCE:

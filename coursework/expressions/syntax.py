@@ -1,9 +1,8 @@
 """What an expression is made of: the tokens of its text, and the nodes of its tree."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations, islice
+from itertools import combinations
 from operator import attrgetter
 from typing import Any, ClassVar, NoReturn, Self
 
@@ -20,19 +19,18 @@ PUNCTUATION = frozenset("+-*/^()")
 STARS = ("**", "∗∗", "＊＊")
 
 NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
-NEGATIVE = re.compile(rf"(?<!\S)-(?:{NUMBER.pattern})(?![\w.])")
 
 # Prefix and postfix can be cut into tokens in other ways, which are tried when the plain one fails.
-# Each has the pattern of its tokens, and a way to write the same thing that leaves no doubt.
-HABITS = {
-    "power": (r"(?<!\*)\*\*(?!\*)", "write ^ for a power"),
-    "negative": (NEGATIVE.pattern, "write a negative number as a subtraction from 0"),
-    "letters": (r"[^\W\d_](?=[^\W\d_]*(?![\w.]))", "put a space between operands"),
-}
+POWER = r"(?<!\*)\*\*(?!\*)"
+OPTIONAL_TOKENS = (
+    POWER,
+    rf"(?<!\S)-(?:{NUMBER.pattern})(?![\w.])",  # a negative number
+    r"[^\W\d_](?=[^\W\d_]*(?![\w.]))",  # one of several letters that touch
+)
 
 
 def is_operand(symbol: str) -> bool:
-    """Whether the symbol is a name, an integer or a decimal.
+    """Return whether `symbol` is a name, an integer or a decimal.
 
     >>> [is_operand(symbol) for symbol in ("rate", "12", ".5", "2x")]
     [True, True, True, False]
@@ -50,10 +48,10 @@ class ExpressionText:
 
     text: str
     notation: str
-    habits: tuple[str, ...] = ()
+    extra_tokens: tuple[str, ...] = ()  # some of OPTIONAL_TOKENS
 
     def tokens(self) -> list[str]:
-        """The operators, the brackets and whatever stands between them. A power is always ^."""
+        """Return the operators, the brackets and what stands between them. A power is always ^."""
         plain = normalise(self.text)
         spellings = self._spellings(plain)
         if "**" not in plain:
@@ -61,8 +59,9 @@ class ExpressionText:
         return ["^" if token == "**" else token for token in spellings]
 
     def _spellings(self, plain: str) -> list[str]:
-        habits = ("power",) if self.notation == "infix" and "**" in plain else self.habits
-        if habits:
+        """Return the tokens of `plain`, the normalised text, each as it was spelled."""
+        patterns = (POWER,) if self.notation == "infix" and "**" in plain else self.extra_tokens
+        if patterns:
             rest = r"\S" if self.is_compact() else r"[^-+*/^()\s]+|\S"
             # Only stars make a power: 2 ×× 3 is a slip of the finger.
             kept = re.sub(
@@ -70,37 +69,30 @@ class ExpressionText:
                 lambda pair: "**" if self.text.startswith(STARS, pair.start()) else "* *",
                 plain,
             )
-            return re.findall("|".join([*(HABITS[habit][0] for habit in habits), rest]), kept)
+            return re.findall("|".join([*patterns, rest]), kept)
         if self.is_compact():
             return list(plain.strip())
         for mark in PUNCTUATION:
             plain = plain.replace(mark, f" {mark} ")
         return plain.split()
 
-    def other_readings(self) -> list["ExpressionText"]:
-        """The same text with each choice of the habits that it shows, the fewest first.
+    def readings(self) -> list["ExpressionText"]:
+        """Return the text with each choice of `OPTIONAL_TOKENS`. Infix has no such choices.
 
-        >>> [other.tokens() for other in ExpressionText("6 -2 *", "postfix").other_readings()]
-        [['6', '-2', '*']]
+        >>> ExpressionText("6 2 **", "postfix").readings()[0].tokens()
+        ['6', '2', '^']
         """
-        if self.notation == "infix":
-            return []
-        plain = self.tokens()
-        shown = [habit for habit in HABITS if replace(self, habits=(habit,)).tokens() != plain]
-        choices = (
-            chosen for count in range(len(shown)) for chosen in combinations(shown, count + 1)
-        )
-        return [replace(self, habits=chosen) for chosen in choices]
+        counts = () if self.notation == "infix" else (1, 2, 3)
+        choices = (chosen for count in counts for chosen in combinations(OPTIONAL_TOKENS, count))
+        return [replace(self, extra_tokens=chosen) for chosen in choices]
 
     def is_compact(self) -> bool:
-        """Whether each character is a token, as in the prefix expression +a*bc."""
-        if self.notation == "infix":
-            return False
-        words = normalise(self.text).split(maxsplit=1)
+        """Return whether each character is a token, as in the prefix expression +a*bc."""
+        words = [] if self.notation == "infix" else normalise(self.text).split(maxsplit=1)
         return len(words) == 1 and not is_operand(words[0])
 
     def position(self, at: int) -> int:
-        """Where the token with this index starts; past the last token, the end of the text."""
+        """Return where the token with index `at` starts, or past the last token, the text's end."""
         plain = normalise(self.text)
         end = 0
         for index, token in enumerate(self._spellings(plain)):
@@ -111,18 +103,15 @@ class ExpressionText:
         return end
 
     def right_position(self, operator: str, operands_before: int) -> int:
-        """Where an operator's right operand starts, given how many operands come before that."""
-        last_before, first_inside = islice(
-            self._operands(), operands_before - 1, operands_before + 1
-        )
-        if self.notation == "prefix":
-            return self.position(last_before + 1)
+        """Return where the right operand of `operator` starts, after `operands_before` operands."""
+        tokens = self.tokens()
+        operands = [at for at, token in enumerate(tokens) if token not in PUNCTUATION]
         if self.notation == "postfix":
-            return self.position(first_inside)
-        return self.position(self.tokens().index(operator, last_before) + 1)
-
-    def _operands(self) -> Iterator[int]:
-        return (at for at, token in enumerate(self.tokens()) if token not in PUNCTUATION)
+            return self.position(operands[operands_before])
+        before = operands[operands_before - 1]
+        return self.position(
+            1 + (before if self.notation == "prefix" else tokens.index(operator, before))
+        )
 
 
 def _read_only(field: str) -> Any:
@@ -151,11 +140,11 @@ class ExpressionNode(Pictured):
 
     @property
     def source(self) -> ExpressionText:
-        """The text that errors point into."""
+        """Return the text that errors point into."""
         raise NotImplementedError
 
     def nodes(self) -> list[Self]:
-        """Every node, in postfix order.
+        """Return every node, in postfix order.
 
         >>> from coursework.expressions import parse
         >>> parse("a + 1").nodes()
@@ -171,7 +160,7 @@ class ExpressionNode(Pictured):
         return backwards[::-1]
 
     def names(self) -> tuple[str, ...]:
-        """The names that need a value, each once, from left to right.
+        """Return the names that need a value, each once, from left to right.
 
         >>> from coursework.expressions import parse
         >>> parse("x * x + 1").names()

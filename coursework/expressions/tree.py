@@ -50,29 +50,29 @@ class Expression(ExpressionNode):
     """
 
     __slots__ = ("_source",)
-    _source: ExpressionText  # only in the root of a tree that was read from text
+    _source: ExpressionText | None  # only in the root of a tree that was read from text
 
     def __init__(self, *_: object) -> None:
         raise InputTypeError("Make an Expression with expressions.parse('1 + 2').")
 
     @property
     def operator(self) -> str | None:
-        """One of + - * / ^, or None in a leaf."""
+        """Return one of + - * / ^, or None in a leaf."""
         return None if self.is_leaf else self.symbol
 
     @property
     def value(self) -> Number | None:
-        """The number in a leaf, or None for a name or an operator."""
+        """Return the number in a leaf, or None for a name or an operator."""
         return literal(self.symbol) if self.is_leaf and not self.symbol.isidentifier() else None
 
     @property
     def source(self) -> ExpressionText:
-        """The text that errors point into: as it was typed, or else as it prints."""
+        """Return the text that errors point into: as it was typed, or else as it prints."""
         return getattr(self, "_source", None) or ExpressionText(self.infix(), "infix")
 
     @taught(whole_view)
     def prefix(self) -> str:
-        """The text with each operator before its operands. `write_prefix` is the recursion.
+        """Return the text with each operator before its operands, by `write_prefix`.
 
         >>> from coursework.expressions import parse
         >>> parse("a + b * c").prefix()
@@ -82,7 +82,7 @@ class Expression(ExpressionNode):
 
     @taught(whole_view)
     def postfix(self) -> str:
-        """The text with each operator after its operands. `write_postfix` is the recursion.
+        """Return the text with each operator after its operands, by `write_postfix`.
 
         >>> from coursework.expressions import parse
         >>> parse("a + b * c").postfix()
@@ -92,7 +92,7 @@ class Expression(ExpressionNode):
 
     @taught(whole_view)
     def infix(self, full: bool = False) -> str:
-        """The text with the fewest brackets that keep the tree, or a pair for every operator.
+        """Return the text with the fewest brackets, or if `full`, a pair for each operator.
 
         `write_infix` and `write_full_infix` are the recursions.
 
@@ -114,7 +114,7 @@ class Expression(ExpressionNode):
 
     @taught(whole_view)
     def evaluate(self, values: Values | None = None) -> Number:
-        """The exact value, given the value of each name. `value_of` is the recursion.
+        """Return the exact value, given each name's in `values`. `value_of` is the recursion.
 
         >>> from coursework.expressions import parse
         >>> parse("x / 6").evaluate({"x": 4})
@@ -123,7 +123,7 @@ class Expression(ExpressionNode):
         return evaluate(self, values, by_stack=False)
 
     def evaluate_postfix(self, values: Values | None = None) -> Number:
-        """The same value, found as a calculator reads postfix: left to right, with a stack.
+        """Return the exact value, given each name's in `values`, by a stack instead of recursion.
 
         `value_by_stack` is the loop.
 
@@ -134,7 +134,7 @@ class Expression(ExpressionNode):
         return evaluate(self, values, by_stack=True)
 
     def picture(self) -> Picture:
-        """The tree as a notebook draws it; a large one is drawn from the top, as far as fits."""
+        """Draw the tree. A large one is drawn from the top, as far as fits."""
         return captioned(tree_picture(self), self._summary())
 
     def _summary(self) -> str:
@@ -176,7 +176,7 @@ class Expression(ExpressionNode):
 
 @taught(writing_view)
 def write_prefix(node: Expression, written: list[str]) -> None:
-    """The operator, then its operands."""
+    """Append the tree `node` to `written`: the operator, then its operands."""
     written.append(node.symbol)
     if not node.is_leaf:
         write_prefix(node.left, written)
@@ -185,7 +185,7 @@ def write_prefix(node: Expression, written: list[str]) -> None:
 
 @taught(writing_view)
 def write_postfix(node: Expression, written: list[str]) -> None:
-    """The operands, then their operator."""
+    """Append the tree `node` to `written`: the operands, then their operator."""
     if not node.is_leaf:
         write_postfix(node.left, written)
         write_postfix(node.right, written)
@@ -194,7 +194,7 @@ def write_postfix(node: Expression, written: list[str]) -> None:
 
 @taught(writing_view)
 def write_infix(node: Expression, written: list[str], needed: int = 0) -> None:
-    """The operator between its operands, in brackets if it binds less tightly than `needed`."""
+    """Append `node` to `written` as infix, in brackets if its precedence is below `needed`."""
     if node.is_leaf:
         written.append(node.symbol)
         return
@@ -218,7 +218,7 @@ def write_infix(node: Expression, written: list[str], needed: int = 0) -> None:
 
 @taught(writing_view)
 def write_full_infix(node: Expression, written: list[str]) -> None:
-    """The operator between its operands, always in brackets."""
+    """Append `node` to `written` as infix, with brackets round every operation."""
     if node.is_leaf:
         written.append(node.symbol)
         return
@@ -298,7 +298,7 @@ class Negation(Operation):
 
 
 def leaf(symbol: str) -> Operand:
-    """`Operand(symbol)`, without its checks."""
+    """Return `Operand(symbol)`, without its checks."""
     node = object.__new__(Operand)
     node._symbol, node._size = symbol, 1
     node._left = node._right = None
@@ -306,21 +306,15 @@ def leaf(symbol: str) -> Operand:
 
 
 def joined(operator: str, left: Expression, right: Expression) -> Operation:
-    """`Operation(operator, left, right)`, without its checks."""
+    """Return `Operation(operator, left, right)`, without its checks."""
     node = object.__new__(Operation)
     node._symbol, node._left, node._right = operator, left, right
     node._size = left._size + right._size + 1
     return node
 
 
-def with_source(root: Expression, source: ExpressionText) -> Expression:
-    """The root of a tree that has just been read, which now remembers its text."""
-    root._source = source
-    return root
-
-
 def _rebuilt(symbols: list[str], source: ExpressionText | None) -> Expression:
-    """The tree that was pickled as these symbols, in postfix order."""
+    """Return the tree that was pickled as `symbols`, in postfix order, and its text `source`."""
     trees: list[Expression] = []
     for symbol in symbols:
         if symbol == NEGATION:
@@ -329,11 +323,12 @@ def _rebuilt(symbols: list[str], source: ExpressionText | None) -> Expression:
             trees[-2:] = [joined(symbol, *trees[-2:])]
         else:
             trees.append(leaf(symbol))
-    return trees[0] if source is None else with_source(trees[0], source)
+    trees[0]._source = source
+    return trees[0]
 
 
 def number(value: Number) -> Expression:
-    """The expression for an `int` or a `Fraction`, of either sign.
+    """Return the expression for `value`, an `int` or a `Fraction` of either sign.
 
     >>> number(12), number(Fraction(-1, 3))
     (<12>, <-1 / 3>)

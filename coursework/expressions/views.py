@@ -14,7 +14,7 @@ MAX_NODES_SEARCHED = 500  # a search at every step of a larger tree would be slo
 
 
 def tree_picture(root: ExpressionNode, current: ExpressionNode | None = None) -> Picture:
-    """The tree. With a current node, that node is lit and all but its subtree is faint."""
+    """Draw the tree `root`. If `current` is given, mark it and fade all but its subtree."""
     inside = set() if current is None or current is root else set(map(id, current.nodes()))
 
     def mark(node: ExpressionNode) -> str | None:
@@ -31,7 +31,7 @@ def tree_picture(root: ExpressionNode, current: ExpressionNode | None = None) ->
 
 
 def view(node: str = "node", root: ExpressionNode | None = None) -> View:
-    """A view of the subtree in the variable named `node`, lit within the whole of `root`.
+    """Return a view that marks the subtree in the variable named `node` within the tree `root`.
 
     >>> from coursework.expressions import parse
     >>> e = parse("a * (b + c)")
@@ -55,36 +55,36 @@ def view(node: str = "node", root: ExpressionNode | None = None) -> View:
 
 
 def _contains(tree: ExpressionNode, node: ExpressionNode) -> bool:
-    """Whether this very node, and not just an equal one, is found in the tree."""
+    """Return whether `node` itself, and not just an equal one, is in `tree`."""
     return tree.size <= MAX_NODES_SEARCHED and any(other is node for other in tree.nodes())
 
 
 def whole_view(variables: Variables) -> Picture:
-    """The tree whose method was called."""
+    """Draw the tree in `variables["self"]`."""
     return tree_picture(variables["self"])
 
 
 def writing_view(variables: Variables) -> Picture | None:
-    """The tree, over what has been written so far."""
+    """Draw the tree at `node` in `variables`, above the tokens `written` so far."""
     tree = view("node")(variables)
     written = [token.strip() for token in variables["written"]]
     return tree and above(tree, cells(written, title="written"))
 
 
 def tokens_view(variables: Variables) -> Picture:
-    """The tokens, with a cursor on the one being read."""
+    """Draw the `tokens` in `variables`, with a cursor at `index`."""
     return _tape(variables["tokens"], "index", variables.get("index"))
 
 
 def tree_stack_view(variables: Variables) -> Picture:
-    """The tokens, beside the stack of the trees made from them."""
+    """Draw the `tokens` in `variables`, beside the stack of trees in `operands`."""
     operands = variables.get("operands", [])
     labels = [tree if tree.size <= MAX_NODES_SEARCHED else "…" for tree in operands]
     return beside(tokens_view(variables), stack(labels, "operands"))
 
 
 def value_stack_view(variables: Variables) -> Picture:
-    """The postfix text, beside the stack of values."""
+    """Draw the `tree` in `variables` as postfix, beside the stack of values in `operands`."""
     tree = variables["tree"]
     operands = stack([displayable(value) for value in variables.get("operands", [])], "operands")
     if tree.size > MAX_NODES_SEARCHED:
@@ -95,7 +95,7 @@ def value_stack_view(variables: Variables) -> Picture:
 
 
 def _tape(tokens: list[str], cursor: str, at: int | None = None) -> Picture:
-    """Tokens, faint as far as they have been read."""
-    if at is None:
-        return cells(tokens)
-    return cells(tokens, cursors={cursor: at}, span=(at, len(tokens)))
+    """Draw `tokens`, faint before index `at`, where the cursor named `cursor` points."""
+    return (
+        cells(tokens) if at is None else cells(tokens, cursors={cursor: at}, span=(at, len(tokens)))
+    )
