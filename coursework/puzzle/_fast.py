@@ -16,7 +16,7 @@ loop.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, product
 
 from coursework.expressions import Expression, Negation, Operand, Operation, number
@@ -40,7 +40,7 @@ from coursework.support import with_progress
 
 Match = tuple[Value, Value, Value]
 Terms = list[tuple[Value, float, float]]
-Recipe = tuple[Split, Value, Value]  # a split, with the values of its two operands
+Origin = tuple[Split, Value, Value]  # a split, with the values of its two operands
 Banned = frozenset[Value]
 
 MAX_KEPT = 100  # so few expressions of one value are kept, for the solutions that share them
@@ -54,35 +54,27 @@ class SharedTables:
         self.max_short = (len(rules.numbers) + 1) // 2
         self.tables: dict[Part, Table] = {}
         self.totals: dict[Part, int] = {}
-        self.zeros: dict[Part, int] = {}
+        self.zeros = cache(lambda part: TableSearch(self, part, ZERO).count())
 
     def is_short(self, part: Part) -> bool:
-        """Whether the part gets a full table."""
+        """Return whether `part` has few enough numbers to get a full table."""
         return part.stop - part.start <= self.max_short
 
     def table(self, part: Part) -> Table:
-        """The full table of a short part."""
+        """Return the full table of `part`, which must be short."""
         return table(part, self.rules, self.tables)
 
     def total(self, part: Part) -> int:
-        """How many expressions of the part have a value, that is, never divide by zero."""
-        if part not in self.totals:
-            self.totals[part] = self._total(part)
-        return self.totals[part]
-
-    def _total(self, part: Part) -> int:
+        """Return how many expressions of `part` have a value, that is, never divide by zero."""
         if self.is_short(part):
             return sum(self.table(part).values())
-        total = sum(leaf_table(part, self.rules).values()) + sum(map(self.total, choices(part)))
-        for left, operator, right in splits(part, self.rules):
-            barred = self._zeros(right) if operator == "/" else 0
-            total += self.total(left) * (self.total(right) - barred)
-        return total
-
-    def _zeros(self, part: Part) -> int:
-        if part not in self.zeros:
-            self.zeros[part] = TableSearch(self, part, ZERO).count()
-        return self.zeros[part]
+        if part not in self.totals:
+            total = len(leaves(part, self.rules)) + sum(map(self.total, choices(part)))
+            for left, operator, right in splits(part, self.rules):
+                barred = self.zeros(right) if operator == "/" else 0
+                total += self.total(left) * (self.total(right) - barred)
+            self.totals[part] = total
+        return self.totals[part]
 
 
 class TableSearch:
@@ -93,10 +85,10 @@ class TableSearch:
         self.root, self.target = root, target
         self.wanted: defaultdict[Part, set[Value]] = defaultdict(set, {root: {target}})
         self.tables: dict[Part, Table] = {}
-        self.pools: dict[Part, ValueSet] = {}
+        self.value_sets: dict[Part, ValueSet] = {}
 
     def count(self, show_progress: bool = False) -> int:
-        """How many expressions make the target. This fills the tables."""
+        """Fill the tables, and return how many expressions make the target."""
         parts = parts_within(self.root, shortest=self.shared.max_short + 1)
         steps = [(self._pass_down, part) for part in reversed(parts)]
         steps += [(self._fill, part) for part in parts]
@@ -106,17 +98,17 @@ class TableSearch:
         return self.table(self.root).get(self.target, 0)
 
     def table(self, part: Part) -> Table:
-        """The part's values with their ways: all of them if it is short, or else those wanted."""
+        """Return the table of `part`: all its values if it is short, or else those wanted."""
         return self.shared.table(part) if self.shared.is_short(part) else self.tables[part]
 
-    def pool(self, part: Part) -> "ValueSet":
-        """The values in the part's table, ready for the sieve."""
-        if part not in self.pools:
-            self.pools[part] = ValueSet(self.table(part))
-        return self.pools[part]
+    def value_set(self, part: Part) -> "ValueSet":
+        """Return the values in the table of `part`, in the forms that the sieve reads."""
+        if part not in self.value_sets:
+            self.value_sets[part] = ValueSet(self.table(part))
+        return self.value_sets[part]
 
     def _pass_down(self, part: Part) -> None:
-        """From what is wanted of the part, work out what is wanted of the long parts in it."""
+        """Work out which values of the long parts in `part` are wanted, from those of `part`."""
         wanted = self.wanted[part]
         for choice in choices(part):
             self.wanted[choice] |= wanted
@@ -127,14 +119,14 @@ class TableSearch:
                 self.wanted[right] |= right_operands(self.table(left), operator, wanted)
 
     def _fill(self, part: Part) -> None:
-        """As `tables.table`, but only for the wanted values."""
+        """Fill the table of `part` as `tables.table` does, but only for the wanted values."""
         wanted = ValueSet(self.wanted[part])
         ways = leaf_table(part, self.rules)
         for choice in choices(part):
             ways = merged(ways, self.tables[choice])
         for split in splits(part, self.rules):
             left, operator, right = split
-            lefts, rights = self.pool(left), self.pool(right)
+            lefts, rights = self.value_set(left), self.value_set(right)
             left_ways, right_ways = self.table(left), self.table(right)
             for x, y, value in matches(lefts, operator, rights, wanted):
                 ways[value] = ways.get(value, 0) + left_ways[x] * right_ways[y]
@@ -143,19 +135,19 @@ class TableSearch:
         self.tables[part] = ways
 
     def _zero_products(self, split: Split) -> int:
-        """The ways to write 0 * y, x * 0 or 0 / y."""
+        """Return the number of ways to write `split` as 0 * y, x * 0 or 0 / y."""
         left, operator, right = split
         left_zeros, right_zeros = self.table(left).get(ZERO, 0), self.table(right).get(ZERO, 0)
-        ways = 0
-        if left_zeros:
-            ways += left_zeros * (self.shared.total(right) - right_zeros)
+        ways = left_zeros * (self.shared.total(right) - right_zeros) if left_zeros else 0
         if right_zeros and operator == "*":
             ways += self.shared.total(left) * right_zeros
         return ways
 
 
 def left_operands(operator: str, ys: Collection[Value], zs: Collection[Value]) -> set[Value]:
-    """The x that solve x `operator` y = z. Where that is any x at all, only 0 is given.
+    """Return each x for which `x operator y` is in `zs`, for some y in `ys`.
+
+    Where any x would do, as in x * 0 = 0, only 0 is given.
 
     >>> left_operands("+", [(9, 1)], [(100, 1)])
     {(91, 1)}
@@ -167,7 +159,10 @@ def left_operands(operator: str, ys: Collection[Value], zs: Collection[Value]) -
 
 
 def right_operands(xs: Collection[Value], operator: str, zs: Collection[Value]) -> set[Value]:
-    """The y that solve x `operator` y = z, and 0 if a product or quotient is to be 0."""
+    """Return each y for which `x operator y` is in `zs`, for some x in `xs`.
+
+    Where any y would do, as in 0 * y = 0, only 0 is given.
+    """
     if operator in "+*":
         return left_operands(operator, xs, zs)
     if operator == "-":
@@ -184,31 +179,29 @@ class Reconstruction:
 
     def __init__(self, search: TableSearch) -> None:
         self.search, self.rules = search, search.rules
-        self.recipes: dict[Part, dict[Value, list[Recipe]]] = {}
+        self.origins: dict[Part, dict[Value, list[Origin]]] = {}
         self.kept: dict[tuple[Part, Value], list[Expression]] = {}
         self.exhausted: set[tuple[Part, Banned]] = set()
 
     def making(self, part: Part, value: Value) -> Iterable[Expression]:
-        """The expressions of the part that have this value."""
+        """Return the expressions of `part` that have `value`."""
         if kept := self.kept.get((part, value)):
             return kept
         ways = self.search.table(part).get(value, 0)
         if ways == 0:
             return ()
         if part.kind in CHOICES:
-            made = self._chosen(part, value)
+            made: Iterable[Expression] = (
+                e for kind in choices(part) for e in self.making(kind, value)
+            )
         elif part.kind in OPERATORS:
             made = self._operations(part, value)
         else:
             made = (spelled(leaf) for leaf in leaves(part, self.rules) if leaf.value == value)
         return made if ways > MAX_KEPT else self.kept.setdefault((part, value), list(made))
 
-    def _chosen(self, part: Part, value: Value) -> Iterator[Expression]:
-        for choice in choices(part):
-            yield from self.making(choice, value)
-
     def _operations(self, part: Part, value: Value) -> Iterator[Expression]:
-        for (left, operator, right), x, y in self._recipes(part).get(value, ()):
+        for (left, operator, right), x, y in self._origins(part).get(value, ()):
             if left.kind == "nothing":
                 yield from map(_negated, self.making(right, y))
                 continue
@@ -219,19 +212,21 @@ class Reconstruction:
             for split in splits(part, self.rules):
                 yield from self._zero_products(split)
 
-    def _recipes(self, part: Part) -> dict[Value, list[Recipe]]:
-        """How each value in the part's table is made. Counting had no need to note this."""
-        if part not in self.recipes:
-            pool, recipes = self.search.pool, defaultdict(list)
+    def _origins(self, part: Part) -> dict[Value, list[Origin]]:
+        """Map each value in the table of `part` to the splits and operand values that make it."""
+        if part not in self.origins:
+            value_set, origins = self.search.value_set, defaultdict(list)
             for split in splits(part, self.rules):
                 left, operator, right = split
-                for x, y, value in sorted(matches(pool(left), operator, pool(right), pool(part))):
-                    recipes[value].append((split, x, y))
-            self.recipes[part] = recipes
-        return self.recipes[part]
+                for x, y, value in sorted(
+                    matches(value_set(left), operator, value_set(right), value_set(part))
+                ):
+                    origins[value].append((split, x, y))
+            self.origins[part] = origins
+        return self.origins[part]
 
     def _zero_products(self, split: Split) -> Iterator[Expression]:
-        """Every 0 * y, x * 0 and 0 / y."""
+        """Yield every expression of `split` that has the form 0 * y, x * 0 or 0 / y."""
         left, operator, right = split
         if ZERO in self.search.table(left):
             for second in self.avoiding(right, frozenset([ZERO])):
@@ -243,7 +238,7 @@ class Reconstruction:
                     yield Operation(operator, first, zero)
 
     def avoiding(self, part: Part, banned: Banned) -> Iterator[Expression]:
-        """The expressions of the part that have a value, but not a banned one.
+        """Yield the expressions of `part` that have a value, and whose value is not `banned`.
 
         Among many zeros there may be none. Noting that saves searching the same part again.
         """
@@ -269,40 +264,35 @@ class Reconstruction:
         for choice in choices(part):
             yield from self.avoiding(choice, banned)
         for split in splits(part, self.rules):
-            if self.search.shared.is_short(split[0]):
-                yield from self._avoiding_after(split, banned)
-            else:
-                yield from self._avoiding_before(split, banned)
+            yield from self._avoiding_split(split, banned)
 
-    def _avoiding_after(self, split: Split, banned: Banned) -> Iterator[Expression]:
-        """Each value of a short left operand bans its own values of the right one."""
-        left, operator, right = split
-        for x in self.search.table(left):
-            if operator in "*/" and x == ZERO and ZERO in banned:
-                continue
-            ys = right_operands([x], operator, banned)
-            for second in self.avoiding(right, frozenset(ys | {ZERO} if operator == "/" else ys)):
-                for first in self.making(left, x):
-                    yield Operation(operator, first, second)
+    def _avoiding_split(self, split: Split, banned: Banned) -> Iterator[Expression]:
+        """Yield the expressions of `split` whose value is not `banned`.
 
-    def _avoiding_before(self, split: Split, banned: Banned) -> Iterator[Expression]:
-        """Each value of a short right operand bans its own values of the left one."""
+        One operand is short, and each of its values bans its own values of the other operand.
+        """
         left, operator, right = split
+        no_zeros = operator in "*/" and ZERO in banned
+        bad_divisors = {ZERO} if operator == "/" else set()
+        if self.search.shared.is_short(left):
+            for x in (x for x in self.search.table(left) if not (x == ZERO and no_zeros)):
+                ys = frozenset(right_operands([x], operator, banned) | bad_divisors)
+                for second in self.avoiding(right, ys):
+                    yield from (Operation(operator, e, second) for e in self.making(left, x))
+            return
         for y in self.search.table(right):
-            if y == ZERO and (operator == "/" or (operator == "*" and ZERO in banned)):
-                continue
-            for first in self.avoiding(left, frozenset(left_operands(operator, [y], banned))):
-                for second in self.making(right, y):
-                    yield Operation(operator, first, second)
+            if y not in bad_divisors and not (y == ZERO and no_zeros):
+                for first in self.avoiding(left, frozenset(left_operands(operator, [y], banned))):
+                    yield from (Operation(operator, first, e) for e in self.making(right, y))
 
 
 def spelled(leaf: Leaf) -> Expression:
-    """The expression for one number."""
+    """Return the expression for the single number `leaf`."""
     return number(leaf.value[0]) if leaf.value[0] < 0 else Operand(leaf.spelling)
 
 
 def _negated(term: Expression) -> Expression:
-    """The term with a minus sign on its first factor, which needs no parentheses: -1 * 2."""
+    """Return `term` with a minus sign on its first factor, which needs no parentheses: -1 * 2."""
     if term.symbol in ("*", "/"):
         return Operation(term.symbol, _negated(term.left), term.right)
     return Negation(term)
@@ -339,12 +329,14 @@ class ValueSet:
 
     @cached_property
     def height(self) -> int:
-        """The size of the largest numerator or denominator."""
+        """Return the size of the largest numerator or denominator."""
         return max(map(abs, chain.from_iterable(self.values)))
 
 
 def matches(xs: ValueSet, operator: str, ys: ValueSet, zs: ValueSet) -> list[Match]:
-    """Every (x, y, z) with x `operator` y = z, but for products and quotients that involve zero.
+    """Return every (x, y, z) from `xs`, `ys` and `zs` for which `x operator y` is z.
+
+    Products and quotients that involve zero are left out.
 
     >>> matches(ValueSet({(1, 1), (2, 1)}), "/", ValueSet({(4, 1), (5, 1)}), ValueSet({(1, 2)}))
     [((2, 1), (4, 1), (1, 2))]
@@ -363,17 +355,17 @@ def matches(xs: ValueSet, operator: str, ys: ValueSet, zs: ValueSet) -> list[Mat
 
 def _look_up(xs: ValueSet, operator: str, ys: ValueSet, zs: ValueSet) -> Iterator[Match]:
     apply, values, additive = APPLY[operator], zs.values, operator in "+-"
-    for x, y in _suspects(xs, operator, ys, zs):
+    for x, y in _candidates(xs, operator, ys, zs):
         if additive or (x[0] and y[0]):
             z = apply(x, y)
             if z in values:
                 yield x, y, z
 
 
-def _suspects(
+def _candidates(
     xs: ValueSet, operator: str, ys: ValueSet, zs: ValueSet
 ) -> Iterable[tuple[Value, Value]]:
-    """The pairs that pass the sieve."""
+    """Return the pairs from `xs` and `ys` whose result under `operator` may be in `zs`."""
     try:
         if xs.height * ys.height * 2 < MAX_EXACT_FLOAT:  # floats multiply faster
             return _sift(xs.floats, operator, ys.floats, zs.quotients)
@@ -383,7 +375,7 @@ def _suspects(
 
 
 def _sift(xs: Terms, operator: str, ys: Terms, zs: set[float]) -> list[tuple[Value, Value]]:
-    """The pairs x = a/b and y = c/d whose result, as a float, is among `zs`."""
+    """Return the pairs x = a/b and y = c/d for which `x operator y`, as a float, is in `zs`."""
     if operator == "+":
         return [(x, y) for x, a, b in xs for y, c, d in ys if (a * d + c * b) / (b * d) in zs]
     if operator == "-":

@@ -43,7 +43,7 @@ class Columns:
         return iter(self.ways.data)
 
     def reorder(self, places: Any, rows: Any) -> None:
-        """Move these rows to those places."""
+        """Move the entries at the indices `rows` to the indices `places`."""
         for column in (self.tops, self.bottoms, self.ways):
             column[places] = column[rows]
 
@@ -62,7 +62,7 @@ class Columns:
 
 
 def table(part: Part, rules: Rules, known: dict[Part, Columns]) -> Columns:
-    """As `tables.table`, with the values in increasing order."""
+    """Return the table of `part` as `tables.table` does, with the values in increasing order."""
     if part not in known:
         pieces = [table(choice, rules, known) for choice in choices(part)]
         if sum(map(bool, pieces)) == 1:
@@ -82,7 +82,7 @@ def _leaf_columns(part: Part, rules: Rules) -> Columns:
 
 
 def combined(lefts: Columns, operator: str, rights: Columns) -> Columns:
-    """Every left value joined to every right value, as in `tables.combine`."""
+    """Return `x operator y` for every x in `lefts` and y in `rights`, unsorted and unmerged."""
     c, d, ways = rights.tops, rights.bottoms, rights.ways
     if operator == "-":
         rights = Columns(-c, d, ways)
@@ -99,7 +99,7 @@ def combined(lefts: Columns, operator: str, rights: Columns) -> Columns:
 
 
 def merged(pieces: list[Columns]) -> Columns:
-    """Each value of the pieces once, with the sum of its ways. It empties the list, for room."""
+    """Return each value in `pieces` once, with its ways summed. Empty `pieces`, to save memory."""
     tops = np.concatenate([piece.tops for piece in pieces])
     bottoms = np.concatenate([piece.bottoms for piece in pieces])
     ways = np.concatenate([piece.ways for piece in pieces])
@@ -111,7 +111,7 @@ def merged(pieces: list[Columns]) -> Columns:
 
 
 def _first_of_each_value(rows: Columns) -> Column:
-    """Whether each row starts a value, once the rows that floats cannot sort are put right."""
+    """Finish sorting `rows` where floats tie, and return whether each row starts a value."""
     tops, bottoms = rows.tops, rows.bottoms
     floats = tops / bottoms
     tied = floats[1:] == floats[:-1]

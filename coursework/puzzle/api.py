@@ -70,7 +70,7 @@ def solutions(
     prune: bool = True,
     method: str = "search",
 ) -> Iterator[Expression]:
-    """The expressions that make the target from the numbers in order, one at a time.
+    """Yield the expressions that make `target` from `numbers`, kept in their order.
 
     The textbook algorithms are `puzzle.brute_force.walk`, which tries every tree, and
     `puzzle.tables.table`, which shares subproblems. The default search is a tuned form of that.
@@ -101,7 +101,7 @@ def count(
     prune: bool = True,
     method: str = "search",
 ) -> int:
-    """How many expressions `solutions` would give, without building any.
+    """Return how many expressions make `target` from `numbers`, without building any.
 
     The textbook algorithms are `puzzle.brute_force.walk`, which tries every tree, and
     `puzzle.tables.table`, which shares subproblems. The default search is a tuned form of that.
@@ -129,7 +129,7 @@ def reachable(
     leading_minus: bool = False,
     prune: bool = True,
 ) -> Reachable:
-    """Every value that the numbers can make, with how many expressions make it.
+    """Return every value that `numbers` can make, with how many expressions make it.
 
     The recursion is `puzzle.tables.table`. A large puzzle runs a tuned form of that.
 
@@ -159,7 +159,7 @@ def judge(
     decimal_point: bool = False,
     leading_minus: bool = False,
 ) -> Verdict:
-    """Whether a typed attempt solves the puzzle, and if not, why not.
+    """Return a verdict on whether the text `attempt` makes `target` from `numbers`, and why.
 
     The attempt is parsed, evaluated and held to each rule by `puzzle.attempts.verdict`.
 
@@ -173,10 +173,17 @@ def judge(
 
 
 def _checked_method(method: str, rules: Rules, target: Value) -> str:
-    """The method's plain name, unless the puzzle would take it too long."""
+    """Return `method` in its plain spelling, or refuse a puzzle that it cannot solve in time."""
     method = require_choice(method, "method", ["search", *BRUTE_FORCE])
     if method in BRUTE_FORCE:
-        _check_brute_force(rules, method)
+        advice = "Leave method out, to use the default search."
+        if rules.concatenate or rules.leading_minus or not rules.parentheses:
+            raise InputError(
+                f"method={method!r} solves the plain puzzle only: with parentheses, and without "
+                f"concatenate, decimal_point or leading_minus. {advice}"
+            )
+        most = MAX_FOR_BRUTE_FORCE_IN_BROWSER if IN_BROWSER else MAX_FOR_BRUTE_FORCE
+        _at_most(most, rules, f"for method={method!r}", BROWSER_ADVICE if IN_BROWSER else advice)
     elif rules.decimal_point:
         _at_most(MAX_WITH_DECIMAL_POINT, rules, "with decimal_point=True")
     _check_digits(MAX_PAST_DIGITS, rules, *target)
@@ -184,7 +191,7 @@ def _checked_method(method: str, rules: Rules, target: Value) -> str:
 
 
 def counted_solutions(rules: Rules, target: Value) -> tuple[int, Iterator[Expression]]:
-    """What `count` and `solutions` give, from one search: counting fills the tables to be read."""
+    """Return the number of solutions for `target` under `rules`, and an iterator of them."""
     search = TableSearch(SharedTables(rules), whole(rules), target)
     total = search.count(show_progress=True)
     found = Reconstruction(search).making(search.root, target)
@@ -192,13 +199,12 @@ def counted_solutions(rules: Rules, target: Value) -> tuple[int, Iterator[Expres
 
 
 def _listed(rules: Rules, target: Value) -> Iterator[Expression]:
-    """The search waits until the first solution is asked for."""
-    _, found = counted_solutions(rules, target)
-    yield from found
+    """Yield the solutions for `target`, searching only when the first one is asked for."""
+    yield from counted_solutions(rules, target)[1]
 
 
 def _whole_table(table_of: Callable[[Part, Rules, dict[Part, Ways]], Ways], rules: Rules) -> Ways:
-    """The table of the whole puzzle, with those of its long runs as the steps of a progress bar."""
+    """Return the table of the whole puzzle `rules`, made by `table_of`, with a progress bar."""
     root, known = whole(rules), dict[Part, Ways]()
     steps = [part for part in parts_within(root, LONG_RUN) if part.kind in ("sum", "product")]
     for part in with_progress([*steps, root], len(steps) + 1, "Finding values"):
@@ -206,22 +212,8 @@ def _whole_table(table_of: Callable[[Part, Rules, dict[Part, Ways]], Ways], rule
     return ways
 
 
-def _check_brute_force(rules: Rules, method: str) -> None:
-    """Refuse what the methods that try every tree cannot do."""
-    advice = "Leave method out, to use the default search."
-    if rules.concatenate or rules.leading_minus or not rules.parentheses:
-        raise InputError(
-            f"method={method!r} solves the plain puzzle only: with parentheses, and without "
-            f"concatenate, decimal_point or leading_minus. {advice}"
-        )
-    when = f"for method={method!r}"
-    if IN_BROWSER:
-        _at_most(MAX_FOR_BRUTE_FORCE_IN_BROWSER, rules, when, BROWSER_ADVICE)
-    _at_most(MAX_FOR_BRUTE_FORCE, rules, when, advice)
-
-
 def _check_reachable(rules: Rules) -> None:
-    """Refuse a puzzle that has too many values to hold."""
+    """Refuse the puzzle `rules` if it has too many values to hold."""
     advice = "Give fewer, or ask puzzle.count about one target at a time."
     _at_most(MAX_FOR_REACHABLE, rules, "for reachable", advice)
     for rule, most in MAX_FOR_REACHABLE_WITH.items():
@@ -236,7 +228,7 @@ def _check_reachable(rules: Rules) -> None:
 
 
 def _estimated_values(rules: Rules) -> float:
-    """Roughly how many values there are, if each number multiplies them as in a short run."""
+    """Estimate how many values `rules` can make, from how short runs of the numbers grow."""
     known: dict[Part, Table] = {}
 
     def size(start: int, stop: int) -> int:

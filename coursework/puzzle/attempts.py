@@ -31,7 +31,7 @@ class Verdict:
 
 
 def verdict(text: str, rules: Rules, target: Number) -> Verdict:
-    """The verdict on any text at all."""
+    """Return the verdict on `text`, whatever it holds, as a way to make `target` under `rules`."""
     if len(text) > MAX_TEXT + len(str(rules.numbers)):
         return Verdict(f"That has {len(text):,} characters, far more than any solution needs.")
     text = _without_claim(text, target)
@@ -58,7 +58,7 @@ def verdict(text: str, rules: Rules, target: Number) -> Verdict:
 
 
 def _without_claim(text: str, target: Number) -> str:
-    """The text without its "= 100" or "100 =", and with everything else where it was typed."""
+    """Return `text` without "= target" or "target =", leaving the rest where it was typed."""
     left, equals, right = text.partition("=")
     if equals and normalise(left).replace(" ", "") == str(target) and right.strip():
         return " " * len(left + equals) + right
@@ -66,7 +66,7 @@ def _without_claim(text: str, target: Number) -> str:
 
 
 def _broken_rule(expression: Expression, rules: Rules) -> str | None:
-    """The first rule that the expression breaks, in words."""
+    """Return, in words, the first of `rules` that `expression` breaks, or None."""
     written = _written_numbers(expression, rules)
     return (
         _misspelling(written, rules)
@@ -78,7 +78,7 @@ def _broken_rule(expression: Expression, rules: Rules) -> str | None:
 
 
 def _written_numbers(expression: Expression, rules: Rules) -> list[Expression]:
-    """The numbers from left to right, with their signs where the puzzle's own are negative."""
+    """Return the numbers in `expression` from left to right, signed where `rules` has them so."""
     written: list[Expression] = []
     unvisited = [expression]
     while unvisited:
@@ -143,7 +143,7 @@ def _barred_minus(expression: Expression, written: list[Expression], rules: Rule
 
 
 def _leading_minus(node: Expression) -> Expression | None:
-    """The node where a minus sign would negate the first term, and nothing more."""
+    """Return the node of the tree `node` at which a minus would negate only the first term."""
     while _is_sum(node):
         node = node.left
     if node.is_negation and _is_sum(node.right):

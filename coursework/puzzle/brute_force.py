@@ -25,7 +25,7 @@ MAX_UNCOMPILED = 600_000  # trials that Python finishes in about the time Numba 
 
 
 def walk(rules: Rules, target: Value) -> Iterator[Solution]:
-    """Each shape, with each choice of operators that makes the target on it."""
+    """Yield each tree shape with each choice of operators that makes `target` under `rules`."""
     choices = operator_choices(rules)
 
     def solutions_on(tree: Tree) -> Iterator[Solution]:
@@ -41,7 +41,7 @@ def walk(rules: Rules, target: Value) -> Iterator[Solution]:
 def on_every_shape(
     solutions_on: Callable[[Tree], Iterator[Solution]], rules: Rules
 ) -> Iterator[Solution]:
-    """The solutions on each shape that has a slot for each number."""
+    """Yield `solutions_on(tree)` for each tree with a slot for each number in `rules`."""
     shapes = BinaryTrees(len(rules.numbers) - 1, compile=False)
     by_shape = (list(solutions_on(tree)) for tree in shapes)
     for solutions in with_progress(by_shape, shapes.number(), "Trying trees", lazy=True):
@@ -49,7 +49,7 @@ def on_every_shape(
 
 
 def operator_choices(rules: Rules) -> list[Codes]:
-    """Every way to give each node an operator. The root's changes fastest."""
+    """Return every way to give each node an operator from `rules`. The root's changes fastest."""
     allowed = [SYMBOLS.index(operator) for operator in rules.operators]
     radices = [len(allowed)] * (len(rules.numbers) - 1)
     if 0 in radices:
@@ -59,7 +59,7 @@ def operator_choices(rules: Rules) -> list[Codes]:
 
 
 def regroups(right: Sequence[int], codes: Codes) -> bool:
-    """Whether a node and its right child are both + or -, or both * or /.
+    """Return whether some node and its `right` child have operator `codes` of one precedence.
 
     >>> regroups([2, 0], [0, 1]), regroups([2, 0], [0, 2])  # 1 + (2 - 3), and 1 + 2 * 3
     (True, False)
@@ -72,7 +72,7 @@ def regroups(right: Sequence[int], codes: Codes) -> bool:
 
 @taught()
 def value_of(node: int, tree: Tree, codes: Codes, numbers: Iterator[int]) -> Value | None:
-    """The value of the subtree at this node, or None if it divides by zero."""
+    """Return the value of the subtree of `tree` at `node`, or None if it divides by zero."""
     if node == 0:
         return next(numbers), 1
     left = value_of(tree.left[node - 1], tree, codes, numbers)
@@ -84,7 +84,7 @@ def value_of(node: int, tree: Tree, codes: Codes, numbers: Iterator[int]) -> Val
 
 
 def expression_of(node: int, tree: Tree, codes: Codes, numbers: Iterator[int]) -> Expression:
-    """The subtree at this node, with its operators and numbers filled in."""
+    """Return the subtree of `tree` at `node`, with the operators `codes` and the `numbers`."""
     if node == 0:
         return number(next(numbers))
     left = expression_of(tree.left[node - 1], tree, codes, numbers)
@@ -93,7 +93,7 @@ def expression_of(node: int, tree: Tree, codes: Codes, numbers: Iterator[int]) -
 
 
 def postfix(rules: Rules, target: Value) -> Iterator[Solution]:
-    """What `walk` finds, in the same order: flatten each shape to postfix, and run it on a stack.
+    """Yield what `walk(rules, target)` does, by running each shape as postfix on a stack.
 
     Compiled numbers would either round or overflow. So the machine keeps each numerator and
     denominator modulo a prime, where nothing can overflow. Equal fractions stay equal there, so no
@@ -119,13 +119,13 @@ def postfix(rules: Rules, target: Value) -> Iterator[Solution]:
 
 
 def _machine_words(numbers: Iterable[int]) -> MutableSequence[int]:
-    """An array that both Python and Numba can read, with no wait for NumPy."""
+    """Return `numbers` as an array that both Python and Numba can read, without NumPy."""
     return cast(MutableSequence[int], memoryview(array("q", numbers)))
 
 
 @taught()
 def flatten(node: int, tree: Tree, numbers: Iterator[int]) -> list[int]:
-    """The subtree in postfix: a number stands for itself, and -k for the operator at node k.
+    """Return the subtree at `node` in postfix, with -k for the operator at node k.
 
     >>> flatten(1, Tree((0, 0), (2, 0)), iter([7, 8, 9]))
     [7, 8, 9, -2, -1]
@@ -146,7 +146,10 @@ def survivors(
     stack: MutableSequence[int],
     found: MutableSequence[int],
 ) -> int:
-    """Note in `found` the choices of operators that may make the goal, and say how many."""
+    """Write in `found` each choice of operators for which `program` may make `goal`.
+
+    Return how many there are. `all_codes` holds all the choices, one after another.
+    """
     count, nodes = 0, len(right)
     for choice in range(len(found)):
         codes = all_codes[choice * nodes : (choice + 1) * nodes]
@@ -160,7 +163,10 @@ def survivors(
 
 
 def run(program: Sequence[int], codes: Codes, stack: MutableSequence[int]) -> Value:
-    """The program's value. Each fraction takes two places on the stack."""
+    """Return the value of the postfix `program` with the operators `codes`, modulo `PRIME`.
+
+    Each fraction takes two places on `stack`.
+    """
     height = 0
     for step in program:
         if step >= 0:

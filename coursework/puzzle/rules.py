@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from math import gcd, prod
-from string import digits
 from typing import NamedTuple
 
 from coursework.expressions.arithmetic import TOO_LONG, Number, require_exact
@@ -61,7 +60,7 @@ def read_rules(
     leading_minus: bool,
     prune: bool,
 ) -> Rules:
-    """The rules in their plain form, or an error that says what is wrong with them."""
+    """Check the arguments of a public call, and return them as `Rules`."""
     rules = Rules(
         read_numbers(numbers),
         _read_operators(operators),
@@ -81,7 +80,7 @@ def read_rules(
 
 
 def read_target(target: Number) -> Value:
-    """The target as a pair. A float is refused, because 0.1 is not exactly a tenth."""
+    """Check `target`, and return it as a pair. A float is refused, because it is inexact."""
     value = require_exact(target, "target").as_integer_ratio()
     _require_short(value, "target")
     return value
@@ -90,7 +89,7 @@ def read_target(target: Number) -> Value:
 def read_numbers(
     numbers: Numbers, name: str = "numbers", limit: int = MAX_NUMBERS
 ) -> tuple[int, ...]:
-    """The numbers of a sequence, or of text. Messages call them `name`.
+    """Check `numbers`, a sequence or text, and return a tuple. Messages call them `name`.
 
     >>> read_numbers("1, 2, 3"), read_numbers("1-3"), read_numbers("[12, -3]")
     ((1, 2, 3), (1, 2, 3), (12, -3))
@@ -105,7 +104,7 @@ def read_numbers(
 
 
 def has_leading_zero(spelling: str) -> bool:
-    """Whether a needless zero makes this no number.
+    """Return whether the number `spelling` starts with a needless zero.
 
     >>> [has_leading_zero(spelling) for spelling in ("05", "00.5", "0.5", ".05", "0")]
     [True, True, False, False, False]
@@ -114,7 +113,7 @@ def has_leading_zero(spelling: str) -> bool:
 
 
 def largest_size(rules: Rules) -> int:
-    """A bound on the size |a| + b of any value a/b, even if no fraction is ever reduced.
+    """Return a bound on the size |a| + b of any value a/b under `rules`, even unreduced.
 
     The size of a sum, difference, product or quotient is at most the product of its operands'.
     """
@@ -133,41 +132,28 @@ def _require_short(integers: Iterable[int], name: str) -> None:
 
 
 def _read_text(text: str, name: str) -> Iterable[int]:
+    """Return the numbers in `text`: digits, a range of digits, or a list in square brackets."""
     plain = normalise(text)
     if ends := DIGIT_RANGE.fullmatch(plain):
         first, last = map(int, ends.groups())
-        step = 1 if first <= last else -1
-        return range(first, last + step, step)
+        return range(first, last + 1) if first <= last else range(first, last - 1, -1)
     if WRITTEN_LIST.fullmatch(plain):
         return map(int, re.findall("-?[0-9]+", plain))
-    return _read_digits(text, name)
-
-
-def _read_digits(text: str, name: str) -> list[int]:
-    """The digits of "123" or "1, 2, 3". In "12 3" they might mean twelve, so that is refused."""
-    plain = normalise(text).replace(",", " ")
-    spaced = len(plain.split()) > 1
     advice = f"{name} takes single digits, a range such as 1-7, or a list such as [12, -3]."
-    for position, character in enumerate(plain):
-        if character.isspace():
-            continue
-        if character not in digits:
-            raise TextError(f"{quoted(text[position])} is not a digit. {advice}", text, position)
-        if spaced and plain[position + 1 : position + 2].isdigit():
-            raise TextError(f"Is this one number, or several? {advice}", text, position)
-    return [int(character) for character in plain if character in digits]
+    if stray := re.search(r"[^0-9\s,]", plain):
+        at = stray.start()
+        raise TextError(f"{quoted(text[at])} is not a digit. {advice}", text, at)
+    if len(plain.replace(",", " ").split()) > 1 and (run := re.search("[0-9]{2}", plain)):
+        raise TextError(f"Is this one number, or several? {advice}", text, run.start())
+    return map(int, re.findall("[0-9]", plain))
 
 
 def _read_operators(text: str) -> str:
-    """The operators in the order + - * /, so that how they were typed changes nothing."""
-    plain = normalise(require_text(text, "operators", limit=MAX_TEXT)).replace(",", " ")
-    for position, character in enumerate(plain):
-        if character not in APPLY and not character.isspace():
-            message = f"{quoted(text[position])} is not an operator. Choose from + - * /."
-            raise TextError(message, text, position)
-        if plain.startswith(("**", "//"), position):
-            message = f"The puzzle has no {character * 2} operator. Choose from + - * /."
-            raise TextError(message, text, position)
+    """Return the operators in `text`, in the order + - * /."""
+    plain = normalise(require_text(text, "operators", limit=MAX_TEXT))
+    if stray := re.search(r"\*\*|//|[^-+*/\s,]", plain):
+        message = f"{quoted(stray[0])} is not an operator here. Choose from + - * /."
+        raise TextError(message, text, stray.start())
     return "".join(operator for operator in APPLY if operator in plain)
 
 
@@ -193,7 +179,7 @@ def multiply(x: Value, y: Value) -> Value:
 
 
 def divide(x: Value, y: Value) -> Value:
-    """The quotient, where y is not zero."""
+    """Return x / y in lowest terms, where y is not zero."""
     (a, b), (c, d) = x, y
     top, bottom = a * d, b * c
     common = gcd(top, bottom) if c > 0 else -gcd(top, bottom)
@@ -210,7 +196,7 @@ INVERSE = {"+": "-", "-": "+", "*": "/", "/": "*"}
 
 
 def as_number(value: Value) -> int | Fraction:
-    """The pair, in lowest terms or not, as users see it.
+    """Return the pair `value`, in lowest terms or not, as an `int` or a `Fraction`.
 
     >>> as_number((12, 2)), as_number((3, 2))
     (6, Fraction(3, 2))

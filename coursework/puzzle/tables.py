@@ -59,14 +59,14 @@ OPERATORS = {"sum": "+-", "negated": "+-", "product": "*/"}
 
 
 def run_view(variables: Mapping[str, Any]) -> Picture:
-    """The numbers, with those outside the current part faint."""
+    """Draw the puzzle's numbers, with those outside the `part` in `variables` faint."""
     kind, start, stop = variables["part"]
     return cells(variables["rules"].numbers, span=(start, stop - 1), title=kind)
 
 
 @taught(run_view)
 def table(part: Part, rules: Rules, known: dict[Part, Table]) -> Table:
-    """Every value that the part can have, with its number of ways."""
+    """Return every value that `part` can have, with its number of ways. `known` is the memo."""
     if part in known:
         return known[part]
     ways = leaf_table(part, rules)
@@ -79,7 +79,7 @@ def table(part: Part, rules: Rules, known: dict[Part, Table]) -> Table:
 
 
 def combine(lefts: Table, operator: str, rights: Table, ways: Table) -> None:
-    """Count in `ways` every left value joined to every right value.
+    """Count in `ways` the result of `operator` on each of `lefts` with each of `rights`.
 
     >>> ways = {}
     >>> combine({(6, 1): 2}, "/", {(4, 1): 5, (0, 1): 1}, ways)
@@ -96,7 +96,7 @@ def combine(lefts: Table, operator: str, rights: Table, ways: Table) -> None:
 
 
 def leaf_table(part: Part, rules: Rules) -> Table:
-    """The values that the part has with no operator."""
+    """Return the values that `part` has with no operator, with the number of ways of each."""
     ways: Table = {}
     for value, _ in leaves(part, rules):
         ways[value] = ways.get(value, 0) + 1
@@ -104,7 +104,7 @@ def leaf_table(part: Part, rules: Rules) -> Table:
 
 
 def merged(first: Table, second: Table) -> Table:
-    """One table with the ways of both. Finished tables never change, so it may be one of them."""
+    """Return a table with the ways of both `first` and `second`. It may be one of those two."""
     if not first or not second:
         return first or second
     both = first | second
@@ -114,12 +114,12 @@ def merged(first: Table, second: Table) -> Table:
 
 
 def whole(rules: Rules) -> Part:
-    """The part that is the puzzle itself."""
+    """Return the part that covers the whole puzzle `rules`."""
     return Part("whole" if rules.leading_minus else "expression", 0, len(rules.numbers))
 
 
 def parts_within(outer: Part, shortest: int) -> list[Part]:
-    """The parts on every run inside this one, each after all those that it is made of."""
+    """Return the parts of at least `shortest` numbers inside `outer`, each after its own parts."""
     return [
         Part(kind, start, start + length)
         for length in range(shortest, outer.stop - outer.start + 1)
@@ -129,7 +129,7 @@ def parts_within(outer: Part, shortest: int) -> list[Part]:
 
 
 def choices(part: Part) -> list[Part]:
-    """The narrower kinds that make up this one, if it is a choice.
+    """Return the narrower kinds of part that make up `part`, if it is a choice between them.
 
     >>> choices(Part("term", 0, 3))
     [number[0:3], product[0:3]]
@@ -139,7 +139,7 @@ def choices(part: Part) -> list[Part]:
 
 
 def splits(part: Part, rules: Rules) -> list[Split]:
-    """Every (left, operator, right) that can stand at the top of a sum or a product."""
+    """Return every (left, operator, right) that can stand at the top of `part`."""
     kind, start, stop = part
     if kind not in OPERATORS:
         return []
@@ -166,7 +166,7 @@ def _operand_kinds(kind: str, rules: Rules) -> tuple[str, str]:
 
 
 def leaves(part: Part, rules: Rules) -> list[Leaf]:
-    """Each way to write the part with no operator."""
+    """Return each way to write `part` with no operator."""
     kind, start, stop = part
     if kind == "nothing":
         return [Leaf(ZERO, "")]

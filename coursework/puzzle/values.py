@@ -59,7 +59,10 @@ class Reachable(Mapping[Number, int]):
 
 
 def _in_order(ways: Table) -> Iterator[tuple[Value, int]]:
-    """Sorted in pieces and then merged, because one huge sort could not be interrupted."""
+    """Return the entries of `ways` by increasing value.
+
+    They are sorted in pieces and then merged, because one huge sort could not be interrupted.
+    """
     # Unequal a/b and c/d differ by at least 1/(b*d), so this scale keeps them apart.
     scale = max((bottom for _, bottom in ways), default=1) ** 2
 

@@ -38,7 +38,7 @@ def test_operators_in_any_order_or_spelling():
         ({"target": 0.1}, InputTypeError, "Fraction"),
         ({"target": "100"}, InputTypeError, "'100'"),
         ({"operators": "+^"}, TextError, "not an operator"),
-        ({"operators": "+**"}, TextError, r"no \*\* operator"),
+        ({"operators": "+**"}, TextError, r"'\*\*' is not an operator"),
         ({"prune": "False"}, InputTypeError, "True or False"),
         ({"method": "fast"}, InputError, "'walk'"),
         ({"numbers": [1, 23], "concatenate": True}, InputError, "not 23"),
