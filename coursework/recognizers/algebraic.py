@@ -17,7 +17,7 @@ OPERATORS = frozenset("+-*/")
 
 @taught(view())
 def end_prefix(text: str, first: int = 0, last: int | None = None) -> int:
-    """The index at which the prefix expression that starts at `first` ends, by `last`; or -1.
+    """Return the index where the prefix expression at `first` in `text` ends, by `last`, or -1.
 
     `recognizers.prefix_end??` shows the recursion.
 
@@ -32,7 +32,7 @@ def end_prefix(text: str, first: int = 0, last: int | None = None) -> int:
 
 @taught(view())
 def is_prefix(text: str) -> bool:
-    """Whether the text is one prefix expression.
+    """Return whether `text` is one prefix expression.
 
     `recognizers.prefix_end??` shows the recursion.
 
@@ -61,7 +61,7 @@ def prefix_end(text: str, first: int, last: int) -> int:
 
 @taught(view())
 def is_postfix(text: str) -> bool:
-    """Whether the text is one postfix expression.
+    """Return whether `text` is one postfix expression.
 
     `recognizers.postfix_start??` shows the recursion.
 
@@ -89,7 +89,7 @@ def postfix_start(text: str, last: int) -> int:
 
 @taught(view())
 def is_infix(text: str) -> bool:
-    """Whether the text is one infix expression, with or without brackets.
+    """Return whether `text` is one infix expression, with or without brackets.
 
     `recognizers.infix_end??` and `recognizers.factor_end??` show the recursion.
 
@@ -124,7 +124,7 @@ def factor_end(text: str, first: int) -> int:
 
 @taught(view())
 def is_fully_parenthesized(text: str) -> bool:
-    """Whether the text is one infix expression with exactly one pair of brackets for each operator.
+    """Return whether `text` is one infix expression with one pair of brackets per operator.
 
     `recognizers.full_end??` shows the recursion.
 
@@ -153,7 +153,7 @@ def full_end(text: str, first: int) -> int:
 
 
 def _character(text: str, index: int) -> str:
-    """The character at the index, or "" past the end."""
+    """Return the character of `text` at `index`, or "" past the end."""
     return text[index : index + 1]
 
 

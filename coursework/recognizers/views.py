@@ -8,7 +8,7 @@ from coursework.support import require_text
 
 
 def view(text: str = "text", first: str = "first", last: str = "last") -> View:
-    """A view of a string and its two cursors, given the names of their variables.
+    """Return a view of a string and two cursors, in the variables named `text`, `first`, `last`.
 
     What lies outside the cursors is faint. A function may have either cursor, or neither.
 

@@ -18,7 +18,7 @@ DIGITS = frozenset(string.digits)
 
 @taught(view())
 def is_identifier(text: str) -> bool:
-    """Whether the text is a letter and then letters and digits. An underscore is a letter.
+    """Return whether `text` is a letter and then letters and digits. An underscore is a letter.
 
     `recognizers.identifier??` shows the recursion.
 
@@ -41,7 +41,7 @@ def identifier(word: str, last: int) -> bool:
 
 @taught(view())
 def is_palindrome(text: str, letters_only: bool = False) -> bool:
-    """Whether the text reads the same backwards. `letters_only` ignores case and punctuation.
+    """Return whether `text` reads the same backwards. `letters_only` ignores case and punctuation.
 
     `recognizers.palindrome??` shows the recursion.
 
@@ -71,7 +71,7 @@ def palindrome(word: str, first: int, last: int) -> bool:
 
 @taught(view())
 def is_anbn(text: str) -> bool:
-    """Whether the text is some number of As, and then as many Bs.
+    """Return whether `text` is some number of As, and then as many Bs.
 
     `recognizers.anbn??` shows the recursion.
 
@@ -93,5 +93,5 @@ def anbn(word: str, first: int, last: int) -> bool:
 
 
 def room_for(text: str) -> deep_recursion:
-    """A block in which recursion may go two calls deep for each character of the text."""
+    """Check `text`, and return a block that allows two nested calls for each character."""
     return deep_recursion(2 * len(require_text(text, "text", limit=MAX_CHARACTERS)))

@@ -1,4 +1,4 @@
-"""Numba, with a sign that shows while it compiles. Only `compiler.compiled` imports this."""
+"""Numba, with a notice that shows while it compiles. Only `compiler.compiled` imports this."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -9,9 +9,9 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
-from coursework.support.progress import sign
+from coursework.support.progress import notice
 
-SIGN = "Compiling to machine code, which takes a few seconds..."
+NOTICE = "Compiling to machine code, which takes a few seconds..."
 
 _ours: list[Any] = []
 _showing = ExitStack()
@@ -19,7 +19,7 @@ _showing = ExitStack()
 
 @cache
 def jit(function: Callable[..., Any], helpers: tuple[Callable[..., Any], ...]) -> Any:
-    """The function, which its first call will compile or load from the disk."""
+    """Return `function`, which calls `helpers`, to be compiled or loaded at its first call."""
     for helper in helpers:
         register_jitable(helper)
     try:
@@ -30,16 +30,16 @@ def jit(function: Callable[..., Any], helpers: tuple[Callable[..., Any], ...]) -
     return dispatcher
 
 
-class _Sign(event.Listener):  # type: ignore[misc]
-    """Numba calls this only when its cache has missed, and with other threads locked out."""
+class _Notice(event.Listener):  # type: ignore[misc]
+    """Shows the notice. Numba calls this only on a cache miss, with other threads locked out."""
 
     def on_start(self, compiling: Any) -> None:
         if compiling.data["dispatcher"] in _ours:
-            _showing.enter_context(sign(SIGN))
+            _showing.enter_context(notice(NOTICE))
 
     def on_end(self, compiling: Any) -> None:
         if compiling.data["dispatcher"] in _ours:
             _showing.close()
 
 
-event.register("numba:compile", _Sign())
+event.register("numba:compile", _Notice())

@@ -18,7 +18,10 @@ def require_int(
     limit: int | None = None,
     advice: str = "",
 ) -> int:
-    """The value as an `int`. Past `maximum` it is meaningless; past `limit`, only too big.
+    """Return `value` as an `int`, or raise an error that calls it `name`.
+
+    Past `maximum` a value is meaningless. Past `limit` it is only too big, and the error adds
+    `advice`.
 
     >>> require_int(-1, "n", minimum=0)
     Traceback (most recent call last):
@@ -45,7 +48,7 @@ def _whole_number(value: Any, name: str) -> int:
 
 
 def require_ints(values: Any, name: str, *, limit: int | None = None) -> tuple[int, ...]:
-    """The values as a tuple of at most `limit` integers, read no further than that."""
+    """Return `values` as a tuple of at most `limit` integers, or raise an error about `name`."""
     unsuitable = isinstance(values, str | bytes | Set | Mapping)
     if unsuitable or not isinstance(values, Iterable) or getattr(values, "ndim", 1) == 0:
         raise _wrong_type(values, name, "a sequence of whole numbers")
@@ -65,7 +68,7 @@ def _first_entries(values: Any, most: int | None) -> tuple[Any, ...]:
 
 
 def require_text(value: Any, name: str, *, limit: int | None = None) -> str:
-    """The value, which must be a string of at most `limit` characters."""
+    """Return `value`, a string of at most `limit` characters, or raise an error about `name`."""
     if not isinstance(value, str):
         raise _wrong_type(value, name, "a string, written in quotes")
     if limit is not None and len(value) > limit:
@@ -76,7 +79,7 @@ def require_text(value: Any, name: str, *, limit: int | None = None) -> str:
 
 
 def require_choice(value: Any, name: str, choices: Collection[str]) -> str:
-    """The one of `choices` that the value names, in any letter case.
+    """Return the one of `choices` that `value` spells in any case, or raise an error about `name`.
 
     >>> require_choice("Prefix", "notation", ["infix", "prefix"])
     'prefix'
@@ -90,7 +93,7 @@ def require_choice(value: Any, name: str, choices: Collection[str]) -> str:
 
 
 def require_flag(value: Any, name: str) -> bool:
-    """The value as a `bool`. The string "False" would count as true, so it is refused."""
+    """Return `value` as a `bool`, or raise an error about `name`. The text "False" is refused."""
     if getattr(value, "ndim", 0) or value not in (True, False):
         raise _wrong_type(value, name, "True or False")
     return bool(value)

@@ -11,12 +11,12 @@ _lock = threading.Lock()
 
 
 def has_numba() -> bool:
-    """Whether `compiled` can compile here."""
+    """Return whether `compiled` can compile here."""
     return find_spec("numba") is not None
 
 
 def compiled(function: Function, *helpers: Callable[..., Any]) -> Function:
-    """The function as machine code, or the function itself where there is no Numba.
+    """Return `function` as machine code, or `function` itself where there is no Numba.
 
     `helpers` are the plain functions that it calls. Numba is loaded only now, so small jobs need
     not wait for it. The machine code is kept on disk, and runs without the interpreter's lock.

@@ -10,21 +10,21 @@ ADDED_MODULES = ".coursework-modules"  # in a course folder: one name on each li
 
 
 def notebooks_folder() -> Path:
-    """The lessons and assignments: inside an installed package, or beside it in a clone."""
+    """Return the folder of lessons: inside an installed package, or beside it in a clone."""
     package = Path(__file__).parent.parent
     installed = package / "notebooks"
     return installed if installed.is_dir() else package.parent / "notebooks"
 
 
 def added_modules(folder: Path) -> list[str]:
-    """The modules in a course folder that register the exercises of an instructor's own lessons."""
+    """Return the names of the modules in `folder` that register an instructor's own exercises."""
     with suppress(OSError):
         return (folder / ADDED_MODULES).read_text(encoding="utf-8", errors="replace").split()
     return []
 
 
 def import_added_modules(folder: Path) -> None:
-    """Import them, so that their lessons are known in every notebook of the folder."""
+    """Import the `added_modules` of `folder`, so that its notebooks know their exercises."""
     import_modules(added_modules(folder), folder)
 
 
@@ -41,7 +41,7 @@ def import_modules(names: list[str], folder: Path) -> None:
 
 
 def visible_files(folder: Path) -> dict[str, Path]:
-    """The files in and below a folder, but for hidden ones and Python's cache, by relative path."""
+    """Return the files below `folder` by relative path, except hidden ones and Python's cache."""
     paths = {path.relative_to(folder): path for path in folder.rglob("*") if path.is_file()}
     return {
         name.as_posix(): paths[name]
@@ -51,7 +51,7 @@ def visible_files(folder: Path) -> dict[str, Path]:
 
 
 def write_file(path: Path, content: str | bytes) -> None:
-    """Write all of a file or none of it, so that an interrupt leaves nothing half done."""
+    """Write `content` to `path` atomically, so that an interrupt leaves nothing half done."""
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.urandom(4).hex()}.part")

@@ -7,7 +7,7 @@ Node = TypeVar("Node", bound=Hashable)
 
 
 def reached_from(starts: Iterable[Node], edges: Mapping[Node, Iterable[Node]]) -> set[Node]:
-    """Those nodes, and all that they lead to."""
+    """Return the nodes in `starts`, and all that they lead to along `edges`."""
     found = set(starts)
     waiting = list(found)
     while waiting:
@@ -18,7 +18,7 @@ def reached_from(starts: Iterable[Node], edges: Mapping[Node, Iterable[Node]]) -
 
 
 def transitive_closure(edges: Mapping[Node, Iterable[Node]]) -> dict[Node, set[Node]]:
-    """All that each node leads to. A node on a cycle leads to itself.
+    """Map each node of `edges` to all that it leads to. A node on a cycle leads to itself.
 
     >>> reached = transitive_closure({"main": ["even"], "even": ["odd"], "odd": ["even"]})
     >>> [name for name in reached if name in reached[name]], sorted(reached["main"])

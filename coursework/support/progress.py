@@ -1,4 +1,4 @@
-"""What shows while someone waits: a bar for a long loop, and a sign while Numba compiles."""
+"""What shows while someone waits: a bar for a long loop, and a notice while Numba compiles."""
 
 import os
 import sys
@@ -16,13 +16,13 @@ Item = TypeVar("Item")
 QUIET_SECONDS = 2.0
 PAUSE_SECONDS = 0.5
 
-_sign_ended = float("-inf")
+_notice_ended = float("-inf")
 
 
 def with_progress(
     items: Iterable[Item], total: int | None, label: str, *, lazy: bool = False
 ) -> Generator[Item, None, None]:
-    """The items, with a bar on stderr once they have taken two seconds.
+    """Yield `items`, and after two seconds show a bar on stderr, with `label` and `total`.
 
     `lazy` items go to a reader who may put them aside, so a pause starts the two seconds again.
 
@@ -37,7 +37,7 @@ def with_progress(
         now = time.monotonic()
         if handed_over is not None and now > handed_over + PAUSE_SECONDS:
             quiet_until = now + QUIET_SECONDS
-        if now > max(quiet_until, _sign_ended + QUIET_SECONDS) and done != total:
+        if now > max(quiet_until, _notice_ended + QUIET_SECONDS) and done != total:
             # tqdm has a delay of its own, but importing it takes longer than most jobs do.
             from tqdm import tqdm
 
@@ -53,20 +53,20 @@ def with_progress(
 
 
 @contextmanager
-def sign(text: str) -> Iterator[None]:
-    """Within this block, a notebook or a terminal shows the text. That wait brings on no bar."""
-    global _sign_ended
+def notice(text: str) -> Iterator[None]:
+    """Show `text` in a notebook or terminal within this block. The wait starts no progress bar."""
+    global _notice_ended
     show = _status_line(len(text))
     show(text)
     try:
         yield
     finally:
         show("")
-        _sign_ended = time.monotonic()
+        _notice_ended = time.monotonic()
 
 
 def _status_line(width: int) -> Callable[[str], object]:
-    """A way to show a line of text, where someone is there to see it. "" takes it away."""
+    """Return a function that shows a line of text of up to `width`, or removes it when given ""."""
     from multiprocessing import parent_process
 
     if os.environ.get("TQDM_DISABLE") or parent_process():  # bars are off, or this is a worker

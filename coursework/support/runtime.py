@@ -58,18 +58,18 @@ class deep_recursion:  # noqa: N801 (used like a function, as contextlib.suppres
 
 
 def ipython_shell() -> Any:
-    """The running IPython shell, or None. IPython is slow to import, so this never does."""
+    """Return the running IPython shell, or None, without the slow import of IPython."""
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
 def usable_cores() -> int:
-    """How many cores this process may run on: on a shared machine, perhaps few of them all."""
+    """Return how many cores this process may run on, which may be fewer than the machine has."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Within this block, the garbage collector does not search a growing structure for cycles."""
+    """Turn the garbage collector off within this block, so that a large structure builds fast."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:
@@ -80,7 +80,7 @@ def collector_paused() -> Iterator[None]:
 
 
 def attributes_of(value: object) -> dict[str, Any]:
-    """What an object holds, in its dictionary and in its slots. None of its own code runs.
+    """Return the attributes in the dictionary and slots of `value`, running none of its code.
 
     >>> attributes_of(deep_recursion(5))
     {'depth': 5}

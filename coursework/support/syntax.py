@@ -7,7 +7,7 @@ from types import UnionType
 
 
 def parsed(source: str) -> ast.Module:
-    """The tree of code that Python has compiled before. It is empty if the text does not parse."""
+    """Return the syntax tree of `source` without warnings, or an empty one if it does not parse."""
     try:
         with warnings.catch_warnings(action="ignore"):  # Python gave them when it compiled this
             return ast.parse(source)
@@ -18,7 +18,7 @@ def parsed(source: str) -> ast.Module:
 def own_nodes(
     code: ast.AST, inner: type | UnionType = ast.FunctionDef | ast.ClassDef
 ) -> Iterator[ast.AST]:
-    """The nodes in the order of the source, without inner functions and classes, or other kinds."""
+    """Yield the nodes of `code` in source order, skipping any subtree of the types `inner`."""
     waiting = [code]
     while waiting:
         yield (node := waiting.pop())

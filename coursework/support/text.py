@@ -30,7 +30,7 @@ _PLAIN = {ord(fancy): plain for plain, fancies in _LOOK_ALIKES.items() for fancy
 
 
 def normalise(text: str) -> str:
-    r"""The text in plain characters, without its trailing space.
+    r"""Return `text` with plain characters for look-alikes, and without its trailing space.
 
     Every character keeps its position, so a caret still fits the text as it was typed.
 
@@ -41,7 +41,7 @@ def normalise(text: str) -> str:
 
 
 def plain_characters(text: str) -> str:
-    """The same, for text in which a last space counts.
+    """Return `text` with plain characters for look-alikes, such as - for a dash.
 
     >>> plain_characters("𝐴 + 3² ")
     'A + 3² '
@@ -50,7 +50,7 @@ def plain_characters(text: str) -> str:
 
 
 def clipped(text: str, width: int) -> str:
-    """The text, cut short with an ellipsis if it is longer than `width`.
+    """Return `text`, cut short with an ellipsis if it is longer than `width`.
 
     >>> clipped("recursion", 6)
     'recur…'
@@ -59,7 +59,7 @@ def clipped(text: str, width: int) -> str:
 
 
 def first_few(texts: Sequence[str], most: int) -> list[str]:
-    """At most so many of the texts, and then an ellipsis if there are more.
+    """Return the first `most` of `texts`, and then an ellipsis if there are more.
 
     >>> first_few(["a", "b", "c"], 2), first_few(["a", "b"], 2)
     (['a', 'b', '…'], ['a', 'b'])
@@ -68,7 +68,7 @@ def first_few(texts: Sequence[str], most: int) -> list[str]:
 
 
 def counted(number: int, noun: str) -> str:
-    """The number with its noun, which takes an "s" in the plural.
+    """Return `number` followed by `noun`, which takes an "s" in the plural.
 
     >>> counted(1, "call"), counted(2057, "call")
     ('1 call', '2,057 calls')
@@ -77,7 +77,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def quoted(value: object, width: int = 60) -> str:
-    """A repr that is short enough for a message, with about `width` characters for each part.
+    """Return a repr of `value` that suits a message, with about `width` characters for each part.
 
     >>> quoted({"b", "a"}), quoted(list(range(100))), quoted(10**5000)
     ("{'a', 'b'}", '[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, ...]', 'about 10**5000')

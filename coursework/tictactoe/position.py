@@ -39,34 +39,34 @@ class Position(Pictured):
 
     @property
     def player(self) -> str:
-        """Whose turn it is: "X" or "O"."""
+        """Return whose turn it is: "X" or "O"."""
         return "X" if self.cells.count(EMPTY) % 2 else "O"
 
     @property
     def winning_squares(self) -> tuple[int, ...]:
-        """The squares of every completed line."""
+        """Return the squares of every completed line."""
         return _squares_in_lines(self.cells)
 
     @property
     def winner(self) -> str | None:
-        """The player who has three in a line, or None."""
+        """Return the player who has three in a line, or None."""
         squares = self.winning_squares
         return self.cells[squares[0] - 1] if squares else None
 
     @property
     def is_over(self) -> bool:
-        """Whether someone has won or the board is full."""
+        """Return whether someone has won or the board is full."""
         return EMPTY not in self.cells or bool(self.winning_squares)
 
     @property
     def moves(self) -> tuple[int, ...]:
-        """The squares that can be played."""
+        """Return the squares that can be played."""
         if self.winning_squares:
             return ()
         return tuple([square for square, cell in enumerate(self.cells, start=1) if cell == EMPTY])
 
     def play(self, square: int) -> "Position":
-        """The position after the player marks this square."""
+        """Return the position after the player marks `square`."""
         square = _require_square(square)
         if self.is_over:
             raise InputError(f"The game is over in {self!r}. Start another with Position().")
@@ -75,12 +75,12 @@ class Position(Pictured):
         return self._marked(square, self.player)
 
     def children(self) -> list["Position"]:
-        """The position after each of `moves`."""
+        """Return the position after each of `moves`."""
         player = self.player
         return [self._marked(square, player) for square in self.moves]
 
     def picture(self, notes: Mapping[int, object] | None = None) -> Picture:
-        """The grid with any winning line marked. `notes` gives text for empty squares."""
+        """Draw the grid with any winning line marked. `notes` maps empty squares to text."""
         noted = {} if notes is None else _read_notes(notes)
         texts = [
             noted.get(square, "") if cell == EMPTY else cell
@@ -104,7 +104,7 @@ class Position(Pictured):
 
 
 def require_position(value: Any) -> Position:
-    """The value as a `Position`, which it may also spell out."""
+    """Return `value`, a `Position` or the text of one, as a `Position`."""
     return value if isinstance(value, Position) else Position(value)
 
 
@@ -119,12 +119,12 @@ def _require_square(square: Any) -> int:
 
 
 def _note_text(note: object) -> str:
-    """Brackets keep a value of 0 from looking like an O."""
+    """Return `note` as text, with a number in brackets so that 0 does not look like an O."""
     return note if isinstance(note, str) else f"({note})"
 
 
 def row_and_column(square: int) -> tuple[int, int]:
-    """Where the square of this number is, both counted from 1."""
+    """Return the row and the column of `square`, all counted from 1."""
     row, column = divmod(square - 1, 3)
     return row + 1, column + 1
 
@@ -178,7 +178,7 @@ class Games(NamedTuple):
 
     @property
     def total(self) -> int:
-        """The number of games."""
+        """Return the number of games."""
         return sum(self)
 
 
@@ -186,7 +186,7 @@ ONE_GAME = {"X": Games(1, 0, 0), "O": Games(0, 1, 0), None: Games(0, 0, 1)}
 
 
 def count_games(position: Position | str = START) -> Games:
-    """The different ways to play on to the end.
+    """Return the numbers of ways to play from `position` to a win for X, a win for O, or a draw.
 
     >>> count_games("XOX OXO ...")
     Games(x_wins=4, o_wins=0, draws=0)
@@ -203,7 +203,7 @@ def count_games(position: Position | str = START) -> Games:
 
 
 def positions(position: Position | str = START) -> tuple[Position, ...]:
-    """This position and all that can follow it, each once, with the fewest marks first.
+    """Return `position` and all that can follow it, each once, with the fewest marks first.
 
     >>> len(positions())
     5478

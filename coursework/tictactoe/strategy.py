@@ -19,7 +19,7 @@ def _position_view(variables: Mapping[str, Any]) -> Picture | None:
 @cache  # 549,946 calls from the empty board become 5,478, one for each position
 @taught(view=_position_view)
 def value_of(position: Position) -> int:
-    """X picks the highest value among the moves, and O the lowest."""
+    """Return the minimax value of `position`: X picks the highest value, and O the lowest."""
     if position.is_over:
         return SCORES[position.winner]
     values = [value_of(child) for child in position.children()]
@@ -27,7 +27,7 @@ def value_of(position: Position) -> int:
 
 
 def minimax(position: Position | str = START) -> int:
-    """How the game ends if both sides play perfectly.
+    """Return the result of perfect play from `position`: 1 if X wins, -1 if O wins, or 0.
 
     The recursion is `tictactoe.strategy.value_of`.
 
@@ -39,7 +39,7 @@ def minimax(position: Position | str = START) -> int:
 
 
 def move_values(position: Position | str = START) -> dict[int, int]:
-    """The value after each move that can be played.
+    """Return a dict from each move in `position` to the minimax value after it.
 
     The recursion is `tictactoe.strategy.value_of`.
 
@@ -52,7 +52,7 @@ def move_values(position: Position | str = START) -> dict[int, int]:
 
 
 def best_move(position: Position | str = START) -> int:
-    """A move of the best value: one that wins at once, or else blocks, or else the first.
+    """Return a best square in `position`: one that wins at once, or else blocks, or the first.
 
     >>> best_move("XX. OO. ...")
     3

@@ -1,4 +1,4 @@
-"""The sign that shows while Numba compiles."""
+"""The notice that shows while Numba compiles."""
 
 import importlib
 import sys
@@ -9,7 +9,7 @@ from jupyter_client.manager import run_kernel
 
 from coursework.support import compiled
 
-SIGN = pytest.importorskip("coursework.support._numba").SIGN
+NOTICE = pytest.importorskip("coursework.support._numba").NOTICE
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def test_a_terminal_sees_it_once_and_not_when_the_cache_is_read(doubling, capsys
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda n: compiled(doubling.double)(n), range(4))) == [0, 2, 4, 6]
-    assert capsys.readouterr().err == f"\r{SIGN}\r\r{' ' * len(SIGN)}\r"
+    assert capsys.readouterr().err == f"\r{NOTICE}\r\r{' ' * len(NOTICE)}\r"
     assert compiled(importlib.reload(doubling).double)(21) == 42
     assert capsys.readouterr().err == ""
 
@@ -44,6 +44,6 @@ def test_a_notebook_sees_it_and_is_left_with_no_text(doubling, tmp_path):
     outputs = [each for each in messages if each["msg_type"] not in ("status", "execute_input")]
     assert [(each["msg_type"], each["content"].get("data")) for each in outputs] == [
         ("display_data", {}),
-        ("update_display_data", {"text/plain": SIGN}),
+        ("update_display_data", {"text/plain": NOTICE}),
         ("update_display_data", {}),
     ]

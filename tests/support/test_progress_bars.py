@@ -21,7 +21,7 @@ def screen(monkeypatch):
         return screen.now
 
     monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=monotonic))
-    monkeypatch.setattr(progress, "_sign_ended", -60.0)
+    monkeypatch.setattr(progress, "_notice_ended", -60.0)
     monkeypatch.setattr("tqdm.tqdm", lambda items, desc, **_: screen.bars.append(desc) or items)
     return screen
 
@@ -35,10 +35,10 @@ def test_a_bar_appears_after_two_seconds_if_there_is_more_to_do(screen, items, b
     assert (seen, screen.bars) == (list(range(items)), bars)
 
 
-def test_a_wait_under_the_sign_brings_on_no_bar(screen):
+def test_a_wait_under_the_notice_brings_on_no_bar(screen):
     for item in with_progress(range(9), 9, "Working"):
         if item == 0:
-            with progress.sign("Compiling"):
+            with progress.notice("Compiling"):
                 screen.now += 10
         screen.now += 0.1
     assert screen.bars == []
