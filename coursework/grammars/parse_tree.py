@@ -8,7 +8,7 @@ from coursework.grammars.analysis import Body, Symbol, is_terminal
 from coursework.grammars.draw import draw_derivation
 from coursework.grammars.writer import EMPTY, Style, visible, written_form
 from coursework.pictures import Picture, Pictured, labelled_tree
-from coursework.support import LimitError, clipped
+from coursework.support import LimitError, clipped, deep_recursion
 
 MAX_STEPS = 5_000
 
@@ -80,26 +80,19 @@ class ParseTree(Pictured):
         return hash(self._shape())
 
     def __repr__(self) -> str:
-        written = []
-        waiting: list[ParseTree | str] = [self]
-        while waiting:
-            item = waiting.pop()
-            if isinstance(item, str):
-                written.append(item)
-            elif is_terminal(item.symbol):
-                is_bracket = item.symbol in ("[", "]")
-                written.append(f'"{item.symbol}"' if is_bracket else Style().symbol(item.symbol))
-            elif not item.children:
-                written.append(f"{item.symbol}[{EMPTY}]")
-            else:
-                written.append(f"{item.symbol}[")
-                waiting += ["]", item.children[-1]]
-                for child in reversed(item.children[:-1]):
-                    waiting += [" ", child]
-        return "".join(written)
+        with deep_recursion(2 * len(self._shape())):
+            return _bracketed(self)
 
 
 _EMPTY_LEAF = ParseTree("")
+
+
+def _bracketed(node: ParseTree) -> str:
+    """Return the tree `node` as text, with each name's children in square brackets after it."""
+    if node.is_terminal:
+        return f'"{node.symbol}"' if node.symbol in ("[", "]") else Style().symbol(node.symbol)
+    children = [_bracketed(child) for child in node.children]
+    return f"{node.symbol}[{' '.join(children) or EMPTY}]"
 
 
 def _drawn_children(node: ParseTree) -> tuple[ParseTree, ...]:

@@ -1,7 +1,7 @@
 """Judge an attempt that a student has typed: its value, and whether it keeps the rules."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from coursework.expressions import Expression, parse
@@ -47,7 +47,7 @@ def verdict(text: str, rules: Rules, target: Number) -> Verdict:
         value = expression.evaluate()
     except CourseworkError as error:
         return Verdict(str(error), expression)
-    if fault := _broken_rule(expression, rules):
+    if fault := next(_broken_rules(expression, rules), None):
         return Verdict(f"That makes {value}, but {fault}.", expression, value)
     if value == target:
         return Verdict(f"Solved: {expression} = {value}.", expression, value, True, True)
@@ -65,16 +65,45 @@ def _without_claim(text: str, target: Number) -> str:
     return left if CLAIMED.fullmatch(normalise(right)) else text
 
 
-def _broken_rule(expression: Expression, rules: Rules) -> str | None:
-    """Return, in words, the first of `rules` that `expression` breaks, or None."""
+def _broken_rules(expression: Expression, rules: Rules) -> Iterator[str]:
+    """Yield, in words, the ways in which `expression` breaks `rules`, the plainest first."""
     written = _written_numbers(expression, rules)
-    return (
-        _misspelling(written, rules)
-        or _misuse_of_numbers(written, rules)
-        or _barred_operator(expression, rules)
-        or _barred_parentheses(expression, rules)
-        or _barred_minus(expression, written, rules)
-    )
+    yield from _faults_in_numbers(list(map(str, written)), rules)
+    for node in expression.nodes():
+        if not (node.is_leaf or node.is_negation or node.symbol in rules.operators):
+            allowed = " ".join(rules.operators) or "none"
+            yield f"{node.symbol} is not allowed (the operators are: {allowed})"
+    text = normalise(expression.source.text)
+    if min(rules.numbers) < 0:
+        text = BRACKETED_NEGATIVE.sub("", text)  # in 1 - (-3) they group nothing
+    if "(" in text and not rules.parentheses:
+        yield "parentheses are not allowed"
+    signs = [*written, _leading_minus(expression)] if rules.leading_minus else written
+    may = "negate only the first term" if rules.leading_minus else "only subtract"
+    for node in expression.nodes():
+        if node.is_negation and not any(node is sign for sign in signs):
+            yield f"a minus sign may {may}, unlike the one in {node}"
+
+
+def _faults_in_numbers(used: list[str], rules: Rules) -> Iterator[str]:
+    """Yield, in words, how the numbers spelled in `used` differ from those that `rules` give."""
+    for spelling in used:
+        if "." in spelling and not rules.decimal_point:
+            yield f"{spelling} has a decimal point, which is not allowed"
+        if has_leading_zero(spelling.removeprefix("-")):
+            yield f"{spelling} starts with a needless zero, so it is not a number"
+    due = list(map(str, rules.numbers))
+    if rules.concatenate:
+        used = list("".join(used).replace(".", ""))
+    for at, (found, expected) in enumerate(zip(used, due, strict=False)):
+        if any(found == "".join(due[at:stop]) for stop in range(at + 2, len(due) + 1)):
+            yield f"{found} joins numbers together, which is not allowed"
+        elif found != expected:
+            yield f"it has {found} where {expected} is due: use {_listed(due)}, in that order"
+    if len(used) < len(due):
+        yield f"it leaves out {_listed(due[len(used) :])}"
+    if len(used) > len(due):
+        yield f"it goes on to {used[len(due)]} after the last number, {due[-1]}"
 
 
 def _written_numbers(expression: Expression, rules: Rules) -> list[Expression]:
@@ -89,57 +118,6 @@ def _written_numbers(expression: Expression, rules: Rules) -> list[Expression]:
         else:
             unvisited += [node.right] if node.is_negation else [node.right, node.left]
     return written
-
-
-def _misspelling(written: list[Expression], rules: Rules) -> str | None:
-    for spelling in map(str, written):
-        if "." in spelling and not rules.decimal_point:
-            return f"{spelling} has a decimal point, which is not allowed"
-        if has_leading_zero(spelling.removeprefix("-")):
-            return f"{spelling} starts with a needless zero, so it is not a number"
-    return None
-
-
-def _misuse_of_numbers(written: list[Expression], rules: Rules) -> str | None:
-    due, used = list(map(str, rules.numbers)), list(map(str, written))
-    if rules.concatenate:
-        used = list("".join(used).replace(".", ""))
-    for at, (found, expected) in enumerate(zip(used, due, strict=False)):
-        if found == expected:
-            continue
-        if any(found == "".join(due[at:stop]) for stop in range(at + 2, len(due) + 1)):
-            return f"{found} joins numbers together, which is not allowed"
-        return f"it has {found} where {expected} is due: use {_listed(due)}, in that order"
-    if len(used) < len(due):
-        return f"it leaves out {_listed(due[len(used) :])}"
-    if len(used) > len(due):
-        return f"it goes on to {used[len(due)]} after the last number, {due[-1]}"
-    return None
-
-
-def _barred_operator(expression: Expression, rules: Rules) -> str | None:
-    for node in expression.nodes():
-        if not (node.is_leaf or node.is_negation or node.symbol in rules.operators):
-            allowed = " ".join(rules.operators) or "none"
-            return f"{node.symbol} is not allowed (the operators are: {allowed})"
-    return None
-
-
-def _barred_parentheses(expression: Expression, rules: Rules) -> str | None:
-    text = normalise(expression.source.text)
-    if min(rules.numbers) < 0:
-        text = BRACKETED_NEGATIVE.sub("", text)  # in 1 - (-3) they group nothing
-    return "parentheses are not allowed" if "(" in text and not rules.parentheses else None
-
-
-def _barred_minus(expression: Expression, written: list[Expression], rules: Rules) -> str | None:
-    allowed = [*written, _leading_minus(expression)] if rules.leading_minus else written
-    for node in expression.nodes():
-        if node.is_negation and not any(node is sign for sign in allowed):
-            if rules.leading_minus:
-                return f"a minus sign may negate only the first term, unlike the one in {node}"
-            return f"a minus sign may only subtract, unlike the one in {node}"
-    return None
 
 
 def _leading_minus(node: Expression) -> Expression | None:

@@ -111,16 +111,14 @@ def require_position(value: Any) -> Position:
 def _read_notes(notes: Any) -> dict[int, str]:
     if not isinstance(notes, Mapping):
         raise InputTypeError(f"notes must be a dict from square to text, not {quoted(notes)}.")
-    return {_require_square(square): _note_text(note) for square, note in notes.items()}
+    return {  # brackets keep a value of 0 from looking like an O
+        _require_square(square): note if isinstance(note, str) else f"({note})"
+        for square, note in notes.items()
+    }
 
 
 def _require_square(square: Any) -> int:
     return require_int(square, "square", minimum=1, maximum=9)
-
-
-def _note_text(note: object) -> str:
-    """Return `note` as text, with a number in brackets so that 0 does not look like an O."""
-    return note if isinstance(note, str) else f"({note})"
 
 
 def row_and_column(square: int) -> tuple[int, int]:

@@ -280,6 +280,8 @@ def test_a_rejection_says_how_the_rules_were_read(text, word, note):
         ('<b> = { <s> }\n<s> = "stmt"', "{stmt}"),
         ('<e> = <e> + <e> | ( <e> ) | "x"', "(x+x)"),
         ('<r> = <r>* | <r> "|" <r> | (<r>) | a', "(a|a)*"),
+        ('<s> = "(" | ( <s> ) <s>', "(()("),
+        ('<s> = "a" * | { <s> }', "{a*}"),
         ('<l> = [ ] | [ <i> ]\n<i> = "x"', "[x]"),
         ("<s> = a |\n # b", "#b"),
         ("<s> = a |\n = b", "=b"),

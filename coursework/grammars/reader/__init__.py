@@ -16,6 +16,8 @@ from coursework.grammars.reader.tokens import GrammarText, Token, Tokenizer, is_
 from coursework.support import InputError
 
 NOTATIONS = ("bnf", "ebnf")
+# In the outline of a rule, the signs of E+E, E + E, E - E, ( E ) and [ ] look like terminals.
+_LIKE_TERMINALS = r"_[+*?]_| [+*?]|_ +-|\([^()|]*\)(?![+*?])|[\[{] *[\]}]"
 
 
 class Reading(NamedTuple):
@@ -57,10 +59,7 @@ def _is_ebnf(source: GrammarText) -> bool:
     with suppress(InputError):
         parser = Parser(Tokenizer(source, ebnf=True), words=False)
         shape = "\n".join(notes.outline(tokens) for _, tokens in parser.text.rules)
-        # Bare punctuation, E+E, E + E and [ ] all make better sense as terminals.
-        if re.search(r"_[+*?]_|_ +[-+*]|[\[({] *[\])}]", shape) or not all(
-            map(str.isalnum, parser.unquoted)
-        ):
+        if re.search(_LIKE_TERMINALS, shape) or not all(map(str.isalnum, parser.unquoted)):
             return False
         if not source.angled:
             return any(map(_is_sure_class, parser.text.tokens))
