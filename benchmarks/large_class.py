@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 import zipfile
+from functools import partial
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -15,7 +16,7 @@ from unittest.mock import patch
 from coursework.classroom import pipeline
 from coursework.classroom.assignment import load_assignment
 from coursework.classroom.course import create_course
-from coursework.classroom.pipeline import Marking, Options
+from coursework.classroom.pipeline import Marking
 from coursework.classroom.release import release
 from coursework.classroom.student.results import Result
 from tests.classroom.papers import Paper
@@ -47,15 +48,15 @@ def measure(size, folder):
     course = create_course(folder / "course")
     download, sheet = hand_in(course, size, folder)
     jobs = {
-        "first": (Marking.grade, Options(download, sheet, sheet), None),
-        "again": (Marking.grade, Options(download), None),
-        "one student": (Marking.grade, Options(student="s1"), "s1"),
-        "withdraw": (Marking.withdraw, "s2", None),
+        "first": (partial(Marking.grade, source=download, roster=sheet, sheet=sheet), None),
+        "again": (partial(Marking.grade, source=download), None),
+        "one student": (partial(Marking.grade, student="s1"), "s1"),
+        "withdraw": (partial(Marking.withdraw, student="s2"), None),
     }
-    for label, (job, argument, student) in jobs.items():
+    for label, (job, student) in jobs.items():
         start = time.process_time()
         marking = Marking(course, NAME, print)
-        job(marking, argument)
+        job(marking)
         marking.publish(student)
         print(f"{size:,} students, {label}: {time.process_time() - start:.1f} s")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from coursework.classroom.course import Course, digest
 from coursework.classroom.marks import COLUMNS
-from coursework.classroom.student.notebook import ALL_WRITTEN
+from coursework.classroom.student.notebook import ALL_WRITTEN, Notebook
 from coursework.classroom.student.questions import PosedQuestion, Question
 from coursework.support import InputError, LimitError, quoted, visible_files
 
@@ -37,6 +37,11 @@ class Assignment:
             return ALL_WRITTEN
         return "-".join(edition_of(question) for question in self.questions if question.varies)
 
+    def foreign_questions(self, notebook: Notebook) -> list[str]:
+        """Return the questions for which `notebook` has the variants of another release."""
+        varying = (each for each in self.questions if each.varies and notebook.assignment)
+        return [each.name for each in varying if edition_of(each) not in notebook.edition]
+
 
 @lru_cache
 def edition_of(question: PosedQuestion) -> str:
@@ -49,17 +54,26 @@ def hidden_seed(course: Course, assignment: str, question: PosedQuestion) -> str
     return course.draw("inputs", assignment, question.name)
 
 
-def load_assignment(course: Course, name: str) -> Assignment:
-    """Run questions/NAME.py in `course`, and choose this class's variants of its questions."""
-    path = course.questions(name)
+def load_released(course: Course, name: str) -> Assignment:
+    """Return the assignment `name` of `course`. Refuse one that has not been released."""
+    assignment = load_assignment(course, name)
+    if not course.release(name).exists():
+        raise InputError(f"{name} has not been released. Run `coursework class release {name}`.")
+    return assignment
+
+
+def load_assignment(course: Course, name: str, path: Path | None = None) -> Assignment:
+    """Run questions/NAME.py in `course`, or else `path`, and choose this class's variants."""
+    path = path or course.questions(name)
     if name not in course.assignments():
         listed = ", ".join(course.assignments())
         raise InputError(f"There is no questions/{name}.py. The assignments are: {listed}.")
     secret = course.secret
     try:
-        listed_questions = runpy.run_path(str(path)).get("QUESTIONS") if path.exists() else []
-        _require_questions(listed_questions)
-        questions = tuple(_for_the_class(course, name, each) for each in listed_questions or ())
+        found = runpy.run_path(str(path)).get("QUESTIONS") if path.exists() else []
+        if not isinstance(found, list | tuple) or {type(item) for item in found} - {Question}:
+            raise InputError(f"QUESTIONS must be a list of Question objects, not {quoted(found)}.")
+        questions = tuple(_for_the_class(course, name, each) for each in found)
         _require_names(name, questions)
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
@@ -85,14 +99,9 @@ def files_beside(source: Path) -> dict[str, bytes]:
     return {name: path.read_bytes() for name, path in paths.items()}
 
 
-def _require_questions(found: object) -> None:
-    if not isinstance(found, list | tuple) or {type(item) for item in found} - {Question}:
-        raise InputError(f"QUESTIONS must be a list of Question objects, not {quoted(found)}.")
-
-
 def _for_the_class(course: Course, name: str, question: Question) -> PosedQuestion:
     """Return `question` with those of its variants that the secret of `course` picks."""
-    if not all(map(_has_steady_text, question.variants)):
+    if not all(map(_has_stable_repr, question.variants)):
         raise InputError("A variant must be made of numbers, strings, tuples and lists.")
     by_text = {repr(variant): variant for variant in question.variants}
     order = sorted(by_text, key=lambda text: course.draw("variant", name, text))
@@ -100,10 +109,10 @@ def _for_the_class(course: Course, name: str, question: Question) -> PosedQuesti
     return PosedQuestion(replace(question, variants=chosen))
 
 
-def _has_steady_text(variant: object) -> bool:
+def _has_stable_repr(variant: object) -> bool:
     """Return whether the `repr` of `variant` has no address or set, which change between runs."""
     if isinstance(variant, tuple | list):
-        return all(map(_has_steady_text, variant))
+        return all(map(_has_stable_repr, variant))
     return isinstance(variant, str) or not re.search(r" at 0x|\{[^:}]*'", repr(variant))
 
 

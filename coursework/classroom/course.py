@@ -159,7 +159,7 @@ def text_digest(path: Path) -> str:
 
 def write_stored(path: Path, fields: dict[str, Any]) -> None:
     """Write `fields`, which may hold dataclasses, as JSON with the number of its format."""
-    write_file(path, json.dumps({"format": FORMAT, **fields}, indent=1, default=vars) + "\n")
+    write_file(path, json.dumps({"format": FORMAT, **fields}, default=vars) + "\n")
 
 
 def read_stored(path: Path) -> dict[str, Any]:

@@ -17,12 +17,11 @@ from nbgrader.utils import is_grade, is_solution
 from nbgrader.validator import Validator
 
 from coursework.classroom.assignment import files_beside, load_assignment
-from coursework.classroom.batch import course_sandbox
 from coursework.classroom.course import Course, open_course
 from coursework.classroom.gradebook import as_node
 from coursework.classroom.marks import Row
 from coursework.classroom.outputs.pages import feedback_page
-from coursework.classroom.pipeline import Marking, Options
+from coursework.classroom.pipeline import Marking, course_sandbox
 from coursework.classroom.release import graded_cell, release
 from coursework.classroom.student.notebook import Json, Notebook, read_notebook
 from coursework.classroom.student.results import GOOD
@@ -64,7 +63,7 @@ class Autograder(Preprocessor):
     def preprocess(self, notebook: Any, resources: Json) -> tuple[Any, Json]:
         name, key = _whose(resources)
         marking = Marking(_course(), name, self.log.warning)
-        marking.grade(Options(student=key))
+        marking.grade(student=key)
         published = marking.publish(key)
         # nbgrader has copied the source's files here, and would copy them on into feedback/.
         for path in files_beside(_course().source(name)).keys() - marking.assignment.files:
@@ -125,7 +124,5 @@ class Feedback(Exporter):
             self._rows[name] = {row.key: row for row in rows if row.is_current}
         if key not in self._rows[name]:
             raise InputError(f"The marks of {key} are out of date. Mark {name} again first.")
-        return feedback_page(name, self._rows[name][key]), {
-            **resources,
-            "output_extension": ".html",
-        }
+        page = feedback_page(name, self._rows[name][key])
+        return page, {**resources, "output_extension": ".html"}

@@ -1,7 +1,7 @@
 """nbgrader's gradebook, which holds the marks that count: ours, and those given by hand."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -160,17 +160,16 @@ class Book:
             entry.late_submission_penalty = penalty and min(max(penalty, 0), entry.score)
         self._session.commit()
 
-    def marks(self, key: str) -> dict[str, Mark]:
-        """Return the mark that counts on each question, for the student `key`."""
+    def marks(self, key: str, changed: Collection[str] = ()) -> dict[str, Mark]:
+        """Return the marks that count for the student `key`, who has `changed` some answers."""
         marks = {name: Mark(None, points) for name, points in self.points.items()}
         for name, grade, comment in self._marks(key) if key in self._entries else ():
             by_hand, extra = grade.manual_score is not None, grade.extra_credit or 0
             score = grade.manual_score if by_hand else grade.auto_score
-            total, text = (
-                None if score is None else score + extra,
-                comment and comment.manual_comment,
-            )
-            marks[name] = Mark(total, self.points[name], by_hand, text or "", extra)
+            total = None if score is None else score + extra
+            text = (comment and comment.manual_comment) or ""
+            is_open = grade.needs_manual_grade and (name in changed or not by_hand)
+            marks[name] = Mark(total, self.points[name], by_hand, text, extra, is_open)
         return marks
 
     def penalty(self, key: str) -> float:

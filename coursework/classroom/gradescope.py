@@ -15,8 +15,10 @@ from pathlib import Path
 from string import Template
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from coursework.classroom.assignment import Assignment, edition_of, hidden_seed, load_assignment
+from coursework.classroom.assignment import Assignment, hidden_seed, load_assignment, load_released
 from coursework.classroom.course import Course
+from coursework.classroom.intake.downloads import open_download
+from coursework.classroom.intake.records import Archive, attempts
 from coursework.classroom.intake.roster import remembered_roster
 from coursework.classroom.sandbox.isolation import PACKAGE
 from coursework.classroom.sandbox.jobs import proven_sandbox
@@ -33,9 +35,7 @@ NOT_FINAL = f"{NEEDS_STAFF}: this submission has not been marked, and its 0 is n
 
 def write_autograder(course: Course, name: str) -> tuple[Path, float]:
     """Write the autograder of the assignment `name`. Return its path, and the points it gives."""
-    assignment = load_assignment(course, name)
-    if not course.release(name).exists():
-        raise InputError(f"{name} has not been released. Run `coursework class release {name}`.")
+    assignment = load_released(course, name)
     if not assignment.questions:
         raise InputError(f"{name} has only written questions, so it needs no autograder.")
     own = [course.root / "secret.txt", course.questions(name), course.marks("roster.csv")]
@@ -74,7 +74,7 @@ def results_of(root: Path, name: str) -> Json:
     course = Course(root / "source" / "course")
     assignment = load_assignment(course, name)
     try:
-        notebook = _only_notebook(root / "submission", assignment)
+        notebook = _only_notebook(root / "submission", course, assignment)
     except InputError as error:
         return {"score": 0, "output": f"{NOT_FINAL}\n{error}\nCorrect that, and submit again."}
     users = json.loads((root / "submission_metadata.json").read_bytes())["users"]
@@ -84,30 +84,24 @@ def results_of(root: Path, name: str) -> Json:
     return _report(visible, final, _id_doubt(course, typed_id(notebook), users))
 
 
-def _only_notebook(folder: Path, assignment: Assignment) -> Notebook:
+def _only_notebook(folder: Path, course: Course, assignment: Assignment) -> Notebook:
     """Return the notebook of `assignment` in `folder`. Raise `InputError` unless there is one."""
-    found = {}
-    for file, path in visible_files(folder).items():
-        if path.suffix.lower() == ".ipynb" and not path.is_symlink():
-            notebook = read_notebook(path.read_bytes())
-            answers = any(cell.names & {*assignment.answer_names} for cell in notebook.cells)
-            if notebook.assignment == assignment.name or (answers and not notebook.assignment):
-                found[notebook] = file
-    if len(found) != 1:
-        listed = " and ".join(found.values()) or "none"
-        raise InputError(f"It needs exactly one notebook of {assignment.name}, and has {listed}.")
-    editions = [edition_of(each) for each in assignment.questions if each.varies]
-    if any(each.assignment and code not in each.edition for each in found for code in editions):
+    kind = Archive(course, assignment.name, assignment.answer_names).kind
+    with open_download(folder, kind, print) as uploads:
+        first, *others = {each.file.digest: each for each in attempts(uploads)}.values()
+    if others or first.file.problem:
+        found = " and ".join(each.file.problem or each.file.path for each in (first, *others))
+        raise InputError(f"It needs exactly one notebook of {assignment.name}, and has {found}.")
+    notebook = read_notebook(first.entry.read())
+    if assignment.foreign_questions(notebook):
         raise InputError("This notebook is from another class or release, with other variants.")
-    return next(iter(found))
+    return notebook
 
 
 def _id_doubt(course: Course, student_id: str, users: list[Json]) -> str:
     """Return a doubt if the roster has Gradescope's `users`, and `student_id` is none of theirs."""
-    emails, members = (
-        {user["email"].casefold() for user in users},
-        remembered_roster(course).members,
-    )
+    emails = {user["email"].casefold() for user in users}
+    members = remembered_roster(course).members
     ids = {each for member in members if member.email.casefold() in emails for each in member.ids}
     is_wrong = student_id and ids and student_id not in ids
     return f"the id {quoted(student_id)} is not this student's on the roster" if is_wrong else ""

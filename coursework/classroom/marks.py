@@ -21,6 +21,7 @@ class Mark:
     by_hand: bool = False
     comment: str = ""
     extra_credit: float = 0  # which the score includes
+    is_open: bool = False  # whether it is missing, in doubt, or was given to an earlier answer
 
 
 @dataclass(frozen=True)

@@ -6,18 +6,19 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from coursework.classroom.assignment import Assignment
+from coursework.classroom.assignment import load_released
 from coursework.classroom.course import Course
-from coursework.classroom.outputs.pages import templates
-from coursework.classroom.outputs.written import written_questions
+from coursework.classroom.outputs.pages import render
+from coursework.classroom.outputs.written import introduction, written_questions
 from coursework.classroom.release import draft, graded_cells
+from coursework.classroom.student.notebook import Json
 from coursework.classroom.student.questions import PosedQuestion
 from coursework.classroom.student.tables import ValueExercise, task_of
 from coursework.exercises import PredictTrace
 from coursework.exercises.judgement.prediction import key_of
 from coursework.support import InputError, require_int, write_file
 
-LINES_FOR_A_VALUE, LINES_FOR_CODE = 1, 10
+LINES_FOR_A_VALUE, LINES_FOR_CODE = 2, 10
 
 
 class PrintedQuestion(NamedTuple):
@@ -27,18 +28,23 @@ class PrintedQuestion(NamedTuple):
     lines: int  # to write on
 
 
-def write_papers(course: Course, assignment: Assignment, versions: int) -> tuple[Path, Path]:
-    """Write this many `versions` of `assignment` to print, and their key. Return the two paths."""
+def write_papers(course: Course, name: str, versions: int) -> tuple[Path, Path]:
+    """Write this many `versions` of the assignment `name`, and their key. Return the two paths."""
     letters = ascii_uppercase[: require_int(versions, "--versions", minimum=1, limit=26)]
-    written = list(_written(course, assignment))
+    # The instructor's own text is printed from the release, which has no solutions.
+    assignment, released = load_released(course, name), course.release(name)
+    if released.stat().st_mtime < course.source(name).stat().st_mtime:
+        raise InputError(f"{name} has changed. First run `coursework class release {name}`.")
+    release = json.loads(released.read_bytes())
+    written = list(_written(draft(course, assignment), release))
     papers = {
         letter: [*(_printed(question, index) for question in assignment.questions), *written]
         for index, letter in enumerate(letters)
     }
-    folder, template = course.root / "papers", templates().get_template("paper.html")
-    paths = folder / f"{assignment.name}.html", folder / f"{assignment.name}-key.html"
+    paths = course.root / "papers" / f"{name}.html", course.root / "papers" / f"{name}-key.html"
+    page = {"name": name, "papers": papers, "introduction": introduction(release)}
     for path, is_key in zip(paths, (False, True), strict=True):
-        write_file(path, template.render(name=assignment.name, papers=papers, is_key=is_key))
+        write_file(path, render("paper.html", **page, is_key=is_key))
     return paths
 
 
@@ -57,26 +63,18 @@ def _printed(question: PosedQuestion, version: int) -> PrintedQuestion:
         key = answer if exercise.ask == "printed" else repr(answer)
     else:
         key = question.model_answer(index) or "# This question has no model_answer."
-        task += f"\n\n{_fenced(exercise.starter)}"
+        rule = " Use recursion." * getattr(exercise, "recursive", False)
+        task += f"\n\nWrite your answer below.{rule}\n\n{_fenced(exercise.starter)}"
         return PrintedQuestion(question.points, task, _fenced(key), LINES_FOR_CODE)
     return PrintedQuestion(question.points, task, _fenced(key), LINES_FOR_A_VALUE)
 
 
-def _written(course: Course, assignment: Assignment) -> Iterator[PrintedQuestion]:
-    """Yield the written questions. They are taken from the release, which has no solutions."""
-    source, path = draft(course, assignment), course.release(assignment.name)
-    if not written_questions(source):
-        return
-    if not path.exists() or path.stat().st_mtime < course.source(assignment.name).stat().st_mtime:
-        raise InputError(
-            f"{assignment.name} has written questions, which are printed from its release. "
-            f"First run `coursework class release {assignment.name}`."
-        )
+def _written(source: Json, release: Json) -> Iterator[PrintedQuestion]:
+    """Yield the written questions of `release`, each with its model answer from `source`."""
     models = {
         cell["metadata"].get("nbgrader", {}).get("grade_id"): cell["source"]
         for cell in source["cells"]
     }
-    release = json.loads(path.read_bytes())
     for name, work in written_questions(release).items():
         key = _fenced(models[name]) if work.is_code else models[name]
         yield PrintedQuestion(graded_cells(release)[name], work.task, key, LINES_FOR_CODE)

@@ -9,20 +9,20 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import mode
 
 from coursework.classroom.course import Course
-from coursework.classroom.intake.downloads import Kind, Warn
-from coursework.classroom.intake.people import Person, open_hand_ins
+from coursework.classroom.intake.downloads import Kind, Warn, open_download
+from coursework.classroom.intake.people import Person, identify, sort_by_person
 from coursework.classroom.intake.roster import Roster
 from coursework.classroom.intake.spreadsheets import as_text, csv_bytes
-from coursework.classroom.outputs.pages import templates
+from coursework.classroom.outputs.pages import render
 from coursework.classroom.student.notebook import UnreadableError, plain_id
 from coursework.exercises import DIAGNOSES
 from coursework.exercises.progress_log import HAND_IN_KIND, Event, read_events
 from coursework.support import clipped, notebooks_folder, write_file
 
 STUCK_AFTER = 3  # checks that fail
-MAX_ROWS = 10
 COLUMNS = ("student", "id", "exercise", "passed", "tries", "hints", "last diagnosis", "last active")
 
 
@@ -55,7 +55,9 @@ class Student:
 def write_practice_report(course: Course, source: Path, roster: Roster, warn: Warn) -> int:
     """Write grades/practice.html and .csv from the download `source`. Return the class's size."""
     kind = Kind("progress file", "progress", (".json",), lambda data: _read_hand_in(data)[0])
-    with open_hand_ins(source, kind, roster, warn) as people:
+    with open_download(source, kind, warn) as uploads:
+        people = sort_by_person(uploads, roster, kind.title)
+        identify(people, roster, kind.title)
         students = list(map(_student, people))
     present = {member for person in people for member in person.members}
     absent = (member for member in roster.members if member not in present)
@@ -106,35 +108,42 @@ def _rows(student: Student) -> Iterator[tuple[object, ...]]:
 
 
 def _page(students: list[Student]) -> str:
-    sections = _sections()
-    tried = [(each, name, work) for each in students for name, work in each.attempts.items()]
+    """Return the HTML of the report on `students`."""
+    tried: dict[str, list[Student]] = defaultdict(list)
+    for student in students:
+        for name in student.attempts:
+            tried[name].append(student)
 
-    def group(keys: Callable[[str, Attempt], list[tuple[str, ...]]]) -> dict[object, list[Student]]:
-        """Return the students under each of the `keys` of their attempts, largest group first."""
-        groups: dict[object, dict[Student, None]] = defaultdict(dict)
-        for student, name, work in tried:
-            for key in keys(name, work):
-                groups[key][student] = None
-        return {key: list(groups[key]) for key in sorted(groups, key=lambda key: -len(groups[key]))}
+    def who(test: Callable[[Attempt], bool]) -> dict[str, list[Student]]:
+        """Return each exercise's students whose attempt meets `test`, the largest group first."""
+        groups = {
+            name: [each for each in tried[name] if test(each.attempts[name])] for name in tried
+        }
+        largest_first = sorted(groups, key=lambda name: -len(groups[name]))
+        return {name: groups[name] for name in largest_first if groups[name]}
 
-    def section(name: str) -> list[tuple[str, ...]]:
-        return [sections[name]] if name in sections else []
+    def mistake(diagnosis: str) -> tuple[str, str, list[Student]]:
+        """Return `diagnosis`, the exercise where it is commonest, and all who have met it."""
+        groups = who(lambda attempt: diagnosis in attempt.failures)
+        everyone = {student for group in groups.values() for student in group}
+        return diagnosis, next(iter(groups)), [each for each in students if each in everyone]
 
-    return (
-        templates()
-        .get_template("practice.html")
-        .render(
-            students=students,
-            sections=sections,
-            reached=group(lambda name, _: section(name)),
-            struggled=group(lambda name, work: section(name) * work.has_struggled),
-            started=group(lambda name, _: [(name,)]),
-            passed=group(lambda name, work: [(name,)] * work.passed),
-            stuck=group(lambda name, work: [(name,)] * work.is_stuck),
-            mistakes=group(lambda name, work: [(name, failure) for failure in work.failures]),
-            stuck_after=STUCK_AFTER,
-            max_rows=MAX_ROWS,
-        )
+    failures = {
+        name: [failure for each in group for failure in each.attempts[name].failures]
+        for name, group in who(lambda attempt: bool(attempt.failures)).items()
+    }
+    diagnoses = sorted(set().union(*failures.values()))
+    return render(
+        "practice.html",
+        students=students,
+        sections=_sections(),
+        tried=tried,
+        passed=who(lambda attempt: attempt.passed),
+        struggled=who(lambda attempt: attempt.has_struggled),
+        stuck=who(lambda attempt: attempt.is_stuck),
+        usual={name: mode(each) for name, each in failures.items()},
+        mistakes=sorted(map(mistake, diagnoses), key=lambda found: -len(found[2])),
+        stuck_after=STUCK_AFTER,
     )
 
 

@@ -1,10 +1,8 @@
 """Taking up corrections to the assignments that come with the package."""
 
-import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from coursework.classroom.assignment import load_assignment
+from coursework.classroom.assignment import Assignment, load_assignment
 from coursework.classroom.course import (
     Course,
     copy_shipped,
@@ -40,10 +38,13 @@ def corrections(course: Course, name: str) -> dict[Path, Path]:
 
 def update(course: Course, name: str) -> list[Path]:
     """Take up the corrections to `name`, keeping the old files. Return the paths replaced."""
-    load_assignment(course, name)
-    corrected = corrections(course, name)
-    if corrected and course.release(name).exists():
-        _require_same_variants(course, name, corrected)
+    present, corrected = load_assignment(course, name), corrections(course, name)
+    new = load_assignment(course, name, corrected.get(course.questions(name)))
+    if course.release(name).exists() and _outline(new) != _outline(present):
+        raise InputError(
+            f"The new {name} has other questions, points or variants than the one that you "
+            "released, so it could not mark this class's notebooks. Nothing was changed."
+        )
     for copy in corrected:
         data = copy.read_bytes()
         write_file(course.marks(name, "earlier", f"{digest(data)[:6]}-{copy.name}"), data)
@@ -51,20 +52,8 @@ def update(course: Course, name: str) -> list[Path]:
     return list(corrected)
 
 
-def _require_same_variants(course: Course, name: str, corrected: dict[Path, Path]) -> None:
-    """Refuse `corrected` files that could not mark the notebooks that the class already has."""
-
-    def outline(course: Course) -> object:
-        questions = load_assignment(course, name).questions
-        return [(each.name, each.answer_name, each.points, each.variants) for each in questions]
-
-    questions = course.questions(name)
-    with TemporaryDirectory() as folder:
-        trial = Course(Path(folder))
-        write_file(trial.questions(name), corrected.get(questions, questions).read_bytes())
-        shutil.copy(course.root / "secret.txt", folder)
-        if outline(trial) != outline(course):
-            raise InputError(
-                f"The new {name} has other questions, points or variants than the one that you "
-                "released, so it could not mark this class's notebooks. Nothing was changed."
-            )
+def _outline(assignment: Assignment) -> object:
+    """Return what a correction must keep of `assignment`, to mark the notebooks of its release."""
+    return [
+        (each.name, each.answer_name, each.points, each.variants) for each in assignment.questions
+    ]

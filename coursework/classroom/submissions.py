@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from coursework import __version__
-from coursework.classroom.assignment import Assignment, edition_of
+from coursework.classroom.assignment import Assignment
 from coursework.classroom.course import digest
 from coursework.classroom.intake.downloads import File
 from coursework.classroom.intake.names import spellings, squashed
@@ -23,7 +23,7 @@ from coursework.exercises import Exercise
 
 @dataclass
 class Submission:
-    """A student's record, with one of their files: the one that gives the marks, unless chosen."""
+    """A student's record, with one `file` of theirs: by default, the one that gives the marks."""
 
     archive: Archive
     assignment: Assignment
@@ -49,8 +49,7 @@ class Submission:
     @cached_property
     def foreign(self) -> list[str]:
         """The questions whose variants came from another release."""
-        varying = (each for each in self.questions if each.varies and self.notebook.assignment)
-        return [each.name for each in varying if edition_of(each) not in self.notebook.edition]
+        return self.assignment.foreign_questions(self.notebook)
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:
@@ -63,10 +62,9 @@ class Submission:
 
     @cached_property
     def versions(self) -> list["Submission"]:
-        """This submission with each file that counts and can be marked, if there is one."""
-        return [replace(self, file=file) for file in self.record.files if not file.problem] or [
-            self
-        ]
+        """A submission for each of the student's files that can be marked, or else just this."""
+        markable = [replace(self, file=file) for file in self.record.files if not file.problem]
+        return markable or [self]
 
     @property
     def fingerprint(self) -> str:
@@ -102,10 +100,10 @@ class Submission:
         return notebooks.written_answer(self.notebook, self.release, question)
 
     def save_results(self, results: Sequence[dict[str, Result]]) -> None:
-        """Record the `results` of the version that has every other's marks, and more answers.
+        """Choose the version that gives the marks, given the `results` of each, and save them.
 
-        There are results for each of `versions`. If no version is such, the marks disagree, and
-        those of the best stand in until a person chooses.
+        That is the version which has the same mark as the others wherever they have an answer. If
+        there is none, the disagreement is noted, and the best is shown until a person chooses.
         """
         pairs = list(zip(self.versions, results, strict=True))
         marks = [set(version._marks(found)) for version, found in pairs]

@@ -73,7 +73,7 @@ def _add_class_commands(commands: Any) -> None:
     withdraw = _command(commands, "classroom:withdraw", "take one submission out of the marks")
     update = _command(commands, "classroom:update", "take up the corrections to an assignment")
     gradescope = _command(commands, "classroom:gradescope", "write an autograder for Gradescope")
-    written = _command(commands, "classroom:written", "mark written answers in a workbook")
+    written = _command(commands, "classroom:written", "mark answers by hand, in a workbook")
     paper = _command(commands, "classroom:paper", "write versions of an exam to print, and a key")
     paper.add_argument("--versions", type=int, default=4, metavar="N", help="default: 4")
     practice = _command(commands, "classroom:practice", "see where the class is stuck")

@@ -59,11 +59,10 @@ def gradescope(name: str) -> None:
 
 def paper(name: str, versions: int) -> None:
     course = _course()
-    from coursework.classroom.assignment import load_assignment
     from coursework.classroom.paper import write_papers
 
-    papers, key = write_papers(course, load_assignment(course, name), versions)
-    _say(f"Print {papers.relative_to(course.root)} from a browser.")
+    papers, key = write_papers(course, name, versions)
+    _say(f"Print {papers.relative_to(course.root)} from a browser, on one side of each sheet.")
     _say(f"The key is {key.relative_to(course.root)}")
 
 
@@ -88,11 +87,11 @@ def written(name: str, file: Path | None) -> None:
     marking = _marking(_course(), name)
     if file is None:
         path = marking.export_written().relative_to(marking.course.root)
-        _say(f"The written answers are in {path}", "When a copy has marks in it:")
+        _say(f"The answers to mark are in {path}", "When a copy has marks in it:")
         _say(f"  coursework class written {name} FILE")
         return
     outcomes = marking.import_written(file)
-    _say(f"Entered the marks or comments of {outcomes.count('')} answers.")
+    _say(f"Entered the marks or comments of {counted(outcomes.count(''), 'answer')}.")
     _list("Not entered", list(filter(None, outcomes)))
     _list_outputs(name, marking.publish())
 
@@ -132,11 +131,9 @@ def _marking(course: Course, name: str) -> "Marking":
 
 
 def _mark(course: Course, name: str, **options: Any) -> "Published":
-    from coursework.classroom.pipeline import Options
-
     try:
         marking = _marking(course, name)
-        marked, skipped = marking.grade(Options(**options))
+        marked, skipped = marking.grade(**options)
         published = marking.publish(options.get("student"))
     except KeyboardInterrupt:
         again = "the same command again" if "source" in options else "`coursework class grade`"
@@ -176,15 +173,15 @@ def _offer_update(course: Course, name: str) -> None:
 
 
 def _say(*lines: str) -> None:
-    print(_harmless("\n".join(lines)))
+    print(_printable("\n".join(lines)))
 
 
 def _warn(text: str) -> None:
-    print(_harmless(text), file=sys.stderr)
+    print(_printable(text), file=sys.stderr)
 
 
-def _harmless(text: str) -> str:
-    """Students' text, without what a terminal would obey, or could not show."""
+def _printable(text: str) -> str:
+    """Return `text` without the characters that a terminal would obey, or could not show."""
     shown = "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
     encoding = sys.stdout.encoding or "utf-8"
     return shown.encode(encoding, "replace").decode(encoding)

@@ -8,8 +8,8 @@ import pytest
 
 from coursework.classroom import pipeline
 from coursework.classroom.assignment import load_assignment
-from coursework.classroom.batch import course_sandbox
 from coursework.classroom.course import Course, create_course
+from coursework.classroom.pipeline import course_sandbox
 from coursework.classroom.release import release
 from coursework.classroom.student import verify
 from coursework.cli import main

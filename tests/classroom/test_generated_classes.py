@@ -19,7 +19,7 @@ import pytest
 import yaml
 from nbgrader.api import Gradebook
 
-from coursework.classroom import batch, pipeline
+from coursework.classroom import pipeline
 from coursework.classroom.sandbox.jobs import Sandbox
 from coursework.classroom.student.results import Result
 from coursework.support import InputError
@@ -261,7 +261,7 @@ class Term:
 
     def run(self, source):
         marking = pipeline.Marking(self.course, "sums", lambda warning: None)
-        marking.grade(pipeline.Options(source, **self.options))
+        marking.grade(source, **self.options)
         self.rows = marking.publish().rows
         return self.rows
 
@@ -327,10 +327,10 @@ class Term:
 
 @pytest.fixture
 def stated_marks(course, monkeypatch):
-    assignment = pipeline.load_assignment(course, "sums")
-    monkeypatch.setattr(batch, "examine", read_stated_marks)
+    assignment = pipeline.load_released(course, "sums")
+    monkeypatch.setattr(pipeline, "examine", read_stated_marks)
     monkeypatch.setattr(pipeline, "course_sandbox", lambda *_: Sandbox())
-    monkeypatch.setattr(pipeline, "load_assignment", lambda *_: assignment)
+    monkeypatch.setattr(pipeline, "load_released", lambda *_: assignment)
 
 
 def seeds(quick, thorough):

@@ -14,7 +14,7 @@ from sqlalchemy import Engine, event, text
 from traitlets.config.loader import PyFileConfigLoader
 
 from coursework.classroom import pipeline
-from coursework.classroom.batch import course_sandbox
+from coursework.classroom.pipeline import course_sandbox
 from coursework.classroom.sandbox import jobs
 from tests.classroom.sums import TOTAL, feedback, marks, solved
 
@@ -139,7 +139,7 @@ def test_a_sheet_takes_a_doubtful_mark_only_once_a_person_has_settled_it(
         "Student,ID,SIS Login ID,Section,Sums (1)\nPoints Possible,,,,5\nAda,7,S01,A,\n"
     )
     printed = run(*GRADE, inbox, "--roster", sheet, "--sheet", sheet)
-    assert "0 of 1 lines filled in the column 'Sums (1)'" in printed
+    assert "0 of 1 lines filled in the column 'Sums (1)'; 1 left out as flagged" in printed
     sheet.unlink()
     grade_by_hand(course, "stairs", 2.5)
     run(*GRADE)

@@ -9,8 +9,9 @@ import zlib
 
 import pytest
 
-from coursework.classroom import batch, pipeline, submissions
+from coursework.classroom import pipeline, submissions
 from coursework.classroom.assignment import load_assignment
+from coursework.classroom.pipeline import course_sandbox
 from coursework.classroom.sandbox.jobs import Sandbox
 from tests.classroom.papers import COSTLY_FAULTS, HARMLESS_FAULTS, Paper
 from tests.classroom.sums import TOTAL, feedback, marks, solved
@@ -179,7 +180,7 @@ def test_feedback_has_the_diagnosis_and_the_report_counts_it(course, inbox, run)
     text = " ".join(html.unescape(re.sub("<[^>]+>", " ", report)).split())
     assert "median is 3 and their mean 3.67, out of 5" in text
     assert "1. total 33% 1 of 3 2. stairs 100% 3 of 3" in text
-    assert "total Wrong base case total([]) 2 ada, bob" in text
+    assert "total Wrong base case total([]) 2 ada; bob" in text
 
 
 def test_the_table_opens_in_a_spreadsheet_as_text(course, inbox, run, tmp_path):
@@ -240,8 +241,8 @@ def test_an_interrupted_run_goes_on_where_it_stopped(course, inbox, run, monkeyp
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(pipeline, "course_sandbox", batch.course_sandbox)  # which it must close
-        patch.setattr(batch, "with_progress", interrupted)
+        patch.setattr(pipeline, "course_sandbox", course_sandbox)  # which it must close
+        patch.setattr(pipeline, "with_progress", interrupted)
         assert "Run the same command again" in run(*GRADE, inbox, status=130)
     assert "Marked 2, and skipped 1" in run(*GRADE, inbox)
     assert [row["score"] for row in marks(course).values()] == ["5"] * 3

@@ -6,6 +6,7 @@ import nbformat
 from bs4 import BeautifulSoup
 
 from coursework import check, hint, progress
+from coursework.classroom.release import MARKER
 from coursework.support import write_file
 
 ROSTER = "Name,ID\nAda Lovelace,s1\nGrace Hopper,s2\nLi Wei,s3\nAlan Turing,s4\n"
@@ -69,8 +70,9 @@ def test_the_page_says_who_is_stuck_on_what(course, inbox, run, tmp_path, monkey
         ["Li Wei", "s3", "", "no", "0", "0", ""],
     ]
     report = page(course.grades("practice.html"))
-    assert "1. Thinking recursively" in under(report, "Sections to teach again")
-    assert "It never stops 2 Ada Lovelace; Grace Hopper" in under(report, "The commonest")
+    assert "reverse It never stops 1 Ada Lovelace 2" in under(report, "What to teach again")
+    assert "1. Thinking recursively" in under(report, "What to teach again")
+    assert "It never stops reverse 2 Ada Lovelace; Grace Hopper" in under(report, "The commonest")
     assert "Ada" in under(report, "Who is stuck") and "Grace" not in under(report, "Who is stuck")
     idle = under(report, "Who has not started")
     assert "Alan Turing s4 handed in nothing" in idle and "not written by progress()" in idle
@@ -113,9 +115,10 @@ def test_papers_differ_and_only_the_key_has_answers(course, run):
     settings = {"grade": True, "solution": True, "points": 4, "grade_id": "why"}
     settings |= {"locked": False, "schema_version": 3, "task": False}
     answer = nbformat.v4.new_markdown_cell("It is the floor.", metadata={"nbgrader": settings})
-    cells = [nbformat.v4.new_markdown_cell("Why have a base case?"), answer]
+    texts = ["# Exam\n\nA *tree* is None or a Node.", MARKER, "Why have a base case?"]
+    cells = [*map(nbformat.v4.new_markdown_cell, texts), answer]
     write_file(course.source("exam"), nbformat.writes(nbformat.v4.new_notebook(cells=cells)))
-    assert "First run" in run("class", "paper", "exam", status=1)
+    assert "class release exam" in run("class", "paper", "exam", status=1)
     run("class", "release", "exam")
     run("class", "paper", "exam", "--versions", 3)
     papers, keys = (page(course.root / "papers" / name) for name in ("exam.html", "exam-key.html"))
@@ -126,4 +129,6 @@ def test_papers_differ_and_only_the_key_has_answers(course, run):
         assert (power, letter, words) == (str(2**n), "b", "It is the floor.")
         assert "add(n - 1)" in code
     assert "Why have a base case?" in papers.text and "4 points" in papers.text
+    for words in ("A tree is None or a Node.", "Use recursion.", "Total: 10"):
+        assert papers.text.count(words) == 3
     assert not any(secret in str(papers) for secret in ("add(n - 1)", "the floor", "_answer"))

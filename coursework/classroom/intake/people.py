@@ -6,11 +6,10 @@ typed id and nothing says otherwise. Where the evidence disagrees, the person is
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from coursework.classroom.intake.downloads import File, Kind, Sender, Upload, Warn, open_download
+from coursework.classroom.intake.downloads import File, Sender, Upload
 from coursework.classroom.intake.names import personal_part, spellings
 from coursework.classroom.intake.roster import Member, Roster
 from coursework.classroom.student.notebook import plain_id
@@ -37,18 +36,6 @@ class Person:
     def personal_name(self, title: str) -> str:
         """Return what is personal in the sender's name, given the assignment's `title`."""
         return "" if self.sender.is_anonymous else personal_part(self.sender.name, title)
-
-
-@contextmanager
-def open_hand_ins(source: Path, kind: Kind, roster: Roster, warn: Warn) -> Iterator[list[Person]]:
-    """Yield the people who have files in the download `source`, each with any flags.
-
-    `person.uploads[0].entry.read()` gives a file's contents until the block ends.
-    """
-    with open_download(source, kind, warn) as uploads:
-        people = sort_by_person(uploads, roster, kind.title)
-        identify(people, roster, kind.title)
-        yield people
 
 
 def sort_by_person(

@@ -216,7 +216,9 @@ class Archive:
                     self._deliver(person, record, source, warn)
 
     def _refuse_another_assignment(self, source: Path, people: list[Person]) -> None:
-        problems = [min(upload.file.problem for upload in _attempts(each)) for each in people]
+        problems = [
+            min(upload.file.problem for upload in attempts(each.uploads)) for each in people
+        ]
         wrong = Counter(each for each in problems if each.startswith(WRONG_ASSIGNMENT))
         if 2 * wrong.total() > len(people):
             share = f" for {wrong.total()} of its {len(people)} students" * (len(people) > 1)
@@ -227,7 +229,7 @@ class Archive:
 
     def _deliver(self, person: Person, record: Record, source: Path, warn: Warn) -> None:
         """Add the uploads of `person`, which are from `source`, to their `record`, and save it."""
-        uploads = _attempts(person)
+        uploads = attempts(person.uploads)
         if (
             record.files
             and uploads[0].sender != record.sender
@@ -280,11 +282,11 @@ class Archive:
         return found
 
 
-def _attempts(person: Person) -> list[Upload]:
-    """Return the uploads of `person`, less what is plainly something else than this assignment."""
-    notebooks = [each for each in person.uploads if each.file.path.lower().endswith(ENDINGS)]
+def attempts(uploads: list[Upload]) -> list[Upload]:
+    """Return one student's `uploads`, less those that are plainly not this assignment."""
+    notebooks = [each for each in uploads if each.file.path.lower().endswith(ENDINGS)]
     ours = [each for each in notebooks if not each.file.problem.startswith(WRONG_ASSIGNMENT)]
-    return ours or notebooks or person.uploads
+    return ours or notebooks or uploads
 
 
 def _new_key(sender: Sender, taken: set[str]) -> str:

@@ -15,6 +15,7 @@ from coursework.classroom.student.notebook import plain_id
 from coursework.support import InputError, quoted
 
 PARTICIPANT = re.compile(r"(?P<word>[^\W\d]\D*?)(?P<number>\d+)")  # as in "Participant 123"
+TOTALS = ("total", "totals", "grandtotal", "average", "overallaverage")
 ID_KINDS = ("id", "bare id", "username")
 
 
@@ -179,10 +180,11 @@ def _holds_participants(rows: list[list[str]], column: int) -> bool:
 
 
 def _is_student(member: Member) -> bool:
-    """Return False for a blank row, Canvas's row of points, and its row for the Student View."""
+    """Return False for a blank row, a row of totals or points, and Canvas's Student View."""
     is_extra = spellings(member.name) & {"pointspossible", "teststudent"}
     is_from_canvas = member.platform_id or not member.written_id()
-    return bool(member.written_id() or member.name) and not (is_extra and is_from_canvas)
+    cells = {squashed(member.name), squashed(member.written_id())}
+    return cells != {""} and cells.isdisjoint(TOTALS) and not (is_extra and is_from_canvas)
 
 
 def _problem(member: Member, earlier: Member) -> str:

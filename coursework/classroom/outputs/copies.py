@@ -5,7 +5,6 @@ from how the rest of the class answered. Two students are listed if a class of t
 rarely hold a pair with all of their matches. The list is for a person, and changes no mark.
 """
 
-import ast
 import builtins
 import keyword
 import math
@@ -20,14 +19,13 @@ from coursework.classroom.student.results import UNTOUCHED
 Form = tuple[str, ...]  # an answer's tokens, with its names numbered
 
 MIN_TOKENS = 15
-MAX_SHARERS = (
-    20  # an answer that more students give, or over a quarter of them, is just a usual one
-)
+MAX_SHARERS = 20  # an answer that more students give, or over a quarter of them, is a usual one
 TOKENS_PER_BIT = 8  # a cautious guess at how much of an answer its writer is free to choose
 MAX_EXPECTED = 0.1  # how many pairs as alike as a listed one a class may hold by chance
 FIXED_WORDS = {*keyword.kwlist, *dir(builtins)}
 CONSTANT = re.compile(r"""^[\d'"].*""")
-TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\.?\w+|\n *|\S""")
+# Comments and docstrings match too, but outside the group.
+TOKEN = re.compile(r"""#.*|"{3}[\s\S]*?"{3}|('(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|\.?\w+|\S)""")
 
 
 def identical_answers(rows: Sequence[Row]) -> list[tuple[list[str], list[str]]]:
@@ -80,14 +78,10 @@ def form_of(work: Work) -> Form:
     """
     if not work.is_code:
         return tuple(re.findall(r"\w+", (work.answer or "").casefold()))
-    try:
-        code = re.sub(r'(?ms)^ *""".*?"""\n', "", ast.unparse(ast.parse(work.answer or "")))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return ()
     numbers: dict[str, str] = {}
     return tuple(
         numbers.setdefault(token, f"#{len(numbers)}")
         if token.isidentifier() and token not in FIXED_WORDS
         else token
-        for token in TOKEN.findall(code)
+        for token in filter(None, TOKEN.findall(work.answer or ""))
     )

@@ -4,7 +4,6 @@ import math
 import statistics
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -13,45 +12,34 @@ from markupsafe import Markup
 from coursework.classroom.marks import Mark, Row, number
 from coursework.classroom.outputs.copies import identical_answers
 from coursework.classroom.outputs.markdown import question_html, typed_html
-from coursework.classroom.student.results import HEADINGS, PASSED, Result
+from coursework.classroom.student.results import PASSED, Result
 from coursework.exercises.cards import paragraph
 
 MAX_BARS = 21
 MAX_MISTAKES = 10
 
 
-@dataclass(frozen=True)
-class CommonMistake:
-    question: str
-    heading: str
-    students: list[str]
-    call: str  # the input that most of them fail on
-
-
 def feedback_page(assignment: str, row: Row) -> str:
     """Return the HTML that tells the student in `row` their marks for `assignment`, and why."""
-    return templates().get_template("feedback.html").render(assignment=assignment, row=row)
+    return render("feedback.html", assignment=assignment, row=row)
 
 
 def class_report(assignment: str, rows: Sequence[Row], moves: Sequence[str]) -> str:
     """Return the instructor's page on `assignment`, given all `rows` and the marks that moved."""
     scores = [row.score for row in rows if row.is_final and row.score is not None]
     current = [row for row in rows if row.is_current and row.marks]
-    return (
-        templates()
-        .get_template("report.html")
-        .render(
-            assignment=assignment,
-            rows=rows,
-            moves=moves,
-            scores=scores,
-            median=statistics.median(scores) if scores else None,
-            mean=statistics.fmean(scores) if scores else None,
-            spread=spread(scores, rows[0].points) if scores else [],
-            pass_rates=[_pass_rate(name, current) for name in (rows[0].marks if rows else ())],
-            mistakes=_mistakes(current),
-            identical=identical_answers([row for row in current if row.work]),
-        )
+    return render(
+        "report.html",
+        assignment=assignment,
+        rows=rows,
+        moves=moves,
+        scores=scores,
+        median=statistics.median(scores) if scores else None,
+        mean=statistics.fmean(scores) if scores else None,
+        spread=spread(scores, rows[0].points) if scores else [],
+        pass_rates=[_pass_rate(name, current) for name in (rows[0].marks if rows else ())],
+        mistakes=_mistakes(current),
+        identical=identical_answers([row for row in current if row.work]),
     )
 
 
@@ -79,28 +67,31 @@ def _is_overruled(mark: Mark, result: Result) -> bool:
     return mark.by_hand and (mark.score or 0) - mark.extra_credit != result.score(mark.points)
 
 
-def _mistakes(rows: Sequence[Row]) -> list[CommonMistake]:
-    """Return the failures that most `rows` have, but for those in doubt or overruled."""
+def _mistakes(rows: Sequence[Row]) -> list[tuple[str, str, str, list[Row]]]:
+    """Return the commonest failures in `rows`, but for those in doubt or overruled.
+
+    Each is a question, a diagnosis, the input that most fail on, and the rows that have it.
+    """
     made: dict[tuple[str, str], list[Row]] = {}
     for row in rows:
         for question, result in row.results.items():
             is_sure = result.score(1) is not None and not _is_overruled(row.marks[question], result)
             if is_sure and result.outcome != PASSED:
-                made.setdefault((question, result.outcome), []).append(row)
-    mistakes = [
-        CommonMistake(
-            question,
-            HEADINGS[outcome],
-            [row.label for row in makers],
-            statistics.mode(row.results[question].call for row in makers),
-        )
-        for (question, outcome), makers in made.items()
+                made.setdefault((question, result.heading), []).append(row)
+    commonest = sorted(made.items(), key=lambda mistake: -len(mistake[1]))[:MAX_MISTAKES]
+    return [
+        (question, heading, statistics.mode(row.results[question].call for row in makers), makers)
+        for (question, heading), makers in commonest
     ]
-    return sorted(mistakes, key=lambda mistake: -len(mistake.students))[:MAX_MISTAKES]
+
+
+def render(template: str, **values: object) -> str:
+    """Return the HTML of the file `template`, filled in with `values`."""
+    return _templates().get_template(template).render(values)
 
 
 @cache
-def templates() -> Environment:
+def _templates() -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,

@@ -213,8 +213,9 @@ def write_sheet(
     ]
     filename = f"{assignment}-{sheet.platform}.csv"
     write_grades(course, filename, tables.csv_bytes(filled, sheet.table.delimiter), warn)
-    share = f"{len(marks)} of {len(sheet.lines.members)} lines"
-    return f"grades/{filename} ({share} filled in the column {sheet.title!r})"
+    share = f"{len(marks)} of {len(sheet.lines.members)} lines filled in the column {sheet.title!r}"
+    held = sum(bool(row.key) and not row.is_final for row in rows)
+    return f"grades/{filename} ({share}{f'; {held} left out as flagged' if held else ''})"
 
 
 def _marks_by_line(
@@ -224,8 +225,6 @@ def _marks_by_line(
     has_our_ids = any(sheet.lines.find("id", *row.ids) for row in rows)
     found = [(row, _lines_of(row, sheet.lines, assignment, has_our_ids)) for row in rows]
     claims = Counter(line for _, lines in found for line in lines)
-    if held := [row.label for row in rows if not row.is_final]:
-        warn(f"Left out of the sheet, as flagged or only partly marked: {'; '.join(held)}.")
     for row, lines in (each for each in found if each[0].is_final):
         if {claims[line] for line in lines} != {1}:
             warn(f"{row.label} has no line in the sheet that is surely theirs. Enter the mark.")

@@ -58,7 +58,8 @@ def publish(
 
 
 def _row(book: Book, submission: Submission, written: dict[str, Work]) -> Row:
-    record, person, marks = submission.record, submission.person, book.marks(submission.record.key)
+    record, person = submission.record, submission.person
+    marks = book.marks(record.key, record.changed)
     row = Row(
         submission.name,
         record.sender,

@@ -1,4 +1,4 @@
-"""Written answers out to a workbook for several markers, and their marks and comments back in.
+"""The answers that a person must mark, out to a workbook, and their marks and comments back in.
 
 A hidden sheet keeps each answer's digest, mark and comment as they went out. An import takes only
 what a marker has changed from those, and only where the gradebook has not changed too.
@@ -7,6 +7,7 @@ what a marker has changed from those, and only where the gradebook has not chang
 import io
 import json
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from textwrap import shorten
@@ -19,60 +20,75 @@ from openpyxl.styles import Alignment, Font
 from coursework.classroom.course import Course, digest
 from coursework.classroom.gradebook import Book, open_book
 from coursework.classroom.intake.spreadsheets import Cells, number_in, read_workbook
-from coursework.classroom.marks import Row, number
+from coursework.classroom.marks import Row, Work, number
 from coursework.support import InputError, quoted
 
 EXPORTED = "As exported"
-WIDTHS = {"A": 22, "B": 90, "C": 12, "D": 50}
+WIDTHS = {"A": 22, "B": 90, "C": 12, "D": 50, "E": 60}
 MAX_TEXT = 32_000  # Excel's limit for a cell is a little more
+MAX_TASK = 600
+NO_WORK = Work("")
 UNKNOWN = "no such answer was exported, or it has been withdrawn"
 
 
 class State(NamedTuple):
-    """What the gradebook has for one written answer."""
+    """What the gradebook has for one answer."""
 
     answer: str  # its digest
-    mark: str
+    mark: str  # given by hand to that answer
     comment: str
 
 
 def workbook_bytes(assignment: str, rows: Sequence[Row]) -> bytes:
-    """Return a workbook with a sheet for each written question, and a line for each of `rows`."""
-    rows = [row for row in rows if row.key and row.is_current]
-    questions = [
-        name for row in rows[:1] for name in row.marks if name in row.work.keys() - row.results
-    ]
-    if not questions:
-        raise InputError(f"{assignment} has no written answers to mark.")
+    """Return a workbook with a sheet for each question that a person must mark in `rows`."""
+    due = defaultdict(list)
+    for row in (each for each in rows if each.key and each.is_current):
+        for name, mark in row.marks.items():
+            if name not in row.results or row.flags or mark.is_open or mark.by_hand:
+                due[name].append(row)
+    if not due:
+        raise InputError(f"{assignment} has no written answers to mark, and none is flagged.")
     book = Workbook()
     hidden = book.active
     hidden.title, hidden.sheet_state = EXPORTED, "hidden"
-    for position, name in enumerate(questions, start=1):
-        work, points = rows[0].work[name], number(rows[0].marks[name].points)
-        title = re.sub(r"[\\/*?:\[\]']", " ", f"{position} {work.title}")[:31].strip()
-        task = shorten(re.sub(r"data:\S+", "…", work.task or work.title), 400)  # less its figures
-        lines = [["Student", task, f"Mark out of {points}", "Comment"]]
-        for row in rows:
+    for position, name in enumerate(filter(due.get, rows[0].marks), start=1):
+        first = due[name][0]
+        title = re.sub(r"[\\/*?:\[\]']", " ", f"{position} {first.title(name)}")[:31].strip()
+        task = "Answer" if name in first.results else _task(first, name)
+        lines = [
+            ["Student", task, f"Mark out of {number(first.marks[name].points)}", "Comment", ""]
+        ]
+        for row in due[name]:
             answer, mark, comment = _state(row, name)
-            shown = row.work[name].answer or "(No answer was found. See Formgrader.)"
-            lines.append([row.key, shown, mark, comment])
-            hidden.append(
-                [
-                    json.dumps([assignment, title, row.key, name, answer, mark]),
-                    _text(hidden, comment),
-                ]
-            )
+            shown = row.work.get(name, NO_WORK).answer or "(No answer was found. See submitted/.)"
+            lines.append([row.key, shown, mark, comment, _context(row, name)])
+            exported = json.dumps([assignment, title, row.key, name, answer, mark])
+            hidden.append([exported, _text(hidden, comment)])
         _fill(book.create_sheet(title, position - 1), lines)
     book.active = 0
     book.save(data := io.BytesIO())
     return data.getvalue()
 
 
+def _task(row: Row, question: str) -> str:
+    """Return the start of what `question` asks of the student in `row`, less its figures."""
+    task = row.work.get(question, NO_WORK).task or row.title(question)
+    return shorten(re.sub(r"data:\S+", "…", task), MAX_TASK)
+
+
+def _context(row: Row, question: str) -> str:
+    """Return why `question` waits for a person in `row`, and what the marker made of it."""
+    if not (result := row.results.get(question)):
+        return ""
+    verdict = f"Automatic mark: {number(result.score(row.marks[question].points)) or 'none'}."
+    return "\n".join([row.status, verdict, *result.remarks, f"Question: {_task(row, question)}"])
+
+
 def _fill(sheet: Any, lines: Cells) -> None:
     """Put `lines` in `sheet`, below a header that stays in view."""
-    for at, (student, answer, mark, comment) in enumerate(lines):
-        cells = [_text(sheet, text) for text in (student, answer, mark, comment)]
-        sheet.append([*cells[:2], number_in(mark) if at else cells[2], cells[3]])
+    for at, line in enumerate(lines):
+        cells = [_text(sheet, text) for text in line]
+        sheet.append([*cells[:2], number_in(line[2]) if at else cells[2], *cells[3:]])
     for cell in sheet[1]:
         cell.font = Font(bold=True)
     for column, width in WIDTHS.items():
@@ -82,7 +98,7 @@ def _fill(sheet: Any, lines: Cells) -> None:
 
 def _text(sheet: Any, text: str) -> Cell:
     """Return a cell of `sheet` that holds `text` as text, even if it looks like a formula."""
-    cut = " (Cut short. See Formgrader.)" * (len(text) > MAX_TEXT)
+    cut = " (Cut short. See submitted/.)" * (len(text) > MAX_TEXT)
     cell = Cell(sheet, value=ILLEGAL_CHARACTERS_RE.sub(" ", text[:MAX_TEXT]) + cut)
     cell.data_type, cell.quotePrefix = "s", True
     cell.alignment = Alignment(wrap_text=True, vertical="top")
@@ -91,8 +107,8 @@ def _text(sheet: Any, text: str) -> Cell:
 
 def _state(row: Row, question: str) -> State:
     mark = row.marks[question]
-    score = None if mark.score is None else mark.score - mark.extra_credit
-    return State(digest(row.work[question].answer), number(score), mark.comment)
+    score = (mark.score or 0) - mark.extra_credit if mark.by_hand and not mark.is_open else None
+    return State(digest(row.work.get(question, NO_WORK).answer), number(score), mark.comment)
 
 
 def import_workbook(path: Path, course: Course, assignment: str, rows: Sequence[Row]) -> list[str]:

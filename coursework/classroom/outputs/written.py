@@ -1,7 +1,8 @@
-"""The questions that a person marks: what each is called, and what it asks."""
+"""The instructor's own text in a release: its introduction, and the written questions."""
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from coursework.classroom.marks import Work
 from coursework.classroom.student.notebook import Json
@@ -26,6 +27,13 @@ def written_questions(release: Json) -> dict[str, Work]:
             answer = None if settings.get("task") else ""  # nbgrader's tasks have no cell for one
             found[settings["grade_id"]] = Work(title, task, answer, cell["cell_type"] == "code")
     return found
+
+
+def introduction(release: Json) -> str:
+    """Return the Markdown that `release` opens with, less its title."""
+    cells = takewhile(lambda cell: cell["id"] != "opening", release["cells"])
+    text = "\n\n".join(_text(cell) for cell in cells if cell["cell_type"] == "markdown")
+    return re.sub(r"\A# .*", "", text)
 
 
 def _text_above(cells: Sequence[Json]) -> str:

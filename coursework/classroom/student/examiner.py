@@ -168,9 +168,8 @@ class _Examiner:
         ]
         if causes:
             outcome = {"syntax": "syntax-error", "stopped": "crashes"}.get(causes[0].kind, "raises")
-            return Result(outcome, causes[0].text), related if "NameError" in causes[
-                0
-            ].text else causes
+            text = causes[0].text
+            return Result(outcome, text), related if "NameError" in text else causes
         if answer.misnamed:
             message = f"The question asks for `{name}`, but its cell defines `{answer.misnamed}`."
             return Result("misnamed", message), []

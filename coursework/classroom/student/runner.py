@@ -10,7 +10,6 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from pathlib import PurePath
 
 from coursework.classroom.sandbox.isolation import SandboxError
 from coursework.classroom.sandbox.jobs import Ending, Job, Sandbox
@@ -22,7 +21,6 @@ from coursework.exercises.values import Json
 MAX_STATEMENT_SECONDS = 10  # of processor time
 MAX_NOTEBOOK_SECONDS = 900  # by the clock, for all of its runs
 MAX_RESTARTS = 100
-MAX_UNNAMED_FILE = 200_000  # bytes: a larger file is sent only to code that names it
 PATIENCE = 4  # seconds by the clock for each one of processor time
 
 TABLES = re.compile(r'"[\w+/=]{200,}"')  # in the set-up cell: no use in marking, and slow to read
@@ -68,11 +66,7 @@ class NotebookRunner:
         ]
         code = "\n".join(source for _, source in self._sources)
         self._preparations = kernel.preparations(plots="plot" in code)
-        self._files = {
-            name: base64.b64encode(data).decode()
-            for name, data in files.items()
-            if len(data) < MAX_UNNAMED_FILE or PurePath(name).stem in code
-        }
+        self._files = {name: base64.b64encode(data).decode() for name, data in files.items()}
         self._left_out: dict[str, CellError] = {}
         self._restarts = 0
         self._deadline = time.monotonic() + MAX_NOTEBOOK_SECONDS

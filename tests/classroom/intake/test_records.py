@@ -3,12 +3,13 @@
 import json
 import os
 import zipfile
+from contextlib import contextmanager
 
 import pytest
 
 from coursework.classroom.course import Course
 from coursework.classroom.intake import downloads
-from coursework.classroom.intake.people import open_hand_ins
+from coursework.classroom.intake.people import identify, sort_by_person
 from coursework.classroom.intake.records import Archive
 from coursework.classroom.intake.roster import Member, Roster
 from coursework.support import InputError, LimitError
@@ -53,6 +54,13 @@ def course(tmp_path):
 def collected(course, source, warn=pytest.fail, roster=()):
     Archive(course, "sums").collect(source, Roster(roster), warn)
     return records_of(course)
+
+
+@contextmanager
+def open_hand_ins(source, kind, roster, warn):
+    with downloads.open_download(source, kind, warn) as uploads:
+        identify(people := sort_by_person(uploads, roster, kind.title), roster, kind.title)
+        yield people
 
 
 def records_of(course):

@@ -15,6 +15,8 @@ ROSTERS = {
     "titled": "Recursion, spring\n\nStudent_ID\tFull name\ns1\tAda  Lovelace\ns2\tJose Nunez\n",
     "repeated": "id,name\ns1,Ada Lovelace\nid,name\ns2,José Núñez\ns2,José Núñez",
     "moodle": "First name,Last name,ID number\nAda,Lovelace,s1\nJose\u0301,Núñez,s2\n",
+    "total": "First name,Last name,ID number\nAda,Lovelace,s1\nJosé,Núñez,s2\nTotal,,2\n",
+    "bare total": "id,name\ns1,Ada Lovelace\ns2,José Núñez\nTOTAL:,\n",
     "german": "Vorname,Nachname,ID-Nummer,E-Mail-Adresse\nAda,Lovelace,s1,\nJosé,Núñez,s2,\n",
     "german worksheet": "ID;Vollständiger Name;Matrikelnummer\n"
     "Teilnehmer/in7;Ada Lovelace;s1\nTeilnehmer/in8;José Núñez;s2\n",

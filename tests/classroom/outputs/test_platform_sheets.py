@@ -154,10 +154,8 @@ def test_an_excused_student_stays_excused(fill):
     ],
 )
 def test_what_is_unmarked_or_flagged_is_never_uploaded(fill, change):
-    warnings = []
-    lines = fill(CANVAS, [replace(row("Ada Lovelace", 4), **change)], warnings.append)
+    lines = fill(CANVAS, [replace(row("Ada Lovelace", 4), **change)])
     assert marks_in(lines, "Sums (5)") == {}
-    assert "flagged or only partly marked: Ada Lovelace" in warnings[0]
 
 
 @pytest.mark.parametrize("name", ["Ada Lovelace", "ada"])

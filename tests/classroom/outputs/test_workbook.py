@@ -11,6 +11,7 @@ from openpyxl import load_workbook
 from coursework.classroom import pipeline
 from coursework.classroom.sandbox.jobs import Sandbox
 from tests.classroom.papers import Paper, read_csv
+from tests.classroom.sums import TOTAL, marks, solved
 
 ANSWERS = {"ada": '=HYPERLINK("x")', "bob": "It\x07 shrinks.", "cy": "#N/A", "di": "So. " * 9000}
 WRITTEN = ("class", "written", "essays")
@@ -47,12 +48,14 @@ def exported(course, inbox, run, monkeypatch):
     return course.grades("essays-written.xlsx")
 
 
-def marked_copy(path, name, title, marks):
+def marked_copy(path, name, title, given):
     """Return a copy of the workbook, in which a marker has sorted a sheet and filled it in."""
     book = load_workbook(path)
     sheet = book[title]
     for at, line in enumerate(list(sheet.values)[:0:-1], start=2):
-        for column, value in enumerate([*line[:2], *marks.get(line[0], line[2:])], start=1):
+        for column, value in enumerate(
+            [*line[:2], *given.get(line[0], line[2:4]), line[4]], start=1
+        ):
             sheet.cell(at, column).value = value
     book.save(path.parent.parent / name)
     return name
@@ -68,7 +71,7 @@ def test_two_markers_each_mark_a_question(course, exported, run):
     cells = [line[1] for line in book[WHY].iter_rows(min_row=2)]
     assert [cell.value for cell in cells[:3]] == ['=HYPERLINK("x")', "It  shrinks.", "#N/A"]
     assert {cell.data_type for cell in cells} == {"s"}
-    assert cells[3].value.endswith("(Cut short. See Formgrader.)")
+    assert cells[3].value.endswith("(Cut short. See submitted/.)")
 
     why = {"ada": (4, "<b>Good</b>"), "bob": ("2,5", None), "cy": (0, None)}
     first = marked_copy(exported, "first.xlsx", WHY, why)
@@ -82,16 +85,16 @@ def test_two_markers_each_mark_a_question(course, exported, run):
     assert "&lt;b&gt;Good" in course.feedback("essays", "ada").read_text(encoding="utf-8")
 
     run(*WRITTEN)
-    assert next(load_workbook(exported)[WHY].iter_rows(2, values_only=True))[2:] == why["ada"]
-    assert "of 1 answers" in run(
+    assert next(load_workbook(exported)[WHY].iter_rows(2, values_only=True))[2:4] == why["ada"]
+    assert "of 1 answer." in run(
         *WRITTEN, marked_copy(exported, "third.xlsx", WHY, {"ada": (3, "")})
     )
     assert table(course)["ada"] == ["3", "1"]
 
 
 def test_nothing_that_has_changed_since_is_overwritten(course, exported, inbox, run):
-    marks = {"ada": (4, "Good."), "bob": (3, None), "cy": (5, None), "di": ("A", None)}
-    copy = marked_copy(exported, "copy.xlsx", HOW, marks)
+    given = {"ada": (4, "Good."), "bob": (3, None), "cy": (5, None), "di": ("A", None)}
+    copy = marked_copy(exported, "copy.xlsx", HOW, given)
     stale = marked_copy(exported, "stale.xlsx", WHY, {"bob": (1, None), "cy": (1, None)})
     with Gradebook(f"sqlite:///{course.root / 'gradebook.db'}") as book:
         book.find_grade("how", "essays", "essays", "ada").manual_score = 2
@@ -114,3 +117,30 @@ def test_nothing_that_has_changed_since_is_overwritten(course, exported, inbox, 
     assert "not an Excel workbook" in run(*WRITTEN, "marks.csv", status=1)
     assert "did not come from" in run("class", "written", "sums", copy, status=1)
     assert "no written answers" in run("class", "written", "sums", status=1)
+
+
+@pytest.mark.sandbox
+def test_flags_can_be_cleared_with_no_formgrader(course, inbox, run, warm_sandbox):
+    def settle(title, given):
+        run("class", "written", "sums")
+        exported = course.grades("sums-written.xlsx")
+        lines = list(load_workbook(exported)[title].values)[1:]
+        run("class", "written", "sums", marked_copy(exported, "copy.xlsx", title, given))
+        return {line[0]: line[4] for line in lines}
+
+    solved(course, "s1").answer("total", f"import absent\n{TOTAL}").save(inbox / "ada.ipynb")
+    solved(course, "").save(inbox / "bob.ipynb")
+    solved(course, "s3").save(inbox / "cy.ipynb")
+    (inbox / "di.pdf").write_text("%PDF")
+    run("class", "grade", "sums", inbox)
+    reasons = settle("1 total", {"ada": (1.5, None), "di": (2, None)})
+    assert list(reasons) == ["ada", "bob", "di"]
+    assert "needs a package" in reasons["ada"]
+    assert "blank id" in settle("2 stairs", {"bob": (3, None), "di": (0, None)})["bob"]
+    found = [(row["score"], row["status"]) for row in marks(course).values()]
+    assert found == [("4.5", "ok"), ("5", "ok"), ("5", "ok"), ("2", "ok")]
+
+    later = solved(course, "s1").answer("total", f"import gone\n{TOTAL}").save(inbox / "ada.ipynb")
+    assert "total changed after a manual mark" in run("class", "grade", "sums", later)
+    settle("1 total", {"ada": (1.5, None)})
+    assert (marks(course)["ada"]["score"], marks(course)["ada"]["status"]) == ("4.5", "ok")
