@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from coursework.exercises import check, hint, order_lines, practice, progress, quiz
     from coursework.tracing import trace
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "CourseworkError",
     "check",
