@@ -67,7 +67,7 @@ def _leaf_value(leaf: ExpressionNode, values: Values) -> Number:
 
 
 class _NoValueError(InputError):
-    """An operation with no value, on its way up to the root, which knows the text."""
+    """An operation has no value. `evaluate` catches this, and adds the place in the text."""
 
     def __init__(self, message: str, operation: ExpressionNode) -> None:
         super().__init__(message)

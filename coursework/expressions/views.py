@@ -1,4 +1,4 @@
-"""Pictures of expressions, at rest and while a function works on them."""
+"""Pictures of an expression, and views of one for the player."""
 
 from collections.abc import Mapping
 from typing import Any

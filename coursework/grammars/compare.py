@@ -28,7 +28,7 @@ SAMPLE_SIZE = 2_000  # characters, in the strings of one length, to try before a
 
 
 class _FoundString(Pictured, str):
-    """Equal to the plain string, but true even when empty, so `if finding:` means "found"."""
+    """A search's result: equal to the plain string, but true even when it is empty."""
 
     def __new__(cls, text: str, *details: object) -> Self:
         return super().__new__(cls, text)

@@ -47,7 +47,7 @@ MAX_KEPT = 100  # so few expressions of one value are kept, for the solutions th
 
 
 class SharedTables:
-    """What searches for different targets have in common, under one set of rules."""
+    """The tables and totals that searches for different targets share, under one set of rules."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -78,7 +78,7 @@ class SharedTables:
 
 
 class TableSearch:
-    """The tables that lead to one target."""
+    """A search that counts the expressions of the part `root` whose value is `target`."""
 
     def __init__(self, shared: SharedTables, root: Part, target: Value) -> None:
         self.shared, self.rules = shared, shared.rules

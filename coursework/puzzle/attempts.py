@@ -15,7 +15,7 @@ BRACKETED_NEGATIVE = re.compile(r"\(\s*-\s*[0-9]+\s*\)")
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """What an attempt comes to. It counts as true if it solves the puzzle."""
+    """The result of judging an attempt. It counts as true if the attempt solves the puzzle."""
 
     reason: str  # when the text cannot be read, further lines point at the place
     expression: Expression | None = None  # None if the text cannot be read

@@ -36,7 +36,7 @@ MAX_EXACT_FLOAT = 2**53  # up to here floats hold whole numbers exactly
 
 
 class Rules(NamedTuple):
-    """What a solution must use, and what it may."""
+    """A puzzle's numbers, and the operators and options that a solution may use."""
 
     numbers: tuple[int, ...]
     operators: str

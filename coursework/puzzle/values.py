@@ -78,7 +78,7 @@ def _in_order(ways: Table) -> Iterator[tuple[Value, int]]:
 
 
 class _Items(ItemsView[Number, int]):
-    """As the inherited view, but without looking each value up again."""
+    """The items of a `Reachable`, read in one pass instead of by a look-up for each key."""
 
     _mapping: Reachable
 
@@ -87,7 +87,7 @@ class _Items(ItemsView[Number, int]):
 
 
 class _Values(ValuesView[int]):
-    """As the inherited view, but without making any fractions."""
+    """The counts in a `Reachable`, read without turning its keys into fractions."""
 
     _mapping: Reachable
 

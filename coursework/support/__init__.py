@@ -1,4 +1,4 @@
-"""What every topic needs, written once."""
+"""Errors, argument checks, text, files and progress bars, for every other package."""
 
 from coursework.support.arguments import (
     require_choice,
