@@ -15,6 +15,7 @@ from tests.publish import cards
 
 pytestmark = pytest.mark.edition
 
+NODE_STACK = "--stack-size=6000"  # kB; Node.js 20 needs more for each call than a browser does
 EVERY = 12  # of the corpus, one answer in so many
 
 
@@ -28,7 +29,7 @@ def test_each_answer_gets_the_same_card(site, tmp_path, answers):
     answers = list(answers())
     (tmp_path / "answers").write_text(json.dumps(answers))
     script, runtime = Path(__file__).with_name("pyodide.mjs"), site.folder / "static" / "pyodide"
-    command = ["node", script, runtime, cards.__file__, tmp_path / "answers"]
+    command = ["node", NODE_STACK, script, runtime, cards.__file__, tmp_path / "answers"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as node:
         here = [cards.card(*answer) for answer in answers]
         there = json.loads(node.stdout.read())

@@ -30,24 +30,6 @@ def rename(student, name, new_name):
     student.page.keyboard.press("Enter")
 
 
-def test_renaming_over_an_edited_lesson_asks_first(student):
-    for name, text in [(OTHER, "Spare"), (NAME, "Precious")]:
-        student.open(name)
-        student.type_cells([text])
-    student.wait_until_saved()
-    rename(student, OTHER, NAME)
-    student.page.locator(".jp-Dialog").get_by_role("button", name="Cancel").click()
-    assert (student.title_of(NAME), student.title_of(OTHER)) == ("Precious", "Spare")
-    rename(student, OTHER, NAME)
-    student.page.locator(".jp-Dialog").get_by_role("button", name="Overwrite").click()
-    student.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-    student.page.wait_for_function(
-        "async name => JSON.stringify(await jupyterapp.serviceManager.contents"
-        ".get(name, {content: true})).includes('Spare')",
-        arg=NAME,
-    )
-
-
 def test_python_may_still_replace_a_file(student):
     student.open(NAME)
     code = "from pathlib import Path\nfrom coursework.support import write_file\n"
@@ -94,6 +76,20 @@ def test_with_storage_full_a_download_holds_what_is_on_the_screen(student):
     student.wait_until_saved()
     assert student.title_of(NAME) == "Just typed"
     student.dismiss_notices()
+
+
+def test_renaming_over_an_edited_lesson_asks_first(student):
+    for name, text in [(OTHER, "Spare"), (NAME, "Precious")]:
+        student.open(name)
+        student.type_cells([text])
+    student.wait_until_saved()
+    rename(student, OTHER, NAME)
+    student.page.locator(".jp-Dialog").get_by_role("button", name="Cancel").click()
+    assert (student.title_of(NAME), student.title_of(OTHER)) == ("Precious", "Spare")
+    rename(student, OTHER, NAME)
+    student.page.locator(".jp-Dialog").get_by_role("button", name="Overwrite").click()
+    expect(student.cell(0)).to_contain_text("Spare")
+    assert student.title_of(NAME) == "Spare"
 
 
 def test_two_tabs_share_their_text_and_keep_both_sides_of_a_conflict(browser, site):

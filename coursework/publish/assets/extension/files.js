@@ -55,7 +55,9 @@ function guardRenaming(app, drive, { ServerConnection }, { DriveContentsProcesso
     if (isEdited || stored.some((key) => key === newPath || key.startsWith(`${newPath}/`))) {
       throw new ServerConnection.ResponseError(new Response(null, { status: 409 }), `There is already a ${newPath}.`);
     }
-    return rename(path, newPath);
+    const renamed = await rename(path, newPath);
+    catchUp(app); // the file that was replaced may be open
+    return renamed;
   });
 }
 

@@ -10,8 +10,9 @@ const tabs = new BroadcastChannel(SITE_KEY);
 
 // Returns what was written in a document, given its content as Jupyter stores it.
 function writtenIn(content) {
-  if (!content?.cells) return typeof content === "string" ? content.replace(/\r\n?/g, "\n") : JSON.stringify(content);
-  const cells = content.cells.map((cell) => [cell.cell_type, [cell.source].flat().join("")]);
+  const plain = (lines) => [lines].flat().join("").replace(/\r\n?/g, "\n"); // as an editor reads it
+  if (!content?.cells) return typeof content === "string" ? plain(content) : JSON.stringify(content);
+  const cells = content.cells.map((cell) => [cell.cell_type, plain(cell.source)]);
   return JSON.stringify(cells.filter(([, source]) => source.trim()));
 }
 
@@ -78,7 +79,7 @@ function saveIfChanged(context) {
 }
 
 function saveAll(app) {
-  return Promise.all(openDocuments(app).map(saveIfChanged));
+  return Promise.all(openDocuments(app).filter((context) => context.model.dirty).map(saveIfChanged));
 }
 
 function catchUp(app) {
