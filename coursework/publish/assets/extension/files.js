@@ -47,8 +47,10 @@ function modelOf(path, bytes) {
 // JupyterLite's rename replaces whatever has the new name. Status 409 makes JupyterLab ask first.
 function guardRenaming(app, drive, { ServerConnection }, { DriveContentsProcessor }) {
   // For Python, as on a disk, `os.replace` does replace.
-  DriveContentsProcessor.prototype.rename = ({ path, data }) => drive.rename(path, data.newPath).then(() => null);
-  wrap(app.serviceManager.contents, "rename", async (rename, path, newPath) => {
+  const { contents } = app.serviceManager;
+  const replace = contents.rename.bind(contents);
+  DriveContentsProcessor.prototype.rename = ({ path, data }) => replace(path, data.newPath).then(() => null);
+  wrap(contents, "rename", async (rename, path, newPath) => {
     if (path === newPath) return drive.get(path);
     const isEdited = openDocuments(app).some((context) => context.path === newPath && context.model.dirty);
     const stored = await (await drive.storage).keys();

@@ -5,6 +5,7 @@ import { startPython } from "./python.js";
 const started = startPython(new URL(".", import.meta.url).href).then(({ python, lock }) => {
   python.pyimport("pyodide_kernel");
   python.pyimport("coursework.publish.kernel").start(python.toPy(lock.on_import), python.guardTheStack);
+  python.pyimport("piplite.piplite"); // JupyterLite would, when each import must also search the drive
   // Every lesson's first cell imports these.
   for (const name of ["exercises", "tracing", "widgets"]) python.pyimport(`coursework.${name}`);
   return python;
