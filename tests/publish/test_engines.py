@@ -67,7 +67,9 @@ def run_new_cell(engine, source):
 
 
 def shows(engine, element, text):
-    engine.wait_for(f"{element}.scrollIntoView() ?? {element}.innerText.includes({json.dumps(text)})")
+    engine.wait_for(
+        f"{element}.scrollIntoView() ?? {element}.innerText.includes({json.dumps(text)})"
+    )
 
 
 def download_all(engine):

@@ -57,10 +57,8 @@ def test_with_storage_full_a_download_holds_what_is_on_the_screen(student):
     origin = {"origin": page.evaluate("location.origin")}
     devtools.send("Storage.overrideQuotaForOrigin", origin | {"quotaSize": 1})
     try:
-        # Chromium goes on using the room that it was last promised, so the text must exceed that.
-        student.type_cells(
-            ["Just typed", page.evaluate("'#' + Array.from({length: 3e5}, Math.random)")]
-        )
+        page.wait_for_timeout(31_000)  # Chromium goes on using the old quota for half a minute
+        student.type_cells(["Just typed"])
         expect(page.get_by_text("no room left")).to_be_visible(**SLOWLY)
         expect(page.locator(".jp-Dialog")).to_have_count(0)
         assert student.title_of(NAME) != "Just typed"
@@ -71,7 +69,6 @@ def test_with_storage_full_a_download_holds_what_is_on_the_screen(student):
             page.locator(".lm-Menu").get_by_text("Download", exact=True).click()
         assert "Just typed" in Path(download.value.path()).read_text(encoding="utf-8")
     finally:
-        student.type_cells(["Just typed", "pass"])
         devtools.send("Storage.overrideQuotaForOrigin", origin)
     student.wait_until_saved()
     assert student.title_of(NAME) == "Just typed"
@@ -88,7 +85,10 @@ def test_renaming_over_an_edited_lesson_asks_first(student):
     assert (student.title_of(NAME), student.title_of(OTHER)) == ("Precious", "Spare")
     rename(student, OTHER, NAME)
     student.page.locator(".jp-Dialog").get_by_role("button", name="Overwrite").click()
-    expect(student.cell(0)).to_contain_text("Spare")
+    student.page.wait_for_function("!jupyterapp.shell.currentWidget.context")  # it is closed
+    for _ in range(60):
+        if student.title_of(NAME) != "Spare":
+            student.page.wait_for_timeout(500)
     assert student.title_of(NAME) == "Spare"
 
 

@@ -57,9 +57,7 @@ function guardRenaming(app, drive, { ServerConnection }, { DriveContentsProcesso
     if (isEdited || stored.some((key) => key === newPath || key.startsWith(`${newPath}/`))) {
       throw new ServerConnection.ResponseError(new Response(null, { status: 409 }), `There is already a ${newPath}.`);
     }
-    const renamed = await rename(path, newPath);
-    catchUp(app); // the file that was replaced may be open
-    return renamed;
+    return rename(path, newPath);
   });
 }
 
