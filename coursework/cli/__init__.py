@@ -48,8 +48,12 @@ def _parser(jupyter_options: list[str]) -> ArgumentParser:
     publish.epilog = "Files in FOLDER that publish did not write are never changed."
     publish.add_argument("folder", type=Path, metavar="FOLDER")
     kit = _command(commands, "kit:kit", "write slides, worksheets and solutions for the lessons")
-    kit.add_argument("folder", nargs="?", default="kit", type=Path, metavar="FOLDER")
-    kit.add_argument("--only", default="", metavar="LESSON", help="one lesson's number")
+    kit.add_argument(
+        "folder", nargs="?", default="kit", type=Path, metavar="FOLDER", help="default: ./kit"
+    )
+    kit.add_argument(
+        "--only", default="", metavar="LESSON", help="the number of the one lesson to do"
+    )
     for each in (lab, copy, publish, kit):
         own = "a folder of an instructor's own notebooks, and the modules that they import"
         each.add_argument(

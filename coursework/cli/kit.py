@@ -10,6 +10,7 @@ from nbclient.exceptions import CellExecutionError
 
 from coursework.cli.material import gather_material
 from coursework.kit.lesson import Task, parts_of
+from coursework.kit.markup import with_images
 from coursework.kit.notebooks import run
 from coursework.kit.slides import slides
 from coursework.kit.solutions import read_answers, solve
@@ -43,7 +44,10 @@ def kit(folder: Path, add: list[Path], only: str) -> None:
             try:
                 print(f"{name}: {_write_kit(Path(scratch, name), answers, folder)}", flush=True)
             except CellExecutionError as error:
-                raise InputError(f"{name} stops with {error.ename}: {error.evalue}") from None
+                raise InputError(
+                    f"{name} stops with {error.ename}: {error.evalue}\n"
+                    "If a cell is meant to raise that, give it the tag raises-exception."
+                ) from None
     print(f"The kit is in {folder.resolve()}. Its solutions are for staff only.")
 
 
@@ -52,8 +56,10 @@ def _write_kit(lesson: Path, answers: Mapping[str, str], folder: Path) -> str:
     notebook, page = nbformat.read(lesson, as_version=4), f"{lesson.stem}.html"
     solved = deepcopy(notebook)
     run(notebook, lesson.parent)
-    write_file(folder / "slides" / page, slides(notebook))
-    write_file(folder / "worksheets" / page, worksheet(notebook, answers))
+    write_file(folder / "slides" / page, with_images(slides(notebook), lesson.parent))
+    write_file(
+        folder / "worksheets" / page, with_images(worksheet(notebook, answers), lesson.parent)
+    )
     names = [part.exercise.name for part in parts_of(notebook) if isinstance(part, Task)]
     if missing := [name for name in names if name not in answers]:
         return f"slides and worksheet. No solutions/*.py has a line `# %% {missing[0]}`."

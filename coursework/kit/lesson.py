@@ -4,16 +4,16 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-
-from IPython.core.inputtransformer2 import TransformerManager
+from itertools import pairwise
 
 from coursework.exercises import Exercise, OrderLines, Quiz, quiz
 from coursework.kit.notebooks import Cell, Notebook, exercise_of, has_tag, starter_cell
 
 GRAMMAR = "<grammar>"
-QUIZ_CALL = re.compile(r"""(?m)^quiz\(\s*["']([^"']+)["']\s*\)$""")
-# Such a cell shows one student's own results, which mean nothing to a class.
-PERSONAL = re.compile(r"(?m)^(check|hint|progress|practice)\(")
+QUIZ_CALL = re.compile(r"""(?m)^quiz\(\s*["']([^"']+)["'].*\).*""")
+CHECK_CALL = re.compile(r"(?m)^(check|hint)\(")
+# The output of such a call is one student's own, and means nothing to a class.
+PERSONAL_CALL = re.compile(r"(?m)^(progress|practice)\(")
 
 
 @dataclass
@@ -37,22 +37,25 @@ class Task:
     @property
     def given_code(self) -> str:
         """The code that a student starts from, away from the notebook."""
-        if isinstance(self.exercise, OrderLines):
-            lines = ["# Order and indent these lines:", *self.exercise.shuffled]
-            return "\n".join([*lines, "", self.exercise.starter])
-        return self.exercise.starter
+        if not isinstance(self.exercise, OrderLines):
+            return self.exercise.starter
+        lines = [f"{at})  {line}" for at, line in enumerate(self.exercise.shuffled, start=1)]
+        advice = f"# Order and indent {len(self.exercise.lines)} of these {len(lines)} lines:"
+        return "\n".join([advice, *lines, "", self.exercise.starter])
 
 
 Part = Cell | Prediction | Task
 
 
 def title_of(notebook: Notebook) -> str:
-    return str(notebook.cells[0].source).partition("\n")[0].lstrip("# ")
+    """Return the first line of the first text cell of `notebook`, without its `#`."""
+    texts = (cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    return str(next(texts, "Untitled")).strip().partition("\n")[0].lstrip("# ")
 
 
 def parts_of(notebook: Notebook) -> Iterator[Part]:
     """Yield the cells of `notebook` in order, with each quiz and each exercise as one part."""
-    cells, section = list(notebook.cells), ""
+    cells, section = [cell for cell in notebook.cells if cell.cell_type != "raw"], ""
     defined: dict[str, str] = {}
     while cells:
         cell = cells.pop(0)
@@ -65,30 +68,30 @@ def parts_of(notebook: Notebook) -> Iterator[Part]:
             yield cell
         elif call := QUIZ_CALL.search(cell.source):
             asked, own = quiz(call[1]).quiz, QUIZ_CALL.sub("", cell.source).strip()
-            defined |= _definitions(own)
+            defined |= definitions(own)
             yield Prediction(asked, _code_for(asked, own, defined), section)
-        elif not PERSONAL.search(cell.source):
-            defined |= _definitions(cell.source)
-            yield cell
+        elif not CHECK_CALL.search(cell.source):
+            defined |= definitions(cell.source)
+            yield Cell(cell, outputs=[]) if PERSONAL_CALL.search(cell.source) else cell
 
 
-def statements(source: str) -> Iterator[tuple[ast.stmt, str]]:
-    """Yield each top-level statement of a cell's `source`, with its text and comments."""
-    lines, start = source.strip().splitlines(keepends=True), 0
-    for statement in ast.parse(TransformerManager().transform_cell(source.strip())).body:
-        yield statement, "".join(lines[start : statement.end_lineno])
-        start = statement.end_lineno or start
+def statements(source: str) -> list[str]:
+    """Return the text of each top-level statement of a cell's `source`, with its comments."""
+    lines = source.splitlines(keepends=True)
+    try:
+        body = ast.parse(re.sub(r"(?m)^[%!].*", "pass", source)).body  # magics are not Python
+    except SyntaxError:  # the cell may be wrong on purpose
+        return [source]
+    ends = [0, *(statement.end_lineno for statement in body)]
+    return ["".join(lines[start:end]) for start, end in pairwise(ends)]
 
 
-def _definitions(source: str) -> dict[str, str]:
+def definitions(source: str) -> dict[str, str]:
     """Return the text of each function in `source` by its name, and of its rules as GRAMMAR."""
-    found: dict[str, str] = {}
-    for statement, text in statements(source):
-        if isinstance(statement, ast.FunctionDef):
-            found[statement.name] = text.strip()
-        elif isinstance(statement, ast.Assign) and re.search(r"<\w+> *=", text):
-            found[GRAMMAR] = f"{found.get(GRAMMAR, '')}\n{text.strip()}".strip()
-    return found
+    texts = statements(source)
+    found = {name: text.strip() for text in texts for name in re.findall(r"(?m)^def (\w+)", text)}
+    rules = [text.strip() for text in texts if re.search(r"(?ms)^\w+ = .*<\w+> *=", text)]
+    return found | {GRAMMAR: "\n".join(rules)} if rules else found
 
 
 def _code_for(asked: Quiz, own: str, defined: dict[str, str]) -> str:

@@ -1,6 +1,9 @@
-"""The HTML that slides, worksheets and exam papers share."""
+"""The HTML that slides and worksheets share."""
 
 import re
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote
 
 import mistune
 from bs4 import BeautifulSoup
@@ -13,9 +16,7 @@ from pygments.lexers import PythonLexer
 from coursework.exercises.cards import inline
 from coursework.exercises.quizzes.ask import written_mistake
 from coursework.kit.notebooks import Cell
-
-# A paragraph on how to work the notebook means nothing on a slide or on paper.
-ABOUT_THE_NOTEBOOK = re.compile(r"Shift\+Enter|<code>(hint|check|progress|practice|quiz)[(<]")
+from coursework.pictures.svg import image
 
 _markdown = mistune.create_markdown(plugins=["table"], escape=False)
 
@@ -37,26 +38,22 @@ def elements(markdown: str) -> list[Markup]:
     ]
 
 
-def prose(markdown: str) -> list[Markup]:
-    """Return the `elements` of `markdown` that make sense away from the notebook."""
-    return [each for each in elements(markdown) if not ABOUT_THE_NOTEBOOK.search(each)]
-
-
-def rich_outputs(cell: Cell) -> list[Markup]:
-    """Return the HTML of each output of `cell` that is more than text."""
-    found = []
-    for data in (output.get("data", {}) for output in cell.get("outputs", [])):
-        if "text/html" in data:
-            found.append(Markup(data["text/html"]))
+def rich_outputs(*cells: Cell) -> Iterator[Markup]:
+    """Yield the HTML of each output of `cells` that is more than text."""
+    for data in (each.get("data", {}) for cell in cells for each in cell.get("outputs", [])):
+        if html := data.get("text/html") or data.get("image/svg+xml"):
+            yield Markup(html)
         elif "image/png" in data:
-            found.append(Markup('<img src="data:image/png;base64,{}">').format(data["image/png"]))
-    return found
+            yield Markup('<img src="data:image/png;base64,{}">').format(data["image/png"])
 
 
-def notes(cells: list[Cell]) -> list[Markup]:
-    """Return the text of `cells`, and their pictures without the code that draws them."""
-    shown = (prose(c.source) if c.cell_type == "markdown" else rich_outputs(c) for c in cells)
-    return [each for group in shown for each in group]
+def with_images(page: str, folder: Path) -> str:
+    """Return the HTML `page`, with each image that it takes from `folder` embedded in it."""
+    for tag, name in re.findall(r'(<img [^>]*?src="([^":]+)"[^>]*>)', page):
+        if (path := folder / unquote(name)).is_file():
+            kind = path.suffix[1:].replace("svg", "svg+xml")
+            page = page.replace(tag, image(kind, path.read_bytes(), alt=path.stem))
+    return page
 
 
 TEMPLATES = Environment(

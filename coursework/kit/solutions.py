@@ -34,8 +34,8 @@ def solve(notebook: Notebook, answers: Mapping[str, str], folder: Path) -> None:
         task.starter.source = answers[exercise.name]
         if isinstance(exercise, OrderLines):  # its board did the checking
             task.starter.source += f'\n\n\ncheck("{exercise.name}", {exercise.answer_name})'
-    title, _, opening = notebook.cells[0].source.partition("\n")
-    notebook.cells[0].source = f"{title}\n\n{NOTICE}\n{opening}"
+    opening = next(cell for cell in notebook.cells if cell.cell_type == "markdown")
+    opening.source = re.sub(r"(?m)$", f"\n\n{NOTICE}", opening.source, count=1)
     run(notebook, folder)
     outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
     cards = [output.get("data", {}).get("text/plain", "") for output in outputs]

@@ -13,6 +13,8 @@ from coursework.kit.lesson import Prediction, Task, parts_of, title_of
 from coursework.kit.notebooks import Notebook
 
 MIN_LINES, USUAL_LINES, MAX_LINES = 3, 8, 13
+# A paragraph on how to work the notebook means nothing on paper.
+ABOUT_THE_NOTEBOOK = re.compile(r"Shift\+Enter|[Rr]un th\w+ cell|<code>(hint|check|practice)[(<]")
 
 
 class Problem(NamedTuple):
@@ -25,12 +27,11 @@ def worksheet(notebook: Notebook, answers: Mapping[str, str]) -> str:
     """Return the HTML worksheet for `notebook`. The model `answers` only decide the room left."""
     parts = list(parts_of(notebook))
     tasks = [part for part in parts if isinstance(part, Task)]
-    solved = [answers.get(task.exercise.name, "") for task in tasks]
     predictions = [part for part in parts if isinstance(part, Prediction)]
     return markup.TEMPLATES.get_template("worksheet.html").render(
         title=title_of(notebook),
         predictions=[_without_answers(each, tasks) for each in predictions],
-        problems=list(map(_problem, tasks, solved)),
+        problems=[_problem(task, answers.get(task.exercise.name, "")) for task in tasks],
     )
 
 
@@ -45,5 +46,11 @@ def _problem(task: Task, answer: str) -> Problem:
     starter = re.sub(r'\s*(\.\.\.|"""\s*""")$', "", task.given_code)
     written = len(list(filter(None, answer.splitlines()))) or USUAL_LINES
     lines = {PredictTrace: 0, FixBug: MIN_LINES}.get(type(task.exercise), written + 1)
-    body = [*markup.elements(task.heading.source), *markup.notes(task.notes)]
-    return Problem(body, starter, min(lines, MAX_LINES))
+    text = "\n\n".join(c.source for c in (task.heading, *task.notes) if c.cell_type == "markdown")
+    heading, statement, *advice = markup.elements(text)
+    advice = [each for each in advice if not ABOUT_THE_NOTEBOOK.search(each)]
+    return Problem(
+        [heading, statement, *advice, *markup.rich_outputs(*task.notes)],
+        starter,
+        min(lines, MAX_LINES),
+    )

@@ -6,11 +6,11 @@ import sys
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from playwright.sync_api import expect, sync_playwright
 
 from coursework.cli import main
-from coursework.exercises import lessons
+from coursework.exercises import OrderLines, lessons
 from coursework.exercises.quizzes import lesson_quizzes
 from coursework.kit.notebooks import has_tag, unfolded
 from coursework.kit.slides import slides as slides_page
@@ -37,12 +37,20 @@ SEEN = """() => {
   const written = drawn.filter(e => [...e.childNodes].some(n => n.nodeType == 3 && n.data.trim()));
   return {
     prose: slide.querySelectorAll("[data-kind=text]").length,
-    role: slide.dataset.role, text: slide.querySelector(".content").innerText,
+    ...slide.dataset, text: slide.querySelector(".content").innerText,
     outside: drawn.filter(e => isOut(e.getBoundingClientRect())).length,
     smallest: Math.min(99, ...written.map(
       e => parseFloat(getComputedStyle(e).fontSize) * e.currentCSSZoom)),
-    players: [...slide.querySelectorAll(".coursework-player")].filter(
-      e => e.shadowRoot.querySelector(".sentence").textContent).length,
+    headline: slide.querySelector("h2").innerText,
+    players: [...slide.querySelectorAll(".coursework-player")].map(({shadowRoot: root}) => {
+      const code = root.querySelector(".listing") ?? root.querySelector(".sentence");
+      const panels = [...root.querySelectorAll("section:not([hidden]) .body")];
+      return {
+        sentence: root.querySelector(".sentence").textContent,
+        size: parseFloat(getComputedStyle(code).fontSize) * code.currentCSSZoom,
+        outside: panels.filter(e => isOut(e.getBoundingClientRect()) || !e.clientHeight).length,
+      };
+    }),
   };
 }"""
 
@@ -99,8 +107,10 @@ def test_slides_fit_and_answers_follow_their_questions(number, page, tmp_path):
     assert [at for at, slide in enumerate(slides, 1) if slide["outside"]] == []
     assert [at for at, slide in enumerate(slides, 1) if slide["smallest"] < 15] == []
     taught = [cell for cell in read(PATHS[number]).cells if not cell.source.startswith("check(")]
-    players = str(taught).count('class="coursework-player')
-    assert sum(slide["players"] for slide in slides) == players
+    players = [player for slide in slides for player in slide["players"]]
+    assert len(players) >= str(taught).count('class="coursework-player')
+    assert [p for p in players if p["size"] < 22 or p["outside"] or not p["sentence"]] == []
+    assert [s["text"] for s in slides if re.search(r"\bbelow\b|next cell", s["headline"])] == []
 
     def first_with(wanted):
         return next(at for at, slide in enumerate(slides) if wanted in letters(slide["text"]))
@@ -108,6 +118,11 @@ def test_slides_fit_and_answers_follow_their_questions(number, page, tmp_path):
     for quiz in lesson_quizzes(number):
         asked = first_with(letters(quiz.question))
         assert slides[asked]["role"] == "question"
+        headline = slides[asked]["headline"]  # one that states something could be the answer
+        assert headline.endswith("?") or headline in (
+            slides[asked]["section"],
+            slides[0]["headline"],
+        )
         assert first_with(explanations(quiz, only_right=True)[0]) > asked, quiz.name
     assert max(slide["prose"] for slide in slides if slide["role"] == "lesson") == 0
     for exercise in lessons()[number]:
@@ -133,6 +148,8 @@ def test_a_lecturer_steps_a_player_and_moves_on(page, tmp_path):
     for key in ("Enter", "ArrowRight", "ArrowRight"):
         page.keyboard.press(key)
     expect(slide.locator(".counter")).to_contain_text("3 /")
+    opened.value.keyboard.press("ArrowRight")  # the notes are on the lecturer's own screen
+    expect(slide.locator(".counter")).to_contain_text("4 /")
     assert page.url == address
     page.keyboard.press("PageDown")
     assert page.url != address
@@ -140,6 +157,59 @@ def test_a_lecturer_steps_a_player_and_moves_on(page, tmp_path):
     page.reload()
     assert page.url == address
     expect(slide.locator(".player")).to_be_visible()
+
+
+@pytest.mark.browser
+def test_a_class_answers_an_asking_player(page, tmp_path):
+    open_slides(page, 1, tmp_path)
+    slide = page.locator(".slide.current")
+    while not slide.locator(".player .question").count():
+        page.keyboard.press("PageDown")
+    page.keyboard.press("Enter")
+    page.keyboard.press("End")
+    slide.get_by_role("button", name="Skip").click()
+    expect(slide.get_by_text("The answer is")).to_be_in_viewport()
+    expect(slide.locator(".line.current")).to_be_in_viewport()
+
+
+def shown_on_slides(page, cells):
+    """Return the headline and the contents of each slide that is made from `cells`."""
+    page.set_content(slides_page(new_notebook(cells=cells)))
+    slides = []
+    for _ in range(page.locator(".slide").count()):
+        slides.append(page.evaluate(SEEN))
+        page.keyboard.press("PageDown")
+    return [(slide["headline"], slide["text"].split()) for slide in slides]
+
+
+def idea(text, headline):
+    return new_markdown_cell(text, metadata={"slide": headline})
+
+
+@pytest.mark.browser
+def test_an_idea_with_nothing_to_show_borrows_from_its_own_section(page):
+    cells = [
+        idea("# Sums\n\nA puzzle.", "How many?"),
+        new_code_cell("import math\nfrom coursework import trace"),
+        idea("## Adding\n\nProse.", "1. Add"),
+        new_code_cell("%%time\nfirst\nsecond"),
+        idea("More prose.", "It adds"),
+        idea("## Ending\n\nProse.", "The end"),
+    ]
+    code = ["%%time", "first", "second"]
+    assert shown_on_slides(page, cells) == [
+        ("Sums", ["How", "many?"]),
+        ("1. Add", code),
+        ("It adds", code),
+        ("The end", []),
+    ]
+
+
+@pytest.mark.browser
+def test_a_slide_shows_an_error_and_the_code_that_raises_it(page):
+    error = new_output("error", ename="SyntaxError", evalue="oops", traceback=[])
+    cells = [new_markdown_cell("# Slips"), new_code_cell("def f(:", outputs=[error])]
+    assert shown_on_slides(page, cells)[-1] == ("Slips", ["def", "f(:", "SyntaxError:", "oops"])
 
 
 @pytest.mark.browser
@@ -156,6 +226,8 @@ def test_a_worksheet_prints_every_question_and_no_answer(number, page):
     for exercise in lessons()[number]:
         assert letters(exercise.task)[:60] in shown
         model = MODEL_ANSWERS[exercise.name]
+        if isinstance(exercise, OrderLines):
+            assert f"{len(exercise.lines)}ofthese{len(exercise.shuffled)}lines" in shown
         assert letters(model) in letters(exercise.starter) or letters(model) not in shown
         assert not any(letters(hint) in shown for hint in exercise.hints)
     assert not any(text in shown for text in worked_answers(number))
@@ -195,8 +267,9 @@ def test_an_own_lesson_gets_its_task_and_starter_in_a_copy_and_in_the_kit(tmp_pa
     own = tmp_path / "own"
     write_file(own / "starry.py", OWN_MODULE)
     write_file(own / "solutions" / "starry.py", f"# %% my-stars\n{OWN_ANSWER}\n")
+    write_file(own / "star.svg", '<svg xmlns="http://www.w3.org/2000/svg"/>')
     cells = [
-        new_markdown_cell("# 42. Stars"),
+        new_markdown_cell("# 42. Stars\n\n![A star](star.svg)"),
         new_code_cell("%pwd\nimport starry\nfrom coursework import check"),
         new_markdown_cell("### Draw stars", metadata={"tags": ["task:my-stars"]}),
         new_code_cell(OWN_ANSWER),  # left there by the instructor
@@ -212,6 +285,9 @@ def test_an_own_lesson_gets_its_task_and_starter_in_a_copy_and_in_the_kit(tmp_pa
     assert starter.source == "def stars(n):\n    ..."
     for kind in ("slides", "worksheets"):
         assert "Return n stars." in (tmp_path / "kit" / kind / "42-stars.html").read_text("utf-8")
+    deck = (tmp_path / "kit" / "slides" / "42-stars.html").read_text("utf-8")
+    assert "data:image/svg+xml" in deck
+    assert "star.svg" not in deck
     assert read(tmp_path / "kit" / "solutions" / "42-stars.ipynb").cells[3].source == OWN_ANSWER
     assert (own / "42-stars.ipynb").read_bytes() == before
 

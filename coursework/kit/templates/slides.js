@@ -8,11 +8,16 @@ const SIZES = [
 ];
 const ROOMY = SIZES.slice(0, 5), TIGHT = SIZES.slice(0, 8);
 const MAX_UNBROKEN_CODE = 22; // characters
-const PLAYER_ZOOMS = [1.9, 1.7, 1.55, 1.4, 1.25, 1.1];
+const HEADLINE_SIZES = [40, 37, 34, 32, 30, 35]; // the last is for two lines
+const MIN_MAGNIFICATION = 0.75;
+const TEXT_PANEL = { width: 300, height: 130 }; // the room that a stack or an output needs
 const TURNS = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1, Home: -Infinity, End: Infinity };
 const ALWAYS_OURS = ["PageDown", "PageUp", "Escape", "c", "f", "n"]; // even in a player
-const DECK_KEYS = "→ next · ← back · C contents · N speaker’s notes · F full screen";
-const PLAYER_KEYS = "Enter, then → steps the player · Page Down for the next slide";
+const TIPS = { // each for the slides that match its selector
+  ":has([data-kind=player])": "Enter, then → steps the player · Page Down for the next slide",
+  ":has(.cw-still)": "This is a still. To use the explorer, switch to the notebook.",
+  "[data-role=title]": "→ next · ← back · C contents · N speaker’s notes · F full screen",
+};
 const NOTES_STYLE = "font: 20px/1.45 system-ui, sans-serif; margin: 20px 28px";
 
 const stage = document.querySelector("main"), contents = document.querySelector("nav");
@@ -27,6 +32,10 @@ function newSlide(idea) {
   slide.querySelector("h2").innerHTML = `<span>${idea.firstElementChild.innerHTML}</span>`;
   slide.append(idea.querySelector(":scope > .notes").cloneNode(true));
   slides.push(stage.appendChild(slide));
+  for (const size of HEADLINE_SIZES) { // the largest that takes one line
+    slide.style.setProperty("--headline", `${size}px`);
+    if (slide.querySelector("h2").offsetHeight < 2 * size) break;
+  }
   return slide;
 }
 
@@ -51,9 +60,9 @@ function fit(slide, blocks, sizes) {
 // Fills a slide with the first of the blocks, and returns how many it took.
 function fill(slide, blocks) {
   const player = blocks.findIndex(is("player")), most = player < 0 ? blocks.length : player;
-  if (player === 0) return fillWithPlayer(slide, blocks.slice(0, 1));
-  const isWhole = ["question", "exercise"].includes(slide.dataset.role);
-  if (isWhole && fit(slide, blocks.slice(0, most), TIGHT)) return most;
+  if (player === 0) return fillWithPlayer(slide, blocks[0]);
+  // A question, its answer or a task is not parted from the code that it speaks of.
+  if (blocks.some(is("text")) && fit(slide, blocks.slice(0, most), TIGHT)) return most;
   // Code is not parted from what it prints.
   const ends = blocks.slice(0, most).map((_, at) => at + 1).filter(count => count === most || !is("printed")(blocks[count]));
   const count = ends.findLast(count => fit(slide, blocks.slice(0, count), count === ends[0] ? TIGHT : ROOMY));
@@ -61,27 +70,38 @@ function fill(slide, blocks) {
   return count ?? 1;
 }
 
-// A player fills its slide, in the largest type at which its panels fit.
-function fillWithPlayer(slide, blocks) {
-  const block = blocks.at(-1);
-  slide.querySelector(".column").append(...blocks);
-  const host = block.querySelector(".coursework-player"), shadow = host.shadowRoot;
+// How many times larger than its contents a player's panel is.
+function magnification(panel) {
+  const body = panel.querySelector(".body"), { width, height } = body.querySelector("svg")?.viewBox.baseVal ?? TEXT_PANEL;
+  return Math.min(body.clientWidth / width, body.clientHeight / height);
+}
+
+// A player fills its slide. Its panels go beside the code, or under it if they are larger there.
+function fillWithPlayer(slide, block) {
+  slide.querySelector(".column").append(block);
+  const host = block.querySelector(".coursework-player"), find = selector => host.shadowRoot.querySelector(selector);
   host.dataset.large = "";
-  shadow.querySelector("style").textContent += ".player:not(:fullscreen){--zoom:var(--slide-zoom)!important}" +
-    ".player{border:2px solid #ccd}.player:focus-within{border-color:var(--blue)}.screen{display:none}";
-  const isCramped = section => {
-    const body = section.querySelector(".body"), size = name => parseFloat(section.style.getPropertyValue(name));
-    return section.matches(".code") ? body.scrollHeight > body.clientHeight : size("--height") > body.clientHeight || size("--width") > body.clientWidth;
+  host.shadowRoot.append(document.querySelector("#player-style").content.cloneNode(true));
+  find(".player").classList.add("large");
+  for (const line of find(".code").querySelectorAll(".line:not(.reached)")) line.hidden = /^\s*""".*"""$/.test(line.textContent);
+  const arrange = () => {
+    const open = ["stack", "output", "tree", "objects", "picture"].map(name => find(`section.${name}`)).filter(panel => !panel.hidden);
+    const putUnderCode = count => {
+      find(".drawings").append(...open.slice(count));
+      find(".texts").append(...open.slice(0, count));
+      return Math.min(...open.map(magnification));
+    };
+    const results = [...Array(open.length + 1).keys()].map(putUnderCode);
+    putUnderCode(results.indexOf(Math.max(...results)));
   };
-  // The player arranges its panels when it is resized, which is done two frames later.
-  const zoom = ([first, ...rest]) => {
-    block.style.setProperty("--slide-zoom", first);
-    requestAnimationFrame(() => requestAnimationFrame(() => {
-      if (rest.length && [...shadow.querySelectorAll("section:not([hidden])")].some(isCramped)) zoom(rest);
-    }));
-  };
-  zoom(PLAYER_ZOOMS);
-  return blocks.length;
+  find(".toggles").addEventListener("click", arrange);
+  arrange();
+  // A picture that would be too small to read gets the room of the stack and the tree.
+  const picture = find(":is(.picture, .objects):not([hidden])");
+  for (const toggle of find(".toggles").querySelectorAll("[aria-pressed=true]")) {
+    if (picture && magnification(picture) < MIN_MAGNIFICATION && /Stack|Tree/.test(toggle.textContent)) toggle.click();
+  }
+  return 1;
 }
 
 function paginate() {
@@ -98,7 +118,7 @@ function label(slide, at) {
   const { section } = slide.dataset;
   slide.querySelector(".section").textContent = section;
   slide.querySelector(".number").textContent = `${at + 1} / ${slides.length}`;
-  slide.querySelector(".keys").textContent = slide.querySelector("[data-kind=player]") ? PLAYER_KEYS : at ? "" : DECK_KEYS;
+  slide.querySelector(".keys").textContent = TIPS[Object.keys(TIPS).find(selector => slide.matches(selector))] ?? "";
   if (section && section !== slides[at - 1].dataset.section) {
     contents.append(Object.assign(document.createElement("a"), { href: `#${at + 1}`, textContent: section }));
   }
@@ -112,7 +132,8 @@ function showNotes() {
   page.body.style.cssText = NOTES_STYLE;
   page.body.innerHTML = `<h2>${current + 1}. ${heading(slides[current])}</h2>
     ${slides[current].querySelector(":scope > .notes").innerHTML}<hr><p><i>Next: ${heading(slides[current + 1])}</i></p>`;
-  page.onkeydown = onKey;
+  // Its keys work the slides, and a player that has the focus.
+  page.onkeydown = event => (document.activeElement.shadowRoot?.activeElement ?? document.body).dispatchEvent(new KeyboardEvent("keydown", event));
 }
 
 function show(at) {
