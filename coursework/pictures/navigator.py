@@ -38,18 +38,18 @@ class Position(NamedTuple):
 class Navigator:
     """A position and a heading. It starts at (0, 0), facing right, and angles are in degrees."""
 
-    x = y = angle = 0.0
+    _x = _y = _angle = 0.0
 
     def _move_to(self, x: float, y: float) -> None:
         """Go straight to (x, y). Every move ends here, so that a subclass can draw it."""
         if max(abs(x), abs(y)) > MAX_DISTANCE:
             raise LimitError(f"A turtle stays within {MAX_DISTANCE:,} pixels of where it started.")
-        self.x, self.y = x, y
+        self._x, self._y = x, y
 
     def forward(self, distance: float) -> None:
         """Move ahead by `distance`."""
-        step = cmath.rect(finite(distance, "A distance"), math.radians(self.angle))
-        self._move_to(self.x + step.real, self.y + step.imag)
+        step = cmath.rect(finite(distance, "A distance"), math.radians(self._angle))
+        self._move_to(self._x + step.real, self._y + step.imag)
 
     def backward(self, distance: float) -> None:
         """Move back by `distance`, without turning."""
@@ -57,7 +57,7 @@ class Navigator:
 
     def left(self, angle: float) -> None:
         """Turn anticlockwise by `angle`."""
-        self.setheading(self.angle + finite(angle, "An angle"))
+        self.setheading(self._angle + finite(angle, "An angle"))
 
     def right(self, angle: float) -> None:
         """Turn clockwise by `angle`."""
@@ -65,17 +65,17 @@ class Navigator:
 
     def setheading(self, to_angle: float) -> None:
         """Face in the direction `to_angle`: 0 is right, and 90 is up."""
-        self.angle = finite(to_angle, "An angle") % 360
+        self._angle = finite(to_angle, "An angle") % 360
 
     def goto(self, x: Any, y: float | None = None) -> None:
         """Move straight to a point, given as `x` and `y` or as one pair, without turning."""
         self._move_to(*point(x, y))
 
     def setx(self, x: float) -> None:
-        self.goto(x, self.y)
+        self.goto(x, self._y)
 
     def sety(self, y: float) -> None:
-        self.goto(self.x, y)
+        self.goto(self._x, y)
 
     def home(self) -> None:
         """Move to (0, 0), and face right."""
@@ -85,12 +85,12 @@ class Navigator:
     def circle(self, radius: float, extent: float | None = None, steps: int | None = None) -> None:
         """Follow `extent` degrees of a circle whose centre is `radius` to the left.
 
-        A negative `radius` puts the centre to the right. The path has `steps` straight sides.
+        A negative `radius` puts the centre to the right. With `steps`, it is a polygon.
         """
         radius = finite(radius, "A radius")
         extent = 360 if extent is None else finite(extent, "An angle")
-        if steps is None:  # as many as Python's turtle takes, so that the two drawings agree
-            steps = 1 + int(min(11 + abs(radius) / 6, 59) * abs(extent) / 360)
+        if steps is None:  # enough to stay within a tenth of a pixel of the true circle
+            steps = 1 + int((8 + 7 * math.sqrt(abs(radius))) * abs(extent) / 360)
         turn = extent / require_int(steps, "steps", minimum=1, limit=10_000)
         chord = 2 * abs(radius) * math.sin(math.radians(turn / 2))
         for _ in range(steps):
@@ -99,17 +99,17 @@ class Navigator:
             self.left(turn / 2 if radius >= 0 else -turn / 2)
 
     def position(self) -> Position:
-        return Position(self.x, self.y)
+        return Position(self._x, self._y)
 
     def xcor(self) -> float:
-        return self.x
+        return self._x
 
     def ycor(self) -> float:
-        return self.y
+        return self._y
 
     def heading(self) -> float:
         """Return the direction that the turtle faces, from 0 up to 360."""
-        return round(self.angle, 10) % 360
+        return round(self._angle, 10) % 360
 
     def distance(self, x: Any, y: float | None = None) -> float:
         """Return how far away a point, or another turtle, is."""

@@ -6,6 +6,7 @@ The list only grows at its end, so a step of a player costs one path and not the
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
 
@@ -23,6 +24,15 @@ PEN = f'fill="none" stroke="{BLUE}" stroke-width="2" stroke-linecap="round" stro
 Segment = tuple[complex, complex]  # the two ends of a line, each as x + yj
 
 
+@dataclass
+class Screen:
+    """What the turtles on one screen share."""
+
+    paper: str = ""  # transparent, until a colour is chosen that may not suit a dark page
+    colour_scale: float = 1
+    added_turtles: tuple["Turtle", ...] = ()  # all but the first
+
+
 class Turtle(Navigator, Pictured):
     """A pen that starts at (0, 0), facing right. Distances are in pixels, and angles in degrees.
 
@@ -34,40 +44,39 @@ class Turtle(Navigator, Pictured):
 
     _width: float = WIDTH
     _pen_colour = _fill_colour = BLUE
-    _colour_scale: float = 1
-    _paper = ""  # transparent, until a colour is chosen that may not suit a dark page
     _outline: list[str] | None = None  # the corners of the shape being filled
     _fill_index = 0  # a fill goes under the lines of its outline
 
-    def __init__(self) -> None:
-        self.is_down = True
-        self.lines = 0
+    def __init__(self, shape: str = "classic", *, visible: bool = True) -> None:
+        self._screen = Screen()
+        self._is_down = True
+        self._lines = 0
         self._strokes: list[str] = []  # finished SVG elements
         self._path = ""  # the data of the path being drawn
         self._pen_was_lifted = False
         self._bounds = (0.0, 0.0, 0.0, 0.0)  # left, bottom, right, top
 
     def _move_to(self, x: float, y: float) -> None:
-        if self.is_down and self.lines == MAX_LINES:
+        if self._is_down and self._lines == MAX_LINES:
             raise LimitError(f"A turtle draws up to {MAX_LINES:,} lines. Draw fewer levels.")
-        start = self.x, self.y
+        start = self._x, self._y
         super()._move_to(x, y)
         self._include(max(self._width - WIDTH, 0) / 2)
         if self._outline:
             self._outline.append(_pair(x, y))
-        if self.is_down:
+        if self._is_down:
             if self._pen_was_lifted or not self._path:
                 self._path += f"M{_pair(*start)}"
             self._path += f" {_pair(x, y)}"
             self._pen_was_lifted = False
-            self.lines += 1
-            if self.lines % LINES_IN_A_STROKE == 0:
+            self._lines += 1
+            if self._lines % LINES_IN_A_STROKE == 0:
                 self._finish_stroke()
 
     def _include(self, reach: float) -> None:
         """Enlarge the picture to hold everything within `reach` of the turtle."""
         left, bottom, right, top = self._bounds
-        x, y = self.x, self.y
+        x, y = self._x, self._y
         self._bounds = (
             min(left, x - reach),
             min(bottom, y - reach),
@@ -90,14 +99,14 @@ class Turtle(Navigator, Pictured):
 
     def penup(self) -> None:
         """Move without drawing, from now on."""
-        self.is_down, self._pen_was_lifted = False, True
+        self._is_down, self._pen_was_lifted = False, True
 
     def pendown(self) -> None:
         """Draw again."""
-        self.is_down = True
+        self._is_down = True
 
     def isdown(self) -> bool:
-        return self.is_down
+        return self._is_down
 
     def pensize(self, width: float | None = None) -> float | None:
         """Set the `width` of the lines to come or, with no argument, return it."""
@@ -133,22 +142,22 @@ class Turtle(Navigator, Pictured):
 
     def bgcolor(self, *colour: Any) -> None:
         """Set the `colour` of the paper."""
-        self._paper = self._chosen(colour)
+        self._screen.paper = self._chosen(colour)
 
     def colormode(self, cmode: float) -> None:
         """Read colours of three numbers on a scale from 0 to `cmode`, which is 1 or 255."""
-        self._colour_scale = 255 if cmode == 255 else 1
+        self._screen.colour_scale = 255 if cmode == 255 else 1
 
     def _chosen(self, arguments: Sequence[Any]) -> str:
         """Return the SVG colour that `arguments` name, and make the paper white if it has none."""
-        colour = svg_colour(_one(arguments), self._colour_scale)
-        self._paper = self._paper or "white"
+        colour = svg_colour(_one(arguments), self._screen.colour_scale)
+        self._screen.paper = self._screen.paper or "white"
         return colour
 
     def begin_fill(self) -> None:
         """Start the outline of a shape here."""
         self._finish_stroke()
-        self._outline, self._fill_index = [_pair(self.x, self.y)], len(self._strokes)
+        self._outline, self._fill_index = [_pair(self._x, self._y)], len(self._strokes)
 
     def end_fill(self) -> None:
         """Fill the shape that the turtle has gone round since `begin_fill`."""
@@ -167,17 +176,21 @@ class Turtle(Navigator, Pictured):
             size, colour = None, (size,)
         radius = abs(finite(size or max(self._width + 4, 2 * self._width), "A size")) / 2
         fill = self._chosen(colour) if colour else self._pen_colour
-        centre = f'cx="{_short(self.x)}" cy="{_short(-self.y)}"'
+        centre = f'cx="{_short(self._x)}" cy="{_short(-self._y)}"'
         self._add(f'<circle {centre} r="{radius:g}" fill="{fill}" stroke="none"/>', radius)
+
+    def stamp(self) -> None:
+        """Leave a copy of the turtle's arrow here, in the fill's colour."""
+        self._add(f'<g fill="{self._fill_colour}" stroke="none">{_body(self)}</g>', BODY)
 
     def write(self, arg: object, move: bool = False, align: str = "left", font: Any = None) -> None:
         """Write `arg` as text just above the turtle, in the course's font."""
         width = text_width(str(arg))
         shift = {"left": width / 2, "right": -width / 2}.get(align, 0)
         style = f'fill="{self._pen_colour}" stroke="none"'
-        self._add(words(self.x + shift, -self.y - 9, str(arg), style), max(width, 18))
+        self._add(words(self._x + shift, -self._y - 9, str(arg), style), max(width, 18))
         if move:
-            self.setx(self.x + shift + width / 2)
+            self.setx(self._x + shift + width / 2)
 
     def _add(self, element: str, reach: float) -> None:
         """Draw an SVG `element`, which lies within `reach` of the turtle, over all else."""
@@ -187,28 +200,38 @@ class Turtle(Navigator, Pictured):
 
     def clear(self) -> None:
         """Erase the drawing, and stay in place."""
-        self._strokes, self._path, self._outline, self.lines = [], "", None, 0
+        self._strokes, self._path, self._outline, self._lines = [], "", None, 0
 
     def reset(self) -> None:
         """Erase the drawing, and start again as a new turtle."""
+        screen = self._screen
         vars(self).clear()
         Turtle.__init__(self)
+        self._screen = screen
 
     def getscreen(self) -> Self:
         """Return the turtle itself, which also takes the commands of its screen."""
         return self
+
+    def _new_turtle(self, *arguments: Any, **options: Any) -> "Turtle":
+        """Return another turtle on this screen, as `turtle.Turtle()` does in Python's module."""
+        other = Turtle(*arguments, **options)
+        other._screen = self._screen
+        self._screen.added_turtles += (other,)
+        return other
 
     def speed(self, *_: object, **__: object) -> None:
         """Do nothing: the player sets the pace, and the picture is as large as the drawing."""
 
     hideturtle = ht = showturtle = st = shape = shapesize = turtlesize = speed
     tracer = delay = update = done = mainloop = exitonclick = speed
-    title = setup = screensize = setworldcoordinates = speed
+    title = setup = bye = screensize = setworldcoordinates = speed
     pu, up, pd, down, width = penup, penup, pendown, pendown, pensize
+    Screen, Turtle, Pen = getscreen, _new_turtle, _new_turtle
 
     def segments(self) -> list[Segment]:
         """Return the lines drawn so far that have a length, in order, to a tenth of a pixel."""
-        paths = re.findall(r'<path d="(.*?)"', "".join([*self._strokes, self._stroke()]))
+        paths = re.findall(r'<path d="([^"z]*)"', "".join([*self._strokes, self._stroke()]))
         segments: list[Segment] = []
         for run in "".join(paths).split("M"):
             numbers = list(map(float, run.split()))
@@ -217,12 +240,13 @@ class Turtle(Navigator, Pictured):
         return segments
 
     def picture(self) -> Picture:
-        """Return a picture of the drawing so far, and of the turtle."""
-        return drawing([self])
+        """Return a picture of the turtle and its drawing, with any turtles added to its screen."""
+        return drawing([*dict.fromkeys([self, *self._screen.added_turtles])])
 
     def _state(self) -> str:
-        lines = f"{counted(self.lines, 'line')} drawn"
-        return f"at ({_short(self.x)}, {_short(self.y)}), heading {_short(self.angle)}°, {lines}"
+        lines = f"{counted(self._lines, 'line')} drawn"
+        heading = _short(round(self._angle, 1) % 360)
+        return f"at ({_short(self._x)}, {_short(self._y)}), heading {heading}°, {lines}"
 
     def __repr__(self) -> str:
         return f"<Turtle {self._state()}>"
@@ -234,7 +258,7 @@ def drawing(turtles: Sequence[Turtle]) -> Picture:
     left, bottom, right, top = map(round, (min(lefts), min(bottoms), max(rights), max(tops)))
     width, height = right - left + 2 * BODY, top - bottom + 2 * BODY
     origin = BODY - left, BODY + top
-    papers = [turtle._paper for turtle in turtles if turtle._paper]
+    papers = [turtle._screen.paper for turtle in turtles if turtle._screen.paper]
     parts = [box(0, 0, width, height, f'fill="{paper}"', radius=4) for paper in papers[:1]]
     parts += [f'<g transform="translate({origin[0]} {origin[1]})">', f"<g {PEN}>"]
     for turtle in turtles:
@@ -251,7 +275,7 @@ def turtle_view(variables: Mapping[str, Any]) -> Picture | None:
 
 
 def _body(turtle: Turtle) -> str:
-    place = f"translate({_pair(turtle.x, turtle.y)})rotate({_short(-turtle.angle)})"
+    place = f"translate({_pair(turtle._x, turtle._y)})rotate({_short(-turtle._angle)})"
     return f'<path d="M10 0L-6 6l3-6-3-6z" transform="{place}"/>'
 
 

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coursework import CourseworkError, trace
+from coursework.exercises.judgement.drawing import drawing_difference
 from coursework.pictures import Turtle, turtle_view
 from coursework.player import Player
 
@@ -73,9 +74,8 @@ def standard_navigator():
 numbers = st.integers(-400, 400) | st.floats(-400, 400).map(lambda number: round(number, 3))
 commands = st.one_of(
     st.tuples(st.sampled_from(["fd", "bk", "back", "lt", "rt", "seth", "setx", "sety"]), numbers),
-    st.tuples(st.sampled_from(["goto", "setpos", "setposition", "circle"]), numbers, numbers),
+    st.tuples(st.sampled_from(["goto", "setpos", "setposition"]), numbers, numbers),
     st.tuples(st.just("goto"), st.tuples(numbers, numbers)),
-    st.tuples(st.just("circle"), numbers),
     st.tuples(st.just("circle"), numbers, st.none() | numbers, st.integers(1, 9)),
     st.just(("home",)),
 )
@@ -96,9 +96,70 @@ def test_it_goes_where_the_standard_turtle_goes(standard_navigator, program):
         assert abs((ours.heading() - theirs.heading() + 180) % 360 - 180) < 1e-6
     assert ours.distance(3, 500) == pytest.approx(theirs.distance(3, 500))
     assert ours.towards((3.5, 9000)) == pytest.approx(theirs.towards((3.5, 9000)))
-    assert ours.lines == len(path)
+    assert f" {len(path)} line" in repr(ours)
     corners = [0j, *(end for _, end in ours.segments())]
     assert all(min(abs(end - corner) for corner in corners) < 0.08 for _, end in path)
+
+
+@given(radius=numbers, extent=st.none() | numbers)
+def test_an_arc_ends_where_the_standard_turtles_ends(standard_navigator, radius, extent):
+    ours, theirs = Turtle(), standard_navigator()
+    ours.circle(radius, extent)
+    theirs.circle(radius, extent)
+    assert ours.pos() == pytest.approx(theirs.pos(), abs=1e-6)
+    assert abs((ours.heading() - theirs.heading() + 180) % 360 - 180) < 1e-6
+
+
+@given(radius=st.floats(0.5, 200), start=st.integers(0, 359), side=st.sampled_from([1, -1]))
+def test_a_circle_is_the_same_drawing_wherever_it_starts(radius, start, side):
+    def circle(start, side):
+        turtle = Turtle()
+        turtle.penup()
+        turtle.left(start)
+        turtle.forward(radius)
+        turtle.left(90 * side)
+        turtle.pendown()
+        turtle.circle(radius * side)
+        return turtle
+
+    assert drawing_difference(circle(270, 1), circle(start, side)) is None
+
+
+def test_a_full_circle_ends_at_heading_0():
+    for radius in range(1, 100):
+        turtle = Turtle()
+        turtle.circle(radius)
+        assert "at (0, 0), heading 0°" in repr(turtle)
+
+
+def test_a_turtle_stands_in_for_the_whole_module():
+    turtle = Turtle()
+    pen, window = turtle.Turtle(shape="turtle"), turtle.Screen()
+    window.colormode(255)
+    window.bgcolor("black")
+    pen.angle = pen.x = 60  # a program's own attributes
+    pen.pencolor(255, 128, 0)
+    pen.forward(10)
+    window.exitonclick()
+    assert (pen.pos(), turtle.pos()) == ((10, 0), (0, 0))
+    assert 'fill="black"' in pen.picture().svg and "#ff8000" in turtle.picture().svg
+
+
+def test_a_stamp_is_drawn_but_is_not_a_line():
+    turtle = Turtle()
+    turtle.fillcolor("red")
+    turtle.stamp()
+    turtle.forward(50)
+    assert 'fill="red"' in turtle.picture().svg and turtle.segments() == [(0, 50)]
+
+
+def test_the_player_tells_of_a_turn_in_the_turtles_own_words():
+    def turn(turtle):
+        turtle.left(90)
+
+    texts = trace(turn, Turtle()).frames().texts
+    assert "<Turtle at (0, 0), heading 90°, 0 lines drawn>" in texts
+    assert not [text for text in texts if "angle" in text]
 
 
 def test_a_position_is_a_vector_that_can_be_gone_back_to():

@@ -247,7 +247,7 @@ def _describe_drawing(run: TracedRun) -> str:
     first, second = (end - start for start, end in turtle.segments()[:2])
     side = "left" if (second / first).imag > 0 else "right"
     x, y = map(round, turtle.position())
-    return f"That draws {turtle.lines} lines, turns {side} first, and ends at ({x}, {y})."
+    return f"That draws {len(turtle.segments())} lines, turns {side} first, and ends at ({x}, {y})."
 
 
 drawing = fill_the_gap(
