@@ -190,9 +190,9 @@ EXERCISES = (
     WriteFunction(
         name="knockout",
         level="warm-up",
-        task="""In a tournament, each player always shows `"R"`, `"P"` or `"S"`. Rock beats
-            scissors, scissors beat paper, and paper beats rock. Split the players at
-            `len(players) // 2`. Each part plays its own tournament, and the two winners meet.
+        task="""Each player in a competition is a letter: `"R"` (rock), `"P"` (paper) or `"S"`
+            (scissors). R wins against S, S against P, and P against R. Split the players at
+            `len(players) // 2`. Find the winner of each part. Those two then play each other.
             Write `knockout(players)`, which takes a string of one or more letters and returns the
             winning letter. For example, `knockout("RPS")` is `"R"`.""",
         starter="def knockout(players):\n    ...",
@@ -209,9 +209,9 @@ EXERCISES = (
             ),
         },
         hints=(
-            "Who wins a tournament with only one player?",
+            "Who wins if there is only one player?",
             "Trust the call with `players[:middle]`, and again with `players[middle:]`.",
-            'The left winner wins the final if `left + right` is `"RS"`, `"SP"` or `"PR"`. If '
+            'The left winner wins if `left + right` is `"RS"`, `"SP"` or `"PR"`. If '
             "the two letters are equal, return either one.",
         ),
     ),
@@ -329,14 +329,14 @@ EXERCISES = (
             "Work out `middle` when `low` is 3 and `high` is 4. Which call comes next?",
             "The first call keeps `middle`, which may be the answer. So to make the range "
             "shrink, `middle` must be greater than `low`.",
-            "Make the division round up.",
+            "Add 1 before you divide, so that the division rounds up.",
         ),
     ),
     WriteFunction(
         name="peak",
         task="""A list of heights rises to one top and then falls. No two neighbours are equal. The
             top may be at either end. Write `peak(heights, low, high)`, which returns the index of
-            the top, which lies between the indices `low` and `high`, both included. For example,
+            the top. That index is at least `low` and at most `high`. For example,
             `peak([1, 4, 9, 7, 2], 0, 4)` is `2`. The work must be O(log *n*).""",
         starter="def peak(heights, low, high):\n    ...",
         oracle=lambda heights, low, high: heights.index(max(heights)),
@@ -376,8 +376,8 @@ EXERCISES = (
         name="kth-smallest",
         task="""Write `kth_smallest(items, k)`, which returns the number that would be at index `k`
             if the list of numbers were sorted. For example, `kth_smallest([7, 2, 9, 2], 2)` is
-            `7`. Do not use `sorted`, `sort`, `min` or `max`. One partition tells you which side to
-            search.""",
+            `7`. Do not sort the list, and do not use `min` or `max`. One partition tells you which
+            side to search.""",
         starter="def kth_smallest(items, k):\n    ...",
         oracle=lambda items, k: sorted(items)[k],
         inputs=[

@@ -300,8 +300,8 @@ EXERCISES = (
     ),
     WriteFunction(
         name="without",
-        task="""Write `without(link, value)`, which returns a linked list of all the other values,
-            in their order. For example, `without(Link(1, Link(2, Link(1))), 1)` is `Link(2)`.
+        task="""Write `without(link, value)`, which returns the linked list with every copy of
+            `value` removed. For example, `without(Link(1, Link(2, Link(1))), 1)` is `Link(2)`.
             You may make new links, or reuse the old ones.""",
         starter="def without(link, value):\n    ...",
         oracle=lambda link, value: linked_list(each for each in list_values(link) if each != value),

@@ -192,7 +192,7 @@ EXERCISES = (
         name="repeat-calls",
         level="warm-up",
         task="""Draw the call tree of `jumps(6)`, and mark the subproblems that appear more than
-            once. How many calls are there in all, counting the first?""",
+            once. What is the total number of calls, including the first?""",
         code="""
             def jumps(n):
                 if n <= 2:
@@ -259,10 +259,10 @@ EXERCISES = (
     WriteFunction(
         name="routes",
         level="warm-up",
-        task="""A town's streets form a grid. Write `routes(east, north)`, which counts the ways
-            to reach the corner that is `east` blocks east and `north` blocks north, going only east
-            or north. `routes(2, 1)` is `3`: EEN, ENE and NEE. `routes(0, 0)` is `1`. Each
-            distance may be up to 20, so your function must remember its answers.""",
+        task="""You must walk `east` steps east (E) and `north` steps north (N), in any order.
+            Write `routes(east, north)`, which counts the different routes. `routes(2, 1)` is `3`:
+            EEN, ENE and NEE. `routes(0, 0)` is `1`. Each distance may be up to 20, so use `@cache`
+            to remember the answers.""",
         starter="def routes(east, north):\n    ...",
         oracle=lambda east, north: comb(east + north, east),
         inputs=sorted(product(range(5), repeat=2), key=sum),
@@ -278,7 +278,7 @@ EXERCISES = (
         },
         hints=(
             "If either distance is 0, how many routes are there?",
-            "Otherwise the first block is east or north. Each leaves a smaller problem.",
+            "Otherwise the first step is east or north. Each leaves a smaller problem.",
             "When that works for small distances, put `@cache` above it.",
         ),
     ),
@@ -443,7 +443,7 @@ EXERCISES = (
     ),
     WriteFunction(
         name="common-length",
-        task="""Remove letters from two words until the same string is left of both. The longest
+        task="""Remove letters from two words until both are the same string. The longest
             such string is their *longest common subsequence*. For PLANET and PAINT it is
             PANT. Write `common_length(a, b)`, which returns its length, for words of up to 22
             letters.""",
@@ -480,8 +480,8 @@ EXERCISES = (
     WriteFunction(
         name="cut-rod",
         level="challenge",
-        task="""With `prices = (0, 1, 5, 8)`, pieces of rod of lengths 1, 2 and 3 sell for 1, 5 and
-            8. In general, length `k` sells for `prices[k]`, and every piece must have a price.
+        task="""With `prices = (0, 1, 5, 8)`, pieces of a metal rod with lengths 1, 2 and 3 sell
+            for 1, 5 and 8. Length `k` sells for `prices[k]`, and every piece must have a price.
             Write `cut_rod(prices, length)`, which cuts up a whole rod to earn the
             most, and returns the list of the pieces' lengths. For example,
             `cut_rod((0, 1, 5, 8), 4)` is `[2, 2]`, which earns 10. Any best list is accepted. The

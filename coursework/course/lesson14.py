@@ -298,9 +298,9 @@ EXERCISES = (
     ),
     FixBug(
         name="fix-twig",
-        task="""`twig(turtle, length, depth)` should draw a stem with three half-size twigs at its
-            tip: to the left, straight on and to the right. Depth 1 looks right, but depth 2 does
-            not. Find the bug and fix it.""",
+        task="""`twig(turtle, length, depth)` should draw a small tree: a line with three half-size
+            copies at its end, to the left, ahead and to the right. Depth 1 looks right, but
+            depth 2 does not. Find the bug and fix it.""",
         starter="""
             def twig(turtle, length, depth):
                 if depth == 0:
@@ -335,8 +335,7 @@ EXERCISES = (
         name="bubbles",
         task="""Write `bubbles(turtle, radius, depth, x=0)`. At depth 0 it draws one circle with its
             centre at (`x`, 0). At a larger depth it also draws two half-size copies of the picture,
-            with their centres on that circle: one on the left, and one on the right. Start each
-            circle at its bottom, as `rings` does.""",
+            with their centres on that circle: one on the left, and one on the right.""",
         starter="def bubbles(turtle, radius, depth, x=0):\n    ...",
         oracle=_bubbles,
         inputs=[(Turtle(), *size) for size in ((40, 0), (40, 1), (40, 2), (3, 2), (20.9, 2))],
@@ -454,7 +453,7 @@ EXERCISES = (
     WriteFunction(
         name="dragon",
         level="challenge",
-        task="""Fold a strip of paper in half `depth` times, and open each fold to a right angle.
+        task="""Fold a strip of paper in half `depth` times, and open each fold to 90 degrees.
             Write `dragon(turtle, step, depth)`, which draws the result with lines of length
             `step`. Write L for a left turn and R for a right turn.
             Depth 0 is one line. Depth 1 has the turn L, depth 2 has L L R, and depth 3

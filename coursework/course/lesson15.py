@@ -144,7 +144,7 @@ EXERCISES = (
         name="binary-value",
         level="warm-up",
         task="""To read a binary number from the left, start with the value 0. For each digit,
-            double the value and add the digit. So `"110"` gives 1, then 3, then 6. Write
+            double the value and add `int(digit)`. So `"110"` gives 1, then 3, then 6. Write
             `binary_value(digits, value)`, where the accumulator `value` is the value so far. For
             example, `binary_value("110", 0)` is `6`, and `binary_value("0", 3)` is `6` too.""",
         starter="def binary_value(digits, value):\n    ...",

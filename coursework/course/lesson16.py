@@ -229,7 +229,7 @@ EXERCISES = (
         task="""Our `insert` ignores a value that is already in the tree. Write
             `insert_again(node, value)`, which always adds a new leaf, and returns the tree. A
             value that equals a node's value goes to the right of that node. For example,
-            `insert_again(Node(5), 5)` is `Node(5, None, Node(5))`. Try it without looking back.""",
+            `insert_again(Node(5), 5)` is `Node(5, None, Node(5))`. Do not call `insert`.""",
         starter="def insert_again(node, value):\n    ...",
         oracle=_inserted,
         inputs=[
@@ -310,10 +310,10 @@ EXERCISES = (
     ),
     WriteFunction(
         name="sift-up",
-        task="""To add a value to a heap, we append it, and then *sift it up*: while it is smaller
-            than its parent, the two swap. Write `sift_up(heap, index)`, which does that in place
-            for the value at `index`. The parent of `index` is at `(index - 1) // 2`. For example,
-            `sift_up(heap, 3)` changes `[2, 5, 4, 1]` into `[1, 2, 4, 5]`.""",
+        task="""To add a value to a heap, we append it and *sift it up*: if it is smaller than its
+            parent, swap the two and repeat. Write a recursive `sift_up(heap, index)`, which does
+            that in place for the value at `index`. Its parent is at `(index - 1) // 2`. For
+            example, `sift_up(heap, 3)` changes `[2, 5, 4, 1]` into `[1, 2, 4, 5]`.""",
         starter="def sift_up(heap, index):\n    ...",
         oracle=_sift_up_by_library,
         inputs=[
@@ -458,10 +458,10 @@ EXERCISES = (
     WriteFunction(
         name="terms-needed",
         task="""`needs[course]` lists the courses that you must finish before that course. There is
-            no cycle. Each course takes one term, and you may take many courses in the same term.
+            no cycle. Each course takes one *term* (a semester). You may take many courses at once.
             Write `terms_needed(needs, course)`, the smallest number of terms in which you can
             finish `course`. For example, `terms_needed({"A": ["B", "C"], "B": [], "C": []}, "A")`
-            is `2`. There may be 50 courses, so solve each course only once.""",
+            is `2`. There may be 50 courses, so keep each answer in a dictionary.""",
         starter="def terms_needed(needs, course):\n    ...",
         oracle=lambda needs, course: _chain_lengths(needs)[course],
         inputs=[
@@ -485,8 +485,8 @@ EXERCISES = (
         hints=(
             "A course that needs nothing takes one term.",
             "Any other course takes one term more than the slowest of the courses that it needs.",
-            "Write a helper with a dictionary as an extra argument. Store each answer there, and "
-            "use it in place of `seen`.",
+            "Write a helper with a dictionary as an extra argument. Store each answer there, as "
+            "in `known[course] = 2`. Test `course in known` before you make any calls.",
         ),
     ),
     WriteFunction(
