@@ -6,9 +6,9 @@ The list only grows at its end, so a step of a player costs one path and not the
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, Self, TypedDict
 
 from coursework.pictures.colours import svg_colour
 from coursework.pictures.navigator import Navigator, finite
@@ -24,13 +24,12 @@ PEN = f'fill="none" stroke="{BLUE}" stroke-width="2" stroke-linecap="round" stro
 Segment = tuple[complex, complex]  # the two ends of a line, each as x + yj
 
 
-@dataclass
-class Screen:
+class Screen(TypedDict):
     """What the turtles on one screen share."""
 
-    paper: str = ""  # transparent, until a colour is chosen that may not suit a dark page
-    colour_scale: float = 1
-    added_turtles: tuple["Turtle", ...] = ()  # all but the first
+    paper: str  # transparent, until a colour is chosen that may not suit a dark page
+    colour_scale: float
+    added_turtles: tuple["Turtle", ...]  # all but the first
 
 
 class Turtle(Navigator, Pictured):
@@ -42,19 +41,22 @@ class Turtle(Navigator, Pictured):
     <Turtle at (30, 40), heading 90°, 2 lines drawn>
     """
 
+    # A turtle that was stored in an assignment may lack these, so they are the class's defaults.
+    _is_down, _lines = True, 0
     _width: float = WIDTH
     _pen_colour = _fill_colour = BLUE
     _outline: list[str] | None = None  # the corners of the shape being filled
     _fill_index = 0  # a fill goes under the lines of its outline
 
     def __init__(self, shape: str = "classic", *, visible: bool = True) -> None:
-        self._screen = Screen()
-        self._is_down = True
-        self._lines = 0
         self._strokes: list[str] = []  # finished SVG elements
         self._path = ""  # the data of the path being drawn
         self._pen_was_lifted = False
         self._bounds = (0.0, 0.0, 0.0, 0.0)  # left, bottom, right, top
+
+    @cached_property
+    def _screen(self) -> Screen:
+        return Screen(paper="", colour_scale=1, added_turtles=())
 
     def _move_to(self, x: float, y: float) -> None:
         if self._is_down and self._lines == MAX_LINES:
@@ -142,16 +144,16 @@ class Turtle(Navigator, Pictured):
 
     def bgcolor(self, *colour: Any) -> None:
         """Set the `colour` of the paper."""
-        self._screen.paper = self._chosen(colour)
+        self._screen["paper"] = self._chosen(colour)
 
     def colormode(self, cmode: float) -> None:
         """Read colours of three numbers on a scale from 0 to `cmode`, which is 1 or 255."""
-        self._screen.colour_scale = 255 if cmode == 255 else 1
+        self._screen["colour_scale"] = 255 if cmode == 255 else 1
 
     def _chosen(self, arguments: Sequence[Any]) -> str:
         """Return the SVG colour that `arguments` name, and make the paper white if it has none."""
-        colour = svg_colour(_one(arguments), self._screen.colour_scale)
-        self._screen.paper = self._screen.paper or "white"
+        colour = svg_colour(_one(arguments), self._screen["colour_scale"])
+        self._screen["paper"] = self._screen["paper"] or "white"
         return colour
 
     def begin_fill(self) -> None:
@@ -217,7 +219,7 @@ class Turtle(Navigator, Pictured):
         """Return another turtle on this screen, as `turtle.Turtle()` does in Python's module."""
         other = Turtle(*arguments, **options)
         other._screen = self._screen
-        self._screen.added_turtles += (other,)
+        self._screen["added_turtles"] += (other,)
         return other
 
     def speed(self, *_: object, **__: object) -> None:
@@ -241,7 +243,7 @@ class Turtle(Navigator, Pictured):
 
     def picture(self) -> Picture:
         """Return a picture of the turtle and its drawing, with any turtles added to its screen."""
-        return drawing([*dict.fromkeys([self, *self._screen.added_turtles])])
+        return drawing([*dict.fromkeys([self, *self._screen["added_turtles"]])])
 
     def _state(self) -> str:
         lines = f"{counted(self._lines, 'line')} drawn"
@@ -258,7 +260,7 @@ def drawing(turtles: Sequence[Turtle]) -> Picture:
     left, bottom, right, top = map(round, (min(lefts), min(bottoms), max(rights), max(tops)))
     width, height = right - left + 2 * BODY, top - bottom + 2 * BODY
     origin = BODY - left, BODY + top
-    papers = [turtle._screen.paper for turtle in turtles if turtle._screen.paper]
+    papers = [turtle._screen["paper"] for turtle in turtles if turtle._screen["paper"]]
     parts = [box(0, 0, width, height, f'fill="{paper}"', radius=4) for paper in papers[:1]]
     parts += [f'<g transform="translate({origin[0]} {origin[1]})">', f"<g {PEN}>"]
     for turtle in turtles:

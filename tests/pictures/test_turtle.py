@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from coursework import CourseworkError, trace
 from coursework.exercises.judgement.drawing import drawing_difference
+from coursework.exercises.values import decode
 from coursework.pictures import Turtle, turtle_view
 from coursework.player import Player
 
@@ -143,6 +144,15 @@ def test_a_turtle_stands_in_for_the_whole_module():
     window.exitonclick()
     assert (pen.pos(), turtle.pos()) == ((10, 0), (0, 0))
     assert 'fill="black"' in pen.picture().svg and "#ff8000" in turtle.picture().svg
+
+
+def test_a_turtle_stored_by_an_earlier_release_still_draws():
+    zero = {"float": "0.0"}
+    stored = {"x": zero, "y": zero, "heading": zero, "is_down": True, "lines": 0, "_strokes": []}
+    stored |= {"_path": "", "_pen_was_lifted": False, "_bounds": {"tuple": [zero] * 4}}
+    turtle = decode({"objects": [["pictures.Turtle", stored]]})
+    koch(turtle, 90, 1)
+    assert turtle.picture().alt == "A turtle at (90, 0), heading 0°, 4 lines drawn."
 
 
 def test_a_stamp_is_drawn_but_is_not_a_line():
