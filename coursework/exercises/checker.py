@@ -21,7 +21,7 @@ from coursework.exercises.report import Report, quote_line
 from coursework.player import Player
 from coursework.support import counted, require_int
 
-CALLS_ASKED_ABOUT = range(4, 16)
+CALLS_ASKED_ABOUT = range(4, 9)
 REPAIR_HINT = "Here is one way to fix the line that the last check pointed at."
 
 

@@ -20,7 +20,7 @@ DIAGNOSES = {
     "prints-instead": "It prints instead of returning",
     "wrong-base-case": "Check the base case",
     "wrong-step": "Not right yet",
-    "wrong-strategy": "This method cannot always work",
+    "wrong-strategy": "A common mistake",
     "missing-undo": "A choice is never undone",
     "shared-state": "Something is shared that should not be",
     "raises": "It runs into an error",

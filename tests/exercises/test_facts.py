@@ -424,3 +424,17 @@ def test_code_that_leads_back_to_itself_through_a_class_is_never_told_that_it_do
     report = judged("reverse", cell + "def reverse(text):\n    Text.flip(text)")
     assert (report.failing_input, report.diagnosis) == (("",), "result-dropped")
     assert "calls itself" not in report.message
+
+
+def test_a_call_whose_own_call_was_a_cache_hit_did_recurse():
+    cell = """
+from functools import cache
+@cache
+def common_length(a, b):
+    if a == "" or b == "":
+        return 0
+    return (a[-1] == b[-1]) + common_length(a[:-1], b[:-1])
+"""
+    report = judged(replace(find("common-length"), pitfalls={}), cell)
+    assert not report.passed
+    assert "without recursing" not in report.message

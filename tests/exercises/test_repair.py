@@ -48,9 +48,13 @@ def count_queens_with(*lines):
         (["return count_queens(n, rows + [row])"], 0, "others get no turn"),
         (["total = count_queens(n, rows + [row])"], 0, "earlier value is lost"),
         (["rows.append(row)", "total += count_queens(n, rows)", "<rows.pop()"], 2, "indented"),
-        (["total = total + 2 * count_queens(n, rows + [row])"], 0, "amount"),
-        (["below = count_queens(n, rows + [row])", "total += 2 * below"], 1, "amount"),
-        (["rows.append(row)", "total += 2 * count_queens(n, rows)", "rows.pop()"], 1, "amount"),
+        (["total = total + 2 * count_queens(n, rows + [row])"], 0, "right number"),
+        (["below = count_queens(n, rows + [row])", "total += 2 * below"], 1, "right number"),
+        (
+            ["rows.append(row)", "total += 2 * count_queens(n, rows)", "rows.pop()"],
+            1,
+            "right number",
+        ),
     ],
 )
 def test_the_statement_at_fault_is_quoted(lines, at, words):
@@ -126,7 +130,7 @@ def test_the_true_cause_is_named(note, diagnosis, words):
         ("pop empties the list that the second branch needs", "where it is"),
         ("also puts signs before the first digit", "does not start"),
         ("products ignore the mixed extremes and two negatives (rare)", "every choice"),
-        ("a draw returns None", "hands nothing back"),
+        ("a draw returns None", "returns nothing"),
         ("returns a mirrored copy and leaves the tree alone", "judged by the first argument"),
     ],
 )

@@ -18,7 +18,7 @@ UNIT = re.compile(r"(?<=\d) +(?:calls?|frames?|levels?|times|deep)(?: deep)?$", 
 ADVICE = {
     "result": "Follow each value on its way back up.",
     "printed": "Watch which lines run before a call, and which after it returns.",
-    "calls": "Count every call, including the first and those that return at once.",
+    "calls": "Each call counts once: the first, and those that return at once too.",
     "depth": "Count the calls that are open at one time, including the first.",
 }
 
@@ -61,7 +61,8 @@ def judge_prediction(exercise: PredictTrace, guess: Any) -> Report:
         wanted, given = frozen(key), frozen(_as_value(key, guess))
     if given == wanted:
         return Report(exercise.name, None, "That is just what happens.")
-    message = f"{_remark(wanted, given)} {ADVICE[exercise.ask]}"
+    advice = ADVICE[exercise.ask] if run.recursive else "Step through it, one line at a time."
+    message = f"{_remark(wanted, given)} {advice}"
     details = (("Call", exercise.call), ("Yours", shown(guess)))
     doubt = "the answer could not be read" * (isinstance(given, str) and not isinstance(key, str))
     player = run.show().html

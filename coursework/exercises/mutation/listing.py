@@ -40,11 +40,6 @@ class Edit:
         """Return the number of the listing's line that is at fault, from 1."""
         return self.node.lineno
 
-    @property
-    def lines(self) -> list[int]:
-        """Return the numbers of the lines at fault, one for each part of the edit."""
-        return [edit.line for edit in self.parts or (self,)]
-
     def fits_with(self, *others: "Edit") -> bool:
         """Tell whether this edit and the `others` can all be made, with no overlap."""
         splices = sorted(splice for edit in (self, *others) for splice in edit.splices)

@@ -18,8 +18,11 @@ from coursework.tracing import Call, TracedRun, code_of, format_value
 Claim = tuple[Json, Json]  # arguments for the exercise, and the result that a call gives for them
 
 
-def note_call(call: Call, claim: Claim | None, source: Source) -> CallNote:
-    """Return the note on `call`, with its `claim` if it solves an instance of the exercise."""
+def note_call(call: Call, claim: Claim | None, source: Source, has_hits: bool) -> CallNote:
+    """Return the note on `call`, with its `claim` if it solves an instance of the exercise.
+
+    `has_hits` says that a cache answered some of its calls, which the notes do not show.
+    """
     note: CallNote = {
         "name": call.name,
         "label": label_of(call),
@@ -28,7 +31,7 @@ def note_call(call: Call, claim: Claim | None, source: Source) -> CallNote:
     }
     if claim is not None:
         note["arguments"], note["result"] = claim
-        note["lines"] = _deciding_return(call, source)
+        note["lines"] = None if has_hits else _deciding_return(call, source)
     return note
 
 

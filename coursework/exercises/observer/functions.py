@@ -180,7 +180,8 @@ class _Observer:
         self._calls_left -= count
         outermost = outermost_recursive(run, recursion_depths(run))
         claimed = {} if self._request["in_place"] else claims(run, len(arguments), outermost)
-        note["calls"] = [note_call(c, claimed.get(c), self._facts.source) for c in run.calls]
+        source, with_hits = self._facts.source, {hit.parent for hit in run.cache_hits}
+        note["calls"] = [note_call(c, claimed.get(c), source, c in with_hits) for c in run.calls]
 
     def _finished(self) -> list[tuple[Json, RunNote]]:
         """Return the inputs that were not too slow, each with the note on its run."""

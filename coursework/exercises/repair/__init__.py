@@ -57,9 +57,7 @@ def _other_lines(program: Program, repair: Repair) -> str:
             program.source.quote(each.node) or [""] for each in (repair.edits[0], repair.rival)
         )
         where = "the other " * (first[-1].strip() == other[-1].strip())
-        return (
-            f"Or else the slip is in {where}`{other[-1].strip()}`: a change to either line works."
-        )
+        return f"Or else the mistake is in {where}`{other[-1].strip()}`. Either can change."
     count = len({program.source.location(edit.node) for edit in repair.edits})
     return {1: "", 2: "One other line needs a change too."}.get(
         count, "Other lines need a change too."

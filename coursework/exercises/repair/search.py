@@ -192,11 +192,13 @@ class Search:
 
         When two lines disagree, either can be changed to suit the other.
         """
-        limit = self._spent + MAX_STEPS_FOR_RIVALS
-        for edit, cost in () if found.kind in UNMISTAKABLE | SPEED_UPS else costs.items():
+        limit, location = self._spent + MAX_STEPS_FOR_RIVALS, self._program.source.location
+        lines = {location(part.node) for part in found.parts or (found,)}
+        is_settled = found.kind in UNMISTAKABLE | SPEED_UPS or self._fact.code == "wrong-strategy"
+        for edit, cost in () if is_settled else costs.items():
             if cost > costs[found] + RIVAL_MARGIN or self._spent > min(limit, MAX_STEPS):
                 break
-            is_next = cost >= costs[found] and edit.line not in found.lines and not edit.parts
+            is_next = cost >= costs[found] and location(edit.node) not in lines and not edit.parts
             may_work = is_next and self._may_matter(edit) and self._outcome(edit).is_right
             if may_work and self._first_wrong(edit) is None:
                 return edit
