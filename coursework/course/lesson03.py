@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import combinations, pairwise, permutations, product
+from math import factorial
 from random import Random
 
 from coursework import queens, tictactoe
@@ -240,6 +241,11 @@ EXERCISES = (
         precondition=lambda numbers, target: 0 <= target <= 99 and min(numbers, default=1) >= 1,
         pitfalls={
             "This lets a card be picked more than once.": picks_with_repeats,
+            "This counts 1 + 2 and 2 + 1 as two ways. The order does not matter.": (
+                lambda numbers, target: sum(
+                    factorial(len(cards)) for cards in all_subsets(numbers) if sum(cards) == target
+                )
+            ),
             "This counts only cards that are next to each other in the list.": (
                 lambda numbers, target: [*map(sum, runs_of(numbers))].count(target)
             ),

@@ -71,7 +71,7 @@ def choose_questions(frames: Frames, count: int) -> list[Question]:
     """Return up to `count` questions of mixed kinds about `frames`, in the order of the run."""
     candidates = [one for one in all_questions(frames) if one.at >= frames.start]
     chosen: list[Question] = []
-    for kind in TURNS * count:
+    for kind in TURNS * 2:
         fitting = [one for one in candidates if one.kind == kind and _is_apart(one, chosen)]
         if fitting and len(chosen) < count:
             chosen.append(max(fitting, key=lambda one: len(one.options)))
@@ -79,10 +79,10 @@ def choose_questions(frames: Frames, count: int) -> list[Question]:
 
 
 def _is_apart(question: Question, others: list[Question]) -> bool:
-    """Return whether `question` is new, and would be neither asked nor answered inside another."""
+    """Return whether `question` has a new answer, and overlaps none of the `others` in time."""
     return all(
         (question.until <= other.at or other.until <= question.at)
-        and (question.prompt, question.key) != (other.prompt, other.key)
+        and (question.kind, question.key) != (other.kind, other.key)
         for other in others
     )
 
@@ -149,7 +149,7 @@ class _Run:
 
     def _code(self, call: _Call, line: int) -> str:
         lines = self.frames.sources[self.frames.calls[call.index].source].lines
-        return lines[line - 1].strip() if 0 < line <= len(lines) else ""
+        return lines[line - 1].strip().partition("  #")[0] if 0 < line <= len(lines) else ""
 
     def returns(self) -> Iterator[Question]:
         """Ask what a call returns, once the last of its own calls has come back."""
@@ -172,6 +172,8 @@ class _Run:
             yield f"`{shared}`", f"That uses the arguments of `{deepest.label}`. {OWN_VARIABLES}"
         if call.parent is not None and call.parent.end is not None:
             yield f"`{call.parent.result}`", f"A call solves only its own, smaller problem. {why}"
+        if call.result in ("True", "False"):
+            yield f"`{call.result == 'False'}`", why
         yield "`None`", f"A call gives `None` if it ends without a value. But {why}"
 
     def _evaluate_return(self, call: _Call, arguments_of: _Call) -> str | None:
@@ -200,7 +202,7 @@ class _Run:
                 first = self.calls[0]
                 why = f"`{call.parent.label}` made the call, and has been waiting for it."
                 wrong = [
-                    ("None: the run is over", f"A `return` ends only its own call. {why}"),
+                    ("No call: the run is over", f"A `return` ends only its own call. {why}"),
                     (f"`{first.label}`", f"A call goes back one level, and not to the top. {why}"),
                     (f"`{call.label}`", f"That call is over. {why}"),
                 ]
@@ -215,7 +217,7 @@ class _Run:
             if call.parent is not None and (child := call.parent.last_return(call.start)):
                 code = self._code(call.parent, call.called_from)
                 why = f"`{call.parent.label}` continues, and makes a call in `{code}`."
-                wrong = [("None: no more calls start", f"{CONTINUES} {why}")]
+                wrong = [("No more calls start", f"{CONTINUES} {why}")]
                 over = (child, child.last_descendant)
                 wrong += [(f"`{one.label}`", f"That call is over. {why}") for one in over]
                 later = self.calls[call.index + 1 :][:MAX_OPTIONS]
@@ -249,9 +251,9 @@ class _Run:
                 if child is None or not is_undo or before.at > (child.end or 0):
                     continue
                 code = self._code(call, line)
-                why = f"`{code}` takes back the choice that `{call.label}` made, and no other."
-                wrong = [(f"`{before.text}`", f"All the calls share this object. {why}")]
+                why = f"`{code}` takes back only the latest choice."
+                wrong = [(f"`{before.text}`", f"The object changes, for every call. {why}")]
                 wrong += [(f"`{one.text}`", why) for one in (history[0], *history[place:][:6])]
-                prompt = f"What does `{before.text}` become when `{call.label}` runs `{code}`?"
+                prompt = f"What does `{before.text}` become after `{code}`?"
                 if code and text[0] in "[{":
                     yield _question("undo", child, at, prompt, (f"`{text}`", why), wrong)

@@ -29,7 +29,7 @@ def test_a_player_stops_to_ask_and_shows_nothing_of_the_future(page):
     for secret in (".sentence", ".stack .body", ".tree .body"):
         expect(page.locator(secret)).to_be_hidden()
     question.get_by_role("button", name="factorial(4)").click()
-    expect(question).to_contain_text("✗ Not factorial(4). The answer is factorial(2).")
+    expect(question).to_contain_text("✗ You said factorial(4). The answer is factorial(2).")
     expect(page.locator(".sentence")).to_contain_text("returns 1 to factorial(2)")
     question.get_by_role("button", name="Next question").click()
     for n, result in (2, 2), (3, 6), (4, 24):

@@ -67,7 +67,7 @@ def _(asked, call):
     return " ".join(execute(asked.source, call)[1].split()).__eq__
 
 
-@solves(r"How many calls does `(.*)` make in all\? .*")
+@solves(r"How many calls does `(.*)` make, counting the first\?")
 def _(asked, call):
     return str(len(execute(asked.source, call)[2]) // 2).__eq__
 
@@ -91,13 +91,7 @@ def _(asked, call, child):
     return parent.__eq__
 
 
-@solves(r"Trace .* What does `(.*)` become when `(.*)` runs `\w+.pop\(\)`\?")
-def _(asked, before, call):
-    assert call.endswith(f"{ast.literal_eval(before)[:-1]})")
-    return repr(ast.literal_eval(before)[:-1]).__eq__
-
-
-@solves(r"This is the call tree of `(.*)`. What is in the gap\?")
+@solves(r"This is the call tree of `(.*)`. What belongs in place of `____`\?")
 def _(asked, call):
     def tree(filling):
         events = execute(asked.source.replace("____", filling), call)[2]
@@ -109,7 +103,7 @@ def _(asked, call):
     return lambda filling: tree(filling) == drawn
 
 
-@solves(r"This is the drawing of `curve\(Turtle\(\), (.*)\)`. What is in the gap\?")
+@solves(r"This is the drawing of `curve\(Turtle\(\), (.*)\)`. What belongs in place of `____`\?")
 def _(asked, arguments):
     call = f"(turtle := Turtle(), curve(turtle, {arguments}))[0].picture().svg"
     svg = asked.picture().svg
@@ -125,8 +119,8 @@ def derived(rule, length):
     return {text for text in found if len(text) <= length}
 
 
-@solves(r"This (\w+) is meant for .*`(\w+)`, then `(\w)`, then n copies of `(\w+)`.* get wrong\?")
-def _(asked, noun, left, middle, right):
+@solves(r"A language .*`(\w+)`, then `(\w)`, then n copies of `(\w+)`.* this (\w+) get wrong\?")
+def _(asked, left, middle, right, noun):
     language = {left * n + middle + right * n for n in range(9)}
     if noun == "grammar":
         strings = derived(asked.source, 8)
@@ -189,32 +183,24 @@ def preorder(shape):
     return [shape, *preorder(shape[0]), *preorder(shape[1])] if shape else []
 
 
-def shape_of(arrays):
-    left, right = ([0, *map(int, half.split())] for half in arrays.split("-"))
-
-    def build(node):
-        return (build(left[node]), build(right[node])) if node else None
-
-    return build(1)
+def written(shape):
+    return f"({written(shape[0])}){written(shape[1])}" if shape else ""
 
 
-@solves(r"This tree's L and R arrays are `(.*)`. Which tree does Algorithm B make next\?")
-def _(asked, arrays):
+@solves(r"Follow Algorithm B by hand. Which forest comes after `(.*)`\?")
+def _(asked, text):
     # Algorithm B's order is the decreasing colexicographic order of the left subtrees' sizes.
     def key(shape):
         return [size(node[0]) for node in reversed(preorder(shape))]
 
-    tree = shape_of(arrays)
-    order = sorted(shapes(size(tree)), key=key, reverse=True)
-    return lambda option: shape_of(option) == order[order.index(tree) + 1]
+    order = list(map(written, sorted(shapes(len(text) // 2), key=key, reverse=True)))
+    return order[order.index(text) + 1].__eq__
 
 
-@solves(r"This tree's L and R arrays are `(.*)`. Which parentheses stand for it\?")
-def _(asked, arrays):
-    def written(shape):
-        return f"({written(shape[0])}){written(shape[1])}" if shape else ""
-
-    return written(shape_of(arrays)).__eq__
+@solves(r"Which parentheses stand for this binary tree\?")
+def _(asked):
+    drawn = asked.picture().alt.removeprefix("A tree: ").rstrip(".").replace("none", "None")
+    return written(eval(re.sub(r"\d", "(None, None)", re.sub(r"\d \(", "(", drawn)))).__eq__
 
 
 @solves(r"How many binary trees of (\d) nodes have a (\w+) subtree of size (\d)\? .*")
@@ -236,10 +222,10 @@ def _(asked, radices, rank):
     return odometer(radices)[int(rank) - 1].__eq__
 
 
-@solves(r"In the Gray code .* after `(.*)`\?")
-def _(asked, bits):
-    code = [f"{k ^ k >> 1:0{len(bits)}b}"[::-1] for k in range(2 ** len(bits))]
-    return code[code.index(bits) + 1].__eq__
+@solves(r"The Gray code .* has rank (\d+) in the code for (\d) bits\?")
+def _(asked, rank, n):
+    k = int(rank) - 1
+    return f"{k ^ k >> 1:0{n}b}"[::-1].__eq__
 
 
 @solves(r"How many expression trees have the digits 1 to (\d) .* from `(.*)`\? .*")
@@ -253,7 +239,7 @@ def _(asked, a, b, c):
     return lambda option: Fraction(option) in map(eval, itertools.chain(*forms))
 
 
-@solves(r"Pruning drops .*")
+@solves(r".* Which of these do we prune\?")
 def _(asked):
     def additive(node):
         return isinstance(node.op, ast.Add | ast.Sub)

@@ -18,7 +18,7 @@ BY_LESSON: dict[int, tuple[Family, ...]] = {
     ),
     3: (
         outcome(*recursion.CHOOSING),
-        moment("undo", *recursion.CHOOSING),
+        moment("call", *recursion.CHOOSING),
         moment("call", recursion.SUBSET_SUM),
         call_count(recursion.SUBSET_SUM),
     ),
@@ -29,8 +29,8 @@ BY_LESSON: dict[int, tuple[Family, ...]] = {
         moment("caller", *recursion.RECOGNIZERS),
     ),
     6: (languages.conversion, languages.evaluation, languages.first_operand),
-    7: (listings.next_tree, listings.parentheses, listings.tree_count),
-    8: (listings.rank_of_tuple, listings.tuple_of_rank, listings.next_gray_code),
+    7: (listings.next_forest, listings.parentheses, listings.tree_count),
+    8: (listings.rank_of_tuple, listings.tuple_of_rank, listings.gray_code_of_rank),
     9: (listings.expression_count, listings.reachable_value, listings.pruning),
     11: (
         outcome(data.BINARY_SEARCH),

@@ -28,7 +28,7 @@ BINARY_SEARCH = Program(
     {
         "`//` rounds down.": ("(low + high) // 2", "(low + high + 1) // 2"),
         "A range of one item is still searched.": ("low <= high", "low < high"),
-        "A smaller target is to the left.": ("target <", "target !="),
+        "A larger target is to the right.": ("target <", "target !="),
         "The middle item is left out of the next range.": ("middle - 1", "middle"),
     },
     "Each call prints its middle item, and then keeps the half that could hold the target.",
@@ -36,13 +36,15 @@ BINARY_SEARCH = Program(
 
 HALVING = Program(
     """
-    def sort(items):
-        if len(items) <= 1:
-            return items
+    def largest(items):
+        if len(items) == 1:
+            return items[0]
         middle = len(items) // 2
-        return sorted(sort(items[:middle]) + sort(items[middle:]))
+        left = largest(items[:middle])
+        right = largest(items[middle:])
+        return max(left, right)
     """,
-    lambda random: f"sort({numbers(random, 4, 6)})",
+    lambda random: f"largest({numbers(random, 4, 6)})",
 )
 
 PARTITION = Program(
@@ -131,7 +133,7 @@ TRAVERSALS = tuple(
             f"That is {other}. Look at where the `print` is.": (body, _ORDERS[other])
             for other in _ORDERS
         },
-        f"This is {name}: every node does those three steps in the same order.",
+        f"This is {name}: the `print` has the same place in every call.",
     )
     for name, body in _ORDERS.items()
 )
@@ -177,7 +179,8 @@ TABLES = (
         def fewest(amount, coins):
             table = [0]
             for total in range(1, amount + 1):
-                table.append(1 + min(table[total - coin] for coin in coins if coin <= total))
+                options = [table[total - coin] for coin in coins if coin <= total]
+                table.append(1 + min(options))
             return table
         """,
         lambda random: (
@@ -185,8 +188,8 @@ TABLES = (
         ),
         {
             "That always takes the largest coin that fits, which is not always best.": (
-                "min(table[total - coin] for coin in coins if coin <= total)",
-                "table[total - max(coin for coin in coins if coin <= total)]",
+                "min(options)",
+                "options[-1]",
             ),
             "A coin that equals the total fits too.": (
                 "coin <= total",
@@ -256,48 +259,53 @@ drawing = fill_the_gap(
 
 REWRITING = Program(
     """
-    def grow(text, rules, rounds):
-        if rounds == 0:
+    def expand(text, rules, depth):
+        if depth == 0:
             return text
-        return grow("".join(rules[letter] for letter in text), rules, rounds - 1)
+        result = ""
+        for symbol in text:
+            result += expand(rules[symbol], rules, depth - 1)
+        return result
     """,
-    lambda random: "grow({!r}, {}, 2)".format(
+    lambda random: "expand({!r}, {}, 2)".format(
         random.choice(("A", "B", "AB", "BA")),
         dict(zip("AB", random.sample(("A", "B", "AB", "BA", "BB", "ABA"), 2), strict=True)),
     ),
     {
-        "That is after one round only.": ("rounds == 0", "rounds == 1"),
-        "That is one round too many.": ("rounds == 0", "rounds == -1"),
-        "Each letter is replaced where it stands.": ("in text", "in text[::-1]"),
+        "That is after one round only.": ("depth == 0", "depth == 1"),
+        "That is one round too many.": ("depth == 0", "depth == -1"),
+        "The symbols stay in their order, from left to right.": ("in text", "in text[::-1]"),
     },
-    "In each of the two rounds, every letter is replaced by its rule.",
+    "In each of the two rounds, every symbol is replaced by its rule.",
 )
 
 
-def _pond(random: Random) -> str:
-    cells = sorted({(1, 1), *((random.randrange(3), random.randrange(3)) for _ in range(7))})
-    return f"fill({[list(cell) for cell in cells]}, 1, 1)"
+def _blank_squares(random: Random) -> str:
+    squares = sorted({(1, 1), *((random.randrange(3), random.randrange(3)) for _ in range(7))})
+    return f"fill({squares}, 1, 1)"
 
 
+_UP, _DOWN = "fill(blank, row - 1, column)", "fill(blank, row + 1, column)"
 FLOOD_FILL = Program(
     """
-    def fill(empty, row, column):
-        empty.remove([row, column])
+    def fill(blank, row, column):
+        if (row, column) not in blank:
+            return
+        blank.remove((row, column))
         print(f"({row},{column})")
-        for down, right in (0, 1), (1, 0), (0, -1), (-1, 0):
-            if [row + down, column + right] in empty:
-                fill(empty, row + down, column + right)
+        fill(blank, row - 1, column)
+        fill(blank, row, column + 1)
+        fill(blank, row + 1, column)
+        fill(blank, row, column - 1)
     """,
-    _pond,
+    _blank_squares,
     {
-        "The fill tries right first, then down, left and up.": ("down, right in", "right, down in"),
-        "After a dead end, the fill goes back and tries the other directions.": (
-            "fill(empty, row + down",
-            "return fill(empty, row + down",
-        ),
-        "The fill does not move diagonally.": ("(-1, 0):", "(-1, 0), (1, 1), (-1, -1), (1, -1):"),
+        "The first call goes up, to the row before.": (_UP, f"{_DOWN}; {_UP}"),
+        "When its other calls have returned, each call goes left too.": ("column - 1", "column"),
+        "When its first two calls have returned, each call goes down too.": (_DOWN, "pass"),
+        "The fill does not move diagonally.": (_UP, f"{_UP}; fill(blank, row - 1, column + 1)"),
     },
-    "The fill goes as far as it can, and then goes back to the last cell with an empty neighbour.",
+    "From each square, the fill goes as far as it can: first up, then right, down and left.",
 )
 
 ACCUMULATORS = (
@@ -310,7 +318,7 @@ ACCUMULATORS = (
         """,
         lambda random: f"f({random.randint(9, 30)}, 0)",
         {
-            "The base case returns what has been gathered, and not the first value.": (
+            "The base case returns the result so far, and not the value that it started with.": (
                 "return result",
                 "return 0",
             ),
@@ -362,25 +370,21 @@ EXPLICIT_STACK = Program(
 
 SIFT_DOWN = Program(
     """
-    def sift(heap, at):
-        children = [child for child in (2 * at + 1, 2 * at + 2) if child < len(heap)]
-        smallest = min([at] + children, key=lambda place: heap[place])
-        if smallest != at:
-            heap[at], heap[smallest] = heap[smallest], heap[at]
-            sift(heap, smallest)
+    def sift_down(heap, i):
+        smallest = i
+        for child in (2 * i + 1, 2 * i + 2):
+            if child < len(heap) and heap[child] < heap[smallest]:
+                smallest = child
+        if smallest != i:
+            heap[i], heap[smallest] = heap[smallest], heap[i]
+            sift_down(heap, smallest)
         return heap
     """,
-    lambda random: f"sift({_heap_with_a_large_root(random)}, 0)",
+    lambda random: f"sift_down({_heap_with_a_large_root(random)}, 0)",
     {
-        "The item keeps sinking until no child is smaller.": ("sift(heap, smallest)", "pass"),
-        "The item swaps with the smaller child, which may be on the right.": (
-            "+ children",
-            "+ children[:1]",
-        ),
-        "The item swaps with the smaller child, which may be on the left.": (
-            "+ children",
-            "+ children[-1:]",
-        ),
+        "The item moves down until no child is smaller.": ("sift_down(heap, smallest)", "pass"),
+        "The item swaps with the smaller child, which may be on the right.": (" 2 * i + 2", ""),
+        "The item swaps with the smaller child, which may be on the left.": ("+ 1,", "+ 2,"),
         "A heap is not a sorted list.": ("return heap", "return sorted(heap)"),
     },
     "The top item swaps with its smaller child, again and again, while that child is smaller.",
@@ -394,25 +398,23 @@ def _heap_with_a_large_root(random: Random) -> list[int]:
 
 def _graph(random: Random) -> str:
     graph = {
-        vertex: "".join(
-            random.sample("ABCDE".replace(vertex, ""), random.randint(vertex == "A", 2))
-        )
+        vertex: random.sample("ABCDE".replace(vertex, ""), random.randint(vertex == "A", 2))
         for vertex in "ABCDE"
     }
-    return f"search({graph}, 'A', set())"
+    return f"explore({graph}, 'A', [])"
 
 
 _SEARCH = """
-    def search(graph, vertex, seen):
-        seen.add(vertex)
-        {}for other in graph[vertex]:
-            if other not in seen:
-                search(graph, other, seen){}
+    def explore(graph, vertex, seen):
+        seen.append(vertex)
+        {}for neighbour in graph[vertex]:
+            if neighbour not in seen:
+                explore(graph, neighbour, seen){}
 """
 _GOES_BACK = {
     "After a dead end, the search goes back and tries the next neighbour.": (
-        "search(graph, other, seen)",
-        "search(graph, other, seen); break",
+        "explore(graph, neighbour, seen)",
+        "explore(graph, neighbour, seen); break",
     ),
     "The neighbours are tried in the order in which they are written.": (
         "[vertex]:",

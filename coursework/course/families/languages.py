@@ -9,6 +9,7 @@ from coursework.course.families.programs import choice, family
 from coursework.exercises import Quiz, run_cell
 from coursework.expressions import Expression, parse
 from coursework.grammars import Grammar
+from coursework.support import counted
 
 
 class Nested(NamedTuple):
@@ -57,8 +58,8 @@ def _which_is_wrong(
     faults = [text for text in texts if accepts(text) != language.has(text)]
     agreed = [explained(text) for text in texts if text not in faults]
     question = (
-        f"This {noun} is meant for the strings of {language}, for any n from 0 up. "
-        "Which string does it get wrong?"
+        f"A language has the strings made of {language}, for any n ≥ 0. "
+        f"Which string does this {noun} get wrong?"
     )
     return choice(question, explained(faults[0]), agreed, random, code=code)
 
@@ -108,9 +109,9 @@ def derivable(random: Random) -> Quiz | None:
     strings = [text for text in grammar.strings(max_length=5) if len(text) > 3]
     text = random.choice(strings)
     jumbles = ("".join(random.sample(text, len(text))) for _ in range(12))
-    why = "Take off the ends that the rules add, one rule at a time."
-    wrong = [(f"`{one}`", f"{why} You always get stuck.") for one in jumbles if one not in strings]
-    right = f"`{text}`", f"{why} Its parse tree is `{grammar.parse(text)!r}`."
+    why = "Take off what the alternatives add at the ends. You can never reach the base case."
+    wrong = [(f"`{one}`", why) for one in jumbles if one not in strings]
+    right = f"`{text}`", f"Its derivation is `{' '.join(str(grammar.derivation(text)).split())}`."
     return choice("Which string does this grammar derive?", right, wrong, random, code=rule)
 
 
@@ -165,7 +166,7 @@ def conversion(random: Random) -> Quiz | None:
 def evaluation(random: Random) -> Quiz | None:
     notation = random.choice(("prefix", "postfix"))
     tree, *others = _trees(random.sample(range(1, 8), 4), random)
-    why = f"In infix it is `{tree}`."
+    why = f"In infix, the expression is `{tree}`."
     wrong = [(str(other.evaluate()), f"That is the value of `{other}`. {why}") for other in others]
     question = f"What is the value of the {notation} expression {_written(tree, notation)}?"
     return choice(question, (str(tree.evaluate()), why), wrong, random)
@@ -180,12 +181,13 @@ def first_operand(random: Random) -> Quiz | None:
         needed += -1 if symbol.isalpha() else 1
         options.append((f"`{' '.join(symbols[:length])}`", needed))
     end = [missing for _, missing in options].index(0)
-    wrong = [(text, f"That is not complete: it needs {n} more.") for text, n in options[:end]]
+    wrong = [
+        (text, f"That is not complete: it needs {counted(n, 'more operand')}.")
+        for text, n in options[:end]
+    ]
     wrong += [(text, "A complete expression ends before that.") for text, _ in options[end + 1 :]]
-    right = (
-        options[end][0],
-        "This is the first point at which there are more operands than operators.",
-    )
+    left = parse(options[end][0].strip("`"), "prefix")
+    right = options[end][0], f"It is one complete expression: `{left}` in infix."
     question = (
         f"In the prefix expression `{tree.prefix()}`, what is the first operator's left operand?"
     )

@@ -7,13 +7,10 @@ from coursework.course.families.languages import bracketings
 from coursework.course.families.programs import choice, family
 from coursework.exercises import Quiz
 from coursework.expressions import Expression, Operation, parse
-from coursework.trees import Tree, catalan
+from coursework.trees import catalan
 from coursework.tuples import BinaryGrayCode, MixedRadixTuples
 
-
-def _arrays(tree: Tree) -> str:
-    left, right = (" ".join(map(str, children)) for children in tree)
-    return f"`{left} - {right}`"
+CATALAN = "The Catalan numbers, from C(0), are 1, 1, 2, 5, 14, 42, 132."
 
 
 def _neighbours(rank: int, count: int) -> list[int]:
@@ -22,21 +19,25 @@ def _neighbours(rank: int, count: int) -> list[int]:
 
 
 @family
-def next_tree(random: Random) -> Quiz | None:
+def next_forest(random: Random) -> Quiz | None:
     listing = trees.BinaryTrees(random.randint(4, 5))
     rank = random.randrange(1, listing.number())
     tree = listing.unrank(rank)
-    first = tree.left.index(0) + 1
-    why = f"Algorithm B starts at node {first}, the first with no left child."
-    wrong = [
-        (_arrays(listing.unrank(other)), f"That tree has rank {other}, and not {rank + 1}. {why}")
-        for other in _neighbours(rank + 1, listing.number())
-    ]
-    right = _arrays(listing.unrank(rank + 1)), f"{why} It gives the tree of rank {rank + 1}."
-    question = (
-        f"This tree's L and R arrays are {_arrays(tree)}. Which tree does Algorithm B make next?"
+    parent, child = next((node, first) for node, first in enumerate(tree.left, 1) if first)
+    while tree.right[child - 1]:
+        child = tree.right[child - 1]
+    why = (
+        f"Node {parent} is the first that has children. "
+        f"Its last child, node {child}, moves to the right of node {parent}."
     )
-    return choice(question, right, wrong, random, picture=lambda: trees.tree_picture(tree))
+    if parent > 1:
+        why += " Then each skipped node, nearest first, takes the trees to its right as children."
+    right, *wrong = (
+        (f"`{trees.parentheses(listing.unrank(other))}`", why)
+        for other in (rank + 1, *_neighbours(rank + 1, listing.number()))
+    )
+    question = f"Follow Algorithm B by hand. Which forest comes after `{trees.parentheses(tree)}`?"
+    return choice(question, right, wrong, random, picture=lambda: trees.forest_picture(tree))
 
 
 @family
@@ -45,11 +46,11 @@ def parentheses(random: Random) -> Quiz | None:
     why = "Write `(`, the left subtree, `)`, and then the right subtree."
     mistakes = {
         trees.transpose(tree): "That swaps left and right.",
-        trees.conjugate(tree): "That is the right string, seen in a mirror.",
+        trees.conjugate(tree): "That is the answer, seen in a mirror.",
         trees.random_tree(tree.size, seed=random.getrandbits(32)): "That is another tree.",
     }
     wrong = [(f"`{trees.parentheses(one)}`", f"{how} {why}") for one, how in mistakes.items()]
-    question = f"This tree's L and R arrays are {_arrays(tree)}. Which parentheses stand for it?"
+    question = "Which parentheses stand for this binary tree?"
     right = f"`{trees.parentheses(tree)}`", why
     return choice(question, right, wrong, random, picture=lambda: trees.tree_picture(tree))
 
@@ -65,10 +66,7 @@ def tree_count(random: Random) -> Quiz | None:
         (str(near * catalan(n - k)), f"The root is one of the {n} nodes. {why}"),
         (str(catalan(n)), f"That is all the trees of {n} nodes. {why}"),
     ]
-    question = (
-        f"How many binary trees of {n} nodes have a {side} subtree of size {k}? "
-        "The Catalan numbers begin 1, 1, 2, 5, 14, 42, 132."
-    )
+    question = f"How many binary trees of {n} nodes have a {side} subtree of size {k}? {CATALAN}"
     return choice(question, (str(near * far), why), wrong, random)
 
 
@@ -109,21 +107,23 @@ def tuple_of_rank(random: Random) -> Quiz | None:
 
 
 @family
-def next_gray_code(random: Random) -> Quiz | None:
-    code = BinaryGrayCode(n := random.randint(5, 6))
-    rank = random.randrange(1, 2**n)
-    bits = code.unrank(rank)
-    why = (
-        "The number of 1s is odd, so flip the bit after the first 1."
-        if sum(bits) % 2
-        else "The number of 1s is even, so flip the first bit."
+def gray_code_of_rank(random: Random) -> Quiz | None:
+    code = BinaryGrayCode(n := random.randint(3, 5))
+    rank, half = random.randint(2, 2**n), 2 ** (n - 1)
+    texts = [f"`{''.join(map(str, bits))}`" for bits in code]
+    why = f"The first {half} strings are the code for {n - 1} bits, with a 0 at the end."
+    if rank > half:
+        why = (
+            f"The last {half} strings are the code for {n - 1} bits backwards, with a 1 at the "
+            f"end. So start with the string of rank {2**n + 1 - rank} in that code."
+        )
+    others = _neighbours(rank, 2**n)
+    wrong = [(texts[other - 1], f"That has rank {other}. {why}") for other in others]
+    question = (
+        f"The Gray code for 2 bits is `00`, `10`, `11`, `01`. "
+        f"Which string has rank {rank} in the code for {n} bits?"
     )
-    flipped = [(*bits[:at], 1 - bits[at], *bits[at + 1 :]) for at in range(n)]
-    now, following, *others = (
-        f"`{''.join(map(str, one))}`" for one in (bits, code.unrank(rank + 1), *flipped)
-    )
-    question = f"In the Gray code whose first bit changes fastest, what comes after {now}?"
-    return choice(question, (following, why), [(other, why) for other in others], random)
+    return choice(question, (texts[rank - 1], why), wrong, random)
 
 
 @family
@@ -138,7 +138,7 @@ def expression_count(random: Random) -> Quiz | None:
     ]
     question = (
         f"How many expression trees have the digits 1 to {n} in order, and operators from "
-        f"`{' '.join(sorted(operators))}`? The Catalan numbers begin 1, 1, 2, 5, 14, 42, 132."
+        f"`{' '.join(sorted(operators, key='+-*/'.index))}`? {CATALAN}"
     )
     return choice(question, (f"{shapes * kinds ** (n - 1):,}", why), wrong, random)
 
@@ -174,14 +174,14 @@ def pruning(random: Random) -> Quiz | None:
         random.choice(list(bracketings("1234", random.choices("+-*/", k=3)))) for _ in range(9)
     )
     nodes = {f"`{text[1:-1]}`": _pruned_node(parse(text)) for text in texts}
-    kept = "No operator here has one of its own kind as its right child."
+    kept = "No operator here is in the same family as its right child."
     wrong = [(text, kept) for text, node in nodes.items() if node is None]
     for text, node in nodes.items():
         if node is not None:
-            why = f"In `{node}`, the operator and its right child are of one kind."
+            why = f"In `{node}`, the operator and its right child are in the same family."
             question = (
-                "Pruning drops a tree if a node and its right child are both `+` or `-`, or both "
-                "`*` or `/`. Which of these is dropped?"
+                "`+` and `-` are one family, and `*` and `/` another. We prune a tree if a node "
+                "and its right child are in the same family. Which of these do we prune?"
             )
             return choice(question, (text, why), wrong, random)
     return None

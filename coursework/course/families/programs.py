@@ -17,7 +17,6 @@ from coursework.exercises import Quiz, run_cell
 from coursework.exercises.practising import Family
 from coursework.linked import Link, Node
 from coursework.player.questions import Choice, all_questions, with_options
-from coursework.support import counted
 from coursework.tracing import Recorder, TracedRun
 
 MIN_OPTIONS = 3
@@ -56,13 +55,22 @@ class Example:
     misread: Mapping[str, str]  # the code as each slip would have it
     method: str
 
+    def arguments(self) -> list[Any]:
+        """Return new objects for the arguments of the call."""
+        names = {"Link": Link, "Node": Node, "Turtle": pictures.Turtle}
+        return list(eval(f"[{self.call.partition('(')[2].removesuffix(')')}]", names))
+
+    @property
+    def shown(self) -> dict[str, Any]:
+        """What a quiz shows: the code and, if the call is given a tree, a picture of the tree."""
+        first = self.arguments()[0]
+        picture = (lambda: pictures.objects({"tree": first})) if isinstance(first, Node) else None
+        return {"code": self.code, "picture": picture}
+
     def run(self, code: str | None = None) -> TracedRun:
         """Return the record of the call, of this program or else of another version's `code`."""
-        names: dict[str, Any] = {"Link": Link, "Node": Node, "Turtle": pictures.Turtle}
-        run_cell(code or self.code, names)
-        name, _, arguments = self.call.partition("(")
-        values = eval(f"[{arguments.removesuffix(')')}]", names)
-        return Recorder(max_steps=MAX_STEPS).trace(names[name], *values)
+        function = run_cell(code or self.code, {"Node": Node})[self.call.partition("(")[0]]
+        return Recorder(max_steps=MAX_STEPS).trace(function, *self.arguments())
 
 
 def choice(
@@ -102,14 +110,12 @@ def outcome(*programs: Program) -> Family:
         verb = "print, in order" if run.output else "return"
         mistaken = {why: example.run(code) for why, code in example.misread.items()}
         wrong = [(_outcome_of(one), why) for why, one in mistaken.items() if one.error is None]
-        if not run.output:
+        if not (run.output or example.method):
             for question in all_questions(run.frames()):
                 if question.prompt == f"What does `{run.calls[0].label}` return?":
                     wrong += [each for each in question.options.items() if each[0] != "`None`"]
         right = _outcome_of(run), example.method or _returns_of(run)
-        return choice(
-            f"What does `{example.call}` {verb}?", right, wrong, random, code=example.code
-        )
+        return choice(f"What does `{example.call}` {verb}?", right, wrong, random, **example.shown)
 
     return _family_of(programs, ask)
 
@@ -120,9 +126,8 @@ def _outcome_of(run: TracedRun) -> str:
 
 def _returns_of(run: TracedRun) -> str:
     """Return a sentence on what the first call's own calls give back."""
-    first = run.calls[0]
-    facts = [f"`{call.label}` returns `{call.result!r}`" for call in first.children]
-    return f"{', and '.join(facts) or 'It needs no other call'}. The first call finishes the job."
+    facts = [f"`{call.label}` returns `{call.result!r}`" for call in run.calls[0].children]
+    return f"{', and '.join(facts) or 'It is a base case'}. So the result is `{run.result!r}`."
 
 
 def moment(kind: str, *programs: Program) -> Family:
@@ -138,7 +143,7 @@ def moment(kind: str, *programs: Program) -> Family:
         one = random.choice(fitting)
         text = f"Trace `{example.call}` by hand. {one.context} {one.prompt}"
         right = one.key, one.options[one.key]
-        return choice(text, right, one.options.items(), random, code=example.code)
+        return choice(text, right, one.options.items(), random, **example.shown)
 
     return _family_of(programs, ask)
 
@@ -155,14 +160,14 @@ def call_count(*programs: Program) -> Family:
             by_level = f"The calls form one chain, which ends with `{run.calls[-1].label}`."
         wrong = {
             len({call.label for call in run.calls}): "A call that is made again counts again.",
-            total - leaves: f"That leaves out {counted(leaves, 'call')} at the ends of the tree.",
-            len(levels): "That is how many calls are open at the deepest point.",
-            leaves: "That counts only the calls at the ends of the tree.",
+            total - leaves: "A call that makes no calls of its own counts too.",
+            len(levels): "That is the largest number of calls on the stack at one time.",
+            leaves: "That counts only the calls that make no calls of their own.",
             total + 1: "The first call counts only once.",
         }
-        question = f"How many calls does `{example.call}` make in all? Count that first call too."
+        question = f"How many calls does `{example.call}` make, counting the first?"
         options = [(str(number), f"{why} {by_level}") for number, why in wrong.items() if number]
-        return choice(question, (str(total), by_level), options, random, code=example.code)
+        return choice(question, (str(total), by_level), options, random, **example.shown)
 
     return _family_of(programs, ask)
 
@@ -178,13 +183,13 @@ def stack_depth(*programs: Program) -> Family:
         wrong = [
             (
                 str(len(run.calls)),
-                f"That is all the calls, but a finished call takes no room. {why}",
+                f"That is all the calls, but a finished call leaves the stack. {why}",
             ),
-            (str(len(path) - 1), f"The base case is on the stack too. {why}"),
-            ("1", f"A call stays on the stack until it returns, even a tail call. {why}"),
+            (str(len(path) - 1), f"The first call and the deepest call both count. {why}"),
+            ("1", f"A call stays on the stack while it waits for another. {why}"),
         ]
         question = f"During `{example.call}`, how many calls are on the stack at most?"
-        return choice(question, (str(len(path)), why), wrong, random, code=example.code)
+        return choice(question, (str(len(path)), why), wrong, random, **example.shown)
 
     return _family_of(programs, ask)
 
@@ -199,7 +204,7 @@ def call_tree(program: Program, fillings: Sequence[str]) -> Family:
 
     def describe(run: TracedRun) -> str:
         calls = ", then ".join(f"`{call.label}`" for call in run.calls[0].children) or "nothing"
-        return f"The first call then calls {calls}, and there are {len(run.calls)} calls in all."
+        return f"With this, the first call makes {calls}. The tree has {len(run.calls)} calls."
 
     return fill_the_gap(program, fillings, "call tree", tree_of, describe)
 
@@ -222,7 +227,7 @@ def fill_the_gap(
             return None
         picture = draw(run)
         wrong = [(text, describe(one)) for text, one in others if describe(one) != describe(run)]
-        question = f"This is the {noun} of `{example.call}`. What is in the gap?"
+        question = f"This is the {noun} of `{example.call}`. What belongs in place of `{GAP}`?"
         shown = {"code": example.code, "picture": lambda: picture}
         return choice(question, (key, describe(run)), wrong, random, **shown)
 

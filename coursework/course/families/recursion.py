@@ -124,16 +124,19 @@ def _safe_start(random: Random) -> str:
         attacked = {row + way * (column - at) for at, row in enumerate(rows) for way in (-1, 0, 1)}
         safe = [row for row in range(1, size + 1) if row not in attacked]
         rows += random.sample(safe, min(len(safe), 1))
-    return f"place({size}, {rows})"
+    return f"search({rows}, {size})"
 
 
 QUEENS = Program(
     """
-    def place(n, rows):
-        \"""Try every safe row for the queen of the next column.\"""
+    def search(rows, n):
+        # Try each safe row for the next queen. Draw the board!
+        attacked = []
+        for away, other in enumerate(reversed(rows), 1):
+            attacked += [other - away, other, other + away]
         for row in range(1, n + 1):
-            if all(abs(row - other) not in (0, len(rows) - at) for at, other in enumerate(rows)):
-                place(n, rows + [row])
+            if row not in attacked:
+                search([*rows, row], n)
     """,
     _safe_start,
 )
@@ -143,7 +146,7 @@ CHOOSING = (
         """
         def choose(items, chosen):
             if not items:
-                print("".join(chosen) or "-")
+                print("{" + "".join(chosen) + "}")
                 return
             chosen.append(items[0])
             choose(items[1:], chosen)
@@ -168,10 +171,10 @@ CHOOSING = (
         """
         def climb(left, steps):
             if left == 0:
-                print("+".join(map(str, steps)))
+                print("+".join(steps))
             for step in (1, $a):
                 if step <= left:
-                    steps.append(step)
+                    steps.append(str(step))
                     climb(left - step, steps)
                     steps.pop()
         """,
@@ -193,7 +196,9 @@ SUBSET_SUM = Program(
     def reach(target, items):
         if target <= 0 or not items:
             return target == 0
-        return reach(target - items[0], items[1:]) or reach(target, items[1:])
+        if reach(target - items[0], items[1:]):
+            return True
+        return reach(target, items[1:])
     """,
     lambda random: f"reach({random.randint(6, 14)}, {numbers(random, 3, 3)})",
 )

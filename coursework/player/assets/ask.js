@@ -8,6 +8,7 @@ Player = class extends Player {
     this.open ??= [...this.data.questions];
     this.box ??= this.makeBox();
     const [question] = this.open;
+    if (this.box.matches(":focus-within")) this.root.focus({ preventScroll: true });
     super.show(Math.min(at, question?.at ?? at));
     this.isAsking = question?.at === this.at && !this.isAnswering;
     this.root.classList.toggle("unanswered", this.open.length > 0);
@@ -19,15 +20,15 @@ Player = class extends Player {
   makeBox() {
     const box = make("div", "question");
     Object.assign(this, { score: 0 }).find(".narration").before(box);
-    box.ariaLive = "polite";
-    box.addEventListener("keydown", event => event.key === " " && event.stopPropagation());
+    Object.assign(box, { ariaLive: "polite", tabIndex: -1 });
+    box.addEventListener("keydown", event => event.key === " " && event.target !== box && event.stopPropagation());
     return box;
   }
 
   announce() {
     const { length } = this.open;
     this.box.className = "question";
-    this.box.replaceChildren(...length ? [make("small", "", `Step or play. The player stops to ask you ${counted(length, "question")}.`)] : []);
+    this.box.replaceChildren(...length ? [`Press Step or Play. The player will stop to ask you ${counted(length, "question")}.`] : []);
   }
 
   tick(at) {
@@ -49,11 +50,13 @@ Player = class extends Player {
       make("small", "", `Predict · question ${number} of ${length}`),
       make("p", "", ...withCode(question.context), " ", make("b", "", ...withCode(question.prompt))),
       make("div", "options", ...options, skip));
+    // The first option is then one Tab away, and no key that was meant for the player chooses it.
+    if (this.root.matches(":focus-within")) this.box.focus({ preventScroll: true });
   }
 
   answer({ key, options, until }, chosen) {
     const isRight = chosen === key, explanations = new Map(options);
-    const verdict = isRight ? "✓ Right: " : chosen ? `✗ Not ${chosen}. The answer is ` : "The answer is ";
+    const verdict = isRight ? "✓ Right: " : chosen ? `✗ You said ${chosen}. The answer is ` : "The answer is ";
     this.score += isRight;
     this.open.shift();
     const total = `You predicted ${this.score} of ${this.data.questions.length}.`;
@@ -66,6 +69,6 @@ Player = class extends Player {
     this.isAnswering = true;
     this.jump(until);
     this.isAnswering = false;
-    this.root.focus({ preventScroll: true });
+    onward.focus({ preventScroll: true });
   }
 };
