@@ -252,7 +252,7 @@ class _Run:
                     continue
                 code = self._code(call, line)
                 why = f"`{code}` takes back only the latest choice."
-                wrong = [(f"`{before.text}`", f"The object changes, for every call. {why}")]
+                wrong = [(f"`{before.text}`", f"The calls share one object, and it changes. {why}")]
                 wrong += [(f"`{one.text}`", why) for one in (history[0], *history[place:][:6])]
                 prompt = f"What does `{before.text}` become after `{code}`?"
                 if code and text[0] in "[{":

@@ -29,7 +29,8 @@ def test_a_player_stops_to_ask_and_shows_nothing_of_the_future(page):
     for secret in (".sentence", ".stack .body", ".tree .body"):
         expect(page.locator(secret)).to_be_hidden()
     question.get_by_role("button", name="factorial(4)").click()
-    expect(question).to_contain_text("✗ You said factorial(4). The answer is factorial(2).")
+    expect(question).to_contain_text("✗ You said factorial(4). A call goes back one level")
+    expect(question).to_contain_text("The answer is factorial(2).")
     expect(page.locator(".sentence")).to_contain_text("returns 1 to factorial(2)")
     question.get_by_role("button", name="Next question").click()
     for n, result in (2, 2), (3, 6), (4, 24):
@@ -41,6 +42,14 @@ def test_a_player_stops_to_ask_and_shows_nothing_of_the_future(page):
         if n < 4:
             expect(question).to_contain_text("Predict")
     expect(page.locator(".sentence")).to_contain_text("The result is 24")
+
+
+def test_a_question_is_one_tab_away_and_enter_goes_on_to_the_next(page):
+    page.set_content(trace(factorial, 4).show(ask=True).html)
+    page.locator(".player").press("End")
+    for key in ("Tab", "Enter", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".question")).to_contain_text("question 2 of 4")
 
 
 def test_calls_yet_to_come_are_not_drawn_and_play_waits_for_an_answer(page):

@@ -75,6 +75,14 @@ def test_chosen_questions_never_overlap_and_favour_returns(call):
     assert sum(after_returns) > len(questions) / 2
 
 
+def test_the_same_answer_is_not_asked_for_twice():
+    def count(n, total):
+        return count(n - 1, total + 1) if n else total
+
+    questions = choose_questions(trace(count, 5, 0).frames(), 6)
+    assert [one.key for one in questions if one.kind == "returns"] == ["`5`"]
+
+
 @pytest.mark.parametrize("call", [(factorial, 1), (factorial, "text")])
 def test_a_run_with_nothing_to_predict_says_so(call):
     assert "nothing to predict" in trace(*call).show(ask=True).html

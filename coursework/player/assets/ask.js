@@ -56,15 +56,16 @@ Player = class extends Player {
 
   answer({ key, options, until }, chosen) {
     const isRight = chosen === key, explanations = new Map(options);
-    const verdict = isRight ? "✓ Right: " : chosen ? `✗ You said ${chosen}. The answer is ` : "The answer is ";
+    const bold = text => make("b", "", ...withCode(text));
+    const verdict = isRight ? `✓ Right: ${key}. ` : chosen ? `✗ You said ${chosen}. ` : "";
     this.score += isRight;
     this.open.shift();
-    const total = `You predicted ${this.score} of ${this.data.questions.length}.`;
+    const total = `You got ${this.score} of ${this.data.questions.length} right.`;
     const onward = make("button", "option", this.open.length ? "Next question" : "Continue");
     onward.onclick = () => this.jump(this.open[0]?.at ?? this.at + 1);
     this.box.className = `question ${isRight ? "right" : "wrong"}`;
     this.box.replaceChildren(
-      make("p", "", make("b", "", ...withCode(`${verdict}${key}.`)), " ", ...withCode(explanations.get(chosen ?? key))),
+      make("p", "", bold(verdict), ...withCode(explanations.get(chosen ?? key)), bold(isRight ? "" : ` The answer is ${key}.`)),
       make("div", "options", onward, this.open.length ? "" : total));
     this.isAnswering = true;
     this.jump(until);
