@@ -89,9 +89,8 @@ class Printer:
 
     def format(self, value: Any, width: int = WIDTH) -> str:
         """Return `value` as text of at most `width` characters."""
-        if type(value) is int and abs(value) < SMALL_NUMBER:  # by far the commonest
-            return clipped(repr(value), width)
-        return clipped(self._text(value, width, width, 0), width)
+        text = self._text(value, width, width, 0)
+        return text if len(text) <= width else clipped(text, width)
 
     def short_name(self, value: Any) -> str | None:
         """Return a name to write for `value` inside another object. A subclass may have one."""
@@ -109,7 +108,7 @@ class Printer:
 
     def _text(self, value: Any, width: int, room: int, depth: int) -> str:
         if type(value) in ATOMS:
-            return _format_atom(value, width)
+            return format_atom(value, width)
         if depth > MAX_DEPTH:
             return "…"
         if depth and (name := self.short_name(value)):
@@ -118,7 +117,7 @@ class Printer:
             return "..."
         if (snapshot := self.read(value)) is None:
             return _name_of(value) or self.own_repr(value) or f"<{type(value).__name__} object>"
-        if not snapshot.is_whole:
+        if snapshot.length != len(snapshot.items):
             return format_abridged(snapshot.kind, snapshot.length, snapshot.items)
         if has_own_repr(snapshot.kind) and (text := self.own_repr(value)) is not None:
             return text
@@ -215,7 +214,8 @@ def _nested(items: Sequence[Any], shape: tuple[int, ...]) -> list[Any]:
     return _Row(_nested(items[at : at + size], shape[1:]) for at in range(0, len(items), size))
 
 
-def _format_atom(value: Any, width: int) -> str:
+def format_atom(value: Any, width: int) -> str:
+    """Return the text of a `value` without parts. It may be a little longer than `width`."""
     kind = type(value)
     if kind is int:
         return quoted(value) if value.bit_length() > 3 * min(width, WIDTH) else repr(value)

@@ -6,7 +6,8 @@ when its own object changes, and the script hangs up the fans that a step needs.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 from coursework.pictures.diagram.boxes import Box, node_box, row_box
@@ -16,10 +17,11 @@ from coursework.pictures.diagram.nodes import NodeTypes, sort_of
 from coursework.pictures.diagram.tags import Role, tag_figure
 from coursework.pictures.snapshots import ATOMS
 from coursework.pictures.tree import Subtree, arrange
-from coursework.player.frames import NOTHING, Fan, FoldedBox, Frames, Tag, reference
+from coursework.player.frames import NOTHING, Fan, FoldedBox, Frames, Tag, compact_json, reference
 from coursework.player.object_log import ObjectLog
 
 Version = tuple[int, Any, Box]  # from this step on, this object has this box
+Markup = Mapping[str, int]  # gives the index of any SVG
 Port = tuple[complex, str, bool]  # where an arrow starts, its label, and whether there is one
 
 RESULT = "returned"
@@ -56,13 +58,9 @@ def box_versions(log: ObjectLog, types: NodeTypes) -> list[Version]:
 
 
 def write_folded(
-    frames: Frames,
-    versions: list[Version],
-    log: ObjectLog,
-    markup: Callable[[str], int],
-    is_full: Callable[[int], bool],
+    frames: Frames, versions: list[Version], log: ObjectLog, markup: Markup, room: int
 ) -> int:
-    """Add `versions` to `frames` until their size `is_full`. Return the first step not drawn."""
+    """Add `versions` to `frames` in `room` bytes. Return the first step that is not drawn."""
     frames.tags = _tags(frames, markup)
     targets = {id(link.target) for _, _, box in versions for link in box.links}
     widest = max((box.figure.width for _, one, box in versions if id(one) in targets), default=0)
@@ -71,35 +69,33 @@ def write_folded(
     widths = (tag.width for tag in frames.tags if tag.name != NOTHING or is_returned)
     pitch = widest + max(widths, default=0)  # of siblings, each with its tags on the right
     fans: dict[tuple[int, int, bool, tuple[Port, ...]], int] = {}
-    size, number = 0, log.number
+    number, stored = log.number, len(markup)
     for step, value, box in versions:
-        if is_full(size):
+        if room < 0:
             return step
         ports = tuple([(link.start, link.label, link.target is not None) for link in box.links])
         shape = box.figure.width, box.figure.height, box.node is not None, ports
         if (fan := fans.get(shape)) is None:
             fan = fans[shape] = len(frames.fans)
             frames.fans.append(_fan(*shape, pitch, markup))
-        parts = tuple([markup(part) for part in box.figure.parts if part])
+        parts = tuple([markup[part] for part in box.figure.parts if part])
         held = [reference(number(link.target)) for link in box.links if link.target is not None]
         frames.folded.append(FoldedBox(step, reference(number(value)), fan, parts, tuple(held)))
-        size += BOX_SIZE + INDEX_SIZE * (len(parts) + len(held))
+        room -= BOX_SIZE + INDEX_SIZE * (len(parts) + len(held))
+        if len(markup) > stored:
+            room, stored = room - len(compact_json(frames.markup[stored:])), len(markup)
     return len(frames.steps)
 
 
-def _tags(frames: Frames, markup: Callable[[str], int]) -> list[Tag]:
+def _tags(frames: Frames, markup: Markup) -> list[Tag]:
     """Return a tag for each variable that ever holds an object, and one for a returned object."""
-    names = {NOTHING}
-    for move in frames.moves:
-        if changes := move.changes:
-            names.update(
-                [changes[k - 1] for k in range(1, len(changes), 2) if changes[k] < NOTHING]
-            )
-        if others := move.others:
-            names.update([others[k - 1] for k in range(2, len(others), 3) if others[k] < NOTHING])
+    changes = [*chain.from_iterable(move.changes for move in frames.moves)]
+    others = [*chain.from_iterable(move.others for move in frames.moves)]
+    variables = zip(changes[::2] + others[1::3], changes[1::2] + others[2::3], strict=True)
+    names = {NOTHING, *(name for name, value in variables if value < NOTHING)}
     texts = {name: RESULT if name == NOTHING else frames.texts[name] for name in sorted(names)}
     figures = {name: tag_figure(text, Role.RUNNING) for name, text in texts.items()}
-    return [Tag(name, markup(svg), width) for name, (svg, width) in figures.items()]
+    return [Tag(name, markup[svg], width) for name, (svg, width) in figures.items()]
 
 
 def _fan(
@@ -108,7 +104,7 @@ def _fan(
     is_node: bool,
     ports: tuple[Port, ...],
     pitch: int,
-    markup: Callable[[str], int],
+    markup: Markup,
 ) -> Fan:
     """Return the fan of a box of this size, whose children each have the width `pitch`."""
     top = Subtree(width, [Subtree(pitch) for _ in ports])
@@ -123,4 +119,4 @@ def _fan(
                 (*descent(start, height, Rect(x - 8, y, x + 8, y), label, is_node),), label
             )
             places += x, y
-    return Fan(markup(arrows), width, height, int(is_node), tuple(places))
+    return Fan(markup[arrows], width, height, int(is_node), tuple(places))

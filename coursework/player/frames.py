@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from json.encoder import encode_basestring_ascii
 from typing import NamedTuple
 
 FORMAT = 3
@@ -238,11 +237,6 @@ def compact_json(data: object) -> str:
     ["\u003c/script>",1]
     """
     return _ENCODER.encode(data).replace("<", r"\u003c")
-
-
-def json_length(text: str) -> int:
-    """Return the length of `compact_json(text)`, without making it."""
-    return len(encode_basestring_ascii(text)) + (5 * text.count("<") if "<" in text else 0)
 
 
 # One picture differs little from the one before, so only the difference is stored.

@@ -27,7 +27,15 @@ from coursework.player.frames import (
 )
 from coursework.player.questions import choose_questions
 from coursework.player.validate import read_frames
-from coursework.support import InputError, LimitError, clipped, first_few, quoted, write_file
+from coursework.support import (
+    InputError,
+    LimitError,
+    clipped,
+    collector_paused,
+    first_few,
+    quoted,
+    write_file,
+)
 
 MAX_HTML_BYTES = 2_000_000
 MIN_PACKED = 64  # items of a column
@@ -75,6 +83,7 @@ class Player:
         return cls(read_frames(text))
 
     @cached_property
+    @collector_paused()
     def html(self) -> str:
         """Return the player's HTML, for a notebook, an `ipywidgets.HTML` or any page."""
         trees = call_trees(self.frames)
@@ -226,7 +235,8 @@ def _by_columns(rows: Sequence[tuple[Any, ...]]) -> object:
     """Return many `rows` as packed columns, which are shorter and quicker to write."""
     if len(rows) < MIN_PACKED:
         return rows
-    return {"columns": list(map(_packed, zip(*rows, strict=True)))}
+    cells, width = [*chain.from_iterable(rows)], len(rows[0])
+    return {"columns": [_packed(cells[start::width]) for start in range(width)]}
 
 
 def _packed(column: Sequence[Any]) -> object:
@@ -234,7 +244,10 @@ def _packed(column: Sequence[Any]) -> object:
     if len(column) < MIN_PACKED:
         return column
     if type(column[0]) is tuple:
-        return {"lengths": _packed([*map(len, column)]), "items": _packed([*chain(*column)])}
+        return {
+            "lengths": _packed([*map(len, column)]),
+            "items": _packed([*chain.from_iterable(column)]),
+        }
     try:
         return b64encode(struct.pack(f"<{len(column)}h", *column)).decode()
     except struct.error:

@@ -1,18 +1,12 @@
 """What a run's objects held at each step, kept until the Objects panel is drawn from it."""
 
-from collections.abc import Iterable, Iterator
-from itertools import takewhile
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 from coursework.pictures.snapshots import ATOMS, Reader
 
-
-class Moment(NamedTuple):
-    """A step at which some objects have changed, or have been met for the first time."""
-
-    step: int
-    read: Reader
-    touched: list[Any]
+# A step, the reader from that step on, and the objects that changed in it or were first met.
+Moment = tuple[int, Reader, list[Any]]
 
 
 class ObjectLog:
@@ -22,19 +16,20 @@ class ObjectLog:
         self.objects: list[Any] = []  # by number
         self.numbers: dict[int, int] = {}  # by id
         self.moments: list[Moment] = []
-        self._logged = 0  # how many of the objects are in some moment
+        self.touched: list[Any] = []  # the objects for the next moment
 
     def number(self, value: object) -> int:
         """Return the number of `value`, which gets the next one if it has none."""
         if (number := self.numbers.get(id(value))) is None:
             number = self.numbers[id(value)] = len(self.objects)
             self.objects.append(value)
+            self.touched.append(value)
         return number
 
-    def add(self, step: int, read: Reader, changed: Iterable[object]) -> None:
-        """Note that `read` gives the objects from `step` on, and which of them have `changed`."""
-        self.moments.append(Moment(step, read, [*changed, *self.objects[self._logged :]]))
-        self._logged = len(self.objects)
+    def add_moment(self, step: int, read: Reader) -> None:
+        """Note that `read` gives the objects from `step` on, which changed those in `touched`."""
+        self.moments.append((step, read, self.touched))
+        self.touched = []
 
     def versions(self, last_step: int) -> Iterator[tuple[Any, Reader]]:
         """Yield each object with a reader when it appears or changes, up to `last_step`.
@@ -42,7 +37,7 @@ class ObjectLog:
         When a container changes, its holder comes too, as a node does for its list of children.
         """
         holders: dict[int, Any] = {}  # the first of each object
-        for _, read, touched in takewhile(lambda moment: moment.step <= last_step, self.moments):
+        for read, touched in [moment[1:] for moment in self.moments if moment[0] <= last_step]:
             waiting = touched.copy()
             for value in waiting:  # the list grows as the loop runs
                 yield value, read

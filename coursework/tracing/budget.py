@@ -27,11 +27,13 @@ class SizeBudget:
         self.focus = focus
         self.has_room_for_lines = True
         self.is_cut = False  # whether any call is left out
+        self.is_over = False  # whether to show nothing more
+        self._size = 0
         self._writer = writer
         self._steps = writer.frames.steps
-        self._stop = error if isinstance(error, Stop) else None
-        self._calls_to_come = 0 if self._stop else calls
-        self._stop_path = set(_path_to(self._stop.call)) if self._stop else set()
+        self.stop = error if isinstance(error, Stop) else None
+        self._calls_to_come = 0 if self.stop else calls
+        self._stop_path = set(_path_to(self.stop.call)) if self.stop else set()
         self._kept = {*_path_to(focus), *(focus.children[:CHILDREN_OF_FOCUS] if focus else ())}
         self._has_reached_focus = focus is None
         self._last_step = STOPPED_STEPS
@@ -40,27 +42,20 @@ class SizeBudget:
         """Tell whether there is room to start `call` or, unless it `is_new`, to resume it."""
         self._has_reached_focus |= call is self.focus
         self._calls_to_come -= is_new and self._calls_to_come > 0
-        is_long = self._stop is not None and len(self._steps) > STOPPED_STEPS
-        if (is_long or self._writer.size > SIZE_FOR_CALLS) and call not in self._kept:
+        is_long = self.stop is not None and len(self._steps) > STOPPED_STEPS
+        if (is_long or self._size > SIZE_FOR_CALLS) and call not in self._kept:
             self.is_cut = True
             return False
         return True
 
-    def admits_line(self, call: Call) -> bool:
-        """Tell whether there is room for a line of `call`, with enough left for later calls."""
-        if self.has_room_for_lines:
-            reserved = SIZE_OF_A_CALL * self._calls_to_come * (len(self._steps) > SURE_STEPS)
-            self.has_room_for_lines = self._writer.size + reserved <= SIZE_FOR_LINES
-        return self.has_room_for_lines or call is self.focus
+    def measure(self) -> None:
+        """Decide what there is still room for. Lines must leave enough for the calls to come."""
+        self._size = self._writer.size()
+        reserved = SIZE_OF_A_CALL * self._calls_to_come * (len(self._steps) > SURE_STEPS)
+        self.has_room_for_lines &= self._size + reserved <= SIZE_FOR_LINES
+        self.is_over |= self._size > SIZE_FOR_ALL
 
-    def is_over(self, call: Call) -> bool:
-        """Tell whether to show nothing more, after an event in `call`."""
-        if self._writer.size > SIZE_FOR_ALL or (self._stop and self._has_shown(self._stop, call)):
-            self.is_cut = True
-            return True
-        return False
-
-    def _has_shown(self, stop: Stop, call: Call) -> bool:
+    def has_shown(self, stop: Stop, call: Call) -> bool:
         """Tell whether the steps so far, up to one in `call`, make the cause of `stop` plain."""
         if not self._has_reached_focus:
             return False

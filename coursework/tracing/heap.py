@@ -53,7 +53,7 @@ class Heap:
     [1, 3]
     >>> events.append("a step"), rows.append(5), heap.look_near([rows])
     (None, None, True)
-    >>> heap.read(rows, time=0).items, heap.read(rows, time=1).items
+    >>> heap.read(0, rows).items, heap.read(1, rows).items
     ((1, 3), (1, 3, 5))
     """
 
@@ -75,10 +75,12 @@ class Heap:
         self._shares_storage = False  # then a change to one object may change another
         self._size = self._live_size = 0  # of the watched objects; and when the dead were dropped
 
-    def read(self, value: Any, time: int) -> Snapshot | None:
+    def read(self, time: int, value: Any) -> Snapshot | None:
         """Return what `value` held at `time`, or None if it has no parts."""
         if history := self.histories.get(id(value)):
-            return history.at(time)
+            return history.snapshots[bisect_right(history.times, time, 1) - 1]
+        if type(value) in ATOMS:
+            return None
         # Any other object with parts is one that cannot change.
         return _unknown(value.kind) if type(value) is Abridged else take_snapshot(value)
 
@@ -279,7 +281,7 @@ class Heap:
                     return False
                 elif type(one) not in ATOMS and (id(one), id(other)) not in compared:
                     compared.add((id(one), id(other)))
-                    old, new = self.read(one, then), self.read(other, now)
+                    old, new = self.read(then, one), self.read(now, other)
                     if old is None or new is None:
                         return False
                     if old.is_whole and new.is_whole:

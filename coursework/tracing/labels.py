@@ -85,7 +85,7 @@ def names_for_nodes(heap: Heap) -> dict[type, NodeNames]:
         kind: NodeNames(own, heap)
         for kind, own in members.items()
         if any(
-            is_linked(member.value, partial(heap.read, time=time))
+            is_linked(member.value, partial(heap.read, time))
             for member in _sample(own)
             for time in [*member.times[:MAX_SAMPLE], member.times[-1], len(heap.events)]
         )
@@ -143,19 +143,20 @@ class Labels(Printer):
             return self._names.get(key) or self.short_name(value) or self.full(value)
         return self._texts.get(key) or self.full(value)
 
-    def forget(self, changed: Iterable[History]) -> set[int]:
-        """Drop the texts that the `changed` objects were read for, and return their values' ids."""
-        outdated = self._dependents.pop(ANY_OBJECT, set())
-        for history in changed:
-            outdated.update(self._dependents.pop(id(history.value), ()), [id(history.value)])
+    def forget(self, changed: Iterable[int]) -> list[int]:
+        """Drop each text that shows an object whose id is in `changed`. Return the texts' keys."""
+        outdated = [*changed]
+        for key in [ANY_OBJECT, *outdated]:
+            outdated += self._dependents.pop(key, ())
         for key in outdated:
             self._texts.pop(key, None)
             self._names.pop(key, None)
         return outdated
 
     def _read(self, value: Any) -> Snapshot | None:
-        self._dependents[id(value)].add(self._printing)
-        return self._heap.read(value, self.time)
+        if id(value) != self._printing:
+            self._dependents[id(value)].add(self._printing)
+        return self._heap.read(self.time, value)
 
     def short_name(self, value: Any) -> str | None:
         if (names := self._node_names.get(type(value))) is None:
@@ -212,7 +213,7 @@ class Labels(Printer):
 
     def _with_prefix(self, prefix: str, value: Any) -> str:
         """Return a keyword argument, or the contents of `*args` or `**kwargs`, as in a call."""
-        gathered = self._heap.read(value, self.time) if prefix[0] == "*" else None
+        gathered = self._heap.read(self.time, value) if prefix[0] == "*" else None
         if gathered is None or not gathered.is_whole:
             return prefix + self.brief(value)
         keywords = [f"{key}=" for key in gathered.keys] or [""] * LABEL_WIDTH

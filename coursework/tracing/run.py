@@ -23,6 +23,7 @@ from coursework.support import (
     require_int,
 )
 from coursework.tracing.budget import SizeBudget
+from coursework.tracing.labels import Labels
 from coursework.tracing.recording import MAX_CACHE_HITS, Call, Recording
 from coursework.tracing.source import code_of
 from coursework.tracing.states import State
@@ -140,7 +141,7 @@ class TracedRun:
         call = self.calls[0] if self.calls else None
         if call is None or call.gave is not self.result:
             return format_value(self.result)
-        text = format_value(call.result)
+        text = Labels(self.recording.heap, {}, call.end).full(call.gave)
         return self.recording.labels_at(call.end).full(call.gave) if text.endswith("…") else text
 
     def _work(self) -> str:
@@ -191,7 +192,7 @@ class TracedRun:
 
     def _omissions(self, budget: SizeBudget) -> str:
         """Return the notice of the calls or lines that `budget` left out, or "" if none."""
-        if budget.is_cut:
+        if budget.is_cut or budget.is_over:
             return "The player shows only part of this run."
         if not budget.has_room_for_lines or not self.has_all_lines:
             return "This is a long run, so its later steps show only calls and returns."

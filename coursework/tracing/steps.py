@@ -11,7 +11,8 @@ from typing import Any
 from coursework.pictures import View, turtle_view, view_of
 from coursework.pictures.formatting import format_error
 from coursework.pictures.snapshots import ATOMS
-from coursework.player import NOTHING, Action, FramesWriter, Sentence, Source
+from coursework.player import NOTHING, Action, FramesWriter, Sentence, Source, reference
+from coursework.player.writer import OUTCOME
 from coursework.support import clipped, with_progress
 from coursework.tracing import narration
 from coursework.tracing.budget import SizeBudget
@@ -33,7 +34,7 @@ from coursework.tracing.recording import (
     Kind,
     Recording,
 )
-from coursework.tracing.source import Routine, Statement
+from coursework.tracing.source import Routine
 from coursework.tracing.stack import Indices, ShownFrame, StackWriter
 from coursework.tracing.states import State
 from coursework.tracing.views import Painter
@@ -41,7 +42,7 @@ from coursework.tracing.views import Painter
 # As plain numbers, which are quicker to look up and to compare.
 LINE_STEP, CALL_STEP, RESUME_STEP, RETURN_STEP, YIELD_STEP, RAISE_STEP, END_STEP = map(int, Action)
 ACTIONS = {RETURN: RETURN_STEP, HIT: RETURN_STEP, YIELD: YIELD_STEP, RAISE: RAISE_STEP}
-BATCH = 100  # events
+BATCH = 200  # events between two measurements of the size
 MAX_PRINTED = 4_000  # characters in one step
 MAX_COMPARED = 200  # items, to tell that a call is a repeat
 EMPTY_STACK = 1  # the value of a last step that the player has skipped to
@@ -72,32 +73,33 @@ class StepWriter:
         self._first_calls: dict[tuple[Routine, object], Call] = {}  # by function and arguments
         self._printed = ""  # since the last step
         # A run says the same few things many times.
-        self._sentence = cache(lambda narrate, *facts: writer.sentence(narrate(*facts)))
+        self._sentence = cache(lambda narrate, *facts: writer.sentences[narrate(*facts)])
 
     def write(self, last_sentence: Sentence) -> None:
         """Write every step that there is room for, and then a last one with `last_sentence`."""
-        is_over, is_whole = False, True
+        budget, stack, unended, is_whole = self._budget, self._stack, self._unended, True
+        open_frames, shown_frames = self._state.frames, self._frames
         for kind, call, line, changes, value in chain.from_iterable(self._batches()):
             if kind is GLOBALS:
-                self._stack.set_globals(changes or {})
+                stack.set_globals(changes or {})
                 continue
-            if changes and call in self._unended:
-                self._stack.rebind(self._unended[call], changes)
-            left_out = len(self._state.frames) - len(self._frames)  # how many of the open calls
+            if changes and call in unended:
+                stack.rebind(unended[call], changes)
+            left_out = len(open_frames) - len(shown_frames)
             is_shown = (
                 left_out == 1 and self._admits(kind, call) if kind in ENTERING else not left_out
             )
-            if is_whole := is_shown and not is_over:
+            if is_whole := is_shown and not budget.is_over:
                 self._add_event(kind, call, line, value)
-                is_over = self._budget.is_over(call)
+                budget.is_over = bool(budget.stop and budget.has_shown(budget.stop, call))
         self._add_end(last_sentence, is_whole)
 
     def _batches(self) -> Iterator[Iterator[Event]]:
         """Yield the replay's events a batch at a time, with a progress bar if they take long."""
         events, starts = self._state.replay(), range(0, len(self._recording.events), BATCH)
         for _ in with_progress(starts, len(starts), "Drawing the steps"):
+            self._budget.measure()
             yield islice(events, BATCH)
-            self._writer.count_steps()
 
     def _admits(self, kind: Kind, call: Call) -> bool:
         """Tell whether to show `call`, which is starting or resuming as `kind` says."""
@@ -106,7 +108,8 @@ class StepWriter:
 
     def _add_event(self, kind: Kind, call: Call, line: int, value: Any) -> None:
         if kind is LINE:
-            shown, is_admitted = self._frames[-1], self._budget.admits_line(call)
+            shown, budget = self._frames[-1], self._budget
+            is_admitted = budget.has_room_for_lines or call is budget.focus
             if shown.line or is_admitted:
                 self._stack.advance(self._state.time)
                 self._finish_statement(shown, line)
@@ -124,13 +127,14 @@ class StepWriter:
 
     def _finish_statement(self, shown: ShownFrame, next_line: int | None) -> None:
         """Add the step for the statement that has just ended in `shown`, if it is to be shown."""
-        changed = self._stack.tell_changes(shown)
+        may_differ = shown.rebound or shown.earlier or shown.version != self._stack.version
+        changed = self._stack.tell_changes(shown) if may_differ else ()
         if line := shown.line:
             routine = shown.routine
             facts = routine, line, next_line, shown.has_waited, changed, self._printed, shown.error
             sentence = self._sentence(narration.statement_done, *facts)
             shown.has_waited, shown.error = False, ""
-            self._add_step(LINE_STEP, shown, line, sentence, done=routine.statements[line])
+            self._add_step(LINE_STEP, shown, line, sentence, NOTHING, NOTHING, True)
 
     def _enter(self, kind: Kind, call: Call, line: int) -> None:
         """Add the steps by which `call` starts, or resumes at `line`."""
@@ -167,18 +171,15 @@ class StepWriter:
         """Add `call` to the call tree, and return its frame."""
         writer, routine = self._writer, call.routine
         texts = call.label_arguments(self._stack.labels)
-        arguments = tuple(map(writer.text, texts.values()))
+        arguments = tuple([writer.texts[text] for text in texts.values()])
         if routine not in self._sources:
-            source = Source(routine.name, list(texts), list(routine.lines))
-            self._sources[routine] = writer.add_source(source)
-        number = self._numbers[call] = writer.add_call(
-            self._sources[routine],
-            self._numbers[call.parent],
-            arguments,
-            call.is_cache_hit,
-            self._numbers[self._repeated_call(call, arguments)],
-            routine in self._recording.foldable,
-        )
+            self._sources[routine] = len(self._sources)
+            writer.frames.sources.append(Source(routine.name, list(texts), list(routine.lines)))
+        number = self._numbers[call] = len(writer.calls)
+        source, parent = self._sources[routine], self._numbers[call.parent]
+        repeats = self._numbers[self._repeated_call(call, arguments)]
+        is_cached, is_helper = +call.is_cache_hit, +(routine in self._recording.foldable)
+        writer.calls.append([source, parent, NOTHING, arguments, is_cached, repeats, is_helper])
         if call is self._budget.focus:
             writer.frames.start = len(writer.frames.steps)
         # The player starts a frame's variables off with the texts of its label.
@@ -213,14 +214,14 @@ class StepWriter:
         has_caller = len(self._frames) > 1
         sentence = self._sentence(narration.leaving, kind, routine, line, value is None, has_caller)
         if kind is RAISE and value is not None:
-            text, number = writer.text(format_error(value)), NOTHING
+            entry = text = writer.texts[format_error(value)]
         else:
-            text, number = (formatted := self._stack.format(value)).text, formatted.number
+            entry, text = self._stack.format(value)
         line = routine.heading if kind is HIT else line
-        self._add_step(ACTIONS[kind], shown, line, sentence, text, number)
+        self._add_step(ACTIONS[kind], shown, line, sentence, text, _object_number(entry))
         self._stack.pop()
         if kind is not YIELD:
-            writer.set_outcome(shown.number, writer.text(_outcome(call, self._stack.labels)))
+            writer.calls[shown.number][OUTCOME] = writer.texts[_outcome(call, self._stack.labels)]
             del self._unended[call]
 
     def _add_step(
@@ -231,20 +232,24 @@ class StepWriter:
         sentence: int,
         value: int = NOTHING,
         result: int = NOTHING,
-        done: Statement | None = None,
+        is_done: bool = False,
     ) -> None:
-        """Add a step in the frame `shown`. Most arguments are as in a `StepMove`."""
-        writer, call, picture, printed = self._writer, shown.call, NOTHING, NOTHING
+        """Add a step in the frame `shown`. Most arguments are as in a `StepMove`.
+
+        `is_done` tells that the step finishes the statement on `line`.
+        """
+        writer, picture, printed = self._writer, NOTHING, NOTHING
         changes, others, objects = self._stack.take_changes(shown)
         if shown.view:
+            done = shown.routine.statements[line] if is_done else None
             picture = writer.picture(self.painter.picture(shown.view, shown.frame, done))
         if self._printed:
-            printed, self._printed = writer.text(self._printed), ""
-        if line == self._focus_line and call is self._budget.focus:
+            printed, self._printed = writer.texts[self._printed], ""
+        if line == self._focus_line and shown.call is self._budget.focus:
             writer.frames.start = len(writer.frames.steps)
-        line = call.routine.shown_lines[line]
+        line = shown.routine.shown_lines[line]
         move = action, line, sentence, value, picture, printed, changes, others, objects, result
-        writer.add_step(writer.move(move))
+        writer.frames.steps.append(writer.moves[move])
 
     def _add_end(self, sentence: Sentence, is_whole: bool) -> None:
         """Add a last step with the state in which the run ended, even if it is not `is_whole`."""
@@ -252,19 +257,24 @@ class StepWriter:
         stack.advance(self._state.time)
         if is_whole and self._frames and (shown := self._frames[-1]).line:  # it was stopped there
             starts = (f"Line {shown.routine.shown_line(shown.line)} starts.",)
-            self._add_step(LINE_STEP, shown, shown.line, writer.sentence(starts))
+            self._add_step(LINE_STEP, shown, shown.line, writer.sentences[starts])
         for call, shown in self._unended.items():
             if call.returned or call.error is not None:
                 outcome = _outcome(call, self._recording.labels_at(call.end))
-                writer.set_outcome(shown.number, writer.text(outcome))
+                writer.calls[shown.number][OUTCOME] = writer.texts[outcome]
         views = (self._view or view_of(frame.call.code) for frame in reversed(frames))
         view = next(filter(None, views), None)
         picture = writer.picture(self.painter.picture(view, frames[-1]) if view else None)
-        result = stack.format(frames[-1].call.gave if frames else None).number
+        result = _object_number(stack.format(frames[-1].call.gave if frames else None)[0])
         _, others, objects = stack.take_changes(None)
-        told, value = writer.sentence(sentence), NOTHING if is_whole else EMPTY_STACK
+        told, value = writer.sentences[sentence], NOTHING if is_whole else EMPTY_STACK
         move = END_STEP, 0, told, value, picture, NOTHING, (), others, objects, result
-        writer.add_step(writer.move(move))
+        writer.frames.steps.append(writer.moves[move])
+
+
+def _object_number(entry: int) -> int:
+    """Return the number of the object that a variable's `entry` refers to, or else NOTHING."""
+    return reference(entry) if entry < NOTHING else NOTHING
 
 
 def _outcome(call: Call, labels: Labels) -> str:

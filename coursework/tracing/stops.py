@@ -134,7 +134,7 @@ def _follows_link(earlier: Call, later: Call, name: str) -> bool:
     """Tell whether the argument `name` of `earlier` holds that of `later`, perhaps in a list."""
     level = [earlier.given[name]]
     for _ in range(3):
-        snapshots = (later.recording.heap.read(holder, later.start) for holder in level)
+        snapshots = (later.recording.heap.read(later.start, holder) for holder in level)
         held = [part for snapshot in snapshots if snapshot for part in snapshot.parts]
         if any(part is later.given[name] for part in held):
             return True

@@ -1,7 +1,8 @@
 """Applying a view to a recording, step after step."""
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
 from typing import Any
 
 from coursework.pictures import Picture, Turtle, View, turtle_view, view_of
@@ -49,7 +50,21 @@ class ViewVariables(Mapping[str, Any]):
         has_other_names = self._has_read_names and bindings.keys() != self.bindings.keys()
         if has_other_names or self._has_read_statement or self._changes != self._copies.changes:
             return False
-        return all(bindings.get(name, UNBOUND) is value for name, value in self.read.items())
+        names = [*self.read, *(name for name in bindings if "." in name)]  # and class attributes
+        return all(bindings.get(n, UNBOUND) is self.bindings.get(n, UNBOUND) for n in names)
+
+    def rewind_classes(self, classes: Iterable[type]) -> ExitStack:
+        """Give `classes` the attributes that they had at this step, until the block ends.
+
+        The copy of an instance has the real class, through which a view may read them.
+        """
+        undo = ExitStack()
+        for kind in classes:
+            for name, final in list(vars(kind).items()):
+                if (key := f"{kind.__name__}.{name}") in self.bindings:
+                    undo.callback(type.__setattr__, kind, name, final)
+                    type.__setattr__(kind, name, self._copies.of(self.bindings[key]))
+        return undo
 
 
 class Painter:
@@ -94,7 +109,8 @@ class Painter:
 
     def _attempt(self, view: View, variables: ViewVariables) -> Picture | None:
         try:
-            picture = view(variables)
+            with variables.rewind_classes(self._recording.heap.classes):
+                picture = view(variables)
         except Exception as error:
             is_early = any(value is UNBOUND for value in variables.read.values())
             if not (is_early and isinstance(error, KeyError)):  # a variable may not exist yet

@@ -318,7 +318,7 @@ def test_late_in_a_long_run_a_helper_that_changes_its_argument_is_still_drawn(mo
         push(items, 1)
         push(items, 2)
 
-    monkeypatch.setattr(budget, "SIZE_FOR_LINES", 0)
+    monkeypatch.setattr(budget, "SIZE_FOR_LINES", -1)
     frames = trace(fill, []).frames(view=pictures.text_view("items"))
     moves = [frames.moves[step] for step in frames.steps]
     drawn_at = [move.action for move in moves if move.picture >= 0]

@@ -81,6 +81,23 @@ def test_class_attributes_are_listed_with_the_globals():
     assert pictures_of(run.frames(pictures.text_view("Search.seen")))[1] == pictures.cells([1]).alt
 
 
+def test_a_view_reads_a_class_attribute_through_an_instance_as_it_was():
+    class Search:
+        seen = []  # noqa: RUF012
+        calls = 0
+
+        def visit(self, n):
+            Search.calls += 1
+            self.seen.append(n)
+
+    def view(variables):
+        return pictures.cells([variables["self"].calls, *variables["self"].seen])
+
+    final = Search.seen
+    assert pictures_of(trace(Search().visit, 7).frames(view)) == ["0.", "1.", "1 7."]
+    assert (Search.calls, Search.seen) == (1, [7]) and Search.seen is final
+
+
 def test_a_numpy_table():
     def fill(table):
         table[1, 0] = 7

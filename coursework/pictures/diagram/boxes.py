@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -38,7 +39,7 @@ class Link(NamedTuple):
     is_back: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Box:
     """One object as the diagram shows it."""
 
@@ -49,14 +50,17 @@ class Box:
     node: NodeType | None = None
     merged: Sequence[Any] = ()  # a table's rows, or a node's container of children
     inner: Sequence[Any] = ()  # the other objects that a node's box shows, merged or as text
+    is_chain: bool = False
 
-    @property
+    @cached_property
     def arrows(self) -> list[Link]:
-        return [*self.links, *self.back_links]
+        return [link for link in (*self.links, *self.back_links) if link.target is not None]
 
-    @property
-    def is_chain(self) -> bool:
-        return self.node is not None and self.node.is_chain
+    def looks_like(self, other: "Box") -> bool:
+        """Tell whether the box `other` has the same figure, and arrows to the same objects."""
+        return self.figure is other.figure and [
+            (id(link.target), link.label) for link in self.arrows
+        ] == [(id(link.target), link.label) for link in other.arrows]
 
 
 def entries_of(snapshot: Snapshot, read: Reader) -> list[tuple[str, Any]]:
@@ -75,13 +79,13 @@ def entries_of(snapshot: Snapshot, read: Reader) -> list[tuple[str, Any]]:
     return [*zip(slots, items, strict=True), *extras]
 
 
-def node_box(snapshot: Snapshot, node: NodeType, read: Reader, shared: Collection[int] = ()) -> Box:
-    """Return the box of a `node`. Its children's container is merged into it, unless `shared`."""
+def node_box(snapshot: Snapshot, node: NodeType, read: Reader, merges_children: bool = True) -> Box:
+    """Return the box of a `node`. If it `merges_children`, their container needs no box."""
     fields = fields_of(snapshot)
     title, notes, ring, inner = _node_texts(fields, node, read)
     # Until `__init__` has made the container, the node has no children.
     held = fields.get(node.links[0], ()) if node.has_children else None
-    children = None if id(held) in shared else _children(held, read)
+    children = _children(held, read) if merges_children and held is not None else None
     if children is None:
         ports = tuple([(name, _port_text(fields, name, read)) for name in node.links])
         figure = node_figure(title, notes, ports, ring, node.is_chain)
@@ -99,7 +103,8 @@ def node_box(snapshot: Snapshot, node: NodeType, read: Reader, shared: Collectio
         if read(fields.get(name))
     ]
     merged = [] if children is None or type(held) is tuple else [held]
-    return Box(figure, title[1] or node.name, links, back_links, node, merged, inner + merged)
+    inner += [] if held is None else [held]
+    return Box(figure, title[1] or node.name, links, back_links, node, merged, inner, node.is_chain)
 
 
 def _node_texts(
@@ -188,7 +193,7 @@ def table_box(
     snapshot: Snapshot,
     read: Reader,
     wanted: tuple[Collection[str], Collection[str]],
-    shared: frozenset[int],
+    shared: set[int],
 ) -> Box | None:
     """Return a table for a list of flat lists or a 2-D array, or None for anything else.
 
@@ -232,10 +237,12 @@ def _table_row(items: Sequence[Any], columns: list[int | None]) -> tuple[str, ..
     return tuple(texts)
 
 
-def graph_box(graph: Graph, sets: Mapping[str, Snapshot], read: Reader) -> Box:
-    """Return the box of `graph`. The first of `sets` that holds only vertices is marked on it."""
+def graph_box(graph: Graph, variables: Mapping[str, Any], read: Reader) -> Box:
+    """Return the box of `graph`. The first of `variables` that holds only vertices is marked."""
     figure = graph_figure(graph)
-    for name, members in sets.items():
+    for name, value in variables.items():
+        if not (members := read(value)) or members.container not in (set, list):
+            continue
         marked = frozenset(text_of(member, read) for member in members.items[:MAX_CELLS])
         if marked and len(marked) == members.length and marked <= {*graph.keys}:
             figure = graph_figure(graph, marked, f"green: in {name}")

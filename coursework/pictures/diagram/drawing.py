@@ -1,14 +1,12 @@
 """The diagram of the objects that some variables reach, at one moment or at each in turn."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from enum import IntEnum
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice, pairwise
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from coursework.pictures.diagram.boxes import (
-    MAX_TABLE_SIDE,
     Box,
     Link,
     entries_of,
@@ -42,9 +40,8 @@ from coursework.pictures.snapshots import (
     take_snapshot,
 )
 from coursework.pictures.svg import GREY, Picture, box, moved, words
-from coursework.support import InputTypeError, clipped, first_few, quoted
+from coursework.support import InputTypeError, clipped, first_few, quoted, reached_from
 
-Result = TypeVar("Result")
 Label = tuple[str, Role, str]  # a tag's name, role and description
 
 LEFT_OUT = Box(ELIDED, "…")
@@ -54,12 +51,8 @@ MAX_SAMPLED = 500  # objects, to learn which classes are nodes
 MAX_PLAIN_VARIABLES = 8
 LIT = 'fill="#f0750f" fill-opacity=".25" stroke="#f0750f" stroke-width="2"'
 LEADER = f'stroke="{GREY}" stroke-width="1.5"'
-
-
-class Emphasis(IntEnum):
-    NONE = 0
-    NEW = 1  # this step made it
-    RUNNING = 2  # a tag of the running call
+# The emphasis of a part: none, made by this step, or a tag of the running call.
+PLAIN, NEW, RUNNING = range(3)
 
 
 class Part(NamedTuple):
@@ -72,7 +65,7 @@ class Part(NamedTuple):
     node: int | None = None  # the id of the object, if this is a node's box
 
 
-Parts = dict[Part, Emphasis]
+Parts = dict[Part, int]  # each with its emphasis
 
 
 def objects(variables: Mapping[str, Any]) -> Picture:
@@ -93,7 +86,7 @@ def objects(variables: Mapping[str, Any]) -> Picture:
     types = node_types((value, take_snapshot) for value in sample)
     diagram = Diagram(types, MAX_BOXES, MAX_LINKS_IN_A_STILL)
     graphs = {id(tag.target) for tag in tags if isinstance(tag.target, dict)}
-    structure, overlay = diagram.draw(take_snapshot, tags, graphs)
+    structure, overlay = diagram.draw(tags, graphs)
     plain = [f"{n} = {format_value(value, 40)}" for n, value in named if not take_snapshot(value)]
     notes = [*first_few(plain, MAX_PLAIN_VARIABLES), *(node.legend for node in types.values())]
     area, parts = diagram.area, [*overlay, *structure]
@@ -117,128 +110,132 @@ class Diagram:
         self.area = Rect(0, 0, 0, 0)  # that all the drawings so far have covered
         self.has_graph = False
         self.work = 0  # about how many boxes it has placed
+        self.read: Reader = take_snapshot
         self._types, self._most_boxes, self._most_links = types, most_boxes, most_links
-        self._read: Reader = take_snapshot
-        self._tags: Sequence[Tag] = ()
-        self._graphs: Collection[int] = ()
-        self._layout = Layout({})
         self._objects: dict[int, tuple[int, Any]] = {}  # by id, each with its rank in age
-        self._boxes: dict[int, Box] = {}
+        self._nodes: dict[int, Box] = {}  # each is kept until something that it shows changes
         self._changes: dict[int, set[str]] = {}  # the slots that changed last, by id
-        self._cache: dict[Hashable, Any] = {}  # until any object changes
-        self._inputs: object = None  # of the latest drawing
+        self._has_new_changes = False
+        self._options: object = None  # what the boxes depend on, besides the objects
+        self._targets: dict[int, list[int]] = {}  # of each box's arrows
+        self._rows: dict[int, tuple[int, str]] = {}  # for a table's row, the table and the index
+        self._boxes: dict[int, Box] = {}
+        self._layout = Layout({})
         self._structure: Parts = {}
-        self._overlay: Parts = {}  # its tags
         self._solids: list[Rect] = []
         self._lines: list[Segment] = []
         self._spots: dict[Hashable, Rect] = {}  # where each stack of tags last stood
 
-    def draw(
-        self, read: Reader, tags: Sequence[Tag], graphs: Collection[int] = ()
-    ) -> tuple[Parts, Parts]:
+    def advance(self, read: Reader, touched: Iterable[Any]) -> None:
+        """Move on to the moment of `read`. No objects have changed but some of the `touched`."""
+        before, self.read = self.read, read
+        self._changes = {
+            id(value): {slot for slot, _ in _contents(new, read) - _contents(old, before)}
+            for value in touched
+            if self._boxes and (old := before(value)) and (new := read(value)) and new is not old
+        }
+        self._nodes = {
+            key: one
+            for key, one in self._nodes.items()
+            if self._boxes and self._changes.keys().isdisjoint([key, *map(id, one.inner)])
+        }
+        self._has_new_changes = bool(self._changes)
+
+    def draw(self, tags: Sequence[Tag], graphs: Collection[int] = ()) -> tuple[Parts, Parts]:
         """Return the boxes and arrows of the objects that `tags` reach, and what lies over them.
 
         `graphs` holds the ids of lists and dicts of numbers that are known to be adjacency lists.
-        While nothing changes, the first result is the very same dict.
+        While the boxes stay the same, the first result is the very same dict.
         """
-        inputs = read, len(graphs), [(tag.name, id(tag.target), *tag[2:]) for tag in tags]
-        if inputs == self._inputs:  # as at most steps, which only test a condition
-            return self._structure, self._overlay
-        changes = self._move_on(read) if read is not self._read else {}
-        self._tags, self._graphs = tags, graphs
-        boxes = self._gather(frozenset())
+        # Indices choose which cells of a long row are shown, and sets colour a graph's vertices.
+        follows_tags = self.has_graph or LEFT_OUT in self._boxes.values()
+        options = (
+            len(graphs),
+            [(id(t.target), t.name, t.slot) for t in tags if t.slot or follows_tags],
+        )
+        reached = reached_from([id(tag.target) for tag in tags], self._targets)
+        if self._has_new_changes or options != self._options or reached != self._targets.keys():
+            self._options = options
+            self._update_boxes(tags, graphs)
+        lit = self._lit_cells() if self._has_new_changes else {}
+        self._has_new_changes = False
+        return self._structure, lit | self._tag_parts(tags)
+
+    def _update_boxes(self, tags: Sequence[Tag], graphs: Collection[int]) -> None:
+        boxes = self._gather(tags, graphs, set())
         if shared := _shared_containers(boxes):
-            boxes = self._gather(shared)
-        rows = {
+            boxes = self._gather(tags, graphs, shared)
+        self._targets = {
+            key: [id(link.target) for link in one.arrows] for key, one in boxes.items()
+        }
+        self._rows = {
             id(row): (key, str(index))
             for key, one in boxes.items()
             for index, row in enumerate(() if one.node else one.merged)
         }
-        oldest_first = sorted(boxes.keys() - rows, key=self._objects.__getitem__)
-        boxes = {key: boxes[key] for key in oldest_first}
-        if boxes != self._boxes:
-            self._arrange(boxes)
-        self._inputs, self._overlay = inputs, self._tag_parts(tags, rows)
-        return self._structure, self._lit_cells(changes) | self._overlay
+        oldest_first = sorted(boxes.keys() - self._rows, key=self._objects.__getitem__)
+        self._arrange({key: boxes[key] for key in oldest_first})
 
-    def _move_on(self, read: Reader) -> dict[int, set[str]]:
-        """Go to the moment of `read`, and return the changed slots of each object on show."""
-        before, self._read, self._cache = self._read, read, {}
-        shown = (
-            value
-            for key, one in self._boxes.items()
-            for value in (self._objects[key][1], *one.merged)
-        )
-        self._changes = {
-            id(value): {slot for slot, _ in _contents(new, read) - _contents(old, before)}
-            for value in shown
-            if (old := before(value)) and (new := read(value)) and new is not old
-        }
-        return self._changes
-
-    def _gather(self, shared: frozenset[int]) -> dict[int, Box]:
-        """Return a box for each object that the tags reach, nearest first, while there is room."""
+    def _gather(
+        self, tags: Sequence[Tag], graphs: Collection[int], shared: set[int]
+    ) -> dict[int, Box]:
+        """Return a box for each object that `tags` reach, nearest first, while there is room."""
         boxes: dict[int, Box] = {}
         room = float(self._most_boxes)
         # Containers wait, so that they can name the nodes that have boxes by then.
-        waiting, containers = deque(tag.target for tag in self._tags), deque[Any]()
+        waiting, containers = deque(tag.target for tag in tags), deque[Any]()
         while waiting or containers:
             is_due = not waiting
             value = (waiting or containers).popleft()
-            if id(value) in boxes:
+            if (key := id(value)) in boxes:
                 continue
-            if not is_due and (snapshot := self._read(value)) and snapshot.container:
+            if room <= 0 or (snapshot := self.read(value)) is None:
+                one = LEFT_OUT
+            elif snapshot.container and not is_due:
                 containers.append(value)
                 continue
-            one = boxes[id(value)] = self._box(value, shared, boxes) if room > 0 else LEFT_OUT
-            self._objects.setdefault(id(value), (len(self._objects), value))
-            waiting += [link.target for link in one.arrows if link.target is not None]
+            elif node := self._types.get(sort_of(snapshot)):
+                one = self._nodes[key] = self._nodes.get(key) or node_box(snapshot, node, self.read)
+                if shared.intersection(map(id, one.merged)):
+                    one = node_box(snapshot, node, self.read, merges_children=False)
+            elif graph := read_graph(value, self.read, key in graphs):
+                self.has_graph = True
+                held = {tag.name: tag.target for tag in tags if tag.slot is None}
+                one = graph_box(graph, held, self.read)
+            else:
+                wanted = self._wanted(tags, value, snapshot)
+                table = table_box(snapshot, self.read, wanted, shared)
+                one = table or row_box(snapshot, self.read, wanted[0], _names(boxes, snapshot))
+            boxes[key] = one
+            self._objects.setdefault(key, (len(self._objects), value))
+            waiting += [link.target for link in one.arrows]
             size = max(1 if one.node else 2, len(one.links) / 2)
             room -= self._most_boxes / self._most_links if one.is_chain else size
         return boxes
 
-    def _box(self, value: Any, shared: frozenset[int], boxes: Mapping[int, Box]) -> Box:
-        """Return `value` as a node, a graph, a table or a row, given the `boxes` so far."""
-        read, key = self._read, id(value)
-        if (snapshot := read(value)) is None:
-            return LEFT_OUT
-        if node := self._types.get(sort_of(snapshot)):
-            return self._cached((key, shared), node_box, snapshot, node, read, shared)
-        is_walked = key in self._graphs
-        if graph := self._cached((key, is_walked), read_graph, value, read, is_walked):
-            self.has_graph = True
-            held = ((tag.name, read(tag.target)) for tag in self._tags if tag.slot is None)
-            sets = {name: one for name, one in held if one and one.container in (set, list)}
-            return self._cached((key, *sets.items()), graph_box, graph, sets, read)
-        wanted, names = self._wanted(value, snapshot), _names(boxes, snapshot)
-        table = self._cached((key, wanted, shared), table_box, snapshot, read, wanted, shared)
-        return table or self._cached(
-            (key, wanted, *names.items()), row_box, snapshot, read, wanted[0], names
-        )
-
-    def _wanted(self, value: Any, snapshot: Snapshot) -> tuple[frozenset[str], frozenset[str]]:
+    def _wanted(
+        self, tags: Sequence[Tag], value: Any, snapshot: Snapshot
+    ) -> tuple[set[str], set[str]]:
         """Return the rows and columns to show of a large `value`: its indices and changes."""
         rows, columns = {*self._changes.get(id(value), ())}, set[str]()
-        for tag in self._tags:
+        for tag in tags:
             if tag.target is value and tag.slot:
                 (columns if tag.is_column else rows).add(tag.slot)
-        for index, row in enumerate(
-            () if ATOMS.issuperset(map(type, snapshot.items)) else snapshot.items
-        ):
+        for index, row in enumerate(snapshot.items if self._changes else ()):
             if id(row) in self._changes:
                 rows.add(str(index))
                 columns |= self._changes[id(row)]
-        return frozenset(rows if len(snapshot.items) > MAX_TABLE_SIDE else ()), frozenset(columns)
-
-    def _cached(self, key: Hashable, compute: Callable[..., Result], *arguments: Any) -> Result:
-        """Return `compute(*arguments)`, which is kept under `key` until any object changes."""
-        if (compute, key) not in self._cache:
-            self._cache[compute, key] = compute(*arguments)
-        result: Result = self._cache[compute, key]
-        return result
+        return rows, columns
 
     def _arrange(self, boxes: dict[int, Box]) -> None:
         """Place `boxes`, route their arrows, and note what tags must keep clear of."""
+        self.work += len(boxes)
+        if boxes.keys() == self._boxes.keys() and all(
+            one is self._boxes[key] or one.looks_like(self._boxes[key])
+            for key, one in boxes.items()
+        ):
+            self._boxes = boxes
+            return
         if not self._layout.suits(boxes):
             self._layout = Layout(boxes, self._layout)
         earlier, self._boxes, self._spots = self._boxes, boxes, {}
@@ -248,33 +245,38 @@ class Diagram:
             x, y = round(place.left), round(place.top)
             if one.node:
                 is_new = bool(earlier) and key not in earlier
-                parts[Part("".join(figure.parts), x, y, "", key)] = Emphasis(is_new)
+                parts[Part("".join(figure.parts), x, y, "", key)] = NEW * is_new
             else:
-                parts.update((Part(markup, x, y), Emphasis.NONE) for markup in figure.parts)
+                parts.update((Part(markup, x, y), PLAIN) for markup in figure.parts)
             solids += [solid.moved(x, y) for solid in figure.solids] or [place]
             lines += [(a + complex(x, y), b + complex(x, y)) for a, b in figure.lines]
+        corners = []
         for key, link, points in self._layout.routes(boxes):
             x, y = round(points[0].real), round(points[0].imag)
-            way = tuple(point - complex(x, y) for point in points)
+            way = tuple([point - complex(x, y) for point in points])
             markup = arrow(way, link.label, DASHED if link.is_back else SOLID)
             alt = f"{boxes[key].name}: {link.label or link.slot} → {boxes[id(link.target)].name}"
-            parts[Part(markup, x, y, alt)] = Emphasis(_is_new(link, earlier.get(key)))
+            is_new = (old := earlier.get(key)) is not boxes[key] and _is_new(link, old)
+            parts[Part(markup, x, y, alt)] = NEW * is_new
             lines += pairwise(points)
             if link.label:
                 solids.append(around(points[-1] - 8j, small_width(link.label), LABEL_HEIGHT))
-        self.area = bounds([self.area, *solids, *(around(end, 2, 2) for _, end in lines)])
-        self.work += len(boxes) + len(parts) // 20
+            if len(points) > 2:  # it may go round the outside
+                corners += [around(point, 2, 2) for point in points]
+        self.area = bounds([self.area, *solids, *corners])
+        self.work += len(parts) // 20
 
-    def _lit_cells(self, changes: Mapping[int, set[str]]) -> Parts:
-        """Return an orange patch for each cell that shows one of these `changes`."""
+    def _lit_cells(self) -> Parts:
+        """Return an orange patch for each cell that has just changed."""
         parts: Parts = {}
-        for key, one in self._boxes.items() if changes else ():
+        changes = self._changes
+        for key, one in [(k, one) for k, one in self._boxes.items() if k in changes or one.merged]:
             slots: list[Slot] = [*sorted(changes.get(key, ()))]
             for row, held in enumerate(one.merged):
                 slots += [(str(row), column) for column in sorted(changes.get(id(held), ()))]
             for cell in filter(None, (self._cell(key, slot) for slot in slots)):
                 patch = box(1, 1, cell.width - 2, cell.height - 2, LIT, 3)
-                parts[Part(patch, round(cell.left), round(cell.top))] = Emphasis.NEW
+                parts[Part(patch, round(cell.left), round(cell.top))] = NEW
         return parts
 
     def _cell(self, key: int, slot: Slot) -> Rect | None:
@@ -283,11 +285,11 @@ class Diagram:
         cell = cells.get(slot) or (cells.get((slot, "")) if isinstance(slot, str) else None)
         return cell and cell.moved(place.left, place.top)
 
-    def _tag_parts(self, tags: Sequence[Tag], rows: Mapping[int, tuple[int, str]]) -> Parts:
-        """Return the `tags`, stacked where they share a target. `rows` are those of tables."""
+    def _tag_parts(self, tags: Sequence[Tag]) -> Parts:
+        """Return the `tags`, stacked where they share a target."""
         stacks: dict[Rect, tuple[Label, ...]] = defaultdict(tuple)
         for tag in sorted(tags, key=lambda tag: tag.slot is None):  # indices need their own spots
-            key, row = rows.get(id(tag.target), (id(tag.target), ""))
+            key, row = self._rows.get(id(tag.target), (id(tag.target), ""))
             if tag.name and (target := self._target(tag, key, row)):
                 meaning = tag.slot or (f"row {row}" if row else self._boxes[key].name)
                 stacks[target] += ((tag.name, tag.role, f"{tag.name} is {meaning}"),)
@@ -298,10 +300,9 @@ class Diagram:
             spot = self._spots.get((target, size))
             if spot is None or spot.overlaps_any(taken):
                 spot = free_spot(target, *size, self._solids + taken, self._lines)
-                self._spots[target, size] = spot
+                self._spots[target, size], self.area = spot, bounds([self.area, spot])
             taken.append(spot)
             parts |= _stacked(stack, spot, target)
-        self.area = bounds([self.area, *taken])
         return parts
 
     def _target(self, tag: Tag, key: int, row: str) -> Rect | None:
@@ -311,8 +312,8 @@ class Diagram:
             return self._cell(key, ("", tag.slot) if tag.is_column or row else tag.slot)
         if row:
             return self._cell(key, row)
-        corner = Rect(0, 0, min(place.width, 30), 16).moved(place.left, place.top)
-        return place if self._boxes[key].node else corner
+        left, top, right, _ = place
+        return place if self._boxes[key].node else Rect(left, top, min(right, left + 30), top + 16)
 
 
 @lru_cache(maxsize=1024)
@@ -321,12 +322,12 @@ def _stacked(stack: tuple[Label, ...], spot: Rect, target: Rect) -> Parts:
     parts: Parts = {}
     for level, (name, role, alt) in enumerate(stack, start=1):
         x, y = round(spot.centre.real), round(spot.top + level * TAG_HEIGHT)
-        emphasis = Emphasis.NONE if role is Role.WAITING else Emphasis.RUNNING
+        emphasis = PLAIN if role is Role.WAITING else RUNNING
         parts[Part(tag_figure(name, role)[0], x, y, alt)] = emphasis
     start = spot.nearest(target.centre)
     end = target.nearest(start + (target.centre - start) / 8)
     leader = Part(stroke([0, end - start], LEADER), round(start.real), round(start.imag))
-    return parts | {leader: Emphasis.NONE}
+    return parts | {leader: PLAIN}
 
 
 def _is_new(link: Link, before: Box | None) -> bool:
@@ -354,15 +355,15 @@ def _names(boxes: Mapping[int, Box], snapshot: Snapshot) -> dict[int, str]:
     return {key: nodes[key] for key in map(id, snapshot.items) if uses[nodes.get(key, "")] == 1}
 
 
-def _shared_containers(boxes: Mapping[int, Box]) -> frozenset[int]:
+def _shared_containers(boxes: Mapping[int, Box]) -> set[int]:
     """Return the ids of containers that are merged into one of `boxes`, but need their own."""
     holders = [one for one in boxes.values() if one.merged]
     targets = (link.target for one in boxes.values() for link in one.links if holders)
     uses = Counter(map(id, [*targets, *(held for one in holders for held in one.merged)]))
-    return frozenset(
+    return {
         id(held)
         for one in holders
         for held in one.merged
         # Only one arrow's label fits over a box.
         if uses[id(held)] > 1 or any(link.label and uses[id(link.target)] > 1 for link in one.links)
-    )
+    }

@@ -71,7 +71,8 @@ class Rect(NamedTuple):
 
 def around(centre: complex, width: float, height: float) -> Rect:
     """Return the rectangle of this `width` and `height` that has this `centre`."""
-    return Rect(-width / 2, -height / 2, width / 2, height / 2).moved(centre.real, centre.imag)
+    x, y = centre.real, centre.imag
+    return Rect(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
 
 
 def bounds(rects: Iterable[Rect]) -> Rect:

@@ -109,8 +109,8 @@ class Layout:
             boxes = [(x, one.key, self._boxes[one.key]) for x, one in shelf if one.key]
             floor = top + max(box.figure.height for _, _, box in boxes)
             for x, key, box in boxes:
-                width, height = box.figure.width, box.figure.height
-                self.places[key] = Rect(0, 0, width, height).moved(round(x - width / 2), top)
+                left, figure = round(x - box.figure.width / 2), box.figure
+                self.places[key] = Rect(left, top, left + figure.width, top + figure.height)
                 self._floors[key] = floor
             has_labels = any(link.label for _, _, box in boxes for link in box.links)
             top = floor + LEVEL_GAP + LABEL_HEIGHT * has_labels
@@ -121,13 +121,16 @@ class Layout:
         rects, lanes = [self.places[key] for key in boxes], cycle(LANES)
         for key, box in boxes.items():
             source, floor = self.places[key], self._floors[key]
-            for link in (link for link in box.arrows if link.target is not None):
+            for link in box.arrows:
                 target = self.places[id(link.target)]
                 start = link.start + complex(source.left, source.top)
                 points = _direct_route(box, link, start, source, floor, target)
-                if not points or _is_blocked(
-                    points, [r for r in rects if r not in (source, target)]
-                ):
+                # Nothing stands between one level and the next.
+                is_next = not link.is_back and 0 < target.top - floor <= LEVEL_GAP + LABEL_HEIGHT
+                others = (
+                    [] if is_next else [r for r in rects if r is not source and r is not target]
+                )
+                if not points or (others and _is_blocked(points, others)):
                     points = _detour(start, floor + next(lanes), source, target, link.label, rects)
                 yield key, link, points
 
@@ -166,9 +169,10 @@ def _detour(
 
 def descent(start: complex, floor: float, target: Rect, label: str, is_node: bool) -> list[complex]:
     """Return the points of an arrow from `start`, on a level that ends at `floor`, to `target`."""
-    x = target.centre.real
+    x = (target.left + target.right) / 2
     if not label:  # lean towards the source, so that two arrows do not share a tip
-        x = target.grown(-8).nearest(x + (start.real - x) / (5 if is_node else 2)).real
+        x += (start.real - x) / (5 if is_node else 2)
+        x = min(max(x, target.left + 8), target.right - 8)
     tip = complex(x, target.top)
     if is_node and abs(x - start.real) <= 2 * LEVEL_GAP and floor - start.imag < LABEL_HEIGHT:
         return [start, tip]

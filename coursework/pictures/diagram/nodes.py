@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sized
 from typing import Any, NamedTuple
 
-from coursework.pictures.formatting import WIDTH, Printer
+from coursework.pictures.formatting import WIDTH, Printer, format_atom
 from coursework.pictures.snapshots import ATOMS, Reader, Snapshot, is_linked, is_same_sort
+from coursework.support import clipped
 
 Sample = tuple[Snapshot, Reader]
 
@@ -57,6 +58,8 @@ class PlainPrinter(Printer):
 
 def text_of(value: Any, read: Reader, width: int = WIDTH) -> str:
     """Return what `read` knows of `value`, in at most `width` characters."""
+    if type(value) in ATOMS:
+        return clipped(format_atom(value, width), width)
     return PlainPrinter(read).format(value, width)
 
 
