@@ -117,7 +117,7 @@ class Printer:
             return "..."
         if (snapshot := self.read(value)) is None:
             return _name_of(value) or self.own_repr(value) or f"<{type(value).__name__} object>"
-        if snapshot.length != len(snapshot.items):
+        if not snapshot.is_whole:
             return format_abridged(snapshot.kind, snapshot.length, snapshot.items)
         if has_own_repr(snapshot.kind) and (text := self.own_repr(value)) is not None:
             return text

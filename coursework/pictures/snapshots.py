@@ -38,16 +38,9 @@ class Snapshot:
     items: tuple[Any, ...] = ()  # a dict's values; an array's items row by row
     keys: tuple[Any, ...] = ()  # a dict's
     length: int | None = 0  # more than `len(items)` if it was too big; None if nothing is known
+    is_whole: bool = True  # whether all of the object's contents are here
+    is_dict: bool = False
     shape: tuple[int, ...] = ()  # a NumPy array's
-
-    @property
-    def is_whole(self) -> bool:
-        """Tell whether all of the object's contents are here."""
-        return self.length == len(self.items)
-
-    @property
-    def is_dict(self) -> bool:
-        return self.container is dict or self.container is OrderedDict
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -59,7 +52,8 @@ class Snapshot:
     @property
     def parts(self) -> tuple[Any, ...]:
         """Return every value that the object holds: attributes, then keys, then items."""
-        return tuple(self.attributes.values()) + self.keys + self.items
+        items = self.keys + self.items
+        return (*self.attributes.values(), *items) if self.attributes else items
 
 
 Reader = Callable[[Any], Snapshot | None]  # gives None for a value without parts
@@ -86,18 +80,18 @@ def take_snapshot(value: Any) -> Snapshot | None:
     if container not in CONTAINERS:
         kept = ITEMS_KEPT if value.size > MAX_ITEMS else value.size
         items = tuple(value.flat[:kept].tolist())
-        return Snapshot(kind, container, {}, items, (), value.size, value.shape)
-    # Use only the built-in type's methods, since a subclass may override any of them.
-    if (length := container.__len__(value)) > MAX_ITEMS:
-        kept = 0 if issubclass(container, dict | set | frozenset) else ITEMS_KEPT
         return Snapshot(
-            kind, container, {}, (*islice(container.__iter__(value), kept),), (), length
+            kind, container, {}, items, (), value.size, kept == value.size, False, value.shape
         )
+    # Use only the built-in type's methods, since a subclass may override any of them.
+    length, is_dict = container.__len__(value), issubclass(container, dict)
+    if length > MAX_ITEMS:
+        kept = 0 if issubclass(container, dict | set | frozenset) else ITEMS_KEPT
+        start = tuple(islice(container.__iter__(value), kept))
+        return Snapshot(kind, container, {}, start, (), length, False, is_dict)
     members = tuple(container.__iter__(value))
-    if issubclass(container, dict):
-        values = tuple(container.values(value))
-        return Snapshot(kind, container, attributes, values, members, length)
-    return Snapshot(kind, container, attributes, members, (), length)
+    keys, items = (members, tuple(container.values(value))) if is_dict else ((), members)
+    return Snapshot(kind, container, attributes, items, keys, length, True, is_dict)
 
 
 @lru_cache(maxsize=256)

@@ -1,9 +1,8 @@
 """What a run's objects held at each step, kept until the Objects panel is drawn from it."""
 
-from collections.abc import Iterator
 from typing import Any
 
-from coursework.pictures.snapshots import ATOMS, Reader
+from coursework.pictures.snapshots import Reader
 
 # A step, the reader from that step on, and the objects that changed in it or were first met.
 Moment = tuple[int, Reader, list[Any]]
@@ -30,21 +29,3 @@ class ObjectLog:
         """Note that `read` gives the objects from `step` on, which changed those in `touched`."""
         self.moments.append((step, read, self.touched))
         self.touched = []
-
-    def versions(self, last_step: int) -> Iterator[tuple[Any, Reader]]:
-        """Yield each object with a reader when it appears or changes, up to `last_step`.
-
-        When a container changes, its holder comes too, as a node does for its list of children.
-        """
-        holders: dict[int, Any] = {}  # the first of each object
-        for read, touched in [moment[1:] for moment in self.moments if moment[0] <= last_step]:
-            waiting = touched.copy()
-            for value in waiting:  # the list grows as the loop runs
-                yield value, read
-                if (snapshot := read(value)) and snapshot.container and id(value) in holders:
-                    yield holders[id(value)], read
-                parts = snapshot.parts if snapshot else ()
-                for part in () if ATOMS.issuperset(map(type, parts)) else parts:
-                    if type(part) not in ATOMS and id(part) not in holders:
-                        holders[id(part)] = value
-                        waiting.append(part)

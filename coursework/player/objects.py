@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import Any
 
 from coursework.pictures.diagram.drawing import MAX_LINKS_IN_A_STILL, Diagram, Part, Parts
-from coursework.pictures.diagram.nodes import node_types, text_of
+from coursework.pictures.diagram.nodes import NodeTypes, text_of
 from coursework.pictures.diagram.tags import Role, Tag
 from coursework.player.folded import RESULT, box_versions, write_folded
 from coursework.player.frames import (
@@ -51,13 +51,13 @@ class ObjectsWriter:
         self,
         frames: Frames,
         log: ObjectLog,
+        types: NodeTypes,
         texts: Mapping[str, int],
         markup: Mapping[str, int],
         room: int,
     ) -> None:
-        self._frames, self._log = frames, log
+        self._frames, self._log, self._types = frames, log, types
         self._texts, self._markup, self._room = texts, markup, room
-        self._types = node_types(log.versions(SHORT_RUN))
         self._diagram = Diagram(self._types, MAX_BOXES, MAX_BOXES)
         self._graphs: set[int] = set()  # the ids of the objects that the code walks as graphs
         self._sprites: list[list[int]] = []  # their fields, with the step that ends each last

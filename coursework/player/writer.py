@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 from coursework.pictures import Picture
+from coursework.pictures.diagram.nodes import NodeTypes
 from coursework.pictures.svg import words
 from coursework.player.frames import (
     ALT_SEPARATOR,
@@ -96,7 +97,7 @@ class FramesWriter:
         before, self._picture = self._picture, index
         return NOTHING if index == before else index
 
-    def finish(self, wants_objects: bool = False) -> Frames:
+    def finish(self, node_types: NodeTypes, wants_objects: bool = False) -> Frames:
         """Return the frames, with an Objects panel. `wants_objects` asks for one in any run."""
         frames = self.frames
         frames.calls = list(map(partial(tuple.__new__, CallRecord), self.calls))
@@ -104,7 +105,8 @@ class FramesWriter:
         frames.sentences = list(map(list, self.sentences))
         if self.objects.objects:
             room = min(MAX_SCENES_SIZE, MAX_SIZE_WITH_SCENES - self.size())
-            ObjectsWriter(frames, self.objects, self.texts, self.markup, room).write(wants_objects)
+            panel = ObjectsWriter(frames, self.objects, node_types, self.texts, self.markup, room)
+            panel.write(wants_objects)
         return frames
 
     def _add_picture(self, picture: Picture) -> int:

@@ -24,7 +24,6 @@ MAX_NEARBY = 12  # objects that are worth looking at one by one
 MAX_CLASSES = 50
 GROUP_SIZE = 32
 SHORT = 16  # a tuple of so few atoms needs no history
-LONG = 100  # among so many parts, it pays to find which are new
 # Work is counted in comparisons of one item.
 WORK_PER_LOOK = 30
 WORK_PER_SNAPSHOT = 400
@@ -161,11 +160,10 @@ class Heap:
         gained = []
         for history in changed:
             old, new = history.snapshots[-1], self._add_snapshot(history)
-            parts = new.parts
-            if len(parts) > LONG:
-                parts = (*new.attributes.values(), *_added(old.keys, new.keys))
-                parts += _added(old.items, new.items)
-            gained += self._note_parts(history, parts)
+            self._size += abs(len(new.items) - len(old.items))
+            if not ATOMS.issuperset(map(type, new.parts)):
+                added = _added(old.keys, new.keys) + _added(old.items, new.items)
+                gained += self._note_parts(history, (*new.attributes.values(), *added))
         if gained or self.work > self._max_work:
             self._meet(gained)
 
@@ -182,7 +180,9 @@ class Heap:
                 continue
             if history.seen is NOT_LOOKED_AT or history.has_changed():
                 self._add_snapshot(history)
-            values += self._note_parts(history, history.snapshots[-1].parts)
+            parts = history.snapshots[-1].parts
+            self._size += WORK_PER_LOOK + len(parts)
+            values += () if ATOMS.issuperset(map(type, parts)) else self._note_parts(history, parts)
             self._add_to_group(history)
         if self.work > self._max_work and not self.is_spent:
             self._give_up()
@@ -194,7 +194,6 @@ class Heap:
         group.members.append(history)
         group.is_outdated = True
         self._watched[id(history.value)] = history
-        self._size += WORK_PER_LOOK
 
     def _add_snapshot(self, history: History) -> Snapshot:
         snapshot = take_snapshot(history.value) or _unknown(type(history.value))
@@ -218,9 +217,6 @@ class Heap:
 
     def _note_parts(self, history: History, parts: Sequence[Any]) -> list[Any]:
         """Note that the object of `history` holds `parts`, and return those that are not atoms."""
-        self._size += len(parts)
-        if ATOMS.issuperset(map(type, parts)):
-            return []
         objects = [part for part in parts if type(part) not in ATOMS]
         self.work += WORK_PER_LOOK * len(objects)
         for part in objects:
@@ -299,7 +295,7 @@ class Heap:
 
 
 def _unknown(kind: Any) -> Snapshot:
-    return Snapshot(kind, container_of(kind), {}, length=None)
+    return Snapshot(kind, container_of(kind), {}, length=None, is_whole=False)
 
 
 def _added(old: tuple[Any, ...], new: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -308,7 +304,7 @@ def _added(old: tuple[Any, ...], new: tuple[Any, ...]) -> tuple[Any, ...]:
     >>> _added((1, 2), (1, 2, 3)), _added((1, 2, 3), (1, 5, 3))
     ((3,), (5, 3))
     """
-    return new[next(compress(count(), map(is_not, old, new)), len(old)) :]
+    return new and new[next(compress(count(), map(is_not, old, new)), len(old)) :]
 
 
 def _is_short_constant(value: Any) -> bool:

@@ -2,13 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, MappingView
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from coursework.pictures import Turtle
-from coursework.pictures.diagram.nodes import most_telling_first
-from coursework.pictures.formatting import WIDTH, Printer, abbreviate, format_value, has_own_repr
-from coursework.pictures.snapshots import Snapshot, is_linked
+from coursework.pictures.formatting import (
+    WIDTH,
+    Printer,
+    abbreviate,
+    format_atom,
+    format_value,
+    has_own_repr,
+)
+from coursework.pictures.snapshots import Snapshot
+from coursework.support import clipped
 from coursework.tracing.copies import Copies
 from coursework.tracing.heap import Heap
 from coursework.tracing.probes import History
@@ -18,41 +25,37 @@ LABEL_WIDTH = 44
 MIN_ARGUMENT_WIDTH = 12
 NAME_WIDTH = 26
 KEY_WIDTH = 12
-MAX_KEYS = 2
-MAX_SAMPLE = 24  # objects of a class, by which to judge it
 MAX_REPR_LENGTH = 10 * WIDTH
 KEY_TYPES = (int, float, str)
 ANY_OBJECT = 0  # in place of an id
 
 
 class NodeNames:
-    """Names for the objects of one linked class.
+    """Names for the `members` of one linked class, taken from their attribute `title`.
 
     A node is called by what it holds, as in `Node(30)`. The second with that key is `Node(30)#2`,
     and those that hold no number or string are `Trie#1`, `Trie#2` and so on.
     """
 
-    def __init__(self, members: list[History], heap: Heap) -> None:
-        self._members, self._heap = members, heap
-        self._key_attributes = _key_attributes(members)
+    def __init__(self, members: list[History], title: str, heap: Heap) -> None:
+        self._members, self._title, self._heap = members, title, heap
         self._first_ranks: dict[int, int] = {}  # by id
-        self._ranks: dict[Any, dict[int, int]] = defaultdict(dict)  # for each key, by id
+        self._ranks: dict[str, dict[int, int]] = defaultdict(dict)  # for each key, by id
         for member in members:
-            first_keys = next(filter(None, map(self._keys, member.snapshots)), [None])
-            ranks = self._ranks[first_keys[0]]
+            ranks = self._ranks[next(filter(None, map(self._key, member.snapshots)), "")]
             self._first_ranks[id(member.value)] = ranks[id(member.value)] = len(ranks) + 1
 
     def name(self, node: Any, snapshot: Snapshot, own_repr: str | None) -> str:
         """Return the name of `node`, which holds `snapshot`. A short `own_repr` is used."""
-        keys = self._keys(snapshot)
-        rank = self._rank(id(node), keys[0] if keys else None)
+        ranks = self._ranks[key := self._key(snapshot)]
+        if id(node) not in ranks:  # its key has changed: it keeps its number, unless that is taken
+            own = self._first_ranks[id(node)]
+            ranks[id(node)] = max(ranks.values()) + 1 if own in ranks.values() else own
+        rank, kind = ranks[id(node)], snapshot.kind.__name__
         suffix = f"#{rank}" if rank > 1 else ""
-        if own_repr and _is_short(own_repr):
+        if own_repr and len(own_repr) <= NAME_WIDTH:
             return own_repr + suffix
-        if not keys:
-            return f"{snapshot.kind.__name__}#{rank}"
-        inside = ", ".join([format_value(key, KEY_WIDTH) for key in keys[:MAX_KEYS]])
-        return f"{snapshot.kind.__name__}({inside}){suffix}"
+        return f"{kind}({key}){suffix}" if key else f"{kind}#{rank}"
 
     @cached_property
     def has_short_repr(self) -> bool:
@@ -60,55 +63,11 @@ class NodeNames:
         ends = self._members[0], self._members[-1]
         copies = (Copies(self._heap, one.times[-1]).of(one.value) for one in ends)
         kind: Any = type(ends[0].value)
-        return has_own_repr(kind) and all(_is_short(format_value(copy)) for copy in copies)
+        return has_own_repr(kind) and all(len(format_value(one)) <= NAME_WIDTH for one in copies)
 
-    def _keys(self, snapshot: Snapshot) -> list[Any]:
-        values = map(snapshot.attributes.get, self._key_attributes)
-        return [value for value in values if type(value) in KEY_TYPES]
-
-    def _rank(self, node_id: int, key: Any) -> int:
-        """Return a node's number among those with `key`: its old one, unless that is taken."""
-        ranks = self._ranks[key]
-        if node_id not in ranks:
-            own = self._first_ranks[node_id]
-            ranks[node_id] = max(ranks.values()) + 1 if own in ranks.values() else own
-        return ranks[node_id]
-
-
-def names_for_nodes(heap: Heap) -> dict[type, NodeNames]:
-    """Return the names for each class in `heap` whose objects link to one another."""
-    members: dict[type, list[History]] = defaultdict(list)
-    for history in heap.histories.values():
-        if history.snapshots[0].container is None:
-            members[type(history.value)].append(history)
-    return {
-        kind: NodeNames(own, heap)
-        for kind, own in members.items()
-        if any(
-            is_linked(member.value, partial(heap.read, time))
-            for member in _sample(own)
-            for time in [*member.times[:MAX_SAMPLE], member.times[-1], len(heap.events)]
-        )
-    }
-
-
-def _sample(members: list[History]) -> list[History]:
-    return members[:: max(1, len(members) // MAX_SAMPLE)] + members[-1:]
-
-
-def _key_attributes(members: list[History]) -> list[str]:
-    """Return the attributes in which `members` hold numbers or strings, the most telling first."""
-    values: dict[str, set[Any]] = defaultdict(set)
-    for member in _sample(members):
-        for snapshot in member.snapshots[:MAX_SAMPLE]:
-            for name, value in snapshot.fields.items():
-                if type(value) in KEY_TYPES:
-                    values[name].add(value)
-    return most_telling_first(values)
-
-
-def _is_short(text: str) -> bool:
-    return len(text) <= NAME_WIDTH
+    def _key(self, snapshot: Snapshot) -> str:
+        value = snapshot.attributes.get(self._title)
+        return clipped(format_atom(value, KEY_WIDTH), KEY_WIDTH) if type(value) in KEY_TYPES else ""
 
 
 class Labels(Printer):
@@ -184,22 +143,14 @@ class Labels(Printer):
             self._long_reprs.add(kind)  # it writes out the whole structure, at every step
         return text
 
-    def arguments(
-        self, routine: Routine, given: Mapping[str, Any], callers: Mapping[str, Any]
-    ) -> dict[str, str]:
-        """Return the `given` arguments as they would be written, shortened to fit a label.
-
-        `callers` are the arguments of the calling function.
-        """
+    def arguments(self, routine: Routine, given: Mapping[str, Any]) -> dict[str, str]:
+        """Return the arguments `given` to `routine` as written in a call, shortened to fit."""
         texts = {}
         excess = -LABEL_WIDTH if len(given) > 1 else -WIDTH - 2
         for name, value in given.items():
             prefix = routine.parameters[name]
-            text = self._with_prefix(prefix, value) if prefix else self._argument(value)
-            if len(text) > NAME_WIDTH and _is_memo(name, given, callers):
-                text = "{…}"
-            texts[name] = text
-            excess += len(text) + 2
+            texts[name] = self._with_prefix(prefix, value) if prefix else self._argument(value)
+            excess += len(texts[name]) + 2
         for name in sorted(texts, key=lambda name: -len(texts[name])) if excess > 0 else ():
             shorter = abbreviate(texts[name], max(len(texts[name]) - excess, MIN_ARGUMENT_WIDTH))
             excess -= len(texts[name]) - len(shorter)
@@ -229,11 +180,3 @@ def _short_float(number: float) -> str:
     text = repr(number)
     kept = max(text.find(".") + 3, len(text) - len(text.lstrip("-0.")) + 4)
     return text if "e" in text or len(text) <= kept + 3 else f"{text[:kept]}…"
-
-
-def _is_memo(name: str, given: Mapping[str, Any], callers: Mapping[str, Any]) -> bool:
-    """Tell whether the argument `name` is a dict or set, handed on beside others that differ."""
-    value = given[name]
-    if callers.get(name) is not value or not issubclass(type(value), set | dict):
-        return False
-    return any(callers.get(other) is not item for other, item in given.items())

@@ -49,7 +49,7 @@ class History(Probe):
     __slots__ = ("ever_held", "group", "snapshots", "times", "value")
 
     def __init__(self, value: Any) -> None:
-        super().__init__([])
+        self.holders, self.extras, self.seen = [], [], NOT_LOOKED_AT
         self.value = value
         self.times: list[int] = []
         self.snapshots: list[Snapshot] = []

@@ -1,21 +1,26 @@
 """The record of a run: its events in order, its tree of calls, and its heap."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, partial
+from operator import attrgetter
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
+from coursework.pictures.diagram.nodes import NodeTypes, node_types, sort_of
 from coursework.pictures.formatting import format_value
 from coursework.player.frames import call_text
 from coursework.support import transitive_closure
 from coursework.tracing.copies import Copies
 from coursework.tracing.heap import Heap
-from coursework.tracing.labels import Labels, NodeNames, names_for_nodes
+from coursework.tracing.labels import Labels, NodeNames
+from coursework.tracing.probes import History
 from coursework.tracing.source import Routine
 
+Item = TypeVar("Item")
 Variables = dict[str, Any]
+SAMPLED_OBJECTS, SAMPLED_TIMES = 24, 4  # by which to judge a class
 MAX_CACHE_HITS = 30_000  # no player has room for more
 
 
@@ -67,13 +72,32 @@ class Recording:
         return Labels(self.heap, self._node_names, time)
 
     @cached_property
-    def _node_names(self) -> dict[type, NodeNames]:
-        return names_for_nodes(self.heap)
+    def node_types(self) -> NodeTypes:
+        """Return the types of linked node in the run, as judged from a sample of their objects."""
+        times = [0, *_sample(self.heap.log_times, SAMPLED_TIMES)]
+        return node_types(
+            (member.value, partial(self.heap.read, time))
+            for members in self._members.values()
+            for member in _sample(members, SAMPLED_OBJECTS)
+            for time in sorted({*member.times[:SAMPLED_TIMES], *times})
+            if time >= member.times[0]
+        )
 
     @cached_property
-    def counts(self) -> Counter[Routine]:
-        """Count the calls of each function."""
-        return Counter(call.routine for call in self.calls)
+    def _members(self) -> dict[Hashable, list[History]]:
+        """Return the histories of the instances of each class, and of dicts with the same keys."""
+        members = defaultdict(list)
+        for history in self.heap.histories.values():
+            members[sort_of(history.snapshots[-1])].append(history)
+        return {sort: histories for sort, histories in members.items() if sort}
+
+    @cached_property
+    def _node_names(self) -> dict[type, NodeNames]:
+        return {
+            sort: NodeNames(self._members[sort], node.title, self.heap)
+            for sort, node in self.node_types.items()
+            if isinstance(sort, type)
+        }
 
     @cached_property
     def recursive(self) -> set[Routine]:
@@ -81,31 +105,17 @@ class Recording:
         return {routine for routine, reached in self._reached.items() if routine in reached}
 
     @cached_property
-    def foldable(self) -> set[Routine]:
-        """Return the functions that the call tree may fold: those that only serve a recursion."""
-        reached, recursive = self._reached, self.recursive
-        helpers = {one for one in reached if recursive and recursive.isdisjoint(reached[one])}
-        served = {one for top in recursive for one in reached[top] if top not in reached[one]}
-        return helpers | served
+    def helpers(self) -> set[Routine]:
+        """Return the functions that help their callers, and do not take over the work.
 
-    @cached_property
-    def helper_calls(self) -> set[tuple[Routine, Routine]]:
-        """Return each caller and callee where the callee helps, and does not take over the work.
-
-        A helper is called by a recursion and does not lead back to it; or else it has no recursion
-        in it and is called more than once. Calls in the source count, even if they never ran.
+        A helper is called by a recursion and does not lead back to it. Or else it has no recursion
+        in it, and the run has one elsewhere or calls it more than once.
         """
-        callees = self._callees
-        edges = {one: callees[one] | set(filter(one.mentions, callees)) for one in callees}
-        onward = transitive_closure(edges)
-        recursions = {routine for routine in onward if routine in onward[routine]}
-        plain = {r for r in onward if recursions.isdisjoint(onward[r]) and self.counts[r] > 1}
-        return {
-            (caller, callee)
-            for caller in onward
-            for callee in onward
-            if (caller not in onward[callee] if caller in recursions else callee in plain)
-        }
+        reached, recursive = self._reached, self.recursive
+        counts = Counter(map(attrgetter("routine"), self.calls))
+        plain = {one for one in reached if recursive.isdisjoint(reached[one])}
+        served = {one for top in recursive for one in reached[top] if top not in reached[one]}
+        return served | {one for one in plain if recursive or counts[one] > 1}
 
     @cached_property
     def methods_of_many(self) -> set[Routine]:
@@ -116,18 +126,19 @@ class Recording:
         return {method for method in methods if method.name != "__init__"}
 
     @cached_property
-    def _callees(self) -> dict[Routine, set[Routine]]:
+    def _reached(self) -> dict[Routine, set[Routine]]:
+        """Return, for each function, those that its calls led to."""
         calls = self.calls + self.cache_hits
-        callees: dict[Routine, set[Routine]] = {routine: set() for routine in self.counts}
-        callees |= {hit.routine: set() for hit in self.cache_hits}
+        callees: dict[Routine, set[Routine]] = {call.routine: set() for call in calls}
         for call in calls:
             if call.parent:
                 callees[call.parent.routine].add(call.routine)
-        return callees
+        return transitive_closure(callees)
 
-    @cached_property
-    def _reached(self) -> dict[Routine, set[Routine]]:
-        return transitive_closure(self._callees)
+
+def _sample(items: Sequence[Item], count: int) -> list[Item]:
+    """Return the last of `items`, after at least `count` others that are evenly spread."""
+    return [*items[: -1 : max(1, len(items) // count)], *items[-1:]]
 
 
 class Call:
@@ -237,7 +248,7 @@ class Call:
         given = self.given
         if "self" in given and self.routine not in self.recording.methods_of_many:
             given = {name: value for name, value in given.items() if name != "self"}
-        return labels.arguments(self.routine, given, self.parent.given if self.parent else {})
+        return labels.arguments(self.routine, given)
 
     def ancestors(self) -> Iterator["Call"]:
         """Yield the call's parent, then that call's parent, and so on."""

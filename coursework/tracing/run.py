@@ -112,7 +112,7 @@ class TracedRun:
         budget = SizeBudget(writer, len(self.calls) + len(self.cache_hits), self.error, focus)
         steps = StepWriter(self.recording, writer, budget, view, line)
         steps.write(self._last_sentence())
-        frames = writer.finish(wants_objects)
+        frames = writer.finish(self.recording.node_types, wants_objects)
         complaint = steps.painter.complaint() if view and self.calls else ""
         if complaint and not steps.painter.has_drawn and self.error is None:
             raise InputError(complaint)

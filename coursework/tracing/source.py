@@ -136,10 +136,6 @@ class Routine:
         jumps = (step for step in own if step.opname == "JUMP_BACKWARD" and HAS_SILENT_JUMPS)
         self.silent_jumps = {jump.offset for jump in jumps if jump.argval == jump.offset}
 
-    def mentions(self, other: "Routine") -> bool:
-        """Tell whether this function's code names the function `other`."""
-        return other.name in (*self.code.co_names, *self.free_names, *self.global_names)
-
     def shown_line(self, line: int) -> int:
         """Return the number that the player gives to `line` of the file or cell."""
         return self.shown_lines.get(line, 0)

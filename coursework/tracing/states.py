@@ -50,7 +50,7 @@ class Frame:
         if callers is not routine:
             self.other_scopes = caller.other_scopes | {callers: caller.bindings}
             self.other_scopes.pop(routine, None)
-            if (callers, routine) in self.call.recording.helper_calls:
+            if routine in self.call.recording.helpers:
                 self.helped = caller.helped or caller
 
 

@@ -71,6 +71,7 @@ class StepWriter:
         self._numbers: dict[Call | None, int] = {None: NOTHING}
         self._sources: dict[Routine, int] = {}
         self._first_calls: dict[tuple[Routine, object], Call] = {}  # by function and arguments
+        self._foldable = recording.helpers if recording.recursive else set()
         self._printed = ""  # since the last step
         # A run says the same few things many times.
         self._sentence = cache(lambda narrate, *facts: writer.sentences[narrate(*facts)])
@@ -178,7 +179,7 @@ class StepWriter:
         number = self._numbers[call] = len(writer.calls)
         source, parent = self._sources[routine], self._numbers[call.parent]
         repeats = self._numbers[self._repeated_call(call, arguments)]
-        is_cached, is_helper = +call.is_cache_hit, +(routine in self._recording.foldable)
+        is_cached, is_helper = +call.is_cache_hit, +(routine in self._foldable)
         writer.calls.append([source, parent, NOTHING, arguments, is_cached, repeats, is_helper])
         if call is self._budget.focus:
             writer.frames.start = len(writer.frames.steps)

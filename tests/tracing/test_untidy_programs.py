@@ -41,7 +41,7 @@ def test_a_tree_with_other_names_and_parent_links_is_a_tree_of_its_keys():
     boxes, _ = read_diagram(pictures.objects({"root": knots(5, 3, 8, 4)}).parts)
     assert boxes["3"].x < boxes["4"].x < boxes["8"].x and boxes["3"].x < boxes["5"].x
     assert boxes["5"].y < boxes["3"].y == boxes["8"].y < boxes["4"].y
-    assert trace(insert, knots(5, 3, 8), 4).calls[1].label == "insert(Knot(3, 1), 4, Knot(5, 1))"
+    assert trace(insert, knots(5, 3, 8), 4).calls[1].label == "insert(Knot(3), 4, Knot(5))"
 
 
 @pytest.mark.parametrize("names", [("after", "before"), ("before", "after")])
@@ -64,7 +64,7 @@ def test_a_node_that_takes_anothers_key_does_not_take_its_name():
         root.k = root.r.k
         look(root, root.r)
 
-    assert trace(copy_up, knots(5, 8)).calls[1].label == "look(Knot(8, 1)#2, Knot(8, 1))"
+    assert trace(copy_up, knots(5, 8)).calls[1].label == "look(Knot(8)#2, Knot(8))"
 
 
 def test_a_tree_of_named_tuples_is_drawn_and_its_copies_are_told_apart():

@@ -55,12 +55,15 @@ class Rect(NamedTuple):
 
     def overlaps_any(self, others: Iterable["Rect"]) -> bool:
         left, top, right, bottom = self
-        return any(a < right and left < c and b < bottom and top < d for a, b, c, d in others)
+        return any(b < bottom and top < d and a < right and left < c for a, b, c, d in others)
 
     def is_crossed_by(self, segments: Iterable[Segment]) -> bool:
         """Tell whether any of `segments` enters this rectangle, by the separating axis test."""
         middle, width, height = 2 * self.centre, self.width, self.height
+        _, top, _, bottom = self
         for start, end in segments:
+            if start.imag >= bottom <= end.imag or start.imag <= top >= end.imag:
+                continue  # as most do, it passes wholly above or below
             way, gap = end - start, end + start - middle  # twice the gap between the centres
             x, y = abs(way.real), abs(way.imag)
             is_near = abs(gap.imag) < height + y and abs(gap.real) < width + x

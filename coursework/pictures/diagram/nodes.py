@@ -4,7 +4,7 @@ One leaf cannot tell, since all its links are None. So the answer comes from man
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sized
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from coursework.pictures.formatting import WIDTH, Printer, format_atom
@@ -79,17 +79,6 @@ def fields_of(snapshot: Snapshot) -> dict[str, Any]:
     return dict(zip(snapshot.keys, snapshot.items, strict=True))
 
 
-def most_telling_first(values: Mapping[str, Sized]) -> list[str]:
-    """Order attributes so that the best name for a node is first, given the `values` each has had.
-
-    >>> most_telling_first({"height": {1, 2}, "k": {30, 50, 70}, "colour": {"red"}})
-    ['k', 'height', 'colour']
-    """
-    keys = [name for name in values if name.lstrip("_") in TITLE_NAMES]
-    first = keys[:1] or sorted(values, key=lambda name: -len(values[name]))[:1]
-    return list(dict.fromkeys([*first, *values]))
-
-
 def node_types(objects: Iterable[tuple[Any, Reader]]) -> NodeTypes:
     """Return the types of node among `objects`, each of which comes with its reader."""
     samples: dict[Hashable, list[Sample]] = defaultdict(list)
@@ -129,7 +118,10 @@ def _node_type(samples: list[Sample], sorts: Mapping[Hashable, object]) -> NodeT
     links |= containers or {name for name in values if not values[name]} - {*TITLE_NAMES}
     plain = [name for name in values if name not in links]
     flags = [name for name in plain if {*map(type, values[name])} == {bool}]
-    titles = most_telling_first({name: values[name] for name in plain if name not in flags})
+    # The title is an attribute with a usual name for one, or else the one that varies most.
+    others = [name for name in plain if name not in flags]
+    titles = [name for name in others if name.lstrip("_") in TITLE_NAMES]
+    titles += sorted(others, key=lambda name: -len(values[name]))
     back = tuple(name for name in values if name in links & BACK_NAMES and links - BACK_NAMES)
     forward = [name for name in values if name in links and name not in back]
     return NodeType(
