@@ -143,13 +143,20 @@ class Labels(Printer):
             self._long_reprs.add(kind)  # it writes out the whole structure, at every step
         return text
 
-    def arguments(self, routine: Routine, given: Mapping[str, Any]) -> dict[str, str]:
-        """Return the arguments `given` to `routine` as written in a call, shortened to fit."""
+    def arguments(
+        self, routine: Routine, given: Mapping[str, Any], callers: Mapping[str, Any]
+    ) -> dict[str, str]:
+        """Return the arguments `given` to `routine` as written in a call, shortened to fit.
+
+        A long dict or set that was also among the `callers` arguments is written as `{…}`.
+        """
         texts = {}
         excess = -LABEL_WIDTH if len(given) > 1 else -WIDTH - 2
         for name, value in given.items():
             prefix = routine.parameters[name]
-            texts[name] = self._with_prefix(prefix, value) if prefix else self._argument(value)
+            text = self._with_prefix(prefix, value) if prefix else self._argument(value)
+            is_handed_on = len(text) > NAME_WIDTH and callers.get(name) is value
+            texts[name] = "{…}" if is_handed_on and text[0] == "{" and len(given) > 1 else text
             excess += len(texts[name]) + 2
         for name in sorted(texts, key=lambda name: -len(texts[name])) if excess > 0 else ():
             shorter = abbreviate(texts[name], max(len(texts[name]) - excess, MIN_ARGUMENT_WIDTH))

@@ -248,7 +248,7 @@ class Call:
         given = self.given
         if "self" in given and self.routine not in self.recording.methods_of_many:
             given = {name: value for name, value in given.items() if name != "self"}
-        return labels.arguments(self.routine, given)
+        return labels.arguments(self.routine, given, self.parent.given if self.parent else {})
 
     def ancestors(self) -> Iterator["Call"]:
         """Yield the call's parent, then that call's parent, and so on."""

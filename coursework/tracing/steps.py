@@ -45,6 +45,7 @@ ACTIONS = {RETURN: RETURN_STEP, HIT: RETURN_STEP, YIELD: YIELD_STEP, RAISE: RAIS
 BATCH = 200  # events between two measurements of the size
 MAX_PRINTED = 4_000  # characters in one step
 MAX_COMPARED = 200  # items, to tell that a call is a repeat
+MAX_ENTRIES = 20  # of one dict among them
 EMPTY_STACK = 1  # the value of a last step that the player has skipped to
 
 
@@ -189,7 +190,7 @@ class StepWriter:
     def _repeated_call(self, call: Call, labels: Indices) -> Call | None:
         """Return an earlier call that solved the same subproblem as `call`, if there is one.
 
-        `labels` are the texts of its arguments. A dict may differ, since it is likely to be a memo.
+        `labels` are the texts of its arguments. A dict may have grown, as a memo does.
         """
         routine = call.routine
         if not call.returned or routine.is_generator or routine not in self._recording.recursive:
@@ -289,15 +290,28 @@ def _outcome(call: Call, labels: Labels) -> str:
 
 def _is_repeat(first: Call, call: Call) -> bool:
     """Tell whether `call` had the same problem as the call `first`, and gave the same answer."""
-    are_equal = call.recording.heap.are_equal
+    are_equal, theirs, ours = (
+        call.recording.heap.are_equal,
+        _problem(first, first),
+        _problem(call, first),
+    )
     return bool(
-        are_equal(_problem(first), first.start, _problem(call), call.start, MAX_COMPARED)
+        are_equal(theirs, first.start, ours, call.start, MAX_COMPARED)
         and are_equal([first.gave], first.end, [call.gave], call.end, MAX_COMPARED)
     )
 
 
-def _problem(call: Call) -> list[Any]:
-    """Return the arguments and outer objects of `call`, but not dicts or outer counters."""
-    histories = call.recording.heap.histories
-    outer = [value for value in call.outer.values() if id(value) in histories]
-    return [value for value in (*call.given.values(), *outer) if type(value) is not dict]
+def _problem(call: Call, first: Call) -> list[Any]:
+    """Return the arguments and outer objects of `call`, but not outer counters.
+
+    A dict gives only its oldest entries: as many as it had when the call `first` started.
+    """
+    heap, problem = call.recording.heap, list[Any]()
+    outer = [value for value in call.outer.values() if id(value) in heap.histories]
+    for value in (*call.given.values(), *outer):
+        if type(value) is dict and (history := heap.histories.get(id(value))):
+            count, now = min(len(history.at(first.start).keys), MAX_ENTRIES), history.at(call.start)
+            problem += *now.keys[:count], *now.items[:count]
+        else:
+            problem.append(value)
+    return problem

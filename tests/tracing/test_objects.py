@@ -196,6 +196,16 @@ def test_repeated_subproblems():
     assert repeats(trace(on_a_board, 3)) == repeats(trace(toss, [], 3, [])) == []
 
 
+def test_a_call_on_a_dict_whose_values_have_changed_is_no_repeat():
+    def move(n, source, target, spare, pegs):
+        if n:
+            move(n - 1, source, spare, target, pegs)
+            pegs[target].append(pegs[source].pop())
+            move(n - 1, spare, target, source, pegs)
+
+    assert repeats(trace(move, 3, "A", "C", "B", {"A": [3, 2, 1], "B": [], "C": []})) == []
+
+
 def test_helpers_are_the_calls_with_no_recursion_in_them():
     def helpers(frames):
         return {frames.sources[call.source].name for call in frames.calls if call.is_helper}

@@ -15,7 +15,7 @@ from coursework.pictures.diagram.boxes import (
     row_box,
     table_box,
 )
-from coursework.pictures.diagram.figures import ELIDED, Slot, small_width
+from coursework.pictures.diagram.figures import ELIDED, LINE_HEIGHT, Slot, small_width
 from coursework.pictures.diagram.geometry import (
     DASHED,
     LABEL_HEIGHT,
@@ -287,19 +287,22 @@ class Diagram:
 
     def _tag_parts(self, tags: Sequence[Tag]) -> Parts:
         """Return the `tags`, stacked where they share a target."""
-        stacks: dict[Rect, tuple[Label, ...]] = defaultdict(tuple)
+        stacks: dict[tuple[Rect, bool], tuple[Label, ...]] = defaultdict(tuple)
         for tag in sorted(tags, key=lambda tag: tag.slot is None):  # indices need their own spots
             key, row = self._rows.get(id(tag.target), (id(tag.target), ""))
             if tag.name and (target := self._target(tag, key, row)):
                 meaning = tag.slot or (f"row {row}" if row else self._boxes[key].name)
-                stacks[target] += ((tag.name, tag.role, f"{tag.name} is {meaning}"),)
+                is_index = tag.slot is not None and bool(self._boxes[key].figure.ports)
+                if is_index:  # a line from above must stop at the cell's heading
+                    target = target._replace(top=target.top - LINE_HEIGHT)
+                stacks[target, is_index] += ((tag.name, tag.role, f"{tag.name} is {meaning}"),)
         parts: Parts = {}
         taken: list[Rect] = []
-        for target, stack in stacks.items():
+        for (target, is_index), stack in stacks.items():
             size = max(tag_figure(*label[:2])[1] for label in stack), TAG_HEIGHT * len(stack)
             spot = self._spots.get((target, size))
             if spot is None or spot.overlaps_any(taken):
-                spot = free_spot(target, *size, self._solids + taken, self._lines)
+                spot = free_spot(target, size, self._solids + taken, self._lines, is_index)
                 self._spots[target, size], self.area = spot, bounds([self.area, spot])
             taken.append(spot)
             parts |= _stacked(stack, spot, target)

@@ -22,7 +22,7 @@ MAX_VERTICES = 30
 MAX_NAME_LENGTH = 16
 EDGE_LENGTH = 84
 LONG_NAME = 70  # pixels
-PIECE_GAP = 1.8  # edges, between vertices that no path joins
+PIECE_GAP = 1.3  # edges, between vertices that no path joins
 ROUNDS = 60
 CAPTION_HEIGHT = 44  # with room for a tag over the top vertex
 NOT_A_KEY = f'fill="none" stroke="{GREY}" stroke-dasharray="4 3"'

@@ -44,28 +44,29 @@ def tag_figure(name: str, role: Role) -> tuple[str, int]:
 
 
 def free_spot(
-    target: Rect, width: int, height: int, solids: Sequence[Rect], lines: Sequence[Segment]
+    target: Rect,
+    size: tuple[int, int],
+    solids: Sequence[Rect],
+    lines: Sequence[Segment],
+    prefers_under: bool,
 ) -> Rect:
-    """Return a place of this size near `target`, clear of all `solids` and `lines`."""
-    for spot in _spots(target, width, height):
+    """Return a place of this `size` near `target`, clear of all `solids` and `lines`."""
+    width, height = size
+    for spot in _spots(target, width, height, prefers_under):
         if not (spot.grown(1).overlaps_any(solids) or spot.grown(2).is_crossed_by(lines)):
             return spot
     top = min(solid.top for solid in solids) - height
     return around(complex(target.centre.real, top), width, height)
 
 
-def _spots(target: Rect, width: int, height: int) -> Iterator[Rect]:
+def _spots(target: Rect, width: int, height: int, prefers_under: bool) -> Iterator[Rect]:
     """Yield places of this size over, under and beside `target`, nearest first."""
-    x, y = round(target.centre.real), round(target.centre.imag)
+    x, y, aside = round(target.centre.real), round(target.centre.imag), width / 2 + 5
     for distance in DISTANCES:
-        over, under = target.top - distance - height / 2, target.bottom + distance + height / 2
-        aside = width / 2 + 5
-        centres = [
-            *((x + shift, over) for shift in (0, -aside, aside)),
-            *((x + shift, under) for shift in (0, 10 - aside, aside - 10)),
-            (target.left - distance - width / 2, y),
-            (target.right + distance + width / 2, y),
-            (target.left - distance - width / 2, over),
-            (target.right + distance + width / 2, over),
-        ]
-        yield from (around(complex(*centre), width, height) for centre in centres)
+        top, bottom = target.top - distance - height / 2, target.bottom + distance + height / 2
+        left, right = target.left - distance - width / 2, target.right + distance + width / 2
+        over = (x, top), (x - aside, top), (x + aside, top)
+        under = (x, bottom), (x + 10 - aside, bottom), (x + aside - 10, bottom)
+        beside = (left, y), (right, y), (left, top), (right, top)
+        for centre in (under + over if prefers_under else over + under) + beside:
+            yield around(complex(*centre), width, height)

@@ -103,8 +103,8 @@ function sharedObjects(scopes) {
 
 function stackPanel({ data, timeline }, body) {
   const MAX_FRAMES = 20, COLOURS = 5, BADGES = "●◆▲■★✚▼♥♣", hint = body.parentNode.querySelector("small");
-  // Calls that share objects are worth seeing together, so then the panel makes room for several.
-  body.parentNode.classList.toggle("roomy", timeline.objects.size > 0 && timeline.calls.length > 1);
+  // A deep stack, or calls that share objects, are worth seeing whole, so then the panel makes room for several.
+  body.parentNode.classList.toggle("roomy", timeline.calls.some(call => call.depth >= (timeline.objects.size ? 1 : 3)));
   function variable(name, value, step, at, shared, isSet) {
     const isChanged = step.action === LINE && (isSet || timeline.isRetold(value, at));
     const element = make("span", isChanged ? "changed" : "", `${name} = ${timeline.text(value, at)}`);
