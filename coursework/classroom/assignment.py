@@ -21,6 +21,8 @@ NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")  # what nbgrader allows in the i
 
 @dataclass(frozen=True)
 class Assignment:
+    """An assignment's automatic questions, with the variants that one class has."""
+
     name: str
     questions: tuple[PosedQuestion, ...]
     files: dict[str, bytes]  # those beside the source notebook that were released with it
@@ -100,7 +102,7 @@ def files_beside(source: Path) -> dict[str, bytes]:
 
 
 def _for_the_class(course: Course, name: str, question: Question) -> PosedQuestion:
-    """Return `question` with those of its variants that the secret of `course` picks."""
+    """Return `question` of the assignment `name`, with the variants that the secret picks."""
     if not all(map(_has_stable_repr, question.variants)):
         raise InputError("A variant must be made of numbers, strings, tuples and lists.")
     by_text = {repr(variant): variant for variant in question.variants}
@@ -117,6 +119,7 @@ def _has_stable_repr(variant: object) -> bool:
 
 
 def _require_names(assignment: str, questions: tuple[PosedQuestion, ...]) -> None:
+    """Refuse a name of `assignment` or its `questions` that nbgrader or the table cannot take."""
     names = [question.name for question in questions]
     for name in (assignment, *names):
         if not NAME.fullmatch(name):

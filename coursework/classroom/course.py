@@ -80,9 +80,11 @@ class Course:
         return self.root / "withdrawn" / name
 
     def grades(self, filename: str) -> Path:
+        """Return a path in grades/, which has what the instructor reads and uploads."""
         return self.root / "grades" / filename
 
     def marks(self, *parts: str) -> Path:
+        """Return a path in marks/, which has the marker's own records."""
         return self.root.joinpath("marks", *parts)
 
 
@@ -102,8 +104,8 @@ def open_course(folder: Path) -> Course:
 def create_course(folder: Path) -> Course:
     """Make a course in `folder`, with the package's assignments. Files already there are kept."""
     course = Course(folder.resolve())
-    shipped = sorted((notebooks_folder() / "assignments").glob("*.py"))
-    if not shipped:
+    bundled = sorted((notebooks_folder() / "assignments").glob("*.py"))
+    if not bundled:
         raise InputError(
             "This is the students' edition, which has no assignments. "
             "In a clone of the course, run: pip install '.[classroom]'"
@@ -118,9 +120,9 @@ def create_course(folder: Path) -> Course:
         raise InputError(f"{course.root} holds another nbgrader course. Choose a new folder.")
     if not (course.root / "course.json").exists():
         _start(course, config)
-    for questions in shipped:
-        files = shipped_files(course, questions.stem)
-        copy_shipped(course, {copy: files[copy] for copy in files if not copy.exists()})
+    for questions in bundled:
+        files = bundled_files(course, questions.stem)
+        copy_bundled(course, {copy: files[copy] for copy in files if not copy.exists()})
     return course
 
 
@@ -136,14 +138,14 @@ def _start(course: Course, config: Path) -> None:
     write_stored(course.root / "course.json", {})
 
 
-def shipped_files(course: Course, name: str) -> dict[Path, Path]:
+def bundled_files(course: Course, name: str) -> dict[Path, Path]:
     """Map the path in `course` of each file of the assignment `name` to the package's original."""
     folder = notebooks_folder() / "assignments"
     copies = (course.questions(name), course.source(name))
     return {copy: folder / copy.name for copy in copies if (folder / copy.name).exists()}
 
 
-def copy_shipped(course: Course, files: dict[Path, Path]) -> None:
+def copy_bundled(course: Course, files: dict[Path, Path]) -> None:
     """Copy the package's `files` to `course`, noting digests that will show any later edit."""
     settings = course.root / "course.json"
     copied = read_stored(settings).get("copied", {})
@@ -154,6 +156,7 @@ def copy_shipped(course: Course, files: dict[Path, Path]) -> None:
 
 
 def text_digest(path: Path) -> str:
+    """Return a digest of the text in the file at `path`."""
     return digest(path.read_text(encoding="utf-8", errors="replace"))  # whatever its line endings
 
 

@@ -49,6 +49,8 @@ def _whose(resources: Json) -> tuple[str, str]:
 
 
 class Release(Preprocessor):
+    """nbgrader's Generate step, which runs `coursework class release`."""
+
     enabled = True
 
     def preprocess(self, notebook: Any, resources: Json) -> tuple[Any, Json]:
@@ -58,6 +60,8 @@ class Release(Preprocessor):
 
 
 class Autograder(Preprocessor):
+    """nbgrader's Autograde step, which marks one student in the sandbox."""
+
     enabled = True
 
     def preprocess(self, notebook: Any, resources: Json) -> tuple[Any, Json]:
@@ -77,7 +81,7 @@ class Autograder(Preprocessor):
 
 
 class Validate(Preprocessor):
-    """The visible checks, in the sandbox. The questions are the course's, never the notebook's."""
+    """nbgrader's Validate step: the course's visible checks, in the sandbox."""
 
     enabled = True
 
@@ -109,7 +113,7 @@ class Validate(Preprocessor):
 
 
 class Feedback(Exporter):
-    """nbgrader makes one of these for a whole class, so the marks are read only once."""
+    """nbgrader's Generate Feedback step. One serves a class, so the marks are read only once."""
 
     file_extension = ".html"
 
@@ -118,6 +122,7 @@ class Feedback(Exporter):
         return {}
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Json]:
+        """Return the feedback page of the student whom `resources` names."""
         name, key = _whose(resources)
         if name not in self._rows:
             rows = Marking(_course(), name, self.log.warning).publish().rows

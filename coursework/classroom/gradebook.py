@@ -32,7 +32,10 @@ QUIET = logging.Logger("coursework", logging.CRITICAL)
 
 
 class Book:
-    """One assignment's part of the gradebook. Its release must have any `points` given."""
+    """The gradebook's entries for the assignment `name`.
+
+    If `points` is given, refuse a release whose questions have other points.
+    """
 
     def __init__(
         self, gradebook: Any, directory: Any, name: str, points: dict[str, float] | None
@@ -58,7 +61,7 @@ class Book:
         self._entries = {entry.assignment.student_id: entry for entry in entries}
 
     def enter(self, submission: Submission) -> Iterator[str]:
-        """Put in the automatic marks of `submission`, and yield a line for each that moves.
+        """Enter the automatic marks of `submission`, and yield a line for each that moves.
 
         Manual marks and comments are never touched.
         """
@@ -122,10 +125,12 @@ class Book:
             comment.manual_comment = text
 
     def remove(self, key: str) -> None:
+        """Delete the submission of the student `key`, with its marks and comments."""
         if self._entries.pop(key, None):
             self._gradebook.remove_submission(self._notebook.name, key)
 
     def _add(self, key: str) -> Any:
+        """Add and return an entry with no marks, for the student `key`."""
         # Gradebook.add_submission would commit, and reload the assignment, for each student.
         if key not in self._students:
             self._students[key] = api.Student(id=key)
@@ -173,6 +178,7 @@ class Book:
         return marks
 
     def penalty(self, key: str) -> float:
+        """Return the points that the student `key` loses for lateness."""
         return (key in self._entries and self._entries[key].late_submission_penalty) or 0
 
 

@@ -16,6 +16,8 @@ COLUMNS = ("student", "score", "max_score", "status")
 
 @dataclass(frozen=True)
 class Mark:
+    """What the gradebook has for one student on one question."""
+
     score: float | None  # None until someone, or the marker, has given one
     points: float
     by_hand: bool = False
@@ -75,6 +77,7 @@ class Row:
         return bool(result and result.doubt) and not self.marks[question].by_hand
 
     def title(self, question: str) -> str:
+        """Return the name under which a person sees `question`."""
         return self.work[question].title if question in self.work else question
 
     @property
@@ -124,14 +127,14 @@ def marks_table(questions: Sequence[str], rows: Sequence[Row]) -> bytes:
 def write_grades(course: Course, filename: str, data: bytes, warn: Callable[[str], None]) -> Path:
     """Write `data` to grades/`filename`, first setting aside a copy that someone has edited."""
     path = course.grades(filename)
-    receipt = course.marks(f"{filename}.json")
+    digest_file = course.marks(f"{filename}.json")
     if path.exists():
         present = path.read_bytes()
-        written = read_stored(receipt).get("digest") if receipt.exists() else None
+        written = read_stored(digest_file).get("digest") if digest_file.exists() else None
         if present != data and digest(present) != written:
             kept = path.with_stem(f"{path.stem}-edited-{digest(present)[:6]}")
             write_file(kept, present)
             warn(f"grades/{filename} had been edited. Your copy is now grades/{kept.name}.")
     write_file(path, data)
-    write_stored(receipt, {"digest": digest(data)})
+    write_stored(digest_file, {"digest": digest(data)})
     return path

@@ -18,7 +18,7 @@ from coursework.exercises import PredictTrace
 from coursework.exercises.judgement.prediction import key_of
 from coursework.support import InputError, require_int, write_file
 
-LINES_FOR_A_VALUE, LINES_FOR_CODE = 2, 10
+LINES_FOR_A_VALUE, LINES_FOR_PROSE, LINES_FOR_CODE = 2, 10, 16
 
 
 class PrintedQuestion(NamedTuple):
@@ -77,8 +77,9 @@ def _written(source: Json, release: Json) -> Iterator[PrintedQuestion]:
     }
     for name, work in written_questions(release).items():
         key = _fenced(models[name]) if work.is_code else models[name]
-        yield PrintedQuestion(graded_cells(release)[name], work.task, key, LINES_FOR_CODE)
+        yield PrintedQuestion(graded_cells(release)[name], work.task, key, LINES_FOR_PROSE)
 
 
 def _fenced(code: str) -> str:
+    """Return `code` as a block of Markdown."""
     return f"```\n{code.strip()}\n```"

@@ -82,7 +82,7 @@ def _read_hand_in(data: bytes) -> tuple[str, list[Event]]:
 
 
 def _student(person: Person) -> Student:
-    """Return the work of `person`. An event that is in several of their files counts once."""
+    """Return the student `person`, with their attempts. An event in several files counts once."""
     events: Counter[Event] = Counter()
     for upload in person.uploads:
         if not upload.file.problem:

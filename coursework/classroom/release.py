@@ -173,6 +173,7 @@ def attach_figures(notebook: Json, files: dict[str, bytes]) -> None:
     """
 
     def attach(link: re.Match[str]) -> str:
+        """Attach the figure in `link` to the cell, and return the link to use in its place."""
         name = unquote(link[2]).removeprefix("./")
         kind = mimetypes.guess_type(name)[0] or ""
         if name not in files or not kind.startswith("image/"):
@@ -193,6 +194,7 @@ def attach_figures(notebook: Json, files: dict[str, bytes]) -> None:
 
 
 def _source(course: Course, name: str) -> Json:
+    """Return the source notebook of the assignment `name`, first writing one if there is none."""
     path = course.source(name)
     if not path.exists():
         title = new_cell("markdown", "introduction", f"# Assignment: {name}")
@@ -247,11 +249,13 @@ def _cells_of(position: int, question: PosedQuestion) -> Iterator[Json]:
 
 
 def graded_cell(cell_id: str, source: str, grade_id: str, points: float) -> Json:
+    """Return a locked code cell that nbgrader knows as `grade_id`, worth `points`."""
     settings = _for_nbgrader(grade_id, grade=True, locked=True, points=points)
     return new_cell("code", cell_id, source, nbgrader=settings)
 
 
 def task_call(question: str) -> str:
+    """Return the code that shows a student their own variant of `question`."""
     return f'task("{question}")'
 
 
@@ -263,11 +267,13 @@ def graded_cells(notebook: Json) -> dict[str, float]:
 
 
 def _for_nbgrader(grade_id: str, **settings: object) -> Json:
+    """Return nbgrader's metadata for the cell `grade_id`, with these `settings`."""
     kinds = dict.fromkeys(["grade", "locked", "solution", "task"], False)
     return {"schema_version": 3, "grade_id": grade_id, **kinds, **settings}
 
 
 def new_cell(kind: str, cell_id: str, source: str, **metadata: object) -> Json:
+    """Return a notebook cell, whose `kind` is "code" or "markdown"."""
     cell = {"cell_type": kind, "id": cell_id, "metadata": metadata, "source": source}
     return cell | {"execution_count": None, "outputs": []} if kind == "code" else cell
 

@@ -92,11 +92,13 @@ class Submission:
         return is_named or notebooks.plain_id(name_or_id) in ids
 
     def answer_text(self, question: str) -> str:
+        """Return the student's answer to `question`, which may be automatic or written."""
         if question in self.answers:
             return self.answers[question].program
         return "\n\n".join(cell.source for cell in self.written_cells(question))
 
     def written_cells(self, question: str) -> list[Cell]:
+        """Return the cells that answer the written `question`."""
         return notebooks.written_answer(self.notebook, self.release, question)
 
     def save_results(self, results: Sequence[dict[str, Result]]) -> None:
@@ -140,6 +142,7 @@ class Submission:
         """
 
         def touches(questions: Collection[str]) -> bool:
+            """Return whether one of `questions`, or any if none is given, has no manual mark."""
             return any(name in unsettled for name in questions or unsettled)
 
         varying = [each.name for each in self.questions if each.varies]

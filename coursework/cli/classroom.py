@@ -98,7 +98,7 @@ def written(name: str, file: Path | None) -> None:
 
 def update(name: str, sandboxed: bool) -> None:
     course = _course()
-    from coursework.classroom.shipped import update
+    from coursework.classroom.bundled import update
 
     updated = [str(path.relative_to(course.root)) for path in update(course, name)]
     if not updated:
@@ -163,7 +163,7 @@ def _list_outputs(name: str, published: "Published") -> None:
 
 
 def _offer_update(course: Course, name: str) -> None:
-    from coursework.classroom.shipped import corrections
+    from coursework.classroom.bundled import corrections
 
     if corrections(course, name):
         _say(

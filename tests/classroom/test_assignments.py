@@ -1,4 +1,4 @@
-"""The shipped assignments, their releases, and assignments of an instructor's own."""
+"""The bundled assignments, their releases, and assignments of an instructor's own."""
 
 import json
 import runpy

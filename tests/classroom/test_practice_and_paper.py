@@ -6,6 +6,7 @@ import nbformat
 from bs4 import BeautifulSoup
 
 from coursework import check, hint, progress
+from coursework.classroom.outputs.written import introduction
 from coursework.classroom.release import MARKER
 from coursework.support import write_file
 
@@ -132,3 +133,10 @@ def test_papers_differ_and_only_the_key_has_answers(course, run):
     for words in ("A tree is None or a Node.", "Use recursion.", "Total: 10"):
         assert papers.text.count(words) == 3
     assert not any(secret in str(papers) for secret in ("add(n - 1)", "the floor", "_answer"))
+
+
+def test_a_written_question_that_comes_first_is_no_part_of_the_introduction():
+    cell = nbformat.v4.new_markdown_cell
+    answer = cell("YOUR ANSWER HERE", metadata={"nbgrader": {"solution": True, "points": 1}})
+    cells = [cell("# Exam\n\nYou have an hour."), cell("## Why?"), answer, cell(id="opening")]
+    assert introduction({"cells": cells}) == "You have an hour."

@@ -38,7 +38,7 @@ def isolated(request, released):
     assert not Path(jail.jail.name).exists()
 
 
-def job(program, patience=40):
+def job(program, timeout=40):
     request = {"kind": "prediction"}
     probe = kernel.Watch(name="x", request=request, seconds=1, moments=[kernel.END])
     notebook = {"cells": [(1, program)], "files": {}, "skipped": [], "seconds": 1}
@@ -46,7 +46,7 @@ def job(program, patience=40):
         kernel.run_notebook,
         notebook | {"watches": {"q": probe}},
         kernel.preparations(plots=False),
-        patience,
+        timeout,
     )
 
 
@@ -158,7 +158,7 @@ def test_folders_nested_too_deep_to_delete_do_not_stop_the_next_job(isolated):
 
 @pytest.mark.sandbox
 def test_each_way_of_ending_is_told_from_the_others(isolated):
-    waiting = job("import select\nselect.select([], [], [], 99)", patience=0.5)
+    waiting = job("import select\nselect.select([], [], [], 99)", timeout=0.5)
     batch = [job("while True: pass"), job("import os\nos.abort()"), waiting, job("x = 1")]
     endings = [Ending.OUT_OF_TIME, Ending.CRASHED, Ending.INTERRUPTED, Ending.FINISHED]
     assert [isolated.run(each).ending for each in batch] == endings

@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 
 from coursework import progress
-from coursework.classroom.course import Course, shipped_files, text_digest
-from coursework.classroom.shipped import FORMAT_1_COPIES, update
+from coursework.classroom.bundled import FORMAT_1_COPIES, update
+from coursework.classroom.course import Course, bundled_files, text_digest
 from coursework.cli import main
 from coursework.cli.lessons import update_lessons
 from coursework.support import notebooks_folder
@@ -90,7 +90,7 @@ def test_a_class_that_has_the_old_release_can_take_up_the_corrections(stored, na
     course.release(name).parent.mkdir(exist_ok=True)
     course.release(name).touch()
     update(course, name)
-    for copy, original in shipped_files(course, name).items():
+    for copy, original in bundled_files(course, name).items():
         assert text_digest(copy) == text_digest(original)
 
 

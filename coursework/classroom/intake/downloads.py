@@ -28,7 +28,7 @@ Warn = Callable[[str], None]
 
 MAX_FILES = 50_000
 MAX_TOTAL = 2_000_000_000  # bytes that are read from one download
-LITTER = re.compile(
+SYSTEM_FILES = re.compile(
     r"(^|/)((__macosx|__pycache__|thumbs\.db|desktop\.ini)(/|$)|\.(_|ipynb_checkp|virtual_doc))",
     re.IGNORECASE,
 )
@@ -122,7 +122,7 @@ def open_download(source: Path, kind: Kind, warn: Warn) -> Iterator[list[Upload]
             found = iter([file_entry(source, source.parent)])
         else:
             found = _zip_entries(stack.enter_context(_open_zip(source, kind)), warn)
-        entries = _without_litter(list(islice(found, MAX_FILES + 1)), source, kind)
+        entries = _without_system_files(list(islice(found, MAX_FILES + 1)), source, kind)
         yield list(_uploads({each: inspect(each, kind) for each in entries}, source.stem, kind))
 
 
@@ -151,11 +151,13 @@ def file_entry(path: Path, folder: Path) -> Entry:
 
 
 def _normalised(path: str) -> str:
+    """Return `path` with composed accents, and with no empty or `.` parts."""
     text = unicodedata.normalize("NFC", path.encode("utf-8", "replace").decode())
     return "/".join(part for part in text.split("/") if part not in ("", "."))
 
 
 def _folder_entries(folder: Path, warn: Warn) -> Iterator[Entry]:
+    """Yield each file below `folder`, and `warn` of each link that is left out."""
     for path in folder.rglob("*"):
         if path.is_symlink():
             warn(f"Left out {path.relative_to(folder)}, which is a link to another file.")
@@ -164,6 +166,7 @@ def _folder_entries(folder: Path, warn: Warn) -> Iterator[Entry]:
 
 
 def _open_zip(source: Path, kind: Kind) -> zipfile.ZipFile:
+    """Open the zip `source`, or raise InputError with what to give instead."""
     try:
         try:
             return zipfile.ZipFile(source, metadata_encoding="utf-8")  # as macOS writes names
@@ -177,6 +180,7 @@ def _open_zip(source: Path, kind: Kind) -> zipfile.ZipFile:
 
 
 def _zip_entries(archive: zipfile.ZipFile, warn: Warn) -> Iterator[Entry]:
+    """Yield each file of `archive` that is safe to read, and `warn` of the others."""
     for member in archive.infolist():
         path = member.filename.replace("\\", "/")
         if ".." in path.split("/") or path.startswith("/"):
@@ -189,9 +193,9 @@ def _zip_entries(archive: zipfile.ZipFile, warn: Warn) -> Iterator[Entry]:
             yield Entry(_normalised(path), member.file_size, date, partial(archive.open, member))
 
 
-def _without_litter(entries: list[Entry], source: Path, kind: Kind) -> list[Entry]:
+def _without_system_files(entries: list[Entry], source: Path, kind: Kind) -> list[Entry]:
     """Return `entries` in order, less hidden and system files. Refuse too many, or none of use."""
-    kept = [entry for entry in entries if not LITTER.search(entry.path)]
+    kept = [entry for entry in entries if not SYSTEM_FILES.search(entry.path)]
     wanted = {entry for entry in kept if entry.path.lower().endswith(kind.endings)}
     total = sum(entry.size for entry in wanted if entry.size <= MAX_BYTES)
     if len(entries) > MAX_FILES or total > MAX_TOTAL:
@@ -229,8 +233,8 @@ def _uploads(files: dict[Entry, File], download: str, kind: Kind) -> Iterator[Up
 def _canvas_names(files: Collection[File]) -> dict[File, re.Match[str]]:
     """Return the parts of the name of each of `files` that Canvas named.
 
-    Names such as cs_101_1001_ada only look like Canvas's. They show it by making one user of
-    several students, or of one student among others who have folders.
+    Names such as cs_101_1001_ada only look like Canvas's. They are ignored if they would make
+    several typed ids into one user, or if only one student's folder has them.
     """
     found = {file: name for file in files if (name := CANVAS.fullmatch(Path(file.path).name))}
     is_one_user = len({name["id"] for name in found.values()}) == 1
@@ -264,7 +268,8 @@ def _gradescope_senders(entries: Collection[Entry]) -> dict[str, Sender]:
 def _shared_depth(files: set[File], title: str, depth: int = 0) -> int:
     """Return how many levels of folders hold several students' `files`, as a section's does.
 
-    Students are told apart by their typed ids or, in a folder that holds everything, by names too.
+    `title` is the assignment's name, and the top `depth` levels are known to be shared. Students
+    are told apart by their typed ids or, in a folder that holds everything, by file names too.
     """
     inside = [(file, parts) for file in files if len(parts := file.path.split("/")) > depth + 1]
     is_single = len({parts[depth] for _, parts in inside}) == 1 and len(inside) == len(files)

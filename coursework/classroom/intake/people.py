@@ -1,4 +1,4 @@
-"""Whose each file is.
+"""Deciding which student or group each uploaded file belongs to.
 
 Files are one person's only if the platform or the roster says so, or if they have the same name or
 typed id and nothing says otherwise. Where the evidence disagrees, the person is flagged.
@@ -45,13 +45,14 @@ def sort_by_person(
 
     `title` is the assignment's name.
     """
-    by_clue: dict[object, set[Person]] = defaultdict(set)  # so that few pairs are compared
+    by_key: dict[object, set[Person]] = defaultdict(set)  # so that few pairs are compared
 
     def enter(person: Person) -> Person:
+        """Match `person` to the roster, index them by their keys, and return them."""
         person.members = roster.authors(person.sender, person.typed_ids, title)
         paths = [(f.digest, path) for f in person.files for path in (f.path, Path(f.path).name)]
-        for clue in [*_clues(person, title), *paths]:
-            by_clue[clue].add(person)
+        for key in [*_match_keys(person, title), *paths]:
+            by_key[key].add(person)
         return person
 
     people = list(map(enter, known))
@@ -59,8 +60,8 @@ def sort_by_person(
     for upload in sorted(uploads, key=lambda up: (not up.sender.platform, not up.file.typed_id)):
         sender, file = upload.sender, upload.file
         new = Person(sender, [file], members=roster.authors(sender, [file.typed_id], title))
-        near = {person for clue in _clues(new, title) for person in by_clue[clue]}
-        surely = by_clue[sender] if sender.platform else by_clue[file.digest, file.path]
+        near = {person for key in _match_keys(new, title) for person in by_key[key]}
+        surely = by_key[sender] if sender.platform else by_key[file.digest, file.path]
         matches = surely or {person for person in near if _is_same_person(new, person, title)}
         if len(matches) > 1:  # namesakes
             matches = {person for person in matches if file.typed_id in person.typed_ids}
@@ -72,13 +73,14 @@ def sort_by_person(
     return [person for person in dict.fromkeys(people) if person.uploads]
 
 
-def _clues(person: Person, title: str) -> set[object]:
-    """Return values of which `person` shares at least one with anyone who could be the same."""
+def _match_keys(person: Person, title: str) -> set[object]:
+    """Return the ids and names of `person`. Two people who share none cannot be the same."""
     sender, names = person.sender, spellings(person.personal_name(title))
     return {sender, sender.platform_id, *person.typed_ids, *person.members, *names} - {""}
 
 
 def _is_same_person(one: Person, other: Person, title: str) -> bool:
+    """Return whether the evidence makes `one` and `other` a single student or group."""
     same_id = bool(set(one.typed_ids) & set(other.typed_ids))
     ids_differ = bool(one.typed_ids and other.typed_ids) and not same_id
     if one.sender.platform and one.sender.platform == other.sender.platform:
@@ -133,13 +135,14 @@ def identify(
 
 
 def _has_id(members: Sequence[Member], typed: str) -> bool:
+    """Return whether `typed` is an id of one of `members`."""
     return any(typed in member.ids for member in members)
 
 
 def _id_flags(person: Person, listed: Roster, has_their_ids: bool, title: str) -> Iterator[str]:
     """Yield the doubt about the id of `person`, if there is one.
 
-    `listed` is a list of the class, which `has_their_ids` if it has most that the class typed.
+    `listed` is a class list. `has_their_ids` says whether most of the typed ids are on it.
     """
     typed, lines = person.typed_ids, listed.authors(person.sender, person.typed_ids, title)
     instead = f"so marked for the roster's {quoted(person.id)}"

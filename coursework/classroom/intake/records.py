@@ -1,8 +1,8 @@
 """Each student's notebooks in the course folder, and which of them still count.
 
-A file comes by a route: a platform, a folder of plain names, or alone. Only a later hand-in by the
-same route replaces it, or a notebook that the instructor gives alone. Files that nothing orders in
-this way all count, and each of them is marked.
+A file's *route* is how it came: from a platform, in a folder of plain names, or alone on the
+command line. It is replaced only by a later file from the same route, or by one that is given
+alone. Every file that has not been replaced counts, and is marked.
 """
 
 import re
@@ -54,10 +54,10 @@ class Record:
     old_comments: dict[str, str] = field(default_factory=dict)  # on answers that have changed
 
     def receive(self, files: list[File], time: float, is_sure: bool) -> bool:
-        """Take `files`, which came together by one route. Return False if they are out of date.
+        """Add `files`, which came together by one route. Return False if they are out of date.
 
-        `time` orders that route's hand-ins. Unless it `is_sure`, as copying can change a file's
-        date, it counts only where it agrees with the order in which they were given.
+        `time` is their date, or Canvas's number. Copying can change a date, so unless `is_sure`,
+        they replace that route's earlier files only if they are also new.
         """
         route, digests = files[0].route, sorted({file.digest for file in files})
         last_time, last_digests = self.latest.get(route, (0, []))
@@ -71,7 +71,7 @@ class Record:
         return True
 
     def add(self, files: list[File], keeping: Collection[File] = ()) -> None:
-        """Count `files` in place of the present ones, other than those that it is `keeping`.
+        """Replace the files that count with `files`, and with those in `keeping`.
 
         A file that cannot be marked never replaces one that can.
         """
@@ -95,6 +95,7 @@ class Archive:
         return Kind("notebook", self.assignment, ENDINGS, self._read_id)
 
     def _read_id(self, data: bytes) -> str:
+        """Return the id typed in the notebook `data`. Refuse another assignment's notebook."""
         notebook = read_notebook(data)
         if notebook.assignment not in ("", self.assignment):
             raise UnreadableError(f"{WRONG_ASSIGNMENT}it is {quoted(notebook.assignment)}")
@@ -118,6 +119,7 @@ class Archive:
         return sorted(records.values(), key=lambda record: (record.key.casefold(), record.key))
 
     def _read(self, path: Path) -> Record:
+        """Return the record in the file at `path`, upgrading an older format."""
         fields = read_stored(path)
         try:
             if fields.pop("format") < 3:
@@ -154,7 +156,10 @@ class Archive:
         return record
 
     def _notice_notebook(self, record: Record) -> None:
-        """Take a notebook that the exchange or the instructor put in submitted/ as given alone."""
+        """Count a new notebook in the folder of `record` in place of all its other files.
+
+        nbgrader's exchange, or the instructor, may have put one there.
+        """
         path, contents = self.course.submitted(self.assignment, record.key), ""
         if path.is_file() and not path.is_symlink():
             entry = downloads.file_entry(path, path.parent)
@@ -216,6 +221,7 @@ class Archive:
                     self._deliver(person, record, source, warn)
 
     def _refuse_another_assignment(self, source: Path, people: list[Person]) -> None:
+        """Refuse the download `source` if most of its `people` handed in another assignment."""
         problems = [
             min(upload.file.problem for upload in attempts(each.uploads)) for each in people
         ]

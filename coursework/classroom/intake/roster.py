@@ -171,6 +171,7 @@ def remembered_roster(course: Course) -> Roster:
 
 
 def _is_header(row: Header) -> bool:
+    """Return whether `row` has the titles of both a column of names and one of ids."""
     return bool(row.columns("full name", "last name", "first name") and row.columns(*ID_KINDS))
 
 

@@ -77,10 +77,12 @@ def _filled(cell: Json, submission: Submission, row: Row) -> Json:
 
 
 def _verdict(result: Result) -> str:
+    """Return `result` as the text that Formgrader shows below its check."""
     doubt = [f"Give this a mark yourself, as {result.doubt}."] if result.doubt else []
     return "\n".join([*doubt, result.heading, *result.remarks])
 
 
 def _with_output(cell: Json, text: str) -> Json:
+    """Return a copy of `cell` that has printed `text`."""
     outputs = [{"output_type": "stream", "name": "stdout", "text": text}] if text else []
     return cell | {"outputs": outputs}

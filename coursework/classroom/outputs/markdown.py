@@ -38,6 +38,8 @@ def _mathml(tex: str, display: str) -> str:
 
 
 class _InertRenderer(_Renderer):
+    """A renderer for untrusted text, which escapes HTML and loads no picture."""
+
     def image(self, text: str, url: str, title: str | None = None) -> str:
         """Return a note in the place of the picture, so that nothing is fetched from `url`."""
         return f"<i>[A picture, which only the notebook itself shows: {text}]</i>"
@@ -45,6 +47,7 @@ class _InertRenderer(_Renderer):
 
 @cache
 def _parser(*, trusted: bool) -> Markdown:
+    """Return the Markdown parser, which lets HTML through only for `trusted` text."""
     renderer = (
         _Renderer(escape=False, allow_harmful_protocols=True) if trusted else _InertRenderer()
     )

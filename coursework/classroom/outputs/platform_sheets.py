@@ -25,6 +25,8 @@ BRACKETED = re.compile(r"( \(.*\)|（.*）)\s*$")
 
 @dataclass(frozen=True)
 class Sheet:
+    """A grade sheet from Canvas or Moodle, with its students and the column to fill."""
+
     platform: str
     table: Table  # from the header down
     lines: Roster
@@ -70,6 +72,7 @@ def remembered_sheets(
 
 
 def _sheet_in(table: Table, path: Path, assignment: str, title: str | None, out_of: str) -> Sheet:
+    """Return the sheet in `table`, which came from `path`. See `read_sheet` for the rest."""
     rows = [row for row in table.rows if any(map(str.strip, row))]
     width = max(map(len, rows), default=0)
     rows = [row + [""] * (width - len(row)) for row in rows]
@@ -98,6 +101,7 @@ def _sheet_in(table: Table, path: Path, assignment: str, title: str | None, out_
 
 
 def _canvas(table: Table, assignment: str, title: str | None) -> Sheet | None:
+    """Return `table` as a Canvas gradebook, or None if it is not one."""
     titles, header = table.rows[0], Header(table.rows[0])
     if not (header.is_canvas and header.columns("full name", "last name")):
         return None
@@ -109,6 +113,7 @@ def _canvas(table: Table, assignment: str, title: str | None) -> Sheet | None:
 
 
 def _moodle_worksheet(table: Table, assignment: str, title: str | None) -> Sheet | None:
+    """Return `table` as a Moodle grading worksheet, or None if it is not one."""
     # The titles may be in any language, so a column is also told by its place and its contents.
     rows, titles, header = table.rows, table.rows[0], Header(table.rows[0])
     first = next(at for at, cell in enumerate(titles) if cell.strip())
@@ -156,6 +161,7 @@ def _maximum_column(header: Header, students: Cells) -> int:
 
 
 def _moodle_gradebook(table: Table, assignment: str, title: str | None) -> Sheet | None:
+    """Return `table` as a Moodle gradebook, or None if it is not one."""
     rows, titles = table.rows, table.rows[0]
     items = [at for at, cell in enumerate(titles) if BRACKETED.search(cell)]  # with marks
     if not (Header(titles).columns("email", "id") or (items and "@" in "".join(rows[1]))):
@@ -257,7 +263,8 @@ def _may_replace(cell: str, mark: str, student: str, warn: Callable[[str], None]
 def _lines_of(row: Row, lines: Roster, assignment: str, has_our_ids: bool) -> tuple[Member, ...]:
     """Return the `lines` that take the mark of `row`: several for a group, and none if in doubt.
 
-    If the sheet `has_our_ids`, a line with only the same name, and other ids, is a namesake's.
+    `has_our_ids` says whether the sheet uses the class's kind of id. If so, a line with the same
+    name but other ids is another student's.
     """
     sender = row.sender
     if row.members:

@@ -58,6 +58,7 @@ def publish(
 
 
 def _row(book: Book, submission: Submission, written: dict[str, Work]) -> Row:
+    """Return the marks in `book` for `submission`, with its answers and flags."""
     record, person = submission.record, submission.person
     marks = book.marks(record.key, record.changed)
     row = Row(

@@ -85,7 +85,7 @@ def _context(row: Row, question: str) -> str:
 
 
 def _fill(sheet: Any, lines: Cells) -> None:
-    """Put `lines` in `sheet`, below a header that stays in view."""
+    """Write `lines` to `sheet`. The first is a header, which stays in view."""
     for at, line in enumerate(lines):
         cells = [_text(sheet, text) for text in line]
         sheet.append([*cells[:2], number_in(line[2]) if at else cells[2], *cells[3:]])
@@ -106,6 +106,7 @@ def _text(sheet: Any, text: str) -> Cell:
 
 
 def _state(row: Row, question: str) -> State:
+    """Return what the gradebook has for the answer to `question` in `row`."""
     mark = row.marks[question]
     score = (mark.score or 0) - mark.extra_credit if mark.by_hand and not mark.is_open else None
     return State(digest(row.work.get(question, NO_WORK).answer), number(score), mark.comment)

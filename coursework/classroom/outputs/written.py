@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
 
 from coursework.classroom.marks import Work
 from coursework.classroom.student.notebook import Json
@@ -30,10 +29,17 @@ def written_questions(release: Json) -> dict[str, Work]:
 
 
 def introduction(release: Json) -> str:
-    """Return the Markdown that `release` opens with, less its title."""
-    cells = takewhile(lambda cell: cell["id"] != "opening", release["cells"])
-    text = "\n\n".join(_text(cell) for cell in cells if cell["cell_type"] == "markdown")
-    return re.sub(r"\A# .*", "", text)
+    """Return the Markdown that `release` has before its first question, less its title."""
+    cells = release["cells"]
+    end = next(
+        at
+        for at, cell in enumerate(cells)
+        if cell["id"] == "opening" or cell["metadata"].get("nbgrader", {}).get("points")
+    )
+    text = "\n\n".join(_text(cell) for cell in cells[:end] if cell["cell_type"] == "markdown")
+    is_answer = cells[end]["metadata"].get("nbgrader", {}).get("solution")
+    question = _text_above(cells[:end]) if is_answer else ""
+    return re.sub(r"\A# .*", "", text.removesuffix(question)).strip()
 
 
 def _text_above(cells: Sequence[Json]) -> str:

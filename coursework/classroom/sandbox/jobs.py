@@ -40,10 +40,12 @@ _scratch = partial(tempfile.TemporaryDirectory, prefix="coursework-", ignore_cle
 
 @dataclass(frozen=True)
 class Job:
+    """A call to make in the sandbox."""
+
     function: Callable[..., bool]  # takes a Channel and the arguments; True if it got to its end
     arguments: dict[str, Any]
     preparations: Sequence[Preparation] = ()
-    patience: float = 40  # seconds by the clock between two replies
+    timeout: float = 40  # seconds by the clock between two replies
 
     @property
     def line(self) -> bytes:
@@ -51,6 +53,8 @@ class Job:
 
 
 class Ending(Enum):
+    """How a job ended."""
+
     FINISHED = "finished"
     OUT_OF_TIME = "out of time"  # of processor time, so that a busy machine changes no mark
     CRASHED = "crashed"
@@ -59,6 +63,8 @@ class Ending(Enum):
 
 @dataclass(frozen=True)
 class Transcript:
+    """All that came back from a job."""
+
     replies: list[Any]  # JSON, which the code in the job may have forged
     ending: Ending
 
@@ -103,6 +109,7 @@ class Sandbox:
             self.jail.cleanup()
 
     def _run_on(self, server: "_Server", job: Job) -> Transcript:
+        """Run `job` on `server`, which is then kept for another job if it is still sound."""
         try:
             if self._closed:
                 raise SandboxError("Marking was stopped.")
@@ -142,18 +149,18 @@ class _Server:
         header = "\n".join([_name(job.function), *calls])
         ours, theirs = socket.socketpair()
         written, status = bytearray(), b""
-        with ours, theirs, suppress(OSError):  # which includes running out of patience
+        with ours, theirs, suppress(OSError):  # which includes a timeout
             socket.send_fds(self._control, [header.encode()], [theirs.fileno()])
             theirs.close()
-            ours.settimeout(max(job.patience, Job.patience))
+            ours.settimeout(max(job.timeout, Job.timeout))
             ours.sendall(job.line)
             deadline = time.monotonic() + MAX_SECONDS
             while time.monotonic() < deadline and (data := ours.recv(2**20)):
-                ours.settimeout(job.patience)
+                ours.settimeout(job.timeout)
                 written += data
                 if len(written) > MAX_REPLIES:
                     return _transcript(written, Ending.CRASHED)
-            self._control.settimeout(job.patience)
+            self._control.settimeout(job.timeout)
             status = self._control.recv(worker.MAX_HEADER)
         if not written.startswith(worker.READY):
             raise _did_not_start(self._stop())
@@ -199,8 +206,8 @@ def _run_in_new_python(job: Job) -> Transcript:
 
 def run_in_this_process(job: Job) -> Transcript:
     """Run `job` with no limits. This is for a student's own code in a browser."""
-    written, nowhere = BytesIO(), StringIO()
-    with _scratch() as folder, chdir(folder), redirect_stdout(nowhere), redirect_stderr(nowhere):
+    written, printed = BytesIO(), StringIO()
+    with _scratch() as folder, chdir(folder), redirect_stdout(printed), redirect_stderr(printed):
         worker.do_job(job.function, job.line, Channel(written, is_timed=False))
     return _transcript(written.getvalue(), Ending.CRASHED)
 
@@ -218,17 +225,19 @@ def _environment(home: str) -> dict[str, str]:
 
 
 def _name(function: Callable[..., object]) -> str:
+    """Return the name by which a worker imports `function`."""
     return f"{function.__module__}:{function.__name__}"
 
 
 def _did_not_start(complaint: bytes) -> SandboxError:
+    """Return the error for a worker that wrote `complaint` and did not start."""
     reason = complaint.decode(errors="replace").strip()[-500:]
     advice = isolation.advice_on(reason)
     return SandboxError(f"Python did not start in the sandbox. {reason}{advice}")
 
 
 def _transcript(written: bytes | bytearray, unless_done: Ending) -> Transcript:
-    """Read the replies that a job has `written`. If it did not finish, it ended `unless_done`."""
+    """Return the replies in `written`, with the ending `unless_done` if the job did not finish."""
     replies = []
     for line in written.splitlines()[1:]:
         with suppress(ValueError, RecursionError):
@@ -262,7 +271,7 @@ def _probed(sandbox: Sandbox, folder: Path) -> Sandbox:
 
 
 def leaks(sandbox: Sandbox, folders: Sequence[Path]) -> list[str]:
-    """Name what code in `sandbox` can do to decoy files in `folders`, and to a decoy listener."""
+    """Return what a job in `sandbox` can do to decoy files in `folders`, and to a listener."""
     with ExitStack() as stack:
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         decoys = [

@@ -64,6 +64,7 @@ class Channel:
         self.stream.flush()
 
     def send(self, reply: object) -> None:
+        """Write `reply` as one line of JSON."""
         self.write(json.dumps(reply).encode() + b"\n")
 
     def allow(self, seconds: int) -> None:
@@ -85,18 +86,19 @@ def do_job(function: Callable[..., bool], line: bytes, channel: Channel) -> None
 
 
 def main() -> None:
+    """Do one job, or serve many, as the JSON settings in the script's argument say."""
     settings = json.loads(sys.argv.pop())
     sys.path += [settings["package"], *settings["libraries"]]
     # The recorder asks this which code is a library's, and a virtual environment is not active.
     site.getsitepackages = lambda prefixes=None: settings["libraries"]
-    source, nowhere = os.dup(0), os.open(os.devnull, os.O_RDWR)
+    source, devnull = os.dup(0), os.open(os.devnull, os.O_RDWR)
     if "function" in settings:  # there is no fork, so this Python is for one job
         streams = os.fdopen(source, "rb"), os.fdopen(os.dup(1), "wb")
-        _do_job_and_exit(resolve_name(settings["function"]), *streams, nowhere)
+        _do_job_and_exit(resolve_name(settings["function"]), *streams, devnull)
     confine = _system_call_filter() if settings["is_isolated"] else lambda: None
     if settings["jail"]:
         _enter_jail(**settings["jail"])
-    _serve(socket.socket(fileno=source), nowhere, confine, settings["memory"])
+    _serve(socket.socket(fileno=source), devnull, confine, settings["memory"])
 
 
 def _enter_jail(root: str, user: int) -> None:
@@ -110,7 +112,7 @@ def _enter_jail(root: str, user: int) -> None:
     os.setuid(user)
 
 
-def _serve(control: socket.socket, nowhere: int, confine: Callable[[], None], memory: int) -> None:
+def _serve(control: socket.socket, devnull: int, confine: Callable[[], None], memory: int) -> None:
     """Fork for each job that `control` brings, and answer with the child's exit status."""
     folder = Path.cwd()
     gc.set_threshold(10_000)  # a recording is many small objects, which all stay in use
@@ -125,7 +127,7 @@ def _serve(control: socket.socket, nowhere: int, confine: Callable[[], None], me
                 control.close()
                 _limit(AS=memory, FSIZE=MAX_FOLDER, NOFILE=MAX_OPEN_FILES, NPROC=0, CORE=0)
                 confine()
-                _do_job_and_exit(function, channel.makefile("rb"), channel.makefile("wb"), nowhere)
+                _do_job_and_exit(function, channel.makefile("rb"), channel.makefile("wb"), devnull)
         control.sendall(str(_wait(child, folder)).encode())
         _empty(folder)  # now, since a preparation may read settings from it
 
@@ -149,12 +151,12 @@ def _empty(folder: Path) -> None:
 
 
 def _do_job_and_exit(
-    function: Callable[..., bool], source: IO[bytes], sink: IO[bytes], nowhere: int
+    function: Callable[..., bool], source: IO[bytes], sink: IO[bytes], devnull: int
 ) -> NoReturn:
-    """Do the job in `source`, with replies to `sink`, and the standard streams to `nowhere`."""
+    """Do the job in `source`, with replies to `sink`, and the standard streams to `devnull`."""
     try:
         for stream in (0, 1, 2):
-            os.dup2(nowhere, stream)
+            os.dup2(devnull, stream)
         do_job(function, source.readline(), Channel(sink))
     finally:
         os._exit(0)
@@ -230,6 +232,8 @@ def _system_call_filter() -> Callable[[], None]:
 
 
 class _Comparison(ctypes.Structure):
+    """libseccomp's `scmp_arg_cmp`: a condition on an argument of a system call."""
+
     _fields_ = (
         ("argument", ctypes.c_uint),
         ("operator", ctypes.c_int),

@@ -82,7 +82,7 @@ class _Examiner:
                 return verdict.result
             verdicts[moment], failing = verdict, verdict.failing
         verdicts[END] = self._at_the_end(failing)
-        moment = max(verdicts, key=lambda at: (*self._merit(verdicts[at]), at))
+        moment = max(verdicts, key=lambda at: (*self._progress(verdicts[at]), at))
         if verdicts[moment].outcome in (*GOOD, UNFINISHED):
             return verdicts[moment].result
         result = self._explained(moment, verdicts[moment], has_errors=bool(first.errors))
@@ -92,8 +92,8 @@ class _Examiner:
         credited = [self._with_credit(result, *attempt) for attempt in attempts.items()]
         return max(credited, key=lambda each: (bool(each.doubt), sum(each.credit.values())))
 
-    def _merit(self, verdict: Verdict) -> tuple[int, ...]:
-        """Return a key by which the attempt that got furthest has the greatest `verdict`."""
+    def _progress(self, verdict: Verdict) -> tuple[int, ...]:
+        """Return a sort key for `verdict`, which is greater the further its attempt got."""
         inputs, result = self._scheme.inputs, verdict.result
         return (
             result.outcome in GOOD and 2 - bool(result.doubt),
@@ -104,9 +104,9 @@ class _Examiner:
         )
 
     def _at_the_end(self, suspect: Json) -> Verdict:
-        """Judge what bears the answer's name at the end, which may well fail on `suspect` again.
+        """Judge the answer as it is when the notebook ends. `suspect` is an input that it failed.
 
-        The early inputs are tried alone first, since a wrong answer may never finish a later one.
+        The inputs up to that one are tried first, since a wrong answer may hang on a later one.
         """
         inputs = self._scheme.inputs
         early = inputs[: inputs.index(suspect) + 1] if suspect in inputs else self._scheme.small
@@ -176,7 +176,10 @@ class _Examiner:
         return result, []
 
     def _contradiction(self, failure: Verdict, again: Verdict) -> str:
-        """Return why the student could expect marks, given `failure` and the second run `again`."""
+        """Return a doubt if a second run, or a saved output, contradicts `failure`, or else "".
+
+        `again` is the verdict on that second run.
+        """
         if again.outcome in GOOD:
             speed_counts = self._scheme.request.get("speed_counts")
             return UNTRIED if failure.outcome == "too-slow" and not speed_counts else ""
@@ -186,7 +189,7 @@ class _Examiner:
         return ""
 
     def _doubt_of(self, result: Result, errors: list[CellError]) -> str:
-        """Return why the failure in `result` may not be the answer's own, or "" if it must be."""
+        """Return why the failure in `result` may be no fault of the answer, or else ""."""
         notebook, question = self._notebook, self._question
         for cell in notebook.cells:
             defines = question.answer_name in cell.names and result.outcome == UNTOUCHED

@@ -73,6 +73,8 @@ def unpack(text: str) -> tuple[list[PosedQuestion], list[str]]:
 
 @dataclass(frozen=True)
 class _Text:
+    """Text that a notebook shows as Markdown."""
+
     markdown: str
 
     def __repr__(self) -> str:
@@ -158,13 +160,14 @@ def _check(exercise: Exercise, answer: Any) -> object:
 
 
 def _validated(reply: Report | _Text) -> Report | _Text:
-    """Return `reply`, or raise it if nbgrader is validating, which passes any quiet cell."""
+    """Return `reply`. Under nbgrader's Validate, which sees only errors, raise if it is no pass."""
     if os.environ.get("NBGRADER_VALIDATING") and not (isinstance(reply, Report) and reply.passed):
         raise AssertionError(repr(reply))
     return reply
 
 
 def _current_id(typed_id: Callable[[], object]) -> str:
+    """Return the id that `typed_id` gives, or "" if it has not been set."""
     try:
         return plain_id(typed_id())
     except NameError:  # the cell that sets it has not been run

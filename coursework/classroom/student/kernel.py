@@ -135,7 +135,7 @@ def preparations(*, plots: bool) -> list[Preparation]:
 
 def warm_up(request: Json) -> None:
     """Load all that most notebooks need, by putting `request` to a small notebook of our own."""
-    from coursework.classroom.student.shell import spare_shell
+    from coursework.classroom.student.shell import unused_shell
 
     frames = {"replay": {"inputs": request["inputs"], "max_steps": request["max_steps"]}}
     watches = {
@@ -145,4 +145,4 @@ def warm_up(request: Json) -> None:
     cells = list(enumerate([SAMPLE, "%time display(size(2))\nsize(1)", "size()"]))
     notebook = {"cells": cells, "files": {}, "watches": watches, "skipped": [], "seconds": 1}
     run_in_this_process(Job(run_notebook, notebook))
-    spare_shell()
+    unused_shell()

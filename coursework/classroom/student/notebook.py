@@ -128,6 +128,7 @@ def _document(data: bytes) -> Json:
 
 
 def _cell(number: int, cell: object) -> Cell:
+    """Return the cell with this `number`, from its untrusted JSON."""
     source = re.sub(r"\r\n?", "\n", _text(cell, "source"))
     grade_id = _text(cell, "metadata", "nbgrader", "grade_id")
     return Cell(number, _text(cell, "cell_type") == "code", source, grade_id, _text(cell, "id"))
@@ -164,13 +165,13 @@ def answer_in(notebook: Notebook, question: PosedQuestion) -> Answer:
     # Of the cells that define a helper, the one that counts is the last before the answer is used.
     used_at = max((cell.number for cell in (*checked, *defining)), default=0)
     ranked = sorted(code, key=lambda cell: (cell.number <= used_at, cell.number))
-    homes = {name: cell for cell in ranked for name in cell.names}
+    defined_in = {name: cell for cell in ranked for name in cell.names}
     chosen = {*defining, *(cell for cell in code if SETS_ANY_NAME.search(cell.source))}
     for _ in range(3):  # helpers of helpers are far enough
         used = _words(
             " ".join(cell.source for cell in chosen if cell in defining or not cell.grade_id)
         )
-        chosen.update(homes[name] for name in used & homes.keys())
+        chosen.update(defined_in[name] for name in used & defined_in.keys())
     cells = sorted((cell for cell in chosen if cell.source.strip()), key=lambda cell: cell.number)
     program = "\n\n".join(cell.source.strip("\n") for cell in cells)
     functions = re.findall(r"^def (\w+)", "\n".join(cell.source for cell in own), re.MULTILINE)
@@ -237,7 +238,7 @@ def _as_kind(cell: Cell, is_code: bool) -> Cell:
 
 
 def _keys(cell: Cell) -> list[tuple[int, str]]:
-    """Return what `cell` is known by, the surest first. Some editors drop all but its text."""
+    """Return the ids and the text of `cell`, by which to find it again. Editors may drop ids."""
     return [key for key in enumerate([cell.grade_id, cell.id, cell.source.strip()]) if key[1]]
 
 

@@ -56,6 +56,7 @@ class Question:
         self._check_groups()
 
     def _check_groups(self) -> None:
+        """Refuse groups of the wrong type, with the same name, or worth too much in all."""
         if not isinstance(self.groups, Sequence) or {*map(type, self.groups)} - {Group}:
             raise InputTypeError(f"groups must be a list of Group, not {quoted(self.groups)}.")
         if len({group.name for group in self.groups}) < len(self.groups):

@@ -1,4 +1,4 @@
-"""What became of one question."""
+"""The result of marking one answer: its outcome, its score, and what the student is told."""
 
 from dataclasses import dataclass, field
 
@@ -37,6 +37,8 @@ HEADINGS = DIAGNOSES | {
 
 @dataclass(frozen=True)
 class Result:
+    """The marker's verdict on one answer, with its explanation."""
+
     outcome: str  # a key of HEADINGS
     message: str = ""
     call: str = ""  # the one failing input that is revealed

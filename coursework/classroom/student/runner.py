@@ -21,7 +21,7 @@ from coursework.exercises.values import Json
 MAX_STATEMENT_SECONDS = 10  # of processor time
 MAX_NOTEBOOK_SECONDS = 900  # by the clock, for all of its runs
 MAX_RESTARTS = 100
-PATIENCE = 4  # seconds by the clock for each one of processor time
+TIMEOUT_FACTOR = 4  # seconds by the clock for each one of processor time
 
 TABLES = re.compile(r'"[\w+/=]{200,}"')  # in the set-up cell: no use in marking, and slow to read
 STOPS = {
@@ -33,6 +33,8 @@ STOPS = {
 
 @dataclass(frozen=True)
 class CellError:
+    """An error that a cell met while the notebook ran."""
+
     cell: Cell
     kind: str  # "syntax", "raised", "stopped", or "lacking": maybe only for want of something here
     text: str
@@ -106,7 +108,7 @@ class NotebookRunner:
             "seconds": MAX_STATEMENT_SECONDS,
         }
         seconds = max(MAX_STATEMENT_SECONDS, *(watch["seconds"] for watch in watches.values()))
-        return Job(kernel.run_notebook, arguments, self._preparations, PATIENCE * seconds)
+        return Job(kernel.run_notebook, arguments, self._preparations, TIMEOUT_FACTOR * seconds)
 
     def _leave_out(self, step: str, ending: Ending, findings: Findings) -> None:
         """Skip `step` from now on, and note in `findings` the `ending` that it came to."""

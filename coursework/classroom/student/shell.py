@@ -18,10 +18,12 @@ from coursework import classroom, exercises
 
 
 def ignore(*arguments: Any, **options: Any) -> None:
-    """Do nothing, in the place of what would need a screen, a keyboard or a wait."""
+    """Do nothing. This replaces functions that would need a screen, a keyboard or a wait."""
 
 
 class Shell(InteractiveShell):
+    """An IPython shell that asks before each statement, and reports errors to a callback."""
+
     next_statement: Callable[[], bool]  # asked before each one, and says whether to run it
     report: Callable[[BaseException, bool], None]  # an error, and whether a lack here may cause it
 
@@ -39,7 +41,7 @@ class Shell(InteractiveShell):
             pyplot.close("all")
 
     async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
-        """Run one statement, and say whether to give up on its cell."""
+        """Run one statement, and return whether to skip the rest of its cell."""
         if not self.next_statement():
             return False
         failed = await super().run_code(code_obj, result, async_=async_)  # type: ignore[no-untyped-call]
@@ -68,7 +70,7 @@ def _is_refusal(error: BaseException) -> bool:
 
 
 @cache
-def spare_shell() -> Shell:
+def unused_shell() -> Shell:
     """Return a shell that has run nothing. Each forked job has its own copy of it."""
     config = Config({"HistoryManager": {"enabled": False}})
     main = sys.modules["__main__"]
@@ -95,13 +97,13 @@ def _only_once(timeit: Callable[..., Any]) -> Callable[..., Any]:
 
 @contextmanager
 def fresh_shell(check: Callable[..., object]) -> Iterator[Shell]:
-    """Give a shell with this `check`, and then put all back, for a job that shares its process."""
+    """Yield a new shell whose `check` is the one given. Undo its patches afterwards."""
 
     def no_keyboard(prompt: object = "") -> str:
         raise EOFError("No one is there to type")
 
-    shell = spare_shell()
-    spare_shell.cache_clear()
+    shell = unused_shell()
+    unused_shell.cache_clear()
     tools: dict[str, Any] = {"check": check, "hint": ignore}
     shell.user_ns.update(tools, task=ignore)
     known, main, folder = set(sys.modules), sys.modules["__main__"], str(Path.cwd())

@@ -52,6 +52,8 @@ class ValueExercise(Exercise):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class _TabledFunction(WriteFunction):
+    """A function to write, whose inputs are the fixed list `tried`."""
+
     graded: ClassVar[bool] = True
 
     tried: Sequence[Arguments]
@@ -65,11 +67,13 @@ class _TabledFunction(WriteFunction):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class _TabledBug(_TabledFunction, FixBug):
-    pass
+    """A bug to fix, whose inputs are the fixed list `tried`."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class _TabledGrammar(WriteGrammar):
+    """A grammar to write, whose longer strings are the fixed list `tried`."""
+
     graded: ClassVar[bool] = True
 
     tried: Sequence[str]
@@ -147,10 +151,12 @@ def is_one_of_many(exercise: Exercise) -> bool:
 
 
 def _key(arguments: Arguments) -> str:
+    """Return text that is the same for equal `arguments`."""
     return repr(encode(list(arguments)))
 
 
 def _grammar_table(exercise: WriteGrammar, seed: Seed | None) -> Json:
+    """Return the strings to try for `exercise`, and those of them that it accepts."""
     if len(exercise.alphabet) ** exercise.max_length > MAX_STRINGS:
         raise LimitError(
             f"{exercise.name!r} has over {MAX_STRINGS:,} strings of {exercise.max_length} "

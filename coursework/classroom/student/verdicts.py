@@ -1,4 +1,7 @@
-"""From what the sandbox saw, which may be forged, to a result that gives no answer away."""
+"""Judging what an answer did in the sandbox.
+
+The observation that comes in may be forged. The `Result` that goes out has no expected value.
+"""
 
 import threading
 from collections.abc import Sequence
@@ -49,6 +52,7 @@ class Scheme:
         )
 
     def _inputs_of(self, group: Group) -> list[Json]:
+        """Return the inputs that are in `group`. Refuse a group that has none."""
         about = f"The group {group.name!r} of {self.question.name!r}"
         if not isinstance(self.exercise, WriteFunction):
             raise InputError(f"{about} has no inputs: only a function has them.")

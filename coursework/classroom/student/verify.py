@@ -1,4 +1,4 @@
-"""What the marker will make of a notebook, as far as the visible checks can tell."""
+"""Marking a notebook on the visible inputs alone, so that a student can test it first."""
 
 import os
 import tempfile

@@ -1,9 +1,9 @@
-"""Corrections to a shipped assignment, after a class has been marked on it."""
+"""Corrections to a bundled assignment, after a class has been marked on it."""
 
 import pytest
 
 from coursework.classroom import course as courses
-from coursework.classroom.shipped import corrections
+from coursework.classroom.bundled import corrections
 from tests.classroom.sums import QUESTIONS, marks, solved
 
 
@@ -14,7 +14,7 @@ def package(course, tmp_path, monkeypatch):
     path.parent.mkdir(parents=True)
     path.write_text(QUESTIONS)
     monkeypatch.setattr(courses, "notebooks_folder", lambda: tmp_path / "package")
-    courses.copy_shipped(course, courses.shipped_files(course, "sums"))
+    courses.copy_bundled(course, courses.bundled_files(course, "sums"))
     return path
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from coursework.classroom.assignment import Assignment, load_assignment
 from coursework.classroom.course import (
     Course,
-    copy_shipped,
+    bundled_files,
+    copy_bundled,
     digest,
     read_stored,
-    shipped_files,
     text_digest,
 )
 from coursework.support import InputError, write_file
@@ -31,7 +31,7 @@ def corrections(course: Course, name: str) -> dict[Path, Path]:
     copied = FORMAT_1_COPIES | read_stored(course.root / "course.json").get("copied", {})
     return {
         copy: original
-        for copy, original in shipped_files(course, name).items()
+        for copy, original in bundled_files(course, name).items()
         if copy.exists() and text_digest(original) != text_digest(copy) == copied.get(copy.name)
     }
 
@@ -48,7 +48,7 @@ def update(course: Course, name: str) -> list[Path]:
     for copy in corrected:
         data = copy.read_bytes()
         write_file(course.marks(name, "earlier", f"{digest(data)[:6]}-{copy.name}"), data)
-    copy_shipped(course, corrected)
+    copy_bundled(course, corrected)
     return list(corrected)
 
 
