@@ -215,7 +215,7 @@ def test_verify_tells_what_the_marker_will_see(course, inbox, run):
     )
     paper.add("def go(numbers):\n    return numbers[0] + go(numbers[1:])\nprint('unused')")
     printed = run("verify", paper.save(inbox / "ada.ipynb"), "--show", status=1)
-    assert "0/2  total: Raises an error" in printed
+    assert "0/2  total: Wrong base case" in printed
     assert "It fails on `total([])`, giving `IndexError`." in printed
     assert "| def go(numbers):" in printed
     assert "3 of 5 points" in printed
@@ -295,7 +295,7 @@ def test_commands_say_what_to_do_first(course, run, inbox, monkeypatch):
     assert "class release trees" in run("class", "grade", "trees", inbox, status=1)
     assert "no file" in run("verify", "absent.ipynb", status=1)
     assert "no set-up cell" in run("verify", course.source("trees"), status=1)
-    (course.root / "course.json").write_text('{"format": 3}')
+    (course.root / "course.json").write_text('{"format": 99}')
     assert "Upgrade coursework" in run("class", "release", "sums", status=1)
     monkeypatch.chdir(inbox)
     assert "coursework class init" in run("class", "release", "sums", status=1)

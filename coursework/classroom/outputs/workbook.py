@@ -43,8 +43,8 @@ def workbook_bytes(assignment: str, rows: Sequence[Row]) -> bytes:
     """Return a workbook with a sheet for each question that a person must mark in `rows`."""
     due = defaultdict(list)
     for row in (each for each in rows if each.key and each.is_current):
-        for name, mark in row.marks.items():
-            if name not in row.results or row.flags or mark.is_open or mark.by_hand:
+        for name, given in row.marks.items():
+            if name not in row.results or row.flags or given.is_open or given.by_hand:
                 due[name].append(row)
     if not due:
         raise InputError(f"{assignment} has no written answers to mark, and none is flagged.")
