@@ -234,16 +234,16 @@ EXERCISES = (
         task='How many calls does `mirrored("abcxdcba")` make, counting the first?',
         code="""
             def mirrored(text):
-                if len(text) <= 1:
-                    return True
-                return text[0] == text[-1] and mirrored(text[1:-1])
+                if len(text) > 1 and text[0] == text[-1]:
+                    return text[0] + mirrored(text[1:-1])
+                return ""
         """,
         call='mirrored("abcxdcba")',
         ask="calls",
         starter="mirrored_calls = ...",
         hints=(
             "Write down the argument of each call, one below another.",
-            "When the left side of `and` is false, Python never evaluates the right side.",
+            "A call whose two ends differ makes no call of its own. But it still counts.",
         ),
     ),
     WriteFunction(
