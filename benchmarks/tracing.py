@@ -169,6 +169,12 @@ OTHER_JOBS = {
     "fib(17) with a global counter": (counted_fib, 17),
     "150 words into a trie": (trie_of, random_words(150)),
 }
+SMALL_JOBS = {  # these have the Objects panel drawn in full at every step
+    "Merge sort of 8": (merge_sort, shuffled(8)),
+    "7 inserts into a search tree": (search_tree, shuffled(7)),
+    "35 inserts into a search tree": (search_tree, shuffled(35)),
+    "35 inserts into an AVL tree": (avl_tree, shuffled(35)),
+}
 
 
 @cache
@@ -203,11 +209,30 @@ def endless_append():
         items.append([len(items)])
 
 
+def endless_text():
+    text = ""
+    while True:
+        text += "a"
+
+
+def endless_power():
+    number = 1
+    while True:
+        number *= 3
+
+
+def bit_strings(path):
+    return [path] if len(path) == 40 else bit_strings([*path, 0]) + bit_strings([*path, 1])
+
+
 RUNAWAYS = {  # the slowest kinds that we know of
     "A cache of 360,000 answers": (all_routes, 600),
     "Every walk on a grid": (lambda: walks(0, 0, set()),),
     "An endless chain": (endless_chain,),
     "An endless list of lists": (endless_append,),
+    "An endless string": (endless_text,),
+    "An endless power of 3": (endless_power,),
+    "Every string of 40 bits": (bit_strings, []),
     "20,000 inserts": (search_tree, shuffled(20_000)),
 }
 
@@ -231,7 +256,7 @@ def seconds(job):
 
 def rows(repeats=3):
     """Yield each job's name, our seconds and PySnooper's."""
-    for name, call in (JOBS | OTHER_JOBS).items():
+    for name, call in (JOBS | OTHER_JOBS | SMALL_JOBS).items():
         jobs = partial(to_html, *call), partial(to_text, *call)
         yield name, *(min(seconds(job) for _ in range(repeats)) for job in jobs)
 

@@ -26,6 +26,6 @@ class ObjectLog:
         return number
 
     def add_moment(self, step: int, read: Reader) -> None:
-        """Note that `read` gives the objects from `step` on, which changed those in `touched`."""
+        """Store the `touched` objects, with `read` as the reader from `step` on."""
         self.moments.append((step, read, self.touched))
         self.touched = []

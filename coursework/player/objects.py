@@ -33,7 +33,7 @@ Scope = dict[str, int]  # variables, with their values as a `StepMove` gives the
 SHORT_RUN = 1_500  # steps; a longer run without nodes gets the panel only on request
 MAX_UNFOLDED_NODES = 40
 MAX_BOXES = 80
-MAX_BOXES_AT_THE_END = 15  # of a run that is folded, or too long to draw
+MAX_BOXES_AT_THE_END = 15  # of a folded run
 MAX_TAGS_ON_A_BOX = 6
 MAX_FRAMES = 60  # on top of the stack, whose variables are drawn
 MAX_WORK = 40_000  # boxes placed, which takes about two seconds
@@ -89,7 +89,7 @@ class ObjectsWriter:
 
     def _draw_steps(self) -> int:
         """Draw each step until the player is full, and return the first step that is not drawn."""
-        moments = {step: moment for step, *moment in self._log.moments}
+        moments = {step: (read, touched) for step, read, touched in self._log.moments}
         is_stack_new = True
         for step, (scopes, move) in enumerate(_variables(self._frames)):
             if self._room < 0 or self._diagram.work > MAX_WORK:
@@ -110,7 +110,8 @@ class ObjectsWriter:
         scopes: dict[int, Scope] = defaultdict(dict)
         for others in filter(None, map(attrgetter("others"), moves)):
             _assign_others(scopes, others, frames.texts)
-        self._diagram = Diagram(self._types, MAX_BOXES_AT_THE_END, MAX_LINKS_IN_A_STILL)
+        limits = (MAX_BOXES_AT_THE_END, MAX_LINKS_IN_A_STILL) if frames.folded else (MAX_BOXES,) * 2
+        self._diagram = Diagram(self._types, *limits)
         self._diagram.area = area
         self._diagram.advance(self._log.moments[-1][1], [])
         self._show(len(moves) - 1, self._draw([scopes[NOTHING]], moves[-1]))

@@ -99,7 +99,7 @@ class Heap:
             return value
         if self.is_spent:
             return Abridged(type(value)) if self._is_followed(value) else value
-        self._meet([value])
+        self._watch_all([value])
         return value
 
     def look_near(self, values: list[Any], depth: float = inf) -> bool:
@@ -151,7 +151,7 @@ class Heap:
     def _watch_only(self, roots: Iterable[Any]) -> None:
         self._watched, self._groups, self._size = {}, [], 0
         values = list(roots)
-        self._meet([value for value in values if type(value) not in ATOMS])
+        self._watch_all([value for value in values if type(value) not in ATOMS])
         self._live_size = self._size = self._size + len(values)
         self.work += 2 * self._size
 
@@ -165,9 +165,9 @@ class Heap:
                 added = _added(old.keys, new.keys) + _added(old.items, new.items)
                 gained += self._note_parts(history, (*new.attributes.values(), *added))
         if gained or self.work > self._max_work:
-            self._meet(gained)
+            self._watch_all(gained)
 
-    def _meet(self, values: list[Any]) -> None:
+    def _watch_all(self, values: list[Any]) -> None:
         """Start to watch `values` and all that they hold, nearest first."""
         limit = len(self._watched) + MAX_NEW_OBJECTS
         for value in values:  # the list grows as the loop runs
@@ -197,8 +197,8 @@ class Heap:
 
     def _add_snapshot(self, history: History) -> Snapshot:
         snapshot = take_snapshot(history.value) or _unknown(type(history.value))
-        if not history.is_aimed(snapshot):
-            history.aim(snapshot)
+        if not history.has_right_holders(snapshot):
+            history.choose_holders(snapshot)
             storage = id(history.holders[-1] if snapshot.kind.__dictoffset__ else history.value)
             self._shares_storage |= storage in self._storages or is_buffer(snapshot)
             self._storages.add(storage)

@@ -60,13 +60,13 @@ class History(Probe):
         """Return the snapshot that holds at `time`."""
         return self.snapshots[bisect_right(self.times, time, 1) - 1]
 
-    def is_aimed(self, snapshot: Snapshot) -> bool:
-        """Tell whether the probe still looks in the right places, given the new `snapshot`."""
+    def has_right_holders(self, snapshot: Snapshot) -> bool:
+        """Tell whether `holders` would still reveal a change, given the new `snapshot`."""
         if not self.holders or snapshot.is_whole != self.snapshots[-1].is_whole:
             return False
         return not snapshot.kind.__dictoffset__ or self.holders[-1] is _dict_of(self.value)
 
-    def aim(self, snapshot: Snapshot) -> None:
+    def choose_holders(self, snapshot: Snapshot) -> None:
         """Choose where to look for changes, given the object's new `snapshot`."""
         value, container = self.value, snapshot.container
         if snapshot.is_whole and not is_buffer(snapshot):

@@ -129,17 +129,19 @@ class Diagram:
     def advance(self, read: Reader, touched: Iterable[Any]) -> None:
         """Move on to the moment of `read`. No objects have changed but some of the `touched`."""
         before, self.read = self.read, read
+        changed = {id(value): value for value in touched if before(value) is not read(value)}
+        on_show = {*self._boxes, *(id(held) for one in self._boxes.values() for held in one.merged)}
         self._changes = {
-            id(value): {slot for slot, _ in _contents(new, read) - _contents(old, before)}
-            for value in touched
-            if self._boxes and (old := before(value)) and (new := read(value)) and new is not old
+            key: {slot for slot, _ in _contents(value, read) - _contents(value, before)}
+            for key, value in changed.items()
+            if key in on_show
         }
         self._nodes = {
             key: one
             for key, one in self._nodes.items()
-            if self._boxes and self._changes.keys().isdisjoint([key, *map(id, one.inner)])
+            if changed.keys().isdisjoint([key, *map(id, one.inner)])
         }
-        self._has_new_changes = bool(self._changes)
+        self._has_new_changes = bool(changed)
 
     def draw(self, tags: Sequence[Tag], graphs: Collection[int] = ()) -> tuple[Parts, Parts]:
         """Return the boxes and arrows of the objects that `tags` reach, and what lies over them.
@@ -341,8 +343,10 @@ def _is_new(link: Link, before: Box | None) -> bool:
     )
 
 
-def _contents(snapshot: Snapshot, read: Reader) -> set[tuple[str, Any]]:
-    """Return the entries of `snapshot`, in a form that compares without any student's `__eq__`."""
+def _contents(value: Any, read: Reader) -> set[tuple[str, Any]]:
+    """Return the entries of `value`, in a form that compares without any student's `__eq__`."""
+    if (snapshot := read(value)) is None:
+        return set()
     entries = entries_of(snapshot, read)
     if snapshot.is_dict:  # a dict that is drawn as a node has its keys as slots
         entries += [p for p in zip(snapshot.keys, snapshot.items, strict=True) if type(p[0]) is str]
