@@ -16,7 +16,7 @@ PROMISE = "A lesson that you have edited is never overwritten."
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run one command, and give its exit status."""
+    """Run the command in `argv`, or else on the command line, and return its exit status."""
     words = list(sys.argv[1:] if argv is None else argv)
     # Left to argparse, the first of Jupyter's options would be taken for the optional FOLDER.
     end = words.index("--") if words[:1] == ["lab"] and "--" in words else len(words)
@@ -31,6 +31,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser(jupyter_options: list[str]) -> ArgumentParser:
+    """Return the parser of the `coursework` command. `lab` passes `jupyter_options` to
+    JupyterLab."""
     parser = ArgumentParser(prog="coursework", description="A hands-on course on recursion.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
@@ -70,6 +72,7 @@ def _parser(jupyter_options: list[str]) -> ArgumentParser:
 
 
 def _add_class_commands(commands: Any) -> None:
+    """Add the subcommands of `coursework class` to the argparse subparsers `commands`."""
     init = _command(commands, "classroom:init", "make a course folder, with the assignments in it")
     init.add_argument("folder", type=Path, metavar="FOLDER")
     release = _command(commands, "classroom:release", "write the notebook to give to the students")
@@ -103,7 +106,9 @@ def _add_class_commands(commands: Any) -> None:
 
 
 def _command(commands: Any, function: str, summary: str) -> ArgumentParser:
-    """Add the command that is named after a function, which is given as `module:name`."""
+    """Add to `commands`, and return, a subcommand that runs `function`, given as `module:name`.
+    `summary` is its help text.
+    """
     name = function.rpartition(":")[2]
     parser: ArgumentParser = commands.add_parser(name, help=summary, description=summary)
     parser.set_defaults(run=function)

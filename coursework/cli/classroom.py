@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 
 def verify(notebook: Path, show: bool) -> int:
+    """Check the assignment `notebook` as the marker would, and print the result, with each answer's
+    code if `show`. Return 0 if it passed, or else 1.
+    """
     from coursework.classroom.student.verify import verify
 
     verified = verify(notebook)
@@ -26,6 +29,7 @@ def verify(notebook: Path, show: bool) -> int:
 
 
 def init(folder: Path) -> None:
+    """Create a course in `folder`, with the bundled assignments, and print what to do next."""
     course = create_course(folder)
     _say(f"The course is in {course.root}, with {', '.join(course.assignments())}.")
     _say("Keep the folder private, and back up secret.txt. Next:")
@@ -33,6 +37,7 @@ def init(folder: Path) -> None:
 
 
 def release(name: str) -> None:
+    """Write the students' notebook for the assignment `name`, and print where it is."""
     course = _course()
     from coursework.classroom.assignment import load_assignment
     from coursework.classroom.release import release
@@ -43,12 +48,14 @@ def release(name: str) -> None:
 
 
 def grade(name: str, **options: Any) -> None:
+    """Mark the submissions for the assignment `name` with the command's `options`, and report."""
     course = _course()
     _mark(course, name, **options)
     _offer_update(course, name)
 
 
 def gradescope(name: str) -> None:
+    """Write a Gradescope autograder for the assignment `name`, and print how to upload it."""
     course = _course()
     from coursework.classroom.gradescope import write_autograder
 
@@ -58,6 +65,7 @@ def gradescope(name: str) -> None:
 
 
 def paper(name: str, versions: int) -> None:
+    """Write `versions` printable versions of the exam `name` and their key, and print where."""
     course = _course()
     from coursework.classroom.paper import write_papers
 
@@ -67,6 +75,7 @@ def paper(name: str, versions: int) -> None:
 
 
 def practice(source: Path, roster: Path | None) -> None:
+    """Write a class report from the progress files in `source`, for the students in `roster`."""
     course = _course()
     from coursework.classroom.intake.roster import read_roster, remembered_roster
     from coursework.classroom.practice import write_practice_report
@@ -77,6 +86,7 @@ def practice(source: Path, roster: Path | None) -> None:
 
 
 def withdraw(name: str, student: str) -> None:
+    """Take the submission of `student` out of the assignment `name`, and rewrite the marks."""
     marking = _marking(_course(), name)
     folder = marking.withdraw(student).relative_to(marking.course.root)
     _say(f"Withdrew {student}. Their files and marks are in {folder}")
@@ -84,6 +94,9 @@ def withdraw(name: str, student: str) -> None:
 
 
 def written(name: str, file: Path | None) -> None:
+    """Write a workbook of the answers to mark by hand in assignment `name` or, given a filled-in
+    workbook `file`, enter its marks.
+    """
     marking = _marking(_course(), name)
     if file is None:
         path = marking.export_written().relative_to(marking.course.root)
@@ -97,6 +110,9 @@ def written(name: str, file: Path | None) -> None:
 
 
 def update(name: str, sandboxed: bool) -> None:
+    """Take up the bundled corrections to the assignment `name`, and mark any submissions again, in
+    the sandbox if `sandboxed`.
+    """
     course = _course()
     from coursework.classroom.bundled import update
 
@@ -115,6 +131,7 @@ def update(name: str, sandboxed: bool) -> None:
 
 
 def _course() -> Course:
+    """Return the course that the current folder is in, or raise an error if nbgrader is missing."""
     if find_spec("nbgrader") is None:
         raise CourseworkError(
             "This command needs nbgrader. Install coursework again with its [classroom] extra."
@@ -125,12 +142,16 @@ def _course() -> Course:
 
 
 def _marking(course: Course, name: str) -> "Marking":
+    """Return a `Marking` for the assignment `name` of `course`, which prints its warnings."""
     from coursework.classroom.pipeline import Marking
 
     return Marking(course, name, _warn)
 
 
 def _mark(course: Course, name: str, **options: Any) -> "Published":
+    """Mark the assignment `name` of `course` with `options`, print a summary, and return the
+    results.
+    """
     try:
         marking = _marking(course, name)
         marked, skipped = marking.grade(**options)
@@ -148,11 +169,14 @@ def _mark(course: Course, name: str, **options: Any) -> "Published":
 
 
 def _list(title: str, lines: list[str]) -> None:
+    """Print `title` with a count, and `lines` indented below it. Print nothing if there are
+    none."""
     if lines:
         _say(f"\n{title} ({len(lines)})", *("  " + line.replace("\n", " ") for line in lines))
 
 
 def _list_outputs(name: str, published: "Published") -> None:
+    """Print the marks that moved in `published`, and where the files for assignment `name` are."""
     _list("Marks that moved", published.moves)
     _say(
         f"\nMarks:         grades/{name}.csv",
@@ -163,6 +187,7 @@ def _list_outputs(name: str, published: "Published") -> None:
 
 
 def _offer_update(course: Course, name: str) -> None:
+    """Print how to update the assignment `name` of `course`, if corrections to it are available."""
     from coursework.classroom.bundled import corrections
 
     if corrections(course, name):
@@ -173,10 +198,12 @@ def _offer_update(course: Course, name: str) -> None:
 
 
 def _say(*lines: str) -> None:
+    """Print `lines`, one to a line, without any control characters."""
     print(_printable("\n".join(lines)))
 
 
 def _warn(text: str) -> None:
+    """Print `text` to standard error, without any control characters."""
     print(_printable(text), file=sys.stderr)
 
 

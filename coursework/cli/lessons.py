@@ -55,12 +55,16 @@ def lab(folder: Path | None, add: list[Path], jupyter_options: list[str]) -> Non
 
 
 def _chosen(folder: Path | None) -> Path:
+    """Return `folder` as an absolute path. None means the current folder if it holds the lessons,
+    and otherwise the default one.
+    """
     # Started from inside the course folder, the student wants that one, not a new one within it.
     default = Path() if Path(RECORD).exists() else Path(DEFAULT_FOLDER)
     return (folder or default).expanduser().resolve()
 
 
 def lessons_in(folder: Path) -> list[Path]:
+    """Return the numbered notebooks in `folder`, such as 01-name.ipynb, in order."""
     return sorted(folder.glob("[0-9][0-9]-*.ipynb"))
 
 
@@ -163,6 +167,7 @@ def records(
 
 
 def _has_module(folder: Path, name: str) -> bool:
+    """Return whether `folder` has a module or package with the dotted `name`."""
     path = folder.joinpath(*name.split("."))
     return path.is_dir() or path.with_suffix(".py").exists()
 
@@ -185,6 +190,9 @@ def _fingerprint(name: str, content: bytes) -> str:
 
 
 def _fingerprint_of_file(path: Path) -> str | None:
+    """Return a digest of the file at `path`, ignoring a notebook's outputs, or None if it is
+    missing.
+    """
     return _fingerprint(path.name, path.read_bytes()) if path.exists() else None
 
 

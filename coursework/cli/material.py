@@ -34,6 +34,8 @@ MAX_NAMES_LISTED = 10
 
 @dataclass
 class Material:
+    """The files for a student, the modules that register exercises, and remarks to print."""
+
     files: dict[str, bytes] = field(default_factory=dict)  # by their paths in the course folder
     modules: list[str] = field(default_factory=list)  # those that register exercises or quizzes
     remarks: list[str] = field(default_factory=list)
@@ -49,6 +51,7 @@ def gather_material(course: Path, added: Sequence[Path] = ()) -> Material:
 
 
 def _registering_modules(files: dict[str, bytes]) -> list[str]:
+    """Return the dotted names of the Python modules among `files` that mention `register`."""
     return [
         name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         for name, content in sorted(files.items())
@@ -66,10 +69,14 @@ def _write_in_tasks(files: dict[str, bytes], folder: Path) -> None:
 
 
 def listed(names: Sequence[str]) -> str:
+    """Return the first few of `names` with commas between them, and "…" if there are more."""
     return ", ".join(first_few(names, MAX_NAMES_LISTED))
 
 
 def _add(material: Material, folder: Path, course: Path) -> None:
+    """Add to `material` the notebooks in `folder` and the files that they use, but no answers to
+    those notebooks or to the lessons in `course`.
+    """
     notebooks = _notebooks_in(folder)
     answers = _answer_notebooks(notebooks, _notebooks_in(course))
     own = _files_to_give(folder, [path for path in notebooks if path not in answers])
@@ -85,6 +92,7 @@ def _add(material: Material, folder: Path, course: Path) -> None:
 
 
 def _notebooks_in(folder: Path) -> list[Path]:
+    """Return the notebooks directly in `folder`, in order, or raise an error if there are none."""
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}. Name the folder that holds the notebooks.")
     notebooks = sorted(filter(Path.is_file, folder.glob("[!.]*.ipynb")))
@@ -144,6 +152,7 @@ def _checksum(cell: dict[str, Any], settings: dict[str, Any]) -> str:
 
 
 def _number(notebook: Path) -> int | None:
+    """Return the number that starts the file name of `notebook`, or None."""
     number = re.match(r"\d+", notebook.name)
     return int(number[0]) if number else None
 
@@ -198,6 +207,7 @@ def _read(path: Path) -> tuple[bytes, str, str]:
 
 
 def _sources(notebook: dict[str, Any], kind: str) -> str:
+    """Return the text of all the cells of type `kind` in `notebook`, joined."""
     cells = notebook["cells"]
     return "".join("".join(cell["source"]) + "\n" for cell in cells if cell["cell_type"] == kind)
 
@@ -226,4 +236,5 @@ def _is_named(name: str, text: str) -> bool:
 
 
 def _text(content: bytes) -> str:
+    """Return `content` decoded as UTF-8, with any invalid bytes replaced."""
     return content.decode("utf-8-sig", "replace")

@@ -61,10 +61,12 @@ def require_short(value: Number) -> Number:
 
 
 def _logarithm(value: Number) -> float:
+    """Return log10 of the larger in size of the numerator and the denominator of `value`."""
     return math.log10(max(abs(value.numerator), value.denominator))
 
 
 def _too_long() -> LimitError:
+    """Return the error for a result with too many digits, in an expression that has powers."""
     return LimitError(f"With powers, a result may have at most {MAX_POWER_DIGITS:,} digits.")
 
 
@@ -92,6 +94,7 @@ def _near_root(number: int, degree: int) -> int:
 
 
 def _simplest(value: Number) -> Number:
+    """Return `value` as an `int` if it is whole, and otherwise unchanged."""
     return value.numerator if value.denominator == 1 else value
 
 
@@ -138,6 +141,7 @@ class LongFraction(Fraction):
 
 
 def _abbreviated(number: int) -> str:
+    """Return `number` as text: if it is long, only its first and last digits and its length."""
     size = abs(number)
     if size < 10 ** (3 * SHOWN_DIGITS):
         return str(int(number))

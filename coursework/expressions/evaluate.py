@@ -63,6 +63,7 @@ def value_by_stack(tree: ExpressionNode, values: Values) -> Number:
 
 
 def _leaf_value(leaf: ExpressionNode, values: Values) -> Number:
+    """Return the number that `leaf` spells or, if it is a name, its entry in `values`."""
     return values[leaf.symbol] if leaf.symbol in values else literal(leaf.symbol)
 
 
@@ -75,6 +76,7 @@ class _NoValueError(InputError):
 
 
 def _applied(node: ExpressionNode, left: Number, right: Number) -> Number:
+    """Return the operator of `node` applied to `left` and `right`. Raise if there is no result."""
     try:
         result = calculate(node.symbol, left, right)
     except ZeroDivisionError as cause:

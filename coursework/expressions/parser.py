@@ -45,6 +45,7 @@ def read_prefix(tokens: list[str], index: int) -> tuple[Expression, int]:
 
 
 def _operand(token: str) -> Expression:
+    """Return a leaf for the name or number `token`, negated if `token` starts with a minus."""
     return Negation(leaf(token[1:])) if token[0] == "-" else leaf(token)
 
 

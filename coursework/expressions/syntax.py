@@ -115,6 +115,8 @@ class ExpressionText:
 
 
 def _read_only(field: str) -> Any:
+    """Return a property that reads the attribute `field`, and refuses to be set or deleted."""
+
     def refuse(*_: object) -> NoReturn:
         raise AttributeError("An expression cannot be changed. Build a new one with Operation.")
 
@@ -169,4 +171,5 @@ class ExpressionNode(Pictured):
         return tuple(filter(str.isidentifier, dict.fromkeys(self._symbols())))
 
     def _symbols(self) -> tuple[str, ...]:
+        """Return the symbol of every node, in postfix order."""
         return tuple([node._symbol for node in self.nodes()])

@@ -104,6 +104,7 @@ class Expression(ExpressionNode):
         return "".join(self._written(write))
 
     def _written(self, write: Callable[[Expression, list[str]], None]) -> list[str]:
+        """Return the pieces of text that the recursive function `write` lists for this tree."""
         written: list[str] = []
         if self.size <= SMALL:
             write(self, written)
@@ -138,6 +139,8 @@ class Expression(ExpressionNode):
         return captioned(tree_picture(self), self._summary())
 
     def _summary(self) -> str:
+        """Return the expression as short infix text or, if it is large, its size and root
+        symbol."""
         if self.size > SMALL:
             return f"an expression of {self.size:,} nodes, with {self.symbol} at the root"
         return clipped(str(self), SUMMARY_WIDTH)

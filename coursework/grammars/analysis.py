@@ -76,6 +76,7 @@ def without_groups(rules: WrittenRules) -> Rules:
 
 
 def _too_large(head: Symbol) -> LimitError:
+    """Return the error that the EBNF rule for `head` is too large to expand into plain rules."""
     return LimitError(
         f"The EBNF of {head} is too large to write out as plain rules. "
         "Give its classes and groups rules of their own."
@@ -174,6 +175,7 @@ def productive(rules: Rules) -> set[Symbol]:
 
 
 def _can_finish(body: Body, finishing: set[Symbol]) -> bool:
+    """Return whether every symbol of `body` is a terminal or is in `finishing`."""
     return all(is_terminal(symbol) or symbol in finishing for symbol in body)
 
 

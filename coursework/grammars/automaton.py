@@ -105,6 +105,7 @@ class Automata:
     def _joined(
         self, left: Automaton, right: Automaton, known: dict[Automaton, Automaton]
     ) -> Automaton:
+        """Return each string of `left` followed by each string of `right`. `known` is the memo."""
         if left is TWICE:
             return self.union([right, right])
         endings = [known.get(rest) or self._joined(rest, right, known) for rest in left.endings]
@@ -196,6 +197,7 @@ class Language:
         return self.tails[length][body]
 
     def _union(self, sets: Iterable[Automaton]) -> Automaton:
+        """Return the automaton of all the strings in `sets`, any of which may be empty."""
         return self.automata.union([words for words in sets if words is not NOTHING])
 
 
@@ -217,6 +219,7 @@ class Strings(Sequence[str]):
         return tuple(words.count for words in self._by_length())
 
     def _by_length(self) -> Iterator[Automaton]:
+        """Yield the automaton of the strings of each length, from 0 up."""
         return map(self._language.of_length, self._lengths)
 
     def __iter__(self) -> Iterator[str]:
@@ -259,6 +262,8 @@ class Strings(Sequence[str]):
         raise IndexError(f"There is no string number {quoted(number)}.")
 
     def _slice(self, index: slice) -> list[str]:
+        """Return a list of the strings that the slice `index` selects, or refuse if it is too
+        long."""
         if index.start in (None, 0) and index.step is None and 0 < (index.stop or 0) <= MAX_LISTED:
             return list(islice(self, index.stop))  # the first few need no count of the rest
         places = range(sum(self.counts()))[index]
@@ -279,6 +284,7 @@ class Strings(Sequence[str]):
 
 
 def _listable(count: int) -> int:
+    """Return `count`, or raise an error if that many strings are too many to put in a list."""
     if count > MAX_LISTED:
         raise LimitError(
             f"That is more than {MAX_LISTED:,} strings, the most that a list or len() takes. "

@@ -37,6 +37,7 @@ class _FoundString(Pictured, str):
         return True
 
     def _named(self) -> str:
+        """Return this string in quotes, or the words "The empty string"."""
         return repr(str(self)) if len(self) else "The empty string"
 
 
@@ -252,6 +253,7 @@ def representatives(classes: list[Body], count: int) -> Body:
 
 
 def _ends_and_middle(members: Body) -> Body:
+    """Return the first, middle and last of `members`, without repeats."""
     return tuple(dict.fromkeys([members[0], members[len(members) // 2], members[-1]]))
 
 

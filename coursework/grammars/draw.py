@@ -29,6 +29,7 @@ class _Span(NamedTuple):
 
 
 def _drawn(spans: Sequence[_Span], alt: str) -> Picture:
+    """Draw the text of `spans` on a grid of characters. `alt` describes the picture in words."""
     parts = []
     for row, column, text, style, mark in spans:
         x, y, width = text_width(" " * column), row * LINE_HEIGHT, text_width(text)
@@ -87,6 +88,7 @@ def draw_derivation(
 
 
 def _form_spans(row: int, form: Body, separator: str) -> list[_Span]:
+    """Return the spans that show the sentential `form` on line `row`, its leftmost name marked."""
     arrow = [_Span(row, 0, "⇒", FAINT)] if row else []
     place = next((at for at, symbol in enumerate(form) if not is_terminal(symbol)), None)
     if place is None:

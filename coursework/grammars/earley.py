@@ -79,6 +79,7 @@ class Chart:
         self.accepted = self.matched == len(text) and self.columns[-1].has(self.start, 0)
 
     def _predict(self, name: Symbol) -> None:
+        """Add the start of each alternative of `name` to the last column: Earley's predict step."""
         here = len(self.columns) - 1
         for item in self.first_items[name]:
             self.columns[here].add(item, 1 << here, here)
@@ -177,6 +178,9 @@ class Chart:
         return first
 
     def _all_ways(self, match: Match, start: int, column: Column) -> Iterator[Way]:
+        """Yield each way to make `match` from position `start` to `column`: a split position for an
+        item, or a finished item for a name.
+        """
         if isinstance(match, Item):
             splits = _members(column.starts.get(self.after_dot[match - 1] or "", 0))
             return (split for split in splits if self.columns[split].has(match - 1, start))

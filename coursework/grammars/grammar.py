@@ -309,6 +309,7 @@ class Grammar(Pictured):
         return f"{problem} What could come next: {Style().choices(list(zip(expected)))}"
 
     def _meaning(self) -> tuple[object, ...]:
+        """Return what equal grammars share: whether terminals are words, and the rules in order."""
         return self.words, *self.rules.items()
 
     def __eq__(self, other: object) -> bool:
@@ -326,6 +327,7 @@ class Grammar(Pictured):
         return directives + self._style._replace(quoted=True).rules(self.rules)
 
     def _is_read_from(self, text: str) -> bool:
+        """Return whether reading `text` gives a grammar equal to this one."""
         try:
             reading = read(text)
         except InputError:
@@ -350,4 +352,5 @@ def _warnings(reading: Reading, plain: Rules) -> Iterator[str]:
 
 
 def _length(max_length: int) -> int:
+    """Return `max_length` as an `int`, or raise an error if it is negative or past the limit."""
     return require_int(max_length, "max_length", minimum=0, limit=MAX_TEXT)

@@ -70,6 +70,8 @@ class ParseTree(Pictured):
         )
 
     def _shape(self) -> tuple[tuple[Symbol, int], ...]:
+        """Return (symbol, number of children) for each node in preorder, which identifies the
+        tree."""
         # Flat, because comparing or hashing nested tuples overflows the stack on a deep tree.
         return tuple((node.symbol, len(node.children)) for node in self.nodes())
 
@@ -96,6 +98,7 @@ def _bracketed(node: ParseTree) -> str:
 
 
 def _drawn_children(node: ParseTree) -> tuple[ParseTree, ...]:
+    """Return the children to draw under `node`: an ε leaf if it is a name with no children."""
     if node is _EMPTY_LEAF or is_terminal(node.symbol):
         return ()
     return node.children or (_EMPTY_LEAF,)
@@ -130,6 +133,7 @@ class Derivation(Pictured, tuple[str, ...]):
 
 
 def _rules_used(tree: ParseTree) -> list[tuple[Symbol, Body]]:
+    """Return (name, alternative) for each nonterminal node of `tree`, in preorder."""
     return [(node.symbol, node.body) for node in tree.nodes() if not is_terminal(node.symbol)]
 
 

@@ -53,11 +53,13 @@ def _rule(head: Symbol, bodies: Sequence[WrittenBody], loops: bool) -> Track:
 
 
 def _choice(bodies: Sequence[WrittenBody]) -> Track:
+    """Return a railroad track that branches into the alternatives `bodies`."""
     tracks = [track for run in runs(bodies) for track in _run(run)]
     return railroad.Choice(0, *tracks) if len(tracks) > 1 else tracks[0]
 
 
 def _run(run: list[WrittenBody]) -> list[Track]:
+    """Return the tracks for `run`: one alternative, or a range of them shown by its two ends."""
     if len(run) == 1:
         return [_row(run[0])]
     if len(run[0]) == 1:
@@ -66,6 +68,7 @@ def _run(run: list[WrittenBody]) -> list[Track]:
 
 
 def _row(body: WrittenBody) -> Track:
+    """Return a track through the items of `body` in order, or a bare line if `body` is empty."""
     return railroad.Sequence(*map(_item, body)) if body else railroad.Skip()
 
 
@@ -83,6 +86,7 @@ def _wrapped(body: WrittenBody) -> Track:
 
 
 def _item(item: Symbol | RuleGroup) -> Track:
+    """Return the track for `item`: a box for a symbol, or branches and loops for an EBNF group."""
     if not isinstance(item, RuleGroup):
         return railroad.Terminal(visible(item)) if is_terminal(item) else railroad.NonTerminal(item)
     track = _choice(item.bodies)
@@ -92,6 +96,7 @@ def _item(item: Symbol | RuleGroup) -> Track:
 
 
 def _titled(title: str, track: Track) -> Picture:
+    """Draw `track` as a railroad diagram under the heading `title`."""
     diagram = railroad.Diagram(track, type="complex").format(TITLE_HEIGHT, 2, 2, 2)
     (drawing,) = diagram.children
     _paint(drawing)

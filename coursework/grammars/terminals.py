@@ -14,6 +14,7 @@ class Lexer(NamedTuple):
     separator: str
 
     def split(self, text: str) -> Body:
+        """Return `text` cut into a tuple of terminals."""
         return tuple(self.pattern.findall(text))
 
 

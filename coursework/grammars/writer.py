@@ -42,6 +42,7 @@ class Style(NamedTuple):
         return f"'{text}'" if '"' in text else f'"{text}"'
 
     def item(self, item: Symbol | RuleGroup) -> str:
+        """Return `item`, a symbol or an EBNF group, as grammar text."""
         if not isinstance(item, RuleGroup):
             return self.symbol(item)
         if item.mark == "+" and [len(body) for body in item.bodies] == [1]:
@@ -137,4 +138,5 @@ def runs(bodies: Sequence[WrittenBody]) -> list[list[WrittenBody]]:
 
 
 def _continues(run: list[WrittenBody], body: WrittenBody) -> bool:
+    """Return whether the alternative `body` comes next in the range `run`, as c does after a, b."""
     return distance(run[0], body) == len(run) and shifted(run[0], body, len(run) - 1) == run[-1]

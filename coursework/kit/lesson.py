@@ -36,7 +36,7 @@ class Task:
 
     @property
     def given_code(self) -> str:
-        """The code that a student starts from, away from the notebook."""
+        """Return the exercise's starter code, after its shuffled lines if it has lines to order."""
         if not isinstance(self.exercise, OrderLines):
             return self.exercise.starter
         lines = [f"{at})  {line}" for at, line in enumerate(self.exercise.shuffled, start=1)]

@@ -25,6 +25,7 @@ TEXT_FOLD = '<details class="answer"><summary>Show the explanation</summary>\n\n
 
 
 def has_tag(cell: Cell, tag: str) -> bool:
+    """Return whether the notebook `cell` has `tag` in its metadata."""
     return tag in cell.metadata.get("tags", [])
 
 

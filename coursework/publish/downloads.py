@@ -88,4 +88,5 @@ def cached(entry: str, inputs: Sequence[bytes], fetch: Callable[[Path], None]) -
 
 
 def _checksum(*parts: bytes) -> bytes:
+    """Return one SHA-256 digest of all the `parts`, in order."""
     return sha256(b"".join(sha256(part).digest() for part in parts)).digest()

@@ -77,10 +77,13 @@ def _is_taken(folder: Path, name: str) -> bool:
 
 
 def _digest(path: Path) -> str:
+    """Return the SHA-256 digest of the file at `path`, in hexadecimal."""
     return sha256(path.read_bytes()).hexdigest()
 
 
 def _read_manifest(folder: Path) -> Digests:
+    """Return the digests of the files last published in `folder`, by name, or {} if none are
+    known."""
     try:
         return dict(json.loads((folder / MANIFEST).read_bytes())["files"])
     except (FileNotFoundError, ValueError, KeyError, TypeError):
@@ -88,4 +91,5 @@ def _read_manifest(folder: Path) -> Digests:
 
 
 def _write_manifest(folder: Path, files: Digests) -> None:
+    """Save `files`, the digests of the published files by name, as the manifest in `folder`."""
     write_file(folder / MANIFEST, json.dumps({"format": MANIFEST_FORMAT, "files": files}, indent=1))

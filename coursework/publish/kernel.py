@@ -56,6 +56,8 @@ class SerialExecutor(Executor):
         pass
 
     def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        """Call `function(*args, **kwargs)` now, and return a future that holds its result or
+        error."""
         future: Future[Any] = Future()
         try:
             future.set_result(function(*args, **kwargs))
@@ -77,6 +79,9 @@ class WheelFinder:
         self._failures: dict[str, str] = {}
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        """Download and unpack the wheels for the module `name`, and return its import spec. Return
+        None if no wheels are listed for `name`. `path` and `target` are unused.
+        """
         if name not in self._wheels:
             return None
         if name in self._failures:
@@ -94,6 +99,7 @@ class WheelFinder:
         return PathFinder.find_spec(name, [self._folder])
 
     def _fetch(self, address: str, digest: str) -> bytes:
+        """Return the file at `address`, or raise an error unless its SHA-256 is `digest`."""
         content = self._download(address)
         if sha256(content).hexdigest() != digest:
             raise OSError(f"{address} is not the file that was expected.")
@@ -121,6 +127,7 @@ class TooMuchOutput(KeyboardInterrupt):
     """An interrupt, so that a loop's `except Exception` does not swallow it."""
 
     def _render_traceback_(self) -> list[str]:
+        """Return the message that IPython shows in place of a traceback."""
         return [
             f"This cell was stopped after it printed {MAX_WRITES // 2:,} times or so, "
             "since more would freeze the page. Does its loop end?"
@@ -134,6 +141,7 @@ class OutputLimit:
         self._writes = 0
 
     def reset(self) -> None:
+        """Set the count of writes to the output back to 0."""
         self._writes = 0
 
     def guarding(self, write: Callable[[Any, str], None]) -> Callable[[Any, str], None]:

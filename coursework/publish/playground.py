@@ -23,6 +23,8 @@ class _WatchCalls(ast.NodeTransformer):
     """Rewrite each `f(x)` that is outside every definition as `__watch__(f)(x)`."""
 
     def visit(self, node: ast.AST) -> ast.AST:
+        """Return `node` with each call `f(x)` outside definitions rewritten as
+        `__watch__(f)(x)`."""
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Lambda):
             return node
         self.generic_visit(node)

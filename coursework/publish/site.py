@@ -113,6 +113,9 @@ def _extension_folder(distribution: str) -> Path:
 
 
 def _add_libraries(folder: Path) -> None:
+    """Fetch the site's JavaScript libraries from npm, and write them and their licences to
+    `folder`.
+    """
     for package, module in LIBRARIES.items():
         content = npm_files(package, [module, "LICENSE"])
         write_file(folder / f"{package.rpartition('@')[0]}.js", content[module])
@@ -130,6 +133,9 @@ def _add_extension(site: Path) -> dict[str, str]:
 
 
 def _configure(site: Path, kernel: dict[str, Any], extension: dict[str, str]) -> None:
+    """Add the course's settings, the `kernel` settings and `extension` to the config file of
+    `site`.
+    """
     config = json.loads((site / CONFIG).read_bytes())
     data = config["jupyter-config-data"]
     data |= SETTINGS

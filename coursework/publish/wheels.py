@@ -61,5 +61,6 @@ def write_wheel(
 
 
 def _record_row(member: str, content: bytes) -> str:
+    """Return the line of a wheel's RECORD for the file `member`: the hash and size of `content`."""
     digest = urlsafe_b64encode(sha256(content).digest()).rstrip(b"=").decode()
     return f'"{member}",sha256={digest},{len(content)}'

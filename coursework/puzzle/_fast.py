@@ -201,6 +201,7 @@ class Reconstruction:
         return made if ways > MAX_KEPT else self.kept.setdefault((part, value), list(made))
 
     def _operations(self, part: Part, value: Value) -> Iterator[Expression]:
+        """Yield the expressions of `part` that equal `value` and have an operator at the top."""
         for (left, operator, right), x, y in self._origins(part).get(value, ()):
             if left.kind == "nothing":
                 yield from map(_negated, self.making(right, y))
@@ -253,6 +254,7 @@ class Reconstruction:
             yield from expressions
 
     def _avoiding(self, part: Part, banned: Banned) -> Iterator[Expression]:
+        """Yield the expressions of `part` that have a value outside `banned`, with no memo."""
         if self.search.shared.is_short(part):
             for value in self.search.table(part):
                 if value not in banned:
@@ -317,14 +319,17 @@ class ValueSet:
 
     @cached_property
     def quotients(self) -> set[float]:
+        """Return the values as a set of floats."""
         return {top / bottom for top, bottom in self.values}
 
     @cached_property
     def integers(self) -> Terms:
+        """Return (value, numerator, denominator) for each value, with the last two as integers."""
         return [(value, *value) for value in self.values]
 
     @cached_property
     def floats(self) -> Terms:
+        """Return (value, numerator, denominator) for each value, with the last two as floats."""
         return [(value, float(value[0]), float(value[1])) for value in self.values]
 
     @cached_property
@@ -354,6 +359,9 @@ def matches(xs: ValueSet, operator: str, ys: ValueSet, zs: ValueSet) -> list[Mat
 
 
 def _look_up(xs: ValueSet, operator: str, ys: ValueSet, zs: ValueSet) -> Iterator[Match]:
+    """Yield each (x, y, z) from `xs`, `ys` and `zs` for which `x operator y` is z. For * and /,
+    skip zero operands.
+    """
     apply, values, additive = APPLY[operator], zs.values, operator in "+-"
     for x, y in _candidates(xs, operator, ys, zs):
         if additive or (x[0] and y[0]):

@@ -40,6 +40,7 @@ class Columns:
         return zip(self.tops.data, self.bottoms.data, strict=True)
 
     def values(self) -> Iterator[int]:
+        """Yield the number of ways to make each value, as `values` does for a `Table`."""
         return iter(self.ways.data)
 
     def reorder(self, places: Any, rows: Any) -> None:
@@ -49,6 +50,7 @@ class Columns:
 
     @cached_property
     def _floats(self) -> Column:
+        """Return an array of the values as floats."""
         return self.tops / self.bottoms
 
     def __getitem__(self, value: Value) -> int:
@@ -75,6 +77,7 @@ def table(part: Part, rules: Rules, known: dict[Part, Columns]) -> Columns:
 
 
 def _leaf_columns(part: Part, rules: Rules) -> Columns:
+    """Return the values that `part` can have with no operator under `rules`, as `Columns`."""
     values = [leaf.value for leaf in leaves(part, rules)]
     dtype = np.int32 if largest_size(rules) < 2**31 else np.int64
     tops, bottoms = np.array(values, dtype).reshape(-1, 2).T

@@ -241,6 +241,9 @@ def _estimated_values(rules: Rules) -> float:
 
 
 def _check_digits(most_past: dict[int, int], rules: Rules, *others: int) -> None:
+    """Refuse the puzzle `rules` if it has too many numbers for their total digits, with those of
+    `others`. `most_past` maps a count of digits to the most numbers allowed past that count.
+    """
     in_all = sum(len(str(abs(number))) for number in (*rules.numbers, *others))
     for digits, most in most_past.items():
         if in_all > digits:
@@ -249,6 +252,7 @@ def _check_digits(most_past: dict[int, int], rules: Rules, *others: int) -> None
 
 
 def _at_most(most: int, rules: Rules, when: str, advice: str = "Give fewer.") -> None:
+    """Raise an error if `rules` has over `most` numbers. `when` and `advice` go in the message."""
     if len(rules.numbers) > most:
         raise LimitError(
             f"There are {len(rules.numbers)} numbers, past the limit of {most} {when}. {advice}"

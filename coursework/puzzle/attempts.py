@@ -132,8 +132,10 @@ def _leading_minus(node: Expression) -> Expression | None:
 
 
 def _is_sum(node: Expression) -> bool:
+    """Return whether the operator of `node` is + or a two-operand -."""
     return node.symbol in ("+", "-") and not node.is_negation
 
 
 def _listed(numbers: Iterable[object]) -> str:
+    """Return `numbers` as text, with commas between them."""
     return ", ".join(map(str, numbers))

@@ -123,6 +123,7 @@ def largest_size(rules: Rules) -> int:
 
 
 def _require_short(integers: Iterable[int], name: str) -> None:
+    """Raise an error about the argument `name` if any of `integers` has too many digits."""
     longest = max(integers, key=abs)
     if abs(longest) >= TOO_LONG:
         raise LimitError(
@@ -158,6 +159,7 @@ def _read_operators(text: str) -> str:
 
 
 def add(x: Value, y: Value) -> Value:
+    """Return x + y as a (numerator, denominator) pair in lowest terms."""
     (a, b), (c, d) = x, y
     top, bottom = a * d + c * b, b * d
     common = gcd(top, bottom)
@@ -165,6 +167,7 @@ def add(x: Value, y: Value) -> Value:
 
 
 def subtract(x: Value, y: Value) -> Value:
+    """Return x - y as a (numerator, denominator) pair in lowest terms."""
     (a, b), (c, d) = x, y
     top, bottom = a * d - c * b, b * d
     common = gcd(top, bottom)
@@ -172,6 +175,7 @@ def subtract(x: Value, y: Value) -> Value:
 
 
 def multiply(x: Value, y: Value) -> Value:
+    """Return x * y as a (numerator, denominator) pair in lowest terms."""
     (a, b), (c, d) = x, y
     top, bottom = a * c, b * d
     common = gcd(top, bottom)

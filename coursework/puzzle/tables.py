@@ -156,6 +156,8 @@ def splits(part: Part, rules: Rules) -> list[Split]:
 
 
 def _operand_kinds(kind: str, rules: Rules) -> tuple[str, str]:
+    """Return the kinds of part that `rules` allow left and right of the operator in a `kind`
+    part."""
     regroups = rules.parentheses and not rules.prune
     if kind != "product":
         left = "negated" if kind == "negated" else "expression"

@@ -42,12 +42,15 @@ class Reachable(Mapping[Number, int]):
         return (as_number(value) for value, _ in self._entries())
 
     def items(self) -> ItemsView[Number, int]:
+        """Return a view of the (value, number of expressions) pairs, by increasing value."""
         return _Items(self)
 
     def values(self) -> ValuesView[int]:
+        """Return a view of each value's number of expressions, by increasing value."""
         return _Values(self)
 
     def _entries(self) -> Iterator[tuple[Value, int]]:
+        """Yield ((numerator, denominator), number of expressions) by increasing value."""
         if isinstance(self._ways, dict):
             return _in_order(self._ways)
         return zip(self._ways, self._ways.values(), strict=True)

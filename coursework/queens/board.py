@@ -61,6 +61,7 @@ def _whole_search(place_queens: Callable[..., bool], board: Any, column: int) ->
 
 
 def _board_view(variables: Mapping[str, Any]) -> Picture | None:
+    """Draw the board `self` in `variables`, with (`row`, `column`) outlined, or return None."""
     board = variables.get("self")
     if not isinstance(board, Board):
         return None
@@ -168,12 +169,14 @@ class Board(Pictured):
         return f"<Board {self.placement}>"
 
     def _square(self, row: int, column: int) -> Square:
+        """Return (`row`, `column`), or raise an error if that square is off the board."""
         return (
             require_int(row, "row", minimum=1, maximum=self.n),
             require_int(column, "column", minimum=1, maximum=self.n),
         )
 
     def _queens_in(self, column: int) -> list[Square]:
+        """Return the (row, column) square of each queen in `column`."""
         column = require_int(column, "column", minimum=1, maximum=self.n)
         return [queen for queen in self.queens if queen[1] == column]
 
@@ -188,15 +191,19 @@ class Move(NamedTuple):
 
 
 class _RecordingBoard(Board):
+    """A board that lists in `moves` every queen that is placed or taken back."""
+
     def __init__(self, n: int) -> None:
         super().__init__(n)
         self.moves: list[Move] = []
 
     def set_queen(self, row: int, column: int) -> None:
+        """Put a queen on (row, column), and record the move."""
         super().set_queen(row, column)
         self.moves.append(Move("place", row, column, self.placement))
 
     def remove_queen(self, row: int, column: int) -> None:
+        """Take the queen off (row, column), and record the move as a backtrack."""
         super().remove_queen(row, column)
         self.moves.append(Move("backtrack", row, column, self.placement))
 

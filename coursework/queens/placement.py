@@ -37,11 +37,13 @@ class Placement(tuple[int, ...]):
         return tuple((row, column) for column, row in enumerate(self, start=1) if row)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """Write the rows to IPython's `printer`, or only the first few for a large board."""
         # IPython would write a long tuple one number to a line.
         summary = f"{quoted(self[:MAX_DRAWN])} in {len(self):,} columns"
         printer.text(repr(self) if len(self) <= MAX_DRAWN else summary)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """Return the board's picture for a notebook, or nothing if it cannot be drawn."""
         if not 0 < len(self) <= MAX_DRAWN or not set(self) <= set(range(len(self) + 1)):
             return {}
         return drawing(len(self), self.squares).bundle(repr(self))
@@ -53,11 +55,14 @@ class Placements(tuple[Placement, ...]):
     __slots__ = ()
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """Write the first placements to IPython's `printer`, and their total if some are left
+        out."""
         printer.pretty(self[:MAX_BOARDS_SHOWN])
         if len(self) > MAX_BOARDS_SHOWN:
             printer.text(f"\nThe first {MAX_BOARDS_SHOWN} of {len(self):,}")
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """Return a gallery of the first boards for a notebook, or nothing if none can be drawn."""
         if not self or not 0 < len(self[0]) <= MAX_DRAWN:
             return {}
         shown = self[:MAX_BOARDS_SHOWN]
@@ -176,6 +181,7 @@ def drawing(n: int, queens: Collection[Square], focus: Square | None = None) -> 
 
 @lru_cache(maxsize=256)  # a player asks for the same board at step after step
 def _drawing(n: int, queens: tuple[Square, ...], focus: Square | None) -> Picture:
+    """Draw `queens` and their attacks on an n × n board, with the square `focus` outlined."""
     attacked = squares_in_line(n, queens) if len(queens) < n else ()
     return pictures.board(n, queens, attacked=attacked, focus=focus, attacks=pairs_in_line(queens))
 

@@ -72,6 +72,7 @@ def solutions(n: int, fixed: PartialPlacement | None = None) -> Iterator[Placeme
 
 
 def _rows_view(variables: Mapping[str, Any]) -> Picture:
+    """Draw the queens of `rows` in `variables`, on a board of size `n`."""
     return drawing(variables["n"], Placement(variables["rows"]).squares)
 
 
@@ -196,5 +197,6 @@ def _jobs(n: int) -> Iterator[Callable[[], int]]:
 
 
 def _refuse_if_too_big_for_a_browser(n: int) -> None:
+    """Raise an error if Python is running in a browser and the board size `n` is past its limit."""
     if IN_BROWSER:
         require_int(n, "n", limit=MAX_IN_BROWSER, advice=BROWSER_ADVICE)

@@ -110,9 +110,11 @@ class RankedIterator(ABC, Generic[Item]):
         return self._name("" if self._first == 1 else f", rank={quoted(self._first)}")
 
     def _name(self, options: str = "") -> str:
+        """Return text like "BinaryTrees(4)", with the text `options` added after the argument."""
         return f"{type(self).__name__}({quoted(self._argument)}{options})"
 
     def _start_pass(self) -> "Run[Item]":
+        """Return the run from the starting rank to the last, and make the next pass start at 1."""
         first, self._first = self._first, 1
         run = self._newest_pass = Run(self, first, self._total - first + 1)
         return run
@@ -124,6 +126,8 @@ class RankedIterator(ABC, Generic[Item]):
             yield item
 
     def _require_rank(self, rank: int) -> int:
+        """Return `rank` as an `int`, or raise an error unless it is from 1 to the number of
+        items."""
         rank = require_int(rank, "rank")
         if not 1 <= rank <= self._total:
             raise InputError(
@@ -133,6 +137,8 @@ class RankedIterator(ABC, Generic[Item]):
         return rank
 
     def _rows_to_print(self, count: int | None) -> int:
+        """Return how many rows `print(count)` would print, or raise an error if that is too
+        many."""
         rows = self._total - self._first + 1
         if count is not None:
             rows = min(rows, require_int(count, "count", minimum=0))
@@ -235,6 +241,8 @@ def checked_chain(
 
 
 class _CheckedChain(chain[Any]):
+    """An `itertools.chain` that calls `check` when `list` asks for its length."""
+
     check: Callable[[], object]
 
     def __length_hint__(self) -> int:

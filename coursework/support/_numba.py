@@ -34,10 +34,12 @@ class _Notice(event.Listener):  # type: ignore[misc]
     """Shows the notice. Numba calls this only on a cache miss, with other threads locked out."""
 
     def on_start(self, compiling: Any) -> None:
+        """Show the notice if the event `compiling` is for one of this package's functions."""
         if compiling.data["dispatcher"] in _ours:
             _showing.enter_context(notice(NOTICE))
 
     def on_end(self, compiling: Any) -> None:
+        """Remove the notice if the event `compiling` is for one of this package's functions."""
         if compiling.data["dispatcher"] in _ours:
             _showing.close()
 

@@ -39,6 +39,7 @@ def require_int(
 
 
 def _whole_number(value: Any, name: str) -> int:
+    """Return `value` as an `int`, or raise an error that calls it `name`. A `bool` is refused."""
     if not isinstance(value, bool):
         try:
             return operator.index(value)
@@ -62,6 +63,7 @@ def require_ints(values: Any, name: str, *, limit: int | None = None) -> tuple[i
 
 
 def _first_entries(values: Any, most: int | None) -> tuple[Any, ...]:
+    """Return the first `most` of `values` as a tuple, or all of them if `most` is None."""
     if getattr(values, "ndim", None) == 1 and hasattr(values, "tolist"):
         return tuple(values[:most].tolist())  # NumPy makes plain integers faster than a loop can
     return tuple(islice(values, most))
@@ -100,4 +102,5 @@ def require_flag(value: Any, name: str) -> bool:
 
 
 def _wrong_type(value: object, name: str, wanted: str) -> InputTypeError:
+    """Return an error which says that the argument `name` must be `wanted`, and not `value`."""
     return InputTypeError(f"{name} must be {wanted}, not {quoted(value)} ({type(value).__name__}).")

@@ -49,6 +49,7 @@ class DivisionByZeroError(_PointingError, ZeroDivisionError):
 
 
 def _line_with_caret(text: str, position: int) -> str:
+    """Return the line of `text` around index `position`, with a ^ under that character."""
     before = text[:position].rpartition("\n")[2]
     after = text[position:].partition("\n")[0].rstrip()
     if len(before) > CONTEXT:

@@ -90,7 +90,10 @@ def quoted(value: object, width: int = 60) -> str:
 
 
 class _ShortRepr(reprlib.Repr):
+    """A `reprlib.Repr` that writes a huge integer as a power of ten."""
+
     def repr_int(self, x: int, level: int) -> str:
+        """Return `repr(x)`, or text like "about 10**50" if `x` is long. `level` is unused."""
         # Python refuses to write out an integer of more than 4,300 digits.
         if abs(x) < 10**self.maxlong:
             return repr(x)

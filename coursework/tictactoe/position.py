@@ -97,6 +97,7 @@ class Position(Pictured):
         return f"Position('{self.cells[:3]} {self.cells[3:6]} {self.cells[6:]}')"
 
     def _marked(self, square: int, player: str) -> "Position":
+        """Return a new position with the mark of `player` on `square`, without any checks."""
         # A legal move needs none of the checks that typed text does, and searches make thousands.
         child = object.__new__(Position)
         object.__setattr__(child, "cells", self.cells[: square - 1] + player + self.cells[square:])
@@ -109,6 +110,7 @@ def require_position(value: Any) -> Position:
 
 
 def _read_notes(notes: Any) -> dict[int, str]:
+    """Check `notes`, a dict from square to note, and return it with each note as text."""
     if not isinstance(notes, Mapping):
         raise InputTypeError(f"notes must be a dict from square to text, not {quoted(notes)}.")
     return {  # brackets keep a value of 0 from looking like an O
@@ -118,6 +120,7 @@ def _read_notes(notes: Any) -> dict[int, str]:
 
 
 def _require_square(square: Any) -> int:
+    """Return `square` as an `int`, or raise an error unless it is from 1 to 9."""
     return require_int(square, "square", minimum=1, maximum=9)
 
 
@@ -129,6 +132,7 @@ def row_and_column(square: int) -> tuple[int, int]:
 
 @cache  # there are only 3**9 grids
 def _squares_in_lines(cells: str) -> tuple[int, ...]:
+    """Return the squares, in order, of every line of three equal marks in the board `cells`."""
     squares: set[int] = set()
     for a, b, c in LINES:
         if cells[a - 1] == cells[b - 1] == cells[c - 1] != EMPTY:
@@ -137,6 +141,8 @@ def _squares_in_lines(cells: str) -> tuple[int, ...]:
 
 
 def _read_cells(text: str) -> str:
+    """Return the board typed in `text` as nine characters, each X, O or a dot, or raise an
+    error."""
     cells = ""
     for place, character in enumerate(normalise(require_text(text, "position", limit=MAX_TEXT))):
         if character in SPELLINGS:
@@ -154,6 +160,7 @@ def _read_cells(text: str) -> str:
 
 
 def _require_reachable(position: Position) -> None:
+    """Raise an error unless `position` can arise in a game in which X moves first."""
     crosses, noughts = position.cells.count("X"), position.cells.count("O")
     if crosses - noughts not in (0, 1):
         raise InputError(

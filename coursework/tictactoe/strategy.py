@@ -12,6 +12,7 @@ SCORES = {"X": 1, None: 0, "O": -1}
 
 
 def _position_view(variables: Mapping[str, Any]) -> Picture | None:
+    """Draw the `position` in `variables`, or return None if there is none."""
     position = variables.get("position")
     return position.picture() if isinstance(position, Position) else None
 

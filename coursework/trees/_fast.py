@@ -84,6 +84,7 @@ def pair_blocks(tree: Tree, wanted: int) -> Iterator[Iterable[Pair]]:
 
 
 def _one_by_one(left: list[int], right: list[int], n: int) -> Iterator[Pair]:
+    """Yield the links of each tree of `n` nodes from (`left`, `right`) on, changing those lists."""
     yield tuple(left[1:]), tuple(right[1:])
     while algorithm_b(left, right, n):
         yield tuple(left[1:]), tuple(right[1:])

@@ -103,20 +103,24 @@ def gallery(
 
 
 def _centred(panel: Picture, width: float) -> Picture:
+    """Return the picture `panel`, centred in a space at least `width` wide."""
     return replace(above(panel, Picture(width, 0, (), ""), gap=0), alt=panel.alt)
 
 
 def _rank_caption(tree: Tree) -> str:
+    """Return a caption like "rank 5" for `tree`, or its number of nodes if it is large."""
     if tree.size > MAX_NODES_RANKED_IN_CAPTION:
         return f"{tree.size:,} nodes"
     return f"rank {rank_tree(tree):,}"
 
 
 def _marks(focus: int | None, tree: Tree) -> dict[int, str]:
+    """Return marks that highlight the node `focus` of `tree`, or no marks if `focus` is None."""
     return {} if focus is None else {_require_node(focus, tree): "focus"}
 
 
 def _require_node(focus: int, tree: Tree) -> int:
+    """Return `focus` as an `int`, or raise an error unless it numbers a node of `tree`."""
     return require_int(focus, "focus", minimum=1, maximum=tree.size)
 
 

@@ -88,6 +88,7 @@ def from_bits(value: Any) -> list[int]:
 
 
 def _bits_in_text(text: str) -> list[int]:
+    """Return the parentheses in `text` as bits, 0 for `(`. Raise an error unless they balance."""
     # There is room for a space after every character.
     plain = normalise(require_text(text, "format A", limit=4 * MAX_NODES))
     bits, unclosed = [], []
@@ -207,17 +208,22 @@ def from_positions(value: Any) -> list[int]:
 
 
 def _entries(value: Any, name: str) -> tuple[int, ...]:
+    """Return `value` as a tuple of integers, or raise an error that names the format `name`."""
     return require_ints(value, f"format {name}", limit=MAX_NODES)
 
 
 def _out_of_range(
     name: str, entries: tuple[int, ...], place: int, low: int, high: int
 ) -> InputError:
+    """Return the error that entry `place` (from 1) of `entries`, in format `name`, is not from
+    `low` to `high`.
+    """
     allowed = f"{low}" if low == high else f"from {low} to {high}"
     return _wrong_entry(name, entries, place, f"it must be {allowed}")
 
 
 def _wrong_entry(name: str, entries: tuple[int, ...], place: int, rule: str) -> InputError:
+    """Return the error that entry `place` (from 1) of `entries` breaks `rule` of format `name`."""
     return InputError(
         f"{quoted(entries)} is not in format {name}: "
         f"entry {place:,} is {quoted(entries[place - 1])}, but {rule}."

@@ -47,14 +47,17 @@ class BinaryTrees(RankedIterator[Tree]):
         return checked_chain(blocks, run.__length_hint__)
 
     def _item_bytes(self) -> int:
+        """Estimate the memory that one tree takes, in bytes."""
         # The trees of a block share a few tuples of left links.
         links = getsizeof((0,) * self.n) * (2 if self.n > MAX_BYTE else 1.2)
         return getsizeof(((), ())) + int(links)
 
     def _row(self, item: Tree) -> str:
+        """Return the tree `item` as one line: its left links, a dash, and its right links."""
         return " ".join(map(str, [*item.left, "-", *item.right]))
 
     def _rank(self, item: TreeLike) -> int:
+        """Return the rank of the tree `item`, from 1, or raise an error unless it has n nodes."""
         tree = require_tree(item)
         if tree.size != self.n:
             raise InputError(
@@ -64,12 +67,15 @@ class BinaryTrees(RankedIterator[Tree]):
         return rank_tree(tree)
 
     def _unrank(self, rank: int) -> Tree:
+        """Return the tree of n nodes at `rank`, counted from 1."""
         return unrank_tree(self.n, rank)
 
     def _items(self, first: int, wanted: int) -> Iterator[Tree]:
+        """Yield all trees from rank `first` on. The caller will read at most `wanted`."""
         return chain.from_iterable(tree_blocks(self._unrank(first), wanted))
 
     def _filler(self, first: int) -> BatchFiller:
+        """Return a `BatchFiller` that writes trees' links into arrays, from rank `first` on."""
         from coursework.trees._fast_batches import HELPERS, fill_trees  # this loads NumPy
 
         n, (left, right) = self.n, self._unrank(first)
@@ -91,6 +97,7 @@ class NestedParentheses(RankedIterator[Bits]):
         super().__init__(self.n, catalan(self.n), rank, compile)
 
     def _rank(self, item: Any) -> int:
+        """Return the rank of the parentheses `item`, or raise an error unless it has n pairs."""
         bits = require_bits(item)
         pairs = len(bits) // 2
         if pairs != self.n:
@@ -101,12 +108,15 @@ class NestedParentheses(RankedIterator[Bits]):
         return rank_of_bits(self.n, bits)
 
     def _unrank(self, rank: int) -> Bits:
+        """Return the string of parentheses at `rank`, counted from 1, as bits."""
         return bits_of_rank(self.n, rank)
 
     def _items(self, first: int, wanted: int) -> Iterator[Bits]:
+        """Yield all strings of parentheses from rank `first` on, as bits. `wanted` is unused."""
         return stepped(self._unrank(first), algorithm_p)
 
     def _filler(self, first: int) -> BatchFiller:
+        """Return a `BatchFiller` that writes the strings into arrays, from rank `first` on."""
         return BatchFiller(_fill, (algorithm_p,), self._unrank(first), (2 * self.n,), 1)
 
 

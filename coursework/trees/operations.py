@@ -106,6 +106,8 @@ def height_below(tree: Tree, node: int) -> int:
 
 
 def _traverse(visit: Callable[[Tree, int, list[int]], None], tree: Tree) -> tuple[int, ...]:
+    """Return the nodes of `tree` in the order in which the recursive function `visit` lists
+    them."""
     visited: list[int] = []
     with deep_recursion(tree.size):
         visit(tree, tree.root, visited)

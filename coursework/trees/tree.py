@@ -116,6 +116,9 @@ def _check_links(left: Links, right: Links) -> None:
 
 
 def _wrong_link(node: int, side: str, parent: int, expected: int, n: int) -> InputError:
+    """Return the error for a `side` link from `parent` to `node` in a tree of `n` nodes, where
+    preorder calls for the node `expected`.
+    """
     if not 1 <= node <= n:
         reason = f"the nodes are 1 to {n}. Write 0 for no child."
     elif node < expected:

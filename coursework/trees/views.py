@@ -62,10 +62,12 @@ def parentheses_view(variables: Variables) -> Picture | None:
 
 
 def _has_lists(variables: Variables, *names: str) -> bool:
+    """Return whether each of `names` is a sequence in `variables`."""
     return all(isinstance(variables.get(name), Sequence) for name in names)
 
 
 def _arrays(left: Sequence[int], right: Sequence[int], cursors: Mapping[str, int]) -> Picture:
+    """Draw the link lists `left` and `right` as two rows of cells, with named `cursors`."""
     # Both arrays always have a cursor, which keeps their columns in line.
     return above(
         cells(left[1:], first_index=1, title="L", cursors={"node": cursors.get("node", 1)}),

@@ -25,6 +25,7 @@ class BinaryGrayCode(RankedIterator[Digits]):
         super().__init__(self.n, 2**self.n, rank, compile)
 
     def _rank(self, item: Any) -> int:
+        """Check the tuple of bits `item`, and return its place in the Gray code, from 1."""
         earlier = 0
         for bit in reversed(require_digits(item, [2] * self.n)):
             # Each one so far has reflected the list, which swaps the meanings of 0 and 1.
@@ -32,13 +33,16 @@ class BinaryGrayCode(RankedIterator[Digits]):
         return earlier + 1
 
     def _unrank(self, rank: int) -> Digits:
+        """Return the tuple of bits at `rank` in the Gray code, counted from 1."""
         earlier = rank - 1
         return digits_of(earlier ^ (earlier >> 1), [2] * self.n)
 
     def _items(self, first: int, wanted: int) -> Iterator[Digits]:
+        """Yield all tuples of bits from rank `first` on. `wanted` is unused."""
         return stepped(self._unrank(first), flip_one)
 
     def _filler(self, first: int) -> BatchFiller:
+        """Return a `BatchFiller` that writes tuples of bits into arrays, from rank `first` on."""
         return BatchFiller(_fill, (flip_one,), self._unrank(first), (self.n,), 1)
 
 

@@ -32,19 +32,24 @@ class MixedRadixTuples(RankedIterator[Digits]):
         super().__init__(list(self.radices), prod(self.radices), rank, compile)
 
     def _item_bytes(self) -> int:
+        """Estimate the memory that one tuple takes, in bytes."""
         # Python shares its small integers, but a large wheel may make a new one for each tuple.
         return super()._item_bytes() + INT_BYTES * (max(self.radices, default=0) > MAX_SHARED_INT)
 
     def _rank(self, item: Any) -> int:
+        """Check the tuple of digits `item`, and return its rank: its value plus 1."""
         return value_of(require_digits(item, self.radices), self.radices) + 1
 
     def _unrank(self, rank: int) -> Digits:
+        """Return the tuple of digits at `rank`, counted from 1."""
         return digits_of(rank - 1, self.radices)
 
     def _items(self, first: int, wanted: int) -> Iterator[Digits]:
+        """Yield all tuples of digits from rank `first` on. `wanted` is unused."""
         return stepped(self._unrank(first), add_one, self.radices)
 
     def _filler(self, first: int) -> BatchFiller:
+        """Return a `BatchFiller` that writes tuples of digits into arrays, from rank `first` on."""
         digits, largest = self._unrank(first), max(self.radices, default=1) - 1
         return BatchFiller(_fill, (add_one,), digits, (len(digits),), largest, (self.radices,))
 

@@ -47,6 +47,7 @@ Action = Callable[[], Note | None]
 
 
 def _note_of(error: Exception) -> Note:
+    """Return a note that shows the message of `error` as a failure."""
     if isinstance(error, CourseworkError):
         return Note(str(error), "bad")
     return Note(f"{type(error).__name__}: {error}", "bad")
@@ -58,6 +59,9 @@ def as_html(parts: Iterable[Part], *, still: bool = False) -> str:
 
 
 def _part_html(part: Part, still: bool) -> str:
+    """Return the HTML of a picture, code, note or table `part`. With `still`, a picture is an
+    image.
+    """
     match part:
         case Picture():
             room = f'style="min-width:{MIN_SCALE * part.width:.0f}px"'
@@ -78,6 +82,7 @@ def _part_html(part: Part, still: bool) -> str:
 
 
 def _text(value: object) -> str:
+    """Return `value` as text that is safe in HTML, cut short if it is long."""
     return escape(clipped(str(value), MAX_ENTRY))
 
 
@@ -120,6 +125,7 @@ class Explorer:
         self.draw()
 
     def _outcome(self, action: Action) -> Iterator[Part]:
+        """Call `action`, and yield its note and then the scene. Any error becomes a note."""
         # An error in a callback would go to a log that no student reads.
         self.refused = False
         try:
@@ -136,6 +142,7 @@ class Explorer:
             yield _note_of(error)
 
     def draw(self) -> None:
+        """Show the current `parts` below the controls."""
         self.screen.value = f'<div role="status">{as_html(self.parts)}</div>'
 
     def watch(self, control: Any, action: Action = lambda: None) -> Any:
@@ -144,11 +151,17 @@ class Explorer:
         return control
 
     def text_box(self, label: str, text: str, placeholder: str = "") -> Any:
+        """Return a text box named `label` that holds `text`, and redraws the scene when edited. It
+        shows `placeholder` while empty.
+        """
         return self.watch(ipywidgets.Text(text, description=label, placeholder=placeholder))
 
     def menu(
         self, label: str, options: Collection[Any], value: Any, action: Action = lambda: None
     ) -> Any:
+        """Return a drop-down named `label` of `options`, set to `value`. A new choice calls
+        `action` and redraws the scene.
+        """
         return self.watch(
             ipywidgets.Dropdown(options=options, value=value, description=label), action
         )
@@ -161,11 +174,15 @@ class Explorer:
         return self.watch(box, read)
 
     def slider(self, name: str, value: int, low: int, high: int) -> Slider:
+        """Return a slider called `name`, from `low` to `high` and set to `value`, that redraws the
+        scene when moved.
+        """
         slider = Slider(name, value, low, high)
         self.number_box(slider.box, slider.read)  # sliding fills the box, and so acts too
         return slider
 
     def button(self, label: str, action: Action) -> Any:
+        """Return a button named `label` that calls `action` and redraws the scene when clicked."""
         button = ipywidgets.Button(description=label)
         button.on_click(lambda _: self.act(action))
         return button
@@ -188,16 +205,18 @@ class Explorer:
         return f"<Explorer: {self.title}>"
 
     def _ipython_display_(self) -> None:
+        """Display the live widget in a notebook, and a static copy for readers with no kernel."""
         # Two outputs, because a widget without its kernel hides the rest of its own output.
         view = self.widget._repr_mimebundle_()[WIDGET_VIEW]
         display({WIDGET_VIEW: view, "text/plain": ""}, raw=True)
         self.display_still()
 
     def display_still(self) -> None:
-        """Add the still to the cell's output."""
+        """Add to the cell's output a static copy of the explorer, for readers with no kernel."""
         display(self.still_bundle(), raw=True)
 
     def still_bundle(self) -> dict[str, str]:
+        """Return the HTML and plain text that a notebook shows for the explorer with no kernel."""
         card = (
             f'<div class="cw-still"><style>{STYLE}{STILL_STYLE}</style><b>{escape(self.title)}</b>'
             f"{self.still()}<p><i>This is a still of an explorer. {STILL_ADVICE}</i></p></div>"

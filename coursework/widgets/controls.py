@@ -88,6 +88,7 @@ class Slider:
 
     @property
     def value(self) -> int:
+        """Return the number that the slider is set to."""
         return int(self.track.value)
 
     def read(self) -> None:
@@ -99,6 +100,7 @@ class Slider:
             self._show()
 
     def _show(self) -> None:
+        """Write the slider's number in its text box."""
         self.box.value = f"{self.value:,}"
 
 
@@ -133,6 +135,7 @@ def _ungrouped(text: str) -> str:
 
 
 def _refusal(text: str, name: str, wanted: str) -> InputError:
+    """Return the error that the box `name` holds `text`, when it should hold `wanted`."""
     if not text.strip():
         return InputError(f"{name} is empty. Type {wanted}.")
     return InputError(f"{name} must be {wanted}, not {quoted(text.strip())}.")

@@ -30,6 +30,8 @@ class ExpressionConverter(Explorer):
         super().__init__([self.text, self.notation], [self.values])
 
     def scene(self) -> Iterator[Part]:
+        """Yield the typed expression in each notation, its tree, and its value or what that
+        needs."""
         expression = expressions.parse(self.text.value, self.notation.value)
         yield {
             "Infix": expression.infix(),

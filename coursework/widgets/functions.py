@@ -25,6 +25,9 @@ class FunctionExplorer(Explorer):
         super().__init__(row, below=(self.result,))
 
     def _control(self, name: str, choice: object) -> Any:
+        """Return a control for the argument `name`: a slider, text box, menu or tick box, as
+        `choice` is a tuple, a string, a list or a bool.
+        """
         match choice:
             case tuple((int(low), int(high), *start)) if len(start) <= 1 and low <= high:
                 return self.slider(name, start[0] if start else low, low, high)
@@ -40,6 +43,7 @@ class FunctionExplorer(Explorer):
         )
 
     def scene(self) -> Iterator[Part]:
+        """Call the function with the controls' values, and yield what it printed and returned."""
         arguments = {name: control.value for name, control in self.controls.items()}
         try:
             with self.result.hold_sync(), redirect_stdout(StringIO()) as printed:
@@ -54,6 +58,7 @@ class FunctionExplorer(Explorer):
             yield {"Result": forms.get("text/plain") or quoted(value)}
 
     def still(self) -> str:
+        """Return static HTML of the controls' values and the function's latest result."""
         values = {name: control.value for name, control in self.controls.items()}
         return as_html([values, *self.parts], still=True) + str(self.result.value)
 

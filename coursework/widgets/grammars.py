@@ -46,10 +46,12 @@ class GrammarWorkbench(Explorer):
         super().__init__([self.example, self.reset], [self.rules], [self.text, self.view])
 
     def edit(self) -> None:
+        """Store the edited rules under the chosen menu entry, and resize their box to fit."""
         self.examples[self.example.value] = self.rules.value  # so that looking away loses nothing
         self.rules.rows = _rows(self.rules.value)
 
     def load_example(self) -> None:
+        """Put the grammar that is chosen in the menu into the box of rules."""
         self.rules.value = self.examples[self.example.value]
 
     def reset_example(self) -> Note:
@@ -63,14 +65,17 @@ class GrammarWorkbench(Explorer):
         return Note(f"Your version is now in the menu, as “{edited}”.")
 
     def still(self) -> str:
-        """Return the still, which has no boxes and so shows the rules itself."""
+        """Return static HTML of the rules and the current scene, for readers with no kernel."""
         return as_html([Code(self.rules.value.strip()), *self.parts], still=True)
 
     def display_still(self) -> None:
+        """Add a static copy of the workbench to the cell's output, and keep it for later
+        updates."""
         self.stills.append(display(self.still_bundle(), raw=True, display_id=True))
 
     def draw(self) -> None:
-        """Offer each typed grammar as a cell, in the still too: that is what a notebook saves."""
+        """Show the scene with code to copy for each edited grammar, and update the static
+        copies."""
         self.reset.disabled = self.rules.value == EXAMPLES.get(self.example.value, self.rules.value)
         typed = [rules for rules in self.examples.values() if rules not in self.originals]
         if cells := [Code(self._cell(rules)) for rules in typed if rules.strip()]:
@@ -80,11 +85,15 @@ class GrammarWorkbench(Explorer):
             still.update(self.still_bundle(), raw=True)
 
     def _cell(self, rules: str) -> str:
+        """Return Python code that reopens the workbench with `rules` and the current string and
+        view.
+        """
         escaped = re.sub(r'\\|"(?="|\Z)', r"\\\g<0>", rules)  # what would break the triple quotes
         others = f"{self.text.value!r}, {self.view.value!r}"
         return f'widgets.GrammarWorkbench("""{escaped}""", {others})'
 
     def scene(self) -> Iterator[Part]:
+        """Read the typed grammar, and yield its warnings, the chosen view and how it was read."""
         grammar = grammars.Grammar(self.rules.value, warn=False)
         yield from (Note(warning, "bad") for warning in grammar.warnings)
         notes = grammar.notes()
@@ -98,6 +107,9 @@ class GrammarWorkbench(Explorer):
         yield _reading(grammar)
 
     def _answer(self, grammar: grammars.Grammar) -> Iterator[Part]:
+        """Yield the view of `grammar` that is chosen in the menu, such as a parse tree or its
+        strings.
+        """
         match self.view.value:
             case "Strings":
                 yield _shortest_strings(grammar)
@@ -119,6 +131,7 @@ class GrammarWorkbench(Explorer):
 
 
 def _rows(rules: str) -> int:
+    """Return how many lines tall the text box for `rules` should be."""
     return min(max(rules.count("\n") + 2, 4), MAX_ROWS)
 
 
@@ -135,14 +148,17 @@ def _reading(grammar: grammars.Grammar) -> Part:
 
 
 def _longest(grammar: grammars.Grammar) -> str:
+    """Return the length limit of searches in `grammar` as text: "8 words" or "length 8"."""
     return f"{MAX_LENGTH} words" if grammar.words else f"length {MAX_LENGTH}"
 
 
 def _shortest_strings(grammar: grammars.Grammar) -> Part:
+    """Return a one-row table that lists the first few strings of `grammar`, shortest first."""
     most, gap = (MAX_SENTENCES, "\n") if grammar.words else (MAX_STRINGS, "  ")
     strings = [word or "ε" for word in islice(grammar.strings(MAX_LENGTH), most + 1)]
     return {f"Up to {_longest(grammar)}": gap.join(first_few(strings, most)) or "none"}
 
 
 def _steps(derivation: grammars.Derivation) -> Part:
+    """Return a table with a numbered row for each step of `derivation`."""
     return {f"Step {step}": form or "ε" for step, form in enumerate(derivation)}

@@ -34,15 +34,20 @@ class HanoiExplorer(Explorer):
         super().__init__([*self.buttons.values(), self.again])
 
     def scene(self) -> Iterator[Part]:
+        """Yield a picture of the pegs, and the number of moves so far."""
         yield pictures.pegs(self.pegs)
         yield {"Moves": self.moves}
 
     def _restart(self) -> None:
+        """Put every disc back on peg A, and set the number of moves to 0."""
         self.pegs: dict[str, list[int]] = {peg: [] for peg in PEGS}
         self.pegs["A"] += range(self.n, 0, -1)
         self.moves = 0
 
     def _move(self, source: str, target: str) -> Note | None:
+        """Move the top disc from peg `source` to `target` if that is legal. Return a note if the
+        move is refused or solves the puzzle.
+        """
         if not self.pegs[source]:
             return Note(f"Peg {source} has no disc to move.", "bad")
         disc = self.pegs[source][-1]
@@ -53,6 +58,8 @@ class HanoiExplorer(Explorer):
         return self._praise() if len(self.pegs["C"]) == self.n else None
 
     def _praise(self) -> Note:
+        """Return a note that the puzzle is solved, which says whether that took the fewest
+        moves."""
         if self.moves == 2**self.n - 1:
             return Note("Solved, and nobody can do it in fewer moves.", "good")
         return Note("Solved. Can you do it in fewer moves?", "good")

@@ -48,11 +48,14 @@ class LineBoard(Explorer):
 
     @property
     def source(self) -> str:
-        """The code that the lines make, as they are now arranged."""
+        """Return the code that the lines make, as they are now arranged."""
         body = ("    " * level + self.lines[index] for index, level in self.arrangement)
         return "\n".join([self.header, *body])
 
     def _receive(self) -> None:
+        """Store the arrangement sent by the browser, and show a hint or a verdict if one was asked
+        for.
+        """
         message = json.loads(self.messages.value)
         self.arrangement[:] = message["arrangement"]
         if message["button"] == "hint":
@@ -61,7 +64,9 @@ class LineBoard(Explorer):
             self.verdict.value = self.judge(self.source) if message["button"] else ""
 
     def scene(self) -> Iterator[Part]:
+        """Yield nothing, since the board's script draws the lines."""
         yield from ()
 
     def still(self) -> str:
+        """Return static HTML of the header and the lines to arrange, for readers with no kernel."""
         return as_html([Code(self.header), Code("\n".join(self.lines))], still=True)

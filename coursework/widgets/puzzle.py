@@ -67,10 +67,14 @@ class CenturyExplorer(Explorer):
         )
 
     def _tick_box(self, rule: str, ticked: bool) -> Any:
+        """Return a tick box that turns the puzzle option `rule` on and off, starting as
+        `ticked`."""
         box = ipywidgets.Checkbox(ticked, description=RULES[rule], indent=False)
         return self.watch(box, partial(self.change_rule, rule))
 
     def _puzzle(self) -> dict[str, Any]:
+        """Return the numbers, target, operators and options in the controls, as keyword
+        arguments."""
         return {
             "numbers": read_numbers(self.digits.value, "Digits", MAX_NUMBERS),
             "target": read_number(self.target.value, "Target"),
@@ -97,28 +101,36 @@ class CenturyExplorer(Explorer):
 
     @property
     def last_page(self) -> int:
+        """Return the number of the last page of solutions, which is at least 1."""
         return min(ceil((self.total or 1) / PAGE), MAX_PAGES)
 
     def start_browsing(self) -> None:
+        """Switch from showing the typed attempt to showing the solutions."""
         self.browsing = True
 
     def stop_browsing(self) -> None:
+        """Switch from showing the solutions to showing the typed attempt."""
         self.browsing = False
 
     def turn(self, pages: int) -> None:
+        """Move `pages` pages on through the solutions, or back if negative, stopping at either
+        end."""
         # The second half of a double click arrives before its button can be disabled.
         self.page = min(max(self.page + pages, 1), self.last_page)
 
     def jump(self) -> None:
+        """Go to the page of solutions whose number is typed in the Page box."""
         self.page = read_whole_number(self.page_box.value, "Page", 1, self.last_page)
 
     def scene(self) -> Iterator[Part]:
+        """Yield a page of solutions or the verdict on the attempt, and update the buttons."""
         try:
             yield from self._solutions() if self.browsing else self._verdict()
         finally:
             self._show_controls()
 
     def _show_controls(self) -> None:
+        """Enable only the buttons that apply now, and show the page number."""
         has_pages = self.browsing and bool(self.total)
         self.judge.disabled, self.browse.disabled = not self.browsing, self.browsing
         self.previous.disabled = not has_pages or self.page == 1
@@ -127,12 +139,14 @@ class CenturyExplorer(Explorer):
         self.page_box.value = f"{self.page:,}" if has_pages else ""
 
     def _verdict(self) -> Iterator[Part]:
+        """Yield the verdict on the typed attempt, and its tree if it could be parsed."""
         verdict = puzzle.judge(self.attempt.value, **self._puzzle())
         yield Note(verdict.reason, "good" if verdict else "plain" if verdict.legal else "bad")
         if verdict.expression is not None:
             yield verdict.expression.picture()
 
     def _solutions(self) -> Iterator[Part]:
+        """Yield the number of solutions and the current page of them, searching if need be."""
         question = self._puzzle()
         target = question.pop("target")
         rules = read_rules(**question, prune=True)

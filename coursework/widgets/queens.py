@@ -63,6 +63,8 @@ class QueensExplorer(Explorer):
         return Note(f"A column holds one queen, so she moved from row {old_row} to row {row}.")
 
     def completions(self) -> Note:
+        """Return a note that says whether some solution includes all the queens now on the
+        board."""
         if queens.solve(self.n, fixed=self.rows):
             return Note("Yes: a solution has all of these queens in it.", "good")
         if self.rows:
@@ -70,6 +72,7 @@ class QueensExplorer(Explorer):
         return Note(f"No: a {self.n} by {self.n} board has no solution at all.", "bad")
 
     def scene(self) -> Iterator[Part]:
+        """Update the board, and yield a note on attacks or progress, and each column's row."""
         self.squares.show_queens(self.rows)
         if attacks := queens.attacks(self.rows, self.n):
             pairs = "; ".join(f"{one} and {other}" for one, other in attacks)
@@ -82,6 +85,7 @@ class QueensExplorer(Explorer):
         yield {"Row in each column": " ".join(rows)}
 
     def still(self) -> str:
+        """Return static HTML of the board, for readers with no kernel."""
         return as_html([queens.picture(self.rows, self.n)], still=True)
 
 
@@ -104,16 +108,18 @@ class BeTheAlgorithm(Explorer):
 
     @property
     def rows(self) -> dict[int, int]:
-        """The queens that stand on the board now, as {column: row}."""
+        """Return the queens that stand on the board now, as {column: row}."""
         squares = self.moves[self.done - 1].placement.squares if self.done else ()
         return {column: row for row, column in squares}
 
     @property
     def due(self) -> queens.Move | None:
-        """The move that the algorithm makes next."""
+        """Return the move that the algorithm makes next, or None if the search is over."""
         return self.moves[self.done] if self.done < len(self.moves) else None
 
     def click(self, square: Square) -> Note:
+        """Make the algorithm's next move if it is on `square`, and return a note on why or why
+        not."""
         if (due := self.due) is None:
             return FINISHED
         if square == (due.row, due.column):
@@ -121,11 +127,14 @@ class BeTheAlgorithm(Explorer):
         return Note(self._objection(square, due), "bad")
 
     def backtrack(self) -> Note:
+        """Take the last queen back if the algorithm does so next. Return a note on why or why
+        not."""
         if self.due and self.due.kind == "place":
             return Note(f"Not yet: column {self.due.column} has a safe square left to try.", "bad")
         return self.advance()
 
     def advance(self) -> Note:
+        """Make the algorithm's next move, and return a note that explains it."""
         if (due := self.due) is None:
             return FINISHED
         self.done += 1
@@ -137,9 +146,11 @@ class BeTheAlgorithm(Explorer):
         )
 
     def restart(self) -> None:
+        """Go back to the move at which the explorer started."""
         self.done = self.start
 
     def _objection(self, square: Square, due: queens.Move) -> str:
+        """Return a sentence on why `square` is the wrong choice, when the right move is `due`."""
         row, column = square
         current = len(self.rows) + 1
         if column != current:
@@ -151,6 +162,9 @@ class BeTheAlgorithm(Explorer):
         return f"Row {row} has been tried with these queens already, and led to a dead end."
 
     def scene(self) -> Iterator[Part]:
+        """Update the board, and yield a prompt for the next move or the result, and the rows so
+        far.
+        """
         self.squares.show_queens(self.rows)
         if self.due:
             column = len(self.rows) + 1
@@ -162,4 +176,5 @@ class BeTheAlgorithm(Explorer):
         yield {"Rows so far": " ".join(map(str, self.rows.values())) or "none"}
 
     def still(self) -> str:
+        """Return static HTML of the board and its notes, for readers with no kernel."""
         return as_html([queens.picture(self.rows, self.n), *self.parts], still=True)

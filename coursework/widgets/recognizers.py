@@ -43,6 +43,9 @@ class RecognizerTester(Explorer):
         super().__init__([self.recognizer, self.text])
 
     def scene(self) -> Iterator[Part]:
+        """Run the recognizer on the typed string, and yield its verdict, the string and the call
+        tree.
+        """
         text = self.text.value
         run = Recorder(max_steps=MAX_STEPS, lines=False).trace(self.recognizer.value, text)
         if run.error is not None:

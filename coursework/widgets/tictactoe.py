@@ -19,6 +19,8 @@ class NumberedSquares(Squares):
     """Squares that may also be typed by their numbers, as `Position.play` takes them."""
 
     def read(self, text: str) -> Square:
+        """Return the (row, column) that `text` names, by a number from 1 to 9 or by row and
+        column."""
         return row_and_column(int(text)) if SQUARE_NUMBER.fullmatch(text) else super().read(text)
 
 
@@ -39,6 +41,9 @@ class TicTacToeExplorer(Explorer):
         super().__init__([self.squares.widget], [self.move, self.swap, self.again])
 
     def play(self, square: Square) -> Note | None:
+        """Mark `square` for the student and let minimax reply. Return a note on the reply or
+        refusal.
+        """
         if self.position.is_over:
             return GAME_OVER
         if _number(square) not in self.position.moves:
@@ -47,6 +52,8 @@ class TicTacToeExplorer(Explorer):
         return None if self.position.is_over else self.reply()
 
     def reply(self) -> Note:
+        """Let minimax make the next move, give the student the other side, and return a note on
+        it."""
         if self.position.is_over:
             return GAME_OVER
         player, number = self.position.player, tictactoe.best_move(self.position)
@@ -56,9 +63,11 @@ class TicTacToeExplorer(Explorer):
         return Note(f"Minimax puts {player} on row {row}, column {column}.")
 
     def restart(self) -> None:
+        """Go back to the starting position, with the student to move."""
         self.position, self.student = self.start, self.start.player
 
     def scene(self) -> Iterator[Part]:
+        """Update the squares, and yield a note on the state of the game, and the board as text."""
         position = self.position
         values = tictactoe.move_values(position)
         self.outcomes = {move: OUTCOMES[values[move] * SCORES[position.player]] for move in values}
@@ -74,6 +83,7 @@ class TicTacToeExplorer(Explorer):
         yield {"Board, row by row": str(position).replace("\n", " / ")}
 
     def _face(self, square: Square) -> Face:
+        """Return how `square` looks: its mark or, if it is empty, the result of playing there."""
         number = _number(square)
         mark = self.position.cells[number - 1]
         if mark == EMPTY:
@@ -84,9 +94,11 @@ class TicTacToeExplorer(Explorer):
         return Face(mark, (f"cw-{mark.lower()}", shade))
 
     def still(self) -> str:
+        """Return static HTML of the board and its first note, for readers with no kernel."""
         return as_html([self.position.picture(self.outcomes), self.parts[0]], still=True)
 
 
 def _number(square: Square) -> int:
+    """Return the number, 1 to 9 row by row, of the (row, column) `square`."""
     row, column = square
     return 3 * (row - 1) + column

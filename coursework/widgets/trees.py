@@ -22,6 +22,7 @@ class TreeGallery(Explorer):
         super().__init__([self.nodes.widget, self.rank.widget])
 
     def scene(self) -> Iterator[Part]:
+        """Yield the tree that the sliders choose: its rank, its pictures and its formats."""
         shapes = trees.BinaryTrees(self.nodes.value)
         self.rank.track.max = shapes.number()
         tree = shapes.unrank(self.rank.value)
@@ -38,6 +39,7 @@ class TreeGallery(Explorer):
 
 
 def _formats(tree: trees.Tree) -> dict[str, str]:
+    """Return a table of `tree` written in every format, keyed by each format's description."""
     rows: dict[str, tuple[object, ...]] = {
         "L: each node's left child": tree.left,
         "R: each node's right child": tree.right,

@@ -99,5 +99,6 @@ def _is_glued(parser: Parser, token: Token) -> bool:
 
 
 def _is_keyword(token: Token) -> bool:
+    """Return whether `token`, quoted or not, is all letters and looks like a word, such as "if"."""
     text = token.text.strip("\"'")
     return token.kind in ("word", "quoted") and text.isalpha() and is_word(text)

@@ -101,6 +101,8 @@ def level_order_jobs(n: int) -> Iterator[Job]:
 
 
 def _count_below(n: int, start: Masks, weight: int) -> int:
+    """Return `weight` times the number of solutions for `n` queens that extend the board
+    `start`."""
     return weight * sizes_below(n, start)[-1]
 
 
