@@ -1,6 +1,7 @@
 """Pictures of things in a line: a string or array with cursors, a stack, discs on pegs."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import inf
 
 from coursework.pictures.svg import (
     BLUE,
@@ -50,9 +51,12 @@ def cells(
         outside = span is not None and not span[0] <= index <= span[1]
         mark = "focus" if index in cursors.values() else "faint" if outside else None
         parts += _cell(left + slot * width, width, index, label, mark)
-    for level, (name, index) in enumerate(cursors.items()):
-        slot = min(max(index - shown.start, -1), len(shown))
-        parts += _cursor(left + (slot + 0.5) * width, level, name)
+    row_ends = [-inf] * len(cursors)  # each name takes the highest row that has room for it
+    for name, index in sorted(cursors.items(), key=lambda cursor: cursor[1]):
+        x = left + (min(max(index - shown.start, -1), len(shown)) + 0.5) * width
+        level = next(row for row, end in enumerate(row_ends) if end < x - text_width(name) / 2)
+        row_ends[level] = x + text_width(name) / 2 + 4
+        parts += _cursor(x, level, name)
     right = left + len(shown) * width
     alt = _cells_alt(title, labels, cursors)
     height = CELL + 20 + (10 + len(cursors) * CURSOR_HEIGHT if cursors else 0)

@@ -22,7 +22,7 @@ _notice_ended = float("-inf")
 def with_progress(
     items: Iterable[Item], total: int | None, label: str, *, lazy: bool = False
 ) -> Generator[Item, None, None]:
-    """Yield `items`, and after two seconds show a bar on stderr, with `label` and `total`.
+    """Yield `items`, and after two seconds show a bar, with `label` and `total`.
 
     `lazy` items go to a reader who may put them aside, so a pause starts the two seconds again.
 
@@ -42,7 +42,7 @@ def with_progress(
             from tqdm import tqdm
 
             bar = partial(tqdm, remaining, desc=label, total=total, initial=done)
-            if IN_BROWSER:  # where many more jobs are slow, and each would leave a red bar behind
+            if IN_BROWSER or hasattr(ipython_shell(), "kernel"):  # stderr would stay there, in red
                 tqdm.monitor_interval = 0  # its monitor is a thread, and a browser has none
                 show = _status_line(0)
                 yield from bar(file=SimpleNamespace(write=show), ascii=False, leave=False)

@@ -37,7 +37,7 @@ def leaving(
         return (
             "The cache knows ",
             CALL,
-            " already, so nothing runs: it hands ",
+            " already, so nothing runs: it gives ",
             VALUE,
             *(onward if has_caller else (" back.",)),
         )
@@ -98,10 +98,10 @@ def _decision(routine: Routine, line: int, next_line: int | None, changed: Chang
     if isinstance(statement, ast.For):
         if is_entered:
             return _with_changes(f"the loop on {place} takes its next item", changed)
-        return (f"the loop on {place} has run out of items.",)
+        return (f"the loop on {place} has no more items.",)
     verdict = "true" if is_entered else "false"
     if isinstance(statement, ast.While):
-        verdict += ", so the loop goes round" if is_entered else ", so the loop ends"
+        verdict += ", so the loop continues" if is_entered else ", so the loop ends"
     condition = routine.text_of(statement.test)
     if not 0 < len(condition) <= MAX_CONDITION:
         return (f"the condition on {place} is {verdict}.",)

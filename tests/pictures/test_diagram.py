@@ -1,6 +1,6 @@
 import re
 from collections import OrderedDict, deque, namedtuple
-from itertools import combinations
+from itertools import combinations, permutations
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
@@ -74,6 +74,14 @@ def test_a_chain_lies_in_a_row_even_with_a_tail():
 def test_one_list_is_drawn_once_and_equal_lists_twice():
     assert texts(objects({"grid": [[7]] * 2})).count("7") == 1
     assert texts(objects({"grid": [[7], [7]]})).count("7") == 2
+
+
+@pytest.mark.parametrize("order", [*permutations("ABCD")][::3])
+def test_two_triangles_that_share_an_edge_are_not_drawn_folded(order):
+    edges = tuple((start, end, "1") for start, end in ("AB", "AC", "BD", "CB", "CD"))
+    places = graph_figure(Graph(order, edges)).cells
+    a, b, c, d = (places[name].centre for name in "ABCD")
+    assert ((a - b) / (c - b)).imag * ((d - b) / (c - b)).imag < 0  # on opposite sides of B-C
 
 
 def test_a_dict_of_neighbours_is_a_graph_with_its_seen_vertices_marked():

@@ -86,6 +86,12 @@ def test_an_unknown_mark_is_refused():
         pictures.grid(["X"], marks={(1, 1): "red"})
 
 
+def test_the_names_of_cursors_share_a_row_unless_they_would_touch():
+    picture = pictures.cells(range(12), cursors={"low": 0, "middle": 9, "high": 9, "i": 4})
+    rows = {text.text: text.get("y") for text in ElementTree.fromstring(picture.svg).iter()}
+    assert rows["low"] == rows["i"] == rows["middle"] != rows["high"]
+
+
 def test_a_long_string_is_shown_around_its_cursor():
     picture = pictures.cells("a" * 500_000 + "b" + "a" * 499_999, cursors={"i": 500_000})
     assert "b" in [text.text for text in elements(picture, "text")]

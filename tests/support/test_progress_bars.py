@@ -35,6 +35,20 @@ def test_a_bar_appears_after_two_seconds_if_there_is_more_to_do(screen, items, b
     assert (seen, screen.bars) == (list(range(items)), bars)
 
 
+def test_a_bar_in_a_notebook_is_removed_at_the_end(screen, monkeypatch):
+    def bar(items, file, **_):
+        file.write("50%")
+        return items
+
+    shown = []
+    monkeypatch.setattr("tqdm.tqdm", bar)
+    monkeypatch.setattr(progress, "ipython_shell", lambda: SimpleNamespace(kernel=None))
+    monkeypatch.setattr(progress, "_status_line", lambda width: shown.append)
+    screen.tick = 1
+    assert list(with_progress(range(5), 5, "Working")) == [0, 1, 2, 3, 4]
+    assert shown == ["50%", ""]
+
+
 def test_a_wait_under_the_notice_brings_on_no_bar(screen):
     for item in with_progress(range(9), 9, "Working"):
         if item == 0:

@@ -63,7 +63,7 @@ def test_loops_prints_and_a_missing_return():
     assert sentences(trace(shout, ["hi"]))[1:-1] == [
         "The loop on line 2 takes its next item: word is now $word.",
         "Line 3 prints hi.",
-        "The loop on line 2 has run out of items.",
+        "The loop on line 2 has no more items.",
         "@call reaches its end, and so returns @value.",
     ]
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, combinations, count, product
 from math import inf
+from random import Random
 from typing import Any, NamedTuple
 
 from coursework.pictures.diagram.figures import CELL_HEIGHT, Figure, Slot, small_width
@@ -24,6 +25,7 @@ EDGE_LENGTH = 84
 LONG_NAME = 70  # pixels
 PIECE_GAP = 1.3  # edges, between vertices that no path joins
 ROUNDS = 60
+SHUFFLED_VERTICES = 24  # in all the extra tries at a layout, so a small graph gets more tries
 CAPTION_HEIGHT = 44  # with room for a tag over the top vertex
 NOT_A_KEY = f'fill="none" stroke="{GREY}" stroke-dasharray="4 3"'
 
@@ -157,7 +159,7 @@ def _places(graph: Graph) -> dict[str, Rect]:
     turns = [cmath.rect(len(names) / 6, cmath.tau * k / len(names)) for k in range(len(names))]
     circle = [complex(round(-point.real, 3), round(-point.imag, 3)) for point in turns]
     # A wide picture of long names would not fit, so their long axis stands upright.
-    relaxed = [z * 1j ** (max(widths) > LONG_NAME) for z in _relaxed(circle, _distances(graph))]
+    relaxed = [z * 1j ** (max(widths) > LONG_NAME) for z in _least_stressed(circle, graph)]
     tries = [(relaxed, 1.0), (relaxed, 1.25), *((circle, 1.2**k) for k in range(8))]
     for points, scale in tries:
         across = scale * max(EDGE_LENGTH, max(widths) + 24)
@@ -196,6 +198,19 @@ def _distances(graph: Graph) -> list[list[float]]:
     return [[PIECE_GAP if one == inf else min(one, most) for one in row] for row in distances]
 
 
+def _least_stressed(circle: list[complex], graph: Graph) -> list[complex]:
+    """Return the best layout of `graph` from several orders of `circle`, as one may stay folded."""
+    distances, size = _distances(graph), len(circle)
+
+    def stress(points: list[complex]) -> float:
+        pairs = combinations(range(size), 2)
+        errors = (abs(points[i] - points[j]) / distances[i][j] - 1 for i, j in pairs)
+        return round(sum(error**2 for error in errors), 1)
+
+    shuffled = [Random(seed).sample(circle, size) for seed in range(SHUFFLED_VERTICES // size)]
+    return min((_relaxed(start, distances) for start in [circle, *shuffled]), key=stress)
+
+
 def _relaxed(start: Sequence[complex], distances: list[list[float]]) -> list[complex]:
     """Move the points in `start` towards these `distances`, and turn their long axis level."""
     points = list(start)
@@ -209,6 +224,8 @@ def _relaxed(start: Sequence[complex], distances: list[list[float]]) -> list[com
             points[i] = sum(goal * weight for goal, weight in pulls) / sum(w for _, w in pulls)
     centre = sum(points) / len(points)
     axis = cmath.sqrt(sum((point - centre) ** 2 for point in points)) or 1
+    if ((points[0] - centre) / axis).real > 0:  # the first vertex goes on the left
+        axis = -axis
     return [(point - centre) / axis * abs(axis) for point in points]
 
 

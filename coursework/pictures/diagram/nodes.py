@@ -41,7 +41,7 @@ class NodeType(NamedTuple):
             "shows": self.title,
             "arrows are": ", ".join(self.links),
             "dashed is": ", ".join(self.back_links),
-            "a green ring is": self.flag,
+            "a green ring means": self.flag and f"{self.flag}=True",
         }
         return f"{self.name}: " + "; ".join(f"{k} {v}" for k, v in meanings.items() if v)
 

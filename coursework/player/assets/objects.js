@@ -101,7 +101,7 @@ function objectsPanel(player, body) {
     showSprites(all);
     frame(view);
     svg.ariaLabel = sprites.map(sprite => sprite.alt).filter(Boolean).join("; ") || "No arrows.";
-    hint.textContent = scene || isFolded ? data.legend || "blue: the running call's; orange: just changed"
+    hint.textContent = scene || isFolded ? data.legend || "blue: this call's variables; orange: just changed"
       : "not drawn this late in a long run, except at its last step";
     // What must be in view, the most important first.
     const touched = [...all.filter(one => one.isNew), ...all.filter(one => one.isTouched).reverse()];
