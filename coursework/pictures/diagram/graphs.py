@@ -160,7 +160,8 @@ def _places(graph: Graph) -> dict[str, Rect]:
     circle = [complex(round(-point.real, 3), round(-point.imag, 3)) for point in turns]
     # A wide picture of long names would not fit, so their long axis stands upright.
     relaxed = [z * 1j ** (max(widths) > LONG_NAME) for z in _least_stressed(circle, graph)]
-    tries = [(relaxed, 1.0), (relaxed, 1.25), *((circle, 1.2**k) for k in range(8))]
+    room = 1.2 if any(weight for _, _, weight in graph.edges) else 1.0  # for the weights
+    tries = [(relaxed, room), (relaxed, 1.25 * room), *((circle, 1.2**k) for k in range(8))]
     for points, scale in tries:
         across = scale * max(EDGE_LENGTH, max(widths) + 24)
         down = scale * (EDGE_LENGTH - 20 * (max(widths) > LONG_NAME))
