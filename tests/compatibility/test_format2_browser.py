@@ -64,4 +64,5 @@ def test_a_browsers_work_survives_the_upgrade(browser, site):  # noqa: F811
         newest = json.loads((notebooks_folder() / source).read_bytes())
         assert sources(student.stored(name)) == sources(newest)
     code = "from coursework import progress\nprint(progress().passed, open('notes.txt').read())"
-    assert "('reverse',) mine" in student.run_new_cell(code).inner_text()
+    student.run_new_cell(code)
+    assert "('reverse',) mine" in json.dumps(student.cells()[-1]["outputs"])

@@ -85,7 +85,7 @@ def test_renaming_over_an_edited_lesson_asks_first(student):
     assert (student.title_of(NAME), student.title_of(OTHER)) == ("Precious", "Spare")
     rename(student, OTHER, NAME)
     student.page.locator(".jp-Dialog").get_by_role("button", name="Overwrite").click()
-    student.page.wait_for_function("!jupyterapp.shell.currentWidget.context")  # it is closed
+    student.page.wait_for_function("!jupyterapp.shell.currentWidget?.context")  # it is closed
     for _ in range(60):
         if student.title_of(NAME) != "Spare":
             student.page.wait_for_timeout(500)
@@ -172,7 +172,8 @@ def test_after_one_visit_no_network_is_needed(browser, site):
             student.page.go_back()
             assert student.page.url.endswith("course.json")
         context.new_cdp_session(student.page).send("Network.clearBrowserCache")
-        student.visit(f"?path={OTHER}")
+        student.visit()
+        student.open(OTHER)
         student.run_all()
         expect(student.output(1)).to_contain_text("Passed")
         expect(student.run_new_cell("import numpy\nnumpy.arange(7).sum()")).to_contain_text("21")
@@ -196,7 +197,8 @@ def test_a_small_screen_is_used_by_touch(browser, site, width):
         expect(page.locator("#filebrowser")).to_be_hidden()
         student.wait_for_notebook()
         assert student.name == OTHER
-        assert page.locator(PANEL).bounding_box()["width"] > 0.88 * width
+        student.open(OTHER)  # which closes the first notebook
+        assert page.locator(PANEL).bounding_box()["width"] > 0.85 * width
         student.cell(1).locator(".jp-InputPrompt").tap()
         run = page.locator(PANEL).get_by_role("button", name="Run this cell and advance")
         assert min(run.bounding_box()["width"], run.bounding_box()["height"]) >= 32

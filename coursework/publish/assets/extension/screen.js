@@ -4,8 +4,16 @@ const NARROW = matchMedia("(max-width: 1000px)");
 
 // On a narrow screen, the list of files makes way for each document that opens.
 function fitSmallScreens(app, opener, browser) {
-  const makeRoom = () => NARROW.matches && app.shell.collapseLeft();
-  opener.opened.connect(makeRoom);
+  const makeRoom = () => {
+    if (!NARROW.matches) return;
+    app.shell.collapseLeft();
+    if (app.shell.isSideTabBarVisible("right")) app.shell.toggleSideTabBarVisibility("right");
+  };
+  opener.opened.connect((_, { context }) => context.ready.then(makeRoom));
+  // A link to a lesson would bring the list back.
+  wrap(app.commands, "execute", (execute, id, args) =>
+    execute(id, NARROW.matches && id.startsWith("filebrowser:") ? { ...args, dontShowBrowser: true } : args),
+  );
   app.restored.then(makeRoom);
   NARROW.addEventListener("change", makeRoom);
   // JupyterLab wants a double click, which a phone takes for a zoom.
