@@ -341,7 +341,7 @@ EXERCISES = (
         inputs=[(Turtle(), *size) for size in ((40, 0), (40, 1), (40, 2), (3, 2), (20.9, 2))],
         in_place=True,
         precondition=lambda turtle, radius, depth: (
-            _is_drawable(turtle, radius, depth) and depth <= 2
+            _is_drawable(turtle, radius, depth) and radius <= 100 and depth <= 2
         ),
         pitfalls={
             "The smaller circles are inside the large one. Their centres must be a whole radius "

@@ -93,10 +93,11 @@ class Navigator:
             steps = 1 + int((8 + 7 * math.sqrt(abs(radius))) * abs(extent) / 360)
         turn = extent / require_int(steps, "steps", minimum=1, limit=10_000)
         chord = 2 * abs(radius) * math.sin(math.radians(turn / 2))
-        for _ in range(steps):
-            self.left(turn / 2 if radius >= 0 else -turn / 2)
-            self.forward(chord)
-            self.left(turn / 2 if radius >= 0 else -turn / 2)
+        turn = turn if radius >= 0 else -turn
+        for side in range(steps):
+            step = cmath.rect(chord, math.radians(self._angle + (side + 0.5) * turn))
+            self._move_to(self._x + step.real, self._y + step.imag)
+        self.left(steps * turn)
 
     def position(self) -> Position:
         return Position(self._x, self._y)
