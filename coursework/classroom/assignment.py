@@ -30,6 +30,7 @@ class Assignment:
 
     @property
     def answer_names(self) -> list[str]:
+        """Return the name of the function or variable that answers each question."""
         return [question.answer_name for question in self.questions]
 
     @property

@@ -37,6 +37,8 @@ class Course:
 
     @cached_property
     def secret(self) -> str:
+        """Return the text of the course's secret.txt, or raise an error if it is missing or
+        empty."""
         path = self.root / "secret.txt"
         secret = path.read_text(encoding="utf-8").strip() if path.is_file() else ""
         if not secret:
@@ -58,25 +60,32 @@ class Course:
         return sorted({path.stem for path in (*self.root.glob("questions/*.py"), *sources)})
 
     def questions(self, name: str) -> Path:
+        """Return the path of the Python file with the questions of the assignment `name`."""
         # Not in source/, since nbgrader copies every file there into the release.
         return self.root / "questions" / f"{name}.py"
 
     def source(self, name: str) -> Path:
+        """Return the path of the instructor's source notebook for the assignment `name`."""
         return self.root / "source" / name / f"{name}.ipynb"
 
     def release(self, name: str) -> Path:
+        """Return the path of the notebook that students get for the assignment `name`."""
         return self.root / "release" / name / f"{name}.ipynb"
 
     def submitted(self, name: str, student: str) -> Path:
+        """Return the path of the notebook that `student` handed in for the assignment `name`."""
         return self.root / "submitted" / student / name / f"{name}.ipynb"
 
     def autograded(self, name: str, student: str) -> Path:
+        """Return the path of the marked notebook of `student` for the assignment `name`."""
         return self.root / "autograded" / student / name / f"{name}.ipynb"
 
     def feedback(self, name: str, student: str) -> Path:
+        """Return the path of the feedback page of `student` for the assignment `name`."""
         return self.root / "feedback" / student / name / f"{name}.html"
 
     def withdrawn(self, name: str) -> Path:
+        """Return the folder of the submissions withdrawn from the assignment `name`."""
         return self.root / "withdrawn" / name
 
     def grades(self, filename: str) -> Path:

@@ -40,6 +40,7 @@ def configure(config: Any) -> None:
 
 
 def _course() -> Course:
+    """Return the course that the current folder is in."""
     return open_course(Path.cwd())  # nbgrader works in the course's root
 
 
@@ -54,6 +55,9 @@ class Release(Preprocessor):
     enabled = True
 
     def preprocess(self, notebook: Any, resources: Json) -> tuple[Any, Json]:
+        """Release the assignment that `resources` names. Return the students' notebook in place of
+        `notebook`, and `resources`.
+        """
         name, _ = _whose(resources)
         assignment = load_assignment(_course(), name)
         return as_node(release(_course(), assignment, self.log.warning)), resources
@@ -65,6 +69,9 @@ class Autograder(Preprocessor):
     enabled = True
 
     def preprocess(self, notebook: Any, resources: Json) -> tuple[Any, Json]:
+        """Mark the student that `resources` names, and log any flags. Return the marked notebook in
+        place of `notebook`, and `resources`.
+        """
         name, key = _whose(resources)
         marking = Marking(_course(), name, self.log.warning)
         marking.grade(student=key)
@@ -86,6 +93,9 @@ class Validate(Preprocessor):
     enabled = True
 
     def preprocess(self, notebook: Any, resources: Json) -> tuple[Any, Json]:
+        """Run the visible checks on `notebook`. Return a notebook with a graded cell for each
+        check, which holds an error if the check failed, and `resources`.
+        """
         # An error would leave nbgrader's NBGRADER_VALIDATING set for every later kernel.
         try:
             outcomes = self._outcomes(read_notebook(json.dumps(notebook).encode()))
@@ -119,6 +129,7 @@ class Feedback(Exporter):
 
     @cached_property
     def _rows(self) -> dict[str, dict[str, Row]]:
+        """Return this exporter's cache of marks, by assignment and student, which starts empty."""
         return {}
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Json]:

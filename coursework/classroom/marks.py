@@ -57,17 +57,20 @@ class Row:
 
     @property
     def score(self) -> float | None:
+        """Return the sum of the marks given so far less any late penalty, or None if there are
+        none.
+        """
         given = [mark.score for mark in self.marks.values() if mark.score is not None]
         return sum(given) - self.penalty if given else None
 
     @property
     def is_final(self) -> bool:
-        """Whether every question has a mark, and nothing is flagged."""
+        """Return whether every question has a mark, and nothing is flagged."""
         return self.status == "ok" and all(mark.score is not None for mark in self.marks.values())
 
     @property
     def remark(self) -> str:
-        """The note on the upload, and any penalty."""
+        """Return the note on the student's upload, with any penalty for lateness."""
         penalty = f"Late penalty: {number(self.penalty)}." if self.penalty else ""
         return f"{self.note} {penalty}".strip()
 
@@ -82,10 +85,12 @@ class Row:
 
     @property
     def points(self) -> float:
+        """Return the most points that the whole assignment can earn."""
         return sum(mark.points for mark in self.marks.values())
 
     @property
     def status(self) -> str:
+        """Return the flags and the reasons for review as one line, or "ok" if there are none."""
         return "; ".join(self.flags + self.reviews) or "ok"
 
 

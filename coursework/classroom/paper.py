@@ -22,6 +22,8 @@ LINES_FOR_A_VALUE, LINES_FOR_PROSE, LINES_FOR_CODE = 2, 10, 16
 
 
 class PrintedQuestion(NamedTuple):
+    """A question on paper: its points, its text, its answer, and how many blank lines to leave."""
+
     points: float
     task: str  # Markdown, as is the key
     key: str

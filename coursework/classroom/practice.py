@@ -37,15 +37,20 @@ class Attempt:
 
     @property
     def has_struggled(self) -> bool:
+        """Return whether the student failed this exercise at least `STUCK_AFTER` times."""
         return len(self.failures) >= STUCK_AFTER
 
     @property
     def is_stuck(self) -> bool:
+        """Return whether the student has failed this exercise several times, and has not passed
+        it."""
         return self.has_struggled and not self.passed
 
 
 @dataclass(eq=False)
 class Student:
+    """A student in the practice report, with their attempts by the exercise's name."""
+
     name: str
     id: str
     remarks: list[str]  # why there is no record, or doubts about whose it is

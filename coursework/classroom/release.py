@@ -279,9 +279,12 @@ def new_cell(kind: str, cell_id: str, source: str, **metadata: object) -> Json:
 
 
 def _notebook(cells: list[Json], metadata: Json) -> Json:
+    """Return the JSON of a Python notebook with these `cells`, and `metadata` added to the
+    usual."""
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}, **metadata}
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
 
 def write_notebook(path: Path, notebook: Json) -> None:
+    """Write the JSON `notebook` to the file at `path`."""
     write_file(path, json.dumps(notebook, indent=1, ensure_ascii=False, sort_keys=True) + "\n")

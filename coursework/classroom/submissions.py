@@ -34,26 +34,32 @@ class Submission:
 
     @cached_property
     def notebook(self) -> Notebook:
+        """Return the notebook in this file, or an empty one if the file is unreadable or
+        missing."""
         path = self.archive.path(self.record.key, self.file.digest)
         is_readable = not self.file.problem and path.exists()
         return notebooks.read_notebook(path.read_bytes()) if is_readable else Notebook()
 
     @property
     def questions(self) -> Sequence[PosedQuestion]:
+        """Return the assignment's automatic questions, or none if this file cannot be marked."""
         return () if self.file.problem else self.assignment.questions
 
     @cached_property
     def answers(self) -> dict[str, Answer]:
+        """Return the cells that answer each automatic question, by the question's name."""
         return {each.name: notebooks.answer_in(self.notebook, each) for each in self.questions}
 
     @cached_property
     def foreign(self) -> list[str]:
-        """The questions whose variants came from another release."""
+        """Return the names of the questions whose variants in this notebook came from another
+        release.
+        """
         return self.assignment.foreign_questions(self.notebook)
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:
-        """This student's variant of each question that can be marked."""
+        """Return this student's variant of each question that can be marked, by name."""
         return {
             each.name: each.exercise(each.index_for(self.person.id))
             for each in self.questions
@@ -62,23 +68,32 @@ class Submission:
 
     @cached_property
     def versions(self) -> list["Submission"]:
-        """A submission for each of the student's files that can be marked, or else just this."""
+        """Return a submission for each of the student's files that can be marked, or else just this
+        one.
+        """
         markable = [replace(self, file=file) for file in self.record.files if not file.problem]
         return markable or [self]
 
     @property
     def fingerprint(self) -> str:
+        """Return a digest of all that the marks depend on: the files, id, assignment and
+        package."""
         work = sorted(each.file.digest for each in self.versions), self.file.problem, self.person.id
         return digest(*work, self.assignment.fingerprint, package_version())
 
     @property
     def is_marked(self) -> bool:
+        """Return whether the stored results are complete, and nothing has changed since they were
+        made.
+        """
         outcomes = {result.outcome for result in self.record.results.values()}
         return self.record.fingerprint == self.fingerprint and UNFINISHED not in outcomes
 
     @property
     def name(self) -> str:
-        """The roster's name for the student, but for blind marking and group work."""
+        """Return the roster's name for the student or, in blind marking and group work, the
+        sender's.
+        """
         members, sender = self.person.members, self.record.sender
         return members[0].name if len(members) == 1 and not sender.is_anonymous else sender.name
 

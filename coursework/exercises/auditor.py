@@ -76,18 +76,24 @@ class Audit(cards.Card):
         return bool(self.gaps or self.faults)
 
     def text(self) -> str:
+        """Return the audit as plain text."""
         return "\n".join([f"{self._heading()} · {self.exercise}", *self._lines()])
 
     def html(self) -> str:
+        """Return the audit as a card of HTML: amber if it found anything, and otherwise green."""
         colour, body = cards.AMBER if self else cards.GREEN, map(cards.paragraph, self._lines())
         return cards.card(colour, self._heading(), self.exercise, "".join(body))
 
     def _heading(self) -> str:
+        """Return the audit's verdict in a few words, after a tick or a cross."""
         if self.faults:
             return "✗ The exercise or its model answer needs fixing"
         return "✗ Wrong answers pass" if self.gaps else "✓ No wrong variant passes"
 
     def _lines(self) -> Iterator[str]:
+        """Yield a line for each fault and each wrong answer that passes, or one on how many were
+        tried.
+        """
         yield from (line for fault in self.faults for line in fault.splitlines())
         for _, change, arguments in self.gaps:
             if arguments is None:
@@ -156,6 +162,9 @@ def _check_pitfalls(exercise: WriteFunction) -> None:
 
 
 def _report(exercise: Exercise, source: str, brief: bool = True) -> Report:
+    """Run the answer in `source`, and return its report for `exercise`. `brief` skips the notes on
+    separate calls.
+    """
     request = exercise.request() | {"brief": brief}
     return judge(exercise, request, observe(request, run_cell(source)[exercise.answer_name]))
 

@@ -27,6 +27,7 @@ class Card(ABC):
         return self.text()
 
     def _repr_html_(self) -> str:
+        """Return the card's HTML, for a notebook to display."""
         return self.html()
 
 

@@ -32,6 +32,8 @@ class _Offer(NamedTuple):
     definitions: list[tuple[dict[str, Any], str, object]]  # a namespace, a name and its value
 
     def is_current(self) -> bool:
+        """Return whether the student's definitions are still those that the repair was found
+        for."""
         return all(namespace.get(name) is value for namespace, name, value in self.definitions)
 
 
@@ -114,12 +116,14 @@ class Hints(cards.Card):
     change: tuple[str, str] | None = None  # what the last of them shows, before and after
 
     def text(self) -> str:
+        """Return the numbered hints, and any repair, as plain text."""
         lines = [f"{number}. {hint}" for number, hint in enumerate(self.given, 1)]
         for label, code in self._versions():
             lines += [f"   {label}:", indent(code, " " * 5)]
         return "\n".join([f"{self._heading()} · {self.exercise}", *lines, self._ending()])
 
     def html(self) -> str:
+        """Return the numbered hints, and any repair, as a card of HTML."""
         lines = [f"{number}. {hint}" for number, hint in enumerate(self.given, 1)]
         ending = f'<div style="opacity:0.7">{cards.paragraph(self._ending())}</div>'
         versions = [self._version_html(label, code) for label, code in self._versions()]
@@ -127,6 +131,9 @@ class Hints(cards.Card):
         return cards.card(cards.BLUE, self._heading(), self.exercise, body)
 
     def _version_html(self, label: str, code: str) -> str:
+        """Return `code` as an HTML listing under `label`, with the lines that the repair changes
+        marked.
+        """
         before, after = (set(each.split("\n")) for each in self.change or ("", ""))
         lines = code.split("\n")
         changed = {at for at, line in enumerate(lines) if line in before ^ after}
@@ -134,12 +141,17 @@ class Hints(cards.Card):
         return caption + cards.listing(lines, changed, cards.BLUE)
 
     def _versions(self) -> list[tuple[str, str]]:
+        """Return (label, code) for the student's code and for its repair, or [] if there is no
+        repair.
+        """
         return list(zip(("Yours", "Could be"), self.change or (), strict=False))
 
     def _heading(self) -> str:
+        """Return a heading like "Hint 2 of 3", or "No hints"."""
         return f"Hint {len(self.given)} of {self.total}" if self.total else "No hints"
 
     def _ending(self) -> str:
+        """Return the closing sentence, which says whether there are more hints."""
         if len(self.given) < self.total:
             return "Try that first. Ask again for the next hint."
         return "That is the last hint." if self.total else "This exercise has none."

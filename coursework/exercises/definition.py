@@ -94,6 +94,7 @@ class Exercise:
         _last_name_defined(self.starter)
 
     def _settle(self, field: str, value: object) -> None:
+        """Set the attribute `field` to `value`, although the dataclass is frozen."""
         object.__setattr__(self, field, value)
 
     def __repr__(self) -> str:
@@ -174,6 +175,9 @@ class WriteFunction(Exercise):
             self._check_sizes(cases)
 
     def _check_inputs(self, cases: list[Arguments]) -> None:
+        """Raise an error unless the inputs `cases` suit the starter, the precondition and
+        `in_place`.
+        """
         counts = _argument_counts(self.starter, self.answer_name)
         for case in cases:
             if len(case) not in counts:
@@ -187,6 +191,7 @@ class WriteFunction(Exercise):
             raise InputError(f"{self.name!r} works in place, but its first argument cannot change.")
 
     def _check_sizes(self, cases: list[Arguments]) -> None:
+        """Raise an error unless `cases` has enough small and large inputs to measure growth."""
         if len(self.growth_samples(cases)[0]) < MIN_INPUTS:
             raise InputError(
                 f"To measure its growth, {self.name!r} needs {MIN_INPUTS} inputs of size "
@@ -240,9 +245,13 @@ class WriteFunction(Exercise):
 
     @cached_property
     def _results(self) -> dict[str, Json]:
+        """Return the cache of the oracle's encoded results, which starts empty."""
         return {}
 
     def _ask_oracle(self, data: Json) -> Json:
+        """Return the oracle's encoded result for the encoded arguments `data`. Raise
+        `ExerciseError` if the oracle fails, or its result would be refused.
+        """
         try:
             encoded = self.result_of(self.oracle, decode(data, self.classes))
             fault = self._fault_in(decode(encoded), decode(data, self.classes))
@@ -278,6 +287,8 @@ class WriteFunction(Exercise):
         return {"barred": barred, "allowed": list(self.allowed), "wrappers": course.WRAPPERS}
 
     def request(self, seed: Seed | None = None) -> Request:
+        """Return the inputs and limits that `observe` needs, as JSON. A `seed` adds random
+        inputs."""
         return {
             "kind": self.kind,
             "inputs": [encode(list(case)) for case in self.cases(seed)],
@@ -324,6 +335,7 @@ class WriteGrammar(Exercise):
         return sorted(_drawn(self.random_input, self.random_count, self.name, seed), key=_size)
 
     def request(self, seed: Seed | None = None) -> Request:
+        """Return the longer strings to try, as JSON for `observe`. A `seed` adds more."""
         return {"kind": self.kind, "inputs": self.longer_strings(seed)}
 
 
@@ -372,6 +384,8 @@ def _drawn(
 
 
 def _as_arguments(value: Any) -> Arguments:
+    """Return the input `value` as a tuple of arguments, or raise an error unless it is plain
+    data."""
     arguments = value if isinstance(value, tuple) else (value,)
     if not is_plain(arguments):
         raise InputTypeError(
@@ -382,10 +396,14 @@ def _as_arguments(value: Any) -> Arguments:
 
 
 def _is_mutable(value: object) -> bool:
+    """Return whether `value` is or holds a list, a set, a dict or an object with attributes."""
     return any(isinstance(part, list | set | dict) or is_object(part) for part in parts_of(value))
 
 
 def _names(names: str | Iterable[str], field: str) -> tuple[str, ...]:
+    """Return `names`, one or several, as a tuple. Raise an error about the option `field` unless
+    each is a dotted name or, for "forbidden", an operator.
+    """
     listed = (names,) if isinstance(names, str) else tuple(names)
     for name in listed:
         is_name = all(map(str.isidentifier, require_text(name, field).split(".")))
@@ -395,6 +413,9 @@ def _names(names: str | Iterable[str], field: str) -> tuple[str, ...]:
 
 
 def _pitfalls(pitfalls: object) -> dict[str, Callable[..., Any]]:
+    """Check that `pitfalls` maps sentences to functions, and return it with each sentence on one
+    line.
+    """
     if not isinstance(pitfalls, Mapping) or not all(map(callable, pitfalls.values())):
         raise InputTypeError(
             f"pitfalls must be a dict from a sentence to a function, not {quoted(pitfalls)}."
@@ -413,15 +434,21 @@ def _argument_counts(starter: str, name: str) -> range:
 
 
 def _size(case: object) -> tuple[int, str]:
+    """Return a key that sorts the input `case` by the length of its encoded text, and then by that
+    text.
+    """
     text = repr(encode(case))
     return len(text), text
 
 
 def _one_line(text: str) -> str:
+    """Return `text` with each run of spaces and line breaks as a single space."""
     return " ".join(text.split())
 
 
 def _code(text: str, name: str) -> str:
+    """Return `text` without its margin, or raise an error about `name` unless it is valid
+    Python."""
     # Unlike cleandoc, this keeps the body of a `def` on the first line indented.
     code = dedent(require_text(text, name)).strip()
     try:
@@ -432,6 +459,7 @@ def _code(text: str, name: str) -> str:
 
 
 def _last_name_defined(code: str) -> str:
+    """Return the last name that `code` defines or assigns at its top level, or raise an error."""
     for statement in reversed(ast.parse(code).body):
         match statement:
             case ast.FunctionDef(name=name) | ast.Assign(targets=[ast.Name(id=name)]):

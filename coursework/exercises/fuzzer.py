@@ -75,6 +75,8 @@ def _mapped(data: Json, change: Callable[[int], float]) -> Json:
 
 
 def _is_allowed(exercise: WriteFunction, case: Arguments) -> bool:
+    """Return whether `exercise` has no precondition, or the input `case` meets it without an
+    error."""
     with suppress(Exception):  # a precondition need not foresee every shape
         return exercise.precondition is None or bool(exercise.precondition(*case))
     return False
@@ -94,11 +96,15 @@ class _Breeder:
         self.max_size = max(map(size_of, known)) + SPARE_SIZE * (type(known[0]) is not int)
 
     def fits(self, value: Any) -> bool:
+        """Return whether `value` is small enough and, unless the breeder is free, has no integer
+        below those known.
+        """
         numbers = (part for part in parts_of(value) if type(part) is int)
         is_in_range = self.is_free or all(number >= self.numbers[0] for number in numbers)
         return is_in_range and size_of(value) <= self.max_size
 
     def changed(self, value: Any) -> Any:
+        """Return `value` with one small random change."""
         if type(value) is int:
             return self.number(value)
         if isinstance(value, str):
@@ -114,12 +120,18 @@ class _Breeder:
         return self.like(value)
 
     def number(self, value: int) -> int:
+        """Return a random integer to replace `value`: a nearby, known, doubled, halved or negated
+        one.
+        """
         anywhere = self.random.randint(self.numbers[0], self.numbers[-1])
         nearby = value + self.random.choice([-2, -1, 1, 2])
         known = self.random.choice(self.numbers)
         return self.random.choice([anywhere, nearby, nearby, known, 2 * value, value // 2, -value])
 
     def letter(self) -> str:
+        """Return a random character from the known inputs or, if the breeder is free, sometimes
+        another.
+        """
         known = self.random.choice(self.letters)
         if not self.is_free:
             return known
@@ -133,12 +145,17 @@ class _Breeder:
         return decode(encode(next(fitting, value)))
 
     def items(self, items: list[Any], new: Any) -> list[Any]:
+        """Return `items` with a random stretch dropped, shortened, reversed, doubled or given
+        `new`.
+        """
         start, end = sorted(self.random.choices(range(len(items) + 1), k=2))
         before, middle, after = items[:start], items[start:end], items[end:]
         choices = [[], [new], [new, *middle], [new, *middle[1:]], middle[1:], middle[::-1]]
         return before + self.random.choice([*choices, 2 * middle]) + after
 
     def with_other_number(self, value: object) -> object:
+        """Change one integer attribute of a random object within `value`, in place. Return
+        `value`."""
         node = self.random.choice([part for part in parts_of(value) if is_object(part)])
         numbers = [pair for pair in attributes_of(node).items() if type(pair[1]) is int]
         for name, number in self.random.sample(numbers, min(1, len(numbers))):

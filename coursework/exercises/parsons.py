@@ -37,12 +37,14 @@ class OrderLines(WriteFunction):
 
     @property
     def header(self) -> str:
-        """The code that is given: the starter, without its `...`."""
+        """Return the code that is given: the starter, without its `...`."""
         return self.starter.removesuffix("...").rstrip()
 
     @property
     def shuffled(self) -> tuple[str, ...]:
-        """The lines and the distractors, in an order that depends only on the exercise's name."""
+        """Return the lines and the distractors, in an order that depends only on the exercise's
+        name.
+        """
         lines = sorted([*self.lines, *self.distractors])
         return tuple(Random(self.name).sample(lines, len(lines)))
 
@@ -79,5 +81,7 @@ def check_source(exercise: OrderLines, source: str) -> Report:
 
 
 def _stripped(lines: str | Sequence[str]) -> tuple[str, ...]:
+    """Return each of `lines`, a text or a list, without its indentation. Blank lines are
+    dropped."""
     listed = lines.splitlines() if isinstance(lines, str) else lines
     return tuple(filter(None, (require_text(line, "A line").strip() for line in listed)))

@@ -26,16 +26,18 @@ KEY = "✓ passed, ✗ tried, ○ not attempted"
 
 
 def _record_path() -> Path:
+    """Return the path of the file that records the student's progress."""
     return _course_folder() / _file_name()
 
 
 def _course_folder() -> Path:
-    """The folder where the kernel started, which `%cd` does not change."""
+    """Return the folder where the kernel started, which `%cd` does not change."""
     shell = ipython_shell()
     return Path(shell.starting_dir if shell else "")
 
 
 def _file_name() -> str:
+    """Return the progress file's name: that in $COURSEWORK_PROGRESS, or else the usual one."""
     return os.environ.get("COURSEWORK_PROGRESS") or FILE_NAME
 
 
@@ -100,7 +102,7 @@ class Progress(cards.Card):
 
     @property
     def passed(self) -> tuple[str, ...]:
-        """The names of the exercises passed."""
+        """Return the names of the exercises passed."""
         return tuple(name for group in self.groups.values() for name in group if group[name])
 
     def hand_in(self, student_id: str | int) -> str:
@@ -115,6 +117,7 @@ class Progress(cards.Card):
         return f"Saved {name} beside your lessons. Download it, and hand it in."
 
     def text(self) -> str:
+        """Return the score, and each lesson's exercises with their signs, as plain text."""
         lines = [f"Progress · {self._score()}"]
         for title, group in self.groups.items():
             marked = (f"{SIGNS[outcome][0]} {name}" for name, outcome in group.items())
@@ -122,6 +125,7 @@ class Progress(cards.Card):
         return "\n".join([*lines, KEY])
 
     def html(self) -> str:
+        """Return the score, and each lesson's exercises with their signs, as a card of HTML."""
         rows = cards.labelled_rows(
             (title, " ".join(_chip(name, outcome) for name, outcome in group.items()))
             for title, group in self.groups.items()
@@ -130,10 +134,14 @@ class Progress(cards.Card):
         return cards.card(cards.BLUE, "Progress", self._score(), rows + key)
 
     def _score(self) -> str:
+        """Return text like "3 of 8 passed"."""
         return f"{len(self.passed)} of {sum(map(len, self.groups.values()))} passed"
 
 
 def _chip(name: str, outcome: bool | None) -> str:
+    """Return an HTML badge for the exercise `name`, whose `outcome` is passed, failed or None for
+    untried.
+    """
     sign, colour = SIGNS[outcome]
     tint = 0.12 if outcome is None else 0.3
     style = f"display:inline-block;margin:1px;padding:0 7px;background-color:rgba({colour},{tint})"

@@ -19,7 +19,9 @@ class Named(Protocol):
     """An exercise or a quiz."""
 
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """Return the name by which the exercise or quiz is found."""
+        ...
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,9 @@ class Registry(Generic[Item]):
         self._advice = advice  # for a name that is like no other
 
     def add(self, item: Item) -> None:
-        """Replace any earlier item of that name, unless it is the course's."""
+        """Register `item` in place of any earlier one of its name. Refuse a name that the course
+        uses.
+        """
         key = name_key(item.name)
         if any(other is not item and name_key(other.name) == key for other in self._shipped()):
             raise InputError(
@@ -67,6 +71,7 @@ class Registry(Generic[Item]):
         self.own[key] = item
 
     def find(self, name: str) -> Item:
+        """Return the item called `name`, or raise an error that suggests a similar name."""
         if not isinstance(name, str):
             use = self._use.format(name="its-name")
             raise NameTypeError(f"The {self._kind}'s name comes first, in quotes, as in {use}.")
@@ -83,10 +88,12 @@ class Registry(Generic[Item]):
         raise QuietError(f"There is no {self._kind} called {quoted(name)}. {advice}")
 
     def _lookup(self, key: str) -> Item | None:
+        """Return the instructor's or the course's item whose normalised name is `key`, or None."""
         matches = (item for item in self._shipped(key) if name_key(item.name) == key)
         return self.own.get(key) or next(matches, None)
 
     def _shipped(self, sought: str = "") -> Iterator[Item]:
+        """Yield the course's own items, first those of lessons whose text has the name `sought`."""
         return (item for lesson in _course_lessons(sought) for item in self._items_of(lesson))
 
 
@@ -115,6 +122,7 @@ def lessons() -> dict[int, tuple[Exercise, ...]]:
 
 
 def find_lesson(number: int) -> Lesson:
+    """Return the lesson with this `number`, or raise an error that lists the lessons."""
     known = _all_lessons()
     for lesson in known.values():
         if str(lesson.number) == str(number).lstrip("0"):
@@ -149,6 +157,9 @@ def name_key(name: str) -> str:
 
 
 def _add_lesson(lesson: Lesson) -> None:
+    """Register an instructor's `lesson` with its exercises and quizzes. Refuse a number the course
+    uses.
+    """
     if any(other.number == lesson.number for other in _course_lessons()):
         raise InputError(f"The course has a lesson {lesson.number}. Choose another number.")
     for exercise in lesson.exercises:
@@ -159,6 +170,7 @@ def _add_lesson(lesson: Lesson) -> None:
 
 
 def _all_lessons() -> dict[int, Lesson]:
+    """Return the course's lessons and the instructor's own, by number and in order."""
     known = {lesson.number: lesson for lesson in _course_lessons()} | _own_lessons
     return dict(sorted(known.items()))
 

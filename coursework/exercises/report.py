@@ -69,6 +69,7 @@ class Report(cards.Card):
 
     @property
     def passed(self) -> bool:
+        """Return whether the answer passed the check."""
         return self.diagnosis is None
 
     def __bool__(self) -> bool:
@@ -80,6 +81,7 @@ class Report(cards.Card):
         return "Passed" if self.diagnosis is None else DIAGNOSES[self.diagnosis]
 
     def text(self) -> str:
+        """Return the verdict, its explanation and its details as plain text."""
         lines = [f"{self._sign()[0]} {self.heading} · {self.exercise}", self._explanation()]
         quoted = [("Line", self.statement)] if self.statement else []
         for label, value in (*quoted, *self.details):
@@ -87,6 +89,7 @@ class Report(cards.Card):
         return "\n".join(lines)
 
     def html(self) -> str:
+        """Return the verdict as a card of HTML, followed by any player or picture."""
         sign, colour = self._sign()
         rows = cards.labelled_rows((label, cards.code(value)) for label, value in self.details)
         quote = cards.listing(self.quote, {len(self.quote) - 1}, colour) if self.quote else ""
@@ -94,9 +97,11 @@ class Report(cards.Card):
         return cards.card(colour, f"{sign} {self.heading}", self.exercise, body) + self.exhibit
 
     def _explanation(self) -> str:
+        """Return the message, followed by the remark if there is one."""
         return f"{self.message} {self.remark}".rstrip()
 
     def _sign(self) -> tuple[str, str]:
+        """Return the symbol and the colour for the verdict: passed, failed or not attempted."""
         if self.diagnosis == "not-attempted":
             return "○", cards.GREY
         return ("✓", cards.GREEN) if self.passed else ("✗", cards.AMBER)

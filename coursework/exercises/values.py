@@ -68,6 +68,8 @@ def encode(value: object) -> Json:
 
 
 class _Encoder:
+    """Turns one value into JSON, numbering its objects and counting its size."""
+
     def __init__(self) -> None:
         self.room = MAX_ITEMS
         self.numbers: dict[int, int] = {}  # of the objects, by their ids
@@ -75,6 +77,9 @@ class _Encoder:
         self.is_in_table = False
 
     def encode(self, value: Any, depth: int) -> Json:
+        """Return `value`, nested `depth` levels down, as JSON. Raise an error if it is too large or
+        deep.
+        """
         self.room -= 1 + len(value) // 10 if isinstance(value, str) else 1
         if self.room < 0 or depth > MAX_NESTING:
             raise _TooLargeError
@@ -92,6 +97,9 @@ class _Encoder:
         return self.encode_other(value, depth + 1)
 
     def encode_other(self, value: Any, depth: int) -> Json:
+        """Return as JSON a `value` at `depth` that is not None, a bool, an int, a string, a list or
+        a tuple.
+        """
         if isinstance(value, float):
             return {"float": float.__repr__(value)}
         if isinstance(value, Fraction):
@@ -109,9 +117,13 @@ class _Encoder:
         return {"opaque": type(value).__name__}
 
     def encode_all(self, items: Iterable[Any], depth: int) -> list[Json]:
+        """Return a list of the JSON for each of `items`, which are nested `depth` levels down."""
         return [self.encode(item, depth) for item in items]
 
     def encode_object(self, value: object, depth: int) -> Json:
+        """Return JSON for the object `value` at `depth`: a table of it and all the objects that it
+        leads to, or its number if a table has it.
+        """
         first = len(self.objects)
         if self.numbers.setdefault(id(value), first) < first:
             return {"ref": self.numbers[id(value)]}
@@ -129,6 +141,7 @@ class _Encoder:
 
 
 def _encode_integer(value: int) -> int:
+    """Return `value` as a plain `int`, or raise an error if it has too many bits."""
     if int.bit_length(value) > MAX_INTEGER_BITS:
         raise _TooLargeError
     return int.__int__(value)
@@ -153,12 +166,16 @@ def is_object(value: object) -> bool:
 
 
 def _class_name(cls: type) -> str:
+    """Return the name of `cls`, after its topic if the course provides it, as in "linked.Node"."""
     topic = cls.__module__.removeprefix("coursework.").partition(".")[0]
     name = f"{topic}.{cls.__name__}"
     return name if name in PROVIDED else cls.__name__
 
 
 def _atoms_of(value: object) -> list[tuple[str, Any]]:
+    """Return (name, value) for each attribute of `value` that is a number, a string or None,
+    sorted.
+    """
     return sorted(pair for pair in attributes_of(value).items() if isinstance(pair[1], ATOMS))
 
 
@@ -177,12 +194,15 @@ def decode(
 
 
 class _Decoder:
+    """Rebuilds one value from JSON, with the given `classes`, and `integer` applied to each int."""
+
     def __init__(self, classes: Mapping[str, Any], integer: Callable[[int], int]) -> None:
         self.classes = classes
         self.integer = integer
         self.objects: list[object] = []
 
     def decode(self, data: Json) -> Any:
+        """Return the value that the JSON `data` stands for."""
         if isinstance(data, list):
             return [self.decode(item) for item in data]
         if isinstance(data, dict):
@@ -190,6 +210,9 @@ class _Decoder:
         return self.integer(data) if type(data) is int else data
 
     def decode_tagged(self, data: dict[str, Json]) -> Any:
+        """Return the value for `data`, a dict with one key that names its type, such as {"set":
+        [1]}.
+        """
         ((tag, content),) = data.items()
         match tag:
             case "tuple":
@@ -209,6 +232,9 @@ class _Decoder:
         return Opaque(str(data["opaque"]))
 
     def decode_objects(self, table: list[Json]) -> object:
+        """Build and link the objects in `table`, each a class name and attributes. Return the
+        first.
+        """
         made = [self.blank(name, row) for name, row in table]
         self.objects += made
         for each, (_, row) in zip(made, table, strict=True):
@@ -242,10 +268,12 @@ def _sets_all(cls: Any, attributes: Iterable[str]) -> bool:
 
 @lru_cache(maxsize=256)
 def _named_class(name: str) -> type:
+    """Return an empty subclass of `Instance` called `name`."""
     return type(name, (Instance,), {})
 
 
 def _as_key(value: Any) -> Any:
+    """Return `value` in a hashable form, with tuples for lists and a frozenset for a set."""
     if isinstance(value, list | tuple):
         return tuple(map(_as_key, value))
     return frozenset(value) if isinstance(value, set) else value
@@ -324,12 +352,15 @@ def same(expected: Any, actual: Any) -> bool:
 
 
 def _in_order(items: Any) -> Iterable[Any]:
+    """Return a dict's pairs or a set's members in a fixed order, and any other `items`
+    unchanged."""
     if isinstance(items, dict):
         return [(key, items[key]) for key in sorted(items, key=_natural_order)]
     return sorted(items, key=_natural_order) if isinstance(items, Set) else items
 
 
 def _is_close(expected: Any, actual: Any) -> bool:
+    """Return whether `expected` is a float, and the number `actual` equals it but for rounding."""
     if not (isinstance(expected, float) and isinstance(actual, int | float | Fraction)):
         return False
     if math.isnan(expected):

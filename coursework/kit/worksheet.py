@@ -18,6 +18,8 @@ ABOUT_THE_NOTEBOOK = re.compile(r"Shift\+Enter|[Rr]un th\w+ cell|<code>(hint|che
 
 
 class Problem(NamedTuple):
+    """An exercise on paper: its text, its starter code, and how many blank lines to leave."""
+
     body: list[Markup]
     starter: str
     lines: int  # ruled ones; 0 for blank space in which to draw the run
@@ -42,6 +44,9 @@ def _without_answers(prediction: Prediction, tasks: list[Task]) -> Prediction:
 
 
 def _problem(task: Task, answer: str) -> Problem:
+    """Return `task` as a problem to print, with blank lines to suit the length of its model
+    `answer`.
+    """
     # The ruled lines take the place of the dots, or of an empty string.
     starter = re.sub(r'\s*(\.\.\.|"""\s*""")$', "", task.given_code)
     written = len(list(filter(None, answer.splitlines()))) or USUAL_LINES

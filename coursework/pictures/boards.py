@@ -51,26 +51,33 @@ def board(
 
 
 def _centre(square: Square, side: int) -> tuple[float, float]:
+    """Return the (x, y) of the middle of `square`, on a board whose squares are `side` pixels
+    wide."""
     return RULER + (square[1] - 0.5) * side, RULER + (square[0] - 0.5) * side
 
 
 # A player draws thousands of boards from the same few parts, so each part is made once.
 @lru_cache(maxsize=1024)
 def _cross(square: Square, side: int) -> str:
+    """Return the SVG of a red cross on `square`, where squares are `side` pixels wide."""
     return words(*_centre(square, side), "×", f'fill="{RED}"')
 
 
 @lru_cache(maxsize=1024)
 def _queen(square: Square, side: int) -> str:
+    """Return the SVG of a queen on `square`, where squares are `side` pixels wide."""
     return words(*_centre(square, side), QUEEN, f'font-size="{side * 0.85:g}"')
 
 
 @lru_cache
 def _empty_board(n: int, side: int) -> str:
+    """Return the SVG of a numbered n × n chessboard, whose squares are `side` pixels wide."""
     return _chequers(n, side) + "".join(_rulers(range(1, n + 1), range(1, n + 1), side))
 
 
 def _chequers(n: int, side: int) -> str:
+    """Return the SVG of the shading and frame of an n × n board, with squares `side` pixels
+    wide."""
     # One thick dashed line draws all the dark squares of a row.
     rows = "".join(
         f"M{RULER + side * (1 - row % 2)} {RULER + (row + 0.5) * side:g}H{RULER + n * side}"
@@ -82,6 +89,9 @@ def _chequers(n: int, side: int) -> str:
 
 
 def _rulers(rows: Iterable[object], columns: Iterable[object], side: float) -> Iterator[str]:
+    """Yield the SVG of the labels `columns` above a grid and `rows` to its left. If squares are
+    under 16 pixels a `side`, only every tenth is shown.
+    """
     step = 1 if side >= 16 else 10
     for column, label in list(enumerate(columns, start=1))[step - 1 :: step]:
         yield words(RULER + (column - 0.5) * side, 8, str(label), SMALL)
@@ -90,6 +100,7 @@ def _rulers(rows: Iterable[object], columns: Iterable[object], side: float) -> I
 
 
 def _board_alt(n: int, queens: list[Square]) -> str:
+    """Return a sentence that describes an n × n board with `queens`, for a screen reader."""
     if not queens:
         return f"An empty {n} by {n} board."
     return f"A board, {n} by {n}, with queens at (row, column) {', '.join(map(str, queens))}."

@@ -107,6 +107,9 @@ class Printer:
         return sorted(members, key=lambda member: self._text(member, WIDTH, WIDTH, 1))
 
     def _text(self, value: Any, width: int, room: int, depth: int) -> str:
+        """Return the text of `value`, nested `depth` levels down, in a line of `width` characters
+        of which `room` are left.
+        """
         if type(value) in ATOMS:
             return format_atom(value, width)
         if depth > MAX_DEPTH:
@@ -199,6 +202,8 @@ def format_abridged(kind: type, length: int | None, start: Sequence[Any]) -> str
 
 
 def _are_small(items: Sequence[Any]) -> bool:
+    """Return whether `items` are all integers or bools, and are small enough to print as they
+    are."""
     return WHOLE_NUMBERS.issuperset(map(type, items)) and sum(map(abs, items)) < SMALL_NUMBER
 
 
@@ -244,6 +249,7 @@ def _call_safely(to_text: Callable[[object], str], value: object) -> str:
 
 
 def _call_with_step_limit(to_text: Callable[[object], str], value: object) -> str:
+    """Return `to_text(value)`, or raise `TimeoutError` if it takes too many steps."""
     steps = count()
 
     def count_step(frame: FrameType, event: str, arg: Any) -> Any:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 
 class Origin(Enum):
+    """Who wrote some code."""
+
     STUDENT = "student"
     COURSE = "course"
     LIBRARY = "library"
@@ -51,4 +53,5 @@ def _library_folders() -> tuple[str, ...]:
 
 
 def _as_prefix(folder: str | Path) -> str:
+    """Return `folder` with a separator at its end, for testing whether a path lies inside it."""
     return os.path.normcase(f"{folder}{os.sep}")

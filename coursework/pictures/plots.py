@@ -33,6 +33,7 @@ class Plot:
 
     @property
     def alt(self) -> str:
+        """Return a sentence that describes the plot, with the first and last value of each line."""
         scale = ", on a log scale" if self.log else ""
         ends = "; ".join(
             f"{name} from {_written(ys[0])} to {_written(ys[-1])}" for name, ys in self.lines
@@ -40,6 +41,7 @@ class Plot:
         return f"A plot of {self.ylabel} against {self.xlabel}{scale}: {ends}."
 
     def png(self) -> bytes:
+        """Draw the plot with matplotlib, and return it as a PNG image."""
         from matplotlib.figure import Figure
 
         figure = Figure(figsize=INCHES, layout="constrained")
@@ -52,6 +54,9 @@ class Plot:
         return file.getvalue()
 
     def _label(self, axes: "Axes") -> None:
+        """Give the matplotlib `axes` their labels, ticks, grid and legend, in a colour for any
+        theme.
+        """
         axes.set_xlabel(self.xlabel, color=INK)
         axes.set_ylabel(self.ylabel, color=INK)
         axes.locator_params(axis="x", integer=True)
@@ -69,12 +74,14 @@ class Plot:
         return f"<Plot {digest}: {self.alt}>"
 
     def _repr_html_(self) -> str:
+        """Return the plot as an HTML image, or as a table if matplotlib cannot be loaded."""
         try:
             return image("png", self.png(), self.alt, f'width="{INCHES[0] * 100:g}" ')
         except LOAD_FAILURE:
             return self._table()
 
     def _table(self) -> str:
+        """Return the plot's values as an HTML table, under a note that matplotlib is missing."""
         names = [self.xlabel, *(name for name, _ in self.lines)]
         head = "".join(f'<th scope="col">{escape(str(name))}</th>' for name in names)
         rows = zip(self.xs, *(ys for _, ys in self.lines), strict=True)

@@ -73,17 +73,23 @@ def _window(indices: range, centre: int) -> range:
 
 
 def _cell(x: float, width: float, index: int, label: str, mark: str | None) -> Iterator[str]:
+    """Yield the SVG of a cell `width` wide at `x`, with `label` in it, `index` above, and
+    `mark`."""
     yield words(x + width / 2, 6, str(index), SMALL)
     yield box(x + 1, 16, width - 2, CELL, outline(mark), 3)
     yield words(x + width / 2, 16 + CELL / 2, label, FAINT if mark == "faint" else "")
 
 
 def _cursor(x: float, level: int, name: str) -> Iterator[str]:
+    """Yield the SVG of a pointer under the cells at `x`, with its `name` written `level` lines
+    down.
+    """
     yield words(x, CELL + 24, "▲", f'fill="{BLUE}" font-size="11"')
     yield words(x, CELL + 36 + level * CURSOR_HEIGHT, name, f'fill="{BLUE}" font-size="12"')
 
 
 def _cells_alt(title: str, labels: list[str], cursors: Mapping[str, int]) -> str:
+    """Return a sentence that describes a row called `title`, with its `labels` and `cursors`."""
     alt = (f"{title}: " if title else "") + (" ".join(labels) or "empty")
     places = ", ".join(f"{name} at {index}" for name, index in cursors.items())
     return f"{alt}, with {places}." if places else f"{alt}."
@@ -123,6 +129,7 @@ def pegs(discs_by_peg: Mapping[str, Sequence[int]]) -> Picture:
 
 
 def _peg(name: str, discs: Sequence[int], largest: int) -> Picture:
+    """Draw the peg `name` with its `discs` from the bottom up, scaled so that `largest` fits."""
     width, floor = 100, (max(min(largest, 20), len(discs)) + 1) * DISC_HEIGHT
     parts = [
         line(0, floor, width, floor, BASE_LINE),

@@ -126,6 +126,7 @@ def has_parts(kind: Any) -> bool:
 
 @lru_cache(maxsize=256)
 def _hides_private_attributes(kind: Any) -> bool:
+    """Return whether the class `kind` is, or inherits from, one of the course's own classes."""
     return any(origin_of_class(base) is Origin.COURSE for base in kind.__mro__)
 
 
@@ -176,6 +177,9 @@ def is_same_sort(node: Snapshot, other: Snapshot) -> bool:
 
 
 def _atom_keys(table: Snapshot) -> set[Any]:
+    """Return those keys of the dict snapshot `table` that have no parts, such as numbers and
+    strings.
+    """
     return {key for key in table.keys if type(key) in ATOMS}
 
 

@@ -66,6 +66,9 @@ class Picture:
         return {"text/plain": text, "text/html": self.img}
 
     def _document(self, attributes: str, style: str) -> str:
+        """Return the picture as an <svg> element with extra `attributes`, and the markup `style`
+        first.
+        """
         width, height = round(self.width + 2 * MARGIN), round(self.height + 2 * MARGIN)
         return (
             f'<svg {attributes} width="{width}" height="{height}" '
@@ -77,6 +80,7 @@ class Picture:
         return f"<Picture: {self.alt}>"
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """Return the picture and its text in the forms that a notebook displays."""
         return self.bundle(repr(self))
 
 
@@ -86,9 +90,11 @@ class Pictured:
     __slots__ = ()
 
     def picture(self) -> Picture:
+        """Draw this value. Each subclass must define this."""
         raise NotImplementedError
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """Return the value's picture and its repr in the forms that a notebook displays."""
         return self.picture().bundle(repr(self))
 
 
@@ -104,11 +110,14 @@ def outline(mark: str | None) -> str:
 
 
 def box(x: float, y: float, width: float, height: float, style: str, radius: float = 0) -> str:
+    """Return the SVG of a rectangle with top left (x, y), attributes `style` and corner
+    `radius`."""
     corner = f' rx="{radius:g}"' if radius else ""
     return f'<rect x="{x:g}" y="{y:g}" width="{width:g}" height="{height:g}"{corner} {style}/>'
 
 
 def line(x1: float, y1: float, x2: float, y2: float, style: str = f'stroke="{GREY}"') -> str:
+    """Return the SVG of a line from (x1, y1) to (x2, y2), with the attributes `style`."""
     return f'<path d="M{x1:g} {y1:g}L{x2:g} {y2:g}" {style}/>'
 
 
@@ -122,10 +131,12 @@ def words(x: float, y: float, text: str, style: str = "") -> str:
 
 
 def moved(markup: str, x: float, y: float) -> str:
+    """Return the SVG `markup` shifted `x` to the right and `y` down."""
     return f'<g transform="translate({x:g} {y:g})">{markup}</g>'
 
 
 def text_width(text: str) -> float:
+    """Return the width of `text` in pixels, in the pictures' fixed-width font."""
     return CHARACTER_WIDTH * len(text)
 
 
@@ -175,6 +186,7 @@ def captioned(picture: Picture, text: str) -> Picture:
 
 
 def _moved_parts(picture: Picture, x: float, y: float) -> tuple[str, ...]:
+    """Return the SVG elements of `picture`, shifted `x` to the right and `y` down."""
     if x == y == 0:
         return picture.parts
     # Left as separate parts, so that the player can store just those that change.
@@ -182,4 +194,5 @@ def _moved_parts(picture: Picture, x: float, y: float) -> tuple[str, ...]:
 
 
 def _joint_alt(pictures: tuple[Picture, ...]) -> str:
+    """Return the descriptions of `pictures` joined into one, a sentence for each."""
     return " ".join(picture.alt.rstrip(".") + "." for picture in pictures)

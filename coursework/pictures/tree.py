@@ -135,6 +135,7 @@ def arrange(node: Subtree, gap: float = GAP) -> Contour:
 
 
 def _drawn(node: _Box, x: float, y: float, height: float) -> Iterator[str]:
+    """Yield the SVG of `node` at (x, y) and of all the nodes below it, each `height` tall."""
     shapes = list(_shapes(node, x, y, height))
     yield from shapes if node.key is None else [f'<g data-key="{node.key}">', *shapes, "</g>"]
     for child in node.children:
@@ -154,5 +155,6 @@ def _shapes(node: _Box, x: float, y: float, height: float) -> Iterator[str]:
 
 
 def _spoken(node: _Box) -> str:
+    """Return the tree under `node` as text like "a (b, c)", for a screen reader."""
     name = "none" if node.label is None else node.label or "node"
     return f"{name} ({', '.join(map(_spoken, node.children))})" if node.children else name

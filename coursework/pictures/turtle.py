@@ -56,9 +56,13 @@ class Turtle(Navigator, Pictured):
 
     @cached_property
     def _screen(self) -> Screen:
+        """Return the settings of this turtle's screen, which start as the defaults."""
         return Screen(paper="", colour_scale=1, added_turtles=())
 
     def _move_to(self, x: float, y: float) -> None:
+        """Go straight to (x, y), drawing a line if the pen is down, and extending any shape to
+        fill.
+        """
         if self._is_down and self._lines == MAX_LINES:
             raise LimitError(f"A turtle draws up to {MAX_LINES:,} lines. Draw fewer levels.")
         start = self._x, self._y
@@ -95,6 +99,7 @@ class Turtle(Navigator, Pictured):
         return f'<path d="{self._path}"{scaling}{colour}{width}/>' if self._path else ""
 
     def _finish_stroke(self) -> None:
+        """Add the path being drawn, if any, to the finished strokes, and start an empty one."""
         if self._path:
             self._strokes.append(self._stroke())
             self._path = ""
@@ -108,6 +113,7 @@ class Turtle(Navigator, Pictured):
         self._is_down = True
 
     def isdown(self) -> bool:
+        """Return whether the pen is down, so that moving draws a line."""
         return self._is_down
 
     def pensize(self, width: float | None = None) -> float | None:
@@ -170,6 +176,7 @@ class Turtle(Navigator, Pictured):
         self._outline = None
 
     def filling(self) -> bool:
+        """Return whether a shape is being outlined, between `begin_fill` and `end_fill`."""
         return bool(self._outline)
 
     def dot(self, size: Any = None, *colour: Any) -> None:
@@ -246,6 +253,7 @@ class Turtle(Navigator, Pictured):
         return drawing([*dict.fromkeys([self, *self._screen["added_turtles"]])])
 
     def _state(self) -> str:
+        """Return the turtle's position, heading and number of lines drawn, in words."""
         lines = f"{counted(self._lines, 'line')} drawn"
         heading = _short(round(self._angle, 1) % 360)
         return f"at ({_short(self._x)}, {_short(self._y)}), heading {heading}°, {lines}"
@@ -277,6 +285,7 @@ def turtle_view(variables: Mapping[str, Any]) -> Picture | None:
 
 
 def _body(turtle: Turtle) -> str:
+    """Return the SVG of the arrowhead that shows where `turtle` is and which way it faces."""
     place = f"translate({_pair(turtle._x, turtle._y)})rotate({_short(-turtle._angle)})"
     return f'<path d="M10 0L-6 6l3-6-3-6z" transform="{place}"/>'
 
@@ -292,4 +301,5 @@ def _pair(x: float, y: float) -> str:
 
 
 def _short(number: float) -> str:
+    """Return `number` as short text, rounded to one decimal place."""
     return f"{round(number, 1) + 0:.7g}"  # adding 0 turns -0.0 into 0.0

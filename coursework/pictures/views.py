@@ -31,10 +31,12 @@ def taught(view: View | None = None) -> Callable[[Function], Function]:
 
 
 def is_taught(code: CodeType) -> bool:
+    """Return whether `code` belongs to a function that is decorated with `taught`."""
     return code in _views
 
 
 def view_of(code: CodeType) -> View | None:
+    """Return the view that `taught` gave to the function with this `code`, or None."""
     return _views.get(code)
 
 

@@ -35,6 +35,7 @@ class Drawing(NamedTuple):
 
     @property
     def data(self) -> dict[str, object]:
+        """Return the tree's SVG and caption as a dict for the player's script."""
         return {"svg": self.picture.svg, "caption": self.caption, "hasHelpers": self.has_helpers}
 
 
@@ -48,16 +49,21 @@ class Outline(NamedTuple):
 
     @property
     def data(self) -> dict[str, object]:
+        """Return the outline's fields as a dict for the player's script."""
         return self._asdict() | {"hasHelpers": True}
 
 
 class Labelling(NamedTuple):
+    """One way to label a call tree: each call's text by its index, and a caption to explain
+    them."""
+
     labels: dict[int, str]
     caption: str = ""
     is_terse: bool = False  # lists have lost their punctuation, and outcomes their arrows
 
     @property
     def longest(self) -> int:
+        """Return the most characters that a label may have before it is cut short."""
         return MAX_TERSE_LENGTH if self.is_terse else MAX_LABEL_LENGTH
 
 
@@ -138,6 +144,7 @@ class CallTree:
         return [(min(stretch), max(stretch) + 1) for stretch in stretches]
 
     def _drawn(self, labelling: Labelling) -> Picture:
+        """Draw the tree with the labels of `labelling`, and each call's outcome under its label."""
         children: dict[int, list[int]] = {index: [] for index in [NOTHING, *self.depths]}
         notes, marks = {}, {}
         for index, call in self._sample.items():
@@ -154,6 +161,8 @@ class CallTree:
         )
 
     def _note(self, call: CallRecord, is_terse: bool) -> str:
+        """Return the outcome of `call` as short text for its box, without the arrow if
+        `is_terse`."""
         outcome = self.frames.outcome_of(call)
         if not is_terse:
             return clipped(outcome, MAX_OUTCOME_LENGTH)
@@ -198,6 +207,8 @@ class CallTree:
         }
 
     def _is_container(self, source: int, place: int) -> bool:
+        """Return whether argument `place` of the function `source` is ever a list, a set or a
+        dict."""
         return any(text[:1] in ("[", "{") for (text,) in self._arguments(source, [place]).values())
 
     def _tells_apart(self, source: int, places: list[int]) -> bool:
@@ -217,6 +228,8 @@ class CallTree:
         return callers.most_common(1)[0][0] if callers else calls[0].source
 
     def _legend(self, source: int, places: list[int]) -> str:
+        """Return a caption like "labels read f(n, k)", for the parameters of `source` at
+        `places`."""
         name, parameters, _ = self.frames.sources[source]
         shown = [parameters[place] for place in places]
         return f"labels read {call_text(name, shown, is_method=shown[0] == 'self')}"
@@ -234,6 +247,7 @@ class CallTree:
         ]
 
     def _named(self, call: CallRecord, places: list[int]) -> str:
+        """Return `call` as text with its name, the arguments at `places`, and … for the others."""
         name, parameters, _ = self.frames.sources[call.source]
         is_method = parameters[:1] == ["self"]
         shown: list[str] = []
@@ -245,6 +259,7 @@ class CallTree:
         return call_text(name, shown, is_method=is_method and 0 in places)
 
     def _bare(self, call: CallRecord, places: list[int], is_terse: bool) -> str:
+        """Return only the arguments of `call` at `places` as a label, compressed if `is_terse`."""
         arguments = [_unwrapped(self.frames.texts[call.arguments[place]]) for place in places]
         terse = list(map(_terse, arguments))
         separator = " | " if any(" " in text for text in terse) else ","
@@ -252,6 +267,8 @@ class CallTree:
 
 
 def _mark(call: CallRecord) -> str | None:
+    """Return "cached" if `call` was a cache hit, "repeat" if it repeats an earlier call, or
+    None."""
     return "cached" if call.is_cached else None if call.repeats == NOTHING else "repeat"
 
 

@@ -32,12 +32,16 @@ LEAVING = frozenset({Action.RETURN.value, Action.YIELD.value, Action.RAISE.value
 
 
 class Source(NamedTuple):
+    """A function as the player lists it: its name, its parameters and its lines."""
+
     name: str
     parameters: list[str]
     lines: list[str]
 
 
 class CallRecord(NamedTuple):
+    """One call. Its function, caller, outcome and arguments are indices into the frames' lists."""
+
     source: int
     parent: int
     outcome: int  # a text, such as "→ 6"
@@ -81,6 +85,8 @@ Pieces = list[int | list[int]]
 
 
 class PictureRecord(NamedTuple):
+    """A picture, whose parts and description are stored as differences from the picture `base`."""
+
     width: int
     height: int
     base: int
@@ -132,6 +138,7 @@ class Scene(NamedTuple):
 
     @property
     def sprites(self) -> list[Sprite]:
+        """Return the scene's sprites, unpacked from its flat list of `fields`."""
         size = len(Sprite._fields)
         return [Sprite(*self.fields[at : at + size]) for at in range(0, len(self.fields), size)]
 
@@ -205,13 +212,16 @@ class Frames:
         return [one for one in sprites if one.first <= step < one.first + one.steps]
 
     def arguments_of(self, call: CallRecord) -> list[str]:
+        """Return the text of each argument of `call`."""
         return [self.texts[argument] for argument in call.arguments]
 
     def label_of(self, call: CallRecord) -> str:
+        """Return `call` as it would be written, such as "fib(3)"."""
         name, parameters, _ = self.sources[call.source]
         return call_text(name, self.arguments_of(call), is_method=parameters[:1] == ["self"])
 
     def outcome_of(self, call: CallRecord) -> str:
+        """Return the text that says how `call` ended, such as "→ 5", or "" if there is none."""
         return "" if call.outcome == NOTHING else self.texts[call.outcome]
 
 

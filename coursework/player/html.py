@@ -120,6 +120,7 @@ class Player:
         return tuple(name for name in used if used[name])
 
     def _data(self, trees: list[Drawing | Outline]) -> dict[str, object]:
+        """Return all that the player's script needs, packed for JSON, with these call `trees`."""
         frames = self.frames
         return vars(frames) | {
             "steps": _packed(frames.steps),
@@ -139,6 +140,7 @@ class Player:
         }
 
     def _offered_panels(self) -> list[str]:
+        """Return the names of the panels that have something to show for this run."""
         frames = self.frames
         has_content = {
             "code": any(source.lines for source in frames.sources),
@@ -152,6 +154,7 @@ class Player:
 
     @cached_property
     def _has_printed(self) -> bool:
+        """Return whether any step of the run printed something."""
         return bool({move.printed for move in self.frames.moves} - {NOTHING})
 
     def _usual_panels(self) -> list[str]:
@@ -170,6 +173,9 @@ class Player:
         return any(record.x or record.y for record in self.frames.pictures)
 
     def _still(self, tree: Drawing | Outline) -> str:
+        """Return the HTML shown where scripts cannot run: a summary, a picture, the call `tree` and
+        the output. A player that asks questions shows only its title.
+        """
         frames = self.frames
         if self.questions:
             advice = "Run this cell, or trust the notebook, to predict this run step by step."
@@ -191,6 +197,7 @@ class Player:
         return f"<div>{''.join(parts)}</div>"
 
     def _last_objects(self) -> Picture:
+        """Draw the Objects panel as it is at the last step."""
         frames = self.frames
         scene, sprites = (
             frames.scenes[frames.showings[-1].scene],
@@ -203,6 +210,7 @@ class Player:
         )
 
     def _first_lines_printed(self) -> str:
+        """Return the first few lines that the run printed."""
         frames = self.frames
         pieces = (frames.moves[step].printed for step in frames.steps)
         output = chain.from_iterable(frames.texts[piece] for piece in pieces if piece != NOTHING)
@@ -211,6 +219,9 @@ class Player:
         return "\n".join(first_few(lines, STILL_ROWS))
 
     def _fullest_picture(self) -> Picture | None:
+        """Return the picture with the most parts, or a turtle's last. Return None if there is none,
+        or it is too big.
+        """
         frames = self.frames
         if not frames.pictures:
             return None
@@ -228,6 +239,7 @@ class Player:
         return f"<Player of {self.frames.title if self.questions else self.frames.summary}>"
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """Return the player's HTML and its repr, for a notebook to display."""
         return {"text/plain": repr(self), "text/html": self.html}
 
 
@@ -291,6 +303,9 @@ def coloured(lines: Sequence[str]) -> list[list[tuple[str, str]]]:
 
 
 def _tokens(source: str) -> Iterator[tuple[str, str]]:
+    """Yield (kind, text) for each token of the Python `source`. A kind is "keyword", "string",
+    "number", "comment" or "".
+    """
     from pygments.lexers.python import PythonLexer
     from pygments.token import Comment, Keyword, Number, Operator, String
 

@@ -15,6 +15,8 @@ from coursework.support.syntax import parsed
 
 
 class IndexUse(NamedTuple):
+    """A variable that indexes a container: its columns if `is_column`, and otherwise its rows."""
+
     container: str  # the name of its variable or attribute
     variable: str
     is_column: bool = False
@@ -52,6 +54,7 @@ class Indices:
         )
 
     def _read(self, node: ast.AST, function: str) -> None:
+        """Record what the syntax `node`, in the function named `function`, shows about indices."""
         match node:
             case ast.Subscript(ast.Subscript(table), index):
                 self._add(table, index, is_column=True)
@@ -73,12 +76,15 @@ class Indices:
                 self._followed.update(map(_last_name, arguments))
 
     def _read_neighbours(self, target: ast.expr, items: ast.AST) -> None:
+        """Record the loop variables in `target` as vertices, if `items` is like `graph[vertex]`."""
         match items:
             case ast.Subscript(table, ast.Name()) | ast.Call(ast.Attribute(table, "get")):
                 names = map(_last_name, ast.walk(target))
                 self._neighbours.update(IndexUse(_last_name(table), name) for name in names if name)
 
     def _add(self, table: ast.expr, index: ast.expr | None, is_column: bool = False) -> None:
+        """Record the variable in `index` as an index of `table`, or of its columns if
+        `is_column`."""
         match index:
             case ast.Name(name) | ast.BinOp(ast.Name(name), ast.Add() | ast.Sub()):
                 self._direct.add(IndexUse(_last_name(table), name, is_column))

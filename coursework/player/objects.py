@@ -65,6 +65,7 @@ class ObjectsWriter:
 
     @cached_property
     def _indices(self) -> Indices:
+        """Return which variables the run's source code uses as indices."""
         return Indices(self._frames.sources)
 
     def write(self, is_asked: bool) -> None:

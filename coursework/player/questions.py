@@ -38,6 +38,8 @@ class Question(NamedTuple):
 
 @dataclass(eq=False)
 class _Call:
+    """One call of the run, with the steps at which it starts and ends, and its result as text."""
+
     index: int
     label: str
     parent: "_Call | None"
@@ -50,6 +52,9 @@ class _Call:
 
     @property
     def last_descendant(self) -> "_Call":
+        """Return the call reached by following last children down from this one, which may be
+        itself.
+        """
         return self.children[-1].last_descendant if self.children else self
 
     def last_return(self, step: int) -> "_Call | None":
@@ -140,6 +145,9 @@ class _Run:
                 running = running.parent
 
     def _start_call(self, at: int, parent: _Call | None, called_from: int) -> _Call:
+        """Record and return the next call, which `parent` makes at step `at` from line
+        `called_from`.
+        """
         index = len(self.calls)
         call = _Call(index, self.frames.label_of(self.frames.calls[index]), parent, at, called_from)
         self.calls.append(call)
@@ -148,6 +156,7 @@ class _Run:
         return call
 
     def _code(self, call: _Call, line: int) -> str:
+        """Return line number `line` of the function of `call`, without margin or comment, or ""."""
         lines = self.frames.sources[self.frames.calls[call.index].source].lines
         return lines[line - 1].strip().partition("  #")[0] if 0 < line <= len(lines) else ""
 
@@ -163,6 +172,9 @@ class _Run:
                 yield _question("returns", call.children[-1], call.end, prompt, right, wrong)
 
     def _wrong_results(self, call: _Call, why: str) -> Iterator[Choice]:
+        """Yield likely wrong answers to what `call` returns, each with an explanation. `why`
+        explains the right answer.
+        """
         child, deepest = call.children[-1], call.last_descendant
         yield f"`{child.result}`", f"That is what `{child.label}` returned. But {why}"
         only = f"`{deepest.label}` returned that, but only to its own caller."

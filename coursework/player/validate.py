@@ -90,6 +90,7 @@ def _as(kind: Any, value: Any) -> Any:
 
 
 def _check_calls(frames: Frames) -> None:
+    """Raise an error unless each call in `frames` has valid indices and arguments, and is short."""
     for index, call in enumerate(frames.calls):
         _check_indices([call.source], frames.sources)
         _check_indices([call.parent, call.repeats], range(index), optional=True)
@@ -102,6 +103,8 @@ def _check_calls(frames: Frames) -> None:
 
 
 def _check_pictures(frames: Frames) -> None:
+    """Raise an error unless the pictures in `frames` have valid indices and are within the
+    limits."""
     lengths = {NOTHING: (0, 0)}
     for index, picture in enumerate(frames.pictures):
         _check_indices([picture.base], range(index), optional=True)
@@ -114,6 +117,9 @@ def _check_pictures(frames: Frames) -> None:
 
 
 def _checked_length(pieces: Pieces, base_length: int, table: Sized) -> int:
+    """Return how many items `pieces` stand for. Raise an error unless each is an index of `table`
+    or a copy from within `base_length` items.
+    """
     _check_indices((piece for piece in pieces if isinstance(piece, int)), table)
     for copy in (piece for piece in pieces if isinstance(piece, list)):
         fits = len(copy) == 2 and min(copy) >= 0 and sum(copy) <= base_length
@@ -123,6 +129,7 @@ def _checked_length(pieces: Pieces, base_length: int, table: Sized) -> int:
 
 
 def _check_steps(frames: Frames) -> None:
+    """Raise an error unless the steps of `frames` have valid indices, and match its calls."""
     for move in frames.moves:
         _check_indices([move.action], Action)
         _check_indices([move.sentence], frames.sentences)
@@ -140,6 +147,8 @@ def _check_steps(frames: Frames) -> None:
 
 
 def _check_variables(move: StepMove, frames: Frames) -> None:
+    """Raise an error unless the changes in `move` are complete, and are valid indices in
+    `frames`."""
     changes, others, objects = move.changes, move.others, move.objects
     _insist(len(changes) % 2 == len(others) % 3 == len(objects) % 2 == 0, "a change is incomplete")
     _check_indices([*changes[::2], *others[1::3], *objects[1::2]], frames.texts)
@@ -148,6 +157,7 @@ def _check_variables(move: StepMove, frames: Frames) -> None:
 
 
 def _check_scenes(frames: Frames) -> None:
+    """Raise an error unless the scenes and tags of `frames` have valid indices and sizes."""
     _check_indices((tag.markup for tag in frames.tags), frames.markup)
     _check_indices((tag.name for tag in frames.tags), frames.texts, optional=True)
     _check_indices((showing.first for showing in frames.showings), frames.steps)
@@ -163,6 +173,7 @@ def _check_scenes(frames: Frames) -> None:
 
 
 def _check_folded(frames: Frames) -> None:
+    """Raise an error unless the folded diagram of `frames` has valid indices and sizes."""
     _check_indices((fan.markup for fan in frames.fans), frames.markup)
     for box in frames.folded:
         _check_indices(box.parts, frames.markup)
@@ -173,14 +184,17 @@ def _check_folded(frames: Frames) -> None:
 
 
 def _check_indices(indices: Iterable[int], table: Sized, *, optional: bool = False) -> None:
+    """Raise an error unless all `indices` lie within `table`. `optional` also allows NOTHING."""
     allowed = range(NOTHING if optional else 0, len(table))
     _insist(all(index in allowed for index in indices), "an index is out of range")
 
 
 def _insist(condition: bool, problem: str) -> None:
+    """Raise an error that names `problem`, unless `condition` is true."""
     if not condition:
         raise _refusal(problem)
 
 
 def _refusal(problem: str) -> InputError:
+    """Return the error that some JSON is not a recording, because of `problem`."""
     return InputError(f"This is not a recording: {problem}.")

@@ -110,6 +110,9 @@ class FramesWriter:
         return frames
 
     def _add_picture(self, picture: Picture) -> int:
+        """Store `picture` as a difference from the one on show, and return its index. One that is
+        too big is replaced by a notice.
+        """
         length = sum(map(len, picture.parts)) + len(picture.alt)
         stored = sum(map(len, filter(self.markup.__contains__, picture.parts)))
         is_full = self.size() + length - stored > MAX_SIZE_WITH_SCENES

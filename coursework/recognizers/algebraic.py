@@ -158,10 +158,12 @@ def _character(text: str, index: int) -> str:
 
 
 def _without_spaces(text: str) -> str:
+    """Return `text` with all white space removed, and plain characters for look-alikes."""
     return "".join(normalise(text).split())
 
 
 def _past_spaces(text: str, first: int, last: int) -> int:
+    """Return the index of the first non-space in `text` from `first` to `last`, or `last` + 1."""
     while first <= last and text[first].isspace():
         first += 1
     return first

@@ -54,6 +54,7 @@ def is_palindrome(text: str, letters_only: bool = False) -> bool:
 
 
 def _letters_and_digits(text: str) -> str:
+    """Return only the letters and digits of `text`, in lower case."""
     # An accent may be stored in its letter or after it, and the two must count alike.
     folded = unicodedata.normalize("NFC", text.casefold())
     return "".join(filter(str.isalnum, folded))

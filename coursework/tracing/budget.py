@@ -70,4 +70,5 @@ class SizeBudget:
 
 
 def _path_to(call: Call | None) -> list[Call]:
+    """Return `call`, its caller, and so on to the first call, or [] if `call` is None."""
     return [call, *call.ancestors()] if call else []

@@ -52,6 +52,8 @@ class Copies:
             self._fill(copy, history.at(time))
 
     def _read_if_new(self, value: Any) -> Snapshot | None:
+        """Return the snapshot of `value` at this time, or None if it is copied already or has
+        none."""
         history = None if id(value) in self._copies else self._heap.histories.get(id(value))
         return history.at(self.time) if history else None
 
@@ -88,6 +90,7 @@ class Copies:
                     self._copies[id(value)] = base.__new__(type(value), copies)
 
     def _of_each(self, values: Sequence[Any]) -> Sequence[Any]:
+        """Return a copy of each of the recorded `values`, as it is at this time."""
         return values if ATOMS.issuperset(map(type, values)) else list(map(self.of, values))
 
     def _fill(self, copy: Any, snapshot: Snapshot) -> None:

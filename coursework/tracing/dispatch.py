@@ -66,6 +66,9 @@ class Dispatcher:
         return frame_tracer.on_event
 
     def _on_hidden_call(self, frame: FrameType, role: object) -> Any:
+        """Account for a new `frame` that is hidden for the reason `role`, and return its trace
+        function, or None.
+        """
         tracer = self._tracer
         if role is CACHE:
             return self._on_cached_call(frame)
@@ -86,6 +89,9 @@ class Dispatcher:
         return None
 
     def _on_import_event(self, frame: FrameType, event: str, arg: Any) -> Any:
+        """Trace the `frame` of an import only to notice its "return" `event`, which ends the
+        import.
+        """
         self._open_imports -= event == "return"
         return self._on_import_event
 
@@ -114,6 +120,9 @@ class Dispatcher:
         return on_event
 
     def _new_role(self, code: CodeType, namespace: Variables) -> Routine | Hidden:
+        """Decide, remember and return the routine to show for `code`, or the reason to hide it.
+        `namespace` holds its globals.
+        """
         role = self._roles[id(code)] = self._decide(code, namespace)
         self._codes.append(code)
         if role is INLINE or type(role) is Routine:
@@ -158,4 +167,5 @@ def _bind(function: Any, args: tuple[Any, ...], kwargs: Variables) -> Variables:
 
 @functools.lru_cache(maxsize=8)
 def _signature(function: Any) -> inspect.Signature:
+    """Return the signature of `function` itself, and not of any function that it wraps."""
     return inspect.signature(function, follow_wrapped=False)

@@ -149,6 +149,7 @@ class Heap:
             self._watch_only(roots)
 
     def _watch_only(self, roots: Iterable[Any]) -> None:
+        """Stop watching every object, and start again with those that `roots` lead to."""
         self._watched, self._groups, self._size = {}, [], 0
         values = list(roots)
         self._watch_all([value for value in values if type(value) not in ATOMS])
@@ -188,6 +189,8 @@ class Heap:
             self._give_up()
 
     def _add_to_group(self, history: History) -> None:
+        """Watch the object of `history` as part of the last group, or of a new one if that is
+        full."""
         if not self._groups or len(self._groups[-1].members) == GROUP_SIZE:
             self._groups.append(Group())
         group = history.group = self._groups[-1]
@@ -196,6 +199,7 @@ class Heap:
         self._watched[id(history.value)] = history
 
     def _add_snapshot(self, history: History) -> Snapshot:
+        """Take a snapshot of the object of `history`, add it to `history`, and return it."""
         snapshot = take_snapshot(history.value) or _unknown(type(history.value))
         if not history.has_right_holders(snapshot):
             history.choose_holders(snapshot)
@@ -208,6 +212,8 @@ class Heap:
         return snapshot
 
     def _append(self, history: History, snapshot: Snapshot) -> None:
+        """Add `snapshot` to `history` at the present time, and log a change unless it is the
+        first."""
         time = len(self.events)
         if history.times:
             self.log.append(history)
@@ -225,6 +231,7 @@ class Heap:
         return objects
 
     def _lose_track(self, history: History) -> None:
+        """Record in `history` that its object's contents are unknown from now on."""
         if not history.snapshots or history.snapshots[-1].length is not None:
             self._append(history, _unknown(type(history.value)))
             history.holders, history.seen = [], NOT_LOOKED_AT
@@ -249,6 +256,7 @@ class Heap:
         return self._followed_kinds[kind] and not _is_short_constant(value)
 
     def _watch_class(self, kind: Any) -> None:
+        """Watch the class attributes of `kind` and its bases, where the student wrote them."""
         for base in kind.__mro__[:-1] if len(self.classes) < MAX_CLASSES else ():
             is_new = base not in self.classes and has_parts(base)
             if is_new and origin_of_class(base) is Origin.STUDENT:
@@ -295,6 +303,7 @@ class Heap:
 
 
 def _unknown(kind: Any) -> Snapshot:
+    """Return a snapshot for an object of the class `kind` whose contents are not known."""
     return Snapshot(kind, container_of(kind), {}, length=None, is_whole=False)
 
 
@@ -308,6 +317,7 @@ def _added(old: tuple[Any, ...], new: tuple[Any, ...]) -> tuple[Any, ...]:
 
 
 def _is_short_constant(value: Any) -> bool:
+    """Return whether `value` is a short tuple or frozenset of values without parts."""
     is_immutable = type(value) is tuple or type(value) is frozenset
     return is_immutable and len(value) <= SHORT and ATOMS.issuperset(map(type, value))
 
@@ -320,5 +330,6 @@ def _leads_nowhere(value: Any) -> bool:
 
 
 def _is_frozen_course_class(kind: Any) -> bool:
+    """Return whether `kind` is one of the course's own classes whose objects never change."""
     is_frozen = kind.__setattr__ is not object.__setattr__ or hasattr(kind, "__deepcopy__")
     return is_frozen and origin_of_class(kind) is Origin.COURSE

@@ -66,6 +66,9 @@ class NodeNames:
         return has_own_repr(kind) and all(len(format_value(one)) <= NAME_WIDTH for one in copies)
 
     def _key(self, snapshot: Snapshot) -> str:
+        """Return the title attribute in `snapshot` as short text, or "" unless it is a number or
+        string.
+        """
         value = snapshot.attributes.get(self._title)
         return clipped(format_atom(value, KEY_WIDTH), KEY_WIDTH) if type(value) in KEY_TYPES else ""
 
@@ -113,11 +116,15 @@ class Labels(Printer):
         return outdated
 
     def _read(self, value: Any) -> Snapshot | None:
+        """Return the snapshot of `value` at `time`, and note that the text being made depends on
+        it.
+        """
         if id(value) != self._printing:
             self._dependents[id(value)].add(self._printing)
         return self._heap.read(self.time, value)
 
     def short_name(self, value: Any) -> str | None:
+        """Return the name of `value` if it is a linked node, and otherwise None."""
         if (names := self._node_names.get(type(value))) is None:
             return None
         snapshot = self._read(value)
@@ -129,6 +136,8 @@ class Labels(Printer):
         return self._names.get(id(value))
 
     def own_repr(self, value: Any) -> str | None:
+        """Return the repr of `value` as it was at `time`, or None if that is unknown or too
+        long."""
         kind = type(value)
         if id(value) not in self._heap.histories:
             # A library's object has no snapshots, so its text would be that of the run's end.
@@ -165,6 +174,7 @@ class Labels(Printer):
         return texts
 
     def _argument(self, value: Any) -> str:
+        """Return short text for `value` as an argument of a call: "turtle" for a turtle."""
         if Turtle in type(value).__mro__:
             return "turtle"  # where it stands is plain from its picture
         return _short_float(value) if type(value) is float else self.brief(value)

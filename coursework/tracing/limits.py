@@ -30,6 +30,8 @@ ENTERING_HANDLER = dis.opmap["PUSH_EXC_INFO"]
 
 @dataclass(frozen=True)
 class Limits:
+    """The most steps, depth of calls, printed characters and slow seconds that a run may use."""
+
     max_steps: int
     max_depth: int
     max_output: int
@@ -137,10 +139,16 @@ class Unwinder:
         raise self._stop.with_traceback(None)
 
     def _resume(self, frame: FrameType) -> None:
+        """Switch tracing back on after a stop was raised in `frame`, so that it can be raised
+        again.
+        """
         sys.settrace(self._on_call)
         frame.f_trace = self._line_hook(frame) if self._is_watched(frame) else None
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
+        """Raise the stop in a new `frame` of shown code, or return a trace function if it is a
+        generator that resumes.
+        """
         if not self._is_watched(frame):
             return None
         is_resumed_generator = frame.f_trace is not None  # perhaps only to be closed
@@ -149,6 +157,8 @@ class Unwinder:
         return self._line_hook(frame)
 
     def _line_hook(self, start: FrameType) -> Callable[[FrameType, str, Any], Any]:
+        """Return a trace function for the frame `start` that raises the stop if a loop goes
+        round."""
         latest_line = start.f_lineno or 0
         latest_instruction = -1
 

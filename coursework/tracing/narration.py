@@ -116,6 +116,9 @@ def _body_leaves(routine: Routine, statement: ast.If | ast.While | ast.For) -> b
 
 
 def _printed(text: str) -> str:
+    """Return the printed `text` as a piece of a sentence: on one line, cut short, and marked as
+    code.
+    """
     return "=" + clipped(text.strip().replace("\n", " ⏎ ") or "⏎", MAX_PRINTED)
 
 

@@ -33,6 +33,7 @@ class Console:
         self._stderr = sys.stderr
 
     def print(self, text: str) -> None:
+        """Record `text` as the run's output, or end the run if it has printed too much."""
         if self._accepts(text):
             self.printed.append(text)
             self._tracer.note_output(text)
@@ -43,6 +44,7 @@ class Console:
             self._stderr.write(text)
 
     def input(self, prompt: object = "", /) -> NoReturn:
+        """End the run, since a recorded function cannot read the keyboard. `prompt` is ignored."""
         self._end(stops.stop("input"))
 
     def _accepts(self, text: str) -> bool:
@@ -55,6 +57,7 @@ class Console:
         return True
 
     def _end(self, stop: Stop) -> NoReturn:
+        """Stop recording, if that has not happened yet, and raise `stop`."""
         if self._tracer.stop is None:
             sys.settrace(None)  # or the recorder would watch itself stopping
             self._tracer.freeze(stop, sys._getframe())
@@ -62,11 +65,14 @@ class Console:
 
 
 class _Stream(io.StringIO):
+    """A text stream that passes whatever is written to the function `receive`."""
+
     def __init__(self, receive: Callable[[str], None]) -> None:
         super().__init__()
         self._receive = receive
 
     def write(self, text: str, /) -> int:
+        """Pass `text` to the receiving function, and return its length."""
         self._receive(text)
         return len(text)
 
@@ -110,10 +116,12 @@ def _places(function: Callable[..., Any]) -> Iterator[Place]:
 
 
 def _cells(function: object) -> list[Place]:
+    """Return the place of each variable in the closure of `function`."""
     return [(cell, "cell_contents") for cell in getattr(function, "__closure__", None) or ()]
 
 
 def _value_at(place: Place) -> Any:
+    """Return the value at `place`, a (dict, class or closure cell, name) pair, or None if unset."""
     home, name = place
     if not isinstance(home, CellType):
         return (vars(home) if isinstance(home, type) else home).get(name)
@@ -123,6 +131,7 @@ def _value_at(place: Place) -> Any:
 
 
 def _put_at(place: Place, value: object) -> None:
+    """Store `value` at `place`, a (dict, class or closure cell, name) pair."""
     home, name = place
     if isinstance(home, dict):
         home[name] = value
@@ -131,6 +140,9 @@ def _put_at(place: Place, value: object) -> None:
 
 
 def _replacement(value: Any) -> Any:
+    """Return what to use for `value` while recording: a wrapper for a cache, an instant `sleep` for
+    `time.sleep`, and otherwise `value`.
+    """
     if type(value) is CACHE_CLASS:
         return _wrap_cache(value)
     return _sleep if value is REAL_SLEEP else value

@@ -36,6 +36,7 @@ class Probe:
         self.seen = NOT_LOOKED_AT
 
     def has_changed(self) -> bool:
+        """Look at the objects again, and return whether they differ from the last look."""
         now = get_referents(*self.holders)
         if self.extras:
             now += chain.from_iterable(self.extras)
@@ -123,6 +124,7 @@ class _Summary:
 
 
 def _dict_of(instance: Any) -> Any:
+    """Return the `__dict__` of `instance`, without running any of its own code."""
     return object.__getattribute__(instance, "__dict__")
 
 

@@ -108,6 +108,8 @@ def trace(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> TracedR
 
 
 def _require_traceable(function: object) -> None:
+    """Raise an error if `function` is not callable, or if calls of `trace` are nested too
+    deeply."""
     if not callable(function):
         raise InputTypeError(
             f"trace needs a function, not {format_value(function, 40)}. "
@@ -185,5 +187,6 @@ def _interruptible(tracer: Tracer) -> Iterator[None]:
 
 
 def _is_in_trace_function(frame: FrameType | None) -> bool:
+    """Return whether `frame`, or any of its callers, is running the recorder's own tracing code."""
     modules = (waiting.f_globals.get("__name__") for waiting, _ in walk_stack(frame))
     return not {Dispatcher.__module__, Tracer.__module__}.isdisjoint(modules)

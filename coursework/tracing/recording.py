@@ -25,6 +25,8 @@ MAX_CACHE_HITS = 30_000  # no player has room for more
 
 
 class Kind(Enum):
+    """What happens in an event of a recording."""
+
     CALL = "call"
     RESUME = "resume"
     HIT = "hit"  # a cache answers in place of a call
@@ -93,6 +95,7 @@ class Recording:
 
     @cached_property
     def _node_names(self) -> dict[type, NodeNames]:
+        """Return, for each class of linked node, the object that gives its nodes short names."""
         return {
             sort: NodeNames(self._members[sort], node.title, self.heap)
             for sort, node in self.node_types.items()
@@ -175,10 +178,12 @@ class Call:
 
     @property
     def name(self) -> str:
+        """Return the name of the function that was called."""
         return self.routine.name
 
     @property
     def code(self) -> CodeType:
+        """Return the code object of the function that was called."""
         return self.routine.code
 
     @cached_property
@@ -229,6 +234,9 @@ class Call:
         return tuple(dict.fromkeys(self.changed_arguments + outer))
 
     def _changed(self, before: Variables, after: Variables) -> tuple[str, ...]:
+        """Return the names whose values in `before`, at the call's start, differ in `after`, at its
+        end.
+        """
         are_equal = self.recording.heap.are_equal
         return tuple(
             name
@@ -258,6 +266,7 @@ class Call:
             call = call.parent
 
     def _copies_at(self, time: int) -> Copies:
+        """Return a source of copies of the run's objects, as they were at `time`."""
         return Copies(self.recording.heap, time)
 
     def __repr__(self) -> str:

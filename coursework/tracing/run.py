@@ -108,6 +108,9 @@ class TracedRun:
     def _write_frames(
         self, view: View | None, focus: Call | None, line: int | None, wants_objects: bool
     ) -> Frames:
+        """Return the player's frames, drawn by `view` and opened at `line` of the call `focus`.
+        `wants_objects` asks for the Objects panel in any run.
+        """
         writer = FramesWriter()
         budget = SizeBudget(writer, len(self.calls) + len(self.cache_hits), self.error, focus)
         steps = StepWriter(self.recording, writer, budget, view, line)
@@ -122,6 +125,8 @@ class TracedRun:
         return frames
 
     def _call_at(self, at: Call | int | None) -> Call | None:
+        """Return the call of this run that `at` is or numbers, or None for None. Refuse any
+        other."""
         if at is None:
             return None
         if not isinstance(at, Call):
@@ -153,10 +158,12 @@ class TracedRun:
         return f"{calls} and {hits}" if self.cache_hits else calls
 
     def _title(self) -> str:
+        """Return the run's first call as text, or the function's name if no call was recorded."""
         calls = self.calls or self.cache_hits
         return calls[0].label if calls else format_value(self.function)
 
     def _outcome(self) -> str:
+        """Return how the run ended, in words such as "returned 5" or "stopped (endless-loop)"."""
         if isinstance(self.error, Stop):
             return f"stopped ({self.error.kind})"
         if self.error is not None:
@@ -164,6 +171,7 @@ class TracedRun:
         return f"{'yielded' if self.is_lazy else 'returned'} {self._result_text}"
 
     def _last_sentence(self) -> Sentence:
+        """Return the sentence for the player's last step, which gives the result, error or stop."""
         if isinstance(self.error, Stop):
             if self.error.call is None:
                 return ("The run never finished: the recorder stopped it, for the reason above.",)
@@ -202,6 +210,7 @@ class TracedRun:
         return f"<Run of {self.summary}>"
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """Return the player's HTML and the run's repr, for a notebook to display."""
         return {"text/plain": repr(self), "text/html": self.show().html}
 
 

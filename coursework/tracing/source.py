@@ -82,6 +82,9 @@ class Routine:
         self.shown_lines |= {line: place for place, line in enumerate(listing, start=1)}
 
     def _read_syntax(self, nodes: list[ast.AST]) -> None:
+        """Map each line to its statement, and note any `with`, `finally` and comprehension
+        variables among the function's syntax `nodes`.
+        """
         for node in _statements_in(self.definition) if self.definition else ():
             first, last = _head_lines(node)
             statement = self.statements.get(first) or Statement(first, node)
@@ -99,6 +102,9 @@ class Routine:
         self.steady_names = [name for name in self.variable_names if name not in inner]
 
     def _read_statements(self, instructions: list[dis.Instruction], nodes: list[ast.AST]) -> None:
+        """Note each statement's variables, calls and stores from the bytecode `instructions`. The
+        syntax `nodes` give the names of the functions called.
+        """
         calls = [node for node in nodes if isinstance(node, ast.Call)]
         callees = {(call.end_lineno, call.end_col_offset): _last_name(call.func) for call in calls}
         ends = [step.offset for step in instructions[1:]] + [len(self.code.co_code)]
@@ -122,6 +128,9 @@ class Routine:
                 statement.binds = True
 
     def _read_scopes(self, own: list[dis.Instruction]) -> None:
+        """Note which outer variables the function uses or rebinds, and where its `own` instructions
+        start, return and yield.
+        """
         every = [step for code in nested_codes(self.code) for step in dis.get_instructions(code)]
         is_courses = origin_of_file(self.code.co_filename) is Origin.COURSE  # which are constants
         self.global_names = [] if is_courses else sorted(global_names(self.code))
@@ -252,10 +261,12 @@ def _parameters(code: CodeType) -> dict[str, str]:
 
 
 def _operands(instructions: list[dis.Instruction], *operations: str) -> set[str]:
+    """Return the names that those `instructions` whose opname is in `operations` act on."""
     return {step.argval for step in instructions if step.opname in operations}
 
 
 def _offsets(instructions: list[dis.Instruction], *operations: str) -> set[int]:
+    """Return the offsets of those `instructions` whose opname is in `operations`."""
     return {step.offset for step in instructions if step.opname in operations}
 
 

@@ -82,6 +82,7 @@ class StackWriter:
         self._rebound_frames[shown] = None
 
     def set_globals(self, variables: Variables) -> None:
+        """Take the new values of the globals that are shown from `variables`."""
         self._globals = {name: variables[name] for name in self._global_names if name in variables}
         self.version += 1
 
@@ -204,6 +205,9 @@ class StackWriter:
         return changes, others, objects
 
     def _format_objects_in_sight(self) -> None:
+        """Format each object of the top frames whose text is missing, so that the next step sends
+        it.
+        """
         for shown in self.frames[-FRAMES_IN_SIGHT:]:
             for value in shown.objects.values():
                 if id(value) not in self._formatted:

@@ -98,6 +98,7 @@ class State:
             yield event
 
     def _push(self, frame: Frame) -> None:
+        """Put `frame` on the stack, and note on which line its caller waits."""
         if self.frames:
             frame.set_caller(self.frames[-1])
             if self.kind is not RESUME:

@@ -109,6 +109,9 @@ class StepWriter:
         return is_placed and self._budget.admits(call, kind is not RESUME)
 
     def _add_event(self, kind: Kind, call: Call, line: int, value: Any) -> None:
+        """Add any steps for an event of this `kind` at `line` of `call`. `value` is what was
+        returned, yielded, raised or printed.
+        """
         if kind is LINE:
             shown, budget = self._frames[-1], self._budget
             is_admitted = budget.has_room_for_lines or call is budget.focus

@@ -112,6 +112,7 @@ def _first_repeat(calls: list[Call]) -> Call | None:
 
 
 def _is_repeat(earlier: Call, later: Call) -> bool:
+    """Return whether the calls `earlier` and `later` started with equal arguments."""
     ours, theirs, heap = [*earlier.given.values()], [*later.given.values()], later.recording.heap
     return bool(heap.are_equal(ours, earlier.start, theirs, later.start, MAX_COMPARED))
 
@@ -196,6 +197,7 @@ def _long_loop(stack: Sequence[OpenCall], steps: int) -> Stop | None:
 
 
 def _place(call: Call, line: int) -> str:
+    """Return text like "3 of fib(2)": the number that the player gives `line`, and `call`."""
     return f"{call.routine.shown_line(line)} of {call.label}"
 
 

@@ -106,6 +106,7 @@ class Tracer:
             self.stack[-1].received += (result,)
 
     def note_output(self, text: str) -> None:
+        """Record that the running statement has printed `text`."""
         if self.stack:
             top = self.stack[-1]
             self.events.append((PRINT, top.call, top.statement.line, None, text))
@@ -165,6 +166,9 @@ class Tracer:
         self.class_attributes = [value for value in values if type(value) not in ATOMS]
 
     def _set_global(self, name: str, value: Any, call: Call) -> None:
+        """Record that the global `name` now has `value`, as an event of `call` if it is data to
+        show.
+        """
         self.real_globals[name] = value
         recorded = self.heap.watch(value)
         if is_data(value) or name in self.globals:
@@ -187,6 +191,9 @@ class Tracer:
         self.steps += 1
 
     def _check_unseen(self, frame: FrameType) -> None:
+        """End the run in `frame` if hidden code has used too many steps, or too much time, stack or
+        memory.
+        """
         if self._unseen > SPARE_UNSEEN + self.limits.max_steps:
             calls = self.recording.calls
             self.end(stops.out_of_steps(self.stack, self.steps, calls, self._unseen), frame)
@@ -198,6 +205,7 @@ class Tracer:
             self.check_sizes(caller.f_locals, frame)
 
     def _check_time(self, frame: FrameType) -> None:
+        """End the run in `frame` if it has been interrupted, or has used up its processor time."""
         if self.is_interrupted:
             self.end(stops.stop("interrupt"), frame)
         if self._slow_time.reading(self.heap.work) > self.limits.max_slow_seconds:
@@ -318,6 +326,8 @@ class FrameTracer:
         return frame.f_trace
 
     def _on_line(self, frame: FrameType) -> None:
+        """Count the statement that `frame` is starting, and record what the previous one
+        changed."""
         tracer, previous = self.tracer, self.statement
         statement = self.routine.statements[frame.f_lineno]
         if statement is previous and not statement.is_one_line_loop:
@@ -340,6 +350,9 @@ class FrameTracer:
         self.statement, self.traced_writes, self.received = statement, 0, ()
 
     def _on_backward_jump(self, frame: FrameType, loop: Statement) -> None:
+        """Count a round of `loop`, and now and then check that no variable of `frame` has grown
+        huge.
+        """
         if type(loop.node) is ast.With:
             return
         self.call.loops += 1
@@ -352,6 +365,9 @@ class FrameTracer:
             self.tracer.check_sizes({**named, **frame.f_locals}, frame)
 
     def _on_exception(self, frame: FrameType, error: BaseException) -> Any:
+        """Record that `error` was raised in `frame`, unless it only closes a generator. Return the
+        frame's next trace function.
+        """
         tracer = self.tracer
         if isinstance(error, GeneratorExit) and tracer.events[-1][:2] == (RESUME, self.call):
             # Clearing away an unfinished generator is no step: only some versions report it.
@@ -366,6 +382,7 @@ class FrameTracer:
         return frame.f_trace
 
     def _on_leave(self, frame: FrameType, value: Any) -> None:
+        """Record that `frame` returns or yields `value`, or raises, and take it off the stack."""
         tracer, call, routine, heap = self.tracer, self.call, self.routine, self.tracer.heap
         if type(value) in SIZED and len(value) > MAX_ITEMS and len(tracer.stack) > 1:
             tracer.end(stops.stop("huge-value", "the result"), frame)  # it may double each time
@@ -401,11 +418,13 @@ class FrameTracer:
             caller.received += (value, *self.arguments.values())
 
     def _push(self) -> None:
+        """Put this call on the tracer's stack."""
         self.tracer.stack.append(self)
         if self.routine.shared_names and self.has_locals:
             self.tracer.closure_owners.append(self)
 
     def _pop(self) -> None:
+        """Take this call off the tracer's stack."""
         owners = self.tracer.closure_owners
         self.tracer.stack.pop()
         if owners and owners[-1] is self:
@@ -447,6 +466,9 @@ class FrameTracer:
         )
 
     def _read_outer_variables(self) -> None:
+        """Record new values of the globals, and of the variables that waiting calls share with
+        closures.
+        """
         self.tracer.read_globals(self)
         for owner in self.tracer.closure_owners:
             if owner is not self:

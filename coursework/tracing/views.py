@@ -108,6 +108,9 @@ class Painter:
         return picture
 
     def _attempt(self, view: View, variables: ViewVariables) -> Picture | None:
+        """Return what `view` draws from `variables`, or None if it fails. Remember the first
+        failure.
+        """
         try:
             with variables.rewind_classes(self._recording.heap.classes):
                 picture = view(variables)
@@ -122,6 +125,9 @@ class Painter:
         return None
 
     def _note_offered(self, bindings: Variables) -> None:
+        """Remember the names in `bindings` that a view could have drawn, for use in an error
+        message.
+        """
         self._offered.update(name for name in bindings if is_data(bindings[name]))
         if "self" in bindings:
             self._offered.update(f"self.{name}" for name in attributes_of(bindings["self"]))

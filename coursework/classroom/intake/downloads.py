@@ -67,6 +67,7 @@ class Sender:
 
     @property
     def is_anonymous(self) -> bool:
+        """Return whether the platform hides the sender behind a name like "Participant 12"."""
         return bool(self.platform_id and ANONYMOUS.fullmatch(squashed(self.name)))
 
 

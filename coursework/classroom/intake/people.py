@@ -31,6 +31,7 @@ class Person:
 
     @property
     def typed_ids(self) -> list[str]:
+        """Return the distinct student ids that are typed in this person's files, sorted."""
         return sorted({file.typed_id for file in self.files} - {""})
 
     def personal_name(self, title: str) -> str:

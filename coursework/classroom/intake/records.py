@@ -92,6 +92,9 @@ class Archive:
 
     @cached_property
     def kind(self) -> Kind:
+        """Return the `Kind` that describes this assignment's notebooks: their endings and id
+        reader.
+        """
         return Kind("notebook", self.assignment, ENDINGS, self._read_id)
 
     def _read_id(self, data: bytes) -> str:

@@ -33,7 +33,7 @@ class Member:
 
     @cached_property
     def ids(self) -> set[str]:
-        """Everything that the student might rightly type as their id."""
+        """Return everything that the student might rightly type as their id."""
         return set(map(plain_id, (*self.written_ids, self.email))) - {""}
 
     def written_id(self, column: int = 0) -> str:

@@ -40,6 +40,8 @@ TITLES = {
 
 @dataclass(frozen=True)
 class Table:
+    """The rows of a spreadsheet as text, and the delimiter to write them with."""
+
     rows: Cells  # blank ones too, so that a row's index gives its line
     delimiter: str = ","
 

@@ -16,9 +16,12 @@ class _Renderer(HTMLRenderer):
     """Typesets formulas as MathML, which a browser shows with no script or font of ours."""
 
     def inline_math(self, text: str) -> str:
+        """Return the TeX `text` as inline MathML, or as escaped source if it cannot be typeset."""
         return _mathml(text, "inline") or f"${escape(text)}$"
 
     def block_math(self, text: str) -> str:
+        """Return the TeX `text` as a block of MathML, or as escaped source if it cannot be
+        typeset."""
         return _mathml(text, "block") or f"<p>$${escape(text)}$$</p>\n"
 
 

@@ -92,6 +92,7 @@ def render(template: str, **values: object) -> str:
 
 @cache
 def _templates() -> Environment:
+    """Return the Jinja environment of the pages' templates, with its filters."""
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,

@@ -36,6 +36,7 @@ class Sheet:
 
     @property
     def title(self) -> str:
+        """Return the heading of the column that takes the marks."""
         return self.table.rows[0][self.grade]
 
 

@@ -49,6 +49,7 @@ class Job:
 
     @property
     def line(self) -> bytes:
+        """Return the job's arguments as one line of JSON, in bytes."""
         return json.dumps(self.arguments).encode() + b"\n"
 
 
@@ -144,6 +145,9 @@ class _Server:
             )
 
     def run(self, job: Job) -> Transcript:
+        """Send `job` to the worker, and return its replies and how it ended. Raise `SandboxError`
+        if the job never began.
+        """
         self.is_idle = False
         calls = [json.dumps([_name(function), *rest]) for function, rest in job.preparations]
         header = "\n".join([_name(job.function), *calls])
@@ -170,6 +174,7 @@ class _Server:
         return _transcript(written, ending)
 
     def close(self) -> None:
+        """Kill the worker, close its socket, and delete its scratch folder."""
         self._stop()
         self._control.close()
         self._scratch.cleanup()

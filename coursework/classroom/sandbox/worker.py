@@ -60,6 +60,7 @@ class Channel:
     is_timed: bool = True  # nothing can stop a job that shares its caller's process
 
     def write(self, line: bytes) -> None:
+        """Write the bytes `line` to the stream, and flush it."""
         self.stream.write(line)
         self.stream.flush()
 

@@ -81,6 +81,7 @@ class _Text:
         return self.markdown
 
     def _repr_markdown_(self) -> str:
+        """Return the Markdown for a notebook to show."""
         return self.markdown
 
 
@@ -92,9 +93,11 @@ class Receipt(cards.Card):
     message: str
 
     def text(self) -> str:
+        """Return the receipt as plain text."""
         return f"{READY} · {self.exercise}\n{self.message}"
 
     def html(self) -> str:
+        """Return the receipt as a blue card of HTML."""
         body = cards.paragraph(self.message)
         return cards.card(cards.BLUE, READY, self.exercise, body)
 
@@ -131,6 +134,7 @@ def begin(
 
 
 def _is_in_the_course(exercise: Any) -> bool:
+    """Return whether `exercise` is, or names, an exercise that `exercises.find` knows."""
     try:
         exercises.find(exercise)
     except InputError:

@@ -116,6 +116,7 @@ class _Watcher:
             self.channel.send(["seen", question, moment, seen])
 
     def _step(self) -> str:
+        """Return the name of the current step, as "CELL.STATEMENT" in numbers."""
         return f"{self.cell}.{self.statement}"
 
     def _announce(self, step: str, seconds: int) -> bool:

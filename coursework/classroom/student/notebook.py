@@ -47,6 +47,8 @@ class UnreadableError(InputError):
 
 @dataclass(frozen=True)
 class Cell:
+    """A cell of a student's notebook: its position, its kind, its text and its ids."""
+
     number: int  # from 1, counting cells of every kind
     is_code: bool
     source: str
@@ -65,6 +67,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class Notebook:
+    """What is read from a student's notebook: its cells, its release, and its saved verdicts."""
+
     cells: tuple[Cell, ...] = ()
     assignment: str = ""  # what the release called itself, unless that was lost
     edition: str = ""
@@ -243,6 +247,7 @@ def _keys(cell: Cell) -> list[tuple[int, str]]:
 
 
 def _words(text: str) -> set[str]:
+    """Return the set of the words and names in `text`."""
     return set(re.findall(r"\w+", text))
 
 

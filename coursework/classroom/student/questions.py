@@ -82,6 +82,7 @@ def practice_question(name: str, lesson: int, family: int | None = None) -> Call
 
 
 def _require_points(points: float) -> None:
+    """Raise an error unless `points` is a finite number above 0."""
     is_number = isinstance(points, int | float) and not isinstance(points, bool)
     if not (is_number and 0 < points < math.inf):
         raise InputError(f"points must be a number above 0, not {quoted(points)}.")
@@ -100,6 +101,7 @@ class PosedQuestion:
 
     @property
     def varies(self) -> bool:
+        """Return whether the question has more than one variant."""
         return len(self.variants) > 1
 
     def exercise(self, index: int) -> Exercise:

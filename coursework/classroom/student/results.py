@@ -70,4 +70,5 @@ class Result:
 
     @property
     def heading(self) -> str:
+        """Return the outcome as a short title for a student to read."""
         return HEADINGS[self.outcome]

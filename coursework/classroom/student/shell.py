@@ -56,9 +56,13 @@ class Shell(InteractiveShell):
     enable_gui = ask_exit = system = ignore
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
+        """Make `%matplotlib` do nothing: ignore `gui`, and report the screenless backend "agg"."""
         return None, "agg"
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        """Report that the shell command `cmd` cannot run here, and return no output: an empty list
+        if `split`, and otherwise "".
+        """
         self.report(PermissionError("A shell command gives no output here"), True)
         return [] if split else ""
 

@@ -59,9 +59,11 @@ class _TabledFunction(WriteFunction):
     tried: Sequence[Arguments]
 
     def cases(self, seed: Seed | None = None) -> list[Arguments]:
+        """Return the stored list of inputs. `seed` is ignored."""
         return list(self.tried)
 
     def expected(self, arguments: Arguments) -> Any:
+        """Return the oracle's result for `arguments`."""
         return self.oracle(*arguments)
 
 
@@ -79,6 +81,7 @@ class _TabledGrammar(WriteGrammar):
     tried: Sequence[str]
 
     def longer_strings(self, seed: Seed | None = None) -> list[str]:
+        """Return the stored list of longer strings. `seed` is ignored."""
         return list(self.tried)
 
 

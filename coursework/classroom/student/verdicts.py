@@ -83,6 +83,7 @@ class Verdict:
 
     @property
     def outcome(self) -> str:
+        """Return the code of the result's outcome, such as "passed"."""
         return self.result.outcome
 
 

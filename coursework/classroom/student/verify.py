@@ -42,6 +42,9 @@ class Verified:
 
     @property
     def passed(self) -> bool:
+        """Return whether the notebook has a student id, and every answer passed or is left to the
+        marker.
+        """
         has_id = bool(typed_id(self.notebook))
         return has_id and all(result.outcome in GOOD for _, result in self.questions)
 

@@ -37,6 +37,9 @@ def judge(exercise: Exercise, request: Request, observation: Json) -> Report:
 
 
 def _judge(exercise: Exercise, request: Request, observation: Json) -> Report:
+    """Return the report on `observation`, made for `request`, by the judge for this kind of
+    `exercise`.
+    """
     if "unsuitable" in observation:
         message = f"`check` needs {WANTED[exercise.kind]}. It got `{observation['unsuitable']}`."
         return Report(exercise.name, "not-attempted", message)

@@ -38,22 +38,27 @@ class Failure:
 
     @property
     def arguments(self) -> Arguments:
+        """Return the input on which the function fails."""
         return self.cases[self.position]
 
     @property
     def run(self) -> RunNote:
+        """Return the note on the run with the failing input."""
         return self.notes["runs"][self.position]
 
     @property
     def fault(self) -> Fault | None:
+        """Return the exception or stop that ended the failing run, or None if it gave a result."""
         return self.run["fault"]
 
     @cached_property
     def actual(self) -> Any:
+        """Return the result that the student's function gave for the failing input."""
         return decode(self.run["result"])
 
     @cached_property
     def expected(self) -> Any:
+        """Return the oracle's result for the failing input."""
         return self.exercise.expected(self.arguments)
 
     @cached_property

@@ -51,6 +51,9 @@ def is_same_result(exercise: WriteFunction, first: Any, second: Any) -> bool:
 
 
 def _difference_of_existence(exercise: WriteFunction, expected: Any) -> str:
+    """Return a remark on whether a solution exists, going by `expected`, or "" unless `exercise`
+    accepts any valid solution.
+    """
     if exercise.objection is None:
         return ""
     if expected is None:
@@ -59,6 +62,9 @@ def _difference_of_existence(exercise: WriteFunction, expected: Any) -> str:
 
 
 def _difference_of_values(exercise: WriteFunction, expected: Any, actual: Any) -> str | None:
+    """Return None if `actual` matches `expected` by the rules of `exercise`; otherwise a remark, or
+    "".
+    """
     if _is_collection(expected) != _is_collection(actual):
         return WRONG_FORM
     if exercise.canonical is not None:
@@ -86,6 +92,9 @@ def _difference_of_values(exercise: WriteFunction, expected: Any, actual: Any) -
 
 
 def _difference_of_items(expected: list[Any], actual: list[Any]) -> str | None:
+    """Return None if `actual` has the items of `expected` in any order; otherwise a remark on one
+    item.
+    """
     wanted, given = Counter(map(frozen, expected)), Counter(map(frozen, actual))
     if wanted == given or _match_roughly(expected, actual):
         return None
@@ -115,6 +124,7 @@ def _match_roughly(expected: list[Any], actual: list[Any]) -> bool:
 
 
 def _numbers_in(value: object) -> list[float]:
+    """Return every integer and float within `value`, at any depth."""
     return [part for part in parts_of(value) if isinstance(part, int | float)]
 
 
@@ -124,6 +134,7 @@ def _least(items: list[Any]) -> str:
 
 
 def _is_collection(value: object) -> bool:
+    """Return whether `value` is a list, a tuple, a set or a dict."""
     return isinstance(value, list | tuple | set | frozenset | dict)
 
 

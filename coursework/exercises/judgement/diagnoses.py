@@ -56,6 +56,7 @@ def with_symptom(finding: Finding, failure: Failure) -> Finding:
 
 
 def _facts(failure: Failure) -> Iterator[Finding]:
+    """Yield what the run of `failure` itself shows to be wrong, the most certain finding first."""
     run = failure.run
     fact = Finding(*run["fact"]) if "fact" in run else None
     if fact and fact.code not in DIAGNOSES:  # the notes come from where the student's code ran

@@ -53,6 +53,8 @@ def judge_function(exercise: WriteFunction, request: Request, notes: FunctionNot
 
 
 def _is_untouched(exercise: WriteFunction, notes: FunctionNotes) -> bool:
+    """Return whether the answer in `notes` is still the starter of `exercise`, apart from
+    layout."""
     starter = run_cell(exercise.starter)[exercise.answer_name]
     return Dependencies(starter).fingerprint() == notes["fingerprint"]
 

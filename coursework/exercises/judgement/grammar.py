@@ -13,6 +13,9 @@ MAX_NOTES = 2
 
 
 def judge_grammar(exercise: WriteGrammar, longer: list[str], text: str) -> Report:
+    """Return the report on the grammar `text` for `exercise`, tried on all short strings and on
+    `longer`.
+    """
     given = run_cell(exercise.starter)[exercise.answer_name]
     if not text.strip():
         return not_attempted(exercise, "Write your rules in")
@@ -49,6 +52,8 @@ def _lost_letters(exercise: WriteGrammar, grammar: Grammar) -> Iterator[str]:
 
 
 def _is_right_as(notation: str, exercise: WriteGrammar, text: str, longer: list[str]) -> bool:
+    """Return whether `text`, read in `notation`, is right for `exercise` and the strings
+    `longer`."""
     try:
         grammar = Grammar(text, notation=notation, words=False, warn=False)
         return _first_mistake(exercise, grammar, longer) is None
@@ -57,6 +62,9 @@ def _is_right_as(notation: str, exercise: WriteGrammar, text: str, longer: list[
 
 
 def _first_mistake(exercise: WriteGrammar, grammar: Grammar, longer: list[str]) -> str | None:
+    """Return the first string, short or among `longer`, that `grammar` gets wrong for `exercise`,
+    or None.
+    """
     alphabet = exercise.alphabet + grammar.alphabet
     found = grammar.disagreement(exercise.accepts, exercise.max_length, alphabet=alphabet)
     if found is not None:
@@ -65,6 +73,9 @@ def _first_mistake(exercise: WriteGrammar, grammar: Grammar, longer: list[str]) 
 
 
 def _failed(exercise: WriteGrammar, grammar: Grammar, word: str, notes: str) -> Report:
+    """Return the report that `grammar` is wrong on `word` for `exercise`. Any `notes` replace the
+    usual advice.
+    """
     derived = grammar.accepts(word)
     named = f"`{word}`" if word.strip() else "the empty string" if not word else f"`{word!r}`"
     if derived:
@@ -85,6 +96,9 @@ def _failed(exercise: WriteGrammar, grammar: Grammar, word: str, notes: str) -> 
 def _diagnose(
     exercise: WriteGrammar, grammar: Grammar, word: str, derived: bool
 ) -> tuple[str, str]:
+    """Return a diagnosis and advice for `grammar`, which wrongly accepts `word` if `derived`, and
+    otherwise wrongly rejects it.
+    """
     if not derived and not grammar.is_recursive:
         return "not-recursive", "No rule leads back to itself, so its strings run out."
     if not any(map(exercise.accepts, all_strings(exercise.alphabet, min(len(word) - 1, 4)))):

@@ -51,6 +51,7 @@ def too_many_calls(exercise: WriteFunction, notes: FunctionNotes) -> Finding | N
 
 
 def _speed_advice(exercise: WriteFunction) -> str:
+    """Return the growth rate that `exercise` asks for and its advice on speed, as text, or ""."""
     rate = f"The work should grow no faster than {exercise.growth}." if exercise.growth else ""
     return f"{rate} {exercise.speed_advice}".strip()
 
@@ -89,5 +90,8 @@ def _uses(name: str, notes: FunctionNotes) -> bool:
 
 
 def _uses_library(name: str, opening: str) -> Finding:
+    """Return the finding that an answer relies on the ready-made `name`. Its text starts with
+    `opening`.
+    """
     advice = "Write the recursion yourself, and keep the library for comparing results."
     return Finding("uses-library", f"{opening} it relies on the ready-made `{name}`. {advice}")

@@ -41,6 +41,8 @@ def key_of(exercise: PredictTrace) -> Any:
 
 
 def _key(run: TracedRun, ask: str) -> Any:
+    """Return what `run` shows for the question `ask`: its "result", "printed", "calls" or
+    "depth"."""
     answers = {
         "result": decode(encode(run.result)),
         "printed": run.output,
@@ -51,6 +53,7 @@ def _key(run: TracedRun, ask: str) -> Any:
 
 
 def judge_prediction(exercise: PredictTrace, guess: Any) -> Report:
+    """Return the report on the prediction `guess` for `exercise`, with a player if it is wrong."""
     run = _run_of(exercise)
     key = _key(run, exercise.ask)
     if guess == Opaque("ellipsis") or (guess is None and key is not None):
@@ -82,6 +85,7 @@ def _as_words(printed: str, guess: Any) -> tuple[tuple[str, ...], tuple[str, ...
 
 
 def _words(text: str) -> tuple[str, ...]:
+    """Return the pieces of `text` between its spaces, commas and quotes."""
     return tuple(re.findall(r"""[^\s,'"]+""", text))
 
 
@@ -103,6 +107,9 @@ def _as_value(key: Any, guess: Any) -> Any:
 
 
 def _remark(wanted: Any, given: Any) -> str:
+    """Return a sentence on how the prediction `given` differs from `wanted`, without revealing
+    that.
+    """
     if not isinstance(wanted, tuple | str) or type(given) is not type(wanted):
         return "That is not what happens."
     if sorted(map(repr, given)) == sorted(map(repr, wanted)):

@@ -50,6 +50,7 @@ def assumptions(listing: Listing) -> Iterator[Edit]:
 
 
 def _expression_edits(listing: Listing, node: ast.expr) -> Iterator[Edit]:
+    """Yield every edit that replaces the expression `node` of `listing`."""
     old, seen = listing.code(node), Counter[object]()
     for kind, cost, new in options(listing, node):
         seen[kind, cost] += 1
@@ -60,6 +61,9 @@ def _expression_edits(listing: Listing, node: ast.expr) -> Iterator[Edit]:
 
 
 def _by_rules(listing: Listing, node: Code, roles: dict[str, bool]) -> Iterator[Edit]:
+    """Yield the edits to `node` of `listing` from each rule that fits it, and whose role is true in
+    `roles`.
+    """
     form: type = type(node)
     for role, (kind, cost, pattern, *templates) in _rules_for(form):
         if not roles[role] or not (match := fit(listing, pattern, node)):

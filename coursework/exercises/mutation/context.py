@@ -205,6 +205,9 @@ def mirrored(code: Code) -> str:
 
 
 def _negated(node: ast.expr) -> ast.expr:
+    """Return `node` with its sign flipped if it is a nonzero integer literal, and otherwise
+    unchanged.
+    """
     match node:
         case ast.UnaryOp(ast.USub(), ast.Constant(int()) as number):
             return number
@@ -214,10 +217,12 @@ def _negated(node: ast.expr) -> ast.expr:
 
 
 def _numbers(listing: Listing, place: Code) -> list[str]:
+    """Return the variables visible at `place` in `listing` that could hold a number."""
     return [*filter(listing.may_be_number, listing.variables(place))]
 
 
 def _collections(listing: Listing, place: Code) -> list[str]:
+    """Return the variables visible at `place` in `listing` that could hold a string or a list."""
     return [*filter(listing.may_be_collection, listing.variables(place))]
 
 
@@ -228,6 +233,9 @@ def _alike(listing: Listing, node: ast.expr) -> Iterator[str]:
 
 
 def _distances(listing: Listing, node: ast.expr) -> list[str]:
+    """Return code for the size of each variable visible at `node`, and for their differences in
+    pairs.
+    """
     names = listing.variables(node)[:7]
     sizes = [name if listing.may_be_number(name) else f"len({name})" for name in names]
     return [*sizes, *map(" - ".join, combinations(sizes, 2))]
@@ -251,17 +259,21 @@ def _marks(listing: Listing, place: Code, test: str, flag: str) -> Iterator[str]
 
 
 def _printed(listing: Listing, statement: ast.Expr) -> Iterator[str]:
+    """Yield the code of each value that the `print` call in `statement` shows, even in an
+    f-string."""
     for argument in getattr(statement.value, "args", ()):
         parts = [each.value for each in ast.walk(argument) if isinstance(each, ast.FormattedValue)]
         yield from map(ast.unparse, parts or [argument])
 
 
 def _fields(listing: Listing, statement: ast.Expr) -> list[str]:
+    """Return the code of each argument like `node.value` of the call in `statement`."""
     arguments = getattr(statement.value, "args", ())
     return [listing.code(each) for each in arguments if isinstance(each, ast.Attribute)]
 
 
 def _right_side(listing: Listing, node: ast.Compare | ast.Assign | ast.Expr) -> list[str]:
+    """Return, in a list, the code on the right of the comparison or assignment `node`."""
     value = node if isinstance(node, ast.Compare) else node.value
     is_test = isinstance(value, ast.Compare) and not isinstance(node, ast.Assign)
     return [listing.code(value.comparators[-1] if is_test else value)]  # type: ignore[attr-defined]

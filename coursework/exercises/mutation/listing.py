@@ -220,6 +220,9 @@ class Listing:
         return self._variables_in(self.function_of(node))
 
     def _variables(self, function: Function | None) -> list[str]:
+        """Return the parameters and variables of `function`, and then those of the scopes around
+        it. None stands for the module.
+        """
         own = [*parameters(function), *assigned(function or self.tree)]
         return [*dict.fromkeys([*own, *(self.variables(function) if function else [])])]
 
@@ -331,6 +334,7 @@ def _expressions(node: ast.AST) -> Iterator[ast.expr]:
 
 
 def _used_as_number(node: ast.AST) -> str | None:
+    """Return the name of the variable that `node` treats as a number, as in `n - 1`, or None."""
     match node:
         case (
             ast.BinOp(ast.Name(name), _, ast.Constant(int()))
@@ -345,6 +349,9 @@ def _used_as_number(node: ast.AST) -> str | None:
 
 
 def _used_as_collection(node: ast.AST) -> str | None:
+    """Return the name of the variable that `node` treats as a collection, as in `len(items)`, or
+    None.
+    """
     match node:
         case (
             ast.Subscript(ast.Name(name))
@@ -363,6 +370,7 @@ def _used_as_collection(node: ast.AST) -> str | None:
 
 
 def _makes_collection(node: ast.AST) -> bool:
+    """Return whether the expression `node` plainly makes a string, a list or another collection."""
     match node:
         case ast.Constant(str()) | ast.JoinedStr() | ast.Subscript(slice=ast.Slice()):
             return True
@@ -372,10 +380,12 @@ def _makes_collection(node: ast.AST) -> bool:
 
 
 def _indented(lines: str, margin: int) -> str:
+    """Return `lines` with `margin` spaces before each line, and a line break after it."""
     return "".join(f"{' ' * margin}{line}\n" for line in lines.split("\n"))
 
 
 def _drop_docstrings(tree: ast.Module) -> None:
+    """Remove every docstring from `tree` in place, leaving `pass` in a body that becomes empty."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             while ast.get_docstring(node, clean=False) is not None:
@@ -384,10 +394,14 @@ def _drop_docstrings(tree: ast.Module) -> None:
 
 
 def _shared_start(first: list[str], second: list[str]) -> int:
+    """Return how many strings at the start of `first` and `second` are the same."""
     return sum(takewhile(bool, map(str.__eq__, first, second)))
 
 
 def _operands(node: ast.expr, sign: ast.boolop) -> list[ast.expr]:
+    """Return the operands of `node` if it is an `and` or `or` of the type of `sign`, or else
+    [node].
+    """
     return node.values if isinstance(node, ast.BoolOp) and type(node.op) is type(sign) else [node]
 
 

@@ -69,6 +69,9 @@ class Match:
             yield "".join(pieces)
 
     def _text(self, slot: str, is_bare: bool) -> str:
+        """Return the code in the hole `slot`, or of the whole node for "THIS". Unless `is_bare`, an
+        expression gets any brackets that it needs.
+        """
         if not slot:
             return ""
         node = self.node if slot == "THIS" else self.holes[slot]
@@ -150,4 +153,5 @@ def _slots(template: str) -> list[tuple[str, str, bool]]:
 
 
 def _symbol(sign: ast.operator) -> str:
+    """Return the operator `sign` as it is typed, such as "+"."""
     return ast.unparse(ast.BinOp(ast.Name(""), sign, ast.Name(""))).strip()

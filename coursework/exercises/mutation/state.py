@@ -69,6 +69,9 @@ def _undos(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
 
 
 def _undone(listing: Listing, call: ast.stmt, undo: str) -> tuple[Splice, ...]:
+    """Return splices that put the code `undo` after the statement `call`. If `call` is a `return`,
+    `undo` runs first, and only when the result is false.
+    """
     if not isinstance(call, ast.Return) or call.value is None:
         return (listing.after(call, undo),)
     undo = undo.replace("\n", "\n    ")

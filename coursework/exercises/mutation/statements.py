@@ -159,6 +159,7 @@ def _moves_out(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
 
 
 def _missing_returns(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
+    """Yield edits that add a `return` at the end of `block`, where it has none."""
     last, holder = block[-1], listing.parents[block[0]]
     ends_function = isinstance(holder, ast.FunctionDef)
     ends_branch = isinstance(holder, ast.If) and assigned(last)

@@ -82,4 +82,5 @@ def _like_calls(run: TracedRun, first: Call, inputs: list[Any]) -> Iterator[tupl
 
 
 def _values(call: Call) -> list[Any]:
+    """Return the values of the arguments of `call`, as they were when it started."""
     return list(call.values.values())

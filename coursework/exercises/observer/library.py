@@ -30,4 +30,5 @@ def _public(full_name: str) -> str:
 
 
 def _is_within(name: str, groups: Iterable[str]) -> bool:
+    """Return whether the dotted `name` is one of `groups`, or lies inside one, as a.b does in a."""
     return any(f"{name}.".startswith(f"{group}.") for group in groups)

@@ -41,6 +41,8 @@ def find_slips(listing: Listing) -> Iterator[Slip]:
 
 
 def _in_expression(listing: Listing, node: ast.expr) -> Iterator[Slip]:
+    """Yield the slips in the expression `node` of `listing`, such as a method that is never
+    called."""
     parent, text = listing.parents[node], f"`{listing.code(node)}`"
     match node:
         case ast.BoolOp(ast.Or(), [ast.Compare(_, [ast.Eq() | ast.NotEq() | ast.In()]), *others]):
@@ -67,6 +69,7 @@ def _in_expression(listing: Listing, node: ast.expr) -> Iterator[Slip]:
 
 
 def _in_statement(listing: Listing, node: ast.stmt) -> Iterator[Slip]:
+    """Yield the slips in the statement `node` of `listing`, such as a value that nothing uses."""
     match node:
         case ast.Expr(ast.Compare(_, [ast.Eq()])):
             message = "`==` only compares, so this line changes nothing. To assign, use `=`."
@@ -90,6 +93,8 @@ def _in_statement(listing: Listing, node: ast.stmt) -> Iterator[Slip]:
 
 
 def _in_loop(listing: Listing, loop: ast.For) -> Iterator[Slip]:
+    """Yield a slip if `loop` always returns in its first round, or removes items from its own
+    list."""
     if exits(loop.body) == {RETURN}:
         returns = (each for each in ast.walk(loop) if isinstance(each, ast.Return | ast.Raise))
         message = "Every path through the loop's body returns, so it never has a second turn."
@@ -148,6 +153,9 @@ def exits(
 
 
 def _exits_of(statement: ast.stmt, is_dead_end: Callable[[ast.AST], bool]) -> set[str]:
+    """Return the ways to leave `statement`, such as "next" or "return", along the paths on which no
+    code `is_dead_end`.
+    """
     match statement:
         case ast.If(head) | ast.While(head) | ast.For(_, head) if is_dead_end(head):
             return set()

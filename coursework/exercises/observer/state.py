@@ -68,6 +68,9 @@ class Dependencies:
             yield from self._visit_object(value)
 
     def _visit_object(self, value: Any) -> Iterator[object]:
+        """Record `value` as an object, a cache or a library's function, and yield the values it
+        leads to.
+        """
         if snapshot := take_snapshot(value):
             self.objects.append(value)
             yield from snapshot.parts
@@ -81,6 +84,9 @@ class Dependencies:
             yield getattr(value, "__wrapped__", None)
 
     def _visit_function(self, function: FunctionType) -> Iterator[object]:
+        """Record `function` and its outer variables, and yield its defaults and all that it names
+        or imports.
+        """
         self.functions.append(function)
         yield from (function.__defaults__, function.__kwdefaults__, vars(function))
         codes = list(nested_codes(function.__code__))
@@ -161,6 +167,7 @@ class Dependencies:
 
 
 def _is_students(filename: str) -> bool:
+    """Return whether the student, and not the course or a library, wrote the file `filename`."""
     return origin_of_file(filename) is Origin.STUDENT
 
 
@@ -178,20 +185,25 @@ def _mentioned_by(code: CodeType, methods: set[str]) -> set[str]:
 
 @lru_cache(maxsize=256)
 def _instructions(code: CodeType) -> list[dis.Instruction]:
+    """Return the bytecode instructions of `code`, without any NOP."""
     return [step for step in dis.get_instructions(code) if step.opname != "NOP"]
 
 
 def _steps_in(codes: Iterable[CodeType]) -> Iterator[dis.Instruction]:
+    """Yield the bytecode instructions of each of `codes` in turn."""
     return (step for code in codes for step in _instructions(code))
 
 
 def _operator_of(step: dis.Instruction) -> str | None:
+    """Return the arithmetic operator or `in` that the instruction `step` applies, or None."""
     if step.opname == "BINARY_OP":
         return step.argrepr.removesuffix("=")
     return "in" if step.opname == "CONTAINS_OP" else None
 
 
 def _does_nothing(step: dis.Instruction) -> bool:
+    """Return whether the instruction `step` could be part of a body that is only `pass` or
+    `...`."""
     if step.opname in ("LOAD_CONST", "RETURN_CONST"):
         return step.argval is None or step.argval is ...
     return step.opname in ("RESUME", "RETURN_VALUE")
@@ -232,6 +244,7 @@ class SavedState:
 
 
 def _differs(value: object, snapshot: Snapshot) -> bool:
+    """Return whether `value` now holds other objects than it did in `snapshot`."""
     parts = getattr(take_snapshot(value), "parts", ())
     return len(parts) != len(snapshot.parts) or not all(map(is_, parts, snapshot.parts))
 

@@ -38,6 +38,7 @@ class OpenQuiz(Card):
     quiz: Quiz
 
     def text(self) -> str:
+        """Return the question, its options and how to answer it, as plain text."""
         lines = [f"Quiz {self.quiz.name}: {self.quiz.question}"]
         if self.quiz.source:
             lines += ["", textwrap.indent(self.quiz.source, "    "), ""]
@@ -49,19 +50,25 @@ class OpenQuiz(Card):
         return "\n".join([*lines, f"Answer with {self._call()}, giving {wanted}."])
 
     def html(self) -> str:
+        """Return the question as a card of HTML, with its answer folded away."""
         answers = self._options() if self.quiz.options else self._typed()
         return card(BLUE, "Quiz", self.quiz.name, _asked(self.quiz) + answers)
 
     def _call(self) -> str:
+        """Return the code that a student runs to answer this quiz."""
         return f'quiz("{self.quiz.name}", "your answer")'
 
     def _options(self) -> str:
+        """Return the HTML of the options, each of which opens to show its verdict, and how to use
+        them.
+        """
         several = self.quiz.has_several_right
         advice = "More than one is right. Open each" if several else "Decide, then open the one"
         folds = "".join(map(_option, self.quiz.choices))
         return folds + _aside(f"{advice} that you choose.")
 
     def _typed(self) -> str:
+        """Return the HTML that says how to give a typed answer, above the folded key."""
         by_eye = f"Write down {self.quiz.reader.wanted}, then open the answer and compare."
         by_python = f"Or run {code(self._call())} to have it judged."
         advice = f'{by_eye} <span class="cw-needs-kernel">{by_python}</span>'
@@ -81,9 +88,11 @@ class Reply(Card):
         return bool(self.correct)
 
     def text(self) -> str:
+        """Return the verdict, the answer and the explanation as plain text."""
         return f"{self._heading()}: {self.answer}\n{self.explanation}"
 
     def html(self) -> str:
+        """Return the question, the answer, the verdict and the explanation as a card of HTML."""
         body = (
             _asked(self.quiz) + f'<div style="margin-top:8px">You said {code(self.answer)}.</div>'
         )
@@ -94,26 +103,32 @@ class Reply(Card):
         return card(GREEN if self.correct else AMBER, self._heading(), self.quiz.name, body)
 
     def _heading(self) -> str:
+        """Return a heading that says whether the answer was right, wrong or unreadable."""
         return "? Could not read that" if self.correct is None else _verdict(self.correct)
 
 
 def _verdict(is_right: bool) -> str:
+    """Return "✓ Right" if `is_right`, and otherwise "✗ Not quite"."""
     return "✓ Right" if is_right else "✗ Not quite"
 
 
 def _asked(quiz: Quiz) -> str:
+    """Return the HTML of the question of `quiz`, with any code and picture."""
     source = _block(quiz.source) if quiz.source else ""
     picture = f'<div style="margin:8px 0">{quiz.picture().img}</div>' if quiz.picture else ""
     return paragraph(quiz.question) + source + picture
 
 
 def _option(option: Option) -> str:
+    """Return the HTML of `option`, which opens to show whether it is right, and why."""
     explained = f"<b>{_verdict(option.is_right)}</b>{paragraph(option.explanation)}"
     colour = GREEN if option.is_right else AMBER
     return _fold(paragraph(f"({option.letter}) {option.text}"), explained, colour)
 
 
 def _folded_key(quiz: Quiz) -> str:
+    """Return a "Show the answer" fold with the key of `quiz`, its explanation and common
+    mistakes."""
     reader = quiz.reader
     explained = f"<b>{code(reader.written())}</b>{paragraph(reader.leeway)}"
     explained += paragraph(quiz.explanation)
@@ -123,10 +138,14 @@ def _folded_key(quiz: Quiz) -> str:
 
 
 def written_mistake(mistake: object) -> str:
+    """Return the wrong answer `mistake` as a student would type it."""
     return ", ".join(map(str, mistake)) if isinstance(mistake, tuple) else str(mistake) or '""'
 
 
 def _fold(summary: str, hidden: str, colour: str) -> str:
+    """Return an HTML <details> that shows `summary`, and opens to show `hidden` tinted with
+    `colour`.
+    """
     return (
         f'<details style="{_FOLD}">'
         f'<summary style="{_SUMMARY}" onkeydown="{_KEEP_ENTER}">{summary}</summary>'
@@ -136,15 +155,18 @@ def _fold(summary: str, hidden: str, colour: str) -> str:
 
 
 def _block(text: str) -> str:
+    """Return `text` as a preformatted block of HTML."""
     return f'<pre style="{_BLOCK}">{escape(text)}</pre>'
 
 
 def _aside(markup: str) -> str:
+    """Return the HTML `markup` in a slightly faded block of its own."""
     return f'<div style="margin-top:8px;opacity:0.8">{markup}</div>'
 
 
 def quiz(name: str | Quiz, answer: object = ..., *more: object) -> OpenQuiz | Reply:
-    """Ask a question or, given an answer, say whether it is right and why.
+    """Ask the quiz `name` or, given an `answer` (with any `more` items), say whether it is right
+    and why.
 
     >>> quiz("review-prefix-value", "48/2").correct
     False
@@ -156,7 +178,7 @@ def quiz(name: str | Quiz, answer: object = ..., *more: object) -> OpenQuiz | Re
 
 
 def lesson_quizzes(lesson: int) -> tuple[Quiz, ...]:
-    """The quizzes of one lesson.
+    """Return the quizzes of the lesson with the number `lesson`.
 
     >>> lesson_quizzes(10)[0]
     <Quiz 'review-returns'>
@@ -165,7 +187,9 @@ def lesson_quizzes(lesson: int) -> tuple[Quiz, ...]:
 
 
 def register_quiz(own: Quiz) -> Quiz:
-    """Let `quiz` find an instructor's quiz by name. Doing so again replaces it."""
+    """Let `quiz` find the instructor's quiz `own` by name, and return it. Doing so again replaces
+    it.
+    """
     if not isinstance(own, Quiz):
         raise InputTypeError(f"register_quiz takes a Quiz, not {quoted(own)}.")
     QUIZZES.add(own)
@@ -173,7 +197,8 @@ def register_quiz(own: Quiz) -> Quiz:
 
 
 def reply_to(quiz: Quiz, answer: object) -> Reply:
-    """The reply to an answer. One that cannot be read gets advice, not a traceback."""
+    """Return the verdict on `answer` to `quiz`. An unreadable answer gets advice, not a
+    traceback."""
     echo = answer if isinstance(answer, str) and 0 < len(answer) <= MAX_ECHO else quoted(answer)
     # The key is found outside the `try`, so that a fault in it is not laid on the student.
     choices = quiz.choices
@@ -193,7 +218,7 @@ def reply_to(quiz: Quiz, answer: object) -> Reply:
 
 
 def _chosen(choices: tuple[Option, ...], answer: object) -> Option:
-    """The option that the answer names, by its letter or by its text."""
+    """Return the one of `choices` that `answer` names, by its letter or by its text."""
     advice = f"Give the letter of one option, from a to {choices[-1].letter}, in quotes."
     if not isinstance(answer, str | Rational | float):
         raise InputError(advice)

@@ -22,6 +22,8 @@ from coursework.support import (
 
 
 class Option(NamedTuple):
+    """One choice in a multiple-choice quiz, with why it is right or wrong."""
+
     letter: str
     text: str
     is_right: bool
@@ -69,6 +71,9 @@ class Quiz:
             raise InputError(f"Quiz {self.name!r} needs options, or an explanation of its key.")
 
     def _check_choice(self) -> None:
+        """Raise an error unless the quiz has 2 to 26 options, and no settings meant for typed
+        answers.
+        """
         if not 2 <= len(self.options) <= len(ascii_lowercase):
             raise InputError(f"Quiz {self.name!r} needs from 2 to 26 options.")
         if self.mistakes or self.notation or self.explanation:
@@ -79,7 +84,7 @@ class Quiz:
 
     @cached_property
     def choices(self) -> tuple[Option, ...]:
-        """The options, each marked right or wrong. A typed quiz has none."""
+        """Return the options, each marked right or wrong. A typed quiz has none."""
         lettered = zip(ascii_lowercase, self.options.items(), strict=False)
         choices = tuple(
             Option(letter, str(option), self._is_right(option), explanation)
@@ -91,16 +96,20 @@ class Quiz:
 
     @property
     def has_several_right(self) -> bool:
+        """Return whether more than one option is right."""
         return sum(option.is_right for option in self.choices) > 1
 
     def _is_right(self, option: object) -> bool:
+        """Return whether `option` equals the key or, if the key is a function, passes it."""
         if callable(self.key):
             return bool(self.key(_without_backticks(option)))
         return _without_backticks(option) == _without_backticks(self.key)
 
     @cached_property
     def reader(self) -> Reader:
-        """A typed quiz's key, which is computed on first use, and the way to read answers."""
+        """Return the `Reader` that holds a typed quiz's key, computed on first use, and reads
+        answers.
+        """
         key = self.key() if callable(self.key) else self.key
         reader = Reader(key, self.notation, self.exact)
         right = reader.meaning(key)
@@ -111,7 +120,7 @@ class Quiz:
 
     @property
     def source(self) -> str:
-        """The code to show with the question."""
+        """Return the code to show with the question."""
         text = inspect.getsource(self.code) if callable(self.code) else self.code
         return textwrap.dedent(text).strip("\n").rstrip()
 
@@ -120,10 +129,13 @@ class Quiz:
 
 
 def _without_backticks(option: object) -> object:
+    """Return `option` without its backticks if it is a string, and otherwise unchanged."""
     return option.replace("`", "") if isinstance(option, str) else option
 
 
 def _require_explained(answers: object, name: str) -> None:
+    """Raise an error about the argument `name` unless `answers` maps each answer to an
+    explanation."""
     is_explained = isinstance(answers, Mapping) and all(
         isinstance(explanation, str) and explanation for explanation in answers.values()
     )

@@ -42,7 +42,7 @@ class Reader:
 
     @property
     def wanted(self) -> str:
-        """What to ask the student for."""
+        """Return words for the kind of answer to ask the student for."""
         if self.notation:
             return f"an expression in {self.notation}"
         if isinstance(self.key, bool):
@@ -56,7 +56,8 @@ class Reader:
 
     @property
     def leeway(self) -> str:
-        """How an answer may differ from the key, for a student who compares the two by eye."""
+        """Return words on how an answer may differ from the key, for a student who compares by
+        eye."""
         if self.notation:
             return "Spaces and needless brackets do not matter."
         if isinstance(self.key, bool) or self.exact:
@@ -69,7 +70,8 @@ class Reader:
         return f"Yours must have the same items, in {order}."
 
     def meaning(self, answer: object) -> object:
-        """The answer in one standard form. An answer of another kind raises a CourseworkError."""
+        """Return `answer` in one standard form. Raise a CourseworkError if it is of another
+        kind."""
         if self.notation:
             return expressions.parse(self._text_in_notation(answer), self.notation)
         if isinstance(self.key, bool):
@@ -81,14 +83,16 @@ class Reader:
         return self._items(answer)
 
     def is_key(self, meaning: object) -> bool:
-        """Whether an answer with this meaning is right. An expression may be in either case."""
+        """Return whether an answer with this `meaning` is right. An expression may be in either
+        case.
+        """
         right = self.meaning(self.key)
         if self.notation and not self.exact:
             return self._text_in_notation(meaning).lower() == self._text_in_notation(right).lower()
         return meaning == right
 
     def written(self) -> str:
-        """The key, as a student might type it."""
+        """Return the key, as a student might type it."""
         if self.notation:
             return self._text_in_notation(self.meaning(self.key))
         if isinstance(self.key, bool):
@@ -100,12 +104,16 @@ class Reader:
         return ", ".join(str(item) or '""' for item in self._key_items()) or "[]"
 
     def _text_in_notation(self, answer: object) -> str:
+        """Return `answer`, an expression or its text, as text to parse in the quiz's notation."""
         if isinstance(answer, expressions.Expression):
             return str(getattr(answer, str(self.notation))())
         text = _unquoted(_text(answer))
         return text if self.notation == "infix" else _LISTING_COMMA.sub(" ", text)
 
     def _words(self, answer: object) -> str:
+        """Return `answer` as text to compare. Unless `exact`, drop its case, hyphens, article and
+        full stop.
+        """
         text = _unquoted(_text(answer))
         if text.lower() in _NAMES_OF_NOTHING:
             return ""
@@ -115,6 +123,9 @@ class Reader:
         return _ARTICLE.sub("", _unquoted(" ".join(words).removesuffix(".")))
 
     def _key_items(self) -> list[object]:
+        """Return the key's items as a list, sorted for a set. Refuse any but all numbers or all
+        strings.
+        """
         is_collection = isinstance(self.key, Sequence | Set)
         items = list(self.key) if isinstance(self.key, Sequence | Set) else []
         are_words = all(isinstance(item, str) for item in items)
@@ -126,6 +137,9 @@ class Reader:
         return sorted(items) if isinstance(self.key, Set) else items
 
     def _items(self, answer: object) -> object:
+        """Return the meaning of each item of `answer`: in a frozenset if the key is a set, or else
+        a tuple.
+        """
         key_items = self._key_items()
         if isinstance(answer, str) or not isinstance(answer, Iterable):
             answer = _pieces(_text(answer), key_items)
@@ -139,6 +153,8 @@ class Reader:
 
 
 def _text(answer: object) -> str:
+    """Return `answer`, a string or an exact number, as plain trimmed text. Refuse any other
+    type."""
     if isinstance(answer, Rational):
         answer = quoted(answer) if isinstance(answer, int) else str(answer)
     if not isinstance(answer, str):
@@ -147,11 +163,13 @@ def _text(answer: object) -> str:
 
 
 def _unquoted(text: str) -> str:
+    """Return `text` without the pair of quotes or backticks around it, if it has one."""
     is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\"`"
     return text[1:-1] if is_quoted else text
 
 
 def _truth(answer: object) -> bool:
+    """Return True or False for an `answer` such as "yes" or "false", or raise an error."""
     word = (
         _unquoted(_text(answer if isinstance(answer, str) else quoted(answer)))
         .lower()
@@ -163,6 +181,9 @@ def _truth(answer: object) -> bool:
 
 
 def _number(answer: object) -> Fraction:
+    """Return `answer`, a number or text such as "2,057" or "26/2", as a `Fraction`, or raise an
+    error.
+    """
     if isinstance(answer, Rational) and not isinstance(answer, bool):
         return Fraction(int(answer.numerator), int(answer.denominator))
     if isinstance(answer, float) and math.isfinite(answer):
@@ -186,7 +207,9 @@ def _number(answer: object) -> Fraction:
 
 
 def _pieces(text: str, key_items: list[object]) -> list[str]:
-    """The items in "1, 3", "[1 3]" or, when each item is one character, "13"."""
+    """Split a `text` like "1, 3" or "[1 3]" into items. "13" is split too, if each of `key_items`
+    is one character.
+    """
     spelt = [str(item) for item in key_items]
     outer = text[:1] + text[-1:]
     if outer in ("()", "[]", "{}") and not any(item.startswith(outer[0]) for item in spelt):

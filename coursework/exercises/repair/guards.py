@@ -26,6 +26,9 @@ def guarded(source: str) -> str:
 
 @lru_cache(maxsize=4096)  # an edit leaves most lines as they were
 def _guarded_line(line: str, own: frozenset[str]) -> str:
+    """Return one `line` of code with the guards written in. `own` names the program's own
+    functions.
+    """
     code = line.lstrip()
     if not code or BARE_HEADER.match(code):
         return f"{line}\n"
@@ -40,6 +43,7 @@ def _guarded_line(line: str, own: frozenset[str]) -> str:
 
 
 def _call(name: str, *arguments: ast.expr) -> ast.Call:
+    """Return the syntax tree of a call of the function `name` with `arguments`."""
     return ast.Call(ast.Name(name), [*arguments], [])
 
 
@@ -52,6 +56,7 @@ def _bare(node: ast.expr, kind: type = ast.expr) -> ast.expr:
 
 
 def _is_small(node: ast.expr) -> bool:
+    """Return whether `node` is a whole-number constant from 0 to 99."""
     return isinstance(node, ast.Constant) and node.value in range(100)
 
 
@@ -79,6 +84,9 @@ class _Guard(ast.NodeTransformer):
         self._own = own  # the code's own functions, whose results have been weighed already
 
     def visit(self, node: ast.AST) -> ast.AST:
+        """Return the syntax tree `node` with guards added that count steps and check new values'
+        sizes.
+        """
         if not node._fields or isinstance(node, ast.Name | ast.Constant):
             return node
         self.generic_visit(node)
@@ -94,6 +102,9 @@ class _Guard(ast.NodeTransformer):
         return self._weighed(node) if isinstance(node, ast.expr) else node
 
     def _weighed(self, node: ast.expr) -> ast.expr:
+        """Return `node` inside a call of `__made__` if it may make a large value, or else
+        unchanged.
+        """
         match node:
             case ast.BinOp(left, ast.Mult(), right) if _is_small(left) or _is_small(right):
                 is_new = True

@@ -36,6 +36,9 @@ def private_namespace(given: Mapping[str, Any], built_in: Mapping[str, Any]) -> 
 
 
 def _private(value: Any) -> Any:
+    """Return a safe substitute for `value` if it is a module or may make a huge result, or else
+    `value`.
+    """
     return _View(value) if isinstance(value, ModuleType) else CHECKED.get(id(value), value)
 
 
@@ -71,6 +74,7 @@ def _repeated(value: Any, count: Any) -> Any:
 
 
 def _product(left: Any, right: Any) -> Any:
+    """Estimate the length of `left * right` where it repeats a sequence. For numbers, return 0."""
     if type(left) is type(right):
         return 0
     items, count = (right, left) if isinstance(right, str | list | tuple) else (left, right)
@@ -78,10 +82,14 @@ def _product(left: Any, right: Any) -> Any:
 
 
 def _power(base: Any, exponent: Any, modulus: Any = None) -> Any:
+    """Estimate the length in bits of `pow(base, exponent, modulus)`, or return 0 if it must be
+    small.
+    """
     return 0 if modulus or base in (-1, 0, 1) else _repeated(base, exponent)
 
 
 def _stop(*_: object) -> NoReturn:
+    """End the run by raising `Stopped`, whatever the arguments are."""
     raise Stopped
 
 

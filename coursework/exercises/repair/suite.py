@@ -18,6 +18,7 @@ class Outcome(NamedTuple):
 
     @property
     def is_right(self) -> bool:
+        """Return whether the run gave a right result."""
         return self.kind == "right"
 
 

@@ -65,12 +65,14 @@ class Trial:
         return result
 
     def _allow(self, max_steps: int, max_frames: int) -> None:
+        """Reset the counts for a new run, which may take `max_steps` and go `max_frames` deep."""
         self.steps = 0  # of the latest run
         self.charge = 0  # for its other work, in steps that would take as long
         self._limit, self._max_frames, self._next_look = max_steps, max_frames, 0
         self._weights: dict[int, tuple[int, object]] = {}  # by id, with what keeps the id in use
 
     def _step(self) -> bool:
+        """Count one step, and return True. Raise `Stopped` if the run is too long or too deep."""
         self.steps += 1
         if self.steps > self._next_look:
             if self.steps > self._limit or _is_deeper_than(self._max_frames):
@@ -79,6 +81,7 @@ class Trial:
         return True
 
     def _stop(self) -> NoReturn:
+        """Raise `Stopped`, and make every later step of this run raise it too."""
         self._limit = self._next_look = -1
         raise Stopped
 
@@ -124,6 +127,7 @@ class Trial:
 
 @lru_cache(maxsize=8)
 def _compiled(source: str) -> CodeType:
+    """Return `source` compiled, with the guards written in."""
     with warnings.catch_warnings(action="ignore"):
         return compile(guarded(source), FILENAME, "exec", dont_inherit=True)
 

@@ -54,6 +54,7 @@ class Box:
 
     @cached_property
     def arrows(self) -> list[Link]:
+        """Return the box's forward and back links that point at an object."""
         return [link for link in (*self.links, *self.back_links) if link.target is not None]
 
     def looks_like(self, other: "Box") -> bool:
@@ -183,6 +184,9 @@ def row_box(
 
 
 def _row_name(title: str, cells: list[tuple[str, str]], has_bare_items: bool) -> str:
+    """Return words for a row called `title`, from its (slot, text) `cells` that are not pointers.
+    With `has_bare_items`, the slots are left out.
+    """
     plain = [(slot, text) for slot, text in cells if text != POINTER]
     if has_bare_items:
         return f"{title} of {' '.join(text for _, text in plain)}" if plain else title
@@ -269,6 +273,7 @@ def _window(slots: Sequence[str], wanted: Collection[str], most: int) -> list[in
 
 
 def _is_set(snapshot: Snapshot) -> bool:
+    """Return whether `snapshot` is of a set or a frozenset."""
     return snapshot.container in (set, frozenset)
 
 

@@ -164,6 +164,9 @@ class Diagram:
         return self._structure, lit | self._tag_parts(tags)
 
     def _update_boxes(self, tags: Sequence[Tag], graphs: Collection[int]) -> None:
+        """Rebuild and lay out the boxes of the objects that `tags` reach. `graphs` has the ids of
+        those that the code walks as graphs.
+        """
         boxes = self._gather(tags, graphs, set())
         if shared := _shared_containers(boxes):
             boxes = self._gather(tags, graphs, shared)

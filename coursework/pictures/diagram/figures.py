@@ -180,4 +180,5 @@ def _content(cell: Rect, text: str, style: str = "") -> str:
 
 @lru_cache(maxsize=4096)
 def _text(x: float, y: float, text: str, style: str) -> str:
+    """Return the SVG of `text` centred on (x, y) in `style`, or "" if `text` is empty."""
     return words(x, y, text, style) if text else ""

@@ -17,6 +17,8 @@ DASHED = f'fill="none" stroke="{GREY}" stroke-width="1.4" stroke-dasharray="4 3"
 
 
 class Rect(NamedTuple):
+    """A rectangle, given by the coordinates of its four sides."""
+
     left: float
     top: float
     right: float
@@ -24,6 +26,7 @@ class Rect(NamedTuple):
 
     @property
     def centre(self) -> complex:
+        """Return the middle of the rectangle, as the point x + yj."""
         return complex(self.left + self.right, self.top + self.bottom) / 2
 
     @property
@@ -35,9 +38,11 @@ class Rect(NamedTuple):
         return self.bottom - self.top
 
     def moved(self, x: float, y: float) -> "Rect":
+        """Return this rectangle shifted `x` to the right and `y` down."""
         return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
     def grown(self, margin: float) -> "Rect":
+        """Return this rectangle enlarged by `margin` on every side."""
         left, top, right, bottom = self
         return Rect(left - margin, top - margin, right + margin, bottom + margin)
 
@@ -54,6 +59,7 @@ class Rect(NamedTuple):
         )
 
     def overlaps_any(self, others: Iterable["Rect"]) -> bool:
+        """Return whether this rectangle overlaps any of `others`. Touching does not count."""
         left, top, right, bottom = self
         return any(b < bottom and top < d and a < right and left < c for a, b, c, d in others)
 
@@ -114,8 +120,10 @@ def arrowhead(start: complex, tip: complex) -> str:
 
 
 def _unit(vector: complex) -> complex:
+    """Return `vector` scaled to length 1, or 0 if it is 0."""
     return vector / (abs(vector) or 1)
 
 
 def _text(point: complex) -> str:
+    """Return `point` as the text "x y" for an SVG path, to the nearest half pixel."""
     return f"{round(point.real * 2) / 2:g} {round(point.imag * 2) / 2:g}"

@@ -38,6 +38,7 @@ class Graph(NamedTuple):
 
     @property
     def vertices(self) -> list[str]:
+        """Return every vertex once: the keys, and then those that only an edge leads to."""
         return [*dict.fromkeys([*self.keys, *(end for _, end, _ in self.edges)])]
 
 
@@ -231,4 +232,5 @@ def _relaxed(start: Sequence[complex], distances: list[list[float]]) -> list[com
 
 
 def _label(name: str) -> str:
+    """Return the vertex's `name`, cut short if it is too long to draw."""
     return clipped(name, MAX_NAME_LENGTH)

@@ -29,6 +29,8 @@ LANES = (12, 17, 22)  # how far under a level the arrows that go round run, in t
 
 @dataclass
 class _Branch(Subtree):
+    """A subtree of the layout, with the key of its box, or None if it has no box."""
+
     key: int | None = None  # None for an empty place, which keeps a lone child on its own side
 
 
@@ -194,6 +196,7 @@ def _is_blocked(points: list[complex], rects: list[Rect]) -> bool:
 
 
 def _edges(boxes: Boxes) -> list[Edge]:
+    """Return (source's key, link's index, target's key) for each forward link among `boxes`."""
     return [
         (key, place, id(link.target))
         for key, box in boxes.items()

@@ -32,6 +32,8 @@ class NodeType(NamedTuple):
 
     @property
     def is_chain(self) -> bool:
+        """Return whether these nodes form a linked list: one forward link, and no list of
+        children."""
         return len(self.links) == 1 and not self.has_children
 
     @property
@@ -53,6 +55,9 @@ class PlainPrinter(Printer):
     """Writes out attributes. An object's own `__repr__` would show it as it is after the run."""
 
     def own_repr(self, value: Any) -> str | None:
+        """Return None if `value` has a snapshot, so that its parts are written out, or else its
+        repr.
+        """
         return None if self.read(value) else super().own_repr(value)
 
 
