@@ -26,7 +26,8 @@ def kit(folder: Path, add: list[Path], only: str) -> None:
     folder = folder.expanduser()
     if folder.exists() and any(folder.iterdir()) and not (folder / MARKER).exists():
         raise InputError(
-            f"{folder} holds other files, which the kit could overwrite. Name a new one."
+            f"{folder} holds other files, which the kit could overwrite. Name a new one. "
+            "If it holds your own lessons, put --add before it."
         )
     material = gather_material(notebooks_folder(), add)
     prefixes = (f"{only:0>2}-", f"{only}-") if only.isdigit() else only

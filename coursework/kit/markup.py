@@ -59,5 +59,8 @@ def with_images(page: str, folder: Path) -> str:
 TEMPLATES = Environment(
     loader=PackageLoader("coursework.kit"), autoescape=True, undefined=StrictUndefined
 )
-TEMPLATES.filters |= {"listing": listing, "written": written_mistake, "elements": elements}
-TEMPLATES.filters["inline"] = lambda text: Markup(inline(text))
+TEMPLATES.filters |= {
+    "listing": listing,
+    "written": written_mistake,
+    "inline": lambda text: Markup(inline(text)),
+}

@@ -32,7 +32,13 @@ def has_tag(cell: Cell, tag: str) -> bool:
 def exercise_of(cell: Cell) -> Exercise | None:
     """Return the exercise that `cell` sets by a tag `task:NAME`, if it has one."""
     tags = [tag for tag in cell.metadata.get("tags", []) if tag.startswith(TASK_TAG)]
-    return find(tags[0].removeprefix(TASK_TAG)) if tags else None
+    try:
+        return find(tags[0].removeprefix(TASK_TAG)) if tags else None
+    except InputError as error:
+        raise InputError(
+            f"A cell has the tag {tags[0]}. {error}\n"
+            "A notebook must import the module that registers its exercises."
+        ) from None
 
 
 def finished(text: str) -> str:
@@ -83,10 +89,9 @@ def fold_answers(notebook: Notebook) -> None:
 
 def unfolded(cell: Cell) -> str:
     """Return the source of `cell`, without what `fold_answers` adds."""
-    source: str = cell.source
-    if source.startswith(TEXT_FOLD):
-        return source.removeprefix(TEXT_FOLD).removesuffix("</details>").rstrip()
-    return source.removeprefix(CODE_LABEL)
+    if cell.source.startswith(TEXT_FOLD):
+        return str(cell.source).removeprefix(TEXT_FOLD).removesuffix("</details>").rstrip()
+    return str(cell.source).removeprefix(CODE_LABEL)
 
 
 def run(notebook: Notebook, folder: Path) -> None:

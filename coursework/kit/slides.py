@@ -40,7 +40,7 @@ class Idea:
     def exhibits(self) -> list[Block]:
         """The last of the code and pictures, which a neighbouring idea may show again."""
         shown = [block for block in self.blocks if block.kind not in ("text", "list")]
-        return [] if self.role == "exercise" else [b for b in shown[-2:] if ASKS not in b.html]
+        return [] if self.role == "exercise" else [b for b in shown[-3:] if ASKS not in b.html]
 
 
 def slides(notebook: Notebook) -> str:

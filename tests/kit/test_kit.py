@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 from coursework.cli import main
 from coursework.exercises import OrderLines, lessons
 from coursework.exercises.quizzes import lesson_quizzes
-from coursework.kit.notebooks import has_tag, unfolded
+from coursework.kit.notebooks import has_tag, unfolded, write_tasks
 from coursework.kit.slides import slides as slides_page
 from coursework.kit.solutions import solve
 from coursework.kit.worksheet import worksheet
@@ -43,7 +43,8 @@ SEEN = """() => {
       e => parseFloat(getComputedStyle(e).fontSize) * e.currentCSSZoom)),
     headline: slide.querySelector("h2").innerText,
     players: [...slide.querySelectorAll(".coursework-player")].map(({shadowRoot: root}) => {
-      const code = root.querySelector(".listing") ?? root.querySelector(".sentence");
+      const code = root.querySelector(".code:not([hidden]) .listing")
+        ?? root.querySelector(".sentence");
       const panels = [...root.querySelectorAll("section:not([hidden]) .body")];
       return {
         sentence: root.querySelector(".sentence").textContent,
@@ -290,6 +291,12 @@ def test_an_own_lesson_gets_its_task_and_starter_in_a_copy_and_in_the_kit(tmp_pa
     assert "star.svg" not in deck
     assert read(tmp_path / "kit" / "solutions" / "42-stars.ipynb").cells[3].source == OWN_ANSWER
     assert (own / "42-stars.ipynb").read_bytes() == before
+
+
+def test_a_task_whose_module_is_not_imported_is_explained():
+    task = new_markdown_cell("### Moons", metadata={"tags": ["task:my-moons"]})
+    with pytest.raises(InputError, match=r"(?s)tag task:my-moons.*must import the module"):
+        write_tasks(new_notebook(cells=[task, new_code_cell()]))
 
 
 def test_the_kit_does_not_write_among_other_files(tmp_path, capsys):

@@ -63,8 +63,9 @@ function fill(slide, blocks) {
   if (player === 0) return fillWithPlayer(slide, blocks[0]);
   // A question, its answer or a task is not parted from the code that it speaks of.
   if (blocks.some(is("text")) && fit(slide, blocks.slice(0, most), TIGHT)) return most;
-  // Code is not parted from what it prints.
-  const ends = blocks.slice(0, most).map((_, at) => at + 1).filter(count => count === most || !is("printed")(blocks[count]));
+  // Code is not parted from what it prints, nor a function from the call that shows it at work.
+  const continues = at => is("printed")(blocks[at]) || is("code")(blocks[at]) && blocks[at + 1] && is("printed")(blocks[at + 1]) && is("code")(blocks[at - 1]);
+  const ends = blocks.slice(0, most).map((_, at) => at + 1).filter(count => count === most || !continues(count));
   const count = ends.findLast(count => fit(slide, blocks.slice(0, count), count === ends[0] ? TIGHT : ROOMY));
   if (!count && !fit(slide, blocks.slice(0, 1), SIZES)) console.error(`Slide ${slides.length} overflows.`);
   return count ?? 1;
