@@ -17,7 +17,7 @@ from coursework.kit.lesson import Prediction, Task, definitions, parts_of, state
 from coursework.kit.notebooks import Cell, Notebook, has_tag, unfolded
 
 PLAYER, ASKS, STILL = 'class="coursework-player', '"questions":[{', 'class="cw-still"'
-KINDS = {"<pre": "code", "<table": "table", ("<img", "<p><img"): "picture", ("<ul", "<ol"): "list"}
+KINDS = {"<pre": "code", "<table": "table", "(<p>)?<img": "picture", "<[ou]l": "list"}
 QUIZ: Any = markup.TEMPLATES.get_template("quiz.html").module
 
 
@@ -95,7 +95,7 @@ def _words(heading: Markup) -> Markup:
 
 def _block(element: Markup) -> Block:
     """Return the HTML `element` as a block. A paragraph that opens with an image is a picture."""
-    kinds = (kind for start, kind in KINDS.items() if element.startswith(start))
+    kinds = (kind for start, kind in KINDS.items() if re.match(start, element))
     return Block(next(kinds, "text"), element)
 
 
