@@ -24,7 +24,9 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """Load a tool or a topic on first use, so that importing one topic does not import them all."""
+    """Load the tool or topic `name` on first use, so that importing one topic does not import
+    all.
+    """
     if name in __all__:
         home = "tracing" if name == "trace" else "exercises"
         return getattr(import_module(f"coursework.{home}"), name)

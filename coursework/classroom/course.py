@@ -89,7 +89,9 @@ class Course:
         return self.root / "withdrawn" / name
 
     def grades(self, filename: str) -> Path:
-        """Return a path in grades/, which has what the instructor reads and uploads."""
+        """Return the path of `filename` in grades/, which has what the instructor reads and
+        uploads.
+        """
         return self.root / "grades" / filename
 
     def marks(self, *parts: str) -> Path:
@@ -170,7 +172,7 @@ def text_digest(path: Path) -> str:
 
 
 def write_stored(path: Path, fields: dict[str, Any]) -> None:
-    """Write `fields`, which may hold dataclasses, as JSON with the number of its format."""
+    """Write `fields`, which may hold dataclasses, to `path` as JSON with its format's number."""
     write_file(path, json.dumps({"format": FORMAT, **fields}, default=vars) + "\n")
 
 

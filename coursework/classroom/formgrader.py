@@ -133,7 +133,10 @@ class Feedback(Exporter):
         return {}
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Json]:
-        """Return the feedback page of the student whom `resources` names."""
+        """Return the feedback page of the student whom `resources` names.
+
+        `filename` is ignored. The page comes with `resources`, as nbgrader expects.
+        """
         name, key = _whose(resources)
         if name not in self._rows:
             rows = Marking(_course(), name, self.log.warning).publish().rows

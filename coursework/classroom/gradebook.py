@@ -117,7 +117,9 @@ class Book:
             student.last_name, student.first_name = last_and_first(submission.name)
 
     def mark_by_hand(self, key: str, question: str, score: float | None, text: str) -> None:
-        """Give the student `key` a `score`, unless None, and a comment, unless `text` is empty."""
+        """Give the student `key` a `score` for `question` unless None, and the comment `text`
+        unless empty.
+        """
         grade, comment = next(each for name, *each in self._marks(key) if name == question)
         if score is not None:
             grade.manual_score, grade.needs_manual_grade = score, False
@@ -198,7 +200,10 @@ def last_and_first(name: str) -> tuple[str, str]:
 
 @contextmanager
 def open_book(course: Course, name: str, points: dict[str, float] | None = None) -> Iterator[Book]:
-    """Yield the part of the gradebook of `course` that has the assignment `name`."""
+    """Yield the part of the gradebook of `course` that has the assignment `name`.
+
+    If `points` is given, raise an error unless it matches each question's released points.
+    """
     with _open_gradebook(course) as (gradebook, directory):
         yield Book(gradebook, directory, name, points)
 
@@ -218,7 +223,9 @@ def _open_gradebook(course: Course) -> Iterator[tuple[Any, Any]]:
 
 
 def _stamp_if_new(url: str) -> None:
-    """Give a new database its schema's version. nbgrader would run a program, for seconds."""
+    """Write the schema's version into the database at `url` if it is new, which nbgrader does
+    slowly.
+    """
     with create_engine(url, poolclass=NullPool).begin() as connection:
         if not inspect(connection).get_table_names():
             from alembic.migration import MigrationContext

@@ -134,7 +134,10 @@ def _report(visible: Verified, final: Verified, doubt: str) -> Json:
 
 
 def _test(name: str, result: Result, visibility: str) -> Json:
-    """Return one of Gradescope's tests, called `name`, that says what `result` does."""
+    """Return one of Gradescope's tests, called `name`, that says what `result` does.
+
+    `visibility` is Gradescope's setting for when the student may see the test.
+    """
     doubt = [f"Staff must look at this answer, as {result.doubt}."] * bool(result.doubt)
     status = {"status": "passed" if result.outcome in GOOD and not doubt else "failed"}
     return {

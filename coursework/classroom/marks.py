@@ -130,7 +130,10 @@ def marks_table(questions: Sequence[str], rows: Sequence[Row]) -> bytes:
 
 
 def write_grades(course: Course, filename: str, data: bytes, warn: Callable[[str], None]) -> Path:
-    """Write `data` to grades/`filename`, first setting aside a copy that someone has edited."""
+    """Write `data` to grades/`filename`, first setting aside a copy that someone has edited.
+
+    `warn` is told where an edited copy has gone. Return the path that was written.
+    """
     path = course.grades(filename)
     digest_file = course.marks(f"{filename}.json")
     if path.exists():

@@ -157,7 +157,9 @@ def course_sandbox(course: Course, private: Sequence[Path] = ()) -> Sandbox:
 def mark_all(
     course: Course, assignment: Assignment, due: Sequence[Submission], sandbox: Sandbox, jobs: int
 ) -> None:
-    """Mark each version of each `due` submission, `jobs` at once. Save the results as they come."""
+    """Mark each version of each `due` submission in `sandbox`, `jobs` at once, and save the
+    results.
+    """
 
     @cache
     def scheme(question: PosedQuestion, index: int) -> Scheme:

@@ -58,7 +58,10 @@ class Student:
 
 
 def write_practice_report(course: Course, source: Path, roster: Roster, warn: Warn) -> int:
-    """Write grades/practice.html and .csv from the download `source`. Return the class's size."""
+    """Write grades/practice.html and .csv from the download `source`. Return the class's size.
+
+    Members of `roster` who handed in nothing are listed too. `warn` is told of files left out.
+    """
     kind = Kind("progress file", "progress", (".json",), lambda data: _read_hand_in(data)[0])
     with open_download(source, kind, warn) as uploads:
         people = sort_by_person(uploads, roster, kind.title)

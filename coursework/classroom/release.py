@@ -58,7 +58,10 @@ VERIFY = 'from coursework.classroom import verify\n\nverify("{name}")'
 
 
 def release(course: Course, assignment: Assignment, tell: Callable[[str], None] = print) -> Json:
-    """Write and return the students' notebook for `assignment`, and enter it in the gradebook."""
+    """Write and return the students' notebook for `assignment`, and enter it in the gradebook.
+
+    `tell` is given each message for the instructor, such as the result of an audit.
+    """
     name = assignment.name
     for question in assignment.questions:
         # This finds a fault in the hidden inputs or the groups before any student has started.
@@ -83,7 +86,10 @@ def release(course: Course, assignment: Assignment, tell: Callable[[str], None] 
 def _release_files(
     course: Course, assignment: Assignment, notebook: Json, tell: Callable[[str], None]
 ) -> dict[str, bytes]:
-    """Copy and return those of the source's files that the students' `notebook` names."""
+    """Copy and return those of the source's files that the students' `notebook` names.
+
+    `tell` is given a message on which files were released, and one on which were not.
+    """
     texts = ["".join(cell["source"]) for cell in notebook["cells"]]
     texts += [
         task_of(question.exercise(at))
@@ -249,7 +255,9 @@ def _cells_of(position: int, question: PosedQuestion) -> Iterator[Json]:
 
 
 def graded_cell(cell_id: str, source: str, grade_id: str, points: float) -> Json:
-    """Return a locked code cell that nbgrader knows as `grade_id`, worth `points`."""
+    """Return a locked code cell `cell_id` with `source`, graded as `grade_id` and worth
+    `points`.
+    """
     settings = _for_nbgrader(grade_id, grade=True, locked=True, points=points)
     return new_cell("code", cell_id, source, nbgrader=settings)
 
@@ -273,7 +281,9 @@ def _for_nbgrader(grade_id: str, **settings: object) -> Json:
 
 
 def new_cell(kind: str, cell_id: str, source: str, **metadata: object) -> Json:
-    """Return a notebook cell, whose `kind` is "code" or "markdown"."""
+    """Return a notebook cell of `kind` "code" or "markdown", with `cell_id`, `source` and
+    `metadata`.
+    """
     cell = {"cell_type": kind, "id": cell_id, "metadata": metadata, "source": source}
     return cell | {"execution_count": None, "outputs": []} if kind == "code" else cell
 

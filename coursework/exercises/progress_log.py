@@ -80,7 +80,9 @@ def _saved_events() -> list[Event]:
 
 
 def record(exercise: str, passed: bool = False, diagnosis: str = "", hint: int = 0) -> bool:
-    """Note a check of `exercise`, or a `hint`, unless it has passed. Return False if that fails."""
+    """Log a check of `exercise` (whether it `passed`, and its `diagnosis`), or the number of a
+    `hint`. Log nothing once the exercise has passed. Return False if the file cannot be written.
+    """
     if any(event.passed and event.exercise == exercise for event in _saved_events()):
         return True
     now = datetime.now(UTC).isoformat(timespec="seconds")
@@ -106,7 +108,9 @@ class Progress(cards.Card):
         return tuple(name for group in self.groups.values() for name in group if group[name])
 
     def hand_in(self, student_id: str | int) -> str:
-        """Write the whole record to a file for the instructor, and return what to do with it."""
+        """Write the whole record, under `student_id`, to a file to hand in. Return what to do with
+        it.
+        """
         typed = str(student_id).strip()
         if not re.search(r"\w", typed):
             raise InputError('Give your student id, as in progress().hand_in("s1234567").')

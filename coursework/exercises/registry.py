@@ -141,7 +141,9 @@ def find(exercise: str | Exercise) -> Exercise:
 
 
 def register(own: Registered) -> Registered:
-    """Let an instructor's exercise, or whole lesson, be found. Doing so again replaces it."""
+    """Let the instructor's exercise or lesson `own` be found, and return it. Doing so again
+    replaces it.
+    """
     if isinstance(own, Lesson):
         _add_lesson(own)
     elif isinstance(own, Exercise):

@@ -100,7 +100,9 @@ def _advice(source: ExpressionText, position: int) -> str:
 
 
 def _first_mistake(tokens: list[str], notation: str) -> Mistake | None:
-    """Return the first misspelled token of `tokens`, or else the first that is out of place."""
+    """Return a message and the index of the first misspelled or misplaced of `tokens` in
+    `notation`, or None.
+    """
     for token in dict.fromkeys(tokens):  # each once, in order
         if token not in PUNCTUATION and not is_operand(token.removeprefix("-")):
             return f"{quoted(token)} is neither a name nor a number.", tokens.index(token)

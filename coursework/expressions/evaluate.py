@@ -87,7 +87,10 @@ def _applied(node: ExpressionNode, left: Number, right: Number) -> Number:
 
 
 def evaluate(tree: ExpressionNode, values: Values | None, *, by_stack: bool) -> Number:
-    """Return the value of `tree` for `values`, or raise an error that points into its text."""
+    """Return the value of `tree` for `values`, or raise an error that points into its text.
+
+    A stack takes the place of recursion if `by_stack`, or if the tree is large.
+    """
     bound = _bound(tree, {} if values is None else values)
     method = value_by_stack if by_stack or tree.size > MAX_NODES_BY_RECURSION else value_of
     limited = _is_limited.set(any(node.symbol == "^" for node in tree.nodes()))

@@ -124,7 +124,10 @@ def first_ambiguous(rules: Rules, max_length: int) -> Body | None:
 def first_between_grammars(
     ours: Rules, theirs: Rules, alphabet: Body, max_length: int, max_strings: int
 ) -> Example | None:
-    """Return the first string that only one of two grammars makes, and whether that is `ours`."""
+    """Return the first string over `alphabet`, up to `max_length`, that only one of `ours` and
+    `theirs` makes, and whether that is `ours`; or None. Once a length has over `max_strings`
+    strings, fewer letters are tried.
+    """
     classes = interchangeable(alphabet, ours, theirs)
 
     def languages(letters_of_each_class: int) -> tuple[Language, Language]:

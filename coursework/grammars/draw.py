@@ -72,7 +72,10 @@ def _wrapped(bodies: Sequence[WrittenBody], width: int, style: Style) -> list[st
 def draw_derivation(
     forms: Sequence[Body], steps: Sequence[tuple[Symbol, Body]], separator: str
 ) -> Picture:
-    """Draw each of `forms` with its leftmost nonterminal boxed, beside its rule in `steps`."""
+    """Draw each of `forms` with its leftmost nonterminal boxed, beside its rule in `steps`.
+
+    `separator` goes between the symbols of a form.
+    """
     shown = forms[: MAX_LINES - 1] if len(forms) > MAX_LINES else forms
     rows = [_form_spans(row, form, separator) for row, form in enumerate(shown)]
     margin = max(spans[-1].column + len(spans[-1].text) for spans in rows) + 4
@@ -88,7 +91,10 @@ def draw_derivation(
 
 
 def _form_spans(row: int, form: Body, separator: str) -> list[_Span]:
-    """Return the spans that show the sentential `form` on line `row`, its leftmost name marked."""
+    """Return the spans that show the sentential `form` on line `row`, its leftmost name marked.
+
+    `separator` goes between the symbols.
+    """
     arrow = [_Span(row, 0, "⇒", FAINT)] if row else []
     place = next((at for at, symbol in enumerate(form) if not is_terminal(symbol)), None)
     if place is None:

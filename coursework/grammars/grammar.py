@@ -241,7 +241,9 @@ class Grammar(Pictured):
         return draw_rules(self.rules, self._style)
 
     def _letters(self, alphabet: str | None, other: "Grammar | None") -> Body:
-        """Return the terminals to try: those in `alphabet`, or else all that either side has."""
+        """Return the terminals to try: those in `alphabet` if given, or else this grammar's with
+        those of `other` or, for characters with no `other`, the keyboard's.
+        """
         if alphabet is not None:
             given = plain_characters(require_text(alphabet, "alphabet", limit=MAX_GRAMMAR))
             return tuple(dict.fromkeys(given.split() if self.words else given))
@@ -249,7 +251,10 @@ class Grammar(Pictured):
         return tuple(dict.fromkeys([*self.terminals, *others]))
 
     def _explained(self, terminals: Body, ours: bool, other: "Grammar | None") -> Disagreement:
-        """Return the disagreement on `terminals`, which this grammar accepts if `ours` is true."""
+        """Return the disagreement on `terminals`, which this grammar accepts if `ours` is true.
+
+        `other` is the grammar that it was compared with, or None for a recognizer.
+        """
         word, accepting = self._lexer.separator.join(terminals), self if ours else other
         if other:
             sides = "this grammar", "the other grammar"
@@ -336,7 +341,10 @@ class Grammar(Pictured):
 
 
 def _warnings(reading: Reading, plain: Rules) -> Iterator[str]:
-    """Yield a message for each name in `reading` that is unreachable or unproductive."""
+    """Yield a message for each name in `reading` that is unreachable or unproductive.
+
+    `plain` holds the same rules without EBNF groups.
+    """
     in_reach, finishing = reachable(plain) | reading.excepted, productive(plain)
     for name in reading.rules:
         if name not in in_reach:

@@ -28,7 +28,10 @@ TRACK_STYLE = f'fill="none" stroke="{GREY}" stroke-width="1.5"'
 
 
 def syntax_graph(rules: WrittenRules, style: Style, loops: bool) -> Picture:
-    """Draw a graph for each of `rules`. With `loops`, left recursion is drawn as a loop."""
+    """Draw a graph for each of `rules`. With `loops`, left recursion is drawn as a loop.
+
+    `style` is used to write the rules in the picture's description.
+    """
     graphs = [_titled(head, _rule(head, bodies, loops)) for head, bodies in rules.items()]
     parts = []
     x = y = width = height = 0.0
@@ -43,7 +46,9 @@ def syntax_graph(rules: WrittenRules, style: Style, loops: bool) -> Picture:
 
 
 def _rule(head: Symbol, bodies: Sequence[WrittenBody], loops: bool) -> Track:
-    """Return the track for `head`. With `loops`, <list> = a | <list> b is a, then a loop of b."""
+    """Return the track for the rule `head`, whose alternatives are `bodies`. With `loops`, <list> =
+    a | <list> b is drawn as a, and then a loop of b.
+    """
     repeats = [body[1:] for body in bodies if body[:1] == (head,)]
     bases = [body for body in bodies if body[:1] != (head,)]
     recursive_elsewhere = head in symbols_in(bases + repeats)

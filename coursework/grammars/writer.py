@@ -68,7 +68,10 @@ class Style(NamedTuple):
 
 
 def style_of(rules: WrittenRules, words: bool) -> Style:
-    """Return the style nearest to the one in which `rules` were typed."""
+    """Return the style nearest to the one in which `rules` were typed.
+
+    Terminals are quoted in EBNF, and if they are `words`.
+    """
     is_ebnf = any(map(has_groups, rules.values()))
     if start_of(rules).startswith("<"):
         return Style(quoted=is_ebnf or words)

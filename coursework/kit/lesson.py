@@ -95,7 +95,9 @@ def definitions(source: str) -> dict[str, str]:
 
 
 def _code_for(asked: Quiz, own: str, defined: dict[str, str]) -> str:
-    """Return the quiz's `own` code or, if it has none, the `defined` code that it speaks of."""
+    """Return the code to show with the quiz `asked`: `own` and the quiz's source or, if there is
+    neither, the code in `defined` that its question names.
+    """
     named = dict.fromkeys(re.findall(r"`(\w+)[(`]", asked.question))
     if re.search(r"(?i)\b(the|this|draft) (rule|grammar)\b|`<\w+>`", asked.question):
         named[GRAMMAR] = None

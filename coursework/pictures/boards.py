@@ -25,6 +25,7 @@ def board(
     """Draw `queens` on an `n` by `n` board, with crosses on `attacked` and lines for `attacks`.
 
     A `small` board is for a gallery of several.
+    The square `focus` is outlined.
 
     >>> board(4, [(2, 1), (4, 2)])
     <Picture: A board, 4 by 4, with queens at (row, column) (2, 1), (4, 2).>

@@ -129,7 +129,11 @@ class Printer:
         return self._parts_text(value, snapshot, width, room, depth)
 
     def _parts_text(self, value: Any, snapshot: Snapshot, width: int, room: int, depth: int) -> str:
-        """Return the text of `value`, written part by part until `room` characters are used."""
+        """Return the text of `value`, written part by part until `room` characters are used.
+
+        `snapshot` holds its parts. It is nested `depth` levels down, in a line of `width`
+        characters.
+        """
         text, parts, closing = self._outline(snapshot, width, depth)
         comma = ""
         self._open.append(id(value))
@@ -145,7 +149,10 @@ class Printer:
     def _outline(
         self, snapshot: Snapshot, width: int, depth: int
     ) -> tuple[str, LabelledParts, str]:
-        """Return the opening text of `snapshot`, each part after its label, and the closing."""
+        """Return the opening text of `snapshot`, each part after its label, and the closing.
+
+        It is nested `depth` levels down, in a line of `width` characters.
+        """
         items, container, name = snapshot.items, snapshot.container, snapshot.kind.__name__
         if container is None:
             return f"{name}(", self._arguments(snapshot), ")"

@@ -37,6 +37,8 @@ def cells(
 ) -> Picture:
     """Draw `items` in a row, with named `cursors`. Cells outside `span` (first, last) are faint.
 
+    The cells are numbered from `first_index`, and `title` stands to their left.
+
     >>> cells("RADAR", cursors={"first": 1, "last": 3})
     <Picture: R A D A R, with first at 1, last at 3.>
     """
@@ -96,7 +98,7 @@ def _cells_alt(title: str, labels: list[str], cursors: Mapping[str, int]) -> str
 
 
 def stack(items: Sequence[object], title: str = "") -> Picture:
-    """Draw `items` as a stack, with the last one on top.
+    """Draw `items` as a stack, with the last one on top, under the caption `title`.
 
     >>> stack([3, 8])
     <Picture: A stack holding, from the bottom: 3, 8.>
@@ -117,7 +119,8 @@ def stack(items: Sequence[object], title: str = "") -> Picture:
 
 
 def pegs(discs_by_peg: Mapping[str, Sequence[int]]) -> Picture:
-    """Draw the Towers of Hanoi. Each peg lists the sizes of its discs, from the bottom up.
+    """Draw the Towers of Hanoi. `discs_by_peg` lists the sizes of each peg's discs, from the bottom
+    up.
 
     >>> pegs({"A": [3, 2], "B": [], "C": [1]})
     <Picture: Peg A: 3, 2. Peg B: empty. Peg C: 1.>

@@ -99,7 +99,10 @@ class Pictured:
 
 
 def image(kind: str, data: bytes, alt: str, attributes: str = "") -> str:
-    """Return an `<img>` that holds `data`, whose MIME subtype is `kind`."""
+    """Return an `<img>` that holds `data`, whose MIME subtype is `kind`.
+
+    `alt` describes it, and `attributes` is more HTML for the tag.
+    """
     source = f"data:image/{kind};base64,{b64encode(data).decode()}"
     return f'<img src="{source}" alt="{escape(alt)}" {attributes}style="max-width:100%">'
 
@@ -110,8 +113,9 @@ def outline(mark: str | None) -> str:
 
 
 def box(x: float, y: float, width: float, height: float, style: str, radius: float = 0) -> str:
-    """Return the SVG of a rectangle with top left (x, y), attributes `style` and corner
-    `radius`."""
+    """Return the SVG of a `width` by `height` rectangle whose top left is (x, y), with the
+    attributes `style` and corners of this `radius`.
+    """
     corner = f' rx="{radius:g}"' if radius else ""
     return f'<rect x="{x:g}" y="{y:g}" width="{width:g}" height="{height:g}"{corner} {style}/>'
 
@@ -122,7 +126,7 @@ def line(x1: float, y1: float, x2: float, y2: float, style: str = f'stroke="{GRE
 
 
 def words(x: float, y: float, text: str, style: str = "") -> str:
-    """Return the SVG of `text`, centred on (x, y)."""
+    """Return the SVG of `text`, centred on (x, y), with the attributes `style`."""
     # XML forbids control characters, even escaped.
     if not text.isprintable():
         text = "".join(symbol if symbol.isprintable() else "·" for symbol in text)
@@ -141,7 +145,7 @@ def text_width(text: str) -> float:
 
 
 def beside(*pictures: Picture, gap: float = 24) -> Picture:
-    """Join `pictures` in a row, with their tops level."""
+    """Join `pictures` in a row, `gap` pixels apart, with their tops level."""
     parts: list[str] = []
     x = 0.0
     for picture in pictures:
@@ -152,7 +156,7 @@ def beside(*pictures: Picture, gap: float = 24) -> Picture:
 
 
 def above(*pictures: Picture, gap: float = 12) -> Picture:
-    """Join `pictures` in a column, centred."""
+    """Join `pictures` in a column, centred, `gap` pixels apart."""
     width = max((picture.width for picture in pictures), default=0)
     parts: list[str] = []
     y = 0.0
@@ -169,7 +173,10 @@ def tiled(
     row_gap: float,
     columns: int | None = None,
 ) -> Picture:
-    """Set `pictures` of equal width in rows of `columns`, or of as many as fit in `width`."""
+    """Set `pictures` of equal width in rows of `columns`, or of as many as fit in `width`.
+
+    They are `gap` pixels apart, and the rows are `row_gap` apart.
+    """
     step = pictures[0].width + gap
     columns = min(columns or max(1, int((width + gap) // step)), len(pictures))
     starts = range(0, len(pictures), columns)

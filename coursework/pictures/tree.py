@@ -63,6 +63,7 @@ def labelled_tree(
     A child that is None is an empty slot, which keeps a lone child on its own side. A node's
     mark is "focus", "good", "bad", "faint" or None. Its note is a second line under its label.
     With a key, the node and the edge above it form a `<g data-key>` that a script can restyle.
+    Labels are cut to `label_length`, and `alt` replaces the picture's own description.
 
     >>> labelled_tree(1, children=lambda k: [2 * k, 2 * k + 1] if k < 3 else [], label=str)
     <Picture: A tree: 1 (2 (4, 5), 3).>
@@ -91,7 +92,10 @@ def _top_levels(
     children: Callable[[Node], Iterable[Node | None]],
     boxed: Callable[[Node | None], _Box],
 ) -> _Box:
-    """Return boxes for as much of the tree under `root` as fits, breadth first."""
+    """Return boxes for as much of the tree under `root` as fits, breadth first.
+
+    `children` gives a node's children, and `boxed` makes its box.
+    """
     top = boxed(root)
     room = MAX_NODES - 1
     waiting = deque([(root, top, 1)])
@@ -111,7 +115,10 @@ def _top_levels(
 
 
 def arrange(node: Subtree, gap: float = GAP) -> Contour:
-    """Set the offsets under `node` by the Reingold-Tilford method, and return its contour."""
+    """Set the offsets under `node` by the Reingold-Tilford method, and return its contour.
+
+    Neighbouring subtrees are at least `gap` apart.
+    """
     if not node.children:
         return [-node.width / 2], [node.width / 2]
     lefts, rights = arrange(node.children[0], gap)
@@ -144,7 +151,10 @@ def _drawn(node: _Box, x: float, y: float, height: float) -> Iterator[str]:
 
 
 def _shapes(node: _Box, x: float, y: float, height: float) -> Iterator[str]:
-    """Yield the SVG of the edge from the parent of `node`, and then of `node` itself."""
+    """Yield the SVG of the edge from the parent of `node`, and then of `node` itself.
+
+    The node is `height` tall, and the middle of its top is at (x, y).
+    """
     if y > 0:
         yield line(x - node.offset, y - EDGE_HEIGHT, x, y)
     radius = NODE_HEIGHT / 2 if node.note is None else NOTE_HEIGHT / 2

@@ -193,7 +193,11 @@ class Turtle(Navigator, Pictured):
         self._add(f'<g fill="{self._fill_colour}" stroke="none">{_body(self)}</g>', BODY)
 
     def write(self, arg: object, move: bool = False, align: str = "left", font: Any = None) -> None:
-        """Write `arg` as text just above the turtle, in the course's font."""
+        """Write `arg` as text just above the turtle, in the course's font.
+
+        `align` is "left", "center" or "right". With `move`, the turtle goes to the text's right
+        end.
+        """
         width = text_width(str(arg))
         shift = {"left": width / 2, "right": -width / 2}.get(align, 0)
         style = f'fill="{self._pen_colour}" stroke="none"'

@@ -29,7 +29,10 @@ BOX_SIZE, INDEX_SIZE = 16, 3  # in the player
 
 
 def box_versions(log: ObjectLog, types: NodeTypes) -> list[Version]:
-    """Return each box of the run in `log`, in order. Containers that lead nowhere have none."""
+    """Return each box of the run in `log`, in order. Containers that lead nowhere have none.
+
+    An object whose type is in `types` is drawn as a node.
+    """
     versions: list[Version] = []
     drawn = {id(None)}
     showers: dict[int, dict[int, Any]] = defaultdict(dict)  # the nodes that show each object
@@ -60,7 +63,10 @@ def box_versions(log: ObjectLog, types: NodeTypes) -> list[Version]:
 def write_folded(
     frames: Frames, versions: list[Version], log: ObjectLog, markup: Markup, room: int
 ) -> int:
-    """Add `versions` to `frames` in `room` bytes. Return the first step that is not drawn."""
+    """Add `versions` to `frames` in `room` bytes. Return the first step that is not drawn.
+
+    `log` numbers the objects, and `markup` gives each piece of SVG its index.
+    """
     frames.tags = _tags(frames, markup)
     targets = {id(link.target) for _, _, box in versions for link in box.links}
     widest = max((box.figure.width for _, one, box in versions if id(one) in targets), default=0)
@@ -88,7 +94,10 @@ def write_folded(
 
 
 def _tags(frames: Frames, markup: Markup) -> list[Tag]:
-    """Return a tag for each variable that ever holds an object, and one for a returned object."""
+    """Return a tag for each variable that ever holds an object, and one for a returned object.
+
+    `markup` gives each tag's SVG its index.
+    """
     changes = [*chain.from_iterable(move.changes for move in frames.moves)]
     others = [*chain.from_iterable(move.others for move in frames.moves)]
     variables = zip(changes[::2] + others[1::3], changes[1::2] + others[2::3], strict=True)
@@ -106,7 +115,9 @@ def _fan(
     pitch: int,
     markup: Markup,
 ) -> Fan:
-    """Return the fan of a box of this size, whose children each have the width `pitch`."""
+    """Return the arrows from the `ports` of a `width` by `height` box to children that are each
+    `pitch` wide. `is_node` allows straight arrows, and `markup` gives their SVG its index.
+    """
     top = Subtree(width, [Subtree(pitch) for _ in ports])
     arrange(top, SIBLING_GAP)
     y = height + LEVEL_GAP - 6 + LABEL_HEIGHT * any(label for _, label, _ in ports)

@@ -113,7 +113,9 @@ class Player:
         write_file(Path(path), self.page())
 
     def _extras(self, trees: list[Drawing | Outline]) -> tuple[str, ...]:
-        """Name the optional scripts that this player needs, since each output has its own copy."""
+        """Return the names of the optional scripts that this player needs, given its call
+        `trees`.
+        """
         has_outline = any(isinstance(tree, Outline) for tree in trees)
         used = {"objects": self.frames.scenes, "folded": self.frames.fans}
         used |= {"outline": has_outline, "ask": self.questions}

@@ -101,5 +101,7 @@ def _terms(value: ast.expr) -> set[str]:
 
 
 def _last_name(node: ast.AST) -> str:
-    """Return `edges` for both `edges` and `self.edges`, and "" for other code."""
+    """Return the last name in `node`: "edges" for `edges` or `self.edges`, and "" for other
+    code.
+    """
     return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")

@@ -118,7 +118,10 @@ class ObjectsWriter:
         self._show(len(moves) - 1, self._draw([scopes[NOTHING]], moves[-1]))
 
     def _draw(self, scopes: list[Scope], move: StepMove) -> tuple[Parts, Parts]:
-        """Draw the variables in `scopes`, which are the globals and then the stack."""
+        """Draw the variables in `scopes`, which are the globals and then the stack.
+
+        `move` is the step's own, and gives any returned object to tag.
+        """
         running = scopes[-1] if len(scopes) > 1 and move.action != END else {}
         tags: dict[int, dict[str, Tag]] = {}  # by value, and then by name
         for scope in [running, *scopes[:-MAX_FRAMES:-1], *scopes[:2]]:
@@ -168,7 +171,10 @@ class ObjectsWriter:
                 self._layers[layer] = parts, sprites
 
     def _add_sprite(self, part: Part, emphasis: int, step: int) -> list[int]:
-        """Add a sprite that shows `part` from `step` to the end, and return its fields."""
+        """Add a sprite that shows `part` from `step` to the end, and return its fields.
+
+        `emphasis` is PLAIN, NEW or RUNNING.
+        """
         markup, x, y, alt, node = part
         self._room -= SPRITE_SIZE + (0 if markup in self._markup else len(compact_json(markup)))
         self._room -= 0 if alt in self._texts else len(alt)
@@ -219,6 +225,9 @@ def _variables(frames: Frames) -> Iterator[tuple[list[Scope], StepMove]]:
 
 
 def _assign_others(scopes: dict[int, Scope], others: tuple[int, ...], texts: list[str]) -> None:
-    """Make the changes in `others`, the field of a `StepMove`, to each call's `scopes`."""
+    """Make the changes in `others`, the field of a `StepMove`, to each call's `scopes`.
+
+    `others` is a flat run of (call, index of a name in `texts`, value).
+    """
     for at in range(0, len(others), 3):
         scopes[others[at]][texts[others[at + 1]]] = others[at + 2]

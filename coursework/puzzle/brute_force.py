@@ -149,6 +149,8 @@ def survivors(
     """Write in `found` each choice of operators for which `program` may make `goal`.
 
     Return how many there are. `all_codes` holds all the choices, one after another.
+    With `prune`, skip those that only regroup, going by the `right` links. `stack` is scratch
+    space.
     """
     count, nodes = 0, len(right)
     for choice in range(len(found)):

@@ -192,6 +192,7 @@ def require_placement(
     """Check `position`, and return the board's size and its queens from left to right.
 
     Without `n`, the size is the smallest that fits. Messages call the argument `name`.
+    A board larger than `limit` is refused.
     """
     rows = _rows_by_column(position, limit, name)
     if n is None:
@@ -204,7 +205,10 @@ def require_placement(
 
 
 def _rows_by_column(position: Any, limit: int, name: str) -> dict[int, int]:
-    """Return `position`, a list or a dict, as a dict from column to row."""
+    """Return `position`, a list or a dict, as a dict from column to row.
+
+    Refuse one with over `limit` columns. Messages call the argument `name`.
+    """
     if isinstance(position, Mapping):
         columns = require_ints(list(position), f"the columns of {name}", limit=limit)
         rows = require_ints(list(position.values()), f"the rows of {name}")

@@ -155,6 +155,9 @@ class _BoardView:
         return assignment
 
     def _notice_first(self, numbers: Collection[int | None], n: int | None) -> None:
+        """Note whether squares count from 0 or 1, if `numbers` includes 0 or the board's size
+        `n`.
+        """
         if self.is_first_given:
             return
         if n is not None and n in numbers:
@@ -188,6 +191,9 @@ def _square_in_hand(variables: Variables, n: int) -> Square | None:
 def _picture(
     n: int, queens: list[Pair], first: int, in_hand: Square | None = None
 ) -> Picture | None:
+    """Draw `queens`, numbered from `first`, on an n × n board with `in_hand` outlined, or return
+    None if the size cannot be drawn.
+    """
     if not 0 < n <= MAX_DRAWN:
         return None
     squares = [(row + 1 - first, column + 1 - first) for row, column in queens]
@@ -197,6 +203,7 @@ def _picture(
 
 
 def _look_up(variables: Variables, name: str) -> Any:
+    """Return the value of a dotted `name`, such as "self.rows", in `variables`, or None."""
     head, *attributes = name.split(".")
     value = variables.get(head) if head else None
     for attribute in attributes:
@@ -211,6 +218,9 @@ def _numbers(variables: Variables, names: tuple[str, ...]) -> dict[str, int]:
 
 
 def _is_grid(value: Any, n: int | None) -> bool:
+    """Return whether `value` is a square list of rows. A 2 × 2 one counts only if the size `n` is
+    2.
+    """
     if not isinstance(value, list | tuple) or not value:
         return False
     if not all(isinstance(line, list | tuple | str) and len(line) == len(value) for line in value):
@@ -219,6 +229,7 @@ def _is_grid(value: Any, n: int | None) -> bool:
 
 
 def _queens_in_grid(grid: Any) -> list[Pair]:
+    """Return the (row, column), from 0, of each cell of `grid` that holds a queen's mark."""
     return [
         (row, column)
         for row, line in enumerate(grid)
@@ -228,10 +239,12 @@ def _queens_in_grid(grid: Any) -> list[Pair]:
 
 
 def _is_entry(entry: object) -> bool:
+    """Return whether `entry` is an integer or None."""
     return entry is None or isinstance(entry, Integral)
 
 
 def _is_pair(entry: object) -> bool:
+    """Return whether `entry` is a list or tuple of two integers."""
     if not isinstance(entry, list | tuple):
         return False
     return len(entry) == 2 and all(isinstance(number, Integral) for number in entry)

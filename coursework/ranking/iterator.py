@@ -87,7 +87,9 @@ class RankedIterator(ABC, Generic[Item]):
         return [Run(self, first, count) for first, count in split_ranks(self._total, parts)]
 
     def print(self, count: int | None = None, show_rank: bool = False) -> None:
-        """Print the items, or the first `count` of them, one to a row."""
+        """Print the items, or the first `count`, one to a row, each after its rank if
+        `show_rank`.
+        """
         show_rank = require_flag(show_rank, "show_rank")
         ranks = range(self._first, self._first + self._rows_to_print(count))
         # Python writes a Decimal of any length, but no integer of more than 4,300 digits.
@@ -251,7 +253,9 @@ class _CheckedChain(chain[Any]):
 
 
 def _require_room(count: int, each: int, advice: str = LOOP_ADVICE) -> None:
-    """Refuse to list `count` items of `each` bytes, if they would fill the memory."""
+    """Raise an error, ending in `advice`, if `count` items of `each` bytes would fill the
+    memory.
+    """
     if count * each > MAX_LISTED_BYTES:
         raise LimitError(
             f"A list of {quoted(count)} items would fill the memory. The limit is "

@@ -77,7 +77,10 @@ class Copies:
             self._fill(copy, snapshot)
 
     def _build_last(self, tuples: list[Any], snapshots: dict[int, Snapshot]) -> None:
-        """Copy the last of `tuples` and remove it, or else add the tuples inside it to the list."""
+        """Copy the last of `tuples` and remove it, or else add the tuples inside it to the list.
+
+        `snapshots` has, by id, all the values that are being copied.
+        """
         value = tuples[-1]
         base: Any = tuple if isinstance(value, tuple) else frozenset
         parts = list(base.__iter__(value))
@@ -110,7 +113,10 @@ def restore(target: Any, snapshot: Snapshot) -> None:
 
 
 def _empty_like(value: Any, container: Any) -> Any:
-    """Return a new object of the class of `value`, without running the class's own code."""
+    """Return a new object of the class of `value`, without running the class's own code.
+
+    `container` is the built-in container that the class extends, or None.
+    """
     if hasattr(container, "tobytes"):
         return value[:0] if container is array else value.copy()
     kind: Any = type(value)

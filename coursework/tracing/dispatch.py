@@ -130,7 +130,9 @@ class Dispatcher:
         return role
 
     def _decide(self, code: CodeType, namespace: Variables) -> Routine | Hidden:
-        """Return the routine to show for `code`, or the reason to hide it."""
+        """Return the routine to show for `code`, whose globals are `namespace`, or the reason to
+        hide it.
+        """
         origin = origin_of_file(code.co_filename)
         if is_generated(code, str(namespace.get("__name__"))):
             return LIBRARY

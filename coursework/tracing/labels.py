@@ -180,7 +180,9 @@ class Labels(Printer):
         return _short_float(value) if type(value) is float else self.brief(value)
 
     def _with_prefix(self, prefix: str, value: Any) -> str:
-        """Return a keyword argument, or the contents of `*args` or `**kwargs`, as in a call."""
+        """Return `value` as written in a call after `prefix`, such as "key=". For a prefix of * or
+        **, return its items.
+        """
         gathered = self._heap.read(self.time, value) if prefix[0] == "*" else None
         if gathered is None or not gathered.is_whole:
             return prefix + self.brief(value)

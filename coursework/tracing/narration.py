@@ -18,7 +18,10 @@ Changed = tuple[tuple[str, str], ...]  # names, each with the code for its new v
 
 
 def entering(kind: Kind, has_caller: bool) -> Sentence:
-    """Return the sentence for a call that starts or resumes, as `kind` says."""
+    """Return the sentence for a call that starts or resumes, as `kind` says.
+
+    The sentence names the caller if it `has_caller`.
+    """
     if kind is HIT:
         return ("", CALLER, " asks for ", CALL, ".") if has_caller else ("", CALL, " is asked for.")
     if kind is RESUME:
@@ -31,7 +34,11 @@ def entering(kind: Kind, has_caller: bool) -> Sentence:
 def leaving(
     kind: Kind, routine: Routine, line: int, gives_none: bool, has_caller: bool
 ) -> Sentence:
-    """Return the sentence for a call of `routine` that hands back a value or an error at `line`."""
+    """Return the sentence for a call of `routine` that hands back a value or an error at `line`.
+
+    `kind` says how it leaves, and `gives_none` that the value is None. The sentence names the
+    caller if it `has_caller`.
+    """
     onward = (" to ", CALLER, ".") if has_caller else (".",)
     if kind is HIT:
         return (
@@ -53,7 +60,9 @@ def leaving(
 
 
 def waiting(routine: Routine, line: int, printed: str) -> Sentence:
-    """Return the sentence for the statement on `line`, which has got as far as a call."""
+    """Return the sentence for `line` of `routine`, which has reached a call after any `printed`
+    text.
+    """
     start = f"Line {routine.shown_line(line)}"
     if printed:
         return (f"{start} prints ", _printed(printed), ", and goes on to a call.")
@@ -69,7 +78,11 @@ def statement_done(
     printed: str = "",
     error: str = "",
 ) -> Sentence:
-    """Return the sentence that says what the statement on `line` decided, changed or raised."""
+    """Return the sentence that says what the statement on `line` decided, changed or raised.
+
+    `next_line` is where `routine` goes next, and `has_waited` says that the statement made a call.
+    `printed` and `error` are its output and its exception, if any.
+    """
     place = f"line {routine.shown_line(line)}"
     clause: Sentence
     if error:
@@ -86,7 +99,10 @@ def statement_done(
 
 
 def _decision(routine: Routine, line: int, next_line: int | None, changed: Changed) -> Sentence:
-    """Return what the condition or loop on `line` decided, or () if that is not known."""
+    """Return what the condition or loop on `line` decided, or () if that is not known.
+
+    `next_line`, where `routine` goes next, shows the decision. `changed` has a loop's new values.
+    """
     statement = routine.statements[line].node
     if not isinstance(statement, DECIDING):
         return ()

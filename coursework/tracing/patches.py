@@ -149,7 +149,9 @@ def _replacement(value: Any) -> Any:
 
 
 def _update_wrapper(wrapper: Any, *args: Any, **kwargs: Any) -> Any:
-    """Replace the last thing that `functools.cache` calls, to catch caches made during a run."""
+    """Do `functools.update_wrapper` on `wrapper`, and wrap it if it is a cache, so that caches made
+    during a run reveal their hits.
+    """
     return _replacement(UPDATE_WRAPPER(wrapper, *args, **kwargs))
 
 

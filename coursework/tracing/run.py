@@ -88,7 +88,9 @@ class TracedRun:
         line: int | None = None,
         panels: Iterable[str] = (),
     ) -> Frames:
-        """Return what `show` shows, as plain data. Its `to_json()` suits `Player.from_json`."""
+        """Return what `show` shows for the same arguments, as plain data. Its `to_json()` suits
+        `Player.from_json`.
+        """
         if view is not None and not callable(view):
             raise InputTypeError(
                 f'view must be a view, such as queens.view("rows"), not {quoted(view)}.'

@@ -185,7 +185,10 @@ def routine_of(code: CodeType, namespace: dict[str, Any]) -> Routine:
 
 @lru_cache(maxsize=512)
 def _cached_routine(code: CodeType, filename: str, rest_of_file: str) -> Routine:
-    """Return the `Routine` for `code`. `filename` tells equal code in different files apart."""
+    """Return the `Routine` for `code`. `filename` tells equal code in different files apart.
+
+    `rest_of_file` is the source from the function's first line on.
+    """
     lines = [line + "\n" for line in rest_of_file.split("\n")]
     try:
         block = inspect.getblock(lines) if rest_of_file else []
@@ -248,7 +251,7 @@ def names_in(node: ast.AST) -> set[str]:
 
 
 def _last_name(node: ast.expr) -> str:
-    """Return "insert" for both `insert` and `tree.insert`."""
+    """Return the last name in `node`: "insert" for both `insert` and `tree.insert`."""
     return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
 
 

@@ -131,7 +131,10 @@ class StepWriter:
             self._frames[-1].error = format_error(value) if self._frames[-1].line else ""
 
     def _finish_statement(self, shown: ShownFrame, next_line: int | None) -> None:
-        """Add the step for the statement that has just ended in `shown`, if it is to be shown."""
+        """Add the step for the statement that has just ended in `shown`, if it is to be shown.
+
+        `next_line` is the line that runs next, or None.
+        """
         may_differ = shown.rebound or shown.earlier or shown.version != self._stack.version
         changed = self._stack.tell_changes(shown) if may_differ else ()
         if line := shown.line:

@@ -155,7 +155,10 @@ class OpenCall(Protocol):
 def out_of_steps(
     stack: Sequence[OpenCall], steps: int, calls: list[Call], unseen: int | None = None
 ) -> Stop:
-    """Return the stop for a run that used up its `steps`, or else its budget of `unseen` work."""
+    """Return the stop for a run that used up its `steps`, or else its budget of `unseen` work.
+
+    It blames a loop or a line on `stack` if it can, and otherwise gives the number of `calls`.
+    """
     if blamed := _long_loop(stack, steps):
         return blamed
     top = max(stack, key=lambda waiting: waiting.call.unseen, default=None)

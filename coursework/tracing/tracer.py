@@ -84,7 +84,9 @@ class Tracer:
         return id(frame.f_code) in self.watched_codes
 
     def on_hidden_event(self, frame: FrameType, event: str, arg: Any) -> Any:
-        """Trace work that is not a step. It has a budget too, or a comprehension could hang."""
+        """Count a "line" `event` in `frame` as work that is not a step, and return the frame's
+        trace function. Such work has a budget too, or a comprehension could hang.
+        """
         if event == "line" and not self.is_over:
             self._unseen += 1
             if self.stack:
@@ -95,7 +97,7 @@ class Tracer:
         return frame.f_trace
 
     def note_hit(self, routine: Routine, arguments: Variables, result: Any) -> None:
-        """Record that a cache has answered a call of `routine` with `result`."""
+        """Record that a cache has answered a call of `routine` on `arguments` with `result`."""
         parent, line = self.pause_caller(routine.called_as)
         given = self.watch_all(arguments)
         call = Call(self.recording, routine, given, self.globals, parent, line)
@@ -151,7 +153,10 @@ class Tracer:
             self._read_class(kind, call)
 
     def _read_class(self, kind: type, call: Call) -> None:
-        """Record the data attributes of the class `kind` as globals, such as `Stats.count`."""
+        """Record the data attributes of the class `kind` as globals, such as `Stats.count`.
+
+        Each change becomes an event of `call`.
+        """
         prefix = f"{kind.__name__}."
         now = {name: UNBOUND for name in self.real_globals if name.startswith(prefix)}
         for name, value in vars(kind).items():
@@ -221,7 +226,9 @@ class Tracer:
         self.freeze(stop, frame).raise_in(frame)
 
     def freeze(self, stop: Stop, frame: FrameType) -> Unwinder:
-        """Record the last state, and return the trace function that unwinds `frame`'s stack."""
+        """End the recording with `stop`, and return the trace function that unwinds the stack of
+        `frame`.
+        """
         self.stop, self.is_over = stop, True
         if self.stack:
             top = self.stack[-1]
@@ -314,7 +321,9 @@ class FrameTracer:
             self._reread(self.routine.steady_names)
 
     def on_event(self, frame: FrameType, event: str, arg: Any) -> Any:
-        """Trace the frame: this is its `f_trace`."""
+        """Record a line, return or exception `event` in `frame`, with its `arg`. This is its
+        `f_trace`.
+        """
         if self.tracer.is_over:
             return None
         if event == "line" or (event == "opcode" and frame.f_lasti in self.routine.silent_jumps):

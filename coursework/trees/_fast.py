@@ -91,7 +91,11 @@ def _one_by_one(left: list[int], right: list[int], n: int) -> Iterator[Pair]:
 
 
 def _pairs(left: list[int], right: list[int], head: int, patterns: Patterns) -> Iterable[Pair]:
-    """Return the links of each tree in the block that starts at the tree (`left`, `right`)."""
+    """Return the links of each tree in the block that starts at the tree (`left`, `right`).
+
+    In a block, only the links of the first `head` nodes, and of the roots after them, vary.
+    `patterns` is a memo.
+    """
     if head == 0:
         return [(tuple(left[1:]), tuple(right[1:]))]
     pattern, columns = _block(right, head, patterns)
@@ -113,13 +117,17 @@ def _leave_block(left: list[int], right: list[int], head: int) -> int:
     """Relink `left` and `right` from a block's first tree to the next block's first tree.
 
     Return the node that changed, or 0 after the last block.
+    The block's head is its first `head` nodes.
     """
     left[1 : head + 1] = [0] * head
     return algorithm_b(left, right, len(left) - 1)
 
 
 def _block(right: list[int], head: int, patterns: Patterns) -> tuple[Pattern, dict[int, bytes]]:
-    """Return the pattern of the block whose first links are `right`, and the links that vary."""
+    """Return the pattern of the block whose first links are `right`, and the links that vary.
+
+    The block's head is its first `head` nodes. `patterns` is a memo.
+    """
     roots = _roots(right, head)
     kind = (head, len(roots))
     if kind not in patterns:

@@ -17,7 +17,10 @@ STRIP = 128  # rows relinked straight after they are copied, while they are in t
 
 
 def fill_trees(rows: Batch, tree: Any, ways: Batch) -> None:
-    """Fill `rows` with the trees from `tree` on, which holds a 0, the left links and the right."""
+    """Fill `rows` with the trees from `tree` on, which holds a 0, the left links and the right.
+
+    `ways` is the table of ballot numbers from `ways_table`.
+    """
     n = rows.shape[2]
     cells, width = rows.reshape(-1), 2 * n
     left, right, links = tree[: n + 1], tree[n:], tree[1:]
@@ -43,7 +46,10 @@ def fill_trees(rows: Batch, tree: Any, ways: Batch) -> None:
 
 
 def rows_to_copy(right: Batch, node: int, ways: Batch) -> tuple[int, int]:
-    """Return how many rows can be copied after a step at `node`, and from how many rows back."""
+    """Return how many rows can be copied after a step at `node`, and from how many rows back.
+
+    `right` holds the tree's right links, and `ways` the ballot numbers from `ways_table`.
+    """
     if not 1 < node <= len(ways):
         return 0, 0
     later_roots = 0
@@ -55,7 +61,11 @@ def rows_to_copy(right: Batch, node: int, ways: Batch) -> tuple[int, int]:
 
 
 def relink(rows: Batch, node: int, moved: int, side: int, cut: int) -> None:
-    """Change in each of `rows` the three links that Algorithm B changed at `node`."""
+    """Change in each of `rows` the three links that Algorithm B changed at `node`.
+
+    The child `moved` becomes the right link of `node`, and the link to it from the node `cut` is
+    cleared: the left if `side` is 0, and otherwise the right.
+    """
     for row in range(len(rows)):
         rows[row, 1, moved - 1] = rows[row, 1, node - 1]
         rows[row, 1, node - 1] = moved

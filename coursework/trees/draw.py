@@ -45,6 +45,8 @@ def tree_picture(
 def forest_picture(tree: TreeLike, *, focus: int | None = None) -> Picture:
     """Draw the forest that `tree` stands for: left is first child, and right is next sibling.
 
+    The node `focus` is marked.
+
     >>> forest_picture(((2, 0, 0, 0), (4, 3, 0, 0)))
     <Picture: A tree: 1 (2, 3). A tree: 4.>
     """
@@ -77,6 +79,8 @@ def gallery(
     forests: bool = False,
 ) -> Picture:
     """Draw `trees`, or their forests, in a grid. The default caption of a tree is its rank.
+
+    The grid has `columns` columns, or else as many as fit.
 
     >>> gallery([((0, 0), (2, 0)), ((2, 0), (0, 0))])
     <Picture: rank 2. A tree: 1 (none, 2). rank 1. A tree: 1 (2, none).>
@@ -125,7 +129,10 @@ def _require_node(focus: int, tree: Tree) -> int:
 
 
 def _listed(values: Any, name: str, most: int) -> list[Any]:
-    """Return the first `most` of `values`, which must be an iterable other than one tree."""
+    """Return the first `most` of `values`, which must be an iterable other than one tree.
+
+    An error calls the argument `name`.
+    """
     is_single = isinstance(values, Tree) or getattr(values, "ndim", 1) == 0
     if is_single or not isinstance(values, Iterable):
         raise InputTypeError(f"{name} must be a list or another iterable, not {quoted(values)}.")

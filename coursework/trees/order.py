@@ -115,7 +115,10 @@ def closing_odds(unopened: int, depth: int) -> tuple[int, int]:
 
 
 def ways_that_close(ways: int, unopened: int, depth: int) -> int:
-    """Return how many of the `ways` to finish a string of parentheses go on with `)`."""
+    """Return how many of the `ways` to finish a string of parentheses go on with `)`.
+
+    `unopened` pairs are still to be opened, and `depth` are open now.
+    """
     closing, out_of = closing_odds(unopened, depth)
     return ways * closing // out_of
 

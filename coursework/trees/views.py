@@ -83,7 +83,10 @@ def sketch_tree(
     labels: Sequence[object] | None = None,
     root: int = 1,
 ) -> Picture:
-    """Draw the binary tree below `root` from the links `left` and `right`, unchecked."""
+    """Draw the binary tree below `root` from the links `left` and `right`, unchecked.
+
+    `marks` highlights nodes, and `labels` replace their numbers.
+    """
     return labelled_tree(
         root if root < len(left) else None,
         children=lambda node: (left[node] or None, right[node] or None),
@@ -95,7 +98,10 @@ def sketch_tree(
 def sketch_forest(
     left: Sequence[int], right: Sequence[int], firsts: Sequence[int], marks: Mapping[int, str]
 ) -> Picture:
-    """Draw the forest whose roots are `firsts` and their later siblings, unchecked."""
+    """Draw the forest whose roots are `firsts` and their later siblings, unchecked.
+
+    `left` holds each node's first child, and `right` its next sibling. `marks` highlights nodes.
+    """
 
     def siblings(node: int) -> Iterator[int]:
         while node:

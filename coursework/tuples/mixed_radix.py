@@ -55,7 +55,7 @@ class MixedRadixTuples(RankedIterator[Digits]):
 
 
 def _fill(rows: Batch, digits: Batch, radices: Batch) -> None:
-    """Fill `rows` with consecutive tuples, starting at `digits`."""
+    """Fill `rows` with consecutive tuples in `radices`, starting at `digits`."""
     for row in rows:
         row[:] = digits
         add_one(digits, radices)

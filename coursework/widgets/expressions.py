@@ -61,7 +61,9 @@ def _read_values(text: str) -> dict[str, Number]:
 
 
 def _request(missing: list[str], values: dict[str, Number]) -> Note:
-    """Return a note that asks for `missing`, and points out a name that differs only in case."""
+    """Return a note that asks for the names `missing`, and points out any in `values` that differs
+    only in case.
+    """
     request = f"To see the value, Values needs a number for {', '.join(missing)}."
     for name, given in product(missing, values):
         if name.casefold() == given.casefold():

@@ -115,7 +115,10 @@ class Upload:
 
 @contextmanager
 def open_download(source: Path, kind: Kind, warn: Warn) -> Iterator[list[Upload]]:
-    """Yield the files of `source`, which is a folder, a zip or one file of this `kind`."""
+    """Yield the files of `source`, which is a folder, a zip or one file of this `kind`.
+
+    `warn` is told of each link or unsafe file that is left out.
+    """
     with ExitStack() as stack:
         if source.is_dir():
             found = _folder_entries(source, warn)
@@ -284,7 +287,10 @@ def _shared_depth(files: set[File], title: str, depth: int = 0) -> int:
 
 
 def _plain_sender(file: File, depth: int, download: str, title: str) -> Sender:
-    """Name the sender of `file` by the first personal name in its path, below `depth` folders."""
+    """Name the sender of `file` by the first personal name in its path, below `depth` folders.
+
+    `download` names the zip or folder, and is tried last. `title` is the assignment's name.
+    """
     parts = EXTENSION.sub("", file.path).split("/")
     own = sorted(parts[depth:] or parts[-1:], key=lambda part: part == download)
     names = [part for part in own if personal_part(part, title)]

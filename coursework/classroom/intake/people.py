@@ -75,13 +75,19 @@ def sort_by_person(
 
 
 def _match_keys(person: Person, title: str) -> set[object]:
-    """Return the ids and names of `person`. Two people who share none cannot be the same."""
+    """Return the ids and names of `person`. Two people who share none cannot be the same.
+
+    `title` is the assignment's name, which is left out of people's names.
+    """
     sender, names = person.sender, spellings(person.personal_name(title))
     return {sender, sender.platform_id, *person.typed_ids, *person.members, *names} - {""}
 
 
 def _is_same_person(one: Person, other: Person, title: str) -> bool:
-    """Return whether the evidence makes `one` and `other` a single student or group."""
+    """Return whether the evidence makes `one` and `other` a single student or group.
+
+    `title` is the assignment's name, which is left out of people's names.
+    """
     same_id = bool(set(one.typed_ids) & set(other.typed_ids))
     ids_differ = bool(one.typed_ids and other.typed_ids) and not same_id
     if one.sender.platform and one.sender.platform == other.sender.platform:
@@ -98,7 +104,10 @@ def _is_same_person(one: Person, other: Person, title: str) -> bool:
 
 
 def _could_share_a_name(part: Person, whole: Person, title: str) -> bool:
-    """Return whether the name of `part`, less any id, could be some of the name of `whole`."""
+    """Return whether the name of `part`, less any id, could be some of the name of `whole`.
+
+    `title` is the assignment's name, which is left out of people's names.
+    """
     words = [word for word in part.personal_name(title).split() if word not in part.typed_ids]
     name = whole.personal_name(title)
     if whole.sender.platform == "canvas":  # which runs the last and first names together
@@ -144,6 +153,7 @@ def _id_flags(person: Person, listed: Roster, has_their_ids: bool, title: str) -
     """Yield the doubt about the id of `person`, if there is one.
 
     `listed` is a class list. `has_their_ids` says whether most of the typed ids are on it.
+    `title` is the assignment's name.
     """
     typed, lines = person.typed_ids, listed.authors(person.sender, person.typed_ids, title)
     instead = f"so marked for the roster's {quoted(person.id)}"
@@ -162,7 +172,10 @@ def _id_flags(person: Person, listed: Roster, has_their_ids: bool, title: str) -
 
 
 def _flag_shared_evidence(people: Sequence[Person], title: str) -> None:
-    """Flag those of `people` who share a typed id, a line of the roster or a name with another."""
+    """Flag those of `people` who share a typed id, a line of the roster or a name with another.
+
+    `title` is the assignment's name, which is left out of people's names.
+    """
     times_typed = Counter(typed for person in people for typed in person.typed_ids)
     times_matched = Counter(member for person in people for member in person.members)
     named = defaultdict(list)
@@ -190,6 +203,9 @@ def _flag_shared_evidence(people: Sequence[Person], title: str) -> None:
 
 
 def _names(person: Person, title: str) -> set[str]:
-    """Return the spellings of the name of `person`. "Li Wei (1)" is a name of its own."""
+    """Return the spellings of the name of `person`. "Li Wei (1)" is a name of its own.
+
+    `title` is the assignment's name, which is left out of the spellings.
+    """
     name = personal_part(person.sender.name.replace("(", " "), title)
     return set() if person.sender.is_anonymous else spellings(name)

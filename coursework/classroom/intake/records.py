@@ -179,7 +179,10 @@ class Archive:
         ]
 
     def _keep(self, key: str, contents: str, entry: downloads.Entry) -> None:
-        """Keep a copy of `entry`, whose digest is `contents`, if it is a readable notebook file."""
+        """Keep a copy of `entry`, whose digest is `contents`, if it is a readable notebook file.
+
+        The copy goes with the files of the student `key`.
+        """
         if entry.path.lower().endswith(ENDINGS) and not self.path(key, contents).exists():
             with suppress(UnreadableError):
                 write_file(self.path(key, contents), entry.read())
@@ -194,7 +197,10 @@ class Archive:
                 record.filed = file.digest
 
     def collect(self, source: Path, roster: Roster, warn: Warn) -> None:
-        """Take in the notebooks of `source`, which is a folder, a zip or one notebook."""
+        """Take in the notebooks of `source`, which is a folder, a zip or one notebook.
+
+        `roster` helps to tell whose each file is. `warn` is told of what is left out or uncertain.
+        """
         root, place = self.course.root, source.resolve()
         if place == root / "submitted":
             return
@@ -237,7 +243,10 @@ class Archive:
             )
 
     def _deliver(self, person: Person, record: Record, source: Path, warn: Warn) -> None:
-        """Add the uploads of `person`, which are from `source`, to their `record`, and save it."""
+        """Add the uploads of `person`, which are from `source`, to their `record`, and save it.
+
+        `warn` is told if a file came under another name, or is older than the one that is kept.
+        """
         uploads = attempts(person.uploads)
         if (
             record.files

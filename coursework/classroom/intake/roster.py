@@ -82,7 +82,8 @@ class Roster:
     def _candidates(
         self, sender: Sender, aliases: list[str], owners: list[Member], title: str
     ) -> list[Member]:
-        """Return who one author could be. `owners` are the members whose id was typed.
+        """Return who one author of `sender`, known by `aliases`, could be. `owners` are the members
+        whose id was typed, and `title` is the assignment's name.
 
         The platform's id decides, and then the name. A typed id only settles what they leave open,
         since a copied notebook has it too.
@@ -120,7 +121,10 @@ class Roster:
 
 
 def member_in(header: Header, row: list[str], id_columns: list[int], line: int = 0) -> Member:
-    """Return the student in `row` of a table with this `header`."""
+    """Return the student in `row` of a table with this `header`.
+
+    `id_columns` are the indices of the columns of ids, and `line` is the row's number.
+    """
     first, last, full = (header.cell(row, f"{part} name") for part in ("first", "last", "full"))
     if first and not last and not could_be_same(first, full):
         last = full  # "Vorname, Name"
@@ -176,12 +180,14 @@ def _is_header(row: Header) -> bool:
 
 
 def _holds_participants(rows: list[list[str]], column: int) -> bool:
-    """Return whether `column` has Moodle's numbers, as "ID" has in a German worksheet."""
+    """Return whether any of `rows` has a name like Moodle's "Participant 12" in `column`."""
     return any(ANONYMOUS.fullmatch(squashed(cell_at(row, column))) for row in rows)
 
 
 def _is_student(member: Member) -> bool:
-    """Return False for a blank row, a row of totals or points, and Canvas's Student View."""
+    """Return False if `member` is a blank row, a row of totals or points, or Canvas's Student
+    View.
+    """
     is_extra = spellings(member.name) & {"pointspossible", "teststudent"}
     is_from_canvas = member.platform_id or not member.written_id()
     cells = {squashed(member.name), squashed(member.written_id())}

@@ -54,7 +54,10 @@ def _other(cell: Cell) -> Json:
 
 
 def _filled(cell: Json, submission: Submission, row: Row) -> Json:
-    """Return the instructor's `cell` with the id, answer, task or verdict that belongs in it."""
+    """Return the instructor's `cell` with the id, answer, task or verdict that belongs in it.
+
+    Those come from the student's `submission`, and the flags from their `row` of marks.
+    """
     settings = cell["metadata"].get("nbgrader", {})
     grade_id = settings.get("grade_id")
     answers = {answer_id(name): answer for name, answer in submission.answers.items()}

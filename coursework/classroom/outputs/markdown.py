@@ -26,7 +26,10 @@ class _Renderer(HTMLRenderer):
 
 
 def _mathml(tex: str, display: str) -> str:
-    """Return `tex` as MathML with no links or styles, or "" if it cannot be typeset."""
+    """Return `tex` as MathML with no links or styles, or "" if it cannot be typeset.
+
+    `display` is "inline" or "block".
+    """
     from latex2mathml.converter import convert_to_element  # which reads a large table
 
     try:

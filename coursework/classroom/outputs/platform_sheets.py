@@ -59,7 +59,10 @@ def remember_sheet(course: Course, assignment: str, sheet: Sheet) -> None:
 def remembered_sheets(
     course: Course, assignment: str, warn: Callable[[str], None]
 ) -> Iterator[Sheet]:
-    """Yield the sheet that was last given for `assignment`, from each platform."""
+    """Yield the sheet that was last given for `assignment`, from each platform.
+
+    `warn` is told if a sheet was filled in before, and can no longer be brought up to date.
+    """
     for platform in ("canvas", "moodle"):
         path = course.marks(f"{assignment}-{platform}.sheet.json")
         try:
@@ -73,7 +76,10 @@ def remembered_sheets(
 
 
 def _sheet_in(table: Table, path: Path, assignment: str, title: str | None, out_of: str) -> Sheet:
-    """Return the sheet in `table`, which came from `path`. See `read_sheet` for the rest."""
+    """Return the grade sheet in `table`, from the file `path`, or raise an error if it is none. The
+    column to fill is called `title`, or else `assignment`. `out_of` is its maximum, if the sheet
+    does not say.
+    """
     rows = [row for row in table.rows if any(map(str.strip, row))]
     width = max(map(len, rows), default=0)
     rows = [row + [""] * (width - len(row)) for row in rows]
@@ -102,7 +108,10 @@ def _sheet_in(table: Table, path: Path, assignment: str, title: str | None, out_
 
 
 def _canvas(table: Table, assignment: str, title: str | None) -> Sheet | None:
-    """Return `table` as a Canvas gradebook, or None if it is not one."""
+    """Return `table` as a Canvas gradebook, or None if it is not one.
+
+    The column to fill is called `title`, or else `assignment`.
+    """
     titles, header = table.rows[0], Header(table.rows[0])
     if not (header.is_canvas and header.columns("full name", "last name")):
         return None
@@ -114,7 +123,10 @@ def _canvas(table: Table, assignment: str, title: str | None) -> Sheet | None:
 
 
 def _moodle_worksheet(table: Table, assignment: str, title: str | None) -> Sheet | None:
-    """Return `table` as a Moodle grading worksheet, or None if it is not one."""
+    """Return `table` as a Moodle grading worksheet, or None if it is not one.
+
+    The column to fill is called `title`, or else is the worksheet's usual one for grades.
+    """
     # The titles may be in any language, so a column is also told by its place and its contents.
     rows, titles, header = table.rows, table.rows[0], Header(table.rows[0])
     first = next(at for at, cell in enumerate(titles) if cell.strip())
@@ -149,7 +161,9 @@ def _moodle_worksheet(table: Table, assignment: str, title: str | None) -> Sheet
 
 
 def _maximum_column(header: Header, students: Cells) -> int:
-    """Return the column of maximum marks, which has one number on every line, or 0 for none."""
+    """Return the column of maximum marks under `header`, which has one number in all the rows
+    `students`, or 0 for none.
+    """
     steady = [at for at in range(2, len(students[0])) if len({row[at] for row in students}) == 1]
     numbers = header.columns("maximum") or [at for at in steady if number_in(students[0][at])]
     lists = [at for at in steady if "\n" in students[0][at].strip()]  # a scale has a word to a line
@@ -162,7 +176,10 @@ def _maximum_column(header: Header, students: Cells) -> int:
 
 
 def _moodle_gradebook(table: Table, assignment: str, title: str | None) -> Sheet | None:
-    """Return `table` as a Moodle gradebook, or None if it is not one."""
+    """Return `table` as a Moodle gradebook, or None if it is not one.
+
+    The column to fill is called `title`, or else `assignment`.
+    """
     rows, titles = table.rows, table.rows[0]
     items = [at for at, cell in enumerate(titles) if BRACKETED.search(cell)]  # with marks
     if not (Header(titles).columns("email", "id") or (items and "@" in "".join(rows[1]))):
@@ -209,7 +226,10 @@ def _names_in(title: str) -> set[str]:
 def write_sheet(
     course: Course, assignment: str, sheet: Sheet, rows: Sequence[Row], warn: Callable[[str], None]
 ) -> str:
-    """Write the final marks of `rows` into a copy of `sheet` in grades/, and return a summary."""
+    """Write the final marks of `rows` into a copy of `sheet` in grades/, and return a summary.
+
+    `warn` is told of each mark that could not be filled in.
+    """
     marks = dict(_marks_by_line(sheet, assignment, [row for row in rows if row.key], warn))
     first_student = min((line.line for line in sheet.lines.members), default=1)
     columns = sorted({*sheet.needed, sheet.grade})
@@ -228,7 +248,9 @@ def write_sheet(
 def _marks_by_line(
     sheet: Sheet, assignment: str, rows: Sequence[Row], warn: Callable[[str], None]
 ) -> Iterator[tuple[int, str]]:
-    """Yield each line of `sheet` that is certainly one final mark's, with that mark, scaled."""
+    """Yield (line number, scaled mark) for each final mark in `rows` that surely has a line in
+    `sheet`. `warn` is told of the final marks that have none.
+    """
     has_our_ids = any(sheet.lines.find("id", *row.ids) for row in rows)
     found = [(row, _lines_of(row, sheet.lines, assignment, has_our_ids)) for row in rows]
     claims = Counter(line for _, lines in found for line in lines)

@@ -33,6 +33,7 @@ def publish(
     """Write the table and report for all `submissions`, and the feedback for those just `marked`.
 
     Return each student's row, and a line for each automatic mark that has moved.
+    Members of `roster` with no submission get a row too. `warn` is told of an edited table.
     """
     name, notebook = assignment.name, draft(course, assignment)
     attach_figures(notebook, files_beside(course.source(name)))
@@ -58,7 +59,10 @@ def publish(
 
 
 def _row(book: Book, submission: Submission, written: dict[str, Work]) -> Row:
-    """Return the marks in `book` for `submission`, with its answers and flags."""
+    """Return the marks in `book` for `submission`, with its answers and flags.
+
+    `written` holds the assignment's written questions, by name.
+    """
     record, person = submission.record, submission.person
     marks = book.marks(record.key, record.changed)
     row = Row(
@@ -81,7 +85,10 @@ def _row(book: Book, submission: Submission, written: dict[str, Work]) -> Row:
 
 
 def _work(submission: Submission, written: dict[str, Work]) -> Iterator[tuple[str, Work]]:
-    """Yield each question's name, with its task and the answer in `submission`."""
+    """Yield each question's name, with its task and the answer in `submission`.
+
+    The automatic questions come first, and then those in `written`.
+    """
     for name, answer in submission.answers.items():
         exercise = submission.exercises.get(name)
         yield name, Work(name, task_of(exercise) if exercise else "", answer.program)
@@ -91,7 +98,9 @@ def _work(submission: Submission, written: dict[str, Work]) -> Iterator[tuple[st
 
 
 def _notes(row: Row, submission: Submission) -> Iterator[str]:
-    """Yield what the student and the instructor should know of `row`, though its mark stands."""
+    """Yield remarks on the `submission` behind `row` that leave its mark standing, such as
+    lateness.
+    """
     if others := [each.file.path for each in submission.versions if each.file != submission.file]:
         yield f"The marks are for {submission.file.path}, and not {', '.join(others)}."
     if submission.file.is_late:
@@ -101,7 +110,7 @@ def _notes(row: Row, submission: Submission) -> Iterator[str]:
 
 
 def _reviews(row: Row, submission: Submission) -> Iterator[str]:
-    """Yield what the instructor must look at before the mark in `row` is final."""
+    """Yield what the instructor must look at in `submission` before the mark in `row` is final."""
     for name in submission.record.changed:
         yield f"{row.title(name)} changed after a manual mark"
     waiting = [
@@ -132,7 +141,9 @@ def _labelled(rows: list[Row]) -> list[Row]:
 
 
 def _missing(book: Book, roster: Roster, submissions: Sequence[Submission]) -> list[Row]:
-    """Return a row for each member of the `roster` who has none of the `submissions`."""
+    """Return a row, with no marks in `book`, for each member of `roster` who has none of
+    `submissions`.
+    """
     present = {member for each in submissions for member in each.person.members}
     usual = roster.id_column({typed for each in submissions for typed in each.person.typed_ids})
     return [

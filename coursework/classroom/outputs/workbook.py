@@ -140,6 +140,7 @@ def _enter(book: Book, row: Row, question: str, old: State, mark: str, comment: 
     """Enter the `mark` and `comment` of a marker who was given the `old` state of `question`.
 
     Return why they were not entered, or "" if they were, or None if neither is new.
+    They go into `book`, for the student of `row`.
     """
     now, score, points = _state(row, question), number_in(mark), row.marks[question].points
     mark = "" if (number(score) or mark) in (old.mark, now.mark) else mark

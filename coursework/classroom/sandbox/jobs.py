@@ -224,7 +224,10 @@ def _python(**settings: object) -> list[str]:
 
 
 def _environment(home: str) -> dict[str, str]:
-    """Return a worker's environment variables, which make each run like the last."""
+    """Return a worker's environment variables, which make each run like the last.
+
+    `home` becomes the worker's home folder, and its folder for temporary files.
+    """
     steady = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"}
     return dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR"], home) | steady | {"MPLBACKEND": "agg"}
 
@@ -256,6 +259,7 @@ def proven_sandbox(
     """Return a sandbox that hides the `private` paths, the first of which is a folder to probe.
 
     It uses bubblewrap if that works. Otherwise root, as in a container, gets a jail if `may_jail`.
+    `memory` is the most bytes that a job may use.
     """
     try:
         return _probed(Sandbox(isolation.bubblewrap_command(private), memory=memory), private[0])
@@ -266,7 +270,10 @@ def proven_sandbox(
 
 
 def _probed(sandbox: Sandbox, folder: Path) -> Sandbox:
-    """Return `sandbox` if it has no leak. Otherwise close it, and raise `SandboxError`."""
+    """Return `sandbox` if it has no leak. Otherwise close it, and raise `SandboxError`.
+
+    The test for leaks puts its decoy file in `folder`.
+    """
     with ExitStack() as unless_sound:
         unless_sound.callback(sandbox.close)
         if found := leaks(sandbox, [folder]):
@@ -293,7 +300,11 @@ def leaks(sandbox: Sandbox, folders: Sequence[Path]) -> list[str]:
 
 
 def probe(channel: Channel, decoys: list[str], port: int, memory: int) -> bool:
-    """Try what a sandbox must prevent, and reply with the name of each attempt that works."""
+    """Try what a sandbox must prevent, and reply with the name of each attempt that works.
+
+    It tries to read and change the files `decoys`, connect to the local `port`, take `memory`
+    bytes, fork and read the oracles. Replies go to `channel`.
+    """
     attempts: list[tuple[str, Callable[[], object]]] = [
         ("use the network", lambda: socket.create_connection(("127.0.0.1", port), 2).close()),
         ("start processes", lambda: os.fork() or os._exit(0)),

@@ -114,7 +114,10 @@ def _enter_jail(root: str, user: int) -> None:
 
 
 def _serve(control: socket.socket, devnull: int, confine: Callable[[], None], memory: int) -> None:
-    """Fork for each job that `control` brings, and answer with the child's exit status."""
+    """Fork for each job that `control` brings, and answer with the child's exit status.
+
+    Each child is limited to `memory` bytes, calls `confine`, and sends its output to `devnull`.
+    """
     folder = Path.cwd()
     gc.set_threshold(10_000)  # a recording is many small objects, which all stay in use
     while (message := socket.recv_fds(control, MAX_HEADER, 1))[0]:
@@ -154,7 +157,9 @@ def _empty(folder: Path) -> None:
 def _do_job_and_exit(
     function: Callable[..., bool], source: IO[bytes], sink: IO[bytes], devnull: int
 ) -> NoReturn:
-    """Do the job in `source`, with replies to `sink`, and the standard streams to `devnull`."""
+    """Call `function` with the arguments in `source`, and exit. Replies go to `sink`, and the
+    standard streams to `devnull`.
+    """
     try:
         for stream in (0, 1, 2):
             os.dup2(devnull, stream)

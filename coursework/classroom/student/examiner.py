@@ -47,7 +47,10 @@ def examine(
     *,
     players: bool = True,
 ) -> dict[str, Result]:
-    """Return the result of each question in `schemes`, running `notebook` beside the `files`."""
+    """Return the result of each question in `schemes`, running `notebook` beside the `files`.
+
+    The notebook runs in `sandbox`. With `players`, a wrong function's result has a player.
+    """
     runner = NotebookRunner(sandbox, notebook, files)
     requests = {each: each.request | BRIEF for each in schemes.values() if not each.is_typed}
     results: dict[str, Result] = {}
@@ -122,7 +125,10 @@ class _Examiner:
         return judge_observation(self._runner.sandbox, self._scheme, request, seen), findings.errors
 
     def _explained(self, moment: int, failure: Verdict, has_errors: bool) -> Result:
-        """Return the result to show for `failure`, from a run with one hidden input at most."""
+        """Return the result to show for `failure`, from a run with one hidden input at most.
+
+        The answer is tried as it is at the check `moment`. `has_errors` says that some cell failed.
+        """
         scheme, again, errors = self._scheme, failure, list[CellError]()
         if failure.outcome != UNTOUCHED or has_errors:
             shown = scheme.small if failure.failing in scheme.small else scheme.visible
@@ -137,7 +143,10 @@ class _Examiner:
         return replace(result, doubt=doubt or self._doubt_of(result, errors))
 
     def _with_player(self, failure: Verdict, moment: int) -> Result:
-        """Return the result of `failure`, with a player if it is a function's on some input."""
+        """Return the result of `failure`, with a player if it is a function's on some input.
+
+        The player records the answer as it is at the check `moment`.
+        """
         if self._players and failure.replay:
             findings = self._runner.run({self._scheme: {"replay": failure.replay}}, [moment])
             frames = findings.seen[self._question.name].get(moment)
@@ -189,7 +198,10 @@ class _Examiner:
         return ""
 
     def _doubt_of(self, result: Result, errors: list[CellError]) -> str:
-        """Return why the failure in `result` may be no fault of the answer, or else ""."""
+        """Return why the failure in `result` may be no fault of the answer, or else "".
+
+        `errors` are those that the notebook's cells raised.
+        """
         notebook, question = self._notebook, self._question
         for cell in notebook.cells:
             defines = question.answer_name in cell.names and result.outcome == UNTOUCHED
@@ -213,6 +225,7 @@ class _Examiner:
         """Add to `result` the points of each group whose inputs were all run, and all right.
 
         Each group has a run of its own, since a run ends at the first input that never stops.
+        The answer is tried as it is at the check `moment`.
         """
         credit, keeps_rules, doubt = {}, failure.keeps_rules, result.doubt
         for group, inputs in self._scheme.groups.items():

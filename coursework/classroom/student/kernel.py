@@ -46,6 +46,7 @@ def run_notebook(
     """Run the numbered `cells` beside the `files`, with `seconds` for each step not `skipped`.
 
     The replies are ["step", step], ["seen", question, moment, what], ["error", cell, kind, text].
+    They go to `channel`. `watches` says what to find out about each question's answer.
     """
     from coursework.classroom.student.shell import fresh_shell  # only a job needs IPython
 

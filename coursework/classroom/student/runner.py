@@ -98,7 +98,10 @@ class NotebookRunner:
         raise SandboxError("The notebook crashed too often, or took too long in all.")
 
     def _job(self, watches: Mapping[str, kernel.Watch], findings: Findings) -> Job:
-        """Return the job that runs the notebook, without the steps that `findings` has already."""
+        """Return the job that runs the notebook, without the steps that `findings` has already.
+
+        `watches` says what to find out about each question's answer.
+        """
         watched = [f"{name} {moment}" for name, seen in findings.seen.items() for moment in seen]
         arguments = {
             "cells": self._sources,

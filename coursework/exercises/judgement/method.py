@@ -11,7 +11,7 @@ LEEWAY = 2  # how many times its rate the work may grow, for overheads and luck
 
 
 def too_many_steps(exercise: WriteFunction, notes: FunctionNotes) -> Finding:
-    """Return the finding for an answer that ran out of steps, with no sign of an endless run."""
+    """Return the finding for the answer in `notes`, which ran out of steps but seems to end."""
     if not exercise.speed_counts:
         message = "It takes so many steps that most of the inputs could not be checked."
         return Finding("too-slow", f"{message} Look for work that is done again and again.")
@@ -24,7 +24,9 @@ def too_many_steps(exercise: WriteFunction, notes: FunctionNotes) -> Finding:
 def too_steep(
     exercise: WriteFunction, cases: list[Arguments], notes: FunctionNotes
 ) -> Finding | None:
-    """Return a finding if the cost of the runs outgrows the rate that `exercise` asks for."""
+    """Return a finding if the costs in `notes`, on the inputs `cases`, outgrow the rate of
+    `exercise`.
+    """
     samples = exercise.growth_samples(cases) if exercise.growth else ({}, {})
     if not all(samples):
         return None
@@ -41,7 +43,7 @@ def too_steep(
 
 
 def too_many_calls(exercise: WriteFunction, notes: FunctionNotes) -> Finding | None:
-    """Return a finding if a run makes more recursive calls than `exercise` allows."""
+    """Return a finding if a run in `notes` makes more recursive calls than `exercise` allows."""
     calls = max(run["recursive_calls"] for run in notes["runs"])
     message = (
         f"The results are right so far, but one input takes {calls:,} calls or candidates, "
@@ -57,7 +59,9 @@ def _speed_advice(exercise: WriteFunction) -> str:
 
 
 def not_recursive(exercise: WriteFunction, notes: FunctionNotes, opening: str) -> Finding:
-    """Return the finding for an answer in which no function calls itself, after `opening`."""
+    """Return the finding that no function in `notes` calls itself. Its text starts with
+    `opening`.
+    """
     if name := solver_among(notes["library"], exercise.solvers()):
         return _uses_library(name, opening)
     advice = "Solve a smaller case by a call, and build on that."
@@ -65,7 +69,9 @@ def not_recursive(exercise: WriteFunction, notes: FunctionNotes, opening: str) -
 
 
 def ruled_out(exercise: WriteFunction, notes: FunctionNotes) -> tuple[str, Finding] | None:
-    """Return the first function, method or operator used against the rules, with its finding."""
+    """Return the first name that the answer in `notes` uses and `exercise` bars, with its finding,
+    or None.
+    """
     shortcuts = (name.rpartition(".")[2] for name in exercise.shortcuts if _uses(name, notes))
     if name := notes["solver"] or next(shortcuts, None):
         return name, _uses_library(name, "When it runs,")
@@ -80,7 +86,9 @@ def ruled_out(exercise: WriteFunction, notes: FunctionNotes) -> tuple[str, Findi
 
 
 def _uses(name: str, notes: FunctionNotes) -> bool:
-    """Tell whether the answer uses `name`. A bare name fits any operator, method or function."""
+    """Tell whether the answer in `notes` uses `name`. A bare name fits any operator, method or
+    function.
+    """
     if "." not in name:
         return name in notes["operations"] + [each.rpartition(".")[2] for each in notes["library"]]
     with suppress(ImportError, AttributeError):  # `bisect.bisect` calls itself something else

@@ -252,7 +252,9 @@ def _solved(listing: Listing, node: ast.expr) -> Iterator[str]:
 
 
 def _marks(listing: Listing, place: Code, test: str, flag: str) -> Iterator[str]:
-    """Yield tests of the marks that the function round `place` leaves, by the two templates."""
+    """Yield code that tests each mark left by the function around `place`: by the template `test`
+    for a mark like `seen.add(x)`, and by `flag` for one like `seen[x] = True`.
+    """
     for pattern, template in ((MARKS, test), ("A[B] = True", flag)):
         for mark in fits_beside(listing, pattern, place):
             yield from mark.fill(template)

@@ -149,7 +149,10 @@ class Listing:
     def moved(
         self, kind: str, cost: float, statement: ast.stmt, to: Splice, subject: str = ""
     ) -> Edit:
-        """Return the edit that removes `statement`, which the splice `to` puts elsewhere."""
+        """Return the edit that removes `statement`, which the splice `to` puts elsewhere.
+
+        `kind`, `cost` and `subject` become the edit's fields of those names.
+        """
         return Edit(kind, cost, statement, (to, self.instead(statement, "pass")), subject)
 
     # Structure

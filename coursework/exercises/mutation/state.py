@@ -80,7 +80,10 @@ def _undone(listing: Listing, call: ast.stmt, undo: str) -> tuple[Splice, ...]:
 
 
 def _inverses(listing: Listing, statement: ast.stmt, within_helper: bool = False) -> Iterator[str]:
-    """Yield the statements that might undo `statement`, the likeliest first."""
+    """Yield the statements that might undo `statement`, the likeliest first.
+
+    A call of the program's own helper is looked into, unless this is already `within_helper`.
+    """
     match statement:
         case ast.Expr(ast.Call() as call) if helper := listing.function_named(callee(call)):
             if within_helper:

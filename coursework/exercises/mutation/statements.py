@@ -173,7 +173,9 @@ def _missing_returns(listing: Listing, block: list[ast.stmt]) -> Iterator[Edit]:
 
 
 def _missing_leftovers(listing: Listing, statement: ast.stmt) -> Iterator[Edit]:
-    """Yield edits that add what a merging loop leaves over, when one of its lists runs out."""
+    """Yield edits that add what the merging loop `statement` leaves when one of its lists runs
+    out.
+    """
     forms = {
         "A < len(B) and C < len(D)": ["B[A:] + D[C:]", "B[A:]", "D[C:]"],
         "X and Y; len(X) > 0 and len(Y) > 0": ["X + Y", "X", "Y"],
@@ -208,7 +210,9 @@ def _missing_base_cases(listing: Listing, function: ast.FunctionDef) -> Iterator
 
 
 def _reports(listing: Listing, function: ast.FunctionDef) -> Iterator[str]:
-    """Yield statements by which a base case that returns nothing might report a solution."""
+    """Yield statements by which a base case of `function`, which returns nothing, might report a
+    solution.
+    """
     text, names = listing.code(function), listing.variables(function.body[0])
     if "return " in text or "yield " in text:
         return

@@ -37,7 +37,9 @@ class RecursionTally:
         self._results: set[str] = set()  # of the runs in which they did
 
     def add(self, arguments: Json, run: TracedRun, depths: list[int]) -> None:
-        """Count the `run` on `arguments`, whose calls have these `recursion_depths`."""
+        """Add `run`, on `arguments`, to the counts. `depths` has the recursion depth of each of its
+        calls.
+        """
         work = [1 + call.steps + call.unseen for call in run.calls]
         within = [amount for amount, depth in zip(work, depths, strict=True) if depth > 1]
         self._work += sum(work)
@@ -59,7 +61,9 @@ class RecursionTally:
             self._results.add(repr(outcome(run)))
 
     def doubt(self, has_memo: bool) -> str:
-        """Return a doubt that the counts raise, or "". A memo makes recursion shallow."""
+        """Return a doubt that the recursion does the work, or "". `has_memo` excuses having few
+        calls.
+        """
         if self._work_within < MIN_SHARE * self._work or (self._most_calls < 2 and not has_memo):
             return LITTLE_WORK
         # If two inputs get the same from the helpers but different results, more is at work.
@@ -72,6 +76,7 @@ class RecursionTally:
         """Tell whether `answer` gives the same results when its calls of itself do nothing.
 
         Its global name is bound to a function that always gives the smallest input's result.
+        `record` makes each run, after `state` has restored the answer's variables.
         """
         namespace = getattr(inspect.unwrap(answer), "__globals__", {})
         names = [name for name, value in namespace.items() if value is answer]

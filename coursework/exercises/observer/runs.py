@@ -35,6 +35,8 @@ def record(
     """Run `answer` on a fresh copy of the encoded `arguments`, made with its own classes.
 
     With `in_place`, the run's result is its first argument, as the answer left it.
+    It is stopped after `max_steps`. `lines` records each statement, and not only the calls.
+    `integer` converts each integer in the arguments.
     """
     values = decode(arguments, getattr(inspect.unwrap(answer), "__globals__", None), integer)
     recorder = Recorder(
@@ -54,6 +56,7 @@ def rerun(answer: Answer, inputs: Sequence[Json], max_steps: int) -> TracedRun:
     """Record `answer` line by line on the last of `inputs`, and then restore its variables.
 
     The other inputs run first, to leave behind whatever they left in the check.
+    Each run is stopped after `max_steps`.
     """
     with SavedState(Dependencies(answer)):
         for arguments in inputs[:-1]:
@@ -64,7 +67,10 @@ def rerun(answer: Answer, inputs: Sequence[Json], max_steps: int) -> TracedRun:
 def replay(
     answer: Answer, inputs: Sequence[Json], max_steps: int, focus: int | None = None
 ) -> Frames:
-    """Return the player's frames for the last of `inputs`, opened in the call numbered `focus`."""
+    """Return the player's frames for the last of `inputs`, opened in the call numbered `focus`.
+
+    The frames show a run of `answer`, which is stopped after `max_steps`.
+    """
     return frames_of(rerun(answer, inputs, max_steps), focus)
 
 
@@ -145,12 +151,17 @@ def recursion_depths(run: TracedRun) -> list[int]:
 
 
 def outermost_recursive(run: TracedRun, depths: list[int]) -> list[Call]:
-    """Return the calls at which a recursion starts, given the `recursion_depths` of `run`."""
+    """Return the calls of `run` at which a recursion starts. `depths` has each call's recursion
+    depth.
+    """
     return [call for call in run.calls if depths[call.index] == 1 and call.name in run.recursive]
 
 
 def count_tries(run: TracedRun, depths: list[int]) -> int:
-    """Count the calls of the first function to recurse in `run`, and the items that it lists."""
+    """Count the calls of the first function to recurse in `run`, and the items that it lists.
+
+    Return their sum, or 0 if nothing recurses. `depths` has each call's recursion depth.
+    """
     for first in outermost_recursive(run, depths)[:1]:
         listed = first.result if isinstance(first.result, list) else ()
         return len(listed) + sum(call.name == first.name for call in run.calls + run.cache_hits)

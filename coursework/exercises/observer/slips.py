@@ -106,7 +106,9 @@ def _in_loop(listing: Listing, loop: ast.For) -> Iterator[Slip]:
 
 
 def _ends_call(listing: Listing, statement: ast.stmt) -> bool:
-    """Tell whether a bare `return`, or the end of the function, comes straight after."""
+    """Tell whether a bare `return`, or the end of the function, comes straight after
+    `statement`.
+    """
     if later := listing.following(statement):
         return isinstance(later[0], ast.Return) and later[0].value is None
     holder = listing.parents[statement]

@@ -105,7 +105,10 @@ class Dependencies:
             yield from self._members(sys.modules.get(name), attributes)
 
     def _members(self, value: object, attributes: set[str], depth: int = 2) -> Iterator[object]:
-        """Yield `value` itself or, if it is a module, its members that are among `attributes`."""
+        """Yield `value` itself or, if it is a module, its members that are among `attributes`.
+
+        Modules inside modules are followed for `depth` levels.
+        """
         if not isinstance(value, ModuleType):
             yield value
             return
@@ -172,7 +175,7 @@ def _is_students(filename: str) -> bool:
 
 
 def _names_in(codes: list[CodeType], *opnames: str) -> set[str]:
-    """Return the names that the instructions of the kinds `opnames` act on."""
+    """Return the names that the instructions of the kinds `opnames` act on, in any of `codes`."""
     return {step.argval for step in _steps_in(codes) if step.opname in opnames}
 
 

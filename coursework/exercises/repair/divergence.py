@@ -46,7 +46,11 @@ def _events(run: TracedRun) -> Iterator[tuple[Call, bool]]:
 
 
 def _seen(call: Call, is_start: bool, with_outer: bool, in_place: bool) -> dict[str, object]:
-    """Return the values that `call` starts or ends with, by name."""
+    """Return the values that `call` starts or ends with, by name.
+
+    If `is_start`, they are its arguments, and its outer variables if `with_outer`. Otherwise they
+    are its result, and its arguments as it left them if `in_place`.
+    """
     if is_start:
         return {"its name": call.name, **(call.outer_values if with_outer else {}), **call.values}
     ending = {"it returned": call.returned, "its result": result_of(call)}

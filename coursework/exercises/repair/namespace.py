@@ -30,7 +30,9 @@ class Stopped(BaseException):
 
 
 def private_namespace(given: Mapping[str, Any], built_in: Mapping[str, Any]) -> dict[str, Any]:
-    """Return globals for edited code: `given`, and more built-ins. It cannot print or read."""
+    """Return globals for edited code: `given`, with `built_in` added to built-ins that cannot print
+    or read.
+    """
     own = {name: _private(value) for name, value in given.items()}
     return {"__name__": "__main__", **own, "__builtins__": {**BUILTINS, **built_in}}
 

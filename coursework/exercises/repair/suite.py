@@ -45,13 +45,18 @@ class Suite:
         return at
 
     def run(self, trial: Trial, at: int, max_steps: int, max_frames: int = MAX_FRAMES) -> Any:
-        """Return the result of `trial` on input `at` or, for work in place, its first argument."""
+        """Return the result of `trial` on input `at` or, for work in place, its first argument.
+
+        Raise `Stopped` if it takes over `max_steps`, or goes over `max_frames` deep.
+        """
         arguments = decode(self.data[at], trial.namespace)
         result = trial.run(arguments, max_steps, max_frames)
         return arguments[0] if self.exercise.in_place else result
 
     def attempt(self, trial: Trial, at: int, max_steps: int, frames: int = MAX_FRAMES) -> Outcome:
-        """Run `trial` on input `at`, and return the outcome."""
+        """Return the outcome of `trial` on input `at`, allowing it `max_steps` and a depth of
+        `frames`.
+        """
         try:
             result = self.run(trial, at, max_steps, frames)
             right = self._right.get(at, Stopped)

@@ -54,7 +54,10 @@ class Trial:
         exec(_compiled(source), self.namespace)
 
     def run(self, arguments: Sequence[Any], max_steps: int, max_frames: int = MAX_FRAMES) -> Any:
-        """Return the result for `arguments`, or a list of what is yielded, or raise `Stopped`."""
+        """Return the result for `arguments`, or a list of what is yielded, or raise `Stopped`.
+
+        The run is stopped if it takes over `max_steps`, or goes over `max_frames` deep.
+        """
         self._allow(max_steps, max_frames)
         with deep_recursion(max_frames + 4 * STEPS_PER_LOOK):
             result = self.namespace[self._name](*arguments)
@@ -86,7 +89,10 @@ class Trial:
         raise Stopped
 
     def _made(self, value: Any, may_nest: bool = True) -> Any:
-        """Return `value`, after charging steps for its size. Stop the run if it is too large."""
+        """Return `value`, after charging steps for its size. Stop the run if it is too large.
+
+        If `may_nest`, the lists and tuples inside `value` count towards its size.
+        """
         kind = type(value)
         if kind is int and -SMALL < value < SMALL:
             return value

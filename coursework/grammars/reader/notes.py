@@ -71,7 +71,10 @@ def _typed_matches(parser: Parser, pattern: str) -> list[str]:
 
 
 def on_terminals(parser: Parser, words_guessed: bool) -> Iterator[Note]:
-    """Yield notes on what `parser` took for terminals, but may be names, words or ε."""
+    """Yield notes on what `parser` took for terminals, but may be names, words or ε.
+
+    `words_guessed` says that the user did not choose between words and characters.
+    """
     names = parser.text.names
     angled = [name[1:-1] for name in names if name[0] == "<"]
     capitals_are_names = all(name[0].isupper() for name in names) and any(

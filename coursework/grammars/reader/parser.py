@@ -292,7 +292,10 @@ class Parser:
         return not (self.text.quoted_by_choice and (len(group.inner) > 1 or uses_ebnf))
 
     def range(self, first: Token, rest: list[Token]) -> str:
-        """Read a range such as "a".."z", 0..9 or a-z that starts at `first`, or return ""."""
+        """Read a range such as "a".."z", 0..9 or a-z that starts at `first`, or return "".
+
+        Return the range's characters, and take its other tokens from `rest`.
+        """
         last, sign = rest[-2:]
         if {first.kind, last.kind} - {"quoted", "code", "word"}:
             return ""

@@ -178,6 +178,7 @@ class Tokenizer:
         """Return whether `comment`, which follows the token `previous`, is really a comment.
 
         Books use # as a terminal too, so a comment after a rule must look like prose.
+        `new_line` says that `comment` is first on its line.
         """
         if new_line or (self.ebnf and comment["block"]):
             return self.ebnf or not previous.opens
@@ -198,7 +199,10 @@ class Tokenizer:
         return None if is_stray_label or _tidied(head["name"]).lower() == "<empty string>" else head
 
     def _starts_rule(self, head: re.Match[str], previous: Token, new_line: bool) -> bool:
-        """Return whether `head`, after the token `previous`, starts a rule or is terminals."""
+        """Return whether `head`, after the token `previous`, starts a rule or is terminals.
+
+        `new_line` says that `head` is first on its line.
+        """
         source, name, arrow = self.source, _tidied(head["name"]), head["arrow"].strip()
         usual = arrow == source.arrow or (source.angled and arrow in _COURSE_ARROWS)
         if new_line:

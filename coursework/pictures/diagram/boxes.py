@@ -81,7 +81,9 @@ def entries_of(snapshot: Snapshot, read: Reader) -> list[tuple[str, Any]]:
 
 
 def node_box(snapshot: Snapshot, node: NodeType, read: Reader, merges_children: bool = True) -> Box:
-    """Return the box of a `node`. If it `merges_children`, their container needs no box."""
+    """Return the box for `snapshot`, a node of the type `node`. If it `merges_children`, their
+    container needs no box.
+    """
     fields = fields_of(snapshot)
     title, notes, ring, inner = _node_texts(fields, node, read)
     # Until `__init__` has made the container, the node has no children.
@@ -151,7 +153,8 @@ def row_box(
     wanted: Collection[str] = (),
     names: Mapping[int, str] | None = None,
 ) -> Box:
-    """Return a box with a cell for each entry, or in a long row for those near the `wanted` slots.
+    """Return a box with a cell for each entry of `snapshot` or, if it is long, those near `wanted`
+    slots.
 
     An object whose id is in `names` is referred to by that name, and not by an arrow.
     """
@@ -199,7 +202,7 @@ def table_box(
     wanted: tuple[Collection[str], Collection[str]],
     shared: set[int],
 ) -> Box | None:
-    """Return a table for a list of flat lists or a 2-D array, or None for anything else.
+    """Return a table if `snapshot` is of a list of flat lists or a 2-D array, and otherwise None.
 
     A large table shows the parts near the `wanted` rows and columns. No row may be `shared`.
     """
@@ -257,6 +260,8 @@ def graph_box(graph: Graph, variables: Mapping[str, Any], read: Reader) -> Box:
 
 def _window(slots: Sequence[str], wanted: Collection[str], most: int) -> list[int | None]:
     """Return the places of the `slots` to show, with None for each stretch that is left out.
+
+    All are shown if there are at most `most`. Otherwise the ends are, and those near `wanted`.
 
     >>> _window("abcdefghijklmnop", "l", most=10)
     [0, 1, 2, 3, 4, 5, None, 10, 11, 12, None, 15]

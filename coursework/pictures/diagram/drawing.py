@@ -184,7 +184,11 @@ class Diagram:
     def _gather(
         self, tags: Sequence[Tag], graphs: Collection[int], shared: set[int]
     ) -> dict[int, Box]:
-        """Return a box for each object that `tags` reach, nearest first, while there is room."""
+        """Return a box for each object that `tags` reach, nearest first, while there is room.
+
+        `graphs` has the ids of known adjacency lists, and `shared` of containers that need their
+        own box.
+        """
         boxes: dict[int, Box] = {}
         room = float(self._most_boxes)
         # Containers wait, so that they can name the nodes that have boxes by then.
@@ -221,7 +225,10 @@ class Diagram:
     def _wanted(
         self, tags: Sequence[Tag], value: Any, snapshot: Snapshot
     ) -> tuple[set[str], set[str]]:
-        """Return the rows and columns to show of a large `value`: its indices and changes."""
+        """Return the rows and columns to show of a large `value`: its indices and changes.
+
+        The indices come from `tags`. `snapshot` is that of `value`.
+        """
         rows, columns = {*self._changes.get(id(value), ())}, set[str]()
         for tag in tags:
             if tag.target is value and tag.slot:

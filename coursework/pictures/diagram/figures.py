@@ -83,7 +83,10 @@ def node_figure(
 
 @lru_cache(maxsize=1024)
 def _node_frame(strip: Rect, ports: tuple[Entry, ...], ring: str) -> tuple[str, dict[Slot, Rect]]:
-    """Draw the outline of a node whose `ports` fill the `strip`, and return their cells too."""
+    """Draw the outline of a node whose `ports` fill the `strip`, and return their cells too.
+
+    If `ring` names an attribute, the outline is green.
+    """
     size, radius = (strip.right, strip.bottom), 6 if ports else 14
     markup = box(0, 0, *size, outline(None), radius)
     cells: dict[Slot, Rect] = {}
@@ -103,7 +106,11 @@ def _node_frame(strip: Rect, ports: tuple[Entry, ...], ring: str) -> tuple[str, 
 
 @lru_cache(maxsize=256)
 def row_figure(title: str, entries: tuple[Entry, ...], is_sequence: bool, is_set: bool) -> Figure:
-    """Draw `entries` side by side under a `title`, each with its slot written over it."""
+    """Draw `entries` side by side under a `title`, each with its slot written over it.
+
+    If it `is_sequence`, the cells have one width and never wrap. If it `is_set`, no slots are
+    written.
+    """
     headings = ["" if is_set else clipped(slot, MAX_HEADING_LENGTH) for slot, _ in entries]
     widths = [
         round(max(CELL_WIDTH, text_width(text) + 10, small_width(heading) + 10))

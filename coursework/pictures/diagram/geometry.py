@@ -113,7 +113,7 @@ def stroke(points: Sequence[complex], style: str = SOLID) -> str:
 
 
 def arrowhead(start: complex, tip: complex) -> str:
-    """Return the SVG of the head of an arrow that comes from `start`."""
+    """Return the SVG of the head of an arrow from `start` to `tip`."""
     back = _unit(start - tip) * HEAD_LENGTH
     corners = tip, tip + back * (1 + 0.45j), tip + back * (1 - 0.45j)
     return f'<polygon points="{" ".join(map(_text, corners))}"/>'

@@ -72,7 +72,10 @@ def read_graph(value: Any, read: Reader, is_walked: bool) -> Graph | None:
 
 
 def _weighted_ends(rows: list[Snapshot], keys: set[str], read: Reader) -> list[list[Sequence[Any]]]:
-    """Return the edges in each of `rows` as (vertex, weight), with None for no weight."""
+    """Return the edges in each of `rows` as (vertex, weight), with None for no weight.
+
+    `keys` are the vertices' texts, which show which half of a pair is the vertex.
+    """
 
     def count_keys(values: Iterable[Any]) -> int:
         return sum(text_of(value, read) in keys for value in values)
@@ -138,7 +141,9 @@ def _edge_parts(graph: Graph) -> tuple[list[str], list[Rect], list[Segment]]:
 
 
 def _lines(graph: Graph, places: Mapping[str, Rect]) -> dict[tuple[str, str, str], Segment]:
-    """Return the line of each edge. Two opposite edges share one, if their weights are equal."""
+    """Return the line of each edge of `graph`, between its vertices' `places`. Two opposite edges
+    share one line if their weights are equal.
+    """
     weights = {(start, end): weight for start, end, weight in graph.edges}
     lines = {}
     for (start, end), weight in weights.items():
@@ -189,7 +194,9 @@ def _is_clear(graph: Graph, places: Mapping[str, Rect]) -> bool:
 
 
 def _distances(graph: Graph) -> list[list[float]]:
-    """Return the number of edges between each two vertices, by the Floyd-Warshall algorithm."""
+    """Return the number of edges between each two vertices of `graph`, by Floyd and Warshall's
+    method.
+    """
     index = dict(zip(graph.vertices, count()))
     distances = [[0 if i == j else inf for j in index.values()] for i in index.values()]
     for start, end, _ in graph.edges:

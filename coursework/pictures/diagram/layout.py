@@ -91,7 +91,10 @@ class Layout:
         return [[root for root in roots if root in group] for group in groups]
 
     def _row(self, key: int, label: str = "") -> Iterator[_Branch]:
-        """Yield the subtree of the box `key`, and then those of the rest of its chain."""
+        """Yield the subtree of the box `key`, and then those of the rest of its chain.
+
+        The first is wide enough for `label`, the text on the arrow that leads to it.
+        """
         box = self._boxes[key]
         width = max(box.figure.width + (CHAIN_GAP - SIBLING_GAP) * box.is_chain, small_width(label))
         below: list[_Branch] = []
@@ -140,7 +143,9 @@ class Layout:
 def _direct_route(
     box: Box, link: Link, start: complex, source: Rect, floor: float, target: Rect
 ) -> list[complex]:
-    """Return the short way for a `link` of `box`, whose level ends at `floor`, if it has one."""
+    """Return the points of a short arrow for `link`, from `start` on `box` (placed at `source`, on
+    a level that ends at `floor`) to `target`, or [] if there is none.
+    """
     if link.is_back and source != target:
         ends = source.edge_towards(target.centre), target.edge_towards(source.centre)
         return [end + 9j * (source.top == target.top) for end in ends]
@@ -153,7 +158,9 @@ def _direct_route(
 def _detour(
     start: complex, lane: float, source: Rect, target: Rect, label: str, rects: list[Rect]
 ) -> list[complex]:
-    """Return a way down to the height `lane`, and on to `target` through gaps among `rects`."""
+    """Return the points of an arrow from `start` on `source`, down to the height `lane`, and on to
+    `target` through gaps among `rects`, with room for `label`.
+    """
     if target.top == source.top and not label:
         side, way = (target.right, 1) if target.left <= source.left else (target.left, -1)
         corners = [(side + 13 * way, lane), (side, target.bottom - 6)]
@@ -170,7 +177,10 @@ def _detour(
 
 
 def descent(start: complex, floor: float, target: Rect, label: str, is_node: bool) -> list[complex]:
-    """Return the points of an arrow from `start`, on a level that ends at `floor`, to `target`."""
+    """Return the points of an arrow from `start`, on a level that ends at `floor`, to `target`.
+
+    It leaves room for `label`. If its source `is_node`, a short arrow is one straight line.
+    """
     x = (target.left + target.right) / 2
     if not label:  # lean towards the source, so that two arrows do not share a tip
         x += (start.real - x) / (5 if is_node else 2)

@@ -69,7 +69,9 @@ def text_of(value: Any, read: Reader, width: int = WIDTH) -> str:
 
 
 def sort_of(snapshot: Snapshot) -> Hashable:
-    """Return what nodes of one type share: their class, or a dict's keys. Others give None."""
+    """Return what `snapshot` shares with nodes of its type: its class, or a dict's keys; or else
+    None.
+    """
     if snapshot.container is None:
         kind: type = snapshot.kind
         return kind
@@ -78,7 +80,7 @@ def sort_of(snapshot: Snapshot) -> Hashable:
 
 
 def fields_of(snapshot: Snapshot) -> dict[str, Any]:
-    """Return a node's attributes, or its items if it is a dict."""
+    """Return the attributes in the node's `snapshot`, or its items if it is a dict."""
     if snapshot.container is None:
         return snapshot.fields
     return dict(zip(snapshot.keys, snapshot.items, strict=True))

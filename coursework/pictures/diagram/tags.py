@@ -35,7 +35,9 @@ class Tag(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def tag_figure(name: str, role: Role) -> tuple[str, int]:
-    """Return the SVG and the width of a tag that stands on the point (0, 0)."""
+    """Return the SVG and the width of a tag that reads `name`, coloured for `role`, standing on (0,
+    0).
+    """
     name = clipped(name, MAX_NAME_LENGTH)
     width = 2 * round(small_width(name) * 0.55) + 10
     colour = "" if role is Role.WAITING else 'fill="#fff" font-weight="600"'
@@ -50,7 +52,10 @@ def free_spot(
     lines: Sequence[Segment],
     prefers_under: bool,
 ) -> Rect:
-    """Return a place of this `size` near `target`, clear of all `solids` and `lines`."""
+    """Return a place of this `size` near `target`, clear of all `solids` and `lines`.
+
+    Places below `target` are tried first if `prefers_under`, and otherwise those above it.
+    """
     width, height = size
     for spot in _spots(target, width, height, prefers_under):
         if not (spot.grown(1).overlaps_any(solids) or spot.grown(2).is_crossed_by(lines)):
@@ -60,7 +65,9 @@ def free_spot(
 
 
 def _spots(target: Rect, width: int, height: int, prefers_under: bool) -> Iterator[Rect]:
-    """Yield places of this size over, under and beside `target`, nearest first."""
+    """Yield places of this `width` and `height` around `target`, nearest first: below it before
+    above it if `prefers_under`.
+    """
     x, y, aside = round(target.centre.real), round(target.centre.imag), width / 2 + 5
     for distance in DISTANCES:
         top, bottom = target.top - distance - height / 2, target.bottom + distance + height / 2

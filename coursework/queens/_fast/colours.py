@@ -75,7 +75,10 @@ def jobs(n: int) -> Iterator[Job]:
 
 
 def _count(n: int, splits: tuple[int, Sets, Sets, Sets], by_rows: Numbers, weights: Weights) -> int:
-    """Return the weighted number of solutions over `splits`, by the compiled `count_splits`."""
+    """Return the weighted number of solutions over `splits`, by the compiled `count_splits`.
+
+    `weights` weighs each pair of sets of columns, and `by_rows` each set of odd rows.
+    """
     return int(by_rows @ compiled(count_splits, *HELPERS)(n, *splits, weights))
 
 
@@ -213,7 +216,10 @@ def _members(lines: int) -> Numbers:
 
 
 def _table(n: int, even_rows: int, numbering: Numbers, parity: int) -> Table:
-    """Return bit sets of the placements in `even_rows` and in columns of the given `parity`."""
+    """Return bit sets of the placements in `even_rows` and in columns of the given `parity`.
+
+    `numbering` gives the index of each allowed set of columns.
+    """
     rows = _members(even_rows)
     placements = _placements(rows, numbering)
     positions, owners = _packed(placements[:, 0], numbering)

@@ -47,7 +47,9 @@ def total_of(jobs: Iterator[Job], workers: int, executor: Executor | None = None
 
 
 def _results_from(executor: Executor, jobs: Iterator[Job], workers: int) -> Results:
-    """Yield the results of `jobs` as they finish, with at most `2 * workers` submitted."""
+    """Yield the results of `jobs` as `executor` finishes them, with at most `2 * workers`
+    submitted.
+    """
     running: set[Future[int]] = set()
     try:
         while True:

@@ -45,7 +45,9 @@ class ForwardChecker:
         return ((row, left) for row, left in viable if self._can_fill(left, lines))
 
     def _viable(self, free: int, untried: int) -> Iterator[tuple[int, int]]:
-        """Yield (row, squares left) for each square in `untried` that empties no column."""
+        """Yield (row, what is left of `free`) for each square in `untried` that empties no
+        column.
+        """
         while untried:
             queen = untried & -untried
             untried ^= queen
