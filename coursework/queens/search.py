@@ -120,7 +120,6 @@ def count_from(all_rows: int, rows: int = 0, up: int = 0, down: int = 0) -> int:
     Bit r of a mask stands for row r of the column being filled. `rows` holds the rows that are
     taken, and `up` and `down` those attacked along a diagonal. A step to the next column moves
     each diagonal by one row, which is one shift.
-    `all_rows` has a bit set for every row of the board.
 
     >>> count_from(0b11111111)
     92

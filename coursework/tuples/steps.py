@@ -9,10 +9,7 @@ Digits = tuple[int, ...]
 
 @taught(view=text_view("digits", "place"))
 def add_one(digits: list[int], radices: Sequence[int]) -> int:
-    """Add one to `digits` in place, and return the place that grew (from 1), or 0 at the end.
-
-    Each digit stays below its entry in `radices`.
-    """
+    """Add one to `digits` in place, and return the place that grew (from 1), or 0 at the end."""
     for place in range(len(digits)):
         if digits[place] < radices[place] - 1:
             digits[place] += 1
