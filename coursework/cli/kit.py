@@ -22,7 +22,10 @@ OPENING = "00-start-here.ipynb"
 
 
 def kit(folder: Path, add: list[Path], only: str) -> None:
-    """Write the kit into `folder`, for the lessons whose file names start with `only`."""
+    """Write the kit into `folder`, for the lessons whose file names start with `only`.
+
+    `add` lists folders of an instructor's own lessons.
+    """
     folder = folder.expanduser()
     if folder.exists() and any(folder.iterdir()) and not (folder / MARKER).exists():
         raise InputError(
@@ -53,7 +56,10 @@ def kit(folder: Path, add: list[Path], only: str) -> None:
 
 
 def _write_kit(lesson: Path, answers: Mapping[str, str], folder: Path) -> str:
-    """Write the files for one `lesson` into `folder`, and return which were written."""
+    """Write the files for one `lesson` into `folder`, and return which were written.
+
+    They are its slides, its worksheet and, if `answers` has every exercise's, its solutions.
+    """
     notebook, page = nbformat.read(lesson, as_version=4), f"{lesson.stem}.html"
     solved = deepcopy(notebook)
     run(notebook, lesson.parent)

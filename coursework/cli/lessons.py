@@ -42,7 +42,9 @@ def copy(folder: Path | None, add: list[Path]) -> None:
 
 
 def lab(folder: Path | None, add: list[Path], jupyter_options: list[str]) -> None:
-    """Do what `copy` does, and then open JupyterLab in `folder`."""
+    """Copy or upgrade the lessons in `folder`, with an instructor's own from `add`, and open
+    JupyterLab there with `jupyter_options`.
+    """
     from jupyterlab.labapp import LabApp
 
     folder = _chosen(folder)
@@ -98,7 +100,9 @@ def changes_for_browser() -> list[tuple[str, bytes, str]]:
 
 
 def restore_for_browser(archive: bytes) -> list[tuple[str, bytes, str]]:
-    """Return the changes that bring the work in a downloaded zip into the current folder."""
+    """Return the changes that bring the work in the downloaded zip `archive` into the current
+    folder.
+    """
     with TemporaryDirectory() as unpacked:
         with suppress(BadZipFile):
             ZipFile(BytesIO(archive)).extractall(unpacked)
@@ -180,7 +184,7 @@ def _place_beside(target: Path, word: str, replaceable: set[str]) -> Path:
 
 
 def _fingerprint(name: str, content: bytes) -> str:
-    """Return a digest of what is written in a file, leaving out a notebook's outputs."""
+    """Return a digest of the `content` of the file `name`, leaving out a notebook's outputs."""
     with suppress(ValueError, KeyError, TypeError):  # a damaged notebook may still hold work
         if name.endswith(".ipynb"):
             cells = [(c["cell_type"], "".join(c["source"])) for c in json.loads(content)["cells"]]

@@ -60,7 +60,9 @@ def _registering_modules(files: dict[str, bytes]) -> list[str]:
 
 
 def _write_in_tasks(files: dict[str, bytes], folder: Path) -> None:
-    """Finish the tagged notebooks among `files`, as `make refresh` finishes the course's own."""
+    """Fill in the tasks and fold the answers of the tagged notebooks among `files`, in place, with
+    the exercises from the modules in `folder`.
+    """
     for name in [name for name in files if name.endswith(".ipynb") and TAG.search(files[name])]:
         from coursework.kit.notebooks import finished  # slow to import, and seldom needed
 
@@ -136,7 +138,10 @@ def _is_answered_release(path: Path, passed: set[str]) -> bool:
 
 
 def _checksum(cell: dict[str, Any], settings: dict[str, Any]) -> str:
-    """Return nbgrader's checksum of an answer `cell`. Students do not have nbgrader installed."""
+    """Return nbgrader's checksum of an answer `cell`. Students do not have nbgrader installed.
+
+    `settings` is the cell's nbgrader metadata.
+    """
     is_graded = settings.get("grade", False)
     points = float(settings["points"]) if is_graded else ""
     parts = (
@@ -178,7 +183,10 @@ def _files_to_give(folder: Path, notebooks: list[Path]) -> dict[str, bytes]:
 
 
 def _is_graded(name: str, content: bytes, code: str, text: str) -> bool:
-    """Return whether a file has an assignment's oracles, or text that nbgrader would remove."""
+    """Return whether a file has an assignment's oracles, or text that nbgrader would remove.
+
+    The file is given by its `name` and `content`, and by its `code` and its prose `text`.
+    """
     if QUESTIONS.search(code) or NBGRADER_REGION.search(text):
         return True
     cells = json.loads(content)["cells"] if name.endswith(".ipynb") else []
@@ -214,6 +222,8 @@ def _sources(notebook: dict[str, Any], kind: str) -> str:
 
 def _imported_files(code: str, importer: str) -> Iterator[str]:
     """Yield the files that the imports in `code` could mean, even if the code is unfinished.
+
+    Relative imports start from `importer`, the path of the file that holds `code`.
 
     >>> list(_imported_files("import maze as m", "11.ipynb"))
     ['maze.py', 'maze/__init__.py']

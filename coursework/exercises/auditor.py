@@ -274,7 +274,9 @@ class _FunctionVariants:
     def first_wrong(
         self, trial: Trial, inputs: list[int], slow_is_wrong: bool = False
     ) -> int | None:
-        """Return the first of `inputs` that `trial` gets wrong, or None."""
+        """Return the first of `inputs` that `trial` gets wrong, or None. Running too long counts
+        only if `slow_is_wrong`.
+        """
         slow_runs = 0
         for at in inputs:
             outcome = self.suite.attempt(trial, at, SLOWER * self.steps[at] + SPARE_STEPS)

@@ -66,7 +66,9 @@ def code(text: str) -> str:
 
 
 def listing(lines: Sequence[str], marked: Container[int], colour: str) -> str:
-    """Return `lines` of code as an HTML box, highlighting those whose positions are `marked`."""
+    """Return `lines` of code as an HTML box, with those at the positions `marked` tinted in
+    `colour`.
+    """
     strong = f"background-color:rgba({colour},0.28);font-weight:bold"
     styles = [strong if at in marked else "opacity:0.7" for at in range(len(lines))]
     plain = "background-color:transparent;color:inherit;padding:0;white-space:pre-wrap"

@@ -84,7 +84,10 @@ def _check_function(exercise: WriteFunction, answer: Any) -> Report:
 
 
 def _questions_about(answer: Any, request: Request, notes: FunctionNotes) -> str:
-    """Return a folded player that asks the student to predict a short run of `answer`, or ""."""
+    """Return a folded player that asks the student to predict a short run of `answer`, or "".
+
+    The run is chosen from the inputs of `request`, by the numbers of calls in `notes`.
+    """
     runs = zip(request["inputs"], notes["runs"], strict=False)
     short = [arguments for arguments, run in runs if len(run["calls"]) in CALLS_ASKED_ABOUT]
     if not short:

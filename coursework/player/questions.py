@@ -111,7 +111,9 @@ def with_options(right: Choice, wrong: Iterable[Choice], random: Random) -> dict
 def _question(
     kind: str, child: _Call, until: int, prompt: str, right: Choice, wrong: Iterable[Choice]
 ) -> Question:
-    """Return a question to ask just as `child` has returned."""
+    """Return a question of this `kind` to ask just as `child` has returned, with `prompt` and the
+    options `right` and `wrong`. The run shows its answer at step `until`.
+    """
     assert child.parent is not None and child.end is not None
     value = "" if child.result == "None" else f" `{child.result}`"
     context = f"`{child.label}` has just returned{value} to `{child.parent.label}`."
@@ -189,7 +191,8 @@ class _Run:
         yield "`None`", f"A call gives `None` if it ends without a value. But {why}"
 
     def _evaluate_return(self, call: _Call, arguments_of: _Call) -> str | None:
-        """Return what the last line of `call` would give with another call's arguments.
+        """Return what the last line of `call` would give with the arguments of the call
+        `arguments_of`.
 
         The calls on that line give what they gave in the run. None means that it cannot be told.
         """

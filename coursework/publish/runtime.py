@@ -56,7 +56,10 @@ Package = dict[str, Any]  # an entry of Pyodide's lock file
 
 
 def add_runtime(site: Path, course: Path, scratch: Path) -> dict[str, Any]:
-    """Put Python and the `course` wheel in a built `site`, and return the kernel's settings."""
+    """Put Python and the `course` wheel in a built `site`, and return the kernel's settings.
+
+    `scratch` is a folder for temporary files.
+    """
     folder = site / FOLDER
     for name, content in npm_files(f"pyodide@{constants.PYODIDE_VERSION}", PYODIDE_FILES).items():
         write_file(folder / name, content)
@@ -95,12 +98,14 @@ def add_runtime(site: Path, course: Path, scratch: Path) -> dict[str, Any]:
 
 
 def wheel_address(filename: str, content: bytes) -> str:
-    """Return a wheel's path in the runtime. It changes with `content`, so it is never stale."""
+    """Return the path in the runtime of the wheel `filename`, which changes with its `content`."""
     return f"wheels/{sha256(content).hexdigest()[:8]}/{filename}"
 
 
 def _add_wheel(filename: str, content: bytes, folder: Path) -> Package:
-    """Write a wheel into the runtime's `folder`, and return its entry for the lock file."""
+    """Write the wheel `filename`, with `content`, into `folder`. Return its entry for the lock
+    file.
+    """
     address = wheel_address(filename, content)
     write_file(folder / address, content)
     name, version = filename.split("-")[:2]

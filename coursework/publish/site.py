@@ -148,7 +148,10 @@ def _configure(site: Path, kernel: dict[str, Any], extension: dict[str, str]) ->
 def _description(
     site: Path, lessons: Iterable[str], records: dict[str, str], wheel: Path
 ) -> dict[str, Any]:
-    """Return what the extension and the service worker need to know about the built `site`."""
+    """Return what the extension and the service worker need to know about the built `site`.
+
+    That includes the first of `lessons`, the hidden files `records`, and the address of `wheel`.
+    """
     return {
         "version": sha256(repr(records).encode()).hexdigest(),  # which changes with any lesson
         "records": records,

@@ -42,7 +42,11 @@ def write_wheel(
     fields: Iterable[str] = (),
     entry_points: str = "",
 ) -> Path:
-    """Write a pure-Python wheel of `files` into `folder`, reproducibly, and return its path."""
+    """Write a pure-Python wheel of `files` into `folder`, reproducibly, and return its path.
+
+    It is release `version` of `name`. `fields` are more lines of metadata, and `entry_points` is
+    the text of entry_points.txt.
+    """
     stem = f"{name.replace('-', '_')}-{version}"
     header = ["Metadata-Version: 2.4", f"Name: {name}", f"Version: {version}", *fields, ""]
     about = {"METADATA": "\n".join(header), "WHEEL": WHEEL, "entry_points.txt": entry_points}

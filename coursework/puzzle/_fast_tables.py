@@ -64,7 +64,10 @@ class Columns:
 
 
 def table(part: Part, rules: Rules, known: dict[Part, Columns]) -> Columns:
-    """Return the table of `part` as `tables.table` does, with the values in increasing order."""
+    """Return the table of `part` as `tables.table` does, with the values in increasing order.
+
+    `known` is the memo.
+    """
     if part not in known:
         pieces = [table(choice, rules, known) for choice in choices(part)]
         if sum(map(bool, pieces)) == 1:

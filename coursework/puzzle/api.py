@@ -74,6 +74,9 @@ def solutions(
 
     The textbook algorithms are `puzzle.brute_force.walk`, which tries every tree, and
     `puzzle.tables.table`, which shares subproblems. The default search is a tuned form of that.
+    A solution may use `operators` and, as allowed, `parentheses`, joined digits (`concatenate`), a
+    `decimal_point` and a `leading_minus`. `prune` leaves out those that only regroup another, as a
+    + (b + c) does. `method` is "search", "walk" or "postfix".
 
     >>> [str(solution) for solution in solutions([1, 2, 3], 6)]
     ['1 * 2 * 3', '1 + 2 + 3']
@@ -105,6 +108,7 @@ def count(
 
     The textbook algorithms are `puzzle.brute_force.walk`, which tries every tree, and
     `puzzle.tables.table`, which shares subproblems. The default search is a tuned form of that.
+    The options are as for `solutions`.
 
     >>> count("1234567")
     7
@@ -132,6 +136,7 @@ def reachable(
     """Return every value that `numbers` can make, with how many expressions make it.
 
     The recursion is `puzzle.tables.table`. A large puzzle runs a tuned form of that.
+    The options are as for `solutions`.
 
     >>> reachable([2, 2])
     {0: 1, 1: 1, 4: 2}
@@ -162,6 +167,7 @@ def judge(
     """Return a verdict on whether the text `attempt` makes `target` from `numbers`, and why.
 
     The attempt is parsed, evaluated and held to each rule by `puzzle.attempts.verdict`.
+    The options are as for `solutions`.
 
     >>> judge("1 + 3 + 2", [1, 2, 3], 6)
     That makes 6, but it has 3 where 2 is due: use 1, 2, 3, in that order.

@@ -159,7 +159,10 @@ def _key(arguments: Arguments) -> str:
 
 
 def _grammar_table(exercise: WriteGrammar, seed: Seed | None) -> Json:
-    """Return the strings to try for `exercise`, and those of them that it accepts."""
+    """Return the strings to try for `exercise`, and those of them that it accepts.
+
+    A `seed` adds the hidden strings.
+    """
     if len(exercise.alphabet) ** exercise.max_length > MAX_STRINGS:
         raise LimitError(
             f"{exercise.name!r} has over {MAX_STRINGS:,} strings of {exercise.max_length} "

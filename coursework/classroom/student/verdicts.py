@@ -88,7 +88,10 @@ class Verdict:
 
 
 def judge_observation(sandbox: Sandbox, scheme: Scheme, request: Json, seen: Json) -> Verdict:
-    """Judge what was `seen` of an answer to `request`: an observation, an `Ending`, or None."""
+    """Judge what was `seen` of an answer to `request`: an observation, an `Ending`, or None.
+
+    `scheme` says how the question is marked. A grammar is judged inside `sandbox`.
+    """
     name, seconds = scheme.question.answer_name, scheme.question.seconds
     if seen is None:
         return Verdict(Result(UNTOUCHED, f"Nothing is called `{name}` once the notebook has run."))
@@ -117,7 +120,11 @@ def judge_observation(sandbox: Sandbox, scheme: Scheme, request: Json, seen: Jso
 
 
 def judge_grammar(channel: Channel, table: Json, request: Json, seen: Json, seconds: int) -> bool:
-    """Reply with the verdict on the grammar that was `seen`. This job runs no student's code."""
+    """Reply with the verdict on the grammar that was `seen`. This job runs no student's code.
+
+    `table` is the exercise, and `request` what was asked. The reply goes to `channel`, within
+    `seconds`.
+    """
     channel.allow(seconds)
     channel.send(asdict(_verdict(from_table(table), request, seen)))
     return True
@@ -136,7 +143,9 @@ def _stopped(ending: Ending, seconds: int) -> Verdict:
 
 
 def _verdict(exercise: Exercise, request: Json, observation: Json) -> Verdict:
-    """Judge `observation`. One that cannot be judged is put in doubt, and raises no error."""
+    """Judge the `observation` made for `request` of `exercise`. If that fails, return a verdict in
+    doubt.
+    """
     try:
         if sum(len(run["calls"]) for run in observation.get("runs", [])) > CALLS_KEPT:
             raise ValueError("No true observation has so many calls.")
@@ -173,7 +182,9 @@ def _as_verdict(exercise: Exercise, report: Report) -> Verdict:
 
 
 def judge_typed_answer(scheme: Scheme, notebook: Notebook) -> Result:
-    """Judge a prediction or a quiz by what is typed in `notebook`, so that no code can find it."""
+    """Judge the prediction or quiz of `scheme` by what is typed in `notebook`, without running
+    it.
+    """
     exercise = scheme.exercise
     value, is_literal = typed_answer(notebook, scheme.question)
     given = f"The answer given was `{shown(value)}`."

@@ -106,7 +106,8 @@ def remark_on(exercise: WriteFunction, arguments: Arguments, run: RunNote) -> st
 def first_failure(
     exercise: WriteFunction, request: Request, notes: FunctionNotes
 ) -> tuple[Failure | None, tuple[int, ...]]:
-    """Return the failure to report, if there is one, and the positions of the right results.
+    """Return the failure to report from the runs in `notes` on the inputs of `request`, or None,
+    and the positions of the right results.
 
     A run that was only slow is a failure if speed counts, or if it hides most of the inputs. One
     that the processor's clock stopped says nothing of speed, since machines differ.

@@ -111,7 +111,7 @@ def _difference_of_items(expected: list[Any], actual: list[Any]) -> str | None:
 
 
 def _match_roughly(expected: list[Any], actual: list[Any]) -> bool:
-    """Tell whether the items pair off, given that floats may differ by their rounding."""
+    """Tell whether the items of `expected` and `actual` pair off, allowing for floats' rounding."""
     if len(expected) != len(actual) or float not in map(type, parts_of(expected)):
         return False
     unmatched = sorted(actual, key=_numbers_in)  # so that a match is seldom far to seek

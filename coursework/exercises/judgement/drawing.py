@@ -14,7 +14,9 @@ PLAIN = f'stroke="{BLUE}" stroke-width="1.5"'
 
 
 def drawing_difference(expected: Turtle, actual: Turtle) -> str | None:
-    """Return None if the turtles drew the same picture; otherwise a remark on `actual`."""
+    """Return None if `actual` drew the same picture as `expected`; otherwise a remark on its
+    lines.
+    """
     wanted, drawn = expected.segments(), actual.segments()
     lacks, adds = any(uncovered(wanted, drawn)), any(uncovered(drawn, wanted))
     if lacks and adds:
@@ -55,7 +57,10 @@ def _circle_round(segment: Segment) -> tuple[complex, float]:
 def _overlap(
     start: complex, step: complex, length: float, other: Segment
 ) -> tuple[float, float] | None:
-    """Return the distances from `start`, in the direction `step`, between which `other` lies."""
+    """Return the distances from `start`, in the direction `step`, between which `other` lies.
+
+    Look no further than `length`. Return None unless `other` lies along that line.
+    """
     near, far = sorted(((point - start) / step).real for point in other)
     near, far = max(near, 0), min(far, length)
     if near >= far:
@@ -66,7 +71,9 @@ def _overlap(
 
 
 def difference_picture(expected: Turtle, actual: Turtle) -> Picture:
-    """Return both turtles' drawings to one scale, marking the lines that the other lacks."""
+    """Draw what `expected` and `actual` drew, to one scale, marking in each the lines the other
+    lacks.
+    """
     wanted, drawn = expected.segments(), actual.segments()
     points = [0j, *(point for segment in wanted + drawn for point in segment)]
     xs, ys = [point.real for point in points], [point.imag for point in points]

@@ -62,7 +62,10 @@ def _is_untouched(exercise: WriteFunction, notes: FunctionNotes) -> bool:
 def _report_right_results(
     exercise: WriteFunction, request: Request, notes: FunctionNotes, finished: int
 ) -> Report:
-    """Return the report on an answer that keeps the rules, and is right on `finished` inputs."""
+    """Return the report on an answer that keeps the rules, and is right on `finished` inputs.
+
+    `notes` describes its runs on the inputs of `request`. It may still fail for being slow.
+    """
     runs, total, doubt = notes["runs"], len(request["inputs"]), str(notes["doubt"])
     cases = [tuple(decode(arguments)) for arguments in request["inputs"]]
     steep = too_steep(exercise, cases, notes) if finished == total else None
