@@ -22,6 +22,8 @@ QUIZ: Any = markup.TEMPLATES.get_template("quiz.html").module
 
 
 class Block(NamedTuple):
+    """A piece of a slide: its kind, such as "code" or "picture", and its HTML."""
+
     kind: str  # text, list, table, code, printed, picture or player
     html: Markup
 
@@ -38,7 +40,9 @@ class Idea:
 
     @property
     def exhibits(self) -> list[Block]:
-        """The last of the code and pictures, which a neighbouring idea may show again."""
+        """Return the last two blocks of code or pictures, which a neighbouring idea may show
+        again.
+        """
         shown = [block for block in self.blocks if block.kind not in ("text", "list")]
         return [] if self.role == "exercise" else [b for b in shown[-3:] if ASKS not in b.html]
 
@@ -90,6 +94,7 @@ def _add_text(ideas: list[Idea], cell: Cell) -> None:
 
 
 def _words(heading: Markup) -> Markup:
+    """Return the HTML `heading` without its <h1>, <h2> or similar tags."""
     return Markup(re.sub(r"</?h\d>", "", heading))
 
 
@@ -100,7 +105,7 @@ def _block(element: Markup) -> Block:
 
 
 def _add_prediction(ideas: list[Idea], prediction: Prediction) -> None:
-    """Add the question and then its answer.
+    """Add to `ideas` a slide with the question of `prediction`, and then one with its answer.
 
     A headline that states something could give the answer away, so only one that asks is kept.
     """
@@ -116,6 +121,7 @@ def _add_prediction(ideas: list[Idea], prediction: Prediction) -> None:
 
 
 def _exercise(task: Task, section: Markup) -> Idea:
+    """Return the slide that sets `task` within `section`, with its hints as speaker's notes."""
     heading, *body = markup.elements(task.heading.source)
     starter = [markup.listing(task.given_code)] if "\n" in task.given_code else []
     blocks = [_block(each) for each in (*body, *markup.rich_outputs(*task.notes), *starter)]

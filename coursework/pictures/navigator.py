@@ -72,9 +72,11 @@ class Navigator:
         self._move_to(*point(x, y))
 
     def setx(self, x: float) -> None:
+        """Move straight across to the coordinate `x`, keeping y and the heading."""
         self.goto(x, self._y)
 
     def sety(self, y: float) -> None:
+        """Move straight up or down to the coordinate `y`, keeping x and the heading."""
         self.goto(self._x, y)
 
     def home(self) -> None:
@@ -100,6 +102,7 @@ class Navigator:
         self.left(steps * turn)
 
     def position(self) -> Position:
+        """Return the turtle's (x, y)."""
         return Position(self._x, self._y)
 
     def xcor(self) -> float:

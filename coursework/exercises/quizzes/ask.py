@@ -198,7 +198,8 @@ def register_quiz(own: Quiz) -> Quiz:
 
 def reply_to(quiz: Quiz, answer: object) -> Reply:
     """Return the verdict on `answer` to `quiz`. An unreadable answer gets advice, not a
-    traceback."""
+    traceback.
+    """
     echo = answer if isinstance(answer, str) and 0 < len(answer) <= MAX_ECHO else quoted(answer)
     # The key is found outside the `try`, so that a fault in it is not laid on the student.
     choices = quiz.choices

@@ -57,7 +57,8 @@ class Reader:
     @property
     def leeway(self) -> str:
         """Return words on how an answer may differ from the key, for a student who compares by
-        eye."""
+        eye.
+        """
         if self.notation:
             return "Spaces and needless brackets do not matter."
         if isinstance(self.key, bool) or self.exact:
@@ -71,7 +72,8 @@ class Reader:
 
     def meaning(self, answer: object) -> object:
         """Return `answer` in one standard form. Raise a CourseworkError if it is of another
-        kind."""
+        kind.
+        """
         if self.notation:
             return expressions.parse(self._text_in_notation(answer), self.notation)
         if isinstance(self.key, bool):
