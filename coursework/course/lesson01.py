@@ -152,7 +152,7 @@ EXERCISES = (
             is `3`.""",
         starter="def count_letter(text, letter):\n    ...",
         oracle=lambda text, letter: text.count(letter),
-        inputs=[*product(all_strings("ab", 3), "ab"), ("Aa a", "a"), ("aA", "A"), (" 1 ", " ")],
+        inputs=[*product(all_strings("ab", 3), "ab"), ("Aa a", "a"), ("aAA", "A"), (" 1 ", " ")],
         random_input=lambda random: ("".join(random.choices("xyzX ", k=15)), random.choice("xyz")),
         random_count=6,
         precondition=lambda text, letter: len(letter) == 1,

@@ -225,3 +225,32 @@ def test_an_invalid_route_is_told_why(route, remark):
     report = judged("maze", find_route)
     assert report.failing_input == ([".."],)
     assert remark in report.text()
+
+
+def test_work_inside_built_ins_that_exceeds_the_steps_is_doubted():
+    exercise = WriteFunction(
+        name="count-items",
+        task="Count the items.",
+        starter="def size(items):\n    ...",
+        oracle=len,
+        inputs=[(list(range(n)),) for n in (0, 1, 2, 3, 20, 200)],
+        max_steps=2_000,
+        speed_advice="Look at each item once.",
+    )
+    cell = "def size(items):\n    return max({}) * 0 + 1 + size(items[1:]) if items else 0"
+    assert not check(exercise, run_cell(cell.format("items[:2]"))["size"]).doubt
+    assert "built-ins" in check(exercise, run_cell(cell.format("items"))["size"]).doubt
+
+
+def test_growth_is_doubted_where_built_ins_work_on_text():
+    exercise = WriteFunction(
+        name="count-characters",
+        task="Count the characters.",
+        starter="def size(text):\n    ...",
+        oracle=len,
+        inputs=[("a" * n,) for n in (0, 1, 2, 8, 9, 10, 200)],
+        growth="n",
+    )
+    cell = "def size(text):\n    return {} + size(text[1:]) if text else 0"
+    assert not check(exercise, run_cell(cell.format("1"))["size"]).doubt
+    assert "built-ins" in check(exercise, run_cell(cell.format("len(max(text))"))["size"]).doubt

@@ -486,3 +486,13 @@ def count_leaves(node):
 def test_an_endless_loop_is_called_one_though_a_part_of_it_can_be_mended():
     loop = "while True:\n        try:\n            print(text)\n        except:\n            pass"
     assert report_on("reverse", f"def reverse(text):\n    {loop}").diagnosis == "never-stops"
+
+
+def test_a_helper_from_another_cell_may_be_the_lessons():
+    helper = "def same(a, b):\n    return a != b\n"
+    answer = """def palindrome(text):
+        return len(text) < 2 or same(text[0], text[-1]) and palindrome(text[1:-1])"""
+    apart = check("palindrome", run_cell(answer, run_cell(helper))["palindrome"])
+    together = check("palindrome", run_cell(helper + answer)["palindrome"])
+    assert "If it is the lesson's code, leave it" in apart.message
+    assert "another cell" not in together.message

@@ -1,4 +1,4 @@
-"""The edits within a line that no one pattern can say: to parts of any number, and to constants."""
+"""Edits to expressions that a pattern cannot describe: to constants, calls and lists of parts."""
 
 import ast
 import builtins
@@ -43,24 +43,26 @@ MAX_PARTS = 5
 
 
 def options(listing: Listing, node: ast.expr) -> Iterator[Option]:
-    """Other expressions that could stand in this one's place."""
+    """Yield other expressions that could replace `node`."""
     for rule in (_signs, _constants, _values, _callees, _parts, _missing_parts):
         yield from rule(listing, node)
 
 
 def _changed(node: ast.AST, **fields: Any) -> str:
-    """The node's text, with other values in some of its fields. A `Name` may hold any text."""
+    """Return the text of `node` with new values for `fields`. A `Name` may hold any text."""
     node = copy(node)
     vars(node).update(fields)
     return ast.unparse(node)
 
 
 def _with_item(node: ast.AST, field: str, at: int, *items: Any) -> str:
+    """Return the text of `node` with `items` in place of item `at` of its list `field`."""
     old = getattr(node, field)
     return _changed(node, **{field: [*old[:at], *items, *old[at + 1 :]]})
 
 
 def _signs(listing: Listing, node: ast.expr) -> Iterator[Option]:
+    """Yield `node` with another comparison, logical operator or attribute."""
     match node:
         case ast.Compare(_, signs, rights):
             for at, (old, right) in enumerate(zip(signs, rights, strict=True)):
@@ -74,7 +76,7 @@ def _signs(listing: Listing, node: ast.expr) -> Iterator[Option]:
                 2,
                 _changed(node, op=ast.Or() if isinstance(sign, ast.And) else ast.And()),
             )
-            yield "logic", 4, " + ".join(map(listing.operand, values))
+            yield "operator", 4, " + ".join(map(listing.operand, values))
         case ast.Attribute(_, name):
             used = (each.attr for each in listing.parents if isinstance(each, ast.Attribute))
             for other in dict.fromkeys([SIDES.get(name, name), *used]):
@@ -82,12 +84,13 @@ def _signs(listing: Listing, node: ast.expr) -> Iterator[Option]:
 
 
 def _is_value(listing: Listing, node: ast.expr) -> bool:
-    """Whether the expression is a result or is stored, and is not part of a calculation."""
+    """Tell whether `node` is returned or stored, and is not part of a calculation."""
     holder = next(each for each in listing.ancestors(node) if not isinstance(each, ast.Tuple))
     return isinstance(holder, ast.Return | ast.Assign | ast.IfExp | ast.Yield | ast.Dict)
 
 
 def _constants(listing: Listing, node: ast.expr) -> Iterator[Option]:
+    """Yield numbers or strings close to `node`, if it is one."""
     match node:
         case ast.UnaryOp(ast.USub(), ast.Constant(int(size))):
             kind = "value" if _is_value(listing, node) else "number"
@@ -97,7 +100,7 @@ def _constants(listing: Listing, node: ast.expr) -> Iterator[Option]:
         case ast.Constant(int(number)) if not isinstance(listing.parents[node], ast.UnaryOp):
             kind = "value" if _is_value(listing, node) else "number"
             yield from ((kind, 2 + (other < 0), str(other)) for other in (number + 1, number - 1))
-            yield from ((kind, 3.5, str(other)) for other in (0, 1, -1, 2, 10, -number))
+            yield from ((kind, 3.5, str(other)) for other in (0, 1, -1, 2, 10))
             yield from (("value", 4, f"float('{sign}inf')") for sign in "-+" if kind == "value")
         case ast.Constant(str(text)):
             constants = (each for each in listing.expressions if isinstance(each, ast.Constant))
@@ -109,7 +112,7 @@ def _constants(listing: Listing, node: ast.expr) -> Iterator[Option]:
 
 
 def _values(listing: Listing, node: ast.expr) -> Iterator[Option]:
-    """Another of the things that a base case might return."""
+    """Yield the simple values, such as a base case returns, that could replace `node`."""
     if isinstance(node, ast.Name) or not _is_value(listing, node):
         return
     if isinstance(node, ast.Compare):
@@ -126,7 +129,7 @@ def _values(listing: Listing, node: ast.expr) -> Iterator[Option]:
 
 
 def _callees(listing: Listing, node: ast.expr) -> Iterator[Option]:
-    """Another function, none at all, or one more argument."""
+    """Yield the call `node` with another function, with no function, or with one more argument."""
     if not isinstance(node, ast.Call) or (name := callee(node)) is None:
         return
     own = [function.name for function in listing.functions if not function.name.startswith("__")]
@@ -149,7 +152,7 @@ def _callees(listing: Listing, node: ast.expr) -> Iterator[Option]:
 
 
 def _parts(listing: Listing, node: ast.expr) -> Iterator[Option]:
-    """Two parts change places, or one is left out, always or when it would divide by zero."""
+    """Yield `node` with two parts swapped, or one left out (always, or if it divides by zero)."""
     if type(node) not in PARTS or (isinstance(node, ast.Call) and not callee(node)):
         return
     field, swap, drop = PARTS[type(node)]
@@ -167,7 +170,7 @@ def _parts(listing: Listing, node: ast.expr) -> Iterator[Option]:
 
 
 def _missing_parts(listing: Listing, node: ast.expr) -> Iterator[Option]:
-    """More choices or tests: mirror images of those that are there, other signs, other pairings."""
+    """Yield `node` with more choices or tests, such as a step left to go with a step right."""
     is_list = isinstance(node, ast.Tuple | ast.List | ast.Set | ast.BoolOp)
     if not is_list and callee(node) not in ("max", "min"):
         return

@@ -1,4 +1,4 @@
-"""The edits that a pattern can say, as two tables.
+"""The edits that can be written as patterns, in two tables.
 
 A rule is a kind of slip, a cost, a pattern, and its templates: see `patterns`. Each stands under
 the role that the code must have. `context` defines the roles and the words in capitals.
@@ -168,7 +168,8 @@ EXPRESSION_RULES: dict[str, list[Rule]] = {
     "joined": [("missing-step", 4.5, "A", "'(' + THIS + ')'")],
     "argument": [
         ("missing-step", 3.5, "S", *SHORTER),
-        ("missing-step", 5, "N", "-N", "N // 2"),
+        ("missing-step", 5, "X", "-X"),
+        ("missing-step", 5, "N", "N // 2"),
     ],
     "result": [
         ("nesting", 3.5, "A", "[A]"),

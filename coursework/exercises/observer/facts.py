@@ -110,7 +110,7 @@ class Facts:
             yield self._certain("raises", message, node, call)
         elif isinstance(error, NameError) and error.name:
             known = [*self._listing.variables(node), *self.source.defined_names(), "True", "False"]
-            close = get_close_matches(error.name, sorted({*known} - {error.name}), 1, 0.7)
+            close = get_close_matches(error.name, sorted({*known} - {error.name}), 1, 0.75)
             advice = (
                 f"Did you mean `{close[0]}`?"
                 if close
@@ -248,14 +248,6 @@ def note_fault(run: TracedRun, source: Source) -> Fault:
     else:
         message = f"{f'`{label_of(call)}`' if call else 'The call'} raised `{format_error(error)}`."
         advice = "The cause may be on this line, or in the values that reach it." if node else ""
-        function = (
-            call
-            and call.name in source.listing.recursive
-            and source.listing.function_named(call.name)
-        )
-        ran_out = isinstance(error, IndexError) or "NoneType" in message
-        if function and ran_out and node is source.listing.first_step(function):
-            advice = "No base case has answered it before this line. Is one missing?"
     return {
         "kind": error.kind if isinstance(error, Stop) else type(error).__name__,
         "is_stop": isinstance(error, Stop),

@@ -1,6 +1,6 @@
 """Running a function on each input in turn, and taking notes on the runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import islice
 
@@ -33,6 +33,9 @@ MAX_CALLS = 400  # kept for one run. Noting each reads its arguments, a memo amo
 MAX_WEIGHT = 200_000  # those calls times the size of the input
 CALLS_COMPARED = 100  # to see whether a memo works
 RERUN_STEPS = 30_000
+OPERATIONS_PER_STEP = 10  # more than a statement does without a loop inside a built-in
+LOOPING_BUILT_INS = {"sum", "min", "max", "sorted", "sort", "count", "index", "find", "accumulate"}
+HIDDEN_WORK = "its speed could not be judged, since built-ins may do much of its work"
 
 
 def observe_function(
@@ -98,7 +101,8 @@ class _Observer:
             return ""
         if request["measures_growth"]:
             self._measure_costs()
-        return self._doubt() if request["recursive"] else ""
+        doubt = self._doubt() if request["recursive"] else ""
+        return doubt or (HIDDEN_WORK if request["speed_counts"] and self._hides_work() else "")
 
     def _run(self, arguments: Json) -> tuple[TracedRun, RunNote]:
         """Run the answer on `arguments`, and add a note on the run to `runs`."""
@@ -209,6 +213,18 @@ class _Observer:
             self._state.restore()
             note["cost"] += count
             left -= count
+
+    def _hides_work(self) -> bool:
+        """Tell whether built-ins may do work that the verdict on speed has not counted."""
+        used = {name.rpartition(".")[2] for name in self._code.library_names}
+        if LOOPING_BUILT_INS.isdisjoint({*used, *self._code.operations()}) or not self._finished():
+            return False
+        arguments, note = max(self._finished(), key=lambda pair: _size(pair[0]))
+        if self._request["measures_growth"]:  # which counts the work on integers, and no other
+            items = decode(arguments)[0]
+            return isinstance(items, Sequence) and all(type(each) is not int for each in items)
+        limit = self._request["max_steps"] + OPERATIONS_PER_STEP * note["cost"]
+        return count_operations(self._answer, arguments, limit) > limit
 
     def _doubt(self) -> str:
         if not self.recursive:

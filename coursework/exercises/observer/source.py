@@ -67,6 +67,10 @@ class Source:
         """Return the global names to which the source gives a value."""
         return {name for statement in self._module().body for name in _names_bound(statement)}
 
+    def cell_of(self, name: str) -> str:
+        """Return the file or cell that defines `name`, which is one of the `defined_names`."""
+        return next(self._files[top] for top in self._module().body if name in _names_bound(top))
+
     def free_names(self) -> set[str]:
         """Return the global names that the source reads and does not define."""
         with suppress(SyntaxError):  # `nonlocal`, for a variable of a function that has returned

@@ -45,19 +45,31 @@ def _cause(program: Program, repair: Repair, fact: Finding, failure: Failure) ->
     lines = program.source.quote(edit.node)
     is_pitfall = fact.code == "wrong-strategy" and edit.kind not in UNMISTAKABLE  # which mimic one
     if not is_pitfall and (fact.strength == "symptom" or fact.lines != lines):
-        fact = with_symptom(Finding(*cause_of(program.listing, edit), lines), failure)
+        code, cause = cause_of(program.listing, edit)
+        if condition := _condition(program, repair):
+            cause = f"{condition} {cause[0].lower()}{cause[1:]}"
+        fact = with_symptom(Finding(code, cause, lines), failure)
     message = f"{fact.message} {_other_lines(program, repair)}".strip()
     return fact._replace(message=message, lines=lines)
 
 
-def _other_lines(program: Program, repair: Repair) -> str:
-    """Return a sentence on any other line that `repair` changes, or that could change instead."""
-    if repair.rival:
-        first, other = (
-            program.source.quote(each.node) or [""] for each in (repair.edits[0], repair.rival)
+def _condition(program: Program, repair: Repair) -> str:
+    """Return words to put before the cause if the line that `repair` changes may be right."""
+    source, node = program.source, repair.edits[0].node
+    if source.location(node)[0] != program.cell:
+        return (
+            "This line is in another cell. If it is the lesson's code, leave it as it is: it does "
+            "not do what your answer needs. If it is yours, then"
         )
-        where = "the other " * (first[-1].strip() == other[-1].strip())
-        return f"Or else the mistake is in {where}`{other[-1].strip()}`. Either can change."
+    if repair.rival:
+        this, rival = ((source.quote(each) or [""])[-1] for each in (node, repair.rival.node))
+        other = "the other " * (this.strip() == rival.strip())
+        return f"Either this line or {other}`{rival.strip()}` needs a change. If it is this one,"
+    return ""
+
+
+def _other_lines(program: Program, repair: Repair) -> str:
+    """Return a sentence on any other lines that `repair` changes."""
     count = len({program.source.location(edit.node) for edit in repair.edits})
     return {1: "", 2: "One other line needs a change too."}.get(
         count, "Other lines need a change too."

@@ -60,7 +60,7 @@ CAUSES = {
         "test": "{} is not the right question to ask here.",
         "missing-test": "The test {} leaves out a case.",
         "truthiness": "{} treats `None` and an empty value alike, and here they differ.",
-        "negation": "{} is true when it should be false, and false when it should be true.",
+        "negation": "The test {} is true or false at the wrong times.",
         "logic": "The parts of {} are not joined in the right way. Must one hold, or all?",
         "operator": "{} does not use the right operator.",
         "update": "This does not change the variable in the right way.",

@@ -59,6 +59,7 @@ class Program:
         if not (names and is_pure) or len(self.listing.lines) > MAX_LINES:
             raise UneditableError
         self._name = names[0]
+        self.cell = source.cell_of(self._name)
         modules = {name: value for name, value in given.items() if isinstance(value, ModuleType)}
         self._modules = {name: _pure_module(module) for name, module in modules.items()}
         self._data = _pickled({name: given[name] for name in given if name not in modules})
