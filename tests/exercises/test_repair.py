@@ -496,3 +496,14 @@ def test_a_helper_from_another_cell_may_be_the_lessons():
     together = check("palindrome", run_cell(helper + answer)["palindrome"])
     assert "If it is the lesson's code, leave it" in apart.message
     assert "another cell" not in together.message
+
+
+def test_a_repair_leaves_out_the_changes_that_it_does_not_need():
+    answer = """def count_letter(text, letter):
+        if not text:
+            return 0
+        hit = text[0].lower() == letter.lower()
+        return int(hit) + count_letter(text[1:], letter)"""
+    report = check("count-letter", run_cell(answer)["count_letter"])
+    assert report.repair == "hit = text[0] == letter"
+    assert "other line" not in report.message

@@ -138,7 +138,8 @@ def _is_like(argument: Any, tried: tuple[Any, ...]) -> bool:
     if not alike or argument is None:
         return bool(alike)
     if is_object(argument):  # an oracle may never leave a cycle that a faulty answer has made
-        return is_tree(argument) and size_of(argument) <= max(map(size_of, alike))
+        size = size_of(argument)
+        return is_tree(argument) and any(size <= size_of(each) for each in reversed(alike))
     if isinstance(argument, Sized):
         return min(map(len, alike)) <= len(argument) <= max(map(len, alike))
     return bool(min(alike) <= argument <= max(alike))

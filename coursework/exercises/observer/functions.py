@@ -223,7 +223,7 @@ class _Observer:
         if self._request["measures_growth"]:  # which counts the work on integers, and no other
             items = decode(arguments)[0]
             return isinstance(items, Sequence) and all(type(each) is not int for each in items)
-        limit = self._request["max_steps"] + OPERATIONS_PER_STEP * note["cost"]
+        limit: int = self._request["max_steps"] + OPERATIONS_PER_STEP * note["cost"]
         return count_operations(self._answer, arguments, limit) > limit
 
     def _doubt(self) -> str:

@@ -105,7 +105,9 @@ class Search:
                 plain = [half for half in halves.values() if half.edit.kind in UNMISTAKABLE]
                 plain = [half for half in plain if 2 * half.edit.cost <= edit.cost + 0.5]
                 pair = self._pair(plain, {half.edit: half.edit.cost for half in plain})
-                return pair or Repair(self._by_effect(edit), self._rival(edit, costs))
+                return pair or Repair(
+                    self._by_effect(*self._needed(edit)), self._rival(edit, costs)
+                )
             elif (
                 self._suite.exercise.speed_counts
                 and self._is_late(wrong)
@@ -172,6 +174,15 @@ class Search:
             or isinstance(listing.statement_of(part.node), ast.FunctionDef)
             for part in edit.parts or (edit,)
         )
+
+    def _needed(self, edit: Edit) -> list[Edit]:
+        """Return the parts of the repair `edit` without which the answer would not pass."""
+        parts = list(edit.parts or (edit,))
+        for part in edit.parts:
+            others = [each for each in parts if each is not part]
+            if others and self._first_wrong(*others) is None:
+                parts = others
+        return parts
 
     def _by_effect(self, *made: Edit) -> tuple[Edit, ...]:
         """Return the parts of the edits `made`, the one that most affects the failure first."""

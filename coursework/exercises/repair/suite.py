@@ -8,6 +8,9 @@ from coursework.exercises.judgement.compare import difference
 from coursework.exercises.repair.namespace import Stopped
 from coursework.exercises.repair.trial import MAX_FRAMES, Trial
 from coursework.exercises.values import Json, decode, encode
+from coursework.pictures import Turtle
+
+STEPS_PER_LINE_DRAWN = 8
 
 
 class Outcome(NamedTuple):
@@ -50,7 +53,11 @@ class Suite:
         Raise `Stopped` if it takes over `max_steps`, or goes over `max_frames` deep.
         """
         arguments = decode(self.data[at], trial.namespace)
-        result = trial.run(arguments, max_steps, max_frames)
+        try:
+            result = trial.run(arguments, max_steps, max_frames)
+        finally:  # one step may draw many lines, as `circle` does
+            turtles = (each for each in arguments if isinstance(each, Turtle))
+            trial.charge += sum(STEPS_PER_LINE_DRAWN * turtle._lines for turtle in turtles)
         return arguments[0] if self.exercise.in_place else result
 
     def attempt(self, trial: Trial, at: int, max_steps: int, frames: int = MAX_FRAMES) -> Outcome:
