@@ -43,13 +43,13 @@ MAX_PARTS = 5
 
 
 def options(listing: Listing, node: ast.expr) -> Iterator[Option]:
-    """Yield other expressions that could replace `node`."""
+    """Yield (kind, cost, code) for each expression that could replace `node` in `listing`."""
     for rule in (_signs, _constants, _values, _callees, _parts, _missing_parts):
         yield from rule(listing, node)
 
 
 def _changed(node: ast.AST, **fields: Any) -> str:
-    """Return the text of `node` with new values for `fields`. A `Name` may hold any text."""
+    """Return the code of `node` with new values for its `fields`. A `Name` may hold any text."""
     node = copy(node)
     vars(node).update(fields)
     return ast.unparse(node)
@@ -84,7 +84,7 @@ def _signs(listing: Listing, node: ast.expr) -> Iterator[Option]:
 
 
 def _is_value(listing: Listing, node: ast.expr) -> bool:
-    """Tell whether `node` is returned or stored, and is not part of a calculation."""
+    """Return whether `node` is a result or is stored, and is not part of a calculation."""
     holder = next(each for each in listing.ancestors(node) if not isinstance(each, ast.Tuple))
     return isinstance(holder, ast.Return | ast.Assign | ast.IfExp | ast.Yield | ast.Dict)
 
@@ -112,7 +112,7 @@ def _constants(listing: Listing, node: ast.expr) -> Iterator[Option]:
 
 
 def _values(listing: Listing, node: ast.expr) -> Iterator[Option]:
-    """Yield the simple values, such as a base case returns, that could replace `node`."""
+    """Yield replacements for `node` from the values that a base case might return."""
     if isinstance(node, ast.Name) or not _is_value(listing, node):
         return
     if isinstance(node, ast.Compare):
@@ -129,7 +129,7 @@ def _values(listing: Listing, node: ast.expr) -> Iterator[Option]:
 
 
 def _callees(listing: Listing, node: ast.expr) -> Iterator[Option]:
-    """Yield the call `node` with another function, with no function, or with one more argument."""
+    """Yield replacements for the call `node`: with another function, none, or one more argument."""
     if not isinstance(node, ast.Call) or (name := callee(node)) is None:
         return
     own = [function.name for function in listing.functions if not function.name.startswith("__")]
@@ -152,7 +152,9 @@ def _callees(listing: Listing, node: ast.expr) -> Iterator[Option]:
 
 
 def _parts(listing: Listing, node: ast.expr) -> Iterator[Option]:
-    """Yield `node` with two parts swapped, or one left out (always, or if it divides by zero)."""
+    """Yield replacements for `node` in which two parts change places or one is left out, always or
+    when it would divide by zero.
+    """
     if type(node) not in PARTS or (isinstance(node, ast.Call) and not callee(node)):
         return
     field, swap, drop = PARTS[type(node)]
@@ -170,7 +172,9 @@ def _parts(listing: Listing, node: ast.expr) -> Iterator[Option]:
 
 
 def _missing_parts(listing: Listing, node: ast.expr) -> Iterator[Option]:
-    """Yield `node` with more choices or tests, such as a step left to go with a step right."""
+    """Yield replacements for `node` with more choices or tests: mirror images of its own, other
+    signs, or other pairings.
+    """
     is_list = isinstance(node, ast.Tuple | ast.List | ast.Set | ast.BoolOp)
     if not is_list and callee(node) not in ("max", "min"):
         return

@@ -67,11 +67,14 @@ class Facts:
         return next((finding for rule in rules for finding in rule(run)), None)
 
     def _certain(self, code: str, message: str, node: Code | None, call: Call | None) -> Finding:
+        """Return a finding of strength "certain", with diagnosis `code` and `message`, that points
+        at the line of `node` and at `call`.
+        """
         lines = self.source.quote(node) if node else None
         return Finding(code, message, lines, call.index if call else None, "certain")
 
     def _unusable(self, run: TracedRun) -> Iterator[Finding]:
-        """Yield a finding if the function does not take the exercise's inputs as arguments."""
+        """Yield a finding if `run` shows that the function does not take the exercise's inputs."""
         error, call = run.error, _call_at_fault(run)
         if isinstance(error, TypeError) and not run.calls:
             function = self._listing.function_named(getattr(run.function, "__name__", None))
@@ -126,6 +129,9 @@ class Facts:
             yield from self._hidden_functions(str(error), node, call)
 
     def _hidden_functions(self, error: str, node: ast.stmt, call: Call) -> Iterator[Finding]:
+        """Yield a finding if the message `error`, from the statement `node` in `call`, comes of a
+        variable that hides a function.
+        """
         listing = self._listing
         for use in own_nodes(node, ast.stmt):
             if isinstance(use, ast.Call) and ("not callable" in error or "isinstance()" in error):
@@ -149,7 +155,9 @@ class Facts:
                     yield self._certain("raises", message, store, call)
 
     def _no_base_case(self, run: TracedRun) -> Iterator[Finding]:
-        """Yield a finding for a function that ran, and that has no way to end its recursion."""
+        """Yield a finding for a function that is called in `run`, and has no way to end its
+        recursion.
+        """
         is_empty = encode(run.result) in EMPTY and run.result is not False and not self._in_place
         found_nothing = isinstance(run.error, RUNNING_OUT) if run.error else is_empty
         for function in self._endless * bool(run.error) + self._baseless * found_nothing:
@@ -163,13 +171,16 @@ class Facts:
                 yield Finding("wrong-base-case", message, lines, strength="slip")
 
     def _executed_slips(self, run: TracedRun) -> Iterator[Finding]:
+        """Yield a finding for each slip in the source whose line `run` executes."""
         executed = lines_run(run) if self.slips else {}
         for node, code, message in self.slips:
             if call := executed.get(self.source.location(self._listing.statement_of(node))):
                 yield Finding(code, message, self.source.quote(node), call.index, "slip")
 
     def _dropped_results(self, run: TracedRun) -> Iterator[Finding]:
-        """Yield a finding for a call whose result is ignored, if its function changes nothing."""
+        """Yield a finding for a call in `run` whose result is ignored, if its function changes
+        nothing.
+        """
         calls = [] if self._in_place else run.calls[:MAX_CALLS_READ]
         for call in calls[1:]:
             if call.returned and not self._is_result_used(call) and result_of(call) is not None:
@@ -204,7 +215,9 @@ class Facts:
             yield Finding("result-dropped", message, self.source.quote(node), call.index)
 
     def _unchanged_argument(self, run: TracedRun) -> Iterator[Finding]:
-        """Yield a finding if the work was to be done in place, and a new value is returned."""
+        """Yield a finding if `run` was to work in place, but returns a value and changes no
+        argument.
+        """
         for call in run.calls[:1] if self._in_place and run.error is None else ():
             node = _last_statement(self.source, call)
             if node and call.result is not None and not call.changed_arguments:
@@ -212,19 +225,25 @@ class Facts:
                 yield Finding("wrong-step", message, self.source.quote(node), call.index)
 
     def _ends_without_value(self, call: Call) -> bool:
+        """Return whether `call` ended at anything other than a `return` with a value."""
         node = _last_statement(self.source, call)
         return not (isinstance(node, ast.Return) and node.value)
 
     def _is_result_used(self, call: Call) -> bool:
+        """Return False if `call` was a whole statement of its caller, so that its result was
+        dropped.
+        """
         node = _calling_statement(self.source, call)
         return not isinstance(node, ast.Expr) or callee(node.value) != call.name
 
 
 def _last_statement(source: Source, call: Call) -> ast.stmt | None:
+    """Return the statement of `source` at which `call` ended, or None if that is unknown."""
     return source.statements.get(location_in(call, call.last_line))
 
 
 def _calling_statement(source: Source, call: Call) -> ast.stmt | None:
+    """Return the statement of `source` that made `call`, or None if that is unknown."""
     return source.statements.get(location_in(call.parent or call, call.called_from))
 
 

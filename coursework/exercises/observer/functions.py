@@ -41,7 +41,10 @@ HIDDEN_WORK = "its speed could not be judged, since built-ins may do much of its
 def observe_function(
     answer: Answer, request: dict[str, Json], is_last: Callable[[RunNote], bool]
 ) -> FunctionNotes:
-    """Run `answer` on the inputs of `request`, and leave its variables as they were."""
+    """Run `answer` on the inputs of `request`, and leave its variables as they were.
+
+    Return the notes on the runs. They end early if `is_last` is true of a run's note.
+    """
     code = Dependencies(answer)
     with SavedState(code) as state:
         observer = _Observer(answer, request, code, state)
@@ -78,6 +81,7 @@ class _Observer:
 
     @cached_property
     def _facts(self) -> Facts:
+        """Return the rules that find faults in a run, set up for this answer's source."""
         return Facts(Source(self._answer), self._request)
 
     def observe(self, is_last: Callable[[RunNote], bool]) -> str:
@@ -154,7 +158,10 @@ class _Observer:
         return 0 < len(problems) == len(set(problems))
 
     def _is_only_slow(self, run: TracedRun, depth: int, was_rationed: bool) -> bool:
-        """Tell whether `run` was stopped as a finite method would be, on too large an input."""
+        """Tell whether `run` was stopped as a finite method would be, on too large an input.
+
+        `depth` is how deep it recursed. `was_rationed` says that it had fewer steps than usual.
+        """
         stop, position, small = run.error, len(self.runs), self._request["small"]
         if not isinstance(stop, Stop) or stop.repeated or stop.kind in ("input", "exit"):
             return False
@@ -175,7 +182,11 @@ class _Observer:
         return is_costly or not note["is_slow"] or slow_runs >= MAX_SLOW_RUNS
 
     def _explain(self, arguments: Json, run: TracedRun, note: RunNote, is_end: bool) -> None:
-        """Add to `note` what would explain a failure: the first fact, and notes on the calls."""
+        """Add to `note` what would explain a failure: the first fact, and notes on the calls.
+
+        `note` is on `run`, made with `arguments`. The last run, `is_end`, always has room for its
+        calls.
+        """
         if not note["is_slow"] and (fact := self._facts.first_in(run)):
             note["fact"] = list(fact)
         count, room = len(run.calls), MAX_CALLS if is_end else min(self._calls_left, MAX_CALLS)
@@ -227,6 +238,7 @@ class _Observer:
         return count_operations(self._answer, arguments, limit) > limit
 
     def _doubt(self) -> str:
+        """Return a reason to doubt that the answer's recursion does its work, or ""."""
         if not self.recursive:
             may_be_hits = self._code.mentions_itself and self._code.has_memo
             return ALL_REMEMBERED if may_be_hits and not self._recurses_when_new() else ""
@@ -249,4 +261,5 @@ class _Observer:
 
 
 def _size(arguments: Json) -> int:
+    """Return the total size of the encoded `arguments`."""
     return sum(map(size_of, decode(arguments)))

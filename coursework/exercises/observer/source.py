@@ -136,6 +136,7 @@ def _amends(statement: ast.stmt, names: set[str]) -> bool:
 
 
 def _code_nodes(node: ast.AST) -> Iterator[Code]:
+    """Yield every statement and expression of `node` in preorder, but none inside an f-string."""
     if isinstance(node, Code):
         yield node
     if not isinstance(node, ast.JoinedStr):  # whose parts may be joined up when it is written out
@@ -144,11 +145,13 @@ def _code_nodes(node: ast.AST) -> Iterator[Code]:
 
 
 def _names_bound(statement: ast.stmt) -> list[str]:
+    """Return the names that `statement` defines or assigns to."""
     is_definition = isinstance(statement, ast.FunctionDef | ast.ClassDef)
     return [statement.name] if is_definition else [*assigned(statement)]  # type: ignore[attr-defined]
 
 
 def _global_names(table: symtable.SymbolTable) -> Iterator[str]:
+    """Yield the global names that are used in the scope of `table`, or in a scope inside it."""
     yield from (symbol.get_name() for symbol in table.get_symbols() if symbol.is_global())
     for child in table.get_children():
         yield from _global_names(child)

@@ -85,6 +85,7 @@ class Program:
 
 
 def _is_pure(module: str, name: str = "") -> bool:
+    """Return whether `module`, or its member `name`, is listed as safe for edited code to use."""
     root, *parts = f"{module.lstrip('_')}.{name}".split(".")
     barred = {"coursework": IMPURE_PARTS, "builtins": {*IMPURE_BUILTINS, "eval"}}
     return root in PURE_MODULES and barred.get(root, set()).isdisjoint(parts)
@@ -117,6 +118,9 @@ class _PurePickler(pickle.Pickler):
     """Refuses a value that holds anything but data and the functions of pure modules."""
 
     def reducer_override(self, value: Any) -> Any:
+        """Raise `UneditableError` unless `value` comes from a safe module. Otherwise pickle it as
+        usual.
+        """
         named = value if hasattr(value, "__qualname__") else type(value)
         if not _is_pure(named.__module__ or "", named.__name__):
             raise UneditableError
@@ -124,6 +128,9 @@ class _PurePickler(pickle.Pickler):
 
 
 def _pickled(data: dict[str, Any]) -> bytes:
+    """Return `data` pickled, or raise `UneditableError` if it is unsafe, unpicklable or too
+    large.
+    """
     file = io.BytesIO()
     try:
         _PurePickler(file).dump(data)
