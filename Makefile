@@ -17,7 +17,7 @@ test-slow: audit  ## The audit, and the browser edition in Chromium, Firefox and
 	$(BIN)/pytest -m edition tests/publish tests/compatibility $(OPTIONS)
 
 audit: .venv/.dev  ## That no wrong variant of a model answer passes; the checker's whole corpus; the whole kit and site; each lesson in JupyterLab
-	$(PYTEST) --dist=worksteal -m audit tests/course tests/exercises tests/kit tests/browser $(OPTIONS)
+	$(PYTEST) --dist=worksteal -m audit tests $(OPTIONS)
 
 lint: .venv/.dev  ## Style, types and the order of imports
 	$(BIN)/ruff check .

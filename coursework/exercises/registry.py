@@ -64,7 +64,7 @@ class Registry(Generic[Item]):
         uses.
         """
         key = name_key(item.name)
-        if any(other is not item and name_key(other.name) == key for other in self._shipped()):
+        if any(other is not item and name_key(other.name) == key for other in self._bundled()):
             raise InputError(
                 f"A lesson's {self._kind} is already called {item.name!r}. Choose another name."
             )
@@ -82,17 +82,17 @@ class Registry(Generic[Item]):
             if other._lookup(key):
                 use = other._use.format(name=name)
                 raise QuietError(f"{name!r} is no {self._kind}. Use it as in {use}.")
-        seen = {name_key(item.name): item for item in self._shipped()} | self.own
+        seen = {name_key(item.name): item for item in self._bundled()} | self.own
         close = get_close_matches(key[:100], seen, n=1)
         advice = f"Did you mean {seen[close[0]].name!r}?" if close else self._advice
         raise QuietError(f"There is no {self._kind} called {quoted(name)}. {advice}")
 
     def _lookup(self, key: str) -> Item | None:
         """Return the instructor's or the course's item whose normalised name is `key`, or None."""
-        matches = (item for item in self._shipped(key) if name_key(item.name) == key)
+        matches = (item for item in self._bundled(key) if name_key(item.name) == key)
         return self.own.get(key) or next(matches, None)
 
-    def _shipped(self, sought: str = "") -> Iterator[Item]:
+    def _bundled(self, sought: str = "") -> Iterator[Item]:
         """Yield the course's own items, first those of lessons whose text has the name `sought`."""
         return (item for lesson in _course_lessons(sought) for item in self._items_of(lesson))
 

@@ -138,7 +138,10 @@ class _BoardView:
         return [entry or None for entry in in_use] if zeros_are_gaps else in_use
 
     def _notice_changes(self, before: Entries, entries: Entries) -> None:
-        """Count the entries after the latest one written as left over."""
+        """Update `filled`, the number of a list's `entries` that are queens, from those `before`.
+
+        Entries after the one just written are left over from a dead end, and are not drawn.
+        """
         changes = [index for index, entry in enumerate(entries) if entry != before[index]]
         if len(changes) > 1:
             self.filled = _length_in_use(entries)

@@ -6,8 +6,8 @@ import pytest
 
 from coursework import expressions, trace
 from coursework.expressions import parse
-from coursework.pictures import view_of
 from coursework.pictures.svg import FAINT, outline
+from coursework.player.frames import ALT_SEPARATOR, unpacked_picture
 from coursework.support import InputTypeError
 
 
@@ -75,9 +75,7 @@ TREE = parse("-(3 + 4) * 2")
     ],
 )
 def test_each_trace_has_its_pictures(call, seen):
-    run = trace(*call)
-    assert not run.frames().notice
-    attached = view_of(run.calls[-1].routine.code)
-    drawn = []
-    run.frames(view=lambda variables: drawn.append(attached(variables)) or drawn[-1])
-    assert any(seen in picture.alt for picture in drawn if picture)
+    frames = trace(*call).frames()
+    assert not frames.notice
+    pieces = (unpacked_picture(frames.pictures, at)[1] for at in range(len(frames.pictures)))
+    assert any(seen in ALT_SEPARATOR.join(frames.texts[at] for at in alt) for alt in pieces)

@@ -259,9 +259,11 @@ def _packed(columns: Sets, numbering: Numbers) -> tuple[Numbers, Numbers]:
 
 
 def _ways(table: Table, odd_rows: int, numbering: Numbers, sets: int, table_sets: int) -> Numbers:
-    """Count the ways to fill a colour with one group in `odd_rows` and the other from `table`.
+    """Count the ways to place queens safely on the board's squares of one colour.
 
-    The result is indexed by the first group's set of columns, and then by the second's.
+    One group of queens stands in the rows of the bit mask `odd_rows`, and the other is a placement
+    from `table`. The result has `sets` rows and `table_sets` columns: one for each set of board
+    columns that the first and the second group can use, in the order of `numbering`.
 
     `compatible[k]` holds the table's placements that do not attack this group's first k queens.
     The next placement mostly begins with the same queens, and then reuses it.
