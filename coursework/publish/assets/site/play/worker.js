@@ -3,6 +3,9 @@
 const FOLDER = "https://python.invalid/"; // stands for the files; nothing is really fetched
 const MAX_PRINTED = 20_000;
 
+// WebKit quotes a module's whole `data:` address in each line of a stack, and Pyodide hangs on parsing that.
+Error.stackTraceLimit = 0;
+
 let printed = "";
 
 async function start(files) {
@@ -22,6 +25,8 @@ async function start(files) {
   python.setStdout({ write, isatty: true });
   python.setStderr({ write, isatty: true });
   python.setStdin({ stdin: () => null });
+  // WebKit can end a worker only while it runs JavaScript. With this, Python often calls some, to look for a signal.
+  python.setInterruptBuffer(new Int32Array(1));
   // The course's wheel has the instructor's own modules and data too, beside the lessons.
   python.FS.chdir(String(python.pyimport("coursework.support").notebooks_folder()));
   return { python, playground: python.pyimport("coursework.publish.playground") };
