@@ -82,7 +82,7 @@ def test_a_first_visit_is_light_and_stays_on_the_site(browser, site):
         assert student.failures() == []
         assert sum(size for _, size in site.sent) < MAX_FIRST_BYTES
         assert [url for url in requests if re.match(r"https?://(?!127\.0\.0\.1:)", url)] == []
-        notice = student.page.get_by_text("only in this browser")
+        notice = student.page.locator(".cw-notice", has_text="only in this browser")
         expect(notice).to_be_visible()
         student.wait_until_offline_ready()
         site.sent.clear()
