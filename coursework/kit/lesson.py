@@ -98,7 +98,8 @@ def _code_for(asked: Quiz, own: str, defined: dict[str, str]) -> str:
     """Return the code to show with the quiz `asked`: `own` and the quiz's source or, if there is
     neither, the code in `defined` that its question names.
     """
-    named = dict.fromkeys(re.findall(r"`(\w+)[(`]", asked.question))
+    called = [name for name in re.findall(r"`(\w+)\(", asked.question) if name in defined]
+    named = dict.fromkeys(called or re.findall(r"`(\w+)`", asked.question))
     if re.search(r"(?i)\b(the|this|draft) (rule|grammar)\b|`<\w+>`", asked.question):
         named[GRAMMAR] = None
     earlier = [defined[name] for name in named if name in defined]

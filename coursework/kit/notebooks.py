@@ -103,6 +103,7 @@ def run(notebook: Notebook, folder: Path) -> None:
         client = NotebookClient(
             notebook, kernel_name="python3", record_timing=False, coalesce_streams=True
         )
+        client.extra_arguments = ["--log-level=ERROR"]  # or each kernel warns that it uses TCP
         client.execute(cwd=folder, env=os.environ | settings)
     # A saved widget is dead without its kernel, and would show an error beside its still.
     notebook.metadata = from_dict(METADATA)

@@ -40,10 +40,8 @@ class Idea:
 
     @property
     def exhibits(self) -> list[Block]:
-        """Return the last two blocks of code or pictures, which a neighbouring idea may show
-        again.
-        """
-        shown = [block for block in self.blocks if block.kind not in ("text", "list")]
+        """Return the last few blocks of code or pictures, which another idea may show again."""
+        shown = [b for b in self.blocks if b.kind not in ("text", "list") and STILL not in b.html]
         return [] if self.role == "exercise" else [b for b in shown[-3:] if ASKS not in b.html]
 
 
@@ -70,7 +68,7 @@ def slides(notebook: Notebook) -> str:
 def _open_for(ideas: list[Idea], cell: Cell) -> Idea:
     """Return the idea that shows `cell`: the last of `ideas`, or else a sequel to the last."""
     last, role = ideas[-1], "answer" if has_tag(cell, "answer") else "lesson"
-    if last.blocks or last.role != role:
+    if last.blocks or last.role not in (role, "lesson"):
         headline = last.headline if last.role == role else last.section or ideas[0].headline
         ideas.append(Idea(role, last.section, headline))
     return ideas[-1]

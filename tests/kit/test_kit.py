@@ -188,6 +188,18 @@ def idea(text, headline):
 
 
 @pytest.mark.browser
+def test_a_headline_stays_over_the_folded_code_that_follows_it(page):
+    cells = [
+        new_markdown_cell("# Sums"),
+        idea("## Adding\n\nProse.", "First"),
+        new_code_cell("first"),
+        idea("More prose.", "Second"),
+        new_code_cell("second", metadata={"tags": ["answer"]}),
+    ]
+    assert shown_on_slides(page, cells)[1:] == [("First", ["first"]), ("Second", ["second"])]
+
+
+@pytest.mark.browser
 def test_an_idea_with_nothing_to_show_borrows_from_its_own_section(page):
     cells = [
         idea("# Sums\n\nA puzzle.", "How many?"),

@@ -7,7 +7,7 @@ const SIZES = [
   [27, 22, 1.2], [25, 20, 1.05], [23, 18, 0.9], [22, 16, 0.7],
 ];
 const ROOMY = SIZES.slice(0, 5), TIGHT = SIZES.slice(0, 8);
-const MAX_UNBROKEN_CODE = 22; // characters
+const MAX_UNBROKEN = { ":not(pre) > code": 36, "[data-kind=table] td": 20 }; // characters
 const HEADLINE_SIZES = [40, 37, 34, 32, 30, 35]; // the last is for two lines
 const MIN_MAGNIFICATION = 0.75;
 const TEXT_PANEL = { width: 300, height: 130 }; // the room that a stack or an output needs
@@ -106,7 +106,9 @@ function fillWithPlayer(slide, block) {
 }
 
 function paginate() {
-  for (const code of document.querySelectorAll(":not(pre) > code")) code.classList.toggle("short", code.textContent.length <= MAX_UNBROKEN_CODE);
+  for (const [selector, most] of Object.entries(MAX_UNBROKEN)) {
+    for (const each of document.querySelectorAll(selector)) each.classList.toggle("short", each.textContent.length <= most);
+  }
   for (const idea of document.querySelector("#ideas").children) {
     const blocks = [...idea.querySelectorAll(":scope > .block")];
     if (!blocks.length) newSlide(idea).classList.add("statement");
