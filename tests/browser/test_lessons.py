@@ -31,6 +31,9 @@ def lab(tab):
 def touch_a_control(explorer):
     if (squares := explorer.locator(".cw-squares button")).count():
         squares.last.click()
+    elif (lines := explorer.locator("[data-board] .line .code")).count():
+        lines.first.click()
+        explorer.get_by_role("button", name="Check", exact=True).click()
     elif (sliders := explorer.get_by_role("slider")).count():
         now, lowest = (sliders.last.get_attribute(f"aria-value{end}") for end in ("now", "min"))
         sliders.last.press("ArrowRight" if now == lowest else "ArrowLeft")
