@@ -178,7 +178,12 @@ def _wrap_cache(cached: Any) -> Any:
     return wrapper
 
 
-CACHE_WRAPPER_CODE = next(one for one in _wrap_cache.__code__.co_consts if type(one) is CodeType)
+# Found by name: from Python 3.14, the wrapper's annotations have a code object too.
+CACHE_WRAPPER_CODE = next(
+    code
+    for code in _wrap_cache.__code__.co_consts
+    if type(code) is CodeType and code.co_name == "wrapper"
+)
 
 
 def unwrap_cache(cached: Any) -> None:
