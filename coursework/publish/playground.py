@@ -57,7 +57,7 @@ def run(code: str) -> str:
         return partial(call_traced, function) if is_own else function
 
     try:
-        value = _evaluate(code, {"__name__": "__main__", "__watch__": watch})
+        value = _evaluate(code, {"__name__": "__main__", "__watch__": watch, "input": _no_input})
         if isinstance(value, TracedRun | Player) or hasattr(value, "player"):
             latest[0] = getattr(value, "player", value)
         if value is not None and value is not latest[0]:
@@ -70,6 +70,11 @@ def run(code: str) -> str:
         print(*report.format(), sep="", end="")
     player = latest[0].show() if isinstance(latest[0], TracedRun) else latest[0]
     return str(player.frames.to_json()) if isinstance(player, Player) else ""
+
+
+def _no_input(prompt: object = "") -> str:
+    """Raise an error in place of `input(prompt)`, since a program here has no keyboard."""
+    raise EOFError("The playground cannot ask for input. Write the value in the program.")
 
 
 def _evaluate(code: str, namespace: dict[str, Any]) -> Any:

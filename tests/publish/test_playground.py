@@ -47,6 +47,11 @@ def test_an_error_names_the_programs_own_line(capsys, code, words):
     assert ".py" not in printed
 
 
+def test_a_program_that_asks_for_input_is_told_what_to_do(capsys):
+    assert run(FIB + "fib(int(input('n? ')))") == ""
+    assert "Write the value in the program" in capsys.readouterr().out
+
+
 def test_only_a_recording_becomes_a_player():
     assert "<b>" not in player_html(run("def f(x):\n    return x\nf('<b>')"))
     with pytest.raises(CourseworkError):

@@ -63,6 +63,12 @@ def test_a_link_holds_the_code_and_the_step(page, site):
     expect(page.locator(".counter")).to_contain_text("1 /")
 
 
+def test_a_syntax_error_is_not_blamed_on_a_missing_call(page, site):
+    run(page, site, "def f(n)\n    return n\nf(1)")
+    expect(page.locator("#printed")).to_contain_text("SyntaxError")
+    expect(page.locator("#status")).to_contain_text("must run as far as a call")
+
+
 def test_an_endless_program_can_be_stopped(page, site):
     page.goto(f"{site.address}/play/index.html#{urlencode({'code': 'while True: print(1)'})}")
     page.get_by_role("button", name="Run").click()

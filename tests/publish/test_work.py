@@ -68,6 +68,9 @@ def test_with_storage_full_a_download_holds_what_is_on_the_screen(student):
         with page.expect_download() as download:
             page.locator(".lm-Menu").get_by_text("Download", exact=True).click()
         assert "Just typed" in Path(download.value.path()).read_text(encoding="utf-8")
+        rename(student, NAME, "elsewhere.ipynb")
+        expect(page.locator(".jp-Dialog")).to_contain_text("no room left")
+        page.locator(".jp-Dialog").get_by_role("button", name="Close").click()
     finally:
         devtools.send("Storage.overrideQuotaForOrigin", origin)
     student.wait_until_saved()
@@ -81,7 +84,9 @@ def test_renaming_over_an_edited_lesson_asks_first(student):
         student.type_cells([text])
     student.wait_until_saved()
     rename(student, OTHER, NAME)
-    student.page.locator(".jp-Dialog").get_by_role("button", name="Cancel").click()
+    expect(student.page.locator(".jp-Dialog").get_by_role("button", name="Cancel")).to_be_focused()
+    student.page.keyboard.press("Enter")  # once too often
+    expect(student.page.locator(".jp-Dialog")).to_have_count(0)
     assert (student.title_of(NAME), student.title_of(OTHER)) == ("Precious", "Spare")
     rename(student, OTHER, NAME)
     student.page.locator(".jp-Dialog").get_by_role("button", name="Overwrite").click()

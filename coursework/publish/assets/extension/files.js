@@ -61,6 +61,16 @@ function guardRenaming(app, drive, { ServerConnection }, { DriveContentsProcesso
   });
 }
 
+// JupyterLab starts these questions on the answer that destroys work. A new name ends with Enter,
+// so a second Enter would give that answer unread.
+function startOnCancel({ Dialog }) {
+  const { onAfterAttach } = Dialog.prototype;
+  Dialog.prototype.onAfterAttach = function (message) {
+    onAfterAttach.call(this, message);
+    if (["Overwrite", "Revert"].includes(document.activeElement.textContent)) this.node.querySelector(".jp-mod-reject")?.focus();
+  };
+}
+
 // JupyterLite numbers new files by counters, which know nothing of uploaded or restored files.
 function guardNewFiles(drive) {
   wrap(drive, "newUntitled", async (newUntitled, options) => {
@@ -91,6 +101,7 @@ function guardFullStorage(app, drive, { DriveContentsProcessor }) {
     }
   };
   wrap(drive, "save", withRoom);
+  wrap(drive, "rename", withRoom);
   // A document must still open when there is no room for its checkpoint.
   wrap(drive, "createCheckpoint", (create, path) => withRoom(create, path).catch(() => ({ id: "", last_modified: "" })));
   // Python would wait for ever for the answer to a request that failed.

@@ -34,6 +34,7 @@ async function plugins(shared) {
     async activate(app, drive, opener, browsers, browser, notebooks, loggers) {
       document.body.append(notices);
       guardRenaming(app, drive, services, lite);
+      startOnCancel(apputils);
       guardNewFiles(drive);
       guardFullStorage(app, drive, lite);
       saveAsYouGo(app, opener);

@@ -66,7 +66,7 @@ async function run() {
     const html = recording && (await trusted.call("player_html", recording)).result;
     if (running !== thisRun) return;
     show(printed, html);
-    say(html ? "" : "There is nothing to step through: the program did not call a function of its own.");
+    say(html ? "" : "There is nothing to step through yet. The program must run as far as a call to a function of its own.");
     if (code !== editor.code) onChange();
     else find("status").parentNode.scrollIntoView({ block: "nearest" });
   } catch (error) {
