@@ -232,8 +232,10 @@ def _relaxed(start: Sequence[complex], distances: list[list[float]]) -> list[com
         if pulls:
             points[i] = sum(goal * weight for goal, weight in pulls) / sum(w for _, w in pulls)
     centre = sum(points) / len(points)
-    axis = cmath.sqrt(sum((point - centre) ** 2 for point in points)) or 1
-    if ((points[0] - centre) / axis).real > 0:  # the first vertex goes on the left
+    # A symmetric graph has no long axis. Rounding errors, which vary by machine, must not pick one.
+    spread = 1e6 * sum((point - centre) ** 2 for point in points)
+    axis = cmath.sqrt(complex(round(spread.real), round(spread.imag)) / 1e6) or 1
+    if round(((points[0] - centre) / axis).real, 3) > 0:  # the first vertex goes on the left
         axis = -axis
     return [(point - centre) / axis * abs(axis) for point in points]
 
