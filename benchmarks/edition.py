@@ -63,7 +63,8 @@ def print_visits(playwright, address, sent):
 
 
 def print_slowest_card(playwright, address):
-    wrong = [each for path in sorted(CORPUS.glob("*.txt")) for each in run_corpus(path)[1]]
+    outcomes = [each for path in sorted(CORPUS.glob("*.txt")) for each in run_corpus(path)]
+    wrong = [each for each in outcomes if not each.report.passed]
     times = {}
     with launch_offline_chromium(playwright) as browser:
         student = Edition(browser.new_page(), address)
