@@ -203,7 +203,7 @@ def test_a_small_screen_is_used_by_touch(browser, site, width):
         student.wait_for_notebook()
         assert student.name == OTHER
         student.open(OTHER)  # which closes the first notebook
-        assert page.locator(PANEL).bounding_box()["width"] > 0.85 * width
+        assert page.locator(PANEL).bounding_box()["width"] > 0.88 * width
         student.cell(1).locator(".jp-InputPrompt").tap()
         run = page.locator(PANEL).get_by_role("button", name="Run this cell and advance")
         assert min(run.bounding_box()["width"], run.bounding_box()["height"]) >= 32
