@@ -91,20 +91,30 @@ def _read_hand_in(data: bytes) -> tuple[str, list[Event]]:
 
 def _student(person: Person) -> Student:
     """Return the student `person`, with their attempts. An event in several files counts once."""
-    events: Counter[Event] = Counter()
+    events: list[Event] = []
     for upload in person.uploads:
         if not upload.file.problem:
-            events |= Counter(_read_hand_in(upload.entry.read())[1])
+            events += _not_among(events, _read_hand_in(upload.entry.read())[1])
     name = " & ".join(member.name for member in person.members) or person.sender.name
     problems = [file.problem for file in person.files if file.problem]
     student = Student(name, person.id, problems + person.flags + person.id_flags * bool(events))
-    for event in sorted(events.elements(), key=lambda event: event.time):
+    for event in sorted(events, key=lambda event: event.time):
         attempt = student.attempts.setdefault(clipped(event.exercise, 40), Attempt())
         attempt.passed |= event.passed
         attempt.hints, attempt.time = max(attempt.hints, event.hint), event.time[:10]
         if not (event.passed or event.hint):
             attempt.failures.append(DIAGNOSES.get(event.diagnosis, "Not recorded"))
     return student
+
+
+def _not_among(known: list[Event], events: list[Event]) -> list[Event]:
+    """Return `events` in order, without as many copies of each as `known` already has."""
+    copies, new = Counter(known), []
+    for event in events:
+        copies[event] -= 1
+        if copies[event] < 0:
+            new.append(event)
+    return new
 
 
 def _rows(student: Student) -> Iterator[tuple[object, ...]]:

@@ -28,7 +28,7 @@ SEARCHES = (
 PARSERS = ("expressions.parse", "grammars")
 TOOLBOXES = ("recognizers", "trees")  # topics of small functions, some of which are exercises
 # A decorated function runs under the name of its wrapper.
-WRAPPERS = {"queens.guarded.<locals>.method": "queens.Board.place_queens"}
+WRAPPERS = {"queens.with_checks.<locals>.method": "queens.Board.place_queens"}
 
 
 def barred(name: str, inputs: Iterable[tuple[Any, ...]]) -> list[str]:
