@@ -116,7 +116,9 @@ def _question(
     """
     assert child.parent is not None and child.end is not None
     value = "" if child.result == "None" else f" `{child.result}`"
-    context = f"`{child.label}` has just returned{value} to `{child.parent.label}`."
+    # The caller's label would show the very list that an undo restores.
+    caller = "its caller" if kind == "undo" else f"`{child.parent.label}`"
+    context = f"`{child.label}` has just returned{value} to {caller}."
     options = with_options(right, wrong, Random(f"{context} {prompt}"))
     return Question(kind, child.end, until, context, prompt, right[0], options)
 

@@ -59,6 +59,11 @@ def test_an_undo_takes_back_one_choice():
     assert keys == ["`['a']`", "`[]`", "`['b']`", "`[]`"]
 
 
+def test_an_undo_is_asked_without_the_label_that_shows_its_answer():
+    for one in asked("undo", orders, "ab", []):
+        assert f"{one.key.strip('`')})" not in one.context
+
+
 def test_the_next_call_is_the_second_branch():
     assert [one.key for one in asked("call", fib, 3)] == ["`fib(0)`", "`fib(1)`"]
 
