@@ -203,6 +203,7 @@ def test_work_survives_a_reload_and_a_new_site_and_can_be_downloaded(browser, si
     # Only an upgrade fetches a wheel from the page itself. A kernel does so from its worker.
     student.page.add_init_script("performance.setResourceTimingBufferSize(5000)")
     student.visit()
+    student.open(NAME)  # JupyterLab saves its layout late, and so may have reopened the other one
     expect(student.cell(0)).to_contain_text("My notes ♛")
     assert not student.page.evaluate(UPGRADED)
 
